@@ -1,0 +1,115 @@
+#include "base/diagnostics.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_DIAGNOSTICS = 200, MOST_WARNINGS = 150, MESSAGE_SIZE = 2048, EXCERPT_REACH = 100 };
+
+typedef struct {
+    int line, column;
+    char lines[4 * EXCERPT_REACH + 64];
+} Excerpt;
+
+static bool continues_character(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+/* Text from a user's file reaches a terminal, where control characters would act as commands. */
+static void blank_control_characters(char *text, int length) {
+    for (int i = 0; i < length; i++)
+        if ((unsigned char)text[i] < ' ' || text[i] == 0x7f)
+            text[i] = ' ';
+}
+
+static Excerpt excerpt_of(Place place) {
+    const char *text = place.source->text;
+    int size = place.source->size, offset = place.offset < size ? place.offset : size;
+    int start = size >= 3 && offset >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    Excerpt excerpt = {.line = 1, .column = 1};
+    for (int i = start; i < offset; i++) {
+        excerpt.column += !continues_character(text[i]);
+        if (text[i] == '\n') {
+            excerpt.line++;
+            excerpt.column = 1;
+            start = i + 1;
+        }
+    }
+    if (offset - start > EXCERPT_REACH)
+        for (start = offset - EXCERPT_REACH; start < offset && continues_character(text[start]);)
+            start++;
+    int end = offset, indent = 0;
+    while (end < size && end < offset + EXCERPT_REACH && text[end] != '\n' && text[end] != '\r')
+        end++;
+    while (end > offset && end < size && continues_character(text[end]))
+        end--;
+    for (int i = start; i < offset; i++)
+        indent += !continues_character(text[i]);
+    char line[2 * EXCERPT_REACH + 1] = "";
+    memcpy(line, text + start, (size_t)(end - start));
+    blank_control_characters(line, end - start);
+    (void)snprintf(excerpt.lines, sizeof excerpt.lines, "  %s\n  %*s^\n", line, indent, "");
+    return excerpt;
+}
+
+static void add(Diagnostics *diagnostics, bool is_error, Place place, const char *format, va_list arguments) {
+    diagnostics->error_count += is_error;
+    if (diagnostics->count >= (is_error ? MOST_DIAGNOSTICS : MOST_WARNINGS))
+        return;
+    char message[MESSAGE_SIZE], position[32] = "";
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    blank_control_characters(message, (int)strlen(message));
+    const char *file = place.source ? place.source->path : "";
+    Excerpt excerpt = {0};
+    if (place.source && place.source->text) {
+        excerpt = excerpt_of(place);
+        (void)snprintf(position, sizeof position, ":%d:%d", excerpt.line, excerpt.column);
+    }
+    size_t file_size = strlen(file) + 1, message_size = strlen(message) + 1;
+    size_t text_size = file_size + message_size + strlen(excerpt.lines) + 64;
+    if (!diagnostics->items)
+        diagnostics->items = calloc(MOST_DIAGNOSTICS, sizeof(Diagnostic));
+    char *text = diagnostics->items ? malloc(text_size + file_size + message_size) : NULL;
+    if (!text) {
+        diagnostics->out_of_memory = true;
+        return;
+    }
+    (void)snprintf(text, text_size, "%s%s: %s: %s\n%s", *file ? file : "strew", position,
+                   is_error ? "error" : "warning", message, excerpt.lines);
+    for (int i = 0; i < diagnostics->count; i++)
+        if (strcmp(diagnostics->items[i].text, text) == 0) {
+            free(text);
+            return;
+        }
+    diagnostics->items[diagnostics->count++] = (Diagnostic){
+        .is_error = is_error,
+        .file = memcpy(text + text_size, file, file_size),
+        .line = excerpt.line,
+        .column = excerpt.column,
+        .message = memcpy(text + text_size + file_size, message, message_size),
+        .text = text,
+    };
+}
+
+bool strewi_error(Diagnostics *diagnostics, Place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(diagnostics, true, place, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void strewi_warning(Diagnostics *diagnostics, Place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(diagnostics, false, place, format, arguments);
+    va_end(arguments);
+}
+
+void strewi_diagnostics_clear(Diagnostics *diagnostics) {
+    for (int i = 0; i < diagnostics->count; i++)
+        free(diagnostics->items[i].text);
+    free(diagnostics->items);
+    *diagnostics = (Diagnostics){0};
+}

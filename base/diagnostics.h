@@ -1,0 +1,44 @@
+/* Errors and warnings, each tied to a place in a user's file.
+ *
+ * A message starts in lower case, says what is wrong, then after a semicolon what to do, and has no full stop.
+ * The list owns its memory, so it outlives any arena and can record that memory ran out. */
+#ifndef STREW_BASE_DIAGNOSTICS_H
+#define STREW_BASE_DIAGNOSTICS_H
+
+#include "base/arena.h"
+
+/* A file or an argument. `text` is NULL for a binary file, whose places then have no line. */
+typedef struct {
+    const char *path, *text;
+    int size;
+} Source;
+
+/* A byte in a source. With no source, the message stands alone. */
+typedef struct {
+    const Source *source;
+    int offset;
+} Place;
+#define NOWHERE ((Place){NULL, 0})
+
+typedef struct {
+    bool is_error;
+    const char *file; /* "" if there is none */
+    int line, column; /* from 1, counting characters; 0 if there is none */
+    const char *message;
+    char *text; /* ready to print: place, message, source line and caret, ending in a newline */
+} Diagnostic;
+
+/* All zeros is an empty list. Repeats of a diagnostic are dropped, as is everything past the first 200. */
+typedef struct {
+    Diagnostic *items;
+    int count;
+    int error_count; /* every error reported, listed or not: compare before and after to see if a step failed */
+    bool out_of_memory;
+} Diagnostics;
+
+/* Returns false, so that a failing function can return the call. */
+bool strewi_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+void strewi_warning(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+void strewi_diagnostics_clear(Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,78 @@
+#include "base/outputs.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+
+enum { MOST_TEMPORARY_NAMES = 1000 };
+
+static bool fail(const Outputs *outputs, const char *path, const char *problem) {
+    return strewi_error(outputs->diagnostics, NOWHERE, "cannot write \"%s\": %s", path, problem);
+}
+
+static void close_output(void *object) {
+    Writer *writer = object;
+    if (writer->file && fclose(writer->file) != 0 && !writer->error)
+        writer->error = errno;
+    writer->file = NULL;
+}
+
+static const char *find_objection(const Outputs *outputs, const char *path) {
+    if (strewi_file_is_special(outputs->arena, path))
+        return "it is a folder or a device; give a file name";
+    for (int i = 0; i < outputs->inputs.count; i++)
+        if (strewi_file_same(outputs->arena, path, outputs->inputs.items[i]))
+            return "the level is made from that file; choose another name";
+    return NULL;
+}
+
+static bool is_own_temporary(const Outputs *outputs, const char *path) {
+    for (int i = 0; i < outputs->files.count; i++)
+        if (strewi_file_same(outputs->arena, path, outputs->files.items[i]->temporary))
+            return true;
+    return false;
+}
+
+Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
+    Arena *arena = outputs->arena;
+    Output *output = ALLOCATE(arena, Output, 1);
+    output->path = strewi_path_join(arena, "", path);
+    output->writer.arena = arena;
+    strewi_folder_create(arena, strewi_path_folder(arena, output->path));
+    const char *objection = find_objection(outputs, output->path);
+    /* Another cook, or one that was killed, may hold a temporary name. */
+    for (int attempt = 0; !objection && !output->writer.file; attempt++) {
+        output->temporary = strewi_format(arena, "%s.%d.part", output->path, attempt);
+        output->writer.file = strewi_file_create(arena, output->temporary);
+        if (!output->writer.file && (errno != EEXIST || attempt == MOST_TEMPORARY_NAMES))
+            objection = strewi_file_problem(errno);
+        else if (!output->writer.file && is_own_temporary(outputs, output->temporary))
+            objection = "two outputs would go to that file; give each its own name";
+    }
+    if (objection) {
+        fail(outputs, path, objection);
+        return NULL;
+    }
+    (void)setvbuf(output->writer.file, NULL, _IONBF, 0);
+    /* Deferred calls run newest first, and Windows deletes no open file. */
+    strewi_file_remove_later(arena, output->temporary);
+    strewi_arena_defer(arena, close_output, &output->writer);
+    PUSH(arena, outputs->files, output);
+    return &output->writer;
+}
+
+bool strewi_outputs_commit(Outputs *outputs) {
+    for (int i = 0; i < outputs->files.count; i++) {
+        Output *output = outputs->files.items[i];
+        strewi_writer_flush(&output->writer);
+        close_output(&output->writer);
+        if (output->writer.error)
+            return fail(outputs, output->path, strewi_file_problem(output->writer.error));
+    }
+    for (int i = 0; i < outputs->files.count; i++) {
+        const Output *output = outputs->files.items[i];
+        if (!strewi_file_replace(outputs->arena, output->temporary, output->path))
+            return fail(outputs, output->path, strewi_file_problem(errno));
+    }
+    return true;
+}

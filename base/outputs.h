@@ -1,0 +1,28 @@
+/* The files of one export. Each is written under a temporary name, and none replaces an older file until all are
+ * whole. Whatever was not committed is deleted with the arena. */
+#ifndef STREW_BASE_OUTPUTS_H
+#define STREW_BASE_OUTPUTS_H
+
+#include "base/text.h"
+#include "base/writer.h"
+
+typedef struct {
+    const char *path, *temporary;
+    Writer writer;
+} Output;
+
+/* Set the first three fields and zero the rest. */
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    Names inputs; /* files that must not be overwritten */
+    ARRAY(Output *) files;
+} Outputs;
+
+/* Starts a file, making its folder if need be. Returns NULL after an error: the path is an input, is taken by another
+ * output, or cannot be written. */
+Writer *strewi_outputs_open(Outputs *outputs, const char *path);
+/* Puts every file in its place. Returns false after an error. */
+bool strewi_outputs_commit(Outputs *outputs);
+
+#endif

@@ -1,0 +1,31 @@
+#include "base/table.h"
+
+#include <string.h>
+
+static void grow(Arena *arena, Table *table) {
+    if (table->capacity >= 1 << 30)
+        strewi_arena_exhausted(arena);
+    Table grown = {.count = table->count, .capacity = table->capacity ? table->capacity * 2 : 16};
+    grown.slots = strewi_resize(arena, NULL, grown.capacity, sizeof(TableSlot));
+    memset(grown.slots, 0, (size_t)grown.capacity * sizeof(TableSlot));
+    for (int i = 0; i < table->capacity; i++)
+        if (table->slots[i].value)
+            *table_slot(&grown, table->slots[i].hash) = table->slots[i];
+    if (table->slots)
+        strewi_resize(arena, table->slots, 0, 1);
+    *table = grown;
+}
+
+void strewi_table_set(Arena *arena, Table *table, uint64_t hash, int value) {
+    if (table->count >= table->capacity / 2)
+        grow(arena, table);
+    TableSlot *slot = table_slot(table, hash);
+    table->count += !slot->value;
+    *slot = (TableSlot){hash, value + 1};
+}
+
+void strewi_table_clear(Table *table) {
+    if (table->count)
+        memset(table->slots, 0, (size_t)table->capacity * sizeof(TableSlot));
+    table->count = 0;
+}

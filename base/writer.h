@@ -1,0 +1,54 @@
+/* Buffered bytes and text, kept in memory or written to a file. */
+#ifndef STREW_BASE_WRITER_H
+#define STREW_BASE_WRITER_H
+
+#include "base/json.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* {arena} alone writes to memory: `bytes` then holds all `used` bytes. A failed write to a file sets `error` and is
+ * reported when the file is committed, so callers check nothing. */
+typedef struct {
+    Arena *arena;
+    FILE *file;
+    char *bytes;
+    size_t used, capacity;
+    int64_t flushed; /* bytes already in the file */
+    int error;       /* the first errno */
+} Writer;
+
+void strewi_writer_flush(Writer *writer);
+/* Makes room for `size` more bytes and returns where they go. The caller then adds what it wrote to `used`. */
+char *strewi_writer_room(Writer *writer, size_t size);
+
+static inline int64_t writer_size(const Writer *writer) {
+    return writer->flushed + (int64_t)writer->used;
+}
+
+void strewi_write(Writer *writer, const void *bytes, size_t size);
+/* Overwrites bytes that were written before. */
+void strewi_writer_patch(Writer *writer, int64_t offset, const void *bytes, size_t size);
+/* Moves everything from `offset` on up by `size` bytes. The gap holds stale bytes until it is patched. */
+void strewi_writer_open_gap(Writer *writer, int64_t offset, int64_t size);
+
+static inline void write_text(Writer *writer, const char *text) {
+    strewi_write(writer, text, strlen(text));
+}
+
+/* As printf, with no %f or %g: see strewi_format. */
+void strewi_write_format(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
+/* About seven significant digits: see strewi_put_number. */
+void strewi_write_number(Writer *writer, double value);
+/* The same for each value, with commas between them. */
+void strewi_write_floats(Writer *writer, const float *values, int64_t count);
+/* Digits that read back as exactly this value. Slow. */
+void strewi_write_exact(Writer *writer, double value);
+/* Sixteen hexadecimal digits. */
+void strewi_write_key(Writer *writer, uint64_t key);
+/* In double quotes, escaped for JSON. */
+void strewi_write_string(Writer *writer, const char *text);
+/* A whole tree on one line, with exact numbers. */
+void strewi_write_json(Writer *writer, const Json *json);
+
+#endif

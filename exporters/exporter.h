@@ -1,0 +1,39 @@
+/* What every output format implements. A format is one file or folder here and a row in formats.c. */
+#ifndef STREW_EXPORTERS_EXPORTER_H
+#define STREW_EXPORTERS_EXPORTER_H
+
+#include "base/outputs.h"
+#include "kit/kit.h"
+#include "level/level.h"
+
+typedef struct {
+    bool instanced; /* glTF: EXT_mesh_gpu_instancing in place of a node for each placement */
+    bool overlay;   /* glTF: add the plan (zones, rooms, route, locks) as geometry */
+} ExportOptions;
+
+/* One output. All of it lives until the export ends. */
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    Outputs *outputs; /* every file is opened through this; the caller commits */
+    const char *path;
+    const Level *level;
+    const Kit *kit; /* read-only, and may be shared with other threads */
+    ExportOptions options;
+} Export;
+
+/* Chunks stream through: a format keeps as little of them as it can. After reporting an error `begin` returns NULL and
+ * the others false. */
+typedef struct {
+    const char *extension; /* with its dot */
+    void *(*begin)(const Export *export);
+    bool (*chunk)(void *state, const Chunk *chunk);
+    bool (*end)(void *state);
+} Format;
+
+extern const Format strewi_json_format, strewi_glb_format, strewi_gltf_format, strewi_svg_format;
+
+/* The format that the path's extension names. Returns NULL after an error that lists the known ones. */
+const Format *strewi_format_for(Arena *arena, Diagnostics *diagnostics, const char *path);
+
+#endif

@@ -1,0 +1,184 @@
+/* A cooked level: what it is made of, its layout, and the chunks of placements that stream out of a cook. */
+#ifndef STREW_LEVEL_LEVEL_H
+#define STREW_LEVEL_LEVEL_H
+
+#include "base/json.h"
+#include "base/transform.h"
+
+enum { FORMAT_VERSION = 1 };
+
+/* As written in a ruleset: sRGB from 0 to 1, with straight alpha. */
+typedef struct {
+    float red, green, blue, alpha;
+} Color;
+
+/* Changes to a mesh's materials. A negative number, or a colour with negative alpha, leaves that setting alone. */
+typedef struct {
+    const char *material; /* its name in the mesh file, or "*" for all */
+    Color color, emissive;
+    double metallic, roughness, emissive_strength;
+    int unlit, double_sided; /* 0 or 1 */
+    int texture;             /* the kit's index of an image for the base colour */
+} MaterialOverride;
+
+typedef enum { LIGHT_NONE, LIGHT_POINT, LIGHT_SPOT, LIGHT_DIRECTIONAL } LightType;
+
+/* It shines along its local -Z, as in glTF, and has its entity's colour. */
+typedef struct {
+    int type;                      /* a LightType */
+    double intensity;              /* candela; lux if directional */
+    double range;                  /* metres; 0 is unlimited */
+    double source_size;            /* radius in metres */
+    double inner_cone, outer_cone; /* degrees from the axis */
+    bool shadows;
+} Light;
+
+/* Triangles that Strew made itself, such as a greybox. Front faces wind anticlockwise. */
+typedef struct {
+    int vertex_count, index_count;
+    float *positions, *normals, *uvs; /* 3, 3 and 2 for each vertex */
+    uint32_t *indices;
+} Surface;
+
+typedef enum { SPAWN_INSTANCED, SPAWN_ACTOR } Spawn;
+
+/* An entity shows a model, a surface, or nothing (a light, or a marker for the engine). */
+typedef struct {
+    const char *name, *kind;
+    int spawn;   /* a Spawn */
+    Vector size; /* in the standard pose */
+    Color color; /* of a surface or a light */
+    bool blocking;
+    const char *mesh;  /* the path as seen from the ruleset's folder, or NULL */
+    int model;         /* the kit's index for the mesh and its chosen nodes, or -1 */
+    const Json *nodes; /* as written, or NULL */
+    const Surface *surface;
+    const MaterialOverride *materials; /* applied in order */
+    int material_count;
+    Light light;
+    const Json *bind, *properties; /* objects, or NULL */
+} LevelEntity;
+
+/* A cell's byte: its open sides, locked ones included, and what it is. With neither CELL_OPEN nor CELL_SOLID it is
+ * empty space. */
+enum {
+    OPEN_NORTH = 1,
+    OPEN_EAST = 2,
+    OPEN_SOUTH = 4,
+    OPEN_WEST = 8,
+    OPEN_SIDES = 15,
+    OPEN_UP = 16,   /* a stair leads from here to the tier above */
+    OPEN_DOWN = 32, /* a stair arrives here from the tier below */
+    CELL_OPEN = 64,
+    CELL_SOLID = 128
+};
+
+/* A cell is named by its index in LevelLayout.cells, and these are its coordinates. */
+typedef struct {
+    int x, z, tier;
+} Cell;
+
+/* A room, or a zone (whose `type` is NULL). */
+typedef struct {
+    const char *entity, *type;
+    Color color;
+    Integers cells;
+} Area;
+
+/* Walking from `lower` onto `flight` and up it ends in `upper`, beyond the flight and a tier higher. */
+typedef struct {
+    int lower, flight, upper;
+} Stair;
+
+typedef struct {
+    int id;           /* data.lock of its door and key */
+    const char *name; /* its entry under "locks" */
+    int between[2];   /* the nearer cell first */
+    int key;          /* the key's cell, or -1 for a one-way shortcut, which opens from between[1] only */
+    bool optional;    /* the exit does not need it */
+    bool consumed;    /* any key of the same name opens it, and is used up */
+} Lock;
+
+/* One step of a way to finish the level: take the key of a lock, or open its door. */
+typedef struct {
+    bool is_door;
+    int lock;  /* index into `locks` */
+    int steps; /* walked since the entry */
+} WalkthroughStep;
+
+/* With no layout, `cell_count` is 0. */
+typedef struct {
+    double cell, height; /* metres */
+    int first_x, first_z, width, depth, tiers, cell_count;
+    uint8_t *cells; /* x runs fastest, then z, then the tier */
+    int entry, exit;
+    ARRAY(Stair) stairs;
+    ARRAY(Area) rooms;
+    ARRAY(Area) zones;
+    ARRAY(Lock) locks;
+    Integers route; /* the shortest way from entry to exit with every door open, both included */
+    ARRAY(WalkthroughStep) walkthrough;
+    int backtracking; /* steps that the walkthrough takes beyond the route's */
+    int dead_ends;
+} LevelLayout;
+
+static inline Cell layout_cell(const LevelLayout *layout, int index) {
+    int row = index / layout->width;
+    return (Cell){layout->first_x + index % layout->width, layout->first_z + row % layout->depth, row / layout->depth};
+}
+
+/* -1 outside the layout. */
+static inline int layout_index(const LevelLayout *layout, int x, int z, int tier) {
+    x -= layout->first_x;
+    z -= layout->first_z;
+    bool inside = x >= 0 && x < layout->width && z >= 0 && z < layout->depth && tier >= 0 && tier < layout->tiers;
+    return inside ? (tier * layout->depth + z) * layout->width + x : -1;
+}
+
+/* The middle of a cell's floor. */
+static inline Point layout_centre(const LevelLayout *layout, Cell cell) {
+    return (Point){(cell.x + 0.5) * layout->cell, cell.tier * layout->height, (cell.z + 0.5) * layout->cell};
+}
+
+enum { MOST_DATA_NAMES = 32, MOST_CHUNK_PLACEMENTS = 16384 };
+
+/* Placements of one rule, entity and material that lie near one another. Transforms apply to the mesh file as its
+ * maker saved it. Either none is mirrored, or all are and have a negative X scale; no other scale is negative. */
+typedef struct {
+    const char *rule;
+    int entity;   /* index into the level's entities */
+    int material; /* the entity whose `materials` apply after this one's own, or -1 */
+    bool mirrored;
+    int count; /* from 1 to MOST_CHUNK_PLACEMENTS */
+    uint64_t *keys;
+    float *translations, *rotations, *scales; /* 3, 4 (x, y, z, w) and 3 for each placement */
+    float *data[MOST_DATA_NAMES];             /* by the level's data names; NULL where the rule has no such value */
+} Chunk;
+
+/* All that is not a placement. The last three fields are complete only after the last chunk. */
+typedef struct {
+    int64_t seed;
+    Point origin;
+    const LevelEntity *entities; /* sorted by name */
+    int entity_count;
+    const char *const *data_names; /* sorted */
+    int data_count;
+    LevelLayout layout;
+    uint64_t hash;
+    int64_t placement_count;
+    double totals[MOST_DATA_NAMES]; /* of each data value */
+} Level;
+
+/* Where a cook delivers. A chunk's arrays are reused after the call. Returning false stops the cook. */
+typedef struct {
+    void *state;
+    bool (*begin)(void *state, const Level *level);
+    bool (*chunk)(void *state, const Chunk *chunk);
+} Sink;
+
+/* Starts the level's hash from its layout. */
+void strewi_level_hash_layout(Level *level);
+/* Adds a chunk to the level's hash, count and totals. The hash is a sum, so the order of chunks cannot change it. */
+void strewi_level_tally(Level *level, const Chunk *chunk);
+
+#endif

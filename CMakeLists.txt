@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.21)
+project(strew VERSION 0.1.0 LANGUAGES C)
+
+option(STREW_TESTS "Build the tests and the C examples" ${PROJECT_IS_TOP_LEVEL})
+option(STREW_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(STREW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+    endif()
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/parser.cmake)
+
+set(library_globs base grammar kit level registry lib exporters api)
+list(TRANSFORM library_globs APPEND "/*.c")
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${library_globs})
+add_library(strew STATIC ${library_sources} $<TARGET_OBJECTS:strew_parser>)
+add_library(strew::strew ALIAS strew)
+strew_set_compiler_options(strew)
+target_include_directories(strew PUBLIC api PRIVATE .)
+target_link_libraries(strew PRIVATE strew_dependencies)
+
+# The manifest makes Windows pass the arguments as UTF-8.
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(strew_command ${command_sources} cmake/utf8.manifest)
+set_target_properties(strew_command PROPERTIES OUTPUT_NAME strew LINKER_LANGUAGE C)
+strew_set_compiler_options(strew_command)
+target_include_directories(strew_command PRIVATE .)
+target_link_libraries(strew_command PRIVATE strew::strew)
+
+if(STREW_TESTS)
+    enable_testing()
+    include(cmake/tests.cmake)
+endif()

@@ -1,0 +1,39 @@
+# One program for each tests/*_test.c and each examples/*.c. All run from the root of the source tree.
+
+strew_find(cmocka HEADER cmocka.h LIBRARY cmocka DEBIAN libcmocka-dev PACKAGE cmocka TARGETS cmocka::cmocka)
+
+function(strew_add_test name source)
+    add_executable(${name} ${source})
+    strew_set_compiler_options(${name})
+    target_link_libraries(${name} PRIVATE strew::strew)
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
+foreach(source IN LISTS examples)
+    cmake_path(GET source STEM name)
+    strew_add_test(example_${name} "${source}")
+endforeach()
+
+set(scratch_folder "${PROJECT_BINARY_DIR}/scratch")
+file(MAKE_DIRECTORY "${scratch_folder}")
+add_library(strew_test_settings INTERFACE)
+target_include_directories(strew_test_settings INTERFACE .)
+target_link_libraries(strew_test_settings INTERFACE strew::strew strew_dependencies strew_cmocka)
+target_compile_definitions(strew_test_settings INTERFACE
+    STREW_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+    STREW_SCRATCH_FOLDER="${scratch_folder}"
+    STREW_COMMAND="$<TARGET_FILE:strew_command>")
+
+file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c)
+add_library(strew_test_support STATIC tests/test.h ${support_sources})
+set_target_properties(strew_test_support PROPERTIES LINKER_LANGUAGE C)
+strew_set_compiler_options(strew_test_support)
+target_link_libraries(strew_test_support PUBLIC strew_test_settings)
+
+file(GLOB tests CONFIGURE_DEPENDS tests/*_test.c)
+foreach(source IN LISTS tests)
+    cmake_path(GET source STEM name)
+    strew_add_test(${name} "${source}")
+    target_link_libraries(${name} PRIVATE strew_test_support)
+endforeach()

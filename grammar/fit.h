@@ -24,7 +24,7 @@ typedef struct {
     const Pattern *patterns; /* the first whose rigid items fit is used */
     int pattern_count;
     int mode;       /* a FitMode */
-    bool symmetric; /* the run reads the same from both ends, in names and widths */
+    bool symmetric; /* the pattern runs from each end to the middle; mirrored widths agree within a micrometre */
     int64_t length; /* above 0 and at most 1e12, as are widths */
     int item_count; /* above 0: lay exactly this many items at their own widths, and ignore `length` and `mode` */
 } FitRequest;
@@ -37,6 +37,8 @@ typedef struct {
     bool too_many;  /* it would take more than MOST_PIECES, and has none */
 } Fit;
 
+/* As docs/patterns.md describes. Every piece has a width, and but for the gaps of `space` they cover the length
+ * exactly. Pieces point into the patterns. If no item has a width, no item is laid. */
 Fit strewi_fit(Arena *arena, const FitRequest *request);
 
 #endif

@@ -4,5 +4,5 @@
 #include <xxhash.h>
 
 uint64_t strewi_hash_bytes(const void *bytes, size_t size) {
-    return size ? XXH64(bytes, size, 0) : 0;
+    return bytes && size ? XXH64(bytes, size, 0) : 0;
 }

@@ -5,6 +5,8 @@
  * image) takes up what is missing: the filler, or in a stretched run the few micrometres lost to rounding. */
 #include "grammar/fit.h"
 
+#include <assert.h>
+
 const char *const strewi_fit_names[] = {"default", "stretch", "whole", "space", NULL};
 
 /* Longer than any run, and short enough that the blocks of the longest pattern add up without overflow. */
@@ -200,6 +202,7 @@ static void fill_stretched(Run *run) {
 
 /* Returns false, with the last pattern's first fill in use, if none fits. */
 static bool choose_pattern(Run *run) {
+    assert(run->request->pattern_count > 0);
     for (int i = 0; i < run->request->pattern_count; i++) {
         use_pattern(run, &run->request->patterns[i]);
         if (covered_length(run) <= run->length && (run->request->item_count <= 0 || fill_whole(run) == 0))

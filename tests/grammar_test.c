@@ -2,26 +2,10 @@
 #include "base/text.h"
 #include "base/writer.h"
 #include "grammar/fit.h"
-#include "tests/test.h"
+#include "tests/arena_fixture.h"
 
 #define METRES(value) ((int64_t)((value) * (double)MICROMETRES + 0.5))
 #define LONGEST_RUN INT64_C(1000000000000)
-
-static Arena *arena;
-static Diagnostics diagnostics;
-
-static int set_up(void **state) {
-    (void)state;
-    arena = strewi_arena_create(NULL);
-    return arena ? 0 : -1;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    strewi_diagnostics_clear(&diagnostics);
-    strewi_arena_destroy(arena);
-    return 0;
-}
 
 /* Parses a pattern as if it stood alone in a file, in quotes. */
 static bool parse(const char *text, Pattern *pattern) {
@@ -420,8 +404,6 @@ static void seeded_fits_cover_their_runs_in_order(void **state) {
         assert_int_equal(strewi_fit(arena, &request).count, request.item_count);
     }
 }
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

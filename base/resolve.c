@@ -1,0 +1,44 @@
+#ifndef _WIN32
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#endif
+#include "base/resolve.h"
+
+#include "base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_PATH = 4096 };
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+const char *strewi_path_resolve(Arena *arena, const char *path) {
+    wchar_t wide[LONGEST_PATH];
+    char resolved[3 * LONGEST_PATH];
+    if (!MultiByteToWideChar(CP_UTF8, 0, *path ? path : ".", -1, wide, LONGEST_PATH))
+        return NULL;
+    HANDLE handle = CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                                FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return NULL;
+    DWORD length = GetFinalPathNameByHandleW(handle, wide, LONGEST_PATH, VOLUME_NAME_NT);
+    CloseHandle(handle);
+    if (!length || length >= LONGEST_PATH ||
+        !WideCharToMultiByte(CP_UTF8, 0, wide, -1, resolved, sizeof resolved, NULL, NULL))
+        return NULL;
+    return strewi_path_join(arena, "", resolved);
+}
+#else
+#include <limits.h>
+
+#ifdef PATH_MAX
+_Static_assert(PATH_MAX <= LONGEST_PATH, "realpath may write PATH_MAX bytes");
+#endif
+
+const char *strewi_path_resolve(Arena *arena, const char *path) {
+    char resolved[LONGEST_PATH];
+    return realpath(*path ? path : ".", resolved) ? strewi_copy(arena, resolved, strlen(resolved)) : NULL;
+}
+#endif

@@ -1,0 +1,11 @@
+/* Where a path really leads. */
+#ifndef STREW_BASE_RESOLVE_H
+#define STREW_BASE_RESOLVE_H
+
+#include "base/arena.h"
+
+/* The absolute path of an existing file or folder, with forward slashes and no links, "." or "..". An empty path is
+ * the current folder. Returns NULL if nothing is there. The result is for comparing, not for messages. */
+const char *strewi_path_resolve(Arena *arena, const char *path);
+
+#endif

@@ -1,0 +1,154 @@
+/* The top-level lists of the JSON, and the buffer that they point into. */
+#include "exporters/gltf/gltf.h"
+
+#include "base/hash.h"
+
+static Writer *begin_item(GltfList *list) {
+    write_text(&list->text, list->count++ ? "," : "");
+    return &list->text;
+}
+
+/* Many times quicker than a format, which counts where there are thousands of chunks. */
+static void write_integer(Writer *writer, const char *before, int64_t value) {
+    write_text(writer, before);
+    strewi_write_number(writer, (double)value);
+}
+
+int strewi_gltf_intern(Gltf *gltf, GltfListName name, const Writer *item) {
+    GltfList *list = &gltf->lists[name];
+    uint64_t hash = strewi_hash_bytes(item->bytes, item->used);
+    int index = table_get(&list->by_content, hash);
+    if (index < 0) {
+        index = list->count;
+        strewi_table_set(gltf->arena, &list->by_content, hash, index);
+        strewi_write(begin_item(list), item->bytes, item->used);
+    }
+    return index;
+}
+
+int strewi_gltf_open_view(Gltf *gltf, GltfTarget target) {
+    PUSH(gltf->arena, gltf->views, (GltfView){writer_size(gltf->binary), 0, target});
+    return gltf->views.count - 1;
+}
+
+void strewi_gltf_close_view(Gltf *gltf) {
+    GltfView *view = &gltf->views.items[gltf->views.count - 1];
+    view->size = writer_size(gltf->binary) - view->offset;
+    strewi_write(gltf->binary, "\0\0\0", (size_t)(-view->size & 3));
+}
+
+static size_t size_of(GltfArray array) {
+    return (size_t)array.count * (size_t)array.width * (size_t)component_size(array.type);
+}
+
+/* Validators compare these with the data, so they are exact. */
+static void write_corner(Writer *writer, const char *before, Vector corner) {
+    for (int i = 0; i < 3; i++) {
+        write_text(writer, i ? "," : before);
+        strewi_write_exact(writer, corner.raw[i]);
+    }
+    write_text(writer, "]");
+}
+
+int strewi_gltf_add_accessor(Gltf *gltf, GltfArray array) {
+    static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    int view = gltf->views.count - 1;
+    int64_t offset = writer_size(gltf->binary) - gltf->views.items[view].offset;
+    strewi_write(gltf->binary, array.values, size_of(array));
+    Writer *text = begin_item(&gltf->lists[LIST_ACCESSORS]);
+    write_integer(text, "{\"bufferView\":", view);
+    if (offset)
+        write_integer(text, ",\"byteOffset\":", offset);
+    write_integer(text, ",\"componentType\":", array.type);
+    write_integer(text, ",\"count\":", array.count);
+    if (array.bounds) {
+        write_corner(text, ",\"min\":[", array.bounds->least);
+        write_corner(text, ",\"max\":[", array.bounds->most);
+    }
+    write_text(text, ",\"type\":\"");
+    write_text(text, shapes[array.width - 1]);
+    write_text(text, "\"}");
+    return gltf->lists[LIST_ACCESSORS].count - 1;
+}
+
+int strewi_gltf_share_accessor(Gltf *gltf, GltfArray array, GltfTarget target) {
+    Table *known = &gltf->lists[LIST_ACCESSORS].by_content;
+    uint64_t hash = hash_pair(strewi_hash_bytes(array.values, size_of(array)), (int32_t)array.type, array.width);
+    hash = hash_pair(hash, (int32_t)target, array.bounds != NULL);
+    int index = table_get(known, hash);
+    if (index < 0) {
+        strewi_gltf_open_view(gltf, target);
+        index = strewi_gltf_add_accessor(gltf, array);
+        strewi_gltf_close_view(gltf);
+        strewi_table_set(gltf->arena, known, hash, index);
+    }
+    return index;
+}
+
+void strewi_gltf_use(Gltf *gltf, const char *extension, bool required) {
+    ExtensionSet set = strewi_extension_named(extension);
+    gltf->used |= set;
+    gltf->required |= required ? set : 0;
+}
+
+void strewi_gltf_write_opening(Gltf *gltf) {
+    write_text(gltf->json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Strew\"}");
+}
+
+static void write_scene(const Gltf *gltf) {
+    const char *before = ",\"nodes\":[";
+    write_text(gltf->json, ",\n\"scene\":0,\"scenes\":[{\"name\":\"level\"");
+    for (int i = 0; i < gltf->roots.count; i++) {
+        GltfRoots roots = gltf->roots.items[i];
+        for (int64_t j = 0; j < roots.count; j++, before = ",")
+            write_integer(gltf->json, before, roots.first + j * roots.step);
+    }
+    write_text(gltf->json, gltf->roots.count ? "]}]" : "}]");
+}
+
+static void write_extension_names(Writer *json, const char *key, ExtensionSet set) {
+    if (!set)
+        return;
+    strewi_write_format(json, ",\n\"%s\":[", key);
+    for (int i = 0; set; i++, set >>= 1)
+        if (set & 1)
+            strewi_write_format(json, "\"%s\"%s", strewi_extension_name(i), set > 1 ? "," : "]");
+}
+
+void strewi_gltf_write_lists(Gltf *gltf) {
+    static const char *const keys[LIST_COUNT] = {"meshes", "materials", "textures", "samplers",
+                                                 "images", "accessors", "lights"};
+    write_text(gltf->json, gltf->node_count ? "]" : "");
+    write_scene(gltf);
+    write_extension_names(gltf->json, "extensionsUsed", gltf->used);
+    write_extension_names(gltf->json, "extensionsRequired", gltf->required);
+    for (int i = 0; i < LIST_COUNT; i++) {
+        const GltfList *list = &gltf->lists[i];
+        if (!list->count)
+            continue;
+        strewi_write_format(gltf->json, ",\n%s\"%s\":[",
+                            i == LIST_LIGHTS ? "\"extensions\":{\"KHR_lights_punctual\":{" : "", keys[i]);
+        strewi_write(gltf->json, list->text.bytes, list->text.used);
+        write_text(gltf->json, i == LIST_LIGHTS ? "]}}" : "]");
+    }
+}
+
+void strewi_gltf_write_closing(Gltf *gltf, int64_t size, const char *uri, int64_t moved) {
+    Writer *json = gltf->json;
+    for (int i = 0; i < gltf->views.count; i++) {
+        GltfView view = gltf->views.items[i];
+        write_text(json, i ? "," : ",\n\"bufferViews\":[");
+        write_integer(json, "{\"buffer\":0,\"byteOffset\":", view.offset - moved + (view.offset < moved ? size : 0));
+        write_integer(json, ",\"byteLength\":", view.size);
+        if (view.target)
+            write_integer(json, ",\"target\":", view.target);
+        write_text(json, "}");
+    }
+    if (size) {
+        write_integer(json, "],\n\"buffers\":[{\"byteLength\":", size);
+        if (uri)
+            strewi_write_format(json, ",\"uri\":\"%s\"", uri);
+        write_text(json, "}]");
+    }
+    write_text(json, "}\n");
+}

@@ -1,0 +1,83 @@
+/* Meshes are written when a chunk first needs them. Those that differ only in materials share their accessors. */
+#include "exporters/gltf/gltf.h"
+
+#include "base/hash.h"
+
+enum { MODE_POINTS = 0, MODE_LINES = 1 };
+
+static int index_accessor(Gltf *gltf, Arena *scratch, const KitPrimitive *primitive) {
+    GltfArray array = {primitive->indices, COMPONENT_UINT32, 1, primitive->index_count, NULL};
+    /* The largest value of a type restarts a strip, so it may not be an index. */
+    if (primitive->vertex_count <= UINT16_MAX) {
+        uint16_t *narrow = ALLOCATE(scratch, uint16_t, primitive->index_count);
+        for (int i = 0; i < primitive->index_count; i++)
+            narrow[i] = (uint16_t)primitive->indices[i];
+        array.values = narrow;
+        array.type = COMPONENT_UINT16;
+    }
+    return strewi_gltf_share_accessor(gltf, array, TARGET_INDICES);
+}
+
+static void write_primitive(Gltf *gltf, Writer *text, const KitPrimitive *primitive, const Chunk *chunk) {
+    Box bounds = strewi_primitive_bounds(primitive);
+    for (int i = 0; i < primitive->attribute_count; i++) {
+        const KitAttribute *attribute = &primitive->attributes[i];
+        GltfArray array = {attribute->values, COMPONENT_FLOAT, attribute->width, primitive->vertex_count,
+                           i == 0 ? &bounds : NULL};
+        write_text(text, i ? "," : "{\"attributes\":{");
+        strewi_write_string(text, attribute->name);
+        strewi_write_format(text, ":%d", strewi_gltf_share_accessor(gltf, array, TARGET_VERTICES));
+    }
+    strewi_write_format(text, "},\"indices\":%d", index_accessor(gltf, text->arena, primitive));
+    int material = strewi_gltf_material(gltf, text->arena, primitive, chunk);
+    if (material >= 0)
+        strewi_write_format(text, ",\"material\":%d", material);
+    if (primitive->corners < 3)
+        strewi_write_format(text, ",\"mode\":%d", primitive->corners == 1 ? MODE_POINTS : MODE_LINES);
+    write_text(text, "}");
+}
+
+static int write_mesh(Gltf *gltf, Arena *scratch, const KitMesh *mesh, const Chunk *chunk) {
+    Writer text = {.arena = scratch};
+    write_text(&text, "{\"name\":");
+    strewi_write_string(&text, *mesh->name ? mesh->name : gltf->export.level->entities[chunk->entity].name);
+    for (int i = 0; i < mesh->primitive_count; i++) {
+        write_text(&text, i ? "," : ",\"primitives\":[");
+        write_primitive(gltf, &text, &mesh->primitives[i], chunk);
+    }
+    write_text(&text, "]}");
+    return strewi_gltf_intern(gltf, LIST_MESHES, &text);
+}
+
+static int write_surface(Gltf *gltf, Arena *scratch, const Chunk *chunk) {
+    const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
+    const Surface *surface = entity->surface;
+    const KitAttribute attributes[] = {
+        {"POSITION", 3, surface->positions}, {"NORMAL", 3, surface->normals}, {"TEXCOORD_0", 2, surface->uvs}};
+    KitMaterial material = strewi_gltf_surface_material(scratch, entity);
+    KitPrimitive primitive = {.corners = 3,
+                              .vertex_count = surface->vertex_count,
+                              .index_count = surface->index_count,
+                              .attribute_count = COUNT_OF(attributes),
+                              .indices = surface->indices,
+                              .material = &material};
+    memcpy(primitive.attributes, attributes, sizeof attributes);
+    return write_mesh(gltf, scratch, &(KitMesh){entity->name, &primitive, 1}, chunk);
+}
+
+int strewi_gltf_mesh(Gltf *gltf, const KitMesh *mesh, const Chunk *chunk) {
+    uint64_t hash = hash_pair(hash_mix((uint64_t)(uintptr_t)mesh), chunk->entity, chunk->material);
+    int index = table_get(&gltf->meshes, hash);
+    if (index < 0) {
+        Arena *scratch = strewi_arena_create(gltf->arena);
+        index = mesh ? write_mesh(gltf, scratch, mesh, chunk) : write_surface(gltf, scratch, chunk);
+        strewi_arena_destroy(scratch);
+        strewi_table_set(gltf->arena, &gltf->meshes, hash, index);
+    }
+    return index;
+}
+
+int strewi_gltf_entity_mesh(Gltf *gltf, const Chunk *chunk) {
+    int model = gltf->export.level->entities[chunk->entity].model;
+    return strewi_gltf_mesh(gltf, model < 0 ? NULL : &strewi_kit_model(gltf->export.kit, model)->baked, chunk);
+}

@@ -1,0 +1,104 @@
+/* What exporters read from a kit: decoded geometry, node trees, materials and images. All of it lives as long as the
+ * kit and never changes after loading. */
+#ifndef STREW_KIT_MODEL_H
+#define STREW_KIT_MODEL_H
+
+#include "kit/kit.h"
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "glTF data is read and written in the host's byte order, which must be little-endian"
+#endif
+
+/* The numbers that glTF gives its component types. */
+typedef enum {
+    COMPONENT_INT8 = 5120,
+    COMPONENT_UINT8 = 5121,
+    COMPONENT_INT16 = 5122,
+    COMPONENT_UINT16 = 5123,
+    COMPONENT_UINT32 = 5125,
+    COMPONENT_FLOAT = 5126
+} ComponentType;
+
+static inline int component_size(ComponentType type) {
+    return type <= COMPONENT_UINT8 ? 1 : type <= COMPONENT_UINT16 ? 2 : 4;
+}
+
+#define GLB_MAGIC "glTF"
+#define GLB_JSON_CHUNK "JSON"
+#define GLB_BINARY_CHUNK "BIN" /* and its NUL */
+enum { GLB_HEADER_SIZE = 12, GLB_CHUNK_HEADER_SIZE = 8 };
+
+/* The extensions that pass from a kit to a level, and those that Strew adds. A set of them is a bit for each. */
+typedef uint32_t ExtensionSet;
+/* The set that holds this one extension; empty for any other. */
+ExtensionSet strewi_extension_named(const char *name);
+/* The name of bit `index`, or NULL past the last. */
+const char *strewi_extension_name(int index);
+
+typedef struct {
+    const char *name, *mime_type;
+    const char *extension; /* the one that a texture needs to show this format; NULL for PNG and JPEG */
+    const char *bytes;
+    int size;
+} KitImage;
+
+/* `json` is a glTF material with only known extensions. In place of `index`, each texture
+ * reference in it has `image`, the kit's index of an image, and may have `sampler`, a glTF sampler. */
+typedef struct {
+    const char *name; /* "" if it has none */
+    Json json;
+    ExtensionSet required; /* by its file */
+} KitMaterial;
+
+/* Whether a material's field of this name is a texture reference. */
+bool strewi_is_texture_field(const char *key);
+
+typedef struct {
+    const char *name; /* as in glTF */
+    int width;        /* values for each vertex, 1 to 4 */
+    float *values;    /* finite; normals and tangents have unit length */
+} KitAttribute;
+
+enum { MOST_ATTRIBUTES = 16 };
+
+/* Indexed points, lines or triangles; strips, loops and fans are unrolled. Every vertex is used. */
+typedef struct {
+    int corners; /* indices for each element: 1, 2 or 3 */
+    int vertex_count, index_count, attribute_count;
+    KitAttribute attributes[MOST_ATTRIBUTES]; /* POSITION is the first */
+    uint32_t *indices;
+    const KitMaterial *material; /* NULL for glTF's default */
+} KitPrimitive;
+
+/* NULL if the primitive has no such attribute. */
+const KitAttribute *strewi_primitive_attribute(const KitPrimitive *primitive, const char *name);
+Box strewi_primitive_bounds(const KitPrimitive *primitive);
+
+typedef struct {
+    const char *name;
+    KitPrimitive *primitives;
+    int primitive_count; /* at least 1 */
+} KitMesh;
+
+typedef struct {
+    const char *name; /* "" if it has none */
+    int parent;       /* an earlier node, or -1 */
+    Vector translation, scale;
+    Quaternion rotation;
+    const KitMesh *mesh; /* or NULL */
+    const Json *extras;  /* or NULL */
+} KitNode;
+
+/* The same geometry twice: as one mesh, and as the artist's tree. */
+typedef struct {
+    KitMesh baked;        /* in the file's own space, with like primitives joined */
+    const KitNode *nodes; /* the kept nodes and their ancestors, depth first */
+    int node_count;
+    Box bounds;
+    Vector origin;
+} KitModel;
+
+const KitModel *strewi_kit_model(const Kit *kit, int model);
+const KitImage *strewi_kit_image(const Kit *kit, int image);
+
+#endif

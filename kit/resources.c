@@ -1,0 +1,156 @@
+/* The files and data URIs that a glTF file points to.
+ *
+ * Kits are downloaded and levels are published, so a kit must not be able to copy a private file into a level. What it
+ * names must, after links are followed, lie in or below its own folder, or for an image in a texture folder beside
+ * that. A buffer must also have a buffer's extension, and an image an image's first bytes. */
+#include "kit/document.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/resolve.h"
+
+static const char *const buffer_extensions[] = {".bin", ".glbin", ".glbuf", NULL};
+static const char *const texture_folders[] = {"textures", "texture", "images", "materials", NULL};
+
+Bytes strewi_kit_read_file(Kit *kit, const char *path, const char **problem) {
+    const char *resolved = strewi_path_resolve(kit->arena, path);
+    uint64_t hash = hash_name(resolved ? resolved : path);
+    int known = table_get(&kit->files_by_path, hash);
+    if (known >= 0)
+        return kit->files.items[known];
+    Bytes file = {0};
+    file.bytes = strewi_file_read(kit->arena, path, LARGEST_KIT_FILE, &file.size, problem);
+    if (file.bytes) {
+        strewi_table_set(kit->arena, &kit->files_by_path, hash, kit->files.count);
+        PUSH(kit->arena, kit->files, file);
+        PUSH(kit->arena, *kit->inputs, strewi_copy(kit->arena, path, strlen(path)));
+    }
+    return file;
+}
+
+static int base64_digit(char character) {
+    if (character >= 'A' && character <= 'Z')
+        return character - 'A';
+    if (character >= 'a' && character <= 'z')
+        return character - 'a' + 26;
+    if (character >= '0' && character <= '9')
+        return character - '0' + 52;
+    return character == '+' ? 62 : character == '/' ? 63 : -1;
+}
+
+static Bytes decode_data_uri(Document *document, const Json *uri) {
+    const char *text = strstr(uri->text, ";base64,");
+    if (text) {
+        text += strlen(";base64,");
+        unsigned char *bytes = ALLOCATE(document->arena, unsigned char, (int64_t)(strlen(text) / 4 * 3 + 3));
+        uint32_t pending = 0;
+        int size = 0, bits = 0;
+        for (int digit; (digit = base64_digit(*text)) >= 0; text++) {
+            pending = pending << 6 | (uint32_t)digit;
+            bits += 6;
+            if (bits >= 8) {
+                bits -= 8;
+                bytes[size++] = (unsigned char)(pending >> bits);
+            }
+        }
+        if (!text[strspn(text, "=")])
+            return (Bytes){(const char *)bytes, size};
+    }
+    strewi_document_fault(document, uri, "is not valid base64");
+    return (Bytes){0};
+}
+
+static int hexadecimal_digit(char character) {
+    if (character >= '0' && character <= '9')
+        return character - '0';
+    int letter = character | ' ';
+    return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
+/* A percent sign that starts no escape stands for itself, as exporters that do not encode intend. */
+static const char *decode_percents(Arena *arena, const char *text) {
+    char *decoded = strewi_copy(arena, text, strlen(text)), *end = decoded;
+    while (*text) {
+        int high = *text == '%' ? hexadecimal_digit(text[1]) : -1, low = high >= 0 ? hexadecimal_digit(text[2]) : -1;
+        bool escape = low >= 0 && high + low > 0;
+        *end++ = (char)(escape ? high * 16 + low : *text);
+        text += escape ? 3 : 1;
+    }
+    *end = '\0';
+    return decoded;
+}
+
+/* What follows `folder` in `path`, or NULL if the path lies elsewhere. */
+static const char *path_below(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    length -= length && folder[length - 1] == '/';
+    return strncmp(folder, path, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static bool belongs_to_kit(Document *document, const char *resolved, ResourceKind kind) {
+    const char *folder = strewi_path_resolve(document->scratch, document->folder);
+    if (!folder)
+        return false;
+    if (kind == RESOURCE_BUFFER)
+        return path_below(folder, resolved) &&
+               strewi_find_word(buffer_extensions, strewi_path_extension(resolved)) >= 0;
+    if (path_below(folder, resolved))
+        return true;
+    const char *beside = path_below(strewi_path_folder(document->scratch, folder), resolved);
+    return beside &&
+           strewi_find_word(texture_folders, strewi_copy(document->scratch, beside, strcspn(beside, "/"))) >= 0;
+}
+
+static Bytes refuse_file(Document *document, const char *name, const char *cause) {
+    strewi_document_refuse(document, strewi_format(document->scratch, "it needs \"%.300s\", but %s", name, cause));
+    return (Bytes){0};
+}
+
+Bytes strewi_document_read_uri(Document *document, const Json *uri, ResourceKind kind) {
+    if (strncmp(uri->text, "data:", 5) == 0)
+        return decode_data_uri(document, uri);
+    const char *name = decode_percents(document->scratch, uri->text);
+    /* Checked before any file call, since on Windows even looking at //host/share reaches the network. */
+    if (strchr(name, ':') || name[0] == '/' || name[0] == '\\')
+        return refuse_file(document, name,
+                           "Strew follows no URL or absolute path; export it as one .glb, or with relative paths");
+    const char *path = strewi_path_join(document->scratch, document->folder, name), *problem = NULL;
+    const char *resolved = strewi_path_resolve(document->scratch, path);
+    if (resolved && !belongs_to_kit(document, resolved, kind))
+        return refuse_file(document, name,
+                           kind == RESOURCE_BUFFER
+                               ? "a buffer must be a .bin file in or below the model's folder; move it there, or "
+                                 "export the model as one .glb"
+                               : "an image must lie in or below the model's folder, or in a \"textures\" folder beside "
+                                 "that; move it there, or export the model as one .glb");
+    Bytes file = strewi_kit_read_file(document->kit, path, &problem);
+    if (!file.bytes || !resolved)
+        return refuse_file(document, name, problem ? problem : "its path cannot be followed");
+    return file;
+}
+
+static const struct {
+    const char *signature;
+    int offset;
+    const char *mime_type, *extension;
+} image_formats[] = {{"\x89PNG\r\n\x1a\n", 0, "image/png", NULL},
+                     {"\xff\xd8\xff", 0, "image/jpeg", NULL},
+                     {"WEBPVP8", 8, "image/webp", "EXT_texture_webp"},
+                     {"\xabKTX 20\xbb", 0, "image/ktx2", "KHR_texture_basisu"}};
+
+int strewi_kit_add_image(Kit *kit, Bytes data, const char *name) {
+    uint64_t hash = strewi_hash_bytes(data.bytes, (size_t)data.size);
+    int known = table_get(&kit->images_by_content, hash);
+    for (int i = 0; known < 0 && i < COUNT_OF(image_formats); i++) {
+        int offset = image_formats[i].offset, length = (int)strlen(image_formats[i].signature);
+        if (data.size < offset + length || memcmp(data.bytes + offset, image_formats[i].signature, (size_t)length) != 0)
+            continue;
+        KitImage *image = ALLOCATE(kit->arena, KitImage, 1);
+        *image = (KitImage){strewi_copy(kit->arena, name, strlen(name)), image_formats[i].mime_type,
+                            image_formats[i].extension, data.bytes, data.size};
+        known = kit->images.count;
+        strewi_table_set(kit->arena, &kit->images_by_content, hash, known);
+        PUSH(kit->arena, kit->images, image);
+    }
+    return known;
+}

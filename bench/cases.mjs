@@ -1,0 +1,23 @@
+// The benchmarks, one row each.
+//
+//   ruleset       a file in this folder
+//   output        the file to write, whose extension picks the format
+//   options       more arguments for `strew cook`
+//   mostBytes     optional target: peak memory for each instance stays under this
+//   peers         what to compare with, instance for instance:
+//     script      a file among the peers, run by Blender if it is Python and otherwise by node
+//     options     its arguments
+//     leastRatio  optional target: Strew is at least this many times as fast
+export const cases = [
+  {
+    name: "maze",
+    ruleset: "maze.jsonc",
+    output: "maze.glb",
+    options: ["--instanced"],
+    mostBytes: 100,
+    peers: [
+      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e6", "7"], leastRatio: 2 },
+      { name: "glTF-Transform, writing only", script: "glb_gltf_transform.js", options: ["1e6", ".", "7"] },
+    ],
+  },
+];

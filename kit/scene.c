@@ -71,6 +71,8 @@ static void expand_instances(Document *document, const Json *instancing) {
     const float *scales = read_instance_values(document, attributes, "SCALE", 3, count);
     if (!strewi_document_spend(document, count * (int64_t)(4 * sizeof(SceneNode))))
         return;
+    if (attributes->count > (translations != NULL) + (rotations != NULL) + (scales != NULL))
+        strewi_document_warn(document, "has custom values on its instances, which are left out");
     SceneNode *owner = &document->scene.items[document->scene.count - 1];
     SceneNode copy = blank_node(document->scene.count - 1);
     copy.mesh = owner->mesh;

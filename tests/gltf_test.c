@@ -176,7 +176,7 @@ static void every_form_reads_back_alike(void **state) {
         assert_int_equal(model->baked.primitives[0].index_count, 5 * 9);
         assert_box(model->bounds, vector(-4, -21, 2), vector(49, 23, 32));
     }
-    assert_int_equal(diagnostics.count, 0);
+    assert_int_equal(diagnostics.error_count, 0);
 }
 
 static void writes_instances(void **state) {

@@ -61,6 +61,17 @@ static bool check_size(const Gltf *gltf, int64_t coming) {
                                                        : "use --instanced, write a .gltf, or cook the level in tiles");
 }
 
+/* three.js draws instanced points and lines only once, so a model that has any stays as nodes. */
+static bool can_instance(const Gltf *gltf, const LevelEntity *entity) {
+    if (!entity_is_visible(entity) || entity->spawn == SPAWN_ACTOR || entity->light.type != LIGHT_NONE)
+        return false;
+    const KitMesh *mesh = entity->model >= 0 ? &strewi_kit_model(gltf->export.kit, entity->model)->baked : NULL;
+    for (int i = 0; mesh && i < mesh->primitive_count; i++)
+        if (mesh->primitives[i].corners < 3)
+            return false;
+    return true;
+}
+
 static bool add_chunk(void *state, const Chunk *chunk) {
     Gltf *gltf = state;
     const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
@@ -69,8 +80,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
         if (!gltf->binary)
             return false;
     }
-    if (gltf->export.options.instanced && entity_is_visible(entity) && entity->spawn != SPAWN_ACTOR &&
-        entity->light.type == LIGHT_NONE)
+    if (gltf->export.options.instanced && can_instance(gltf, entity))
         strewi_gltf_write_instances(gltf, chunk);
     else
         strewi_gltf_write_nodes(gltf, chunk);

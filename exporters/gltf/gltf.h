@@ -60,7 +60,7 @@ typedef struct {
 /* lists.c */
 
 /* The index of an item with this text, which is added if it is new. */
-int strewi_gltf_intern(Gltf *gltf, GltfListName list, const Writer *item);
+int strewi_gltf_intern(Gltf *gltf, GltfListName name, const Writer *item);
 /* Starts a buffer view, which takes all that is written to `binary` until it is closed. */
 int strewi_gltf_open_view(Gltf *gltf, GltfTarget target);
 void strewi_gltf_close_view(Gltf *gltf);

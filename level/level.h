@@ -2,8 +2,8 @@
 #ifndef STREW_LEVEL_LEVEL_H
 #define STREW_LEVEL_LEVEL_H
 
+#include "base/ground.h"
 #include "base/json.h"
-#include "base/transform.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -85,9 +85,10 @@ typedef struct {
     Integers cells;
 } Area;
 
-/* Walking from `lower` onto `flight` and up it ends in `upper`, beyond the flight and a tier higher. */
+/* A flight fills one cell and climbs towards `direction` (0 north to 3 west). The well is the cell above it: it has no
+ * floor, and opens in that direction. */
 typedef struct {
-    int lower, flight, upper;
+    int flight, well, direction;
 } Stair;
 
 typedef struct {
@@ -112,6 +113,10 @@ typedef struct {
     int first_x, first_z, width, depth, tiers, cell_count;
     uint8_t *cells; /* x runs fastest, then z, then the tier */
     int entry, exit;
+    /* Streets only, else NULL: each cell is a junction, which lies anywhere and may join any other on each side. */
+    Point *junctions;
+    int (*links)[4]; /* the cell beyond each side, or -1 */
+    double street_width;
     ARRAY(Stair) stairs;
     ARRAY(Area) rooms;
     ARRAY(Area) zones;
@@ -140,6 +145,11 @@ static inline Point layout_centre(const LevelLayout *layout, Cell cell) {
     return (Point){(cell.x + 0.5) * layout->cell, cell.tier * layout->height, (cell.z + 0.5) * layout->cell};
 }
 
+/* The same for a cell's index, or where its junction is. */
+static inline Point layout_position(const LevelLayout *layout, int index) {
+    return layout->junctions ? layout->junctions[index] : layout_centre(layout, layout_cell(layout, index));
+}
+
 enum { MOST_DATA_NAMES = 32, MOST_CHUNK_PLACEMENTS = 16384 };
 
 /* Placements of one rule, entity and material that lie near one another. Transforms apply to the mesh file as its
@@ -159,7 +169,7 @@ typedef struct {
 typedef struct {
     int64_t seed;
     Point origin;
-    const LevelEntity *entities; /* sorted by name */
+    const LevelEntity *entities; /* those of the ruleset by name, then meshes that the cook made */
     int entity_count;
     const char *const *data_names; /* sorted */
     int data_count;

@@ -1,0 +1,19 @@
+/* Takes items in rank order without sorting those that are never taken. */
+#ifndef STREW_BASE_HEAP_H
+#define STREW_BASE_HEAP_H
+
+#include "base/arena.h"
+
+typedef struct {
+    uint64_t rank;
+    int item;
+} Ranked;
+
+/* Fill it as an array, order it once, then pop. */
+typedef ARRAY(Ranked) Heap;
+
+void strewi_heap_order(Heap *heap);
+/* Removes and returns the item of least rank, or on a tie the least item. The heap must not be empty. */
+int strewi_heap_pop(Heap *heap);
+
+#endif

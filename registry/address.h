@@ -1,0 +1,84 @@
+/* Directions, and the addresses that name places in rulesets, messages and tools. */
+#ifndef STREW_REGISTRY_ADDRESS_H
+#define STREW_REGISTRY_ADDRESS_H
+
+#include "registry/fields.h"
+
+/* In a mask of sides, direction d is bit d. Bits 4 to 7 are the diagonals NE, SE, SW and NW. */
+typedef enum { NORTH, EAST, SOUTH, WEST } Direction;
+/* The four directions, then the four diagonals, then NULL. */
+extern const char *const strewi_direction_names[];
+
+static inline int step_x(int direction) {
+    return (direction == EAST) - (direction == WEST);
+}
+
+static inline int step_z(int direction) {
+    return (direction == SOUTH) - (direction == NORTH);
+}
+
+static inline int opposite(int direction) {
+    return direction ^ 2;
+}
+
+/* The quarter turns that bring a piece's front, which is south, to `direction`. */
+static inline int turns_to_face(int direction) {
+    return (SOUTH - direction) & 3;
+}
+
+/* A mask of sides and diagonals after quarter turns of +90 degrees. */
+static inline int turn_mask(int mask, int turns) {
+    for (int i = 0; i < (turns & 3); i++)
+        mask = (mask >> 1 & 0x77) | (mask << 3 & 0x88);
+    return mask;
+}
+
+typedef enum {
+    ADDRESS_CELL,   /* 3,4 or, for one of its sub-cells, 3,4/2 */
+    ADDRESS_SIDE,   /* 3,4/N, then bay and storey */
+    ADDRESS_CORNER, /* 3,4/NW, then storey; always kept as a north-west corner */
+    ADDRESS_SHAPE,  /* tower/2, then bay and storey: `x` is the shape and `z` its side or corner */
+    ADDRESS_POINT,  /* a scattered point: `x` and `z` are its lattice cell and `bay` its slot there */
+    ADDRESS_ANCHOR  /* only in "at": `x` is a position among the filtered sites, negative from the end */
+} AddressKind;
+
+enum { ANY_INDEX = INT16_MIN };
+
+typedef struct {
+    int32_t x, z, bay; /* bay and storey are ANY_INDEX where there are none, or none is written */
+    int16_t storey;
+    uint8_t tier;
+    uint8_t kind : 4, side : 4;
+} Address;
+
+/* The same side as seen from the cell south or east of it. Other kinds are returned as they are. */
+static inline Address address_canonical(Address address) {
+    if (address.kind == ADDRESS_SIDE && (address.side == SOUTH || address.side == EAST)) {
+        address.x += step_x(address.side);
+        address.z += step_z(address.side);
+        address.side = opposite(address.side) & 3;
+    }
+    return address;
+}
+
+typedef struct {
+    Address address;
+    Place place;
+} WrittenAddress;
+typedef ARRAY(WrittenAddress) Addresses;
+
+/* Returns false after an error. */
+bool strewi_address_parse(Reader *reader, const char *text, Place place, Address *address);
+const char *strewi_address_text(Arena *arena, const struct Ruleset *ruleset, Address address);
+
+/* Reads sides such as "ES" or "E S SE". Returns -1 if the text is not that. */
+int strewi_sides_parse(const char *text);
+const char *strewi_sides_text(Arena *arena, int mask);
+
+extern const FieldType strewi_addresses_type, /* Addresses, anchor indices among them */
+    strewi_cell_type,                         /* WrittenAddress of a cell */
+    strewi_side_type,                         /* WrittenAddress of a side */
+    strewi_cells_type,                        /* Addresses of cells */
+    strewi_sides_type;                        /* Addresses of sides */
+
+#endif

@@ -1,0 +1,72 @@
+/* What every layout has. Each type of layout hands the registry a table for the rest. */
+#ifndef STREW_REGISTRY_LAYOUT_H
+#define STREW_REGISTRY_LAYOUT_H
+
+#include "registry/address.h"
+#include "registry/choice.h"
+
+/* A cell, or a room to be in. */
+typedef struct {
+    bool given;
+    WrittenAddress cell;
+    Reference room;
+} Landmark;
+
+/* One building's own height. */
+typedef struct {
+    const Json *json; /* its key is a cell of the building, or the building's letter on the map */
+    Range height, storeys;
+    bool is_cell;
+    Address cell;
+} WrittenBuilding;
+
+/* The start of every layout's settings. */
+typedef struct {
+    const Json *json;
+    const char *type;
+    int64_t seed;
+    Landmark entry, exit;
+    int lot[2];
+    bool outside;
+    ARRAY(WrittenBuilding) buildings;
+    /* A layout's `check` lists here what its plan may place by itself, beside rooms. */
+    ARRAY(Reference) doors, plugs;
+    ARRAY(Reference) rooms; /* every room that it may have */
+} Layout;
+
+struct Plan;
+
+typedef struct LayoutType {
+    const char *name, *help;
+    const Schema *schema; /* based on strewi_layout_schema */
+    /* Runs once the fields are read without error. Reports what they cannot say alone, and derives what it likes. */
+    void (*check)(Reader *reader, Layout *layout);
+    /* Fills the plan's cells and rooms. Returns false after an error. */
+    bool (*build)(struct Plan *plan, const Layout *layout);
+    /* May be NULL. Runs once locks and loops have settled which sides are open. */
+    bool (*finish)(struct Plan *plan, const Layout *layout);
+    bool has_streets; /* it makes the shapes STREETS_NAME and BLOCKS_NAME */
+} LayoutType;
+
+#define STREETS_NAME "streets"
+#define BLOCKS_NAME "blocks"
+
+extern const Schema strewi_layout_schema;
+
+/* An entry of "rooms". */
+typedef struct {
+    const Json *json; /* its key is the entity's name */
+    Range count, steps;
+    Addresses at;
+    int entity; /* set by strewi_room_demand_link */
+} RoomDemand;
+extern const Schema strewi_room_demand_schema;
+/* Finds the entity and adds it to the layout's rooms. Returns false after an error. */
+bool strewi_room_demand_link(Reader *reader, Layout *layout, RoomDemand *demand);
+
+/* The type that "layout" names, or NULL; it reports nothing. */
+const LayoutType *strewi_layout_type(const LayoutType *const *types, const Json *json);
+/* Reads "layout" into the ruleset. `types` ends with NULL. */
+void strewi_layout_read(Reader *reader, const LayoutType *const *types, const Json *json);
+
+#endif

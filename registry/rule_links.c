@@ -1,0 +1,260 @@
+/* What each rule can turn out to place, and which other rules it stands on. */
+#include "registry/ruleset.h"
+
+static void add_base(Arena *arena, Rule *rule, Reference reference) {
+    if (reference.given)
+        PUSH(arena, rule->bases, reference);
+}
+
+static void add_choice(Arena *arena, Rule *rule, const Choice *choice) {
+    add_base(arena, rule, choice->reference);
+    for (int i = 0; i < choice->map.count; i++)
+        add_base(arena, rule, choice->map.items[i].reference);
+}
+
+static void add_patterns(Reader *reader, Rule *rule, const Patterns *patterns, bool upright);
+
+static void add_storey(Reader *reader, Rule *rule, Reference reference) {
+    const Entity *storey = &reader->ruleset->entities[reference.entity];
+    bool is_storey = storey->pattern.count || choice_given(&storey->cap);
+    for (int i = 0; (reference.varies || storey->always_draws) && i < storey->variants.count; i++) {
+        Reference variant = storey->variants.items[i].reference;
+        if (variant.entity != reference.entity)
+            add_storey(reader, rule, variant);
+    }
+    if (!is_storey && rule->origin != ORIGIN_CAPS && !storey->always_draws) {
+        reference.varies = false;
+        add_base(reader->arena, rule, reference);
+    } else if (rule->on == SITE_CORNER) {
+        add_choice(reader->arena, rule, &storey->cap);
+    } else {
+        add_patterns(reader, rule, &storey->pattern, false);
+        add_patterns(reader, rule, &storey->party, false);
+    }
+}
+
+static void add_patterns(Reader *reader, Rule *rule, const Patterns *patterns, bool upright) {
+    for (int i = 0; i < patterns->count; i++)
+        for (int j = 0; j < patterns->items[i].item_count; j++) {
+            const PatternItem *item = &patterns->items[i].items[j];
+            Reference reference = {reader->ruleset->entities[item->entity].enabled, item->varies, item->entity,
+                                   item->place};
+            if (upright && reference.given)
+                add_storey(reader, rule, reference);
+            else
+                add_base(reader->arena, rule, reference);
+        }
+}
+
+typedef struct {
+    const Entity *entities;
+    bool *set, *drawn;
+    bool with_parts;
+} Closure;
+
+static void reach(Closure *closure, Reference reference) {
+    const Entity *entity = &closure->entities[reference.entity];
+    if ((reference.varies || entity->always_draws) && entity->variants.count) {
+        bool first = !closure->drawn[reference.entity];
+        closure->drawn[reference.entity] = true;
+        for (int i = 0; first && i < entity->variants.count; i++)
+            reach(closure, entity->variants.items[i].reference);
+    } else if (!closure->set[reference.entity]) {
+        closure->set[reference.entity] = true;
+        if (entity->instead.given)
+            reach(closure, entity->instead);
+        for (int i = 0; closure->with_parts && i < entity->parts.count; i++)
+            reach(closure, entity->parts.items[i].place);
+    }
+}
+
+static bool *reach_all(Reader *reader, const Rule *rule, bool with_parts) {
+    int count = reader->ruleset->entity_count;
+    Closure closure = {reader->ruleset->entities, ALLOCATE(reader->arena, bool, count),
+                       ALLOCATE(reader->arena, bool, count), with_parts};
+    for (int i = 0; i < rule->bases.count; i++)
+        reach(&closure, rule->bases.items[i]);
+    return closure.set;
+}
+
+static uint32_t data_bits(const Data *data) {
+    uint32_t bits = 0;
+    for (int i = 0; i < data->count; i++)
+        bits |= 1U << data->items[i].name;
+    return bits;
+}
+
+static void settle_layer(Reader *reader, Rule *rule) {
+    const Entity *entities = reader->ruleset->entities;
+    rule->sides = 2;
+    for (int i = 0; i < rule->bases.count; i++) {
+        const Entity *base = &entities[rule->bases.items[i].entity];
+        bool walls_by_default = !base->has_kind && !strewi_written(base->json, "layer") && rule_lays(rule);
+        uint64_t layer = walls_by_default ? LAYER_STRUCTURE : base->layer;
+        rule->layer = rule->layer == LAYER_STRUCTURE || !layer ? rule->layer : layer;
+        rule->sides = least_of(rule->sides, base->sides);
+        if (i && base->is_zone != rule->marks_zones)
+            strewi_error(reader->diagnostics, rule->bases.items[i].place,
+                         "a rule places either zones or things; split it in two");
+        rule->marks_zones = base->is_zone;
+    }
+    if (rule->on == SITE_ROUTE && rule->pattern.count && !rule->marks_zones)
+        strewi_error(reader->diagnostics, rule_place(rule, "pattern"), "a pattern along the route is made of zones");
+    if (rule->on == SITE_AREA || rule->on == SITE_PATH || rule->origin == ORIGIN_KEYS || rule->origin == ORIGIN_ROOMS)
+        rule->layer = LAYER_NONE;
+    if (rule->origin == ORIGIN_DOORS || rule->origin == ORIGIN_SOCKET_DOORS)
+        rule->layer = LAYER_DOOR;
+    rule->replaces = rule->on == SITE_FACE && (rule->layer == LAYER_STRUCTURE || rule->stack.count);
+}
+
+static void settle_entities(Reader *reader, Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    add_choice(reader->arena, rule, &rule->place);
+    add_patterns(reader, rule, &rule->pattern, false);
+    add_patterns(reader, rule, &rule->stack, true);
+    add_base(reader->arena, rule, rule->filler);
+    settle_layer(reader, rule);
+    rule->places = reach_all(reader, rule, false);
+    rule->holds = reach_all(reader, rule, true);
+    rule->own_data |= data_bits(&rule->variation.data);
+    Box box = box_empty();
+    for (int i = 0; i < ruleset->entity_count; i++) {
+        const Entity *entity = &ruleset->entities[i];
+        if (rule->places[i]) {
+            box = box_join(box, entity->bounds);
+            rule->blocking |= entity->level.blocking && rule->layer != LAYER_STRUCTURE;
+            rule->has_parts |= entity->parts.count > 0;
+        }
+        for (int j = 0; rule->holds[i] && j < entity->parts.count; j++)
+            rule->own_data |= data_bits(&entity->parts.items[j].variation.data);
+        rule->own_data |= rule->holds[i] ? data_bits(&entity->data) : 0;
+    }
+    rule->blocking |= rule->origin == ORIGIN_KEYS;
+    rule->bounds = strewi_variation_bounds(&rule->variation, box_join(box, (Box){vector(0, 0, 0), vector(0, 0, 0)}));
+}
+
+/* Whether placements of `host` could pass a filter. `narrowed` is set if the filter says which placements it wants. */
+static bool could_host(const Ruleset *ruleset, const Filter *filter, const Rule *host, bool *narrowed) {
+    bool could = true, by_data = false, draws_data = false;
+    for (const Clause *clause = filter->items; filter->count && clause < filter->items + filter->count; clause++) {
+        bool passes = false,
+             narrows = clause->fact == FACT_RULE || clause->fact == FACT_ENTITY || clause->fact == FACT_ANY;
+        if (clause->fact == FACT_RULE)
+            passes = clause->set[host->name_index];
+        for (int i = 0; clause->fact == FACT_ENTITY && i < ruleset->entity_count; i++)
+            passes |= clause->set[i] && host->holds[i];
+        for (int i = 0; clause->fact == FACT_ANY && i < clause->inner.count; i++) {
+            bool inner_narrowed = false;
+            passes |= could_host(ruleset, &clause->inner.items[i].inner, host, &inner_narrowed);
+            narrows &= inner_narrowed;
+        }
+        by_data |= clause->fact == FACT_DATA;
+        draws_data |= clause->fact == FACT_DATA && host->own_data >> clause->index & 1;
+        could &= passes || !narrows;
+        *narrowed |= narrows;
+    }
+    could &= *narrowed || !by_data || draws_data;
+    *narrowed |= by_data;
+    return could;
+}
+
+static void find_hosts(Reader *reader, Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    bool narrowed = false;
+    could_host(ruleset, &rule->where, rule, &narrowed);
+    if (rule->on == SITE_PLACEMENT && !narrowed) {
+        strewi_error(reader->diagnostics, rule_place(rule, "on"),
+                     "say whose placements these are, with \"rule\", \"entity\" or \"data.NAME\" in \"where\"");
+        return;
+    }
+    for (int i = 0; i < ruleset->rules.count; i++) {
+        const Rule *host = &ruleset->rules.items[i];
+        bool is_wall = (host->on == SITE_WALL || host->on == SITE_DOORWAY) && host->layer == LAYER_STRUCTURE;
+        bool offers = rule->on == SITE_PLACEMENT ? !host->marks_zones : is_wall || (host->replaces && !rule->replaces);
+        narrowed = false;
+        if (offers && could_host(ruleset, &rule->where, host, &narrowed))
+            PUSH(reader->arena, rule->hosts, i);
+    }
+}
+
+enum { UNSEEN, VISITING, VISITED };
+
+static void visit(Reader *reader, uint8_t *states, int index);
+
+static void visit_next(Reader *reader, uint8_t *states, const Rule *rule, int next, Place place) {
+    const Rule *other = &reader->ruleset->rules.items[next];
+    if (states[next] != VISITING)
+        visit(reader, states, next);
+    else if (other == rule)
+        strewi_error(reader->diagnostics, place,
+                     "rule \"%s\" would depend on its own placements; name another rule in \"where\"", rule->name);
+    else
+        strewi_error(reader->diagnostics, place, "rules \"%s\" and \"%s\" depend on each other; make one independent",
+                     rule->name, other->name);
+}
+
+static void visit(Reader *reader, uint8_t *states, int index) {
+    Rule *rules = reader->ruleset->rules.items, *rule = &rules[index];
+    if (states[index] != UNSEEN)
+        return;
+    states[index] = VISITING;
+    rule->data = rule->own_data;
+    for (int i = 0; i < rule->hosts.count; i++) {
+        visit_next(reader, states, rule, rule->hosts.items[i], rule_place(rule, "where"));
+        rule->data |= rules[rule->hosts.items[i]].data;
+    }
+    for (int i = 0; i < rule->avoid.count + rule->near.count; i++) {
+        const Proximity *proximity =
+            i < rule->avoid.count ? &rule->avoid.items[i] : &rule->near.items[i - rule->avoid.count];
+        if (proximity->rule_name >= 0 && rule->marks_zones)
+            strewi_error(reader->diagnostics, proximity->place,
+                         "zones are laid before any placement, so they can only keep to shapes");
+        for (int j = 0; j < reader->ruleset->rules.count; j++)
+            if (rules[j].name_index == proximity->rule_name)
+                visit_next(reader, states, rule, j, proximity->place);
+    }
+    states[index] = VISITED;
+}
+
+static bool lets_through(const Ruleset *ruleset, const Entity *entity) {
+    return entity->gap[0] >= 2 * ruleset->agent.radius &&
+           (entity->gap[1] <= 0 || entity->gap[1] >= ruleset->agent.height);
+}
+
+/* A doorway is an open side, so whatever frames it must let the agent through. */
+static void check_doorway(Reader *reader, const Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    const Entity *framing = NULL;
+    for (int i = 0; i < ruleset->entity_count; i++) {
+        const Entity *entity = &ruleset->entities[i];
+        if (!rule->places[i] || entity->gap[0] <= 0)
+            continue;
+        framing = entity;
+        if (!lets_through(ruleset, entity))
+            strewi_error(
+                reader->diagnostics, strewi_place_of(entity->json, "gap"),
+                "rule \"%s\" puts \"%s\" in doorways, but the agent, %s m wide and %s m high, does not fit this gap",
+                rule->name, entity->level.name, NUMBER_TEXT(2 * ruleset->agent.radius),
+                NUMBER_TEXT(ruleset->agent.height));
+    }
+    if (!framing && rule->bases.count)
+        strewi_error(
+            reader->diagnostics, rule->bases.items[0].place,
+            "this would wall up the doorways; give the piece with the opening a \"gap\", or use \"kind\": \"door\"");
+}
+
+void strewi_rules_link(Reader *reader) {
+    Rule *rules = reader->ruleset->rules.items;
+    int count = reader->ruleset->rules.count;
+    for (int i = 0; i < count; i++)
+        settle_entities(reader, &rules[i]);
+    for (int i = 0; i < count; i++) {
+        if (rules[i].on == SITE_PLACEMENT || rules[i].on == SITE_FACE)
+            find_hosts(reader, &rules[i]);
+        if (rules[i].on == SITE_DOORWAY && rules[i].layer == LAYER_STRUCTURE)
+            check_doorway(reader, &rules[i]);
+    }
+    uint8_t *states = ALLOCATE(reader->arena, uint8_t, count);
+    for (int i = 0; i < count; i++)
+        visit(reader, states, i);
+}

@@ -1,0 +1,209 @@
+#include "registry/ruleset.h"
+
+#include <string.h>
+
+#define AT(member) offsetof(Grid, member)
+static const Field grid_fields[] = {
+    {"cell", &strewi_number_type, AT(cell), .help = "The width of a cell.", .fallback = "4", .least = 0.01, .most = 1e4,
+     .unit = "m"},
+    {"height", &strewi_number_type, AT(height), .help = "From one tier's floor to the next.", .fallback = "4",
+     .least = 0.01, .most = 1e4, .unit = "m"},
+};
+#undef AT
+static const Schema grid_schema = {"grid", sizeof(Grid), FIELDS(grid_fields), .base = NULL};
+
+#define AT(member) offsetof(Agent, member)
+static const Field agent_fields[] = {
+    {"radius", &strewi_number_type, AT(radius), .help = "By default a tenth of a cell, and at most 0.4.",
+     .least = 0.001, .most = 1e3, .unit = "m"},
+    {"height", &strewi_number_type, AT(height),
+     .help = "By default 4.5 times the default radius, and at most 0.9 of a tier.", .least = 0.001, .most = 1e3,
+     .unit = "m"},
+};
+#undef AT
+static const Schema agent_schema = {"agent", sizeof(Agent), FIELDS(agent_fields), .base = NULL};
+
+/* Sections name one another, so each is read in its turn once all their names are known. */
+static bool check_section(Reader *reader, const Field *field, const Json *json, void *value) {
+    (void)value;
+    return json->type == JSON_OBJECT || strewi_reject(reader, field, json);
+}
+static const FieldType section_type = {"an object of named entries", NULL, check_section};
+static const FieldType settings_type = {"an object", "\"type\":\"object\"", check_section};
+
+static bool already_read(Reader *reader, const Field *field, const Json *json, void *value) {
+    (void)reader, (void)field, (void)json, (void)value;
+    return true;
+}
+static const FieldType includes_type = {"a path or a list of them", "\"type\":[\"string\",\"array\"]", already_read};
+
+#define AT(member) offsetof(Ruleset, member)
+static const Field ruleset_fields[] = {
+    {"strew", &strewi_integer_type, AT(version), .help = "The format version.", .least = 1, .most = FORMAT_VERSION},
+    {"$schema", &includes_type, 0, .help = "For editors; Strew ignores it."},
+    {"seed", &strewi_seed_type, AT(seed), .help = "Re-rolls everything.", .fallback = "0"},
+    {"include", &includes_type, 0, .help = "Files to merge in. This file's fields are laid over theirs."},
+    {"params", &settings_type, 0,
+     .help = "Named values. `\"$name\"` stands for one anywhere, also at the start of a path."},
+    {"defaults", &settings_type, 0, .help = "Entity fields for the entities of this file.",
+     .detail = &strewi_entity_schema},
+    {"kinds", &section_type, 0, .help = "The ruleset's own presets of entity fields.", .detail = &strewi_entity_schema},
+    {"grid", &strewi_object_type, AT(grid), .help = "The size of the layout's cells.", .detail = &grid_schema},
+    {"agent", &strewi_object_type, AT(agent), .help = "Whoever must be able to get through.", .detail = &agent_schema},
+    {"entities", &section_type, 0, .help = "Everything that can be placed.", .detail = &strewi_entity_schema},
+    {"layout", &settings_type, 0, .help = "The plan of cells.", .detail = &strewi_layout_schema},
+    {"shapes", &section_type, 0, .help = "Things off the grid.", .detail = &strewi_shape_schema},
+    {"locks", &section_type, 0, .help = "Doors and their keys.", .detail = &strewi_lock_schema},
+    {"rules", &section_type, 0, .help = "What goes where.", .detail = &strewi_rule_schema},
+};
+const Schema strewi_ruleset_schema = {"ruleset", sizeof(Ruleset), FIELDS(ruleset_fields), .base = NULL};
+
+int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned types) {
+    static const char *const nouns[] = {"a polygon", "a path", "a terrain", "a mask"};
+    int index = strewi_namespace_require(reader, &reader->shapes, name, place);
+    const Shape *shape = index >= 0 ? &reader->ruleset->shapes[index] : NULL;
+    if (!shape || !shape->name || types >> shape->type & 1)
+        return index;
+    const char *wanted[COUNT_OF(nouns) + 1] = {0};
+    for (int type = 0, count = 0; type < COUNT_OF(nouns); type++)
+        if (types >> type & 1)
+            wanted[count++] = nouns[type];
+    strewi_error(reader->diagnostics, place, "\"%s\" is %s, but this needs %s", name, nouns[shape->type],
+                 strewi_list_words(reader->arena, wanted));
+    return -1;
+}
+
+static const Json *section_of(const Ruleset *ruleset, const char *name) {
+    const Json *section = strewi_written(ruleset->json, name);
+    return section && section->type == JSON_OBJECT ? section : NULL;
+}
+
+/* Keeps the first names in sorted order; using one past the limit is then reported where it is written. */
+static void add_data_name(Arena *arena, Names *names, const char *name) {
+    int index = 0;
+    while (index < names->count && strcmp(names->items[index], name) < 0)
+        index++;
+    if (index < names->count && strcmp(names->items[index], name) == 0)
+        return;
+    PUSH(arena, *names, name);
+    memmove(names->items + index + 1, names->items + index, (size_t)(names->count - 1 - index) * sizeof name);
+    names->items[index] = name;
+    names->count = least_of(names->count, MOST_DATA_NAMES);
+}
+
+static void collect_data_names(Reader *reader, const Json *owner) {
+    const Json *data = strewi_written(owner, "data"), *parts = strewi_written(owner, "parts");
+    for (int i = 0; data && data->type == JSON_OBJECT && i < data->count; i++)
+        add_data_name(reader->arena, &reader->ruleset->data_names, data->items[i].key);
+    for (int i = 0; parts && i < item_count(parts); i++)
+        collect_data_names(reader, item_at(parts, i));
+}
+
+static void collect_names(Reader *reader) {
+    static const char *const sections[] = {"entities", "kinds", "rules"};
+    Ruleset *ruleset = reader->ruleset;
+    for (int i = 0; i < COUNT_OF(sections); i++) {
+        const Json *section = section_of(ruleset, sections[i]);
+        for (int j = 0; section && j < section->count; j++)
+            collect_data_names(reader, &section->items[j]);
+    }
+    for (int i = 0; i < reader->document->files.count; i++)
+        collect_data_names(reader, reader->document->files.items[i].defaults);
+    const Json *locks = section_of(ruleset, "locks"), *rules = section_of(ruleset, "rules");
+    ruleset->lock_datum = -1;
+    if (locks && locks->count) {
+        add_data_name(reader->arena, &ruleset->data_names, "lock");
+        ruleset->lock_datum = strewi_data_name(reader, "lock", locks->key_place);
+    }
+    Json names = rules ? *rules : (Json){.type = JSON_OBJECT};
+    for (int i = 0; locks && i < locks->count; i++)
+        if (strewi_json_get(rules, locks->items[i].key))
+            strewi_error(reader->diagnostics, locks->items[i].key_place,
+                         "a lock's doors and keys come out as a rule, and there already is a rule \"%s\"; rename one",
+                         locks->items[i].key);
+    names = locks ? strewi_overlay(reader->arena, &names, locks) : names;
+    if (!strewi_json_get(&names, LAYOUT_RULE_NAME))
+        strewi_json_append(reader->arena, &names, LAYOUT_RULE_NAME, (Json){.type = JSON_NULL});
+    reader->rules = strewi_namespace(reader->arena, "rule", &names);
+    reader->entities = strewi_namespace(reader->arena, "entity", section_of(ruleset, "entities"));
+    Json shapes = section_of(ruleset, "shapes") ? *section_of(ruleset, "shapes") : (Json){.type = JSON_OBJECT};
+    for (int i = 0; i < 2 && ruleset->layout_type && ruleset->layout_type->has_streets; i++) {
+        const char *name = i ? BLOCKS_NAME : STREETS_NAME;
+        if (strewi_json_get(&shapes, name))
+            strewi_error(reader->diagnostics, strewi_json_get(&shapes, name)->key_place,
+                         "the layout makes a shape \"%s\" itself; rename this one", name);
+        else
+            strewi_json_append(reader->arena, &shapes, name, (Json){.type = JSON_NULL});
+    }
+    reader->shapes = strewi_namespace(reader->arena, "shape", &shapes);
+}
+
+static void read_shapes(Reader *reader) {
+    Ruleset *ruleset = reader->ruleset;
+    ruleset->streets_shape = ruleset->blocks_shape = -1;
+    ruleset->shape_count = reader->shapes.count;
+    ruleset->shapes = ALLOCATE(reader->arena, Shape, ruleset->shape_count);
+    ruleset->shape_names = ALLOCATE(reader->arena, const char *, ruleset->shape_count);
+    for (int i = 0; i < ruleset->shape_count; i++) {
+        ruleset->shape_names[i] = reader->shapes.items[i]->key;
+        bool streets = strcmp(ruleset->shape_names[i], STREETS_NAME) == 0;
+        if (!reader->shapes.items[i]->place.source) {
+            ruleset->shapes[i] = (Shape){.name = ruleset->shape_names[i], .type = streets ? SHAPE_PATH : SHAPE_POLYGON};
+            *(streets ? &ruleset->streets_shape : &ruleset->blocks_shape) = i;
+        } else if (!strewi_shape_read(reader, reader->shapes.items[i], &ruleset->shapes[i]))
+            ruleset->shapes[i] = (Shape){0};
+    }
+}
+
+static void read_section(Reader *reader, const char *name, void (*read)(Reader *reader, const Json *json)) {
+    Namespace names = strewi_namespace(reader->arena, name, section_of(reader->ruleset, name));
+    for (int i = 0; i < names.count; i++)
+        read(reader, names.items[i]);
+}
+
+static void settle_agent(Ruleset *ruleset) {
+    double radius = lesser(ruleset->grid.cell / 10, 0.4);
+    if (ruleset->agent.radius <= 0)
+        ruleset->agent.radius = radius;
+    if (ruleset->agent.height <= 0)
+        ruleset->agent.height = lesser(4.5 * radius, 0.9 * ruleset->grid.height);
+}
+
+static bool check_limit(Reader *reader, const Namespace *names, int limit) {
+    return names->count <= limit || strewi_error(reader->diagnostics, names->items[limit]->key_place,
+                                                 "this %s is past the limit of %d in a ruleset", names->noun, limit);
+}
+
+Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const DocumentRequest *request,
+                             const LayoutType *const *layouts) {
+    int errors = diagnostics->error_count;
+    Names inputs = {0};
+    Ruleset *ruleset = ALLOCATE(arena, Ruleset, 1);
+    Reader reader = {.arena = arena, .diagnostics = diagnostics, .ruleset = ruleset};
+    reader.document = strewi_document_load(arena, diagnostics, request, &inputs);
+    if (!reader.document)
+        return NULL;
+    strewi_read_object(&reader, &strewi_ruleset_schema, reader.document->root, ruleset);
+    ruleset->inputs = inputs;
+    ruleset->kit = strewi_kit_create(arena, &ruleset->inputs);
+    ruleset->has_layout = strewi_written(ruleset->json, "layout") != NULL;
+    ruleset->layout_type = strewi_layout_type(layouts, section_of(ruleset, "layout"));
+    settle_agent(ruleset);
+    collect_names(&reader);
+    if (!check_limit(&reader, &reader.rules, MOST_RULES) || !check_limit(&reader, &reader.entities, MOST_ENTITIES))
+        return NULL;
+    strewi_entities_read(&reader, section_of(ruleset, "kinds"));
+    strewi_entities_link(&reader);
+    read_shapes(&reader);
+    bool entities_sound = errors == diagnostics->error_count;
+    if (section_of(ruleset, "layout"))
+        strewi_layout_read(&reader, layouts, section_of(ruleset, "layout"));
+    read_section(&reader, "locks", strewi_lock_read);
+    read_section(&reader, "rules", strewi_rule_read);
+    /* These follow references from entity to entity, and rest on sizes. */
+    if (entities_sound) {
+        strewi_patterns_link(&reader);
+        strewi_rules_link(&reader);
+    }
+    return errors == diagnostics->error_count ? ruleset : NULL;
+}

@@ -1,0 +1,69 @@
+/* A ruleset, read and validated. A cook trusts it and never changes it. */
+#ifndef STREW_REGISTRY_RULESET_H
+#define STREW_REGISTRY_RULESET_H
+
+#include "kit/kit.h"
+#include "registry/document.h"
+#include "registry/entity.h"
+#include "registry/layout.h"
+#include "registry/lock.h"
+#include "registry/rule.h"
+#include "registry/shape.h"
+
+enum { MOST_CELLS = 64000000, MOST_TIERS = 64, MOST_ZONES = 64, MOST_RULES = 4096, MOST_ENTITIES = 32000 };
+
+/* The rule in whose name a layout places prefabs, their doors and their plugs. */
+#define LAYOUT_RULE_NAME "layout"
+
+typedef struct {
+    const Json *json;
+    double cell, height;
+} Grid;
+
+typedef struct {
+    const Json *json;
+    double radius, height;
+} Agent;
+
+/* Entities, shapes, locks and data names are sorted by name. */
+typedef struct Ruleset {
+    const Json *json;
+    int version;
+    int64_t seed;
+    Grid grid;
+    Agent agent;
+
+    Entity *entities;
+    int entity_count;
+    Integers zones; /* their entities, by bit */
+    bool has_layout;
+    const LayoutType *layout_type;
+    const Layout *layout;
+    Shape *shapes;
+    const char **shape_names;
+    int shape_count;
+    int streets_shape, blocks_shape; /* empty until a layout of streets makes them; -1 for other layouts */
+    ARRAY(LockDemand) locks;
+    ARRAY(Rule) rules;
+    Names data_names;
+    int lock_datum; /* the index of "lock" among them, or -1 */
+    Kit *kit;
+    Names inputs; /* every file that it was read from */
+} Ruleset;
+
+extern const Schema strewi_ruleset_schema;
+
+/* Reports every error that it can find, and then returns NULL. `layouts` ends with NULL. */
+Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const DocumentRequest *request,
+                             const LayoutType *const *layouts);
+
+/* The index of a shape that has one of `types`, a mask of ShapeTypes; or -1 after an error. */
+int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned types);
+
+/* The index of the ruleset's terrain if it has exactly one, else -1. */
+int strewi_only_terrain(const Ruleset *ruleset);
+
+/* A `const Json *` string, for strewi_document_path. */
+extern const FieldType strewi_path_type;
+
+#endif

@@ -1,0 +1,122 @@
+/* Entry, exit and distances. */
+#include "lib/layout/plan.h"
+
+/* The first room of the landmark's entity, or for the exit the farthest. */
+static int landmark_cell(Plan *plan, const Landmark *landmark, bool farthest) {
+    if (!landmark->room.given)
+        return strewi_plan_open_cell(plan, landmark->cell);
+    int found = -1;
+    for (const Room *room = plan->rooms.items; plan->rooms.count && room < plan->rooms.items + plan->rooms.count;
+         room++)
+        if (room->entity == landmark->room.entity &&
+            (found < 0 || (farthest && plan->steps[room->middle] > plan->steps[found])))
+            found = room->middle;
+    if (found < 0)
+        strewi_error(plan->diagnostics, landmark->room.place,
+                     "the layout has no room \"%s\" here; demand one without \"steps\" under \"rooms\"",
+                     plan->ruleset->entities[landmark->room.entity].level.name);
+    return found;
+}
+
+bool strewi_plan_find_entry(Plan *plan) {
+    const Layout *layout = plan->ruleset->layout;
+    LevelLayout *grid = &plan->grid;
+    if (layout->entry.given)
+        return (grid->entry = landmark_cell(plan, &layout->entry, false)) >= 0;
+    for (int cell = 0; cell < grid->cell_count && grid->entry < 0; cell++)
+        if (plan_is_open(plan, cell) && !plan_is_stair(plan, cell))
+            grid->entry = cell;
+    return grid->entry >= 0 || strewi_error(plan->diagnostics, strewi_place_of(layout->json, "map"),
+                                            "the layout has no open cell; mark some with .");
+}
+
+void strewi_plan_measure(Plan *plan) {
+    const LevelLayout *grid = &plan->grid;
+    RESERVE(plan->arena, plan->order, grid->cell_count + 1);
+    int *steps = memset(plan->steps, 0xff, (size_t)grid->cell_count * sizeof(int)), *queue = plan->order.items,
+        count = 1;
+    const uint8_t *cells = grid->cells;
+    queue[0] = grid->entry;
+    steps[grid->entry] = 0;
+    for (int head = 0; head < count; head++) {
+        int cell = queue[head], next_steps = steps[cell] + 1;
+        /* A maze would defeat the branch predictor, so each neighbour is written and only the count decides. */
+        for (unsigned ways = cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+            int next = plan_through(plan, cell, lowest_way(ways)), old = steps[next];
+            queue[count] = next;
+            steps[next] = old < 0 ? next_steps : old;
+            count += old < 0;
+        }
+    }
+    plan->order.count = count;
+}
+
+int strewi_plan_parent(const Plan *plan, int cell) {
+    for (unsigned ways = plan->grid.cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+        int next = plan_through(plan, cell, lowest_way(ways));
+        if (plan->steps[next] == plan->steps[cell] - 1)
+            return next;
+    }
+    return -1;
+}
+
+bool strewi_plan_find_exit(Plan *plan) {
+    const Layout *layout = plan->ruleset->layout;
+    LevelLayout *grid = &plan->grid;
+    if (layout->exit.given && (grid->exit = landmark_cell(plan, &layout->exit, true)) < 0)
+        return false;
+    for (int i = plan->order.count - 1; i >= 0 && grid->exit < 0; i--)
+        if (!plan_is_stair(plan, plan->order.items[i]) || i == 0)
+            grid->exit = plan->order.items[i];
+    if (plan->steps[grid->exit] < 0 && !plan->may_be_lost)
+        return strewi_error(plan->diagnostics, strewi_place_of(layout->json, layout->exit.given ? "exit" : "map"),
+                            "no way leads from the entry at %s to the exit at %s; open one",
+                            strewi_plan_name(plan, grid->entry, -1), strewi_plan_name(plan, grid->exit, -1));
+    plan->marks[grid->entry] |= MARK_GATE;
+    plan->marks[grid->exit] |= MARK_GATE;
+    return true;
+}
+
+static void count_rooms(Plan *plan) {
+    Integers queue = {0};
+    for (int i = 0; i < plan->rooms.count; i++)
+        plan->rooms.items[i].steps = -1;
+    if (plan_room(plan, plan->grid.entry) < 0)
+        return;
+    PUSH(plan->arena, queue, plan_room(plan, plan->grid.entry));
+    plan->rooms.items[queue.items[0]].steps = 0;
+    for (int head = 0; head < queue.count; head++) {
+        int room = queue.items[head];
+        const Integers *cells = &plan->grid.rooms.items[room].cells;
+        for (int i = 0; i < cells->count; i++)
+            for (unsigned ways = plan->grid.cells[cells->items[i]] & OPEN_WAYS; ways; ways &= ways - 1) {
+                int next = plan_room(plan, plan_through(plan, cells->items[i], lowest_way(ways)));
+                if (next >= 0 && plan->rooms.items[next].steps < 0) {
+                    plan->rooms.items[next].steps = plan->rooms.items[room].steps + 1;
+                    PUSH(plan->arena, queue, next);
+                }
+            }
+    }
+}
+
+void strewi_plan_trace_route(Plan *plan) {
+    Integers *route = &plan->grid.route;
+    for (int i = 0; i < route->count; i++)
+        plan->marks[route->items[i]] &= (uint8_t)~MARK_ROUTE;
+    route->count = plan->steps[plan->grid.exit] + 1;
+    RESERVE(plan->arena, *route, route->count);
+    for (int i = route->count - 1, cell = plan->grid.exit; i >= 0; i--) {
+        route->items[i] = cell;
+        plan->marks[cell] |= MARK_ROUTE;
+        cell = strewi_plan_parent(plan, cell);
+    }
+    if (plan->counts_rooms)
+        count_rooms(plan);
+}
+
+int strewi_plan_steps(const Plan *plan, int cell) {
+    if (cell < 0)
+        return -1;
+    int room = plan->counts_rooms ? plan_room(plan, cell) : -1;
+    return room >= 0 ? plan->rooms.items[room].steps : plan->counts_rooms ? -1 : plan->steps[cell];
+}

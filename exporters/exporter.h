@@ -6,9 +6,13 @@
 #include "kit/kit.h"
 #include "level/level.h"
 
+/* All zeros are the defaults. A format ignores the options that are not for it. */
 typedef struct {
-    bool instanced; /* glTF: EXT_mesh_gpu_instancing in place of a node for each placement */
-    bool overlay;   /* glTF: add the plan (zones, rooms, route, locks) as geometry */
+    bool instanced;    /* glTF: EXT_mesh_gpu_instancing in place of a node for each placement */
+    bool compress;     /* glTF: EXT_meshopt_compression */
+    bool merge;        /* glTF: bake nearby placements into a few meshes */
+    double simplify;   /* glTF: the share of triangles to keep, up to 1; 0 keeps all */
+    int godot_version; /* 3 or 4; 0 means 4 */
 } ExportOptions;
 
 /* One output. All of it lives until the export ends. */
@@ -33,7 +37,8 @@ typedef struct {
 
 extern const Format strewi_json_format, strewi_glb_format, strewi_gltf_format, strewi_svg_format;
 
-/* The format that the path's extension names. Returns NULL after an error that lists the known ones. */
+/* The format that the path's extension names, in any letter case. Returns NULL after an error that lists the known
+ * ones. */
 const Format *strewi_format_for(Arena *arena, Diagnostics *diagnostics, const char *path);
 
 #endif

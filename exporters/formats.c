@@ -1,0 +1,24 @@
+/* Which extension picks which format. */
+#include "exporters/exporter.h"
+
+#include "base/file.h"
+
+static const struct {
+    const char *extension;
+    const Format *format;
+} formats[] = {
+    {".glb", &strewi_glb_format},
+    {".gltf", &strewi_gltf_format},
+};
+
+const Format *strewi_format_for(Arena *arena, Diagnostics *diagnostics, const char *path) {
+    const char *extensions[COUNT_OF(formats) + 1] = {0};
+    for (int i = 0; i < COUNT_OF(formats); i++)
+        extensions[i] = formats[i].extension;
+    int index = strewi_find_word(extensions, strewi_path_extension(path));
+    if (index >= 0)
+        return formats[index].format;
+    strewi_error(diagnostics, NOWHERE, "cannot tell the format of \"%s\"; end its name with %s", path,
+                 strewi_list_words(arena, extensions));
+    return NULL;
+}

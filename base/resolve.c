@@ -14,6 +14,8 @@ enum { LONGEST_PATH = 4096 };
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+enum { ROOT_SLASHES = 3 }; /* as in /Device/HarddiskVolume1/ */
+
 const char *strewi_path_resolve(Arena *arena, const char *path) {
     wchar_t wide[LONGEST_PATH];
     char resolved[3 * LONGEST_PATH];
@@ -33,6 +35,8 @@ const char *strewi_path_resolve(Arena *arena, const char *path) {
 #else
 #include <limits.h>
 
+enum { ROOT_SLASHES = 1 };
+
 #ifdef PATH_MAX
 _Static_assert(PATH_MAX <= LONGEST_PATH, "realpath may write PATH_MAX bytes");
 #endif
@@ -42,3 +46,22 @@ const char *strewi_path_resolve(Arena *arena, const char *path) {
     return realpath(*path ? path : ".", resolved) ? strewi_copy(arena, resolved, strlen(resolved)) : NULL;
 }
 #endif
+
+const char *strewi_path_relative(Arena *arena, const char *folder, const char *path) {
+    const char *from = strewi_path_resolve(arena, folder), *to = strewi_path_resolve(arena, path);
+    if (!from || !to)
+        return path;
+    from = strewi_path_join(arena, from, "");
+    size_t shared = 0;
+    int shared_slashes = 0;
+    for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
+        shared = from[i] == '/' ? i + 1 : shared;
+        shared_slashes += from[i] == '/';
+    }
+    if (shared_slashes < ROOT_SLASHES)
+        return path;
+    const char *relative = to + shared;
+    for (const char *slash = from + shared; (slash = strchr(slash, '/')); slash++)
+        relative = strewi_format(arena, "../%s", relative);
+    return relative;
+}

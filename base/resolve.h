@@ -7,5 +7,7 @@
 /* The absolute path of an existing file or folder, with forward slashes and no links, "." or "..". An empty path is
  * the current folder. Returns NULL if nothing is there. The result is for comparing, not for messages. */
 const char *strewi_path_resolve(Arena *arena, const char *path);
+/* The way from an existing folder to an existing file. Where there is none, as between two drives, `path` itself. */
+const char *strewi_path_relative(Arena *arena, const char *folder, const char *path);
 
 #endif

@@ -36,6 +36,7 @@ typedef struct {
 } Format;
 
 extern const Format strewi_json_format, strewi_glb_format, strewi_gltf_format, strewi_svg_format;
+extern const Format strewi_strew_format;
 
 /* The format that the path's extension names, in any letter case. Returns NULL after an error that lists the known
  * ones. */

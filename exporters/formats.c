@@ -9,6 +9,8 @@ static const struct {
 } formats[] = {
     {".glb", &strewi_glb_format},
     {".gltf", &strewi_gltf_format},
+    {".json", &strewi_json_format},
+    {".strew", &strewi_strew_format},
 };
 
 const Format *strewi_format_for(Arena *arena, Diagnostics *diagnostics, const char *path) {

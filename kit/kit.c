@@ -113,6 +113,7 @@ static int load(Document *document, const Json *nodes) {
     const KitMesh **meshes = read_meshes(document, kept);
     if (!meshes || !bake_model(document, meshes, model))
         return -1;
+    model->path = document->path;
     copy_tree(document, kept, meshes, model);
     strewi_matrix_apply(&document->scene.items[first].world, model->origin.raw, 1);
     strewi_table_set(kit->arena, &kit->models_by_nodes, hash, kit->models.count);

@@ -91,6 +91,7 @@ typedef struct {
 
 /* The same geometry twice: as one mesh, and as the artist's tree. */
 typedef struct {
+    const char *path;     /* of its file, as it was opened */
     KitMesh baked;        /* in the file's own space, with like primitives joined */
     const KitNode *nodes; /* the kept nodes and their ancestors, depth first */
     int node_count;

@@ -150,7 +150,7 @@ static inline Point layout_position(const LevelLayout *layout, int index) {
     return layout->junctions ? layout->junctions[index] : layout_centre(layout, layout_cell(layout, index));
 }
 
-enum { MOST_DATA_NAMES = 32, MOST_CHUNK_PLACEMENTS = 16384 };
+enum { MOST_DATA_NAMES = 32, MOST_CHUNK_PLACEMENTS = 16384, SUM_DIGITS = 18 };
 
 /* Placements of one rule, entity and material that lie near one another. Transforms apply to the mesh file as its
  * maker saved it. Either none is mirrored, or all are and have a negative X scale; no other scale is negative. */
@@ -165,7 +165,7 @@ typedef struct {
     float *data[MOST_DATA_NAMES];             /* by the level's data names; NULL where the rule has no such value */
 } Chunk;
 
-/* All that is not a placement. The last three fields are complete only after the last chunk. */
+/* All that is not a placement. The last four fields are complete only after the last chunk. */
 typedef struct {
     int64_t seed;
     Point origin;
@@ -176,7 +176,8 @@ typedef struct {
     LevelLayout layout;
     uint64_t hash;
     int64_t placement_count;
-    double totals[MOST_DATA_NAMES]; /* of each data value */
+    double totals[MOST_DATA_NAMES];                    /* of each data value */
+    int64_t exact_totals[MOST_DATA_NAMES][SUM_DIGITS]; /* strewi_level_tally's working */
 } Level;
 
 /* Where a cook delivers. A chunk's arrays are reused after the call. Returning false stops the cook. */
@@ -186,7 +187,7 @@ typedef struct {
     bool (*chunk)(void *state, const Chunk *chunk);
 } Sink;
 
-/* Starts the level's hash from its layout. */
+/* Starts the level's hash from its layout, and its count and totals from zero. */
 void strewi_level_hash_layout(Level *level);
 /* Adds a chunk to the level's hash, count and totals. The hash is a sum, so the order of chunks cannot change it. */
 void strewi_level_tally(Level *level, const Chunk *chunk);

@@ -1,0 +1,97 @@
+#include "exporters/json/json.h"
+
+#include "base/file.h"
+#include "base/resolve.h"
+#include "kit/model.h"
+
+static void write_tree_field(Writer *writer, const char *name, const Json *json) {
+    if (json) {
+        write_field(writer, name);
+        strewi_write_json(writer, json);
+    }
+}
+
+static void write_surface(Writer *writer, const Surface *surface) {
+    write_text(writer, ",\"surface\":{\"indices\":[");
+    for (int i = 0; i < surface->index_count; i++) {
+        write_text(writer, i ? "," : "");
+        strewi_write_number(writer, surface->indices[i]);
+    }
+    write_text(writer, "]");
+    strewi_json_write_floats_field(writer, "positions", surface->positions, (int64_t)surface->vertex_count * 3);
+    strewi_json_write_floats_field(writer, "normals", surface->normals, (int64_t)surface->vertex_count * 3);
+    strewi_json_write_floats_field(writer, "uvs", surface->uvs, (int64_t)surface->vertex_count * 2);
+    write_text(writer, "}");
+}
+
+static void write_material(Writer *writer, const Kit *kit, const MaterialOverride *changes) {
+    write_text(writer, "{\"material\":");
+    strewi_write_string(writer, changes->material);
+    if (changes->color.alpha >= 0)
+        strewi_json_write_color_field(writer, "color", changes->color);
+    if (changes->texture >= 0)
+        write_string_field(writer, "texture", strewi_kit_image(kit, changes->texture)->name);
+    if (changes->metallic >= 0)
+        write_number_field(writer, "metallic", changes->metallic);
+    if (changes->roughness >= 0)
+        write_number_field(writer, "roughness", changes->roughness);
+    if (changes->emissive.alpha >= 0)
+        strewi_json_write_color_field(writer, "emissive", changes->emissive);
+    if (changes->emissive_strength >= 0)
+        write_number_field(writer, "emissive_strength", changes->emissive_strength);
+    if (changes->unlit >= 0)
+        write_boolean_field(writer, "unlit", changes->unlit);
+    if (changes->double_sided >= 0)
+        write_boolean_field(writer, "double_sided", changes->double_sided);
+    write_text(writer, "}");
+}
+
+static void write_light(Writer *writer, const Light *light) {
+    static const char *const types[] = {"", "point", "spot", "directional"};
+    strewi_write_format(writer, ",\"light\":{\"type\":\"%s\"", types[light->type]);
+    write_number_field(writer, "intensity", light->intensity);
+    write_number_field(writer, "range", light->range);
+    write_number_field(writer, "source_size", light->source_size);
+    if (light->type == LIGHT_SPOT) {
+        write_number_field(writer, "inner_cone", light->inner_cone);
+        write_number_field(writer, "outer_cone", light->outer_cone);
+    }
+    write_boolean_field(writer, "shadows", light->shadows);
+    write_text(writer, "}");
+}
+
+static void write_entity(Writer *writer, const Export *export, const LevelEntity *entity) {
+    write_text(writer, ":{\"kind\":");
+    strewi_write_string(writer, entity->kind);
+    write_string_field(writer, "spawn", entity->spawn == SPAWN_ACTOR ? "actor" : "instanced");
+    strewi_json_write_floats_field(writer, "size", entity->size.raw, 3);
+    strewi_json_write_color_field(writer, "color", entity->color);
+    write_boolean_field(writer, "blocking", entity->blocking);
+    if (entity->model >= 0)
+        write_string_field(writer, "mesh",
+                           strewi_path_relative(export->arena, strewi_path_folder(export->arena, export->path),
+                                                strewi_kit_model(export->kit, entity->model)->path));
+    write_tree_field(writer, "nodes", entity->nodes);
+    for (int i = 0; i < entity->material_count; i++) {
+        write_text(writer, i ? "," : ",\"materials\":[");
+        write_material(writer, export->kit, &entity->materials[i]);
+    }
+    write_text(writer, entity->material_count ? "]" : "");
+    if (entity->light.type != LIGHT_NONE)
+        write_light(writer, &entity->light);
+    write_tree_field(writer, "bind", entity->bind);
+    write_tree_field(writer, "properties", entity->properties);
+    if (entity->surface)
+        write_surface(writer, entity->surface);
+    write_text(writer, "}");
+}
+
+void strewi_json_write_entities(Writer *writer, const Export *export) {
+    write_text(writer, "{");
+    for (int i = 0; i < export->level->entity_count; i++) {
+        write_text(writer, i ? ",\n" : "\n");
+        strewi_write_string(writer, export->level->entities[i].name);
+        write_entity(writer, export, &export->level->entities[i]);
+    }
+    write_text(writer, "\n}");
+}

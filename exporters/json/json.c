@@ -1,0 +1,120 @@
+/* The level file. Each chunk becomes one batch on one line as it arrives, so nothing is kept. */
+#include "exporters/json/json.h"
+
+#include "base/exact_floats.h"
+
+typedef struct {
+    Export export;
+    Writer *writer;
+    int64_t hash_offset;
+    bool has_batches;
+} LevelWriter;
+
+void strewi_json_write_floats_field(Writer *writer, const char *name, const float *values, int64_t count) {
+    write_field(writer, name);
+    write_text(writer, "[");
+    strewi_write_exact_floats(writer, values, count);
+    write_text(writer, "]");
+}
+
+void strewi_json_write_color_field(Writer *writer, const char *name, Color color) {
+    strewi_json_write_floats_field(writer, name, (float[]){color.red, color.green, color.blue, color.alpha}, 4);
+}
+
+void strewi_json_write_point(Writer *writer, Point point) {
+    const double values[] = {point.x, point.y, point.z};
+    for (int i = 0; i < 3; i++) {
+        write_text(writer, i ? "," : "[");
+        strewi_write_exact(writer, values[i] + 0.0);
+    }
+    write_text(writer, "]");
+}
+
+static void *begin(const Export *export) {
+    Writer *writer = strewi_outputs_open(export->outputs, export->path);
+    if (!writer)
+        return NULL;
+    LevelWriter *state = ALLOCATE(export->arena, LevelWriter, 1);
+    *state = (LevelWriter){.export = *export, .writer = writer};
+    strewi_write_format(writer, "{\"strew\":%d,\"seed\":%lld,\"hash\":\"", FORMAT_VERSION,
+                        (long long)export->level->seed);
+    state->hash_offset = writer_size(writer);
+    strewi_write_key(writer, 0);
+    write_text(writer, "\",\n\"space\":{\"up\":\"+Y\",\"handed\":\"right\",\"unit\":\"m\",\"origin\":");
+    strewi_json_write_point(writer, export->level->origin);
+    write_text(writer, "},\n\"entities\":");
+    strewi_json_write_entities(writer, export);
+    write_text(writer, ",\n\"batches\":[");
+    return state;
+}
+
+static void write_keys(Writer *writer, const Chunk *chunk) {
+    write_text(writer, ",\"keys\":[\"");
+    for (int i = 0; i < chunk->count; i++) {
+        strewi_write_key(writer, chunk->keys[i]);
+        strewi_write(writer, i + 1 < chunk->count ? "\",\"" : "\"],", 3);
+    }
+    writer->used--;
+}
+
+static void write_data(Writer *writer, const Level *level, const Chunk *chunk) {
+    write_text(writer, ",\"data\":{");
+    for (int i = 0, written = 0; i < level->data_count; i++) {
+        if (!chunk->data[i])
+            continue;
+        write_text(writer, written++ ? "," : "");
+        strewi_write_string(writer, level->data_names[i]);
+        write_text(writer, ":[");
+        strewi_write_exact_floats(writer, chunk->data[i], chunk->count);
+        write_text(writer, "]");
+    }
+    write_text(writer, "}");
+}
+
+static bool write_batch(void *context, const Chunk *chunk) {
+    LevelWriter *state = context;
+    Writer *writer = state->writer;
+    const Level *level = state->export.level;
+    write_text(writer, state->has_batches ? ",\n{\"rule\":" : "\n{\"rule\":");
+    state->has_batches = true;
+    strewi_write_string(writer, chunk->rule);
+    write_string_field(writer, "entity", level->entities[chunk->entity].name);
+    if (chunk->material >= 0)
+        write_string_field(writer, "material", level->entities[chunk->material].name);
+    if (chunk->mirrored)
+        write_boolean_field(writer, "mirrored", true);
+    strewi_write_format(writer, ",\"count\":%d", chunk->count);
+    write_keys(writer, chunk);
+    strewi_json_write_floats_field(writer, "translations", chunk->translations, (int64_t)chunk->count * 3);
+    strewi_json_write_floats_field(writer, "rotations", chunk->rotations, (int64_t)chunk->count * 4);
+    strewi_json_write_floats_field(writer, "scales", chunk->scales, (int64_t)chunk->count * 3);
+    write_data(writer, level, chunk);
+    write_text(writer, "}");
+    return true;
+}
+
+static bool end(void *context) {
+    const LevelWriter *state = context;
+    Writer *writer = state->writer;
+    const Level *level = state->export.level;
+    strewi_write_format(writer, "\n],\n\"count\":%lld,\"totals\":{", (long long)level->placement_count);
+    for (int i = 0; i < level->data_count; i++) {
+        write_text(writer, i ? "," : "");
+        strewi_write_string(writer, level->data_names[i]);
+        write_text(writer, ":");
+        strewi_write_exact(writer, level->totals[i]);
+    }
+    write_text(writer, "}");
+    if (level->layout.cell_count) {
+        write_text(writer, ",\n\"layout\":");
+        strewi_json_write_layout(writer, &level->layout);
+    }
+    write_text(writer, "}\n");
+    Writer hash = {.arena = state->export.arena};
+    strewi_write_key(&hash, level->hash);
+    strewi_writer_patch(writer, state->hash_offset, hash.bytes, hash.used);
+    return true;
+}
+
+const Format strewi_json_format = {".json", begin, write_batch, end};
+const Format strewi_strew_format = {".strew", begin, write_batch, end};

@@ -1,0 +1,35 @@
+/* The parts of the level file. docs/level-file.md describes the format. */
+#ifndef STREW_EXPORTERS_JSON_JSON_H
+#define STREW_EXPORTERS_JSON_JSON_H
+
+#include "exporters/exporter.h"
+
+/* Starts a field that is not the first of its object. */
+static inline void write_field(Writer *writer, const char *name) {
+    strewi_write_format(writer, ",\"%s\":", name);
+}
+
+static inline void write_string_field(Writer *writer, const char *name, const char *text) {
+    write_field(writer, name);
+    strewi_write_string(writer, text);
+}
+
+static inline void write_number_field(Writer *writer, const char *name, double value) {
+    write_field(writer, name);
+    strewi_write_exact(writer, value);
+}
+
+static inline void write_boolean_field(Writer *writer, const char *name, bool value) {
+    write_field(writer, name);
+    write_text(writer, value ? "true" : "false");
+}
+
+void strewi_json_write_floats_field(Writer *writer, const char *name, const float *values, int64_t count);
+void strewi_json_write_color_field(Writer *writer, const char *name, Color color);
+void strewi_json_write_point(Writer *writer, Point point);
+
+/* The values of the fields of these names. */
+void strewi_json_write_entities(Writer *writer, const Export *export);
+void strewi_json_write_layout(Writer *writer, const LevelLayout *layout);
+
+#endif

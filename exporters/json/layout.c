@@ -1,0 +1,160 @@
+#include "exporters/json/json.h"
+
+static void write_cell(Writer *writer, const LevelLayout *layout, int index) {
+    if (index < 0) {
+        write_text(writer, "null");
+        return;
+    }
+    Cell cell = layout_cell(layout, index);
+    const int values[] = {cell.x, cell.z, cell.tier};
+    for (int i = 0; i < 3; i++) {
+        write_text(writer, i ? "," : "[");
+        strewi_write_number(writer, values[i]);
+    }
+    write_text(writer, "]");
+}
+
+static void write_cells(Writer *writer, const LevelLayout *layout, const int *cells, int count) {
+    write_text(writer, "[");
+    for (int i = 0; i < count; i++) {
+        write_text(writer, i ? "," : "");
+        write_cell(writer, layout, cells[i]);
+    }
+    write_text(writer, "]");
+}
+
+static char floor_letter(uint8_t cell) {
+    return "0123456789abcdef#"[cell & CELL_OPEN ? cell & OPEN_SIDES : 16];
+}
+
+static char solid_letter(uint8_t cell) {
+    return cell & CELL_SOLID ? '#' : '.';
+}
+
+static inline void write_rows(Writer *writer, const LevelLayout *layout, char (*letter)(uint8_t cell)) {
+    const uint8_t *cell = layout->cells;
+    for (int tier = 0; tier < layout->tiers; tier++) {
+        write_text(writer, tier ? ",[" : "[[");
+        for (int z = 0; z < layout->depth; z++) {
+            write_text(writer, z ? ",\n\"" : "\n\"");
+            char *text = strewi_writer_room(writer, (size_t)layout->width);
+            for (int x = 0; x < layout->width; x++)
+                text[x] = letter(*cell++);
+            writer->used += (size_t)layout->width;
+            write_text(writer, "\"");
+        }
+        write_text(writer, "]");
+    }
+    write_text(writer, "]");
+}
+
+static void write_grid(Writer *writer, const LevelLayout *layout) {
+    write_text(writer, "{\"cell\":");
+    strewi_write_exact(writer, layout->cell);
+    write_number_field(writer, "height", layout->height);
+    strewi_write_format(writer, ",\"first\":[%d,%d],\"cells\":[%d,%d],\"tiers\":", layout->first_x, layout->first_z,
+                        layout->width, layout->depth);
+    write_rows(writer, layout, floor_letter);
+    bool has_solid = false;
+    for (int i = 0; i < layout->cell_count && !has_solid; i++)
+        has_solid = layout->cells[i] & CELL_SOLID;
+    if (has_solid) {
+        write_field(writer, "solid");
+        write_rows(writer, layout, solid_letter);
+    }
+    write_text(writer, ",\n\"entry\":");
+    write_cell(writer, layout, layout->entry);
+    write_field(writer, "exit");
+    write_cell(writer, layout, layout->exit);
+    write_text(writer, ",\"stairs\":[");
+    for (int i = 0; i < layout->stairs.count; i++) {
+        write_text(writer, i ? "," : "");
+        write_cells(writer, layout, (int[]){layout->stairs.items[i].flight, layout->stairs.items[i].well}, 2);
+    }
+    write_text(writer, "],\"stair_directions\":\"");
+    for (int i = 0; i < layout->stairs.count; i++)
+        strewi_write(writer, &"NESW"[layout->stairs.items[i].direction], 1);
+    write_text(writer, "\"");
+}
+
+static void write_areas(Writer *writer, const LevelLayout *layout) {
+    write_text(writer, ",\n\"rooms\":[");
+    for (int i = 0; i < layout->rooms.count; i++) {
+        const Area *room = &layout->rooms.items[i];
+        write_text(writer, i ? ",\n{\"entity\":" : "\n{\"entity\":");
+        strewi_write_string(writer, room->entity);
+        write_string_field(writer, "type", room->type);
+        write_field(writer, "cells");
+        write_cells(writer, layout, room->cells.items, room->cells.count);
+        write_text(writer, "}");
+    }
+    write_text(writer, "],\n\"zones\":{");
+    for (int i = 0; i < layout->zones.count; i++) {
+        const Area *zone = &layout->zones.items[i];
+        write_text(writer, i ? ",\n" : "\n");
+        strewi_write_string(writer, zone->entity);
+        write_text(writer, ":");
+        write_cells(writer, layout, zone->cells.items, zone->cells.count);
+    }
+    write_text(writer, "}");
+}
+
+static void write_locks(Writer *writer, const LevelLayout *layout, bool keyed) {
+    write_text(writer, keyed ? ",\n\"locks\":[" : ",\n\"shortcuts\":[");
+    for (int i = 0, written = 0; i < layout->locks.count; i++) {
+        const Lock *lock = &layout->locks.items[i];
+        if ((lock->key >= 0) != keyed)
+            continue;
+        strewi_write_format(writer, "%s\n{\"id\":%d", written++ ? "," : "", lock->id);
+        write_string_field(writer, "name", lock->name);
+        write_field(writer, "between");
+        write_cells(writer, layout, lock->between, 2);
+        if (keyed) {
+            write_field(writer, "key");
+            write_cell(writer, layout, lock->key);
+            write_boolean_field(writer, "optional", lock->optional);
+            write_boolean_field(writer, "consumed", lock->consumed);
+        }
+        write_text(writer, "}");
+    }
+    write_text(writer, "]");
+}
+
+static void write_play(Writer *writer, const LevelLayout *layout) {
+    write_text(writer, ",\n\"walkthrough\":[");
+    for (int i = 0; i < layout->walkthrough.count; i++) {
+        const WalkthroughStep *step = &layout->walkthrough.items[i];
+        strewi_write_format(writer, "%s{\"action\":\"%s\",\"lock\":%d,\"steps\":%d}", i ? "," : "",
+                            step->is_door ? "open" : "take", layout->locks.items[step->lock].id, step->steps);
+    }
+    write_text(writer, "],\n\"route\":");
+    write_cells(writer, layout, layout->route.items, layout->route.count);
+    strewi_write_format(writer, ",\n\"figures\":{\"route_length\":%d,\"backtracking\":%d,\"dead_ends\":%d}",
+                        most_of(layout->route.count - 1, 0), layout->backtracking, layout->dead_ends);
+}
+
+static void write_junctions(Writer *writer, const LevelLayout *layout) {
+    write_number_field(writer, "street_width", layout->street_width);
+    write_text(writer, ",\n\"junctions\":[");
+    for (int i = 0; i < layout->cell_count; i++) {
+        write_text(writer, i ? ",\n{\"cell\":" : "\n{\"cell\":");
+        write_cell(writer, layout, i);
+        write_field(writer, "position");
+        strewi_json_write_point(writer, layout->junctions[i]);
+        write_field(writer, "links");
+        write_cells(writer, layout, layout->links[i], 4);
+        write_text(writer, "}");
+    }
+    write_text(writer, "]");
+}
+
+void strewi_json_write_layout(Writer *writer, const LevelLayout *layout) {
+    write_grid(writer, layout);
+    write_areas(writer, layout);
+    write_locks(writer, layout, true);
+    write_locks(writer, layout, false);
+    write_play(writer, layout);
+    if (layout->junctions)
+        write_junctions(writer, layout);
+    write_text(writer, "}");
+}

@@ -133,7 +133,7 @@ bool strewi_plan_grid(Plan *plan, Place place, int first_x, int first_z, int wid
 /* The cell beyond a way that is open or loose. */
 static inline int plan_through(const Plan *plan, int cell, int way) {
     const LevelLayout *grid = &plan->grid;
-    if (grid->links)
+    if (grid->links && way < COUNT_OF(*grid->links))
         return grid->links[cell][way];
     const int offsets[WAY_COUNT] = {
         -grid->width, 1, grid->width, -1, grid->width * grid->depth, -grid->width * grid->depth};

@@ -61,11 +61,22 @@ Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
     return &output->writer;
 }
 
+void strewi_outputs_close(Writer *writer) {
+    strewi_writer_flush(writer);
+    close_output(writer);
+}
+
+FILE *strewi_outputs_scratch(Outputs *outputs, const char *path) {
+    /* A list of its own, which nobody commits. */
+    Outputs scratch = {.arena = outputs->arena, .diagnostics = outputs->diagnostics};
+    Writer *writer = strewi_outputs_open(&scratch, path);
+    return writer ? writer->file : NULL;
+}
+
 bool strewi_outputs_commit(Outputs *outputs) {
     for (int i = 0; i < outputs->files.count; i++) {
         Output *output = outputs->files.items[i];
-        strewi_writer_flush(&output->writer);
-        close_output(&output->writer);
+        strewi_outputs_close(&output->writer);
         if (output->writer.error)
             return fail(outputs, output->path, strewi_file_problem(output->writer.error));
     }

@@ -22,6 +22,10 @@ typedef struct {
 /* Starts a file, making its folder if need be. Returns NULL after an error: the path is an input, is taken by another
  * output, or cannot be written. */
 Writer *strewi_outputs_open(Outputs *outputs, const char *path);
+/* Ends a file early, so that an export of thousands keeps few open. A failure is reported by the commit. */
+void strewi_outputs_close(Writer *writer);
+/* A file beside `path` to write and read back, which is deleted with the arena. Returns NULL after an error. */
+FILE *strewi_outputs_scratch(Outputs *outputs, const char *path);
 /* Puts every file in its place. Returns false after an error. */
 bool strewi_outputs_commit(Outputs *outputs);
 

@@ -112,6 +112,8 @@ static inline bool entity_is_visible(const LevelEntity *entity) {
 int64_t strewi_gltf_begin_nodes(Gltf *gltf, int count, int size);
 /* A named node for each placement. */
 void strewi_gltf_write_nodes(Gltf *gltf, const Chunk *chunk);
+/* One node at the origin that shows the chunk's entity, which must be visible. The chunk needs no placements. */
+void strewi_gltf_write_model(Gltf *gltf, const Chunk *chunk, bool keeps_tree);
 
 /* instances.c */
 

@@ -119,6 +119,15 @@ static void finish_node(Writer *json, const Part *part, int64_t root) {
     write_text(json, part->children.count ? "]}" : "}");
 }
 
+/* Ends the root's node and writes those below it. */
+static void finish_tree(Writer *json, const Part *parts, int size, int64_t root) {
+    finish_node(json, &parts[0], root);
+    for (int part = 1; part < size; part++) {
+        strewi_write(json, parts[part].text.bytes, parts[part].text.used);
+        finish_node(json, &parts[part], root);
+    }
+}
+
 int64_t strewi_gltf_begin_nodes(Gltf *gltf, int count, int size) {
     int64_t first = gltf->node_count;
     write_text(gltf->json, first ? ",\n" : ",\n\"nodes\":[\n");
@@ -145,11 +154,22 @@ void strewi_gltf_write_nodes(Gltf *gltf, const Chunk *chunk) {
         strewi_write_key(json, chunk->keys[i]);
         write_data(gltf, chunk, i);
         write_transform(json, chunk->translations + i * 3, chunk->rotations + i * 4, chunk->scales + i * 3);
-        finish_node(json, &parts[0], root);
-        for (int part = 1; part < size; part++) {
-            strewi_write(json, parts[part].text.bytes, parts[part].text.used);
-            finish_node(json, &parts[part], root);
-        }
+        finish_tree(json, parts, size, root);
     }
     strewi_arena_destroy(scratch);
+}
+
+void strewi_gltf_write_model(Gltf *gltf, const Chunk *chunk, bool keeps_tree) {
+    const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
+    const KitModel *tree = keeps_tree ? tree_of(gltf, entity) : NULL;
+    int size = 1 + (tree ? tree->node_count : 0);
+    Part *parts = ALLOCATE(gltf->arena, Part, size);
+    int64_t root = strewi_gltf_begin_nodes(gltf, 1, size);
+    write_text(gltf->json, "{\"name\":");
+    strewi_write_string(gltf->json, entity->name);
+    if (tree)
+        describe_tree(gltf, gltf->arena, tree, chunk, parts);
+    else
+        strewi_write_format(gltf->json, ",\"mesh\":%d", strewi_gltf_entity_mesh(gltf, chunk));
+    finish_tree(gltf->json, parts, size, root);
 }

@@ -1,0 +1,49 @@
+#include "exporters/side_files.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "exporters/names.h"
+#include "kit/model.h"
+
+SideFiles strewi_side_files(const Export *export, const char *suffix) {
+    const char *name = strewi_path_name(export->path);
+    int stem_length = (int)(strlen(name) - strlen(strewi_path_extension(name)));
+    return (SideFiles){.export = *export,
+                       .folder = strewi_format(export->arena, "%.*s%s", stem_length, name, suffix),
+                       .entity_names = strewi_plain_entity_names(export->arena, export->level)};
+}
+
+/* No plain name holds two underscores in a row, so no two pairs give one name. */
+const char *strewi_side_name(const SideFiles *files, int entity, int material) {
+    if (material < 0)
+        return files->entity_names[entity];
+    return strewi_format(files->export.arena, "%s__%s", files->entity_names[entity], files->entity_names[material]);
+}
+
+bool strewi_side_file_is_new(SideFiles *files, const char *name, const char **path) {
+    bool is_new = table_get(&files->written, hash_name(name)) < 0;
+    strewi_table_set(files->export.arena, &files->written, hash_name(name), 0);
+    *path = strewi_format(files->export.arena, "%s/%s", files->folder, name);
+    return is_new;
+}
+
+const char *strewi_side_file_on_disk(const SideFiles *files, const char *path) {
+    Arena *arena = files->export.arena;
+    return strewi_path_join(arena, strewi_path_folder(arena, files->export.path), path);
+}
+
+const char *strewi_side_image(SideFiles *files, int image) {
+    const KitImage *source = strewi_kit_image(files->export.kit, image);
+    const char *type = strchr(source->mime_type, '/') + 1, *path;
+    const char *name = strewi_format(files->export.arena, "image-%016llx.%s",
+                                     (unsigned long long)strewi_hash_bytes(source->bytes, (size_t)source->size),
+                                     strcmp(type, "jpeg") == 0 ? "jpg" : type);
+    if (!strewi_side_file_is_new(files, name, &path))
+        return path;
+    Writer *file = strewi_outputs_open(files->export.outputs, strewi_side_file_on_disk(files, path));
+    if (!file)
+        return NULL;
+    strewi_write(file, source->bytes, (size_t)source->size);
+    strewi_outputs_close(file);
+    return path;
+}

@@ -1,0 +1,31 @@
+/* The folder of meshes and images beside a level file. */
+#ifndef STREW_EXPORTERS_SIDE_FILES_H
+#define STREW_EXPORTERS_SIDE_FILES_H
+
+#include "base/table.h"
+#include "exporters/exporter.h"
+
+typedef struct {
+    Export export;
+    const char *folder;        /* its name alone */
+    const char **entity_names; /* plain, by the level's entities */
+    Table written;
+} SideFiles;
+
+/* For the export "out/level.tscn" and the suffix "_godot", the folder is "out/level_godot". It is made when a file
+ * needs it. Each format takes a suffix of its own, so that one cook can write several. */
+SideFiles strewi_side_files(const Export *export, const char *suffix);
+
+/* A plain name for an entity under a chunk's `material`: "wall", or "wall__mossy". */
+const char *strewi_side_name(const SideFiles *files, int entity, int material);
+
+/* Sets `path` to that of the file `name` as seen from the level file's folder, with forward slashes. Returns true the
+ * first time that it is asked about a name, which is when the caller writes the file. */
+bool strewi_side_file_is_new(SideFiles *files, const char *name, const char **path);
+/* Where such a path is on disk. */
+const char *strewi_side_file_on_disk(const SideFiles *files, const char *path);
+
+/* The path of one of the kit's images, which is named after its content and written once. NULL after an error. */
+const char *strewi_side_image(SideFiles *files, int image);
+
+#endif

@@ -5,6 +5,7 @@
 #include "level/level.h"
 #include "registry/address.h"
 #include "registry/choice.h"
+#include "registry/prefab.h"
 
 /* Brings a mesh file into the standard pose: scale, then rotation, then translation. */
 typedef struct {
@@ -73,6 +74,7 @@ typedef struct Entity {
     bool ceiling, enabled;
     const char *type; /* room or light */
     int steps;        /* zone */
+    WrittenPrefab prefab;
 
     /* Derived. */
     Vector fallback_size; /* its kind's, for a greybox */

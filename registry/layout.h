@@ -46,10 +46,14 @@ typedef struct LayoutType {
     /* May be NULL. Runs once locks and loops have settled which sides are open. */
     bool (*finish)(struct Plan *plan, const Layout *layout);
     bool has_streets; /* it makes the shapes STREETS_NAME and BLOCKS_NAME */
+    /* May be NULL, else ends with it. For each of these fields that is not written, the ruleset gets an empty room of
+     * that type, named as by IMPLIED_ROOM_FORMAT. */
+    const char *const *implied_rooms;
 } LayoutType;
 
 #define STREETS_NAME "streets"
 #define BLOCKS_NAME "blocks"
+#define IMPLIED_ROOM_FORMAT "%s_module"
 
 extern const Schema strewi_layout_schema;
 

@@ -99,6 +99,25 @@ static void collect_data_names(Reader *reader, const Json *owner) {
         collect_data_names(reader, item_at(parts, i));
 }
 
+static const Json *with_implied_rooms(Reader *reader) {
+    const Ruleset *ruleset = reader->ruleset;
+    const Json *written = section_of(ruleset, "entities"), *layout = section_of(ruleset, "layout");
+    if (!ruleset->layout_type || !ruleset->layout_type->implied_rooms)
+        return written;
+    Json *entities = ALLOCATE(reader->arena, Json, 1);
+    *entities = written ? *written : (Json){.type = JSON_OBJECT};
+    for (const char *const *type = ruleset->layout_type->implied_rooms; *type; type++) {
+        const char *name = strewi_format(reader->arena, IMPLIED_ROOM_FORMAT, *type);
+        if (strewi_written(layout, *type) || strewi_json_get(entities, name))
+            continue;
+        Json room = {.type = JSON_OBJECT, .place = layout->place, .key_place = layout->key_place};
+        strewi_json_append(reader->arena, &room, "kind", (Json){.type = JSON_STRING, .text = "room"});
+        strewi_json_append(reader->arena, &room, "type", (Json){.type = JSON_STRING, .text = *type});
+        strewi_json_append(reader->arena, entities, name, room);
+    }
+    return entities;
+}
+
 static void collect_names(Reader *reader) {
     static const char *const sections[] = {"entities", "kinds", "rules"};
     Ruleset *ruleset = reader->ruleset;
@@ -125,7 +144,7 @@ static void collect_names(Reader *reader) {
     if (!strewi_json_get(&names, LAYOUT_RULE_NAME))
         strewi_json_append(reader->arena, &names, LAYOUT_RULE_NAME, (Json){.type = JSON_NULL});
     reader->rules = strewi_namespace(reader->arena, "rule", &names);
-    reader->entities = strewi_namespace(reader->arena, "entity", section_of(ruleset, "entities"));
+    reader->entities = strewi_namespace(reader->arena, "entity", with_implied_rooms(reader));
     Json shapes = section_of(ruleset, "shapes") ? *section_of(ruleset, "shapes") : (Json){.type = JSON_OBJECT};
     for (int i = 0; i < 2 && ruleset->layout_type && ruleset->layout_type->has_streets; i++) {
         const char *name = i ? BLOCKS_NAME : STREETS_NAME;

@@ -162,3 +162,17 @@ void strewi_write_json(Writer *writer, const Json *json) {
         write_text(writer, json->type == JSON_ARRAY ? "]" : "}");
     }
 }
+
+void strewi_write_base64(Writer *writer, const void *bytes, size_t size) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < size; at += 3) {
+        uint8_t group[3] = {0};
+        size_t count = size - at < 3 ? size - at : 3;
+        memcpy(group, (const uint8_t *)bytes + at, count);
+        uint32_t bits = (uint32_t)group[0] << 16 | (uint32_t)group[1] << 8 | group[2];
+        char text[] = "====";
+        for (size_t i = 0; i <= count; i++)
+            text[i] = digits[bits >> (18 - 6 * i) & 63];
+        strewi_write(writer, text, 4);
+    }
+}

@@ -46,6 +46,8 @@ void strewi_write_floats(Writer *writer, const float *values, int64_t count);
 void strewi_write_exact(Writer *writer, double value);
 /* Sixteen hexadecimal digits. */
 void strewi_write_key(Writer *writer, uint64_t key);
+/* Bytes as base64, with padding. */
+void strewi_write_base64(Writer *writer, const void *bytes, size_t size);
 /* In double quotes, escaped for JSON. */
 void strewi_write_string(Writer *writer, const char *text);
 /* A whole tree on one line, with exact numbers. */

@@ -9,6 +9,7 @@ static const struct {
 } formats[] = {
     {".glb", &strewi_glb_format},
     {".gltf", &strewi_gltf_format},
+    {".svg", &strewi_svg_format},
     {".json", &strewi_json_format},
     {".strew", &strewi_strew_format},
 };

@@ -109,3 +109,25 @@ void strewi_write_exact_floats(Writer *writer, const float *values, int64_t coun
     }
     writer->used -= count > 0;
 }
+
+/* Up to fifteen digits and these powers of ten are exact doubles, so their quotient is rounded once (Clinger, 1990). */
+const char *strewi_parse_plain_float(const char *text, float *value) {
+    bool negative = *text == '-';
+    const char *start = text + negative, *point = NULL;
+    uint64_t digits = 0;
+    for (text = start; digits < 1000000000000000U; text++) {
+        if (*text >= '0' && *text <= '9')
+            digits = digits * 10 + (uint64_t)(*text - '0');
+        else if (*text == '.' && !point && text > start)
+            point = text;
+        else
+            break;
+    }
+    ptrdiff_t decimals = point ? text - point - 1 : 0;
+    if (text == start || digits >= 1000000000000000U || decimals > MOST_DECIMALS || (point && !decimals) ||
+        *text == 'e' || *text == 'E')
+        return NULL;
+    double magnitude = (double)(int64_t)digits / powers_of_ten[decimals];
+    *value = (float)(negative ? -magnitude : magnitude);
+    return text;
+}

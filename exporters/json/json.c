@@ -2,12 +2,14 @@
 #include "exporters/json/json.h"
 
 #include "base/exact_floats.h"
+#include "exporters/gltf/entity_mesh.h"
 
 typedef struct {
     Export export;
     Writer *writer;
     int64_t hash_offset;
     bool has_batches;
+    SideFiles *meshes; /* NULL unless they are written beside the file */
 } LevelWriter;
 
 void strewi_json_write_floats_field(Writer *writer, const char *name, const float *values, int64_t count) {
@@ -48,6 +50,15 @@ static void *begin(const Export *export) {
     return state;
 }
 
+static void *begin_with_meshes(const Export *export) {
+    LevelWriter *state = begin(export);
+    if (state) {
+        state->meshes = ALLOCATE(export->arena, SideFiles, 1);
+        *state->meshes = strewi_side_files(export, "_meshes");
+    }
+    return state;
+}
+
 static void write_keys(Writer *writer, const Chunk *chunk) {
     write_text(writer, ",\"keys\":[\"");
     for (int i = 0; i < chunk->count; i++) {
@@ -75,12 +86,18 @@ static bool write_batch(void *context, const Chunk *chunk) {
     LevelWriter *state = context;
     Writer *writer = state->writer;
     const Level *level = state->export.level;
+    const char *glb =
+        state->meshes ? strewi_entity_mesh(state->meshes, chunk->entity, chunk->material, MESH_BAKED) : "";
+    if (!glb)
+        return false;
     write_text(writer, state->has_batches ? ",\n{\"rule\":" : "\n{\"rule\":");
     state->has_batches = true;
     strewi_write_string(writer, chunk->rule);
     write_string_field(writer, "entity", level->entities[chunk->entity].name);
     if (chunk->material >= 0)
         write_string_field(writer, "material", level->entities[chunk->material].name);
+    if (*glb)
+        write_string_field(writer, "glb", glb);
     if (chunk->mirrored)
         write_boolean_field(writer, "mirrored", true);
     strewi_write_format(writer, ",\"count\":%d", chunk->count);
@@ -117,4 +134,4 @@ static bool end(void *context) {
 }
 
 const Format strewi_json_format = {".json", begin, write_batch, end};
-const Format strewi_strew_format = {".strew", begin, write_batch, end};
+const Format strewi_strew_format = {".strew", begin_with_meshes, write_batch, end};

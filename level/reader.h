@@ -1,0 +1,37 @@
+/* Taking typed values out of a level file's tree. Private to level/.
+ *
+ * Only the first fault is reported. After it every call returns something harmless, so callers check once. */
+#ifndef STREW_LEVEL_READER_H
+#define STREW_LEVEL_READER_H
+
+#include "level/packed.h"
+#include "level/read.h"
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    PackedLists packed;
+    Table entities; /* by name */
+    LevelFile *file;
+    bool failed;
+} LevelReader;
+
+/* Reports that the file is damaged at this value. */
+void strewi_level_damaged(LevelReader *reader, const Json *json, const char *problem);
+
+/* `json` if it has this type, else an empty value of the type. */
+const Json *strewi_level_typed(LevelReader *reader, const Json *json, JsonType type);
+/* The same for a field that must be there, and for one that need not. */
+const Json *strewi_level_required(LevelReader *reader, const Json *object, const char *key, JsonType type);
+const Json *strewi_level_optional(LevelReader *reader, const Json *object, const char *key, JsonType type);
+
+/* A whole number from `least` to `most`. */
+int strewi_level_integer(LevelReader *reader, const Json *json, int least, int most);
+/* The items of a list of exactly `count`, which is at most 4. */
+const Json *strewi_level_tuple(LevelReader *reader, const Json *list, int count);
+Point strewi_level_point(LevelReader *reader, const Json *list);
+
+/* Entities must have been read. */
+void strewi_level_read_layout(LevelReader *reader, const Json *json);
+
+#endif

@@ -37,76 +37,106 @@ static inline int count_digits(uint64_t digits) {
     return (int)(flags * EACH_BYTE(1) >> 56);
 }
 
-/* Below 100,000,000. */
-static inline char *put_whole(char *text, uint32_t value) {
-    if (value < 10) {
-        *text = (char)('0' + value);
-        return text + 1;
-    }
-    int length = 2 + (value >= 100) + (value >= 1000) + (value >= 10000);
-    if (value >= 100000)
-        length += 1 + (value >= 1000000) + (value >= 10000000);
-    store_digits(text, spread_digits(value) >> (64 - 8 * length));
-    return text + length;
-}
+/* A magnitude of `whole` + `fraction` / 10^decimals. There are at least 8 decimals, and the fraction is below 10^9. */
+typedef struct {
+    uint32_t whole, fraction;
+    int decimals; /* over MOST_DECIMALS for a value that is too large or too small for this method */
+} Decimal;
 
-/* The digits of `fraction` / 10^decimals after the point. `fraction` is from 1 to below 10^9. */
-static inline char *put_fraction(char *text, uint32_t fraction, int decimals) {
-    if (decimals > 8) {
-        memset(text, '0', 16);
-        text += decimals - 8;
-        text[-1] = (char)('0' + fraction / 100000000);
-        fraction %= 100000000;
-    } else {
-        fraction *= (uint32_t)powers_of_ten[8 - decimals];
-    }
-    uint64_t digits = spread_digits(fraction);
-    store_digits(text, digits);
-    return text + count_digits(digits);
-}
-
-/* Returns NULL for a value that is too large or too small for this method. */
-static inline char *put_float(char *text, float value) {
-    double magnitude = fabsf(value);
-    if (!(magnitude < 1e8))
-        return NULL;
-    uint32_t whole = (uint32_t)(int32_t)magnitude, bits;
-    *text = '-';
-    text = put_whole(text + (value < 0), whole);
-    if (whole == magnitude)
-        return text;
+static inline Decimal decimal_of(float value) {
+    static const uint32_t to_eight_decimals[MOST_DECIMALS + 1] = {
+        100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    float magnitude = fabsf(value);
+    if (!(magnitude < 1e8F))
+        return (Decimal){0, 0, MOST_DECIMALS + 1};
+    int32_t whole = (int32_t)magnitude;
+    if ((float)whole == magnitude)
+        return (Decimal){(uint32_t)whole, 0, 8};
 
     /* The gap to the next float down is 2^-gap_bits: the narrower side, at a power of two. */
-    memcpy(&bits, &value, sizeof bits);
-    int gap_bits = 150 - (int)(((bits & 0x7fffffffU) - 1) >> 23);
-    int decimals = (gap_bits * 1233 >> 12) + 1;
+    uint32_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    int gap_bits = 150 - (int)((bits - 1) >> 23), decimals = (gap_bits * 1233 >> 12) + 1;
     if (decimals > MOST_DECIMALS)
-        return NULL;
+        return (Decimal){0, 0, decimals};
     uint64_t gap_pattern = (uint64_t)(1023 - gap_bits) << 52;
-    double gap, scaled = (magnitude - whole) * powers_of_ten[decimals - 1];
+    double gap, scaled = (magnitude - (float)whole) * powers_of_ten[decimals - 1];
     memcpy(&gap, &gap_pattern, sizeof gap);
-    int32_t shorter = (int32_t)(scaled + 0.5),
-            longer = (int32_t)(scaled * 10 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
-    /* A little under half the gap, so that a reader which rounds twice still arrives. */
-    bool fits = fabs(scaled - shorter) < gap * 0.49999 * powers_of_ten[decimals - 1];
-    *text = '.';
-    return put_fraction(text + 1, (uint32_t)(longer + fits * (shorter * 10 - longer)), decimals);
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings) */
+    int32_t shorter = (int32_t)(scaled + 0.5), longer = (int32_t)(scaled * 10 + 0.5);
+    /* A little under half the gap, so that a reader which rounds twice still arrives. A branch would be mispredicted.
+     */
+    uint32_t fits = 0U - (fabs(scaled - shorter) < gap * 0.49999 * powers_of_ten[decimals - 1]);
+    uint32_t fraction = ((uint32_t)shorter * 10 & fits) | ((uint32_t)longer & ~fits);
+    return (Decimal){(uint32_t)whole, fraction * to_eight_decimals[decimals], decimals < 8 ? 8 : decimals};
 }
 
-void strewi_write_exact_floats(Writer *writer, const float *values, int64_t count) {
-    for (int64_t i = 0; i < count;) {
-        char *start = strewi_writer_room(writer, (size_t)FLOATS_AT_ONCE * 40), *text = start, *next;
-        int64_t end = i + FLOATS_AT_ONCE < count ? i + FLOATS_AT_ONCE : count;
-        for (; i < end && (next = put_float(text, values[i])); i++) {
-            *next = ',';
-            text = next + 1;
+/* A Decimal's two parts, spread into digits. */
+typedef struct {
+    uint64_t whole, fraction;
+    int whole_length, fraction_length;
+} Digits;
+
+static inline Digits digits_of(Decimal decimal) {
+    Digits digits = {decimal.whole, 0, 1, 0};
+    if (decimal.whole >= 10) {
+        digits.whole_length = 2 + (decimal.whole >= 100) + (decimal.whole >= 1000) + (decimal.whole >= 10000);
+        if (decimal.whole >= 100000)
+            digits.whole_length += 1 + (decimal.whole >= 1000000) + (decimal.whole >= 10000000);
+        digits.whole = spread_digits(decimal.whole) >> (64 - 8 * digits.whole_length);
+    }
+    if (decimal.fraction) {
+        digits.fraction = spread_digits(decimal.fraction - decimal.fraction / 100000000 * 100000000);
+        digits.fraction_length = count_digits(digits.fraction);
+    }
+    return digits;
+}
+
+static inline char *put_decimal(char *text, bool negative, Decimal decimal, const Digits *digits) {
+    *text = '-';
+    store_digits(text + negative, digits->whole);
+    text += negative + digits->whole_length;
+    *text = '.';
+    text += decimal.fraction != 0;
+    if (decimal.decimals > 8) {
+        memset(text, '0', 16);
+        text += decimal.decimals - 8;
+        text[-1] = (char)('0' + decimal.fraction / 100000000);
+    }
+    store_digits(text, digits->fraction);
+    return text + digits->fraction_length;
+}
+
+/* In passes, because the steps for one value wait on each other while those of several can overlap. */
+static void write_some(Writer *writer, const float *values, int count) {
+    Decimal decimals[FLOATS_AT_ONCE];
+    Digits digits[FLOATS_AT_ONCE];
+    int distinct[FLOATS_AT_ONCE], distinct_count = 0;
+    for (int i = 0; i < count; i++) {
+        /* Most scales are one number three times. */
+        if (!i || values[i] != values[i - 1])
+            decimals[distinct_count++] = decimal_of(values[i]);
+        distinct[i] = distinct_count - 1;
+    }
+    for (int i = 0; i < distinct_count; i++)
+        digits[i] = digits_of(decimals[i]);
+    for (int i = 0; i < count;) {
+        char *start = strewi_writer_room(writer, (size_t)count * 40), *text = start;
+        for (; i < count && decimals[distinct[i]].decimals <= MOST_DECIMALS; i++) {
+            text = put_decimal(text, values[i] < 0, decimals[distinct[i]], &digits[distinct[i]]);
+            *text++ = ',';
         }
         writer->used += (size_t)(text - start);
-        if (i < end) {
+        if (i < count) {
             strewi_write_exact(writer, values[i++]);
             write_text(writer, ",");
         }
     }
+}
+
+void strewi_write_exact_floats(Writer *writer, const float *values, int64_t count) {
+    for (int64_t i = 0; i < count; i += FLOATS_AT_ONCE)
+        write_some(writer, values + i, count - i < FLOATS_AT_ONCE ? (int)(count - i) : FLOATS_AT_ONCE);
     writer->used -= count > 0;
 }
 

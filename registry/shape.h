@@ -14,12 +14,15 @@ typedef enum {
     SHAPE_MASK     /* a value from 0 to 1 everywhere: an image or noise */
 } ShapeType;
 
+/* Degrees. */
+#define GENTLE_TURN 15.0
+
 /* A closed outline does not repeat its first point, and no two neighbouring points are equal. */
 typedef struct {
     Spot *points; /* in written order */
     int count;
     bool closed;
-    bool smooth;         /* the points sample one curve, so it has no corners */
+    bool smooth;         /* the points sample curves, so only a turn of over GENTLE_TURN is a corner */
     bool inside_on_left; /* polygon: as seen from above, going from each point to the next; heading east, left is north
                           */
     int piece;           /* polygon: the index of its outer outline, which for that one is its own */
@@ -39,6 +42,7 @@ typedef struct Shape {
 } Shape;
 
 extern const Schema strewi_shape_schema;
+extern const FieldType strewi_spot_type; /* Spot */
 
 /* Reads one entry of "shapes", with any file that it names. Returns false after an error, and the shape then must not
  * be queried. A polygon that crosses itself is an error that gives the place. */
@@ -48,13 +52,15 @@ bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape);
  * rest. Returns false, with the place in `crossing`, if a polygon's outlines cross. */
 bool strewi_shape_finish(Arena *arena, Shape *shape, Spot *crossing);
 
-/* Inside a polygon, within half the width of a path, or within the bounds of a terrain or mask. */
+/* Inside a polygon, within half the width of a path, on a terrain, or within the bounds of a mask. */
 bool strewi_shape_contains(const Shape *shape, Spot spot);
 /* How much of a region is inside. The answer may be COVER_PART when in doubt. */
 typedef enum { COVER_NONE, COVER_PART, COVER_ALL } Cover;
 Cover strewi_shape_cover(const Shape *shape, Region region);
 /* The distance to the nearest spot inside, so 0 inside; or `limit` if it is farther than that. */
 double strewi_shape_distance(const Shape *shape, Spot spot, double limit);
+/* The distance to a polygon's nearest outline or to the middle of a path, or `limit` if it is farther than that. */
+double strewi_shape_edge_distance(const Shape *shape, Spot spot, double limit);
 /* In square metres; for a path, its length times its width. */
 double strewi_shape_area(const Shape *shape);
 
@@ -62,11 +68,11 @@ double strewi_shape_area(const Shape *shape);
  * `normal` may be NULL. */
 double strewi_terrain_height(const Shape *terrain, Spot spot, Vector *normal);
 /* A mask's value. Noise follows the level's `seed` unless it has a seed of its own. */
-double strewi_mask_value(const Shape *mask, int64_t seed, Spot spot);
+double strewi_mask_value(const Shape *shape, int64_t seed, Spot spot);
 
 /* The upward-facing mesh of a polygon (only its `piece`, or all with -1), a path or a terrain, in world space at height
- * 0, with a UV unit to the metre. With `terrain`, a polygon or path is draped on it closely enough that no ground pokes
- * through. */
+ * 0, with a UV unit to the metre. With `terrain`, a polygon or path lies exactly on it, and ends where a mesh
+ * does. */
 const Surface *strewi_shape_surface(Arena *arena, const Shape *shape, int piece, const Shape *terrain);
 
 #endif

@@ -1,0 +1,62 @@
+/* Reads one channel of a PNG, a row at a time and with no gamma: its values are data, not colours. */
+#include "registry/shapes/shapes.h"
+
+#include <spng.h>
+
+static void release_decoder(void *decoder) {
+    spng_ctx_free(decoder);
+}
+
+static uint16_t channel_of(const uint16_t pixel[4], ImageChannel channel) {
+    if (channel != IMAGE_BRIGHTNESS)
+        return pixel[channel - IMAGE_RED];
+    return (uint16_t)(((uint32_t)pixel[0] + pixel[1] + pixel[2]) / 3 * pixel[3] / UINT16_MAX);
+}
+
+static int decode_rows(Arena *scratch, spng_ctx *decoder, ImageChannel channel, bool interlaced, Image *image) {
+    uint16_t(*pixels)[4] = strewi_allocate(scratch, image->width, sizeof *pixels);
+    int status = spng_decode_image(decoder, NULL, 0, SPNG_FMT_RGBA16, SPNG_DECODE_PROGRESSIVE | SPNG_DECODE_TRNS);
+    for (struct spng_row_info row; !status && !(status = spng_get_row_info(decoder, &row));) {
+        uint16_t *values = image->values + (size_t)row.row_num * (size_t)image->width;
+        /* A pass of an interlaced image sets only some pixels, so the rest must give what they gave before. */
+        for (int x = 0; interlaced && x < image->width; x++) {
+            pixels[x][0] = pixels[x][1] = pixels[x][2] = values[x];
+            pixels[x][3] = channel == IMAGE_ALPHA ? values[x] : UINT16_MAX;
+        }
+        status = spng_decode_row(decoder, pixels, (size_t)image->width * sizeof *pixels);
+        for (int x = 0; x < image->width; x++)
+            values[x] = channel_of(pixels[x], channel);
+    }
+    return status == SPNG_EOI ? 0 : status;
+}
+
+/* Returns the problem, or NULL. */
+static const char *decode(Arena *arena, Arena *scratch, const Source *source, ImageChannel channel, Image *image) {
+    spng_ctx *decoder = spng_ctx_new(0);
+    if (!decoder)
+        strewi_arena_exhausted(arena);
+    strewi_arena_defer(scratch, release_decoder, decoder);
+    struct spng_ihdr header;
+    if (spng_set_png_buffer(decoder, source->text, (size_t)source->size) || spng_get_ihdr(decoder, &header))
+        return "it is not a PNG image; save it as one";
+    if (header.width > LARGEST_IMAGE || header.height > LARGEST_IMAGE)
+        return strewi_format(scratch, "it is over the limit of %d pixels a side; scale it down", LARGEST_IMAGE);
+    *image = (Image){(int)header.width, (int)header.height, header.bit_depth,
+                     ALLOCATE(arena, uint16_t, (int64_t)header.width * header.height)};
+    int status = decode_rows(scratch, decoder, channel, header.interlace_method != 0, image);
+    if (status == SPNG_EMEM)
+        strewi_arena_exhausted(arena);
+    return status ? strewi_format(scratch, "the image is damaged (%s); save it again", spng_strerror(status)) : NULL;
+}
+
+bool strewi_image_read(Reader *reader, const Json *name, ImageChannel channel, Image *image) {
+    const Source *source = strewi_shape_file(reader, name);
+    if (!source)
+        return false;
+    Arena *scratch = strewi_arena_create(reader->arena);
+    const char *problem = decode(reader->arena, scratch, source, channel, image);
+    if (problem)
+        strewi_error(reader->diagnostics, name->place, "cannot use \"%s\": %s", source->path, problem);
+    strewi_arena_destroy(scratch);
+    return !problem;
+}

@@ -1,0 +1,139 @@
+/* What the files that read and query shapes share. */
+#ifndef STREW_REGISTRY_SHAPES_SHAPES_H
+#define STREW_REGISTRY_SHAPES_SHAPES_H
+
+#include "registry/shapes/plane.h"
+
+enum { MOST_SHAPE_POINTS = 1000000, LARGEST_IMAGE = 8193 };
+#define FARTHEST_SPOT 1e6
+
+typedef struct {
+    const Json *json;
+    double size, roughness;
+    int octaves;
+    int64_t seed;
+} Noise;
+
+typedef struct {
+    const Json *json;
+    Spot center;
+    Range radius;
+    double height;
+} Hill;
+
+typedef struct {
+    const Json *json;
+    Spot center;
+    double radius;
+} Circle;
+
+typedef enum { IMAGE_BRIGHTNESS, IMAGE_RED, IMAGE_GREEN, IMAGE_BLUE, IMAGE_ALPHA } ImageChannel;
+typedef enum { UNITS_DEFAULT, UNITS_DEGREES, UNITS_METRES } Units;
+
+/* An entry of "shapes" as written. */
+typedef struct {
+    const Json *json;
+    const Json *polygon, *holes, *path, *file, *pick, *terrain, *mask, *nodes;
+    Circle circle;
+    Noise noise; /* of a mask or a terrain */
+    ARRAY(Hill) hills;
+    double width, level, scale, resolution;
+    bool closed, smooth, invert;
+    Spot offset, origin;
+    Region bounds;
+    Range height, levels;
+    int channel, units;
+} WrittenShape;
+
+static inline bool shape_has(const WrittenShape *written, const char *field) {
+    return strewi_written(written->json, field) != NULL;
+}
+
+/* Reads the file that a JSON string names, and notes it as an input. Returns NULL after an error. */
+const Source *strewi_shape_file(Reader *reader, const Json *name);
+
+/* ---- Drawings: outlines on their way to being a polygon or a path */
+
+typedef struct {
+    Outline outline;
+    int figure; /* the outlines of one figure cut holes in each other; separate figures merge */
+    Place place;
+} Stroke;
+
+/* Start with {arena}. Spots are in metres. */
+typedef struct {
+    Arena *arena;
+    ARRAY(Stroke) strokes;
+    Spots points; /* of the stroke being drawn */
+    bool curved;
+    int figure;
+    Place place;
+    int total;    /* points so far; past MOST_SHAPE_POINTS no more are kept */
+    double width; /* the widest line that the file asks for */
+} Drawing;
+
+/* Adds a point to the stroke being drawn, or starts one. */
+void strewi_draw_line(Drawing *drawing, Spot to);
+/* A cubic Bézier curve from the last point. */
+void strewi_draw_curve(Drawing *drawing, Spot first, Spot second, Spot to);
+/* The spots `center + cos(angle) * across + sin(angle) * along`, from `start` degrees on, less the first and last. */
+void strewi_draw_arc(Drawing *drawing, Spot center, Spot across, Spot along, double start, double sweep);
+/* A whole stroke that curves through the points. */
+void strewi_draw_spline(Drawing *drawing, const Spot *points, int count, bool closed);
+/* Ends the stroke. One that ends where it began is closed too. */
+void strewi_draw_end(Drawing *drawing, bool closed);
+
+/* Each draws what `pick` chooses, and returns false after an error. */
+bool strewi_svg_draw(Reader *reader, const WrittenShape *written, const Source *source, Drawing *drawing);
+bool strewi_geojson_draw(Reader *reader, const WrittenShape *written, const Source *source, Drawing *drawing);
+/* Reports an item of `pick` that matched none of `names`. Returns false. */
+bool strewi_pick_missed(Reader *reader, const Json *item, const Source *source, const Names *names);
+
+/* ---- Polygons and paths */
+
+bool strewi_outlines_read(Reader *reader, const WrittenShape *written, Shape *shape);
+bool strewi_outlines_contain(const Shape *shape, Spot spot);
+Cover strewi_outlines_cover(const Shape *shape, Region region);
+double strewi_outlines_distance(const Shape *shape, Spot spot, double limit);
+double strewi_outlines_area(const Shape *shape);
+
+/* ---- Images, noise, terrains and masks */
+
+typedef struct {
+    int width, depth, bits;
+    uint16_t *values; /* rows from north to south */
+} Image;
+
+/* One channel of the PNG that a JSON string names. Returns false after an error. */
+bool strewi_image_read(Reader *reader, const Json *name, ImageChannel channel, Image *image);
+
+/* From 0 to 1. */
+double strewi_noise_value(const Noise *noise, uint64_t channel, Spot spot);
+
+bool strewi_mask_read(Reader *reader, const WrittenShape *written, Shape *shape);
+bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *shape);
+/* Whether the value of "terrain" names a glTF file. */
+bool strewi_terrain_is_mesh(const Json *name);
+
+/* Heights on a lattice, or the triangles of a mesh that can be seen from above. */
+typedef struct Terrain {
+    int width, depth; /* samples; 0 for a mesh */
+    float *heights;
+    Spot step;
+    Vector (*facets)[3]; /* anticlockwise from above */
+    int facet_count;
+    BoxTree tree;
+    double area;
+} Terrain;
+
+/* How far a spot is from a terrain's ground, or `limit` if it is farther. */
+double strewi_terrain_distance(const Shape *terrain, Spot spot, double limit);
+/* Replaces `facets` by the ids of triangles that may overlap the given one. A lattice has a border of large triangles
+ * that carry its edges outwards. */
+void strewi_terrain_facets(Arena *arena, const Shape *shape, const Spot corners[3], Integers *facets);
+/* Anticlockwise from above. */
+void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]);
+/* The normal for smooth shading. */
+Vector strewi_terrain_shading(const Shape *terrain, Spot spot);
+
+#endif

@@ -1,0 +1,144 @@
+/* Makes a terrain from a heightmap, a mesh or noise. */
+#include "registry/shapes/shapes.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "kit/model.h"
+#include "registry/ruleset.h"
+
+enum { DEFAULT_SQUARES = 128, MOST_NOISE_SAMPLES = 2049 * 2049 };
+
+static void add_facets(Arena *arena, const KitPrimitive *primitive, const WrittenShape *written, Shape *shape) {
+    Terrain *terrain = shape->terrain;
+    terrain->facets = strewi_resize(arena, terrain->facets, terrain->facet_count + primitive->index_count / 3 + 1,
+                                    sizeof *terrain->facets);
+    for (int i = 0; primitive->corners == 3 && i < primitive->index_count; i += 3) {
+        Vector *facet = terrain->facets[terrain->facet_count];
+        Spot spots[3];
+        for (int j = 0; j < 3; j++) {
+            const float *position = primitive->attributes[0].values + (size_t)primitive->indices[i + j] * 3;
+            facet[j] = vector((float)(position[0] * written->scale + written->offset.x),
+                              (float)(position[1] * written->scale + written->level),
+                              (float)(position[2] * written->scale + written->offset.z));
+            spots[j] = (Spot){facet[j].x, facet[j].z};
+        }
+        double area = -spot_side(spots[0], spots[1], spots[2]) / 2;
+        terrain->facet_count += area > 0;
+        terrain->area += greater(area, 0);
+    }
+}
+
+static bool read_mesh(Reader *reader, const WrittenShape *written, Shape *shape) {
+    const char *path =
+        strewi_document_path(reader->arena, reader->diagnostics, reader->document, written->terrain, NULL);
+    Place place = written->terrain->place;
+    int model =
+        path ? strewi_kit_load_model(reader->ruleset->kit, reader->diagnostics, place, path, written->nodes) : -1;
+    if (model < 0)
+        return false;
+    const KitMesh *mesh = &strewi_kit_model(reader->ruleset->kit, model)->baked;
+    for (int i = 0; i < mesh->primitive_count; i++)
+        add_facets(reader->arena, &mesh->primitives[i], written, shape);
+    Terrain *terrain = shape->terrain;
+    if (!terrain->facet_count)
+        return strewi_error(
+            reader->diagnostics, place,
+            "cannot use \"%s\": none of its triangles faces up; flip its normals, and export with +Y up", path);
+    Arena *scratch = strewi_arena_create(reader->arena);
+    Region *boxes = ALLOCATE(scratch, Region, terrain->facet_count);
+    shape->bounds = ground_nowhere();
+    for (int i = 0; i < terrain->facet_count; i++) {
+        boxes[i] = ground_nowhere();
+        for (int j = 0; j < 3; j++)
+            boxes[i] =
+                region_join(boxes[i], region_around((Spot){terrain->facets[i][j].x, terrain->facets[i][j].z}, 0));
+        shape->bounds = region_join(shape->bounds, boxes[i]);
+    }
+    bool near = region_covers(region_around((Spot){0, 0}, FARTHEST_SPOT), shape->bounds);
+    if (near)
+        terrain->tree = strewi_tree_build(reader->arena, boxes, terrain->facet_count);
+    strewi_arena_destroy(scratch);
+    terrain->step.x = terrain->step.z = sqrt(terrain->area / terrain->facet_count);
+    return near || strewi_error(reader->diagnostics, place,
+                                "this terrain reaches over the limit of 1000 km from the origin; check its \"scale\"");
+}
+
+static bool read_heightmap(Reader *reader, const WrittenShape *written, Terrain *terrain) {
+    Image image;
+    if (!strewi_image_read(reader, written->terrain, (ImageChannel)written->channel, &image))
+        return false;
+    if (image.width < 2 || image.depth < 2)
+        return strewi_error(reader->diagnostics, written->terrain->place, "a heightmap needs at least 2 pixels a side");
+    if (image.bits < 16)
+        strewi_warning(reader->diagnostics, written->terrain->place,
+                       "this heightmap has only %d bits, so its slopes will be terraced; save it with 16", image.bits);
+    terrain->width = image.width;
+    terrain->depth = image.depth;
+    terrain->heights = ALLOCATE(reader->arena, float, (int64_t)image.width *image.depth);
+    for (int i = 0; i < image.width * image.depth; i++)
+        terrain->heights[i] = (float)image.values[i] / UINT16_MAX;
+    return true;
+}
+
+static bool lay_lattice(Reader *reader, const WrittenShape *written, Terrain *terrain) {
+    double width = written->bounds.most.x - written->bounds.least.x;
+    double depth = written->bounds.most.z - written->bounds.least.z;
+    double step = written->resolution > 0 ? written->resolution : greater(width, depth) / DEFAULT_SQUARES;
+    terrain->width = most_of(floor_to_int(width / step + 0.5), 1) + 1;
+    terrain->depth = most_of(floor_to_int(depth / step + 0.5), 1) + 1;
+    if ((int64_t)terrain->width * terrain->depth > MOST_NOISE_SAMPLES)
+        return strewi_error(reader->diagnostics, strewi_place_of(written->json, "resolution"),
+                            "this takes over the limit of %d samples; raise \"resolution\"", MOST_NOISE_SAMPLES);
+    terrain->heights = ALLOCATE(reader->arena, float, (int64_t)terrain->width * terrain->depth);
+    return true;
+}
+
+/* Level within its first radius, and easing down to nothing at its second. */
+static double hill_share(const Hill *hill, Spot spot) {
+    double top = hill->radius.least < hill->radius.most ? hill->radius.least : 0;
+    double t =
+        lesser(greater((hill->radius.most - spot_distance(spot, hill->center)) / (hill->radius.most - top), 0), 1);
+    return t * t * (3 - 2 * t);
+}
+
+static void settle_heights(const WrittenShape *written, const Shape *shape) {
+    Terrain *terrain = shape->terrain;
+    Range range = written->height;
+    range.least =
+        strewi_written(written->json, "height") && strewi_written(written->json, "height")->type == JSON_NUMBER
+            ? 0
+            : range.least;
+    uint64_t channel = hash_join(hash_name(shape->name), (uint64_t)written->noise.seed);
+    float *height = terrain->heights;
+    for (int row = 0; row < terrain->depth; row++)
+        for (int column = 0; column < terrain->width; column++, height++) {
+            Spot spot = {shape->bounds.least.x + column * terrain->step.x,
+                         shape->bounds.least.z + row * terrain->step.z};
+            double value = written->noise.json ? strewi_noise_value(&written->noise, channel, spot) : *height;
+            value = range.least + (range.most - range.least) * value;
+            for (const Hill *hill = written->hills.items; hill && hill < written->hills.items + written->hills.count;
+                 hill++)
+                value += (hill->height - value) * hill_share(hill, spot);
+            *height = (float)(value + written->level);
+        }
+}
+
+bool strewi_terrain_is_mesh(const Json *name) {
+    const char *extension = name->type == JSON_STRING ? strewi_path_extension(name->text) : "";
+    return strewi_same_word(extension, ".glb") || strewi_same_word(extension, ".gltf");
+}
+
+bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *shape) {
+    Terrain *terrain = shape->terrain = ALLOCATE(reader->arena, Terrain, 1);
+    shape->type = SHAPE_TERRAIN;
+    shape->level = 0;
+    if (strewi_terrain_is_mesh(written->terrain))
+        return read_mesh(reader, written, shape);
+    if (!(written->noise.json ? lay_lattice(reader, written, terrain) : read_heightmap(reader, written, terrain)))
+        return false;
+    Region bounds = shape->bounds = written->bounds;
+    terrain->step = (Spot){(bounds.most.x - bounds.least.x) / (terrain->width - 1),
+                           (bounds.most.z - bounds.least.z) / (terrain->depth - 1)};
+    settle_heights(written, shape);
+    return true;
+}

@@ -42,8 +42,7 @@ static bool count(Document *document, const KitPrimitive *source, const Matrix *
     return strewi_document_spend(document, values * 4);
 }
 
-/* Gives a counted primitive its arrays, and empties it for filling. */
-static void allocate(Arena *arena, KitPrimitive *target) {
+void strewi_primitive_allocate(Arena *arena, KitPrimitive *target) {
     for (int i = 0; i < target->attribute_count; i++)
         target->attributes[i].values =
             ALLOCATE(arena, float, (int64_t)target->vertex_count * target->attributes[i].width);
@@ -70,15 +69,14 @@ static bool transform_attribute(const KitAttribute *attribute, int vertex_count,
     return true;
 }
 
-static bool append(Document *document, const KitPrimitive *source, const Matrix *world, KitPrimitive *target) {
+bool strewi_primitive_append(KitPrimitive *target, const KitPrimitive *source, const Matrix *world) {
     for (int i = 0; i < source->attribute_count; i++) {
         KitAttribute added = target->attributes[i];
         added.values += (size_t)target->vertex_count * (size_t)added.width;
         memcpy(added.values, source->attributes[i].values,
                (size_t)source->vertex_count * (size_t)added.width * sizeof(float));
         if (!transform_attribute(&added, source->vertex_count, world))
-            return strewi_document_refuse(document, "its nodes move vertices beyond any number; apply their transforms "
-                                                    "and export the file again");
+            return false;
     }
     /* A mirror turns triangles inside out, so their last two corners change places. */
     bool rewind = source->corners == 3 && strewi_matrix_mirrors(world);
@@ -88,6 +86,12 @@ static bool append(Document *document, const KitPrimitive *source, const Matrix 
     }
     target->vertex_count += source->vertex_count;
     return true;
+}
+
+static bool append(Document *document, const KitPrimitive *source, const Matrix *world, KitPrimitive *target) {
+    return strewi_primitive_append(target, source, world) ||
+           strewi_document_refuse(document, "its nodes move vertices beyond any number; apply their transforms "
+                                            "and export the file again");
 }
 
 static bool for_each_primitive(Bakery *bakery, const PlacedMesh *parts, int part_count,
@@ -107,7 +111,7 @@ KitMesh strewi_document_bake(Document *document, const PlacedMesh *parts, int pa
     Bakery bakery = {.document = document};
     if (for_each_primitive(&bakery, parts, part_count, count)) {
         for (int i = 0; i < bakery.joined.count; i++)
-            allocate(document->arena, &bakery.joined.items[i]);
+            strewi_primitive_allocate(document->arena, &bakery.joined.items[i]);
         for_each_primitive(&bakery, parts, part_count, append);
     }
     return (KitMesh){parts[0].mesh->name, bakery.joined.items, bakery.joined.count};

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const char *const kept[] = {"EXT_mesh_gpu_instancing",
+                                   "EXT_meshopt_compression",
                                    "EXT_texture_webp",
                                    "KHR_lights_punctual",
                                    "KHR_materials_anisotropy",
@@ -24,7 +25,7 @@ static const char *const kept[] = {"EXT_mesh_gpu_instancing",
                                    "KHR_texture_transform"};
 _Static_assert(COUNT_OF(kept) <= 32, "an ExtensionSet has a bit for each");
 
-static const char *const unpacked[] = {"EXT_meshopt_compression", "KHR_mesh_quantization", NULL};
+static const char *const unpacked[] = {"KHR_mesh_quantization", NULL};
 
 /* Unless one of these is required, the file also holds its data uncompressed. */
 static const struct {

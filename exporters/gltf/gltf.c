@@ -1,11 +1,12 @@
 /* The .glb and .gltf formats: which stream goes to which file.
  *
  * A GLB holds its JSON and then its buffer, and only one of them can stream. Plain nodes make the JSON the large half,
- * so it streams and the meshes follow. Instances make the buffer large, so it streams from the start of the file, and
- * at the end its first few views move to the back to make way for the JSON. */
+ * so it streams and the meshes follow. Instances and merged meshes make the buffer large, so it streams from the start
+ * of the file, and at the end its first few views move to the back to make way for the JSON. */
 #include "exporters/gltf/gltf.h"
 
 #include "base/file.h"
+#include "exporters/spool.h"
 
 #include <errno.h>
 
@@ -14,14 +15,26 @@ enum {
     LARGEST_SHIFTED = 4 << 20, /* a buffer up to this size is moved whole, which leaves no padding */
     PADDING_SHARE = 32,        /* a larger one may grow by one part in this many */
     LONGEST_VIEW_TEXT = 80,
-    LONGEST_CLOSING_TEXT = 80,
-    COPIED_AT_ONCE = 1 << 17
+    LONGEST_COMPRESSED_VIEW_TEXT = 260,
+    LONGEST_CLOSING_TEXT = 200
 };
 
+static bool check_options(const Export *export) {
+    if (export->options.instanced && export->options.merge)
+        return strewi_error(export->diagnostics, NOWHERE,
+                            "placements cannot be both instanced and merged; give --instanced or --merge");
+    if (!(export->options.simplify >= 0 && export->options.simplify <= 1))
+        return strewi_error(export->diagnostics, NOWHERE,
+                            "--simplify is the share of triangles to keep; give a number from 0 to 1, such as 0.25");
+    return true;
+}
+
 static Gltf *begin(const Export *export, bool is_glb) {
+    if (!check_options(export))
+        return NULL;
     Gltf *gltf = ALLOCATE(export->arena, Gltf, 1);
     gltf->export = *export;
-    gltf->arena = gltf->held.arena = export->arena;
+    gltf->arena = gltf->held.arena = gltf->unpacked.arena = export->arena;
     gltf->is_glb = is_glb;
     gltf->json = gltf->file = strewi_outputs_open(export->outputs, export->path);
     if (!gltf->file)
@@ -29,8 +42,9 @@ static Gltf *begin(const Export *export, bool is_glb) {
     for (int i = 0; i < LIST_COUNT; i++)
         gltf->lists[i].text.arena = gltf->arena;
     if (is_glb) {
-        gltf->json = export->options.instanced ? &gltf->held : gltf->file;
-        gltf->binary = export->options.instanced ? gltf->file : &gltf->held;
+        bool buffer_streams = export->options.instanced || export->options.merge;
+        gltf->json = buffer_streams ? &gltf->held : gltf->file;
+        gltf->binary = buffer_streams ? gltf->file : &gltf->held;
         strewi_write(gltf->json, (char[JSON_START]){0}, JSON_START);
     }
     strewi_gltf_name_attributes(gltf);
@@ -61,10 +75,13 @@ static bool check_size(const Gltf *gltf, int64_t coming) {
                                                        : "use --instanced, write a .gltf, or cook the level in tiles");
 }
 
+bool strewi_gltf_settle(Gltf *gltf) {
+    return check_size(gltf, writer_size(&gltf->lists[LIST_ACCESSORS].text)) &&
+           strewi_spool_settle(&gltf->export, &gltf->held);
+}
+
 /* three.js draws instanced points and lines only once, so a model that has any stays as nodes. */
 static bool can_instance(const Gltf *gltf, const LevelEntity *entity) {
-    if (!entity_is_visible(entity) || entity->spawn == SPAWN_ACTOR || entity->light.type != LIGHT_NONE)
-        return false;
     const KitMesh *mesh = entity->model >= 0 ? &strewi_kit_model(gltf->export.kit, entity->model)->baked : NULL;
     for (int i = 0; mesh && i < mesh->primitive_count; i++)
         if (mesh->primitives[i].corners < 3)
@@ -80,11 +97,15 @@ static bool add_chunk(void *state, const Chunk *chunk) {
         if (!gltf->binary)
             return false;
     }
-    if (gltf->export.options.instanced && can_instance(gltf, entity))
+    gltf->has_placements = true;
+    bool is_scenery = entity_is_visible(entity) && !entity_stands_alone(entity);
+    if (is_scenery && gltf->export.options.merge)
+        return strewi_gltf_write_merged(gltf, chunk);
+    if (is_scenery && gltf->export.options.instanced && can_instance(gltf, entity))
         strewi_gltf_write_instances(gltf, chunk);
     else
         strewi_gltf_write_nodes(gltf, chunk);
-    return check_size(gltf, writer_size(&gltf->lists[LIST_ACCESSORS].text));
+    return strewi_gltf_settle(gltf);
 }
 
 static const char *percent_encode(Arena *arena, const char *name) {
@@ -111,26 +132,14 @@ static bool end_gltf(void *state) {
  * better to shift the whole buffer. */
 static int64_t choose_moved(const Gltf *gltf, int64_t size) {
     int64_t written = writer_size(gltf->json);
-    int64_t needed = written + (int64_t)gltf->views.count * LONGEST_VIEW_TEXT + LONGEST_CLOSING_TEXT;
+    int64_t view_text = gltf->export.options.compress ? LONGEST_COMPRESSED_VIEW_TEXT : LONGEST_VIEW_TEXT;
+    int64_t needed = written + gltf->views.count * view_text + LONGEST_CLOSING_TEXT;
     for (int i = 0; gltf->binary == gltf->file && size > LARGEST_SHIFTED && i < gltf->views.count; i++) {
         int64_t offset = gltf->views.items[i].offset;
         if (offset >= needed)
             return offset - needed <= size / PADDING_SHARE ? offset : 0;
     }
     return 0;
-}
-
-static void copy_start_to_end(Writer *writer, int64_t size) {
-    for (int64_t offset = 0; offset < size && !writer->error; offset += COPIED_AT_ONCE) {
-        size_t length = size - offset < COPIED_AT_ONCE ? (size_t)(size - offset) : COPIED_AT_ONCE;
-        strewi_writer_flush(writer);
-        char *piece = strewi_writer_room(writer, length);
-        if (strewi_file_seek(writer->file, offset) && fread(piece, 1, length, writer->file) == length &&
-            strewi_file_seek(writer->file, writer->flushed))
-            writer->used += length;
-        else
-            writer->error = EIO;
-    }
 }
 
 static void pad_with_spaces(Writer *writer, int64_t count) {
@@ -169,14 +178,14 @@ static bool end_glb(void *state) {
         return false;
     write_headers(gltf->json, size);
     if (gltf->json == gltf->file) {
-        strewi_write(gltf->file, gltf->held.bytes, gltf->held.used);
+        strewi_spool_append(gltf->file, &gltf->held);
         return true;
     }
     if (moved)
-        copy_start_to_end(gltf->file, moved);
+        strewi_spool_copy(gltf->file, size, gltf->file, moved);
     else
         strewi_writer_open_gap(gltf->file, 0, writer_size(gltf->json));
-    strewi_writer_patch(gltf->file, 0, gltf->held.bytes, gltf->held.used);
+    strewi_spool_copy(gltf->file, 0, &gltf->held, writer_size(&gltf->held));
     return true;
 }
 

@@ -5,8 +5,9 @@
 #define STREW_EXPORTERS_GLTF_GLTF_H
 
 #include "base/table.h"
-#include "exporters/exporter.h"
-#include "kit/model.h"
+#include "exporters/appearance.h"
+
+#define MESHOPT_EXTENSION "EXT_meshopt_compression"
 
 /* One of the file's top-level lists. */
 typedef struct {
@@ -28,9 +29,14 @@ typedef enum {
 
 typedef enum { TARGET_NONE = 0, TARGET_VERTICES = 34962, TARGET_INDICES = 34963 } GltfTarget;
 
+/* What values stand for, which decides how they are compressed. */
+typedef enum { ROLE_OTHER, ROLE_ROTATIONS, ROLE_TRIANGLES, ROLE_INDICES } GltfRole;
+
 typedef struct {
     int64_t offset, size;
     GltfTarget target;
+    GltfRole role;
+    int count, stride; /* of the elements of a compressed view; else 0 */
 } GltfView;
 
 /* Evenly spaced nodes that the scene lists. */
@@ -42,11 +48,11 @@ typedef struct {
 typedef struct {
     Export export;
     Arena *arena;
-    bool is_glb;
+    bool is_glb, has_placements;
     Writer *file;
     Writer *json;   /* the file or `held`; nodes go here */
     Writer *binary; /* the file, `held` or the .bin, which is NULL until it is needed */
-    Writer held;    /* the half of a GLB that cannot stream while the other does */
+    Writer held;    /* a spool for the half of a GLB that cannot stream while the other does */
     GltfList lists[LIST_COUNT];
     ARRAY(GltfView) views;
     ARRAY(GltfRoots) roots;
@@ -54,6 +60,8 @@ typedef struct {
     ExtensionSet used, required;
     Table meshes, images;                         /* from what the level has to its index in the file */
     const char *data_attributes[MOST_DATA_NAMES]; /* by the level's data names */
+    KitMesh *sources;                             /* what is merged, by entity; empty until it is needed */
+    Writer unpacked;                              /* room for values on their way to the compressor */
     float *mirrored;                              /* room for one chunk's largest array */
 } Gltf;
 
@@ -70,8 +78,9 @@ typedef struct {
     ComponentType type;
     int width, count;
     const Box *bounds; /* or NULL */
+    GltfRole role;
 } GltfArray;
-/* Adds values to the open view and returns their accessor. */
+/* Adds values to the open view and returns their accessor. A compressed view takes only one array. */
 int strewi_gltf_add_accessor(Gltf *gltf, GltfArray array);
 /* The accessor of values in a view of their own, shared with all equal ones. */
 int strewi_gltf_share_accessor(Gltf *gltf, GltfArray array, GltfTarget target);
@@ -87,23 +96,17 @@ void strewi_gltf_write_closing(Gltf *gltf, int64_t size, const char *uri, int64_
 
 /* materials.c */
 
-/* glTF's colours are linear. Writes red, green, blue and alpha. */
-void strewi_gltf_linear_color(Color color, float *linear);
-/* The material of an entity's surface. */
-KitMaterial strewi_gltf_surface_material(Arena *arena, const LevelEntity *entity);
 /* The index of a primitive's material after the chunk's overrides, or -1 for glTF's default. */
 int strewi_gltf_material(Gltf *gltf, Arena *scratch, const KitPrimitive *primitive, const Chunk *chunk);
 
 /* meshes.c */
 
+/* Writes a mesh with the chunk's materials, and returns its index. */
+int strewi_gltf_write_mesh(Gltf *gltf, Arena *scratch, const KitMesh *mesh, const Chunk *chunk);
 /* The index of a mesh with the chunk's materials. NULL stands for the surface of the chunk's entity. */
 int strewi_gltf_mesh(Gltf *gltf, const KitMesh *mesh, const Chunk *chunk);
 /* The same for all that the chunk's entity shows. */
 int strewi_gltf_entity_mesh(Gltf *gltf, const Chunk *chunk);
-
-static inline bool entity_is_visible(const LevelEntity *entity) {
-    return entity->model >= 0 || (entity->surface && entity->surface->index_count);
-}
 
 /* nodes.c */
 
@@ -119,7 +122,29 @@ void strewi_gltf_write_model(Gltf *gltf, const Chunk *chunk, bool keeps_tree);
 
 /* Fills `data_attributes`. */
 void strewi_gltf_name_attributes(Gltf *gltf);
+/* The `extras` of a node that holds many placements, after a comma and without the closing brace. */
+void strewi_gltf_open_extras(const Gltf *gltf, const Chunk *chunk);
 /* One EXT_mesh_gpu_instancing node for the whole chunk, whose entity must be visible. */
 void strewi_gltf_write_instances(Gltf *gltf, const Chunk *chunk);
+
+/* merge.c */
+
+/* Bakes a chunk, whose entity must be visible, into a few meshes. Returns false after an error. */
+bool strewi_gltf_write_merged(Gltf *gltf, const Chunk *chunk);
+
+/* optimize.c */
+
+/* A copy of one of an entity's meshes with about `share` of its triangles (0 for all), ordered for the GPU's caches. */
+KitMesh strewi_gltf_optimize(Arena *arena, const KitMesh *mesh, const LevelEntity *entity, double share);
+
+/* compress.c */
+
+/* Fills the open view with compressed values. Returns the type that they have once they are unpacked. */
+ComponentType strewi_gltf_compress(Gltf *gltf, GltfArray array);
+
+/* gltf.c */
+
+/* Call often: keeps memory flat, and checks that a GLB can hold what was written. Returns false after an error. */
+bool strewi_gltf_settle(Gltf *gltf);
 
 #endif

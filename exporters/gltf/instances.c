@@ -52,7 +52,13 @@ static const float *seen_from_node(Gltf *gltf, const Chunk *chunk, const Channel
     return gltf->mirrored;
 }
 
+/* A chunk's attributes share the view that the first one opens, unless each is compressed in its own. */
 static void write_attribute(Gltf *gltf, const char *field, GltfArray array) {
+    bool is_first = field == translation.field;
+    if (!is_first && gltf->export.options.compress)
+        strewi_gltf_close_view(gltf);
+    if (is_first || gltf->export.options.compress)
+        strewi_gltf_open_view(gltf, TARGET_NONE);
     write_text(gltf->json, field);
     strewi_write_number(gltf->json, strewi_gltf_add_accessor(gltf, array));
 }
@@ -64,10 +70,12 @@ static void write_channel(Gltf *gltf, const Chunk *chunk, const Channel *channel
     bool is_usual = channel != &translation && memcmp(values, channel->usual, size) == 0 &&
                     memcmp(values, values + channel->width, size * (size_t)(chunk->count - 1)) == 0;
     if (!is_usual)
-        write_attribute(gltf, channel->field, (GltfArray){values, COMPONENT_FLOAT, channel->width, chunk->count, NULL});
+        write_attribute(gltf, channel->field,
+                        (GltfArray){values, COMPONENT_FLOAT, channel->width, chunk->count, NULL,
+                                    channel == &rotation ? ROLE_ROTATIONS : ROLE_OTHER});
 }
 
-static void write_extras(const Gltf *gltf, const Chunk *chunk) {
+void strewi_gltf_open_extras(const Gltf *gltf, const Chunk *chunk) {
     const Level *level = gltf->export.level;
     bool any = false;
     write_text(gltf->json, ",\"extras\":{\"rule\":");
@@ -81,7 +89,7 @@ static void write_extras(const Gltf *gltf, const Chunk *chunk) {
         strewi_write_string(gltf->json, gltf->data_attributes[i]);
         any = true;
     }
-    write_text(gltf->json, any ? "}}" : "}");
+    write_text(gltf->json, any ? "}" : "");
 }
 
 void strewi_gltf_write_instances(Gltf *gltf, const Chunk *chunk) {
@@ -95,20 +103,19 @@ void strewi_gltf_write_instances(Gltf *gltf, const Chunk *chunk) {
     strewi_write_string(json, level->entities[chunk->entity].name);
     write_text(json, chunk->mirrored ? ",\"scale\":[-1,1,1],\"mesh\":" : ",\"mesh\":");
     strewi_write_number(json, mesh);
-    write_extras(gltf, chunk);
-    write_text(json, ",\"extensions\":{\"EXT_mesh_gpu_instancing\":{\"attributes\":{");
-    strewi_gltf_open_view(gltf, TARGET_NONE);
+    strewi_gltf_open_extras(gltf, chunk);
+    write_text(json, "},\"extensions\":{\"EXT_mesh_gpu_instancing\":{\"attributes\":{");
     write_channel(gltf, chunk, &translation, chunk->translations);
     write_channel(gltf, chunk, &rotation, chunk->rotations);
     write_channel(gltf, chunk, &scale, chunk->scales);
     /* Four 16-bit words, lowest first: glTF allows no wider integer here, and each fits a float. */
-    write_attribute(gltf, ",\"_KEY\":", (GltfArray){chunk->keys, COMPONENT_UINT16, 4, chunk->count, NULL});
+    write_attribute(gltf, ",\"_KEY\":", (GltfArray){chunk->keys, COMPONENT_UINT16, 4, chunk->count, NULL, ROLE_OTHER});
     for (int i = 0; i < level->data_count; i++) {
         if (!chunk->data[i])
             continue;
         write_text(json, ",");
         strewi_write_string(json, gltf->data_attributes[i]);
-        write_attribute(gltf, ":", (GltfArray){chunk->data[i], COMPONENT_FLOAT, 1, chunk->count, NULL});
+        write_attribute(gltf, ":", (GltfArray){chunk->data[i], COMPONENT_FLOAT, 1, chunk->count, NULL, ROLE_OTHER});
     }
     strewi_gltf_close_view(gltf);
     write_text(json, "}}}}");

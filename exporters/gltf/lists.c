@@ -27,7 +27,7 @@ int strewi_gltf_intern(Gltf *gltf, GltfListName name, const Writer *item) {
 }
 
 int strewi_gltf_open_view(Gltf *gltf, GltfTarget target) {
-    PUSH(gltf->arena, gltf->views, (GltfView){writer_size(gltf->binary), 0, target});
+    PUSH(gltf->arena, gltf->views, (GltfView){.offset = writer_size(gltf->binary), .target = target});
     return gltf->views.count - 1;
 }
 
@@ -54,12 +54,18 @@ int strewi_gltf_add_accessor(Gltf *gltf, GltfArray array) {
     static const char *const shapes[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
     int view = gltf->views.count - 1;
     int64_t offset = writer_size(gltf->binary) - gltf->views.items[view].offset;
-    strewi_write(gltf->binary, array.values, size_of(array));
+    ComponentType type = array.type;
+    if (gltf->export.options.compress)
+        type = strewi_gltf_compress(gltf, array);
+    else
+        strewi_write(gltf->binary, array.values, size_of(array));
     Writer *text = begin_item(&gltf->lists[LIST_ACCESSORS]);
     write_integer(text, "{\"bufferView\":", view);
     if (offset)
         write_integer(text, ",\"byteOffset\":", offset);
-    write_integer(text, ",\"componentType\":", array.type);
+    write_integer(text, ",\"componentType\":", type);
+    if (type != array.type)
+        write_text(text, ",\"normalized\":true");
     write_integer(text, ",\"count\":", array.count);
     if (array.bounds) {
         write_corner(text, ",\"min\":[", array.bounds->least);
@@ -74,7 +80,7 @@ int strewi_gltf_add_accessor(Gltf *gltf, GltfArray array) {
 int strewi_gltf_share_accessor(Gltf *gltf, GltfArray array, GltfTarget target) {
     Table *known = &gltf->lists[LIST_ACCESSORS].by_content;
     uint64_t hash = hash_pair(strewi_hash_bytes(array.values, size_of(array)), (int32_t)array.type, array.width);
-    hash = hash_pair(hash, (int32_t)target, array.bounds != NULL);
+    hash = hash_pair(hash, (int32_t)target, (int32_t)array.role * 2 + (array.bounds != NULL));
     int index = table_get(known, hash);
     if (index < 0) {
         strewi_gltf_open_view(gltf, target);
@@ -98,6 +104,10 @@ void strewi_gltf_write_opening(Gltf *gltf) {
 static void write_scene(const Gltf *gltf) {
     const char *before = ",\"nodes\":[";
     write_text(gltf->json, ",\n\"scene\":0,\"scenes\":[{\"name\":\"level\"");
+    Point origin = gltf->export.level->origin;
+    if (gltf->has_placements && (origin.x != 0 || origin.y != 0 || origin.z != 0))
+        strewi_write_format(gltf->json, ",\"extras\":{\"origin\":[%s,%s,%s]}", NUMBER_TEXT(origin.x),
+                            NUMBER_TEXT(origin.y), NUMBER_TEXT(origin.z));
     for (int i = 0; i < gltf->roots.count; i++) {
         GltfRoots roots = gltf->roots.items[i];
         for (int64_t j = 0; j < roots.count; j++, before = ",")
@@ -133,13 +143,38 @@ void strewi_gltf_write_lists(Gltf *gltf) {
     }
 }
 
+/* A compressed view lies in a second buffer that has no bytes, and names the place of its packed ones in the first. */
+static void write_compressed_view(Writer *json, GltfView view, int64_t *unpacked_size) {
+    static const char *const modes[] = {[ROLE_OTHER] = "\"ATTRIBUTES\"",
+                                        [ROLE_ROTATIONS] = "\"ATTRIBUTES\",\"filter\":\"QUATERNION\"",
+                                        [ROLE_TRIANGLES] = "\"TRIANGLES\"",
+                                        [ROLE_INDICES] = "\"INDICES\""};
+    int64_t size = (int64_t)view.count * view.stride;
+    write_integer(json, "{\"buffer\":1,\"byteOffset\":", *unpacked_size);
+    write_integer(json, ",\"byteLength\":", size);
+    write_integer(json, ",\"extensions\":{\"" MESHOPT_EXTENSION "\":{\"buffer\":0,\"byteOffset\":", view.offset);
+    write_integer(json, ",\"byteLength\":", view.size);
+    write_integer(json, ",\"byteStride\":", view.stride);
+    write_integer(json, ",\"count\":", view.count);
+    write_text(json, ",\"mode\":");
+    write_text(json, modes[view.role]);
+    write_text(json, "}}");
+    *unpacked_size += size + (-size & 3);
+}
+
 void strewi_gltf_write_closing(Gltf *gltf, int64_t size, const char *uri, int64_t moved) {
     Writer *json = gltf->json;
+    int64_t unpacked_size = 0;
     for (int i = 0; i < gltf->views.count; i++) {
         GltfView view = gltf->views.items[i];
+        view.offset += (view.offset < moved ? size : 0) - moved;
         write_text(json, i ? "," : ",\n\"bufferViews\":[");
-        write_integer(json, "{\"buffer\":0,\"byteOffset\":", view.offset - moved + (view.offset < moved ? size : 0));
-        write_integer(json, ",\"byteLength\":", view.size);
+        if (view.count) {
+            write_compressed_view(json, view, &unpacked_size);
+        } else {
+            write_integer(json, "{\"buffer\":0,\"byteOffset\":", view.offset);
+            write_integer(json, ",\"byteLength\":", view.size);
+        }
         if (view.target)
             write_integer(json, ",\"target\":", view.target);
         write_text(json, "}");
@@ -148,6 +183,10 @@ void strewi_gltf_write_closing(Gltf *gltf, int64_t size, const char *uri, int64_
         write_integer(json, "],\n\"buffers\":[{\"byteLength\":", size);
         if (uri)
             strewi_write_format(json, ",\"uri\":\"%s\"", uri);
+        if (unpacked_size) {
+            write_integer(json, "},{\"byteLength\":", unpacked_size);
+            write_text(json, ",\"extensions\":{\"" MESHOPT_EXTENSION "\":{\"fallback\":true}}");
+        }
         write_text(json, "}]");
     }
     write_text(json, "}\n");

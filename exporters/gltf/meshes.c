@@ -6,7 +6,12 @@
 enum { MODE_POINTS = 0, MODE_LINES = 1 };
 
 static int index_accessor(Gltf *gltf, Arena *scratch, const KitPrimitive *primitive) {
-    GltfArray array = {primitive->indices, COMPONENT_UINT32, 1, primitive->index_count, NULL};
+    GltfArray array = {primitive->indices,
+                       COMPONENT_UINT32,
+                       1,
+                       primitive->index_count,
+                       NULL,
+                       primitive->corners == 3 ? ROLE_TRIANGLES : ROLE_INDICES};
     /* The largest value of a type restarts a strip, so it may not be an index. */
     if (primitive->vertex_count <= UINT16_MAX) {
         uint16_t *narrow = ALLOCATE(scratch, uint16_t, primitive->index_count);
@@ -22,8 +27,8 @@ static void write_primitive(Gltf *gltf, Writer *text, const KitPrimitive *primit
     Box bounds = strewi_primitive_bounds(primitive);
     for (int i = 0; i < primitive->attribute_count; i++) {
         const KitAttribute *attribute = &primitive->attributes[i];
-        GltfArray array = {attribute->values, COMPONENT_FLOAT, attribute->width, primitive->vertex_count,
-                           i == 0 ? &bounds : NULL};
+        GltfArray array = {attribute->values,       COMPONENT_FLOAT,         attribute->width,
+                           primitive->vertex_count, i == 0 ? &bounds : NULL, ROLE_OTHER};
         write_text(text, i ? "," : "{\"attributes\":{");
         strewi_write_string(text, attribute->name);
         strewi_write_format(text, ":%d", strewi_gltf_share_accessor(gltf, array, TARGET_VERTICES));
@@ -37,7 +42,7 @@ static void write_primitive(Gltf *gltf, Writer *text, const KitPrimitive *primit
     write_text(text, "}");
 }
 
-static int write_mesh(Gltf *gltf, Arena *scratch, const KitMesh *mesh, const Chunk *chunk) {
+int strewi_gltf_write_mesh(Gltf *gltf, Arena *scratch, const KitMesh *mesh, const Chunk *chunk) {
     Writer text = {.arena = scratch};
     write_text(&text, "{\"name\":");
     strewi_write_string(&text, *mesh->name ? mesh->name : gltf->export.level->entities[chunk->entity].name);
@@ -49,28 +54,16 @@ static int write_mesh(Gltf *gltf, Arena *scratch, const KitMesh *mesh, const Chu
     return strewi_gltf_intern(gltf, LIST_MESHES, &text);
 }
 
-static int write_surface(Gltf *gltf, Arena *scratch, const Chunk *chunk) {
-    const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
-    const Surface *surface = entity->surface;
-    const KitAttribute attributes[] = {
-        {"POSITION", 3, surface->positions}, {"NORMAL", 3, surface->normals}, {"TEXCOORD_0", 2, surface->uvs}};
-    KitMaterial material = strewi_gltf_surface_material(scratch, entity);
-    KitPrimitive primitive = {.corners = 3,
-                              .vertex_count = surface->vertex_count,
-                              .index_count = surface->index_count,
-                              .attribute_count = COUNT_OF(attributes),
-                              .indices = surface->indices,
-                              .material = &material};
-    memcpy(primitive.attributes, attributes, sizeof attributes);
-    return write_mesh(gltf, scratch, &(KitMesh){entity->name, &primitive, 1}, chunk);
-}
-
 int strewi_gltf_mesh(Gltf *gltf, const KitMesh *mesh, const Chunk *chunk) {
     uint64_t hash = hash_pair(hash_mix((uint64_t)(uintptr_t)mesh), chunk->entity, chunk->material);
     int index = table_get(&gltf->meshes, hash);
     if (index < 0) {
         Arena *scratch = strewi_arena_create(gltf->arena);
-        index = mesh ? write_mesh(gltf, scratch, mesh, chunk) : write_surface(gltf, scratch, chunk);
+        const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
+        KitMesh shown = mesh ? *mesh : strewi_mesh_of(scratch, gltf->export.kit, entity);
+        if (gltf->export.options.simplify > 0)
+            shown = strewi_gltf_optimize(scratch, &shown, entity, gltf->export.options.simplify);
+        index = strewi_gltf_write_mesh(gltf, scratch, &shown, chunk);
         strewi_arena_destroy(scratch);
         strewi_table_set(gltf->arena, &gltf->meshes, hash, index);
     }

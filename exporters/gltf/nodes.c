@@ -21,7 +21,7 @@ static int light_index(Gltf *gltf, Arena *scratch, const LevelEntity *entity) {
     static const char *const types[] = {"", "point", "spot", "directional"};
     const Light *light = &entity->light;
     float color[4];
-    strewi_gltf_linear_color(entity->color, color);
+    strewi_linear_color(entity->color, color);
     Writer text = {.arena = scratch};
     write_text(&text, "{\"name\":");
     strewi_write_string(&text, entity->name);
@@ -51,15 +51,6 @@ static void write_transform(Writer *writer, const float *translation, const floa
     write_unusual(writer, ",\"translation\":[", translation, 3, 0);
     write_unusual(writer, ",\"rotation\":[", rotation, 4, 0);
     write_unusual(writer, ",\"scale\":[", scale, 3, 1);
-}
-
-/* The model whose nodes hang below each placement, or NULL if one mesh on the placement's node says as much. */
-static const KitModel *tree_of(const Gltf *gltf, const LevelEntity *entity) {
-    if (entity->spawn != SPAWN_ACTOR || entity->model < 0)
-        return NULL;
-    const KitModel *model = strewi_kit_model(gltf->export.kit, entity->model);
-    bool is_bare = model->node_count == 1 && model->nodes[0].mesh->primitives == model->baked.primitives;
-    return is_bare && !model->nodes[0].extras ? NULL : model;
 }
 
 static void describe_tree(Gltf *gltf, Arena *scratch, const KitModel *tree, const Chunk *chunk, Part *parts) {
@@ -138,7 +129,7 @@ int64_t strewi_gltf_begin_nodes(Gltf *gltf, int count, int size) {
 
 void strewi_gltf_write_nodes(Gltf *gltf, const Chunk *chunk) {
     const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
-    const KitModel *tree = tree_of(gltf, entity);
+    const KitModel *tree = strewi_tree_of(gltf->export.kit, entity);
     int size = 1 + (tree ? tree->node_count : 0);
     Arena *scratch = strewi_arena_create(gltf->arena);
     Part *parts = ALLOCATE(scratch, Part, size);
@@ -161,7 +152,7 @@ void strewi_gltf_write_nodes(Gltf *gltf, const Chunk *chunk) {
 
 void strewi_gltf_write_model(Gltf *gltf, const Chunk *chunk, bool keeps_tree) {
     const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
-    const KitModel *tree = keeps_tree ? tree_of(gltf, entity) : NULL;
+    const KitModel *tree = keeps_tree ? strewi_tree_of(gltf->export.kit, entity) : NULL;
     int size = 1 + (tree ? tree->node_count : 0);
     Part *parts = ALLOCATE(gltf->arena, Part, size);
     int64_t root = strewi_gltf_begin_nodes(gltf, 1, size);

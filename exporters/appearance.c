@@ -1,0 +1,171 @@
+#include "exporters/appearance.h"
+
+/* The power 2.4 is a square times a fifth root. Newton's method finds that with the same bits everywhere. */
+static float linear_of(float encoded) {
+    double value = lesser(greater(encoded, 0), 1);
+    if (value <= 0.04045)
+        return (float)(value / 12.92);
+    double base = (value + 0.055) / 1.055, square = base * base, root = 1;
+    for (int i = 0; i < 12; i++)
+        root = (4 * root + square / (root * root * root * root)) / 5;
+    return (float)(square * root);
+}
+
+void strewi_linear_color(Color color, float *linear) {
+    linear[0] = linear_of(color.red);
+    linear[1] = linear_of(color.green);
+    linear[2] = linear_of(color.blue);
+    linear[3] = (float)lesser(greater(color.alpha, 0), 1);
+}
+
+static Json number(double value) {
+    return (Json){.type = JSON_NUMBER, .number = value};
+}
+
+static Json string(const char *text) {
+    return (Json){.type = JSON_STRING, .text = text};
+}
+
+static Json color_list(Arena *arena, Color color, int count) {
+    float linear[4];
+    strewi_linear_color(color, linear);
+    Json list = {.type = JSON_ARRAY};
+    for (int i = 0; i < count; i++)
+        strewi_json_append(arena, &list, NULL, number(floor(linear[i] * 1e6 + 0.5) / 1e6));
+    return list;
+}
+
+/* The kit is shared, so each of these edits first gives `object` a list of fields of its own. */
+static void remove_field(Arena *arena, Json *object, const char *key) {
+    Json copy = *object;
+    copy.items = ALLOCATE(arena, Json, object->count);
+    copy.count = 0;
+    for (int i = 0; i < object->count; i++)
+        if (strcmp(object->items[i].key, key) != 0)
+            copy.items[copy.count++] = object->items[i];
+    *object = copy;
+}
+
+static Json *set_field(Arena *arena, Json *object, const char *key, Json value) {
+    remove_field(arena, object, key);
+    return strewi_json_append(arena, object, key, value);
+}
+
+/* An object within `object` that may be edited until the next edit of `object`. */
+static Json *enter(Arena *arena, Json *object, const char *key) {
+    const Json *known = strewi_json_get(object, key);
+    return set_field(arena, object, key, known ? *known : (Json){.type = JSON_OBJECT});
+}
+
+static void set_color(Arena *arena, Json *material, Color color) {
+    Json *base = enter(arena, material, METALLIC_ROUGHNESS);
+    set_field(arena, base, "baseColorFactor", color_list(arena, color, 4));
+    /* A texture may bring alpha of its own, which an opaque colour must not turn off. */
+    if (color.alpha < 1 || !strewi_json_get(base, "baseColorTexture")) {
+        remove_field(arena, material, "alphaCutoff");
+        remove_field(arena, material, "alphaMode");
+    }
+    if (color.alpha < 1)
+        set_field(arena, material, "alphaMode", string("BLEND"));
+}
+
+static void set_factor(Arena *arena, Json *material, const char *key, double value) {
+    if (value >= 0)
+        set_field(arena, enter(arena, material, METALLIC_ROUGHNESS), key, number(lesser(value, 1)));
+}
+
+static void apply(Arena *arena, Json *material, const MaterialOverride *change) {
+    if (change->texture >= 0)
+        set_field(arena, enter(arena, enter(arena, material, METALLIC_ROUGHNESS), "baseColorTexture"), "image",
+                  number(change->texture));
+    if (change->color.alpha >= 0)
+        set_color(arena, material, change->color);
+    set_factor(arena, material, "metallicFactor", change->metallic);
+    set_factor(arena, material, "roughnessFactor", change->roughness);
+    if (change->emissive.alpha >= 0)
+        set_field(arena, material, "emissiveFactor", color_list(arena, change->emissive, 3));
+    if (change->emissive_strength >= 0)
+        set_field(arena, enter(arena, enter(arena, material, "extensions"), "KHR_materials_emissive_strength"),
+                  "emissiveStrength", number(change->emissive_strength));
+    if (change->unlit > 0)
+        enter(arena, enter(arena, material, "extensions"), "KHR_materials_unlit");
+    else if (change->unlit == 0)
+        remove_field(arena, enter(arena, material, "extensions"), "KHR_materials_unlit");
+    if (change->double_sided >= 0)
+        set_field(arena, material, "doubleSided", (Json){.type = JSON_BOOLEAN, .number = change->double_sided});
+}
+
+static KitMaterial surface_material(Arena *arena, const LevelEntity *entity) {
+    KitMaterial material = {.name = entity->name, .json = {.type = JSON_OBJECT}};
+    set_field(arena, &material.json, "name", string(entity->name));
+    set_color(arena, &material.json, entity->color);
+    set_factor(arena, &material.json, "metallicFactor", 0);
+    return material;
+}
+
+KitMesh strewi_mesh_of(Arena *arena, const Kit *kit, const LevelEntity *entity) {
+    if (entity->model >= 0)
+        return strewi_kit_model(kit, entity->model)->baked;
+    const Surface *surface = entity->surface;
+    KitMaterial *material = ALLOCATE(arena, KitMaterial, 1);
+    KitPrimitive *primitive = ALLOCATE(arena, KitPrimitive, 1);
+    *material = surface_material(arena, entity);
+    *primitive = (KitPrimitive){.corners = 3,
+                                .vertex_count = surface->vertex_count,
+                                .index_count = surface->index_count,
+                                .attribute_count = 3,
+                                .attributes = {{"POSITION", 3, surface->positions},
+                                               {"NORMAL", 3, surface->normals},
+                                               {"TEXCOORD_0", 2, surface->uvs}},
+                                .indices = surface->indices,
+                                .material = material};
+    return (KitMesh){entity->name, primitive, 1};
+}
+
+const KitModel *strewi_tree_of(const Kit *kit, const LevelEntity *entity) {
+    if (entity->spawn != SPAWN_ACTOR || entity->model < 0)
+        return NULL;
+    const KitModel *model = strewi_kit_model(kit, entity->model);
+    bool is_bare = model->node_count == 1 && model->nodes[0].mesh->primitives == model->baked.primitives;
+    return is_bare && !model->nodes[0].extras ? NULL : model;
+}
+
+static void apply_overrides(Arena *arena, KitMaterial *material, const LevelEntity *entity) {
+    for (int i = 0; i < entity->material_count; i++) {
+        const MaterialOverride *change = &entity->materials[i];
+        if (strcmp(change->material, "*") == 0 || strcmp(change->material, material->name) == 0)
+            apply(arena, &material->json, change);
+    }
+}
+
+KitMaterial strewi_material_of(Arena *arena, const Level *level, const KitPrimitive *primitive, const Chunk *chunk) {
+    KitMaterial material = {.name = "", .json = {.type = JSON_OBJECT}};
+    if (primitive->material)
+        material = *primitive->material;
+    apply_overrides(arena, &material, &level->entities[chunk->entity]);
+    if (chunk->material >= 0)
+        apply_overrides(arena, &material, &level->entities[chunk->material]);
+    return material;
+}
+
+const KitAttribute *strewi_texture_coordinates(const Export *export, const char *entity, const KitPrimitive *primitive,
+                                               const Json *reference) {
+    const Json *transform = strewi_json_get(strewi_json_get(reference, "extensions"), "KHR_texture_transform");
+    const Json *set = strewi_json_get(strewi_json_get(transform, "texCoord") ? transform : reference, "texCoord");
+    char name[sizeof "TEXCOORD_" + NUMBER_TEXT_SIZE] = "TEXCOORD_";
+    strewi_number_text(name + strlen(name), set ? set->number : 0);
+    const KitAttribute *coordinates = strewi_primitive_attribute(primitive, name);
+    if (!coordinates)
+        strewi_warning(export->diagnostics, NOWHERE,
+                       "the mesh of \"%s\" has no %s, so the %s of its material \"%s\" is left out; export it with UVs",
+                       entity, name, reference->key, primitive->material ? primitive->material->name : "");
+    return coordinates;
+}
+
+Matrix strewi_placement_matrix(const Chunk *chunk, int placement) {
+    const float *translation = chunk->translations + placement * 3, *rotation = chunk->rotations + placement * 4;
+    const float *scale = chunk->scales + placement * 3;
+    return strewi_matrix_compose(vector(translation[0], translation[1], translation[2]),
+                                 (Quaternion){rotation[0], rotation[1], rotation[2], rotation[3]},
+                                 vector(scale[0], scale[1], scale[2]));
+}

@@ -34,6 +34,8 @@ static bool is_own_temporary(const Outputs *outputs, const char *path) {
 }
 
 Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
+    if (outputs->memory)
+        return outputs->memory;
     Arena *arena = outputs->arena;
     Output *output = ALLOCATE(arena, Output, 1);
     output->path = strewi_path_join(arena, "", path);

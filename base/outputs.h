@@ -17,6 +17,7 @@ typedef struct {
     Diagnostics *diagnostics;
     Names inputs; /* files that must not be overwritten */
     ARRAY(Output *) files;
+    Writer *memory; /* if set, it takes the place of a format's one file */
 } Outputs;
 
 /* Starts a file, making its folder if need be. Returns NULL after an error: the path is an input, is taken by another

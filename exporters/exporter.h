@@ -13,6 +13,8 @@ typedef struct {
     bool merge;        /* glTF: bake nearby placements into a few meshes */
     double simplify;   /* glTF: the share of triangles to keep, up to 1; 0 keeps all */
     int godot_version; /* 3 or 4; 0 means 4 */
+    /* HTML: the viewer, to which the level is added */
+    const char *viewer_page;
 } ExportOptions;
 
 /* One output. All of it lives until the export ends. */
@@ -24,6 +26,7 @@ typedef struct {
     const Level *level;
     const Kit *kit; /* read-only, and may be shared with other threads */
     ExportOptions options;
+    const char *about; /* for the viewer: JSON that tells of the ruleset */
 } Export;
 
 /* Chunks stream through: a format keeps as little of them as it can. After reporting an error `begin` returns NULL and
@@ -36,6 +39,7 @@ typedef struct {
 } Format;
 
 extern const Format strewi_json_format, strewi_glb_format, strewi_gltf_format, strewi_svg_format;
+extern const Format strewi_html_format;
 extern const Format strewi_strew_format;
 
 /* The format that the path's extension names, in any letter case. Returns NULL after an error that lists the known

@@ -7,11 +7,8 @@ static const struct {
     const char *extension;
     const Format *format;
 } formats[] = {
-    {".glb", &strewi_glb_format},
-    {".gltf", &strewi_gltf_format},
-    {".svg", &strewi_svg_format},
-    {".json", &strewi_json_format},
-    {".strew", &strewi_strew_format},
+    {".glb", &strewi_glb_format},   {".gltf", &strewi_gltf_format}, {".svg", &strewi_svg_format},
+    {".html", &strewi_html_format}, {".json", &strewi_json_format}, {".strew", &strewi_strew_format},
 };
 
 const Format *strewi_format_for(Arena *arena, Diagnostics *diagnostics, const char *path) {

@@ -46,7 +46,7 @@ static void write_material(Writer *writer, const Kit *kit, const MaterialOverrid
     write_text(writer, "}");
 }
 
-static void write_light(Writer *writer, const Light *light) {
+void strewi_json_write_light_field(Writer *writer, const Light *light) {
     static const char *const types[] = {"", "point", "spot", "directional"};
     strewi_write_format(writer, ",\"light\":{\"type\":\"%s\"", types[light->type]);
     write_number_field(writer, "intensity", light->intensity);
@@ -78,7 +78,7 @@ static void write_entity(Writer *writer, const Export *export, const LevelEntity
     }
     write_text(writer, entity->material_count ? "]" : "");
     if (entity->light.type != LIGHT_NONE)
-        write_light(writer, &entity->light);
+        strewi_json_write_light_field(writer, &entity->light);
     write_tree_field(writer, "bind", entity->bind);
     write_tree_field(writer, "properties", entity->properties);
     if (entity->surface)

@@ -26,6 +26,7 @@ static inline void write_boolean_field(Writer *writer, const char *name, bool va
 
 void strewi_json_write_floats_field(Writer *writer, const char *name, const float *values, int64_t count);
 void strewi_json_write_color_field(Writer *writer, const char *name, Color color);
+void strewi_json_write_light_field(Writer *writer, const Light *light);
 void strewi_json_write_point(Writer *writer, Point point);
 
 /* The values of the fields of these names. */

@@ -1,0 +1,79 @@
+#include "api/about.h"
+
+#include "base/file.h"
+#include "exporters/json/json.h"
+
+/* The share of an agent's height at which it has its eyes. */
+#define EYE_LEVEL 0.92
+
+static void assume_open(const Ruleset *ruleset, Reference reference, int sides, int *open) {
+    if (!reference.given || open[reference.entity] >= 0)
+        return;
+    open[reference.entity] = sides;
+    const Pool *variants = &ruleset->entities[reference.entity].variants;
+    for (int i = 0; i < variants->count; i++)
+        assume_open(ruleset, variants->items[i].reference, sides, open);
+}
+
+/* By entity. A tile that states no open sides has those usual for the topology that a rule gives it. */
+static int *find_open_sides(Arena *arena, const Ruleset *ruleset) {
+    static const int usual[] = {[TOPOLOGY_U] = OPEN_SOUTH,
+                                [TOPOLOGY_I] = OPEN_NORTH | OPEN_SOUTH,
+                                [TOPOLOGY_L] = OPEN_EAST | OPEN_SOUTH,
+                                [TOPOLOGY_T] = OPEN_EAST | OPEN_SOUTH | OPEN_WEST,
+                                [TOPOLOGY_X] = OPEN_SIDES};
+    int *open = ALLOCATE(arena, int, ruleset->entity_count);
+    for (int i = 0; i < ruleset->entity_count; i++)
+        open[i] = ruleset->entities[i].open;
+    for (int i = 0; i < ruleset->rules.count; i++) {
+        const Choice *place = &ruleset->rules.items[i].place;
+        for (int j = 0; j < place->map.count; j++) {
+            const MapEntry *entry = &place->map.items[j];
+            if (entry->topology >= TOPOLOGY_U && entry->topology <= TOPOLOGY_X)
+                assume_open(ruleset, entry->reference, usual[entry->topology], open);
+        }
+    }
+    return open;
+}
+
+static void write_pieces(Writer *text, const Ruleset *ruleset) {
+    const int *open = find_open_sides(text->arena, ruleset);
+    write_text(text, ",\"pieces\":[");
+    for (int i = 0, written = 0; i < ruleset->entity_count; i++) {
+        const Entity *entity = &ruleset->entities[i];
+        if (entity->level.model < 0 && !entity->level.surface)
+            continue;
+        Import import =
+            entity->level.model >= 0 ? entity->import : (Import){.factors = vector(1, 1, 1), .rotation = NO_ROTATION};
+        Quaternion turn = import.rotation;
+        strewi_write_format(text, "%s{\"entity\":%d,\"open\":%d", written++ ? "," : "", i,
+                            most_of(open[i], 0) & OPEN_SIDES);
+        strewi_json_write_floats_field(text, "translation", import.translation.raw, 3);
+        strewi_json_write_floats_field(text, "rotation", (float[]){turn.x, turn.y, turn.z, turn.w}, 4);
+        strewi_json_write_floats_field(text, "scale", import.factors.raw, 3);
+        write_text(text, "}");
+    }
+    write_text(text, "]");
+}
+
+const char *strewi_about(Arena *arena, const Ruleset *ruleset, bool with_params) {
+    Writer text = {.arena = arena};
+    const Json *params = with_params ? strewi_written(ruleset->json, "params") : NULL;
+    write_text(&text, "{\"name\":");
+    strewi_write_string(&text, strewi_path_name(ruleset->json->place.source->path));
+    write_number_field(&text, "cell", ruleset->grid.cell);
+    write_number_field(&text, "eye", ruleset->agent.height * EYE_LEVEL);
+    write_field(&text, "params");
+    strewi_write_json(&text, params ? params : &(Json){.type = JSON_OBJECT});
+    write_text(&text, ",\"ceilings\":[");
+    for (int i = 0, written = 0; i < ruleset->rules.count; i++) {
+        if (ruleset->rules.items[i].on != SITE_CEILING)
+            continue;
+        write_text(&text, written++ ? "," : "");
+        strewi_write_string(&text, ruleset->rules.items[i].name);
+    }
+    write_text(&text, "]");
+    write_pieces(&text, ruleset);
+    write_text(&text, "}");
+    return strewi_copy(arena, text.bytes, text.used);
+}

@@ -1,0 +1,231 @@
+#include "exporters/viewer/preview.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/table.h"
+#include "exporters/json/json.h"
+
+/* Browsers give a page about this much in one piece. */
+enum { MOST_PLACEMENTS = 20000000 };
+
+typedef struct {
+    int entity, material;
+    bool placed;
+} Look;
+
+struct Preview {
+    Export export;
+    bool whole_kit;
+    int64_t placement_count;
+    Writer header, arrays;
+    ARRAY(Look) looks;
+    Table look_by_pair;
+};
+
+static void pad(Writer *writer) {
+    strewi_write(writer, "        ", -writer->used & 7);
+}
+
+/* Starts an array, and writes the header's field for it. */
+static void begin_array(Preview *preview, const char *name, int64_t count) {
+    pad(&preview->arrays);
+    strewi_write_format(&preview->header, ",\"%s\":[%lld,%lld]", name, (long long)preview->arrays.used,
+                        (long long)count);
+}
+
+static void write_array(Preview *preview, const char *name, const void *items, int64_t count, size_t size) {
+    begin_array(preview, name, count);
+    strewi_write(&preview->arrays, items, (size_t)count * size);
+}
+
+Preview *strewi_preview_begin(const Export *export, bool whole_kit) {
+    Arena *arena = export->arena;
+    Preview *preview = ALLOCATE(arena, Preview, 1);
+    *preview = (Preview){.export = *export, .whole_kit = whole_kit, .header.arena = arena, .arrays.arena = arena};
+    for (int i = 0; i < export->level->entity_count; i++)
+        PUSH(arena, preview->looks, (Look){i, -1, false});
+    write_text(&preview->header, "{\"chunks\":[");
+    return preview;
+}
+
+static int look_of(Preview *preview, const Chunk *chunk) {
+    uint64_t pair = hash_pair(0, chunk->entity, chunk->material);
+    int look = chunk->material < 0 ? chunk->entity : table_get(&preview->look_by_pair, pair);
+    if (look < 0) {
+        look = preview->looks.count;
+        strewi_table_set(preview->export.arena, &preview->look_by_pair, pair, look);
+        PUSH(preview->export.arena, preview->looks, (Look){chunk->entity, chunk->material, true});
+    }
+    preview->looks.items[look].placed = true;
+    return look;
+}
+
+bool strewi_preview_add(Preview *preview, const Chunk *chunk) {
+    Writer *header = &preview->header, *arrays = &preview->arrays;
+    size_t column = (size_t)chunk->count * sizeof(float);
+    write_text(header, preview->placement_count ? ",{\"rule\":" : "{\"rule\":");
+    preview->placement_count += chunk->count;
+    if (preview->placement_count > MOST_PLACEMENTS)
+        return strewi_error(preview->export.diagnostics, NOWHERE,
+                            "the viewer shows at most %d placements; look at a smaller level or at one tile",
+                            MOST_PLACEMENTS);
+    strewi_write_string(header, chunk->rule);
+    strewi_write_format(header, ",\"entity\":%d,\"look\":%d", chunk->entity, look_of(preview, chunk));
+    write_boolean_field(header, "mirrored", chunk->mirrored);
+    write_array(preview, "span", chunk->keys, chunk->count, sizeof *chunk->keys);
+    strewi_write(arrays, chunk->translations, 3 * column);
+    strewi_write(arrays, chunk->rotations, 4 * column);
+    strewi_write(arrays, chunk->scales, 3 * column);
+    write_text(header, ",\"data\":[");
+    for (int i = 0, written = 0; i < preview->export.level->data_count; i++) {
+        if (!chunk->data[i])
+            continue;
+        strewi_write_format(header, written++ ? ",%d" : "%d", i);
+        strewi_write(arrays, chunk->data[i], column);
+    }
+    write_text(header, "]}");
+    return true;
+}
+
+static void begin_named(Writer *header, int index, const char *name) {
+    write_text(header, index ? ",{\"name\":" : "{\"name\":");
+    strewi_write_string(header, name);
+}
+
+static void write_color(Writer *header, Color color) {
+    strewi_json_write_floats_field(header, "color", (float[]){color.red, color.green, color.blue}, 3);
+}
+
+static void write_entities(Writer *header, const Level *level) {
+    write_text(header, ",\"entities\":[");
+    for (int i = 0; i < level->entity_count; i++) {
+        const LevelEntity *entity = &level->entities[i];
+        begin_named(header, i, entity->name);
+        write_string_field(header, "kind", entity->kind);
+        strewi_json_write_floats_field(header, "size", entity->size.raw, 3);
+        write_color(header, entity->color);
+        /* Its folders would tell whoever is sent the page about the sender's machine. */
+        if (entity->mesh)
+            write_string_field(header, "mesh", strewi_path_name(entity->mesh));
+        if (entity->light.type != LIGHT_NONE)
+            strewi_json_write_light_field(header, &entity->light);
+        write_text(header, "}");
+    }
+    write_text(header, "],\"data\":[");
+    for (int i = 0; i < level->data_count; i++) {
+        write_text(header, i ? "," : "");
+        strewi_write_string(header, level->data_names[i]);
+    }
+    write_text(header, "]");
+}
+
+static void write_areas(Preview *preview, const char *name, const Area *areas, int count) {
+    Writer *header = &preview->header;
+    strewi_write_format(header, ",\"%s\":[", name);
+    for (int i = 0; i < count; i++) {
+        begin_named(header, i, areas[i].entity);
+        if (areas[i].type)
+            write_string_field(header, "type", areas[i].type);
+        write_color(header, areas[i].color);
+        write_array(preview, "cells", areas[i].cells.items, areas[i].cells.count, sizeof(int));
+        write_text(header, "}");
+    }
+    write_text(header, "]");
+}
+
+static void write_layout(Preview *preview, const LevelLayout *layout) {
+    Writer *header = &preview->header;
+    strewi_write_format(header, ",\"layout\":{\"first\":[%d,%d],\"size\":[%d,%d,%d]", layout->first_x, layout->first_z,
+                        layout->width, layout->depth, layout->tiers);
+    strewi_write_format(header, ",\"entry\":%d,\"exit\":%d,\"backtracking\":%d", layout->entry, layout->exit,
+                        layout->backtracking);
+    write_number_field(header, "cell", layout->cell);
+    write_number_field(header, "height", layout->height);
+    write_array(preview, "cells", layout->cells, layout->cell_count, 1);
+    write_array(preview, "route", layout->route.items, layout->route.count, sizeof(int));
+    if (layout->junctions) {
+        write_array(preview, "junctions", layout->junctions, 3 * (int64_t)layout->cell_count, sizeof(double));
+        write_array(preview, "links", layout->links, 4 * (int64_t)layout->cell_count, sizeof(int));
+    }
+    write_areas(preview, "rooms", layout->rooms.items, layout->rooms.count);
+    write_areas(preview, "zones", layout->zones.items, layout->zones.count);
+    write_text(header, ",\"locks\":[");
+    for (int i = 0; i < layout->locks.count; i++) {
+        const Lock *lock = &layout->locks.items[i];
+        begin_named(header, i, lock->name);
+        strewi_write_format(header, ",\"id\":%d,\"between\":[%d,%d],\"key\":%d", lock->id, lock->between[0],
+                            lock->between[1], lock->key);
+        write_boolean_field(header, "optional", lock->optional);
+        write_text(header, "}");
+    }
+    write_text(header, "]}");
+}
+
+/* The .glb of a level that has each look once, at the origin, as one baked mesh. */
+static bool write_meshes(const Preview *preview, Writer *file) {
+    Export export = preview->export;
+    Level level = *export.level;
+    LevelEntity *entities = strewi_copy(export.arena, level.entities, (size_t)level.entity_count * sizeof *entities);
+    for (int i = 0; i < level.entity_count; i++) {
+        entities[i].spawn = SPAWN_INSTANCED;
+        entities[i].light.type = LIGHT_NONE;
+    }
+    level.entities = entities;
+    Outputs outputs = {.arena = export.arena, .diagnostics = export.diagnostics, .memory = file};
+    export.level = &level;
+    export.outputs = &outputs;
+    export.options = (ExportOptions){0};
+    void *gltf = strewi_glb_format.begin(&export);
+    for (int i = 0; gltf && i < preview->looks.count; i++) {
+        Look look = preview->looks.items[i];
+        Chunk chunk = {.rule = "",
+                       .entity = look.entity,
+                       .material = look.material,
+                       .count = 1,
+                       .keys = &(uint64_t){(uint64_t)i},
+                       .translations = (float[]){0, 0, 0},
+                       .rotations = (float[]){0, 0, 0, 1},
+                       .scales = (float[]){1, 1, 1}};
+        if ((look.placed || preview->whole_kit) && !strewi_glb_format.chunk(gltf, &chunk))
+            return false;
+    }
+    return gltf && strewi_glb_format.end(gltf);
+}
+
+static void write_hash_field(Writer *header, const char *name, uint64_t hash) {
+    strewi_write_format(header, ",\"%s\":\"", name);
+    strewi_write_key(header, hash);
+    write_text(header, "\"");
+}
+
+bool strewi_preview_end(Preview *preview, PreviewBytes *result) {
+    const Level *level = preview->export.level;
+    Writer *header = &preview->header, *all = &preview->arrays, meshes = {.arena = preview->export.arena};
+    preview->whole_kit |= !preview->placement_count;
+    if (!write_meshes(preview, &meshes))
+        return false;
+    result->meshes = strewi_hash_bytes(meshes.bytes, meshes.used);
+
+    strewi_write_format(header, "],\"seed\":%lld,\"about\":%s", (long long)level->seed, preview->export.about);
+    write_hash_field(header, "hash", level->hash);
+    write_hash_field(header, "meshes", result->meshes);
+    write_boolean_field(header, "whole_kit", preview->whole_kit);
+    write_field(header, "origin");
+    strewi_json_write_point(header, level->origin);
+    write_entities(header, level);
+    if (level->layout.cell_count)
+        write_layout(preview, &level->layout);
+    write_text(header, "}");
+    pad(header);
+    pad(all);
+
+    const uint32_t sizes[2] = {(uint32_t)header->used, (uint32_t)all->used};
+    strewi_writer_open_gap(all, 0, (int64_t)(sizeof sizes + header->used));
+    strewi_writer_patch(all, 0, sizes, sizeof sizes);
+    strewi_writer_patch(all, sizeof sizes, header->bytes, header->used);
+    result->size_without_meshes = all->used;
+    strewi_write(all, meshes.bytes, meshes.used);
+    result->bytes = all->bytes;
+    result->size = all->used;
+    return true;
+}

@@ -1,0 +1,132 @@
+// Where levels come from: the server of cli/view_server.c, or the page's own file.
+import { batch, effect, untracked } from '@preact/signals';
+import { findChanges } from './level/changes';
+import { Level } from './level/level';
+import { Looks } from './level/looks';
+import { Preview } from './level/preview';
+import * as state from './state';
+
+const RETRY_MILLISECONDS = 1000;
+
+interface Report {
+  revision: number;
+  milliseconds: number;
+  diagnostics: state.Diagnostic[];
+}
+
+/** The seed and params that the page asks for, as the server takes them. */
+function settings(): URLSearchParams {
+  const form = new URLSearchParams();
+  if (state.seed.value !== undefined) form.set('seed', String(state.seed.value));
+  for (const [name, value] of Object.entries(state.params.value))
+    form.append('param', `${name}=${JSON.stringify(value)}`);
+  return form;
+}
+
+/** Throws what the server says if it refuses. */
+export async function ask(route: string, fields: Record<string, string>): Promise<Response> {
+  const body = untracked(settings);
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
+  const response = await fetch(route, { method: 'POST', body, headers: { 'X-Strew': '1' } });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+async function load(preview: Preview): Promise<Level> {
+  const known = state.level.peek()?.looks;
+  const { meshes } = preview.header;
+  return new Level(preview, known?.hash === meshes ? known : await Looks.load(meshes, preview.meshes));
+}
+
+function show(level: Level): void {
+  const before = state.level.peek();
+  // A kit description alone places nothing.
+  if (!before && !level.count && !level.layout && level.header.about.pieces.length) state.tab.value = 'kit';
+  document.title = `${level.header.about.name} · Strew`;
+  state.level.value = level;
+}
+
+let revision = -1;
+let cookedSettings = '';
+
+async function cookOnce(): Promise<void> {
+  const asked = untracked(settings).toString();
+  const before = state.level.peek();
+  const bytes = await (await ask('cook', { meshes: before?.looks.hash ?? '' })).arrayBuffer();
+  const end = 8 + new Uint32Array(bytes, 0, 1)[0];
+  const report: Report = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 8, end - 8)));
+  revision = report.revision;
+  const level = end < bytes.byteLength ? await load(new Preview(bytes, end)) : undefined;
+  batch(() => {
+    state.diagnostics.value = report.diagnostics;
+    if (!level) return;
+    // Another seed or param changes nearly everything, and is no edit.
+    state.changes.value = before && asked === cookedSettings ? findChanges(before, level) : undefined;
+    state.cookMilliseconds.value = report.milliseconds;
+    cookedSettings = asked;
+    show(level);
+  });
+}
+
+function showFailure(error: unknown): void {
+  state.diagnostics.value = [{ error: true, text: `error: cannot show the level: ${state.messageOf(error)}` }];
+}
+
+let cooking: Promise<void> | undefined;
+let isStale = false;
+
+/** Calls that come while one is under way are answered together by the next. */
+export function cook(): Promise<void> {
+  isStale = true;
+  cooking ??= (async () => {
+    state.isCooking.value = true;
+    while (isStale) {
+      isStale = false;
+      await cookOnce().catch((error) => state.isConnected.peek() && showFailure(error));
+    }
+    state.isCooking.value = false;
+    cooking = undefined;
+  })();
+  return cooking;
+}
+
+/** The server answers when a file has changed. A hidden tab does not ask, for a browser has few connections. */
+async function follow(): Promise<never> {
+  for (let seen = revision; ; ) {
+    while (document.hidden)
+      await new Promise((shown) => document.addEventListener('visibilitychange', shown, { once: true }));
+    try {
+      seen = await (await ask('changes', { since: String(state.isConnected.value ? seen : -1) })).json();
+      const wasConnected = state.isConnected.value;
+      state.isConnected.value = true;
+      await cooking;
+      if (seen !== revision || !wasConnected) await cook();
+    } catch {
+      state.isConnected.value = false;
+      await new Promise((later) => setTimeout(later, RETRY_MILLISECONDS));
+    }
+  }
+}
+
+function decode(text: string): ArrayBuffer {
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
+  return bytes.buffer;
+}
+
+export async function start(): Promise<void> {
+  if (state.savedLevel) {
+    const text = state.savedLevel.textContent ?? '';
+    state.savedLevel.remove();
+    return Promise.resolve()
+      .then(() => load(new Preview(decode(text))))
+      .then(show, showFailure);
+  }
+  effect(() => {
+    settings();
+    untracked(cook);
+  });
+  await cooking;
+  return follow();
+}

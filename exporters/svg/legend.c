@@ -54,8 +54,8 @@ static void add_ways(Legend *legend, const LevelLayout *layout) {
                    at.z, color_from_hex(ROUTE_HEX));
     }
     for (int is_well = 0; is_well < 2 && layout->stairs.count; is_well++)
-        strewi_svg_stair_sign(legend->out, add_row(legend, TEXT_INDENT, is_well ? "stair down" : "stair up", ""), 12,
-                              0, is_well);
+        strewi_svg_stair_sign(legend->out, add_row(legend, TEXT_INDENT, is_well ? "stair down" : "stair up", ""), 12, 0,
+                              is_well);
     if (layout->locks.count)
         add_row(legend, TEXT_INDENT, "backtracking", strewi_format(legend->arena, "%d steps", layout->backtracking));
     add_row(legend, TEXT_INDENT, "dead ends", strewi_format(legend->arena, "%d", layout->dead_ends));

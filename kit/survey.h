@@ -1,0 +1,12 @@
+/* Drafts a kit description from a folder of models. It goes by their geometry and colours, never by their names. */
+#ifndef STREW_KIT_SURVEY_H
+#define STREW_KIT_SURVEY_H
+
+#include "base/writer.h"
+
+/* Writes the draft as a ruleset that will be saved in the existing folder `home`.
+ * A model that cannot be read is a warning and is left out. Returns false after an error: there is no such
+ * folder, or no model in it. */
+bool strewi_survey(Arena *arena, Diagnostics *diagnostics, const char *folder, const char *home, Writer *out);
+
+#endif

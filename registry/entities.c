@@ -4,8 +4,6 @@
 #include "registry/document.h"
 #include "registry/ruleset.h"
 
-enum { LARGEST_FOOTPRINT = 256 };
-
 static bool keep_json(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_STRING && (json->type != JSON_ARRAY || field->type == &strewi_path_type))
         return strewi_reject(reader, field, json);

@@ -27,6 +27,8 @@ typedef struct {
     uint64_t slot; /* tells it from the composite's other parts in keys and draws */
 } Part;
 
+enum { LARGEST_FOOTPRINT = 256 };
+
 /* The cells that a room, a trap or a large tile takes. */
 typedef struct {
     int width, depth, tiers; /* all 0 if it has none */

@@ -28,6 +28,7 @@ typedef struct Reader {
     const struct Document *document;
     Namespace entities, rules, shapes;
     ARRAY(struct PatternUse) patterns; /* waiting for their entities' sizes */
+    bool entities_sound;               /* they were read and linked without an error */
     Table default_indices;
     ARRAY(void *) defaults; /* for each schema, an object with nothing written */
 } Reader;

@@ -214,13 +214,13 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
     strewi_entities_read(&reader, section_of(ruleset, "kinds"));
     strewi_entities_link(&reader);
     read_shapes(&reader);
-    bool entities_sound = errors == diagnostics->error_count;
+    reader.entities_sound = errors == diagnostics->error_count;
     if (section_of(ruleset, "layout"))
         strewi_layout_read(&reader, layouts, section_of(ruleset, "layout"));
     read_section(&reader, "locks", strewi_lock_read);
     read_section(&reader, "rules", strewi_rule_read);
     /* These follow references from entity to entity, and rest on sizes. */
-    if (entities_sound) {
+    if (reader.entities_sound) {
         strewi_patterns_link(&reader);
         strewi_rules_link(&reader);
     }

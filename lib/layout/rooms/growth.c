@@ -1,0 +1,181 @@
+/* Space only shrinks while a plan grows, so a socket that a room did not fit stays unfit for it, and is struck off that
+ * room's list. Each socket is thus tried once for each demand. */
+#include "lib/layout/rooms/growth.h"
+
+/* Values of Growth.cells, beside -1 for a cell that was never used. */
+enum { CELL_FREED, CELL_KEPT, CELL_TAKEN };
+
+static int cell_state(const Growth *growth, Cell cell) {
+    return table_get(&growth->cells, cell_hash(0, cell));
+}
+
+static void set_cells(Growth *growth, const Piece *piece, int state) {
+    for (int i = 0; i < piece->prefab->cells.count; i++)
+        strewi_table_set(growth->arena, &growth->cells,
+                         cell_hash(0, piece_cell(piece, piece->prefab->cells.items[i].cell)), state);
+    growth->work += piece->prefab->cells.count / 4;
+}
+
+bool strewi_rooms_hold(const Rooms *rooms, const Piece *piece) {
+    Cell near = piece->origin, far = piece_far_corner(piece);
+    return !rooms->cells[0] || (least_of(near.x, far.x) >= 0 && most_of(near.x, far.x) < rooms->cells[0] &&
+                                least_of(near.z, far.z) >= 0 && most_of(near.z, far.z) < rooms->cells[1]);
+}
+
+static GrownRoom room_of_piece(const Growth *growth, Piece piece) {
+    GrownRoom room = {piece, .socket = -1, .lowest = piece.origin.tier,
+                      .highest = piece.origin.tier + piece.prefab->footprint.tiers - 1};
+    if (growth->rooms.count) {
+        room.lowest = least_of(room.lowest, growth->rooms.items[growth->rooms.count - 1].lowest);
+        room.highest = most_of(room.highest, growth->rooms.items[growth->rooms.count - 1].highest);
+    }
+    return room;
+}
+
+static bool has_space(Growth *growth, const Piece *piece) {
+    const Rooms *layout = growth->layout;
+    GrownRoom room = room_of_piece(growth, *piece);
+    int floor = layout->has_fixed_tiers ? 0 : room.lowest, tested = 0;
+    if (room.lowest < floor || room.highest - floor >= layout->tiers || !strewi_rooms_hold(layout, piece))
+        return false;
+    while (tested < piece->prefab->cells.count &&
+           cell_state(growth, piece_cell(piece, piece->prefab->cells.items[tested].cell)) <= CELL_FREED)
+        tested++;
+    growth->work += 1 + tested / 4;
+    return tested == piece->prefab->cells.count;
+}
+
+static void offer_socket(Growth *growth, const Branch *branch, int steps) {
+    int index = growth->sockets.count - 1;
+    uint64_t names = growth->sockets.items[index].names;
+    for (int i = 0; i < branch->guests.count; i++) {
+        Quota *quota = &growth->quotas.items[branch->guests.items[i]];
+        if (!(quota->names & names) || !quota_is_open(growth, quota))
+            continue;
+        Tally *tally = &growth->tallies[quota->demand->index];
+        tally->deepest = most_of(tally->deepest, steps);
+        if (steps < quota->demand->room.steps.least || steps > quota->demand->room.steps.most) {
+            tally->out_of_steps++;
+            continue;
+        }
+        PUSH(growth->arena, quota->sockets, index);
+        PUSH(growth->arena, growth->changes, (Change){branch->guests.items[i], -1, index});
+    }
+    growth->work += branch->guests.count / 4;
+}
+
+static void count_room(Growth *growth, const GrownRoom *room, int change) {
+    Quota *quota = &growth->quotas.items[room->quota];
+    Branch *branch = &growth->branches.items[quota->branch];
+    if (most_of(quota->placed, quota->placed + change) > quota->wanted)
+        branch->fillers -= change;
+    quota->placed += change;
+    branch->left -= change;
+    branch->free_sockets += change * room->new_sockets;
+    if (room->socket >= 0) {
+        growth->sockets.items[room->socket].used = change > 0;
+        growth->branches.items[quota->host].free_sockets -= change;
+    }
+}
+
+static void place(Growth *growth, int quota_index, Piece piece, int from) {
+    const Quota *quota = &growth->quotas.items[quota_index];
+    Branch *branch = &growth->branches.items[quota->branch];
+    GrownRoom room = room_of_piece(growth, piece);
+    room.quota = quota_index;
+    room.socket = from;
+    room.steps = from < 0 ? 0 : growth->rooms.items[growth->sockets.items[from].room].steps + 1;
+    room.first_socket = growth->sockets.count;
+    room.first_change = growth->changes.count;
+    set_cells(growth, &piece, CELL_TAKEN);
+    count_room(growth, &room, 1);
+    int count = quota->demand->dead_end ? 0 : piece.prefab->sockets.count;
+    for (int i = 0, first = index_of(growth_bits(growth), count); i < count; i++) {
+        const Socket *socket = &piece.prefab->sockets.items[(first + i) % count];
+        int direction = stance_direction(piece.stance, socket->direction);
+        Cell beyond = cell_beside(piece_cell(&piece, socket->cell), direction);
+        if (cell_state(growth, beyond) == CELL_TAKEN)
+            continue;
+        PUSH(growth->arena, growth->sockets,
+             (FreeSocket){beyond, direction, growth->rooms.count, socket->names, false});
+        offer_socket(growth, branch, room.steps + 1);
+        room.new_sockets++;
+    }
+    branch->free_sockets += room.new_sockets;
+    PUSH(growth->arena, growth->rooms, room);
+}
+
+void strewi_growth_start(Growth *growth) {
+    for (const Quota *quota = growth->quotas.items; quota < growth->quotas.items + growth->quotas.count; quota++)
+        if (quota->at) {
+            Piece piece = piece_by_hand(quota->demand->prefab, *quota->at);
+            set_cells(growth, &piece, CELL_KEPT);
+        }
+    place(growth, 0, growth->layout->start, -1);
+}
+
+static bool fit_by_hand(const Quota *quota, const FreeSocket *free_socket, Piece *piece) {
+    *piece = piece_by_hand(quota->demand->prefab, *quota->at);
+    for (int i = 0; i < piece->prefab->sockets.count; i++) {
+        const Socket *socket = &piece->prefab->sockets.items[i];
+        if (socket->names & free_socket->names && cell_equals(piece_cell(piece, socket->cell), free_socket->beyond) &&
+            stance_direction(piece->stance, socket->direction) == opposite(free_socket->direction))
+            return true;
+    }
+    return false;
+}
+
+/* Tries each of the room's sockets in each stance that turns it to the free one, from a drawn start. */
+static bool fit(Growth *growth, const Quota *quota, const FreeSocket *free_socket, Piece *piece) {
+    const Prefab *prefab = quota->demand->prefab;
+    uint64_t bits = growth_bits(growth);
+    bool turnable = false;
+    for (int i = 0, first = index_of(bits, prefab->sockets.count); i < prefab->sockets.count; i++) {
+        const Socket *socket = &prefab->sockets.items[(first + i) % prefab->sockets.count];
+        for (int j = 0; j < prefab->stance_count && socket->names & free_socket->names; j++) {
+            int stance = prefab->stances[bits & 1 ? j : prefab->stance_count - 1 - j];
+            if (stance_direction(stance, socket->direction) != opposite(free_socket->direction))
+                continue;
+            turnable = true;
+            *piece = piece_with(prefab, stance, socket->cell, free_socket->beyond);
+            if (has_space(growth, piece))
+                return true;
+        }
+    }
+    growth->tallies[quota->demand->index].crowded += turnable;
+    growth->tallies[quota->demand->index].unturnable += !turnable;
+    return false;
+}
+
+void strewi_growth_try(Growth *growth, int quota_index, int position) {
+    Quota *quota = &growth->quotas.items[quota_index];
+    int index = quota->sockets.items[position];
+    const FreeSocket *socket = &growth->sockets.items[index];
+    Piece piece;
+    growth->work++;
+    if (!socket->used && (quota->at ? fit_by_hand(quota, socket, &piece) : fit(growth, quota, socket, &piece))) {
+        place(growth, quota_index, piece, index);
+        return;
+    }
+    quota->sockets.items[position] = quota->sockets.items[--quota->sockets.count];
+    PUSH(growth->arena, growth->changes, (Change){quota_index, position, index});
+}
+
+void strewi_growth_rewind(Growth *growth, int count) {
+    while (growth->rooms.count > count) {
+        const GrownRoom *room = &growth->rooms.items[--growth->rooms.count];
+        while (growth->changes.count > room->first_change) {
+            Change change = growth->changes.items[--growth->changes.count];
+            Integers *sockets = &growth->quotas.items[change.quota].sockets;
+            if (change.position < 0) {
+                sockets->count--;
+                continue;
+            }
+            sockets->items[sockets->count++] = sockets->items[change.position];
+            sockets->items[change.position] = change.socket;
+        }
+        growth->sockets.count = room->first_socket;
+        count_room(growth, room, -1);
+        set_cells(growth, &room->piece, growth->quotas.items[room->quota].at ? CELL_KEPT : CELL_FREED);
+    }
+}

@@ -130,6 +130,11 @@ const KitModel *strewi_tree_of(const Kit *kit, const LevelEntity *entity) {
     return is_bare && !model->nodes[0].extras ? NULL : model;
 }
 
+Vector strewi_hinge_of(const Kit *kit, const LevelEntity *entity) {
+    return entity->spawn == SPAWN_ACTOR && entity->model >= 0 ? strewi_kit_node_origin(kit, entity->model)
+                                                              : vector(0, 0, 0);
+}
+
 static void apply_overrides(Arena *arena, KitMaterial *material, const LevelEntity *entity) {
     for (int i = 0; i < entity->material_count; i++) {
         const MaterialOverride *change = &entity->materials[i];

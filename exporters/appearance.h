@@ -16,10 +16,18 @@ static inline bool entity_stands_alone(const LevelEntity *entity) {
     return entity->spawn == SPAWN_ACTOR || entity->light.type != LIGHT_NONE;
 }
 
+/* "" for an entity that gives no light. */
+static inline const char *light_type_name(const Light *light) {
+    static const char *const names[] = {"", "point", "spot", "directional"};
+    return names[light->type];
+}
+
 /* All that a visible entity shows, as one mesh. */
 KitMesh strewi_mesh_of(Arena *arena, const Kit *kit, const LevelEntity *entity);
 /* The model whose nodes hang below each placement of an actor, or NULL if one mesh says as much. */
 const KitModel *strewi_tree_of(const Kit *kit, const LevelEntity *entity);
+/* The point of its mesh that an actor turns about; zero for anything else. */
+Vector strewi_hinge_of(const Kit *kit, const LevelEntity *entity);
 
 /* A primitive's material after the overrides of the chunk's entity and material. glTF's default has no fields. */
 KitMaterial strewi_material_of(Arena *arena, const Level *level, const KitPrimitive *primitive, const Chunk *chunk);

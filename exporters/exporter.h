@@ -40,7 +40,7 @@ typedef struct {
 
 extern const Format strewi_json_format, strewi_glb_format, strewi_gltf_format, strewi_svg_format;
 extern const Format strewi_html_format;
-extern const Format strewi_strew_format;
+extern const Format strewi_strew_format, strewi_usd_format, strewi_godot_format, strewi_geo_format, strewi_csv_format;
 
 /* The format that the path's extension names, in any letter case. Returns NULL after an error that lists the known
  * ones. */

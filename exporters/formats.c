@@ -7,8 +7,10 @@ static const struct {
     const char *extension;
     const Format *format;
 } formats[] = {
-    {".glb", &strewi_glb_format},   {".gltf", &strewi_gltf_format}, {".svg", &strewi_svg_format},
-    {".html", &strewi_html_format}, {".json", &strewi_json_format}, {".strew", &strewi_strew_format},
+    {".glb", &strewi_glb_format},     {".gltf", &strewi_gltf_format}, {".usda", &strewi_usd_format},
+    {".tscn", &strewi_godot_format},  {".geo", &strewi_geo_format},   {".csv", &strewi_csv_format},
+    {".svg", &strewi_svg_format},     {".html", &strewi_html_format}, {".json", &strewi_json_format},
+    {".strew", &strewi_strew_format},
 };
 
 const Format *strewi_format_for(Arena *arena, Diagnostics *diagnostics, const char *path) {

@@ -49,6 +49,7 @@ typedef struct {
     Vector size; /* in the standard pose */
     Color color; /* of a surface or a light */
     bool blocking;
+    bool intangible;   /* the agent walks through it, so it needs no collision */
     const char *mesh;  /* the path as seen from the ruleset's folder, or NULL */
     int model;         /* the kit's index for the mesh and its chosen nodes, or -1 */
     const Json *nodes; /* as written, or NULL */

@@ -238,6 +238,8 @@ static void link_entity(Linker *linker, int index, int depth) {
         entity->level.surface = strewi_greybox(reader->arena, entity->level.size, entity->gap);
     entity->appears = entity->mesh || entity->level.surface || entity->is_light ||
                       (entity->level.spawn == SPAWN_ACTOR && !entity->greybox);
+    entity->level.intangible = entity->passable || !(entity->level.blocking || entity->layer == LAYER_STRUCTURE ||
+                                                     entity->layer == LAYER_DOOR);
     linker->states[index] = LINKED;
 }
 

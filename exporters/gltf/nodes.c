@@ -18,14 +18,13 @@ static void write_light_cone(Writer *text, const Light *light) {
 }
 
 static int light_index(Gltf *gltf, Arena *scratch, const LevelEntity *entity) {
-    static const char *const types[] = {"", "point", "spot", "directional"};
     const Light *light = &entity->light;
     float color[4];
     strewi_linear_color(entity->color, color);
     Writer text = {.arena = scratch};
     write_text(&text, "{\"name\":");
     strewi_write_string(&text, entity->name);
-    strewi_write_format(&text, ",\"type\":\"%s\",\"color\":[", types[light->type]);
+    strewi_write_format(&text, ",\"type\":\"%s\",\"color\":[", light_type_name(light));
     strewi_write_floats(&text, color, 3);
     strewi_write_format(&text, "],\"intensity\":%s", NUMBER_TEXT(light->intensity));
     if (light->range > 0 && light->type != LIGHT_DIRECTIONAL)

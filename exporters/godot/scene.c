@@ -1,0 +1,346 @@
+/* The .tscn format. A scene lists its files, then its MultiMeshes, then its nodes, and a chunk adds to all three, so
+ * the last two wait in spools.
+ *
+ * Godot takes the winding from a node, never from an instance, and its physics takes no mirrored transform. So a
+ * mirrored chunk gets a mirrored node with the instances as seen through it, and a shape that is itself mirrored. */
+#include "exporters/godot/godot.h"
+
+#include "base/file.h"
+#include "exporters/bindings.h"
+#include "exporters/gltf/entity_mesh.h"
+#include "exporters/names.h"
+#include "exporters/spool.h"
+
+/* Godot rebuilds a body for each shape that it gains. */
+enum { SHAPES_PER_BODY = 64, CUSTOM_FLOATS = 4, TRANSFORM_FLOATS = 12 };
+
+typedef struct {
+    SideFiles files;
+    const Dialect *dialect;
+    Writer *file;
+    Externals externals;
+    Writer multimeshes, nodes;
+    int multimesh_count;
+    Writer repeated; /* what a chunk's shapes have in common, as text */
+    float *values;   /* room for one chunk's buffer */
+} Scene;
+
+static void open_node(Scene *scene, const char *name, const char *type, const char *parent) {
+    strewi_write_format(&scene->nodes, "\n[node name=\"%s\" type=\"%s\" parent=\"%s\"]\n", name, type, parent);
+}
+
+/* Three rows, then the origin. */
+static void put_transform(float *values, const Matrix *matrix) {
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            values[row * 3 + column] = (float)matrix->columns[column][row];
+        values[9 + row] = (float)matrix->columns[3][row];
+    }
+}
+
+static void write_transform(Scene *scene, const Matrix *matrix) {
+    float values[TRANSFORM_FLOATS];
+    put_transform(values, matrix);
+    write_text(&scene->nodes, "transform = Transform");
+    strewi_godot_write_floats(&scene->nodes, scene->dialect->suffix, values, TRANSFORM_FLOATS, "\n");
+}
+
+static const Matrix mirror = {{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
+
+static void *begin(const Export *export) {
+    int version = export->options.godot_version;
+    if (version != 0 && version != 3 && version != 4) {
+        strewi_error(export->diagnostics, NOWHERE, "there is no scene format for Godot %d; give --godot 3 or 4",
+                     version);
+        return NULL;
+    }
+    Scene *scene = ALLOCATE(export->arena, Scene, 1);
+    scene->files = strewi_side_files(export, "_godot");
+    scene->file = strewi_outputs_open(export->outputs, export->path);
+    if (!scene->file)
+        return NULL;
+    scene->dialect = scene->externals.dialect = version == 3 ? &strewi_godot_3 : &strewi_godot_4;
+    scene->externals.text.arena = scene->multimeshes.arena = scene->nodes.arena = scene->repeated.arena = export->arena;
+    scene->values = ALLOCATE(export->arena, float, (int64_t)MOST_CHUNK_PLACEMENTS *(TRANSFORM_FLOATS + CUSTOM_FLOATS));
+    Point origin = export->level->origin;
+    strewi_write_format(&scene->nodes, "\n[node name=\"Level\" type=\"%s\"]\n", scene->dialect->plain_node);
+    write_transform(scene, &(Matrix){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {origin.x, origin.y, origin.z}}});
+    open_node(scene, "Instances", scene->dialect->plain_node, ".");
+    open_node(scene, "Actors", scene->dialect->plain_node, ".");
+    open_node(scene, "Collision", scene->dialect->plain_node, ".");
+    return scene;
+}
+
+/* All of a node's metadata but its keys and data. */
+static void open_metadata(Scene *scene, const Chunk *chunk, const LevelEntity *entity) {
+    Writer *nodes = &scene->nodes;
+    write_text(nodes, scene->dialect->open_metadata);
+    write_text(nodes, "\"entity\":");
+    strewi_write_string(nodes, entity->name);
+    write_text(nodes, ",\"kind\":");
+    strewi_write_string(nodes, entity->kind);
+    write_text(nodes, ",\"rule\":");
+    strewi_write_string(nodes, chunk->rule);
+    if (entity->properties) {
+        write_text(nodes, ",\"properties\":");
+        strewi_write_json(nodes, entity->properties);
+    }
+}
+
+/* Ends the metadata with the data of one placement, or with arrays of all if `placement` is -1. */
+static void close_metadata(Scene *scene, const Chunk *chunk, int placement) {
+    const Level *level = scene->files.export.level;
+    Writer *nodes = &scene->nodes;
+    write_text(nodes, ",\"data\":{");
+    for (int i = 0, written = 0; i < level->data_count; i++) {
+        if (!chunk->data[i])
+            continue;
+        write_text(nodes, written++ ? "," : "");
+        strewi_write_string(nodes, level->data_names[i]);
+        write_text(nodes, ":");
+        if (placement < 0)
+            strewi_godot_write_floats(nodes, scene->dialect->float_array, chunk->data[i], chunk->count, "");
+        else
+            strewi_write_exact_floats(nodes, chunk->data[i] + placement, 1);
+    }
+    write_text(nodes, "}");
+    write_text(nodes, scene->dialect->close_metadata);
+}
+
+/* Fills `values` as Godot 4's buffer, or as Godot 3's transforms followed by its custom data. */
+static void fill_buffer(Scene *scene, const Chunk *chunk, const float *const *custom) {
+    bool is_old = scene->dialect->version == 3;
+    float *next = scene->values, *apart = next + (size_t)chunk->count * TRANSFORM_FLOATS;
+    for (int i = 0; i < chunk->count; i++) {
+        Matrix matrix = strewi_placement_matrix(chunk, i);
+        if (chunk->mirrored)
+            matrix = strewi_matrix_multiply(&mirror, &matrix);
+        if (is_old)
+            put_transform(next, &matrix);
+        for (int j = 0; !is_old && j < TRANSFORM_FLOATS; j++)
+            next[j] = (float)matrix.columns[j % 4][j / 4];
+        next += TRANSFORM_FLOATS;
+        for (int j = 0; custom[0] && j < CUSTOM_FLOATS; j++)
+            *(is_old ? apart++ : next++) = custom[j] ? custom[j][i] : 0;
+    }
+}
+
+/* The order of the properties matters: the count allocates by the flags before it, and the data needs the count. */
+static void write_multimesh(Scene *scene, const Chunk *chunk, int mesh) {
+    const float *custom[CUSTOM_FLOATS] = {0};
+    for (int i = 0, count = 0; i < MOST_DATA_NAMES && count < CUSTOM_FLOATS; i++)
+        if (chunk->data[i])
+            custom[count++] = chunk->data[i];
+    fill_buffer(scene, chunk, custom);
+    Writer *text = &scene->multimeshes;
+    bool is_old = scene->dialect->version == 3;
+    int64_t transforms = (int64_t)chunk->count * TRANSFORM_FLOATS,
+            customs = custom[0] ? (int64_t)chunk->count * CUSTOM_FLOATS : 0;
+    strewi_godot_open_internal(text, scene->dialect, "MultiMesh", ++scene->multimesh_count);
+    strewi_write_format(text, "transform_format = 1\n%sinstance_count = %d\nmesh = ",
+                        !customs ? ""
+                        : is_old ? "custom_data_format = 2\n"
+                                 : "use_custom_data = true\n",
+                        chunk->count);
+    strewi_godot_write_reference(text, scene->dialect, "Ext", mesh);
+    if (is_old)
+        strewi_godot_write_floats(text, "\ntransform_array = PoolVector3Array", scene->values, transforms, "\n");
+    else
+        strewi_godot_write_floats(text, "\nbuffer = PackedFloat32Array", scene->values, transforms + customs, "\n");
+    if (is_old && customs)
+        strewi_godot_write_floats(text, "custom_data_array = PoolColorArray", scene->values + transforms, customs,
+                                  "\n");
+}
+
+/* The id of the chunk's collision shape, 0 if it has none, or -1 after an error. */
+static int shape_of(Scene *scene, const Chunk *chunk, const Prototype *prototype) {
+    const LevelEntity *entity = prototype->entity;
+    const Json *wish = strewi_json_get(entity->properties, "collision");
+    if (!entity_is_visible(entity) || !(wish && wish->type == JSON_BOOLEAN ? wish->number != 0 : !entity->intangible))
+        return 0;
+    const char *path = strewi_godot_shape(&scene->files, scene->dialect, prototype, chunk->mirrored);
+    return path ? strewi_godot_external(&scene->externals, scene->dialect->version == 3 ? "Shape" : "Shape3D", path)
+                : -1;
+}
+
+static void open_body(Scene *scene, const char *name, const char *parent) {
+    strewi_write_format(&scene->nodes, "\n[node name=\"%s\" type=\"StaticBody%s\" parent=\"%s\"]\n", name,
+                        scene->dialect->suffix, parent);
+}
+
+/* Fills `repeated` with what follows the name of each of a body's shapes. */
+static void describe_shape(Scene *scene, const char *parent, const char *body, int shape) {
+    scene->repeated.used = 0;
+    strewi_write_format(&scene->repeated,
+                        "\" type=\"CollisionShape%s\" parent=\"%s/%s\"]\nshape = ", scene->dialect->suffix, parent,
+                        body);
+    strewi_godot_write_reference(&scene->repeated, scene->dialect, "Ext", shape);
+    write_text(&scene->repeated, "\n");
+}
+
+static void open_shape(Scene *scene, uint64_t key) {
+    write_text(&scene->nodes, "\n[node name=\"");
+    strewi_write_key(&scene->nodes, key);
+    strewi_write(&scene->nodes, scene->repeated.bytes, scene->repeated.used);
+}
+
+static void write_collision(Scene *scene, Arena *scratch, const Chunk *chunk, const char *name, int shape) {
+    for (int i = 0; i < chunk->count; i++) {
+        if (i % SHAPES_PER_BODY == 0) {
+            const char *body = strewi_format(scratch, "%s_%d", name, i / SHAPES_PER_BODY);
+            open_body(scene, body, "Collision");
+            describe_shape(scene, "Collision", body, shape);
+        }
+        Matrix matrix = strewi_placement_matrix(chunk, i);
+        if (chunk->mirrored)
+            matrix = strewi_matrix_multiply(&matrix, &mirror);
+        open_shape(scene, chunk->keys[i]);
+        write_transform(scene, &matrix);
+    }
+}
+
+static bool write_instances(Scene *scene, Arena *scratch, const Chunk *chunk, const Prototype *prototype,
+                            const char *bound) {
+    const Dialect *dialect = scene->dialect;
+    const char *mesh = *bound ? bound : strewi_godot_mesh(&scene->files, dialect, prototype);
+    int shape = mesh ? shape_of(scene, chunk, prototype) : -1;
+    if (shape < 0)
+        return false;
+    write_multimesh(scene, chunk, strewi_godot_external(&scene->externals, "Mesh", mesh));
+    const char *name = strewi_format(scratch, "%s_%d", prototype->name, prototype->chunk_count);
+    open_node(scene, name, strewi_format(scratch, "MultiMeshInstance%s", dialect->suffix), "Instances");
+    if (chunk->mirrored)
+        write_transform(scene, &mirror);
+    write_text(&scene->nodes, "multimesh = ");
+    strewi_godot_write_reference(&scene->nodes, dialect, "Sub", scene->multimesh_count);
+    write_text(&scene->nodes, "\n");
+    open_metadata(scene, chunk, prototype->entity);
+    strewi_write_format(&scene->nodes, ",\"keys\":%sStringArray(", dialect->array);
+    strewi_write_keys(&scene->nodes, chunk->keys, chunk->count);
+    write_text(&scene->nodes, ")");
+    close_metadata(scene, chunk, -1);
+    if (shape)
+        write_collision(scene, scratch, chunk, name, shape);
+    return true;
+}
+
+/* Every node has these, and a value that happens to share the name must not move, hide or re-script it. */
+static bool is_variable(const char *name) {
+    static const char *const taken[] = {"name",        "owner",    "script", "transform", "position",
+                                        "translation", "rotation", "scale",  "visible",   NULL};
+    return strewi_is_plain_name(name) && strewi_find_word(taken, name) < 0;
+}
+
+/* Sets the variables of a bound scene's script. Godot skips those that it does not have. */
+static void write_variables(Scene *scene, const Chunk *chunk, const LevelEntity *entity, int placement) {
+    const Level *level = scene->files.export.level;
+    for (int i = 0; entity->properties && i < entity->properties->count; i++) {
+        const Json *property = &entity->properties->items[i];
+        if (!is_variable(property->key))
+            continue;
+        strewi_write_format(&scene->nodes, "%s = ", property->key);
+        strewi_write_json(&scene->nodes, property);
+        write_text(&scene->nodes, "\n");
+    }
+    for (int i = 0; i < level->data_count; i++) {
+        if (!chunk->data[i] || !is_variable(level->data_names[i]))
+            continue;
+        strewi_write_format(&scene->nodes, "%s = ", level->data_names[i]);
+        strewi_write_exact_floats(&scene->nodes, chunk->data[i] + placement, 1);
+        write_text(&scene->nodes, "\n");
+    }
+}
+
+/* What the actors of one chunk share. */
+typedef struct {
+    const Prototype *prototype;
+    const char *light_class; /* or NULL */
+    int scene, shape;        /* ids, or 0 */
+    bool is_bound;
+} Cast;
+
+static void write_actor(Scene *scene, Arena *scratch, const Chunk *chunk, const Cast *cast, int placement) {
+    const LevelEntity *entity = cast->prototype->entity;
+    const char *path =
+        strewi_format(scratch, "Actors/%s_%016llx", cast->prototype->name, (unsigned long long)chunk->keys[placement]);
+    if (cast->scene) {
+        strewi_write_format(&scene->nodes, "\n[node name=\"%s\" parent=\"Actors\" instance=", strewi_path_name(path));
+        strewi_godot_write_reference(&scene->nodes, scene->dialect, "Ext", cast->scene);
+        write_text(&scene->nodes, "]\n");
+    } else {
+        open_node(scene, strewi_path_name(path), cast->light_class ? cast->light_class : scene->dialect->plain_node,
+                  "Actors");
+    }
+    if (cast->is_bound)
+        write_variables(scene, chunk, entity, placement);
+    Matrix matrix = strewi_placement_matrix(chunk, placement);
+    write_transform(scene, &matrix);
+    open_metadata(scene, chunk, entity);
+    strewi_godot_write_floats(&scene->nodes, ",\"hinge\":Vector3", strewi_hinge_of(scene->files.export.kit, entity).raw,
+                              3, ",\"key\":");
+    strewi_write_keys(&scene->nodes, chunk->keys + placement, 1);
+    close_metadata(scene, chunk, placement);
+    if (cast->light_class && cast->scene)
+        open_node(scene, "Strew__Light", cast->light_class, path);
+    if (cast->light_class)
+        strewi_godot_write_light(&scene->nodes, scene->dialect, entity);
+    if (cast->shape) {
+        open_body(scene, "Strew__Body", path);
+        if (chunk->mirrored)
+            write_transform(scene, &mirror);
+        describe_shape(scene, path, "Strew__Body", cast->shape);
+        open_shape(scene, chunk->keys[placement]);
+    }
+}
+
+/* A bound scene brings its own light and collision. */
+static bool write_actors(Scene *scene, Arena *scratch, const Chunk *chunk, const Prototype *prototype,
+                         const char *bound) {
+    const Light *light = &prototype->entity->light;
+    const char *path = *bound ? bound : strewi_entity_mesh(&scene->files, chunk->entity, chunk->material, MESH_TREE);
+    Cast cast = {.prototype = prototype, .is_bound = *bound != '\0'};
+    if (!path || (!*bound && (cast.shape = shape_of(scene, chunk, prototype)) < 0))
+        return false;
+    cast.scene = *path ? strewi_godot_external(&scene->externals, "PackedScene", path) : 0;
+    if (!*bound && light->type != LIGHT_NONE)
+        cast.light_class = strewi_format(scratch, "%s%s", strewi_godot_light_class(light), scene->dialect->suffix);
+    for (int i = 0; i < chunk->count; i++)
+        write_actor(scene, scratch, chunk, &cast, i);
+    return true;
+}
+
+static bool is_mesh_file(const char *path) {
+    static const char *const extensions[] = {".tres", ".res", ".mesh", ".obj", NULL};
+    return strewi_find_word(extensions, strewi_path_extension(path)) >= 0;
+}
+
+static bool add_chunk(void *state, const Chunk *chunk) {
+    Scene *scene = state;
+    const Export *export = &scene->files.export;
+    const Prototype *prototype = strewi_side_prototype(&scene->files, chunk);
+    const LevelEntity *entity = prototype->entity;
+    const char *bound = strewi_binding_of(export, entity, "godot");
+    if (!bound)
+        return false;
+    if (is_mesh_file(bound) && entity_stands_alone(entity))
+        return strewi_error(
+            export->diagnostics, strewi_json_get(entity->bind, "godot")->place,
+            "\"%s\" is an actor or a light, so it cannot be bound to a mesh; bind it to a scene, such as a .tscn",
+            entity->name);
+    bool is_instanced = *bound ? is_mesh_file(bound) : entity_is_visible(entity) && !entity_stands_alone(entity);
+    Arena *scratch = strewi_arena_create(export->arena);
+    bool written = (is_instanced ? write_instances : write_actors)(scene, scratch, chunk, prototype, bound);
+    strewi_arena_destroy(scratch);
+    return written && strewi_spool_settle(export, &scene->multimeshes) && strewi_spool_settle(export, &scene->nodes);
+}
+
+static bool end(void *state) {
+    Scene *scene = state;
+    strewi_write_format(scene->file, "[gd_scene format=%d]\n", scene->dialect->format);
+    strewi_spool_append(scene->file, &scene->externals.text);
+    strewi_spool_append(scene->file, &scene->multimeshes);
+    strewi_spool_append(scene->file, &scene->nodes);
+    return true;
+}
+
+const Format strewi_godot_format = {".tscn", begin, add_chunk, end};

@@ -75,13 +75,6 @@ static Segment *segments_of(Arena *arena, const Edges *edges) {
     return segments;
 }
 
-static BoxTree tree_of_spots(Arena *arena, const Spots *spots) {
-    Region *boxes = ALLOCATE(arena, Region, spots->count);
-    for (int i = 0; i < spots->count; i++)
-        boxes[i] = (Region){spots->items[i], spots->items[i]};
-    return strewi_tree_build(arena, boxes, spots->count);
-}
-
 static Spots find_pins(Arena *scratch, const Edges *edges) {
     const Segment *segments = segments_of(scratch, edges);
     BoxTree tree = strewi_tree_of_segments(scratch, segments, edges->count);
@@ -117,7 +110,7 @@ static bool passes_through(Segment segment, Spot pin) {
 static bool snap(Arena *arena, Edges *edges) {
     Arena *scratch = strewi_arena_create(arena);
     Spots pins = find_pins(scratch, edges), passed = {0};
-    BoxTree tree = tree_of_spots(scratch, &pins);
+    BoxTree tree = strewi_tree_of_spots(scratch, &pins);
     bool bent = false;
     for (int count = edges->count, i = 0; i < count; i++) {
         Edge edge = edges->items[i];
@@ -231,10 +224,7 @@ static Outline straighten(Arena *arena, const Spots *points, const BoxTree *tree
 }
 
 static bool is_sliver(const Outline *outline) {
-    double length = 0;
-    for (int i = 0; i < outline->count; i++)
-        length += spot_distance(outline_edge(outline, i).from, outline_edge(outline, i).to);
-    return fabs(strewi_outline_area(outline)) <= length * KINK;
+    return fabs(strewi_outline_area(outline)) <= strewi_outline_length(outline) * KINK;
 }
 
 /* Starts a loop at its westmost true corner, since straightening keeps the first point. */
@@ -272,7 +262,7 @@ static void link_outlines(Arena *arena, Arena *scratch, Segments rim, double uni
         add_loop(scratch, &points, &loop);
         PUSH(scratch, ends, points.count);
     }
-    BoxTree tree = tree_of_spots(scratch, &points);
+    BoxTree tree = strewi_tree_of_spots(scratch, &points);
     for (int i = 0, start = 0; i < ends.count; start = ends.items[i++]) {
         Outline outline = straighten(arena, &points, &tree, start, ends.items[i] - start, unit);
         if (outline.count >= 3)

@@ -33,6 +33,13 @@ double strewi_outline_area(const Outline *outline) {
     return twice / 2;
 }
 
+double strewi_outline_length(const Outline *outline) {
+    double length = 0;
+    for (int i = 0; i < outline_edge_count(outline); i++)
+        length += spot_distance(outline_edge(outline, i).from, outline_edge(outline, i).to);
+    return length;
+}
+
 double strewi_turn_at(Spot before, Spot spot, Spot after) {
     Spot in = {spot.x - before.x, spot.z - before.z}, out = {after.x - spot.x, after.z - spot.z};
     return strewi_yaw_towards(spot_dot(spot_left(in), out), spot_dot(in, out));

@@ -2,6 +2,7 @@
 #ifndef STREW_REGISTRY_SHAPES_PLANE_H
 #define STREW_REGISTRY_SHAPES_PLANE_H
 
+#include "base/hash.h"
 #include "registry/shape.h"
 
 typedef ARRAY(Spot) Spots;
@@ -13,6 +14,11 @@ typedef ARRAY(Segment) Segments;
 
 static inline bool spot_equals(Spot a, Spot b) {
     return a.x == b.x && a.z == b.z;
+}
+
+/* To the centimetre: a name for a thing that lasts while it stays put. */
+static inline uint64_t spot_hash(Spot spot) {
+    return hash_pair(0, floor_to_int(spot.x * 100 + 0.5), floor_to_int(spot.z * 100 + 0.5));
 }
 
 /* West to east, then north to south: the order of every sweep. */
@@ -71,6 +77,7 @@ static inline Segment outline_edge(const Outline *outline, int edge) {
 bool strewi_segments_meet(Segment a, Segment b, Spot *where);
 /* Positive if the inside is on the right. */
 double strewi_outline_area(const Outline *outline);
+double strewi_outline_length(const Outline *outline);
 /* Degrees by which the way from `before` through `spot` to `after` turns: positive to the left. */
 double strewi_turn_at(Spot before, Spot spot, Spot after);
 
@@ -83,6 +90,7 @@ typedef struct {
 
 BoxTree strewi_tree_build(Arena *arena, const Region *boxes, int count);
 BoxTree strewi_tree_of_segments(Arena *arena, const Segment *segments, int count);
+BoxTree strewi_tree_of_spots(Arena *arena, const Spots *spots);
 
 typedef struct {
     const BoxTree *tree;
@@ -119,6 +127,8 @@ void strewi_sweep_splice(Arena *arena, Integers *active, int position, int remov
 /* Adds a closed loop's edges, turned if need be so that the loop counts once for the ground inside it, or with `hole`
  * once against it. */
 void strewi_edges_add_loop(Arena *arena, Segments *edges, const Spot *points, int count, bool hole);
+/* Adds the rectangle within `reach` of a segment. Its ends have points in their middles, for joints to share. */
+void strewi_edges_add_band(Arena *arena, Segments *edges, Segment line, double reach, bool hole);
 /* Adds loops that cover all within `reach` of a path's lines, with round joints and ends. */
 void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, double reach);
 /* Makes `shape` the finished polygon of the ground that the loops count for, however they overlap. Points move by up to

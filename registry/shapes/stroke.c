@@ -25,14 +25,19 @@ static Spot opposite(Spot direction) {
     return (Spot){-direction.x, -direction.z};
 }
 
+void strewi_edges_add_band(Arena *arena, Segments *edges, Segment line, double reach, bool hole) {
+    Spot left = left_of(line);
+    const Spot band[6] = {line.from, spot_plus(line.from, left, reach), spot_plus(line.to, left, reach),
+                          line.to,   spot_plus(line.to, left, -reach),  spot_plus(line.from, left, -reach)};
+    strewi_edges_add_loop(arena, edges, band, COUNT_OF(band), hole);
+}
+
 void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, double reach) {
     for (const Outline *line = path->outlines.items; line < path->outlines.items + path->outlines.count; line++)
         for (int count = outline_edge_count(line), i = 0; i < count; i++) {
             Segment edge = outline_edge(line, i), next = outline_edge(line, (i + 1) % count);
             Spot left = left_of(edge), right = opposite(left);
-            const Spot band[6] = {edge.from, spot_plus(edge.from, left, reach), spot_plus(edge.to, left, reach),
-                                  edge.to,   spot_plus(edge.to, right, reach),  spot_plus(edge.from, right, reach)};
-            strewi_edges_add_loop(arena, edges, band, COUNT_OF(band), false);
+            strewi_edges_add_band(arena, edges, edge, reach, false);
             if (!line->closed && i == 0)
                 add_fan(arena, edges, edge.from, left, right, 180, reach);
             if (!line->closed && i == count - 1) {

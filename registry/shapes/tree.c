@@ -51,6 +51,13 @@ BoxTree strewi_tree_of_segments(Arena *arena, const Segment *segments, int count
     return tree;
 }
 
+BoxTree strewi_tree_of_spots(Arena *arena, const Spots *spots) {
+    Region *boxes = ALLOCATE(arena, Region, spots->count);
+    for (int i = 0; i < spots->count; i++)
+        boxes[i] = (Region){spots->items[i], spots->items[i]};
+    return strewi_tree_build(arena, boxes, spots->count);
+}
+
 static bool touches(const TreeSearch *search, Region box) {
     if (box.least.x > search->region.most.x || box.most.x < search->region.least.x ||
         box.least.z > search->region.most.z || box.most.z < search->region.least.z || box.least.x > box.most.x)

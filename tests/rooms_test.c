@@ -262,6 +262,28 @@ static void each_socket_gets_one_door_or_one_plug(void **state) {
     assert_between((double)seen[1] / (seen[0] + seen[1]), 0.45, 0.6);
 }
 
+static void the_margin_is_every_free_cell_within_its_width(void **state) {
+    (void)state;
+    const Ruleset *ruleset =
+        load_ruleset(arena, rooms_text("'rooms':{'hall':8,'turn':4},'margin':{'cells':2,'zone':'cold'}", "", ""));
+    for (int seed = 0; seed < 20; seed++) {
+        const Plan *plan = make_plan(arena, ruleset, seed);
+        const LevelLayout *grid = &plan->grid;
+        judge_plan(arena, plan);
+        for (int z = grid->first_z - 1; z <= grid->first_z + grid->depth; z++)
+            for (int x = grid->first_x - 1; x <= grid->first_x + grid->width; x++) {
+                bool near = false;
+                for (int i = 0; i < 25; i++)
+                    near |= plan_room(plan, layout_index(grid, x + i % 5 - 2, z + i / 5 - 2, 0)) >= 0;
+                int cell = layout_index(grid, x, z, 0), east = layout_index(grid, x + 1, z, 0);
+                assert_int_equal(plan_is_open(plan, cell), near);
+                if (near && plan_room(plan, cell) < 0)
+                    assert_int_equal(plan->zones[cell] && grid->cells[cell] & OPEN_EAST,
+                                     plan_is_open(plan, east) && plan_room(plan, east) < 0);
+            }
+    }
+}
+
 static void written_order_changes_nothing(void **state) {
     (void)state;
     const Ruleset *first = load_ruleset(
@@ -338,6 +360,7 @@ int main(void) {
         TEST(bounds_and_rooms_placed_by_hand_hold),
         TEST(turns_are_limited_and_markers_follow_a_mirrored_room),
         TEST(each_socket_gets_one_door_or_one_plug),
+        TEST(the_margin_is_every_free_cell_within_its_width),
         TEST(written_order_changes_nothing),
         TEST(what_cannot_be_met_is_explained),
         TEST(a_partial_plan_comes_with_warnings),

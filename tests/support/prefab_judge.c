@@ -155,7 +155,7 @@ Verdict judge_plan(Arena *arena, const Plan *plan) {
     int links = 0;
     for (int cell = 0; cell < grid->cell_count; cell++)
         for (int way = 0; way < 6; way++) {
-            assert_true(!grid->cells[cell] || (owners[cell] && plan->room_of[cell] == owners[cell]));
+            assert_true(!grid->cells[cell] || plan->room_of[cell] == owners[cell]);
             if (!(grid->cells[cell] >> way & 1))
                 continue;
             int other = cell_beyond(grid, cell, way);
@@ -163,6 +163,7 @@ Verdict judge_plan(Arena *arena, const Plan *plan) {
                         grid->cells[other] >> (way < 4 ? way ^ 2 : way ^ 1) & 1);
             if (owners[other] == owners[cell])
                 continue;
+            assert_true(owners[cell] && owners[other]);
             assert_sockets_meet(
                 plan, (const Room *[2]){&plan->rooms.items[owners[cell] - 1], &plan->rooms.items[owners[other] - 1]},
                 cell, other);

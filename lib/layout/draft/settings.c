@@ -198,5 +198,5 @@ void strewi_draft_check(Reader *reader, Layout *layout) {
     }
     check_mates(reader, draft);
     settle_doors(reader, draft);
-    strewi_prefab_check_fittings(reader, &draft->prefabs);
+    strewi_prefab_layout_check(reader, &draft->prefabs);
 }

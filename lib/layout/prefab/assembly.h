@@ -15,9 +15,13 @@ typedef struct {
 typedef struct Assembly {
     ARRAY(Joint) joints;
     Table joints_by_side;
-    Integers cells; /* scratch */
+    Integers claimed; /* the cells that rooms take without a floor */
+    Integers cells;   /* scratch */
 } Assembly;
 
+/* Gives the plan a grid from `least` to `most`, both included, and the layout's margin round that. Returns false after
+ * an error at `place`. */
+bool strewi_assembly_begin(Plan *plan, const PrefabLayout *layout, Place place, Cell least, Cell most);
 /* Makes the piece the plan's next room, with its stairs and markers, and its sockets closed. It must lie on free cells
  * of the plan's grid. The first piece holds the entry. */
 void strewi_assembly_add(Plan *plan, const Piece *piece);
@@ -26,6 +30,14 @@ Joint *strewi_assembly_joint(const Plan *plan, Cell cell, int direction);
 /* A LayoutType's `finish`: names the sockets for filters, and places a door in each open one and a plug in each closed.
  */
 bool strewi_assembly_finish(Plan *plan, const Layout *layout);
+
+/* Opens the cells of the layout's margin. No way leads into them. */
+void strewi_assembly_add_margin(Plan *plan, const Margin *margin);
+
+static inline void plan_set_zone(Plan *plan, int cell, Reference zone) {
+    if (zone.given)
+        PLAN_NEEDS(plan, zones)[cell] = (uint64_t)1 << plan->ruleset->entities[zone.entity].zone;
+}
 
 /* The weighted draw that every pool of a layout of prefabs uses: the least score wins. */
 static inline float variant_score(const Variant *variant, uint64_t bits) {

@@ -42,8 +42,8 @@ bool strewi_module_grid(Plan *plan, const PrefabLayout *layout, const int module
     int tiers = 1;
     for (int i = 0; i < layout->layout.rooms.count; i++)
         tiers = most_of(tiers, layout->prefabs[layout->layout.rooms.items[i].entity]->footprint.tiers);
-    return strewi_plan_grid(plan, strewi_place_of(layout->layout.json, "cells"), 0, 0, modules[0] * layout->module_size,
-                            modules[1] * layout->module_size, tiers);
+    Cell most = {modules[0] * layout->module_size - 1, modules[1] * layout->module_size - 1, tiers - 1};
+    return strewi_assembly_begin(plan, layout, strewi_place_of(layout->layout.json, "cells"), (Cell){0, 0, 0}, most);
 }
 
 const Socket *strewi_module_socket(const Prefab *module, int stance, int direction) {

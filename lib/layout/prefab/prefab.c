@@ -3,7 +3,18 @@
 
 #include <stdlib.h>
 
+static const Field margin_fields[] = {
+    {"cells", &strewi_integer_type, offsetof(Margin, cells), .help = "Its width. A bare value means this.",
+     .most = 256},
+    {"zone", &strewi_reference_type, offsetof(Margin, zone),
+     .help = "A zone that its cells are in, for rules to filter by."},
+};
+static const Schema margin_schema = {"margin", sizeof(Margin), FIELDS(margin_fields), .shorthand = "cells"};
+
 static const Field layout_fields[] = {
+    {"margin", &strewi_object_type, offsetof(PrefabLayout, margin),
+     .help = "Open cells round the rooms on the start's tier, which move the boundary outwards.",
+     .detail = &margin_schema},
     {"sockets", &strewi_map_type, offsetof(PrefabLayout, fittings),
      .help = "By socket name, or `*` for all: the doors and plugs of sockets that have none of their own.",
      .detail = &strewi_fitting_schema},
@@ -42,7 +53,14 @@ static void list_fitting(Reader *reader, PrefabLayout *layout, const Fitting *fi
                      "this is the chance of a \"door\", and there is none here; add one");
 }
 
-void strewi_prefab_check_fittings(Reader *reader, PrefabLayout *layout) {
+void strewi_prefab_check_zone(Reader *reader, Reference zone) {
+    if (zone.given && reader->ruleset->entities[zone.entity].zone < 0)
+        strewi_error(reader->diagnostics, zone.place, "\"%s\" is not a zone; give it \"kind\": \"zone\"",
+                     reader->ruleset->entities[zone.entity].level.name);
+}
+
+void strewi_prefab_layout_check(Reader *reader, PrefabLayout *layout) {
+    strewi_prefab_check_zone(reader, layout->margin.zone);
     for (int i = 0; i < layout->fittings.count; i++) {
         const Json *json = layout->fittings.items[i].json;
         list_fitting(reader, layout, &layout->fittings.items[i]);

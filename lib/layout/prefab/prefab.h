@@ -47,10 +47,18 @@ typedef struct {
     int stances[STANCE_COUNT], stance_count; /* those that it may take, plainest first */
 } Prefab;
 
+/* Open ground round the rooms. */
+typedef struct {
+    const Json *json;
+    int cells;
+    Reference zone;
+} Margin;
+
 /* The start of the settings of every layout of prefabs. */
 typedef struct {
     Layout layout;
     ARRAY(Fitting) fittings; /* by socket name, or "*" */
+    Margin margin;
     Names socket_names;
     const Prefab **prefabs; /* by entity, for those that have been asked for */
     int module_size;        /* in cells, if its rooms are equal modules; else 0 */
@@ -60,8 +68,10 @@ extern const Schema strewi_prefab_layout_schema;
 /* The prefab of a room entity, which joins the layout's rooms. In a layout of modules, one with neither sockets nor
  * `open` gets a socket in the middle of each side in the mask `exits`. Returns NULL after an error. */
 const Prefab *strewi_prefab_get(Reader *reader, PrefabLayout *layout, Reference reference, int exits);
-/* Once every prefab has been asked for: reports fittings for names that no socket has. */
-void strewi_prefab_check_fittings(Reader *reader, PrefabLayout *layout);
+/* Checks the shared settings, once every prefab has been asked for. */
+void strewi_prefab_layout_check(Reader *reader, PrefabLayout *layout);
+/* Reports a reference that is given and is not a zone. */
+void strewi_prefab_check_zone(Reader *reader, Reference zone);
 /* Lists a pool's entities among those that the layout places in joined sockets, or in closed ones. */
 void strewi_prefab_list_pool(Reader *reader, PrefabLayout *layout, const Pool *pool, bool closed);
 /* As in `"plain" or "gate"`. */

@@ -28,10 +28,9 @@ static int make_grid(Plan *plan, const Growth *growth) {
     }
     const GrownRoom *last = &growth->rooms.items[growth->rooms.count - 1];
     int lift = most_of(-last->lowest, 0);
-    return strewi_plan_grid(plan, strewi_place_of(layout->core.json, layout->cells[0] ? "cells" : "rooms"), least.x,
-                            least.z, most.x - least.x + 1, most.z - least.z + 1, last->highest + lift + 1)
-               ? lift
-               : -1;
+    most.tier = last->highest + lift;
+    Place place = strewi_place_of(layout->core.json, layout->cells[0] ? "cells" : "rooms");
+    return strewi_assembly_begin(plan, &layout->prefabs, place, least, most) ? lift : -1;
 }
 
 static void add_room(Plan *plan, const Growth *growth, int index, int lift) {
@@ -46,8 +45,8 @@ static void add_room(Plan *plan, const Growth *growth, int index, int lift) {
     }
     Reference zone = growth->branches.items[quota_of(growth, index)->branch].section->zone;
     const Integers *cells = &plan->grid.rooms.items[index].cells;
-    for (int i = 0; zone.given && i < cells->count; i++)
-        PLAN_NEEDS(plan, zones)[cells->items[i]] = (uint64_t)1 << plan->ruleset->entities[zone.entity].zone;
+    for (int i = 0; i < cells->count; i++)
+        plan_set_zone(plan, cells->items[i], zone);
 }
 
 /* For each room, the least steps that it must keep for every room to keep its own. Neighbours differ by one at most,

@@ -83,9 +83,7 @@ static void link_section(Reader *reader, Rooms *layout, Section *section) {
         section->size.least += section->rooms.items[i].room.count.least;
         section->size.most += section->rooms.items[i].room.count.most;
     }
-    if (section->zone.given && reader->ruleset->entities[section->zone.entity].zone < 0)
-        strewi_error(reader->diagnostics, section->zone.place, "\"%s\" is not a zone; give it \"kind\": \"zone\"",
-                     reader->ruleset->entities[section->zone.entity].level.name);
+    strewi_prefab_check_zone(reader, section->zone);
 }
 
 static void order_sections(Reader *reader, Rooms *layout) {
@@ -187,7 +185,7 @@ void strewi_rooms_check(Reader *reader, Layout *layout) {
     if (errors != reader->diagnostics->error_count || !reader->entities_sound)
         return;
     settle_sizes(reader, rooms);
-    strewi_prefab_check_fittings(reader, &rooms->prefabs);
+    strewi_prefab_layout_check(reader, &rooms->prefabs);
     place_start(rooms);
     if (errors == reader->diagnostics->error_count)
         strewi_rooms_check_demands(reader, rooms);

@@ -109,7 +109,7 @@ static void check_walk(Reader *reader, Layout *layout) {
     if (!sound)
         return;
     check_exits(reader, walk);
-    strewi_prefab_check_fittings(reader, &walk->prefabs);
+    strewi_prefab_layout_check(reader, &walk->prefabs);
 }
 
 static void add_module(Plan *plan, const Walk *walk, const Trail *trail, int spot) {

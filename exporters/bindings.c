@@ -13,6 +13,10 @@ const char *strewi_binding_of(const Export *export, const LevelEntity *entity, c
     return NULL;
 }
 
+const char *strewi_material_binding_of(const Export *export, const Chunk *chunk, const char *engine) {
+    return chunk->material < 0 ? "" : strewi_binding_of(export, &export->level->entities[chunk->material], engine);
+}
+
 const char *strewi_json_text(Arena *arena, const Json *json) {
     if (!json)
         return "";

@@ -24,7 +24,9 @@ static void *begin(const Export *export) {
     for (int i = 0; i < level->entity_count; i++)
         csv->has_lights |= level->entities[i].light.type != LIGHT_NONE;
     /* Without the byte order mark, spreadsheets misread all but ASCII. */
-    write_text(csv->file, "\xef\xbb\xbfName,Transform,Entity,Kind,Rule,Material,Asset,Actor,Mirrored,Hinge,Properties");
+    write_text(
+        csv->file,
+        "\xef\xbb\xbfName,Transform,Entity,Kind,Rule,Material,Asset,MaterialAsset,Actor,Mirrored,Hinge,Properties");
     if (csv->has_lights)
         write_text(
             csv->file,
@@ -63,23 +65,42 @@ static void write_light_cells(Writer *writer, const LevelEntity *entity) {
                         NUMBER_TEXT(light.outer_cone), truth(light.shadows));
 }
 
-static void describe_chunk(Csv *csv, const Chunk *chunk, const char *asset) {
+/* The quarter turns about glTF's Y that bring a bound asset's `front` to +Y, where a mesh from glTF has it. -1 after an
+ * error. */
+static int turns_of(const Csv *csv, const LevelEntity *entity) {
+    static const char *const fronts[] = {"+Y", "-X", "-Y", "+X", NULL};
+    const Json *front = strewi_json_get(strewi_json_get(entity->bind, "unreal"), "front");
+    int turns = !front ? 0 : front->type == JSON_STRING ? strewi_find_word(fronts, front->text) : -1;
+    if (turns < 0)
+        strewi_error(csv->export.diagnostics, front->place, "the asset of \"%s\" has an unknown \"front\"; give %s",
+                     entity->name, strewi_list_words(csv->export.arena, fronts));
+    return turns;
+}
+
+static bool describe_chunk(Csv *csv, const Chunk *chunk, int turns) {
     const LevelEntity *entities = csv->export.level->entities, *entity = &entities[chunk->entity];
+    const char *asset = strewi_binding_of(&csv->export, entity, "unreal"),
+               *material = strewi_material_binding_of(&csv->export, chunk, "unreal");
+    if (!asset || !material)
+        return false;
     Writer *shared = &csv->shared;
     Arena *scratch = strewi_arena_create(csv->export.arena);
     Vector hinge = glms_vec3_scale(strewi_hinge_of(csv->export.kit, entity), CENTIMETRES);
+    hinge = quaternion_rotate(quaternion_from_turns(-turns), hinge);
     shared->used = 0;
     write_text_cell(shared, entity->name);
     write_text_cell(shared, entity->kind);
     write_text_cell(shared, chunk->rule);
     write_text_cell(shared, chunk->material >= 0 ? entities[chunk->material].name : "");
     write_text_cell(shared, asset);
+    write_text_cell(shared, material);
     strewi_write_format(shared, ",%s,%s,\"(X=%s,Y=%s,Z=%s)\"", truth(entity->spawn == SPAWN_ACTOR),
                         truth(chunk->mirrored), NUMBER_TEXT(hinge.x), NUMBER_TEXT(hinge.z), NUMBER_TEXT(hinge.y));
     write_text_cell(shared, strewi_json_text(scratch, entity->properties));
     if (csv->has_lights)
         write_light_cells(shared, entity);
     strewi_arena_destroy(scratch);
+    return true;
 }
 
 static inline char *put_field(char *text, const char *before, double value) {
@@ -89,18 +110,21 @@ static inline char *put_field(char *text, const char *before, double value) {
 }
 
 /* Unreal's positions are doubles, so a tile's origin is added in. */
-static void write_transform(Writer *file, Point origin, const float *translation, const float *rotation,
-                            const float *scale) {
+static void write_transform(Writer *file, Point origin, const Chunk *chunk, size_t placement, int turns) {
+    const float *translation = chunk->translations + placement * 3, *turn = chunk->rotations + placement * 4,
+                *scale = chunk->scales + placement * 3;
+    Quaternion rotation =
+        quaternion_multiply((Quaternion){turn[0], turn[1], turn[2], turn[3]}, quaternion_from_turns(turns));
     char *start = strewi_writer_room(file, LONGEST_TRANSFORM);
-    char *text = put_field(start, ",\"(Rotation=(X=", -rotation[0]);
-    text = put_field(text, ",Y=", -rotation[2]);
-    text = put_field(text, ",Z=", -rotation[1]);
-    text = put_field(text, ",W=", rotation[3]);
+    char *text = put_field(start, ",\"(Rotation=(X=", -rotation.x);
+    text = put_field(text, ",Y=", -rotation.z);
+    text = put_field(text, ",Z=", -rotation.y);
+    text = put_field(text, ",W=", rotation.w);
     text = put_field(text, "),Translation=(X=", (origin.x + translation[0]) * CENTIMETRES);
     text = put_field(text, ",Y=", (origin.z + translation[2]) * CENTIMETRES);
     text = put_field(text, ",Z=", (origin.y + translation[1]) * CENTIMETRES);
-    text = put_field(text, "),Scale3D=(X=", scale[0]);
-    text = put_field(text, ",Y=", scale[2]);
+    text = put_field(text, "),Scale3D=(X=", scale[turns % 2 ? 2 : 0]);
+    text = put_field(text, ",Y=", scale[turns % 2 ? 0 : 2]);
     text = put_field(text, ",Z=", scale[1]);
     file->used += (size_t)(text - start);
     write_text(file, "))\"");
@@ -109,16 +133,14 @@ static void write_transform(Writer *file, Point origin, const float *translation
 static bool add_chunk(void *state, const Chunk *chunk) {
     Csv *csv = state;
     const Level *level = csv->export.level;
-    const char *asset = strewi_binding_of(&csv->export, &level->entities[chunk->entity], "unreal");
-    if (!asset)
+    int turns = turns_of(csv, &level->entities[chunk->entity]);
+    if (turns < 0 || !describe_chunk(csv, chunk, turns))
         return false;
-    describe_chunk(csv, chunk, asset);
     for (size_t i = 0; i < (size_t)chunk->count; i++) {
         /* The letter keeps a spreadsheet from taking a key such as 12e4... for a number. */
         write_text(csv->file, "K");
         strewi_write_key(csv->file, chunk->keys[i]);
-        write_transform(csv->file, level->origin, chunk->translations + i * 3, chunk->rotations + i * 4,
-                        chunk->scales + i * 3);
+        write_transform(csv->file, level->origin, chunk, i, turns);
         strewi_write(csv->file, csv->shared.bytes, csv->shared.used);
         for (int data = 0; data < level->data_count; data++) {
             write_text(csv->file, ",");

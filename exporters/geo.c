@@ -10,7 +10,7 @@
 
 typedef struct {
     int count;
-    const char *entity, *kind, *rule, *material, *mesh, *properties, *light, *unreal, *unity, *split;
+    const char *entity, *kind, *rule, *material, *mesh, *properties, *light, *unreal, *unreal_material, *unity, *split;
     float actor, mirrored, hinge[3], hierarchical, custom_floats;
     float color[4], intensity, range, source_size, cone[2], shadows;
 } Run;
@@ -44,6 +44,7 @@ static const Attribute run_attributes[] = {
     {"light_cone", REAL, 2, NULL, AT(cone)},
     {"light_shadows", INTEGER, 1, NULL, AT(shadows)},
     {"unreal_instance", TEXT, 1, NULL, AT(unreal)},
+    {"unreal_material", TEXT, 1, NULL, AT(unreal_material)},
     {"unreal_hierarchical_instancer", INTEGER, 1, NULL, AT(hierarchical)},
     {"unreal_split_attr", TEXT, 1, NULL, AT(split)},
     {"unreal_num_custom_floats", INTEGER, 1, NULL, AT(custom_floats)},
@@ -93,11 +94,12 @@ static bool add_run(Geo *geo, const Chunk *chunk) {
                .properties = strewi_json_text(export->arena, entity->properties),
                .light = light_type_name(&entity->light),
                .unreal = strewi_binding_of(export, entity, "unreal"),
+               .unreal_material = strewi_material_binding_of(export, chunk, "unreal"),
                .unity = strewi_binding_of(export, entity, "unity"),
                .split = "",
                .actor = entity->spawn == SPAWN_ACTOR,
                .mirrored = chunk->mirrored};
-    if (!run.mesh || !run.unreal || !run.unity)
+    if (!run.mesh || !run.unreal || !run.unreal_material || !run.unity)
         return false;
     memcpy(run.hinge, strewi_hinge_of(export->kit, entity).raw, sizeof run.hinge);
     if (entity->light.type != LIGHT_NONE)

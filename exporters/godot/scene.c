@@ -155,8 +155,13 @@ static void write_multimesh(Scene *scene, const Chunk *chunk, int mesh) {
 /* The id of the chunk's collision shape, 0 if it has none, or -1 after an error. */
 static int shape_of(Scene *scene, const Chunk *chunk, const Prototype *prototype) {
     const LevelEntity *entity = prototype->entity;
-    const Json *wish = strewi_json_get(entity->properties, "collision");
-    if (!entity_is_visible(entity) || !(wish && wish->type == JSON_BOOLEAN ? wish->number != 0 : !entity->intangible))
+    const Json *wish = strewi_json_get(strewi_json_get(entity->bind, "godot"), "collision");
+    if (wish && wish->type != JSON_BOOLEAN) {
+        strewi_error(scene->files.export.diagnostics, wish->place, "\"collision\" is %s; give true or false",
+                     strewi_json_type_name(wish->type));
+        return -1;
+    }
+    if (!entity_is_visible(entity) || !(wish ? wish->number != 0 : !entity->intangible))
         return 0;
     const char *path = strewi_godot_shape(&scene->files, scene->dialect, prototype, chunk->mirrored);
     return path ? strewi_godot_external(&scene->externals, scene->dialect->version == 3 ? "Shape" : "Shape3D", path)
@@ -203,7 +208,8 @@ static bool write_instances(Scene *scene, Arena *scratch, const Chunk *chunk, co
                             const char *bound) {
     const Dialect *dialect = scene->dialect;
     const char *mesh = *bound ? bound : strewi_godot_mesh(&scene->files, dialect, prototype);
-    int shape = mesh ? shape_of(scene, chunk, prototype) : -1;
+    const char *material = strewi_material_binding_of(&scene->files.export, chunk, "godot");
+    int shape = mesh && material ? shape_of(scene, chunk, prototype) : -1;
     if (shape < 0)
         return false;
     write_multimesh(scene, chunk, strewi_godot_external(&scene->externals, "Mesh", mesh));
@@ -211,6 +217,12 @@ static bool write_instances(Scene *scene, Arena *scratch, const Chunk *chunk, co
     open_node(scene, name, strewi_format(scratch, "MultiMeshInstance%s", dialect->suffix), "Instances");
     if (chunk->mirrored)
         write_transform(scene, &mirror);
+    if (*material) {
+        write_text(&scene->nodes, "material_override = ");
+        strewi_godot_write_reference(&scene->nodes, dialect, "Ext",
+                                     strewi_godot_external(&scene->externals, "Material", material));
+        write_text(&scene->nodes, "\n");
+    }
     write_text(&scene->nodes, "multimesh = ");
     strewi_godot_write_reference(&scene->nodes, dialect, "Sub", scene->multimesh_count);
     write_text(&scene->nodes, "\n");
@@ -328,6 +340,12 @@ static bool add_chunk(void *state, const Chunk *chunk) {
             "\"%s\" is an actor or a light, so it cannot be bound to a mesh; bind it to a scene, such as a .tscn",
             entity->name);
     bool is_instanced = *bound ? is_mesh_file(bound) : entity_is_visible(entity) && !entity_stands_alone(entity);
+    if (*bound && chunk->material >= 0 &&
+        !(is_instanced && strewi_json_get(export->level->entities[chunk->material].bind, "godot")))
+        strewi_warning(export->diagnostics, NOWHERE,
+                       "the material \"%s\" does not show on \"%s\", which is bound; bind the material too, and the "
+                       "entity to a mesh",
+                       export->level->entities[chunk->material].name, entity->name);
     Arena *scratch = strewi_arena_create(export->arena);
     bool written = (is_instanced ? write_instances : write_actors)(scene, scratch, chunk, prototype, bound);
     strewi_arena_destroy(scratch);

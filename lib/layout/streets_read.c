@@ -133,7 +133,8 @@ static void check_crossings(Reader *reader, const Streets *streets, const Street
     strewi_arena_destroy(scratch);
 }
 
-/* Tries every way of giving the streets sides, and keeps the one whose sides point most nearly along them. */
+/* Tries every way of giving the streets sides, and keeps the one whose sides point most nearly along them. Least
+ * squares of the angles keep the streets in their order round the junction. */
 static void assign_sides(const Streets *streets, Junction *junction) {
     Spot headings[4] = {{0, 0}};
     int others[4], count = 0, best = 0;
@@ -146,6 +147,9 @@ static void assign_sides(const Streets *streets, Junction *junction) {
     }
     for (int i = 0; i < count; i++)
         headings[i] = spot_direction(junction->at, streets->junctions.items[others[i]].at);
+    double misses[4][4];
+    for (int i = 0; i < 4 * count; i++)
+        misses[i / 4][i % 4] = strewi_turn_at((Spot){-step_x(i % 4), -step_z(i % 4)}, (Spot){0, 0}, headings[i / 4]);
     bool straight = spot_dot(headings[0], headings[1]) < STRAIGHT_COSINE;
     double best_score = -INFINITY;
     for (int sides = 0; sides < 1 << 2 * count; sides++) {
@@ -154,7 +158,7 @@ static void assign_sides(const Streets *streets, Junction *junction) {
         for (int i = 0; i < count; i++) {
             int side = sides >> 2 * i & 3;
             taken |= 1U << side;
-            score += spot_dot(headings[i], (Spot){step_x(side), step_z(side)});
+            score -= misses[i][side] * misses[i][side];
         }
         bool facing = taken == (OPEN_NORTH | OPEN_SOUTH) || taken == (OPEN_EAST | OPEN_WEST);
         if (count_sides(taken) == count && (count != 2 || facing == straight) && score > best_score) {

@@ -33,6 +33,6 @@ double strewi_noise_value(const Noise *noise, uint64_t channel, Spot spot) {
         weight *= noise->roughness;
     }
     /* Stretched to use the whole range, and eased into its ends so that no plateau forms. */
-    double value = sum / sqrt(squares) * 2.4;
+    double value = sum / sqrt(squares) * 3;
     return 0.5 + 0.5 * value / sqrt(sqrt(1 + value * value * value * value));
 }

@@ -205,7 +205,7 @@ static void add_tile(SpacedField *field, uint64_t channel, double side, Region r
     fill_tile(&tile);
     for (int row = 0; row < size[1]; row++) {
         const int16_t *x = tile.x + (ptrdiff_t)(row + HALO) * tile.width + HALO, *z = x + plane;
-        int filled[TILE], count = 0;
+        int filled[TILE] = {0}, count = 0;
         for (int i = 0; i < size[0]; i++) {
             filled[count] = i;
             count += x[i] != EMPTY;

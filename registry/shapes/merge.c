@@ -146,6 +146,7 @@ static Segments find_rim(Arena *scratch, const Edges *edges) {
         return rim;
     qsort(ends.items, (size_t)ends.count, sizeof(Spot), compare_spots);
     Integers active = {0};
+    RESERVE(scratch, active, 1);
     for (int i = 0, ended = 0; i < edges->count; i++) {
         for (; ended < ends.count && spot_order(ends.items[ended], segments[i].from) <= 0; ended++) {
             int position = strewi_sweep_position(segments, &active, ends.items[ended]);

@@ -138,8 +138,9 @@ static int compare_westmost(const void *a, const void *b) {
  * look only at their neighbours. */
 static int edge_to_west(const ShapeIndex *index, Westmost start, double limit) {
     int nearest = -1;
-    double nearest_x = -INFINITY, nearest_slope = 0, reach = 1;
-    for (bool last = false; nearest < 0 && !last; reach *= 4) {
+    double nearest_x = -INFINITY, nearest_slope = 0, reach = 0.25;
+    for (bool last = false; nearest < 0 && !last;) {
+        reach *= 4;
         last = start.spot.x - reach < limit;
         TreeSearch search = tree_search(&index->tree, (Region){{start.spot.x - reach, start.spot.z}, start.spot});
         for (int item; (item = strewi_tree_next(&search)) >= 0;) {

@@ -165,7 +165,7 @@ static void merge_figures(Arena *arena, const Drawing *drawing, Shape *shape) {
 static bool finish_polygon(Reader *reader, Drawing *drawing, int solid_count, Shape *shape) {
     const Stroke *strokes = drawing->strokes.items;
     int count = drawing->strokes.count;
-    bool several = strokes[0].figure != strokes[count - 1].figure;
+    bool several = count > 1 && strokes[0].figure != strokes[count - 1].figure;
     if (several && !settle_figures(reader, drawing, shape->name))
         return false;
     Spot crossing;

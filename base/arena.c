@@ -77,15 +77,15 @@ void strewi_arena_destroy(Arena *arena) {
 }
 
 bool strewi_arena_try(Arena *root, void (*work)(void *context), void *context) {
-    assert(root->root == root && !root->escape);
-    jmp_buf escape;
+    assert(root->root == root);
+    jmp_buf escape, *outer = root->escape;
     root->escape = &escape;
     if (setjmp(escape)) {
-        root->escape = NULL;
+        root->escape = outer;
         return false;
     }
     work(context);
-    root->escape = NULL;
+    root->escape = outer;
     return true;
 }
 

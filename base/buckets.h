@@ -44,6 +44,15 @@ static inline BucketSearch buckets_search(const Buckets *buckets, Region region)
                           0};
 }
 
+/* Whether the last item came from the square that holds a spot. */
+static inline bool buckets_is_at(const BucketSearch *search, Spot spot) {
+    const Buckets *buckets = search->buckets;
+    bool wrapped = search->x == search->first_x;
+    return bucket_coordinate(spot.x, buckets->origin.x, buckets->inverse_size, buckets->width) ==
+               (wrapped ? search->last_x : search->x - 1) &&
+           bucket_coordinate(spot.z, buckets->origin.z, buckets->inverse_size, buckets->depth) == search->z - wrapped;
+}
+
 /* The next item that may touch the region, or -1. An item may come more than once. */
 static inline int buckets_next(BucketSearch *search) {
     while (!search->entry) {

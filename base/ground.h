@@ -29,6 +29,10 @@ static inline bool region_is_empty(Region region) {
     return !(region.least.x < region.most.x && region.least.z < region.most.z);
 }
 
+static inline double region_area(Region region) {
+    return region_is_empty(region) ? 0 : (region.most.x - region.least.x) * (region.most.z - region.least.z);
+}
+
 static inline bool region_holds(const Region *region, Spot spot) {
     return (spot.x >= region->least.x) & (spot.x < region->most.x) & (spot.z >= region->least.z) &
            (spot.z < region->most.z);

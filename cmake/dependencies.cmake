@@ -40,7 +40,9 @@ strew_find(tree_sitter HEADER tree_sitter/api.h LIBRARY tree-sitter DEBIAN libtr
     PACKAGE unofficial-tree-sitter TARGETS unofficial::tree-sitter::tree-sitter)
 strew_find(xxhash HEADER xxhash.h DEBIAN libxxhash-dev)
 
+find_package(Threads REQUIRED)
+
 add_library(strew_dependencies INTERFACE IMPORTED)
 target_link_libraries(strew_dependencies INTERFACE
     strew_cglm strew_cjson strew_expat strew_meshoptimizer strew_spng strew_tree_sitter strew_xxhash
-    $<$<BOOL:${UNIX}>:m>)
+    Threads::Threads $<$<BOOL:${UNIX}>:m>)

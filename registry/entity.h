@@ -84,6 +84,7 @@ typedef struct Entity {
     bool always_draws; /* it is nothing but its variants */
     bool appears;      /* it is a placement of the level, beside any parts */
     int zone;          /* its bit in a cell's zones, or -1 */
+    Patterns alone[2]; /* <A> and <A*>, if a stack has it in place of a storey */
     Box bounds;        /* in the standard pose, parts included */
     Box family_bounds; /* the same, variants included */
 } Entity;

@@ -120,6 +120,12 @@ static inline bool rule_lays(const Rule *rule) {
     return rule->pattern.count || rule->stack.count;
 }
 
+/* `spacing` alone packs an area as tightly as it can. */
+static inline bool rule_packs(const Rule *rule) {
+    return rule->on == SITE_AREA && rule->spacing.distance > 0 && rule->density <= 0 && !rule->has_count &&
+           !rule->has_budget;
+}
+
 static inline Place rule_place(const Rule *rule, const char *field) {
     return strewi_place_of(rule->variation.json, field);
 }

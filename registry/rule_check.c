@@ -69,7 +69,8 @@ static void check_needs(Reader *reader, const Rule *rule) {
     if (!choice_given(&rule->place) && !rule_lays(rule))
         strewi_error(diagnostics, rule_place(rule, "place"), "rule \"%s\" does not say what to place; add \"place\"%s",
                      rule->name, ON_RUNS >> rule->on & 1 ? ", \"pattern\" or \"stack\"" : "");
-    if (rule->shape < 0 && rule->on != SITE_PLACEMENT && rule->on != SITE_FACE && !ruleset->has_layout)
+    if (rule->shape < 0 && rule->on != SITE_PLACEMENT && rule->on != SITE_FACE && rule->on != SITE_AREA &&
+        !ruleset->has_layout)
         strewi_error(diagnostics, on, "there are no \"%s\" sites without a \"layout\"%s", strewi_site_names[rule->on],
                      scopes[0].sites >> rule->on & 1 ? "; add one, or give the rule a \"shape\"" : "; add one");
     if (rule->shape < 0 && ruleset->has_layout &&

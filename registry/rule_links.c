@@ -17,6 +17,9 @@ static void add_patterns(Reader *reader, Rule *rule, const Patterns *patterns, b
 static void add_storey(Reader *reader, Rule *rule, Reference reference) {
     const Entity *storey = &reader->ruleset->entities[reference.entity];
     bool is_storey = storey->pattern.count || choice_given(&storey->cap);
+    Patterns *alone = &reader->ruleset->entities[reference.entity].alone[reference.varies];
+    if (!is_storey && !alone->count && (rule->on == SITE_WALL || rule->on == SITE_DOORWAY))
+        *alone = strewi_pattern_of(reader, reference);
     for (int i = 0; (reference.varies || storey->always_draws) && i < storey->variants.count; i++) {
         Reference variant = storey->variants.items[i].reference;
         if (variant.entity != reference.entity)

@@ -50,6 +50,8 @@ static const Field ruleset_fields[] = {
     {"kinds", &section_type, 0, .help = "The ruleset's own presets of entity fields.", .detail = &strewi_entity_schema},
     {"grid", &strewi_object_type, AT(grid), .help = "The size of the layout's cells.", .detail = &grid_schema},
     {"agent", &strewi_object_type, AT(agent), .help = "Whoever must be able to get through.", .detail = &agent_schema},
+    {"tile", &strewi_number_type, AT(tile), .help = "The width of the squares that `--tile` cooks.", .fallback = "256",
+     .least = 0.01, .most = 1e6, .unit = "m"},
     {"entities", &section_type, 0, .help = "Everything that can be placed.", .detail = &strewi_entity_schema},
     {"layout", &settings_type, 0, .help = "The plan of cells.", .detail = &strewi_layout_schema},
     {"shapes", &section_type, 0, .help = "Things off the grid.", .detail = &strewi_shape_schema},
@@ -223,6 +225,7 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
     if (reader.entities_sound) {
         strewi_patterns_link(&reader);
         strewi_rules_link(&reader);
+        strewi_patterns_link(&reader); /* those that the rules have implied */
     }
     return errors == diagnostics->error_count ? ruleset : NULL;
 }

@@ -32,6 +32,7 @@ typedef struct Ruleset {
     int64_t seed;
     Grid grid;
     Agent agent;
+    double tile; /* the width of one, in metres */
 
     Entity *entities;
     int entity_count;

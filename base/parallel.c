@@ -1,0 +1,106 @@
+#define _DEFAULT_SOURCE  /* NOLINT(bugprone-reserved-identifier): sysconf's count of processors */
+#define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#include "base/parallel.h"
+
+#include "base/transform.h"
+
+/* C11's own threads are missing from macOS and MinGW. */
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+typedef HANDLE Thread;
+typedef SRWLOCK Mutex;
+typedef CONDITION_VARIABLE Condition;
+#define MUTEX_START SRWLOCK_INIT
+#define CONDITION_START CONDITION_VARIABLE_INIT
+#define THREAD_RESULT DWORD WINAPI
+#define LOCK(mutex) AcquireSRWLockExclusive(mutex)
+#define UNLOCK(mutex) ReleaseSRWLockExclusive(mutex)
+#define WAIT(condition, mutex) SleepConditionVariableSRW(condition, mutex, INFINITE, 0)
+#define WAKE_ALL(condition) WakeAllConditionVariable(condition)
+#define START(thread, function, argument) ((*(thread) = CreateThread(NULL, 0, function, argument, 0, NULL)) != NULL)
+#define JOIN(thread) (WaitForSingleObject(thread, INFINITE), CloseHandle(thread))
+#define PROCESSORS() GetActiveProcessorCount(ALL_PROCESSOR_GROUPS)
+#else
+#include <pthread.h>
+#include <unistd.h>
+typedef pthread_t Thread;
+typedef pthread_mutex_t Mutex;
+typedef pthread_cond_t Condition;
+#define MUTEX_START PTHREAD_MUTEX_INITIALIZER
+#define CONDITION_START PTHREAD_COND_INITIALIZER
+#define THREAD_RESULT void *
+#define LOCK(mutex) pthread_mutex_lock(mutex)
+#define UNLOCK(mutex) pthread_mutex_unlock(mutex)
+#define WAIT(condition, mutex) pthread_cond_wait(condition, mutex)
+#define WAKE_ALL(condition) pthread_cond_broadcast(condition)
+#define START(thread, function, argument) (pthread_create(thread, NULL, function, argument) == 0)
+#define JOIN(thread) pthread_join(thread, NULL)
+#define PROCESSORS() sysconf(_SC_NPROCESSORS_ONLN)
+#endif
+
+typedef struct {
+    const Jobs *jobs;
+    Mutex mutex;
+    Condition changed;
+    int slot_count;
+    int64_t started, taken;
+    bool stopped;
+    bool made[MOST_THREADS * SLOTS_FOR_EACH_THREAD];
+} Loop;
+
+/* Makes the next job if it has a free slot, and otherwise waits for a change. The mutex is held. */
+static void make_or_wait(Loop *loop) {
+    if (loop->started == loop->jobs->job_count || loop->started == loop->taken + loop->slot_count) {
+        WAIT(&loop->changed, &loop->mutex);
+        return;
+    }
+    int64_t job = loop->started++;
+    int slot = (int)(job % loop->slot_count);
+    UNLOCK(&loop->mutex);
+    loop->jobs->make(loop->jobs->context, slot, job);
+    LOCK(&loop->mutex);
+    loop->made[slot] = true;
+    WAKE_ALL(&loop->changed);
+}
+
+static THREAD_RESULT help(void *argument) {
+    Loop *loop = argument;
+    LOCK(&loop->mutex);
+    while (!loop->stopped && loop->started < loop->jobs->job_count)
+        make_or_wait(loop);
+    UNLOCK(&loop->mutex);
+    return 0;
+}
+
+bool strewi_parallel(int threads, const Jobs *jobs) {
+    Thread helpers[MOST_THREADS];
+    threads = (int)lesser(threads, (double)jobs->job_count);
+    Loop loop = {jobs, MUTEX_START, CONDITION_START, .slot_count = threads > 1 ? threads * SLOTS_FOR_EACH_THREAD : 1};
+    int helper_count = 0;
+    while (helper_count < threads - 1 && START(&helpers[helper_count], help, &loop))
+        helper_count++;
+    LOCK(&loop.mutex);
+    while (!loop.stopped && loop.taken < jobs->job_count) {
+        int slot = (int)(loop.taken % loop.slot_count);
+        if (!loop.made[slot]) {
+            make_or_wait(&loop);
+            continue;
+        }
+        UNLOCK(&loop.mutex);
+        bool going = jobs->take(jobs->context, slot, loop.taken);
+        LOCK(&loop.mutex);
+        loop.stopped = !going;
+        loop.made[slot] = false;
+        loop.taken++;
+        WAKE_ALL(&loop.changed);
+    }
+    UNLOCK(&loop.mutex);
+    while (helper_count)
+        JOIN(helpers[--helper_count]);
+    return !loop.stopped;
+}
+
+int strewi_core_count(void) {
+    return most_of(1, least_of((int)PROCESSORS(), MOST_THREADS));
+}

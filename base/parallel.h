@@ -1,0 +1,24 @@
+/* The parallel loop: jobs are made on any thread, and taken in order on the caller's. */
+#ifndef STREW_BASE_PARALLEL_H
+#define STREW_BASE_PARALLEL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MOST_THREADS = 64, SLOTS_FOR_EACH_THREAD = 2 };
+
+/* A job has its slot to itself from the start of `make` to the end of `take`. Neither may leave by longjmp. */
+typedef struct {
+    void *context;
+    int64_t job_count;
+    void (*make)(void *context, int slot, int64_t job);
+    bool (*take)(void *context, int slot, int64_t job); /* false stops the loop */
+} Jobs;
+
+/* Slots run from 0 to below SLOTS_FOR_EACH_THREAD * threads. If threads cannot be started, fewer do the work. Returns
+ * false if `take` did. */
+bool strewi_parallel(int threads, const Jobs *jobs);
+/* From 1 to MOST_THREADS. */
+int strewi_core_count(void);
+
+#endif

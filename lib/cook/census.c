@@ -1,0 +1,79 @@
+/* Listing the sites that a demand chooses among. */
+#include "lib/cook/demands.h"
+
+#include <stdlib.h>
+
+int strewi_census_group(Census *census, const Site *site) {
+    Group per = (Group)census->stage->rule->per;
+    uint64_t id = per ? strewi_group_of(census->cook, site, per) : 1;
+    int index = !id ? -1 : !per && census->groups.count ? 0 : table_get(&census->group_indices, hash_mix(id));
+    if (id && index < 0) {
+        index = census->groups.count;
+        strewi_table_set(census->arena, &census->group_indices, hash_mix(id), index);
+        PUSH(census->arena, census->groups, (CandidateGroup){id, site->address, 0, 0});
+    }
+    return index;
+}
+
+const char *strewi_census_group_text(const Census *census, int group) {
+    int per = census->stage->rule->per;
+    return !per || per == GROUP_LEVEL ? ""
+                                      : strewi_format(census->arena, " in the %s at %s", strewi_group_names[per],
+                                                      strewi_address_text(census->arena, census->cook->ruleset,
+                                                                          census->groups.items[group].address));
+}
+
+static void count_rows(void *context, const Stage *stage, const Rows *rows) {
+    Census *census = context;
+    for (int row = 0; row < rows->count; row++) {
+        const Site *site = &rows->sites[row];
+        int group = region_holds(&census->cook->worker->window, site->anchor) ? strewi_census_group(census, site) : -1;
+        uint64_t key = row_draw_key(census->cook, stage, rows, row, CHANNEL_SELECT);
+        if (group < 0 || (stage->rule->same[CHANNEL_SELECT] && table_get(&census->seen, key) >= 0))
+            continue;
+        if (stage->rule->same[CHANNEL_SELECT])
+            strewi_table_set(census->arena, &census->seen, key, 0);
+        PUSH(census->arena, census->candidates,
+             (Candidate){key, rows->ranks[row], site->anchor, (float)site->position.y, group, site->address.tier,
+                         site->cell});
+        census->groups.items[group].count++;
+    }
+}
+
+bool strewi_census_take(Census *census) {
+    census->candidates.count = census->groups.count = 0;
+    strewi_table_clear(&census->group_indices);
+    strewi_table_clear(&census->seen);
+    if (!census->stage->rule->per)
+        strewi_census_group(census, &(Site){.cell = -1});
+    if (!strewi_stage_sweep(census->cook, census->stage, census->stage->bounds,
+                            (Wanted){.sites_only = true, .visit = count_rows, .context = census}))
+        return false;
+    if (census->groups.count < 2)
+        return true;
+    Candidate *mixed = census->candidates.items;
+    census->candidates.items = strewi_resize(census->arena, NULL, census->candidates.capacity, sizeof(Candidate));
+    for (int i = 0, end = 0; i < census->groups.count; i++)
+        census->groups.items[i].first = end += census->groups.items[i].count;
+    for (int i = census->candidates.count - 1; i >= 0; i--)
+        census->candidates.items[--census->groups.items[mixed[i].group].first] = mixed[i];
+    strewi_resize(census->arena, mixed, 0, 1);
+    return true;
+}
+
+static int compare_reading(const void *a, const void *b) {
+    const Candidate *first = a, *second = b;
+    const double differences[] = {first->tier - second->tier, first->anchor.z - second->anchor.z,
+                                  first->anchor.x - second->anchor.x, first->height - second->height};
+    for (int i = 0; i < COUNT_OF(differences); i++)
+        if (differences[i] != 0)
+            return differences[i] < 0 ? -1 : 1;
+    return (first->key > second->key) - (first->key < second->key);
+}
+
+void strewi_census_sort(Census *census) {
+    for (int i = 0; i < census->groups.count; i++)
+        if (census->groups.items[i].count > 1)
+            qsort(census->candidates.items + census->groups.items[i].first, (size_t)census->groups.items[i].count,
+                  sizeof(Candidate), compare_reading);
+}

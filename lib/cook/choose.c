@@ -1,0 +1,171 @@
+/* Which entity goes on a site, and how it is turned to fit there. */
+#include "lib/cook/steps.h"
+#include "lib/sites/sites.h"
+
+enum { NORTH_EAST = 16, SOUTH_EAST = 32, SOUTH_WEST = 64 };
+
+static const MapEntry *find_entry(const Choice *choice, int topology) {
+    for (int i = 0; i < choice->map.count; i++)
+        if (choice->map.items[i].topology == topology)
+            return &choice->map.items[i];
+    return NULL;
+}
+
+static bool turns_into(int open, int mask) {
+    return open == mask || turn_mask(open, 1) == mask || turn_mask(open, 2) == mask || turn_mask(open, 3) == mask;
+}
+
+/* The entry for a tile that knows its diagonal neighbours, and the sides that such a piece has by default. */
+static const MapEntry *find_by_diagonals(const Choice *choice, int mask, int *open) {
+    static const struct {
+        int topology, open;
+    } classes[] = {{TOPOLOGY_CENTER, 255},
+                   {TOPOLOGY_SIDE, OPEN_EAST | OPEN_SOUTH | OPEN_WEST | SOUTH_EAST | SOUTH_WEST},
+                   {TOPOLOGY_OUTER, OPEN_EAST | OPEN_SOUTH | SOUTH_EAST},
+                   {TOPOLOGY_INNER, OPEN_SIDES | NORTH_EAST | SOUTH_EAST | SOUTH_WEST}};
+    for (int i = 0; i < choice->map.count; i++)
+        if (choice->map.items[i].topology == TOPOLOGY_MASK && turns_into(*open = choice->map.items[i].mask, mask))
+            return &choice->map.items[i];
+    for (int i = 0; i < COUNT_OF(classes); i++)
+        if (turns_into(*open = classes[i].open, mask))
+            return find_entry(choice, classes[i].topology);
+    return NULL;
+}
+
+static const MapEntry *find_for_site(const Choice *choice, const Site *site, int *open) {
+    const MapEntry *entry = site->topology == TOPOLOGY_ROOM ? find_entry(choice, TOPOLOGY_ROOM) : NULL;
+    *open = -1;
+    if (entry)
+        return entry;
+    if (site->flags & SITE_HAS_DIAGONALS && (entry = find_by_diagonals(choice, site->mask, open)))
+        return entry;
+    Site plain;
+    site_set_mask(&plain, site->mask);
+    bool is_room = site->topology == TOPOLOGY_ROOM;
+    /* What a kit may have in place of the exact shape, best first. */
+    const int keys[] = {is_room ? TOPOLOGY_OTHER : site->topology,
+                        site->type == SITE_CORNER || is_room ? plain.topology : site->topology,
+                        site->flags & SITE_HAS_DIAGONALS && plain.topology == TOPOLOGY_X ? TOPOLOGY_CENTER
+                                                                                         : TOPOLOGY_OTHER,
+                        TOPOLOGY_OTHER};
+    for (int i = 0; i < COUNT_OF(keys) && !entry; i++)
+        entry = find_entry(choice, keys[i]);
+    *open = entry ? strewi_topology_sides(entry->topology) : -1;
+    return entry;
+}
+
+Pick strewi_choice_pick(Worker *worker, const Stage *stage, const Choice *choice, const Site *site) {
+    Reference reference = choice->reference;
+    int open = -1;
+    if (choice->map.count) {
+        const MapEntry *entry = find_for_site(choice, site, &open);
+        const Rule *rule = stage->rule;
+        if (!entry && rule->layer == LAYER_STRUCTURE && (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) >> rule->on & 1)
+            WORKER_FAIL(worker, choice->place,
+                        "cell %s needs a piece of shape %s, with the sides \"%s\", and this map has none; add \"%s\" "
+                        "or \"other\" with a piece that stands in, or with null to leave it empty",
+                        site_name(worker, site), strewi_topology_names[site->topology],
+                        strewi_sides_text(worker->arena, site->mask), strewi_topology_names[site->topology]);
+        reference = entry ? entry->reference : (Reference){0};
+    }
+    if (!reference.given)
+        return NO_PICK;
+    Pick pick = pick_of(reference.entity, reference.varies);
+    int own = cook_entity(worker->cook, reference.entity)->open;
+    pick.open = (int16_t)(own >= 0 ? own : open);
+    return pick;
+}
+
+/* The quarter turns, within the site's frame, after which a piece's open sides agree best with the site's. */
+static int best_turns(int open, const Site *site) {
+    int best = 0, best_score = INT32_MIN, mask = open > OPEN_SIDES ? site->mask : site->mask & OPEN_SIDES;
+    open = turn_mask(open, site->turns);
+    for (int turns = 0; turns < 4; turns++, open = turn_mask(open, 1)) {
+        if (open == mask)
+            return turns;
+        int score = 8 * count_sides((unsigned)(open & mask)) - count_sides((unsigned)(open ^ mask) >> 4);
+        best = score > best_score ? turns : best;
+        best_score = most_of(best_score, score);
+    }
+    return best;
+}
+
+static const Entity *neighbour(const Cook *cook, const Rows *rows, int row, int other) {
+    if (other < 0 || other >= rows->count || !(rows->sites[most_of(row, other)].flags & SITE_FOLLOWS) ||
+        rows->sites[other].run != rows->sites[row].run ||
+        rows->sites[other].address.storey != rows->sites[row].address.storey)
+        return NULL;
+    const Pick *pick = &rows->picks[other];
+    const Entity *entity = pick->entity >= 0 ? cook_entity(cook, pick->entity) : NULL;
+    /* The one on the right only counts if it has no draw to come. */
+    return entity && (other < row || !((pick->flags & PICK_VARIES || entity->always_draws) && entity->variants.count))
+               ? entity
+               : NULL;
+}
+
+static int draw_constrained(Worker *worker, const Stage *stage, const Rows *rows, int row, uint64_t bits) {
+    const Cook *cook = worker->cook;
+    const Pick *pick = &rows->picks[row];
+    const Site *site = &rows->sites[row];
+    const Entity *base = cook_entity(cook, pick->entity);
+    int limit =
+        stage->limits.count ? table_get(&stage->chosen, row_draw_key(cook, stage, rows, row, CHANNEL_SELECT)) : 0;
+    Constraints constraints = {site, limit > 0 ? stage->limits.items[limit - 1] : 0, .plain = stage->plain};
+    if (stage->minds_neighbours) {
+        constraints.left = neighbour(cook, rows, row, row - 1);
+        constraints.right = neighbour(cook, rows, row, row + 1);
+    }
+    int entity = -1;
+    for (int distinct = stage->rule->distinct; entity < 0 && distinct >= 0; distinct--) {
+        constraints.distinct = distinct;
+        entity = strewi_draw_entity(cook, pick->entity, pick->flags & PICK_VARIES, bits, &constraints);
+    }
+    if (entity >= 0 || !(site->flags & SITE_IS_SLOT) || site->type == SITE_CORNER)
+        return entity;
+    if (base->instead.given)
+        entity = strewi_draw_entity(cook, base->instead.entity, base->instead.varies, bits, &constraints);
+    if (entity < 0 && site->flags & SITE_CRAMPED) {
+        constraints.plain = NULL;
+        entity = strewi_draw_entity(cook, pick->entity, pick->flags & PICK_VARIES, bits, &constraints);
+        entity = entity >= 0 && stage->plain[entity] >= 0 ? stage->plain[entity] : entity;
+    }
+    if (entity < 0)
+        WORKER_FAIL(worker, base->json->key_place,
+                    "rule \"%s\" cannot put \"%s\" at %s: %s; give it an \"instead\", or a variant that can go there",
+                    stage->rule->name, base->level.name, site_name(worker, site),
+                    site->flags & SITE_SEALED && !constraints.left && !constraints.right
+                        ? "its gap would lead round a lock"
+                        : "it may not stand beside its neighbours");
+    return entity;
+}
+
+void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
+    const Cook *cook = worker->cook;
+    bool all_kept = true, constrained = stage->minds_neighbours || stage->limits.count;
+    for (int row = 0; row < rows->count; row++) {
+        Pick *pick = &rows->picks[row];
+        const Site *site = &rows->sites[row];
+        if (pick->entity < 0)
+            *pick = strewi_choice_pick(worker, stage, &stage->rule->place, site);
+        if (pick->entity >= 0) {
+            const Entity *base = cook_entity(cook, pick->entity);
+            bool bound = constrained || site->flags & (SITE_SEALED | SITE_CRAMPED) ||
+                         (site->angle > 0 && stage->rule->on == SITE_CORNER);
+            if (bound || ((pick->flags & PICK_VARIES || base->always_draws) && base->variants.count)) {
+                uint64_t bits =
+                    draw_bits(stage->channels[CHANNEL_VARIANT], row_draw_key(cook, stage, rows, row, CHANNEL_VARIANT));
+                pick->base = (int16_t)pick->entity;
+                pick->entity = bound ? draw_constrained(worker, stage, rows, row, bits)
+                                     : strewi_draw_from(cook, &base->variants, pick->entity, bits, NULL);
+            }
+        }
+        all_kept &= rows->keep[row] = pick->entity >= 0;
+        int open = pick->entity >= 0 && cook_entity(cook, pick->entity)->open >= 0
+                       ? cook_entity(cook, pick->entity)->open
+                       : pick->open;
+        if (open >= 0 && (ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> stage->rule->on & 1)
+            pick->turns = (uint8_t)best_turns(open, site);
+    }
+    if (!all_kept)
+        strewi_rows_narrow(worker, stage, rows, STEP_MAP);
+}

@@ -1,0 +1,118 @@
+/* A cook's shared state, and its stages. A stage is the manual or the random part of a rule. Once the stages are
+ * settled nothing here changes, so windows may be cooked in any order and on any thread. */
+#ifndef STREW_LIB_COOK_STAGE_H
+#define STREW_LIB_COOK_STAGE_H
+
+#include "lib/cook/rows.h"
+
+/* What can take a row out, in the order in which it comes. The clauses of `where` are the first steps. */
+typedef enum {
+    STEP_CLAUSES = 24,
+    STEP_AVOID = STEP_CLAUSES,
+    STEP_NEAR,
+    STEP_MASK,
+    STEP_CLUMP,
+    STEP_CHANCE,
+    STEP_DEMAND, /* `at`, `every`, `count` or `budget` took others */
+    STEP_MAP,
+    STEP_FOOTPRINT,
+    STEP_LAYER,
+    STEP_EDIT,
+    STEP_OVERLAP,
+    STEP_CROWD, /* too near another of its own rule */
+    STEP_WAY,
+    STEP_COUNT
+} Step;
+
+/* What became of a stage's sites. */
+typedef struct {
+    int64_t dropped[STEP_COUNT];
+    int64_t placed;    /* sites that got an entity */
+    int64_t fell_back; /* runs too short for every pattern */
+} Tally;
+
+/* A stage needs another's placements as far as `reach` from its own sites. */
+typedef struct {
+    int stage;
+    double reach;
+} Need;
+
+typedef struct Stage {
+    const Rule *rule;
+    int index;
+    bool manual;
+    const struct Stage *manual_part; /* of the same rule, whose sites the random part leaves alone */
+    uint64_t hash;                   /* of the rule's name */
+    uint64_t channels[CHANNEL_COUNT];
+    const Shape *shape, *terrain; /* or NULL */
+
+    /* Which steps it has. */
+    bool lays;       /* its sites are runs or columns, which become pieces */
+    bool needs_cell; /* sites off the grid must look up the cell under them */
+    bool is_wall;    /* it places upright structure */
+    bool blocks, is_obstacle, has_footprints, crowds, minds_neighbours;
+    bool yields_layer, claims_layer; /* an earlier stage, or a later one, competes for its sites */
+    bool feeds;                      /* another stage reads its placements */
+
+    ARRAY(Need) needs;
+    double reach;   /* from an anchor to the farthest point of what goes there */
+    double halo;    /* how far its own sites can affect one another */
+    double depth;   /* halos and reaches, added along its needs */
+    double highest; /* no claim of its own or of a later stage is above this */
+    int family;     /* the first of the stages that are tied to it by needs */
+
+    /* Set by its source. */
+    Region bounds;  /* holds every anchor */
+    double density; /* sites for each square metre, roughly */
+    void *source;
+    int first_surface;       /* the level entity made for its first site, or 0 */
+    const int *plain;        /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
+    bool filtered, selected; /* the source has already applied `where`, or the selection too */
+
+    /* Set by settling its demands. */
+    bool choosy;          /* only the sites in `chosen` are taken */
+    Table chosen;         /* a select key, to 0 or an index into `limits` plus one */
+    ARRAY(double) limits; /* the most that a site's entity may cost */
+    bool unselective;     /* for a moment, every site is taken */
+} Stage;
+
+typedef struct Cook {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const Ruleset *ruleset;
+    int64_t seed;
+    Plan plan;
+    ARRAY(Stage) stages; /* in the order in which they compete */
+    int *first_blocks;   /* for each shape */
+    struct Walls *walls; /* NULL until a stage needs them */
+    struct Lanes *lanes; /* streets only */
+    Table trims;         /* a corner's id, to what its cap takes from each run, in tenths of a millimetre */
+    ARRAY(LevelEntity) entities;
+    bool tiled;            /* only a part of the level will be cooked */
+    struct Worker *worker; /* for what is settled before the windows */
+} Cook;
+
+static inline const Entity *cook_entity(const Cook *cook, int entity) {
+    return &cook->ruleset->entities[entity];
+}
+
+static inline uint64_t stage_key(const Stage *stage, uint64_t site_id) {
+    return hash_join(stage->hash, site_id);
+}
+
+/* Makes the stages, in order. It needs no plan. */
+void strewi_stages_order(Cook *cook);
+/* Works out what each stage needs of the others, and how far that reaches. */
+void strewi_stages_link(Cook *cook);
+
+/* The id of a site's group, or 0 if it is in none. */
+uint64_t strewi_group_of(const Cook *cook, const Site *site, Group group);
+
+/* What a row's draws on a channel are made from: its key, or with `same` its group. */
+static inline uint64_t row_draw_key(const Cook *cook, const Stage *stage, const Rows *rows, int row, int channel) {
+    uint64_t group =
+        stage->rule->same[channel] ? strewi_group_of(cook, &rows->sites[row], (Group)stage->rule->same[channel]) : 0;
+    return group ? group : rows->keys[row];
+}
+
+#endif

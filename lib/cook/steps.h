@@ -1,0 +1,67 @@
+/* The steps that turn a stage's sites into placements, in their order. Each narrows or fills a block of rows. */
+#ifndef STREW_LIB_COOK_STEPS_H
+#define STREW_LIB_COOK_STEPS_H
+
+#include "lib/cook/worker.h"
+
+/* `where`. */
+void strewi_step_filter(Worker *worker, const Stage *stage, Rows *rows);
+/* The step of the first clause that a site fails, or -1. `data` may be NULL for a site with no host. */
+int strewi_failed_clause(const Cook *cook, const Shape *terrain, const Filter *filter, const Site *site,
+                         const float *data);
+
+/* `avoid`, `near`, `mask` and `clump`. */
+void strewi_step_proximity(Worker *worker, const Stage *stage, Rows *rows);
+
+/* Ranks the rows, and applies `chance` and what the demands have settled. */
+void strewi_step_select(Worker *worker, const Stage *stage, Rows *rows);
+
+/* Gives each row its entity, turned to fit. */
+void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows);
+/* What a choice has for a site. Its entity is -1 if that is nothing. */
+Pick strewi_choice_pick(Worker *worker, const Stage *stage, const Choice *choice, const Site *site);
+
+/* What a drawn entity must be like. All zeros allow anything. */
+typedef struct {
+    const Site *site;
+    double most_cost;
+    const Entity *left, *right; /* its neighbours on a run */
+    bool distinct;
+    const int *plain; /* for each entity, a flatter one that stands in for it, or -1 */
+} Constraints;
+/* The variant of an entity, or the entity itself, for random `bits`; or -1 if none meets the constraints, which may be
+ * NULL. */
+int strewi_draw_entity(const Cook *cook, int entity, bool varies, uint64_t bits, const Constraints *constraints);
+/* The same from any pool. */
+int strewi_draw_from(const Cook *cook, const Pool *pool, int owner, uint64_t bits, const Constraints *constraints);
+
+/* Finds room for entities of several cells, and drops sites whose layer an earlier stage holds. */
+void strewi_step_vacancy(Worker *worker, const Stage *stage, Rows *rows);
+/* Notes the sites that the rows hold, for later stages. */
+void strewi_layers_hold(Worker *worker, const Stage *stage, const Rows *rows);
+
+/* Draws poses, materials and data. */
+void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows);
+/* Adds a row for each part of a composite, after all the others. Rows must not be narrowed afterwards. */
+void strewi_step_parts(Worker *worker, const Stage *stage, Rows *rows);
+/* The scale in width that fits an entity into a site's slot. */
+float strewi_slot_scale(const Site *site, const Entity *entity);
+/* A pose within another, which may be stretched and mirrored. */
+Pose strewi_pose_within(const Pose *outer, Vector offset, Quaternion rotation, Vector scale);
+
+/* Drops rows that overlap an obstacle, come too near one of their own, or cut a way. */
+void strewi_step_claims(Worker *worker, const Stage *stage, Rows *rows);
+/* Marks in `keep` the rows that cut no way. `worker->nearby` holds their claims, in the same order. */
+void strewi_ways_judge(Worker *worker, const Stage *stage, Rows *rows);
+/* Prepares what the ways need of the plan, and checks that the agent fits between the walls. Returns false after an
+ * error. */
+bool strewi_ways_prepare(Cook *cook);
+/* How far one blocking placement can affect the verdict on another, beyond their own sizes. */
+double strewi_ways_reach(const Cook *cook);
+
+/* Whether a wall piece has an opening that the agent could use. */
+static inline bool entity_lets_through(const Cook *cook, const Entity *entity) {
+    return entity->gap[0] >= 2 * cook->ruleset->agent.radius;
+}
+
+#endif

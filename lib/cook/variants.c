@@ -1,0 +1,78 @@
+/* Drawing one entity from a pool. Each variant has a draw of its own, so a changed weight disturbs no other pair. */
+#include "lib/cook/steps.h"
+
+static bool in_family(const Cook *cook, Reference reference, const Entity *entity) {
+    const Entity *head = cook_entity(cook, reference.entity);
+    for (int i = 0; head != entity && (reference.varies || head->always_draws) && i < head->variants.count; i++) {
+        Reference variant = head->variants.items[i].reference;
+        if (variant.entity != reference.entity && in_family(cook, variant, entity))
+            return true;
+    }
+    return head == entity;
+}
+
+static bool accepts(const Cook *cook, const Entity *entity, const Entity *neighbour) {
+    for (int i = 0; i < entity->beside.count; i++)
+        if (in_family(cook, entity->beside.items[i].reference, neighbour))
+            return true;
+    return !entity->beside.count;
+}
+
+static bool suits(const Cook *cook, const Entity *entity, const Entity *neighbour, bool distinct) {
+    return !neighbour ||
+           ((!distinct || entity != neighbour) && accepts(cook, entity, neighbour) && accepts(cook, neighbour, entity));
+}
+
+static bool allows(const Cook *cook, const Constraints *constraints, int index) {
+    const Entity *entity = cook_entity(cook, index);
+    const Site *site = constraints->site;
+    if (site &&
+        ((site->flags & SITE_SEALED && entity_lets_through(cook, entity)) ||
+         (site->flags & SITE_CRAMPED && constraints->plain && constraints->plain[index] >= 0) ||
+         (site->angle > 0 && (site->angle < entity->angles.least - 0.01 || site->angle > entity->angles.most + 0.01))))
+        return false;
+    return (constraints->most_cost <= 0 || entity->cost <= constraints->most_cost) &&
+           suits(cook, entity, constraints->left, constraints->distinct) &&
+           suits(cook, entity, constraints->right, constraints->distinct);
+}
+
+static inline float score_of(const Variant *variant, uint64_t bits) {
+    uint64_t mixed = (bits ^ variant->hash) * 0x9e3779b97f4a7c15U;
+    return exponential_of((uint32_t)((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9U >> 32)) * variant->inverse_weight;
+}
+
+static int draw_variant(const Cook *cook, const Variant *variant, int owner, uint64_t bits,
+                        const Constraints *constraints) {
+    Reference reference = variant->reference;
+    if (reference.entity == owner || !(reference.varies || cook_entity(cook, reference.entity)->always_draws))
+        return !constraints || allows(cook, constraints, reference.entity) ? reference.entity : -1;
+    return strewi_draw_entity(cook, reference.entity, true, hash_join(bits, variant->hash), constraints);
+}
+
+int strewi_draw_from(const Cook *cook, const Pool *pool, int owner, uint64_t bits, const Constraints *constraints) {
+    /* A score and its index in one number keep the loop free of branches. A refused winner gives way to the next. */
+    for (uint64_t refused = 0;;) {
+        uint64_t best = UINT64_MAX;
+        for (int i = 0; i < pool->count; i++) {
+            float score = score_of(&pool->items[i], bits);
+            uint32_t pattern;
+            memcpy(&pattern, &score, sizeof pattern);
+            uint64_t entry = ((uint64_t)pattern << 32 | (uint32_t)i) - refused;
+            best = entry < best ? entry : best;
+        }
+        if (best + refused < refused || best == UINT64_MAX)
+            return -1;
+        best += refused;
+        int entity = draw_variant(cook, &pool->items[(uint32_t)best], owner, bits, constraints);
+        if (entity >= 0)
+            return entity;
+        refused = best + 1;
+    }
+}
+
+int strewi_draw_entity(const Cook *cook, int entity, bool varies, uint64_t bits, const Constraints *constraints) {
+    const Entity *base = cook_entity(cook, entity);
+    if ((varies || base->always_draws) && base->variants.count)
+        return strewi_draw_from(cook, &base->variants, entity, bits, constraints);
+    return !constraints || allows(cook, constraints, entity) ? entity : -1;
+}

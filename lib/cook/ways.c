@@ -1,0 +1,185 @@
+/* Nothing blocking may cut a way. Each space, which is a small room or else one cell, tries its candidates in rank
+ * order on a bitmap of where the agent's middle can be, and vetoes any that would part its gates: its open sides, keys,
+ * entry and exit. A space counts what it has accepted even if another vetoes it, so no verdict reaches past a space. */
+#include "lib/cook/steps.h"
+#include "lib/cook/walkable.h"
+#include "lib/sites/sites.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int space; /* its first cell */
+    int row;
+    uint64_t rank, key;
+} Trial;
+
+typedef struct Ways {
+    ARRAY(Trial) trials;
+    Walkable walkable;
+} Ways;
+
+/* The middle of every street stays clear. */
+typedef struct Lanes {
+    Claims claims;
+} Lanes;
+
+/* The room that a cell is judged with, or -1. */
+static int space_room(const Plan *plan, int cell) {
+    int index = plan_room(plan, cell);
+    const Room *room = index >= 0 ? &plan->rooms.items[index] : NULL;
+    return room && room->least.tier == room->most.tier && room->most.x - room->least.x < WIDEST_SPACE &&
+                   room->most.z - room->least.z < WIDEST_SPACE
+               ? index
+               : -1;
+}
+
+double strewi_ways_reach(const Cook *cook) {
+    const Plan *plan = &cook->plan;
+    int widest = 1;
+    for (int i = 0; i < plan->rooms.count; i++) {
+        const Room *room = &plan->rooms.items[i];
+        if (space_room(plan, room->middle) >= 0)
+            widest = most_of(widest, most_of(room->most.x - room->least.x, room->most.z - room->least.z) + 1);
+    }
+    return plan->grid.junctions ? 0 : (widest + 0.2) * plan->grid.cell + 3 * cook->ruleset->agent.radius;
+}
+
+static void lay_lanes(Cook *cook) {
+    const LevelLayout *grid = &cook->plan.grid;
+    Region bounds = ground_nowhere();
+    for (int cell = 0; cell < grid->cell_count; cell++)
+        bounds = region_join(bounds, region_around(spot_of(grid->junctions[cell]), grid->street_width));
+    cook->lanes = ALLOCATE(cook->arena, Lanes, 1);
+    Claims *claims = &cook->lanes->claims;
+    *claims = (Claims){cook->arena, .buckets = {.arena = cook->arena}};
+    strewi_claims_reset(claims, bounds, grid->street_width, grid->cell_count);
+    float radius = (float)cook->ruleset->agent.radius;
+    for (int cell = 0; cell < grid->cell_count; cell++)
+        for (int way = 0; way < 4; way++) {
+            if (!(grid->cells[cell] >> way & 1) || grid->links[cell][way] < cell)
+                continue;
+            Point from = grid->junctions[cell], to = grid->junctions[grid->links[cell][way]];
+            double length = spot_distance(spot_of(from), spot_of(to));
+            Claim lane = {{(from.x + to.x) / 2, (from.z + to.z) / 2},
+                          (float)((to.x - from.x) / length),
+                          (float)((to.z - from.z) / length),
+                          (float)length / 2 + radius,
+                          radius,
+                          -INFINITY,
+                          .top = INFINITY};
+            strewi_claims_add(claims, &lane, 0);
+        }
+}
+
+/* Walls and caps are not vetoed, so they must leave room by their sizes. */
+static bool check_clearance(const Cook *cook, const Stage *stage) {
+    const Ruleset *ruleset = cook->ruleset;
+    const Rule *rule = stage->rule;
+    for (int i = 0; i < ruleset->entity_count; i++) {
+        const Entity *entity = cook_entity(cook, i);
+        double taken =
+            rule->on == SITE_WALL ? 2 * entity->bounds.most.z : entity->bounds.most.x - entity->bounds.least.x;
+        if (rule->places[i] && !entity->parts.count && entity->bounds.least.y < ruleset->agent.height &&
+            ruleset->grid.cell - taken < 2 * ruleset->agent.radius)
+            return strewi_error(cook->diagnostics, entity->json->key_place,
+                                "rule \"%s\" puts \"%s\" on both sides of a corridor, which leaves %s m for an agent "
+                                "%s m wide; make the cells larger or the agent smaller",
+                                rule->name, entity->level.name, NUMBER_TEXT(greater(ruleset->grid.cell - taken, 0)),
+                                NUMBER_TEXT(2 * ruleset->agent.radius));
+    }
+    return true;
+}
+
+bool strewi_ways_prepare(Cook *cook) {
+    if (cook->plan.grid.junctions)
+        lay_lanes(cook);
+    bool fits = true, promised = cook->ruleset->locks.count || cook->ruleset->agent.json;
+    for (int i = 0; i < cook->stages.count && promised; i++) {
+        const Stage *stage = &cook->stages.items[i];
+        if (stage->is_wall && !stage->shape && !stage->rule->stack.count &&
+            (stage->rule->on == SITE_WALL || stage->rule->on == SITE_CORNER))
+            fits &= check_clearance(cook, stage);
+    }
+    return fits;
+}
+
+static bool crosses_lane(const Cook *cook, const Claim *claim, const Site *site) {
+    const Claims *lanes = &cook->lanes->claims;
+    BucketSearch search = buckets_search(&lanes->buckets, claim_region(claim, 0));
+    for (int i; !claim->passable && claim->bottom - site->position.y < cook->ruleset->agent.height &&
+                (i = buckets_next(&search)) >= 0;)
+        if (strewi_claims_overlap(claim, &lanes->claims.items[i]))
+            return true;
+    return false;
+}
+
+static bool covers_cell(const LevelLayout *grid, const Claim *claim, Cell cell) {
+    Point centre = layout_centre(grid, cell);
+    float half = (float)grid->cell / 2;
+    return strewi_claims_overlap(
+        claim, &(Claim){spot_of(centre), 1, 0, half, half, (float)centre.y, .top = (float)(centre.y + grid->height)});
+}
+
+/* Notes the spaces that a claim could narrow. Returns false if it stands on a stair or a landing. */
+static bool add_trials(Worker *worker, const Rows *rows, int row, double margin) {
+    const Plan *plan = &worker->cook->plan;
+    const LevelLayout *grid = &plan->grid;
+    const Claim *claim = &worker->nearby.claims.items[row];
+    CellSpan span = strewi_cell_span(grid, claim_region(claim, margin), 0);
+    for (int tier = 0; tier < grid->tiers; tier++) {
+        if (!claim_in_way(claim, tier * grid->height, &worker->cook->ruleset->agent))
+            continue;
+        for (int z = span.first_z, last = -1; z <= span.last_z; z++)
+            for (int x = span.first_x; x <= span.last_x; x++) {
+                int cell = layout_index(grid, x, z, tier), room = space_room(plan, cell);
+                int space = room >= 0 ? plan->rooms.items[room].middle : cell;
+                if (!plan_is_open(plan, cell))
+                    continue;
+                if (!claim->passable && (plan_is_stair(plan, cell) || plan->marks[cell] & MARK_LANDING) &&
+                    covers_cell(grid, claim, (Cell){x, z, tier}))
+                    return false;
+                if (space != last)
+                    PUSH(worker->arena, worker->ways->trials, (Trial){space, row, rows->ranks[row], rows->keys[row]});
+                last = space;
+            }
+    }
+    return true;
+}
+
+static int compare_trials(const void *a, const void *b) {
+    const Trial *first = a, *second = b;
+    if (first->space != second->space)
+        return first->space < second->space ? -1 : 1;
+    if (first->rank != second->rank)
+        return first->rank < second->rank ? -1 : 1;
+    return (first->key > second->key) - (first->key < second->key);
+}
+
+void strewi_ways_judge(Worker *worker, const Stage *stage, Rows *rows) {
+    const Cook *cook = worker->cook;
+    const Plan *plan = &cook->plan;
+    bool on_gate = stage->rule->on == SITE_ENTRY || stage->rule->on == SITE_EXIT;
+    Ways *ways = worker->ways = worker->ways ? worker->ways : ALLOCATE(worker->arena, Ways, 1);
+    ways->trials.count = 0;
+    for (int row = 0; row < rows->count; row++) {
+        if (!cook_entity(cook, rows->picks[row].entity)->level.blocking)
+            rows->keep[row] = true;
+        else if (cook->lanes)
+            rows->keep[row] = on_gate || !crosses_lane(cook, &worker->nearby.claims.items[row], &rows->sites[row]);
+        else
+            rows->keep[row] = add_trials(worker, rows, row, walkable_margin(cook->ruleset) * 1.5) || on_gate;
+    }
+    if (ways->trials.count)
+        qsort(ways->trials.items, (size_t)ways->trials.count, sizeof(Trial), compare_trials);
+    for (int i = 0; i < ways->trials.count; i++) {
+        const Trial *trial = &ways->trials.items[i];
+        bool is_first = !i || trial[-1].space != trial->space;
+        if (is_first)
+            strewi_walkable_begin(&ways->walkable, plan, trial->space, space_room(plan, trial->space),
+                                  &worker->obstacles);
+        if ((is_first || trial[-1].row != trial->row) &&
+            !strewi_walkable_try(&ways->walkable, &worker->nearby.claims.items[trial->row],
+                                 on_gate ? rows->sites[trial->row].cell : -1))
+            rows->keep[trial->row] = false;
+    }
+}

@@ -1,0 +1,182 @@
+/* Cooking one window: the one pipeline that every placement goes through. */
+#include "lib/cook/steps.h"
+#include "lib/sites/sites.h"
+
+enum { WINDOW_SITES = 2048, HALOS_ACROSS = 6 };
+
+Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
+    Worker *worker = ALLOCATE(arena, Worker, 1);
+    Rows empty = {arena, .data_count = cook->ruleset->data_names.count};
+    Claims none = {arena, .buckets = {.arena = arena}};
+    *worker = (Worker){
+        arena, cook, .rows = empty, .spare = empty, .obstacles = none, .nearby = none, .spaced = {.arena = arena}};
+    worker->kept = ALLOCATE(arena, Rows, cook->stages.count);
+    worker->regions = ALLOCATE(arena, Region, cook->stages.count);
+    worker->tallies = ALLOCATE(arena, Tally, cook->stages.count);
+    for (int i = 0; i < cook->stages.count; i++)
+        worker->kept[i] = empty;
+    return worker;
+}
+
+void strewi_rows_narrow(Worker *worker, const Stage *stage, Rows *rows, int step) {
+    int dropped = 0;
+    for (int row = 0; row < rows->count; row++)
+        if (!rows->keep[row])
+            dropped += region_holds(&worker->window, rows->sites[row].anchor);
+    worker->tallies[stage->index].dropped[step] += dropped;
+    for (int row = 0; worker->watch && row < rows->count; row++)
+        if (!rows->keep[row])
+            strewi_watch_row(worker, stage, rows, row, step);
+    strewi_rows_compact(rows);
+}
+
+/* Verdicts in the halo lack their own surroundings, so nothing may rest on them. */
+static void clip(Rows *rows, Region region) {
+    for (int row = 0; row < rows->count; row++)
+        rows->keep[row] = region_holds(&region, rows->sites[row].anchor);
+    strewi_rows_compact(rows);
+}
+
+static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
+    const SiteSource *source = strewi_site_source(worker->cook, stage);
+    Rows *rows = &worker->rows;
+    Region region = region_grow(worker->regions[stage->index], stage->halo);
+    rows_clear(rows);
+    if (region_is_empty(region_meet(region, stage->bounds)))
+        return;
+    source->sites(worker, stage, region_meet(region, stage->bounds), rows);
+    if (!stage->filtered)
+        strewi_step_filter(worker, stage, rows);
+    /* A run is selected whole, and then each of its pieces may have to give way. */
+    bool lays_runs = stage->lays && source == &strewi_run_source;
+    if (!lays_runs)
+        strewi_step_proximity(worker, stage, rows);
+    if (!stage->selected)
+        strewi_step_select(worker, stage, rows);
+    if (sites_only)
+        return;
+    if (stage->lays) {
+        rows_clear(&worker->spare);
+        source->lay(worker, stage, region, rows, &worker->spare);
+        rows_swap(rows, &worker->spare);
+    }
+    if (lays_runs)
+        strewi_step_proximity(worker, stage, rows);
+    strewi_step_choose(worker, stage, rows);
+    strewi_step_vacancy(worker, stage, rows);
+    strewi_step_vary(worker, stage, rows);
+    strewi_step_claims(worker, stage, rows);
+    if (stage->rule->replaces)
+        strewi_faces_replace(worker, stage, rows);
+    if (stage->halo > 0 || stage->minds_neighbours)
+        clip(rows, worker->regions[stage->index]);
+    strewi_layers_hold(worker, stage, rows);
+    strewi_step_parts(worker, stage, rows);
+}
+
+/* Hundreds of stages may be kept, so a sparse one does not get the large buffers that its sites needed. */
+static void keep_rows(Worker *worker, const Stage *stage) {
+    Rows *kept = &worker->kept[stage->index];
+    if (worker->rows.count > worker->rows.capacity / 8) {
+        rows_swap(kept, &worker->rows);
+        return;
+    }
+    for (int row = 0; row < worker->rows.count; row++)
+        strewi_rows_append(kept, &worker->rows, row);
+}
+
+static void find_regions(Worker *worker, const Wanted *wanted) {
+    const Stage *stages = worker->cook->stages.items;
+    int first = stages[wanted->stages[0]].family, last = wanted->stages[wanted->count - 1];
+    Region *regions = worker->regions, around = ground_nowhere();
+    for (int i = first; i <= last; i++) {
+        regions[i] = ground_nowhere();
+        rows_clear(&worker->kept[i]);
+    }
+    for (int i = 0; i < wanted->count; i++)
+        regions[wanted->stages[i]] = worker->window;
+    double size = INFINITY, expected = 0;
+    for (int i = last; i >= first; i--) {
+        if (region_is_empty(regions[i]))
+            continue;
+        for (const Need *need = stages[i].needs.items;
+             stages[i].needs.count && need < stages[i].needs.items + stages[i].needs.count; need++)
+            regions[need->stage] =
+                region_join(regions[need->stage], region_grow(regions[i], stages[i].halo + need->reach));
+        Region held = region_meet(regions[i], stages[i].bounds);
+        if (stages[i].is_obstacle && !region_is_empty(held)) {
+            around = region_join(around, held);
+            size = lesser(size, 2 * stages[i].reach);
+            expected += region_area(held) * stages[i].density;
+        }
+    }
+    worker->obstacle_stages = first;
+    strewi_claims_reset(&worker->obstacles, around, region_is_empty(around) ? 1 : size, floor_to_int(expected / 2));
+}
+
+void strewi_window_cook(Worker *worker, Region window, const Wanted *wanted) {
+    const Stage *stages = worker->cook->stages.items;
+    worker->window = window;
+    find_regions(worker, wanted);
+    strewi_table_clear(&worker->layers);
+    for (int i = stages[wanted->stages[0]].family, next = 0; next < wanted->count; i++) {
+        if (region_is_empty(worker->regions[i]))
+            continue;
+        bool is_wanted = i == wanted->stages[next];
+        cook_stage(worker, &stages[i], is_wanted && wanted->sites_only);
+        if (stages[i].feeds && !(is_wanted && wanted->count == 1))
+            keep_rows(worker, &stages[i]);
+        else if (is_wanted && wanted->visit)
+            wanted->visit(wanted->context, &stages[i], &worker->rows);
+        next += is_wanted;
+    }
+    /* These come last, as an override may have replaced some of their rows. */
+    for (int i = 0; i < wanted->count && wanted->count > 1; i++)
+        if (stages[wanted->stages[i]].feeds)
+            wanted->visit(wanted->context, &stages[wanted->stages[i]], &worker->kept[wanted->stages[i]]);
+}
+
+double strewi_window_size(const Cook *cook, const int *stages, int count) {
+    const Stage *all = cook->stages.items;
+    double density = 1e-12, depth = 0, least = 0x1p-6;
+    for (int i = all[stages[0]].family; i <= stages[count - 1]; i++) {
+        if (all[i].family != all[stages[0]].family)
+            continue;
+        /* Packed points need a wide halo of their own, and scattered ones are made a lattice cell at a time. */
+        density = greater(density, rule_packs(all[i].rule) ? all[i].density / 8 : all[i].density);
+        least = all[i].rule->on == SITE_AREA && !rule_packs(all[i].rule) ? 8 : least;
+    }
+    for (int i = 0; i < count; i++)
+        depth = greater(depth, all[stages[i]].depth);
+    double size = least;
+    while (size * size * density < WINDOW_SITES / 2.0 || size < HALOS_ACROSS * depth)
+        size *= 2;
+    return size;
+}
+
+Windows strewi_windows(Region bounds, double size) {
+    if (region_is_empty(bounds))
+        return (Windows){size, 0, 0, 0, 0};
+    double x = floor(bounds.least.x / size), z = floor(bounds.least.z / size);
+    return (Windows){size, (int64_t)x, (int64_t)z, (int64_t)(ceil(bounds.most.x / size) - x),
+                     (int64_t)(ceil(bounds.most.z / size) - z)};
+}
+
+bool strewi_stage_sweep(Cook *cook, const Stage *stage, Region bounds, Wanted wanted) {
+    Worker *worker = cook->worker;
+    wanted.stages = &stage->index;
+    wanted.count = 1;
+    bounds = region_meet(bounds, stage->bounds);
+    Windows windows = strewi_windows(bounds, strewi_window_size(cook, &stage->index, 1));
+    /* What a sweep drops is counted again when the windows are cooked. */
+    Tally *tallies = worker->tallies;
+    Arena *scratch = strewi_arena_create(cook->arena);
+    worker->tallies = ALLOCATE(scratch, Tally, stage->index + 1);
+    for (int64_t i = 0; i < windows.width * windows.depth && !worker->failure; i++)
+        strewi_window_cook(worker, region_meet(windows_at(&windows, i), bounds), &wanted);
+    if (wanted.tally)
+        *wanted.tally = worker->tallies[stage->index];
+    worker->tallies = tallies;
+    strewi_arena_destroy(scratch);
+    return !worker->failure || strewi_error(cook->diagnostics, worker->failure_place, "%s", worker->failure);
+}

@@ -1,0 +1,106 @@
+/* One thread's state while it cooks windows. A window's placements are a pure function of the cook and the region. */
+#ifndef STREW_LIB_COOK_WORKER_H
+#define STREW_LIB_COOK_WORKER_H
+
+#include "grammar/fit.h"
+#include "lib/cook/claim.h"
+#include "lib/cook/stage.h"
+#include "lib/scatter/spaced.h"
+
+/* What happened to a watched row. */
+typedef struct {
+    int stage;
+    int step; /* that dropped it, or STEP_COUNT if it was placed */
+    int rival;
+    uint64_t key;
+    Site site;
+    Pick pick;
+    Pose pose;
+    float data[MOST_DATA_NAMES];
+} Sighting;
+
+/* Follows one key, or the sites at one address, through the real steps. */
+typedef struct {
+    bool by_key;
+    uint64_t key;
+    Address address;
+    ARRAY(Sighting) sightings;
+} Watch;
+
+typedef struct Worker {
+    Arena *arena;
+    const Cook *cook;
+    Region window;
+    Rows rows, spare;
+    Rows *kept;          /* for each stage that feeds another: its placements in this window and its halo */
+    Region *regions;     /* for each stage: where this window needs it */
+    Tally *tallies;      /* for each stage; only sites in the window count */
+    Watch *watch;        /* or NULL */
+    const char *failure; /* the first error, or NULL */
+    Place failure_place;
+
+    /* Scratch that the steps reuse. */
+    Table layers, fit_indices, seen;
+    ARRAY(Fit) fits;
+    Claims obstacles, nearby;
+    int obstacle_stages; /* those before this one are among the obstacles */
+    ARRAY(struct Contender) contenders;
+    Integers numbers;
+    SpacedField spaced;
+    struct Ways *ways;
+} Worker;
+
+Worker *strewi_worker_create(Arena *arena, const Cook *cook);
+
+/* Notes an error that a window has found. The steps go on, and whoever asked for the window reports it. */
+#define WORKER_FAIL(worker, place, ...)                                                                                \
+    ((worker)->failure                                                                                                 \
+         ? (void)0                                                                                                     \
+         : (void)((worker)->failure_place = (place), (worker)->failure = strewi_format((worker)->arena, __VA_ARGS__)))
+
+static inline const char *site_name(const Worker *worker, const Site *site) {
+    return site->address.kind == ADDRESS_POINT
+               ? strewi_format(worker->arena, "x %s, z %s", NUMBER_TEXT(site->anchor.x), NUMBER_TEXT(site->anchor.z))
+               : strewi_address_text(worker->arena, worker->cook->ruleset, site->address);
+}
+
+/* Which stages are wanted from a window, and who gets their rows. Rows may lie outside the window. */
+typedef struct {
+    const int *stages; /* in order */
+    int count;
+    bool sites_only;                                                    /* stop once the sites are selected */
+    void (*visit)(void *context, const Stage *stage, const Rows *rows); /* may be NULL for one stage */
+    void *context;
+    Tally *tally; /* for a sweep: gets what the stage dropped; may be NULL */
+} Wanted;
+
+void strewi_window_cook(Worker *worker, Region window, const Wanted *wanted);
+
+/* Squares on a lattice through the origin. */
+typedef struct {
+    double size;
+    int64_t first_x, first_z, width, depth;
+} Windows;
+
+/* The size of window that suits these stages and all that they need. */
+double strewi_window_size(const Cook *cook, const int *stages, int count);
+/* Those that touch `bounds`, which must be finite. */
+Windows strewi_windows(Region bounds, double size);
+
+static inline Region windows_at(const Windows *windows, int64_t index) {
+    double x = (double)(windows->first_x + index % windows->width),
+           z = (double)(windows->first_z + index / windows->width);
+    return (Region){{x * windows->size, z * windows->size}, {(x + 1) * windows->size, (z + 1) * windows->size}};
+}
+
+/* Cooks one stage alone, window by window over `bounds`, on the cook's own worker. Returns false after an error. */
+bool strewi_stage_sweep(Cook *cook, const Stage *stage, Region bounds, Wanted wanted);
+
+/* Removes the rows that `keep` does not mark, and counts them against the step. */
+void strewi_rows_narrow(Worker *worker, const Stage *stage, Rows *rows, int step);
+/* Notes a row if the worker's watch, which must be set, is on it. */
+void strewi_watch_row(Worker *worker, const Stage *stage, const Rows *rows, int row, int step);
+/* Why a step took a site out, as in `it does not pass "zone" in "where"`. */
+const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival);
+
+#endif

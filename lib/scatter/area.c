@@ -1,0 +1,119 @@
+#include "lib/scatter/area.h"
+
+#include "lib/sites/sites.h"
+
+#define LATTICE 8.0 /* metres; changing it changes every scatter */
+
+typedef struct {
+    double area;
+} Scatter;
+
+/* With "spacing": "size" alone, enough darts that few gaps for the smallest variant are left. */
+static double density_by_size(const Cook *cook, const Rule *rule) {
+    double least = INFINITY;
+    for (int i = 0; i < cook->ruleset->entity_count; i++) {
+        const Entity *entity = cook_entity(cook, i);
+        double own = entity->spacing > 0 ? entity->spacing : entity->level.size.x;
+        least = rule->places[i] && own > 0 ? lesser(least, own) : least;
+    }
+    least *= lesser(fabs(rule->variation.scale.axes[0].least), fabs(rule->variation.scale.axes[0].most));
+    return lesser(4 / (least * least), 1e4);
+}
+
+static void prepare(Cook *cook, Stage *stage) {
+    const Rule *rule = stage->rule;
+    const LevelLayout *grid = &cook->plan.grid;
+    Scatter *scatter = stage->source = ALLOCATE(cook->arena, Scatter, 1);
+    stage->bounds = stage->shape       ? stage->shape->bounds
+                    : grid->cell_count ? strewi_layout_bounds(&cook->plan)
+                                       : ground_everywhere();
+    scatter->area = stage->shape       ? strewi_shape_area(stage->shape)
+                    : grid->cell_count ? grid->cell_count * grid->cell * grid->cell
+                                       : INFINITY;
+    stage->density = rule_packs(rule) ? 0.75 / (rule->spacing.distance * rule->spacing.distance)
+                     : rule->density > 0 || !rule->spacing.by_size ? rule->density
+                                                                   : density_by_size(cook, rule);
+}
+
+void strewi_area_expect(const Cook *cook, Stage *stage, double count) {
+    double area = ((const Scatter *)stage->source)->area, cell = cook->ruleset->grid.cell;
+    area = stage->rule->per && stage->rule->per != GROUP_LEVEL ? lesser(area, cell * cell) : area;
+    stage->density = area > 0 ? count / area : 0;
+}
+
+bool strewi_area_double(Stage *stage, double most) {
+    double count = 2 * stage->density * ((const Scatter *)stage->source)->area;
+    bool may = count > 0 && count <= most;
+    stage->density *= may ? 2 : 1;
+    return may;
+}
+
+static inline void add_point(const Cook *cook, const Stage *stage, Rows *rows, Address address, Spot spot, uint64_t key,
+                             uint64_t rank) {
+    const Plan *plan = &cook->plan;
+    bool on_cells = !stage->shape && plan->grid.cell_count;
+    int cell = on_cells ? strewi_plan_cell_at(plan, spot, address.tier) : -1;
+    if (on_cells && (!plan_is_open(plan, cell) || plan_is_stair(plan, cell)))
+        return;
+    Site *site = rows_add(rows, key, NO_PICK);
+    *site = site_at(SITE_AREA, address, (Point){spot.x, address.tier * plan->grid.height, spot.z}, NO_ROTATION);
+    rows->ranks[rows->count - 1] = rank;
+    if (on_cells)
+        site_set_cell(plan, site, cell);
+    else if (stage->terrain || stage->needs_cell || (stage->shape && stage->shape->level != 0))
+        strewi_site_ground(cook, stage, site);
+}
+
+static uint64_t tier_hash(uint64_t hash, int tier) {
+    return hash_join(hash, (uint64_t)tier);
+}
+
+static void add_packed(Worker *worker, const Stage *stage, Region region, int tier, Rows *rows) {
+    uint64_t channel = tier_hash(stage->channels[CHANNEL_SELECT], tier), hash = tier_hash(stage->hash, tier);
+    bool covered = !stage->shape || strewi_shape_cover(stage->shape, region) == COVER_ALL;
+    strewi_spaced_points(&worker->spaced, channel, stage->rule->spacing.distance, region);
+    for (const SpacedPoint *point = worker->spaced.points.items;
+         worker->spaced.points.count && point < worker->spaced.points.items + worker->spaced.points.count; point++) {
+        uint64_t key = hash_pair(hash, point->x, point->z);
+        if (covered || strewi_shape_contains(stage->shape, point->spot))
+            add_point(worker->cook, stage, rows,
+                      (Address){point->x, point->z, 0, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0}, point->spot, key,
+                      draw_bits(channel, key));
+    }
+}
+
+static void add_arrivals(const Cook *cook, const Stage *stage, Region region, Address address, bool covered,
+                         Rows *rows) {
+    Region square = {{address.x * LATTICE, address.z * LATTICE},
+                     {(address.x + 1) * LATTICE, (address.z + 1) * LATTICE}};
+    double expected = stage->density * LATTICE * LATTICE;
+    /* Asking about a whole square only pays if it has several points. */
+    Cover cover = covered ? COVER_ALL : expected < 2 ? COVER_PART : strewi_shape_cover(stage->shape, square);
+    uint64_t hash = hash_pair(tier_hash(stage->hash, address.tier), address.x, address.z);
+    for (address.bay = 0; cover != COVER_NONE && address.bay < expected; address.bay++) {
+        uint64_t key = hash_join(hash, (uint64_t)address.bay), bits = draw_bits(stage->channels[CHANNEL_SELECT], key);
+        uint32_t lateness = (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32);
+        Spot spot = {square.least.x + (double)(uint32_t)bits * (LATTICE * 0x1p-32),
+                     square.least.z + (double)(uint32_t)(bits >> 32) * (LATTICE * 0x1p-32)};
+        if (address.bay + lateness * 0x1p-32 < expected && region_holds(&region, spot) &&
+            (cover == COVER_ALL || strewi_shape_contains(stage->shape, spot)))
+            add_point(cook, stage, rows, address, spot, key, (uint64_t)address.bay << 32 | lateness);
+    }
+}
+
+static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
+    Cover cover = stage->shape ? strewi_shape_cover(stage->shape, region) : COVER_ALL;
+    for (int tier = 0; cover != COVER_NONE && tier < (stage->shape ? 1 : most_of(worker->cook->plan.grid.tiers, 1));
+         tier++) {
+        if (rule_packs(stage->rule)) {
+            add_packed(worker, stage, region, tier, rows);
+            continue;
+        }
+        for (int z = floor_to_int(region.least.z / LATTICE); z * LATTICE < region.most.z; z++)
+            for (int x = floor_to_int(region.least.x / LATTICE); x * LATTICE < region.most.x; x++)
+                add_arrivals(worker->cook, stage, region,
+                             (Address){x, z, 0, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0}, cover == COVER_ALL, rows);
+    }
+}
+
+const SiteSource strewi_area_source = {prepare, add_sites, NULL, NULL};

@@ -1,0 +1,12 @@
+/* Random points over an area. They arrive one by one on a fixed lattice of the world, so a higher density only adds. */
+#ifndef STREW_LIB_SCATTER_AREA_H
+#define STREW_LIB_SCATTER_AREA_H
+
+#include "lib/cook/stage.h"
+
+/* Sets a prepared stage's density so that the whole area, or with `per` each cell, has about this many points. */
+void strewi_area_expect(const Cook *cook, Stage *stage, double count);
+/* Doubles the density, unless the area would then have over `most` points. */
+bool strewi_area_double(Stage *stage, double most);
+
+#endif

@@ -1,0 +1,88 @@
+/* Diagnostics, and the guard round every public call. */
+#include "api/objects.h"
+
+#include <stdlib.h>
+
+const char *strew_version(void) {
+    return STREW_VERSION;
+}
+
+void strew_text_free(char *text) {
+    free(text);
+}
+
+StrewDiagnostics *strew_diagnostics_create(void) {
+    return calloc(1, sizeof(StrewDiagnostics));
+}
+
+int strew_diagnostic_count(const StrewDiagnostics *diagnostics) {
+    return diagnostics ? diagnostics->list.count + diagnostics->list.out_of_memory : 0;
+}
+
+StrewDiagnostic strew_diagnostic(const StrewDiagnostics *diagnostics, int index) {
+    if (index < 0 || index >= strew_diagnostic_count(diagnostics))
+        return (StrewDiagnostic){false, "", 0, 0, "", ""};
+    if (index == diagnostics->list.count)
+        return (StrewDiagnostic){true, "", 0, 0, "there is not enough memory", "error: there is not enough memory\n"};
+    const Diagnostic *item = &diagnostics->list.items[index];
+    return (StrewDiagnostic){item->is_error, item->file, item->line, item->column, item->message, item->text};
+}
+
+void strew_diagnostics_clear(StrewDiagnostics *diagnostics) {
+    if (diagnostics)
+        strewi_diagnostics_clear(&diagnostics->list);
+}
+
+void strew_diagnostics_free(StrewDiagnostics *diagnostics) {
+    strew_diagnostics_clear(diagnostics);
+    free(diagnostics);
+}
+
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    CallBody body;
+    void *context;
+    bool done;
+} Call;
+
+static void run_body(void *context) {
+    Call *call = context;
+    call->done = call->body(call->arena, call->diagnostics, call->context);
+}
+
+Arena *strewi_call(StrewDiagnostics *diagnostics, CallBody body, void *context) {
+    Diagnostics unheard = {0};
+    Call call = {strewi_arena_create(NULL), diagnostics ? &diagnostics->list : &unheard, body, context, false};
+    if (!call.arena || !strewi_arena_try(call.arena, run_body, &call))
+        call.diagnostics->out_of_memory = true;
+    strewi_diagnostics_clear(&unheard);
+    if (call.done)
+        return call.arena;
+    strewi_arena_destroy(call.arena);
+    return NULL;
+}
+
+typedef struct {
+    TextBody body;
+    const void *context;
+    char *text;
+} TextCall;
+
+static bool write_text_body(Arena *arena, Diagnostics *diagnostics, void *context) {
+    TextCall *call = context;
+    Writer writer = {.arena = arena};
+    if (!call->body(&writer, diagnostics, call->context))
+        return false;
+    strewi_write(&writer, "", 1);
+    if (!(call->text = malloc(writer.used)))
+        strewi_arena_exhausted(arena);
+    memcpy(call->text, writer.bytes, writer.used);
+    return true;
+}
+
+char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const void *context) {
+    TextCall call = {body, context, NULL};
+    strewi_arena_destroy(strewi_call(diagnostics, write_text_body, &call));
+    return call.text;
+}

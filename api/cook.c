@@ -1,0 +1,111 @@
+/* Cooking into memory or to a caller's sink. */
+#include "api/objects.h"
+
+CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *options) {
+    if (!options)
+        return (CookRequest){.seed = ruleset->seed};
+    return (CookRequest){options->has_seed ? options->seed : ruleset->seed,
+                         options->threads,
+                         options->has_tile,
+                         options->tile_x,
+                         options->tile_z,
+                         .progress = options->progress,
+                         .context = options->context};
+}
+
+typedef struct {
+    StrewLevel *level;
+    Sink inner;
+} Counter;
+
+static bool begin_counting(void *state, const Level *level) {
+    const Counter *counter = state;
+    return !counter->inner.begin || counter->inner.begin(counter->inner.state, level);
+}
+
+static bool count_chunk(void *state, const Chunk *chunk) {
+    const Counter *counter = state;
+    counter->level->chunk_count++;
+    return counter->inner.chunk(counter->inner.state, chunk);
+}
+
+bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, CookRequest request, Sink sink,
+                       StrewLevel **made) {
+    StrewLevel *level = *made = ALLOCATE(arena, StrewLevel, 1);
+    *level = (StrewLevel){arena, .ruleset = ruleset};
+    Counter counter = {level, sink};
+    int errors = diagnostics->error_count;
+    if (strewi_cook(arena, diagnostics, ruleset, &request, (Sink){&counter, begin_counting, count_chunk}, &level->level,
+                    &level->reports))
+        return true;
+    if (errors == diagnostics->error_count && !diagnostics->out_of_memory)
+        strewi_error(diagnostics, NOWHERE, "the cook was cancelled");
+    return false;
+}
+
+static StrewBatch batch_of(const Chunk *chunk) {
+    return (StrewBatch){
+        chunk->rule, chunk->entity,       chunk->material,  chunk->mirrored, chunk->count,
+        chunk->keys, chunk->translations, chunk->rotations, chunk->scales,   (const float *const *)chunk->data};
+}
+
+typedef struct {
+    const Ruleset *ruleset;
+    const StrewCookOptions *options;
+    bool keeps;
+    StrewSink sink;
+    void *context;
+    StrewLevel *level;
+} Cooking;
+
+static void keep_chunk(StrewLevel *level, Chunk chunk) {
+    size_t size = (size_t)chunk.count * sizeof(float);
+    chunk.keys = strewi_copy(level->arena, chunk.keys, (size_t)chunk.count * sizeof(uint64_t));
+    chunk.translations = strewi_copy(level->arena, chunk.translations, 3 * size);
+    chunk.rotations = strewi_copy(level->arena, chunk.rotations, 4 * size);
+    chunk.scales = strewi_copy(level->arena, chunk.scales, 3 * size);
+    for (int i = 0; i < level->level.data_count; i++)
+        chunk.data[i] = chunk.data[i] ? strewi_copy(level->arena, chunk.data[i], size) : NULL;
+    PUSH(level->arena, level->chunks, chunk);
+}
+
+static bool take_chunk(void *state, const Chunk *chunk) {
+    const Cooking *cooking = state;
+    if (cooking->keeps)
+        keep_chunk(cooking->level, *chunk);
+    StrewBatch batch = batch_of(chunk);
+    return !cooking->sink || cooking->sink(cooking->context, cooking->level, &batch);
+}
+
+static bool cook_level(Arena *arena, Diagnostics *diagnostics, void *context) {
+    Cooking *cooking = context;
+    bool cooked =
+        strewi_level_cook(arena, diagnostics, cooking->ruleset, strewi_cook_request(cooking->ruleset, cooking->options),
+                          (Sink){cooking, NULL, take_chunk}, &cooking->level);
+    cooking->level->keeps_chunks = cooking->keeps;
+    return cooked;
+}
+
+StrewLevel *strew_cook(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewDiagnostics *diagnostics) {
+    Cooking cooking = {ruleset ? ruleset->ruleset : NULL, options, .keeps = true};
+    return ruleset && strewi_call(diagnostics, cook_level, &cooking) ? cooking.level : NULL;
+}
+
+StrewLevel *strew_cook_to_sink(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewSink sink,
+                               void *context, StrewDiagnostics *diagnostics) {
+    Cooking cooking = {ruleset ? ruleset->ruleset : NULL, options, .sink = sink, .context = context};
+    return ruleset && strewi_call(diagnostics, cook_level, &cooking) ? cooking.level : NULL;
+}
+
+void strew_level_free(StrewLevel *level) {
+    if (level)
+        strewi_arena_destroy(level->arena);
+}
+
+int strew_batch_count(const StrewLevel *level) {
+    return level->chunks.count;
+}
+
+StrewBatch strew_batch(const StrewLevel *level, int index) {
+    return index >= 0 && index < level->chunks.count ? batch_of(&level->chunks.items[index]) : (StrewBatch){0};
+}

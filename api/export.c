@@ -1,0 +1,120 @@
+/* One stream of chunks into any number of files. */
+#include "api/objects.h"
+#include "exporters/exporter.h"
+#include "level/overlay.h"
+
+typedef struct {
+    const Format *format;
+    Export export;
+    void *state;
+} File;
+
+typedef struct {
+    const Ruleset *ruleset;
+    const StrewCookOptions *cook_options;
+    const char *const *paths;
+    int count;
+    StrewExportOptions options;
+    const StrewLevel *cooked; /* NULL to cook it */
+    StrewLevel *level;
+    File *files;
+} Exporting;
+
+static bool begin_files(void *state, const Level *level) {
+    const Exporting *exporting = state;
+    for (File *file = exporting->files; file < exporting->files + exporting->count; file++) {
+        file->export.level = level;
+        if (!(file->state = file->format->begin(&file->export)))
+            return false;
+    }
+    return true;
+}
+
+static bool write_chunk(void *state, const Chunk *chunk) {
+    const Exporting *exporting = state;
+    for (File *file = exporting->files; file < exporting->files + exporting->count; file++)
+        if (!file->format->chunk(file->state, chunk))
+            return false;
+    return true;
+}
+
+static bool replay(const StrewLevel *level, Diagnostics *diagnostics, Sink sink) {
+    if (!level->keeps_chunks)
+        return strewi_error(
+            diagnostics, NOWHERE,
+            "this level was streamed, so it has no batches to export; use strew_cook or strew_cook_to_files");
+    bool going = sink.begin(sink.state, &level->level);
+    for (int i = 0; going && i < level->chunks.count; i++)
+        going = sink.chunk(sink.state, &level->chunks.items[i]);
+    return going;
+}
+
+static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
+    Exporting *exporting = context;
+    const Ruleset *ruleset = exporting->ruleset;
+    const StrewExportOptions *options = &exporting->options;
+    if (!(options->simplify >= 0 && options->simplify <= 1) ||
+        (options->godot_version && options->godot_version != 3 && options->godot_version != 4))
+        return strewi_error(diagnostics, NOWHERE, "\"simplify\" must be from 0 to 1, and the Godot version 3 or 4");
+    Arena *arena = strewi_arena_create(root);
+    Outputs *outputs = ALLOCATE(arena, Outputs, 1);
+    *outputs = (Outputs){arena, diagnostics, .inputs = ruleset->inputs};
+    exporting->files = ALLOCATE(arena, File, exporting->count);
+    for (int i = 0; i < exporting->count; i++) {
+        exporting->files[i].export = (Export){arena,
+                                              diagnostics,
+                                              outputs,
+                                              exporting->paths[i],
+                                              .kit = ruleset->kit,
+                                              .options = {options->instanced, options->compress, options->merge,
+                                                          options->simplify, .godot_version = options->godot_version}};
+        if (!(exporting->files[i].format = strewi_format_for(arena, diagnostics, exporting->paths[i])))
+            return false;
+    }
+    Sink sink = {exporting, begin_files, write_chunk};
+    sink = options->overlay ? strewi_overlay_sink(arena, sink) : sink;
+    bool done = exporting->cooked
+                    ? replay(exporting->cooked, diagnostics, sink)
+                    : strewi_level_cook(root, diagnostics, ruleset,
+                                        strewi_cook_request(ruleset, exporting->cook_options), sink, &exporting->level);
+    if (done && options->overlay)
+        strewi_overlay_finish(sink);
+    for (int i = 0; done && i < exporting->count; i++)
+        done = exporting->files[i].format->end(exporting->files[i].state);
+    done = done && strewi_outputs_commit(outputs);
+    strewi_arena_destroy(arena);
+    return done;
+}
+
+bool strew_export(const StrewLevel *level, const char *const *paths, int path_count, const StrewExportOptions *options,
+                  StrewDiagnostics *diagnostics) {
+    Exporting exporting = {level ? level->ruleset : NULL,
+                           NULL,
+                           paths,
+                           path_count,
+                           options ? *options : (StrewExportOptions){0},
+                           .cooked = level};
+    Arena *arena = level ? strewi_call(diagnostics, export_level, &exporting) : NULL;
+    bool done = arena != NULL;
+    strewi_arena_destroy(arena);
+    return done;
+}
+
+StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *const *paths,
+                                int path_count, const StrewExportOptions *export_options,
+                                StrewDiagnostics *diagnostics) {
+    Exporting exporting = {ruleset ? ruleset->ruleset : NULL, options, paths, path_count,
+                           .options = export_options ? *export_options : (StrewExportOptions){0}};
+    return ruleset && strewi_call(diagnostics, export_level, &exporting) ? exporting.level : NULL;
+}
+
+static bool find_format(Arena *arena, Diagnostics *diagnostics, void *path) {
+    return strewi_format_for(arena, diagnostics, *(const char **)path) != NULL;
+}
+
+bool strew_format_known(const char *path, StrewDiagnostics *diagnostics) {
+    Arena *arena = strewi_call(diagnostics, find_format, &path);
+    bool known = arena != NULL;
+    strewi_arena_destroy(arena);
+    return known;
+}

@@ -1,0 +1,44 @@
+/* What is behind the public types, and how a public call runs. */
+#ifndef STREW_API_OBJECTS_H
+#define STREW_API_OBJECTS_H
+
+#include "base/writer.h"
+#include "lib/cook/cook.h"
+#include "strew.h"
+
+struct StrewDiagnostics {
+    Diagnostics list;
+};
+
+struct StrewRuleset {
+    Arena *arena;
+    const Ruleset *ruleset;
+};
+
+struct StrewLevel {
+    Arena *arena;
+    const Ruleset *ruleset;
+    Level level;
+    RuleReports reports;
+    bool keeps_chunks;
+    ARRAY(Chunk) chunks;
+    int64_t chunk_count; /* kept or not */
+};
+
+/* The body of a public call. It gets a new root arena, and returns false after an error. */
+typedef bool (*CallBody)(Arena *arena, Diagnostics *diagnostics, void *context);
+
+/* Runs a body, and turns running out of memory into a diagnostic. Returns the arena, which the caller then owns, or
+ * NULL if the body failed. */
+Arena *strewi_call(StrewDiagnostics *diagnostics, CallBody body, void *context);
+
+/* The same for a body that writes text. Returns that for strew_text_free, or NULL. */
+typedef bool (*TextBody)(Writer *writer, Diagnostics *diagnostics, const void *context);
+char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const void *context);
+
+CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *options);
+/* Cooks into a new level in a call's arena, and hands its chunks on. `made` is set before the first of them. */
+bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, CookRequest request, Sink sink,
+                       StrewLevel **made);
+
+#endif

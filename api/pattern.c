@@ -1,0 +1,119 @@
+/* Fitting a pattern without a ruleset, and showing the result. */
+#include "api/objects.h"
+#include "grammar/fit.h"
+
+enum { DRAWN_COLUMNS = 100, MOST_LISTED = 200 };
+
+static int64_t micrometres(double metres) {
+    return metres >= 1e-3 && metres <= 1e6 ? (int64_t)(metres * MICROMETRES + 0.5) : 0;
+}
+
+static bool set_widths(Arena *arena, Diagnostics *diagnostics, const StrewPatternOptions *options, Pattern *pattern) {
+    bool known = true;
+    for (PatternItem *item = pattern->items; item < pattern->items + pattern->item_count; item++) {
+        Suggestion suggestion = {.misspelt = item->name};
+        item->entity = -1;
+        for (int i = 0; i < options->width_count; i++) {
+            strewi_suggestion_offer(&suggestion, options->widths[i].name);
+            item->entity = strcmp(options->widths[i].name, item->name) == 0 ? i : item->entity;
+        }
+        if (item->entity < 0)
+            known = strewi_error(diagnostics, item->place,
+                                 "\"%s\" is not registered; give its width with --width %s=METRES%s", item->name,
+                                 item->name, strewi_suggestion_text(arena, &suggestion));
+        else if (!(item->width = micrometres(options->widths[item->entity].width)))
+            known = strewi_error(diagnostics, item->place, "the width of \"%s\" must be from 0.001 to 1000000 m",
+                                 item->name);
+    }
+    return known;
+}
+
+static const char *name_of(const Piece *piece) {
+    return piece->item ? piece->item->name : "filler";
+}
+
+static void write_list(Writer *writer, const Fit *fit) {
+    write_text(writer, "[");
+    for (int i = 0; i < fit->count; i++) {
+        write_text(writer, i ? ", {\"name\": " : "{\"name\": ");
+        strewi_write_string(writer, name_of(&fit->pieces[i]));
+        write_text(writer, ", \"start\": ");
+        strewi_write_exact(writer, (double)fit->pieces[i].start / MICROMETRES);
+        write_text(writer, ", \"width\": ");
+        strewi_write_exact(writer, (double)fit->pieces[i].width / MICROMETRES);
+        write_text(writer, "}");
+    }
+    write_text(writer, "]\n");
+}
+
+/* Each piece starts with a bar, and has as much of its name as there is room for. */
+static void write_strip(Writer *writer, const Fit *fit) {
+    int column = 0;
+    double scale = least_of(DRAWN_COLUMNS, most_of(8 * fit->count, 40)) / (double)fit->length;
+    for (const Piece *piece = fit->pieces; piece < fit->pieces + fit->count; piece++) {
+        int start = (int)((double)piece->start * scale + 0.5),
+            end = (int)((double)(piece->start + piece->width) * scale + 0.5);
+        const char *name = name_of(piece);
+        for (; column < end; column++) {
+            size_t length = column > start ? (size_t)strewi_character_length(name, strlen(name)) : 0;
+            strewi_write(writer,
+                         length            ? name
+                         : column == start ? "|"
+                         : column < start  ? " "
+                                           : "_",
+                         length ? length : 1);
+            name += length;
+        }
+    }
+    write_text(writer, "|\n");
+}
+
+static void write_drawing(Writer *writer, const Fit *fit) {
+    write_strip(writer, fit);
+    strewi_write_format(writer, "\n%10s %10s %10s  %s\n", "start", "width", "scale", "name");
+    for (const Piece *piece = fit->pieces; piece < fit->pieces + least_of(fit->count, MOST_LISTED); piece++)
+        strewi_write_format(
+            writer, "%10s %10s %10s  %s\n", NUMBER_TEXT((double)piece->start / MICROMETRES),
+            NUMBER_TEXT((double)piece->width / MICROMETRES),
+            piece->item ? NUMBER_TEXT(floor(1e3 * (double)piece->width / (double)piece->item->width + 0.5) / 1e3) : "",
+            name_of(piece));
+    if (fit->count > MOST_LISTED)
+        strewi_write_format(writer, "and %d more\n", fit->count - MOST_LISTED);
+}
+
+static bool write_pattern(Writer *writer, Diagnostics *diagnostics, const void *context) {
+    const StrewPatternOptions *options = context;
+    Arena *arena = writer->arena;
+    /* As a JSON string, so that carets fall as they do in a ruleset. */
+    Writer quoted = {.arena = arena};
+    strewi_write_string(&quoted, options->pattern ? options->pattern : "");
+    Source source = {"pattern", strewi_copy(arena, quoted.bytes, quoted.used), (int)quoted.used};
+    const Json *string = strewi_json_parse(arena, diagnostics, &source);
+    Pattern pattern;
+    if (!string || !strewi_pattern_parse(arena, diagnostics, string, &pattern) ||
+        !set_widths(arena, diagnostics, options, &pattern))
+        return false;
+    FitRequest request = {&pattern,
+                          1,
+                          options->fit ? strewi_find_word(strewi_fit_names, options->fit) : FIT_DEFAULT,
+                          options->symmetric,
+                          micrometres(options->length),
+                          0};
+    if (request.mode < 0)
+        return strewi_error(diagnostics, NOWHERE, "there is no fit \"%s\"; use %s", options->fit,
+                            strewi_list_words(arena, strewi_fit_names));
+    if (!request.length)
+        return strewi_error(diagnostics, NOWHERE, "the length must be from 0.001 to 1000000 m");
+    Fit fit = strewi_fit(arena, &request);
+    if (fit.too_many)
+        return strewi_error(diagnostics, NOWHERE, "this would take over the limit of %d pieces", MOST_PIECES);
+    if (fit.fell_back)
+        strewi_warning(diagnostics, NOWHERE, "the rigid items do not fit %s m, so the first fill takes the whole run",
+                       NUMBER_TEXT(options->length));
+    (options->as_json ? write_list : write_drawing)(writer, &fit);
+    return true;
+}
+
+char *strew_pattern(const StrewPatternOptions *options, StrewDiagnostics *diagnostics) {
+    return strewi_call_for_text(diagnostics, write_pattern, options ? options : &(StrewPatternOptions){0});
+}

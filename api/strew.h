@@ -1,0 +1,237 @@
+/* Strew turns a ruleset and a glTF kit into a level. This is its whole interface.
+ *
+ * Text and paths are UTF-8. Space is glTF's: right-handed, +Y up, metres. A zeroed options struct, or NULL, means the
+ * defaults. A call that can fail returns NULL or false and adds the cause to `diagnostics`, which may be NULL. The
+ * library never prints or exits, and has no global state: a ruleset never changes once it is loaded, so any number of
+ * threads may cook it at once, each with its own diagnostics. Every `free` accepts NULL. */
+#ifndef STREW_H
+#define STREW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* As in "0.1.0". */
+const char *strew_version(void);
+
+/* Frees text that a call has returned as `char *`. */
+void strew_text_free(char *text);
+
+/* Errors and warnings */
+
+typedef struct StrewDiagnostics StrewDiagnostics;
+
+typedef struct {
+    bool is_error;
+    const char *file;    /* "" if there is none */
+    int line, column;    /* from 1; 0 if there is none */
+    const char *message; /* what is wrong, and what to do */
+    const char *text;    /* ready to print: place, message, source line and caret, ending in a newline */
+} StrewDiagnostic;
+
+StrewDiagnostics *strew_diagnostics_create(void);
+int strew_diagnostic_count(const StrewDiagnostics *diagnostics);
+/* Its strings last until the list is cleared or freed. */
+StrewDiagnostic strew_diagnostic(const StrewDiagnostics *diagnostics, int index);
+void strew_diagnostics_clear(StrewDiagnostics *diagnostics);
+void strew_diagnostics_free(StrewDiagnostics *diagnostics);
+
+/* Rulesets */
+
+typedef struct StrewRuleset StrewRuleset;
+
+typedef struct {
+    const char *const *sets; /* overrides, each "a.b=JSON" */
+    int set_count;
+} StrewLoadOptions;
+
+/* Reads a ruleset with all that it includes and every mesh that it names, and reports all errors at once. */
+StrewRuleset *strew_load_file(const char *path, const StrewLoadOptions *options, StrewDiagnostics *diagnostics);
+/* The same from text, which is copied. `path` names it in messages, and relative paths start beside it; it may be NULL.
+ */
+StrewRuleset *strew_load_memory(const char *text, size_t size, const char *path, const StrewLoadOptions *options,
+                                StrewDiagnostics *diagnostics);
+/* Free its levels first. */
+void strew_ruleset_free(StrewRuleset *ruleset);
+
+/* The seed that is written in it. */
+int64_t strew_ruleset_seed(const StrewRuleset *ruleset);
+/* Every file that it was read from, and then NULL. */
+const char *strew_ruleset_input(const StrewRuleset *ruleset, int index);
+
+/* Cooking */
+
+typedef struct StrewLevel StrewLevel;
+
+typedef struct {
+    bool has_seed; /* `seed` replaces the ruleset's */
+    int64_t seed;
+    int threads;   /* 0 for one on each core. The level is the same for any number */
+    bool has_tile; /* cook only this square of the world, relative to its own origin */
+    int tile_x, tile_z;
+    /* May be NULL. Called on the caller's thread with the share that is done; returning false cancels the cook. */
+    bool (*progress)(void *context, double share);
+    void *context;
+} StrewCookOptions;
+
+/* Placements of one rule, entity and material that lie near one another. Transforms apply to the mesh file as its maker
+ * saved it. */
+typedef struct {
+    const char *rule;
+    int entity;    /* for strew_entity */
+    int material;  /* the entity whose material changes apply on top, or -1 */
+    bool mirrored; /* all have a negative X scale; otherwise no scale is negative */
+    int count;
+    const uint64_t *keys;
+    const float *translations; /* x, y, z for each */
+    const float *rotations;    /* x, y, z, w */
+    const float *scales;       /* x, y, z */
+    const float *const *data;  /* an array for each strew_data_name, or NULL where the rule has no such value */
+} StrewBatch;
+
+/* Cooks a level and keeps its batches. The ruleset must outlive it. */
+StrewLevel *strew_cook(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewDiagnostics *diagnostics);
+
+/* Gets each batch on the caller's thread, in a fixed order. The arrays are reused after the call, and the level's hash
+ * and counts are not complete yet. Returning false cancels the cook. */
+typedef bool (*StrewSink)(void *context, const StrewLevel *level, const StrewBatch *batch);
+/* Cooks a level in little memory. The level that it returns has no batches. `sink` may be NULL. */
+StrewLevel *strew_cook_to_sink(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewSink sink,
+                               void *context, StrewDiagnostics *diagnostics);
+
+void strew_level_free(StrewLevel *level);
+
+/* Reading a level. Pointers last as long as it does. */
+
+/* The same ruleset and seed give the same hash on every platform. */
+uint64_t strew_level_hash(const StrewLevel *level);
+int64_t strew_level_seed(const StrewLevel *level);
+int64_t strew_placement_count(const StrewLevel *level);
+/* What translations are relative to: zero, except in a tile. */
+void strew_level_origin(const StrewLevel *level, double origin[3]);
+
+int strew_batch_count(const StrewLevel *level);
+StrewBatch strew_batch(const StrewLevel *level, int index);
+
+typedef struct {
+    const char *name, *kind;
+    const char *mesh; /* the path as seen from the ruleset's folder, or NULL */
+    bool is_actor;    /* one object with behaviour, and not one of many instances */
+    bool is_light, blocking;
+    float size[3];  /* in the standard pose */
+    float color[4]; /* sRGB and alpha */
+    /* The triangles of a greybox or of a mesh that the cook made; both counts are 0 for other entities. */
+    int vertex_count, index_count;
+    const float *positions, *normals, *uvs;
+    const uint32_t *indices;
+} StrewEntity;
+
+int strew_entity_count(const StrewLevel *level);
+StrewEntity strew_entity(const StrewLevel *level, int index);
+/* All that the ruleset says of an entity, as a JSON object: its `bind`, `properties`, light and the rest. */
+char *strew_entity_json(const StrewLevel *level, int index);
+
+int strew_data_count(const StrewLevel *level);
+const char *strew_data_name(const StrewLevel *level, int index);
+/* The sum of a value over all placements. */
+double strew_data_total(const StrewLevel *level, int index);
+
+/* Bits of a cell. One that is neither open nor solid is empty space. */
+enum {
+    STREW_NORTH = 1,
+    STREW_EAST = 2,
+    STREW_SOUTH = 4,
+    STREW_WEST = 8,
+    STREW_UP = 16,
+    STREW_DOWN = 32,
+    STREW_OPEN = 64,
+    STREW_SOLID = 128
+};
+
+/* A cell is named by its index: x runs fastest, then z, then the tier. Without a layout, `width` is 0. */
+typedef struct {
+    double cell, height;
+    int first_x, first_z, width, depth, tiers;
+    const uint8_t *cells;  /* the ways that are open, locked ones included */
+    const int (*links)[4]; /* for streets, the cell beyond each side; otherwise NULL */
+    int entry, exit;
+    const int *route; /* the shortest way from entry to exit with every door open */
+    int route_count;
+    int backtracking, dead_ends;
+    int room_count, zone_count, lock_count;
+} StrewLayout;
+
+/* A room, or a zone, whose `type` is NULL. */
+typedef struct {
+    const char *entity, *type;
+    const int *cells;
+    int cell_count;
+} StrewArea;
+
+typedef struct {
+    int id; /* the value of data "lock" on its door and key */
+    const char *name;
+    int between[2]; /* the nearer cell first */
+    int key;        /* its cell, or -1 for a shortcut, which opens from between[1] only */
+    bool optional, consumed;
+} StrewLock;
+
+StrewLayout strew_layout(const StrewLevel *level);
+StrewArea strew_room(const StrewLevel *level, int index);
+StrewArea strew_zone(const StrewLevel *level, int index);
+StrewLock strew_lock(const StrewLevel *level, int index);
+
+/* For people: totals, and what became of each rule's sites. */
+char *strew_level_stats(const StrewLevel *level);
+
+/* Exporting. A path's extension picks the format. No file is replaced until all are whole, and an input never is. */
+
+/* A format ignores the options that are not for it. */
+typedef struct {
+    bool instanced;    /* glTF: EXT_mesh_gpu_instancing in place of a node for each placement */
+    bool compress;     /* glTF: EXT_meshopt_compression */
+    bool merge;        /* glTF: bake nearby placements into a few meshes */
+    double simplify;   /* glTF: the share of triangles to keep; 0 keeps all */
+    int godot_version; /* 3 or 4; 0 means 4 */
+    bool overlay;      /* add the plan as geometry: zones, rooms, route and locks */
+} StrewExportOptions;
+
+/* Writes a level from strew_cook. */
+bool strew_export(const StrewLevel *level, const char *const *paths, int path_count, const StrewExportOptions *options,
+                  StrewDiagnostics *diagnostics);
+/* Cooks straight to files, in little memory. The level that it returns has no batches. */
+StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *const *paths,
+                                int path_count, const StrewExportOptions *export_options,
+                                StrewDiagnostics *diagnostics);
+/* Whether a path's extension names a format. */
+bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
+
+/* Patterns */
+
+typedef struct {
+    const char *name;
+    double width;
+} StrewWidth;
+
+typedef struct {
+    const char *pattern;
+    double length;
+    const StrewWidth *widths;
+    int width_count;
+    const char *fit; /* "stretch", "whole", "space", or NULL for the default */
+    bool symmetric;
+    bool as_json;
+} StrewPatternOptions;
+
+/* Fits a pattern without a ruleset, and draws the result as text or lists it as JSON. */
+char *strew_pattern(const StrewPatternOptions *options, StrewDiagnostics *diagnostics);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

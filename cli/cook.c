@@ -1,0 +1,68 @@
+#include "cli/command.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static bool read_export_options(const Arguments *arguments, StrewExportOptions *options) {
+    int64_t godot = 0;
+    *options = (StrewExportOptions){.instanced = arguments_value(arguments, "--instanced") != NULL,
+                                    .compress = arguments_value(arguments, "--compress") != NULL,
+                                    .merge = arguments_value(arguments, "--merge") != NULL,
+                                    .overlay = arguments_value(arguments, "--overlay") != NULL};
+    bool read = arguments_number(arguments, "--simplify", 0.001, 1, &options->simplify) &&
+                arguments_integer(arguments, "--godot", 3, 4, &godot);
+    options->godot_version = (int)godot;
+    int count;
+    const char *const *paths = arguments_all(arguments, "-o", &count);
+    for (int i = 0; i < count; i++)
+        read &= strew_format_known(paths[i], arguments->diagnostics);
+    return read;
+}
+
+static int run_cook(Arguments *arguments) {
+    StrewCookOptions options;
+    StrewExportOptions export_options;
+    if (!read_cook_options(arguments, &options) || !read_export_options(arguments, &export_options))
+        return EXIT_WRONG_CALL;
+    StrewRuleset *ruleset = load_ruleset(arguments);
+    int count;
+    const char *const *paths = arguments_all(arguments, "-o", &count);
+    StrewLevel *level = strew_cook_to_files(ruleset, &options, paths, count, &export_options, arguments->diagnostics);
+    int status = level ? EXIT_DONE : EXIT_WRONG_INPUT;
+    print_diagnostics(arguments);
+    if (level && arguments_value(arguments, "--stats"))
+        status = print_text(strew_level_stats(level));
+    else if (level)
+        printf("%" PRId64 " placements, hash %016" PRIx64 "%s\n", strew_placement_count(level), strew_level_hash(level),
+               count ? "" : "; add -o FILE to write them");
+    strew_level_free(level);
+    strew_ruleset_free(ruleset);
+    return status;
+}
+
+static const Option cook_options[] = {
+    {"-o", "FILE", "write the level; the extension picks the format, and it may be repeated"},
+    SEED_OPTION,
+    SET_OPTION,
+    {"--instanced", NULL, "glTF: use EXT_mesh_gpu_instancing, which some importers cut to one copy"},
+    {"--compress", NULL, "glTF: use EXT_meshopt_compression"},
+    {"--merge", NULL, "glTF: bake nearby placements into a few meshes"},
+    {"--simplify", "SHARE", "glTF: keep this share of the triangles"},
+    {"--godot", "3|4", "the version that a .tscn is for; by default 4"},
+    {"--overlay", NULL, "add the plan as geometry: zones, rooms, route and locks"},
+    {"--tile", "X,Z", "cook only this square of the world"},
+    THREADS_OPTION,
+    {"--stats", NULL, "print figures, and what became of each rule's sites"},
+    {NULL, NULL, NULL},
+};
+
+const Command cook_command = {
+    "cook",
+    "RULESET [-o FILE]... [OPTION]...",
+    "Cook a ruleset into a level.\nFormats: .glb .gltf .json .strew .usda .tscn .geo .csv .svg .html",
+    1,
+    1,
+    cook_options,
+    "  strew cook level.jsonc -o level.glb -o level.json\n"
+    "  strew cook level.jsonc --seed 12 --set layout.loops=0.2 -o plan.svg\n",
+    run_cook};

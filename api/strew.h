@@ -210,6 +210,12 @@ StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOpti
 /* Whether a path's extension names a format. */
 bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
 
+/* Kits */
+
+/* Drafts a kit description from the models in a folder, and returns its text. It is also saved at `path`, unless that
+ * is NULL; a file that is there already is an error. */
+char *strew_kit(const char *folder, const char *path, StrewDiagnostics *diagnostics);
+
 /* Patterns */
 
 typedef struct {

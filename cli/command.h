@@ -30,6 +30,7 @@ typedef struct Command {
 } Command;
 
 extern const Command cook_command, check_command, pattern_command;
+extern const Command kit_command;
 
 #define SEED_OPTION                                                                                                    \
     { "--seed", "N", "use this seed in place of the ruleset's" }

@@ -7,6 +7,7 @@
 static const Command *const commands[] = {
     &cook_command,
     &check_command,
+    &kit_command,
     &pattern_command,
     NULL,
 };

@@ -1,0 +1,33 @@
+/* Drafting a kit description. */
+#include "api/objects.h"
+#include "base/file.h"
+#include "base/outputs.h"
+#include "base/resolve.h"
+#include "kit/survey.h"
+
+typedef struct {
+    const char *folder, *path;
+} KitRequest;
+
+static bool write_draft(Writer *writer, Diagnostics *diagnostics, const void *context) {
+    const KitRequest *request = context;
+    Arena *arena = writer->arena;
+    if (!request->folder)
+        return strewi_error(diagnostics, NOWHERE, "no folder is named; name the one that holds the kit's models");
+    if (!request->path)
+        return strewi_survey(arena, diagnostics, request->folder, "", writer);
+    /* A description is finished by hand, and a new draft would undo that work. */
+    if (strewi_path_resolve(arena, request->path))
+        return strewi_error(diagnostics, NOWHERE, "\"%s\" already exists; name another file, or delete it first",
+                            request->path);
+    Outputs outputs = {.arena = arena, .diagnostics = diagnostics};
+    Writer *file = strewi_outputs_open(&outputs, request->path);
+    if (!file || !strewi_survey(arena, diagnostics, request->folder, strewi_path_folder(arena, request->path), writer))
+        return false;
+    strewi_write(file, writer->bytes, writer->used);
+    return strewi_outputs_commit(&outputs);
+}
+
+char *strew_kit(const char *folder, const char *path, StrewDiagnostics *diagnostics) {
+    return strewi_call_for_text(diagnostics, write_draft, &(KitRequest){folder, path});
+}

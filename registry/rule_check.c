@@ -27,7 +27,7 @@ static const struct {
     {"rise", ON(BLOCK), NULL, NULL},
     {"divide", ON_CELLS, NULL, NULL},
     {"spread", ON_ZONES, NULL, NULL},
-    {"follow", ON(WALL) | ON(CORNER), NULL, NULL},
+    {"follow", ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH), NULL, NULL},
     {"step", ON(PATH), NULL, NULL},
     {"side", ON(PATH), NULL, NULL},
     {"setback", ON(PATH), NULL, NULL},

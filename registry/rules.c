@@ -203,7 +203,8 @@ static const Field rule_fields[] = {
     {"spread", &strewi_integer_type, AT(spread), .help = "How far a zone flows from each site.", .most = 1e6,
      .unit = "cells"},
     {"follow", &strewi_word_type, AT(follow),
-     .help = "How walls meet terrain. By default a stack is `level` with its lowest point and a pattern is `stepped`.",
+     .help = "How pieces meet terrain. By default a stack is `level` with its lowest point, a pattern is `stepped`, "
+             "and all else stands on its pivot.",
      .detail = follow_names},
     {"align", &strewi_number_type, AT(align), .help = "0 stands upright and 1 square to the terrain.", .most = 1},
     {"step", &strewi_number_type, AT(step), .help = "The distance between sites along a path.", .least = 0.001, METRES},

@@ -26,7 +26,11 @@ typedef struct {
     bool inside_on_left; /* polygon: as seen from above, going from each point to the next; heading east, left is north
                           */
     int piece;           /* polygon: the index of its outer outline, which for that one is its own */
+    int next;            /* polygon: the index, plus one, of the next hole of its piece; or 0 */
 } Outline;
+
+/* Whether runs end at a point of an outline. */
+bool strewi_outline_has_corner(const Outline *outline, int point);
 
 typedef struct Shape {
     const char *name;
@@ -36,6 +40,9 @@ typedef struct Shape {
     double width;  /* of a path */
     double level;  /* the height of a polygon or path above the terrain, or above 0 where there is none */
     ARRAY(Outline) outlines;
+    /* A layout's shapes only: for each point of each outline, an id from its place, which outlasts edits elsewhere. */
+    uint64_t *point_ids;
+    int point_count;
     struct ShapeIndex *index; /* polygon or path */
     struct Terrain *terrain;  /* terrain */
     struct Mask *mask;        /* mask */

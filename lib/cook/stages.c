@@ -190,7 +190,7 @@ static void set_reach(const Cook *cook, Stage *stage, double host_reach) {
     bool tilts = rule->align > 0 || rule->follow == FOLLOW_SLOPED || rule->on == SITE_PLACEMENT;
     bool slotted = rule_lays(rule) || rule->replaces || rule->on == SITE_DOORWAY || rule->on == SITE_FIXTURE;
     /* A piece is stretched to less than twice its width, but for fillers and pieces that take a whole side. */
-    radius = slotted ? greater(2 * radius, greater(cell, cook->plan.grid.street_width)) : radius;
+    radius = slotted ? greater(2 * radius, greater(cell, cook->plan.street_span)) : radius;
     radius += tilts ? greater(-rule->bounds.least.y, rule->bounds.most.y) : 0;
     stage->reach = host_reach + radius + footprint;
     double spacing = spacing_of(cook, rule);

@@ -65,6 +65,8 @@ static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
     strewi_step_choose(worker, stage, rows);
     strewi_step_vacancy(worker, stage, rows);
     strewi_step_vary(worker, stage, rows);
+    if (stage->terrain)
+        strewi_rows_ground(worker->cook, stage, rows);
     strewi_step_claims(worker, stage, rows);
     if (stage->rule->replaces)
         strewi_faces_replace(worker, stage, rows);

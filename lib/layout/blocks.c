@@ -68,9 +68,8 @@ static double lowest_ground(const Outline *outline, const Shape *terrain) {
 
 double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain) {
     double lowest = terrain ? INFINITY : 0;
-    for (int i = 0; terrain && i < shape->outlines.count; i++)
-        if (shape->type == SHAPE_POLYGON ? shape->outlines.items[i].piece == piece : i == piece)
-            lowest = lesser(lowest, lowest_ground(&shape->outlines.items[i], terrain));
+    for (int i = piece; terrain && i >= 0; i = shape->outlines.items[i].next - 1)
+        lowest = lesser(lowest, lowest_ground(&shape->outlines.items[i], terrain));
     return shape->level + lowest;
 }
 
@@ -83,8 +82,10 @@ bool strewi_plan_find_blocks(Plan *plan, int *first_blocks) {
     for (int i = 0; i < ruleset->shape_count; i++) {
         const Shape *shape = &plan->shapes[i];
         first_blocks[i] = plan->blocks.count;
-        for (int j = 0; j < shape->outlines.count; j++)
-            PUSH(plan->arena, plan->blocks, (Block){.id = hash_join(hash_name(shape->name), (uint64_t)j)});
+        for (int j = 0, first = 0; j < shape->outlines.count; first += shape->outlines.items[j++].count)
+            PUSH(plan->arena, plan->blocks,
+                 (Block){.id = hash_join(hash_name(shape->name),
+                                         shape->point_ids ? shape->point_ids[first] : (uint64_t)j)});
     }
     bool found = true;
     for (int i = 0; ruleset->layout && i < ruleset->layout->buildings.count; i++)

@@ -105,6 +105,7 @@ typedef struct Plan {
     ARRAY(Block) blocks;
     Shape *shapes; /* the ruleset's, with those that the layout makes */
     Buckets junction_index;
+    double street_span; /* from block to block: what a gate must fill */
 
     /* Set by a layout as it needs. */
     bool thick;              /* a passage between two cells runs through a third, which is solid while it is closed */

@@ -115,6 +115,7 @@ static void allocate_junctions(Plan *plan, const Streets *streets) {
     grid->junctions = ALLOCATE(plan->arena, Point, grid->cell_count);
     grid->links = strewi_allocate(plan->arena, grid->cell_count, sizeof *grid->links);
     grid->street_width = streets->width;
+    plan->street_span = streets->width + 2 * streets->setback;
 }
 
 static bool generate(Plan *plan, const Streets *streets) {

@@ -12,7 +12,7 @@ void strewi_lock_add(Plan *plan, const LockDemand *demand, int near, int far, in
                     address_of_side(layout_cell(grid, near), direction),
                     near,
                     strewi_plan_side_pose(plan, near, direction),
-                    grid->junctions ? grid->street_width : grid->cell,
+                    grid->junctions ? plan->street_span : grid->cell,
                     id,
                     0};
     PUSH(plan->arena, plan->fixtures, door);

@@ -1,6 +1,7 @@
 /* Corners: where runs meet or end. */
 #include "lib/cook/steps.h"
 #include "lib/sites/runs.h"
+#include "registry/shapes/plane.h"
 
 /* The cell clockwise of an arm: for north, the one to the north-east. */
 static int quadrant_cell(const LevelLayout *grid, Cell vertex, int arm) {
@@ -68,11 +69,6 @@ bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site
     return true;
 }
 
-static Spot direction_to(Spot from, Spot to) {
-    double length = spot_distance(from, to);
-    return (Spot){(to.x - from.x) / length, (to.z - from.z) / length};
-}
-
 Site strewi_shape_corner(const Cook *cook, const Stage *stage, int outline_index, int point, int index) {
     const Shape *shape = stage->shape;
     const Outline *outline = &shape->outlines.items[outline_index];
@@ -84,13 +80,13 @@ Site strewi_shape_corner(const Cook *cook, const Stage *stage, int outline_index
     site.block =
         cook->first_blocks[stage->rule->shape] + (shape->type == SHAPE_POLYGON ? outline->piece : outline_index);
     if (!outline->closed && (point == 0 || point == count - 1)) {
-        Spot arm = direction_to(spot, point ? last : next);
+        Spot arm = spot_direction(spot, point ? last : next);
         site.rotation = quaternion_from_yaw(strewi_yaw_towards(arm.x, arm.z));
         site.topology = TOPOLOGY_END;
         site.mask = OPEN_SOUTH;
         return site;
     }
-    Spot ahead = direction_to(spot, next), back = direction_to(spot, last);
+    Spot ahead = spot_direction(spot, next), back = spot_direction(spot, last);
     double turn = ahead.z * back.x - ahead.x * back.z,
            between = strewi_yaw_towards(fabs(turn), ahead.x * back.x + ahead.z * back.z);
     bool outer = (turn > 0) == (shape->type != SHAPE_POLYGON || outline->inside_on_left), straight = between > 179.9;
@@ -121,11 +117,12 @@ static void list_shape_corners(Cook *cook, Stage *stage) {
         const Outline *outline = &shape->outlines.items[i];
         double ground = strewi_block_ground(shape, shape->type == SHAPE_POLYGON ? outline->piece : i, stage->terrain);
         for (int point = 0; point < outline->count; point++) {
+            if (!strewi_outline_has_corner(outline, point))
+                continue;
             Site site = strewi_shape_corner(cook, stage, i, point, first + point);
-            int before = outline->smooth ? 0 : (point + outline->count - 1) % outline->count;
-            if (site.topology == TOPOLOGY_I || (outline->smooth && site.topology != TOPOLOGY_END) ||
+            if (site.topology == TOPOLOGY_I ||
                 !(has_own_side(cook, stage, site.address, first + point) ||
-                  has_own_side(cook, stage, site.address, first + before)))
+                  has_own_side(cook, stage, site.address, first + strewi_side_before(outline, point))))
                 continue;
             site.position.y = strewi_wall_ground(stage, ground, site.anchor);
             site.cell = strewi_plan_cell_at(&cook->plan, site.anchor, 0);

@@ -16,12 +16,17 @@ Course strewi_course_make(Arena *arena, const Spot *points, int count, bool reve
     return course;
 }
 
-Spot strewi_course_at(const Course *course, double distance) {
+int strewi_course_edge(const Course *course, double distance) {
     int first = 0, last = course->count - 1;
     while (last - first > 1) {
         int middle = (first + last) / 2;
         *(course->distances[middle] <= distance ? &first : &last) = middle;
     }
+    return first;
+}
+
+Spot strewi_course_at(const Course *course, double distance) {
+    int first = strewi_course_edge(course, distance), last = first + 1;
     double length = course->distances[last] - course->distances[first],
            share = length > 0 ? (distance - course->distances[first]) / length : 0;
     Spot from = course->points[first], to = course->points[last];
@@ -40,16 +45,37 @@ double strewi_wall_ground(const Stage *stage, double level_ground, Spot spot) {
     return stands_level(stage) ? level_ground : stage->shape->level + strewi_terrain_height(stage->terrain, spot, NULL);
 }
 
-static Course side_course(Cook *cook, const Stage *stage, const Outline *outline, int side) {
-    bool reversed = stage->shape->type == SHAPE_POLYGON && !outline->inside_on_left;
-    int count = outline->smooth ? outline->count + outline->closed : 2;
-    Spot *points = ALLOCATE(cook->arena, Spot, count);
+/* The corner that the side from a point runs to; the point itself if there is no other. */
+static int next_corner(const Outline *outline, int point) {
+    int next = (point + 1) % outline->count;
+    while (next != point && !strewi_outline_has_corner(outline, next))
+        next = (next + 1) % outline->count;
+    return next;
+}
+
+int strewi_side_before(const Outline *outline, int point) {
+    int before = point;
+    do
+        before = (before + outline->count - 1) % outline->count;
+    while (before != point && !strewi_outline_has_corner(outline, before));
+    return before;
+}
+
+bool strewi_side_starts(const Outline *outline, int point) {
+    return strewi_outline_has_corner(outline, point) ? outline->closed || point < outline->count - 1
+                                                     : point == 0 && next_corner(outline, 0) == 0;
+}
+
+Course strewi_side_course(Arena *arena, const Shape *shape, const Outline *outline, int side) {
+    bool reversed = shape->type == SHAPE_POLYGON && !outline->inside_on_left;
+    int end = next_corner(outline, side), count = (end - side - 1 + outline->count) % outline->count + 2;
+    Spot *points = ALLOCATE(arena, Spot, count);
     for (int i = 0; i < count; i++)
         points[i] = outline->points[(side + i) % outline->count];
-    Course course = strewi_course_make(cook->arena, points, count, reversed);
-    if (!outline->smooth || !outline->closed) {
+    Course course = strewi_course_make(arena, points, count, reversed);
+    if (strewi_outline_has_corner(outline, side)) {
         course.corners[reversed] = side;
-        course.corners[!reversed] = (side + count - 1) % outline->count;
+        course.corners[!reversed] = end;
     }
     return course;
 }
@@ -60,11 +86,12 @@ void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs) {
         const Outline *outline = &shape->outlines.items[i];
         int piece = shape->type == SHAPE_POLYGON ? outline->piece : i;
         double ground = strewi_block_ground(shape, piece, stage->terrain);
-        for (int side = 0; side < (outline->smooth ? 1 : outline->count - !outline->closed); side++) {
+        for (int side = 0; side < outline->count; side++) {
             Address address = {stage->rule->shape, first + side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
-            if (stage->is_wall && table_get(&cook->walls->taken_courses, site_id(cook, address, SITE_WALL)) >= 0)
+            if (!strewi_side_starts(outline, side) ||
+                (stage->is_wall && table_get(&cook->walls->taken_courses, site_id(cook, address, SITE_WALL)) >= 0))
                 continue;
-            Course course = side_course(cook, stage, outline, side);
+            Course course = strewi_side_course(cook->arena, shape, outline, side);
             course.address = address;
             course.outline = i;
             course.block = cook->first_blocks[stage->rule->shape] + piece;

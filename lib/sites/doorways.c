@@ -7,7 +7,8 @@ static Table find_wide_doors(Cook *cook) {
     for (int i = 0; i < cook->plan.fixtures.count; i++) {
         const Fixture *door = &cook->plan.fixtures.items[i];
         if (door->address.kind == ADDRESS_SIDE &&
-            cook_entity(cook, door->reference.entity)->level.size.x > 0.9 * cook->plan.grid.cell)
+            cook_entity(cook, door->reference.entity)->level.size.x >
+                0.9 * (cook->plan.grid.junctions ? cook->plan.street_span : cook->plan.grid.cell))
             strewi_table_set(cook->arena, &wide,
                              side_hash(layout_cell(&cook->plan.grid, door->cell), door->address.side), 0);
     }
@@ -17,7 +18,7 @@ static Table find_wide_doors(Cook *cook) {
 static void offer_street(Cook *cook, const Stage *stage, Runs *runs, int cell, int side) {
     const Plan *plan = &cook->plan;
     Pose pose = strewi_plan_side_pose(plan, cell, side);
-    Vector half = quaternion_rotate(pose.rotation, vector((float)plan->grid.street_width / 2, 0, 0));
+    Vector half = quaternion_rotate(pose.rotation, vector((float)plan->street_span / 2, 0, 0));
     Spot ends[2] = {spot_of(point_plus(pose.position, glms_vec3_negate(half))),
                     spot_of(point_plus(pose.position, half))};
     Course course = strewi_course_make(cook->arena, ends, 2, false);

@@ -1,8 +1,11 @@
 /* Sites along a path or round a polygon: at a fixed step, or pieces packed along the frontage. */
 #include "lib/cook/steps.h"
 #include "lib/sites/runs.h"
+#include "registry/shapes/plane.h"
 
 enum { MOST_PATH_SITES = 50000000 };
+/* Metres either way from a spot that its heading is taken over. */
+#define HEADING_REACH 0.05
 
 typedef struct {
     Cook *cook;
@@ -14,7 +17,7 @@ typedef struct {
 } Roadway;
 
 static Spot beside(const Course *course, double distance, double right, Spot *heading) {
-    double length = course_length(course), near = lesser(0.05, length / 2);
+    double length = course_length(course), near = lesser(HEADING_REACH, length / 2);
     Spot from = strewi_course_at(course, greater(distance - near, 0)),
          to = strewi_course_at(course, lesser(distance + near, length));
     Spot spot = strewi_course_at(course, distance);
@@ -29,25 +32,28 @@ static bool keeps_margin(const Roadway *roadway, Spot spot, double margin) {
 }
 
 /* Probes just off the edge, before and after the site, find any path that joins there. */
-static bool is_clear(const Roadway *roadway, double from, double to, int hand, double depth) {
+static bool is_clear(const Roadway *roadway, double distance, int hand) {
     const Rule *rule = roadway->stage->rule;
     const Shape *shape = roadway->stage->shape;
-    double clearance = strewi_written(rule->variation.json, "clearance") ? rule->clearance : shape->width / 2,
-           half = shape->width / 2;
-    int count = floor_to_int((to - from + 2 * clearance) / greater(half, 0.25)) + 1;
-    for (int i = 0; i <= count && hand && shape->type == SHAPE_PATH && half > 0; i++) {
-        double distance = from - clearance + (to - from + 2 * clearance) * i / count;
-        Spot heading;
-        if (distance < 0 || distance > course_length(&roadway->middle))
-            continue;
-        if ((clearance > 0 &&
-             !keeps_margin(roadway, beside(&roadway->middle, distance, hand * 1.2 * half, &heading), 0.2 * half)) ||
-            (distance >= from && distance <= to &&
-             !keeps_margin(roadway, beside(&roadway->middle, distance, hand * (roadway->offset + depth), &heading),
-                           lesser(rule->setback + depth, clearance))))
+    double half = shape->width / 2,
+           clearance = strewi_written(rule->variation.json, "clearance") ? rule->clearance : half;
+    if (!hand || half <= 0)
+        return true;
+    Spot heading;
+    int count = floor_to_int(2 * clearance / greater(half, 0.25)) + 1;
+    for (int i = 0; i <= count && clearance > 0; i++) {
+        double probe =
+            lesser(greater(distance + clearance * (2.0 * i / count - 1), 0), course_length(&roadway->middle));
+        if (!keeps_margin(roadway, beside(&roadway->middle, probe, hand * 1.2 * half, &heading), 0.2 * half))
             return false;
     }
-    return true;
+    return rule->setback < 0 ||
+           strewi_shape_edge_distance(shape, beside(&roadway->middle, distance, hand * roadway->offset, &heading),
+                                      roadway->offset) >= 0.99 * (half + lesser(rule->setback, clearance));
+}
+
+static double advance(Spot from, Spot to, Spot direction) {
+    return spot_dot((Spot){to.x - from.x, to.z - from.z}, direction);
 }
 
 /* `hand` is 1 on the right, -1 on the left and 0 in the middle. */
@@ -55,9 +61,11 @@ static Site *add_site(const Roadway *roadway, int bay, int hand, Spot spot, Spot
     Address address = roadway->address;
     address.bay = 2 * bay + (hand > 0);
     Quaternion along = strewi_rotation_along((Spot){0, 0}, heading);
+    /* In the middle, a single piece faces along the path, and a pattern lies along it. */
+    int turns = !hand && roadway->stage->rule->pattern.count ? 0 : hand + 1;
     Site *site = rows_add(roadway->rows, stage_key(roadway->stage, site_id(roadway->cook, address, SITE_PATH)), pick);
     *site = site_at(SITE_PATH, address, (Point){spot.x, 0, spot.z},
-                    quaternion_multiply(along, quaternion_from_turns(hand + 1)));
+                    quaternion_multiply(along, quaternion_from_turns(turns)));
     site->run = hash_join(site_id(roadway->cook, roadway->address, SITE_PATH), (uint64_t)(hand > 0));
     site->length = (float)course_length(&roadway->middle);
     strewi_site_ground(roadway->cook, roadway->stage, site);
@@ -69,118 +77,200 @@ static void add_steps(const Roadway *roadway, int hand) {
     for (int bay = 0; (bay + 0.5) * rule->step <= course_length(&roadway->middle); bay++) {
         double distance = (bay + 0.5) * rule->step;
         Spot heading, spot = beside(&roadway->middle, distance, hand * roadway->offset, &heading);
-        if ((rule->side != ROADSIDE_ALTERNATE || (bay & 1) == (hand > 0)) &&
-            is_clear(roadway, distance, distance, hand, 0))
+        if ((rule->side != ROADSIDE_ALTERNATE || (bay & 1) == (hand > 0)) && is_clear(roadway, distance, hand))
             add_site(roadway, bay, hand, spot, heading, NO_PICK);
     }
 }
 
 typedef struct {
     int entity;
-    bool is_fill;
     double width;
 } Plot;
 
-static bool in_fill(const Patterns *patterns, const PatternItem *item) {
+/* The fill that an item is in, or NULL if it is rigid. */
+static const PatternBlock *fill_of(const Patterns *patterns, const PatternItem *item) {
     for (const Pattern *pattern = patterns->items; pattern < patterns->items + patterns->count; pattern++)
         for (const PatternBlock *block = pattern->blocks; block < pattern->blocks + pattern->block_count; block++)
             for (int i = 0; i < block->count; i++)
                 if (&pattern->items[block->first + i] == item)
-                    return block->is_fill;
-    return true;
+                    return block->is_fill ? block : NULL;
+    return NULL;
 }
 
-/* Draws the pieces of a fit, each at its own width, and leaves out those of fills that no longer have room. */
-static int draw_plots(const Roadway *roadway, const Fit *fit, int hand, double length, Plot *plots, double *used) {
+static double largest_scale(const Rule *rule, int axis) {
+    return greater(fabs(rule->variation.scale.axes[axis].least), fabs(rule->variation.scale.axes[axis].most));
+}
+
+/* Draws the pieces of a fit, each at its own width. The fills share what the rigid items leave, and each leaves out
+ * what it has no room for. */
+static int draw_plots(const Roadway *roadway, const Fit *fit, uint64_t id, double length, Plot *plots) {
     const Stage *stage = roadway->stage;
-    uint64_t run = hash_join(site_id(roadway->cook, roadway->address, SITE_PATH), (uint64_t)(hand > 0));
-    double scale =
-        greater(fabs(stage->rule->variation.scale.axes[0].least), fabs(stage->rule->variation.scale.axes[0].most));
-    int count = 0;
-    *used = 0;
-    for (int i = 0; i < fit->count; i++)
-        *used += fit->pieces[i].item && !in_fill(&stage->rule->pattern, fit->pieces[i].item)
-                     ? scale * (double)fit->pieces[i].item->width / MICROMETRES
-                     : 0;
+    const Patterns *patterns = &stage->rule->pattern;
+    const PatternBlock *last_fill = NULL;
+    double scale = largest_scale(stage->rule, 0), spare = length, share = 0;
+    int count = 0, fills = 0;
+    for (const Piece *piece = fit->pieces; fit->count && piece < fit->pieces + fit->count; piece++) {
+        const PatternBlock *fill = fill_of(patterns, piece->item);
+        spare -= piece->item && !fill ? scale * (double)piece->item->width / MICROMETRES : 0;
+        fills += fill && fill != last_fill;
+        last_fill = fill ? fill : last_fill;
+    }
+    last_fill = NULL;
     for (int i = 0; i < fit->count; i++) {
         const PatternItem *item = fit->pieces[i].item;
-        uint64_t bits = draw_bits(stage->channels[CHANNEL_VARIANT], hash_join(run, (uint64_t)i));
+        if (!item)
+            continue;
+        const PatternBlock *fill = fill_of(patterns, item);
+        if (fill && fill != last_fill && fills > 0) {
+            share = spare / fills--;
+            last_fill = fill;
+        }
+        uint64_t bits = draw_bits(stage->channels[CHANNEL_VARIANT], hash_join(id, (uint64_t)i));
         Constraints constraints = {.left = count ? cook_entity(roadway->cook, plots[count - 1].entity) : NULL,
                                    .distinct = stage->rule->distinct};
-        int entity = item ? strewi_draw_entity(roadway->cook, item->entity, item->varies, bits, &constraints) : -1;
-        if (item && entity < 0)
-            entity = strewi_draw_entity(roadway->cook, item->entity, item->varies, bits, NULL);
+        int entity = strewi_draw_entity(roadway->cook, item->entity, item->varies, bits, &constraints);
         if (entity < 0)
-            continue;
-        Plot plot = {entity, in_fill(&stage->rule->pattern, item),
-                     scale * cook_entity(roadway->cook, entity)->level.size.x};
-        double added = plot.width - (plot.is_fill ? 0 : scale * (double)item->width / MICROMETRES);
-        if (*used + added <= length) {
-            *used += added;
-            plots[count++] = plot;
-        } else if (!plot.is_fill) {
-            *used += added - plot.width;
-        }
+            entity = strewi_draw_entity(roadway->cook, item->entity, item->varies, bits, NULL);
+        double width = scale * cook_entity(roadway->cook, entity)->level.size.x;
+        double reserved = fill ? 0 : scale * (double)item->width / MICROMETRES;
+        bool fits = width <= (fill ? lesser(share, spare) : spare + reserved) + 1e-6;
+        spare += reserved - (fits ? width : 0);
+        share -= fits && fill ? width : 0;
+        if (fits)
+            plots[count++] = (Plot){entity, width};
     }
     return count;
 }
 
+/* The line of the houses' fronts. On the inside of a curve their backs have less room than their fronts, so there its
+ * distances are those of the backs. */
+static Course front_line(const Roadway *roadway, int hand, double from, double to) {
+    const Course *middle = &roadway->middle;
+    const Rule *rule = roadway->stage->rule;
+    double depth = 0;
+    for (int i = 0; i < rule->bases.count; i++) {
+        Box bounds = cook_entity(roadway->cook, rule->bases.items[i].entity)->family_bounds;
+        depth = greater(depth, largest_scale(rule, 2) * (bounds.most.z - bounds.least.z));
+    }
+    int first = strewi_course_edge(middle, from), count = strewi_course_edge(middle, to) - first + 2;
+    Course front = {.points = ALLOCATE(roadway->cook->arena, Spot, count),
+                    .distances = ALLOCATE(roadway->cook->arena, double, count),
+                    .count = count};
+    Spot back = {0, 0};
+    for (int i = 0; i < count; i++) {
+        double distance = i == 0 ? from : i == count - 1 ? to : middle->distances[first + i];
+        Spot heading, last = back;
+        front.points[i] = beside(middle, distance, hand * roadway->offset, &heading);
+        back = beside(middle, distance, hand * (roadway->offset + depth), &heading);
+        if (i)
+            front.distances[i] =
+                front.distances[i - 1] +
+                greater(lesser(advance(front.points[i - 1], front.points[i], heading), advance(last, back, heading)),
+                        0);
+    }
+    return front;
+}
+
+/* Whether the rim of a plot keeps its setback from every line of the path. */
+static bool plot_is_clear(const Roadway *roadway, Spot front, Spot heading, int hand, double width, double depth) {
+    const Shape *shape = roadway->stage->shape;
+    double least = lesser(roadway->offset, shape->width / 2 + 0.5 * roadway->stage->rule->setback) - 0.01;
+    int steps = least_of(floor_to_int(greater(width, depth) / greater(least, 0.5)) + 2, 64);
+    for (int i = 0; hand && least > 0 && i < 4 * (steps + 1); i++) {
+        double share = (double)(i >> 2) / steps, across = i & 1 ? share : i >> 1 & 1, back = i & 1 ? i >> 1 & 1 : share;
+        Spot spot =
+            spot_plus(spot_plus(front, heading, (across - 0.5) * width), spot_left(heading), -hand * back * depth);
+        if (strewi_shape_edge_distance(shape, spot, least) < least)
+            return false;
+    }
+    return true;
+}
+
 /* Pieces keep their true widths and share the slack, so the fit is only asked for their order. It is made generous, as
  * variants may be narrower than their base. */
-static void add_frontage(const Roadway *roadway, int hand, double from, double to, int *bay) {
+static void add_plots(const Roadway *roadway, int hand, double from, double to, int *bay) {
     Cook *cook = roadway->cook;
     const Rule *rule = roadway->stage->rule;
-    bool spaced = rule->fit == FIT_DEFAULT || rule->fit == FIT_SPACE;
-    double length = to - from, used = length, distance = from;
+    Course front = front_line(roadway, hand, from, to);
+    double length = course_length(&front), gap = length, distance = 0;
     FitRequest request = {rule->pattern.items,
                           rule->pattern.count,
-                          spaced ? FIT_SPACE : rule->fit,
+                          FIT_SPACE,
                           rule->symmetric,
-                          (int64_t)(length * (spaced ? 2 : 1) * MICROMETRES) + 1,
+                          (int64_t)(length * 2 / lesser(greater(largest_scale(rule, 0), 0.01), 1) * MICROMETRES) + 1,
                           0};
     Fit fit = strewi_cached_fit(cook->worker, roadway->stage, request, rule_place(rule, "pattern"));
     Plot *plots = ALLOCATE(cook->arena, Plot, fit.count);
-    int count = spaced ? draw_plots(roadway, &fit, hand, length, plots, &used) : fit.count;
-    double gap = count ? (length - used) / count : 0;
+    int count =
+        draw_plots(roadway, &fit, hash_pair(site_id(cook, roadway->address, SITE_PATH), hand, *bay), length, plots);
+    for (int i = 0; i < count; i++)
+        gap -= plots[i].width;
     for (int i = 0; i < count; i++, ++*bay) {
-        const PatternItem *item = fit.pieces[i].item;
-        Pick pick = spaced               ? pick_of(plots[i].entity, false)
-                    : item               ? pick_of(item->entity, item->varies)
-                    : rule->filler.given ? pick_of(rule->filler.entity, rule->filler.varies)
-                                         : NO_PICK;
-        double width = spaced ? plots[i].width : (double)fit.pieces[i].width / MICROMETRES, start = distance + gap / 2;
-        distance += width + gap;
-        if (pick.entity < 0)
+        double width = plots[i].width, start = distance + gap / count / 2;
+        distance += width + gap / count;
+        Spot left = strewi_course_at(&front, start), right = strewi_course_at(&front, start + width);
+        Spot heading = spot_direction(left, right), away = spot_plus((Spot){0, 0}, spot_left(heading), -hand);
+        /* Outside a curve the front touches the line at its middle, and inside one at its ends. */
+        Spot spot = spot_between(left, right, 0.5);
+        spot = spot_plus(spot, away, greater(advance(spot, strewi_course_at(&front, start + width / 2), away), 0));
+        Box bounds = cook_entity(cook, plots[i].entity)->bounds;
+        double scale = largest_scale(rule, 2);
+        if (spot_equals(left, right) ||
+            !plot_is_clear(roadway, spot, heading, hand, width, scale * (bounds.most.z - bounds.least.z)))
             continue;
-        Box bounds = cook_entity(cook, pick.entity)->bounds;
-        double scale = fabs(rule->variation.scale.axes[2].most), depth = scale * (bounds.most.z - bounds.least.z),
-               front = hand && spaced ? scale * bounds.most.z : 0;
-        Spot heading, left = beside(&roadway->middle, start, hand * roadway->offset, &heading),
-                      right = beside(&roadway->middle, start + width, hand * roadway->offset, &heading);
-        double chord = spot_distance(left, right);
-        if (chord < 1e-6 || !is_clear(roadway, start + width / 2, start + width / 2, hand, depth))
-            continue;
-        heading = (Spot){(right.x - left.x) / chord, (right.z - left.z) / chord};
-        Spot spot = {(left.x + right.x) / 2 - heading.z * hand * front,
-                     (left.z + right.z) / 2 + heading.x * hand * front};
-        Site *site = add_site(roadway, *bay, hand, spot, heading, pick);
-        site->rotation = hand ? site->rotation : strewi_rotation_along(left, right);
-        site->width = (float)chord;
-        site->flags |= spaced ? 0 : SITE_IS_SLOT | SITE_FOLLOWS;
+        Site *site = add_site(roadway, *bay, hand, spot_plus(spot, away, scale * bounds.most.z), heading,
+                              pick_of(plots[i].entity, false));
+        site->width = (float)width;
     }
 }
 
-/* Each stretch between junctions is packed on its own. */
+/* Pieces that are stretched to meet, such as a fence. */
+static void add_slots(const Roadway *roadway, int hand, double from, double to, int *bay) {
+    const Rule *rule = roadway->stage->rule;
+    FitRequest request = {rule->pattern.items,
+                          rule->pattern.count,
+                          rule->fit,
+                          rule->symmetric,
+                          (int64_t)((to - from) * MICROMETRES) + 1,
+                          0};
+    Fit fit = strewi_cached_fit(roadway->cook->worker, roadway->stage, request, rule_place(rule, "pattern"));
+    for (int i = 0; i < fit.count; i++, ++*bay) {
+        const Piece *piece = &fit.pieces[i];
+        Pick pick = piece->item          ? pick_of(piece->item->entity, piece->item->varies)
+                    : rule->filler.given ? pick_of(rule->filler.entity, rule->filler.varies)
+                                         : NO_PICK;
+        double start = from + (double)piece->start / MICROMETRES, end = start + (double)piece->width / MICROMETRES;
+        Spot heading, left = beside(&roadway->middle, start, hand * roadway->offset, &heading);
+        Spot right = beside(&roadway->middle, end, hand * roadway->offset, &heading);
+        if (pick.entity < 0 || spot_distance(left, right) < 1e-6)
+            continue;
+        Site *site = add_site(roadway, *bay, hand, spot_between(left, right, 0.5), spot_direction(left, right), pick);
+        site->width = (float)spot_distance(left, right);
+        site->flags |= SITE_IS_SLOT | SITE_FOLLOWS;
+    }
+}
+
+/* Each stretch between junctions is packed on its own, and for houses each between corners too. */
 static void add_frontages(const Roadway *roadway, int hand) {
-    double length = course_length(&roadway->middle), start = 0;
-    int count = floor_to_int(length / greater(roadway->stage->shape->width / 8, 0.1)) + 1, bay = 0;
-    for (int i = 0; i <= count; i++) {
-        double distance = length * i / count;
-        bool clear = is_clear(roadway, distance, distance, hand, 0);
-        double end = clear ? distance : length * (i - 1) / count;
-        if ((!clear || i == count) && end > start)
-            add_frontage(roadway, hand, start, end, &bay);
-        start = clear ? start : length * (i + 1) / count;
+    const Course *middle = &roadway->middle;
+    bool spaced = roadway->stage->rule->fit == FIT_DEFAULT || roadway->stage->rule->fit == FIT_SPACE;
+    int bay = 0;
+    for (int first = 0, last = 1; last < middle->count; last++) {
+        if (last < middle->count - 1 && !(spaced && fabs(strewi_turn_at(middle->points[last - 1], middle->points[last],
+                                                                        middle->points[last + 1])) > GENTLE_TURN))
+            continue;
+        double from = middle->distances[first] + (first ? HEADING_REACH : 0), start = from;
+        double length = middle->distances[last] - (last < middle->count - 1 ? HEADING_REACH : 0) - from;
+        int count = floor_to_int(length / greater(roadway->stage->shape->width / 8, 0.1)) + 1;
+        for (int i = 0; length > 0 && i <= count; i++) {
+            double distance = from + length * i / count;
+            bool clear = is_clear(roadway, distance, hand);
+            double end = clear ? distance : from + length * (i - 1) / count;
+            if ((!clear || i == count) && end > start)
+                (spaced ? add_plots : add_slots)(roadway, hand, start, end, &bay);
+            start = clear ? start : from + length * (i + 1) / count;
+        }
+        first = last;
     }
 }
 

@@ -81,9 +81,17 @@ bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool 
 
 /* Makes a course from points, which are copied. */
 Course strewi_course_make(Arena *arena, const Spot *points, int count, bool reversed);
+/* A side of a shape runs from corner to corner, or all round a curve that has none, and is known by its first point. */
+bool strewi_side_starts(const Outline *outline, int point);
+/* The side that ends at a corner. */
+int strewi_side_before(const Outline *outline, int point);
+/* A polygon's has the outside on its right. */
+Course strewi_side_course(Arena *arena, const Shape *shape, const Outline *outline, int side);
 static inline double course_length(const Course *course) {
     return course->distances[course->count - 1];
 }
+/* The first point of the edge that lies this far along. */
+int strewi_course_edge(const Course *course, double distance);
 Spot strewi_course_at(const Course *course, double distance);
 /* The turn that makes a piece's width run from one spot to another. */
 Quaternion strewi_rotation_along(Spot from, Spot to);

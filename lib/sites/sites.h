@@ -61,11 +61,20 @@ Site strewi_cell_site(const Plan *plan, SiteType type, int cell);
 /* Stands a site that is off the grid on its stage's shape and terrain, and finds the cell under it if need be. */
 void strewi_site_ground(const Cook *cook, const Stage *stage, Site *site);
 
+/* Keeps posed rows on the terrain: under where their offsets moved them, and if they follow it in steps, at the lowest
+ * ground under their bounds. */
+void strewi_rows_ground(const Cook *cook, const Stage *stage, Rows *rows);
+
 /* An id for a site that holds whatever else the ruleset has. */
 static inline uint64_t site_id(const Cook *cook, Address address, SiteType type) {
     if (address.kind != ADDRESS_SHAPE)
         return address_hash(address, type);
     uint64_t name = hash_name(cook->ruleset->shape_names[address.x]);
+    const Shape *shape = &cook->plan.shapes[address.x];
+    if (address.z >= 0 && address.z < shape->point_count) {
+        name = hash_join(name, shape->point_ids[address.z]);
+        address.z = -1;
+    }
     address.x = 0;
     return hash_join(name, address_hash(address, type));
 }

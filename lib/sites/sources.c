@@ -83,24 +83,6 @@ Site strewi_cell_site(const Plan *plan, SiteType type, int cell) {
     return site;
 }
 
-void strewi_site_ground(const Cook *cook, const Stage *stage, Site *site) {
-    site->position.y = stage->shape ? stage->shape->level : 0;
-    if (stage->needs_cell)
-        site_set_cell(&cook->plan, site, strewi_plan_cell_at(&cook->plan, site->anchor, 0));
-    site->turns = 0;
-    if (!stage->terrain)
-        return;
-    Vector normal;
-    float align = (float)stage->rule->align;
-    site->position.y += strewi_terrain_height(stage->terrain, spot_of(site->position), align > 0 ? &normal : NULL);
-    if (align > 0) {
-        Vector up = glms_vec3_normalize(glms_vec3_lerp(vector(0, 1, 0), normal, align));
-        float inverse = 1 / sqrtf(2 + 2 * up.y);
-        site->rotation =
-            quaternion_multiply((Quaternion){up.z * inverse, 0, -up.x * inverse, (1 + up.y) * inverse}, site->rotation);
-    }
-}
-
 Region strewi_layout_bounds(const Plan *plan) {
     const LevelLayout *grid = &plan->grid;
     Region bounds = {

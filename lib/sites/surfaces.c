@@ -1,6 +1,9 @@
 /* The floor or the flat roof of a shape: one site for each piece of it, with a mesh made to its outline. */
 #include "lib/sites/sites.h"
 
+/* Metres. Exactly on the terrain, a floor would flicker with it. */
+#define DRAPE_LIFT 0.02
+
 static void add_surface(Cook *cook, const Stage *stage, Rows *rows, int piece, int side) {
     const Shape *shape = stage->shape;
     const Rule *rule = stage->rule;
@@ -21,7 +24,8 @@ static void add_surface(Cook *cook, const Stage *stage, Rows *rows, int piece, i
         box = box_join(box, (Box){local, local});
     }
     Site site = site_at((SiteType)rule->on, (Address){rule->shape, side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0},
-                        (Point){pivot.x, shape->level, pivot.z}, NO_ROTATION);
+                        (Point){pivot.x, shape->level + (stage->terrain && !shape->terrain ? DRAPE_LIFT : 0), pivot.z},
+                        NO_ROTATION);
     site.item = rows->count;
     site.block = piece >= 0 ? cook->first_blocks[rule->shape] + piece : -1;
     site.cell = strewi_plan_cell_at(&cook->plan, pivot, 0);

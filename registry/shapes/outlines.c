@@ -178,6 +178,10 @@ static void settle_nesting(Arena *scratch, Shape *shape) {
             other && other->inside_on_left == (shape->index->edges[edge].to.z > shape->index->edges[edge].from.z);
         double area = strewi_outline_area(outline);
         outline->piece = hole ? other->piece : starts[i].outline;
+        if (hole) {
+            outline->next = outlines[outline->piece].next;
+            outlines[outline->piece].next = starts[i].outline + 1;
+        }
         outline->inside_on_left = (area < 0) != hole;
         shape->index->area += hole ? -fabs(area) : fabs(area);
     }
@@ -189,6 +193,7 @@ bool strewi_shape_finish(Arena *arena, Shape *shape, Spot *crossing) {
     for (int i = 0; i < shape->outlines.count; i++) {
         shape->outlines.items[i].closed |= shape->type == SHAPE_POLYGON;
         shape->outlines.items[i].piece = i;
+        shape->outlines.items[i].next = 0;
         count += outline_edge_count(&shape->outlines.items[i]);
     }
     index->edges = ALLOCATE(arena, Segment, count);

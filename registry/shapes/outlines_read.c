@@ -110,16 +110,16 @@ static void take_outlines(Arena *arena, const Stroke *strokes, int count, Shape 
 }
 
 static bool report_crossing(Reader *reader, const char *name, const Stroke *strokes, int count, Spot crossing) {
-    const Stroke *last = strokes;
+    Place place = NOWHERE;
     int involved = 0;
     for (int i = 0; i < count; i++)
         for (int edge = 0; edge < strokes[i].outline.count; edge++)
-            if (spot_distance(segment_nearest(outline_edge(&strokes[i].outline, edge), crossing), crossing) < 1e-6) {
-                last = &strokes[i];
+            if (spot_distance(segment_nearest(outline_edge(&strokes[i].outline, edge), crossing), crossing) < 1e-5) {
+                place = strokes[i].place;
                 involved++;
                 break;
             }
-    return strewi_error(reader->diagnostics, last->place,
+    return strewi_error(reader->diagnostics, place,
                         involved > 1 ? "two outlines of \"%s\" cross or touch at [%s, %s]; move them apart"
                                      : "the outline of \"%s\" crosses itself at [%s, %s]; reorder or move its points",
                         name, NUMBER_TEXT(crossing.x), NUMBER_TEXT(crossing.z));

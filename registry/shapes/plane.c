@@ -45,6 +45,14 @@ double strewi_turn_at(Spot before, Spot spot, Spot after) {
     return strewi_yaw_towards(spot_dot(spot_left(in), out), spot_dot(in, out));
 }
 
+bool strewi_outline_has_corner(const Outline *outline, int point) {
+    const Spot *points = outline->points;
+    int count = outline->count;
+    return !outline->smooth || (!outline->closed && (point == 0 || point == count - 1)) ||
+           fabs(strewi_turn_at(points[(point + count - 1) % count], points[point], points[(point + 1) % count])) >
+               GENTLE_TURN;
+}
+
 int strewi_sweep_position(const Segment *segments, const Integers *active, Spot spot) {
     int low = 0, high = active->count;
     while (low < high) {

@@ -118,7 +118,8 @@ static void visit(Sweep *sweep, Event event) {
 void strewi_triangulate(Arena *arena, const Shape *polygon, int piece, Spots *corners) {
     Sweep sweep = {.arena = arena, .scratch = strewi_arena_create(arena), .corners = corners};
     ARRAY(Event) events = {0};
-    for (int i = 0; i < polygon->outlines.count; i++) {
+    for (int i = most_of(piece, 0); i >= 0 && i < polygon->outlines.count;
+         i = piece < 0 ? i + 1 : polygon->outlines.items[i].next - 1) {
         const Outline *outline = &polygon->outlines.items[i];
         for (int count = outline->count, j = 0; j < count && (piece < 0 || outline->piece == piece); j++)
             PUSH(sweep.scratch, events,

@@ -207,10 +207,6 @@ static void refuses_what_it_cannot_do(void **state) {
     LevelEntity entity = entity_of("piece", "");
     assert_null(write_one("no.glb", (ExportOptions){.instanced = true, .merge = true}, entity));
     assert_contains(last_message(), "--instanced or --merge");
-    assert_null(write_one("no.glb", (ExportOptions){.simplify = NAN}, entity));
-    assert_contains(last_message(), "from 0 to 1");
-    assert_null(write_one("no.tscn", (ExportOptions){.godot_version = 2}, entity));
-    assert_contains(last_message(), "--godot 3 or 4");
     entity.spawn = SPAWN_ACTOR;
     entity.bind = parse_quoted("{'godot':'res://door.obj','unreal':7}");
     assert_null(write_one("no.tscn", (ExportOptions){0}, entity));

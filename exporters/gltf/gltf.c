@@ -19,19 +19,12 @@ enum {
     LONGEST_CLOSING_TEXT = 200
 };
 
-static bool check_options(const Export *export) {
-    if (export->options.instanced && export->options.merge)
-        return strewi_error(export->diagnostics, NOWHERE,
-                            "placements cannot be both instanced and merged; give --instanced or --merge");
-    if (!(export->options.simplify >= 0 && export->options.simplify <= 1))
-        return strewi_error(export->diagnostics, NOWHERE,
-                            "--simplify is the share of triangles to keep; give a number from 0 to 1, such as 0.25");
-    return true;
-}
-
 static Gltf *begin(const Export *export, bool is_glb) {
-    if (!check_options(export))
+    if (export->options.instanced && export->options.merge) {
+        strewi_error(export->diagnostics, NOWHERE,
+                     "placements cannot be both instanced and merged; give --instanced or --merge");
         return NULL;
+    }
     Gltf *gltf = ALLOCATE(export->arena, Gltf, 1);
     gltf->export = *export;
     gltf->arena = gltf->held.arena = gltf->unpacked.arena = export->arena;

@@ -48,18 +48,12 @@ static void write_transform(Scene *scene, const Matrix *matrix) {
 static const Matrix mirror = {{{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
 
 static void *begin(const Export *export) {
-    int version = export->options.godot_version;
-    if (version != 0 && version != 3 && version != 4) {
-        strewi_error(export->diagnostics, NOWHERE, "there is no scene format for Godot %d; give --godot 3 or 4",
-                     version);
-        return NULL;
-    }
     Scene *scene = ALLOCATE(export->arena, Scene, 1);
     scene->files = strewi_side_files(export, "_godot");
     scene->file = strewi_outputs_open(export->outputs, export->path);
     if (!scene->file)
         return NULL;
-    scene->dialect = scene->externals.dialect = version == 3 ? &strewi_godot_3 : &strewi_godot_4;
+    scene->dialect = scene->externals.dialect = export->options.godot_version == 3 ? &strewi_godot_3 : &strewi_godot_4;
     scene->externals.text.arena = scene->multimeshes.arena = scene->nodes.arena = scene->repeated.arena = export->arena;
     scene->values = ALLOCATE(export->arena, float, (int64_t)MOST_CHUNK_PLACEMENTS *(TRANSFORM_FLOATS + CUSTOM_FLOATS));
     Point origin = export->level->origin;

@@ -7,7 +7,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { assertValid, readBeside } from './cook.mjs';
 
 // three.js fetches buffers and decodes images through a browser, which node lacks.
-async function load(file) {
+export async function load(file) {
   const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register((parser) => {
     const loadEmbedded = parser.loadBuffer.bind(parser);
     parser.loadBuffer = async (index) => {
@@ -24,7 +24,7 @@ async function load(file) {
 }
 
 // Each copy of a mesh that is drawn below an object. Renderers take the winding from the node, not from an instance.
-function drawsBelow(root, instance) {
+export function drawsBelow(root, instance) {
   const draws = [];
   root.traverse((object) => {
     if (!object.geometry) return;
@@ -52,7 +52,7 @@ async function instancesOf(parser, node, object) {
   });
 }
 
-async function placementsInGltf(file) {
+export async function placementsInGltf(file) {
   const { parser, scene } = await load(file);
   const placements = new Map();
   for (const [position, index] of (parser.json.scenes[0].nodes ?? []).entries()) {
@@ -68,7 +68,7 @@ async function placementsInGltf(file) {
   return placements;
 }
 
-function placementsInLevel(level) {
+export function placementsInLevel(level) {
   return level.batches.flatMap((batch) =>
     batch.keys.map((key, i) => ({
       key,
@@ -84,13 +84,13 @@ function placementsInLevel(level) {
   );
 }
 
-function assertNear(actual, expected, what) {
+export function assertNear(actual, expected, what) {
   const near = expected.every((value, i) => Math.abs(actual[i] - value) <= 1e-4 + 1e-6 * Math.abs(value));
   if (!near) assert.fail(`${what}: ${actual} is not ${expected}`);
 }
 
 // Corners in world space, in the order that faces the viewer. `transform` places the draws as a parent node would.
-function trianglesOf(draws, transform = new Matrix4()) {
+export function trianglesOf(draws, transform = new Matrix4()) {
   const triangles = [];
   for (const { object, matrix, flipped } of draws.filter((draw) => draw.object.isMesh)) {
     const { index, attributes } = object.geometry;
@@ -104,16 +104,20 @@ function trianglesOf(draws, transform = new Matrix4()) {
     };
     const order = flipped === transform.determinant() < 0 ? [0, 1, 2] : [0, 2, 1];
     for (let first = 0; first + 2 < (index ?? attributes.position).count; first += 3) {
-      const corners = order.map((corner) => cornerAt(first + corner));
-      const rank = corners.reduce((sum, { position }) => sum + 0.13 * position.x + 0.11 * position.y + 0.09 * position.z, 0);
-      triangles.push({ corners, rank });
+      triangles.push(order.map((corner) => cornerAt(first + corner)));
     }
   }
-  return triangles.sort((a, b) => a.rank - b.rank);
+  return triangles;
+}
+
+function ranked(triangles) {
+  const rankOf = (corners) => corners.reduce((sum, { position }) => sum + 0.13 * position.x + 0.11 * position.y + 0.09 * position.z, 0);
+  return triangles.map((corners) => ({ corners, rank: rankOf(corners) })).sort((a, b) => a.rank - b.rank);
 }
 
 // Baking reorders triangles, so each is looked for among those whose rank is near its own.
-function assertSameTriangles(actual, expected, what) {
+export function assertSameTriangles(actualTriangles, expectedTriangles, what) {
+  const [actual, expected] = [ranked(actualTriangles), ranked(expectedTriangles)];
   const tolerance = 5e-4;
   // A normal of no length has no direction to keep.
   const sameCorner = (a, b) =>

@@ -3,9 +3,9 @@
 #include "base/hash.h"
 #include "registry/ruleset.h"
 
-const char *const strewi_topology_names[] = {"O",        "U",      "I",     "L",     "T",    "X",
-                                             "room",     "outer",  "inner", "end",   "side", "center",
-                                             "straight", "corner", "cap",   "other", NULL};
+const char *const strewi_topology_names[] = {"O",     "U",     "I",     "L",     "T",      "X",        "room",
+                                             "outer", "inner", "end",   "side",  "center", "straight", "corner",
+                                             "cap",   "left",  "right", "other", NULL};
 
 bool strewi_reference_parse(Reader *reader, const char *text, Place place, Reference *reference) {
     size_t length = strlen(text);

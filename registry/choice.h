@@ -41,6 +41,9 @@ typedef enum {
     TOPOLOGY_STRAIGHT,
     TOPOLOGY_CORNER,
     TOPOLOGY_CAP,
+    /* Which end of its wall a corner `end` is, as seen from the front. A site keeps TOPOLOGY_END. */
+    TOPOLOGY_LEFT,
+    TOPOLOGY_RIGHT,
     TOPOLOGY_OTHER,
     TOPOLOGY_MASK /* a key that spells its neighbours out */
 } Topology;

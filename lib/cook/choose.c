@@ -43,7 +43,7 @@ static const MapEntry *find_for_site(const Choice *choice, const Site *site, int
     site_set_mask(&plain, site->mask);
     bool is_room = site->topology == TOPOLOGY_ROOM;
     /* What a kit may have in place of the exact shape, best first. */
-    const int keys[] = {is_room ? TOPOLOGY_OTHER : site->topology,
+    const int keys[] = {is_room ? TOPOLOGY_OTHER : site_hand(site), is_room ? TOPOLOGY_OTHER : site->topology,
                         site->type == SITE_CORNER || is_room ? plain.topology : site->topology,
                         site->flags & SITE_HAS_DIAGONALS && plain.topology == TOPOLOGY_X ? TOPOLOGY_CENTER
                                                                                          : TOPOLOGY_OTHER,

@@ -105,7 +105,7 @@ static bool passes(const Subject *subject, const Clause *clause) {
     const Site *site = subject->site;
     switch (clause->fact) {
     case FACT_TOPOLOGY:
-        return clause->bits & topology_bits(site->topology);
+        return clause->bits & (topology_bits(site->topology) | (uint64_t)1 << site_hand(site));
     case FACT_ZONE:
         return in_zone(plan, clause, site);
     case FACT_ROOM:

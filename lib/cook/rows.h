@@ -12,7 +12,8 @@ enum {
     SITE_FOLLOWS = 8,        /* it has a neighbour on its left */
     SITE_HAS_DIAGONALS = 16, /* its mask has all eight neighbours */
     SITE_IS_SLOT = 32,       /* what goes here is scaled to `width`, and by `stretch` */
-    SITE_MIRRORED = 64
+    SITE_MIRRORED = 64,
+    SITE_IS_LEFT = 128 /* the end of a wall that is on the left as seen from its front */
 };
 
 /* A place where something can go: an address, a frame and facts. A child starts as a copy of its host's. */
@@ -52,6 +53,13 @@ static inline Site site_at(SiteType type, Address address, Point position, Quate
                   .type = (uint8_t)type,
                   .topology = TOPOLOGY_OTHER,
                   .back = BEHIND_NOTHING};
+}
+
+/* TOPOLOGY_LEFT or TOPOLOGY_RIGHT for the end of a wall, and otherwise the site's topology. */
+static inline int site_hand(const Site *site) {
+    return site->topology != TOPOLOGY_END ? site->topology
+           : site->flags & SITE_IS_LEFT   ? TOPOLOGY_LEFT
+                                          : TOPOLOGY_RIGHT;
 }
 
 /* Bits of Pick.flags. */

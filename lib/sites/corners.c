@@ -31,6 +31,12 @@ static int building_arms(const Plan *plan, const int cells[4], int block, int ce
     return 1 << start | 1 << ((start + 1) & 3);
 }
 
+/* From its left end, a wall has its front on the clockwise side. That is its open side, or of two the south or east. */
+static bool is_left_end(const Plan *plan, const int cells[4], int arm) {
+    bool clockwise = plan_is_open(plan, cells[arm]);
+    return clockwise == plan_is_open(plan, cells[(arm + 3) & 3]) ? arm == NORTH || arm == EAST : clockwise;
+}
+
 bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site *site) {
     const Plan *plan = &cook->plan;
     const LevelLayout *grid = &plan->grid;
@@ -64,6 +70,7 @@ bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site
                              : TOPOLOGY_OUTER;
     } else if (site->topology == TOPOLOGY_U) {
         site->topology = TOPOLOGY_END;
+        site->flags |= is_left_end(plan, cells, lowest_way((unsigned)arms)) ? SITE_IS_LEFT : 0;
     }
     site->angle = site->topology == TOPOLOGY_INNER ? 270 : site->topology == TOPOLOGY_END ? 0 : 90;
     return true;
@@ -83,6 +90,7 @@ Site strewi_shape_corner(const Cook *cook, const Stage *stage, int outline_index
         Spot arm = spot_direction(spot, point ? last : next);
         site.rotation = quaternion_from_yaw(strewi_yaw_towards(arm.x, arm.z));
         site.topology = TOPOLOGY_END;
+        site.flags |= point ? 0 : SITE_IS_LEFT;
         site.mask = OPEN_SOUTH;
         return site;
     }

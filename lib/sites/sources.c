@@ -51,6 +51,8 @@ int strewi_topology_sides(int topology) {
         return 0;
     case TOPOLOGY_U:
     case TOPOLOGY_END:
+    case TOPOLOGY_LEFT:
+    case TOPOLOGY_RIGHT:
         return OPEN_SOUTH;
     case TOPOLOGY_I:
         return OPEN_NORTH | OPEN_SOUTH;

@@ -105,6 +105,7 @@ static bool settle_every(Census *census) {
 typedef struct {
     Heap waiting; /* behind its items lie those that have been tried, last first */
     double wanted, got;
+    double built_in; /* what the rooms' own parts have spent of it */
     bool met;
 } Quota;
 
@@ -129,6 +130,32 @@ static double wanted_of(const Stage *stage, uint64_t group) {
     const Rule *rule = stage->rule;
     return rule->has_budget ? rule->budget
                             : draw_whole(rule->count, draw_bits(hash_mix(stage->channels[CHANNEL_SELECT]), group));
+}
+
+static void charge_parts(void *context, const Stage *rooms, const Rows *rows) {
+    (void)rooms;
+    Auction *auction = context;
+    Census *census = auction->census;
+    const Rule *rule = census->stage->rule;
+    for (int row = 0; row < rows->count; row++) {
+        const Site *site = &rows->sites[row];
+        if (!rule->places[rows->picks[row].entity] || !region_holds(&census->cook->worker->window, site->anchor))
+            continue;
+        uint64_t id = rule->per ? strewi_group_of(census->cook, site, (Group)rule->per) : 1;
+        int group = table_get(&census->group_indices, hash_mix(id));
+        if (group >= 0)
+            auction->quotas[group].built_in += cook_entity(census->cook, rows->picks[row].entity)->cost;
+    }
+}
+
+/* What a budget would put on markers is charged first where it is built into a prefab room. */
+static bool charge_rooms(Auction *auction) {
+    Cook *cook = auction->census->cook;
+    const Stage *stage = auction->census->stage;
+    for (const Stage *other = cook->stages.items; other < stage; other++)
+        if (other->rule->origin == ORIGIN_ROOMS && stage->rule->has_budget && stage->rule->on == SITE_MARKER)
+            return strewi_stage_sweep(cook, other, other->bounds, (Wanted){.visit = charge_parts, .context = auction});
+    return true;
 }
 
 static void open_auction(Auction *auction) {
@@ -175,7 +202,7 @@ static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
     Census *census = auction->census;
     Stage *stage = census->stage;
     Quota *quota = &auction->quotas[group];
-    quota->got = 0;
+    quota->got = quota->built_in;
     for (int i = 0; !(quota->met = quota->wanted - quota->got < greater(auction->cheapest - 1e-9, 1e-9)) &&
                     i < tried_count(auction, group);
          i++) {
@@ -201,6 +228,8 @@ static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
 static int run_auction(Auction *auction) {
     Census *census = auction->census;
     open_auction(auction);
+    if (!charge_rooms(auction))
+        return -2;
     if (!can_lose_sites(census->stage)) {
         admit(auction, false);
         for (int i = 0; i < census->groups.count; i++)

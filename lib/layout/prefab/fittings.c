@@ -82,7 +82,8 @@ static void hang_door(const Finisher *finisher, const Joint *joint, uint64_t nam
         place_from(finisher, &fitting->door, side_behind(plan, joint->side), ORIGIN_SOCKET_DOORS);
 }
 
-/* A plug that is finished on both sides serves both cells, so no second plug or wall shares its place. */
+/* A plug that is finished on both sides serves both cells, so no second plug or wall shares its place. One that
+ * the agent could slip past leaves the side to the wall rules. */
 static void plug(const Finisher *finisher, const Joint *joint) {
     Plan *plan = finisher->plan;
     const Side sides[2] = {joint->side, side_behind(plan, joint->side)};
@@ -94,13 +95,13 @@ static void plug(const Finisher *finisher, const Joint *joint) {
         const Pool *pool = joint->pool && joint->pool->count ? joint->pool : fitting ? &fitting->plug : NULL;
         if (!pool)
             continue;
-        int entity = place_from(finisher, pool, sides[i], ORIGIN_PLUGS);
-        PLAN_NEEDS(plan, plugged)[sides[i].cell] |= (uint8_t)(1 << sides[i].direction);
-        if (plan->ruleset->entities[entity].sides == 1)
-            continue;
-        if (sides[1 - i].cell >= 0)
-            plan->plugged[sides[1 - i].cell] |= (uint8_t)(1 << sides[1 - i].direction);
-        return;
+        const Entity *entity = &plan->ruleset->entities[place_from(finisher, pool, sides[i], ORIGIN_PLUGS)];
+        bool fills = entity->level.size.x >= plan->grid.cell - 2 * plan->ruleset->agent.radius;
+        for (int j = 0; j < 2 && fills; j++)
+            if ((j == i || entity->sides == 2) && sides[j].cell >= 0)
+                PLAN_NEEDS(plan, plugged)[sides[j].cell] |= (uint8_t)(1 << sides[j].direction);
+        if (entity->sides == 2)
+            return;
     }
 }
 

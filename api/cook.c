@@ -32,7 +32,7 @@ static bool count_chunk(void *state, const Chunk *chunk) {
 bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, CookRequest request, Sink sink,
                        StrewLevel **made) {
     StrewLevel *level = *made = ALLOCATE(arena, StrewLevel, 1);
-    *level = (StrewLevel){arena, .ruleset = ruleset};
+    *level = (StrewLevel){arena, .ruleset = ruleset, .is_tile = request.has_tile};
     Counter counter = {level, sink};
     int errors = diagnostics->error_count;
     if (strewi_cook(arena, diagnostics, ruleset, &request, (Sink){&counter, begin_counting, count_chunk}, &level->level,
@@ -84,6 +84,12 @@ static bool cook_level(Arena *arena, Diagnostics *diagnostics, void *context) {
                           (Sink){cooking, NULL, take_chunk}, &cooking->level);
     cooking->level->keeps_chunks = cooking->keeps;
     return cooked;
+}
+
+StrewLevel *strewi_level_keep(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
+                              const StrewCookOptions *options) {
+    Cooking cooking = {ruleset, options, .keeps = true};
+    return cook_level(arena, diagnostics, &cooking) ? cooking.level : NULL;
 }
 
 StrewLevel *strew_cook(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewDiagnostics *diagnostics) {

@@ -20,7 +20,7 @@ struct StrewLevel {
     const Ruleset *ruleset;
     Level level;
     RuleReports reports;
-    bool keeps_chunks;
+    bool keeps_chunks, is_tile;
     ARRAY(Chunk) chunks;
     int64_t chunk_count; /* kept or not */
 };
@@ -40,5 +40,8 @@ CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *
 /* Cooks into a new level in a call's arena, and hands its chunks on. `made` is set before the first of them. */
 bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, CookRequest request, Sink sink,
                        StrewLevel **made);
+/* The same, keeping its chunks. Returns NULL after an error. */
+StrewLevel *strewi_level_keep(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
+                              const StrewCookOptions *options);
 
 #endif

@@ -188,6 +188,83 @@ StrewLock strew_lock(const StrewLevel *level, int index);
 /* For people: totals, and what became of each rule's sites. */
 char *strew_level_stats(const StrewLevel *level);
 
+/* Drafts: stepping a layout of the type "draft". Places count modules, and a side is one of STREW_NORTH to STREW_WEST.
+ * A draft belongs to one thread at a time, and what it hands out lasts until its next move. */
+
+typedef struct StrewDraft StrewDraft;
+
+/* Starts a game, and makes the ruleset's own "moves". The ruleset must outlive it. */
+StrewDraft *strew_draft_start(const StrewRuleset *ruleset, const StrewCookOptions *options,
+                              StrewDiagnostics *diagnostics);
+void strew_draft_free(StrewDraft *draft);
+
+typedef enum { STREW_STILL_OPEN, STREW_WON, STREW_LOST } StrewOutcome;
+
+typedef struct {
+    StrewOutcome outcome;
+    int width, depth;
+    int keys, move_count;
+    int goal_x, goal_z; /* -1 without a goal */
+    /* Sides of the goal. */
+    int reached;   /* the player can walk up to the door */
+    int reachable; /* those, and the doors that further moves may still lead to */
+    int pulled;    /* the door's lever is pulled, or it has none */
+} StrewDraftState;
+
+typedef enum {
+    STREW_DOOR_OPEN,
+    STREW_DOOR_CLOSED,
+    STREW_DOOR_LOCKED, /* opening it uses up a key */
+    STREW_DOOR_BLOCKADE,
+    STREW_DOOR_GOAL, /* it opens by itself, once a door meets it and its lever is pulled */
+    STREW_DOOR_NONE
+} StrewDoor;
+
+typedef struct {
+    const char *room, *type;
+    int doors; /* its sides that have one, once it is turned */
+    int keys;  /* that it gives */
+} StrewOffer;
+enum { STREW_MOST_OFFERS = 16 };
+
+StrewDraftState strew_draft_state(const StrewDraft *draft);
+/* The name of the room at a place, or NULL. */
+const char *strew_draft_room(const StrewDraft *draft, int x, int z);
+StrewDoor strew_draft_door(const StrewDraft *draft, int x, int z, int side);
+/* Lists what opening a door offers, and returns the count: 0 if the player cannot open it now. It changes nothing. */
+int strew_draft_offers(const StrewDraft *draft, int x, int z, int side, StrewOffer offers[STREW_MOST_OFFERS]);
+/* Opens a door and takes the offer of this index. If it fails, the draft is as it was. */
+bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, StrewDiagnostics *diagnostics);
+
+/* The whole level as it stands. The draft owns it. */
+const StrewLevel *strew_draft_level(const StrewDraft *draft);
+
+typedef struct {
+    uint64_t key;
+    int batch, index; /* in the draft's level */
+} StrewAdded;
+
+/* Remove first, then add: a placement that changed is in both lists. */
+typedef struct {
+    const uint64_t *removed;
+    const StrewAdded *added;
+    int removed_count, added_count;
+} StrewChanges;
+
+/* What the last move did to the placements. Before any, all count as added. */
+StrewChanges strew_draft_changes(const StrewDraft *draft);
+
+/* Plan blobs, for saves and multiplayer: 31 bytes, and 3 more for each move of a draft. */
+
+/* Returns the size of the blob of any level, and writes it if `capacity` is enough. */
+size_t strew_level_blob(const StrewLevel *level, void *bytes, size_t capacity);
+/* Each gives the very level that the blob came from, or fails: the blob is damaged, or the ruleset or its kit differs.
+ * The seed in `options` is ignored. */
+StrewLevel *strew_cook_blob(const StrewRuleset *ruleset, const void *bytes, size_t size,
+                            const StrewCookOptions *options, StrewDiagnostics *diagnostics);
+StrewDraft *strew_draft_resume(const StrewRuleset *ruleset, const void *bytes, size_t size,
+                               const StrewCookOptions *options, StrewDiagnostics *diagnostics);
+
 /* Exporting. A path's extension picks the format. No file is replaced until all are whole, and an input never is. */
 
 /* A format ignores the options that are not for it. */

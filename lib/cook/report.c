@@ -45,7 +45,8 @@ static void report_rule(Cook *cook, const Stage *stage, const Tally *tally, Rule
             report.drops[report.drop_count++].count = tally->dropped[step];
         }
     PUSH(cook->arena, *reports, report);
-    if (!tally->placed && !cook->tiled && rule->origin == ORIGIN_WRITTEN)
+    /* A tile or a draft is only a part of a level. */
+    if (!tally->placed && !cook->tiled && !cook->plan.may_be_lost && rule->origin == ORIGIN_WRITTEN)
         warn_of_empty(cook, stage, tally);
     if (tally->fell_back)
         strewi_warning(cook->diagnostics, rule_place(rule, rule->stack.count ? "stack" : "pattern"),

@@ -135,11 +135,10 @@ static bool make_layout(Cook *cook) {
 Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed) {
     Cook *cook = ALLOCATE(arena, Cook, 1);
     *cook = (Cook){arena, diagnostics, ruleset, seed, .first_blocks = ALLOCATE(arena, int, ruleset->shape_count)};
-    bool own_seed = ruleset->layout && strewi_written(ruleset->layout->json, "seed");
     cook->plan = (Plan){arena,
                         diagnostics,
                         ruleset,
-                        hash_mix((uint64_t)(own_seed ? ruleset->layout->seed : seed)),
+                        plan_seed(ruleset, seed),
                         {.cell = ruleset->grid.cell, .height = ruleset->grid.height, .entry = -1, .exit = -1},
                         .shapes = strewi_copy(arena, ruleset->shapes, (size_t)ruleset->shape_count * sizeof(Shape)),
                         .junction_index = {.arena = arena},

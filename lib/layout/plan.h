@@ -199,6 +199,12 @@ static inline uint64_t side_hash(Cell cell, int direction) {
     return address_hash(address_canonical(address_of_side(cell, direction)), 0);
 }
 
+/* Plan.seed for a level of this seed. */
+static inline uint64_t plan_seed(const Ruleset *ruleset, int64_t seed) {
+    bool own_seed = ruleset->layout && strewi_written(ruleset->layout->json, "seed");
+    return hash_mix((uint64_t)(own_seed ? ruleset->layout->seed : seed));
+}
+
 /* A channel for one purpose of the layout. */
 static inline uint64_t plan_channel(const Plan *plan, const char *purpose) {
     return hash_join(plan->seed, hash_name(purpose));

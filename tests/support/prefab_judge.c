@@ -1,6 +1,6 @@
 #include "tests/support/prefab_judge.h"
 
-#include "lib/locks/locks.h"
+#include "lib/cook/settle.h"
 #include "tests/test.h"
 
 static const int steps_x[] = {0, 1, 0, -1}, steps_z[] = {-1, 0, 1, 0};
@@ -40,24 +40,9 @@ const Ruleset *load_ruleset_file(Arena *arena, const char *path, const char *set
     return ruleset;
 }
 
-static bool any_cell(void *context, const Filter *filter, int cell) {
-    (void)context, (void)filter, (void)cell;
-    return true;
-}
-
 Plan *try_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int seed) {
-    Plan *plan = ALLOCATE(arena, Plan, 1);
-    *plan = (Plan){arena, diagnostics, ruleset, hash_mix((uint64_t)seed), .dead_ends = 1};
-    if (!ruleset->layout_type->build(plan, ruleset->layout) || !strewi_plan_find_entry(plan))
-        return NULL;
-    strewi_plan_measure(plan);
-    if (!strewi_plan_find_exit(plan))
-        return NULL;
-    strewi_plan_trace_route(plan);
-    if (!strewi_locks_place(plan, (CellTest){any_cell, NULL}))
-        return NULL;
-    strewi_plan_open_loops(plan);
-    return ruleset->layout_type->finish(plan, ruleset->layout) ? plan : NULL;
+    Cook *cook = strewi_cook_plan(arena, diagnostics, ruleset, seed);
+    return cook ? &cook->plan : NULL;
 }
 
 Plan *make_plan(Arena *arena, const Ruleset *ruleset, int seed) {

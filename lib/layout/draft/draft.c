@@ -1,6 +1,17 @@
 /* From a draft's moves to a plan. */
 #include "lib/layout/draft/draft.h"
 
+const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, const Moves *moves) {
+    Ruleset *copy = strewi_copy(arena, ruleset, sizeof *ruleset);
+    DraftLayout *draft = strewi_copy(arena, ruleset->layout, sizeof *draft);
+    Moves own = draft->moves;
+    draft->moves = (Moves){0};
+    for (int i = 0; i < own.count + moves->count; i++)
+        PUSH(arena, draft->moves, i < own.count ? own.items[i] : moves->items[i - own.count]);
+    copy->layout = &draft->prefabs.layout;
+    return copy;
+}
+
 static void settle_doors(Plan *plan, const Game *game, int spot) {
     const DraftLayout *draft = game->layout;
     for (int direction = 0; direction < 4; direction++) {
@@ -19,10 +30,7 @@ static void settle_doors(Plan *plan, const Game *game, int spot) {
 static bool build_draft(Plan *plan, const Layout *layout) {
     const DraftLayout *draft = (const DraftLayout *)layout;
     Game game = strewi_game_start(plan->arena, plan->ruleset, draft, plan->seed);
-    for (int i = 0; i < draft->moves.count; i++)
-        if (!strewi_game_play(&game, plan->diagnostics, &draft->moves.items[i]))
-            return false;
-    if (!strewi_module_grid(plan, &draft->prefabs, draft->cells))
+    if (!strewi_game_replay(&game, plan->diagnostics) || !strewi_module_grid(plan, &draft->prefabs, draft->cells))
         return false;
     plan->may_be_lost = true;
     for (int i = 0; i < game.filled.count; i++) {

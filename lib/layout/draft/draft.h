@@ -74,6 +74,9 @@ void strewi_draft_check(Reader *reader, Layout *layout);
 /* Whether a room is of the kind that a lever's entry names. */
 bool strewi_room_matches(const Ruleset *ruleset, const Prefab *prefab, const char *name_or_type);
 
+/* A copy of a draft's ruleset with more moves after its own. */
+const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, const Moves *moves);
+
 /* game.c */
 
 typedef struct {
@@ -112,6 +115,9 @@ bool strewi_game_may_open(const Game *game, int spot, int direction);
 int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[MOST_OFFERS]);
 /* Makes a move. Returns false after an error, and then nothing has changed. */
 bool strewi_game_play(Game *game, Diagnostics *diagnostics, const Move *move);
+
+/* Makes the layout's moves. Returns false after an error. */
+bool strewi_game_replay(Game *game, Diagnostics *diagnostics);
 
 /* outlook.c */
 

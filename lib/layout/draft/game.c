@@ -204,3 +204,10 @@ bool strewi_game_play(Game *game, Diagnostics *diagnostics, const Move *move) {
     spread(game);
     return true;
 }
+
+bool strewi_game_replay(Game *game, Diagnostics *diagnostics) {
+    for (int i = 0; i < game->layout->moves.count; i++)
+        if (!strewi_game_play(game, diagnostics, &game->layout->moves.items[i]))
+            return false;
+    return true;
+}

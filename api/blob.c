@@ -1,0 +1,51 @@
+/* Plan blobs. */
+#include "api/blob.h"
+
+size_t strew_level_blob(const StrewLevel *level, void *bytes, size_t capacity) {
+    Blob blob = {level->level.seed, level->is_tile ? 0 : level->level.hash, {0}};
+    if (level->ruleset->layout_type == &strewi_draft_layout)
+        for (blob.moves = ((const DraftLayout *)level->ruleset->layout)->moves;
+             blob.moves.count && blob.moves.items->json; blob.moves.count--)
+            blob.moves.items++;
+    if (bytes && capacity >= strewi_blob_size(&blob))
+        strewi_blob_write(bytes, level->ruleset, &blob);
+    return strewi_blob_size(&blob);
+}
+
+StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Blob *blob,
+                             const StrewCookOptions *options) {
+    StrewCookOptions seeded = options ? *options : (StrewCookOptions){0};
+    seeded.has_seed = true;
+    seeded.seed = blob->seed;
+    if (blob->moves.count && ruleset->layout_type == &strewi_draft_layout)
+        ruleset = strewi_draft_with_moves(arena, ruleset, &blob->moves);
+    StrewLevel *level = strewi_level_keep(arena, diagnostics, ruleset, &seeded);
+    if (!level || !blob->level_hash || level->is_tile || level->level.hash == blob->level_hash)
+        return level;
+    strewi_error(diagnostics, NOWHERE,
+                 "the plan blob gives another level here than where it was made; use the same meshes, included files "
+                 "and version of Strew at both ends");
+    return NULL;
+}
+
+typedef struct {
+    const Ruleset *ruleset;
+    const void *bytes;
+    size_t size;
+    const StrewCookOptions *options;
+    StrewLevel *level;
+} BlobCall;
+
+static bool cook_blob(Arena *arena, Diagnostics *diagnostics, void *context) {
+    BlobCall *call = context;
+    Blob blob;
+    if (strewi_blob_read(arena, diagnostics, call->ruleset, call->bytes, call->size, &blob))
+        call->level = strewi_blob_cook(arena, diagnostics, call->ruleset, &blob, call->options);
+    return call->level != NULL;
+}
+
+StrewLevel *strew_cook_blob(const StrewRuleset *ruleset, const void *bytes, size_t size,
+                            const StrewCookOptions *options, StrewDiagnostics *diagnostics) {
+    BlobCall call = {ruleset ? ruleset->ruleset : NULL, bytes, size, options, NULL};
+    return ruleset && strewi_call(diagnostics, cook_blob, &call) ? call.level : NULL;
+}

@@ -1,0 +1,13 @@
+/* What cooking from a blob and resuming a draft share. */
+#ifndef STREW_API_BLOB_H
+#define STREW_API_BLOB_H
+
+#include "api/objects.h"
+#include "lib/layout/blob.h"
+
+/* Cooks the blob's seed and moves into a level that keeps its chunks, and checks its hash. `options` may be NULL.
+ * Returns NULL after an error. */
+StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Blob *blob,
+                             const StrewCookOptions *options);
+
+#endif

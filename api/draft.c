@@ -1,0 +1,194 @@
+/* Stepping a draft. Each move builds a whole new state from the seed and all the moves, and swaps it in only if that
+ * succeeds. So a game that is played, one that is resumed and one that is replayed from a ruleset cannot differ. */
+#include "api/blob.h"
+#include "level/diff.h"
+
+#include <stdlib.h>
+
+_Static_assert((int)STREW_MOST_OFFERS == MOST_OFFERS && (int)STREW_DOOR_BLOCKADE == DOOR_BLOCKADE &&
+                   (int)STREW_DOOR_NONE == DOOR_NONE && (int)STREW_LOST == OUTCOME_LOST,
+               "these are handed out as they are");
+
+struct StrewDraft {
+    const Ruleset *ruleset;
+    StrewCookOptions options;
+    Blob blob;
+    StrewLevel *level; /* its arena holds all that follows, and the blob's moves */
+    Game game;
+    Outlook outlook;
+    ARRAY(uint64_t) removed;
+    ARRAY(StrewAdded) added;
+};
+
+static LevelFile file_of(const StrewLevel *level) {
+    return level ? (LevelFile){level->level, {level->chunks.items, level->chunks.count, 0}} : (LevelFile){0};
+}
+
+static void list_changes(Arena *arena, StrewDraft *draft, const StrewLevel *earlier) {
+    LevelFile before = file_of(earlier), after = file_of(draft->level);
+    Diff diff = strewi_diff_levels(arena, &before, &after);
+    for (int rule = 0; rule < diff.rules.count; rule++)
+        for (int kind = 0; kind < CHANGE_KINDS; kind++)
+            for (int i = 0; i < diff.rules.items[rule].changes[kind].count; i++) {
+                const Change *change = &diff.rules.items[rule].changes[kind].items[i];
+                if (change->before.chunk)
+                    PUSH(arena, draft->removed, change->key);
+                if (change->after.chunk)
+                    PUSH(arena, draft->added,
+                         (StrewAdded){change->key, (int)(change->after.chunk - after.chunks.items),
+                                      change->after.index});
+            }
+}
+
+/* Cooks the draft's blob, and fills in the rest. */
+static bool settle(Arena *arena, Diagnostics *diagnostics, StrewDraft *draft, const StrewLevel *earlier) {
+    if (!(draft->level = strewi_blob_cook(arena, diagnostics, draft->ruleset, &draft->blob, &draft->options)))
+        return false;
+    const Ruleset *played = draft->level->ruleset;
+    draft->game =
+        strewi_game_start(arena, played, (const DraftLayout *)played->layout, plan_seed(played, draft->blob.seed));
+    strewi_game_replay(&draft->game, diagnostics);
+    draft->outlook = strewi_game_outlook(&draft->game);
+    list_changes(arena, draft, earlier);
+    return true;
+}
+
+typedef struct {
+    StrewDraft draft;
+    bool resumes;
+    const void *bytes;
+    size_t size;
+    StrewDraft *made;
+} Opening;
+
+static bool open_draft(Arena *arena, Diagnostics *diagnostics, void *context) {
+    Opening *opening = context;
+    StrewDraft *draft = &opening->draft;
+    const Ruleset *ruleset = draft->ruleset;
+    if (ruleset->layout_type != &strewi_draft_layout)
+        return strewi_error(diagnostics, strewi_place_of(ruleset->json, "layout"),
+                            "only a layout of the type \"draft\" can be played; cook this ruleset instead");
+    draft->blob.seed = strewi_cook_request(ruleset, &draft->options).seed;
+    if ((opening->resumes &&
+         !strewi_blob_read(arena, diagnostics, ruleset, opening->bytes, opening->size, &draft->blob)) ||
+        !settle(arena, diagnostics, draft, NULL))
+        return false;
+    if (!(opening->made = malloc(sizeof *draft)))
+        strewi_arena_exhausted(arena);
+    *opening->made = *draft;
+    return true;
+}
+
+static StrewDraft *call_opening(const StrewRuleset *ruleset, const StrewCookOptions *options, Opening opening,
+                                StrewDiagnostics *diagnostics) {
+    if (!ruleset)
+        return NULL;
+    opening.draft = (StrewDraft){ruleset->ruleset, .options = options ? *options : (StrewCookOptions){0}};
+    strewi_call(diagnostics, open_draft, &opening);
+    return opening.made;
+}
+
+StrewDraft *strew_draft_start(const StrewRuleset *ruleset, const StrewCookOptions *options,
+                              StrewDiagnostics *diagnostics) {
+    return call_opening(ruleset, options, (Opening){.resumes = false}, diagnostics);
+}
+
+StrewDraft *strew_draft_resume(const StrewRuleset *ruleset, const void *bytes, size_t size,
+                               const StrewCookOptions *options, StrewDiagnostics *diagnostics) {
+    return call_opening(ruleset, options, (Opening){.resumes = true, .bytes = bytes, .size = size}, diagnostics);
+}
+
+void strew_draft_free(StrewDraft *draft) {
+    if (draft)
+        strew_level_free(draft->level);
+    free(draft);
+}
+
+/* -1 off the grid. */
+static int spot_at(const StrewDraft *draft, int x, int z) {
+    const int *cells = draft->game.layout->cells;
+    return x >= 0 && x < cells[0] && z >= 0 && z < cells[1] ? z * cells[0] + x : -1;
+}
+
+static bool is_side(int side) {
+    return side > 0 && side <= STREW_WEST && count_sides((unsigned)side) == 1;
+}
+
+typedef struct {
+    const StrewDraft *before;
+    StrewDraft after;
+    int x, z, side, take;
+} Moving;
+
+static bool make_move(Arena *arena, Diagnostics *diagnostics, void *context) {
+    Moving *moving = context;
+    const StrewDraft *before = moving->before;
+    if (!is_side(moving->side))
+        return strewi_error(diagnostics, NOWHERE, "%d is not a side; pass one of STREW_NORTH to STREW_WEST",
+                            moving->side);
+    moving->after = (StrewDraft){before->ruleset, before->options, .blob = {.seed = before->blob.seed}};
+    for (int i = 0; i < before->blob.moves.count; i++)
+        PUSH(arena, moving->after.blob.moves, before->blob.moves.items[i]);
+    Address door = address_of_side((Cell){moving->x, moving->z, 0}, lowest_way((unsigned)moving->side));
+    PUSH(arena, moving->after.blob.moves, (Move){.door = {door, NOWHERE}, .take = moving->take});
+    return settle(arena, diagnostics, &moving->after, before->level);
+}
+
+bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, StrewDiagnostics *diagnostics) {
+    Moving moving = {draft, .x = x, .z = z, .side = side, .take = take};
+    if (!draft || !strewi_call(diagnostics, make_move, &moving))
+        return false;
+    strew_level_free(draft->level);
+    *draft = moving.after;
+    return true;
+}
+
+StrewDraftState strew_draft_state(const StrewDraft *draft) {
+    const Game *game = &draft->game;
+    int width = game->layout->cells[0], goal = game->layout->goal_spot, pulled = 0;
+    for (int side = 0; side < 4 && goal >= 0; side++)
+        pulled |= (game->pulled[side] && strewi_game_door(game, goal, side) != DOOR_NONE) << side;
+    return (StrewDraftState){(StrewOutcome)draft->outlook.outcome,
+                             width,
+                             game->layout->cells[1],
+                             game->keys,
+                             game->layout->moves.count,
+                             goal < 0 ? -1 : goal % width,
+                             goal < 0 ? -1 : goal / width,
+                             draft->outlook.reached,
+                             draft->outlook.reachable,
+                             pulled};
+}
+
+const char *strew_draft_room(const StrewDraft *draft, int x, int z) {
+    int spot = spot_at(draft, x, z);
+    return spot >= 0 && draft->game.modules[spot].prefab ? draft->game.modules[spot].prefab->name : NULL;
+}
+
+StrewDoor strew_draft_door(const StrewDraft *draft, int x, int z, int side) {
+    int spot = spot_at(draft, x, z);
+    return spot >= 0 && is_side(side) ? (StrewDoor)strewi_game_door(&draft->game, spot, lowest_way((unsigned)side))
+                                      : STREW_DOOR_NONE;
+}
+
+int strew_draft_offers(const StrewDraft *draft, int x, int z, int side, StrewOffer offers[STREW_MOST_OFFERS]) {
+    int spot = spot_at(draft, x, z), direction = lowest_way((unsigned)side);
+    if (spot < 0 || !is_side(side) || !strewi_game_may_open(&draft->game, spot, direction))
+        return 0;
+    Offer drawn[MOST_OFFERS];
+    int count = strewi_game_offers(&draft->game, spot, direction, drawn);
+    for (int i = 0; i < count; i++) {
+        const Prefab *prefab = drawn[i].card->prefab;
+        offers[i] = (StrewOffer){prefab->name, draft->ruleset->entities[prefab->entity].type,
+                                 strewi_module_exits(prefab, drawn[i].stance), drawn[i].card->keys};
+    }
+    return count;
+}
+
+const StrewLevel *strew_draft_level(const StrewDraft *draft) {
+    return draft->level;
+}
+
+StrewChanges strew_draft_changes(const StrewDraft *draft) {
+    return (StrewChanges){draft->removed.items, draft->added.items, draft->removed.count, draft->added.count};
+}

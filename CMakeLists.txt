@@ -35,6 +35,7 @@ set_target_properties(strew_command PROPERTIES OUTPUT_NAME strew LINKER_LANGUAGE
 strew_set_compiler_options(strew_command)
 target_include_directories(strew_command PRIVATE .)
 target_link_libraries(strew_command PRIVATE strew::strew)
+include(cmake/viewer.cmake)
 
 if(STREW_TESTS)
     enable_testing()

@@ -1,4 +1,5 @@
 /* One stream of chunks into any number of files. */
+#include "api/about.h"
 #include "api/objects.h"
 #include "exporters/exporter.h"
 #include "level/overlay.h"
@@ -68,6 +69,8 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
                                               .kit = ruleset->kit,
                                               .options = {options->instanced, options->compress, options->merge,
                                                           options->simplify, .godot_version = options->godot_version}};
+        exporting->files[i].export.options.viewer_page = options->viewer_page;
+        exporting->files[i].export.about = options->viewer_page ? strewi_about(arena, ruleset, false) : NULL;
         if (!(exporting->files[i].format = strewi_format_for(arena, diagnostics, exporting->paths[i])))
             return false;
     }

@@ -275,6 +275,8 @@ typedef struct {
     double simplify;   /* glTF: the share of triangles to keep; 0 keeps all */
     int godot_version; /* 3 or 4; 0 means 4 */
     bool overlay;      /* add the plan as geometry: zones, rooms, route and locks */
+    /* HTML: the viewer's page, which the strew command holds */
+    const char *viewer_page;
 } StrewExportOptions;
 
 /* Writes a level from strew_cook. */
@@ -292,6 +294,17 @@ bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
 /* Drafts a kit description from the models in a folder, and returns its text. It is also saved at `path`, unless that
  * is NULL; a file that is there already is an error. */
 char *strew_kit(const char *folder, const char *path, StrewDiagnostics *diagnostics);
+
+/* A level as `strew view` sends it to its page. The form of the bytes may change with any version. */
+typedef struct {
+    const char *bytes;
+    size_t size, size_without_meshes;
+    uint64_t meshes; /* a hash of the bytes between those sizes */
+} StrewPreview;
+
+StrewPreview *strew_preview(const StrewRuleset *ruleset, const StrewCookOptions *options,
+                            StrewDiagnostics *diagnostics);
+void strew_preview_free(StrewPreview *preview);
 
 /* Patterns */
 

@@ -29,6 +29,7 @@ typedef struct Command {
     int (*run)(Arguments *arguments);
 } Command;
 
+extern const Command view_command;
 extern const Command cook_command, check_command, pattern_command;
 extern const Command kit_command;
 

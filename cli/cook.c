@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/view.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,15 +19,19 @@ static bool read_export_options(const Arguments *arguments, StrewExportOptions *
     return read;
 }
 
-static int run_cook(Arguments *arguments) {
+typedef struct {
+    const Arguments *arguments;
     StrewCookOptions options;
     StrewExportOptions export_options;
-    if (!read_cook_options(arguments, &options) || !read_export_options(arguments, &export_options))
-        return EXIT_WRONG_CALL;
-    StrewRuleset *ruleset = load_ruleset(arguments);
+} Order;
+
+static int cook_once(const void *context, const StrewRuleset *ruleset) {
+    const Order *order = context;
+    const Arguments *arguments = order->arguments;
     int count;
     const char *const *paths = arguments_all(arguments, "-o", &count);
-    StrewLevel *level = strew_cook_to_files(ruleset, &options, paths, count, &export_options, arguments->diagnostics);
+    StrewLevel *level =
+        strew_cook_to_files(ruleset, &order->options, paths, count, &order->export_options, arguments->diagnostics);
     int status = level ? EXIT_DONE : EXIT_WRONG_INPUT;
     print_diagnostics(arguments);
     if (level && arguments_value(arguments, "--stats"))
@@ -36,6 +40,19 @@ static int run_cook(Arguments *arguments) {
         printf("%" PRId64 " placements, hash %016" PRIx64 "%s\n", strew_placement_count(level), strew_level_hash(level),
                count ? "" : "; add -o FILE to write them");
     strew_level_free(level);
+    return status;
+}
+
+static int run_cook(Arguments *arguments) {
+    Order order = {.arguments = arguments};
+    if (!read_cook_options(arguments, &order.options) || !read_export_options(arguments, &order.export_options))
+        return EXIT_WRONG_CALL;
+    if (!add_viewer_page(arguments, &order.export_options))
+        return EXIT_WRONG_INPUT;
+    if (arguments_value(arguments, "--watch"))
+        return watch_and_cook(arguments, cook_once, &order);
+    StrewRuleset *ruleset = load_ruleset(arguments);
+    int status = cook_once(&order, ruleset);
     strew_ruleset_free(ruleset);
     return status;
 }
@@ -52,6 +69,7 @@ static const Option cook_options[] = {
     {"--overlay", NULL, "add the plan as geometry: zones, rooms, route and locks"},
     {"--tile", "X,Z", "cook only this square of the world"},
     THREADS_OPTION,
+    {"--watch", NULL, "cook again whenever the ruleset or one of its files is saved"},
     {"--stats", NULL, "print figures, and what became of each rule's sites"},
     {NULL, NULL, NULL},
 };

@@ -6,6 +6,7 @@
 
 static const Command *const commands[] = {
     &cook_command,
+    &view_command,
     &check_command,
     &kit_command,
     &pattern_command,

@@ -66,9 +66,11 @@ function(strew_add_server)
         strew_leave_out(STREW_NO_SERVER "civetweb (on Debian, libcivetweb-dev) was not found when it was built")
         return()
     endif()
-    strew_find(civetweb HEADER civetweb.h LIBRARY civetweb DEBIAN libcivetweb-dev
-        PACKAGE civetweb TARGETS civetweb::civetweb)
-    target_link_libraries(strew_command PRIVATE strew_civetweb)
+    # Not as a package: Debian's names a program that it does not install, which stops CMake.
+    strew_find(civetweb HEADER civetweb.h LIBRARY civetweb DEBIAN libcivetweb-dev)
+    find_package(Threads REQUIRED)
+    target_link_libraries(strew_command PRIVATE
+        strew_civetweb Threads::Threads ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:ws2_32>)
 endfunction()
 
 strew_add_page()

@@ -7,12 +7,7 @@ import { Preview } from './level/preview';
 import * as state from './state';
 
 const RETRY_MILLISECONDS = 1000;
-
-interface Report {
-  revision: number;
-  milliseconds: number;
-  diagnostics: state.Diagnostic[];
-}
+const HEAD_BYTES = 24;
 
 /** The seed and params that the page asks for, as the server takes them. */
 function settings(): URLSearchParams {
@@ -53,16 +48,19 @@ async function cookOnce(): Promise<void> {
   const asked = untracked(settings).toString();
   const before = state.level.peek();
   const bytes = await (await ask('cook', { meshes: before?.looks.hash ?? '' })).arrayBuffer();
-  const end = 8 + new Uint32Array(bytes, 0, 1)[0];
-  const report: Report = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, 8, end - 8)));
-  revision = report.revision;
-  const level = end < bytes.byteLength ? await load(new Preview(bytes, end)) : undefined;
+  const [size, cookedRevision, milliseconds] = new Float64Array(bytes, 0, HEAD_BYTES / 8);
+  const diagnostics = new TextDecoder()
+    .decode(new Uint8Array(bytes, HEAD_BYTES + size))
+    .split('\0')
+    .slice(0, -1);
+  revision = cookedRevision;
+  const level = size ? await load(new Preview(bytes, HEAD_BYTES, HEAD_BYTES + size)) : undefined;
   batch(() => {
-    state.diagnostics.value = report.diagnostics;
+    state.diagnostics.value = diagnostics.map((text) => ({ error: text[0] === 'E', text: text.slice(1) }));
     if (!level) return;
     // Another seed or param changes nearly everything, and is no edit.
     state.changes.value = before && asked === cookedSettings ? findChanges(before, level) : undefined;
-    state.cookMilliseconds.value = report.milliseconds;
+    state.cookMilliseconds.value = Math.round(milliseconds);
     cookedSettings = asked;
     show(level);
   });

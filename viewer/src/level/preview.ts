@@ -118,11 +118,12 @@ export class Preview {
   constructor(
     private readonly bytes: ArrayBuffer,
     start = 0,
+    end = bytes.byteLength,
   ) {
     const [headerSize, arraysSize] = new Uint32Array(bytes, start, 2);
     this.header = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, start + 8, headerSize)));
     this.arrays = start + 8 + headerSize;
-    this.meshes = bytes.slice(this.arrays + arraysSize);
+    this.meshes = bytes.slice(this.arrays + arraysSize, end);
   }
 
   read<Values>(type: ArrayType<Values>, [offset, count]: Span): Values {

@@ -1,0 +1,245 @@
+/* The server behind `strew view`. It reads no file that a request names, and keeps nothing about a page: each request
+ * brings its seed and params, so several tabs can show several levels.
+ *
+ *   GET  /         the page
+ *   POST /cook     seed, param..., meshes: three doubles (the preview's size or 0, the revision, the milliseconds),
+ *                  then the preview and the diagnostics
+ *   POST /changes  since: the files' revision, as soon as it is another
+ *
+ * Any web page can make a browser call a loopback port. One that calls by another host name (DNS rebinding) or from
+ * another origin is refused, and a POST needs a header that no other origin may add. */
+#include "cli/view.h"
+
+#include <stdio.h>
+
+#ifdef STREW_NO_SERVER
+int serve_viewer(const Arguments *arguments, const StrewCookOptions *options, int port, bool opens_browser) {
+    (void)arguments, (void)options, (void)port, (void)opens_browser;
+    fputs("error: this strew cannot serve its viewer, because " STREW_NO_SERVER "; put that right and build it again, "
+          "or add -o level.html\n",
+          stderr);
+    return EXIT_WRONG_INPUT;
+}
+#else
+#include <civetweb.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_PORT = 7879, LONGEST_FORM = 16384, LONGEST_WAIT_MILLISECONDS = 3000, MILLISECOND = 1000000 };
+enum { OK = 200, BAD_REQUEST = 400, FORBIDDEN = 403, NOT_FOUND = 404, CONFLICT = 409, TOO_LARGE = 413 };
+
+/* The context's lock guards `watch` and `revision`. */
+typedef struct {
+    StrewCookOptions options;
+    Watch watch;
+    int64_t revision;
+} Server;
+
+typedef struct {
+    Server *server;
+    struct mg_context *context;
+    struct mg_connection *connection;
+    StrewDiagnostics *diagnostics;
+    StrewCookOptions options;
+    size_t form_size;
+    char form[LONGEST_FORM], value[LONGEST_FORM];
+    char params[2 * LONGEST_FORM]; /* for watch_load */
+} Request;
+
+/* The body ends when the connection does. */
+static int begin_answer(struct mg_connection *connection, int status, const char *type) {
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nConnection: close\r\nCache-Control: no-store\r\n"
+              "X-Content-Type-Options: nosniff\r\nCross-Origin-Resource-Policy: same-origin\r\n"
+              "Content-Security-Policy: frame-ancestors 'none'\r\n\r\n",
+              status, mg_get_response_code_text(connection, status), type);
+    return status;
+}
+
+static void send_text(struct mg_connection *connection, const char *text) {
+    mg_write(connection, text, strlen(text));
+}
+
+static int answer_text(struct mg_connection *connection, int status, const char *text) {
+    begin_answer(connection, status, "text/plain; charset=utf-8");
+    send_text(connection, text);
+    return status;
+}
+
+/* NULL if there is none. It lasts until the next call. */
+static const char *field(Request *request, const char *name, size_t occurrence) {
+    int size = mg_get_var2(request->form, request->form_size, name, request->value, sizeof request->value, occurrence);
+    return size < 0 ? NULL : request->value;
+}
+
+/* A number, a short list of them, a boolean or a colour. Any other string might be a path, and show another file. */
+static bool is_plain_value(const char *text) {
+    if (strncmp(text, "\"#", 2) == 0)
+        return strspn(text + 2, "0123456789abcdefABCDEF") == 6 && strcmp(text + 8, "\"") == 0;
+    bool is_numeric = *text && strchr("-0123456789[", *text) && !text[strspn(text, "-+0123456789.e[],")];
+    return is_numeric || strcmp(text, "true") == 0 || strcmp(text, "false") == 0;
+}
+
+/* Reads the seed and the params. Returns what is wrong with them, or NULL. */
+static const char *read_settings(Request *request) {
+    const char *text = field(request, "seed", 0);
+    double seed = 0;
+    if (text && !(parse_number(text, &seed) && seed > -9e15 && seed < 9e15 && seed == (double)(int64_t)seed))
+        return "a seed is a whole number of up to 15 digits";
+    request->options = request->server->options;
+    request->options.has_seed |= text != NULL;
+    request->options.seed = text ? (int64_t)seed : request->options.seed;
+    for (size_t i = 0, used = 0; (text = field(request, "param", i)) != NULL; i++) {
+        const char *value = strchr(text, '=');
+        if (!value || strchr(text, '\n') || !is_plain_value(value + 1))
+            return "the page can set a param only to numbers, true, false or a colour";
+        used += (size_t)snprintf(request->params + used, sizeof request->params - used, "params.%s\n", text);
+    }
+    return NULL;
+}
+
+/* Takes the lock, and returns the revision of the files as they are now. */
+static int64_t lock_and_look(const Request *request) {
+    mg_lock_context(request->context);
+    request->server->revision += watch_look(&request->server->watch);
+    return request->server->revision;
+}
+
+static int answer_changes(Request *request) {
+    const char *text = field(request, "since", 0);
+    int64_t since = text ? strtoll(text, NULL, 10) : -1, revision;
+    for (int64_t waited = 0;;) {
+        revision = lock_and_look(request);
+        int64_t interval = watch_interval(&request->server->watch);
+        mg_unlock_context(request->context);
+        if (revision != since || (waited += interval) > LONGEST_WAIT_MILLISECONDS)
+            break;
+        sleep_milliseconds(interval);
+    }
+    begin_answer(request->connection, OK, "application/json");
+    mg_printf(request->connection, "%" PRId64, revision);
+    return OK;
+}
+
+/* Each as "E" or "W", its text and a NUL. */
+static void send_diagnostics(struct mg_connection *connection, const StrewDiagnostics *diagnostics) {
+    for (int i = 0; i < strew_diagnostic_count(diagnostics); i++) {
+        StrewDiagnostic diagnostic = strew_diagnostic(diagnostics, i);
+        send_text(connection, diagnostic.is_error ? "E" : "W");
+        mg_write(connection, diagnostic.text, strlen(diagnostic.text) + 1);
+    }
+}
+
+static int answer_cook(Request *request) {
+    struct mg_connection *connection = request->connection;
+    const char *known = field(request, "meshes", 0);
+    int64_t revision = lock_and_look(request), started = nanoseconds_now();
+    const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
+    StrewPreview *preview = strew_preview(ruleset, &request->options, request->diagnostics);
+    size_t size = preview ? preview->size : 0;
+    if (preview && known && strtoull(known, NULL, 16) == preview->meshes)
+        size = preview->size_without_meshes;
+    begin_answer(connection, OK, "application/octet-stream");
+    const double head[3] = {(double)size, (double)revision, (double)(nanoseconds_now() - started) / MILLISECOND};
+    mg_write(connection, head, sizeof head);
+    if (preview)
+        mg_write(connection, preview->bytes, size);
+    send_diagnostics(connection, request->server->watch.diagnostics);
+    mg_unlock_context(request->context);
+    send_diagnostics(connection, request->diagnostics);
+    strew_preview_free(preview);
+    return OK;
+}
+
+static const struct {
+    const char *path;
+    int (*answer)(Request *request);
+} routes[] = {{"/cook", answer_cook}, {"/changes", answer_changes}};
+
+static int answer_form(Request *request, int (*answer)(Request *request)) {
+    for (int size = 1; size > 0; request->form_size += size > 0 ? (size_t)size : 0) {
+        if (request->form_size == sizeof request->form)
+            return answer_text(request->connection, TOO_LARGE, "the request is too long");
+        size =
+            mg_read(request->connection, request->form + request->form_size, sizeof request->form - request->form_size);
+    }
+    const char *problem = read_settings(request);
+    return problem ? answer_text(request->connection, BAD_REQUEST, problem) : answer(request);
+}
+
+static int port_of(const struct mg_context *context) {
+    struct mg_server_port port = {0};
+    mg_get_server_ports(context, 1, &port);
+    return port.port;
+}
+
+static bool is_own_address(const char *address, int port) {
+    char suffix[16];
+    (void)snprintf(suffix, sizeof suffix, ":%d", port);
+    /* Both names are nine letters long. */
+    return (strncmp(address, "127.0.0.1", 9) == 0 || strncmp(address, "localhost", 9) == 0) &&
+           (strcmp(address + 9, suffix) == 0 || (port == 80 && !address[9]));
+}
+
+static bool is_from_own_page(const struct mg_connection *connection) {
+    const char *host = mg_get_header(connection, "Host"), *origin = mg_get_header(connection, "Origin");
+    return host && is_own_address(host, port_of(mg_get_context(connection))) &&
+           (!origin || (strncmp(origin, "http://", 7) == 0 && strcmp(origin + 7, host) == 0));
+}
+
+/* It answers every request, so civetweb's own handling of files and of other origins is never reached. */
+static int answer_request(struct mg_connection *connection) {
+    const struct mg_request_info *info = mg_get_request_info(connection);
+    const char *path = info->local_uri ? info->local_uri : "";
+    bool is_post = strcmp(info->request_method, "POST") == 0;
+    if (!is_from_own_page(connection) || (is_post && !mg_get_header(connection, "X-Strew")))
+        return answer_text(connection, FORBIDDEN, "strew view answers only its own page");
+    if (strcmp(info->request_method, "GET") == 0 && strcmp(path, "/") == 0) {
+        begin_answer(connection, OK, "text/html; charset=utf-8");
+        send_text(connection, require_viewer_page());
+        return OK;
+    }
+    for (size_t i = 0; is_post && i < sizeof routes / sizeof *routes; i++) {
+        if (strcmp(path, routes[i].path) != 0)
+            continue;
+        Request request = {info->user_data, mg_get_context(connection), connection,
+                           .diagnostics = strew_diagnostics_create()};
+        int status = answer_form(&request, routes[i].answer);
+        strew_diagnostics_free(request.diagnostics);
+        return status;
+    }
+    return answer_text(connection, NOT_FOUND, "there is nothing here");
+}
+
+static struct mg_context *listen_on(Server *server, int port) {
+    char address[32];
+    (void)snprintf(address, sizeof address, "127.0.0.1:%d", port);
+    const char *options[] = {"listening_ports", address, "num_threads", "16", "tcp_nodelay", "1", NULL};
+    return mg_start(&(struct mg_callbacks){.begin_request = answer_request}, server, options);
+}
+
+int serve_viewer(const Arguments *arguments, const StrewCookOptions *options, int port, bool opens_browser) {
+    /* A page that outlives one server must not mistake the next one's revision for its own. */
+    Server server = {*options, {.arguments = arguments}, nanoseconds_now() / MILLISECOND};
+    if (!watch_begin(&server.watch))
+        return EXIT_WRONG_INPUT;
+    mg_init_library(0);
+    struct mg_context *context = listen_on(&server, port < 0 ? USUAL_PORT : port);
+    context = context || port >= 0 ? context : listen_on(&server, 0);
+    if (!context) {
+        fprintf(stderr, "error: cannot listen on port %d, which may be in use; give another with --port\n",
+                port < 0 ? USUAL_PORT : port);
+        watch_end(&server.watch);
+        return EXIT_WRONG_INPUT;
+    }
+    char url[32];
+    (void)snprintf(url, sizeof url, "http://127.0.0.1:%d/", port_of(context));
+    printf("The viewer is at %s and follows every save. Ctrl+C stops it.\n", url);
+    (void)fflush(stdout);
+    if (opens_browser)
+        open_in_browser(url);
+    for (;;)
+        sleep_milliseconds(LONGEST_WAIT_MILLISECONDS);
+}
+#endif

@@ -20,4 +20,27 @@ export const cases = [
       { name: "glTF-Transform, writing only", script: "glb_gltf_transform.js", options: ["1e6", ".", "7"] },
     ],
   },
+  {
+    name: "scatter",
+    ruleset: "scatter.jsonc",
+    output: "scatter.glb",
+    options: ["--instanced"],
+    peers: [
+      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e6", "7"], leastRatio: 4 },
+    ],
+  },
+  {
+    name: "spaced",
+    ruleset: "spaced.jsonc",
+    output: "spaced.glb",
+    options: ["--instanced"],
+    peers: [
+      {
+        name: "fast-2d-poisson-disk-sampling, 3 tries",
+        script: "poisson.js",
+        options: ["fast-2d-poisson-disk-sampling", "1200", "3", "5"],
+        leastRatio: 5,
+      },
+    ],
+  },
 ];

@@ -19,7 +19,9 @@ static float *read_floats(LevelReader *reader, const Json *list, int64_t count) 
             reader, list, strewi_format(reader->arena, "expected %lld numbers here, not %d", (long long)count, found));
     if (reader->failed)
         return NULL;
-    float *values = packed ? packed->numbers : ALLOCATE(reader->arena, float, count);
+    if (packed)
+        return packed->numbers;
+    float *values = ALLOCATE(reader->arena, float, count);
     for (int i = 0; i < list->count; i++) {
         double value = strewi_level_typed(reader, &list->items[i], JSON_NUMBER)->number;
         if (fabs(value) > FLT_MAX)
@@ -44,7 +46,9 @@ static uint64_t *read_keys(LevelReader *reader, const Json *list, int count) {
         strewi_level_damaged(reader, list, strewi_format(reader->arena, "expected %d keys here", count));
         return NULL;
     }
-    uint64_t *keys = packed ? packed->keys : ALLOCATE(reader->arena, uint64_t, count);
+    if (packed)
+        return packed->keys;
+    uint64_t *keys = ALLOCATE(reader->arena, uint64_t, count);
     for (int i = 0; i < list->count; i++)
         keys[i] = read_key(reader, &list->items[i]);
     return keys;

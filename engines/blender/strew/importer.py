@@ -1,0 +1,165 @@
+"""Imports a level into the current scene, or updates the one that is there."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Euler
+
+from . import lights, points
+from .ledger import LEVEL, Ledger
+from .level_file import Group, Level, StrewError, read_level
+from .meshes import load_meshes, remove_unused_meshes
+
+SOURCE = "strew_file"
+_MODIFIER = "Strew"
+
+
+def _shows_something(entity: dict[str, Any]) -> bool:
+    return "mesh" in entity or bool(entity.get("surface", {}).get("indices"))
+
+
+def _bound_object(name: str, entity: dict[str, Any]) -> Any:
+    binding = entity.get("bind", {}).get("blender")
+    if binding is None:
+        return None
+    found = bpy.data.objects.get(binding) if isinstance(binding, str) else None
+    if found is None or found.data is None:
+        raise StrewError(
+            f'entity "{name}" is bound to {json.dumps(binding)}; give the name of a mesh object in this file'
+        )
+    return found
+
+
+def _set_properties(target: Any, properties: dict[str, Any]) -> None:
+    """Replaces those of the last import. What Blender cannot hold, such as null, goes in as JSON."""
+    for name in json.loads(target.get("strew_properties", "[]")):
+        if name in target:
+            del target[name]
+    names = []
+    for name, value in properties.items():
+        names.append(name.encode()[:63].decode(errors="ignore"))
+        try:
+            target[names[-1]] = "null" if value is None else value
+        except (TypeError, OverflowError, KeyError):
+            target[names[-1]] = json.dumps(value)
+    target["strew_properties"] = json.dumps(names)
+
+
+class _Update:
+    def __init__(self, level: Level, name: str) -> None:
+        self.level = level
+        self.bound = {name: _bound_object(name, entity) for name, entity in level.entities.items()}
+        unbound = [group for group in level.groups if self.bound[group.entity] is None]
+        for group in unbound:
+            if group.glb is None and _shows_something(level.entities[group.entity]):
+                raise StrewError(f'a .json holds no mesh for "{group.entity}"; cook with -o level.strew')
+        self.meshes = load_meshes({group.glb for group in unbound if group.glb})
+        self.ledger = Ledger(name)
+        self.root = self._collection(bpy.context.scene.collection, name, ("level",))
+        self.anchor = self.ledger.claim(("anchor",), lambda: self._new_object(self.root, name, None))
+        # Moving this empty moves the level, and a reload leaves it there.
+        self.anchor.delta_location = level.origin
+        # It may have been imported into another scene, or unlinked.
+        if self.root not in bpy.context.scene.collection.children_recursive:
+            bpy.context.scene.collection.children.link(self.root)
+
+    def _collection(self, parent: Any, name: str, identity: tuple[str, ...]) -> Any:
+        collection = self.ledger.claim(identity, lambda: bpy.data.collections.new(name))
+        if not collection.users:
+            parent.children.link(collection)
+        return collection
+
+    @staticmethod
+    def _new_object(collection: Any, name: str, data: Any) -> Any:
+        created = bpy.data.objects.new(name, data)
+        collection.objects.link(created)
+        return created
+
+    def _place(self, group: Group, identity: tuple[str, ...], name: str, data: Any) -> Any:
+        collection = self._collection(self.root, group.rule, ("rule", group.rule))
+        placed = self.ledger.claim(identity, lambda: self._new_object(collection, name, data))
+        if placed.data != data:
+            placed.data = data
+        if placed.get("strew_entity", group.entity) != group.entity:
+            placed.name = name
+        if placed.parent is None:
+            placed.parent = self.anchor
+        placed["strew_rule"], placed["strew_entity"] = group.rule, group.entity
+        return placed
+
+    def _add_instances(self, group: Group, mesh: Any) -> None:
+        look = (group.entity, group.material)
+        name = " ".join(filter(None, look))
+        prototype = self.bound[group.entity]
+        if prototype is None:
+            prototype = self.ledger.claim(("prototype", *look), lambda: bpy.data.objects.new(f"{name} prototype", mesh))
+            prototype.data = mesh
+        tree = self.ledger.claim(("nodes", *look), lambda: points.new_instancer(f"Strew {name}"))
+        points.set_prototype(tree, prototype)
+        cloud = self.ledger.claim(("points", group.rule, *look), lambda: bpy.data.meshes.new(f"{name} points"))
+        points.fill_points(cloud, group)
+        placed = self._place(group, ("instances", group.rule, *look), name, cloud)
+        (placed.modifiers.get(_MODIFIER) or placed.modifiers.new(_MODIFIER, "NODES")).node_group = tree
+        _set_properties(placed, self.level.entities[group.entity].get("properties", {}))
+
+    def _add_objects(self, group: Group, data: Any) -> None:
+        properties = self.level.entities[group.entity].get("properties", {})
+        is_light = isinstance(data, bpy.types.Light)
+        # An object cannot change its type.
+        kind = "light" if is_light else type(data).__name__
+        for i, number in enumerate(group.keys.tolist()):
+            key = f"{number:016x}"
+            placed = self._place(group, (kind, key), f"{group.entity[:40]} {key}", data)
+            rotation = Euler(group.rotations[i])
+            placed.location = group.locations[i]
+            placed.rotation_mode = "XYZ"
+            placed.rotation_euler = (rotation.to_matrix() @ lights.AIM).to_euler() if is_light else rotation
+            placed.scale = (1, 1, 1) if is_light else group.scales[i]
+            placed["strew_key"] = key
+            _set_properties(placed, {**properties, **{name: float(values[i]) for name, values in group.data.items()}})
+
+    def add(self, group: Group) -> None:
+        entity, bound = self.level.entities[group.entity], self.bound[group.entity]
+        mesh = bound.data if bound else self.meshes[group.glb] if group.glb else None
+        if mesh is not None and entity["spawn"] == "instanced":
+            self._add_instances(group, mesh)
+        elif mesh is not None or "light" not in entity:
+            self._add_objects(group, mesh)
+        if "light" in entity:
+            kind = lights.TYPES[entity["light"]["type"]]
+            light = self.ledger.claim(("lamp", group.entity, kind), lambda: bpy.data.lights.new(group.entity, kind))
+            lights.set_up_light(light, entity)
+            self._add_objects(group, light)
+
+
+def import_level(path: str | Path, name: str | None = None) -> Any:
+    """Returns the level's collection. Raises StrewError, with the scene unchanged, if the file or a binding is wrong.
+
+    `name` tells the levels of one .blend apart, and is by default the file's.
+    """
+    path = Path(bpy.path.abspath(str(path))).resolve()
+    update = _Update(read_level(path), name or path.stem)
+    for group in update.level.groups:
+        update.add(group)
+    update.ledger.remove_unclaimed()
+    remove_unused_meshes()
+    try:
+        update.root[SOURCE] = bpy.path.relpath(str(path)) if bpy.data.filepath else str(path)
+    except ValueError:  # It is on another drive.
+        update.root[SOURCE] = str(path)
+    return update.root
+
+
+def levels_of(scene: Any) -> list[Any]:
+    return [
+        each for each in scene.collection.children_recursive if SOURCE in each and LEVEL in each and not each.library
+    ]
+
+
+def reload_levels() -> None:
+    for source, name in [(each[SOURCE], each[LEVEL]) for each in levels_of(bpy.context.scene)]:
+        import_level(source, name)

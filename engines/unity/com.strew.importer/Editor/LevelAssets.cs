@@ -1,0 +1,114 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Newtonsoft.Json.Linq;
+using UnityEditor;
+using UnityEditor.AssetImporters;
+using UnityEngine;
+using Object = UnityEngine.Object;
+
+namespace Strew.Editor
+{
+    /// <summary>The assets that a level uses, and the copies of them that instancing needs.</summary>
+    public class LevelAssets
+    {
+        readonly AssetImportContext context;
+        readonly LevelFile level;
+        readonly Dictionary<Object, Object> copies = new Dictionary<Object, Object>();
+        readonly Dictionary<string, int> identifiers = new Dictionary<string, int>();
+        readonly HashSet<string> dependencies = new HashSet<string>();
+
+        public LevelAssets(AssetImportContext context, LevelFile level)
+        {
+            this.context = context;
+            this.level = level;
+        }
+
+        /// <summary>Adds an object to the imported asset, under an identifier that other rules cannot shift.</summary>
+        public T Add<T>(string name, T asset) where T : Object
+        {
+            int count;
+            identifiers.TryGetValue(name, out count);
+            identifiers[name] = count + 1;
+            asset.name = name;
+            context.AddObjectToAsset($"{name} {count}", asset);
+            return asset;
+        }
+
+        string BindingOf(string entity)
+        {
+            JToken binding = level.entities[entity].bind?["unity"];
+            binding = (binding as JObject)?["asset"] ?? binding;
+            if (binding == null || binding.Type == JTokenType.Null)
+                return null;
+            if (binding.Type != JTokenType.String)
+                throw new StrewException($"bind.unity of \"{entity}\" is not a path; give one such as Assets/Kit/Wall.prefab");
+            return ((string)binding).Replace('\\', '/');
+        }
+
+        // Unity imports the level again when a dependency arrives or changes, even one that is missing now.
+        T Load<T>(string path, string advice) where T : Object
+        {
+            if (dependencies.Add(path))
+                context.DependsOnArtifact(path);
+            T asset = AssetDatabase.LoadAssetAtPath<T>(path);
+            if (asset == null)
+                throw new StrewException($"there is no {(typeof(T) == typeof(Material) ? "material" : "prefab or model")} at \"{path}\"; {advice}");
+            return asset;
+        }
+
+        /// <summary>The prefab or model that a batch shows, or null.</summary>
+        public GameObject ModelOf(LevelFile.Batch batch)
+        {
+            string bound = BindingOf(batch.entity);
+            if (bound != null)
+                return Load<GameObject>(bound, $"correct bind.unity of \"{batch.entity}\"");
+            string folder = context.assetPath.Substring(0, context.assetPath.LastIndexOf('/') + 1);
+            return batch.glb == null ? null : Load<GameObject>(folder + batch.glb, "keep that folder beside the level file, and install glTFast");
+        }
+
+        /// <summary>What replaces every material of the batch's model, or null.</summary>
+        public Material MaterialOf(LevelFile.Batch batch)
+        {
+            string bound = batch.material == null ? null : BindingOf(batch.material);
+            return bound == null ? null : Load<Material>(bound, $"correct bind.unity of \"{batch.material}\"");
+        }
+
+        public bool LosesMaterial(LevelFile.Batch batch)
+        {
+            return batch.material != null && BindingOf(batch.entity) != null && BindingOf(batch.material) == null;
+        }
+
+        T CopyOf<T>(T original, string purpose, Action<T> change) where T : Object
+        {
+            if (!copies.ContainsKey(original))
+            {
+                T copy = Add($"{original.name} ({purpose})", Object.Instantiate(original));
+                change(copy);
+                copies[original] = copy;
+            }
+            return (T)copies[original];
+        }
+
+        /// <summary>Unity refuses to instance any other material.</summary>
+        public Material WithInstancing(Material material)
+        {
+            return material == null || material.enableInstancing ? material : CopyOf(material, "instanced", copy => copy.enableInstancing = true);
+        }
+
+        /// <summary>Mirrored in X. An instanced call does not reverse its winding for a matrix that mirrors.</summary>
+        public Mesh Mirrored(Mesh mesh)
+        {
+            return CopyOf(mesh, "mirrored", copy =>
+            {
+                copy.vertices = copy.vertices.Select(point => new Vector3(-point.x, point.y, point.z)).ToArray();
+                copy.normals = copy.normals.Select(normal => new Vector3(-normal.x, normal.y, normal.z)).ToArray();
+                copy.tangents = copy.tangents.Select(tangent => new Vector4(-tangent.x, tangent.y, tangent.z, -tangent.w)).ToArray();
+                for (int submesh = 0; submesh < copy.subMeshCount; submesh++)
+                    if (copy.GetTopology(submesh) == MeshTopology.Triangles)
+                        copy.SetTriangles(Enumerable.Reverse(copy.GetTriangles(submesh)).ToArray(), submesh);
+                copy.RecalculateBounds();
+            });
+        }
+    }
+}

@@ -1,0 +1,153 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Newtonsoft.Json;
+using UnityEngine;
+using Object = UnityEngine.Object;
+
+namespace Strew.Editor
+{
+    /// <summary>Builds a level's objects. Unity knows them from one import to the next by their names, which hold keys.</summary>
+    public class LevelBuilder
+    {
+        static readonly string[] Structure = { "floor", "ceiling", "wall", "cap", "storey", "door" };
+        static readonly string[] WalkedThrough = { "start", "key" };
+        static readonly Matrix4x4 Mirror = Matrix4x4.Scale(new Vector3(-1, 1, 1));
+
+        readonly LevelFile level;
+        readonly LevelAssets assets;
+        readonly bool colliders;
+
+        public LevelBuilder(LevelFile level, LevelAssets assets, bool colliders)
+        {
+            this.level = level;
+            this.assets = assets;
+            this.colliders = colliders;
+        }
+
+        public static bool IsSolid(LevelFile.Entity entity)
+        {
+            return Structure.Contains(entity.kind) || (entity.blocking && !WalkedThrough.Contains(entity.kind));
+        }
+
+        static GameObject Child(GameObject parent, string name)
+        {
+            var child = new GameObject(name);
+            child.transform.SetParent(parent.transform, false);
+            return child;
+        }
+
+        /// <summary>The renderers that show at the nearest level of detail.</summary>
+        static IEnumerable<MeshRenderer> PartsOf(GameObject model)
+        {
+            var distant = new HashSet<Renderer>();
+            foreach (LOD[] details in model.GetComponentsInChildren<LODGroup>().Select(group => group.GetLODs()))
+                distant.UnionWith(details.Skip(1).SelectMany(detail => detail.renderers).Except(details.Take(1).SelectMany(detail => detail.renderers)));
+            return model.GetComponentsInChildren<MeshRenderer>().Where(part => part.enabled && !distant.Contains(part) && MeshOf(part) != null);
+        }
+
+        static Mesh MeshOf(MeshRenderer part)
+        {
+            var filter = part.GetComponent<MeshFilter>();
+            return filter == null ? null : filter.sharedMesh;
+        }
+
+        StrewBatch Instance(LevelFile.Batch batch, MeshRenderer part)
+        {
+            Matrix4x4 local = part.transform.localToWorldMatrix;
+            bool mirrored = batch.mirrored != local.determinant < 0;
+            if (mirrored)
+                local = local * Mirror;
+            Material replacement = assets.MaterialOf(batch);
+            var result = assets.Add($"{batch.rule}: {batch.entity}", ScriptableObject.CreateInstance<StrewBatch>());
+            result.hideFlags = HideFlags.HideInHierarchy;
+            result.entity = batch.entity;
+            result.mesh = mirrored ? assets.Mirrored(MeshOf(part)) : MeshOf(part);
+            result.materials = part.sharedMaterials.Take(result.mesh.subMeshCount).Select(own => assets.WithInstancing(replacement ?? own)).ToArray();
+            result.matrices = batch.keys.Select((key, i) => Conversion.Matrix(batch, i) * local).ToArray();
+            result.keys = batch.keys.Select(key => Convert.ToUInt64(key, 16)).ToArray();
+            result.data = batch.data.Select(column => new StrewColumn { name = column.Key, values = column.Value }).ToArray();
+            return result;
+        }
+
+        void AddColliders(GameObject holder, Transform original, HashSet<MeshRenderer> parts)
+        {
+            GameObject copy = Child(holder, original.name);
+            copy.transform.localPosition = original.localPosition;
+            copy.transform.localRotation = original.localRotation;
+            copy.transform.localScale = original.localScale;
+            var part = original.GetComponent<MeshRenderer>();
+            if (part != null && parts.Contains(part))
+                copy.AddComponent<MeshCollider>().sharedMesh = MeshOf(part);
+            for (int i = 0; i < original.childCount; i++)
+                AddColliders(copy, original.GetChild(i), parts);
+        }
+
+        void AddModel(GameObject holder, GameObject model, Material replacement, bool solid)
+        {
+            GameObject copy = Object.Instantiate(model, holder.transform, false);
+            copy.name = model.name;
+            // A prefab with colliders of its own knows best.
+            if (solid && copy.GetComponentsInChildren<Collider>().Length == 0)
+                foreach (MeshRenderer part in PartsOf(copy))
+                    part.gameObject.AddComponent<MeshCollider>().sharedMesh = MeshOf(part);
+            if (replacement != null)
+                foreach (MeshRenderer part in copy.GetComponentsInChildren<MeshRenderer>())
+                    part.sharedMaterials = part.sharedMaterials.Select(own => replacement).ToArray();
+        }
+
+        GameObject AddHolder(GameObject rule, LevelFile.Batch batch, int index)
+        {
+            LevelFile.Entity entity = level.entities[batch.entity];
+            GameObject holder = Child(rule, $"{batch.entity} {batch.keys[index]}");
+            Conversion.Pose(holder.transform, batch, index);
+            var placement = holder.AddComponent<StrewPlacement>();
+            placement.key = batch.keys[index];
+            placement.rule = batch.rule;
+            placement.entity = batch.entity;
+            placement.kind = entity.kind;
+            placement.data = batch.data.Select(column => new StrewPlacement.Value { name = column.Key, value = column.Value[index] }).ToArray();
+            placement.properties = entity.properties?.ToString(Formatting.None) ?? "{}";
+            return holder;
+        }
+
+        void AddBatch(GameObject rule, LevelFile.Batch batch, List<StrewBatch> instances)
+        {
+            LevelFile.Entity entity = level.entities[batch.entity];
+            GameObject model = assets.ModelOf(batch);
+            bool instanced = model != null && entity.spawn == "instanced", solid = colliders && IsSolid(entity);
+            var parts = new HashSet<MeshRenderer>(instanced ? PartsOf(model) : new MeshRenderer[0]);
+            if (instanced)
+                instances.AddRange(PartsOf(model).Select(part => Instance(batch, part)));
+            if (instanced && !solid && entity.light == null)
+                return;
+            Material replacement = assets.MaterialOf(batch);
+            for (int i = 0; i < batch.keys.Length; i++)
+            {
+                GameObject holder = AddHolder(rule, batch, i);
+                if (instanced && solid)
+                    AddColliders(holder, model.transform, parts);
+                else if (!instanced && model != null)
+                    AddModel(holder, model, replacement, solid);
+                if (entity.light != null)
+                    Conversion.AddLight(Child(holder, "Light"), entity);
+            }
+        }
+
+        /// <summary>Every asset of the level must be there.</summary>
+        public void Build(GameObject root)
+        {
+            foreach (var batches in level.batches.GroupBy(batch => batch.rule))
+            {
+                GameObject rule = Child(root, batches.Key);
+                // Not on the root, whose position belongs to whoever puts the level in a scene.
+                rule.transform.localPosition = Conversion.Position(level.space.origin, 0);
+                var instances = new List<StrewBatch>();
+                foreach (LevelFile.Batch batch in batches)
+                    AddBatch(rule, batch, instances);
+                if (instances.Count > 0)
+                    rule.AddComponent<StrewInstances>().batches = instances.ToArray();
+            }
+        }
+    }
+}

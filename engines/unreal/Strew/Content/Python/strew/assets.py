@@ -1,0 +1,171 @@
+"""Finds or imports every asset that a level needs, before the map is touched."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import unreal
+
+from .binding import ALL_SLOTS, Binding, read_binding
+from .level_file import Batch, Level, StrewError
+from .plan import Look, LookKey, MeshStyle, Role, digest, look_key, plain_name
+
+_SOURCE_DIGEST = unreal.Name("StrewSource")
+_ROLE_OF_KIND = {"decal": Role.DECAL, "particles": Role.PARTICLES}
+
+
+def load(path: str) -> Any:
+    """An asset, or the class of a Blueprint or of a /Script path. Never None."""
+    if path.startswith("/Script/") or ("." in path and path.endswith("_C")):
+        found = unreal.load_class(None, path)
+    else:
+        found = unreal.load_asset(path)
+        if isinstance(found, unreal.Blueprint):
+            found = unreal.EditorAssetLibrary.load_blueprint_class(path)
+    if found is None:
+        raise StrewError(f'there is no asset "{path}"; use Copy Reference in the Content Browser')
+    return found
+
+
+def _load_material(path: str) -> unreal.MaterialInterface:
+    material = load(path)
+    if not isinstance(material, unreal.MaterialInterface):
+        raise StrewError(f'"{path}" is not a material; bind a material or a material instance')
+    return material
+
+
+def _find_mesh(folder: str) -> unreal.StaticMesh | None:
+    assets = map(unreal.load_asset, unreal.EditorAssetLibrary.list_assets(folder, True, False))
+    return next((asset for asset in assets if isinstance(asset, unreal.StaticMesh)), None)
+
+
+def _import_mesh(file: Path, folder: str) -> unreal.StaticMesh:
+    source = digest(file.read_bytes())
+    mesh = _find_mesh(folder)
+    if mesh and unreal.EditorAssetLibrary.get_metadata_tag(mesh, _SOURCE_DIGEST) == source:
+        return mesh
+    task = unreal.AssetImportTask()
+    task.filename = str(file)
+    task.destination_path = folder
+    task.automated = True
+    task.replace_existing = True
+    unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks([task])
+    mesh = next((asset for asset in task.get_objects() if isinstance(asset, unreal.StaticMesh)), None)
+    if mesh is None:
+        raise StrewError(f'Unreal made no static mesh from "{file}"; see the Output Log, and enable Interchange')
+    # A convex hull would fill doorways and whole rooms.
+    body = mesh.get_editor_property("body_setup")
+    if body:
+        body.set_editor_property("collision_trace_flag", unreal.CollisionTraceFlag.CTF_USE_COMPLEX_AS_SIMPLE)
+    unreal.EditorAssetLibrary.set_metadata_tag(mesh, _SOURCE_DIGEST, source)
+    unreal.EditorAssetLibrary.save_directory(folder, False, True)
+    return mesh
+
+
+def _slots(mesh: unreal.StaticMesh, slot: str) -> range:
+    count = len(mesh.static_materials)
+    if slot == ALL_SLOTS:
+        return range(count)
+    index = int(slot) if slot.isdecimal() else mesh.get_material_index(unreal.Name(slot))
+    return range(index, index + 1) if 0 <= index < count else range(0)
+
+
+class Resolver:
+    """Works in two passes, so that a wrong binding stops the import before any mesh is brought in."""
+
+    def __init__(self, folder: str, warnings: set[str]) -> None:
+        self.folder = folder
+        self.warnings = warnings
+
+    def resolve(self, level: Level) -> dict[LookKey, list[Look]]:
+        batches = {look_key(batch): batch for batch in level.batches}
+        problems = set()
+        for batch in batches.values():
+            try:
+                self._check(batch)
+            except StrewError as error:
+                material = f' with material "{batch.material.name}"' if batch.material else ""
+                problems.add(f'entity "{batch.entity.name}"{material}: {error}')
+        if problems:
+            raise StrewError("\n".join(sorted(problems)))
+        looks = {}
+        with unreal.ScopedSlowTask(len(batches), "Importing meshes") as progress:
+            progress.make_dialog_delayed(1.0)
+            for key, batch in batches.items():
+                progress.enter_progress_frame(1, batch.entity.name)
+                looks[key] = self._looks(batch)
+        return looks
+
+    def _check(self, batch: Batch) -> None:
+        binding = read_binding(batch.entity)
+        for _, path in self._materials(batch, binding):
+            _load_material(path)
+        if binding.asset:
+            self._role_of_asset(binding.asset)
+        elif batch.entity.is_visible and batch.glb is None:
+            raise StrewError("it has no bind.unreal, and a .json holds no meshes; cook with -o level.strew")
+        elif batch.glb and not batch.glb.is_file():
+            raise StrewError(f'"{batch.glb}" is missing; keep that folder beside the level file')
+
+    @staticmethod
+    def _materials(batch: Batch, binding: Binding) -> list[tuple[str, str]]:
+        """Slots and asset paths, in the order in which they apply."""
+        layers = [binding.materials]
+        if batch.material:
+            later = read_binding(batch.material)
+            layers += [{ALL_SLOTS: later.asset} if later.asset else {}, later.materials]
+        return [item for layer in layers for item in sorted(layer.items(), key=lambda item: item[0] != ALL_SLOTS)]
+
+    @staticmethod
+    def _role_of_asset(path: str) -> Role:
+        asset = load(path)
+        if isinstance(asset, unreal.Class) and isinstance(unreal.get_default_object(asset), unreal.Actor):
+            return Role.BLUEPRINT
+        if isinstance(asset, unreal.StaticMesh):
+            return Role.MESH
+        if isinstance(asset, unreal.MaterialInterface):
+            return Role.DECAL
+        if isinstance(asset, unreal.NiagaraSystem):
+            return Role.PARTICLES
+        raise StrewError(f'"{path}" cannot be placed; bind a static mesh, an actor, a material or a Niagara system')
+
+    def _looks(self, batch: Batch) -> list[Look]:
+        entity, binding = batch.entity, read_binding(batch.entity)
+        lights = [Look(Role.LIGHT)] if entity.light else []
+        if binding.asset:
+            role = self._role_of_asset(binding.asset)
+            if batch.material and not (batch.material.bind and role in (Role.MESH, Role.DECAL)):
+                self.warnings.add(
+                    f'the material "{batch.material.name}" does not show on "{entity.name}", which is bound; '
+                    "bind the material too, and the entity to a static mesh"
+                )
+            if role is Role.MESH:
+                return [self._mesh_look(batch, binding, load(binding.asset)), *lights]
+            materials = self._materials(batch, binding) if role is Role.DECAL else []
+            look = Look(role, binding.yaw, materials[-1][1] if materials else binding.asset)
+            return [look] if role is Role.BLUEPRINT else [look, *lights]
+        if batch.glb:
+            mesh = _import_mesh(batch.glb, f"{self.folder}/{plain_name(batch.glb.stem)}")
+            return [self._mesh_look(batch, binding, mesh), *lights]
+        return lights or [Look(_ROLE_OF_KIND.get(entity.kind, Role.MARKER), binding.yaw)]
+
+    def _mesh_look(self, batch: Batch, binding: Binding, mesh: unreal.StaticMesh) -> Look:
+        overrides: dict[int, str] = {}
+        for slot, path in self._materials(batch, binding):
+            indices = _slots(mesh, slot)
+            if not indices:
+                self.warnings.add(f'the mesh of "{batch.entity.name}" has no material slot "{slot}"')
+            overrides.update((index, _load_material(path).get_path_name()) for index in indices)
+        # Nanite does its own culling, and gains nothing from a hierarchy.
+        is_nanite = mesh.get_editor_property("nanite_settings").get_editor_property("enabled")
+        style = MeshStyle(
+            mesh=mesh.get_path_name(),
+            materials=tuple(sorted(overrides.items())),
+            hierarchical=binding.component == "hism" or (binding.component == "auto" and not is_nanite),
+            collision=binding.collision,
+            cast_shadow=binding.cast_shadow,
+            cull_distance=binding.cull_distance,
+            data=binding.data,
+        )
+        return Look(Role.MESH if batch.entity.is_actor else Role.INSTANCES, binding.yaw, style=style)

@@ -1,0 +1,34 @@
+"""What Strew remembers on an actor or component, as tags of the form `Strew.field=value`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import unreal
+
+_PREFIX = "strew."
+
+
+def _property(target: unreal.Object) -> str:
+    return "tags" if isinstance(target, unreal.Actor) else "component_tags"
+
+
+def read(target: unreal.Object) -> dict[str, str]:
+    """Fields are in lower case. Unreal may hand a tag back in any case."""
+    fields = {}
+    for tag in map(str, target.get_editor_property(_property(target))):
+        if tag.lower().startswith(_PREFIX):
+            name, _, value = tag[len(_PREFIX) :].partition("=")
+            fields[name.lower()] = value
+    return fields
+
+
+def value(target: unreal.Object, name: str) -> str:
+    return read(target).get(name, "").lower()
+
+
+def write(target: unreal.Object, fields: Iterable[tuple[str, object]]) -> None:
+    """Replaces Strew's tags and keeps all others."""
+    others = [tag for tag in target.get_editor_property(_property(target)) if not str(tag).lower().startswith(_PREFIX)]
+    own = [unreal.Name(f"Strew.{name}={text}"[:1000]) for name, text in fields]
+    target.set_editor_property(_property(target), others + own)

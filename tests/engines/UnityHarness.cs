@@ -1,0 +1,90 @@
+// Imports Assets/level.strew into the stand-in, draws one frame, and prints as JSON what a player would get.
+// Standard input has the project's assets by path: a material is null, and a model is a list of triangles.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using Newtonsoft.Json;
+using Strew;
+using Strew.Editor;
+using UnityEditor;
+using UnityEditor.AssetImporters;
+using UnityEngine;
+
+static class UnityHarness
+{
+    static MeshRenderer AddPart(GameObject model, float[][][] triangles, Vector3 shift)
+    {
+        var part = new GameObject("part");
+        part.transform.SetParent(model.transform, false);
+        part.transform.localPosition = shift;
+        var mesh = new Mesh { name = "mesh", TestIsSaved = true };
+        mesh.vertices = triangles.SelectMany(each => each).Select(p => new Vector3(p[0] - shift.x, p[1] - shift.y, p[2] - shift.z)).ToArray();
+        mesh.SetTriangles(Enumerable.Range(0, mesh.vertices.Length).ToArray(), 0);
+        part.AddComponent<MeshFilter>().sharedMesh = mesh;
+        var renderer = part.AddComponent<MeshRenderer>();
+        renderer.sharedMaterials = new[] { new Material { name = "own", TestIsSaved = true } };
+        return renderer;
+    }
+
+    // A prefab has a part away from its origin, and a second level of detail that must not be drawn.
+    static UnityEngine.Object MakeAsset(string path, float[][][] triangles)
+    {
+        if (triangles == null)
+            return new Material { name = path, enableInstancing = true, TestIsSaved = true };
+        var model = new GameObject("model");
+        bool isPrefab = path.EndsWith(".prefab");
+        var near = new LOD { renderers = new Renderer[] { AddPart(model, triangles, isPrefab ? new Vector3(1, 2, 3) : new Vector3()) } };
+        if (isPrefab)
+            model.AddComponent<LODGroup>().SetLODs(new[] { near, new LOD { renderers = new Renderer[] { AddPart(model, triangles, new Vector3()) } } });
+        return model;
+    }
+
+    static float[] Numbers(Vector3 point) => new[] { point.x, point.y, point.z };
+
+    static IEnumerable<IEnumerable<float[]>> Triangles(Mesh mesh, Matrix4x4 matrix, bool reverse)
+    {
+        float[][] points = mesh.GetTriangles(0).Select(i => Numbers(matrix.MultiplyPoint(mesh.vertices[i]))).ToArray();
+        return Enumerable.Range(0, points.Length / 3).Select(i => points.Skip(i * 3).Take(3)).Select(each => reverse ? each.Reverse() : each);
+    }
+
+    // Unlike an instanced call, an object reverses its winding when it is mirrored.
+    static IEnumerable<IEnumerable<float[]>> Triangles(Mesh mesh, Component holder) =>
+        Triangles(mesh, holder.transform.localToWorldMatrix, holder.transform.localToWorldMatrix.determinant < 0);
+
+    static void Main()
+    {
+        foreach (var asset in JsonConvert.DeserializeObject<Dictionary<string, float[][][]>>(Console.In.ReadToEnd()))
+            AssetDatabase.TestAssets[asset.Key] = MakeAsset(asset.Key, asset.Value);
+        var context = new AssetImportContext { assetPath = "Assets/level.strew" };
+        new StrewImporter { mostColliders = 100 }.OnImportAsset(context);
+        var root = (GameObject)context.mainObject;
+
+        var drawn = root.GetComponentsInChildren<MeshFilter>().SelectMany(each => Triangles(each.sharedMesh, each)).ToList();
+        var calls = new List<object>();
+        Graphics.TestDraw = (settings, mesh, matrices) =>
+        {
+            drawn.AddRange(matrices.SelectMany(matrix => Triangles(mesh, matrix, false)));
+            var places = matrices.Select(matrix => Numbers(matrix.MultiplyPoint(new Vector3())));
+            calls.Add(new { material = settings.material.name, data = settings.matProps?.TestArrays, places });
+        };
+        foreach (StrewInstances instances in root.GetComponentsInChildren<StrewInstances>())
+            typeof(StrewInstances).GetMethod("Update", BindingFlags.NonPublic | BindingFlags.Instance).Invoke(instances, null);
+
+        Console.WriteLine(JsonConvert.SerializeObject(new
+        {
+            drawn,
+            calls,
+            messages = context.TestMessages,
+            identifiers = context.TestObjects.Keys,
+            dependencies = AssetDatabase.TestDependencies,
+            solid = root.GetComponentsInChildren<MeshCollider>().SelectMany(each => Triangles(each.sharedMesh, each)),
+            placements = root.GetComponentsInChildren<StrewPlacement>().Select(each => new { each.name, each.rule, each.properties, @lock = each.GetData("lock", -1) }),
+            lights = root.GetComponentsInChildren<Light>().Select(each => new
+            {
+                settings = new object[] { each.type.ToString(), each.intensity, each.range, each.innerSpotAngle, each.spotAngle, each.shadows.ToString() },
+                ahead = Numbers(each.transform.localToWorldMatrix.MultiplyPoint(new Vector3(0, 0, 1))),
+            }),
+        }, new JsonSerializerSettings { StringEscapeHandling = StringEscapeHandling.EscapeNonAscii }));
+    }
+}

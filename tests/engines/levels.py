@@ -1,0 +1,172 @@
+"""Cooks the levels that the importers' tests share, and says where their triangles belong.
+
+The judge works from the artist's vertices and the level's numbers alone, in glTF's space.
+"""
+
+import base64
+import json
+import os
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+STREW = os.environ.get("STREW", str(ROOT / "build/strew"))
+AWKWARD = '=Стена "a", b/c 壁'
+
+# A tetrahedron with no symmetry, below a node that is moved.
+CORNERS = [(0, 0, 0), (1, 0, 0.25), (0.25, 2, 0), (0.5, 0.25, 0.75)]
+FACES = [(0, 2, 1), (0, 1, 3), (1, 2, 3), (0, 3, 2)]
+NODE_OFFSET = (0.125, 0.25, -0.5)
+
+
+def lopsided_gltf(stretch=1):
+    points = [CORNERS[corner][axis] * stretch for face in FACES for corner in face for axis in range(3)]
+    content = struct.pack("<36f", *points)
+    least, most = ([pick(points[axis::3]) for axis in range(3)] for pick in (min, max))
+    return {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"name": "piece", "mesh": 0, "translation": NODE_OFFSET}, {"name": "spare", "mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"name": "stone"}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 12, "type": "VEC3", "min": least, "max": most}],
+        "bufferViews": [{"buffer": 0, "byteLength": 144}],
+        "buffers": [
+            {"byteLength": 144, "uri": "data:application/gltf-buffer;base64," + base64.b64encode(content).decode()}
+        ],
+    }
+
+
+def ruleset():
+    def at(x, place, **fields):
+        return {"on": "floor", "at": [f"{x},1"], "place": place, **fields}
+
+    piece = {"mesh": "lopsided.gltf", "nodes": ["piece"]}
+    return {
+        "strew": 1,
+        "layout": {"type": "drawn", "map": ["S...........", "...........E"]},
+        "entities": {
+            "piece": piece,
+            AWKWARD: piece,
+            "box": {"size": [1, 2, 3], "color": "#804020"},
+            "moss": {"kind": "material", "materials": {"*": "#00ff00"}},
+            "gate": {**piece, "kind": "actor", "properties": {"Speed": 2.5, "Title": AWKWARD}},
+            "lamp": {
+                "kind": "light",
+                "type": "spot",
+                "color": "#ff8000",
+                "intensity": 30,
+                "range": 8,
+                "source_size": 0.1,
+                "inner_cone": 10,
+                "outer_cone": 40,
+                "shadows": True,
+            },
+        },
+        "rules": {
+            "moved": at(0, "piece", offset=[0.5, 1, -0.25], data={"wear": 0.25}),
+            "turned": at(1, "piece", rotate=[20, 30, 40], data={"age": 7}),
+            "upright": at(2, "piece", rotate=[25, 0, 90]),
+            "stretched": at(3, "piece", rotate=[10, 50, 0], scale=[1, 2, 3]),
+            "mirrored": at(4, "piece", rotate=[15, 70, 5], scale=[1, 2, -1.5]),
+            AWKWARD: at(5, AWKWARD),
+            "boxes": at(6, "box", yaw=30),
+            "mossy": at(7, "piece", material="moss"),
+            "gates": {**at(8, "gate", rotate=[5, 60, 10], scale=[-1, 2, 3], data={"lock": 3}), "at": ["8,1", "9,1"]},
+            "lamps": at(10, "lamp", offset=[0, 2, 0], rotate=[-30, 45, 0]),
+        },
+    }
+
+
+def rotate(quaternion, point):
+    def cross(a, b):
+        return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+
+    once = cross(quaternion[:3], point)
+    twice = cross(quaternion[:3], once)
+    return [point[i] + 2 * (quaternion[3] * once[i] + twice[i]) for i in range(3)]
+
+
+def transform(translation, rotation, scale, point):
+    return [a + b for a, b in zip(translation, rotate(rotation, [point[i] * scale[i] for i in range(3)]))]
+
+
+def placements(level, rule=None):
+    """Each placement's batch, key, translation, rotation and scale."""
+    for batch in level["batches"]:
+        for i, key in enumerate(batch["keys"] if rule in (None, batch["rule"]) else []):
+            three, four = slice(i * 3, i * 3 + 3), slice(i * 4, i * 4 + 4)
+            yield batch, key, batch["translations"][three], batch["rotations"][four], batch["scales"][three]
+
+
+def expected_triangles(level, stretch=1):
+    """Anticlockwise as seen from outside."""
+    triangles = []
+    for batch, _, *pose in placements(level):
+        entity = level["entities"][batch["entity"]]
+        if "surface" in entity:
+            points = [entity["surface"]["positions"][i * 3 : i * 3 + 3] for i in entity["surface"]["indices"]]
+        elif "mesh" in entity:
+            points = [[a * stretch + b for a, b in zip(CORNERS[i], NODE_OFFSET)] for face in FACES for i in face]
+        else:
+            continue
+        step = -1 if pose[2][0] * pose[2][1] * pose[2][2] < 0 else 1
+        triangles += [
+            [transform(*pose, point) for point in points[i : i + 3][::step]] for i in range(0, len(points), 3)
+        ]
+    return triangles
+
+
+def glb_triangles(path):
+    """Of a baked mesh file, for the stand-ins' own importers."""
+    content = Path(path).read_bytes()
+    (size,) = struct.unpack_from("<I", content, 12)
+    gltf, binary = json.loads(content[20 : 20 + size]), content[28 + size :]
+    assert len(gltf["nodes"]) == 1
+    assert not {"translation", "rotation", "scale", "matrix"} & gltf["nodes"][0].keys()
+
+    def values(index, width):
+        accessor = gltf["accessors"][index]
+        offset = gltf["bufferViews"][accessor["bufferView"]].get("byteOffset", 0) + accessor.get("byteOffset", 0)
+        code = {5121: "B", 5123: "H", 5125: "I", 5126: "f"}[accessor["componentType"]]
+        return struct.unpack_from(f"<{accessor['count'] * width}{code}", binary, offset)
+
+    points = []
+    for primitive in gltf["meshes"][0]["primitives"]:
+        positions = values(primitive["attributes"]["POSITION"], 3)
+        points += [positions[i * 3 : i * 3 + 3] for i in values(primitive["indices"], 1)]
+    return [points[i : i + 3] for i in range(0, len(points), 3)]
+
+
+class LevelTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="strew é ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name).resolve()
+        self.path = self.folder / "Assets" / "level.strew"
+        self.ruleset = ruleset()
+
+    def cook(self, stretch=1, read=True):
+        (self.folder / "lopsided.gltf").write_text(json.dumps(lopsided_gltf(stretch)))
+        (self.folder / "level.jsonc").write_text(json.dumps(self.ruleset))
+        result = subprocess.run([STREW, "cook", self.folder / "level.jsonc", "-o", self.path], capture_output=True)
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+        return json.loads(self.path.read_bytes()) if read else None
+
+    def assert_near(self, found, expected, tolerance=1e-4):
+        self.assertEqual(len(found), len(expected))
+        self.assertLess(max(abs(a - b) for a, b in zip(found, expected)), tolerance, f"{found} is not {expected}")
+
+    def assert_triangles(self, found, expected):
+        """The same, winding included, in any order and from any first corner."""
+        self.assertEqual(len(found), len(expected))
+        self.assertTrue(expected)
+        left = [[value for corner in triangle for value in corner] for triangle in found]
+        for triangle in expected:
+            forms = [[value for corner in triangle[i:] + triangle[:i] for value in corner] for i in range(3)]
+            match = [each for each in left for form in forms if max(abs(a - b) for a, b in zip(each, form)) < 1e-3]
+            self.assertTrue(match, f"nothing shows the triangle {triangle}")
+            left.remove(match[0])

@@ -1,0 +1,275 @@
+// A stand-in for Unity, written from its scripting reference (2022.3). It has only documented members, and throws where
+// the reference says that Unity does. Names that start with "Test" are for the tests.
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Numerics = System.Numerics;
+
+namespace UnityEngine
+{
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+    }
+
+    public struct Vector4
+    {
+        public float x, y, z, w;
+        public Vector4(float x, float y, float z, float w) { this.x = x; this.y = y; this.z = z; this.w = w; }
+    }
+
+    public struct Quaternion
+    {
+        public float x, y, z, w;
+        public Quaternion(float x, float y, float z, float w) { this.x = x; this.y = y; this.z = z; this.w = w; }
+    }
+
+    public struct Color
+    {
+        public float r, g, b;
+        public Color(float r, float g, float b) { this.r = r; this.g = g; this.b = b; }
+    }
+
+    // .NET's matrices act on rows and Unity's on columns, so products are reversed.
+    public struct Matrix4x4
+    {
+        Numerics.Matrix4x4 rows;
+
+        public float determinant => rows.GetDeterminant();
+        public static Matrix4x4 Scale(Vector3 vector) => TRS(new Vector3(), new Quaternion(0, 0, 0, 1), vector);
+        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => new Matrix4x4 { rows = rhs.rows * lhs.rows };
+
+        public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) => new Matrix4x4
+        {
+            rows = Numerics.Matrix4x4.CreateScale(s.x, s.y, s.z) *
+                   Numerics.Matrix4x4.CreateFromQuaternion(new Numerics.Quaternion(q.x, q.y, q.z, q.w)) *
+                   Numerics.Matrix4x4.CreateTranslation(pos.x, pos.y, pos.z)
+        };
+
+        public Vector3 MultiplyPoint(Vector3 point)
+        {
+            var result = Numerics.Vector3.Transform(new Numerics.Vector3(point.x, point.y, point.z), rows);
+            return new Vector3(result.X, result.Y, result.Z);
+        }
+    }
+
+    public enum HideFlags { None, HideInHierarchy }
+    public enum MeshTopology { Triangles }
+    public enum LightType { Spot, Directional, Point }
+    public enum LightShadows { None, Hard, Soft }
+    public class ExecuteAlways : Attribute { }
+    public class HideInInspector : Attribute { }
+    public class PreferBinarySerialization : Attribute { }
+    public class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
+
+    public class Object
+    {
+        public virtual string name { get; set; }
+        public HideFlags hideFlags;
+        public bool TestIsSaved;
+
+        public static T Instantiate<T>(T original) where T : Object
+        {
+            var copy = (T)original.MemberwiseClone();
+            copy.TestIsSaved = false;
+            return copy;
+        }
+
+        public static GameObject Instantiate(GameObject original, Transform parent, bool worldPositionStays)
+        {
+            var copy = new GameObject(original.name + "(Clone)");
+            copy.transform.SetParent(parent, worldPositionStays);
+            copy.transform.localPosition = original.transform.localPosition;
+            copy.transform.localRotation = original.transform.localRotation;
+            copy.transform.localScale = original.transform.localScale;
+            copy.TestComponents.AddRange(original.TestComponents.Skip(1).Select(Instantiate));
+            copy.TestComponents.ForEach(component => component.gameObject = copy);
+            for (int i = 0; i < original.transform.childCount; i++)
+                Instantiate(original.transform.GetChild(i).gameObject, copy.transform, false);
+            return copy;
+        }
+    }
+
+    public class ScriptableObject : Object
+    {
+        public static T CreateInstance<T>() where T : ScriptableObject => Activator.CreateInstance<T>();
+    }
+
+    public class Material : Object { public bool enableInstancing; }
+
+    public class Mesh : Object
+    {
+        public Vector3[] vertices, normals = new Vector3[0];
+        public Vector4[] tangents = new Vector4[0];
+        int[] triangles;
+
+        public int subMeshCount => 1;
+        public MeshTopology GetTopology(int submesh) => MeshTopology.Triangles;
+        public int[] GetTriangles(int submesh) => triangles.ToArray();
+        public void SetTriangles(int[] triangles, int submesh) { this.triangles = triangles; }
+        public void RecalculateBounds() { }
+    }
+
+    public class GameObject : Object
+    {
+        public readonly List<Component> TestComponents = new List<Component>();
+        public int layer;
+
+        public GameObject(string name) { this.name = name; AddComponent<Transform>(); }
+        public Transform transform => (Transform)TestComponents[0];
+
+        public T AddComponent<T>() where T : Component
+        {
+            var component = Activator.CreateInstance<T>();
+            component.gameObject = this;
+            TestComponents.Add(component);
+            return component;
+        }
+
+        public T[] GetComponentsInChildren<T>() => TestComponents.OfType<T>().Concat(
+            Enumerable.Range(0, transform.childCount).SelectMany(i => transform.GetChild(i).gameObject.GetComponentsInChildren<T>())).ToArray();
+    }
+
+    public class Component : Object
+    {
+        public GameObject gameObject { get; internal set; }
+        public override string name => gameObject.name;
+        public Transform transform => gameObject.transform;
+        public T GetComponent<T>() => gameObject.TestComponents.OfType<T>().FirstOrDefault();
+    }
+
+    public class Transform : Component
+    {
+        readonly List<Transform> children = new List<Transform>();
+        public Transform parent { get; private set; }
+        public Vector3 localPosition, localScale = new Vector3(1, 1, 1);
+        public Quaternion localRotation = new Quaternion(0, 0, 0, 1);
+
+        public int childCount => children.Count;
+        public Transform GetChild(int index) => children[index];
+
+        public Matrix4x4 localToWorldMatrix
+        {
+            get
+            {
+                var local = Matrix4x4.TRS(localPosition, localRotation, localScale);
+                return parent == null ? local : parent.localToWorldMatrix * local;
+            }
+        }
+
+        public void SetParent(Transform parent, bool worldPositionStays)
+        {
+            if (worldPositionStays)
+                throw new NotSupportedException();
+            this.parent = parent;
+            parent.children.Add(this);
+        }
+    }
+
+    public class MonoBehaviour : Component { }
+    public class Collider : Component { }
+    public class MeshCollider : Collider { public Mesh sharedMesh; }
+    public class MeshFilter : Component { public Mesh sharedMesh; }
+    public class Renderer : Component { public bool enabled = true; public Material[] sharedMaterials; }
+    public class MeshRenderer : Renderer { }
+    public struct LOD { public Renderer[] renderers; }
+
+    public class LODGroup : Component
+    {
+        LOD[] details;
+        public LOD[] GetLODs() => details;
+        public void SetLODs(LOD[] lods) { details = lods; }
+    }
+
+    public class Light : Component
+    {
+        public LightType type;
+        public Color color;
+        public float intensity, range, spotAngle, innerSpotAngle;
+        public LightShadows shadows;
+    }
+
+    public class MaterialPropertyBlock
+    {
+        public readonly Dictionary<string, float[]> TestArrays = new Dictionary<string, float[]>();
+        public void SetFloatArray(string name, float[] values) { TestArrays[name] = values; }
+    }
+
+    public struct RenderParams
+    {
+        public Material material;
+        public int layer;
+        public MaterialPropertyBlock matProps;
+        public Rendering.ShadowCastingMode shadowCastingMode;
+        public bool receiveShadows;
+        public RenderParams(Material mat) : this() { material = mat; }
+    }
+
+    public static class Graphics
+    {
+        public static Action<RenderParams, Mesh, Matrix4x4[]> TestDraw;
+
+        public static void RenderMeshInstanced(RenderParams rparams, Mesh mesh, int submeshIndex, Matrix4x4[] instanceData)
+        {
+            if (!rparams.material.enableInstancing || instanceData.Length > 511 || submeshIndex >= mesh.subMeshCount)
+                throw new InvalidOperationException();
+            if (!rparams.material.TestIsSaved || !mesh.TestIsSaved)
+                throw new InvalidOperationException("an object that is in no asset is lost after the import");
+            TestDraw(rparams, mesh, instanceData);
+        }
+    }
+}
+
+namespace UnityEngine.Rendering
+{
+    public enum ShadowCastingMode { Off, On }
+}
+
+namespace UnityEditor
+{
+    public static class AssetDatabase
+    {
+        public static readonly Dictionary<string, UnityEngine.Object> TestAssets = new Dictionary<string, UnityEngine.Object>();
+        public static readonly SortedSet<string> TestDependencies = new SortedSet<string>();
+
+        public static T LoadAssetAtPath<T>(string assetPath) where T : UnityEngine.Object
+        {
+            if (!TestDependencies.Contains(assetPath))
+                throw new InvalidOperationException("an importer must declare what it loads");
+            return TestAssets.ContainsKey(assetPath) ? TestAssets[assetPath] as T : null;
+        }
+    }
+}
+
+namespace UnityEditor.AssetImporters
+{
+    public class ScriptedImporterAttribute : Attribute
+    {
+        public ScriptedImporterAttribute(int version, string ext, int importQueueOffset) { }
+    }
+
+    public abstract class ScriptedImporter
+    {
+        public abstract void OnImportAsset(AssetImportContext ctx);
+    }
+
+    public class AssetImportContext
+    {
+        public readonly Dictionary<string, UnityEngine.Object> TestObjects = new Dictionary<string, UnityEngine.Object>();
+        public readonly List<string> TestMessages = new List<string>();
+        public string assetPath;
+        public UnityEngine.Object mainObject { get; private set; }
+
+        public void AddObjectToAsset(string identifier, UnityEngine.Object obj)
+        {
+            TestObjects.Add(identifier, obj);
+            obj.TestIsSaved = true;
+        }
+
+        public void SetMainObject(UnityEngine.Object obj) { mainObject = TestObjects.Values.Single(each => each == obj); }
+        public void DependsOnArtifact(string path) { AssetDatabase.TestDependencies.Add(path); }
+        public void LogImportError(string msg) { TestMessages.Add("error: " + msg); }
+        public void LogImportWarning(string msg) { TestMessages.Add("warning: " + msg); }
+    }
+}

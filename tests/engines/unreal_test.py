@@ -1,0 +1,322 @@
+"""The Unreal plug-in, against published vectors and a stand-in for the editor."""
+
+import copy
+import runpy
+import sys
+import unittest
+from dataclasses import astuple
+from unittest import mock
+
+from levels import AWKWARD, ROOT, LevelTest, expected_triangles, placements, rotate, transform
+
+PLUG_IN = ROOT / "engines/unreal/Strew/Content/Python"
+sys.path[:0] = [str(PLUG_IN), str(ROOT / "tests/engines/stand_ins")]
+
+import unreal
+from strew.importer import import_level, reimport_levels
+from strew.level_file import StrewError
+from strew.space import to_pose
+
+editor = unreal._editor
+
+
+class Gate(unreal.Actor):
+    _defaults = {"Speed": 1.0, "Title": "", "lock": 0, "Sound": None, "Hinge": unreal.Vector()}
+
+
+def add_asset(kind, path, *arguments):
+    editor.assets[path] = kind(f"{path}.{path.rpartition('/')[2]}", *arguments)
+    return editor.assets[path]
+
+
+def actors_of(kind):
+    return [actor for actor in editor.actors if type(actor) is kind]
+
+
+def components():
+    return [
+        each for actor in editor.actors for each in actor.get_components_by_class(unreal.InstancedStaticMeshComponent)
+    ]
+
+
+def to_gltf(point):
+    return [point[0] / 100, point[2] / 100, point[1] / 100]
+
+
+def direction(actor, axis):
+    x, y, z = rotate(astuple(actor._transform.rotation), axis)
+    return [x, z, y]
+
+
+def drawn_triangles():
+    triangles = []
+
+    def draw(component, transforms, reverse):
+        for triangle in component._values["static_mesh"]._triangles:
+            for each in transforms:
+                triangle = [transform(*astuple(each), point) for point in triangle]
+            triangles.append([to_gltf(point) for point in triangle][:: -1 if reverse else 1])
+
+    for component in components():
+        for instance in component._values["_instances"]:
+            draw(component, [instance, component._owner._transform], component._values["reverse_culling"])
+    for actor in actors_of(unreal.StaticMeshActor):
+        x, y, z = astuple(actor._transform.scale3d)
+        draw(actor.root_component, [actor._transform], x * y * z < 0)
+    return triangles
+
+
+class UnrealTest(LevelTest):
+    def setUp(self):
+        super().setUp()
+        unreal._start(str(self.folder))
+
+    def bind(self, entity, binding):
+        self.ruleset["entities"][entity] = {**self.ruleset["entities"][entity], "bind": {"unreal": binding}}
+
+    def bind_gate(self, **fields):
+        add_asset(unreal.Blueprint, "/Game/BP_Gate")._generated = Gate
+        self.bind("gate", {"asset": "/Script/Engine.Blueprint'/Game/BP_Gate.BP_Gate'", **fields})
+
+    def test_the_published_vector(self):
+        pose = to_pose((1, 2, 3), [value / 30**0.5 for value in (1, 2, 3, 4)], (1, 2, 3))
+        self.assertEqual((pose.translation, pose.scale), ((100, 300, 200), (1, 3, 2)))
+        self.assert_near(pose.rotation, (-0.182574, -0.547723, -0.365148, 0.730297), 1e-6)
+        self.assert_near(transform(*pose, (100, 300, 200)), (506.667, 1133.333, 546.667), 1e-3)
+
+    def test_a_first_import_needs_no_binding(self):
+        level = self.cook()
+        report = import_level(self.path)
+        self.assert_triangles(drawn_triangles(), expected_triangles(level))
+        self.assertEqual((report.warnings, editor.transactions), ([], 1))
+        # The piece plain, mirrored and mossy, its awkward twin, and the box.
+        self.assertEqual([type(each) for each in components()], [unreal.HierarchicalInstancedStaticMeshComponent] * 5)
+        body = components()[0]._values["static_mesh"]._values["body_setup"]
+        self.assertIs(body._values["collision_trace_flag"], unreal.CollisionTraceFlag.CTF_USE_COMPLEX_AS_SIMPLE)
+        self.assertIn("Strew.data.lock=3", map(str, actors_of(unreal.StaticMeshActor)[0]._values["tags"]))
+
+    def test_data_becomes_custom_data_in_order_of_name(self):
+        self.cook()
+        import_level(self.path)
+        (shared,) = (each for each in components() if each.get_instance_count() == 4)
+        by_cell = sorted(zip((each.translation.x for each in shared._values["_instances"]), shared._values["_data"]))
+        self.assertEqual([data for _, data in by_cell], [[0, 0, 0.25], [7, 0, 0], [0, 0, 0], [0, 0, 0]])
+        self.assertTrue(shared._data_shows)
+
+    def test_an_unchanged_level_changes_nothing(self):
+        self.cook()
+        import_level(self.path)
+        before = (editor.changes, len(editor.imports))
+        (report,) = reimport_levels()
+        self.assertEqual((editor.changes, len(editor.imports)), before)
+        self.assertEqual((len(report.components.unchanged), len(report.actors.unchanged)), (5, 3))
+
+    def test_a_second_import_is_an_update_by_key(self):
+        self.cook()
+        import_level(self.path)
+        gates, foreign = actors_of(unreal.StaticMeshActor), unreal.TargetPoint()
+        editor.actors.append(foreign)
+        for gate in gates:
+            gate._values["tags"].append(unreal.Name("Mine"))
+        rules = self.ruleset["rules"]
+        rules["gates"].update(at=["8,1"], offset=[1, 0, 0])
+        rules["turned"]["rotate"] = [1, 2, 3]
+        rules["more"] = {**rules.pop("mossy"), "place": "box", "scale": [-1, 1, 1]}
+        del rules["lamps"]
+        level = self.cook()
+        report = import_level(self.path)
+        self.assert_triangles(drawn_triangles(), expected_triangles(level))
+        self.assertEqual([len(each) for each in report.components], [1, 1, 3, 1])
+        self.assertEqual([len(each) for each in report.actors], [0, 1, 0, 2])
+        (kept,) = actors_of(unreal.StaticMeshActor)
+        self.assertIn(kept, gates)
+        self.assertIn("Mine", map(str, kept._values["tags"]))
+        self.assertIn(foreign, editor.actors)
+        self.assertEqual(editor.transactions, 2)
+
+    def test_a_changed_mesh_is_imported_again(self):
+        self.cook()
+        import_level(self.path)
+        editor.imports.clear()
+        level = self.cook(stretch=0.5)
+        import_level(self.path)
+        self.assert_triangles(drawn_triangles(), expected_triangles(level, stretch=0.5))
+        self.assertNotIn("box", editor.imports)
+
+    def test_copies_and_other_levels_are_left_alone(self):
+        self.cook()
+        import_level(self.path)
+        import_level(self.path, name=AWKWARD)
+        twin = unreal.StaticMeshActor()
+        twin._values = copy.copy(actors_of(unreal.StaticMeshActor)[0]._values)
+        editor.actors.insert(0, twin)
+        del self.ruleset["rules"]["gates"]
+        self.cook()
+        import_level(self.path)
+        self.assertEqual(len(actors_of(unreal.StaticMeshActor)), 3)
+        self.assertEqual(len(reimport_levels()), 2)
+        self.assertEqual(actors_of(unreal.StaticMeshActor), [twin])
+
+    def test_unloaded_actors_are_not_doubled(self):
+        self.cook()
+        import_level(self.path)
+        everything = set(editor.actors)
+        editor.unloaded = [actor for actor in everything if actor._values["is_spatially_loaded"]]
+        editor.actors = list(everything.difference(editor.unloaded))
+        import_level(self.path)
+        self.assertEqual(set(editor.actors), everything)
+
+    def test_blueprints_get_properties_and_data(self):
+        self.cook()
+        import_level(self.path)
+        sound = add_asset(unreal.Object, "/Game/Creak")
+        self.bind_gate(front="+x")
+        properties = self.ruleset["entities"]["gate"]["properties"]
+        properties.update(Sound="/Game/Creak", Hinge=[1, 2, 3], only_for_unity=1)
+        level = self.cook()
+        (warning,) = import_level(self.path).warnings
+        self.assertIn('"only_for_unity" was not set on "gate"', warning)
+        self.assertEqual(actors_of(unreal.StaticMeshActor), [])
+        _, key, *pose = next(placements(level, "gates"))
+        (gate,) = (actor for actor in actors_of(Gate) if actor._label == f"gate {key}")
+        found = [gate._values[name] for name in ("Speed", "Title", "lock", "Sound", "Hinge")]
+        self.assertEqual(found, [2.5, AWKWARD, 3, sound, unreal.Vector(1, 2, 3)])
+        # A metre ahead and two up; the Blueprint's right hand is then glTF's -X.
+        self.assert_near(to_gltf(transform(*astuple(gate._transform), (100, 50, 200))), transform(*pose, (-0.5, 2, 1)))
+
+        del properties["Speed"]
+        self.cook()
+        import_level(self.path)
+        self.assertIn(gate, editor.actors)
+        self.assertEqual(gate._values["Speed"], 1)
+
+    def test_bound_meshes_share_components_by_mesh_and_materials(self):
+        mesh = add_asset(unreal.StaticMesh, "/Game/SM_Piece", (), ("stone", "trim"))
+        mesh._values["nanite_settings"]._values["enabled"] = True
+        gold, moss = add_asset(unreal.Material, "/Game/M_Gold"), add_asset(unreal.Material, "/Game/M_Moss")
+        binding = {
+            "asset": "/Game/SM_Piece",
+            "materials": {"Trim": "/Game/M_Gold"},
+            "cull_distance": 50,
+            "data": ["wear"],
+        }
+        self.bind("piece", binding)
+        self.bind(AWKWARD, {**binding, "asset": "/Game/SM_Piece.SM_Piece"})
+        self.bind("moss", "/Game/M_Moss")
+        self.cook()
+        import_level(self.path)
+        bound = [each for each in components() if each._values["static_mesh"] is mesh]
+        self.assertCountEqual(
+            [(each.get_instance_count(), each.get_materials()) for each in bound],
+            [(5, [None, gold]), (1, [None, gold]), (1, [moss, moss])],
+        )
+        facts = {(type(each), each._values["_cull"], each._values["num_custom_data_floats"]) for each in bound}
+        self.assertEqual(facts, {(unreal.InstancedStaticMeshComponent, 5000, 1)})
+        self.assertTrue(gold._instancing)
+        self.assertCountEqual(editor.imports, ["box", "gate"])
+
+    def test_lights_get_all_their_settings(self):
+        self.ruleset["entities"]["lamp"]["properties"] = {
+            "volumetric_scattering_intensity": 4,
+            "mobility": "stationary",
+        }
+        self.ruleset["entities"].update(sun={"kind": "light", "type": "directional"}, bulb={"kind": "light"})
+        self.ruleset["rules"].update(sun={"on": "entry", "place": "sun"}, bulb={"on": "exit", "place": "bulb"})
+        level = self.cook()
+        self.assertEqual(import_level(self.path).warnings, [])
+        (lamp,) = actors_of(unreal.SpotLight)
+        settings = {
+            "intensity": 30,
+            "intensity_units": unreal.LightUnits.CANDELAS,
+            "light_color": unreal.Color(r=255, g=128, b=0, a=255),
+            "attenuation_radius": 800,
+            "source_radius": 10,
+            "inner_cone_angle": 10,
+            "outer_cone_angle": 40,
+            "cast_shadows": True,
+            "volumetric_scattering_intensity": 4,
+            "mobility": unreal.ComponentMobility.STATIONARY,
+        }
+        self.assertEqual({name: lamp.light_component._values[name] for name in settings}, settings)
+        _, _, translation, rotation, _ = next(placements(level, "lamps"))
+        self.assert_near(to_gltf(astuple(lamp._transform.translation)), translation)
+        self.assert_near(direction(lamp, (1, 0, 0)), rotate(rotation, (0, 0, -1)))
+        self.assertEqual(len(actors_of(unreal.DirectionalLight)), 1)
+        self.assertGreater(actors_of(unreal.PointLight)[0].light_component._values["attenuation_radius"], 1000)
+
+    def test_decals_and_particle_systems(self):
+        stain, smoke = add_asset(unreal.Material, "/Game/M_Stain"), add_asset(unreal.NiagaraSystem, "/Game/NS_Smoke")
+        self.ruleset["entities"].update(
+            stain={"kind": "decal", "size": [2, 3, 0.5], "properties": {"sort_order": 2}},
+            smoke={"kind": "particles", "properties": {"Lit": True, "Wind": [1, 0, 0], "Tint": [1, 0, 0, 1]}},
+        )
+        self.bind("stain", "/Game/M_Stain")
+        self.bind("smoke", "/Game/NS_Smoke")
+        self.ruleset["rules"].update(
+            stain={"on": "floor", "at": ["2,0"], "place": "stain", "rotate": [-90, 0, 0]},
+            smoke={"on": "floor", "at": ["3,0"], "place": "smoke", "data": {"Rate": 5}},
+        )
+        self.cook()
+        self.assertEqual(import_level(self.path).warnings, [])
+        (decal,), (system,) = actors_of(unreal.DecalActor), actors_of(unreal.NiagaraActor)
+        found = [decal.decal._values[name] for name in ("decal_material", "decal_size", "sort_order")]
+        self.assertEqual(found, [stain, unreal.Vector(25, 100, 150), 2])
+        self.assert_near(direction(decal, (1, 0, 0)), (0, -1, 0))
+        self.assertIs(system.niagara_component._values["asset"], smoke)
+        self.assertEqual(
+            system.niagara_component._values["_parameters"],
+            {"Lit": True, "Wind": unreal.Vector(1, 0, 0), "Tint": unreal.LinearColor(1, 0, 0, 1), "Rate": 5},
+        )
+
+    def test_every_wrong_binding_is_named_before_anything_changes(self):
+        add_asset(unreal.Object, "/Game/Creak")
+        self.bind(AWKWARD, "/Game/Missing")
+        self.bind("box", {"asset": "/Game/Creak"})
+        self.bind("gate", {"front": "up"})
+        self.bind("moss", "/Game/Creak")
+        self.cook()
+        with self.assertRaises(StrewError) as caught:
+            import_level(self.path)
+        for part in (f'"{AWKWARD}": there is no asset', "cannot be placed", 'the front "up"', "is not a material"):
+            self.assertIn(part, str(caught.exception))
+        self.assertEqual((editor.transactions, editor.imports), (0, []))
+
+    def test_bad_files_are_refused(self):
+        self.cook()
+        text = self.path.read_text("utf-8")
+        for damaged, message in (
+            (text[:900], "not a whole level file"),
+            (text.replace('"strew":1', '"strew":2'), "too new"),
+            (text.replace('"scales":[', '"scales":[1,'), '"scales" is not'),
+            (text.replace('"glb":"', '"glb":"gone/'), "is missing; keep that folder"),
+            (text.replace('"glb"', '"other"'), "cook with -o level.strew"),
+        ):
+            self.path.write_text(damaged, "utf-8")
+            self.assertRaisesRegex(StrewError, message, import_level, self.path)
+        self.assertRaisesRegex(StrewError, "cannot read", import_level, "missing.strew")
+        self.assertEqual(editor.transactions, 0)
+        self.path.write_text(text, "utf-8-sig", newline="\r\n")
+        self.assertTrue(import_level(self.path).components.added)
+
+    def test_the_menu(self):
+        level = self.cook()
+        runpy.run_path(str(PLUG_IN / "init_unreal.py"))
+        ask, again = (entry._command for entry in editor.menu)
+        exec(again)
+        self.assertIn("dialog: this map has no Strew level; import one first", editor.log)
+        editor.chosen_file = "../../../Project/Assets/level.strew"
+        exec(ask)
+        exec(again)
+        self.assert_triangles(drawn_triangles(), expected_triangles(level))
+
+    def test_the_headless_script(self):
+        level = self.cook()
+        for _ in range(2):
+            with mock.patch.object(sys, "argv", ["", "Assets/level.strew", "--map", "/Game/Crypt"]):
+                runpy.run_path(str(PLUG_IN / "strew_import.py"))
+        self.assertEqual(editor.map_calls, ["new /Game/Crypt", "save", "load /Game/Crypt", "save"])
+        self.assert_triangles(drawn_triangles(), expected_triangles(level))
+
+
+if __name__ == "__main__":
+    unittest.main()

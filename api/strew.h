@@ -289,6 +289,9 @@ StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOpti
 /* Whether a path's extension names a format. */
 bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
 
+/* Compares two level files by key, and returns what changed in each rule: a summary, or all of it as JSON. */
+char *strew_diff(const char *old_path, const char *new_path, bool as_json, StrewDiagnostics *diagnostics);
+
 /* Kits */
 
 /* Drafts a kit description from the models in a folder, and returns its text. It is also saved at `path`, unless that

@@ -30,6 +30,14 @@ export const cases = [
     ],
   },
   {
+    name: "level-file",
+    ruleset: "scatter.jsonc",
+    output: "scatter.json",
+    options: [],
+    mostBytes: 100,
+    peers: [{ name: "JSON.stringify, rounded", script: "json_node.js", options: ["rounded", "1e6", "3"], leastRatio: 7 }],
+  },
+  {
     name: "spaced",
     ruleset: "spaced.jsonc",
     output: "spaced.glb",

@@ -32,6 +32,7 @@ typedef struct Command {
 extern const Command view_command;
 extern const Command cook_command, check_command, pattern_command;
 extern const Command kit_command;
+extern const Command diff_command;
 
 #define SEED_OPTION                                                                                                    \
     { "--seed", "N", "use this seed in place of the ruleset's" }

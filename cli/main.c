@@ -8,6 +8,7 @@ static const Command *const commands[] = {
     &cook_command,
     &view_command,
     &check_command,
+    &diff_command,
     &kit_command,
     &pattern_command,
     NULL,

@@ -4,10 +4,11 @@ import {
   type BufferGeometry,
   Color,
   DoubleSide,
-  type Material,
+  Material,
   Mesh,
   MeshBasicMaterial,
-  type MeshStandardMaterial,
+  MeshLambertMaterial,
+  MeshStandardMaterial,
   OctahedronGeometry,
   SRGBColorSpace,
   Texture,
@@ -44,8 +45,28 @@ function texturesOf(material: Material): Texture[] {
 function adapt(material: Material): Material {
   // Kit floors and panels often have one side only, and must still stop light.
   material.shadowSide = DoubleSide;
-  for (const texture of texturesOf(material)) texture.anisotropy = 4;
   return material;
+}
+
+const plainMaterials = new WeakMap<Material, Material>();
+
+/** With `plain`, a twin without reflections, which is several times as quick to draw without a graphics card. */
+export function shading(material: Material, plain: boolean): Material {
+  if (!(material instanceof MeshStandardMaterial)) return material;
+  if (!plain) {
+    for (const texture of texturesOf(material)) texture.anisotropy = 4;
+    return material;
+  }
+  let twin = plainMaterials.get(material);
+  if (!twin) {
+    const { color, map, emissive, emissiveMap, emissiveIntensity, flatShading } = material;
+    const made = new MeshLambertMaterial({ color, map, emissive, emissiveMap, emissiveIntensity, flatShading });
+    Material.prototype.copy.call(made, material);
+    material.addEventListener('dispose', () => made.dispose());
+    plainMaterials.set(material, made);
+    twin = made;
+  }
+  return twin;
 }
 
 const averages = new WeakMap<Material, Color>();

@@ -8,7 +8,7 @@ import { Walker } from './walker';
 export type CameraName = 'orbit' | 'plan' | 'walk';
 
 const THREE_QUARTER_VIEW = new Vector3(0.42, 0.85, 0.8).normalize();
-const MARGIN = 1.08;
+const MARGIN = 1.12;
 
 export function cornersOf({ min, max }: Box3): Vector3[] {
   return [0, 1, 2, 3, 4, 5, 6, 7].map(
@@ -16,18 +16,26 @@ export function cornersOf({ min, max }: Box3): Vector3[] {
   );
 }
 
-/** Backs away from the centre until the points just fit. */
-export function fit(camera: PerspectiveCamera, points: Vector3[], centre: Vector3, from: Vector3): void {
+/** Looks from a direction at the points, so that they just fit. Returns the point near the centre that it faces. */
+export function fit(camera: PerspectiveCamera, points: Vector3[], centre: Vector3, from: Vector3): Vector3 {
   camera.position.copy(centre).add(from);
   camera.lookAt(centre);
-  const slope = Math.tan(MathUtils.degToRad(camera.fov / 2)) / MARGIN;
   const inverse = camera.quaternion.clone().invert();
-  const distance = points.reduce((most, point) => {
-    const { x, y, z } = point.clone().sub(centre).applyQuaternion(inverse);
-    return Math.max(most, z + Math.max(Math.abs(x) / camera.aspect, Math.abs(y)) / slope);
-  }, 0.01);
-  camera.position.copy(centre).addScaledVector(from, distance);
+  const seen = points.map((point) => point.clone().sub(centre).applyQuaternion(inverse));
+  // Each pair of the view's sides is pushed in until it touches a point.
+  const squeeze = (axis: 'x' | 'y', slope: number) => {
+    const [low, high] = [-1, 1].map((sign) =>
+      seen.reduce((most, point) => Math.max(most, sign * point[axis] + point.z * slope), -Infinity),
+    );
+    return [(high - low) / 2, (high + low) / 2 / slope];
+  };
+  const slope = Math.tan(MathUtils.degToRad(camera.fov / 2)) / MARGIN;
+  const [[x, forWidth], [y, forHeight]] = [squeeze('x', slope * camera.aspect), squeeze('y', slope)];
+  const target = new Vector3(x, y, 0).applyQuaternion(camera.quaternion).add(centre);
+  camera.position.copy(target).addScaledVector(from, Math.max(forWidth, forHeight, 0.01));
   camera.updateMatrixWorld();
+  // The orbit stays about the centre's height.
+  return from.y > 0.2 ? target.addScaledVector(from, (centre.y - target.y) / from.y) : target;
 }
 
 export class Cameras {
@@ -77,13 +85,12 @@ export class Cameras {
   frame(box: Box3, outline = cornersOf(box), from = this.orbit.object.getWorldDirection(new Vector3()).negate()): void {
     const centre = box.getCenter(new Vector3());
     const size = box.getSize(new Vector3()).addScalar(0.01);
-    fit(this.orbit.object, outline, centre, from);
+    this.orbit.target.copy(fit(this.orbit.object, outline, centre, from));
+    this.plan.target.copy(centre);
     this.plan.object.position.copy(centre).y += 1;
-    this.plan.object.zoom = 2 / MARGIN / 1.08 / Math.max(size.z, size.x / this.aspect);
-    for (const controls of [this.orbit, this.plan]) {
-      controls.target.copy(centre);
-      controls.update();
-    }
+    this.plan.object.zoom = 2 / MARGIN / 1.05 / Math.max(size.z, size.x / this.aspect);
+    this.orbit.update();
+    this.plan.update();
   }
 
   /** The camera in use, with its depth range fitted to the level. */

@@ -33,8 +33,8 @@ export const DAY = {
   zenith: '#5b8fd0',
   horizon: '#c3d2e2',
   ground: '#3b424e',
-  fill: 0.62,
-  sun: { color: '#fff0d8', intensity: 2.3 },
+  fill: 0.85,
+  sun: { color: '#fff0d8', intensity: 2.7 },
   sky: { color: '#d5e3ff', intensity: 1.7 },
 };
 export type Mood = typeof DAY;
@@ -42,12 +42,13 @@ export const NIGHT: Mood = {
   zenith: '#070c1e',
   horizon: '#1d2a4c',
   ground: '#121724',
-  fill: 0.035,
+  fill: 0.05,
   sun: { color: '#8fadff', intensity: 0.32 },
   sky: { color: '#6f8fe0', intensity: 0.3 },
 };
 
 export const TOWARDS_SUN = new Vector3(-0.5, 0.8, 0.45).normalize();
+const FILL = { below: '#a9a49f', above: '#eef2ff' };
 const LAMP_TYPES = {
   point: { make: () => new PointLight(), most: 16 },
   spot: { make: () => new SpotLight(), most: 8 },
@@ -69,7 +70,7 @@ function makeTexture(width: number, height: number, texel: (x: number, y: number
 
 /** An even light from above, for shadows to be seen by and metals to reflect. */
 export function makeEnvironment(): DataTexture {
-  const [below, above] = [new Color('#8d8a88'), new Color('#e6eeff')];
+  const [below, above] = [new Color(FILL.below), new Color(FILL.above)];
   const texture = makeTexture(64, 32, (_, y) => [...below.clone().lerp(above, MathUtils.smoothstep(y, 0.3, 0.6)), 1]);
   texture.mapping = EquirectangularReflectionMapping;
   return texture;
@@ -117,6 +118,9 @@ export class Lighting {
   private readonly sky = makeDistantLight(1024);
   /** Stands in for all the passes' skies in a single picture. */
   private readonly dome = new HemisphereLight('white', 'black');
+  private readonly environment = makeEnvironment();
+  /** Stands in for the environment when the shading is plain. */
+  private readonly fill = new HemisphereLight(FILL.above, FILL.below);
   private readonly own = new Group();
   private readonly halos = new Points(
     new BufferGeometry(),
@@ -133,16 +137,17 @@ export class Lighting {
   private sunRegion?: Sphere;
 
   constructor(private readonly scene: Scene) {
-    scene.environment = makeEnvironment();
     this.halos.frustumCulled = false;
-    scene.add(this.sun, this.sun.target, this.sky, this.sky.target, this.dome, this.own);
+    scene.add(this.sun, this.sun.target, this.sky, this.sky.target, this.dome, this.fill, this.own);
   }
 
   /** The level's own lights shine at night only. */
-  setUp(level: Level, shown: Batch[], mood: Mood, shadows: boolean): void {
+  setUp(level: Level, shown: Batch[], mood: Mood, shadows: boolean, plain: boolean): void {
     this.mood = mood;
     this.sunRegion = undefined;
+    this.scene.environment = plain ? null : this.environment;
     this.scene.environmentIntensity = mood.fill;
+    this.fill.intensity = plain ? Math.PI * mood.fill : 0;
     this.sun.color.set(mood.sun.color);
     this.sun.intensity = mood.sun.intensity;
     this.sky.color.set(mood.sky.color);

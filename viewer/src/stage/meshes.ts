@@ -17,7 +17,7 @@ import {
   Vector3,
 } from 'three';
 import type { Batch, Level, Placement } from '../level/level';
-import { averageColor, type Look } from '../level/looks';
+import { averageColor, type Look, shading } from '../level/looks';
 
 const STAND_IN_TEXELS = 512;
 
@@ -31,10 +31,10 @@ function instance(geometry: BufferGeometry, material: Material, matrices: Float3
   return mesh;
 }
 
-export function meshesOfBatch(level: Level, batch: Batch): InstancedMesh[] {
+export function meshesOfBatch(level: Level, batch: Batch, plain: boolean): InstancedMesh[] {
   const matrices = level.matrices.subarray(16 * batch.first, 16 * (batch.first + batch.count));
   return batch.look.parts.map(({ geometry, material }) => {
-    const mesh = instance(geometry, material, matrices, batch.mirrored);
+    const mesh = instance(geometry, shading(material, plain), matrices, batch.mirrored);
     mesh.boundingSphere = batch.box.getBoundingSphere(new Sphere());
     mesh.boundingSphere.center.x *= mesh.scale.x;
     mesh.receiveShadow = true;

@@ -1,5 +1,5 @@
 // What a layout says about a level, shown over it: colours on the floor, and lines and labels in front.
-import { Color, MeshBasicMaterial, SRGBColorSpace, Vector3 } from 'three';
+import { Color, MeshBasicMaterial, Vector3 } from 'three';
 import type { Layout } from '../level/layout';
 import { colorOf } from '../level/looks';
 import type { Area } from '../level/preview';
@@ -20,9 +20,9 @@ export const PLAIN_LABEL = { color: '#e8eaee', background: '#14171ddd', yields: 
 const LABELLED_CELLS = 28;
 const LEAST_LABEL_PIXELS = 26;
 
-/** Hues a golden angle apart, so that neighbours in a list differ. */
-const nthColor = (index: number) =>
-  `#${new Color().setHSL((0.11 + index * 0.381966) % 1, 0.9, 0.66, SRGBColorSpace).getHexString()}`;
+/** None is near the route's colour. */
+const PALETTE = ['#ffc24d', '#ff7ac6', '#8be36b', '#b394ff', '#ff8a5c', '#f2f2f2', '#7f9cff', '#d8e84a'];
+const nthColor = (index: number) => PALETTE[index % PALETTE.length];
 
 /** A zone has the colour that it was given, unless that is a grey. */
 export function areaColors(layout: Layout): Map<string, string> {

@@ -25,7 +25,7 @@ import { meshesOfBatch, release, releaseCarpet, standIn } from './meshes';
 
 /** In triangles, with each instance counting for a few more. */
 const BUDGET = { software: 300_000, hardware: 10_000_000, least: 100_000, shaded: 3_000_000, instance: 8 };
-const MILLISECONDS = { quick: 25, slow: 70, rest: 180 };
+const MILLISECONDS = { quick: 25, slow: 70, rest: 180, refining: 15_000 };
 
 export interface Viewpoint {
   camera: PerspectiveCamera | OrthographicCamera;
@@ -58,6 +58,7 @@ export class Painter {
   private readonly scene = new Scene();
   private readonly lighting = new Lighting(this.scene);
   private readonly film: Film;
+  private readonly isSoftware: boolean;
   private readonly tiles = new Group();
   private readonly ground = new Mesh(
     new PlaneGeometry().rotateX(-Math.PI / 2),
@@ -77,9 +78,9 @@ export class Painter {
     this.renderer.setClearColor(0, 0);
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = NeutralToneMapping;
-    const software = isSoftware(this.renderer.getContext());
-    this.film = new Film(this.renderer, software ? 0 : 4);
-    this.budget = software ? BUDGET.software : BUDGET.hardware;
+    this.isSoftware = isSoftware(this.renderer.getContext());
+    this.film = new Film(this.renderer, this.isSoftware ? 0 : 4);
+    this.budget = this.isSoftware ? BUDGET.software : BUDGET.hardware;
     this.ground.receiveShadow = true;
     this.ground.renderOrder = -1;
     this.scene.add(this.tiles, this.ground, this.extras);
@@ -90,13 +91,14 @@ export class Painter {
     release(this.tiles);
     if (this.standIn) releaseCarpet(this.standIn.removeFromParent());
     Object.assign(this, { level, mood, draft, standIn: undefined });
+    const plain = draft || this.isSoftware;
     const isDrawn = (batch: Batch) => isShown(batch) && (markers || !batch.look.isMarker);
     this.shown = level.batches.filter(isDrawn);
     this.patches = level.tiles.map((tile) => {
       const group = new Group();
       let cost = 0;
       for (const batch of tile.batches.filter(isDrawn)) {
-        group.add(...meshesOfBatch(level, batch));
+        group.add(...meshesOfBatch(level, batch, plain));
         cost += batch.count * (batch.look.triangles + BUDGET.instance);
       }
       this.tiles.add(group);
@@ -107,7 +109,7 @@ export class Painter {
     const span = level.box.getSize(new Vector3()).length();
     level.box.getCenter(this.ground.position).setY(level.box.min.y - span * 2e-4);
     this.ground.scale.setScalar(2 * span);
-    this.lighting.setUp(level, level.batches.filter(isShown), mood, !draft);
+    this.lighting.setUp(level, level.batches.filter(isShown), mood, !draft, plain);
   }
 
   /** Where shadows fall. It moves in steps, so that the sun's shadow map outlasts small moves of the camera. */
@@ -186,7 +188,7 @@ export class Painter {
 
     const rested = performance.now() + MILLISECONDS.rest;
     while (shaded && performance.now() < rested) yield;
-    for (let pass = 0; shaded && pass < PASSES; pass++) {
+    for (let pass = 0; shaded && pass < PASSES && performance.now() < rested + MILLISECONDS.refining; pass++) {
       lighting.preparePass(level, region, pass);
       this.drawPass(casting, viewpoint, pass);
       yield;

@@ -57,18 +57,20 @@ static inline Point point_plus(Point point, Vector offset) {
     return (Point){point.x + offset.x, point.y + offset.y, point.z + offset.z};
 }
 
-/* Exact at quarter turns and within 1e-9 elsewhere, for angles up to 1e9 degrees. */
+/* Exact at quarter turns and within 1e-9 elsewhere. Angles must be within 9e10 degrees. */
 static inline void sine_and_cosine(double degrees, double *sine, double *cosine) {
-    int quarter = floor_to_int(degrees * (1.0 / 90) + 0.5);
+    /* Made positive, so that the conversion rounds down without a branch. */
+    int quarter = (int)(degrees * (1.0 / 90) + (0x1p30 + 0.5)) - (1 << 30);
     double x = (degrees - quarter * 90.0) * (3.14159265358979323846 / 180), square = x * x;
     double odd =
         x * (1 + square * (-1.0 / 6 +
                            square * (1.0 / 120 + square * (-1.0 / 5040 + square * (1.0 / 362880 - square * 2.49e-8)))));
     double even =
         1 + square * (-0.5 + square * (1.0 / 24 + square * (-1.0 / 720 + square * (1.0 / 40320 - square * 2.74e-7))));
-    const double wave[5] = {odd, even, -odd, -even, odd};
-    *sine = wave[(unsigned)quarter & 3];
-    *cosine = wave[((unsigned)quarter & 3) + 1];
+    /* Products, unlike a table, can become vector code. */
+    double swapped = quarter & 1;
+    *sine = (even * swapped + odd * (1 - swapped)) * (1 - (quarter & 2));
+    *cosine = (odd * swapped + even * (1 - swapped)) * (1 - ((quarter + 1) & 2));
 }
 
 /* A turn about +Y: 90 takes south (+Z) to east (+X). */

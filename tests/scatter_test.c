@@ -289,7 +289,7 @@ static void houses_pack_a_frontage_with_no_two_alike(void **state) {
             bend += is_of(house, "bend") ? house->size[0] : 0;
             placed_point(house, house->size[0] / 2, 0, house->size[2] / 2, corner);
             if (is_of(house, "bend"))
-                assert_near(hypot(corner[0], corner[2]), 37, 0.25);
+                assert_near(hypot(corner[0], corner[2]), 37, 0.05);
             else if (is_of(house, "row"))
                 assert_near(corner[2], -4, 1e-4);
             else if (strcmp(house->entity, "hall") == 0)
@@ -301,7 +301,7 @@ static void houses_pack_a_frontage_with_no_two_alike(void **state) {
             }
         }
         assert_between(row, 141, 150);
-        assert_between(bend, 2 * PI * 30 - 12, 2 * PI * 30);
+        assert_between(bend, 2 * PI * 28 - 5, 2 * PI * 30);
         cooked_free(&cooked);
     }
 }
@@ -314,7 +314,7 @@ static void a_town_has_closed_walls_and_gates_from_block_to_block(void **state) 
     (void)state;
     for (int seed = 0; seed < 5; seed++) {
         Cooked cooked = cook_text(seed, "{" THINGS "'grid': {'cell': 24}, 'layout': {'type': 'streets', 'cells': 4, "
-                                                   "'width': 4, 'setback': 1, 'loops': 0.4, 'outer': 6},"
+                                        "'width': 4, 'setback': 1, 'loops': 0.4, 'outer': 6},"
                                         "'locks': {'gates': {'door': 'gate', 'key': 'key', 'count': 2}}, 'rules': "
                                         "{'walls': {'on': 'wall', 'pattern': '<Wall>'},"
                                         "'quarter': {'on': 'entry', 'place': 'poor', 'spread': 2}, 'beggars': {'on': "

@@ -139,32 +139,68 @@ static int draw_constrained(Worker *worker, const Stage *stage, const Rows *rows
     return entity;
 }
 
-void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
+/* Rows that draw freely from one entity's variants, gathered so that they can be drawn together. */
+typedef struct {
+    int base, count;
+    int rows[ROWS_AT_ONCE];
+    uint64_t bits[ROWS_AT_ONCE];
+} FreeDraws;
+
+static void draw_gathered(const Cook *cook, FreeDraws *draws, Rows *rows) {
+    int entities[ROWS_AT_ONCE];
+    if (draws->count)
+        strewi_draw_many(cook, &cook_entity(cook, draws->base)->variants, draws->base, draws->bits, draws->count,
+                         entities);
+    for (int i = 0; i < draws->count; i++)
+        rows->picks[draws->rows[i]].entity = entities[i];
+    draws->count = 0;
+}
+
+static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
-    bool all_kept = true, constrained = stage->minds_neighbours || stage->limits.count;
+    const Choice *place = &stage->rule->place;
+    bool constrained = stage->minds_neighbours || stage->limits.count, corners = stage->rule->on == SITE_CORNER;
+    const Pick only = place->map.count ? NO_PICK : strewi_choice_pick(worker, stage, place, NULL);
+    FreeDraws draws = {.base = -1};
     for (int row = 0; row < rows->count; row++) {
         Pick *pick = &rows->picks[row];
         const Site *site = &rows->sites[row];
         if (pick->entity < 0)
-            *pick = strewi_choice_pick(worker, stage, &stage->rule->place, site);
-        if (pick->entity >= 0) {
-            const Entity *base = cook_entity(cook, pick->entity);
-            bool bound = constrained || site->flags & (SITE_SEALED | SITE_CRAMPED) ||
-                         (site->angle > 0 && stage->rule->on == SITE_CORNER);
-            if (bound || ((pick->flags & PICK_VARIES || base->always_draws) && base->variants.count)) {
-                uint64_t bits =
-                    draw_bits(stage->channels[CHANNEL_VARIANT], row_draw_key(cook, stage, rows, row, CHANNEL_VARIANT));
-                pick->base = (int16_t)pick->entity;
-                pick->entity = bound ? draw_constrained(worker, stage, rows, row, bits)
-                                     : strewi_draw_from(cook, &base->variants, pick->entity, bits, NULL);
-            }
+            *pick = place->map.count ? strewi_choice_pick(worker, stage, place, site) : only;
+        if (pick->entity < 0)
+            continue;
+        const Entity *base = cook_entity(cook, pick->entity);
+        bool bound = constrained || site->flags & (SITE_SEALED | SITE_CRAMPED) || (corners && site->angle > 0);
+        if (!bound && !((pick->flags & PICK_VARIES || base->always_draws) && base->variants.count))
+            continue;
+        uint64_t bits =
+            draw_bits(stage->channels[CHANNEL_VARIANT], row_draw_key(cook, stage, rows, row, CHANNEL_VARIANT));
+        pick->base = (int16_t)pick->entity;
+        if (bound) {
+            pick->entity = draw_constrained(worker, stage, rows, row, bits);
+            continue;
         }
+        if (draws.count == ROWS_AT_ONCE || draws.base != pick->entity)
+            draw_gathered(cook, &draws, rows);
+        draws.base = pick->entity;
+        draws.rows[draws.count] = row;
+        draws.bits[draws.count++] = bits;
+    }
+    draw_gathered(cook, &draws, rows);
+}
+
+void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
+    const Cook *cook = worker->cook;
+    bool all_kept = true, turns = (ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> stage->rule->on & 1;
+    draw_entities(worker, stage, rows);
+    for (int row = 0; row < rows->count; row++) {
+        Pick *pick = &rows->picks[row];
         all_kept &= rows->keep[row] = pick->entity >= 0;
-        int open = pick->entity >= 0 && cook_entity(cook, pick->entity)->open >= 0
-                       ? cook_entity(cook, pick->entity)->open
-                       : pick->open;
-        if (open >= 0 && (ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> stage->rule->on & 1)
-            pick->turns = (uint8_t)best_turns(open, site);
+        if (!turns || pick->entity < 0)
+            continue;
+        int open = cook_entity(cook, pick->entity)->open >= 0 ? cook_entity(cook, pick->entity)->open : pick->open;
+        if (open >= 0)
+            pick->turns = (uint8_t)best_turns(open, &rows->sites[row]);
     }
     if (!all_kept)
         strewi_rows_narrow(worker, stage, rows, STEP_MAP);

@@ -51,12 +51,23 @@ static Bin *find_bin(Emitter *emitter, const Stage *stage, int entity, int mater
     return bin;
 }
 
+/* Rows come in a few kinds, so the bins of the last few are remembered. */
+enum { RECENT_BINS = 32 };
+
+static inline Bin *recent_bin(Emitter *emitter, int index, int entity, int material, bool mirrored) {
+    Bin *bin = index ? &emitter->bins.items[index - 1] : NULL;
+    return bin && bin->chunk.entity == entity && bin->chunk.material == material && bin->chunk.mirrored == mirrored &&
+                   bin->chunk.count < bin->capacity
+               ? bin
+               : NULL;
+}
+
 void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
     Emitter *emitter = context;
     Worker *worker = emitter->worker;
     const Region window = worker->window;
     const Point origin = emitter->origin;
-    int placed = 0;
+    int placed = 0, recent[RECENT_BINS] = {0};
     for (int row = 0; row < rows->count; row++) {
         const Pick *pick = &rows->picks[row];
         const Entity *entity = cook_entity(worker->cook, pick->entity);
@@ -70,21 +81,30 @@ void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
                                                                        : -1;
         if (shown < 0 || pick->flags & PICK_REPLACED)
             continue;
-        Pose pose = rows->poses[row];
-        if (entity->import.changes)
-            pose =
-                strewi_pose_within(&pose, entity->import.translation, entity->import.rotation, entity->import.factors);
-        if (pose.scale.y < 0 || pose.scale.z < 0)
-            move_mirror_to_x(&pose);
-        Bin *bin = find_bin(emitter, stage, shown, pick->material, pose.scale.x < 0, rows->data_count);
+        const Pose *pose = &rows->poses[row];
+        Pose imported;
+        if (entity->import.changes || pose->scale.y < 0 || pose->scale.z < 0) {
+            imported = entity->import.changes ? strewi_pose_within(pose, entity->import.translation,
+                                                                   entity->import.rotation, entity->import.factors)
+                                              : *pose;
+            if (imported.scale.y < 0 || imported.scale.z < 0)
+                move_mirror_to_x(&imported);
+            pose = &imported;
+        }
+        int *remembered = &recent[(unsigned)shown % RECENT_BINS];
+        Bin *bin = recent_bin(emitter, *remembered, shown, pick->material, pose->scale.x < 0);
+        if (!bin) {
+            bin = find_bin(emitter, stage, shown, pick->material, pose->scale.x < 0, rows->data_count);
+            *remembered = (int)(bin - emitter->bins.items) + 1;
+        }
         Chunk *chunk = &bin->chunk;
         ptrdiff_t index = chunk->count++;
         chunk->keys[index] = rows->keys[row];
-        chunk->translations[3 * index] = (float)(pose.position.x - origin.x);
-        chunk->translations[3 * index + 1] = (float)(pose.position.y - origin.y);
-        chunk->translations[3 * index + 2] = (float)(pose.position.z - origin.z);
-        memcpy(chunk->rotations + 4 * index, &pose.rotation, 4 * sizeof(float));
-        memcpy(chunk->scales + 3 * index, pose.scale.raw, 3 * sizeof(float));
+        chunk->translations[3 * index] = (float)(pose->position.x - origin.x);
+        chunk->translations[3 * index + 1] = (float)(pose->position.y - origin.y);
+        chunk->translations[3 * index + 2] = (float)(pose->position.z - origin.z);
+        memcpy(chunk->rotations + 4 * index, &pose->rotation, 4 * sizeof(float));
+        memcpy(chunk->scales + 3 * index, pose->scale.raw, 3 * sizeof(float));
         for (int i = 0; i < rows->data_count; i++)
             if (chunk->data[i])
                 chunk->data[i][index] = row_data(rows, row)[i];

@@ -35,6 +35,10 @@ int strewi_draw_entity(const Cook *cook, int entity, bool varies, uint64_t bits,
 /* The same from any pool. */
 int strewi_draw_from(const Cook *cook, const Pool *pool, int owner, uint64_t bits, const Constraints *constraints);
 
+enum { ROWS_AT_ONCE = 256 };
+/* strewi_draw_from without constraints, for each of up to ROWS_AT_ONCE draws. */
+void strewi_draw_many(const Cook *cook, const Pool *pool, int owner, const uint64_t *bits, int count, int *entities);
+
 /* Finds room for entities of several cells, and drops sites whose layer an earlier stage holds. */
 void strewi_step_vacancy(Worker *worker, const Stage *stage, Rows *rows);
 /* Notes the sites that the rows hold, for later stages. */

@@ -1,6 +1,8 @@
 /* Drawing one entity from a pool. Each variant has a draw of its own, so a changed weight disturbs no other pair. */
 #include "lib/cook/steps.h"
 
+#include "base/vectors.h"
+
 static bool in_family(const Cook *cook, Reference reference, const Entity *entity) {
     const Entity *head = cook_entity(cook, reference.entity);
     for (int i = 0; head != entity && (reference.varies || head->always_draws) && i < head->variants.count; i++) {
@@ -36,13 +38,13 @@ static bool allows(const Cook *cook, const Constraints *constraints, int index) 
            suits(cook, entity, constraints->right, constraints->distinct);
 }
 
-static inline float score_of(const Variant *variant, uint64_t bits) {
+KERNEL float score_of(const Variant *variant, uint64_t bits) {
     uint64_t mixed = (bits ^ variant->hash) * 0x9e3779b97f4a7c15U;
     return exponential_of((uint32_t)((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9U >> 32)) * variant->inverse_weight;
 }
 
-static int draw_variant(const Cook *cook, const Variant *variant, int owner, uint64_t bits,
-                        const Constraints *constraints) {
+static inline int draw_variant(const Cook *cook, const Variant *variant, int owner, uint64_t bits,
+                               const Constraints *constraints) {
     Reference reference = variant->reference;
     if (reference.entity == owner || !(reference.varies || cook_entity(cook, reference.entity)->always_draws))
         return !constraints || allows(cook, constraints, reference.entity) ? reference.entity : -1;
@@ -68,6 +70,30 @@ int strewi_draw_from(const Cook *cook, const Pool *pool, int owner, uint64_t bit
             return entity;
         refused = best + 1;
     }
+}
+
+KERNEL void pick_winners(const Pool *pool, const uint64_t *restrict bits, int count, int *restrict winners) {
+    float best[ROWS_AT_ONCE];
+    for (int row = 0; row < count; row++) {
+        best[row] = score_of(pool->items, bits[row]);
+        winners[row] = 0;
+    }
+    for (int i = 1; i < pool->count; i++) {
+        const Variant variant = pool->items[i];
+        for (int row = 0; row < count; row++) {
+            float score = score_of(&variant, bits[row]);
+            winners[row] += (i - winners[row]) & -(score < best[row]);
+            best[row] = score < best[row] ? score : best[row];
+        }
+    }
+}
+WIDEST_BUILD(find_winners, pick_winners, (const Pool *pool, const uint64_t *bits, int count, int *winners),
+             (pool, bits, count, winners))
+
+void strewi_draw_many(const Cook *cook, const Pool *pool, int owner, const uint64_t *bits, int count, int *entities) {
+    find_winners(pool, bits, count, entities);
+    for (int row = 0; row < count; row++)
+        entities[row] = draw_variant(cook, &pool->items[entities[row]], owner, bits[row], NULL);
 }
 
 int strewi_draw_entity(const Cook *cook, int entity, bool varies, uint64_t bits, const Constraints *constraints) {

@@ -1,6 +1,8 @@
 /* Poses, materials and data, of placements and of their parts. Each is drawn on a channel of its own. */
 #include "lib/cook/steps.h"
 
+#include "base/vectors.h"
+
 /* A variation, with what it leaves alone worked out once. */
 typedef struct {
     const Cook *cook;
@@ -54,27 +56,29 @@ static void draw_data(const Varying *varying, const Data *data, uint32_t given, 
     }
 }
 
-/* In the frame of whatever the row stands on. */
-typedef struct {
-    Vector offset, scale;
-    Quaternion rotation;
-} Local;
+static inline double draw_yaw(const Varying *varying, const Rows *rows, int row) {
+    return within(varying->variation->yaw, bits_for(varying, rows, row, CHANNEL_YAW));
+}
+
+/* `rotation` is the row's yaw. */
+static inline Quaternion add_tilt(const Varying *varying, const Rows *rows, int row, Quaternion rotation) {
+    return quaternion_multiply(
+        rotation, strewi_quaternion_from_angles(
+                      draw_vector(varying->variation->rotate, bits_for(varying, rows, row, CHANNEL_ROTATE), false)));
+}
+
+static inline Vector draw_offset(const Varying *varying, const Rows *rows, int row) {
+    return draw_vector(varying->variation->offset, bits_for(varying, rows, row, CHANNEL_OFFSET), false);
+}
+
+static inline Vector draw_scale(const Varying *varying, const Rows *rows, int row) {
+    const Variation *variation = varying->variation;
+    return draw_vector(variation->scale.axes, bits_for(varying, rows, row, CHANNEL_SCALE), variation->scale.uniform);
+}
 
 /* `given` are the data names that the entity's own must not replace. */
-static inline Local vary_row(const Varying *varying, uint32_t given, Rows *rows, int row) {
+static void draw_material_and_data(const Varying *varying, uint32_t given, Rows *rows, int row) {
     const Variation *variation = varying->variation;
-    Local local = {vector(0, 0, 0), vector(1, 1, 1), NO_ROTATION};
-    if (varying->moves)
-        local.offset = draw_vector(variation->offset, bits_for(varying, rows, row, CHANNEL_OFFSET), false);
-    if (varying->yaws)
-        local.rotation = quaternion_from_yaw(within(variation->yaw, bits_for(varying, rows, row, CHANNEL_YAW)));
-    if (varying->tilts)
-        local.rotation = quaternion_multiply(
-            local.rotation, strewi_quaternion_from_angles(
-                                draw_vector(variation->rotate, bits_for(varying, rows, row, CHANNEL_ROTATE), false)));
-    if (varying->scales)
-        local.scale =
-            draw_vector(variation->scale.axes, bits_for(varying, rows, row, CHANNEL_SCALE), variation->scale.uniform);
     if (variation->material.count)
         rows->picks[row].material = (int16_t)strewi_draw_from(varying->cook, &variation->material, -1,
                                                               bits_for(varying, rows, row, CHANNEL_MATERIAL), NULL);
@@ -82,7 +86,6 @@ static inline Local vary_row(const Varying *varying, uint32_t given, Rows *rows,
         draw_data(varying, &cook_entity(varying->cook, rows->picks[row].entity)->data, given, rows, row);
         draw_data(varying, &variation->data, 0, rows, row);
     }
-    return local;
 }
 
 Pose strewi_pose_within(const Pose *outer, Vector offset, Quaternion rotation, Vector scale) {
@@ -107,30 +110,70 @@ float strewi_slot_scale(const Site *site, const Entity *entity) {
     return site->width > 0 && width > 0 && fabsf(site->width - width) > 6e-5F ? site->width / width : 1;
 }
 
-void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows) {
-    const Cook *cook = worker->cook;
-    Varying varying = varying_of(cook, stage, &stage->rule->variation, 0);
-    for (int row = 0; row < rows->count; row++) {
-        const Site *site = &rows->sites[row];
-        Local local = vary_row(
-            &varying,
-            stage->rule->on == SITE_FIXTURE && cook->ruleset->lock_datum >= 0 ? 1U << cook->ruleset->lock_datum : 0,
-            rows, row);
-        Pose *pose = &rows->poses[row];
-        pose->position = varying.moves ? point_plus(site->position, quaternion_rotate(site->rotation, local.offset))
-                                       : site->position;
-        pose->rotation =
-            varying.yaws || varying.tilts ? quaternion_multiply(site->rotation, local.rotation) : site->rotation;
+KERNEL void turn_by(const double *restrict yaws, int count, float *restrict sines, float *restrict cosines) {
+    for (int i = 0; i < count; i++) {
+        double sine, cosine;
+        sine_and_cosine(yaws[i] * 0.5, &sine, &cosine);
+        sines[i] = (float)sine + 0.0F;
+        cosines[i] = (float)cosine + 0.0F;
+    }
+}
+WIDEST_BUILD(find_turns, turn_by, (const double *yaws, int count, float *sines, float *cosines),
+             (yaws, count, sines, cosines))
+
+static void turn_rows(const Varying *varying, Rows *rows, int first, int count) {
+    double yaws[ROWS_AT_ONCE] = {0};
+    float sines[ROWS_AT_ONCE], cosines[ROWS_AT_ONCE];
+    for (int i = 0; i < count; i++)
+        yaws[i] = draw_yaw(varying, rows, first + i);
+    find_turns(yaws, count, sines, cosines);
+    for (int i = 0; i < count; i++) {
+        Quaternion *rotation = &rows->poses[first + i].rotation, turn = {0, sines[i], 0, cosines[i]};
+        if (varying->tilts)
+            *rotation = quaternion_multiply(*rotation, add_tilt(varying, rows, first + i, turn));
+        else if (rotation->x == 0 && rotation->y == 0 && rotation->z == 0 && rotation->w == 1)
+            *rotation = turn;
+        else
+            *rotation = quaternion_multiply(*rotation, turn);
+    }
+}
+
+/* One short loop for each thing that varies runs much faster than one long loop for all. */
+static void vary_rows(const Varying *varying, Rows *rows, int first, int end) {
+    const Site *sites = rows->sites;
+    Pose *poses = rows->poses;
+    for (int row = first; row < end; row++) {
+        poses[row].position = sites[row].position;
+        poses[row].rotation = sites[row].rotation;
+        poses[row].scale = varying->scales ? draw_scale(varying, rows, row) : vector(1, 1, 1);
+    }
+    for (int row = first; varying->moves && row < end; row++)
+        poses[row].position =
+            point_plus(sites[row].position, quaternion_rotate(sites[row].rotation, draw_offset(varying, rows, row)));
+    if (varying->yaws || varying->tilts)
+        turn_rows(varying, rows, first, end - first);
+    for (int row = first; row < end; row++) {
+        Pose *pose = &poses[row];
         if (rows->picks[row].turns)
             pose->rotation = quaternion_multiply(pose->rotation, quaternion_from_turns(rows->picks[row].turns));
-        pose->scale = local.scale;
-        if (site->flags & SITE_IS_SLOT) {
-            pose->scale.x *= strewi_slot_scale(site, cook_entity(cook, rows->picks[row].entity));
-            pose->scale.y *= site->stretch;
+        if (sites[row].flags & SITE_IS_SLOT) {
+            pose->scale.x *= strewi_slot_scale(&sites[row], cook_entity(varying->cook, rows->picks[row].entity));
+            pose->scale.y *= sites[row].stretch;
         }
-        if (site->flags & SITE_MIRRORED)
+        if (sites[row].flags & SITE_MIRRORED)
             pose->scale.x = -pose->scale.x;
     }
+}
+
+void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows) {
+    const Cook *cook = worker->cook;
+    const Varying varying = varying_of(cook, stage, &stage->rule->variation, 0);
+    uint32_t given =
+        stage->rule->on == SITE_FIXTURE && cook->ruleset->lock_datum >= 0 ? 1U << cook->ruleset->lock_datum : 0;
+    for (int first = 0; first < rows->count; first += ROWS_AT_ONCE)
+        vary_rows(&varying, rows, first, least_of(first + ROWS_AT_ONCE, rows->count));
+    for (int row = 0; (rows->data_count || varying.variation->material.count) && row < rows->count; row++)
+        draw_material_and_data(&varying, given, rows, row);
     rows->posed = true;
 }
 
@@ -153,8 +196,11 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
         pick->base = (int16_t)part->place.entity;
         pick->entity = strewi_draw_entity(cook, part->place.entity, part->place.varies,
                                           bits_for(&varying, rows, row, CHANNEL_VARIANT), NULL);
-        Local local = vary_row(&varying, given, rows, row);
-        rows->poses[row] = strewi_pose_within(&rows->poses[owner], local.offset, local.rotation, local.scale);
+        draw_material_and_data(&varying, given, rows, row);
+        Quaternion rotation = varying.yaws ? quaternion_from_yaw(draw_yaw(&varying, rows, row)) : NO_ROTATION;
+        rows->poses[row] = strewi_pose_within(&rows->poses[owner], draw_offset(&varying, rows, row),
+                                              varying.tilts ? add_tilt(&varying, rows, row, rotation) : rotation,
+                                              draw_scale(&varying, rows, row));
         add_parts(worker, stage, rows, row, varying.salt, given);
     }
 }

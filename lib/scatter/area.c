@@ -48,27 +48,44 @@ bool strewi_area_double(Stage *stage, double most) {
     return may;
 }
 
-static inline void add_point(const Cook *cook, const Stage *stage, Rows *rows, Address address, Spot spot, uint64_t key,
+/* Each site starts as a copy of `blank`. */
+static inline void add_point(Rows *rows, const Site *blank, int x, int z, int bay, Spot spot, uint64_t key,
                              uint64_t rank) {
-    const Plan *plan = &cook->plan;
-    bool on_cells = !stage->shape && plan->grid.cell_count;
-    int cell = on_cells ? strewi_plan_cell_at(plan, spot, address.tier) : -1;
-    if (on_cells && (!plan_is_open(plan, cell) || plan_is_stair(plan, cell)))
-        return;
     Site *site = rows_add(rows, key, NO_PICK);
-    *site = site_at(SITE_AREA, address, (Point){spot.x, address.tier * plan->grid.height, spot.z}, NO_ROTATION);
+    *site = *blank;
+    site->address.x = x;
+    site->address.z = z;
+    site->address.bay = bay;
+    site->anchor.x = site->position.x = spot.x;
+    site->anchor.z = site->position.z = spot.z;
     rows->ranks[rows->count - 1] = rank;
-    if (on_cells)
+}
+
+/* Over the layout, only the points on open cells stay. */
+static void stand_points(const Cook *cook, const Stage *stage, Rows *rows) {
+    const Plan *plan = &cook->plan;
+    if (stage->shape || !plan->grid.cell_count) {
+        for (int row = 0;
+             row < rows->count && (stage->terrain || stage->needs_cell || (stage->shape && stage->shape->level != 0));
+             row++)
+            strewi_site_ground(cook, stage, &rows->sites[row]);
+        return;
+    }
+    for (int row = 0; row < rows->count; row++) {
+        Site *site = &rows->sites[row];
+        int cell = strewi_plan_cell_at(plan, site->anchor, site->address.tier);
+        rows->keep[row] = plan_is_open(plan, cell) && !plan_is_stair(plan, cell);
         site_set_cell(plan, site, cell);
-    else if (stage->terrain || stage->needs_cell || (stage->shape && stage->shape->level != 0))
-        strewi_site_ground(cook, stage, site);
+    }
+    strewi_rows_compact(rows);
 }
 
 static uint64_t tier_hash(uint64_t hash, int tier) {
     return hash_join(hash, (uint64_t)tier);
 }
 
-static void add_packed(Worker *worker, const Stage *stage, Region region, int tier, Rows *rows) {
+static void add_packed(Worker *worker, const Stage *stage, Region region, const Site *blank, Rows *rows) {
+    int tier = blank->address.tier;
     uint64_t channel = tier_hash(stage->channels[CHANNEL_SELECT], tier), hash = tier_hash(stage->hash, tier);
     bool covered = !stage->shape || strewi_shape_cover(stage->shape, region) == COVER_ALL;
     strewi_spaced_points(&worker->spaced, channel, stage->rule->spacing.distance, region);
@@ -76,44 +93,44 @@ static void add_packed(Worker *worker, const Stage *stage, Region region, int ti
          worker->spaced.points.count && point < worker->spaced.points.items + worker->spaced.points.count; point++) {
         uint64_t key = hash_pair(hash, point->x, point->z);
         if (covered || strewi_shape_contains(stage->shape, point->spot))
-            add_point(worker->cook, stage, rows,
-                      (Address){point->x, point->z, 0, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0}, point->spot, key,
-                      draw_bits(channel, key));
+            add_point(rows, blank, point->x, point->z, 0, point->spot, key, draw_bits(channel, key));
     }
 }
 
-static void add_arrivals(const Cook *cook, const Stage *stage, Region region, Address address, bool covered,
-                         Rows *rows) {
-    Region square = {{address.x * LATTICE, address.z * LATTICE},
-                     {(address.x + 1) * LATTICE, (address.z + 1) * LATTICE}};
+static void add_arrivals(const Stage *stage, Region region, const Site *blank, int x, int z, bool covered, Rows *rows) {
+    Region square = {{x * LATTICE, z * LATTICE}, {(x + 1) * LATTICE, (z + 1) * LATTICE}};
     double expected = stage->density * LATTICE * LATTICE;
     /* Asking about a whole square only pays if it has several points. */
     Cover cover = covered ? COVER_ALL : expected < 2 ? COVER_PART : strewi_shape_cover(stage->shape, square);
-    uint64_t hash = hash_pair(tier_hash(stage->hash, address.tier), address.x, address.z);
-    for (address.bay = 0; cover != COVER_NONE && address.bay < expected; address.bay++) {
-        uint64_t key = hash_join(hash, (uint64_t)address.bay), bits = draw_bits(stage->channels[CHANNEL_SELECT], key);
+    uint64_t hash = hash_pair(tier_hash(stage->hash, blank->address.tier), x, z),
+             channel = stage->channels[CHANNEL_SELECT];
+    int certain = cover == COVER_ALL && region_covers(region, square) ? floor_to_int(expected) : 0;
+    for (int bay = 0; cover != COVER_NONE && bay < expected; bay++) {
+        uint64_t key = hash_join(hash, (uint64_t)bay), bits = draw_bits(channel, key);
         uint32_t lateness = (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32);
         Spot spot = {square.least.x + (double)(uint32_t)bits * (LATTICE * 0x1p-32),
                      square.least.z + (double)(uint32_t)(bits >> 32) * (LATTICE * 0x1p-32)};
-        if (address.bay + lateness * 0x1p-32 < expected && region_holds(&region, spot) &&
-            (cover == COVER_ALL || strewi_shape_contains(stage->shape, spot)))
-            add_point(cook, stage, rows, address, spot, key, (uint64_t)address.bay << 32 | lateness);
+        if (bay < certain || (bay + lateness * 0x1p-32 < expected && region_holds(&region, spot) &&
+                              (cover == COVER_ALL || strewi_shape_contains(stage->shape, spot))))
+            add_point(rows, blank, x, z, bay, spot, key, (uint64_t)bay << 32 | lateness);
     }
 }
 
 static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
+    const LevelLayout *grid = &worker->cook->plan.grid;
     Cover cover = stage->shape ? strewi_shape_cover(stage->shape, region) : COVER_ALL;
-    for (int tier = 0; cover != COVER_NONE && tier < (stage->shape ? 1 : most_of(worker->cook->plan.grid.tiers, 1));
-         tier++) {
+    for (int tier = 0; cover != COVER_NONE && tier < (stage->shape ? 1 : most_of(grid->tiers, 1)); tier++) {
+        const Site blank = site_at(SITE_AREA, (Address){0, 0, 0, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0},
+                                   (Point){0, tier * grid->height, 0}, NO_ROTATION);
         if (rule_packs(stage->rule)) {
-            add_packed(worker, stage, region, tier, rows);
+            add_packed(worker, stage, region, &blank, rows);
             continue;
         }
         for (int z = floor_to_int(region.least.z / LATTICE); z * LATTICE < region.most.z; z++)
             for (int x = floor_to_int(region.least.x / LATTICE); x * LATTICE < region.most.x; x++)
-                add_arrivals(worker->cook, stage, region,
-                             (Address){x, z, 0, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0}, cover == COVER_ALL, rows);
+                add_arrivals(stage, region, &blank, x, z, cover == COVER_ALL, rows);
     }
+    stand_points(worker->cook, stage, rows);
 }
 
 const SiteSource strewi_area_source = {prepare, add_sites, NULL, NULL};

@@ -150,7 +150,9 @@ static Course front_line(const Roadway *roadway, int hand, double from, double t
     double depth = 0;
     for (int i = 0; i < rule->bases.count; i++) {
         Box bounds = cook_entity(roadway->cook, rule->bases.items[i].entity)->family_bounds;
-        depth = greater(depth, largest_scale(rule, 2) * (bounds.most.z - bounds.least.z));
+        /* A straight front cuts across the curve, which sets a wide house back a little more. */
+        depth = greater(depth, largest_scale(rule, 2) * (bounds.most.z - bounds.least.z) +
+                                   0.1 * largest_scale(rule, 0) * (bounds.most.x - bounds.least.x));
     }
     int first = strewi_course_edge(middle, from), count = strewi_course_edge(middle, to) - first + 2;
     Course front = {.points = ALLOCATE(roadway->cook->arena, Spot, count),
@@ -211,8 +213,9 @@ static void add_plots(const Roadway *roadway, int hand, double from, double to, 
         Spot left = strewi_course_at(&front, start), right = strewi_course_at(&front, start + width);
         Spot heading = spot_direction(left, right), away = spot_plus((Spot){0, 0}, spot_left(heading), -hand);
         /* Outside a curve the front touches the line at its middle, and inside one at its ends. */
-        Spot spot = spot_between(left, right, 0.5);
-        spot = spot_plus(spot, away, greater(advance(spot, strewi_course_at(&front, start + width / 2), away), 0));
+        Spot spot = strewi_course_at(&front, start + width / 2);
+        double share = width / greater(spot_distance(left, right), width);
+        spot = spot_plus(spot, away, greater(advance(spot, spot_between(left, right, 0.5), away), 0) * share * share);
         Box bounds = cook_entity(cook, plots[i].entity)->bounds;
         double scale = largest_scale(rule, 2);
         if (spot_equals(left, right) ||

@@ -51,4 +51,19 @@ export const cases = [
       },
     ],
   },
+  // The same million instances through each exporter.
+  ...[
+    ["glb", "maze.glb"],
+    ["gltf", "maze.gltf"],
+    ["glb-compress", "maze.glb", "--instanced", "--compress"],
+    ["glb-merge", "maze.glb", "--merge"],
+    ["glb-simplify", "maze.glb", "--merge", "--simplify", "0.25", "--compress"],
+    ["json", "maze.json"],
+    ["usda", "maze.usda"],
+    ["tscn", "maze.tscn"],
+    ["tscn-3", "maze.tscn", "--godot", "3"],
+    ["geo", "maze.geo"],
+    ["csv", "maze.csv"],
+    ["svg", "maze.svg"],
+  ].map(([name, output, ...options]) => ({ name: `export-${name}`, ruleset: "maze.jsonc", output, options, mostBytes: 100, peers: [] })),
 ];

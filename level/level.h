@@ -166,7 +166,7 @@ typedef struct {
     float *data[MOST_DATA_NAMES];             /* by the level's data names; NULL where the rule has no such value */
 } Chunk;
 
-/* All that is not a placement. The last four fields are complete only after the last chunk. */
+/* All that is not a placement. The last five fields are complete only after the last chunk. */
 typedef struct {
     int64_t seed;
     Point origin;
@@ -179,6 +179,7 @@ typedef struct {
     int64_t placement_count;
     double totals[MOST_DATA_NAMES];                    /* of each data value */
     int64_t exact_totals[MOST_DATA_NAMES][SUM_DIGITS]; /* strewi_level_tally's working */
+    double progress;                                   /* roughly the share of the cook so far; 0 if unknown */
 } Level;
 
 /* Where a cook delivers. A chunk's arrays are reused after the call. Returning false stops the cook. */

@@ -202,6 +202,21 @@ static void scratch_files_go_with_the_arena(void **state) {
         assert_true(names.items[i][0] == '.' || strcmp(names.items[i], "actors.glb") == 0);
 }
 
+static void refuses_a_glb_early_only_if_it_is_far_too_large(void **state) {
+    (void)state;
+    const LevelEntity entity = entity_of("tile", "");
+    Level level = {.entities = &entity, .entity_count = 1, .progress = 0.05};
+    const Chunk chunk = chunk_of(0, 0, 1);
+    Export export = export_of("early.glb", (ExportOptions){0}, &level);
+    void *writer = strewi_glb_format.begin(&export);
+    export.outputs->files.items[0]->writer.flushed += 300000000;
+    assert_true(strewi_glb_format.chunk(writer, &chunk));
+    level.progress = 0.01;
+    assert_false(strewi_glb_format.chunk(writer, &chunk));
+    assert_contains(last_message(), "heading for 30.1 GB");
+    assert_contains(last_message(), "--tile");
+}
+
 static void refuses_what_it_cannot_do(void **state) {
     (void)state;
     LevelEntity entity = entity_of("piece", "");
@@ -226,6 +241,7 @@ int main(void) {
         KIT_TEST(godot_gets_tangents_that_follow_the_uvs),
         KIT_TEST(a_large_geo_comes_whole_out_of_its_spools),
         KIT_TEST(scratch_files_go_with_the_arena),
+        KIT_TEST(refuses_a_glb_early_only_if_it_is_far_too_large),
         KIT_TEST(refuses_what_it_cannot_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

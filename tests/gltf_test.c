@@ -67,7 +67,7 @@ static Written read_back(const char *path) {
 static Export export_of(const char *name, bool instanced, const Level *level) {
     Outputs *outputs = ALLOCATE(arena, Outputs, 1);
     *outputs = (Outputs){.arena = arena, .diagnostics = &diagnostics, .inputs = inputs};
-    return (Export){arena, &diagnostics, outputs, test_path(name), level, kit, {.instanced = instanced}};
+    return (Export){arena, &diagnostics, outputs, test_path(name), level, kit, .options = {.instanced = instanced}};
 }
 
 static Written write_level(const char *name, bool instanced, const Level *level, const Chunk *chunks, int count) {

@@ -14,6 +14,7 @@ enum {
     JSON_START = GLB_HEADER_SIZE + GLB_CHUNK_HEADER_SIZE,
     LARGEST_SHIFTED = 4 << 20, /* a buffer up to this size is moved whole, which leaves no padding */
     PADDING_SHARE = 32,        /* a larger one may grow by one part in this many */
+    SMALLEST_JUDGED = 256 << 20,
     LONGEST_VIEW_TEXT = 80,
     LONGEST_COMPRESSED_VIEW_TEXT = 260,
     LONGEST_CLOSING_TEXT = 200
@@ -58,14 +59,21 @@ static const char *binary_path(const Gltf *gltf) {
     return strewi_format(gltf->arena, "%.*s.bin", (int)(strlen(path) - strlen(strewi_path_extension(path))), path);
 }
 
-/* Checks that a GLB can hold what was written and `coming` more bytes. */
+/* Checks that a GLB can hold what was written and `coming` more bytes. Progress is rough, so a level is refused before
+ * it reaches the limit only once it is large and heading for twice the limit. */
 static bool check_size(const Gltf *gltf, int64_t coming) {
-    if (!gltf->is_glb || writer_size(gltf->json) + writer_size(gltf->binary) + coming <= UINT32_MAX)
+    if (!gltf->is_glb)
         return true;
-    return strewi_error(gltf->export.diagnostics, NOWHERE, "cannot write \"%s\": a .glb holds at most 4 GB; %s",
-                        gltf->export.path,
-                        gltf->export.options.instanced ? "write a .gltf, or cook the level in tiles"
-                                                       : "use --instanced, write a .gltf, or cook the level in tiles");
+    double size = (double)(writer_size(gltf->json) + writer_size(gltf->binary) + coming),
+           progress = gltf->export.level->progress;
+    double expected = progress > 0 ? size / progress : size;
+    if (size <= UINT32_MAX && (size < SMALLEST_JUDGED || expected < 2.0 * UINT32_MAX))
+        return true;
+    return strewi_error(gltf->export.diagnostics, NOWHERE,
+                        "cannot write \"%s\": a .glb holds at most 4 GB, and this level is heading for %s GB; %swrite "
+                        "a .gltf, or cook the level in tiles with --tile",
+                        gltf->export.path, NUMBER_TEXT(ceil(expected / 1e8) / 10),
+                        gltf->export.options.instanced ? "" : "use --instanced, ");
 }
 
 bool strewi_gltf_settle(Gltf *gltf) {

@@ -104,13 +104,13 @@ static void deliver(void *context) {
     if (emitter->worker->failure)
         kitchen->going =
             strewi_error(kitchen->cook->diagnostics, emitter->worker->failure_place, "%s", emitter->worker->failure);
+    kitchen->level->progress = (double)(kitchen->taken->job + 1) / (double)kitchen->job_count;
     for (int i = 0; i < emitter->used && kitchen->going; i++) {
         strewi_level_tally(kitchen->level, &emitter->bins.items[i].chunk);
         kitchen->going = kitchen->sink.chunk(kitchen->sink.state, &emitter->bins.items[i].chunk);
     }
     if (kitchen->going && request->progress)
-        kitchen->going =
-            request->progress(request->context, (double)(kitchen->taken->job + 1) / (double)kitchen->job_count);
+        kitchen->going = request->progress(request->context, kitchen->level->progress);
 }
 
 static bool take_job(void *context, int index, int64_t job) {

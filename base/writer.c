@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { FILE_BUFFER_SIZE = 1 << 18, LARGEST_BUFFERED = 1 << 14, NUMBERS_AT_ONCE = 256 };
+enum { FILE_BUFFER_SIZE = 1 << 18, NUMBERS_AT_ONCE = 256 };
 
 static void note(Writer *writer, bool succeeded) {
     if (!succeeded && !writer->error)
@@ -36,13 +36,17 @@ char *strewi_writer_room(Writer *writer, size_t size) {
     return writer->bytes + writer->used;
 }
 
+/* A file system takes whole, aligned blocks in half the time of odd ones, which pays for the copy. */
 void strewi_write(Writer *writer, const void *bytes, size_t size) {
-    if (writer->file && size > LARGEST_BUFFERED) {
-        strewi_writer_flush(writer);
-        write_through(writer, bytes, size);
-    } else if (size) {
-        memcpy(strewi_writer_room(writer, size), bytes, size);
-        writer->used += size;
+    while (size) {
+        size_t block = writer->file ? FILE_BUFFER_SIZE - (size_t)(writer_size(writer) % FILE_BUFFER_SIZE) : SIZE_MAX;
+        size_t part = size < block ? size : block;
+        memcpy(strewi_writer_room(writer, part), bytes, part);
+        writer->used += part;
+        bytes = (const char *)bytes + part;
+        size -= part;
+        if (part == block)
+            strewi_writer_flush(writer);
     }
 }
 

@@ -6,6 +6,7 @@
 
 typedef struct {
     double area;
+    Site *blanks; /* for each tier, what its sites start as */
 } Scatter;
 
 /* With "spacing": "size" alone, enough darts that few gaps for the smallest variant are left. */
@@ -30,6 +31,10 @@ static void prepare(Cook *cook, Stage *stage) {
     scatter->area = stage->shape       ? strewi_shape_area(stage->shape)
                     : grid->cell_count ? grid->cell_count * grid->cell * grid->cell
                                        : INFINITY;
+    scatter->blanks = ALLOCATE(cook->arena, Site, most_of(grid->tiers, 1));
+    for (int tier = 0; tier < most_of(grid->tiers, 1); tier++)
+        scatter->blanks[tier] = site_at(SITE_AREA, (Address){0, 0, 0, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0},
+                                        (Point){0, tier * grid->height, 0}, NO_ROTATION);
     stage->density = rule_packs(rule) ? 0.75 / (rule->spacing.distance * rule->spacing.distance)
                      : rule->density > 0 || !rule->spacing.by_size ? rule->density
                                                                    : density_by_size(cook, rule);
@@ -48,7 +53,6 @@ bool strewi_area_double(Stage *stage, double most) {
     return may;
 }
 
-/* Each site starts as a copy of `blank`. */
 static inline void add_point(Rows *rows, const Site *blank, int x, int z, int bay, Spot spot, uint64_t key,
                              uint64_t rank) {
     Site *site = rows_add(rows, key, NO_PICK);
@@ -120,15 +124,14 @@ static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *r
     const LevelLayout *grid = &worker->cook->plan.grid;
     Cover cover = stage->shape ? strewi_shape_cover(stage->shape, region) : COVER_ALL;
     for (int tier = 0; cover != COVER_NONE && tier < (stage->shape ? 1 : most_of(grid->tiers, 1)); tier++) {
-        const Site blank = site_at(SITE_AREA, (Address){0, 0, 0, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0},
-                                   (Point){0, tier * grid->height, 0}, NO_ROTATION);
+        const Site *blank = &((const Scatter *)stage->source)->blanks[tier];
         if (rule_packs(stage->rule)) {
-            add_packed(worker, stage, region, &blank, rows);
+            add_packed(worker, stage, region, blank, rows);
             continue;
         }
         for (int z = floor_to_int(region.least.z / LATTICE); z * LATTICE < region.most.z; z++)
             for (int x = floor_to_int(region.least.x / LATTICE); x * LATTICE < region.most.x; x++)
-                add_arrivals(stage, region, &blank, x, z, cover == COVER_ALL, rows);
+                add_arrivals(stage, region, blank, x, z, cover == COVER_ALL, rows);
     }
     stand_points(worker->cook, stage, rows);
 }

@@ -61,7 +61,8 @@ int strewi_gltf_mesh(Gltf *gltf, const KitMesh *mesh, const Chunk *chunk) {
         Arena *scratch = strewi_arena_create(gltf->arena);
         const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
         KitMesh shown = mesh ? *mesh : strewi_mesh_of(scratch, gltf->export.kit, entity);
-        if (gltf->export.options.simplify > 0)
+        /* Actors are met up close, and a gate would lose its bars. */
+        if (gltf->export.options.simplify > 0 && entity->spawn != SPAWN_ACTOR)
             shown = strewi_gltf_optimize(scratch, &shown, entity, gltf->export.options.simplify);
         index = strewi_gltf_write_mesh(gltf, scratch, &shown, chunk);
         strewi_arena_destroy(scratch);

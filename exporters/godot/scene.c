@@ -12,7 +12,8 @@
 #include "exporters/spool.h"
 
 /* Godot rebuilds a body for each shape that it gains. */
-enum { SHAPES_PER_BODY = 64, CUSTOM_FLOATS = 4, TRANSFORM_FLOATS = 12 };
+enum { SHAPES_PER_BODY = 64 };
+enum { MANY_SHAPES = 100000, CUSTOM_FLOATS = 4, TRANSFORM_FLOATS = 12 };
 
 typedef struct {
     SideFiles files;
@@ -21,6 +22,7 @@ typedef struct {
     Externals externals;
     Writer multimeshes, nodes;
     int multimesh_count;
+    int64_t shape_count;
     Writer repeated; /* what a chunk's shapes have in common, as text */
     float *values;   /* room for one chunk's buffer */
 } Scene;
@@ -184,6 +186,7 @@ static void open_shape(Scene *scene, uint64_t key) {
 }
 
 static void write_collision(Scene *scene, Arena *scratch, const Chunk *chunk, const char *name, int shape) {
+    scene->shape_count += chunk->count;
     for (int i = 0; i < chunk->count; i++) {
         if (i % SHAPES_PER_BODY == 0) {
             const char *body = strewi_format(scratch, "%s_%d", name, i / SHAPES_PER_BODY);
@@ -348,6 +351,11 @@ static bool add_chunk(void *state, const Chunk *chunk) {
 
 static bool end(void *state) {
     Scene *scene = state;
+    if (scene->shape_count > MANY_SHAPES)
+        strewi_warning(scene->files.export.diagnostics, NOWHERE,
+                       "\"%s\" has %lld collision shapes, so Godot will load it slowly; cook it in tiles with --tile, "
+                       "or give entities \"bind\": {\"godot\": {\"collision\": false}}",
+                       scene->files.export.path, (long long)scene->shape_count);
     strewi_write_format(scene->file, "[gd_scene format=%d]\n", scene->dialect->format);
     strewi_spool_append(scene->file, &scene->externals.text);
     strewi_spool_append(scene->file, &scene->multimeshes);

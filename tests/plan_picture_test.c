@@ -66,7 +66,7 @@ static int count_of(const char *text, char letter) {
 static Picture draw(const char *name, const Level *level, const Chunk *chunks, int count) {
     Outputs outputs = {.arena = arena, .diagnostics = &diagnostics};
     const char *path = strewi_format(arena, "%s/plan-%s.svg", STREW_SCRATCH_FOLDER, name), *problem;
-    void *state = strewi_svg_format.begin(&(Export){arena, &diagnostics, &outputs, path, level, NULL, {0}});
+    void *state = strewi_svg_format.begin(&(Export){arena, &diagnostics, &outputs, path, .level = level});
     assert_non_null(state);
     for (int i = 0; i < count; i++)
         assert_true(strewi_svg_format.chunk(state, &chunks[i]));

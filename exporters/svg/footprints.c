@@ -16,7 +16,7 @@ static Vector corner_of(const Surface *surface, int index) {
 Footprints strewi_footprints_create(const Export *export) {
     const Level *level = export->level;
     FootprintLayer *layers = ALLOCATE(export->arena, FootprintLayer, level->entity_count);
-    for (int i = 0, coloured = 0; i < level->entity_count; i++) {
+    for (int i = 0; i < level->entity_count; i++) {
         const LevelEntity *entity = &level->entities[i];
         const Surface *surface = entity->surface;
         Box bounds = entity->model >= 0 ? strewi_kit_bounds(export->kit, entity->model) : box_empty();
@@ -28,9 +28,9 @@ Footprints strewi_footprints_create(const Export *export) {
         layers[i] = (FootprintLayer){.entity = entity,
                                      .bounds = box_is_empty(bounds) ? (Box){vector(0, 0, 0), vector(0, 0, 0)} : bounds,
                                      .is_ground = is_ground,
-                                     .color = surface ? entity->color : strewi_strong_color(coloured++)};
+                                     .color = entity->color};
     }
-    return (Footprints){export->arena, level, layers, 0, ground_nowhere()};
+    return (Footprints){export->arena, level, layers, 0, 0, ground_nowhere()};
 }
 
 static bool is_kept(const FootprintLayer *layer, uint64_t rank) {
@@ -77,6 +77,9 @@ static int tier_of(const LevelLayout *layout, Point position) {
 
 void strewi_footprints_add(Footprints *footprints, const Chunk *chunk) {
     FootprintLayer *layer = &footprints->layers[chunk->entity];
+    /* A mesh has no colour of its own. Over a layout the strong ones are the locks', so it keeps its kind's. */
+    if (!layer->count && !layer->entity->surface && !footprints->level->layout.cell_count)
+        layer->color = strewi_strong_color(footprints->color_count++);
     layer->count += chunk->count;
     for (int i = 0; i < chunk->count; i++) {
         Vector offset;
@@ -184,9 +187,8 @@ void strewi_footprints_draw(const Footprints *footprints, const Canvas *canvas, 
     for (const FootprintLayer *layer = layers; layer < layers + level->entity_count; layer++) {
         if (!layer->kept.count)
             continue;
-        strewi_svg(canvas->out,
-                   "<path class='entity' fill='%c' stroke='" INK "' stroke-opacity='.45' stroke-width='.5' d='",
-                   layer->color);
+        strewi_svg(canvas->out, "<path class='entity' fill='%c' %m d='", layer->color,
+                   layer->is_ground ? "fill-opacity='.55'" : "stroke='" INK "' stroke-opacity='.45' stroke-width='.5'");
         for (const Footprint *kept = layer->kept.items; kept < layer->kept.items + layer->kept.count; kept++) {
             if (tier_of(&level->layout, kept->position) != tier)
                 continue;

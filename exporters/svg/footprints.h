@@ -26,7 +26,7 @@ typedef struct {
     Arena *arena;
     const Level *level;
     FootprintLayer *layers; /* one for each entity */
-    int kept_count;
+    int kept_count, color_count;
     Region region; /* of all that was added */
 } Footprints;
 

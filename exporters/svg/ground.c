@@ -138,14 +138,21 @@ static void draw_grid(const Canvas *canvas, const LevelLayout *layout, const Are
         write_addresses(canvas, layout, index);
 }
 
-static void write_streets(const Canvas *canvas, const LevelLayout *layout, double width, uint32_t hex) {
-    strewi_svg(canvas->out, "<path class='streets' stroke='%c' stroke-width='%n' stroke-linecap='round' d='",
-               color_from_hex(hex), width);
-    for (int cell = 0; cell < layout->cell_count; cell++)
-        for (int side = 0; side < 4; side++)
-            if (layout->cells[cell] >> side & 1 && layout->links[cell][side] > cell)
-                strewi_svg(canvas->out, "M%p %p", canvas_spot(canvas, spot_of(layout->junctions[cell])),
-                           canvas_spot(canvas, spot_of(layout->junctions[layout->links[cell][side]])));
+/* The streets between two of the junctions that are `chosen`, or with NULL all of them. */
+static void write_streets(const Canvas *canvas, const LevelLayout *layout, const bool *chosen, double width,
+                          Color color) {
+    strewi_svg(canvas->out, "<path class='streets' stroke='%c' stroke-width='%n' stroke-linecap='round' d='", color,
+               width);
+    for (int cell = 0; cell < layout->cell_count; cell++) {
+        Spot at = canvas_spot(canvas, spot_of(layout->junctions[cell]));
+        if (chosen && chosen[cell])
+            strewi_svg(canvas->out, "M%ph0", at);
+        for (int side = 0; side < 4; side++) {
+            int other = layout->cells[cell] >> side & 1 ? layout->links[cell][side] : -1;
+            if (other > cell && (!chosen || (chosen[cell] && chosen[other])))
+                strewi_svg(canvas->out, "M%p %p", at, canvas_spot(canvas, spot_of(layout->junctions[other])));
+        }
+    }
     write_text(canvas->out, "'/>\n");
 }
 
@@ -153,14 +160,17 @@ static void draw_streets(const Canvas *canvas, const LevelLayout *layout, const 
     Writer *out = canvas->out;
     double width = greater(layout->street_width * canvas->scale, 1);
     if (width > 2)
-        write_streets(canvas, layout, width + 3, WALL_HEX);
-    write_streets(canvas, layout, width, width > 2 ? FLOOR_HEX : SOLID_HEX);
+        write_streets(canvas, layout, NULL, width + 3, color_from_hex(WALL_HEX));
+    write_streets(canvas, layout, NULL, width, color_from_hex(width > 2 ? FLOOR_HEX : SOLID_HEX));
+    bool *chosen = ALLOCATE(canvas->arena, bool, layout->cell_count);
     for (int i = 0; i < groups->count; i++) {
         const AreaGroup *group = &groups->items[i];
-        strewi_svg(out, "<path stroke='%c' stroke-width='%n' stroke-linecap='round' d='", group->color, width * 1.6);
+        memset(chosen, 0, (size_t)layout->cell_count * sizeof *chosen);
         for (int j = 0; j < group->cells.count; j++)
-            strewi_svg(out, "M%ph0", canvas_spot(canvas, spot_of(layout->junctions[group->cells.items[j]])));
-        strewi_svg(out, "'><title>%s</title></path>\n", group->entity);
+            chosen[group->cells.items[j]] = true;
+        strewi_svg(out, "<g><title>%s</title>", group->entity);
+        write_streets(canvas, layout, chosen, width, group->color);
+        write_text(out, "</g>\n");
     }
     double room = (canvas->region.most.x - canvas->region.least.x) * (canvas->region.most.z - canvas->region.least.z) *
                   canvas->scale * canvas->scale / layout->cell_count;

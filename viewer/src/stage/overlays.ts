@@ -17,7 +17,10 @@ export const TOPOLOGY_COLORS = {
   room: '#e8eaee',
 };
 export const PLAIN_LABEL = { color: '#e8eaee', background: '#14171ddd', yields: true };
+const ROUTE_COLOR = '#4fe3ff';
+/** How far from the focus cells are labelled. */
 const LABELLED_CELLS = 28;
+const WALKER_CELLS = 2;
 const LEAST_LABEL_PIXELS = 26;
 
 /** None is near the route's colour. */
@@ -65,10 +68,10 @@ export function makeCarpets(layout: Layout, overlays: Set<Overlay>, tiers: numbe
   });
 }
 
-function drawCellLabels(pen: Pen, layout: Layout, overlays: Set<Overlay>, tier: number, focus: Vector3): void {
+function drawCellLabels(pen: Pen, layout: Layout, overlays: Set<Overlay>, cells: Iterable<number>): void {
   const [topology, addresses] = [overlays.has('topology'), overlays.has('addresses')];
   const point = new Vector3();
-  for (const cell of topology || addresses ? layout.around(focus, LABELLED_CELLS, tier) : []) {
+  for (const cell of topology || addresses ? cells : []) {
     if (layout.isEmpty(cell) || !pen.spot(layout.position(cell, point))) continue;
     const room = layout.junctions ? Infinity : pen.pixels(point, layout.header.cell);
     const letter = topology && layout.isOpen(cell) && room > 0.7 * LEAST_LABEL_PIXELS ? layout.topology(cell) : 'room';
@@ -101,10 +104,7 @@ function drawRoute(pen: Pen, layout: Layout, isShown: (cell: number) => boolean)
     if (isShown(cell)) runs[runs.length - 1].push(layout.position(cell));
     else if (runs[runs.length - 1].length) runs.push([]);
   }
-  pen.lines(runs, '#4fe3ff', layout.route.length > 2000 ? 1.5 : 3);
-  const { entry, exit } = layout.header;
-  if (isShown(entry)) pen.label(layout.position(entry), 'Entry', { background: '#4fe3ff' });
-  if (isShown(exit)) pen.label(layout.position(exit), 'Exit', { background: '#4fe3ff' });
+  pen.lines(runs, ROUTE_COLOR, layout.route.length > 2000 ? 1.5 : 3);
 }
 
 function drawLocks(pen: Pen, layout: Layout, isShown: (cell: number) => boolean): void {
@@ -130,21 +130,27 @@ function drawLocks(pen: Pen, layout: Layout, isShown: (cell: number) => boolean)
   }
 }
 
-/** `tiers` are those on show, lowest first. Cells are labelled on the one nearest below `eyeHeight`. */
+/** `tiers` are those on show, lowest first. A walker sees little but what is near, so the rest is left out. */
 export function drawOverlays(
   pen: Pen,
   layout: Layout,
   overlays: Set<Overlay>,
   tiers: number[],
   focus: Vector3,
-  eyeHeight: number,
+  isWalking: boolean,
 ): void {
   if (!tiers.length) return;
+  const { cell: side, height, entry, exit } = layout.header;
+  const tier = tiers.findLast((each) => !isWalking || each * height < focus.y) ?? tiers[0];
   const isShown = (cell: number) => cell >= 0 && tiers.includes(layout.tier(cell));
+  const isNear = (cell: number) =>
+    layout.tier(cell) === tier && layout.position(cell).distanceTo(focus) < (WALKER_CELLS + 0.5) * side;
   if (layout.links) drawStreets(pen, layout, layout.links, overlays);
-  const tier = tiers.findLast((each) => each * layout.header.height < eyeHeight) ?? tiers[0];
-  drawCellLabels(pen, layout, overlays, tier, focus);
-  if (overlays.has('route')) drawRoute(pen, layout, isShown);
+  if (overlays.has('route')) drawRoute(pen, layout, isWalking && !layout.links ? isNear : isShown);
+  drawCellLabels(pen, layout, overlays, layout.around(focus, isWalking ? WALKER_CELLS : LABELLED_CELLS, tier));
+  for (const [name, cell] of overlays.has('route') ? Object.entries({ Entry: entry, Exit: exit }) : []) {
+    if (isShown(cell)) pen.label(layout.position(cell), name, { background: ROUTE_COLOR });
+  }
   if (overlays.has('locks')) drawLocks(pen, layout, isShown);
   for (const room of overlays.has('zones') ? layout.rooms : []) {
     if (!isShown(room.cells[0]) || pen.pixels(layout.position(room.cells[0]), layout.header.cell) < 6) continue;

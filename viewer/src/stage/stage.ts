@@ -229,9 +229,9 @@ export class Stage {
 
   private annotate(level: Level, viewpoint: Viewpoint): void {
     const pen = new Pen(this.notes, viewpoint.camera);
-    const eyeHeight = state.camera.value === 'walk' ? viewpoint.camera.position.y : Infinity;
+    const isWalking = state.camera.value === 'walk';
     if (level.layout) {
-      drawOverlays(pen, level.layout, state.overlays.value, state.shownTiers.value, viewpoint.focus, eyeHeight);
+      drawOverlays(pen, level.layout, state.overlays.value, state.shownTiers.value, viewpoint.focus, isWalking);
     }
     state.board.value?.draw(pen);
     // A few changes may be small, or behind a wall.

@@ -189,9 +189,37 @@ static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     draw_gathered(cook, &draws, rows);
 }
 
+/* Scattered points are many and all alike: each draws freely from the same entity. */
+static bool draw_alike(Worker *worker, const Stage *stage, Rows *rows) {
+    const Rule *rule = stage->rule;
+    if (rule->on != SITE_AREA || rule->place.map.count || !rule->place.reference.given || stage->limits.count ||
+        rule->same[CHANNEL_VARIANT])
+        return false;
+    Pick pick = strewi_choice_pick(worker, stage, &rule->place, NULL);
+    const Entity *base = cook_entity(worker->cook, pick.entity);
+    bool draws = (pick.flags & PICK_VARIES || base->always_draws) && base->variants.count;
+    pick.base = (int16_t)(draws ? pick.entity : -1);
+    for (int first = 0; first < rows->count; first += ROWS_AT_ONCE) {
+        int count = least_of(rows->count - first, ROWS_AT_ONCE), entities[ROWS_AT_ONCE];
+        uint64_t bits[ROWS_AT_ONCE];
+        for (int i = 0; draws && i < count; i++)
+            bits[i] = draw_bits(stage->channels[CHANNEL_VARIANT], rows->keys[first + i]);
+        if (draws)
+            strewi_draw_many(worker->cook, &base->variants, pick.entity, bits, count, entities);
+        Pick *picks = rows->picks + first;
+        for (int i = 0; i < count; i++) {
+            picks[i] = pick;
+            picks[i].entity = draws ? entities[i] : pick.entity;
+        }
+    }
+    return true;
+}
+
 void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     bool all_kept = true, turns = (ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> stage->rule->on & 1;
+    if (draw_alike(worker, stage, rows))
+        return;
     draw_entities(worker, stage, rows);
     for (int row = 0; row < rows->count; row++) {
         Pick *pick = &rows->picks[row];

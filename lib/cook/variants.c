@@ -92,8 +92,13 @@ WIDEST_BUILD(find_winners, pick_winners, (const Pool *pool, const uint64_t *bits
 
 void strewi_draw_many(const Cook *cook, const Pool *pool, int owner, const uint64_t *bits, int count, int *entities) {
     find_winners(pool, bits, count, entities);
+    bool nested = count < pool->count;
+    for (int i = 0; i < pool->count && !nested; i++)
+        nested = pool->items[i].reference.varies || cook_entity(cook, pool->items[i].reference.entity)->always_draws;
+    const Variant *variants = pool->items;
     for (int row = 0; row < count; row++)
-        entities[row] = draw_variant(cook, &pool->items[entities[row]], owner, bits[row], NULL);
+        entities[row] = nested ? draw_variant(cook, &variants[entities[row]], owner, bits[row], NULL)
+                               : variants[entities[row]].reference.entity;
 }
 
 int strewi_draw_entity(const Cook *cook, int entity, bool varies, uint64_t bits, const Constraints *constraints) {

@@ -56,8 +56,14 @@ static void draw_data(const Varying *varying, const Data *data, uint32_t given, 
     }
 }
 
-static inline double draw_yaw(const Varying *varying, const Rows *rows, int row) {
-    return within(varying->variation->yaw, bits_for(varying, rows, row, CHANNEL_YAW));
+/* bits_for of consecutive rows. */
+static void bits_for_rows(const Varying *varying, const Rows *rows, int first, int count, int channel,
+                          uint64_t *restrict bits) {
+    uint64_t salted = varying->stage->channels[channel] + varying->salt;
+    const uint64_t *keys = rows->keys + first;
+    bool grouped = varying->stage->rule->same[channel];
+    for (int i = 0; i < count; i++)
+        bits[i] = grouped ? bits_for(varying, rows, first + i, channel) : draw_bits(salted, keys[i]);
 }
 
 /* `rotation` is the row's yaw. */
@@ -124,14 +130,16 @@ WIDEST_BUILD(find_turns, turn_by, (const double *yaws, int count, float *sines, 
 static void turn_rows(const Varying *varying, Rows *rows, int first, int count) {
     double yaws[ROWS_AT_ONCE] = {0};
     float sines[ROWS_AT_ONCE], cosines[ROWS_AT_ONCE];
+    uint64_t bits[ROWS_AT_ONCE];
+    bits_for_rows(varying, rows, first, count, CHANNEL_YAW, bits);
     for (int i = 0; i < count; i++)
-        yaws[i] = draw_yaw(varying, rows, first + i);
+        yaws[i] = within(varying->variation->yaw, bits[i]);
     find_turns(yaws, count, sines, cosines);
     for (int i = 0; i < count; i++) {
         Quaternion *rotation = &rows->poses[first + i].rotation, turn = {0, sines[i], 0, cosines[i]};
         if (varying->tilts)
             *rotation = quaternion_multiply(*rotation, add_tilt(varying, rows, first + i, turn));
-        else if (rotation->x == 0 && rotation->y == 0 && rotation->z == 0 && rotation->w == 1)
+        else if ((rotation->x == 0) & (rotation->y == 0) & (rotation->z == 0) & (rotation->w == 1))
             *rotation = turn;
         else
             *rotation = quaternion_multiply(*rotation, turn);
@@ -142,17 +150,23 @@ static void turn_rows(const Varying *varying, Rows *rows, int first, int count) 
 static void vary_rows(const Varying *varying, Rows *rows, int first, int end) {
     const Site *sites = rows->sites;
     Pose *poses = rows->poses;
+    uint64_t bits[ROWS_AT_ONCE];
+    const Range *axes = varying->variation->scale.axes;
+    const bool scales = varying->scales, uniform = varying->variation->scale.uniform;
+    if (scales)
+        bits_for_rows(varying, rows, first, end - first, CHANNEL_SCALE, bits);
     for (int row = first; row < end; row++) {
         poses[row].position = sites[row].position;
         poses[row].rotation = sites[row].rotation;
-        poses[row].scale = varying->scales ? draw_scale(varying, rows, row) : vector(1, 1, 1);
+        poses[row].scale = scales ? draw_vector(axes, bits[row - first], uniform) : vector(1, 1, 1);
     }
     for (int row = first; varying->moves && row < end; row++)
         poses[row].position =
             point_plus(sites[row].position, quaternion_rotate(sites[row].rotation, draw_offset(varying, rows, row)));
     if (varying->yaws || varying->tilts)
         turn_rows(varying, rows, first, end - first);
-    for (int row = first; row < end; row++) {
+    /* Scattered points have no slot, turn or mirror. */
+    for (int row = first; varying->stage->rule->on != SITE_AREA && row < end; row++) {
         Pose *pose = &poses[row];
         if (rows->picks[row].turns)
             pose->rotation = quaternion_multiply(pose->rotation, quaternion_from_turns(rows->picks[row].turns));
@@ -197,7 +211,9 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
         pick->entity = strewi_draw_entity(cook, part->place.entity, part->place.varies,
                                           bits_for(&varying, rows, row, CHANNEL_VARIANT), NULL);
         draw_material_and_data(&varying, given, rows, row);
-        Quaternion rotation = varying.yaws ? quaternion_from_yaw(draw_yaw(&varying, rows, row)) : NO_ROTATION;
+        Quaternion rotation =
+            varying.yaws ? quaternion_from_yaw(within(part->variation.yaw, bits_for(&varying, rows, row, CHANNEL_YAW)))
+                         : NO_ROTATION;
         rows->poses[row] = strewi_pose_within(&rows->poses[owner], draw_offset(&varying, rows, row),
                                               varying.tilts ? add_tilt(&varying, rows, row, rotation) : rotation,
                                               draw_scale(&varying, rows, row));

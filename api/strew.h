@@ -309,6 +309,44 @@ StrewPreview *strew_preview(const StrewRuleset *ruleset, const StrewCookOptions 
                             StrewDiagnostics *diagnostics);
 void strew_preview_free(StrewPreview *preview);
 
+/* Explaining and editing */
+
+/* For a key: the rule, site, pool and draws behind that placement. For an address: the same of all that is there, and
+ * what kept each other rule out. As JSON it is a list of {"key", "rule", "entity", "address", "placed", "reason",
+ * "facts": [[label, text], ...]}. */
+char *strew_why(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *target, bool as_json,
+                StrewDiagnostics *diagnostics);
+
+typedef enum {
+    STREW_DELETE,
+    STREW_SWAP,
+    STREW_NUDGE,
+    STREW_PIN,
+    STREW_REROLL,
+    STREW_FREEZE,
+    STREW_CLEAR,
+    STREW_UNDO
+} StrewAction;
+
+typedef struct {
+    StrewAction action;
+    /* A key in 16 hexadecimal digits. To freeze, re-roll or clear, also a region: "room 3,4", "3,4 to 6,8" or "shape
+     * NAME". */
+    const char *target;
+    const char *entity;    /* to swap in */
+    double nudge[3], turn; /* added to earlier ones: metres east, up and south, and degrees */
+    const char *rule;      /* for a region: only this rule; NULL for all */
+    const char *undo;      /* what an earlier call returned */
+} StrewEdit;
+
+/* Makes one change to the ruleset's edit file, and leaves all else in that file as it is. Load the ruleset again to see
+ * it. Returns the text with which STREW_UNDO takes the change back; that in turn returns the text that redoes it. An
+ * edit that would make the level unfinishable is refused. */
+char *strew_edit(const StrewRuleset *ruleset, const StrewCookOptions *options, const StrewEdit *edit,
+                 StrewDiagnostics *diagnostics);
+/* Where the edit file is or would be; NULL for a ruleset from memory that names none. */
+const char *strew_ruleset_edits_path(const StrewRuleset *ruleset);
+
 /* Patterns */
 
 typedef struct {

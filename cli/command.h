@@ -30,6 +30,7 @@ typedef struct Command {
 } Command;
 
 extern const Command view_command;
+extern const Command why_command, edit_command;
 extern const Command cook_command, check_command, pattern_command;
 extern const Command kit_command;
 extern const Command diff_command;

@@ -5,13 +5,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &cook_command,
-    &view_command,
-    &check_command,
-    &diff_command,
-    &kit_command,
-    &pattern_command,
-    NULL,
+    &cook_command, &view_command, &check_command,   &diff_command, &kit_command,
+    &why_command,  &edit_command, &pattern_command, NULL,
 };
 
 static void print_overview(FILE *stream) {

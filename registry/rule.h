@@ -109,11 +109,13 @@ typedef struct Rule {
     bool *holds;            /* the same, with their parts */
     uint64_t layer;
     bool blocking, marks_zones, has_parts, replaces;
-    int sides;         /* of its wall pieces */
-    Box bounds;        /* of one piece in the site's frame, under every draw */
-    uint32_t own_data; /* a bit for each data name that it or its entities draw */
-    uint32_t data;     /* with those that it inherits */
-    Integers hosts;    /* the rules whose placements or faces are its sites */
+    int sides;           /* of its wall pieces */
+    Box bounds;          /* of one piece in the site's frame, under every draw */
+    uint32_t own_data;   /* a bit for each data name that it or its entities draw */
+    uint32_t data;       /* with those that it inherits */
+    double edited_reach; /* from a site to the farthest point of what an edit puts there */
+    Integers edits;      /* those of its name */
+    Integers hosts;      /* the rules whose placements or faces are its sites */
 } Rule;
 
 static inline bool rule_lays(const Rule *rule) {

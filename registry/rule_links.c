@@ -110,6 +110,36 @@ static void settle_layer(Reader *reader, Rule *rule) {
     rule->replaces = rule->on == SITE_FACE && (rule->layer == LAYER_STRUCTURE || rule->stack.count);
 }
 
+/* Edits can bring in other entities, and move them farther. */
+static void settle_edits(Reader *reader, Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    Closure closure = {ruleset->entities, rule->holds, ALLOCATE(reader->arena, bool, ruleset->entity_count), true};
+    float radius = glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(rule->bounds.least), glms_vec3_abs(rule->bounds.most)));
+    for (int i = 0; i < ruleset->edits.edits.count; i++) {
+        const Edit *edit = &ruleset->edits.edits.items[i];
+        if (edit->name_index != rule->name_index)
+            continue;
+        PUSH(reader->arena, rule->edits, i);
+        float farthest = radius;
+        for (int j = 0; j < 2; j++) {
+            int index = j ? edit->entity : edit->pin.entity;
+            if (index < 0)
+                continue;
+            const Entity *entity = &ruleset->entities[index];
+            reach(&closure, (Reference){true, false, index, NOWHERE});
+            rule->has_parts |= entity->parts.count || entity->always_draws;
+            rule->blocking |= entity->level.blocking && rule->layer != LAYER_STRUCTURE && !edit->pin.is_part;
+            Box box = box_join(strewi_variation_bounds(&rule->variation, entity->bounds), entity->bounds);
+            if (!box_is_empty(box))
+                farthest = (float)greater(
+                    farthest, glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box.least), glms_vec3_abs(box.most))));
+        }
+        farthest = farthest * (float)greater(glms_vec3_max(glms_vec3_abs(edit->pin.scale)), 1) +
+                   glms_vec3_norm(edit->pin.offset) + glms_vec3_norm(edit->nudge);
+        rule->edited_reach = greater(rule->edited_reach, farthest);
+    }
+}
+
 static void settle_entities(Reader *reader, Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     add_choice(reader->arena, rule, &rule->place);
@@ -134,6 +164,7 @@ static void settle_entities(Reader *reader, Rule *rule) {
     }
     rule->blocking |= rule->origin == ORIGIN_KEYS;
     rule->bounds = strewi_variation_bounds(&rule->variation, box_join(box, (Box){vector(0, 0, 0), vector(0, 0, 0)}));
+    settle_edits(reader, rule);
 }
 
 /* Whether placements of `host` could pass a filter. `narrowed` is set if the filter says which placements it wants. */

@@ -57,6 +57,8 @@ static const Field ruleset_fields[] = {
     {"shapes", &section_type, 0, .help = "Things off the grid.", .detail = &strewi_shape_schema},
     {"locks", &section_type, 0, .help = "Doors and their keys.", .detail = &strewi_lock_schema},
     {"rules", &section_type, 0, .help = "What goes where.", .detail = &strewi_rule_schema},
+    {"edits", &strewi_path_type, AT(edits_path),
+     .help = "The file of hand edits; by default `NAME.edits.jsonc` beside the ruleset."},
 };
 const Schema strewi_ruleset_schema = {"ruleset", sizeof(Ruleset), FIELDS(ruleset_fields), .base = NULL};
 
@@ -221,6 +223,7 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
         strewi_layout_read(&reader, layouts, section_of(ruleset, "layout"));
     read_section(&reader, "locks", strewi_lock_read);
     read_section(&reader, "rules", strewi_rule_read);
+    strewi_edits_read(&reader, ruleset->edits_path, !request->text);
     /* These follow references from entity to entity, and rest on sizes. */
     if (reader.entities_sound) {
         strewi_patterns_link(&reader);

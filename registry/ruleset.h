@@ -4,6 +4,7 @@
 
 #include "kit/kit.h"
 #include "registry/document.h"
+#include "registry/edits.h"
 #include "registry/entity.h"
 #include "registry/layout.h"
 #include "registry/lock.h"
@@ -46,6 +47,8 @@ typedef struct Ruleset {
     int streets_shape, blocks_shape; /* empty until a layout of streets makes them; -1 for other layouts */
     ARRAY(LockDemand) locks;
     ARRAY(Rule) rules;
+    const Json *edits_path; /* as written, or NULL */
+    Edits edits;
     Names data_names;
     int lock_datum; /* the index of "lock" among them, or -1 */
     Kit *kit;

@@ -1,4 +1,5 @@
 /* Which entity goes on a site, and how it is turned to fit there. */
+#include "lib/cook/edits.h"
 #include "lib/cook/steps.h"
 #include "lib/sites/sites.h"
 
@@ -193,7 +194,7 @@ static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
 static bool draw_alike(Worker *worker, const Stage *stage, Rows *rows) {
     const Rule *rule = stage->rule;
     if (rule->on != SITE_AREA || rule->place.map.count || !rule->place.reference.given || stage->limits.count ||
-        rule->same[CHANNEL_VARIANT])
+        rule->same[CHANNEL_VARIANT] || stage->edited)
         return false;
     Pick pick = strewi_choice_pick(worker, stage, &rule->place, NULL);
     const Entity *base = cook_entity(worker->cook, pick.entity);
@@ -223,6 +224,8 @@ void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
     draw_entities(worker, stage, rows);
     for (int row = 0; row < rows->count; row++) {
         Pick *pick = &rows->picks[row];
+        if (stage->edited && pick->entity >= 0)
+            strewi_edit_choose(worker, stage, rows, row);
         all_kept &= rows->keep[row] = pick->entity >= 0;
         if (!turns || pick->entity < 0)
             continue;

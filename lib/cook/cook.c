@@ -136,28 +136,36 @@ static bool cook_windows(Kitchen *kitchen) {
     kitchen->slots = ALLOCATE(cook->arena, Slot, (int64_t)threads * SLOTS_FOR_EACH_THREAD);
     for (int i = 0; i < threads * SLOTS_FOR_EACH_THREAD; i++)
         kitchen->slots[i].kitchen = kitchen;
+    int edit_count = cook->ruleset->edits.edits.count,
+        *fates = cook->worker->fates = ALLOCATE(cook->arena, int, edit_count);
     bool done = strewi_parallel(threads, &(Jobs){kitchen, kitchen->job_count, make_job, take_job});
     for (const Slot *slot = kitchen->slots; slot < kitchen->slots + (ptrdiff_t)threads * SLOTS_FOR_EACH_THREAD;
          slot++) {
         for (int i = 0; done && slot->emitter.worker && i < cook->stages.count; i++)
             strewi_tally_add(&cook->worker->tallies[i], &slot->emitter.worker->tallies[i]);
+        for (int i = 0; done && slot->emitter.worker && i < edit_count; i++)
+            fates[i] = most_of(fates[i], slot->emitter.worker->fates[i]);
         strewi_arena_destroy(slot->arena);
     }
     return done;
 }
 
+Region strewi_request_region(const Ruleset *ruleset, const CookRequest *request) {
+    if (!request->has_tile)
+        return ground_everywhere();
+    return (Region){{request->tile_x * ruleset->tile, request->tile_z * ruleset->tile},
+                    {(request->tile_x + 1.0) * ruleset->tile, (request->tile_z + 1.0) * ruleset->tile}};
+}
+
 bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
                  Level *level, RuleReports *reports) {
-    Cook *cook = strewi_cook_plan(arena, diagnostics, ruleset, request->seed);
+    Cook *cook = strewi_cook_plan(arena, diagnostics, ruleset, NULL, request->seed);
     if (!cook)
         return false;
     cook->tiled = request->has_tile;
     if (!request->plan_only && !strewi_cook_settle(cook))
         return false;
-    Region region = ground_everywhere();
-    if (request->has_tile)
-        region = (Region){{request->tile_x * ruleset->tile, request->tile_z * ruleset->tile},
-                          {(request->tile_x + 1.0) * ruleset->tile, (request->tile_z + 1.0) * ruleset->tile}};
+    Region region = strewi_request_region(ruleset, request);
     *level = (Level){request->seed,
                      request->has_tile ? (Point){region.least.x, 0, region.least.z} : (Point){0, 0, 0},
                      cook->entities.items,

@@ -15,6 +15,9 @@ typedef struct {
     void *context;
 } CookRequest;
 
+/* The tile, or everywhere. */
+Region strewi_request_region(const Ruleset *ruleset, const CookRequest *request);
+
 /* What became of one rule's sites. */
 typedef struct {
     const char *rule;

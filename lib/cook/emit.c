@@ -74,12 +74,12 @@ void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
         if (!region_holds(&window, rows->sites[row].anchor))
             continue;
         placed += !(pick->flags & PICK_PART);
-        if (worker->watch)
-            strewi_watch_row(worker, stage, rows, row, STEP_COUNT);
+        if (pick->flags & PICK_EDITED && !(pick->flags & PICK_REPLACED))
+            worker->fates[table_get(&worker->cook->ruleset->edits.indices, rows->keys[row])] = STEP_COUNT + 1;
         int shown = stage->first_surface && !(pick->flags & PICK_PART) ? stage->first_surface + rows->sites[row].item
                     : entity->appears                                  ? pick->entity
                                                                        : -1;
-        if (shown < 0 || pick->flags & PICK_REPLACED)
+        if (shown < 0 || pick->flags & PICK_GONE)
             continue;
         const Pose *pose = &rows->poses[row];
         Pose imported;

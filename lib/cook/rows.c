@@ -13,6 +13,8 @@ void strewi_rows_reserve(Rows *rows, int64_t needed) {
     GROW(poses, 1);
     GROW(data, most_of(rows->data_count, 1));
     GROW(keep, 1);
+    if (rows->keeps_draws)
+        GROW(draws, 1);
     GROW(rivals, 1);
 }
 
@@ -23,6 +25,8 @@ static inline void copy_row(Rows *rows, int to, const Rows *from, int row) {
     rows->picks[to] = from->picks[row];
     if (from->posed)
         rows->poses[to] = from->poses[row];
+    if (from->posed && from->keeps_draws)
+        rows->draws[to] = from->draws[row];
     for (int i = 0; i < rows->data_count; i++)
         row_data(rows, to)[i] = row_data(from, row)[i];
 }

@@ -63,7 +63,14 @@ static inline int site_hand(const Site *site) {
 }
 
 /* Bits of Pick.flags. */
-enum { PICK_VARIES = 1, PICK_PART = 2, PICK_REPLACED = 4, PICK_EDITED = 8 };
+enum {
+    PICK_VARIES = 1,
+    PICK_PART = 2,
+    PICK_REPLACED = 4, /* by an override */
+    PICK_EDITED = 8,
+    PICK_DELETED = 16, /* by hand. It keeps its space, so that nothing else moves in */
+    PICK_GONE = PICK_REPLACED | PICK_DELETED
+};
 
 /* What goes on a site. */
 typedef struct {
@@ -79,19 +86,27 @@ static inline Pick pick_of(int entity, bool varies) {
     return (Pick){entity, 0, -1, -1, -1, 0, varies ? PICK_VARIES : 0};
 }
 
+/* What a placement has drawn of its rule's ranges. */
+typedef struct {
+    Vector offset, rotate, scale;
+    float yaw;
+} Draws;
+
 /* Start with {arena, data_count}. */
 typedef struct {
     Arena *arena;
     int data_count;
     int count, capacity;
     bool posed; /* `poses` is filled */
+    bool keeps_draws;
     Site *sites;
     uint64_t *keys, *ranks;
     Pick *picks;
-    Pose *poses; /* in the standard pose */
-    float *data; /* `data_count` for each row */
-    bool *keep;  /* a step's verdicts */
-    int *rivals; /* for a row that lost its place, the stage that has it, or -1 */
+    Pose *poses;  /* in the standard pose */
+    float *data;  /* `data_count` for each row */
+    bool *keep;   /* a step's verdicts */
+    Draws *draws; /* only with `keeps_draws` */
+    int *rivals;  /* for a row that lost its place, the stage that has it, or -1 */
 } Rows;
 
 void strewi_rows_reserve(Rows *rows, int64_t needed);

@@ -132,9 +132,10 @@ static bool make_layout(Cook *cook) {
     return true;
 }
 
-Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed) {
+Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, Watch *watch, int64_t seed) {
     Cook *cook = ALLOCATE(arena, Cook, 1);
-    *cook = (Cook){arena, diagnostics, ruleset, seed, .first_blocks = ALLOCATE(arena, int, ruleset->shape_count)};
+    *cook = (Cook){arena, diagnostics,    ruleset,
+                   seed,  .watch = watch, .first_blocks = ALLOCATE(arena, int, ruleset->shape_count)};
     cook->plan = (Plan){arena,
                         diagnostics,
                         ruleset,

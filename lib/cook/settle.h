@@ -4,8 +4,8 @@
 
 #include "lib/cook/worker.h"
 
-/* Makes the plan: the layout with its rooms, locks and zones. Returns NULL after an error. */
-Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed);
+/* Makes the plan: the layout with its rooms, locks and zones. `watch` may be NULL. Returns NULL after an error. */
+Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, Watch *watch, int64_t seed);
 /* Then finds each stage's sites and settles its demands. Returns false after an error. */
 bool strewi_cook_settle(Cook *cook);
 

@@ -14,10 +14,10 @@ typedef enum {
     STEP_CLUMP,
     STEP_CHANCE,
     STEP_DEMAND, /* `at`, `every`, `count` or `budget` took others */
+    STEP_FROZEN,
     STEP_MAP,
     STEP_FOOTPRINT,
     STEP_LAYER,
-    STEP_EDIT,
     STEP_OVERLAP,
     STEP_CROWD, /* too near another of its own rule */
     STEP_WAY,
@@ -49,6 +49,7 @@ typedef struct Stage {
     /* Which steps it has. */
     bool lays;       /* its sites are runs or columns, which become pieces */
     bool needs_cell; /* sites off the grid must look up the cell under them */
+    bool edited;     /* a hand edit may apply to it */
     bool is_wall;    /* it places upright structure */
     bool blocks, is_obstacle, has_footprints, crowds, minds_neighbours;
     bool yields_layer, claims_layer; /* an earlier stage, or a later one, competes for its sites */
@@ -89,6 +90,7 @@ typedef struct Cook {
     Table trims;         /* a corner's id, to what its cap takes from each run, in tenths of a millimetre */
     ARRAY(LevelEntity) entities;
     bool tiled;            /* only a part of the level will be cooked */
+    struct Watch *watch;   /* follows runs while they are settled; or NULL */
     struct Worker *worker; /* for what is settled before the windows */
 } Cook;
 
@@ -108,11 +110,16 @@ void strewi_stages_link(Cook *cook);
 /* The id of a site's group, or 0 if it is in none. */
 uint64_t strewi_group_of(const Cook *cook, const Site *site, Group group);
 
+/* A draw key after the re-rolls of hand edits. */
+uint64_t strewi_edited_draw_key(const Cook *cook, const Stage *stage, const Rows *rows, int row, int channel,
+                                uint64_t key);
+
 /* What a row's draws on a channel are made from: its key, or with `same` its group. */
 static inline uint64_t row_draw_key(const Cook *cook, const Stage *stage, const Rows *rows, int row, int channel) {
     uint64_t group =
         stage->rule->same[channel] ? strewi_group_of(cook, &rows->sites[row], (Group)stage->rule->same[channel]) : 0;
-    return group ? group : rows->keys[row];
+    uint64_t key = group ? group : rows->keys[row];
+    return stage->edited ? strewi_edited_draw_key(cook, stage, rows, row, channel, key) : key;
 }
 
 #endif

@@ -123,6 +123,7 @@ static void set_steps(const Cook *cook, Stage *stage) {
         (rule->layer == LAYER_STRUCTURE && ((ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE)) >> rule->on & 1));
     stage->lays = rule_lays(rule) && rule->on != SITE_PATH && rule->on != SITE_ROUTE;
     stage->needs_cell = needs_cell(rule);
+    stage->edited = rule->edits.count || (cook->ruleset->edits.regions.count && !rule->marks_zones);
     stage->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR &&
                     !(rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK));
     stage->is_obstacle = stage->is_wall || rule->blocking || rule->layer == LAYER_DOOR || rule->origin == ORIGIN_ROOMS;
@@ -192,12 +193,13 @@ static void set_reach(const Cook *cook, Stage *stage, double host_reach) {
     /* A piece is stretched to less than twice its width, but for fillers and pieces that take a whole side. */
     radius = slotted ? greater(2 * radius, greater(cell, cook->plan.street_span)) : radius;
     radius += tilts ? greater(-rule->bounds.least.y, rule->bounds.most.y) : 0;
-    stage->reach = host_reach + radius + footprint;
+    stage->reach = host_reach + greater(radius, rule->edited_reach * (1 + slotted)) + footprint;
     double spacing = spacing_of(cook, rule);
-    bool moves = rule->variation.offset[0].least != 0 || rule->variation.offset[0].most != 0 ||
+    bool moves = rule->edits.count || rule->variation.offset[0].least != 0 || rule->variation.offset[0].most != 0 ||
                  rule->variation.offset[2].least != 0 || rule->variation.offset[2].most != 0;
     /* The least distance that its sites keep by themselves. */
-    double apart = rule_packs(rule) ? rule->spacing.distance
+    double apart = rule->edits.count  ? 0
+                   : rule_packs(rule) ? rule->spacing.distance
                    : (rule->on == SITE_FLOOR || rule->on == SITE_ENTRY || rule->on == SITE_EXIT) && !rule->divide[0] &&
                            rule->shape < 0 && !cook->plan.grid.junctions && cook->plan.grid.tiers == 1
                        ? cell
@@ -287,7 +289,7 @@ void strewi_stages_link(Cook *cook) {
     for (int i = cook->stages.count - 1; i >= 0; i--) {
         Stage *stage = &cook->stages.items[i];
         const Rule *rule = stage->rule;
-        bool grounded = rule->shape < 0 && !grid->junctions &&
+        bool grounded = !rule->edits.count && rule->shape < 0 && !grid->junctions &&
                         ((ON(FLOOR) | ON(ROOM) | ON(ENTRY) | ON(EXIT) | ON(ROUTE) | ON(AREA)) >> rule->on & 1);
         if (stage->blocks)
             highest = greater(highest, grounded ? (grid->tiers - 1) * grid->height +

@@ -2,6 +2,7 @@
 #ifndef STREW_LIB_COOK_STEPS_H
 #define STREW_LIB_COOK_STEPS_H
 
+#include "base/vectors.h"
 #include "lib/cook/worker.h"
 
 /* `where`. */
@@ -32,7 +33,14 @@ typedef struct {
 /* The variant of an entity, or the entity itself, for random `bits`; or -1 if none meets the constraints, which may be
  * NULL. */
 int strewi_draw_entity(const Cook *cook, int entity, bool varies, uint64_t bits, const Constraints *constraints);
-/* The same from any pool. */
+bool strewi_in_family(const Cook *cook, Reference reference, const Entity *entity);
+/* The least in a pool wins. */
+KERNEL float variant_score(const Variant *variant, uint64_t bits) {
+    uint64_t mixed = (bits ^ variant->hash) * 0x9e3779b97f4a7c15U;
+    return exponential_of((uint32_t)((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9U >> 32)) * variant->inverse_weight;
+}
+
+/* As strewi_draw_entity, from any pool. */
 int strewi_draw_from(const Cook *cook, const Pool *pool, int owner, uint64_t bits, const Constraints *constraints);
 
 enum { ROWS_AT_ONCE = 256 };

@@ -3,11 +3,11 @@
 
 #include "base/vectors.h"
 
-static bool in_family(const Cook *cook, Reference reference, const Entity *entity) {
+bool strewi_in_family(const Cook *cook, Reference reference, const Entity *entity) {
     const Entity *head = cook_entity(cook, reference.entity);
     for (int i = 0; head != entity && (reference.varies || head->always_draws) && i < head->variants.count; i++) {
         Reference variant = head->variants.items[i].reference;
-        if (variant.entity != reference.entity && in_family(cook, variant, entity))
+        if (variant.entity != reference.entity && strewi_in_family(cook, variant, entity))
             return true;
     }
     return head == entity;
@@ -15,7 +15,7 @@ static bool in_family(const Cook *cook, Reference reference, const Entity *entit
 
 static bool accepts(const Cook *cook, const Entity *entity, const Entity *neighbour) {
     for (int i = 0; i < entity->beside.count; i++)
-        if (in_family(cook, entity->beside.items[i].reference, neighbour))
+        if (strewi_in_family(cook, entity->beside.items[i].reference, neighbour))
             return true;
     return !entity->beside.count;
 }
@@ -38,11 +38,6 @@ static bool allows(const Cook *cook, const Constraints *constraints, int index) 
            suits(cook, entity, constraints->right, constraints->distinct);
 }
 
-KERNEL float score_of(const Variant *variant, uint64_t bits) {
-    uint64_t mixed = (bits ^ variant->hash) * 0x9e3779b97f4a7c15U;
-    return exponential_of((uint32_t)((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9U >> 32)) * variant->inverse_weight;
-}
-
 static inline int draw_variant(const Cook *cook, const Variant *variant, int owner, uint64_t bits,
                                const Constraints *constraints) {
     Reference reference = variant->reference;
@@ -56,7 +51,7 @@ int strewi_draw_from(const Cook *cook, const Pool *pool, int owner, uint64_t bit
     for (uint64_t refused = 0;;) {
         uint64_t best = UINT64_MAX;
         for (int i = 0; i < pool->count; i++) {
-            float score = score_of(&pool->items[i], bits);
+            float score = variant_score(&pool->items[i], bits);
             uint32_t pattern;
             memcpy(&pattern, &score, sizeof pattern);
             uint64_t entry = ((uint64_t)pattern << 32 | (uint32_t)i) - refused;
@@ -75,13 +70,13 @@ int strewi_draw_from(const Cook *cook, const Pool *pool, int owner, uint64_t bit
 KERNEL void pick_winners(const Pool *pool, const uint64_t *restrict bits, int count, int *restrict winners) {
     float best[ROWS_AT_ONCE];
     for (int row = 0; row < count; row++) {
-        best[row] = score_of(pool->items, bits[row]);
+        best[row] = variant_score(pool->items, bits[row]);
         winners[row] = 0;
     }
     for (int i = 1; i < pool->count; i++) {
         const Variant variant = pool->items[i];
         for (int row = 0; row < count; row++) {
-            float score = score_of(&variant, bits[row]);
+            float score = variant_score(&variant, bits[row]);
             winners[row] += (i - winners[row]) & -(score < best[row]);
             best[row] = score < best[row] ? score : best[row];
         }

@@ -1,4 +1,5 @@
 /* Poses, materials and data, of placements and of their parts. Each is drawn on a channel of its own. */
+#include "lib/cook/edits.h"
 #include "lib/cook/steps.h"
 
 #include "base/vectors.h"
@@ -61,7 +62,7 @@ static void bits_for_rows(const Varying *varying, const Rows *rows, int first, i
                           uint64_t *restrict bits) {
     uint64_t salted = varying->stage->channels[channel] + varying->salt;
     const uint64_t *keys = rows->keys + first;
-    bool grouped = varying->stage->rule->same[channel];
+    bool grouped = varying->stage->rule->same[channel] || varying->stage->edited;
     for (int i = 0; i < count; i++)
         bits[i] = grouped ? bits_for(varying, rows, first + i, channel) : draw_bits(salted, keys[i]);
 }
@@ -133,7 +134,7 @@ static void turn_rows(const Varying *varying, Rows *rows, int first, int count) 
     uint64_t bits[ROWS_AT_ONCE];
     bits_for_rows(varying, rows, first, count, CHANNEL_YAW, bits);
     for (int i = 0; i < count; i++)
-        yaws[i] = within(varying->variation->yaw, bits[i]);
+        yaws[i] = (float)within(varying->variation->yaw, bits[i]);
     find_turns(yaws, count, sines, cosines);
     for (int i = 0; i < count; i++) {
         Quaternion *rotation = &rows->poses[first + i].rotation, turn = {0, sines[i], 0, cosines[i]};
@@ -144,6 +145,19 @@ static void turn_rows(const Varying *varying, Rows *rows, int first, int count) 
         else
             *rotation = quaternion_multiply(*rotation, turn);
     }
+}
+
+static inline void fit_to_site(const Cook *cook, Rows *rows, int row) {
+    const Site *site = &rows->sites[row];
+    Pose *pose = &rows->poses[row];
+    if (rows->picks[row].turns)
+        pose->rotation = quaternion_multiply(pose->rotation, quaternion_from_turns(rows->picks[row].turns));
+    if (site->flags & SITE_IS_SLOT) {
+        pose->scale.x *= strewi_slot_scale(site, cook_entity(cook, rows->picks[row].entity));
+        pose->scale.y *= site->stretch;
+    }
+    if (site->flags & SITE_MIRRORED)
+        pose->scale.x = -pose->scale.x;
 }
 
 /* One short loop for each thing that varies runs much faster than one long loop for all. */
@@ -166,17 +180,43 @@ static void vary_rows(const Varying *varying, Rows *rows, int first, int end) {
     if (varying->yaws || varying->tilts)
         turn_rows(varying, rows, first, end - first);
     /* Scattered points have no slot, turn or mirror. */
-    for (int row = first; varying->stage->rule->on != SITE_AREA && row < end; row++) {
-        Pose *pose = &poses[row];
-        if (rows->picks[row].turns)
-            pose->rotation = quaternion_multiply(pose->rotation, quaternion_from_turns(rows->picks[row].turns));
-        if (sites[row].flags & SITE_IS_SLOT) {
-            pose->scale.x *= strewi_slot_scale(&sites[row], cook_entity(varying->cook, rows->picks[row].entity));
-            pose->scale.y *= sites[row].stretch;
-        }
-        if (sites[row].flags & SITE_MIRRORED)
-            pose->scale.x = -pose->scale.x;
-    }
+    for (int row = first; varying->stage->rule->on != SITE_AREA && row < end; row++)
+        fit_to_site(varying->cook, rows, row);
+}
+
+/* The draws of a row by itself: a part, or a placement that is edited or watched. They are those of its edit, if it has
+ * one, which is returned. */
+static const Edit *draw_alone(const Varying *varying, Rows *rows, int row, Draws *draws, Quaternion *rotation) {
+    const Variation *variation = varying->variation;
+    const Edit *edit = rows->picks[row].flags & PICK_EDITED ? strewi_edit_of(varying->cook, rows, row) : NULL;
+    *draws = (Draws){.scale = varying->scales ? draw_scale(varying, rows, row) : vector(1, 1, 1)};
+    if (varying->moves)
+        draws->offset = draw_offset(varying, rows, row);
+    if (varying->yaws)
+        draws->yaw = (float)within(variation->yaw, bits_for(varying, rows, row, CHANNEL_YAW));
+    if (varying->tilts)
+        draws->rotate = draw_vector(variation->rotate, bits_for(varying, rows, row, CHANNEL_ROTATE), false);
+    if (edit)
+        strewi_edit_draws(varying->cook, edit, rows, row, draws);
+    if (rows->keeps_draws)
+        rows->draws[row] = *draws;
+    *rotation = varying->yaws || edit ? quaternion_from_yaw(draws->yaw + (edit ? edit->turn : 0)) : NO_ROTATION;
+    if (varying->tilts || edit)
+        *rotation = quaternion_multiply(*rotation, strewi_quaternion_from_angles(draws->rotate));
+    return edit;
+}
+
+static void apply_edit(const Varying *varying, Rows *rows, int row) {
+    const Site *site = &rows->sites[row];
+    Draws draws;
+    Quaternion rotation;
+    const Edit *edit = draw_alone(varying, rows, row, &draws, &rotation);
+    if (!edit)
+        return;
+    rows->poses[row] =
+        (Pose){point_plus(point_plus(site->position, quaternion_rotate(site->rotation, draws.offset)), edit->nudge),
+               quaternion_multiply(site->rotation, rotation), draws.scale};
+    fit_to_site(varying->cook, rows, row);
 }
 
 void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows) {
@@ -188,6 +228,9 @@ void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows) {
         vary_rows(&varying, rows, first, least_of(first + ROWS_AT_ONCE, rows->count));
     for (int row = 0; (rows->data_count || varying.variation->material.count) && row < rows->count; row++)
         draw_material_and_data(&varying, given, rows, row);
+    for (int row = 0; (stage->edited || rows->keeps_draws) && row < rows->count; row++)
+        if (rows->picks[row].flags & PICK_EDITED || rows->keeps_draws)
+            apply_edit(&varying, rows, row);
     rows->posed = true;
 }
 
@@ -200,23 +243,29 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
         int row = rows->count;
         strewi_rows_append(rows, rows, owner);
         rows->keys[row] = hash_join(rows->keys[owner], part->slot);
-        if (part->chance < 1 && unit_of(bits_for(&varying, rows, row, CHANNEL_SELECT)) >= part->chance) {
+        const Edit *edit = stage->edited ? strewi_edit_of(cook, rows, row) : NULL;
+        if (part->chance < 1 && !(edit && edit->pin.json) &&
+            (unit_of(bits_for(&varying, rows, row, CHANNEL_SELECT)) >= part->chance ||
+             (stage->edited && strewi_edits_freeze(cook, stage, &rows->sites[row])))) {
             rows->count--;
             continue;
         }
         Pick *pick = &rows->picks[row];
         pick->whole = pick->flags & PICK_PART ? pick->whole : owner;
-        pick->flags = PICK_PART;
+        pick->flags = PICK_PART | (pick->flags & PICK_DELETED);
+        pick->open = -1;
         pick->base = (int16_t)part->place.entity;
         pick->entity = strewi_draw_entity(cook, part->place.entity, part->place.varies,
                                           bits_for(&varying, rows, row, CHANNEL_VARIANT), NULL);
+        if (edit)
+            strewi_edit_choose(worker, stage, rows, row);
         draw_material_and_data(&varying, given, rows, row);
-        Quaternion rotation =
-            varying.yaws ? quaternion_from_yaw(within(part->variation.yaw, bits_for(&varying, rows, row, CHANNEL_YAW)))
-                         : NO_ROTATION;
-        rows->poses[row] = strewi_pose_within(&rows->poses[owner], draw_offset(&varying, rows, row),
-                                              varying.tilts ? add_tilt(&varying, rows, row, rotation) : rotation,
-                                              draw_scale(&varying, rows, row));
+        Draws draws;
+        Quaternion rotation;
+        draw_alone(&varying, rows, row, &draws, &rotation);
+        rows->poses[row] = strewi_pose_within(&rows->poses[owner], draws.offset, rotation, draws.scale);
+        if (edit)
+            rows->poses[row].position = point_plus(rows->poses[row].position, edit->nudge);
         add_parts(worker, stage, rows, row, varying.salt, given);
     }
 }

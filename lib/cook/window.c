@@ -1,4 +1,5 @@
 /* Cooking one window: the one pipeline that every placement goes through. */
+#include "lib/cook/edits.h"
 #include "lib/cook/steps.h"
 #include "lib/sites/sites.h"
 
@@ -6,10 +7,11 @@ enum { WINDOW_SITES = 2048, HALOS_ACROSS = 6 };
 
 Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
     Worker *worker = ALLOCATE(arena, Worker, 1);
-    Rows empty = {arena, .data_count = cook->ruleset->data_names.count};
+    Rows empty = {arena, .data_count = cook->ruleset->data_names.count, .keeps_draws = cook->watch != NULL};
     Claims none = {arena, .buckets = {.arena = arena}};
     *worker = (Worker){
         arena, cook, .rows = empty, .spare = empty, .obstacles = none, .nearby = none, .spaced = {.arena = arena}};
+    worker->fates = ALLOCATE(arena, int, cook->ruleset->edits.edits.count);
     worker->kept = ALLOCATE(arena, Rows, cook->stages.count);
     worker->regions = ALLOCATE(arena, Region, cook->stages.count);
     worker->tallies = ALLOCATE(arena, Tally, cook->stages.count);
@@ -20,6 +22,8 @@ Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
 
 void strewi_rows_narrow(Worker *worker, const Stage *stage, Rows *rows, int step) {
     int dropped = 0;
+    if (stage->edited)
+        strewi_edits_narrow(worker, stage, rows, step);
     for (int row = 0; row < rows->count; row++)
         if (!rows->keep[row])
             dropped += region_holds(&worker->window, rows->sites[row].anchor);

@@ -16,14 +16,17 @@ typedef struct {
     Site site;
     Pick pick;
     Pose pose;
+    Draws draws;
+    uint64_t rank, variant_bits;
     float data[MOST_DATA_NAMES];
 } Sighting;
 
-/* Follows one key, or the sites at one address, through the real steps. */
-typedef struct {
+/* Follows one key, the sites at one address, or the placements of a region through the real steps. */
+typedef struct Watch {
     bool by_key;
     uint64_t key;
     Address address;
+    const RegionName *region; /* or NULL */
     ARRAY(Sighting) sightings;
 } Watch;
 
@@ -35,6 +38,7 @@ typedef struct Worker {
     Rows *kept;          /* for each stage that feeds another: its placements in this window and its halo */
     Region *regions;     /* for each stage: where this window needs it */
     Tally *tallies;      /* for each stage; only sites in the window count */
+    int *fates;          /* for each edit: 0, or one more than the last step that its row reached */
     Watch *watch;        /* or NULL */
     const char *failure; /* the first error, or NULL */
     Place failure_place;
@@ -58,10 +62,11 @@ Worker *strewi_worker_create(Arena *arena, const Cook *cook);
          ? (void)0                                                                                                     \
          : (void)((worker)->failure_place = (place), (worker)->failure = strewi_format((worker)->arena, __VA_ARGS__)))
 
+/* A site's address, or where a scattered point is. */
+const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *site);
+
 static inline const char *site_name(const Worker *worker, const Site *site) {
-    return site->address.kind == ADDRESS_POINT
-               ? strewi_format(worker->arena, "x %s, z %s", NUMBER_TEXT(site->anchor.x), NUMBER_TEXT(site->anchor.z))
-               : strewi_address_text(worker->arena, worker->cook->ruleset, site->address);
+    return strewi_site_name(worker->arena, worker->cook->ruleset, site);
 }
 
 /* Which stages are wanted from a window, and who gets their rows. Rows may lie outside the window. */
@@ -96,8 +101,13 @@ static inline Region windows_at(const Windows *windows, int64_t index) {
 /* Cooks one stage alone, window by window over `bounds`, on the cook's own worker. Returns false after an error. */
 bool strewi_stage_sweep(Cook *cook, const Stage *stage, Region bounds, Wanted wanted);
 
+/* Cooks every stage over `bounds` on the cook's own worker, with `cook->watch` on. Returns false after an error. */
+bool strewi_watch_sweep(Cook *cook, Region bounds);
+
 /* Removes the rows that `keep` does not mark, and counts them against the step. */
 void strewi_rows_narrow(Worker *worker, const Stage *stage, Rows *rows, int step);
+/* Whether a written address means a site's. What is not written matches anything. */
+bool strewi_address_names(Address written, Address address, int bays);
 /* Notes a row if the worker's watch, which must be set, is on it. */
 void strewi_watch_row(Worker *worker, const Stage *stage, const Rows *rows, int row, int step);
 /* Why a step took a site out, as in `it does not pass "zone" in "where"`. */

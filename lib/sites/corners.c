@@ -221,7 +221,7 @@ static void lay(Worker *worker, const Stage *stage, Region region, const Rows *s
             site.address.storey = (int16_t)i;
             site.storeys = (int16_t)stack.count;
             site.position.y += storey.bottom;
-            site.host = sites->keys[row];
+            site.host = row_draw_key(cook, stage, sites, row, CHANNEL_SELECT);
             site.flags |= SITE_IS_SLOT;
             /* One cap may serve storeys of several heights, but one that is a little taller is meant to be. */
             site.stretch = natural > 0 && fabs(natural * storey.stretch - storey.height) > 0.1 * storey.height

@@ -33,7 +33,7 @@ static void add_placements(Worker *worker, const Stage *stage, Region region, Ro
     for (int i = 0; i < hosts->count; i++) {
         const Rows *host = &worker->kept[hosts->items[i]];
         for (int row = 0; row < host->count; row++) {
-            if (host->picks[row].flags & (takes_parts ? PICK_REPLACED : PICK_REPLACED | PICK_PART) ||
+            if (host->picks[row].flags & (takes_parts ? PICK_GONE : PICK_GONE | PICK_PART) ||
                 !region_holds(&region, host->sites[row].anchor))
                 continue;
             Site *site = add_hosted(stage, rows, host, hosts->items[i], row, host->keys[row]);
@@ -96,7 +96,7 @@ static void add_faces(Worker *worker, const Stage *stage, Region region, Rows *r
         const Rows *host = &worker->kept[hosts->items[i]];
         for (int row = 0; row < host->count && !(host->picks[row].flags & PICK_PART); row++)
             for (int back = 0; back <= (host->sites[row].flags & SITE_HAS_BACK); back++)
-                if (!(host->picks[row].flags & PICK_REPLACED) && region_holds(&region, host->sites[row].anchor))
+                if (!(host->picks[row].flags & PICK_GONE) && region_holds(&region, host->sites[row].anchor))
                     add_face(worker, stage, rows, hosts->items[i], row, back);
     }
     strewi_step_filter(worker, stage, rows);
@@ -147,7 +147,7 @@ static void lay_column(Worker *worker, const Stage *stage, const Rows *sites, in
                 under = i;
         const Entity *entity = cook_entity(cook, storey.entity);
         const PatternItem *item = entity->pattern.count ? entity->pattern.items[0].items : NULL;
-        if (under < 0 || host->picks[under].flags & PICK_REPLACED || (!item && entity_is_storey(entity)))
+        if (under < 0 || host->picks[under].flags & PICK_GONE || (!item && entity_is_storey(entity)))
             continue;
         Site *site = rows_add(pieces, hash_join(sites->keys[row], (uint64_t)index),
                               item ? pick_of(item->entity, item->varies) : pick_of(storey.entity, storey.varies));
@@ -158,7 +158,7 @@ static void lay_column(Worker *worker, const Stage *stage, const Rows *sites, in
         site->height = (float)storey.height;
         site->stretch = storey.stretch;
         site->item = under;
-        site->host = sites->keys[row];
+        site->host = row_draw_key(cook, stage, sites, row, CHANNEL_SELECT);
         site->address.storey = host->sites[under].address.storey;
         site->flags = host->sites[under].flags & (uint8_t)~SITE_FOLLOWS;
         pieces->ranks[pieces->count - 1] = sites->ranks[row];
@@ -188,7 +188,7 @@ static void replace_covered(Rows *host, const Site *site) {
 void strewi_faces_replace(Worker *worker, const Stage *stage, const Rows *rows) {
     for (int row = 0; row < rows->count; row++) {
         const Site *site = &rows->sites[row];
-        if (site->host_stage < 0)
+        if (rows->picks[row].flags & PICK_DELETED)
             continue;
         worker->kept[site->host_stage].picks[site->item].flags |= PICK_REPLACED;
         if (stage->lays)

@@ -49,6 +49,9 @@ Site strewi_run_site(const Cook *cook, const Stage *stage, const Runs *runs, con
 bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool add) {
     Site site = strewi_run_site(cook, stage, runs, &run);
     int step = strewi_failed_clause(cook, stage->terrain, &stage->rule->where, &site, NULL);
+    if (step >= 0 && cook->watch && !cook->watch->by_key && !cook->watch->region &&
+        strewi_address_names(cook->watch->address, site.address, 0))
+        PUSH(cook->arena, cook->watch->sightings, (Sighting){stage->index, step, -1, .site = site, .pick = NO_PICK});
     if (step >= 0)
         cook->worker->tallies[stage->index].dropped[step]++;
     else if (add)
@@ -169,6 +172,7 @@ static void keep_selected(Cook *cook, Stage *stage) {
     Worker *worker = cook->worker;
     int count = 0;
     worker->window = ground_everywhere();
+    worker->watch = cook->watch;
     for (int first = 0; first < runs->runs.count; first += RUNS_IN_A_BATCH) {
         rows_clear(&worker->rows);
         for (int i = first; i < least_of(first + RUNS_IN_A_BATCH, runs->runs.count); i++)
@@ -177,6 +181,7 @@ static void keep_selected(Cook *cook, Stage *stage) {
         for (int row = 0; row < worker->rows.count; row++)
             runs->runs.items[count++] = runs->runs.items[worker->rows.sites[row].item];
     }
+    worker->watch = NULL;
     runs->runs.count = count;
     index_runs(cook, stage);
 }

@@ -146,7 +146,7 @@ class UnrealTest(LevelTest):
     def test_copies_and_other_levels_are_left_alone(self):
         self.cook()
         import_level(self.path)
-        import_level(self.path, name=AWKWARD)
+        import_level(self.path, name=AWKWARD * 5)
         twin = unreal.StaticMeshActor()
         twin._values = copy.copy(actors_of(unreal.StaticMeshActor)[0]._values)
         editor.actors.insert(0, twin)

@@ -111,8 +111,9 @@ class _Update:
         is_light = isinstance(data, bpy.types.Light)
         # An object cannot change its type.
         kind = "light" if is_light else type(data).__name__
-        for i, number in enumerate(group.keys.tolist()):
-            key = f"{number:016x}"
+        # Blender keeps objects in a list sorted by name, and searches it from the end.
+        for i in group.keys.argsort():
+            key = f"{int(group.keys[i]):016x}"
             placed = self._place(group, (kind, key), f"{group.entity[:40]} {key}", data)
             rotation = Euler(group.rotations[i])
             placed.location = group.locations[i]

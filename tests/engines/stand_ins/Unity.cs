@@ -1,5 +1,5 @@
-// A stand-in for Unity, written from its scripting reference (2022.3). It has only documented members, and throws where
-// the reference says that Unity does. Names that start with "Test" are for the tests.
+// A stand-in for Unity 2022.3. It has only the members that the package uses, and throws where Unity is known to refuse
+// or lose something. Names that start with "Test" are for the tests.
 using System;
 using System.Collections.Generic;
 using System.Linq;

@@ -61,9 +61,9 @@ def digest(value: Any) -> str:
 
 
 def plain_name(name: str) -> str:
-    """Fit for an asset path or a tag, and different for different names."""
+    """Fit for an asset path or a tag, and different for different names. A plain name stays as it is."""
     plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:60]
-    return plain if plain == name and name else f"{plain}_{digest(name)[:8]}"
+    return plain if plain == name and name else f"{plain[:51]}_{digest(name)[:8]}"
 
 
 class Instance(NamedTuple):

@@ -1,0 +1,219 @@
+"""A cooked level. Every buffer is a flat, read-only view of the library's memory, and keeps that memory alive."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ._calls import AnyPath, Diagnostic, Handle, call, decode, encode_all, take_text
+from ._native import StrewArea, StrewExportOptions, StrewLock, library
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    name: str
+    kind: str
+    mesh: str | None
+    """The path as seen from the ruleset's folder."""
+    is_actor: bool
+    is_light: bool
+    blocking: bool
+    size: tuple[float, float, float]
+    color: tuple[float, float, float, float]
+    """sRGB and alpha."""
+    fields: dict[str, Any] = field(repr=False)
+    """All that the ruleset says of it: `bind`, `properties` and the rest."""
+    positions: memoryview[float] = field(repr=False)
+    """With the next three, the triangles of a greybox or of a mesh that the cook made. Otherwise empty."""
+    normals: memoryview[float] = field(repr=False)
+    uvs: memoryview[float] = field(repr=False)
+    indices: memoryview[int] = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Placements of one rule, entity and material that lie near one another."""
+
+    rule: str
+    entity: Entity
+    material: Entity | None
+    """The entity whose material changes apply on top."""
+    mirrored: bool
+    count: int
+    keys: memoryview[int] = field(repr=False)
+    translations: memoryview[float] = field(repr=False)
+    rotations: memoryview[float] = field(repr=False)
+    """x, y, z, w for each placement."""
+    scales: memoryview[float] = field(repr=False)
+    data: dict[str, memoryview[float]] = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """A room, or a zone, whose `type` is None."""
+
+    entity: str
+    type: str | None
+    cells: memoryview[int] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Lock:
+    id: int
+    name: str
+    between: tuple[int, int]
+    key: int | None
+    """Its cell. A shortcut has none, and opens from between[1] only."""
+    optional: bool
+    consumed: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A cell is named by its index: x runs fastest, then z, then the tier."""
+
+    cell: float
+    height: float
+    first_x: int
+    first_z: int
+    width: int
+    depth: int
+    tiers: int
+    cells: memoryview[int] = field(repr=False)
+    """Bits: north 1, east 2, south 4, west 8, up 16, down 32, open 64, solid 128."""
+    links: memoryview[int] = field(repr=False)
+    """For streets, the cell beyond each of a cell's four sides. Otherwise empty."""
+    entry: int
+    exit: int
+    route: memoryview[int] = field(repr=False)
+    rooms: tuple[Area, ...] = field(repr=False)
+    zones: tuple[Area, ...] = field(repr=False)
+    locks: tuple[Lock, ...] = field(repr=False)
+
+
+class Level:
+    """The result of Ruleset.cook."""
+
+    def __init__(self, handle: Handle, warnings: tuple[Diagnostic, ...]) -> None:
+        self._handle = handle
+        self.warnings = warnings
+        self.hash: str = f"{library.strew_level_hash(handle):016x}"
+        self.seed: int = library.strew_level_seed(handle)
+        self.placement_count: int = library.strew_placement_count(handle)
+        origin = (ctypes.c_double * 3)()
+        library.strew_level_origin(handle, origin)
+        self.origin: tuple[float, float, float] = (origin[0], origin[1], origin[2])
+
+    def __repr__(self) -> str:
+        return f"<Level of {self.placement_count} placements, hash {self.hash}>"
+
+    @cached_property
+    def entities(self) -> tuple[Entity, ...]:
+        return tuple(self._entity(index) for index in range(library.strew_entity_count(self._handle)))
+
+    @cached_property
+    def batches(self) -> tuple[Batch, ...]:
+        handle = self._handle
+        names = [decode(library.strew_data_name(handle, index)) for index in range(library.strew_data_count(handle))]
+        return tuple(self._batch(index, names) for index in range(library.strew_batch_count(handle)))
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        handle = self._handle
+        layout = library.strew_layout(handle)
+        cell_count = layout.width * layout.depth * layout.tiers
+        if not cell_count:
+            return None
+        return Layout(
+            cell=layout.cell,
+            height=layout.height,
+            first_x=layout.first_x,
+            first_z=layout.first_z,
+            width=layout.width,
+            depth=layout.depth,
+            tiers=layout.tiers,
+            cells=handle.view(layout.cells, "B", cell_count),
+            links=handle.view(layout.links, "i", 4 * cell_count),
+            entry=layout.entry,
+            exit=layout.exit,
+            route=handle.view(layout.route, "i", layout.route_count),
+            rooms=tuple(self._area(library.strew_room(handle, index)) for index in range(layout.room_count)),
+            zones=tuple(self._area(library.strew_zone(handle, index)) for index in range(layout.zone_count)),
+            locks=tuple(_lock(library.strew_lock(handle, index)) for index in range(layout.lock_count)),
+        )
+
+    def stats(self) -> str:
+        """For people: totals, and what became of each rule's sites."""
+        return take_text(library.strew_level_stats(self._handle))
+
+    def export(
+        self,
+        *paths: AnyPath,
+        instanced: bool = False,
+        compress: bool = False,
+        merge: bool = False,
+        simplify: float = 0,
+        godot_version: int = 4,
+        overlay: bool = False,
+    ) -> tuple[Diagnostic, ...]:
+        """Writes files, whose extensions pick the formats, and returns the warnings."""
+        if not 0 <= simplify <= 1:
+            raise ValueError(f"simplify is a share from 0 to 1, not {simplify}")
+        if godot_version not in (3, 4):
+            raise ValueError(f"godot_version is 3 or 4, not {godot_version}")
+        options = StrewExportOptions(
+            instanced=instanced,
+            compress=compress,
+            merge=merge,
+            simplify=simplify,
+            godot_version=godot_version,
+            overlay=overlay,
+        )
+        return call(library.strew_export, self._handle, encode_all(paths), len(paths), options)[1]
+
+    def _entity(self, index: int) -> Entity:
+        handle = self._handle
+        entity = library.strew_entity(handle, index)
+        return Entity(
+            name=decode(entity.name),
+            kind=decode(entity.kind),
+            mesh=decode(entity.mesh) if entity.mesh else None,
+            is_actor=entity.is_actor,
+            is_light=entity.is_light,
+            blocking=entity.blocking,
+            size=tuple(entity.size),
+            color=tuple(entity.color),
+            fields=json.loads(take_text(library.strew_entity_json(handle, index))),
+            positions=handle.view(entity.positions, "f", 3 * entity.vertex_count),
+            normals=handle.view(entity.normals, "f", 3 * entity.vertex_count),
+            uvs=handle.view(entity.uvs, "f", 2 * entity.vertex_count),
+            indices=handle.view(entity.indices, "I", entity.index_count),
+        )
+
+    def _batch(self, index: int, data_names: list[str]) -> Batch:
+        view = self._handle.view
+        batch = library.strew_batch(self._handle, index)
+        return Batch(
+            rule=decode(batch.rule),
+            entity=self.entities[batch.entity],
+            material=self.entities[batch.material] if batch.material >= 0 else None,
+            mirrored=batch.mirrored,
+            count=batch.count,
+            keys=view(batch.keys, "Q", batch.count),
+            translations=view(batch.translations, "f", 3 * batch.count),
+            rotations=view(batch.rotations, "f", 4 * batch.count),
+            scales=view(batch.scales, "f", 3 * batch.count),
+            data={name: view(batch.data[i], "f", batch.count) for i, name in enumerate(data_names) if batch.data[i]},
+        )
+
+    def _area(self, area: StrewArea) -> Area:
+        cells = self._handle.view(area.cells, "i", area.cell_count)
+        return Area(decode(area.entity), decode(area.type) if area.type else None, cells)
+
+
+def _lock(lock: StrewLock) -> Lock:
+    key = lock.key if lock.key >= 0 else None
+    return Lock(lock.id, decode(lock.name), tuple(lock.between), key, lock.optional, lock.consumed)

@@ -1,0 +1,81 @@
+"""Loading a ruleset and cooking it."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Mapping
+from itertools import count, takewhile
+
+from ._calls import AnyPath, Diagnostic, Handle, StrewError, call, decode, encode, encode_all, integer
+from ._level import Level
+from ._native import Progress, StrewCookOptions, StrewLoadOptions, library
+
+
+class Ruleset:
+    """The result of `load` or `loads`. It never changes, so any number of threads may cook it at once."""
+
+    def __init__(self, address: int, warnings: tuple[Diagnostic, ...]) -> None:
+        self._handle = Handle(address, library.strew_ruleset_free)
+        self.warnings = warnings
+        self.seed: int = library.strew_ruleset_seed(address)
+        inputs = (library.strew_ruleset_input(address, index) for index in count())
+        self.inputs: tuple[str, ...] = tuple(map(decode, takewhile(bool, inputs)))
+
+    def cook(
+        self,
+        seed: int | None = None,
+        *,
+        tile: tuple[int, int] | None = None,
+        threads: int = 0,
+        progress: Callable[[float], object] | None = None,
+    ) -> Level:
+        """Cooks a level, or one tile of it. `progress` gets the share that is done, and cancels by raising."""
+        options = StrewCookOptions(threads=integer("threads", threads, 32))
+        if seed is not None:
+            options.has_seed, options.seed = True, integer("seed", seed, 64)
+        if tile is not None:
+            options.has_tile = True
+            options.tile_x, options.tile_z = (integer("tile", number, 32) for number in tile)
+
+        # An exception cannot cross C, so it waits here until the cook has stopped.
+        raised: list[BaseException] = []
+
+        def report(_context: object, share: float) -> bool:
+            try:
+                if progress is not None and not raised:
+                    progress(share)
+            except BaseException as error:
+                raised.append(error)
+            return not raised
+
+        if progress is not None:
+            options.progress = Progress(report)
+        try:
+            address, warnings = call(library.strew_cook, self._handle, options)
+            level = Level(Handle(address, library.strew_level_free, needs=self._handle), warnings)
+        except StrewError:
+            if not raised:
+                raise
+        if raised:
+            raise raised[0]
+        return level
+
+
+def _load_options(sets: Mapping[str, object] | None) -> StrewLoadOptions:
+    texts = encode_all(
+        f"{path}={json.dumps(value, ensure_ascii=False, allow_nan=False, default=os.fspath)}"
+        for path, value in (sets or {}).items()
+    )
+    return StrewLoadOptions(sets=texts, set_count=len(texts))
+
+
+def load(path: AnyPath, sets: Mapping[str, object] | None = None) -> Ruleset:
+    """Reads a ruleset and all that it names. `sets` overrides fields, as in {"layout.loops": 0.2}."""
+    return Ruleset(*call(library.strew_load_file, encode(path), _load_options(sets)))
+
+
+def loads(text: str, sets: Mapping[str, object] | None = None, *, path: AnyPath = "ruleset") -> Ruleset:
+    """The same from text. `path` names it in messages, and relative paths start beside it."""
+    encoded = text.encode()
+    return Ruleset(*call(library.strew_load_memory, encoded, len(encoded), encode(path), _load_options(sets)))

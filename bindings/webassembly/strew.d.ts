@@ -1,0 +1,139 @@
+/** Strew turns a ruleset and a glTF kit into a level. Space is glTF's: right-handed, +Y up, metres. */
+
+/** Compiles and starts the module. */
+export function createStrew(): Promise<Strew>;
+
+export interface Strew {
+  readonly version: string;
+  /** Reads the ruleset at `path` in `files`, which must also hold all that it names. Throws a StrewError. */
+  load(path: string, files: Files, sets?: Record<string, unknown>): Ruleset;
+}
+
+/** Contents by relative path, with `/` between folders. */
+export type Files = Record<string, string | ArrayBuffer | ArrayBufferView>;
+
+export interface Ruleset {
+  readonly warnings: Diagnostic[];
+  /** Throws a StrewError. The level is plain data, and needs no freeing. */
+  cook(options?: CookOptions): Level;
+  /** Gives back the ruleset's memory. */
+  free(): void;
+}
+
+export interface CookOptions {
+  seed?: number;
+  /** Cook only this square of the world, as x and z. */
+  tile?: [number, number];
+  /** Files to make in the level's `files`. An extension picks the format. The options below are for them. */
+  outputs?: string[];
+  instanced?: boolean;
+  compress?: boolean;
+  merge?: boolean;
+  simplify?: number;
+  godotVersion?: 3 | 4;
+  overlay?: boolean;
+}
+
+export interface Diagnostic {
+  isError: boolean;
+  file: string;
+  /** From 1; 0 if it has no place. */
+  line: number;
+  column: number;
+  message: string;
+  /** Ready to print: place, message, source line and caret. */
+  text: string;
+}
+
+/** The input is wrong or cannot be met. */
+export class StrewError extends Error {
+  readonly diagnostics: Diagnostic[];
+}
+
+export interface Level {
+  hash: string;
+  seed: number;
+  placementCount: number;
+  /** What translations are relative to: zero, except in a tile. */
+  origin: [number, number, number];
+  entities: Entity[];
+  batches: Batch[];
+  layout: Layout | null;
+  /** The outputs, and any files that they refer to. */
+  files: Record<string, Uint8Array<ArrayBuffer>>;
+  warnings: Diagnostic[];
+}
+
+export interface Entity {
+  name: string;
+  kind: string;
+  /** The path as seen from the ruleset's folder. */
+  mesh: string | null;
+  isActor: boolean;
+  isLight: boolean;
+  blocking: boolean;
+  size: [number, number, number];
+  /** sRGB and alpha. */
+  color: [number, number, number, number];
+  /** All that the ruleset says of it: `bind`, `properties` and the rest. */
+  fields: Record<string, unknown>;
+  /** The triangles of a greybox or of a mesh that the cook made. Otherwise all four are empty. */
+  positions: Float32Array;
+  normals: Float32Array;
+  uvs: Float32Array;
+  indices: Uint32Array;
+}
+
+/** Placements of one rule, entity and material that lie near one another. */
+export interface Batch {
+  rule: string;
+  entity: Entity;
+  /** The entity whose material changes apply on top. */
+  material: Entity | null;
+  mirrored: boolean;
+  count: number;
+  keys: BigUint64Array;
+  translations: Float32Array;
+  /** x, y, z, w for each placement. */
+  rotations: Float32Array;
+  scales: Float32Array;
+  data: Record<string, Float32Array>;
+}
+
+/** A cell is named by its index: x runs fastest, then z, then the tier. */
+export interface Layout {
+  cell: number;
+  height: number;
+  firstX: number;
+  firstZ: number;
+  width: number;
+  depth: number;
+  tiers: number;
+  /** Bits: north 1, east 2, south 4, west 8, up 16, down 32, open 64, solid 128. */
+  cells: Uint8Array;
+  /** For streets, the cell beyond each of a cell's four sides. Otherwise empty. */
+  links: Int32Array;
+  entry: number;
+  exit: number;
+  route: Int32Array;
+  rooms: Area[];
+  zones: Area[];
+  locks: Lock[];
+}
+
+/** A room, or a zone, whose `type` is null. */
+export interface Area {
+  entity: string;
+  type: string | null;
+  cells: Int32Array;
+}
+
+export interface Lock {
+  id: number;
+  name: string;
+  between: [number, number];
+  /** Its cell. A shortcut has none, and opens from between[1] only. */
+  key: number | null;
+  optional: boolean;
+  consumed: boolean;
+}

@@ -1,48 +1,46 @@
-# Package managers disagree on which of these libraries have a CMake package and on what its target is called, so
-# each is looked for as a package first and as plain files second.
+# Defines strew_dependencies: all that the library's sources include and link.
+include(cmake/find.cmake)
 
-# Defines the target strew_<name>. Without LIBRARY, only the header is needed.
-function(strew_find name)
-    cmake_parse_arguments(PARSE_ARGV 1 wanted "" "HEADER;LIBRARY;PACKAGE;DEBIAN" "TARGETS")
-    add_library(strew_${name} INTERFACE IMPORTED)
-    if(wanted_PACKAGE)
-        find_package(${wanted_PACKAGE} CONFIG QUIET)
-    endif()
-    foreach(target IN LISTS wanted_TARGETS)
-        if(TARGET ${target})
-            target_link_libraries(strew_${name} INTERFACE ${target})
-            return()
-        endif()
-    endforeach()
-
-    set(advice "run scripts/setup, or install it (on Debian, ${wanted_DEBIAN}) and name its folder in CMAKE_PREFIX_PATH")
-    find_path(STREW_${name}_INCLUDE ${wanted_HEADER})
-    if(NOT STREW_${name}_INCLUDE)
-        message(FATAL_ERROR "The header ${wanted_HEADER} is missing; ${advice}")
-    endif()
-    target_include_directories(strew_${name} INTERFACE ${STREW_${name}_INCLUDE})
-    if(wanted_LIBRARY)
-        find_library(STREW_${name}_LIBRARY ${wanted_LIBRARY})
-        if(NOT STREW_${name}_LIBRARY)
-            message(FATAL_ERROR "The library ${wanted_LIBRARY} is missing; ${advice}")
-        endif()
-        target_link_libraries(strew_${name} INTERFACE ${STREW_${name}_LIBRARY})
+function(strew_stop_if_missing)
+    if(strew_missing)
+        message(FATAL_ERROR "These libraries are missing:\n${strew_missing}"
+            "Run Strew's scripts/setup, or install them and name their folder in CMAKE_PREFIX_PATH.")
     endif()
 endfunction()
 
-strew_find(cglm HEADER cglm/struct/vec3.h DEBIAN libcglm-dev)
-strew_find(cjson HEADER cjson/cJSON.h LIBRARY cjson DEBIAN libcjson-dev PACKAGE cJSON TARGETS cjson)
-strew_find(expat HEADER expat.h LIBRARY expat DEBIAN libexpat1-dev PACKAGE expat TARGETS expat::expat)
-strew_find(meshoptimizer HEADER meshoptimizer.h LIBRARY meshoptimizer DEBIAN libmeshoptimizer-dev
-    PACKAGE meshoptimizer TARGETS meshoptimizer::meshoptimizer)
-strew_find(spng HEADER spng.h LIBRARY spng DEBIAN libspng-dev PACKAGE SPNG TARGETS spng::spng spng::spng_static)
-strew_find(tree_sitter HEADER tree_sitter/api.h LIBRARY tree-sitter DEBIAN libtree-sitter-dev
-    PACKAGE unofficial-tree-sitter TARGETS unofficial::tree-sitter::tree-sitter)
-strew_find(xxhash HEADER xxhash.h DEBIAN libxxhash-dev)
+# As strew_look_for, for a library that the build cannot do without.
+function(strew_find)
+    strew_look_for(${ARGV})
+    strew_stop_if_missing()
+endfunction()
 
-find_package(Threads REQUIRED)
+set(strew_missing "")
+if(STREW_DEPENDENCY_SOURCES)
+    include(cmake/dependency_sources.cmake)
+endif()
+strew_look_for(cglm HEADER cglm/struct/vec3.h DEBIAN libcglm-dev)
+strew_look_for(xxhash HEADER xxhash.h DEBIAN libxxhash-dev)
+strew_look_for_libraries()
+strew_stop_if_missing()
+
+# Plain flags, so that the installed CMake package and the pkg-config file can both repeat them.
+set(system_libraries "")
+if(UNIX AND NOT EMSCRIPTEN)
+    set(THREADS_PREFER_PTHREAD_FLAG ON)
+    find_package(Threads REQUIRED)
+    list(APPEND system_libraries ${CMAKE_THREAD_LIBS_INIT} -lm)
+endif()
+# meshoptimizer is C++, and only as a shared library does it bring that runtime along.
+if(TARGET meshoptimizer::meshoptimizer)
+    get_target_property(meshoptimizer_type meshoptimizer::meshoptimizer TYPE)
+endif()
+if((STREW_DEPENDENCY_SOURCES OR meshoptimizer_type STREQUAL "STATIC_LIBRARY") AND NOT MSVC AND NOT EMSCRIPTEN)
+    enable_language(CXX)
+    set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+    list(FILTER runtime INCLUDE REGEX "^(std)?c\\+\\+")
+    list(TRANSFORM runtime PREPEND -l)
+    list(PREPEND system_libraries ${runtime})
+endif()
 
 add_library(strew_dependencies INTERFACE IMPORTED)
-target_link_libraries(strew_dependencies INTERFACE
-    strew_cglm strew_cjson strew_expat strew_meshoptimizer strew_spng strew_tree_sitter strew_xxhash
-    Threads::Threads $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(strew_dependencies INTERFACE strew_cglm strew_xxhash strew_libraries ${system_libraries})

@@ -24,9 +24,10 @@ install_packages() {
     done
     [ -n "$missing" ] || return 0
     echo "Installing$missing"
-    as_root apt-get update -qq
+    as_root apt-get -o Acquire::Retries=3 update -qq
     # shellcheck disable=SC2086 # One word for each package.
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300 \
+        install -y -qq --no-install-recommends $missing
 }
 
 # Installs a Debian package unless its command is on PATH, from whatever source.
@@ -70,4 +71,25 @@ set_up() {
 
 build_command() {
     cmake --build "$build" --parallel "$jobs" --target strew_command
+}
+
+# Sets the environment in which wine runs quietly, and keeps its files in the build folder.
+set_up_wine() {
+    WINEPREFIX=$(cd "$build" && pwd)/tools/wine
+    export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
+}
+
+# Puts ruff and mypy in the folder $python_linters. Debian 12 has no ruff.
+install_python_linters() {
+    mkdir -p "$build/tools"
+    python_linters=$(cd "$build/tools" && pwd)/python/bin
+    [ ! -x "$python_linters/ruff" ] || return 0
+    set -- 'ruff==0.16.9' 'mypy==2.3.0' numpy
+    if has micromamba; then
+        micromamba create -q -y -p "${python_linters%/bin}" --override-channels -c conda-forge "$@"
+    else
+        install_packages python3-venv
+        python3 -m venv "${python_linters%/bin}"
+        "$python_linters/pip" install -q "$@"
+    fi
 }

@@ -45,7 +45,7 @@ static void keep_by_distance(Worker *worker, const Stage *stage, Rows *rows, con
                                                                        spot_of(site->position), margin);
         rows->keep[row] = (distance < margin) == (step == STEP_NEAR);
     }
-    strewi_rows_narrow(worker, stage, rows, step);
+    strewi_rows_narrow(worker, stage, rows, (int)step);
 }
 
 static void keep_by_mask(Worker *worker, const Stage *stage, Rows *rows, const Shape *mask) {

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #define PI 3.14159265358979323846
-#define EACH(cooked, one)                                                                                              \
-    for (const Placed *one = (cooked).placed; one < (cooked).placed + (cooked).count;                                  \
-         one++) /* NOLINT(bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define EACH(cooked, one) for (const Placed *one = (cooked).placed; one < (cooked).placed + (cooked).count; one++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define THINGS                                                                                                         \
     "'strew': 1, 'entities': {'dot': {'size': [0.1, 0.1, 0.1]}, 'mixed': {'variants': {'big': 1, 'small': 3}}, "       \

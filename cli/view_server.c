@@ -5,6 +5,8 @@
  *   POST /cook     seed, param..., meshes: three doubles (the preview's size or 0, the revision, the milliseconds),
  *                  then the preview and the diagnostics
  *   POST /changes  since: the files' revision, as soon as it is another
+ *   POST /why      seed, param..., target: the JSON of strew_why
+ *   POST /edit     seed, param..., action, target, x, y, z, turn, text (an entity or an undo): the undo
  *
  * Any web page can make a browser call a loopback port. One that calls by another host name (DNS rebinding) or from
  * another origin is refused, and a POST needs a header that no other origin may add. */
@@ -26,7 +28,7 @@ int serve_viewer(const Arguments *arguments, const StrewCookOptions *options, in
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_PORT = 7879, LONGEST_FORM = 16384, LONGEST_WAIT_MILLISECONDS = 3000, MILLISECOND = 1000000 };
+enum { USUAL_PORT = 7879, LONGEST_FORM = 1 << 26, LONGEST_WAIT_MILLISECONDS = 3000, MILLISECOND = 1000000 };
 enum { OK = 200, BAD_REQUEST = 400, FORBIDDEN = 403, NOT_FOUND = 404, CONFLICT = 409, TOO_LARGE = 413 };
 
 /* The context's lock guards `watch` and `revision`. */
@@ -43,8 +45,8 @@ typedef struct {
     StrewDiagnostics *diagnostics;
     StrewCookOptions options;
     size_t form_size;
-    char form[LONGEST_FORM], value[LONGEST_FORM];
-    char params[2 * LONGEST_FORM]; /* for watch_load */
+    char *form, *value; /* the body, and room for any one field of it */
+    char *params;       /* for watch_load */
 } Request;
 
 /* The body ends when the connection does. */
@@ -69,7 +71,7 @@ static int answer_text(struct mg_connection *connection, int status, const char 
 
 /* NULL if there is none. It lasts until the next call. */
 static const char *field(Request *request, const char *name, size_t occurrence) {
-    int size = mg_get_var2(request->form, request->form_size, name, request->value, sizeof request->value, occurrence);
+    int size = mg_get_var2(request->form, request->form_size, name, request->value, request->form_size + 1, occurrence);
     return size < 0 ? NULL : request->value;
 }
 
@@ -94,7 +96,7 @@ static const char *read_settings(Request *request) {
         const char *value = strchr(text, '=');
         if (!value || strchr(text, '\n') || !is_plain_value(value + 1))
             return "the page can set a param only to numbers, true, false or a colour";
-        used += (size_t)snprintf(request->params + used, sizeof request->params - used, "params.%s\n", text);
+        used += (size_t)snprintf(request->params + used, 2 * request->form_size + 1 - used, "params.%s\n", text);
     }
     return NULL;
 }
@@ -152,20 +154,80 @@ static int answer_cook(Request *request) {
     return OK;
 }
 
+/* Sends and frees a call's text, or else says why there is none. Gives up the lock. */
+static int answer_call(Request *request, char *text) {
+    const Watch *watch = &request->server->watch;
+    const StrewDiagnostics *diagnostics = watch->ruleset ? request->diagnostics : watch->diagnostics;
+    int status = answer_text(request->connection, text ? OK : CONFLICT, text ? text : "");
+    for (int i = 0; !text && i < strew_diagnostic_count(diagnostics); i++)
+        if (strew_diagnostic(diagnostics, i).is_error)
+            mg_printf(request->connection, "%s\n", strew_diagnostic(diagnostics, i).message);
+    mg_unlock_context(request->context);
+    strew_text_free(text);
+    return status;
+}
+
+static int answer_why(Request *request) {
+    const char *target = field(request, "target", 0);
+    if (!target)
+        return answer_text(request->connection, BAD_REQUEST, "there is no target");
+    lock_and_look(request);
+    const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
+    return answer_call(request, strew_why(ruleset, &request->options, target, true, request->diagnostics));
+}
+
+static double number_field(Request *request, const char *name) {
+    const char *text = field(request, name, 0);
+    double number = 0;
+    return text && parse_number(text, &number) ? number : 0;
+}
+
+static int answer_edit(Request *request) {
+    static const char *const actions[] = {
+        [STREW_DELETE] = "delete", [STREW_SWAP] = "swap",     [STREW_NUDGE] = "nudge", [STREW_PIN] = "pin",
+        [STREW_REROLL] = "reroll", [STREW_FREEZE] = "freeze", [STREW_CLEAR] = "clear", [STREW_UNDO] = "undo"};
+    const size_t count = sizeof actions / sizeof *actions;
+    const char *name = field(request, "action", 0);
+    size_t action = 0;
+    while (action < count && !(name && strcmp(name, actions[action]) == 0))
+        action++;
+    char target[256];
+    if (action == count || mg_get_var(request->form, request->form_size, "target", target, sizeof target) < 0)
+        return answer_text(request->connection, BAD_REQUEST, "an edit needs an action and a target");
+    StrewEdit edit = {(StrewAction)action, target, .turn = number_field(request, "turn")};
+    for (int axis = 0; axis < 3; axis++)
+        edit.nudge[axis] = number_field(request, (char[]){"xyz"[axis], '\0'});
+    edit.entity = edit.undo = field(request, "text", 0);
+    lock_and_look(request);
+    const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
+    return answer_call(request, strew_edit(ruleset, &request->options, &edit, request->diagnostics));
+}
+
 static const struct {
     const char *path;
     int (*answer)(Request *request);
-} routes[] = {{"/cook", answer_cook}, {"/changes", answer_changes}};
+} routes[] = {{"/cook", answer_cook}, {"/changes", answer_changes}, {"/why", answer_why}, {"/edit", answer_edit}};
 
-static int answer_form(Request *request, int (*answer)(Request *request)) {
-    for (int size = 1; size > 0; request->form_size += size > 0 ? (size_t)size : 0) {
-        if (request->form_size == sizeof request->form)
-            return answer_text(request->connection, TOO_LARGE, "the request is too long");
-        size =
-            mg_read(request->connection, request->form + request->form_size, sizeof request->form - request->form_size);
-    }
-    const char *problem = read_settings(request);
-    return problem ? answer_text(request->connection, BAD_REQUEST, problem) : answer(request);
+static int answer_form(struct mg_connection *connection, int (*answer)(Request *request)) {
+    const struct mg_request_info *info = mg_get_request_info(connection);
+    size_t size = info->content_length > 0 ? (size_t)info->content_length : 0;
+    char *form = info->content_length <= LONGEST_FORM ? calloc(4, size + 1) : NULL;
+    if (!form)
+        return answer_text(connection, TOO_LARGE, "the request is too long");
+    Request request = {info->user_data,
+                       mg_get_context(connection),
+                       connection,
+                       strew_diagnostics_create(),
+                       .form_size = size,
+                       .form = form,
+                       .value = form + size + 1,
+                       .params = form + 2 * (size + 1)};
+    const char *problem =
+        mg_read(connection, form, size) == (int)size ? read_settings(&request) : "the request was cut short";
+    int status = problem ? answer_text(connection, BAD_REQUEST, problem) : answer(&request);
+    strew_diagnostics_free(request.diagnostics);
+    free(form);
+    return status;
 }
 
 static int port_of(const struct mg_context *context) {
@@ -200,15 +262,9 @@ static int answer_request(struct mg_connection *connection) {
         send_text(connection, require_viewer_page());
         return OK;
     }
-    for (size_t i = 0; is_post && i < sizeof routes / sizeof *routes; i++) {
-        if (strcmp(path, routes[i].path) != 0)
-            continue;
-        Request request = {info->user_data, mg_get_context(connection), connection,
-                           .diagnostics = strew_diagnostics_create()};
-        int status = answer_form(&request, routes[i].answer);
-        strew_diagnostics_free(request.diagnostics);
-        return status;
-    }
+    for (size_t i = 0; is_post && i < sizeof routes / sizeof *routes; i++)
+        if (strcmp(path, routes[i].path) == 0)
+            return answer_form(connection, routes[i].answer);
     return answer_text(connection, NOT_FOUND, "there is nothing here");
 }
 

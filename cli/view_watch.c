@@ -35,10 +35,13 @@ static int compare_files(const void *a, const void *b) {
     return strcmp(((const WatchedFile *)a)->path, ((const WatchedFile *)b)->path);
 }
 
+/* The ruleset, its edit file even if there is none yet, and all that was read; then NULL. */
 static const char *input_of(const Watch *watch, int index) {
     if (index == 0)
         return arguments_operand(watch->arguments, 0);
-    return watch->ruleset ? strew_ruleset_input(watch->ruleset, index - 1) : NULL;
+    if (!watch->ruleset)
+        return NULL;
+    return index == 1 ? strew_ruleset_edits_path(watch->ruleset) : strew_ruleset_input(watch->ruleset, index - 2);
 }
 
 /* Files are only ever added: a ruleset with errors does not say what it was read from. */

@@ -23,7 +23,7 @@ export async function ask(route: string, fields: Record<string, string>): Promis
   const body = untracked(settings);
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
   const response = await fetch(route, { method: 'POST', body, headers: { 'X-Strew': '1' } });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Error((await response.text()).trim());
   return response;
 }
 

@@ -46,10 +46,10 @@ export function scratchFolder(context) {
     renameSync(path('saving'), path(name));
     return path(name);
   }
-  /** Writes a .glb of one box, centred on the origin. */
+  /** Writes a .glb of one box, which stands at 2, 0, 2. */
   function saveMesh(name, size, color) {
     const box = { kind: 'decor', size, color };
-    const rules = { box: { on: 'floor', place: 'box', at: ['0,0'], offset: [-2, 0, -2] } };
+    const rules = { box: { on: 'floor', place: 'box', at: ['0,0'] } };
     const ruleset = { strew: 1, layout: { type: 'drawn', map: ['SE'] }, entities: { box }, rules };
     strew('cook', save('box.jsonc', ruleset), '-o', path(name));
   }

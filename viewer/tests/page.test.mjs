@@ -67,7 +67,7 @@ test('a save redraws, marks what changed and keeps the camera', async (context) 
 
 test('saving an include or a mesh redraws', async (context) => {
   const { rules, ...ruleset } = { ...yard(), include: ['rules.jsonc'] };
-  ruleset.entities.crate = { kind: 'decor', mesh: 'crate.glb' };
+  ruleset.entities.crate = { kind: 'decor', mesh: 'crate.glb', import: { pivot: [2, 0, 2] } };
   const { page, shows, save, saveMesh } = await view(context, ruleset, (folder) => {
     folder.save('rules.jsonc', { rules });
     folder.saveMesh('crate.glb', [2, 2, 2], '#ff0000');
@@ -92,6 +92,88 @@ test('an error shows over the last good level until it is put right', async (con
   resave();
   await shows();
   assert.equal(await page.getByRole('alert').count(), 0);
+});
+
+async function selectCrate(page) {
+  await page.mouse.click(...(await middleOf(page)));
+  await page.getByRole('button', { name: 'Copy address' }).waitFor();
+  return page.getByLabel('Selection');
+}
+
+test('a click says why a thing is there, and what was kept out', async (context) => {
+  const ruleset = yard();
+  ruleset.rules.drums = { on: 'floor', place: 'drum', where: { topology: 'L' } };
+  const { page, file } = await view(context, ruleset);
+  const line =
+    1 +
+    readFileSync(file, 'utf8')
+      .split('\n')
+      .findIndex((text) => text.includes('"crates"'));
+  const panel = await selectCrate(page);
+  assert.match(await panel.innerText(), new RegExp(`^crate[^]*Rule\\s+crates[^]*level.jsonc:${line}\\s[^]*by "at"`));
+  await press(page, 'Copy address');
+  await see(page, 'Copied');
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), '2,2');
+  await press(page, 'Others at this address');
+  await see(page, 'does not pass "topology"');
+});
+
+test('a deleted thing stays gone after a re-cook, until that is undone', async (context) => {
+  const ruleset = yard();
+  const { page, shows, resave } = await view(context, ruleset);
+  const before = await drawn(page);
+  await selectCrate(page);
+  await page.keyboard.press('Delete');
+  await drawn(page, before);
+  await see(page, '1 removed');
+  ruleset.seed = 2;
+  resave();
+  await shows();
+  assert.equal(await hueAt(page), 'grey');
+
+  const without = await drawn(page);
+  await page.keyboard.press('Control+z');
+  await drawn(page, without);
+  await press(page, 'Highlight changes');
+  await shows();
+  assert.equal(await hueAt(page), 'red');
+  await press(page, 'Redo');
+  await page.locator(`#picture[data-hash="${without}"]`).waitFor();
+});
+
+test('swap, nudge, re-roll and pin reach the level, and lose nothing typed by hand', async (context) => {
+  const ruleset = yard();
+  ruleset.rules.crates.yaw = [0, 360];
+  const { page, shows, file, path, save } = await view(context, ruleset);
+  const edits = () => readFileSync(path('level.edits.jsonc'), 'utf8');
+  const crate = (...options) => {
+    strew('cook', file, '-o', path('level.json'), ...options);
+    return JSON.parse(readFileSync(path('level.json'), 'utf8')).batches.find(({ rule }) => rule === 'crates');
+  };
+  const change = async (action) => {
+    const before = await drawn(page);
+    await action();
+    await drawn(page, before);
+    await shows();
+  };
+  const first = crate();
+  await selectCrate(page);
+  await change(() => press(page, 'Re-roll'));
+  assert.notDeepEqual(crate().rotations, first.rotations);
+  save('level.edits.jsonc', `// Typed by hand.\n${edits()}`);
+  await change(() => page.getByLabel('Swap for').selectOption('drum'));
+  await change(() => press(page, 'Nudge east'));
+  assert.deepEqual([crate().entity, crate().translations], ['drum', [10.25, 0, 10]]);
+  await press(page, 'Pin');
+  await see(page, 'Pinned');
+  assert.deepEqual(crate('--seed', '5').rotations, crate().rotations);
+
+  await change(() => save('level.edits.jsonc', edits().replace('0.25', '0.75')));
+  const typed = edits();
+  await press(page, 'Undo');
+  await see(page, 'has been changed since');
+  assert.equal(edits(), typed);
+  assert.match(typed, /Typed by hand/);
 });
 
 test('the page finds a server that was started again', async (context) => {

@@ -93,6 +93,12 @@ export class Layout {
     return Math.min(Math.max(tier, 0), this.tiers - 1);
   }
 
+  /** The room that a point is in. */
+  roomAt(point: Vector3, tier: number): Area<Int32Array> | undefined {
+    const [cell] = this.junctions ? [] : this.around(point, 0, tier);
+    return this.inRoom[cell] ? this.rooms.find((room) => room.cells.includes(cell)) : undefined;
+  }
+
   /** The cells of a tier that lie within `reach` cells of a point. */
   *around(point: Vector3, reach: number, tier: number): Generator<number> {
     if (this.junctions) return yield* this.cells.keys();

@@ -1,6 +1,7 @@
 // The whole page, and its keyboard.
 import { Eye, EyeOff, Focus, Maximize } from 'lucide-preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { editSelection, takeBack } from '../edits';
 import { CHANGE_COLORS, CHANGES, type Changes } from '../level/changes';
 import { Stage } from '../stage/stage';
 import * as state from '../state';
@@ -21,6 +22,12 @@ const SHORTCUTS: Record<string, () => unknown> = {
   n: () => (state.isNight.value = !state.isNight.value),
   f: () => stage?.frame(state.selected.value),
   escape: () => (state.selectedKey.value = undefined),
+  delete: () => editSelection('delete'),
+  r: () => editSelection('reroll'),
+  p: () => editSelection('pin'),
+  'ctrl+z': () => takeBack('undo'),
+  'ctrl+y': () => takeBack('redo'),
+  'ctrl+shift+z': () => takeBack('redo'),
   '[': () => state.isLive && stepSeed(-1),
   ']': () => state.isLive && stepSeed(1),
 };

@@ -10,10 +10,13 @@ import {
   Moon,
   Orbit,
   Map as Plan,
+  Redo2,
   RotateCcw,
   Sun,
   TriangleAlert,
+  Undo2,
 } from 'lucide-preact';
+import { history, takeBack } from '../edits';
 import type { Level } from '../level/level';
 import * as state from '../state';
 import { Button, formatCount, NumberField, Segments } from './controls';
@@ -41,6 +44,16 @@ function Seed() {
       <NumberField name="Seed" value={currentSeed()} step={1} onEnter={setSeed} />
       <Button icon={ChevronRight} name="Next seed" hint="]" onClick={() => stepSeed(1)} />
       <Button icon={Dices} name="Random seed" onClick={() => setSeed(Math.random() * LARGEST_RANDOM_SEED)} />
+    </div>
+  );
+}
+
+function History() {
+  const { undo, redo } = history.value;
+  return (
+    <div class="history">
+      <Button icon={Undo2} name="Undo" hint="Ctrl+Z" disabled={!undo.length} onClick={() => takeBack('undo')} />
+      <Button icon={Redo2} name="Redo" hint="Ctrl+Y" disabled={!redo.length} onClick={() => takeBack('redo')} />
     </div>
   );
 }
@@ -75,7 +88,10 @@ export function TopBar() {
           ]}
         />
       )}
-      <div class="end">{header && tab === 'level' && <Seed />}</div>
+      <div class="end">
+        {header && tab === 'level' && state.isLive && <History />}
+        {header && tab === 'level' && <Seed />}
+      </div>
     </header>
   );
 }

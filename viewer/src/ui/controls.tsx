@@ -1,6 +1,6 @@
 // The small controls that the panels are made of.
-import type { Signal } from '@preact/signals';
-import { Copy, type LucideIcon } from 'lucide-preact';
+import { type Signal, useSignal } from '@preact/signals';
+import { ChevronRight, Copy, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { messageOf, notify } from '../state';
 
@@ -77,6 +77,42 @@ export function Section({
       </h2>
       {children}
     </section>
+  );
+}
+
+/** A section whose content is made only once it is opened. */
+export function Fold({
+  title,
+  open = false,
+  children,
+}: {
+  title: string;
+  open?: boolean;
+  children: ComponentChildren;
+}) {
+  const isOpen = useSignal(open);
+  const toggle = () => {
+    isOpen.value = !isOpen.value;
+  };
+  return (
+    <section aria-label={title} class="fold">
+      <h2>
+        <button type="button" aria-expanded={isOpen.value} onClick={toggle}>
+          {title}
+          <ChevronRight size={14} />
+        </button>
+      </h2>
+      {isOpen.value && children}
+    </section>
+  );
+}
+
+export function Fact({ name, children }: { name: string; children: ComponentChildren }) {
+  return (
+    <div class="fact">
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
   );
 }
 

@@ -1,19 +1,11 @@
-// The right panel: what is selected.
+// The right panel: what is selected, why it is there, and the tools that change it.
 import { Focus, X } from 'lucide-preact';
-import type { ComponentChildren } from 'preact';
 import { Euler, MathUtils } from 'three';
 import type { Placement } from '../level/level';
 import * as state from '../state';
-import { Button, CopyButton, formatNumber, formatSize, Section } from './controls';
-
-export function Fact({ name, children }: { name: string; children: ComponentChildren }) {
-  return (
-    <div class="fact">
-      <dt>{name}</dt>
-      <dd>{children}</dd>
-    </div>
-  );
-}
+import { Button, CopyButton, Fact, Fold, formatNumber, formatSize } from './controls';
+import { EditTools, RoomTools } from './edit-tools';
+import { Neighbours, useWhy, Why } from './why';
 
 const formatTriple = (values: number[]) => values.map((value) => formatNumber(value)).join(', ');
 
@@ -39,6 +31,10 @@ function Transform({ placement: { position, rotation, scale, entity, data } }: {
 
 export function Inspector({ placement, onFrame }: { placement: Placement; onFrame: () => void }) {
   const { entity, rule, key } = placement;
+  const isCooked = !state.board.value;
+  const canEdit = isCooked && state.isLive;
+  const why = useWhy(canEdit ? key : undefined);
+  const sighting = why.sightings?.find((each) => each.placed);
   const close = () => {
     state.selectedKey.value = undefined;
   };
@@ -50,10 +46,16 @@ export function Inspector({ placement, onFrame }: { placement: Placement; onFram
         <Button icon={Focus} name="Frame" hint="F" onClick={onFrame} />
         <Button icon={X} name="Close" hint="Esc" onClick={close} />
       </header>
-      {!state.board.value && (
+      {isCooked && (
         <section>
           <dl>
             <Fact name="Rule">{rule}</Fact>
+            {canEdit && (
+              <Fact name="Address">
+                <code>{sighting?.address ?? '…'}</code>
+                {sighting && <CopyButton what="address" text={sighting.address} />}
+              </Fact>
+            )}
             <Fact name="Key">
               <code>{key}</code>
               <CopyButton what="key" text={key} />
@@ -61,9 +63,13 @@ export function Inspector({ placement, onFrame }: { placement: Placement; onFram
           </dl>
         </section>
       )}
-      <Section title="Placement">
+      {canEdit && <EditTools placement={placement} isEdited={sighting?.facts.some(([name]) => name === 'edit')} />}
+      {canEdit && <Why sighting={sighting} problem={why.problem} />}
+      <Fold title="Transform and data" open={!canEdit}>
         <Transform placement={placement} />
-      </Section>
+      </Fold>
+      {canEdit && sighting && <Neighbours sighting={sighting} />}
+      {canEdit && <RoomTools placement={placement} />}
     </aside>
   );
 }

@@ -241,8 +241,15 @@ static bool restore_entries(Editor *editor) {
     if (errors != editor->diagnostics->error_count || changes->type != JSON_OBJECT)
         return strewi_error(editor->diagnostics, NOWHERE,
                             "this is not what an earlier edit returned, so it cannot be undone");
-    for (int i = 0; i < changes->count; i++)
-        strewi_edit_file_set(&editor->file, changes->items[i].key, changes->items[i]);
+    for (const Json *pair = changes->items; pair < changes->items + changes->count; pair++) {
+        const Json *entry = strewi_edit_file_get(&editor->file, pair->key);
+        if (pair->type != JSON_ARRAY || pair->count != 2 ||
+            !strewi_json_equal(entry ? entry : &(Json){.type = JSON_NULL}, &pair->items[1]))
+            return strewi_error(editor->diagnostics, NOWHERE,
+                                "the edit of \"%s\" has been changed since, so this is not undone; change it in \"%s\"",
+                                pair->key, editor->file.source.path);
+        strewi_edit_file_set(&editor->file, pair->key, pair->items[0]);
+    }
     return true;
 }
 

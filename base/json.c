@@ -259,3 +259,13 @@ const char *strewi_json_type_name(JsonType type) {
     static const char *const names[] = {"null", "true or false", "a number", "a string", "a list", "an object"};
     return names[type];
 }
+
+bool strewi_json_equal(const Json *a, const Json *b) {
+    bool same = a->type == b->type && a->count == b->count && a->number == b->number &&
+                (a->type != JSON_STRING || strcmp(a->text, b->text) == 0);
+    for (int i = 0; same && i < a->count; i++) {
+        const Json *other = a->type == JSON_OBJECT ? strewi_json_get(b, a->items[i].key) : &b->items[i];
+        same = other && strewi_json_equal(&a->items[i], other);
+    }
+    return same;
+}

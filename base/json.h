@@ -28,6 +28,8 @@ Json *strewi_json_get(const Json *object, const char *key);
 Json *strewi_json_append(Arena *arena, Json *parent, const char *key, Json value);
 /* Where byte `index` of a string's text was written, allowing for escapes. */
 Place strewi_json_place_within(const Json *string, int index);
+/* The order of an object's fields does not count. */
+bool strewi_json_equal(const Json *a, const Json *b);
 /* "a number", "a list" and so on, for messages. */
 const char *strewi_json_type_name(JsonType type);
 

@@ -204,16 +204,6 @@ static bool is_early(const Json *set) {
     return false;
 }
 
-static bool same_json(const Json *a, const Json *b) {
-    bool same = a->type == b->type && a->count == b->count && a->number == b->number &&
-                (a->type != JSON_STRING || strcmp(a->text, b->text) == 0);
-    for (int i = 0; same && i < a->count; i++) {
-        const Json *other = a->type == JSON_OBJECT ? strewi_json_get(b, a->items[i].key) : &b->items[i];
-        same = other && same_json(&a->items[i], other);
-    }
-    return same;
-}
-
 /* Between two included files neither has the last word, unless the file that includes them settles a setting. */
 static void check_conflicts(Loader *loader, const Json *earlier, const Json *later, const Json *owner, int depth) {
     bool named = depth == 1 && (strewi_same_word(later->key, "entities") || strewi_same_word(later->key, "rules"));
@@ -221,7 +211,7 @@ static void check_conflicts(Loader *loader, const Json *earlier, const Json *lat
         const Json *other = strewi_json_get(earlier, item->key), *settled = strewi_json_get(owner, item->key);
         if (other && depth == 0 && is_object(item))
             check_conflicts(loader, other, item, settled, 1);
-        else if (other && (named || (!settled && !same_json(item, other))))
+        else if (other && (named || (!settled && !strewi_json_equal(item, other))))
             strewi_error(loader->diagnostics, item->key_place, "\"%s\" is also in %s; %s", item->key,
                          other->key_place.source->path, named ? "rename one" : "set it in the file that includes both");
     }

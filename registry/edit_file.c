@@ -140,7 +140,8 @@ bool strewi_edit_file_commit(EditFile *file, Writer *undo) {
     for (int i = 0; i < file->changes.count; i++) {
         const char *target = file->changes.items[i].key;
         const Json *entry = strewi_edit_file_get(file, target);
-        before.items[i] = entry ? *entry : (Json){.type = JSON_NULL, .key = target};
+        const Json pair[2] = {entry ? *entry : (Json){.type = JSON_NULL}, file->changes.items[i]};
+        before.items[i] = (Json){JSON_ARRAY, 2, strewi_copy(file->arena, pair, sizeof pair), .key = target};
         strewi_table_set(file->arena, &changed, target_hash(target), i);
     }
     for (int i = 0; i < file->entries->count; i++) {

@@ -23,8 +23,8 @@ bool strewi_edit_file_open(EditFile *file);
 const Json *strewi_edit_file_get(const EditFile *file, const char *target);
 /* Notes a change, one for each target. A value of type null removes the entry. */
 void strewi_edit_file_set(EditFile *file, const char *target, Json value);
-/* Replaces the file in one step, and writes to `undo` the changes that would bring it back. Returns false after an
- * error. */
+/* Replaces the file in one step, and writes to `undo` each changed target with [its old entry, its new one]. Returns
+ * false after an error. */
 bool strewi_edit_file_commit(EditFile *file, Writer *undo);
 
 #endif

@@ -55,7 +55,7 @@ static Excerpt excerpt_of(Place place) {
 
 static void add(Diagnostics *diagnostics, bool is_error, Place place, const char *format, va_list arguments) {
     diagnostics->error_count += is_error;
-    if (diagnostics->count >= (is_error ? MOST_DIAGNOSTICS : MOST_WARNINGS))
+    if (diagnostics->muted || diagnostics->count >= (is_error ? MOST_DIAGNOSTICS : MOST_WARNINGS))
         return;
     char message[MESSAGE_SIZE], position[32] = "";
     (void)vsnprintf(message, sizeof message, format, arguments);

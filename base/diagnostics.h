@@ -34,6 +34,7 @@ typedef struct {
     int count;
     int error_count; /* every error reported, listed or not: compare before and after to see if a step failed */
     bool out_of_memory;
+    bool muted; /* for a trial: errors are counted, and nothing is listed */
 } Diagnostics;
 
 /* Returns false, so that a failing function can return the call. */

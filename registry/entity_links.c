@@ -137,9 +137,23 @@ static void link_variants(Linker *linker, int index, int depth, const Entity **f
         if (!variant)
             continue;
         *first = *first ? *first : variant;
+        entity->family_gap = greater(entity->family_gap, variant->family_gap);
         entity->family_bounds = box_join(entity->family_bounds, reference_bounds(entities, reference));
         linker->part_counts[index] = most_of(linker->part_counts[index], linker->part_counts[reference.entity]);
     }
+}
+
+/* A composite wall or door has the opening of a frame that stands at its middle. */
+static void take_gap(Entity *entity, const Part *part, const Entity *inner) {
+    const Variation *variation = &part->variation;
+    if ((entity->layer != LAYER_STRUCTURE && entity->layer != LAYER_DOOR && entity->has_kind) ||
+        strewi_written(entity->json, "gap"))
+        return;
+    double widest = part->place.varies || inner->always_draws ? inner->family_gap : inner->widest_gap;
+    entity->widest_gap = greater(entity->widest_gap, widest * fabs(variation->scale.axes[0].most));
+    if (entity->has_kind && entity->gap[0] <= 0 && variation->offset[0].least == 0 && variation->offset[0].most == 0)
+        for (int axis = 0; axis < 2; axis++)
+            entity->gap[axis] = inner->gap[axis] * fabs(variation->scale.axes[axis].least);
 }
 
 static Box link_parts(Linker *linker, int index, int depth) {
@@ -154,6 +168,7 @@ static Box link_parts(Linker *linker, int index, int depth) {
         count = least_of(count + 1 + linker->part_counts[part->place.entity], MOST_EXPANDED_PARTS + 1);
         if (inner->is_light)
             continue;
+        take_gap(entity, part, inner);
         box = box_join(box, strewi_variation_bounds(&part->variation, reference_bounds(entities, part->place)));
         if (!entity->has_kind && !strewi_written(entity->json, "blocking"))
             entity->level.blocking |= inner->level.blocking;
@@ -208,6 +223,8 @@ static void link_entity(Linker *linker, int index, int depth) {
     const Entity *first = NULL;
     link_variants(linker, index, depth, &first);
     Box box = link_parts(linker, index, depth);
+    entity->widest_gap = greater(entity->widest_gap, entity->gap[0]);
+    entity->family_gap = greater(entity->family_gap, entity->widest_gap);
     float tallest = link_storey(linker, index, depth);
     bool sized = strewi_written(entity->json, "size") != NULL, composite = entity->parts.count > 0;
     entity->always_draws =

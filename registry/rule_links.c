@@ -271,7 +271,7 @@ static void check_doorway(Reader *reader, const Rule *rule) {
                 rule->name, entity->level.name, NUMBER_TEXT(2 * ruleset->agent.radius),
                 NUMBER_TEXT(ruleset->agent.height));
     }
-    if (!framing && rule->bases.count)
+    if (!framing && rule->bases.count && rule->layer == LAYER_STRUCTURE)
         strewi_error(
             reader->diagnostics, rule->bases.items[0].place,
             "this would wall up the doorways; give the piece with the opening a \"gap\", or use \"kind\": \"door\"");
@@ -285,7 +285,8 @@ void strewi_rules_link(Reader *reader) {
     for (int i = 0; i < count; i++) {
         if (rules[i].on == SITE_PLACEMENT || rules[i].on == SITE_FACE)
             find_hosts(reader, &rules[i]);
-        if (rules[i].on == SITE_DOORWAY && rules[i].layer == LAYER_STRUCTURE)
+        if (rules[i].layer == LAYER_DOOR ? rules[i].on == SITE_DOORWAY || rules[i].on == SITE_FIXTURE
+                                         : rules[i].layer == LAYER_STRUCTURE && rules[i].on == SITE_DOORWAY)
             check_doorway(reader, &rules[i]);
     }
     uint8_t *states = ALLOCATE(reader->arena, uint8_t, count);

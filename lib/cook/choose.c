@@ -130,7 +130,8 @@ static int draw_constrained(Worker *worker, const Stage *stage, const Rows *rows
         entity = strewi_draw_entity(cook, pick->entity, pick->flags & PICK_VARIES, bits, &constraints);
         entity = entity >= 0 && stage->plain[entity] >= 0 ? stage->plain[entity] : entity;
     }
-    if (entity < 0)
+    /* Where a replacement may not go, the wall that is there stays. */
+    if (entity < 0 && !(stage->rule->replaces && !stage->lays))
         WORKER_FAIL(worker, base->json->key_place,
                     "rule \"%s\" cannot put \"%s\" at %s: %s; give it an \"instead\", or a variant that can go there",
                     stage->rule->name, base->level.name, site_name(worker, site),

@@ -11,7 +11,7 @@ static bool can_lose_sites(const Stage *stage) {
     const Rule *rule = stage->rule;
     return !(stage->lays && !rule->replaces && rule->on != SITE_CORNER) &&
            (stage->blocks || stage->crowds || stage->yields_layer || stage->has_footprints || rule->has_budget ||
-            rule->place.map.count || rule->on == SITE_CORNER);
+            rule->place.map.count || rule->on == SITE_CORNER || (rule->replaces && !stage->lays));
 }
 
 /* The chosen sites that survive, each with its entity. */

@@ -106,12 +106,12 @@ const char *strewi_edit_objection(const Cook *cook, const Stage *stage, const Si
         return "the level cannot be finished without this key where it is; move it with \"at\" under \"locks\"";
     if ((is_door || seals) &&
         (edit->deletes || moves || edit->turn != 0 ||
-         (seals && edit->entity >= 0 && entity_lets_through(cook, cook_entity(cook, edit->entity)))))
+         (seals && edit->entity >= 0 && entity_lets_through(cook, cook_entity(cook, edit->entity), site))))
         return "it would open a way round a lock";
     if (rule->on == SITE_DOORWAY && stage->is_wall && !edit->deletes && cook->plan.grid.locks.count &&
         (moves || edit->turn != 0 ||
-         (edit->entity >= 0 && !entity_lets_through(cook, cook_entity(cook, edit->entity)))) &&
-        entity_lets_through(cook, cook_entity(cook, pick.entity)))
+         (edit->entity >= 0 && !entity_lets_through(cook, cook_entity(cook, edit->entity), site))) &&
+        entity_lets_through(cook, cook_entity(cook, pick.entity), site))
         return "it would close a doorway";
     if (cook->plan.grid.locks.count && rule->on == SITE_WALL && stage->is_wall && !stage->shape &&
         site->address.storey <= 0 && !edit->deletes && (moves || edit->turn != 0))
@@ -132,8 +132,9 @@ void strewi_edit_choose(Worker *worker, const Stage *stage, Rows *rows, int row)
         WORKER_FAIL(worker, edit->json->key_place, "this edit at %s cannot be made: %s",
                     site_name(worker, &rows->sites[row]), objection);
     bool pin_seals =
-        edit->pin.entity < 0 || !(rows->sites[row].flags & SITE_SEALED &&
-                                  entity_lets_through(worker->cook, cook_entity(worker->cook, edit->pin.entity)));
+        edit->pin.entity < 0 ||
+        !(rows->sites[row].flags & SITE_SEALED &&
+          entity_lets_through(worker->cook, cook_entity(worker->cook, edit->pin.entity), &rows->sites[row]));
     /* A pinned tile would not follow a change of its cell's shape. */
     bool pin_fits = pick->open < 0 || edit->pin.entity < 0 ||
                     (pick->base >= 0 && strewi_in_family(worker->cook, (Reference){true, true, pick->base, NOWHERE},

@@ -8,6 +8,8 @@
 /* More than any file or engine could take; the limit keeps a slip of the finger from running for days. */
 #define MOST_SITES 2e10
 
+enum { MOST_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000 };
+
 static bool cell_passes(void *context, const Filter *filter, int cell) {
     const Cook *cook = context;
     if (!filter->count)
@@ -101,11 +103,30 @@ static void add_room_fixtures(Plan *plan) {
     }
 }
 
-static bool make_layout(Cook *cook) {
+/* How many other plans to try if the locks find no room in this one. A lock placed by hand is meant for this one. */
+static int spare_plans(const Plan *plan) {
+    for (int i = 0; i < plan->ruleset->locks.count; i++)
+        if (plan->ruleset->locks.items[i].at.count)
+            return 0;
+    return plan->may_reroll ? least_of(MOST_SPARE_PLANS, SPARE_PLAN_CELLS / plan->grid.cell_count) : 0;
+}
+
+/* If `spares` is given and there are some, a failure sets it and reports nothing. */
+static bool place_locks(Cook *cook, bool (*place)(Plan *plan, CellTest test), int *spares) {
+    Plan *plan = &cook->plan;
+    Diagnostics muted = {.muted = true};
+    plan->diagnostics = spares && spare_plans(plan) ? &muted : cook->diagnostics;
+    bool placed = place(plan, (CellTest){cell_passes, cook});
+    plan->diagnostics = cook->diagnostics;
+    if (spares && muted.error_count)
+        *spares = spare_plans(plan);
+    return placed;
+}
+
+static bool make_layout(Cook *cook, int *spares) {
     Plan *plan = &cook->plan;
     const Ruleset *ruleset = cook->ruleset;
     const LayoutType *type = ruleset->layout_type;
-    CellTest test = {cell_passes, cook};
     bool zones_first = locks_need_zones(ruleset);
     if (!type->build(plan, ruleset->layout) || !strewi_plan_find_entry(plan))
         return false;
@@ -117,13 +138,13 @@ static bool make_layout(Cook *cook) {
         return false;
     if (ruleset->locks.count)
         mark_named(cook);
-    if (!strewi_locks_place(plan, test))
+    if (!place_locks(cook, strewi_locks_place, spares))
         return false;
     if (strewi_plan_open_loops(plan)) {
         strewi_plan_measure(plan);
         strewi_plan_trace_route(plan);
     }
-    if ((type->finish && !type->finish(plan, ruleset->layout)) || !strewi_shortcuts_place(plan, test) ||
+    if ((type->finish && !type->finish(plan, ruleset->layout)) || !place_locks(cook, strewi_shortcuts_place, spares) ||
         !strewi_plan_find_blocks(plan, cook->first_blocks) || (!zones_first && !lay_zones(cook)))
         return false;
     strewi_walkthrough_find(plan);
@@ -132,14 +153,15 @@ static bool make_layout(Cook *cook) {
     return true;
 }
 
-Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, Watch *watch, int64_t seed) {
+static Cook *make_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, Watch *watch, int64_t seed,
+                       uint64_t layout_seed, int *spares) {
     Cook *cook = ALLOCATE(arena, Cook, 1);
     *cook = (Cook){arena, diagnostics,    ruleset,
                    seed,  .watch = watch, .first_blocks = ALLOCATE(arena, int, ruleset->shape_count)};
     cook->plan = (Plan){arena,
                         diagnostics,
                         ruleset,
-                        plan_seed(ruleset, seed),
+                        layout_seed,
                         {.cell = ruleset->grid.cell, .height = ruleset->grid.height, .entry = -1, .exit = -1},
                         .shapes = strewi_copy(arena, ruleset->shapes, (size_t)ruleset->shape_count * sizeof(Shape)),
                         .junction_index = {.arena = arena},
@@ -148,8 +170,40 @@ Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
         PUSH(arena, cook->entities, ruleset->entities[i].level);
     strewi_stages_order(cook);
     cook->worker = strewi_worker_create(arena, cook);
-    return (ruleset->layout ? make_layout(cook) : strewi_plan_find_blocks(&cook->plan, cook->first_blocks)) ? cook
-                                                                                                            : NULL;
+    bool made = ruleset->layout ? make_layout(cook, spares) : strewi_plan_find_blocks(&cook->plan, cook->first_blocks);
+    return made ? cook : NULL;
+}
+
+/* A value for the layout's "seed" that gives a plan with room for the locks, or -1. */
+static int find_spare_plan(Arena *arena, const Ruleset *ruleset, int64_t seed, int spares) {
+    for (int attempt = 0; attempt < spares; attempt++) {
+        int spare = index_of(hash_join(plan_seed(ruleset, seed), (uint64_t)attempt), 1000000000);
+        Arena *scratch = strewi_arena_create(arena);
+        bool made =
+            make_plan(scratch, &(Diagnostics){.muted = true}, ruleset, NULL, seed, hash_mix((uint64_t)spare), NULL);
+        strewi_arena_destroy(scratch);
+        if (made)
+            return spare;
+    }
+    return -1;
+}
+
+Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, Watch *watch, int64_t seed) {
+    int spares = 0;
+    Cook *cook = make_plan(arena, diagnostics, ruleset, watch, seed, plan_seed(ruleset, seed), &spares);
+    if (!spares)
+        return cook;
+    int spare = find_spare_plan(arena, ruleset, seed, spares);
+    const Json *kept = strewi_written(ruleset->layout->json, "seed");
+    if (spare >= 0 && !kept)
+        return make_plan(arena, diagnostics, ruleset, watch, seed, hash_mix((uint64_t)spare), NULL);
+    make_plan(arena, diagnostics, ruleset, watch, seed, plan_seed(ruleset, seed), NULL);
+    if (spare >= 0)
+        strewi_error(diagnostics, kept->place,
+                     "this seed keeps a plan with no room for the locks; %d gives the one that a level of this seed "
+                     "takes in its place",
+                     spare);
+    return NULL;
 }
 
 bool strewi_cook_settle(Cook *cook) {

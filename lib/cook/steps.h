@@ -71,9 +71,9 @@ bool strewi_ways_prepare(Cook *cook);
 /* How far one blocking placement can affect the verdict on another, beyond their own sizes. */
 double strewi_ways_reach(const Cook *cook);
 
-/* Whether a wall piece has an opening that the agent could use. */
-static inline bool entity_lets_through(const Cook *cook, const Entity *entity) {
-    return entity->gap[0] >= 2 * cook->ruleset->agent.radius;
+/* Whether a wall piece, scaled into a site's slot, may have an opening that the agent could use. */
+static inline bool entity_lets_through(const Cook *cook, const Entity *entity, const Site *site) {
+    return entity->widest_gap * strewi_slot_scale(site, entity) >= 2 * cook->ruleset->agent.radius;
 }
 
 #endif

@@ -29,7 +29,7 @@ static bool allows(const Cook *cook, const Constraints *constraints, int index) 
     const Entity *entity = cook_entity(cook, index);
     const Site *site = constraints->site;
     if (site &&
-        ((site->flags & SITE_SEALED && entity_lets_through(cook, entity)) ||
+        ((site->flags & SITE_SEALED && entity_lets_through(cook, entity, site)) ||
          (site->flags & SITE_CRAMPED && constraints->plain && constraints->plain[index] >= 0) ||
          (site->angle > 0 && (site->angle < entity->angles.least - 0.01 || site->angle > entity->angles.most + 0.01))))
         return false;

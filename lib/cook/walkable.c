@@ -23,24 +23,42 @@ static void narrow_span(double slope, double offset, double half, double *least,
     *most = lesser(*most, greater(first, second));
 }
 
+/* The span of x, from the claim's centre, that is within `margin` of it on the line `z` from that centre. */
+static Range span_within(const Claim *claim, double margin, double z) {
+    Range span = {INFINITY, -INFINITY};
+    for (int deeper = 0; deeper < 2; deeper++) {
+        double least = -INFINITY, most = INFINITY;
+        narrow_span(claim->axis_x, z * claim->axis_z, claim->half_width + (deeper ? 0 : margin), &least, &most);
+        narrow_span(-claim->axis_z, z * claim->axis_x, claim->half_depth + (deeper ? margin : 0), &least, &most);
+        span = least < most ? (Range){lesser(span.least, least), greater(span.most, most)} : span;
+    }
+    /* The agent is round, so it slips between two corners that a square would not. */
+    for (int corner = 0; corner < 4 && margin > 0; corner++) {
+        double along = corner & 1 ? claim->half_width : -claim->half_width;
+        double across = corner & 2 ? claim->half_depth : -claim->half_depth;
+        double x = along * claim->axis_x - across * claim->axis_z;
+        double away = z - along * claim->axis_z - across * claim->axis_x, square = margin * margin - away * away;
+        span = square > 0 ? (Range){lesser(span.least, x - sqrt(square)), greater(span.most, x + sqrt(square))} : span;
+    }
+    return span;
+}
+
 /* Clears the pixels whose centres are within the claim grown by `margin`. Returns whether all of them were free and
  * away from the space's edge. */
 static bool erase(const Walkable *walkable, Bitmap *bitmap, const Claim *claim, double margin, bool only_look) {
     double size = pixel_size(walkable), inverse = 1 / size;
     Spot origin = origin_of(walkable), centre = {claim->centre.x - origin.x, claim->centre.z - origin.z};
-    Region region = claim_region(claim, margin * 1.5);
+    Region region = claim_region(claim, greater(margin, 0));
     int width = walkable->width * CELL_PIXELS, depth = walkable->depth * CELL_PIXELS;
     int first_z = floor_to_int((region.least.z - origin.z) * inverse),
         last_z = floor_to_int((region.most.z - origin.z) * inverse);
     bool alone = first_z >= 0 && last_z < depth;
     for (int z = most_of(first_z, 0); z <= least_of(last_z, depth - 1); z++) {
-        double offset = (z + 0.5) * size - centre.z, least = -INFINITY, most = INFINITY;
-        narrow_span(claim->axis_x, offset * claim->axis_z, claim->half_width + margin, &least, &most);
-        narrow_span(-claim->axis_z, offset * claim->axis_x, claim->half_depth + margin, &least, &most);
-        if (least >= most)
+        Range covered = span_within(claim, margin, (z + 0.5) * size - centre.z);
+        if (covered.least >= covered.most)
             continue;
-        int first = floor_to_int((centre.x + least) * inverse + 0.5),
-            end = floor_to_int((centre.x + most) * inverse + 0.5);
+        int first = floor_to_int((centre.x + covered.least) * inverse + 0.5),
+            end = floor_to_int((centre.x + covered.most) * inverse + 0.5);
         alone &= first >= 0 && end <= width;
         first = most_of(first, 0);
         end = least_of(end, width);
@@ -55,12 +73,19 @@ static bool erase(const Walkable *walkable, Bitmap *bitmap, const Claim *claim, 
     return alone;
 }
 
-/* The slot beyond an open side, or -1 if that is not in this space. */
+static bool has_door(const Plan *plan, int cell, int direction) {
+    return plan->doors && plan->doors[cell] >> direction & 1;
+}
+
+/* The slot beyond an open side, or -1 if that is not in this space. A door parts even a room, as it may be shut. */
 static int slot_beyond(const Walkable *walkable, int slot, int direction) {
     int x = slot % walkable->width + step_x(direction), z = slot / walkable->width + step_z(direction);
     bool inside =
         x >= 0 && x < walkable->width && z >= 0 && z < walkable->depth && walkable->cells[z * walkable->width + x] >= 0;
-    return inside && walkable->plan->grid.cells[walkable->cells[slot]] >> direction & 1 ? z * walkable->width + x : -1;
+    int cell = walkable->cells[slot];
+    return inside && walkable->plan->grid.cells[cell] >> direction & 1 && !has_door(walkable->plan, cell, direction)
+               ? z * walkable->width + x
+               : -1;
 }
 
 static bool clear_of_structure(const Walkable *walkable, Spot spot) {
@@ -95,6 +120,23 @@ static void add_side_gate(Walkable *walkable, int slot, int direction) {
     }
 }
 
+/* The agent must be able to stand before a door that is shut. */
+static void add_door_gate(Walkable *walkable, int slot, int direction) {
+    const Plan *plan = walkable->plan;
+    double size = pixel_size(walkable);
+    int inset = least_of(floor_to_int(2.2 * plan->ruleset->agent.radius / size), CELL_PIXELS / 4);
+    int x = CELL_PIXELS / 2 + step_x(direction) * (CELL_PIXELS / 2 - inset);
+    int z = CELL_PIXELS / 2 + step_z(direction) * (CELL_PIXELS / 2 - inset);
+    Cell cell = layout_cell(&plan->grid, walkable->cells[slot]);
+    walkable->gates[walkable->gate_count++] =
+        (Gate){{cell.x * plan->grid.cell + x * size, cell.z * plan->grid.cell + z * size},
+               slot,
+               x - (direction == EAST),
+               z - (direction == SOUTH),
+               -1,
+               0};
+}
+
 void strewi_walkable_begin(Walkable *walkable, const Plan *plan, int cell, int room, const Claims *obstacles) {
     const LevelLayout *grid = &plan->grid;
     Cell last = room >= 0 ? plan->rooms.items[room].most : layout_cell(grid, cell);
@@ -113,10 +155,12 @@ void strewi_walkable_begin(Walkable *walkable, const Plan *plan, int cell, int r
     }
     for (int slot = 0; slot < count; slot++) {
         int index = walkable->cells[slot];
-        for (int direction = 0; index >= 0 && direction < 4; direction++)
-            if (grid->cells[index] >> direction & 1 &&
-                (slot_beyond(walkable, slot, direction) < 0 || (plan->doors && plan->doors[index] >> direction & 1)))
+        for (int direction = 0; index >= 0 && direction < 4; direction++) {
+            if (grid->cells[index] >> direction & 1 && slot_beyond(walkable, slot, direction) < 0)
                 add_side_gate(walkable, slot, direction);
+            if (has_door(plan, index, direction))
+                add_door_gate(walkable, slot, direction);
+        }
         if (index >= 0 && plan->marks[index] & MARK_GATE)
             walkable->gates[walkable->gate_count++] =
                 (Gate){spot_of(layout_position(grid, index)), slot, CELL_PIXELS / 2, CELL_PIXELS / 2, index, 0};

@@ -25,7 +25,7 @@ typedef struct {
     Cell first;
     int width, depth;
     int cells[MOST_SPACE_CELLS]; /* for each slot, or -1 */
-    Gate gates[MOST_SPACE_CELLS * 5];
+    Gate gates[MOST_SPACE_CELLS * 9];
     int gate_count;
     bool drawn, grouped; /* each is put off until a candidate needs it */
     Bitmap free, tried, reached;

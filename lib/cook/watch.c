@@ -60,6 +60,8 @@ const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stag
         [STEP_WAY] = "it would cut a way, or cover a stair, a key, the entry or the exit"};
     if (step < STEP_CLAUSES)
         return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
+    if (step == STEP_MAP && stage->rule->replaces && cook->plan.region_of)
+        return "its \"gap\" would lead round a lock, or it may not stand there";
     return rival >= 0
                ? strewi_format(arena, "%s, from rule \"%s\"", reasons[step], cook->stages.items[rival].rule->name)
                : reasons[step];

@@ -1,4 +1,5 @@
 /* Zones are placed like anything else, but mark cells and add no instance. */
+#include "lib/cook/report.h"
 #include "lib/cook/settle.h"
 #include "lib/cook/steps.h"
 
@@ -35,10 +36,11 @@ bool strewi_zones_mark(Cook *cook, const Stage *stage) {
     Plan *plan = &cook->plan;
     const Rule *rule = stage->rule;
     Spread spread = {cook, .arena = strewi_arena_create(cook->arena)};
-    bool swept = strewi_stage_sweep(
-        cook, stage, stage->bounds,
-        (Wanted){.visit = note_seeds, .context = &spread, .tally = &cook->worker->tallies[stage->index]});
-    cook->worker->tallies[stage->index].placed = spread.seeds.count;
+    Tally tally;
+    bool swept = strewi_stage_sweep(cook, stage, stage->bounds,
+                                    (Wanted){.visit = note_seeds, .context = &spread, .tally = &tally});
+    tally.placed = spread.seeds.count;
+    strewi_tally_add(&cook->worker->tallies[stage->index], &tally);
     if (spread.seeds.count)
         qsort(spread.seeds.items, (size_t)spread.seeds.count, sizeof(Seed), compare_seeds);
     int reach = rule->pattern.count && !strewi_written(rule->variation.json, "spread") ? INT32_MAX : rule->spread;

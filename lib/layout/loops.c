@@ -21,6 +21,9 @@ void strewi_plan_open_passage(Plan *plan, int cell, int direction) {
     if (plan->thick) {
         int middle = plan_through(plan, cell, direction);
         plan->grid.cells[middle] = CELL_OPEN;
+        plan->steps[middle] = plan->steps[cell] + (plan->steps[cell] >= 0);
+        if (plan->zones)
+            plan->zones[middle] |= plan->zones[cell] & plan->zones[plan_through(plan, middle, direction)];
         if (plan->region_of)
             plan->region_of[middle] = plan->region_of[cell];
         strewi_plan_set_side(plan, middle, direction, true);

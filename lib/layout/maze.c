@@ -1,6 +1,6 @@
 #include "lib/layout/maze.h"
 
-enum { MOST_ATTEMPTS = 200, ATTEMPT_BUDGET_CELLS = 20000000 };
+enum { MOST_ATTEMPTS = 200, ATTEMPT_BUDGET_CELLS = 2000000 };
 
 static bool keep_json(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;
@@ -42,7 +42,15 @@ static const Field maze_fields[] = {
 };
 const Schema strewi_maze_schema = {"maze", sizeof(Maze), FIELDS(maze_fields), &strewi_layout_schema, NULL};
 
+static int count_cells(const Footprint *footprint) {
+    int count = 0;
+    for (int i = 0; i < footprint->width * footprint->depth; i++)
+        count += footprint->cells[i];
+    return count;
+}
+
 static void check_rooms(Reader *reader, Maze *maze) {
+    double free = (double)maze->cells[0] * maze->cells[1] * maze->tiers;
     for (int i = 0; i < maze->rooms.count; i++) {
         RoomDemand *demand = &maze->rooms.items[i];
         if (!strewi_room_demand_link(reader, &maze->layout, demand))
@@ -55,6 +63,10 @@ static void check_rooms(Reader *reader, Maze *maze) {
         else if (maze->walls == WALLS_BLOCKS && !(room->cells.width & room->cells.depth & 1))
             strewi_error(reader->diagnostics, place,
                          "between blocks a room spans from street to street, so its sizes must be odd");
+        else if (free > 0 && (free -= demand->count.least * count_cells(&room->cells)) < 0)
+            strewi_error(reader->diagnostics, strewi_place_of(demand->json, "count"),
+                         "the rooms need %s more cells than the layout has; ask for fewer, or make it larger",
+                         NUMBER_TEXT(-free));
     }
 }
 
@@ -122,6 +134,8 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
         uint64_t seed = hash_join(plan->seed, (uint64_t)attempt);
         if (!strewi_map_draw(plan, maze) || !strewi_maze_add_stairs(plan, maze, seed))
             return false;
+        for (int cell = 0; cell < plan->grid.cell_count && !plan->may_reroll; cell++)
+            plan->may_reroll = plan->loose[cell] & LOOSE_CELL;
         strewi_maze_carve(plan, maze->straightness, seed);
         if (maze->drawing || maze->closed.count || plan->grid.stairs.count)
             strewi_maze_span(plan, false);

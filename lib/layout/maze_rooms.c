@@ -74,14 +74,16 @@ static bool has_steps(const RoomDemand *demand) {
     return strewi_written(demand->json, "steps") != NULL;
 }
 
-static bool stamp_random(Stamper *stamper, const RoomDemand *demand, int index) {
+/* `searched` carries over from one room of a demand to the next, as a place that was refused stays so. */
+static bool stamp_random(Stamper *stamper, const RoomDemand *demand, int index, int *searched) {
     const Plan *plan = stamper->plan;
     const Entity *room = &plan->ruleset->entities[demand->entity];
-    uint64_t channel = hash_join(hash_join(stamper->seed, hash_name(room->level.name)), (uint64_t)index);
-    int count = plan->grid.cell_count, start = index_of(channel, count);
+    uint64_t kind = hash_join(stamper->seed, hash_name(room->level.name)), channel = hash_join(kind, (uint64_t)index);
+    int count = plan->grid.cell_count, start = index_of(kind, count);
     bool by_steps = has_steps(demand);
     /* A few draws nearly always do. After them every place is tried, and at last those that touch other rooms. */
-    for (int attempt = -RANDOM_TRIES; attempt < 2 * count; attempt++) {
+    for (int attempt = -RANDOM_TRIES; attempt < 2 * count; attempt = attempt == -1 ? *searched : attempt + 1) {
+        *searched = most_of(*searched, attempt);
         int cell = attempt < 0 ? index_of(hash_join(channel, (uint64_t)-attempt), count) : (start + attempt) % count;
         if (!try_room(stamper, &room->cells, layout_cell(&plan->grid, cell), attempt < count) &&
             (!by_steps || within_steps(plan, &stamper->cells, demand->steps))) {
@@ -117,11 +119,14 @@ static bool stamp_demand(Stamper *stamper, const RoomDemand *demand) {
     Plan *plan = stamper->plan;
     /* The count is drawn apart from the attempt, so that trying again does not favour small counts. */
     int count = draw_whole(demand->count, hash_join(plan_channel(plan, "room count"), hash_name(demand->json->key)));
-    for (int i = demand->at.count; i < count; i++) {
-        if (!stamp_random(stamper, demand, i))
+    for (int i = demand->at.count, searched = 0; i < count; i++) {
+        if (!stamp_random(stamper, demand, i, &searched))
             return false;
-        if (has_steps(demand))
+        /* Measuring takes a pass over the level, so among many rooms it is done ever more seldom. */
+        if (has_steps(demand) && (i % (i / 16 + 1) == 0 || i == count - 1)) {
             respan(plan, true);
+            searched = 0;
+        }
     }
     return true;
 }

@@ -115,6 +115,7 @@ typedef struct Plan {
     ARRAY(Side) meetings; /* closed sides to open after the locks, if that leads round none */
     Table socket_sides;   /* side_hash to an index into `socket_names` */
     ARRAY(Names) socket_names;
+    bool may_reroll;           /* another seed may be tried if the locks find no room */
     bool may_be_lost;          /* the exit need not be reachable */
     struct Assembly *assembly; /* a layout of prefabs keeps its sockets here from `build` to `finish` */
 } Plan;

@@ -11,6 +11,12 @@ static int landmark_cell(Plan *plan, const Landmark *landmark, bool farthest) {
         if (room->entity == landmark->room.entity &&
             (found < 0 || (farthest && plan->steps[room->middle] > plan->steps[found])))
             found = room->middle;
+    /* In a maze the exit is at the room's far end, which leaves its middle for whatever guards it. */
+    const Integers *cells =
+        found >= 0 && farthest && !plan->counts_rooms ? &plan->grid.rooms.items[plan_room(plan, found)].cells : NULL;
+    for (int i = 0; cells && i < cells->count; i++)
+        if (plan->steps[cells->items[i]] > plan->steps[found] && !(plan->marks[cells->items[i]] & MARK_LANDING))
+            found = cells->items[i];
     if (found < 0)
         strewi_error(plan->diagnostics, landmark->room.place,
                      "the layout has no room \"%s\" here; demand one without \"steps\" under \"rooms\"",

@@ -82,20 +82,27 @@ static bool *open_regions(const Tree *tree) {
     return open;
 }
 
-static void mark_needed(const Plan *plan, bool *needed, int cell) {
-    for (int region = plan->region_of[cell]; region > 0 && !needed[region];) {
-        const Lock *lock = &plan->grid.locks.items[region - 1];
+/* The regions that lie on the way to the exit, or to the key of another that does. */
+static bool *needed_regions(const Tree *tree) {
+    const Plan *plan = tree->plan;
+    bool *needed = ALLOCATE(tree->arena, bool, tree->drafts.count + 1);
+    Integers cells = {0};
+    PUSH(tree->arena, cells, plan->grid.exit);
+    while (cells.count) {
+        int region = plan->region_of[cells.items[--cells.count]];
+        if (region <= 0 || needed[region])
+            continue;
         needed[region] = true;
-        mark_needed(plan, needed, lock->key);
-        region = plan->region_of[lock->between[0]];
+        PUSH(tree->arena, cells, plan->grid.locks.items[region - 1].key);
+        PUSH(tree->arena, cells, plan->grid.locks.items[region - 1].between[0]);
     }
+    return needed;
 }
 
 bool strewi_locks_check_manual(const Tree *tree) {
     const Plan *plan = tree->plan;
     int errors = plan->diagnostics->error_count;
-    bool *open = open_regions(tree), *needed = ALLOCATE(tree->arena, bool, tree->drafts.count + 1);
-    mark_needed(plan, needed, plan->grid.exit);
+    bool *open = open_regions(tree), *needed = needed_regions(tree);
     for (int i = 0; i < tree->drafts.count; i++) {
         const ManualLock *manual = tree->drafts.items[i].manual;
         const Lock *lock = &plan->grid.locks.items[i];

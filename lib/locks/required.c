@@ -3,7 +3,7 @@
 #include "base/heap.h"
 #include "lib/locks/tree.h"
 
-enum { MOST_ORDERS = 24 };
+enum { MOST_ORDERS = 24, ORDER_BUDGET_CELLS = 2000000 };
 
 typedef struct {
     Tree *tree;
@@ -108,10 +108,11 @@ static bool try_order(Attempt *attempt, int number) {
     attempt->lacks_key = true;
     for (int i = 0, previous = 0; i < attempt->order.count; i++) {
         Draft *draft = &tree->drafts.items[attempt->order.items[i]];
-        double share = (i + 0.7 + 0.6 * unit_of(draft->channel)) / (attempt->order.count + 1);
+        /* A share of what is left, so that a door which had to go farther does not crowd the next. */
+        double share = (0.7 + 0.6 * unit_of(draft->channel)) / (attempt->order.count - i + 1);
+        int wanted = previous + (int)(share * (tree->plan->grid.route.count - previous));
         attempt->stuck = draft;
-        previous =
-            place_door(attempt, draft, previous, (int)(share * tree->plan->grid.route.count), attempt->latest[i]);
+        previous = place_door(attempt, draft, previous, wanted, attempt->latest[i]);
         if (!previous)
             return false;
     }
@@ -152,10 +153,10 @@ static bool report(const Attempt *attempt) {
         places += strewi_tree_takes_door(tree, demand, door_cell(tree, index));
     return strewi_error(
         plan->diagnostics, strewi_place_of(demand->json, demand->where.count ? "where" : "count"),
-        "the locks need %d doors on the way from entry to exit, but that way is %d cells long and has %d places for "
-        "\"%s\" "
-        "that %scannot be walked around; ask for fewer, mark some \"optional\", or make the layout larger",
-        attempt->order.count, plan->grid.route.count, places, demand->json->key,
+        "the locks need %d door%s on the way from entry to exit, but that way is %d cell%s long and has %d place%s for "
+        "\"%s\" that %scannot be walked around; ask for fewer, mark some \"optional\", or make the layout larger",
+        attempt->order.count, attempt->order.count == 1 ? "" : "s", plan->grid.route.count,
+        plan->grid.route.count == 1 ? "" : "s", places, places == 1 ? "" : "s", demand->json->key,
         demand->where.count ? "pass \"where\" and " : "");
 }
 
@@ -166,7 +167,9 @@ bool strewi_locks_place_required(Tree *tree) {
     for (int i = 0; i < tree->drafts.count; i++)
         if (tree->drafts.items[i].door < 0 && !tree->drafts.items[i].demand->optional)
             PUSH(tree->arena, attempt.order, i);
-    for (int number = 0; number < MOST_ORDERS; number++) {
+    for (int number = 0;
+         number < MOST_ORDERS && (number < 2 || number * (double)tree->plan->grid.cell_count < ORDER_BUDGET_CELLS);
+         number++) {
         if (try_order(&attempt, number))
             return true;
         undo(&attempt);

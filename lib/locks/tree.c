@@ -81,6 +81,10 @@ int strewi_tree_find_key(const Tree *tree, const Draft *draft, int first, int en
         bool is_end = count_sides(plan->grid.cells[cell]) == 1 || plan_room(plan, cell) >= 0;
         double score =
             (detour + 0.01) * (is_end ? 16 : 1) / exponential_of((uint32_t)hash_join(draft->channel, (uint64_t)cell));
+        /* Rules on "room" want its middle. */
+        if (plan_room(plan, cell) >= 0 && plan->rooms.items[plan_room(plan, cell)].middle == cell &&
+            plan->grid.rooms.items[plan_room(plan, cell)].cells.count > 1)
+            score *= 1e-12;
         if (score > best_score && passes(tree, &draft->demand->key_where, cell)) {
             best = cell;
             best_score = score;

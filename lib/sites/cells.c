@@ -12,9 +12,12 @@ typedef struct {
 } Cells;
 
 static bool has_site(const Stage *stage, uint8_t cell) {
-    int on = stage->rule->on;
-    return on == SITE_BLOCK ? cell & CELL_SOLID
-                            : (cell & (CELL_OPEN | (on == SITE_FLOOR ? OPEN_DOWN : OPEN_UP))) == CELL_OPEN;
+    const Rule *rule = stage->rule;
+    /* A flight fills its cell, so only the floor itself goes under it. */
+    int barred = rule->on != SITE_FLOOR                                ? OPEN_UP
+                 : rule->layer == LAYER_STRUCTURE || rule->marks_zones ? OPEN_DOWN
+                                                                       : OPEN_UP | OPEN_DOWN;
+    return rule->on == SITE_BLOCK ? cell & CELL_SOLID : (cell & (CELL_OPEN | barred)) == CELL_OPEN;
 }
 
 static Site cell_site(const Cook *cook, const Stage *stage, Cell at, int cell) {

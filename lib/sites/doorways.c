@@ -53,8 +53,45 @@ static void offer_side(Cook *cook, const Stage *stage, Runs *runs, int cell, int
         strewi_run_offer(cook, stage, runs, (Run){at.x, at.z, 1, 1, (uint8_t)at.tier, (uint8_t)side, true}, true);
 }
 
+/* An entity that could be drawn and, scaled to this width, would not let the agent through; or NULL. */
+static const Entity *find_barrier(const Cook *cook, int index, bool varies, double width) {
+    const Entity *entity = cook_entity(cook, index), *barrier = NULL;
+    if (!(varies || entity->always_draws) || !entity->variants.count)
+        return entity->gap[0] * width < (2 * cook->ruleset->agent.radius - 1e-6) * entity->level.size.x ? entity : NULL;
+    for (int i = 0; i < entity->variants.count && !barrier; i++) {
+        Reference variant = entity->variants.items[i].reference;
+        barrier = find_barrier(cook, variant.entity, variant.varies && variant.entity != index, width);
+    }
+    return barrier;
+}
+
+void strewi_doorway_check_fit(Worker *worker, const Stage *stage, const Site *site, const Fit *fit) {
+    for (const Piece *piece = fit->pieces; piece < fit->pieces + fit->count; piece++)
+        if (piece->item &&
+            !find_barrier(worker->cook, piece->item->entity, piece->item->varies, (double)piece->width / MICROMETRES))
+            return;
+    WORKER_FAIL(worker, rule_place(stage->rule, stage->rule->stack.count ? "stack" : "pattern"),
+                "rule \"%s\" would wall up the doorway at %s, as no piece that fits there is sure to have a \"gap\" "
+                "for the agent; use a narrower piece with a gap, whose variants have one too",
+                stage->rule->name, site_name(worker, site));
+}
+
+static void check_frames(Cook *cook, const Rule *rule) {
+    double width = cook->plan.grid.junctions ? cook->plan.street_span : cook->plan.grid.cell;
+    for (const Reference *base = rule->bases.items; base < rule->bases.items + rule->bases.count; base++) {
+        const Entity *barrier = find_barrier(cook, base->entity, base->varies, width);
+        if (barrier)
+            WORKER_FAIL(cook->worker, base->place,
+                        "\"%s\", scaled to a doorway of %s m, has no \"gap\" that the agent fits; widen its gap, or "
+                        "leave it out",
+                        barrier->level.name, NUMBER_TEXT(width));
+    }
+}
+
 void strewi_doorway_runs(Cook *cook, const Stage *stage, Runs *runs) {
     const Plan *plan = &cook->plan;
+    if (stage->is_wall && !stage->lays)
+        check_frames(cook, stage->rule);
     Table wide_doors = find_wide_doors(cook);
     for (int cell = 0; cell < plan->grid.cell_count; cell++)
         if (plan_room(plan, cell) >= 0 || (plan->doors && plan->doors[cell]))

@@ -11,8 +11,31 @@ static bool is_framed(const Cook *cook, Address address) {
            half_bit(address.side);
 }
 
+/* The widest opening that a rule on doorways can leave in a side of this width. */
+static double frame_opening(const Cook *cook, double side) {
+    double widest = 0;
+    for (const Stage *stage = cook->stages.items; stage < cook->stages.items + cook->stages.count; stage++)
+        for (int i = 0; stage->is_wall && stage->rule->on == SITE_DOORWAY && i < cook->ruleset->entity_count; i++) {
+            const Entity *frame = cook_entity(cook, i);
+            if (stage->rule->places[i] && frame->gap[0] > 0)
+                widest = greater(widest, frame->gap[0] * (stage->lays ? 1 : side / frame->level.size.x));
+        }
+    return widest;
+}
+
+/* A door's variants may differ in width. */
+static double narrowest_width(const Cook *cook, Reference reference) {
+    const Entity *entity = cook_entity(cook, reference.entity);
+    double width = entity->level.size.x;
+    for (int i = 0; (reference.varies || entity->always_draws) && i < entity->variants.count; i++)
+        if (entity->variants.items[i].reference.entity != reference.entity)
+            width = lesser(width, narrowest_width(cook, entity->variants.items[i].reference));
+    return width;
+}
+
 static void list_fixtures(Cook *cook, Stage *stage) {
     const Plan *plan = &cook->plan;
+    double opening = frame_opening(cook, plan->grid.junctions ? plan->street_span : plan->grid.cell);
     Rows *rows = strewi_listed_begin(cook, stage);
     for (int i = 0; i < plan->fixtures.count; i++) {
         const Fixture *fixture = &plan->fixtures.items[i];
@@ -28,10 +51,9 @@ static void list_fixtures(Cook *cook, Stage *stage) {
         site->item = i;
         site->flags = fixture->pose.scale.x < 0 ? SITE_MIRRORED : 0;
         /* A door with room beside it would lock nothing. */
-        if (cook_entity(cook, fixture->reference.entity)->level.size.x <
-                fixture->width - 2 * cook->ruleset->agent.radius &&
-            !is_framed(cook, address)) {
-            site->width = (float)fixture->width;
+        double width = is_framed(cook, address) ? lesser(opening, fixture->width) : fixture->width;
+        if (width > 0 && narrowest_width(cook, fixture->reference) < width - 2 * cook->ruleset->agent.radius) {
+            site->width = (float)width;
             site->flags |= SITE_IS_SLOT;
         }
         if (fixture->lock && cook->ruleset->lock_datum >= 0)

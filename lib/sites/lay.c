@@ -71,22 +71,26 @@ static void find_course_end(Laying *laying, int end) {
         laying->cramped = laying->stage->rule->bounds.most.z;
 }
 
-/* Whether an opening here would let the agent from one lock region into another. */
-static bool is_sealed(const Plan *plan, const Site *site) {
-    return plan->region_of && site->type == SITE_WALL && site->address.storey <= 0 && plan_is_open(plan, site->cell) &&
-           plan_is_open(plan, site->behind) &&
-           (plan->region_of[site->cell] != plan->region_of[site->behind] || plan_is_stair(plan, site->cell) ||
-            plan_is_stair(plan, site->behind));
+/* Whether an opening between two cells would let the agent from one lock region into another. */
+static bool parts_regions(const Plan *plan, int cell, int behind) {
+    return plan_is_open(plan, cell) && plan_is_open(plan, behind) &&
+           (plan->region_of[cell] != plan->region_of[behind] || plan_is_stair(plan, cell) ||
+            plan_is_stair(plan, behind));
 }
 
-static void set_grid_piece(const Laying *laying, Site *site, int side) {
+/* `from` is where the piece starts on its run. */
+static void set_grid_piece(const Laying *laying, Site *site, int side, double from) {
     const Plan *plan = &laying->worker->cook->plan;
-    int along = (laying->run->side + 1) & 3, step = side * (step_x(along) + step_z(along) * plan->grid.width);
+    int along = (laying->run->side + 1) & 3, step = step_x(along) + step_z(along) * plan->grid.width;
+    /* A piece may reach over several sides, and its opening may be on any. */
+    if (plan->region_of && site->type == SITE_WALL && site->address.storey <= 0 && site->cell >= 0 && site->behind >= 0)
+        for (int i = (int)((from + 1e-3) / plan->grid.cell);
+             i < laying->run->count && i * plan->grid.cell < from + site->width - 1e-3; i++)
+            site->flags |= parts_regions(plan, site->cell + i * step, site->behind + i * step) ? SITE_SEALED : 0;
     site->address.x += side * step_x(along);
     site->address.z += side * step_z(along);
-    site->cell += site->cell >= 0 ? step : 0;
-    site->behind += site->behind >= 0 ? step : 0;
-    site->flags |= is_sealed(plan, site) ? SITE_SEALED : 0;
+    site->cell += site->cell >= 0 ? side * step : 0;
+    site->behind += site->behind >= 0 ? side * step : 0;
 }
 
 static void set_course_piece(const Laying *laying, Site *site, Spot from, Spot to) {
@@ -146,6 +150,8 @@ static void lay_patterns(const Laying *laying, const Patterns *patterns, const d
                                 (FitRequest){patterns->items, patterns->count, mode, rule->symmetric, length, 0},
                                 rule_place(rule, "on"));
     laying->worker->tallies[stage->index].fell_back += fit.fell_back && laying->counts;
+    if (rule->on == SITE_DOORWAY && stage->is_wall && laying->site.address.storey <= 0)
+        strewi_doorway_check_fit(laying->worker, stage, &laying->site, &fit);
     int along = (laying->run->side + 1) & 3, side = -1, bay = 0;
     double last_distance, inverse_cell = 1 / cook->plan.grid.cell;
     for (int i = first_piece(laying, &fit, trims[0], &last_distance); i < fit.count; i++) {
@@ -180,7 +186,7 @@ static void lay_patterns(const Laying *laying, const Patterns *patterns, const d
         if (laying->course)
             set_course_piece(laying, site, left, right);
         else
-            set_grid_piece(laying, site, side);
+            set_grid_piece(laying, site, side, from);
         int row = laying->pieces->count - 1;
         laying->pieces->keys[row] = stage_key(stage, site_id(cook, site->address, (SiteType)site->type));
         laying->pieces->ranks[row] = laying->pieces->keys[row];

@@ -139,7 +139,7 @@ static void prepare(Cook *cook, Stage *stage) {
                                        : strewi_wall_runs)(cook, stage, runs);
     stage->filtered = true;
     index_runs(cook, stage);
-    if (stage->lays)
+    if (stage->lays && stage->rule->on != SITE_DOORWAY)
         find_plain_pieces(cook, stage);
 }
 

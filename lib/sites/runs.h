@@ -69,6 +69,8 @@ void strewi_walls_find(Cook *cook);
 /* Adds the runs of the grid's walls, or of its doorways, that are free and pass the stage's `where`. */
 void strewi_wall_runs(Cook *cook, const Stage *stage, Runs *runs);
 void strewi_doorway_runs(Cook *cook, const Stage *stage, Runs *runs);
+/* Fails the worker unless one of the pieces fitted across a doorway is sure to let the agent through. */
+void strewi_doorway_check_fit(Worker *worker, const Stage *stage, const Site *site, const Fit *fit);
 /* The same for the sides of the stage's shape. */
 void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs);
 /* Marks a run of the grid in `halves`. */

@@ -90,6 +90,15 @@ Cooked cook_file(const char *path, const char *set, const StrewCookOptions *opti
         finish(strew_load_file(path, &(StrewLoadOptions){&set, set != NULL}, diagnostics), options, diagnostics));
 }
 
+Cooked cook_again(const Cooked *first, int64_t seed) {
+    Cooked cooked = finish(first->ruleset, &(StrewCookOptions){.has_seed = true, .seed = seed, .threads = 1},
+                           strew_diagnostics_create());
+    cooked.ruleset = NULL;
+    if (!cooked.level)
+        fail_msg("seed %d: %s", (int)seed, cooked.messages);
+    return cooked;
+}
+
 void assert_refused(const char *part, const char *format, ...) {
     va_list values;
     va_start(values, format);

@@ -132,11 +132,18 @@ static void check_chain(const Plan *plan, const Verdict *verdict) {
     assert_int_equal(count_rooms(verdict, "turn"), 2000);
 }
 
+static void check_comb(const Plan *plan, const Verdict *verdict) {
+    (void)plan;
+    assert_int_equal(count_rooms(verdict, "closet"), 150);
+    assert_int_equal(count_rooms(verdict, "throne"), 30);
+}
+
 static void thousands_of_rooms_meet_hard_demands(void **state) {
     (void)state;
     check_layout(
         "'rooms':{'hall':2300,'turn':1000,'airlock':100,'lab':600,'closet':1000,'throne':{'steps':[300,5000]}}",
         seed_count() / 100, check_large);
+    check_layout("'rooms':{'hall':300,'closet':150,'throne':30}", seed_count() / 100, check_comb);
     check_layout("'rooms':{'turn':2000}", seed_count() / 100, check_chain);
 }
 

@@ -2,17 +2,13 @@
  * room's list. Each socket is thus tried once for each demand. */
 #include "lib/layout/rooms/growth.h"
 
-/* Values of Growth.cells, beside -1 for a cell that was never used. */
-enum { CELL_FREED, CELL_KEPT, CELL_TAKEN };
-
-static int cell_state(const Growth *growth, Cell cell) {
-    return table_get(&growth->cells, cell_hash(0, cell));
+static uint8_t *use_of(Growth *growth, Cell cell) {
+    return space_at(growth->arena, &growth->space, cell);
 }
 
-static void set_cells(Growth *growth, const Piece *piece, int state) {
+static void set_cells(Growth *growth, const Piece *piece, SpaceUse use) {
     for (int i = 0; i < piece->prefab->cells.count; i++)
-        strewi_table_set(growth->arena, &growth->cells,
-                         cell_hash(0, piece_cell(piece, piece->prefab->cells.items[i].cell)), state);
+        *use_of(growth, piece_cell(piece, piece->prefab->cells.items[i].cell)) = (uint8_t)use;
     growth->work += piece->prefab->cells.count / 4;
 }
 
@@ -39,7 +35,7 @@ static bool has_space(Growth *growth, const Piece *piece) {
     if (room.lowest < floor || room.highest - floor >= layout->tiers || !strewi_rooms_hold(layout, piece))
         return false;
     while (tested < piece->prefab->cells.count &&
-           cell_state(growth, piece_cell(piece, piece->prefab->cells.items[tested].cell)) <= CELL_FREED)
+           *use_of(growth, piece_cell(piece, piece->prefab->cells.items[tested].cell)) == SPACE_FREE)
         tested++;
     growth->work += 1 + tested / 4;
     return tested == piece->prefab->cells.count;
@@ -78,6 +74,19 @@ static void count_room(Growth *growth, const GrownRoom *room, int change) {
     }
 }
 
+/* Returns the square of the distance from the start to the piece's farthest socket, whose index goes in `farthest`. */
+static int64_t reach_of(const Growth *growth, const Piece *piece, int *farthest) {
+    int64_t reach = -1;
+    for (int i = 0; i < piece->prefab->sockets.count; i++) {
+        const Socket *socket = &piece->prefab->sockets.items[i];
+        Cell cell = cell_beside(piece_cell(piece, socket->cell), stance_direction(piece->stance, socket->direction));
+        int64_t x = cell.x - growth->layout->start.origin.x, z = cell.z - growth->layout->start.origin.z;
+        *farthest = x * x + z * z > reach ? i : *farthest;
+        reach = x * x + z * z > reach ? x * x + z * z : reach;
+    }
+    return reach;
+}
+
 static void place(Growth *growth, int quota_index, Piece piece, int from) {
     const Quota *quota = &growth->quotas.items[quota_index];
     Branch *branch = &growth->branches.items[quota->branch];
@@ -87,14 +96,17 @@ static void place(Growth *growth, int quota_index, Piece piece, int from) {
     room.steps = from < 0 ? 0 : growth->rooms.items[growth->sockets.items[from].room].steps + 1;
     room.first_socket = growth->sockets.count;
     room.first_change = growth->changes.count;
-    set_cells(growth, &piece, CELL_TAKEN);
+    set_cells(growth, &piece, SPACE_TAKEN);
     count_room(growth, &room, 1);
     int count = quota->demand->dead_end ? 0 : piece.prefab->sockets.count;
-    for (int i = 0, first = index_of(growth_bits(growth), count); i < count; i++) {
-        const Socket *socket = &piece.prefab->sockets.items[(first + i) % count];
+    int newest = index_of(growth_bits(growth), count);
+    if (growth->outward)
+        reach_of(growth, &piece, &newest);
+    for (int i = 1; i <= count; i++) {
+        const Socket *socket = &piece.prefab->sockets.items[(newest + i) % count];
         int direction = stance_direction(piece.stance, socket->direction);
         Cell beyond = cell_beside(piece_cell(&piece, socket->cell), direction);
-        if (cell_state(growth, beyond) == CELL_TAKEN)
+        if (*use_of(growth, beyond) == SPACE_TAKEN)
             continue;
         PUSH(growth->arena, growth->sockets,
              (FreeSocket){beyond, direction, growth->rooms.count, socket->names, false});
@@ -109,7 +121,7 @@ void strewi_growth_start(Growth *growth) {
     for (const Quota *quota = growth->quotas.items; quota < growth->quotas.items + growth->quotas.count; quota++)
         if (quota->at) {
             Piece piece = piece_by_hand(quota->demand->prefab, *quota->at);
-            set_cells(growth, &piece, CELL_KEPT);
+            set_cells(growth, &piece, SPACE_KEPT);
         }
     place(growth, 0, growth->layout->start, -1);
 }
@@ -125,25 +137,32 @@ static bool fit_by_hand(const Quota *quota, const FreeSocket *free_socket, Piece
     return false;
 }
 
-/* Tries each of the room's sockets in each stance that turns it to the free one, from a drawn start. */
+/* Tries each of the room's sockets in each stance that turns it to the free one, from a drawn start. The first that
+ * has space wins, or going outward the one that reaches farthest. */
 static bool fit(Growth *growth, const Quota *quota, const FreeSocket *free_socket, Piece *piece) {
     const Prefab *prefab = quota->demand->prefab;
     uint64_t bits = growth_bits(growth);
-    bool turnable = false;
-    for (int i = 0, first = index_of(bits, prefab->sockets.count); i < prefab->sockets.count; i++) {
+    int64_t best = -1;
+    bool turnable = false, covered = *use_of(growth, free_socket->beyond) != SPACE_FREE;
+    for (int i = 0, first = index_of(bits, prefab->sockets.count); i < prefab->sockets.count && !covered; i++) {
         const Socket *socket = &prefab->sockets.items[(first + i) % prefab->sockets.count];
         for (int j = 0; j < prefab->stance_count && socket->names & free_socket->names; j++) {
             int stance = prefab->stances[bits & 1 ? j : prefab->stance_count - 1 - j];
             if (stance_direction(stance, socket->direction) != opposite(free_socket->direction))
                 continue;
             turnable = true;
-            *piece = piece_with(prefab, stance, socket->cell, free_socket->beyond);
-            if (has_space(growth, piece))
-                return true;
+            Piece turned = piece_with(prefab, stance, socket->cell, free_socket->beyond);
+            int64_t reach = growth->outward ? reach_of(growth, &turned, &(int){0}) : 0;
+            if (reach > best && has_space(growth, &turned)) {
+                *piece = turned;
+                best = reach;
+            }
         }
     }
-    growth->tallies[quota->demand->index].crowded += turnable;
-    growth->tallies[quota->demand->index].unturnable += !turnable;
+    if (best >= 0)
+        return true;
+    growth->tallies[quota->demand->index].crowded += turnable || covered;
+    growth->tallies[quota->demand->index].unturnable += !turnable && !covered;
     return false;
 }
 
@@ -176,6 +195,6 @@ void strewi_growth_rewind(Growth *growth, int count) {
         }
         growth->sockets.count = room->first_socket;
         count_room(growth, room, -1);
-        set_cells(growth, &room->piece, growth->quotas.items[room->quota].at ? CELL_KEPT : CELL_FREED);
+        set_cells(growth, &room->piece, growth->quotas.items[room->quota].at ? SPACE_KEPT : SPACE_FREE);
     }
 }

@@ -3,6 +3,7 @@
 #define STREW_LIB_LAYOUT_ROOMS_GROWTH_H
 
 #include "lib/layout/rooms/rooms.h"
+#include "lib/layout/rooms/space.h"
 
 /* The core, or one copy of a wing. */
 typedef struct {
@@ -61,9 +62,10 @@ typedef struct {
     ARRAY(GrownRoom) rooms;
     ARRAY(FreeSocket) sockets;
     ARRAY(Change) changes;
-    Table cells;
+    Space space;
     Tally *tallies; /* by demand */
     int total;
+    bool outward; /* rooms are turned away from the start, so that a long line of them cannot wall itself in */
 } Growth;
 
 static inline uint64_t growth_bits(Growth *growth) {

@@ -11,14 +11,21 @@ enum { BASE_BUDGET = 6000000, BUDGET_FOR_A_ROOM = 600, NEAREST_CANDIDATES = 12 }
 typedef struct {
     int spare;    /* a room that leads nowhere waits until its branch has this many free sockets */
     bool hurries; /* grows straight towards a demand that no socket has reached */
+    bool combs; /* grows from the newest socket, and hangs rooms that lead nowhere on the others while there is space */
 } Tactic;
 
 typedef enum { TURN_URGENT, TURN_NORMAL, TURN_LAST, TURN_NEVER } Turn;
+
+static bool is_tooth(const Quota *quota, Tactic tactic) {
+    return tactic.combs && !quota->at && !demand_leads_on(quota->demand) && quota->placed < quota->wanted;
+}
 
 static Turn turn_of(const Growth *growth, const Quota *quota, Tactic tactic) {
     if (!quota->sockets.count || !quota_is_open(growth, quota))
         return TURN_NEVER;
     const Branch *host = &growth->branches.items[quota->host];
+    if (is_tooth(quota, tactic))
+        return quota->sockets.count > 1 ? TURN_URGENT : TURN_LAST;
     if (quota->at || growth->tallies[quota->demand->index].urgent)
         return TURN_URGENT;
     /* A wing starts from the rim of a finished core. */
@@ -88,6 +95,17 @@ static int nearest_position(const Growth *growth, const Quota *quota, const Quot
     return nearest;
 }
 
+static int draw_position(Growth *growth, const Quota *quota, const Quota *target, Tactic tactic) {
+    int newest = quota->sockets.count - 1;
+    uint64_t bits = growth_bits(growth);
+    if (target && target->at)
+        return nearest_position(growth, quota, target);
+    if (is_tooth(quota, tactic))
+        return most_of(newest - 1, 0);
+    return target || tactic.combs || unit_of(bits << 32) >= growth->layout->branching ? newest
+                                                                                      : index_of(bits, newest + 1);
+}
+
 /* Adds rooms until all are placed or none fits. */
 static void grow(Growth *growth, Tactic tactic) {
     while (growth->rooms.count < growth->total) {
@@ -96,18 +114,16 @@ static void grow(Growth *growth, Tactic tactic) {
         if (index < 0)
             return;
         const Quota *quota = &growth->quotas.items[index];
+        /* Only every other room, or the plan would be one straight line. */
+        growth->outward = (tactic.combs || (target && !target->at)) && growth_bits(growth) & 1;
         /* The demand is drawn once, not for each socket, or large rooms would be passed over for small ones. */
-        do {
-            uint64_t bits = growth_bits(growth);
-            int position = target || unit_of(bits << 32) >= growth->layout->branching
-                               ? quota->sockets.count - 1
-                               : index_of(bits, quota->sockets.count);
-            strewi_growth_try(growth, index, target && target->at ? nearest_position(growth, quota, target) : position);
-        } while (!target && growth->rooms.count == count && quota->sockets.count);
+        do
+            strewi_growth_try(growth, index, draw_position(growth, quota, target, tactic));
+        while (!target && !tactic.combs && growth->rooms.count == count && quota->sockets.count);
     }
 }
 
-static Tactic draw_tactic(Growth *growth) {
+static Tactic draw_tactic(Growth *growth, bool combs) {
     static const int spares[] = {2, 4, 12, INT32_MAX};
     double done = (double)growth->rooms.count / growth->total;
     for (const Quota *quota = growth->quotas.items; quota < growth->quotas.items + growth->quotas.count; quota++)
@@ -118,7 +134,7 @@ static Tactic draw_tactic(Growth *growth) {
         tally->urgent = tally->neglected && growth_bits(growth) & 3;
     growth->work += growth->layout->demand_count / 4;
     uint64_t bits = growth_bits(growth);
-    return (Tactic){spares[bits & 3], (bits >> 2 & 3) != 0};
+    return (Tactic){spares[bits & 3], (bits >> 2 & 3) != 0, combs};
 }
 
 typedef struct {
@@ -150,7 +166,7 @@ static bool descend(Search *search, Tactic *tactic) {
             return true;
         failures = count > most_rooms ? 1 : failures + 1;
         most_rooms = most_of(most_rooms, count);
-        *tactic = draw_tactic(growth);
+        *tactic = draw_tactic(growth, tactic->combs);
         int back = failures & -failures;
         if (back >= count)
             return false;
@@ -160,16 +176,18 @@ static bool descend(Search *search, Tactic *tactic) {
 
 static void run(Search *search, const Plan *plan, const Rooms *layout) {
     static const Lean leans[] = {LEAN_NOWHERE, LEAN_LOW, LEAN_NOWHERE, LEAN_MOST, LEAN_LOW, LEAN_LEAST};
-    enum { EVEN_DRAWS = 4, MOST_DRAWS = 100000 };
+    enum { PLAIN_DESCENTS = 2, EVEN_DRAWS = 4, MOST_DRAWS = 100000 };
     Growth *growth = search->growth;
     Growth fresh = {.layout = layout,
                     .seed = plan_channel(plan, "rooms"),
                     .tallies = ALLOCATE(plan->arena, Tally, layout->demand_count)};
-    Tactic tactic = {4, true};
+    Tactic tactic = {4, true, false};
     for (int draw = 0; search->tries || draw < MOST_DRAWS; draw++) {
         strewi_arena_destroy(growth->arena);
         *growth = fresh;
         growth->arena = strewi_arena_create(plan->arena);
+        /* Combing pays only if it is kept up, so it lasts for a whole descent. */
+        tactic.combs = draw >= PLAIN_DESCENTS && growth_bits(growth) & 1;
         Lean lean = draw < EVEN_DRAWS ? LEAN_NOWHERE : leans[draw % COUNT_OF(leans)];
         if (strewi_growth_draw_quotas(growth, lean) ? descend(search, &tactic) : !search->stop_at && is_over(search))
             return;

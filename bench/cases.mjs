@@ -66,4 +66,11 @@ export const cases = [
     ["csv", "maze.csv"],
     ["svg", "maze.svg"],
   ].map(([name, output, ...options]) => ({ name: `export-${name}`, ruleset: "maze.jsonc", output, options, mostBytes: 100, peers: [] })),
+  {
+    name: "rooms",
+    ruleset: "rooms.jsonc",
+    output: "rooms.json",
+    options: [],
+    peers: [{ name: "dungeon-generator", script: "rooms.js", options: ["dungeon-generator", "5000", "3"], leastRatio: 100 }],
+  },
 ];

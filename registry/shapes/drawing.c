@@ -88,7 +88,8 @@ void strewi_draw_spline(Drawing *drawing, const Spot *points, int count, bool cl
 void strewi_draw_end(Drawing *drawing, bool closed) {
     Spots *points = &drawing->points;
     /* Files round their numbers, so a line may miss its own start by a little. */
-    if (points->count > 3 - closed && spot_distance(points->items[0], points->items[points->count - 1]) < TOLERANCE / 10) {
+    if (points->count > 3 - closed &&
+        spot_distance(points->items[0], points->items[points->count - 1]) < TOLERANCE / 10) {
         points->count--;
         closed = true;
     }

@@ -9,7 +9,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { MOST_SNAP_ROUNDS = 64 };
+enum { MOST_SNAP_ROUNDS = 16 };
 #define FINEST_UNIT 0x1p-13
 #define LONGEST_EXACT 0x1p25
 /* In lattice units: how far rounding can have bent a straight edge. */
@@ -112,7 +112,8 @@ static bool snap(Arena *arena, Edges *edges) {
     Spots pins = find_pins(scratch, edges), passed = {0};
     BoxTree tree = strewi_tree_of_spots(scratch, &pins);
     bool bent = false;
-    for (int count = edges->count, i = 0; i < count; i++) {
+    /* The parts of a bent edge join the list, and may be bent again. */
+    for (int i = 0; i < edges->count; i++) {
         Edge edge = edges->items[i];
         /* Mirrored where it heads north, the sweep order is the order along the edge. */
         double mirror = edge.segment.to.z < edge.segment.from.z ? -1 : 1;
@@ -281,6 +282,7 @@ void strewi_shape_merge(Arena *arena, const Segments *loops, Shape *shape) {
     for (int i = 0; i < loops->count; i++)
         add_edge(scratch, &edges, rounded(loops->items[i].from, 1 / unit), rounded(loops->items[i].to, 1 / unit), 1);
     gather(&edges);
+    /* A second round finds nothing, unless a crossing was rounded into the wrong square. */
     for (int round = 0; round < MOST_SNAP_ROUNDS && snap(scratch, &edges);)
         round++;
     shape->type = SHAPE_POLYGON;

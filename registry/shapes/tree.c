@@ -1,15 +1,26 @@
 /* A complete binary tree of boxes over items sorted along a Z-order curve. It needs no pointers and no stack. */
 #include "registry/shapes/plane.h"
 
-#include "base/heap.h"
-
-/* Puts a zero bit before each of 32. */
+/* Puts a zero bit before each of 16. */
 static uint64_t spread_bits(uint64_t bits) {
-    bits = (bits | bits << 16) & 0x0000ffff0000ffffU;
-    bits = (bits | bits << 8) & 0x00ff00ff00ff00ffU;
-    bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0fU;
-    bits = (bits | bits << 2) & 0x3333333333333333U;
-    return (bits | bits << 1) & 0x5555555555555555U;
+    bits = (bits | bits << 8) & 0x00ff00ffU;
+    bits = (bits | bits << 4) & 0x0f0f0f0fU;
+    bits = (bits | bits << 2) & 0x33333333U;
+    return (bits | bits << 1) & 0x55555555U;
+}
+
+/* By their upper 32 bits, a byte at a time, which keeps equal ones in order. */
+static void sort_entries(uint64_t *entries, uint64_t *spare, int count) {
+    for (int shift = 32; shift < 64; shift += 8) {
+        int starts[257] = {0};
+        for (int i = 0; i < count; i++)
+            starts[(entries[i] >> shift & 255) + 1]++;
+        for (int digit = 1; digit < 256; digit++)
+            starts[digit] += starts[digit - 1];
+        for (int i = 0; i < count; i++)
+            spare[starts[entries[i] >> shift & 255]++] = entries[i];
+        memcpy(entries, spare, (size_t)count * sizeof *entries);
+    }
 }
 
 BoxTree strewi_tree_build(Arena *arena, const Region *boxes, int count) {
@@ -20,19 +31,18 @@ BoxTree strewi_tree_build(Arena *arena, const Region *boxes, int count) {
     Region all = ground_nowhere();
     for (int i = 0; i < count; i++)
         all = region_join(all, boxes[i]);
-    double scale = 1e9 / greater(greater(all.most.x - all.least.x, all.most.z - all.least.z), 1e-9);
+    double scale = UINT16_MAX / greater(greater(all.most.x - all.least.x, all.most.z - all.least.z), 1e-9);
     Arena *scratch = strewi_arena_create(arena);
-    Heap order = {ALLOCATE(scratch, Ranked, count), count, count};
+    uint64_t *order = ALLOCATE(scratch, uint64_t, 2 * (int64_t)count);
     for (int i = 0; i < count; i++) {
         Spot centre = spot_between(boxes[i].least, boxes[i].most, 0.5);
-        order.items[i] = (Ranked){spread_bits((uint32_t)floor_to_int((centre.x - all.least.x) * scale)) |
-                                      spread_bits((uint32_t)floor_to_int((centre.z - all.least.z) * scale)) << 1,
-                                  i};
+        order[i] = spread_bits((uint16_t)floor_to_int((centre.x - all.least.x) * scale)) << 32 |
+                   spread_bits((uint16_t)floor_to_int((centre.z - all.least.z) * scale)) << 33 | (uint32_t)i;
     }
-    strewi_heap_order(&order);
+    sort_entries(order, order + count, count);
     for (int i = 0; i < tree.first_leaf; i++) {
         if (i < count)
-            tree.items[i] = strewi_heap_pop(&order);
+            tree.items[i] = (int)(uint32_t)order[i];
         tree.nodes[tree.first_leaf + i] = i < count ? boxes[tree.items[i]] : ground_nowhere();
     }
     for (int node = tree.first_leaf - 1; node > 0; node--)

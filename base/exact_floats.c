@@ -1,142 +1,136 @@
 /* The idea is that of Schubfach (Giulietti, 2020). Let 10^-k be the largest power of ten below the gap between
  * neighbouring floats. Then k decimals always read back, and at most one number of k - 1 decimals does, which with its
- * trailing zeros removed is the shortest. A double has bits enough to try that one directly. */
+ * trailing zeros removed is the shortest. The fraction is held in fixed point, where both the test of that number and
+ * each group of three digits are one multiplication. */
 #include "base/exact_floats.h"
 
 #include <math.h>
 
-enum { FLOATS_AT_ONCE = 256, MOST_DECIMALS = 22 };
+enum { FLOATS_AT_ONCE = 256, LONGEST_TEXT = 16, FRACTION_BITS = 54, MOST_FIXED_DECIMALS = 13, MOST_DECIMALS = 22 };
+#define FIXED_ONE ((uint64_t)1 << FRACTION_BITS)
 
 static const double powers_of_ten[MOST_DECIMALS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                         1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                         1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-#define EACH_BYTE(value) (0x0101010101010101U * (value))
 
-/* Eight decimal digits, one a byte, the first in the lowest. Each step halves all groups of digits at once. */
-static inline uint64_t spread_digits(uint32_t value) {
-    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    uint64_t upper = fours * 10486 >> 20 & 0x7f0000007fU, pairs = upper | (fours - upper * 100) << 16;
-    uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000fU;
-    return tens | (pairs - tens * 10) << 8;
+/* For each number of decimals: its power of ten, and half of its last place in fixed point. */
+#define PLACE(power)                                                                                                   \
+    { power, FIXED_ONE / 2 / (power) }
+static const struct {
+    uint64_t power, half;
+} places[MOST_FIXED_DECIMALS + 1] = {
+    PLACE(1),           PLACE(10),           PLACE(100),           PLACE(1000),          PLACE(10000),
+    PLACE(100000),      PLACE(1000000),      PLACE(10000000),      PLACE(100000000),     PLACE(1000000000),
+    PLACE(10000000000), PLACE(100000000000), PLACE(1000000000000), PLACE(10000000000000)};
+
+/* "000001002" and so on to 999. They are copied four bytes at a time. */
+#define TEN(a) a "0" a "1" a "2" a "3" a "4" a "5" a "6" a "7" a "8" a "9"
+#define HUNDRED(a)                                                                                                     \
+    TEN(a "0") TEN(a "1") TEN(a "2") TEN(a "3") TEN(a "4") TEN(a "5") TEN(a "6") TEN(a "7") TEN(a "8") TEN(a "9")
+static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4") HUNDRED("5") HUNDRED("6")
+    HUNDRED("7") HUNDRED("8") HUNDRED("9");
+
+static inline char *put_leading_triple(char *text, size_t value) {
+    size_t zeros = (size_t)(value < 100) + (value < 10);
+    memcpy(text, triples + value * 3 + zeros, 4);
+    return text + 3 - zeros;
 }
 
-/* Stores all eight; the caller moves on by as many as it wants. */
-static inline void store_digits(char *text, uint64_t digits) {
-    digits += EACH_BYTE('0');
-    const char bytes[8] = {(char)digits,         (char)(digits >> 8),  (char)(digits >> 16), (char)(digits >> 24),
-                           (char)(digits >> 32), (char)(digits >> 40), (char)(digits >> 48), (char)(digits >> 56)};
-    memcpy(text, bytes, sizeof bytes);
+static inline char *put_triple(char *text, size_t value) {
+    memcpy(text, triples + value * 3, 4);
+    return text + 3;
 }
 
-/* Up to the last that is not zero. */
-static inline int count_digits(uint64_t digits) {
-    uint64_t flags = (digits + EACH_BYTE(0x7f)) >> 7 & EACH_BYTE(1);
-    flags |= flags >> 8;
-    flags |= flags >> 16;
-    flags |= flags >> 32;
-    return (int)(flags * EACH_BYTE(1) >> 56);
+/* Below 10^9. */
+static inline char *put_whole(char *text, uint32_t value) {
+    if (value < 1000)
+        return put_leading_triple(text, value);
+    text = value < 1000000 ? put_leading_triple(text, value / 1000)
+                           : put_triple(put_leading_triple(text, value / 1000000), value / 1000 % 1000);
+    return put_triple(text, value % 1000);
 }
 
-/* A magnitude of `whole` + `fraction` / 10^decimals. There are at least 8 decimals, and the fraction is below 10^9. */
-typedef struct {
-    uint32_t whole, fraction;
-    int decimals; /* over MOST_DECIMALS for a value that is too large or too small for this method */
-} Decimal;
+/* Writes the next three decimals and returns the rest. */
+static inline uint64_t take_triple(char *text, uint64_t fraction) {
+    put_triple(text, (size_t)(fraction * 1000 >> FRACTION_BITS));
+    return fraction * 1000 % FIXED_ONE;
+}
 
-static inline Decimal decimal_of(float value) {
-    static const uint32_t to_eight_decimals[MOST_DECIMALS + 1] = {
-        100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-    float magnitude = fabsf(value);
-    if (!(magnitude < 1e8F))
-        return (Decimal){0, 0, MOST_DECIMALS + 1};
-    int32_t whole = (int32_t)magnitude;
-    if ((float)whole == magnitude)
-        return (Decimal){(uint32_t)whole, 0, 8};
-
-    /* The gap to the next float down is 2^-gap_bits: the narrower side, at a power of two. */
+/* The gap to the next float down, which is the narrower side at a power of two, is 2 to the minus this. */
+static inline int gap_bits_of(float magnitude) {
     uint32_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
-    int gap_bits = 150 - (int)((bits - 1) >> 23), decimals = (gap_bits * 1233 >> 12) + 1;
-    if (decimals > MOST_DECIMALS)
-        return (Decimal){0, 0, decimals};
-    uint64_t gap_pattern = (uint64_t)(1023 - gap_bits) << 52;
-    double gap, scaled = (magnitude - (float)whole) * powers_of_ten[decimals - 1];
-    memcpy(&gap, &gap_pattern, sizeof gap);
-    /* NOLINTNEXTLINE(bugprone-incorrect-roundings) */
-    int32_t shorter = (int32_t)(scaled + 0.5), longer = (int32_t)(scaled * 10 + 0.5);
-    /* A little under half the gap, so that a reader which rounds twice still arrives. A branch would be mispredicted.
-     */
-    uint32_t fits = 0U - (fabs(scaled - shorter) < gap * 0.49999 * powers_of_ten[decimals - 1]);
-    uint32_t fraction = ((uint32_t)shorter * 10 & fits) | ((uint32_t)longer & ~fits);
-    return (Decimal){(uint32_t)whole, fraction * to_eight_decimals[decimals], decimals < 8 ? 8 : decimals};
+    return 150 - (int)((bits - 1) >> 23);
 }
 
-/* A Decimal's two parts, spread into digits. */
-typedef struct {
-    uint64_t whole, fraction;
-    int whole_length, fraction_length;
-} Digits;
-
-static inline Digits digits_of(Decimal decimal) {
-    Digits digits = {decimal.whole, 0, 1, 0};
-    if (decimal.whole >= 10) {
-        digits.whole_length = 2 + (decimal.whole >= 100) + (decimal.whole >= 1000) + (decimal.whole >= 10000);
-        if (decimal.whole >= 100000)
-            digits.whole_length += 1 + (decimal.whole >= 1000000) + (decimal.whole >= 10000000);
-        digits.whole = spread_digits(decimal.whole) >> (64 - 8 * digits.whole_length);
-    }
-    if (decimal.fraction) {
-        digits.fraction = spread_digits(decimal.fraction - decimal.fraction / 100000000 * 100000000);
-        digits.fraction_length = count_digits(digits.fraction);
-    }
-    return digits;
+/* The k above. 1233 / 4096 is the logarithm of two. */
+static inline int decimals_for(int gap_bits) {
+    return (gap_bits * 1233 >> 12) + 1;
 }
 
-static inline char *put_decimal(char *text, bool negative, Decimal decimal, const Digits *digits) {
+/* Returns NULL for a value that is too large or too small for fixed point. May overwrite some bytes past its end. */
+static inline char *put_float(char *text, float value) {
+    float magnitude = fabsf(value);
+    if (!(magnitude < 1e9F))
+        return NULL;
+    int32_t whole = (int32_t)magnitude;
     *text = '-';
-    store_digits(text + negative, digits->whole);
-    text += negative + digits->whole_length;
-    *text = '.';
-    text += decimal.fraction != 0;
-    if (decimal.decimals > 8) {
-        memset(text, '0', 16);
-        text += decimal.decimals - 8;
-        text[-1] = (char)('0' + decimal.fraction / 100000000);
-    }
-    store_digits(text, digits->fraction);
-    return text + digits->fraction_length;
+    text = put_whole(text + (value < 0), (uint32_t)whole);
+    if ((float)whole == magnitude)
+        return text;
+    int gap_bits = gap_bits_of(magnitude), decimals = decimals_for(gap_bits);
+    if (decimals > MOST_FIXED_DECIMALS)
+        return NULL;
+    uint64_t fraction = (uint64_t)(int64_t)((magnitude - (float)whole) * (float)FIXED_ONE);
+    /* A little under half the gap, so that a reader which rounds twice still arrives. */
+    uint64_t power = places[decimals - 1].power, reach = power << (FRACTION_BITS - 1 - gap_bits);
+    reach -= reach >> 16;
+    decimals -= (fraction * power + reach) % FIXED_ONE < 2 * reach;
+    fraction += places[decimals].half;
+
+    *text++ = '.';
+    fraction = take_triple(text + 6, take_triple(text + 3, take_triple(text, fraction)));
+    if (decimals > 9)
+        take_triple(text + 12, take_triple(text + 9, fraction));
+    for (text += decimals; text[-1] == '0';)
+        text--;
+    return text;
 }
 
-/* In passes, because the steps for one value wait on each other while those of several can overlap. */
-static void write_some(Writer *writer, const float *values, int count) {
-    Decimal decimals[FLOATS_AT_ONCE];
-    Digits digits[FLOATS_AT_ONCE];
-    int distinct[FLOATS_AT_ONCE], distinct_count = 0;
-    for (int i = 0; i < count; i++) {
-        /* Most scales are one number three times. */
-        if (!i || values[i] != values[i - 1])
-            decimals[distinct_count++] = decimal_of(values[i]);
-        distinct[i] = distinct_count - 1;
-    }
-    for (int i = 0; i < distinct_count; i++)
-        digits[i] = digits_of(decimals[i]);
-    for (int i = 0; i < count;) {
-        char *start = strewi_writer_room(writer, (size_t)count * 40), *text = start;
-        for (; i < count && decimals[distinct[i]].decimals <= MOST_DECIMALS; i++) {
-            text = put_decimal(text, values[i] < 0, decimals[distinct[i]], &digits[distinct[i]]);
-            *text++ = ',';
-        }
-        writer->used += (size_t)(text - start);
-        if (i < count) {
-            strewi_write_exact(writer, values[i++]);
-            write_text(writer, ",");
-        }
-    }
+static void write_extreme(Writer *writer, float value) {
+    double magnitude = fabsf(value);
+    int decimals = magnitude < 1 ? decimals_for(gap_bits_of(fabsf(value))) : MOST_DECIMALS + 1;
+    if (decimals > MOST_DECIMALS)
+        strewi_write_exact(writer, value);
+    else
+        strewi_write_format(writer, "%s0.%0*d", value < 0 ? "-" : "", decimals,
+                            (int)floor(magnitude * powers_of_ten[decimals] + 0.5));
+    write_text(writer, ",");
 }
 
 void strewi_write_exact_floats(Writer *writer, const float *values, int64_t count) {
-    for (int64_t i = 0; i < count; i += FLOATS_AT_ONCE)
-        write_some(writer, values + i, count - i < FLOATS_AT_ONCE ? (int)(count - i) : FLOATS_AT_ONCE);
+    for (int64_t i = 0; i < count;) {
+        char *start = strewi_writer_room(writer, (size_t)(FLOATS_AT_ONCE + 1) * 2 * LONGEST_TEXT), *text = start;
+        int64_t end = i + FLOATS_AT_ONCE < count ? i + FLOATS_AT_ONCE : count;
+        for (char *previous = NULL, *next; i < end; i++) {
+            if (values[i] == 0) {
+                *text = '0';
+                next = text + 1;
+            } else if (previous && values[i] == values[i - 1]) {
+                /* Most scales are one number three times. */
+                memmove(text, previous, LONGEST_TEXT);
+                next = text + (text - previous) - 1;
+            } else if (!(next = put_float(text, values[i]))) {
+                break;
+            }
+            *next = ',';
+            previous = text;
+            text = next + 1;
+        }
+        writer->used += (size_t)(text - start);
+        if (i < end)
+            write_extreme(writer, values[i++]);
+    }
     writer->used -= count > 0;
 }
 

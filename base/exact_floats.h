@@ -1,4 +1,4 @@
-/* Floats as the fewest decimal digits that read back as the same float. */
+/* Floats as decimal text that reads back exactly: from a millionth up, in the fewest digits that do. */
 #ifndef STREW_BASE_EXACT_FLOATS_H
 #define STREW_BASE_EXACT_FLOATS_H
 

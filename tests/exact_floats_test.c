@@ -12,9 +12,9 @@ static const char *text_of(Writer *writer, const float *values, int count) {
 static void familiar_numbers_are_short(void **state) {
     (void)state;
     Writer writer = {.arena = arena};
-    const float values[] = {0, -0.0F, 1, -2.5F, 0.1F, 1234.56F, 0.70710678F, 1e-7F, 16777216, 0.001F, 100000};
+    const float values[] = {0, -0.0F, 1, -2.5F, 0.1F, 1234.56F, 0.70710678F, 1e-5F, 16777216, 0.001F, 100000};
     assert_string_equal(text_of(&writer, values, COUNT_OF(values)),
-                        "0,0,1,-2.5,0.1,1234.56,0.70710677,0.0000001,16777216,0.001,100000");
+                        "0,0,1,-2.5,0.1,1234.56,0.70710677,0.00001,16777216,0.001,100000");
     assert_string_equal(text_of(&writer, values, 0), "");
 }
 

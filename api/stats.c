@@ -16,7 +16,8 @@ static bool write_stats(Writer *writer, Diagnostics *diagnostics, const void *co
                             layout->rooms.count, layout->locks.count, most_of(layout->route.count - 1, 0),
                             layout->backtracking, layout->dead_ends);
     for (int i = 0; i < level->data_count; i++)
-        strewi_write_format(writer, "total %s: %s\n", level->data_names[i], NUMBER_TEXT(level->totals[i]));
+        if (i != cooked->ruleset->lock_datum)
+            strewi_write_format(writer, "total %s: %s\n", level->data_names[i], NUMBER_TEXT(level->totals[i]));
     for (int i = 0; i < cooked->reports.count; i++) {
         const RuleReport *report = &cooked->reports.items[i];
         strewi_write_format(writer, "rule %s: %" PRId64 " placed\n", report->rule, report->placed);

@@ -137,7 +137,7 @@ char *strew_entity_json(const StrewLevel *level, int index);
 
 int strew_data_count(const StrewLevel *level);
 const char *strew_data_name(const StrewLevel *level, int index);
-/* The sum of a value over all placements. */
+/* The sum of a value. It counts where it was drawn, and not again on the parts and extras that inherit it. */
 double strew_data_total(const StrewLevel *level, int index);
 
 /* Bits of a cell. One that is neither open nor solid is empty space. */

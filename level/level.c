@@ -28,8 +28,6 @@ void strewi_level_hash_layout(Level *level) {
     const LevelLayout *layout = &level->layout;
     level->hash = 0;
     level->placement_count = 0;
-    memset(level->totals, 0, sizeof level->totals);
-    memset(level->exact_totals, 0, sizeof level->exact_totals);
     if (!layout->cell_count)
         return;
     uint64_t hash = hash_point(0, (Point){layout->cell, layout->height, 0});
@@ -107,10 +105,11 @@ void strewi_level_tally(Level *level, const Chunk *chunk) {
                                chunk->material < 0 ? 0 : hash_name(level->entities[chunk->material].name));
     level->hash += hash_transforms(names, chunk);
     level->placement_count += chunk->count;
-    for (int i = 0; i < level->data_count; i++) {
-        if (!chunk->data[i])
-            continue;
-        level->hash += hash_data(hash_name(level->data_names[i]), chunk, chunk->data[i]);
-        level->totals[i] = add_exactly(level->exact_totals[i], chunk->data[i], chunk->count);
-    }
+    for (int i = 0; i < level->data_count; i++)
+        if (chunk->data[i])
+            level->hash += hash_data(hash_name(level->data_names[i]), chunk, chunk->data[i]);
+}
+
+void strewi_level_total(Level *level, int datum, const float *values, int count) {
+    level->totals[datum] = add_exactly(level->exact_totals[datum], values, count);
 }

@@ -177,8 +177,8 @@ typedef struct {
     LevelLayout layout;
     uint64_t hash;
     int64_t placement_count;
-    double totals[MOST_DATA_NAMES];                    /* of each data value */
-    int64_t exact_totals[MOST_DATA_NAMES][SUM_DIGITS]; /* strewi_level_tally's working */
+    double totals[MOST_DATA_NAMES];                    /* of each data value, where it was drawn */
+    int64_t exact_totals[MOST_DATA_NAMES][SUM_DIGITS]; /* strewi_level_total's working */
     double progress;                                   /* roughly the share of the cook so far; 0 if unknown */
 } Level;
 
@@ -189,9 +189,11 @@ typedef struct {
     bool (*chunk)(void *state, const Chunk *chunk);
 } Sink;
 
-/* Starts the level's hash from its layout, and its count and totals from zero. */
+/* Starts the level's hash from its layout, and its count from zero. */
 void strewi_level_hash_layout(Level *level);
-/* Adds a chunk to the level's hash, count and totals. The hash is a sum, so the order of chunks cannot change it. */
+/* Adds a chunk to the level's hash and count. The hash is a sum, so the order of chunks cannot change it. */
 void strewi_level_tally(Level *level, const Chunk *chunk);
+/* Adds values to the total of a data name, exactly, so in any order. */
+void strewi_level_total(Level *level, int datum, const float *values, int count);
 
 #endif

@@ -166,6 +166,8 @@ static void read_batches(LevelReader *reader, const Json *batches, const Json *t
         add_data_names(reader, names, strewi_level_optional(reader, &batches->items[i], "data", JSON_OBJECT));
     for (int i = 0; i < batches->count && !reader->failed; i++)
         read_batch(reader, &batches->items[i]);
+    for (int i = 0; totals && i < totals->count && !reader->failed; i++)
+        reader->file->level.totals[data_position(&reader->file->level, totals->items[i].key)] = totals->items[i].number;
 }
 
 static const Json *parse(LevelReader *reader, const char *path) {

@@ -79,6 +79,9 @@ static Level *tally(Level *level, const Chunk *chunks, int count) {
     strewi_level_hash_layout(level);
     for (int i = 0; i < count; i++)
         strewi_level_tally(level, &chunks[i]);
+    for (int i = 0; i < count * level->data_count; i++)
+        if (chunks[i % count].data[i / count])
+            strewi_level_total(level, i / count, chunks[i % count].data[i / count], chunks[i % count].count);
     return level;
 }
 

@@ -105,6 +105,8 @@ static void deliver(void *context) {
         kitchen->going =
             strewi_error(kitchen->cook->diagnostics, emitter->worker->failure_place, "%s", emitter->worker->failure);
     kitchen->level->progress = (double)(kitchen->taken->job + 1) / (double)kitchen->job_count;
+    for (int i = 0; i < kitchen->level->data_count; i++)
+        strewi_level_total(kitchen->level, i, emitter->drawn[i].items, emitter->drawn[i].count);
     for (int i = 0; i < emitter->used && kitchen->going; i++) {
         strewi_level_tally(kitchen->level, &emitter->bins.items[i].chunk);
         kitchen->going = kitchen->sink.chunk(kitchen->sink.state, &emitter->bins.items[i].chunk);

@@ -76,6 +76,9 @@ void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
         placed += !(pick->flags & PICK_PART);
         if (pick->flags & PICK_EDITED && !(pick->flags & PICK_REPLACED))
             worker->fates[table_get(&worker->cook->ruleset->edits.indices, rows->keys[row])] = STEP_COUNT + 1;
+        for (int i = 0; pick->drawn && i < rows->data_count; i++)
+            if (pick->drawn >> i & 1 && !(pick->flags & PICK_GONE))
+                PUSH(worker->arena, emitter->drawn[i], row_data(rows, row)[i]);
         int shown = stage->first_surface && !(pick->flags & PICK_PART) ? stage->first_surface + rows->sites[row].item
                     : entity->appears                                  ? pick->entity
                                                                        : -1;
@@ -114,5 +117,7 @@ void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
 
 void strewi_emitter_clear(Emitter *emitter) {
     emitter->used = 0;
+    for (int i = 0; i < MOST_DATA_NAMES; i++)
+        emitter->drawn[i].count = 0;
     strewi_table_clear(&emitter->indices);
 }

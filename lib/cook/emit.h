@@ -18,6 +18,7 @@ typedef struct {
     ARRAY(Bin) bins; /* the first `used` hold placements, in the order in which they were begun */
     int used;
     Table indices;
+    ARRAY(float) drawn[MOST_DATA_NAMES]; /* the values that count in the level's totals */
 } Emitter;
 
 /* Adds the rows that the worker's window owns. It is a `visit` of Wanted. */

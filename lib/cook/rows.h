@@ -79,11 +79,12 @@ typedef struct {
     int16_t material, base; /* and the entity that it was drawn as a variant of; or -1 */
     int16_t open;           /* the sides that a piece with no `open` of its own is taken to have, or -1 */
     uint8_t turns, flags;
+    uint32_t drawn; /* a bit for each data value that is its own, and not inherited */
 } Pick;
-#define NO_PICK ((Pick){-1, 0, -1, -1, -1, 0, 0})
+#define NO_PICK ((Pick){-1, 0, -1, -1, -1, 0, 0, 0})
 
 static inline Pick pick_of(int entity, bool varies) {
-    return (Pick){entity, 0, -1, -1, -1, 0, varies ? PICK_VARIES : 0};
+    return (Pick){entity, 0, -1, -1, -1, 0, varies ? PICK_VARIES : 0, 0};
 }
 
 /* What a placement has drawn of its rule's ranges. */

@@ -50,6 +50,7 @@ static void draw_data(const Varying *varying, const Data *data, uint32_t given, 
     for (int i = 0; i < data->count; i++) {
         const Datum *datum = &data->items[i];
         uint64_t bits = bits_for(varying, rows, row, CHANNEL_DATA + datum->name);
+        rows->picks[row].drawn |= 1U << datum->name & ~given;
         if (!(given >> datum->name & 1))
             row_data(rows, row)[datum->name] = (float)(datum->form == DATUM_CHANCE  ? unit_of(bits) < datum->chance
                                                        : datum->form == DATUM_WHOLE ? draw_whole(datum->whole, bits)
@@ -254,6 +255,7 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
         pick->whole = pick->flags & PICK_PART ? pick->whole : owner;
         pick->flags = PICK_PART | (pick->flags & PICK_DELETED);
         pick->open = -1;
+        pick->drawn = 0;
         pick->base = (int16_t)part->place.entity;
         pick->entity = strewi_draw_entity(cook, part->place.entity, part->place.varies,
                                           bits_for(&varying, rows, row, CHANNEL_VARIANT), NULL);

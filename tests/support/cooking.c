@@ -52,7 +52,10 @@ static Cooked cook_format(const StrewCookOptions *options, const char *format, v
     char *text = malloc(LONGEST);
     assert_non_null(text);
     int size = vsnprintf(text, LONGEST, format, values);
-    assert_between(size, 0, LONGEST - 1);
+    assert_between(size, 0, LONGEST - 16);
+    char *end = strrchr(text, '}');
+    if (end && end > text + 1 && !strstr(text, "strew'") && !strstr(text, "strew\""))
+        size = (int)(end - text) + snprintf(end, 16, "%s'strew': 1}", end[-1] == ',' ? "" : ",");
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     StrewDiagnostics *diagnostics = strew_diagnostics_create();

@@ -1,4 +1,5 @@
-/* Cooking rulesets from text in tests, through the public interface alone. In that text ' stands for ". */
+/* Cooking rulesets from text in tests, through the public interface alone. In that text ' stands for ", and the format
+ * version may be left out. */
 #ifndef STREW_TESTS_SUPPORT_COOKING_H
 #define STREW_TESTS_SUPPORT_COOKING_H
 

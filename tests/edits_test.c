@@ -1,0 +1,267 @@
+/* Hand edits and `why`. */
+#include "tests/support/cooking.h"
+#include "tests/test.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define EDIT_FILE STREW_SCRATCH_FOLDER "/edits_test.edits.jsonc"
+#define LEVEL                                                                                                          \
+    "{'edits': 'edits_test.edits.jsonc', 'layout': {'type': 'maze', 'cells': 9, 'seed': 2, 'rooms': {'hall': {'at': "  \
+    "['3,3']}}}, 'locks': {'iron': {'door': 'gate', 'key': 'key'}},"                                                   \
+    "'entities': {'hall': {'kind': 'room', 'cells': [3, 3]}, 'gate': {'kind': 'door'}, 'key': {'kind': 'key'}, "       \
+    "'Wall': {'kind': 'wall', 'variants': ['Wall', 'Cracked']},"                                                       \
+    "'Cracked': {'kind': 'wall'}, 'Arch': {'kind': 'wall', 'gap': 2}, 'torch': {}, 'flame': {}, 'leaf': {}, 'fern': "  \
+    "{'parts': [{'place': 'leaf', 'yaw': [0, 90]}, {'place': 'flame', 'chance': 0.5}]},"                               \
+    "'crate': {'kind': 'prop', 'size': [0.6, 0.6, 0.6]}},"                                                             \
+    "'rules': {'walls': {'on': 'wall', 'pattern': '<Wall*>'}, 'torches': {'on': 'face', 'place': 'torch', 'chance': "  \
+    "%s, 'yaw': [-9, 9], 'data': {'heat': [0, 1]}},"                                                                   \
+    "'flames': {'on': 'placement', 'place': 'flame', 'where': {'rule': 'torches'}, 'offset': [0, 1, 0]},"              \
+    "'crates': {'on': 'floor', 'place': 'crate', 'count': 12, 'offset': [[-1, 1], 0, [-1, 1]]}, 'ferns': {'on': "      \
+    "'area', 'place': 'fern', 'density': 0.1, 'scale': [1, 2]}%s}}"
+
+static void write_edits(const char *text) {
+    FILE *file = fopen(EDIT_FILE, "wb");
+    assert_non_null(file);
+    fputs(text, file);
+    fclose(file);
+}
+
+static const char *read_edits(char *text, size_t size) {
+    FILE *file = fopen(EDIT_FILE, "rb");
+    assert_non_null(file);
+    text[fread(text, 1, size - 1, file)] = '\0';
+    fclose(file);
+    return text;
+}
+
+static Cooked cook_level(int seed) {
+    return cook_text(seed, LEVEL, "0.3", "");
+}
+
+static Cooked fresh_level(void) {
+    remove(EDIT_FILE);
+    return cook_level(0);
+}
+
+static const Placed *nth_of(const Cooked *cooked, const char *rule, int index) {
+    for (int i = 0; i < cooked->count; i++)
+        if (strcmp(cooked->placed[i].rule, rule) == 0 && !index--)
+            return &cooked->placed[i];
+    fail();
+    return NULL;
+}
+
+static char *try_edit(const Cooked *cooked, const Placed *placed, StrewEdit edit) {
+    char key[17];
+    snprintf(key, sizeof key, "%016" PRIx64, placed ? placed->key : 0);
+    edit.target = placed ? key : edit.target;
+    return strew_edit(cooked->ruleset, NULL, &edit, NULL);
+}
+
+static void edit(const Cooked *cooked, const Placed *placed, StrewEdit change) {
+    char *undo = try_edit(cooked, placed, change);
+    assert_non_null(undo);
+    strew_text_free(undo);
+}
+
+/* How many placements are not in both levels alike. */
+static int differences(const Cooked *a, const Cooked *b) {
+    int count = 0;
+    for (int i = 0; i < a->count; i++)
+        count += !cooked_find(b, a->placed[i].key) || !placed_same(&a->placed[i], cooked_find(b, a->placed[i].key), 0);
+    for (int i = 0; i < b->count; i++)
+        count += !cooked_find(a, b->placed[i].key);
+    return count;
+}
+
+static void an_edit_changes_its_placement_and_what_stands_on_it(void **state) {
+    (void)state;
+    Cooked before = fresh_level();
+    const Placed *deleted = nth_of(&before, "torches", 0), *nudged = nth_of(&before, "torches", 1),
+                 *wall = nth_of(&before, "walls", 0);
+    edit(&before, deleted, (StrewEdit){.action = STREW_DELETE});
+    edit(&before, nth_of(&before, "crates", 0), (StrewEdit){.action = STREW_DELETE});
+    edit(&before, nudged, (StrewEdit){STREW_NUDGE, .nudge = {0.25, 0, 0}});
+    edit(&before, nudged, (StrewEdit){STREW_NUDGE, .nudge = {0.25, 1, 0}, .turn = 90});
+    edit(&before, wall, (StrewEdit){STREW_SWAP, .entity = wall->entity[0] == 'W' ? "Cracked" : "Wall"});
+    edit(&before, nth_of(&before, "torches", 2), (StrewEdit){.action = STREW_REROLL});
+    Cooked after = cook_level(0);
+    assert_string_equal(after.messages, "");
+    assert_null(cooked_find(&after, deleted->key));
+    assert_int_equal(cooked_count(&after, "crates", NULL), 11);
+    assert_near(cooked_find(&after, nudged->key)->position[0], nudged->position[0] + 0.5, 1e-5);
+    assert_int_equal(differences(&before, &after), 2 + 1 + 2 + 1 + 2);
+    cooked_free(&before);
+    cooked_free(&after);
+}
+
+static void pins_outlast_seeds_and_chances(void **state) {
+    (void)state;
+    Cooked before = fresh_level();
+    const Placed *pinned[] = {nth_of(&before, "torches", 3), nth_of(&before, "crates", 3), nth_of(&before, "walls", 3)};
+    for (int i = 0; i < 3; i++)
+        edit(&before, pinned[i], (StrewEdit){.action = STREW_PIN});
+    for (int seed = 0; seed < 6; seed++) {
+        Cooked after = cook_text(seed, LEVEL, seed ? "0.01" : "0.3", "");
+        for (int i = 0; i < 3; i++)
+            assert_true(cooked_find(&after, pinned[i]->key) &&
+                        placed_same(pinned[i], cooked_find(&after, pinned[i]->key), 0));
+        assert_int_equal(cooked_count(&after, "crates", NULL), 12);
+        assert_true(seed || strew_level_hash(after.level) == strew_level_hash(before.level));
+        cooked_free(&after);
+    }
+    cooked_free(&before);
+}
+
+static bool in_hall(const Placed *placed, double margin) {
+    return fabs(placed->position[0] - 18) < 6 + margin && fabs(placed->position[2] - 18) < 6 + margin;
+}
+
+static void a_frozen_region_stays_as_it_is(void **state) {
+    (void)state;
+    Cooked before = fresh_level();
+    edit(&before, NULL, (StrewEdit){STREW_FREEZE, .target = "3,3 to 5,5"});
+    Cooked after = cook_text(9, LEVEL, "0.9", ", 'more': {'on': 'floor', 'place': 'leaf', 'chance': 0.9}");
+    int kept = 0;
+    for (int i = 0; i < before.count + after.count; i++) {
+        const Placed *placed = i < before.count ? &before.placed[i] : &after.placed[i - before.count];
+        const Placed *other = cooked_find(i < before.count ? &after : &before, placed->key);
+        if (in_hall(placed, 1e-4))
+            assert_true(other && placed_same(placed, other, 0));
+        kept += in_hall(placed, 0);
+    }
+    assert_true(kept > 20 && differences(&before, &after) > 200);
+    edit(&after, NULL, (StrewEdit){STREW_CLEAR, .target = "3,3 to 5,5"});
+    char text[256];
+    assert_null(strstr(read_edits(text, sizeof text), "rule"));
+    cooked_free(&before);
+    cooked_free(&after);
+}
+
+static void a_reroll_keeps_to_its_region_and_rule(void **state) {
+    (void)state;
+    Cooked before = fresh_level();
+    edit(&before, NULL, (StrewEdit){STREW_REROLL, .target = "room 4,4", .rule = "ferns"});
+    Cooked after = cook_level(0);
+    for (const Placed *placed = before.placed; placed < before.placed + before.count; placed++) {
+        const Placed *other = cooked_find(&after, placed->key);
+        assert_int_equal(other && placed_same(placed, other, 0),
+                         !(in_hall(placed, 0) && strcmp(placed->rule, "ferns") == 0));
+    }
+    cooked_free(&before);
+    cooked_free(&after);
+}
+
+static void an_edit_whose_target_has_gone_is_reported_and_moves_nowhere(void **state) {
+    (void)state;
+    Cooked before = fresh_level(), other_seed = cook_level(1);
+    for (int i = 0; i < 8; i++)
+        edit(&before, nth_of(&before, "ferns", i), (StrewEdit){.action = STREW_DELETE});
+    Cooked after = cook_level(1);
+    assert_contains(after.messages, "its placement has gone; it is kept");
+    assert_int_equal(differences(&other_seed, &after), 0);
+    cooked_free(&before);
+    cooked_free(&other_seed);
+    cooked_free(&after);
+}
+
+static void no_edit_breaks_a_lock(void **state) {
+    (void)state;
+    Cooked level = fresh_level();
+    for (int i = 0; i < 2; i++)
+        assert_null(try_edit(&level, nth_of(&level, "iron", i), (StrewEdit){.action = STREW_DELETE}));
+    const Placed *refused = NULL;
+    for (int i = 0; !refused; i++) {
+        char *undo = try_edit(&level, nth_of(&level, "walls", i), (StrewEdit){STREW_SWAP, .entity = "Arch"});
+        refused = undo ? NULL : nth_of(&level, "walls", i);
+        strew_text_free(undo);
+    }
+    char text[128];
+    snprintf(text, sizeof text, "{\"edits\": {\"%016" PRIx64 "\": {\"rule\": \"walls\", \"delete\": true}}}",
+             refused->key);
+    write_edits(text);
+    assert_refused("a way round a lock", LEVEL, "0.3", "");
+    cooked_free(&level);
+}
+
+static void what_was_typed_by_hand_is_kept(void **state) {
+    (void)state;
+    static const char *const typed[] = {
+        "\xef\xbb\xbf// mine\r\n{\"edits\": {\r\n  /* } */ \"8000000000000000\": {\"rule\": \"x}\\\"\", // why\r\n "
+        "\"delete\": true},\r\n}}\r\n",
+        "{\"strew\": 1, \"edits\": {}}",
+        "{\"edits\": {\"0000000000000000\": {\"rule\": \"walls\", \"reroll\": 1} // last\n}}"};
+    for (int i = 0; i < 3; i++) {
+        Cooked level = fresh_level();
+        write_edits(typed[i]);
+        char *undos[6], text[2048];
+        for (int j = 0; j < 6; j++)
+            assert_non_null(
+                undos[j] = try_edit(&level, nth_of(&level, "torches", 7 * j), (StrewEdit){.action = STREW_DELETE}));
+        Cooked after = cook_level(0);
+        assert_int_equal(level.count - after.count, 12);
+        assert_contains(read_edits(text, sizeof text), i == 0 ? "/* } */" : i == 1 ? "\"strew\": 1" : "// last");
+        for (int j = 5; j >= 0; j--) {
+            edit(&level, NULL, (StrewEdit){STREW_UNDO, .undo = undos[j]});
+            strew_text_free(undos[j]);
+        }
+        Cooked undone = cook_level(0);
+        assert_true(strew_level_hash(undone.level) == strew_level_hash(level.level));
+        assert_contains(read_edits(text, sizeof text), i == 0   ? "// why\r\n \"delete\": true}"
+                                                       : i == 1 ? "\"edits\""
+                                                                : "\"reroll\": 1}");
+        cooked_free(&level);
+        cooked_free(&after);
+        cooked_free(&undone);
+    }
+}
+
+static void a_damaged_edit_file_is_never_overwritten(void **state) {
+    (void)state;
+    Cooked level = fresh_level();
+    char text[64];
+    write_edits("{\"edits\": {\"half");
+    assert_null(try_edit(&level, nth_of(&level, "torches", 0), (StrewEdit){.action = STREW_DELETE}));
+    assert_string_equal(read_edits(text, sizeof text), "{\"edits\": {\"half");
+    assert_refused("edits_test.edits.jsonc:1:", LEVEL, "0.3", "");
+    cooked_free(&level);
+}
+
+static void why_explains_every_placement_and_every_absence(void **state) {
+    (void)state;
+    Cooked level = fresh_level();
+    for (int i = 0; i < level.count; i += 17) {
+        char key[17];
+        snprintf(key, sizeof key, "%016" PRIx64, level.placed[i].key);
+        char *text = strew_why(level.ruleset, NULL, key, false, NULL);
+        assert_contains(text, level.placed[i].entity);
+        assert_contains(text, level.placed[i].rule);
+        assert_contains(text, "test.jsonc:1");
+        strew_text_free(text);
+    }
+    char *side = strew_why(level.ruleset, NULL, "0,0/N", false, NULL),
+         *cell = strew_why(level.ruleset, NULL, "0,0", true, NULL);
+    assert_contains(side, "Wall*, where the least draw wins: Wall (weight 1");
+    assert_contains(side, "against a chance of 0.3");
+    assert_contains(cell, "\"rule\":\"crates\",\"entity\":\"\",\"address\":\"0,0\",\"reason\":\"it is not among");
+    assert_null(strew_why(level.ruleset, NULL, "0123456789abcdef", false, NULL));
+    strew_text_free(side);
+    strew_text_free(cell);
+    cooked_free(&level);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_edit_changes_its_placement_and_what_stands_on_it),
+        cmocka_unit_test(pins_outlast_seeds_and_chances),
+        cmocka_unit_test(a_frozen_region_stays_as_it_is),
+        cmocka_unit_test(a_reroll_keeps_to_its_region_and_rule),
+        cmocka_unit_test(an_edit_whose_target_has_gone_is_reported_and_moves_nowhere),
+        cmocka_unit_test(no_edit_breaks_a_lock),
+        cmocka_unit_test(what_was_typed_by_hand_is_kept),
+        cmocka_unit_test(a_damaged_edit_file_is_never_overwritten),
+        cmocka_unit_test(why_explains_every_placement_and_every_absence),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

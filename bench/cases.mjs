@@ -51,6 +51,14 @@ export const cases = [
       },
     ],
   },
+  // Time for each cell should stay level as the maze grows.
+  ...[125, 250, 500, 1000].map((size) => ({
+    name: `locks-${size}`,
+    ruleset: "locks.jsonc",
+    output: "locks.glb",
+    options: ["--instanced", "--set", `layout.cells=[${size},${size}]`],
+    peers: [],
+  })),
   // The same million instances through each exporter.
   ...[
     ["glb", "maze.glb"],

@@ -203,6 +203,8 @@ static const Field entity_fields[] = {
     {"instead", &strewi_reference_type, AT(instead),
      .help = "Wall: what stands in where it would jut into an inner corner, or its `gap` would lead round a lock."},
     {"trim", &strewi_number_type, AT(trim), .help = "Cap: the length that it takes from each run.", METRES},
+    {"treads", &strewi_integer_type, AT(treads), .help = "Stair: the steps of its greybox, which rise from the front.",
+     .most = 256},
     {"angles", &strewi_range_type, AT(angles), .help = "Cap: the corners of a shape that it fits.",
      .fallback = "[0, 360]", .most = 360, .unit = "degrees"},
     {"beside", &strewi_pool_type, AT(beside), .help = "Wall: all that it may stand next to; `A*` is A's family."},

@@ -68,6 +68,7 @@ typedef struct Entity {
     double gap[2]; /* width and height */
     Reference instead;
     Pool beside;
+    int treads;  /* stair */
     double trim; /* cap */
     Range angles;
     double height; /* storey */
@@ -104,8 +105,8 @@ void strewi_patterns_link(Reader *reader);
  * `has_kind` and `fallback_size` in `entity`. */
 const Json *strewi_entity_merge(Reader *reader, const Json *kinds, const Json *written, Entity *entity);
 
-/* A box of this size with its pivot at bottom centre; with a gap, a frame round it. */
-const Surface *strewi_greybox(Arena *arena, Vector size, const double gap[2]);
+/* A box of this size with its pivot at bottom centre; with a gap, a frame round it; with treads, a flight of steps. */
+const Surface *strewi_greybox(Arena *arena, Vector size, const double gap[2], int treads);
 
 /* The bounds of `box` under every draw of a variation. */
 Box strewi_variation_bounds(const Variation *variation, Box box);

@@ -252,7 +252,7 @@ static void link_entity(Linker *linker, int index, int depth) {
     const Json *color = strewi_written(entity->json, "color");
     bool own_color = color && strewi_written(reader->entities.items[index], "color");
     if (entity->greybox && !entity->mesh && !entity->always_draws && (!composite || (sized && own_color)))
-        entity->level.surface = strewi_greybox(reader->arena, entity->level.size, entity->gap);
+        entity->level.surface = strewi_greybox(reader->arena, entity->level.size, entity->gap, entity->treads);
     entity->appears = entity->mesh || entity->level.surface || entity->is_light ||
                       (entity->level.spawn == SPAWN_ACTOR && !entity->greybox);
     entity->level.intangible = entity->passable || !(entity->level.blocking || entity->layer == LAYER_STRUCTURE ||

@@ -22,16 +22,19 @@ static void add_box(Surface *surface, Box box) {
     }
 }
 
-const Surface *strewi_greybox(Arena *arena, Vector size, const double gap[2]) {
-    enum { MOST_BOXES = 3 };
+const Surface *strewi_greybox(Arena *arena, Vector size, const double gap[2], int treads) {
+    int64_t boxes = treads > 3 ? treads : 3;
     Surface *surface = ALLOCATE(arena, Surface, 1);
-    surface->positions = ALLOCATE(arena, float, (int64_t)MOST_BOXES *BOX_VERTICES * 3);
-    surface->normals = ALLOCATE(arena, float, (int64_t)MOST_BOXES *BOX_VERTICES * 3);
-    surface->uvs = ALLOCATE(arena, float, (int64_t)MOST_BOXES *BOX_VERTICES * 2);
-    surface->indices = ALLOCATE(arena, uint32_t, (int64_t)MOST_BOXES * BOX_INDICES);
+    surface->positions = ALLOCATE(arena, float, boxes *BOX_VERTICES * 3);
+    surface->normals = ALLOCATE(arena, float, boxes *BOX_VERTICES * 3);
+    surface->uvs = ALLOCATE(arena, float, boxes *BOX_VERTICES * 2);
+    surface->indices = ALLOCATE(arena, uint32_t, boxes * BOX_INDICES);
     float x = size.x / 2, z = size.z / 2;
     if (gap[0] <= 0) {
-        add_box(surface, (Box){vector(-x, 0, -z), vector(x, size.y, z)});
+        float count = treads > 0 ? (float)treads : 1;
+        for (int i = 0; i < (int)count; i++)
+            add_box(surface, (Box){vector(-x, 0, z - size.z * (float)(i + 1) / count),
+                                   vector(x, size.y * (float)(i + 1) / count, z - size.z * (float)i / count)});
         return surface;
     }
     float jamb = (float)lesser(gap[0] / 2, x * 0.999), lintel = gap[1] > 0 ? (float)gap[1] : size.y;

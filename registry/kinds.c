@@ -21,6 +21,7 @@ static const Kind built_in_kinds[] = {
     {"ceiling", STRUCTURE "\"color\":\"#a9a69f\"", {CELL_WIDE, 0.05F, CELL_WIDE}},
     {"wall", STRUCTURE "\"color\":\"#bdb8ad\"", {CELL_WIDE, TIER_HIGH, 0.2F}},
     {"cap", STRUCTURE "\"color\":\"#948f85\"", {0.3F, TIER_HIGH, 0.3F}},
+    {"stair", STRUCTURE "\"treads\":16,\"color\":\"#948f85\"", {CELL_WIDE, TIER_HIGH, CELL_WIDE}},
     {"storey", STRUCTURE UNSEEN, {CELL_WIDE, TIER_HIGH, 0.2F}},
     {"prop", "\"blocking\":true,\"color\":\"#a2825c\"", {1, 1, 1}},
     {"room", UNSEEN "\"blocking\":false", {0}},

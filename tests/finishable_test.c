@@ -1,6 +1,6 @@
 /* The promise that a level can be finished, over many seeds, and the verifier that judges it.
  *
- * STREW_SEEDS sets how many seeds each ruleset gets. */
+ * STREW_SEEDS sets how many seeds each ruleset gets, and an argument such as "the_*" picks tests. */
 #include "tests/support/dungeon.h"
 
 #include <stdio.h>
@@ -94,7 +94,58 @@ static void a_part_drawn_map_with_framed_doors_can_be_finished(void **state) {
         "'framed':{'kind':'door','parts':['Deep','wide']}"));
 }
 
-/* A ring of two rooms would let the player round the first door, if the wall between 1,1 and 2,1 were open. */
+static void a_level_of_many_windows_can_be_finished(void **state) {
+    (void)state;
+    Cooked cooked =
+        cook_text(1, DUNGEON("'type':'maze','cells':[48,40],'loops':0.1,'rooms':{'vault':40}", EVERY_LOCK, CLUTTER));
+    assert_finishable(&cooked);
+    cooked_free(&cooked);
+}
+
+static int draw(uint64_t *state, int count) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (int)((*state >> 33) % (uint64_t)count);
+}
+
+/* A door on a side of the comb below, its key, both or neither. */
+static void write_lock(char *text, size_t size, uint64_t *state, bool follows) {
+    char door[32] = "", key[32] = "";
+    int form = draw(state, 4), x = draw(state, 8), z = draw(state, 3);
+    if (form & 1)
+        (void)snprintf(door, sizeof door, "'door':'%d,%d/%c',", z ? x | 1 : x, z, z ? 'N' : 'E');
+    x = draw(state, 8);
+    z = draw(state, 3);
+    if (form & 2)
+        (void)snprintf(key, sizeof key, "'key':'%d,%d'", z ? x | 1 : x, z);
+    if (follows)
+        (void)snprintf(text, size, ",{%s%s}", door, key);
+    else
+        (void)snprintf(text, size, "'optional':%s,'consumed':%s,'at':[{%s%s}", draw(state, 3) ? "false" : "true",
+                       draw(state, 2) ? "false" : "true", door, key);
+}
+
+static void locks_placed_blindly_are_refused_or_can_be_finished(void **state) {
+    (void)state;
+    int accepted = 0, tries = 40 * seed_count(12);
+    for (uint64_t seed = 0, bits = 1; seed < (uint64_t)tries; seed++) {
+        char locks[3][128];
+        for (int i = 0; i < 3; i++)
+            write_lock(locks[i], sizeof locks[i], &bits, i == 1);
+        Cooked cooked =
+            try_cook(&(StrewCookOptions){.has_seed = true, .seed = (int64_t)seed, .threads = 1},
+                     DUNGEON(DRAWN("'S.......E','#.#.#.#.#','#.#.#.#.#'"), LOCK("a", "%s%s]") LOCK("b", "%s]"), ""),
+                     locks[0], locks[1], locks[2]);
+        if (cooked.level)
+            assert_finishable(&cooked);
+        else
+            assert_contains(cooked.messages, "error: ");
+        accepted += cooked.level != NULL;
+        cooked_free(&cooked);
+    }
+    assert_between(accepted, tries / 20, tries / 2);
+}
+
+/* The wall between 1,1 and 2,1 is all that keeps the player from going round the first door. */
 #define SMALL                                                                                                          \
     DUNGEON(DRAWN("'S....E','#...##','#.#.##'") "'closed':['1,1/E','2,1/E']",                                          \
             LOCK("iron", "'at':[{'door':'1,0/E','key':'1,2'},{'door':'4,0/E','key':'3,2'}]"), "")
@@ -193,6 +244,8 @@ int main(int count, char **words) {
         cmocka_unit_test(thin_walls_with_every_lock_can_be_finished),
         cmocka_unit_test(blocks_with_every_lock_can_be_finished),
         cmocka_unit_test(a_part_drawn_map_with_framed_doors_can_be_finished),
+        cmocka_unit_test(a_level_of_many_windows_can_be_finished),
+        cmocka_unit_test(locks_placed_blindly_are_refused_or_can_be_finished),
     };
     if (count > 1)
         cmocka_set_test_filter(words[1]);

@@ -46,6 +46,8 @@ static void a_manual_lock_that_breaks_the_level_says_why(void **state) {
     assert_refused("could be walked around", DUNGEON(DRAWN("'S...E','##..#'"), LOCK("iron", "'at':['2,0/E']"), ""));
     assert_refused("need 4 doors on the way from entry to exit, but that way is 2 cells long and has 1 place",
                    DUNGEON(DRAWN("'SE'"), LOCK("iron", "'count':4"), ""));
+    assert_refused("with a cell for its key", DUNGEON("'type':'maze','cells':[300,300]",
+                                                      LOCK("side", "'optional':true,'key_where':{'room':'lair'}"), ""));
     assert_refused("need 50000 doors", DUNGEON("'type':'maze','cells':[200,200]", LOCK("iron", "'count':50000"), ""));
 }
 

@@ -27,11 +27,11 @@ static void shut_off_behind(Tree *tree, int door, Integers *stack) {
 }
 
 /* A key goes no later than the fork of its door, so that it is in reach as soon as the door is; and near it if it can.
- */
-static bool place_key(Tree *tree, Draft *draft) {
+ * Forks before `first` are known to have no cell for it. */
+static bool place_key(Tree *tree, Draft *draft, int first) {
     int end = tree->forks[draft->door] + 1;
-    for (int span = 16; draft->key < 0 && end > 0; end -= span, span *= 2)
-        draft->key = strewi_tree_find_key(tree, draft, most_of(end - span, 0), end);
+    for (int span = 16; draft->key < 0 && end > first; end -= span, span *= 2)
+        draft->key = strewi_tree_find_key(tree, draft, most_of(end - span, first), end);
     if (draft->key < 0)
         return false;
     tree->flags[draft->key] |= TREE_KEY;
@@ -55,19 +55,20 @@ static void rank_doors(Tree *tree, const LockDemand *demand, Heap *doors) {
 }
 
 static bool place_door(Tree *tree, Draft *draft, Heap *doors, Integers *stack) {
-    while (doors->count) {
-        int cell = strewi_heap_pop(doors);
-        if (tree->flags[cell] & (TREE_LEADS_ON | TREE_SHUT_OFF) ||
+    for (int first = 0; doors->count;) {
+        int cell = strewi_heap_pop(doors), fork = tree->forks[cell];
+        if (fork < first || tree->flags[cell] & (TREE_LEADS_ON | TREE_SHUT_OFF) ||
             (draft->key >= 0 && (tree->forks[draft->key] > tree->forks[cell] || is_behind_side_door(tree, draft->key))))
             continue;
         draft->door = cell;
         shut_off_behind(tree, cell, stack);
-        if (place_key(tree, draft)) {
+        if (place_key(tree, draft, first)) {
             tree->flags[cell] |= TREE_DOOR;
             mark_way_to(tree, cell);
             return true;
         }
         shut_off_behind(tree, cell, stack);
+        first = fork + (strewi_tree_find_key(tree, draft, fork, fork + 1) < 0);
     }
     return false;
 }
@@ -85,7 +86,7 @@ bool strewi_locks_place_optional(Tree *tree) {
         Draft *draft = &tree->drafts.items[i];
         const LockDemand *demand = draft->demand;
         if (draft->door >= 0) {
-            if (!place_key(tree, draft))
+            if (!place_key(tree, draft, 0))
                 return strewi_error(diagnostics, draft->manual->door.place,
                                     "before this door there is no free cell%s for its key",
                                     demand->key_where.count ? " that passes \"key_where\"" : "");

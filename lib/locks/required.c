@@ -167,6 +167,10 @@ bool strewi_locks_place_required(Tree *tree) {
     for (int i = 0; i < tree->drafts.count; i++)
         if (tree->drafts.items[i].door < 0 && !tree->drafts.items[i].demand->optional)
             PUSH(tree->arena, attempt.order, i);
+    if (attempt.order.count >= tree->plan->grid.route.count) {
+        attempt.stuck = &tree->drafts.items[attempt.order.items[0]];
+        return report(&attempt);
+    }
     for (int number = 0;
          number < MOST_ORDERS && (number < 2 || number * (double)tree->plan->grid.cell_count < ORDER_BUDGET_CELLS);
          number++) {

@@ -182,6 +182,8 @@ static void thin_crowd(Worker *worker, const Stage *stage, Rows *rows) {
 }
 
 void strewi_step_claims(Worker *worker, const Stage *stage, Rows *rows) {
+    if (stage->proven)
+        return;
     if (stage->blocks && rows->count) {
         gather_obstacles(worker, stage->index);
         if (worker->obstacles.claims.count)

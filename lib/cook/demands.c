@@ -315,5 +315,10 @@ bool strewi_demands_settle(Cook *cook, Stage *stage) {
     bool settled = stage->manual ? settle_manual(&census)
                                  : (!rule->every[0] || settle_every(&census)) && (!has_quota || settle_quota(&census));
     strewi_arena_destroy(census.arena);
+    /* Only survivors are left chosen, and none can lose by the others' going. */
+    stage->proven = settled && (stage->manual || has_quota) && can_lose_sites(stage) && !stage->lays &&
+                    !stage->edited && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
+    if (stage->proven)
+        strewi_stage_link(cook, stage);
     return settled;
 }

@@ -5,8 +5,7 @@
 /* Indexes the placements of every stage of one name, as far as they are known. */
 static void gather(Worker *worker, const Stage *stage, const Proximity *proximity, int searches) {
     const Cook *cook = worker->cook;
-    Region region = region_meet(region_grow(worker->regions[stage->index], stage->halo + stage->reach),
-                                region_grow(stage->bounds, stage->reach));
+    Region region = region_grow(worker->surroundings[stage->index], stage->reach);
     strewi_claims_reset(&worker->nearby, region, proximity->distance.most, searches);
     for (int i = stage->family; i < stage->index; i++) {
         const Rows *rows = &worker->kept[i];

@@ -24,6 +24,8 @@ static bool settle_stage(Cook *cook, Stage *stage) {
     int errors = cook->diagnostics->error_count;
     source->prepare(cook, stage);
     const Rule *rule = stage->rule;
+    if (!rule->marks_zones)
+        strewi_stage_link(cook, stage);
     double area = region_area(stage->bounds);
     bool sweeps = stage->manual || rule->every[0] || rule->has_count || rule->has_budget;
     if (area == INFINITY && sweeps)
@@ -209,7 +211,7 @@ Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
 bool strewi_cook_settle(Cook *cook) {
     if (!strewi_ways_prepare(cook))
         return false;
-    strewi_stages_link(cook);
+    strewi_stages_find_obstacles(cook);
     for (int i = 0; i < cook->stages.count; i++)
         if (!cook->stages.items[i].rule->marks_zones && !settle_stage(cook, &cook->stages.items[i]))
             return false;

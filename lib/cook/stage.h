@@ -57,7 +57,7 @@ typedef struct Stage {
 
     ARRAY(Need) needs;
     double reach;   /* from an anchor to the farthest point of what goes there */
-    double halo;    /* how far its own sites can affect one another */
+    double halo;    /* how far its own sites can affect one another, apart from by ways */
     double depth;   /* halos and reaches, added along its needs */
     double highest; /* no claim of its own or of a later stage is above this */
     int family;     /* the first of the stages that are tied to it by needs */
@@ -74,6 +74,7 @@ typedef struct Stage {
     bool choosy;          /* only the sites in `chosen` are taken */
     Table chosen;         /* a select key, to 0 or an index into `limits` plus one */
     ARRAY(double) limits; /* the most that a site's entity may cost */
+    bool proven;          /* a trial has shown that every chosen site has its space */
     bool unselective;     /* for a moment, every site is taken */
 } Stage;
 
@@ -104,8 +105,16 @@ static inline uint64_t stage_key(const Stage *stage, uint64_t site_id) {
 
 /* Makes the stages, in order. It needs no plan. */
 void strewi_stages_order(Cook *cook);
-/* Works out what each stage needs of the others, and how far that reaches. */
-void strewi_stages_link(Cook *cook);
+bool strewi_is_host(const Cook *cook, const Rule *rule, const Rule *other);
+/* How far from its own sites a rule looks for another's placements, or -1 if it does not. */
+double strewi_looks_for(const Cook *cook, const Rule *rule, const Rule *other);
+
+/* Works out which stages a later one must keep clear of. It needs the plan. */
+void strewi_stages_find_obstacles(Cook *cook);
+/* Works out what a prepared stage needs of the earlier ones, afresh. */
+void strewi_stage_link(Cook *cook, Stage *stage);
+/* Where a stage's sites must be cooked for its placements in a region to be right. It may be empty. */
+Region strewi_stage_surroundings(const Cook *cook, const Stage *stage, Region region);
 
 /* The id of a site's group, or 0 if it is in none. */
 uint64_t strewi_group_of(const Cook *cook, const Site *site, Group group);

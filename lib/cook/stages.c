@@ -1,9 +1,7 @@
-/* The order in which rules compete, and what each needs of the others. */
+/* The order in which rules compete, and the steps that each has. */
 #include "lib/cook/steps.h"
 
 #include <stdlib.h>
-
-enum { ROUNDS_REACH = 7 }; /* conflicts that a verdict can cross in the rounds of competition.c */
 
 /* Structure comes before what must keep clear of it. */
 static int phase_of(const Rule *rule) {
@@ -51,16 +49,15 @@ static const Proximity *proximity_at(const Rule *rule, int index) {
     return index < rule->avoid.count ? &rule->avoid.items[index] : &rule->near.items[index - rule->avoid.count];
 }
 
-static bool is_host(const Cook *cook, const Rule *rule, const Rule *other) {
+bool strewi_is_host(const Cook *cook, const Rule *rule, const Rule *other) {
     for (int i = 0; i < rule->hosts.count; i++)
         if (&cook->ruleset->rules.items[rule->hosts.items[i]] == other)
             return true;
     return false;
 }
 
-/* How far from its own sites a rule looks for another's placements, or -1 if it does not. */
-static double looks_for(const Cook *cook, const Rule *rule, const Rule *other) {
-    double distance = is_host(cook, rule, other) ? 0 : -1;
+double strewi_looks_for(const Cook *cook, const Rule *rule, const Rule *other) {
+    double distance = strewi_is_host(cook, rule, other) ? 0 : -1;
     for (int i = 0; i < rule->avoid.count + rule->near.count; i++)
         if (proximity_at(rule, i)->rule_name == other->name_index)
             distance = greater(distance, proximity_at(rule, i)->distance.most + 1e-6);
@@ -76,7 +73,7 @@ static void delay_dependants(Cook *cook) {
     int *waits = ALLOCATE(scratch, int, count);
     for (int i = 0; i < count; i++)
         for (int j = 0; j < count; j++)
-            if (looks_for(cook, sorted[i].rule, sorted[j].rule) >= 0) {
+            if (strewi_looks_for(cook, sorted[i].rule, sorted[j].rule) >= 0) {
                 waits[i]++;
                 PUSH(scratch, waiters[j], i);
             }
@@ -160,144 +157,5 @@ void strewi_stages_order(Cook *cook) {
         stage->index = stage->family = i;
         stage->manual_part = manual_parts[stage->rule - ruleset->rules.items];
         manual_parts[stage->rule - ruleset->rules.items] = stage;
-    }
-}
-
-static double radius_of(Box box) {
-    double x = greater(-box.least.x, box.most.x), z = greater(-box.least.z, box.most.z);
-    return sqrt(x * x + z * z);
-}
-
-/* The farthest apart that two of the rule's placements can be and still be too near. */
-static double spacing_of(const Cook *cook, const Rule *rule) {
-    double spacing = rule->spacing.distance;
-    for (int i = 0; rule->spacing.by_size && i < cook->ruleset->entity_count; i++) {
-        const Entity *entity = cook_entity(cook, i);
-        if (rule->places[i])
-            spacing = greater(spacing, (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
-                                           greater(fabs(rule->variation.scale.axes[0].least),
-                                                   fabs(rule->variation.scale.axes[0].most)));
-    }
-    return spacing;
-}
-
-static void set_reach(const Cook *cook, Stage *stage, double host_reach) {
-    const Rule *rule = stage->rule;
-    double cell = cook->ruleset->grid.cell, radius = radius_of(rule->bounds), footprint = 0;
-    for (int i = 0; stage->has_footprints && i < cook->ruleset->entity_count; i++)
-        if (rule->places[i])
-            footprint = greater(
-                footprint, most_of(cook_entity(cook, i)->cells.width, cook_entity(cook, i)->cells.depth) * cell * 1.5);
-    bool tilts = rule->align > 0 || rule->follow == FOLLOW_SLOPED || rule->on == SITE_PLACEMENT;
-    bool slotted = rule_lays(rule) || rule->replaces || rule->on == SITE_DOORWAY || rule->on == SITE_FIXTURE;
-    /* A piece is stretched to less than twice its width, but for fillers and pieces that take a whole side. */
-    radius = slotted ? greater(2 * radius, greater(cell, cook->plan.street_span)) : radius;
-    radius += tilts ? greater(-rule->bounds.least.y, rule->bounds.most.y) : 0;
-    stage->reach = host_reach + greater(radius, rule->edited_reach * (1 + slotted)) + footprint;
-    double spacing = spacing_of(cook, rule);
-    bool moves = rule->edits.count || rule->variation.offset[0].least != 0 || rule->variation.offset[0].most != 0 ||
-                 rule->variation.offset[2].least != 0 || rule->variation.offset[2].most != 0;
-    /* The least distance that its sites keep by themselves. */
-    double apart = rule->edits.count  ? 0
-                   : rule_packs(rule) ? rule->spacing.distance
-                   : (rule->on == SITE_FLOOR || rule->on == SITE_ENTRY || rule->on == SITE_EXIT) && !rule->divide[0] &&
-                           rule->shape < 0 && !cook->plan.grid.junctions && cook->plan.grid.tiers == 1
-                       ? cell
-                       : 0;
-    double conflict =
-        greater(stage->blocks || stage->has_footprints ? 2 * stage->reach : 0,
-                spacing > 0 && moves ? spacing + 2 * stage->reach : spacing + 2 * host_reach * (spacing > 0));
-    stage->crowds = conflict > apart;
-    stage->halo = stage->crowds ? ROUNDS_REACH * conflict : 0;
-    if (stage->blocks && cook->plan.grid.cell_count)
-        stage->halo += strewi_ways_reach(cook) + 2 * stage->reach;
-    if (rule->replaces && stage->lays)
-        stage->halo += host_reach;
-}
-
-static int family_of(Cook *cook, int stage) {
-    while (cook->stages.items[stage].family != stage)
-        stage = cook->stages.items[stage].family;
-    return stage;
-}
-
-static void add_need(Cook *cook, Stage *stage, Stage *other, double reach) {
-    PUSH(cook->arena, stage->needs, (Need){other->index, reach});
-    stage->depth = greater(stage->depth, stage->halo + reach + other->depth);
-    int first = family_of(cook, stage->index), second = family_of(cook, other->index);
-    cook->stages.items[most_of(first, second)].family = least_of(first, second);
-}
-
-/* A wall is only known once every override has had its turn. */
-static void add_feed(Cook *cook, Stage *stage, Stage *other, double reach) {
-    other->feeds = true;
-    add_need(cook, stage, other, reach);
-    for (Stage *between = other + 1; between < stage; between++)
-        if (between->rule->replaces && is_host(cook, between->rule, other->rule))
-            add_need(cook, stage, between, reach + between->halo);
-}
-
-static bool share_layer(const Rule *a, const Rule *b) {
-    static const unsigned by_layer = ~(ON(WALL) | ON(AREA) | ON(PATH));
-    int first = a->origin == ORIGIN_DOORS || a->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : a->on;
-    int second = b->origin == ORIGIN_DOORS || b->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : b->on;
-    return a->layer != LAYER_NONE && a->layer == b->layer && first == second && by_layer >> first & 1 && !a->replaces &&
-           !(first == SITE_DOORWAY && a->layer == LAYER_STRUCTURE);
-}
-
-static void link_stage(Cook *cook, Stage *stage) {
-    Stage *stages = cook->stages.items;
-    const Rule *rule = stage->rule;
-    double host_reach = 0, obstacle_reach = 0;
-    for (const Stage *other = stages; other < stage; other++) {
-        host_reach = is_host(cook, rule, other->rule) ? greater(host_reach, other->reach) : host_reach;
-        obstacle_reach = other->is_obstacle ? greater(obstacle_reach, other->reach) : obstacle_reach;
-    }
-    set_reach(cook, stage, host_reach);
-    stage->depth = stage->halo;
-    /* Needs nest, so the nearest rival or blocker stands for all before it. */
-    bool seeks_rival = true, seeks_obstacles = stage->blocks;
-    for (int i = stage->index - 1; i >= 0; i--) {
-        Stage *other = &stages[i];
-        double distance = looks_for(cook, rule, other->rule);
-        if (distance >= 0)
-            add_feed(cook, stage, other, distance > 0 ? distance + other->reach + host_reach : 0);
-        if (seeks_rival && share_layer(rule, other->rule)) {
-            add_need(cook, stage, other,
-                     stage->has_footprints || other->has_footprints || other->yields_layer ? stage->reach + other->reach
-                     : rule->divide[0] || other->rule->divide[0]                           ? cook->ruleset->grid.cell
-                                                                                           : 0);
-            stage->yields_layer = other->claims_layer = true;
-            seeks_rival = false;
-        }
-        if (seeks_obstacles && other->is_obstacle) {
-            add_feed(cook, stage, other, stage->reach + obstacle_reach);
-            seeks_obstacles = !other->blocks;
-        }
-        if (other == stage->manual_part && stage->crowds)
-            add_feed(cook, stage, other, spacing_of(cook, rule) + 2 * stage->reach);
-    }
-}
-
-void strewi_stages_link(Cook *cook) {
-    const LevelLayout *grid = &cook->plan.grid;
-    for (int i = 0; i < cook->stages.count; i++)
-        if (!cook->stages.items[i].rule->marks_zones)
-            link_stage(cook, &cook->stages.items[i]);
-    double highest = -INFINITY;
-    bool later_blocker = false;
-    for (int i = cook->stages.count - 1; i >= 0; i--) {
-        Stage *stage = &cook->stages.items[i];
-        const Rule *rule = stage->rule;
-        bool grounded = !rule->edits.count && rule->shape < 0 && !grid->junctions &&
-                        ((ON(FLOOR) | ON(ROOM) | ON(ENTRY) | ON(EXIT) | ON(ROUTE) | ON(AREA)) >> rule->on & 1);
-        if (stage->blocks)
-            highest = greater(highest, grounded ? (grid->tiers - 1) * grid->height +
-                                                      greater(rule->bounds.most.y, cook->ruleset->agent.height)
-                                                : INFINITY);
-        stage->highest = highest;
-        stage->is_obstacle &= later_blocker;
-        later_blocker |= stage->blocks;
-        stage->family = family_of(cook, i);
     }
 }

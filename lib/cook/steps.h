@@ -68,8 +68,8 @@ void strewi_ways_judge(Worker *worker, const Stage *stage, Rows *rows);
 /* Prepares what the ways need of the plan, and checks that the agent fits between the walls. Returns false after an
  * error. */
 bool strewi_ways_prepare(Cook *cook);
-/* How far one blocking placement can affect the verdict on another, beyond their own sizes. */
-double strewi_ways_reach(const Cook *cook);
+/* Holds every placement of this reach that can affect the verdict on one in the region. */
+Region strewi_ways_surroundings(const Cook *cook, Region region, double reach);
 
 /* Whether a wall piece, scaled into a site's slot, may have an opening that the agent could use. */
 static inline bool entity_lets_through(const Cook *cook, const Entity *entity, const Site *site) {

@@ -33,15 +33,31 @@ static int space_room(const Plan *plan, int cell) {
                : -1;
 }
 
-double strewi_ways_reach(const Cook *cook) {
-    const Plan *plan = &cook->plan;
-    int widest = 1;
-    for (int i = 0; i < plan->rooms.count; i++) {
-        const Room *room = &plan->rooms.items[i];
-        if (space_room(plan, room->middle) >= 0)
-            widest = most_of(widest, most_of(room->most.x - room->least.x, room->most.z - room->least.z) + 1);
-    }
-    return plan->grid.junctions ? 0 : (widest + 0.2) * plan->grid.cell + 3 * cook->ruleset->agent.radius;
+/* Only a room on the edge of a span can reach out of it. */
+static Region join_spaces(const Plan *plan, Region region) {
+    const LevelLayout *grid = &plan->grid;
+    CellSpan span = strewi_cell_span(grid, region, 0), joined = span;
+    for (int tier = 0; tier < grid->tiers && plan->room_of && span.first_x <= span.last_x; tier++)
+        for (int z = span.first_z; z <= span.last_z; z++)
+            for (int x = span.first_x; x <= span.last_x;
+                 x += z == span.first_z || z == span.last_z ? 1 : most_of(span.last_x - span.first_x, 1)) {
+                int index = space_room(plan, layout_index(grid, x, z, tier));
+                const Room *room = index >= 0 ? &plan->rooms.items[index] : NULL;
+                if (room)
+                    joined =
+                        (CellSpan){least_of(joined.first_x, room->least.x), least_of(joined.first_z, room->least.z),
+                                   most_of(joined.last_x, room->most.x), most_of(joined.last_z, room->most.z)};
+            }
+    if (span.first_x > span.last_x || span.first_z > span.last_z)
+        return region;
+    return region_join(region, (Region){{joined.first_x * grid->cell, joined.first_z * grid->cell},
+                                        {(joined.last_x + 1) * grid->cell, (joined.last_z + 1) * grid->cell}});
+}
+
+Region strewi_ways_surroundings(const Cook *cook, Region region, double reach) {
+    reach += 1.5 * walkable_margin(cook->ruleset);
+    return cook->plan.grid.junctions ? region
+                                     : region_grow(join_spaces(&cook->plan, region_grow(region, reach)), reach);
 }
 
 static void lay_lanes(Cook *cook) {

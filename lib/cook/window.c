@@ -3,7 +3,7 @@
 #include "lib/cook/steps.h"
 #include "lib/sites/sites.h"
 
-enum { WINDOW_SITES = 2048, HALOS_ACROSS = 6 };
+enum { WINDOW_SITES = 2048, HALOS_ACROSS = 8 };
 
 Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
     Worker *worker = ALLOCATE(arena, Worker, 1);
@@ -14,6 +14,7 @@ Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
     worker->fates = ALLOCATE(arena, int, cook->ruleset->edits.edits.count);
     worker->kept = ALLOCATE(arena, Rows, cook->stages.count);
     worker->regions = ALLOCATE(arena, Region, cook->stages.count);
+    worker->surroundings = ALLOCATE(arena, Region, cook->stages.count);
     worker->tallies = ALLOCATE(arena, Tally, cook->stages.count);
     for (int i = 0; i < cook->stages.count; i++)
         worker->kept[i] = empty;
@@ -44,11 +45,11 @@ static void clip(Rows *rows, Region region) {
 static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
     const SiteSource *source = strewi_site_source(worker->cook, stage);
     Rows *rows = &worker->rows;
-    Region region = region_grow(worker->regions[stage->index], stage->halo);
+    Region region = worker->surroundings[stage->index];
     rows_clear(rows);
-    if (region_is_empty(region_meet(region, stage->bounds)))
+    if (region_is_empty(region))
         return;
-    source->sites(worker, stage, region_meet(region, stage->bounds), rows);
+    source->sites(worker, stage, region, rows);
     if (!stage->filtered)
         strewi_step_filter(worker, stage, rows);
     /* A run is selected whole, and then each of its pieces may have to give way. */
@@ -74,7 +75,7 @@ static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
     strewi_step_claims(worker, stage, rows);
     if (stage->rule->replaces)
         strewi_faces_replace(worker, stage, rows);
-    if (stage->halo > 0 || stage->minds_neighbours)
+    if (!region_covers(worker->regions[stage->index], region) || stage->minds_neighbours)
         clip(rows, worker->regions[stage->index]);
     strewi_layers_hold(worker, stage, rows);
     strewi_step_parts(worker, stage, rows);
@@ -103,12 +104,16 @@ static void find_regions(Worker *worker, const Wanted *wanted) {
         regions[wanted->stages[i]] = worker->window;
     double size = INFINITY, expected = 0;
     for (int i = last; i >= first; i--) {
-        if (region_is_empty(regions[i]))
+        Region cooked = worker->surroundings[i] = strewi_stage_surroundings(worker->cook, &stages[i], regions[i]);
+        if (region_is_empty(cooked))
             continue;
+        /* A space is judged whole, also beyond the stage's last sites. */
+        if (stages[i].blocks && !stages[i].proven && worker->cook->plan.grid.cell_count)
+            cooked = region_join(cooked, strewi_ways_surroundings(
+                                             worker->cook, region_meet(regions[i], stages[i].bounds), stages[i].reach));
         for (const Need *need = stages[i].needs.items;
              stages[i].needs.count && need < stages[i].needs.items + stages[i].needs.count; need++)
-            regions[need->stage] =
-                region_join(regions[need->stage], region_grow(regions[i], stages[i].halo + need->reach));
+            regions[need->stage] = region_join(regions[need->stage], region_grow(cooked, need->reach));
         Region held = region_meet(regions[i], stages[i].bounds);
         if (stages[i].is_obstacle && !region_is_empty(held)) {
             around = region_join(around, held);

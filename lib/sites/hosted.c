@@ -26,15 +26,36 @@ static Site *add_hosted(const Stage *stage, Rows *rows, const Rows *host, int ho
     return site;
 }
 
+/* Most hosts fail on their entity, which can be told before their sites are copied. */
+static const Clause *entity_clause(const Worker *worker, const Stage *stage) {
+    const Filter *where = &stage->rule->where;
+    for (int i = 0; i < where->count && !worker->watch && !stage->edited; i++)
+        if (where->items[i].fact == FACT_ENTITY)
+            return &where->items[i];
+    return NULL;
+}
+
+static inline bool offers(Worker *worker, const Stage *stage, const Clause *clause, const Rows *host, int row,
+                          const Region *region) {
+    if (host->picks[row].flags & PICK_GONE || !region_holds(region, host->sites[row].anchor))
+        return false;
+    if (!clause || clause->set[host->picks[row].entity])
+        return true;
+    worker->tallies[stage->index].dropped[least_of((int)(clause - stage->rule->where.items), STEP_CLAUSES - 1)] +=
+        region_holds(&worker->window, host->sites[row].anchor);
+    return false;
+}
+
 static void add_placements(Worker *worker, const Stage *stage, Region region, Rows *rows) {
     const Integers *hosts = stage->source;
+    const Clause *clause = entity_clause(worker, stage);
     /* A part is only a host for a rule that asks for entities. */
     bool takes_parts = strewi_filter_find(&stage->rule->where, FACT_ENTITY);
     for (int i = 0; i < hosts->count; i++) {
         const Rows *host = &worker->kept[hosts->items[i]];
         for (int row = 0; row < host->count; row++) {
-            if (host->picks[row].flags & (takes_parts ? PICK_GONE : PICK_GONE | PICK_PART) ||
-                !region_holds(&region, host->sites[row].anchor))
+            if ((!takes_parts && host->picks[row].flags & PICK_PART) ||
+                !offers(worker, stage, clause, host, row, &region))
                 continue;
             Site *site = add_hosted(stage, rows, host, hosts->items[i], row, host->keys[row]);
             site->position = host->poses[row].position;
@@ -92,11 +113,12 @@ static void keep_one_each(Worker *worker, const Stage *stage, Rows *rows) {
 
 static void add_faces(Worker *worker, const Stage *stage, Region region, Rows *rows) {
     const Integers *hosts = stage->source;
+    const Clause *clause = entity_clause(worker, stage);
     for (int i = 0; i < hosts->count; i++) {
         const Rows *host = &worker->kept[hosts->items[i]];
         for (int row = 0; row < host->count && !(host->picks[row].flags & PICK_PART); row++)
             for (int back = 0; back <= (host->sites[row].flags & SITE_HAS_BACK); back++)
-                if (!(host->picks[row].flags & PICK_GONE) && region_holds(&region, host->sites[row].anchor))
+                if (offers(worker, stage, clause, host, row, &region))
                     add_face(worker, stage, rows, hosts->items[i], row, back);
     }
     strewi_step_filter(worker, stage, rows);

@@ -1,0 +1,159 @@
+/* What each stage needs of the others, and how far that reaches. Every metre here is cooked twice at a window's edge.
+ */
+#include "lib/cook/steps.h"
+
+enum {
+    ROUNDS_REACH = 7, /* conflicts that a verdict can cross in the rounds of competition.c */
+    FEW_SITES = 64
+};
+
+static bool on_whole_cells(const Cook *cook, const Rule *rule) {
+    return (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) >> rule->on & 1 && rule->shape < 0 && !rule->divide[0] &&
+           !cook->plan.grid.junctions;
+}
+
+/* Along X or Z. The frames of the grid turn only by quarters, so there a box's corners reach no farther than its sides.
+ */
+static double own_reach(const Cook *cook, const Stage *stage) {
+    const Rule *rule = stage->rule;
+    double x = greater(-rule->bounds.least.x, rule->bounds.most.x),
+           z = greater(-rule->bounds.least.z, rule->bounds.most.z);
+    bool square = on_whole_cells(cook, rule) || (rule->on == SITE_WALL && rule->shape < 0);
+    /* A piece is stretched to less than twice its width, but for one that takes a whole side. */
+    x *= rule_lays(rule) || rule->replaces ? 2 : 1;
+    double reach = square ? greater(x, z) : sqrt(x * x + z * z);
+    bool slotted = rule->replaces || rule->on == SITE_DOORWAY || rule->on == SITE_FIXTURE || rule->filler.given;
+    reach = slotted ? greater(reach, greater(cook->ruleset->grid.cell, cook->plan.street_span)) : reach;
+    if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || rule->on == SITE_PLACEMENT)
+        reach += greater(-rule->bounds.least.y, rule->bounds.most.y);
+    double footprint = 0;
+    for (int i = 0; stage->has_footprints && i < cook->ruleset->entity_count; i++)
+        if (rule->places[i])
+            footprint =
+                greater(footprint, most_of(cook_entity(cook, i)->cells.width, cook_entity(cook, i)->cells.depth) *
+                                       cook->ruleset->grid.cell);
+    return greater(reach, 2 * rule->edited_reach) + footprint;
+}
+
+/* The farthest apart that two of the rule's placements can be and still be too near. */
+static double spacing_of(const Cook *cook, const Rule *rule) {
+    double spacing = rule->spacing.distance;
+    for (int i = 0; rule->spacing.by_size && i < cook->ruleset->entity_count; i++) {
+        const Entity *entity = cook_entity(cook, i);
+        if (rule->places[i])
+            spacing = greater(spacing, (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
+                                           greater(fabs(rule->variation.scale.axes[0].least),
+                                                   fabs(rule->variation.scale.axes[0].most)));
+    }
+    return spacing;
+}
+
+static void set_halo(const Cook *cook, Stage *stage, double host_reach) {
+    const Rule *rule = stage->rule;
+    double spacing = spacing_of(cook, rule);
+    bool moves = rule->edits.count || stage->has_footprints || rule->variation.offset[0].least != 0 ||
+                 rule->variation.offset[0].most != 0 || rule->variation.offset[2].least != 0 ||
+                 rule->variation.offset[2].most != 0;
+    bool one_layer = cook->plan.grid.tiers == 1 || rule->bounds.most.y - rule->bounds.least.y <= cook->plan.grid.height;
+    /* The least distance that its sites keep by themselves. */
+    double apart = rule->edits.count ? 0
+                   : rule_packs(rule) && (one_layer || stage->shape || !cook->plan.grid.cell_count)
+                       ? rule->spacing.distance
+                   : rule->on == SITE_ENTRY || rule->on == SITE_EXIT                     ? INFINITY
+                   : on_whole_cells(cook, rule) && one_layer && rule->on != SITE_CEILING ? cook->ruleset->grid.cell
+                                                                                         : 0;
+    double conflict = greater(stage->blocks || stage->has_footprints ? 2 * stage->reach : 0,
+                              spacing > 0 ? spacing + 2 * (moves ? stage->reach : host_reach) : 0);
+    stage->crowds = conflict > apart && !stage->proven;
+    stage->halo = (stage->crowds ? ROUNDS_REACH * conflict : 0) + (rule->replaces && stage->lays ? host_reach : 0);
+}
+
+Region strewi_stage_surroundings(const Cook *cook, const Stage *stage, Region region) {
+    if (region_is_empty(region = region_meet(region, stage->bounds)))
+        return region;
+    if (stage->blocks && !stage->proven && cook->plan.grid.cell_count)
+        region = strewi_ways_surroundings(cook, region, stage->reach);
+    return region_meet(region_grow(region, stage->halo), stage->bounds);
+}
+
+static void add_need(Cook *cook, Stage *stage, const Stage *other, double reach) {
+    PUSH(cook->arena, stage->needs, (Need){other->index, reach});
+    stage->depth = greater(stage->depth, reach + other->depth);
+    int first = least_of(stage->family, other->family), second = most_of(stage->family, other->family);
+    for (int i = second; first != second && i < cook->stages.count; i++)
+        cook->stages.items[i].family = cook->stages.items[i].family == second ? first : cook->stages.items[i].family;
+}
+
+/* A wall is only known once every override has had its turn. */
+static void add_feed(Cook *cook, Stage *stage, Stage *other, double reach) {
+    other->feeds = true;
+    add_need(cook, stage, other, reach);
+    for (const Stage *between = other + 1; other->is_wall && between < stage; between++)
+        if (between->rule->replaces && strewi_is_host(cook, between->rule, other->rule))
+            add_need(cook, stage, between, reach + between->halo);
+}
+
+static bool share_layer(const Rule *a, const Rule *b) {
+    static const unsigned by_layer = ~(ON(WALL) | ON(AREA) | ON(PATH));
+    int first = a->origin == ORIGIN_DOORS || a->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : a->on;
+    int second = b->origin == ORIGIN_DOORS || b->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : b->on;
+    return a->layer != LAYER_NONE && a->layer == b->layer && first == second && by_layer >> first & 1 && !a->replaces &&
+           !(first == SITE_DOORWAY && a->layer == LAYER_STRUCTURE);
+}
+
+static void link_to(Cook *cook, Stage *stage, Stage *other, double host_reach) {
+    const Rule *rule = stage->rule;
+    double distance = strewi_looks_for(cook, rule, other->rule);
+    if (distance >= 0)
+        add_feed(cook, stage, other, distance > 0 ? distance + other->reach + host_reach : 0);
+    if (share_layer(rule, other->rule)) {
+        add_need(cook, stage, other,
+                 stage->has_footprints || other->has_footprints ? stage->reach + other->reach
+                 : rule->divide[0] || other->rule->divide[0]    ? cook->ruleset->grid.cell
+                                                                : 0);
+        stage->yields_layer = other->claims_layer = true;
+    }
+    if (stage->blocks && !stage->proven && other->is_obstacle)
+        add_feed(cook, stage, other, stage->reach + other->reach);
+    if (other == stage->manual_part && stage->crowds)
+        add_feed(cook, stage, other, spacing_of(cook, rule) + 2 * stage->reach);
+}
+
+void strewi_stage_link(Cook *cook, Stage *stage) {
+    double host_reach = 0;
+    for (const Stage *other = cook->stages.items; other < stage; other++)
+        host_reach = strewi_is_host(cook, stage->rule, other->rule) ? greater(host_reach, other->reach) : host_reach;
+    stage->reach = host_reach + own_reach(cook, stage);
+    set_halo(cook, stage, host_reach);
+    stage->needs.count = 0;
+    stage->depth = 0;
+    for (Stage *other = cook->stages.items; other < stage; other++)
+        if (!other->rule->marks_zones)
+            link_to(cook, stage, other, host_reach);
+    stage->depth +=
+        stage->halo +
+        (stage->blocks && !stage->proven && cook->plan.grid.cell_count ? cook->plan.grid.cell + 2 * stage->reach : 0);
+    /* Few windows will meet such a stage, so it should not make them all large. */
+    if (region_area(stage->bounds) * stage->density < FEW_SITES &&
+        region_area(stage->bounds) < stage->depth * stage->depth)
+        stage->depth = 0;
+}
+
+void strewi_stages_find_obstacles(Cook *cook) {
+    const LevelLayout *grid = &cook->plan.grid;
+    double highest = -INFINITY;
+    bool later_blocker = false;
+    for (int i = cook->stages.count - 1; i >= 0; i--) {
+        Stage *stage = &cook->stages.items[i];
+        const Rule *rule = stage->rule;
+        bool grounded = !rule->edits.count && rule->shape < 0 && !grid->junctions &&
+                        ((ON(FLOOR) | ON(ROOM) | ON(ENTRY) | ON(EXIT) | ON(ROUTE) | ON(AREA)) >> rule->on & 1);
+        if (stage->blocks)
+            highest = greater(highest, grounded ? (grid->tiers - 1) * grid->height +
+                                                      greater(rule->bounds.most.y, cook->ruleset->agent.height)
+                                                : INFINITY);
+        stage->highest = highest;
+        stage->is_obstacle &= later_blocker;
+        later_blocker |= stage->blocks;
+    }
+}

@@ -65,7 +65,7 @@ const char *plan_error(Arena *arena, const char *text) {
 /* The index of the cell that holds the centre of a room's own cell, or -1. */
 static int cell_under(const Plan *plan, const Room *room, const Footprint *footprint, int x, int z, int tier) {
     const LevelLayout *grid = &plan->grid;
-    double yaw = 2 * atan2(room->pose.rotation.y, room->pose.rotation.w);
+    double yaw = 2 * atan2((double)room->pose.rotation.y, (double)room->pose.rotation.w);
     double across = (x + 0.5 - footprint->width / 2.0) * room->pose.scale.x, along = z + 0.5 - footprint->depth / 2.0;
     return layout_index(grid, (int)floor(room->pose.position.x / grid->cell + across * cos(yaw) + along * sin(yaw)),
                         (int)floor(room->pose.position.z / grid->cell - across * sin(yaw) + along * cos(yaw)),

@@ -126,7 +126,9 @@ int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[M
     const Socket *door = socket_at(game, spot, direction);
     uint64_t channel = door_bits(game, spot, direction, "offer");
     int count = 0, steps = game->modules[spot].steps + 1;
-    double scores[MOST_OFFERS];
+    /* One more than can be offered, for the card that drops out. */
+    double scores[MOST_OFFERS + 1];
+    Offer best[MOST_OFFERS + 1];
     for (int i = 0; i < layout->cards.count; i++) {
         const Card *card = &layout->cards.items[i];
         if (game->copies[i] <= 0 || steps < card->room.steps.least || steps > card->room.steps.most)
@@ -134,17 +136,18 @@ int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[M
         uint64_t bits = hash_join(channel, hash_name(card->prefab->name));
         double score = exponential_of((uint32_t)bits) / card->weight;
         int stance = draw_stance(card, door, direction, bits);
-        if (stance < 0 || (count == layout->offer && score >= scores[count - 1]))
+        if (stance < 0)
             continue;
-        count = least_of(count + 1, layout->offer);
-        int at = count - 1;
+        int at = count;
         for (; at > 0 && scores[at - 1] > score; at--) {
             scores[at] = scores[at - 1];
-            offers[at] = offers[at - 1];
+            best[at] = best[at - 1];
         }
         scores[at] = score;
-        offers[at] = (Offer){card, stance};
+        best[at] = (Offer){card, stance};
+        count += count < layout->offer;
     }
+    memcpy(offers, best, (size_t)count * sizeof *offers);
     return count;
 }
 

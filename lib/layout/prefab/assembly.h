@@ -25,7 +25,7 @@ bool strewi_assembly_begin(Plan *plan, const PrefabLayout *layout, Place place, 
 /* Makes the piece the plan's next room, with its stairs and markers, and its sockets closed. It must lie on free cells
  * of the plan's grid. The first piece holds the entry. */
 void strewi_assembly_add(Plan *plan, const Piece *piece);
-/* The joint on a side, or NULL. */
+/* The joint on a side, or NULL. It is for `build` only. */
 Joint *strewi_assembly_joint(const Plan *plan, Cell cell, int direction);
 /* A LayoutType's `finish`: names the sockets for filters, and places a door in each open one and a plug in each closed.
  */

@@ -113,6 +113,8 @@ bool strewi_assembly_finish(Plan *plan, const Layout *layout) {
         for (int name = 0; name < settings->socket_names.count; name++)
             if (strcmp(settings->fittings.items[i].json->key, settings->socket_names.items[name]) == 0)
                 finisher.fitting_names[i] = (uint64_t)1 << name;
+    /* It has the same sides, and each gets its new value below. */
+    plan->socket_sides = plan->assembly->joints_by_side;
     for (int i = 0; i < plan->assembly->joints.count; i++) {
         const Joint *joint = &plan->assembly->joints.items[i];
         bool open = plan->grid.cells[joint->side.cell] >> joint->side.direction & 1;

@@ -80,13 +80,21 @@ static void add_meetings(Plan *plan, const Growth *growth) {
     }
 }
 
+static void add_rooms(Plan *plan, const Growth *growth, int lift) {
+    RESERVE(plan->arena, plan->rooms, growth->rooms.count);
+    RESERVE(plan->arena, plan->grid.rooms, growth->rooms.count);
+    RESERVE(plan->arena, plan->assembly->joints, growth->sockets.count + growth->rooms.count);
+    for (int i = 0; i < growth->rooms.count; i++)
+        add_room(plan, growth, i, lift);
+    if (growth->layout->loops > 0)
+        add_meetings(plan, growth);
+}
+
 static bool build_rooms(Plan *plan, const Layout *layout) {
     Growth growth;
     int lift = strewi_rooms_search(plan, (const Rooms *)layout, &growth) ? make_grid(plan, &growth) : -1;
-    for (int i = 0; lift >= 0 && i < growth.rooms.count; i++)
-        add_room(plan, &growth, i, lift);
     if (lift >= 0)
-        add_meetings(plan, &growth);
+        add_rooms(plan, &growth, lift);
     strewi_arena_destroy(growth.arena);
     return lift >= 0;
 }

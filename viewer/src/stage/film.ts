@@ -50,11 +50,17 @@ vec3 backdrop() {
   return way.y < 0.0 ? below : mix(zenith, horizon, exp(-way.y * 4.0));
 }
 
+// Colours stay as the artist made them, until they near white.
+vec3 rollOff(vec3 color) {
+  float peak = max(max(color.r, color.g), max(color.b, 0.7)), eased = 1.0 - 0.09 / (peak - 0.4);
+  return mix(vec3(eased), color * eased / peak, 1.0 / (1.0 + 0.2 * (peak - eased)));
+}
+
 void main() {
   vec4 color = texture2D(base, spot) * baseWeight;
   if (baseWeight < 1.0) color += texture2D(sum, spot);
   float cover = min(color.a, 1.0);
-  vec3 lit = toneMapping(color.rgb / max(cover, 0.25)) * max(cover, 0.25);
+  vec3 lit = rollOff(color.rgb / max(cover, 0.25)) * max(cover, 0.25);
   gl_FragColor = linearToOutputTexel(vec4(lit + backdrop() * (1.0 - cover), 1.0));
 }`;
 

@@ -33,8 +33,8 @@ export const DAY = {
   zenith: '#5b8fd0',
   horizon: '#c3d2e2',
   ground: '#3b424e',
-  fill: 0.85,
-  sun: { color: '#fff0d8', intensity: 2.7 },
+  fill: 0.66,
+  sun: { color: '#fff0d8', intensity: 2.4 },
   sky: { color: '#d5e3ff', intensity: 1.7 },
 };
 export type Mood = typeof DAY;
@@ -42,8 +42,8 @@ export const NIGHT: Mood = {
   zenith: '#070c1e',
   horizon: '#1d2a4c',
   ground: '#121724',
-  fill: 0.05,
-  sun: { color: '#8fadff', intensity: 0.32 },
+  fill: 0.045,
+  sun: { color: '#8fadff', intensity: 0.55 },
   sky: { color: '#6f8fe0', intensity: 0.3 },
 };
 
@@ -177,7 +177,7 @@ export class Lighting {
     this.halos.geometry = new BufferGeometry()
       .setAttribute('position', new Float32BufferAttribute(positions, 3))
       .setAttribute('color', new Float32BufferAttribute(colors, 3));
-    this.halos.material.size = level.header.about.cell * 0.6;
+    this.halos.material.size = level.header.about.cell * 1.1;
     this.own.add(this.halos);
   }
 

@@ -8,7 +8,6 @@ import {
   MathUtils,
   Matrix4,
   Mesh,
-  NeutralToneMapping,
   type OrthographicCamera,
   type PerspectiveCamera,
   PlaneGeometry,
@@ -77,7 +76,6 @@ export class Painter {
     this.renderer.autoClear = false;
     this.renderer.setClearColor(0, 0);
     this.renderer.shadowMap.enabled = true;
-    this.renderer.toneMapping = NeutralToneMapping;
     this.isSoftware = isSoftware(this.renderer.getContext());
     this.film = new Film(this.renderer, this.isSoftware ? 0 : 4);
     this.budget = this.isSoftware ? BUDGET.software : BUDGET.hardware;

@@ -18,6 +18,10 @@ export interface LabelStyle {
   yields?: boolean;
 }
 
+/** Whether two points in clip space are out of sight on the same side. */
+const isBeyondEdge = (a: Vector4, b: Vector4) =>
+  (a.x > a.w && b.x > b.w) || (a.x < -a.w && b.x < -b.w) || (a.y > a.w && b.y > b.w) || (a.y < -a.w && b.y < -b.w);
+
 export class Pen {
   readonly context: CanvasRenderingContext2D;
   readonly width: number;
@@ -72,7 +76,7 @@ export class Pen {
           const cut = this.toSpot(last.clone().lerp(next, (nearest - last.w) / (next.w - last.w)));
           path[last.w < nearest ? 'moveTo' : 'lineTo'](...cut);
         }
-        if (next.w >= nearest) path[last ? 'lineTo' : 'moveTo'](...this.toSpot(next));
+        if (next.w >= nearest) path[last && !isBeyondEdge(last, next) ? 'lineTo' : 'moveTo'](...this.toSpot(next));
         last = next;
       }
     }

@@ -16,21 +16,23 @@ import {
   TriangleAlert,
   Undo2,
 } from 'lucide-preact';
+import { MathUtils } from 'three';
 import { history, takeBack } from '../edits';
 import type { Level } from '../level/level';
 import * as state from '../state';
 import { Button, formatCount, NumberField, Segments } from './controls';
 import { plural, showsWarnings } from './problems';
 
+const LARGEST_SEED = 1e15 - 1;
 const LARGEST_RANDOM_SEED = 1_000_000;
 
 const currentSeed = () => state.seed.value ?? state.level.value?.header.seed ?? 0;
 
 function setSeed(seed: number | undefined): void {
-  state.seed.value = seed === undefined ? seed : Math.round(seed);
+  state.seed.value = seed === undefined ? seed : MathUtils.clamp(Math.round(seed), -LARGEST_SEED, LARGEST_SEED);
 }
 
-export const stepSeed = (by: number) => setSeed(Math.max(0, currentSeed() + by));
+export const stepSeed = (by: number) => setSeed(currentSeed() + by);
 
 function Seed() {
   if (!state.isLive) return <span class="seed">Seed {currentSeed()}</span>;

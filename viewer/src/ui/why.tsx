@@ -67,10 +67,10 @@ function Others({ sighting: own }: { sighting: Sighting }) {
   if (!others?.length) return <p>{problem ?? (others ? 'No other rule has a site here.' : '…')}</p>;
   return (
     <ul class="sightings">
-      {others.map(({ key, rule, entity, placed, reason, facts }) => (
+      {others.map(({ key, rule, entity, address, placed, reason, facts }) => (
         <li key={key + rule}>
           <span>
-            {rule}
+            {rule} {address !== own.address && <code class="count">{address}</code>}
             <small>{placed ? `places ${entity}` : `nothing: ${reason}`}</small>
           </span>
           {placed && (

@@ -18,7 +18,7 @@ static Vector vector_at(const float *values, size_t index, size_t width) {
 
 /* A copy with `width` values for each vertex, padded with ones. `order` picks the vertices, unless it is NULL. */
 static float *gather(Arena *arena, const KitAttribute *attribute, size_t width, const uint32_t *order, int count) {
-    if (!attribute || !attribute->values)
+    if (!attribute)
         return NULL;
     float *result = ALLOCATE(arena, float, count *(int64_t)width);
     size_t given = (size_t)attribute->width;
@@ -96,7 +96,7 @@ static Arrays arrays_of(Arena *arena, const KitPrimitive *primitive, const Previ
         .tangents = normals ? gather(arena, strewi_primitive_attribute(primitive, "TANGENT"), 4, order, count) : NULL,
         .colors = gather(arena, strewi_primitive_attribute(primitive, "COLOR_0"), 4, order, count),
         .indices = ALLOCATE(arena, uint32_t, primitive->index_count)};
-    for (int set = 0; set < 2; set++)
+    for (int set = 0; set < least_of(preview->uv_set_count, 2); set++)
         arrays.uvs[set] = gather(arena, &(KitAttribute){"", 2, (float *)preview->uv_sets[set]}, 2, order, count);
     for (int i = 0; i < arrays.index_count; i++) {
         int from = is_mesh && i % 3 ? i + 3 - 2 * (i % 3) : i;

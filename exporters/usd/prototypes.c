@@ -115,22 +115,23 @@ static bool write_tree(Usd *usd, Arena *scratch, const Prototype *prototype, con
     return true;
 }
 
-/* A normalised sphere spreads its intensity over four times the area that any side sees, so a candela is 4. */
+/* A sphere's intensity is its luminance: candela over the area that any side sees. It is not normalised, because Storm
+ * and the schema disagree by a factor of four on what that does. */
 static void write_light(Writer *file, const LevelEntity *entity) {
     const Light *light = &entity->light;
     bool is_distant = light->type == LIGHT_DIRECTIONAL, is_spot = light->type == LIGHT_SPOT;
+    double radius = greater(light->source_size, SMALLEST_LIGHT_RADIUS), area = 3.14159265358979323846 * radius * radius;
     float color[4];
     strewi_linear_color(entity->color, color);
     strewi_write_format(file,
                         "def %s \"light__0\" (prepend apiSchemas = [\"ShadowAPI\"%s])\n{\n"
-                        "bool inputs:normalize = 1\nbool inputs:shadow:enable = %d\nfloat inputs:intensity = %s\n",
-                        is_distant ? "DistantLight" : "SphereLight", is_spot ? ",\"ShapingAPI\"" : "", light->shadows,
-                        NUMBER_TEXT(light->intensity * (is_distant ? 1 : 4)));
+                        "bool inputs:normalize = %d\nbool inputs:shadow:enable = %d\nfloat inputs:intensity = %s\n",
+                        is_distant ? "DistantLight" : "SphereLight", is_spot ? ",\"ShapingAPI\"" : "", is_distant,
+                        light->shadows, NUMBER_TEXT(is_distant ? light->intensity : light->intensity / area));
     strewi_usd_write_value(file, "color3f inputs:color", color, 3);
     if (!is_distant)
         strewi_write_format(file, "float inputs:radius = %s\nbool treatAsPoint = %d\ncustom float strew:range = %s\n",
-                            NUMBER_TEXT(greater(light->source_size, SMALLEST_LIGHT_RADIUS)), light->source_size == 0,
-                            NUMBER_TEXT(light->range));
+                            NUMBER_TEXT(radius), light->source_size == 0, NUMBER_TEXT(light->range));
     if (is_spot)
         strewi_write_format(file, "float inputs:shaping:cone:angle = %s\nfloat inputs:shaping:cone:softness = %s\n",
                             NUMBER_TEXT(light->outer_cone), NUMBER_TEXT(1 - light->inner_cone / light->outer_cone));

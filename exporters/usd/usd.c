@@ -75,6 +75,17 @@ static void write_rule(Writer *writer, const Chunk *chunk) {
     write_text(writer, "\n");
 }
 
+/* A scaled sphere would give more light, or less. */
+static void unscale_light(Writer *file, const float *scale) {
+    float inverse[3];
+    if (scale[0] == 1 && scale[1] == 1 && scale[2] == 1)
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        inverse[axis] = isnormal(scale[axis]) ? 1 / scale[axis] : 1;
+    strewi_usd_write_value(file, "over \"light__0\"\n{\nfloat3 xformOp:scale", inverse, 3);
+    write_text(file, "uniform token[] xformOpOrder = [\"xformOp:scale\"]\n}\n");
+}
+
 static void write_actors(Usd *usd, const Chunk *chunk, const Prototype *prototype) {
     Writer *file = usd->file;
     for (size_t i = 0; i < (size_t)chunk->count; i++) {
@@ -92,6 +103,8 @@ static void write_actors(Usd *usd, const Chunk *chunk, const Prototype *prototyp
             strewi_usd_write_value(file, usd->data_names[data], chunk->data[data] + i, 1);
         }
         strewi_usd_write_transform(file, chunk->translations + i * 3, chunk->rotations + i * 4, chunk->scales + i * 3);
+        if (prototype->entity->light.type != LIGHT_NONE)
+            unscale_light(file, chunk->scales + i * 3);
         write_text(file, "}\n");
     }
 }

@@ -53,7 +53,7 @@ function writePiece(folder) {
 
 function writeRuleset(folder, extra) {
   const entities = { lamp: { kind: 'light', color: '#ff8000', ...LAMP } };
-  const rules = { lamps: { on: 'floor', place: 'lamp', at: ['0,0'], offset: [0, 3, 0], rotate: [-90, 0, 0] } };
+  const rules = { lamps: { on: 'floor', place: 'lamp', at: ['0,0'], offset: [0, 3, 0], rotate: [-90, 0, 0], scale: 2 } };
   NAMES.forEach((name, i) => {
     const [pose, variation] = Object.entries(POSES)[i % 4];
     const [properties, bind] = [{ label: LABEL }, { godot: { collision: true } }];

@@ -76,7 +76,7 @@ test('OpenUSD', { skip: !OPENUSD && 'OPENUSD does not name an installation' }, a
     if (expected.actor) assertNear(actual.hinge, expected.hinge, 'a hinge');
   });
   const { light } = found.find(({ key }) => key === lamp.key);
-  assertNear([...light.direction, light.cone, light.intensity], [0, -1, 0, LAMP.outer_cone, 4 * LAMP.intensity], 'the lamp');
+  assertNear([...light.direction, light.cone, light.candela], [0, -1, 0, LAMP.outer_cone, LAMP.intensity], 'the lamp');
 });
 
 test('Godot 3', async (context) => {

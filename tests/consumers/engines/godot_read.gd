@@ -41,7 +41,7 @@ func add_tree(found, node):
 	if node.name == "leaf":
 		found.hinge = list(node.global_transform.origin)
 	if node is SpotLight:
-		found.light = {"direction": list(-node.global_transform.basis.z), "cone": node.spot_angle, "range": node.spot_range}
+		found.light = {"direction": list(-node.global_transform.basis.z.normalized()), "cone": node.spot_angle, "range": node.spot_range}
 	for child in node.get_children():
 		add_tree(found, child)
 

@@ -1,6 +1,7 @@
 """Prints the placements of a USD stage as JSON, with their triangles in world space."""
 
 import json
+import math
 import sys
 from collections.abc import Iterator
 
@@ -28,10 +29,11 @@ def describe(root: Usd.Prim, world: Gf.Matrix4d) -> dict[str, object]:
         if prim.GetName() == "leaf":
             found["hinge"] = list(matrix.ExtractTranslation())
         if prim.IsA(UsdLux.SphereLight):
+            light = UsdLux.SphereLight(prim)
             found["light"] = {
                 "direction": list(matrix.TransformDir(Gf.Vec3d(0, 0, -1))),
                 "cone": UsdLux.ShapingAPI(prim).GetShapingConeAngleAttr().Get(),
-                "intensity": UsdLux.SphereLight(prim).GetIntensityAttr().Get(),
+                "candela": light.GetIntensityAttr().Get() * math.pi * light.GetRadiusAttr().Get() ** 2,
             }
         if prim.IsA(UsdGeom.Mesh):
             mesh = UsdGeom.Mesh(prim)

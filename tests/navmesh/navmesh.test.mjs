@@ -23,7 +23,9 @@ const SETTINGS = {
   walkableClimb: 5,
   walkableSlopeAngle: 50,
   tileSize: 160,
-  detailSampleDist: 0,
+  maxEdgeLen: 80,
+  detailSampleDist: 20,
+  detailSampleMaxError: 2,
 };
 
 function buildNavMesh(placements) {

@@ -163,6 +163,7 @@ static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     const Choice *place = &stage->rule->place;
     bool constrained = stage->minds_neighbours || stage->limits.count, corners = stage->rule->on == SITE_CORNER;
     const Pick only = place->map.count ? NO_PICK : strewi_choice_pick(worker, stage, place, NULL);
+    const int binding = SITE_CRAMPED | (stage->has_gaps ? SITE_SEALED : 0);
     FreeDraws draws = {.base = -1};
     for (int row = 0; row < rows->count; row++) {
         Pick *pick = &rows->picks[row];
@@ -172,7 +173,7 @@ static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
         if (pick->entity < 0)
             continue;
         const Entity *base = cook_entity(cook, pick->entity);
-        bool bound = constrained || site->flags & (SITE_SEALED | SITE_CRAMPED) || (corners && site->angle > 0);
+        bool bound = constrained || site->flags & binding || (corners && site->angle > 0);
         if (!bound && !((pick->flags & PICK_VARIES || base->always_draws) && base->variants.count))
             continue;
         uint64_t bits =

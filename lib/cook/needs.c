@@ -77,7 +77,7 @@ Region strewi_stage_surroundings(const Cook *cook, const Stage *stage, Region re
 }
 
 static void add_need(Cook *cook, Stage *stage, const Stage *other, double reach) {
-    PUSH(cook->arena, stage->needs, (Need){other->index, reach});
+    PUSH(cook->arena, stage->needs, (Need){other->index, reach, false});
     stage->depth = greater(stage->depth, reach + other->depth);
     int first = least_of(stage->family, other->family), second = most_of(stage->family, other->family);
     for (int i = second; first != second && i < cook->stages.count; i++)
@@ -113,8 +113,11 @@ static void link_to(Cook *cook, Stage *stage, Stage *other, double host_reach) {
                                                                 : 0);
         stage->yields_layer = other->claims_layer = true;
     }
-    if (stage->blocks && !stage->proven && other->is_obstacle)
+    if (stage->blocks && !stage->proven && other->is_obstacle) {
+        int index = stage->needs.count;
         add_feed(cook, stage, other, stage->reach + other->reach);
+        stage->needs.items[index].as_obstacle = true;
+    }
     if (other == stage->manual_part && stage->crowds)
         add_feed(cook, stage, other, spacing_of(cook, rule) + 2 * stage->reach);
 }

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     int stage;
     double reach;
+    bool as_obstacle; /* only as far up as its `highest` */
 } Need;
 
 typedef struct Stage {
@@ -50,6 +51,8 @@ typedef struct Stage {
     bool lays;       /* its sites are runs or columns, which become pieces */
     bool needs_cell; /* sites off the grid must look up the cell under them */
     bool edited;     /* a hand edit may apply to it */
+    bool has_caps;   /* its storeys have pieces for corners */
+    bool has_gaps;   /* some piece of it has an opening */
     bool is_wall;    /* it places upright structure */
     bool blocks, is_obstacle, has_footprints, crowds, minds_neighbours;
     bool yields_layer, claims_layer; /* an earlier stage, or a later one, competes for its sites */

@@ -227,7 +227,9 @@ void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows) {
         stage->rule->on == SITE_FIXTURE && cook->ruleset->lock_datum >= 0 ? 1U << cook->ruleset->lock_datum : 0;
     for (int first = 0; first < rows->count; first += ROWS_AT_ONCE)
         vary_rows(&varying, rows, first, least_of(first + ROWS_AT_ONCE, rows->count));
-    for (int row = 0; (rows->data_count || varying.variation->material.count) && row < rows->count; row++)
+    for (int row = 0;
+         (stage->rule->own_data || stage->rule->edits.count || varying.variation->material.count) && row < rows->count;
+         row++)
         draw_material_and_data(&varying, given, rows, row);
     for (int row = 0; (stage->edited || rows->keeps_draws) && row < rows->count; row++)
         if (rows->picks[row].flags & PICK_EDITED || rows->keeps_draws)

@@ -53,8 +53,13 @@ static bool erase(const Walkable *walkable, Bitmap *bitmap, const Claim *claim, 
     int first_z = floor_to_int((region.least.z - origin.z) * inverse),
         last_z = floor_to_int((region.most.z - origin.z) * inverse);
     bool alone = first_z >= 0 && last_z < depth;
+    /* Along the straight part of a claim that is square to the grid, every row is the same. */
+    double straight =
+        fabsf(claim->axis_x * claim->axis_z) < 1e-6 ? (region.most.z - region.least.z) / 2 - fabs(margin) - 1e-4 : 0;
+    Range middle = span_within(claim, margin, 0);
     for (int z = most_of(first_z, 0); z <= least_of(last_z, depth - 1); z++) {
-        Range covered = span_within(claim, margin, (z + 0.5) * size - centre.z);
+        double offset = (z + 0.5) * size - centre.z;
+        Range covered = fabs(offset) < straight ? middle : span_within(claim, margin, offset);
         if (covered.least >= covered.most)
             continue;
         int first = floor_to_int((centre.x + covered.least) * inverse + 0.5),
@@ -187,13 +192,15 @@ static void draw(Walkable *walkable) {
     Region space = {origin,
                     {origin.x + walkable->width * plan->grid.cell, origin.z + walkable->depth * plan->grid.cell}};
     const Buckets *buckets = &walkable->obstacles->buckets;
-    BucketSearch search = buckets_search(buckets, region_grow(space, 1.5 * walkable_margin(ruleset)));
+    Region around = region_grow(space, 1.5 * walkable_margin(ruleset));
+    BucketSearch search = buckets_search(buckets, around);
     for (int i; (i = buckets_next(&search)) >= 0;) {
         const Claim *claim = &walkable->obstacles->claims.items[i];
         /* Structure gets half a pixel back, so that a doorway which just fits the agent stays open here. */
         double margin =
             claim->structural ? ruleset->agent.radius - pixel_size(walkable) / 2 - 1e-4 : walkable_margin(ruleset);
         if (!claim->passable && in_way(walkable, claim) &&
+            buckets_is_at(&search, region_meet(around, claim_region(claim, 0)).least) &&
             !region_is_empty(region_meet(space, claim_region(claim, 1.5 * margin))))
             erase(walkable, &walkable->free, claim, margin, false);
     }

@@ -14,6 +14,7 @@ Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
     worker->fates = ALLOCATE(arena, int, cook->ruleset->edits.edits.count);
     worker->kept = ALLOCATE(arena, Rows, cook->stages.count);
     worker->regions = ALLOCATE(arena, Region, cook->stages.count);
+    worker->whole_regions = ALLOCATE(arena, Region, cook->stages.count);
     worker->surroundings = ALLOCATE(arena, Region, cook->stages.count);
     worker->tallies = ALLOCATE(arena, Tally, cook->stages.count);
     for (int i = 0; i < cook->stages.count; i++)
@@ -97,11 +98,11 @@ static void find_regions(Worker *worker, const Wanted *wanted) {
     int first = stages[wanted->stages[0]].family, last = wanted->stages[wanted->count - 1];
     Region *regions = worker->regions, around = ground_nowhere();
     for (int i = first; i <= last; i++) {
-        regions[i] = ground_nowhere();
+        regions[i] = worker->whole_regions[i] = ground_nowhere();
         rows_clear(&worker->kept[i]);
     }
     for (int i = 0; i < wanted->count; i++)
-        regions[wanted->stages[i]] = worker->window;
+        regions[wanted->stages[i]] = worker->whole_regions[wanted->stages[i]] = worker->window;
     double size = INFINITY, expected = 0;
     for (int i = last; i >= first; i--) {
         Region cooked = worker->surroundings[i] = strewi_stage_surroundings(worker->cook, &stages[i], regions[i]);
@@ -112,8 +113,12 @@ static void find_regions(Worker *worker, const Wanted *wanted) {
             cooked = region_join(cooked, strewi_ways_surroundings(
                                              worker->cook, region_meet(regions[i], stages[i].bounds), stages[i].reach));
         for (const Need *need = stages[i].needs.items;
-             stages[i].needs.count && need < stages[i].needs.items + stages[i].needs.count; need++)
+             stages[i].needs.count && need < stages[i].needs.items + stages[i].needs.count; need++) {
             regions[need->stage] = region_join(regions[need->stage], region_grow(cooked, need->reach));
+            if (!need->as_obstacle)
+                worker->whole_regions[need->stage] =
+                    region_join(worker->whole_regions[need->stage], region_grow(cooked, need->reach));
+        }
         Region held = region_meet(regions[i], stages[i].bounds);
         if (stages[i].is_obstacle && !region_is_empty(held)) {
             around = region_join(around, held);

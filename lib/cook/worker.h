@@ -35,13 +35,14 @@ typedef struct Worker {
     const Cook *cook;
     Region window;
     Rows rows, spare;
-    Rows *kept;           /* for each stage that feeds another: its placements in this window and its halo */
-    Region *regions;      /* for each stage: where this window needs it */
-    Region *surroundings; /* and where it is cooked for that */
-    Tally *tallies;       /* for each stage; only sites in the window count */
-    int *fates;           /* for each edit: 0, or one more than the last step that its row reached */
-    Watch *watch;         /* or NULL */
-    const char *failure;  /* the first error, or NULL */
+    Rows *kept;            /* for each stage that feeds another: its placements in this window and its halo */
+    Region *regions;       /* for each stage: where this window needs it */
+    Region *whole_regions; /* where more of it is needed than its obstacles */
+    Region *surroundings;  /* and where it is cooked for that */
+    Tally *tallies;        /* for each stage; only sites in the window count */
+    int *fates;            /* for each edit: 0, or one more than the last step that its row reached */
+    Watch *watch;          /* or NULL */
+    const char *failure;   /* the first error, or NULL */
     Place failure_place;
 
     /* Scratch that the steps reuse. */

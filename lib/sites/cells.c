@@ -20,16 +20,24 @@ static bool has_site(const Stage *stage, uint8_t cell) {
     return rule->on == SITE_BLOCK ? cell & CELL_SOLID : (cell & (CELL_OPEN | barred)) == CELL_OPEN;
 }
 
-static Site cell_site(const Cook *cook, const Stage *stage, Cell at, int cell) {
-    const Plan *plan = &cook->plan;
-    Site site = site_at((SiteType)stage->rule->on, address_of_cell(at), layout_centre(&plan->grid, at), NO_ROTATION);
-    site_set_cell(plan, &site, cell);
-    if (stage->rule->on == SITE_BLOCK) {
-        site.block = plan_block(plan, cell);
-        site.position.y += site.block >= 0 ? plan->blocks.items[site.block].top : 0;
-    }
-    site.position.y += stage->rule->on == SITE_CEILING ? plan->grid.height : 0;
-    return site;
+static Site blank_site(const Stage *stage) {
+    return site_at((SiteType)stage->rule->on, address_of_cell((Cell){0, 0, 0}), (Point){0, 0, 0}, NO_ROTATION);
+}
+
+/* Makes a blank site into a cell's. */
+static inline void set_cell(const Plan *plan, int on, Cell at, int cell, Site *site) {
+    Point centre = layout_centre(&plan->grid, at);
+    int block = on == SITE_BLOCK ? plan_block(plan, cell) : -1;
+    site->address.x = at.x;
+    site->address.z = at.z;
+    site->address.tier = (uint8_t)at.tier;
+    site->anchor.x = site->position.x = centre.x;
+    site->anchor.z = site->position.z = centre.z;
+    site->position.y = centre.y + (on == SITE_CEILING ? plan->grid.height
+                                   : block >= 0       ? plan->blocks.items[block].top
+                                                      : 0);
+    site->block = block;
+    site_set_cell(plan, site, cell);
 }
 
 static bool uses_diagonals(const Cook *cook, const Rule *rule) {
@@ -85,7 +93,8 @@ static void prepare(Cook *cook, Stage *stage) {
     for (int cell = 0; cell < grid->cell_count; cell++) {
         cells->members[cell] = has_site(stage, grid->cells[cell]);
         if (cells->members[cell] && where.count) {
-            Site site = cell_site(cook, stage, layout_cell(grid, cell), cell);
+            Site site = blank_site(stage);
+            set_cell(&cook->plan, rule->on, layout_cell(grid, cell), cell, &site);
             cells->members[cell] = strewi_failed_clause(cook, stage->terrain, &where, &site, NULL) < 0;
         }
     }
@@ -143,22 +152,24 @@ static void join_tile(const Stage *stage, const Tile *tile, Site *site) {
     site->position.y += ring * stage->rule->rise;
 }
 
-static inline void add_site(const Stage *stage, const Site *site, Rows *rows) {
-    Site *added = rows_add(rows, stage_key(stage, address_hash(site->address, site->type)), NO_PICK);
-    *added = *site;
-    added->rotation = quaternion_from_turns(site->turns);
+/* A prop on a roof or in place of a building faces a street beside it. */
+static void face_street(const Plan *plan, Site *site) {
+    site->turns = 0;
+    for (int turns = 3; turns >= 0; turns--)
+        site->turns =
+            plan_is_open(plan, plan_beside(plan, site->cell, (SOUTH - turns) & 3)) ? (uint8_t)turns : site->turns;
 }
 
-static void add_cell(const Cook *cook, const Stage *stage, Region region, Cell at, int cell, Rows *rows) {
+/* Turns the last row, which is a whole cell, into its tiles: one for each sub-cell and ceiling. */
+static void refine_cell(const Cook *cook, const Stage *stage, Region region, Cell at, Rows *rows) {
     const Cells *cells = stage->source;
     const LevelLayout *grid = &cook->plan.grid;
+    const Site whole = rows->sites[--rows->count];
     int count = cells->across * cells->down;
     for (int bay = 0; bay < count; bay++) {
-        Site site = cell_site(cook, stage, at, cell);
-        Tile tile = {&cook->plan, cells, cell, .at = at};
+        Site site = whole;
+        Tile tile = {&cook->plan, cells, whole.cell, bay % cells->across, bay / cells->across, at};
         if (count > 1) {
-            tile.x = bay % cells->across;
-            tile.z = bay / cells->across;
             site.address.bay = bay;
             site.bays = count;
             site.position.x = site.anchor.x = (at.x + (tile.x + 0.5) / cells->across) * grid->cell;
@@ -168,27 +179,44 @@ static void add_cell(const Cook *cook, const Stage *stage, Region region, Cell a
             continue;
         if (cells->members || cells->diagonals || (count > 1 && stage->rule->place.map.count))
             join_tile(stage, &tile, &site);
-        else if (count > 1)
+        if (count > 1 && !cells->diagonals && !stage->rule->place.map.count)
             site.turns = 0; /* sub-cells are numbered by the compass, so their frames keep to it */
+        else if (stage->rule->on == SITE_BLOCK && !cells->diagonals && !stage->rule->place.map.count)
+            face_street(&cook->plan, &site);
         if (!cells->heights.count)
-            add_site(stage, &site, rows);
+            *rows_add(rows, 0, NO_PICK) = site;
         site.storeys = (int16_t)cells->heights.count;
         for (site.address.storey = 0; site.address.storey < cells->heights.count; site.address.storey++) {
             site.position.y = at.tier * grid->height + cells->heights.items[site.address.storey];
             if (cells->heights.items[site.address.storey] > 0)
-                add_site(stage, &site, rows);
+                *rows_add(rows, 0, NO_PICK) = site;
         }
     }
 }
 
 static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
-    const LevelLayout *grid = &worker->cook->plan.grid;
-    CellSpan span = strewi_cell_span(grid, region, 0);
-    for (int tier = 0; tier < grid->tiers; tier++)
+    const Plan *plan = &worker->cook->plan;
+    const Cells *cells = stage->source;
+    const Site blank = blank_site(stage);
+    const bool plain =
+        cells->across * cells->down == 1 && !cells->members && !cells->diagonals && !cells->heights.count;
+    CellSpan span = strewi_cell_span(&plan->grid, region, 0);
+    for (int tier = 0; tier < plan->grid.tiers; tier++)
         for (int z = span.first_z; z <= span.last_z; z++)
-            for (int x = span.first_x, cell = layout_index(grid, x, z, tier); x <= span.last_x; x++, cell++)
-                if (has_site(stage, grid->cells[cell]))
-                    add_cell(worker->cook, stage, region, (Cell){x, z, tier}, cell, rows);
+            for (int x = span.first_x, cell = layout_index(&plan->grid, x, z, tier); x <= span.last_x; x++, cell++) {
+                Cell at = {x, z, tier};
+                if (!has_site(stage, plan->grid.cells[cell]) ||
+                    (plain && !region_holds(&region, spot_of(layout_centre(&plan->grid, at)))))
+                    continue;
+                Site *site = rows_add(rows, 0, NO_PICK);
+                *site = blank;
+                set_cell(plan, stage->rule->on, at, cell, site);
+                if (!plain)
+                    refine_cell(worker->cook, stage, region, at, rows);
+            }
+    for (int row = 0; row < rows->count; row++)
+        rows->sites[row].rotation = quaternion_from_turns(rows->sites[row].turns);
+    strewi_rows_key(worker->cook, stage, rows);
 }
 
 const SiteSource strewi_cell_source = {prepare, add_sites, NULL, NULL};

@@ -49,13 +49,15 @@ bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site
     *site = site_at(SITE_CORNER,
                     (Address){vertex.x, vertex.z, ANY_INDEX, ANY_INDEX, (uint8_t)vertex.tier, ADDRESS_CORNER, 0},
                     (Point){vertex.x * grid->cell, vertex.tier * grid->height, vertex.z * grid->cell}, NO_ROTATION);
+    int open = -1, building = -1;
     for (int arm = 0; arm < 4; arm++) {
         cells[arm] = quadrant_cell(grid, vertex, arm);
-        if (plan_is_open(plan, cells[arm]) &&
-            (site->cell < 0 || plan_room(plan, cells[arm]) > plan_room(plan, site->cell)))
-            site->cell = cells[arm];
-        site->block = most_of(site->block, plan_block(plan, cells[arm]));
+        if ((open < 0 || plan_room(plan, cells[arm]) > plan_room(plan, open)) && plan_is_open(plan, cells[arm]))
+            open = cells[arm];
+        building = most_of(building, plan_block(plan, cells[arm]));
     }
+    site->cell = open;
+    site->block = building;
     if (block >= 0 && !(arms = building_arms(plan, cells, block, cell, site)))
         return false;
     uint8_t topology = site->topology;
@@ -107,10 +109,6 @@ Site strewi_shape_corner(const Cook *cook, const Stage *stage, int outline_index
     return site;
 }
 
-static void add_corner(const Cook *cook, const Stage *stage, const Site *site, Rows *rows) {
-    *rows_add(rows, stage_key(stage, site_id(cook, site->address, SITE_CORNER)), NO_PICK) = *site;
-}
-
 /* Caps of storeys go only where their own rule has a wall. */
 static bool has_own_side(const Cook *cook, const Stage *stage, Address address, int side) {
     address.z = side;
@@ -134,9 +132,10 @@ static void list_shape_corners(Cook *cook, Stage *stage) {
                 continue;
             site.position.y = strewi_wall_ground(stage, ground, site.anchor);
             site.cell = strewi_plan_cell_at(&cook->plan, site.anchor, 0);
-            add_corner(cook, stage, &site, rows);
+            *rows_add(rows, 0, NO_PICK) = site;
         }
     }
+    strewi_rows_key(cook, stage, rows);
     strewi_listed_end(cook, stage);
 }
 
@@ -178,11 +177,11 @@ static void add_vertex(const Cook *cook, const Stage *stage, Cell vertex, Rows *
             !(seen >> site.address.bay & 1 && site.topology == TOPOLOGY_INNER)) {
             seen |= site.topology == TOPOLOGY_INNER ? 1 << site.address.bay : 0;
             site.address.bay += site.topology == TOPOLOGY_INNER ? 4 : 0;
-            add_corner(cook, stage, &site, rows);
+            *rows_add(rows, 0, NO_PICK) = site;
         }
     }
-    if (!by_building && own && strewi_grid_corner(cook, vertex, -1, -1, &site))
-        add_corner(cook, stage, &site, rows);
+    if (!by_building && own && !strewi_grid_corner(cook, vertex, -1, -1, rows_add(rows, 0, NO_PICK)))
+        rows->count--;
 }
 
 static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
@@ -197,6 +196,7 @@ static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *r
             for (int x = span.first_x; x <= span.last_x; x++)
                 if (region_holds(&region, (Spot){x * grid->cell, z * grid->cell}))
                     add_vertex(worker->cook, stage, (Cell){x, z, tier}, rows);
+    strewi_rows_key(worker->cook, stage, rows);
 }
 
 static void lay(Worker *worker, const Stage *stage, Region region, const Rows *sites, Rows *pieces) {

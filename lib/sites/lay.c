@@ -43,7 +43,7 @@ static void find_grid_end(Laying *laying, int end) {
                                                          SITE_CORNER)),
                     0) /
             1e4;
-    if (laying->stage->rule->stack.count) {
+    if (laying->stage->has_caps) {
         int behind =
             laying->site.behind + end * (run->count - 1) * (step_x(along) + step_z(along) * cook->plan.grid.width);
         laying->has_corner[end] = strewi_grid_corner(cook, vertex, laying->site.block, behind, &laying->corners[end]);
@@ -83,7 +83,8 @@ static void set_grid_piece(const Laying *laying, Site *site, int side, double fr
     const Plan *plan = &laying->worker->cook->plan;
     int along = (laying->run->side + 1) & 3, step = step_x(along) + step_z(along) * plan->grid.width;
     /* A piece may reach over several sides, and its opening may be on any. */
-    if (plan->region_of && site->type == SITE_WALL && site->address.storey <= 0 && site->cell >= 0 && site->behind >= 0)
+    if (plan->region_of && site->type == SITE_WALL && laying->site.address.storey <= 0 && site->cell >= 0 &&
+        laying->site.back == BEHIND_FLOOR)
         for (int i = (int)((from + 1e-3) / plan->grid.cell);
              i < laying->run->count && i * plan->grid.cell < from + site->width - 1e-3; i++)
             site->flags |= parts_regions(plan, site->cell + i * step, site->behind + i * step) ? SITE_SEALED : 0;
@@ -176,20 +177,19 @@ static void lay_patterns(const Laying *laying, const Patterns *patterns, const d
         Site *site = rows_add(laying->pieces, 0, pick);
         *site = laying->site;
         site->anchor = anchor;
-        site->position = (Point){anchor.x, site->position.y, anchor.z};
+        site->position.x = anchor.x;
+        site->position.z = anchor.z;
         site->address.bay = bay;
         site->width = (float)width;
         site->bays = laying->course ? fit.count : most_of((int)(1 / (width * inverse_cell) + 0.5), bay + 1);
-        site->flags |= (i ? SITE_FOLLOWS : 0) | (stage->plain && from < laying->cramped ? SITE_CRAMPED : 0);
+        site->flags =
+            laying->site.flags | (i ? SITE_FOLLOWS : 0) | (stage->plain && from < laying->cramped ? SITE_CRAMPED : 0);
         site->topology = (uint8_t)most_of(i ? TOPOLOGY_STRAIGHT : laying->topologies[0],
                                           i + 1 < fit.count ? TOPOLOGY_STRAIGHT : laying->topologies[1]);
         if (laying->course)
             set_course_piece(laying, site, left, right);
         else
             set_grid_piece(laying, site, side, from);
-        int row = laying->pieces->count - 1;
-        laying->pieces->keys[row] = stage_key(stage, site_id(cook, site->address, (SiteType)site->type));
-        laying->pieces->ranks[row] = laying->pieces->keys[row];
     }
 }
 
@@ -206,18 +206,25 @@ static double storey_trim(const Laying *laying, const Storey *storey, int end) {
                 : laying->trims[end];
 }
 
-static void lay_stack(Laying *laying) {
+static void lay_stack(Laying *laying, Region region) {
     const Cook *cook = laying->worker->cook;
     Site *site = &laying->site;
     Fit stack = strewi_stack_fit(laying->worker, laying->stage, site->block, 0);
     int neighbour = laying->course ? -1 : plan_block(&cook->plan, site->cell);
     double hidden = neighbour >= 0 ? cook->plan.blocks.items[neighbour].top + 1e-4 : 0, ground = site->position.y;
+    double lowest = 2 * lesser(laying->stage->rule->bounds.least.y, 0);
+    Region whole = laying->course ? region : laying->worker->whole_regions[laying->stage->index],
+           reach = region_around(site->anchor, laying->length / 2 + 1e-3);
     site->storeys = (int16_t)stack.count;
     for (int i = 0; i < stack.count && (double)stack.length / MICROMETRES > hidden; i++) {
         Storey storey = strewi_stack_storey(cook, laying->stage, site->block, &stack, i);
         const Entity *entity = cook_entity(cook, storey.entity);
         bool is_party = neighbour >= 0 && storey.bottom < hidden - 2e-4 && entity->party.count;
         if (!is_party && storey.bottom + storey.height <= hidden)
+            continue;
+        /* Of a wall that is only an obstacle here, the upper storeys are never looked at. */
+        laying->region = ground + storey.bottom + lowest >= laying->stage->highest ? whole : region;
+        if (region_is_empty(region_meet(laying->region, reach)))
             continue;
         site->address.storey = (int16_t)i;
         site->position.y = ground + storey.bottom;
@@ -250,8 +257,9 @@ void strewi_runs_lay(Worker *worker, const Stage *stage, Region region, const Ro
         for (int end = 0; end < 2; end++)
             (laying.course ? find_course_end : find_grid_end)(&laying, end);
         if (stage->rule->stack.count)
-            lay_stack(&laying);
+            lay_stack(&laying, region);
         else
             lay_patterns(&laying, &stage->rule->pattern, laying.trims);
     }
+    strewi_rows_key(worker->cook, stage, pieces);
 }

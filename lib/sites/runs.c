@@ -23,31 +23,32 @@ static Site course_site(const Cook *cook, const Stage *stage, const Course *cour
     return site;
 }
 
-static Site grid_site(const Cook *cook, const Stage *stage, const Run *run) {
+static inline void set_grid_site(const Cook *cook, const Stage *stage, const Run *run, Site *site) {
     const Plan *plan = &cook->plan;
     const LevelLayout *grid = &plan->grid;
     Cell cell = {run->x, run->z, run->tier}, start = side_start(cell, run->side);
-    int along = (run->side + 1) & 3;
+    int along = (run->side + 1) & 3,
+        behind = layout_index(grid, cell.x + step_x(run->side), cell.z + step_z(run->side), cell.tier);
+    int block = plan_block(plan, behind);
     Point middle = {(start.x + step_x(along) * run->count * 0.5) * grid->cell, run->tier * grid->height,
                     (start.z + step_z(along) * run->count * 0.5) * grid->cell};
-    Site site = site_at((SiteType)stage->rule->on, address_of_side(cell, run->side), middle,
-                        quaternion_from_turns(turns_to_face(opposite(run->side))));
-    site_set_cell(plan, &site, layout_index(grid, cell.x, cell.z, cell.tier));
-    site.behind = layout_index(grid, cell.x + step_x(run->side), cell.z + step_z(run->side), cell.tier);
-    site.block = plan_block(plan, site.behind);
-    site.back = plan_is_open(plan, site.behind) ? BEHIND_FLOOR : site.block >= 0 ? BEHIND_BLOCK : BEHIND_NOTHING;
-    site.width = (float)(run->count * grid->cell);
-    site.length = (float)(run->whole * grid->cell);
-    site.flags = run->both ? SITE_HAS_BACK : 0;
-    return site;
-}
-
-Site strewi_run_site(const Cook *cook, const Stage *stage, const Runs *runs, const Run *run) {
-    return run->count ? grid_site(cook, stage, run) : course_site(cook, stage, &runs->courses.items[run->x]);
+    *site = site_at((SiteType)stage->rule->on, address_of_side(cell, run->side), middle,
+                    quaternion_from_turns(turns_to_face(opposite(run->side))));
+    site_set_cell(plan, site, layout_index(grid, cell.x, cell.z, cell.tier));
+    site->behind = behind;
+    site->block = block;
+    site->back = plan_is_open(plan, behind) ? BEHIND_FLOOR : block >= 0 ? BEHIND_BLOCK : BEHIND_NOTHING;
+    site->width = (float)(run->count * grid->cell);
+    site->length = (float)(run->whole * grid->cell);
+    site->flags = run->both ? SITE_HAS_BACK : 0;
 }
 
 bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool add) {
-    Site site = strewi_run_site(cook, stage, runs, &run);
+    Site site;
+    if (run.count)
+        set_grid_site(cook, stage, &run, &site);
+    else
+        site = course_site(cook, stage, &runs->courses.items[run.x]);
     int step = strewi_failed_clause(cook, stage->terrain, &stage->rule->where, &site, NULL);
     if (step >= 0 && cook->watch && !cook->watch->by_key && !cook->watch->region &&
         strewi_address_names(cook->watch->address, site.address, 0))
@@ -59,14 +60,16 @@ bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool 
     return step < 0;
 }
 
-static Region run_region(const Cook *cook, const Runs *runs, const Run *run) {
+static Region course_region(const Course *course) {
     Region region = ground_nowhere();
-    if (!run->count) {
-        const Course *course = &runs->courses.items[run->x];
-        for (int i = 0; i < course->count; i++)
-            region = region_join(region, region_around(course->points[i], 1e-3));
-        return region;
-    }
+    for (int i = 0; i < course->count; i++)
+        region = region_join(region, region_around(course->points[i], 1e-3));
+    return region;
+}
+
+static inline Region run_region(const Cook *cook, const Runs *runs, const Run *run) {
+    if (!run->count)
+        return course_region(&runs->courses.items[run->x]);
     double cell = cook->plan.grid.cell;
     Cell start = side_start((Cell){run->x, run->z, 0}, run->side);
     int x = start.x + step_x((run->side + 1) & 3) * run->count, z = start.z + step_z((run->side + 1) & 3) * run->count;
@@ -143,14 +146,24 @@ static void prepare(Cook *cook, Stage *stage) {
         find_plain_pieces(cook, stage);
 }
 
-static void add_run(const Cook *cook, const Stage *stage, int index, Rows *rows) {
+static inline void add_run(const Cook *cook, const Stage *stage, int index, Rows *rows) {
     const Runs *runs = stage->source;
-    Site site = strewi_run_site(cook, stage, runs, &runs->runs.items[index]);
-    site.item = index;
-    site.run = site_id(cook, site.address, (SiteType)site.type);
-    site.flags |= !stage->lays && stage->is_wall ? SITE_IS_SLOT : 0;
-    *rows_add(rows, stage_key(stage, site.run), NO_PICK) = site;
-    rows->ranks[rows->count - 1] = 0;
+    const Run *run = &runs->runs.items[index];
+    Site *site = rows_add(rows, 0, NO_PICK);
+    if (run->count)
+        set_grid_site(cook, stage, run, site);
+    else
+        *site = course_site(cook, stage, &runs->courses.items[run->x]);
+    site->item = index;
+    site->flags |= !stage->lays && stage->is_wall ? SITE_IS_SLOT : 0;
+}
+
+static void name_runs(const Cook *cook, const Stage *stage, Rows *rows) {
+    for (int row = 0; row < rows->count; row++) {
+        Site *site = &rows->sites[row];
+        site->run = site_id(cook, site->address, (SiteType)site->type);
+        rows->ranks[row] = rows->keys[row] = stage_key(stage, site->run);
+    }
 }
 
 static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
@@ -164,6 +177,7 @@ static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *r
         add_run(worker->cook, stage, index, rows);
         rows->count -= !stage->lays && !region_holds(&region, rows->sites[rows->count - 1].anchor);
     }
+    name_runs(worker->cook, stage, rows);
 }
 
 /* Which runs a stage has decides what is left for the next, so it is settled here and not in the windows. */
@@ -177,6 +191,7 @@ static void keep_selected(Cook *cook, Stage *stage) {
         rows_clear(&worker->rows);
         for (int i = first; i < least_of(first + RUNS_IN_A_BATCH, runs->runs.count); i++)
             add_run(cook, stage, i, &worker->rows);
+        name_runs(cook, stage, &worker->rows);
         strewi_step_select(worker, stage, &worker->rows);
         for (int row = 0; row < worker->rows.count; row++)
             runs->runs.items[count++] = runs->runs.items[worker->rows.sites[row].item];

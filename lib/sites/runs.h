@@ -76,9 +76,8 @@ void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs);
 /* Marks a run of the grid in `halves`. */
 void strewi_walls_take(const Cook *cook, const Run *run, uint8_t *halves);
 
-/* A run's site, at its middle. `width` is its length. */
-Site strewi_run_site(const Cook *cook, const Stage *stage, const Runs *runs, const Run *run);
-/* Adds a run if its site passes the stage's `where`, or with `add` false only tells. */
+/* Adds a run if its site, which is at its middle and as wide as it is long, passes the stage's `where`, or with `add`
+ * false only tells. */
 bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool add);
 
 /* Makes a course from points, which are copied. */

@@ -79,6 +79,9 @@ static inline uint64_t site_id(const Cook *cook, Address address, SiteType type)
     return hash_join(name, address_hash(address, type));
 }
 
+/* Keys the rows by their addresses. A pass of its own is much faster than hashing each site as it is written. */
+void strewi_rows_key(const Cook *cook, const Stage *stage, Rows *rows);
+
 /* All of the layout, with a little to spare so that its far edges are inside. */
 Region strewi_layout_bounds(const Plan *plan);
 

@@ -85,6 +85,12 @@ Site strewi_cell_site(const Plan *plan, SiteType type, int cell) {
     return site;
 }
 
+void strewi_rows_key(const Cook *cook, const Stage *stage, Rows *rows) {
+    for (int row = 0; row < rows->count; row++)
+        rows->ranks[row] = rows->keys[row] =
+            stage_key(stage, site_id(cook, rows->sites[row].address, (SiteType)rows->sites[row].type));
+}
+
 Region strewi_layout_bounds(const Plan *plan) {
     const LevelLayout *grid = &plan->grid;
     Region bounds = {

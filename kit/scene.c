@@ -142,10 +142,6 @@ static void walk_listed(Walk *walk, const Json *roots, bool children) {
             walk->is_child[index] != children || walk->visited[index])
             continue;
         walk_tree(walk, index);
-        if (children && !walk->document->problem)
-            strewi_document_warn(walk->document,
-                                 "lists a child node as a root of its scene, which is not valid glTF; it is read as a "
-                                 "root, and the level is not affected");
     }
 }
 

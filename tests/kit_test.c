@@ -199,11 +199,11 @@ static void walks_a_very_deep_tree(void **state) {
 
 static void warns_once_for_each_folder(void **state) {
     (void)state;
-    const char *fields = "'nodes':[{'mesh':0},{'name':'tmpParent','children':[0]}]";
+    const char *fields = "'nodes':[{'mesh':0,'camera':0}]";
     must_load(save_gltf("one/a.gltf", fields), NULL);
     must_load(save_gltf("one/b.gltf", fields), NULL);
     assert_int_equal(diagnostics.count, 1);
-    assert_contains(diagnostics.items[0].message, "lists a child node as a root");
+    assert_contains(diagnostics.items[0].message, "has a camera");
     must_load(save_gltf("two/a.gltf", fields), NULL);
     assert_int_equal(diagnostics.count, 2);
     assert_int_equal(diagnostics.error_count, 0);
@@ -385,7 +385,7 @@ static void reads_every_shared_kit(void **state) {
     assert_true(models.count >= 962);
     for (int i = 0; i < models.count; i++)
         assert_false(box_is_empty(strewi_kit_bounds(kit, must_load(models.items[i], NULL))));
-    assert_int_equal(diagnostics.count, 2);
+    assert_int_equal(diagnostics.count, 0);
     Box wall = strewi_kit_bounds(kit, must_load(SHARED_FOLDER "/kits/kaykit-dungeon/wall.gltf.glb", NULL));
     assert_box(wall, vector(-2, 0, -0.5F), vector(2, 4, 0.5F));
 }

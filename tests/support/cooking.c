@@ -102,6 +102,12 @@ Cooked cook_again(const Cooked *first, int64_t seed) {
     return cooked;
 }
 
+Cooked cook_ruleset(StrewRuleset *ruleset, const StrewCookOptions *options) {
+    Cooked cooked = must_have_cooked(finish(ruleset, options, strew_diagnostics_create()));
+    cooked.ruleset = NULL;
+    return cooked;
+}
+
 void assert_refused(const char *part, const char *format, ...) {
     va_list values;
     va_start(values, format);

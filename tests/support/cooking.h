@@ -30,6 +30,8 @@ Cooked cook_text(int64_t seed, const char *format, ...);
 Cooked cook_file(const char *path, const char *set, const StrewCookOptions *options);
 /* Cooks the ruleset of `first`, which must outlive the result, with another seed. Fails the test on an error. */
 Cooked cook_again(const Cooked *first, int64_t seed);
+/* The same for a ruleset that the caller keeps. */
+Cooked cook_ruleset(StrewRuleset *ruleset, const StrewCookOptions *options);
 /* Fails the test unless the ruleset is refused with a message that has `part` in it. */
 void assert_refused(const char *part, const char *format, ...);
 void cooked_free(Cooked *cooked);

@@ -31,6 +31,10 @@ function(strew_set_compiler_options target)
             -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wmissing-prototypes
             $<$<BOOL:${STREW_WARNINGS_AS_ERRORS}>:-Werror>)
     endif()
+    if(CMAKE_C_COMPILER_ID MATCHES Clang)
+        # It also reports the inner braces of a designated initialiser, whose other fields are zero on purpose.
+        target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
+    endif()
     if(MINGW)
         # Its isfinite and isinf trip this warning in a branch that is never taken.
         target_compile_options(${target} PRIVATE -Wno-float-conversion)

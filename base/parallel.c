@@ -96,8 +96,8 @@ bool strewi_parallel(int threads, const Jobs *jobs) {
         WAKE_ALL(&loop.changed);
     }
     UNLOCK(&loop.mutex);
-    while (helper_count)
-        JOIN(helpers[--helper_count]);
+    for (int i = 0; i < helper_count; i++)
+        JOIN(helpers[i]);
     return !loop.stopped;
 }
 

@@ -6,6 +6,8 @@ function(strew_set_exact_arithmetic target)
         return()
     endif()
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno)
+    # When GCC 12 packs neighbouring statements into a vector, it drops the rounding from (double)(float)x.
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
     if(CMAKE_C_COMPILER_ID MATCHES Clang AND NOT PROJECT_IS_TOP_LEVEL)
         # Clang warns when these undo a project's -ffast-math. The warning's name differs between versions.
         target_compile_options(${target} PRIVATE

@@ -67,7 +67,7 @@ int64_t nanoseconds_now(void) {
 }
 
 void sleep_milliseconds(int64_t milliseconds) {
-    nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000}, NULL);
+    nanosleep(&(struct timespec){(time_t)(milliseconds / 1000), (long)(milliseconds % 1000 * 1000000)}, NULL);
 }
 
 void open_in_browser(const char *url) {

@@ -76,7 +76,7 @@ build_command() {
 # Sets the environment in which wine runs quietly, and keeps its files in the build folder.
 set_up_wine() {
     WINEPREFIX=$(cd "$build" && pwd)/tools/wine
-    export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8
+    export WINEPREFIX WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe=' LC_ALL=C.UTF-8
 }
 
 # Puts ruff and mypy in the folder $python_linters. Debian 12 has no ruff.

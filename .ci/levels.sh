@@ -1,0 +1,63 @@
+# shellcheck shell=sh
+# Compares another build's levels with those of $STREW, whose hashes the tests hold to examples/hashes.txt. Source it
+# from the root of the source tree.
+. scripts/common.sh
+
+: "${STREW:?set STREW to the built command}"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+    echo "error: $1" >&2
+    exit 1
+}
+
+# Prints the paths of the examples, and of the sample rulesets if they are there.
+rulesets() {
+    for ruleset in examples/*.jsonc ../shared/rulesets/*.jsonc; do
+        case $ruleset in *.kit.jsonc | *'*'*) continue ;; esac
+        if [ -d ../shared/kits ] || ! grep -q '"kits" *:' "$ruleset"; then
+            echo "$ruleset"
+        else
+            echo "skipped: $ruleset needs ../shared/kits" >&2
+        fi
+    done
+}
+
+# Takes the words that run a strew command. On one thread and on two, it must write the same level files as $STREW:
+# hash, layout and every digit.
+same_levels() {
+    count=0
+    for ruleset in $(rulesets); do
+        expected=$scratch/expected/$(echo "$ruleset" | tr ./ __).json
+        [ -f "$expected" ] || quietly "$STREW" cook "$ruleset" -o "$expected"
+        for threads in 1 2; do
+            rm -f "$scratch/actual/level.json"
+            quietly "$@" cook "$ruleset" --threads "$threads" -o "$scratch/actual/level.json"
+            cmp "$expected" "$scratch/actual/level.json" ||
+                fail "$ruleset differs with --threads $threads: $(cat "$scratch/log")"
+        done
+        count=$((count + 1))
+    done
+    [ "$count" -gt 0 ] || fail "there are no examples"
+    echo "$count levels are the same from $*"
+}
+
+# Runs a command, and shows what it printed only if it fails.
+quietly() {
+    "$@" >"$scratch/log" 2>&1 || fail "$* failed: $(cat "$scratch/log")"
+}
+
+# Takes an installation's prefix.
+check_installed_files() {
+    for file in include/strew.h share/doc/strew/LICENSE share/doc/strew/docs/install.md share/strew/engines/blender \
+        share/strew/engines/unity share/strew/engines/unreal; do
+        [ -e "$1/$file" ] || fail "the package has no $file"
+    done
+}
+
+# Takes the words that run a build of examples/cook.c.
+same_as_example() {
+    "$(dirname "$STREW")/example_cook" >"$scratch/example.txt"
+    "$@" | tr -d '\r' | cmp - "$scratch/example.txt" || fail "$* does not cook as examples/cook.c does"
+}

@@ -1,5 +1,6 @@
 /* Diagnostics, and the guard round every public call. */
 #include "api/objects.h"
+#include "base/outputs.h"
 
 #include <stdlib.h>
 
@@ -85,4 +86,12 @@ char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const v
     TextCall call = {body, context, NULL};
     strewi_arena_destroy(strewi_call(diagnostics, write_text_body, &call));
     return call.text;
+}
+
+bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path) {
+    Outputs outputs = {text->arena, diagnostics, .inputs = inputs};
+    Writer *file = strewi_outputs_open(&outputs, path);
+    if (file)
+        strewi_write(file, text->bytes, text->used);
+    return file && strewi_outputs_commit(&outputs);
 }

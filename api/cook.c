@@ -25,7 +25,7 @@ static bool begin_counting(void *state, const Level *level) {
 
 static bool count_chunk(void *state, const Chunk *chunk) {
     const Counter *counter = state;
-    counter->level->chunk_count++;
+    strewi_load_add(&counter->level->load, &counter->level->level, counter->level->ruleset->kit, chunk);
     return counter->inner.chunk(counter->inner.state, chunk);
 }
 

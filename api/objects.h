@@ -2,6 +2,7 @@
 #ifndef STREW_API_OBJECTS_H
 #define STREW_API_OBJECTS_H
 
+#include "api/stats.h"
 #include "base/writer.h"
 #include "lib/cook/cook.h"
 #include "strew.h"
@@ -22,7 +23,7 @@ struct StrewLevel {
     RuleReports reports;
     bool keeps_chunks, is_tile;
     ARRAY(Chunk) chunks;
-    int64_t chunk_count; /* kept or not */
+    Load load; /* of all chunks, kept or not */
 };
 
 /* The body of a public call. It gets a new root arena, and returns false after an error. */
@@ -35,6 +36,9 @@ Arena *strewi_call(StrewDiagnostics *diagnostics, CallBody body, void *context);
 /* The same for a body that writes text. Returns that for strew_text_free, or NULL. */
 typedef bool (*TextBody)(Writer *writer, Diagnostics *diagnostics, const void *context);
 char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const void *context);
+
+/* Saves what a writer holds in memory as a file, unless that is one of `inputs`. Returns false after an error. */
+bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path);
 
 CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *options);
 /* Cooks into a new level in a call's arena, and hands its chunks on. `made` is set before the first of them. */

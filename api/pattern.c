@@ -1,6 +1,6 @@
 /* Fitting a pattern without a ruleset, and showing the result. */
 #include "api/objects.h"
-#include "grammar/fit.h"
+#include "api/pattern_range.h"
 
 enum { DRAWN_COLUMNS = 100, MOST_LISTED = 200 };
 
@@ -26,10 +26,6 @@ static bool set_widths(Arena *arena, Diagnostics *diagnostics, const StrewPatter
                                  item->name);
     }
     return known;
-}
-
-static const char *name_of(const Piece *piece) {
-    return piece->item ? piece->item->name : "filler";
 }
 
 static void write_list(Writer *writer, const Fit *fit) {
@@ -81,20 +77,28 @@ static void write_drawing(Writer *writer, const Fit *fit) {
         strewi_write_format(writer, "and %d more\n", fit->count - MOST_LISTED);
 }
 
+static bool read_pattern(Arena *arena, Diagnostics *diagnostics, const StrewPatternOptions *options, const char *text,
+                         Pattern *pattern) {
+    /* As a JSON string, so that carets fall as they do in a ruleset. */
+    Writer quoted = {.arena = arena};
+    strewi_write_string(&quoted, text ? text : "");
+    Source *source = ALLOCATE(arena, Source, 1);
+    *source = (Source){"pattern", strewi_copy(arena, quoted.bytes, quoted.used), (int)quoted.used};
+    const Json *string = strewi_json_parse(arena, diagnostics, source);
+    return string && strewi_pattern_parse(arena, diagnostics, string, pattern) &&
+           set_widths(arena, diagnostics, options, pattern);
+}
+
 static bool write_pattern(Writer *writer, Diagnostics *diagnostics, const void *context) {
     const StrewPatternOptions *options = context;
     Arena *arena = writer->arena;
-    /* As a JSON string, so that carets fall as they do in a ruleset. */
-    Writer quoted = {.arena = arena};
-    strewi_write_string(&quoted, options->pattern ? options->pattern : "");
-    Source source = {"pattern", strewi_copy(arena, quoted.bytes, quoted.used), (int)quoted.used};
-    const Json *string = strewi_json_parse(arena, diagnostics, &source);
-    Pattern pattern;
-    if (!string || !strewi_pattern_parse(arena, diagnostics, string, &pattern) ||
-        !set_widths(arena, diagnostics, options, &pattern))
-        return false;
-    FitRequest request = {&pattern,
-                          1,
+    int count = 1 + most_of(options->fallback_count, 0);
+    Pattern *patterns = ALLOCATE(arena, Pattern, count);
+    for (int i = 0; i < count; i++)
+        if (!read_pattern(arena, diagnostics, options, i ? options->fallbacks[i - 1] : options->pattern, &patterns[i]))
+            return false;
+    FitRequest request = {patterns,
+                          count,
                           options->fit ? strewi_find_word(strewi_fit_names, options->fit) : FIT_DEFAULT,
                           options->symmetric,
                           micrometres(options->length),
@@ -104,6 +108,13 @@ static bool write_pattern(Writer *writer, Diagnostics *diagnostics, const void *
                             strewi_list_words(arena, strewi_fit_names));
     if (!request.length)
         return strewi_error(diagnostics, NOWHERE, "the length must be from 0.001 to 1000000 m");
+    if (options->last_length != 0) {
+        int64_t last = micrometres(options->last_length), step = micrometres(options->step);
+        if (last < request.length || (options->step != 0 && !step))
+            return strewi_error(diagnostics, NOWHERE,
+                                "the lengths must rise to at most 1000000 m, in steps of at least 0.001 m");
+        return strewi_pattern_range(writer, diagnostics, request, last, step, options->as_json);
+    }
     Fit fit = strewi_fit(arena, &request);
     if (fit.too_many)
         return strewi_error(diagnostics, NOWHERE, "this would take over the limit of %d pieces", MOST_PIECES);

@@ -185,7 +185,7 @@ StrewArea strew_room(const StrewLevel *level, int index);
 StrewArea strew_zone(const StrewLevel *level, int index);
 StrewLock strew_lock(const StrewLevel *level, int index);
 
-/* For people: totals, and what became of each rule's sites. */
+/* For people: totals, what became of each rule's sites, and what the chunks cost to draw. */
 char *strew_level_stats(const StrewLevel *level);
 
 /* Drafts: stepping a layout of the type "draft". Places count modules, and a side is one of STREW_NORTH to STREW_WEST.
@@ -289,6 +289,14 @@ StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOpti
 /* Whether a path's extension names a format. */
 bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
 
+/* Who reads a depfile. Both read the first form, unless a path has one of % = ; | in it: then Ninja cooks every time.
+ */
+typedef enum { STREW_MAKE_AND_NINJA, STREW_MAKE, STREW_NINJA } StrewDepfileReader;
+
+/* Writes a file which says that the targets depend on each of the ruleset's inputs. */
+bool strew_depfile(const StrewRuleset *ruleset, const char *path, const char *const *targets, int target_count,
+                   StrewDepfileReader reader, StrewDiagnostics *diagnostics);
+
 /* Compares two level files by key, and returns what changed in each rule: a summary, or all of it as JSON. */
 char *strew_diff(const char *old_path, const char *new_path, bool as_json, StrewDiagnostics *diagnostics);
 
@@ -362,10 +370,58 @@ typedef struct {
     const char *fit; /* "stretch", "whole", "space", or NULL for the default */
     bool symmetric;
     bool as_json;
+    const char *const *fallbacks; /* further patterns: the first whose rigid items fit is used */
+    int fallback_count;
+    /* If above 0, every length from `length` to this is tried, and the result sums them up. */
+    double last_length;
+    double step; /* 0 for a centimetre, or more in a range of over 100 m */
 } StrewPatternOptions;
 
 /* Fits a pattern without a ruleset, and draws the result as text or lists it as JSON. */
 char *strew_pattern(const StrewPatternOptions *options, StrewDiagnostics *diagnostics);
+
+/* Trying many seeds. docs/seeds.md lists the measures, and gives the form of a query, as in "route >= 60". */
+
+typedef struct {
+    StrewCookOptions cook; /* its seed is the first, by default 0; its threads and progress are for the whole search */
+    int count;             /* 0 for 1000 */
+    bool plan_only;        /* faster, but blind to the rules: to their demands, and to what they place */
+    const char *const *where; /* a seed matches if it cooks and meets all of these queries */
+    int where_count;
+    const char *const *require; /* queries that every seed which cooks should meet */
+    int require_count;
+    const char *order; /* the measure by which matches are listed, highest first; NULL for the order of seeds */
+    bool lowest_first;
+    int listed;               /* how many matches to list and to draw; 0 for 24 */
+    const char *const *paths; /* a .svg gets the plans of the listed seeds, and a .csv a row for every seed */
+    int path_count;
+    bool as_json;
+} StrewSeedsOptions;
+
+/* Numbers of seeds. */
+typedef struct {
+    int failed, matched;
+    int unmet; /* they cooked, but fell short of `require` */
+} StrewSeedCounts;
+
+/* Cooks a range of seeds and returns a report, which is the same for any number of threads. A seed that fails is in the
+ * report and not in `diagnostics`. `counts` may be NULL. */
+char *strew_seeds(const StrewRuleset *ruleset, const StrewSeedsOptions *options, StrewSeedCounts *counts,
+                  StrewDiagnostics *diagnostics);
+
+/* Starting and writing rulesets */
+
+/* The name of each template, and then NULL. */
+const char *strew_template_name(int index);
+/* Returns a template's text: a small ruleset that needs no other file. It is also saved at `path`, unless that is NULL;
+ * a file that is there already is an error. */
+char *strew_init(const char *name, const char *path, StrewDiagnostics *diagnostics);
+
+typedef enum { STREW_RULESET_SCHEMA, STREW_EDITS_SCHEMA, STREW_REFERENCE } StrewSchemaForm;
+
+/* Describes every field: as a JSON Schema of rulesets or of edit files, or of both as a page of Markdown. The text is
+ * also saved at `path`, unless that is NULL. */
+char *strew_schema(StrewSchemaForm form, const char *path, StrewDiagnostics *diagnostics);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,10 @@ static int run_check(Arguments *arguments) {
     if (!read_cook_options(arguments, &options))
         return EXIT_WRONG_CALL;
     StrewRuleset *ruleset = load_ruleset(arguments);
+    Progress progress;
+    progress_begin(&progress, "checking", &options);
     StrewLevel *level = strew_cook_to_sink(ruleset, &options, NULL, NULL, arguments->diagnostics);
+    progress_end(&progress);
     int warnings = strew_diagnostic_count(arguments->diagnostics), status = level ? EXIT_DONE : EXIT_WRONG_INPUT;
     print_diagnostics(arguments);
     if (level)

@@ -34,6 +34,7 @@ extern const Command why_command, edit_command;
 extern const Command cook_command, check_command, pattern_command;
 extern const Command kit_command;
 extern const Command diff_command;
+extern const Command seeds_command, init_command, schema_command;
 
 #define SEED_OPTION                                                                                                    \
     { "--seed", "N", "use this seed in place of the ruleset's" }
@@ -66,5 +67,16 @@ int print_text(char *text);
 StrewRuleset *load_ruleset(const Arguments *arguments);
 /* Reads --seed, --threads and --tile. Returns false after a message. */
 bool read_cook_options(const Arguments *arguments, StrewCookOptions *options);
+
+/* A line on standard error that counts up during a long job, if that is a terminal. */
+typedef struct {
+    const char *what;
+    int64_t start_time, next_time;
+    bool is_shown;
+} Progress;
+
+/* Hooks it into the options. It must last until progress_end, which wipes the line. */
+void progress_begin(Progress *progress, const char *what, StrewCookOptions *options);
+void progress_end(const Progress *progress);
 
 #endif

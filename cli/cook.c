@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static bool read_export_options(const Arguments *arguments, StrewExportOptions *options) {
     int64_t godot = 0;
@@ -23,15 +24,39 @@ typedef struct {
     const Arguments *arguments;
     StrewCookOptions options;
     StrewExportOptions export_options;
+    const char *depfile;
+    StrewDepfileReader reader;
 } Order;
+
+static bool read_depfile_options(const Arguments *arguments, Order *order) {
+    const char *reader = arguments_value(arguments, "--depfile-for");
+    order->depfile = arguments_value(arguments, "--depfile");
+    if (order->depfile && !arguments_value(arguments, "-o"))
+        return !wrong_call(arguments, "--depfile lists what the outputs depend on, and there is none; add -o FILE");
+    if (!reader)
+        return true;
+    order->reader = strcmp(reader, "make") == 0 ? STREW_MAKE : STREW_NINJA;
+    if (order->reader == STREW_NINJA && strcmp(reader, "ninja") != 0)
+        return !wrong_call(arguments, "--depfile-for takes make or ninja, not \"%s\"", reader);
+    return order->depfile || !wrong_call(arguments, "--depfile-for needs --depfile FILE");
+}
 
 static int cook_once(const void *context, const StrewRuleset *ruleset) {
     const Order *order = context;
     const Arguments *arguments = order->arguments;
     int count;
     const char *const *paths = arguments_all(arguments, "-o", &count);
+    StrewCookOptions options = order->options;
+    Progress progress;
+    progress_begin(&progress, "cooking", &options);
     StrewLevel *level =
-        strew_cook_to_files(ruleset, &order->options, paths, count, &order->export_options, arguments->diagnostics);
+        strew_cook_to_files(ruleset, &options, paths, count, &order->export_options, arguments->diagnostics);
+    progress_end(&progress);
+    if (level && order->depfile &&
+        !strew_depfile(ruleset, order->depfile, paths, count, order->reader, arguments->diagnostics)) {
+        strew_level_free(level);
+        level = NULL;
+    }
     int status = level ? EXIT_DONE : EXIT_WRONG_INPUT;
     print_diagnostics(arguments);
     if (level && arguments_value(arguments, "--stats"))
@@ -45,7 +70,8 @@ static int cook_once(const void *context, const StrewRuleset *ruleset) {
 
 static int run_cook(Arguments *arguments) {
     Order order = {.arguments = arguments};
-    if (!read_cook_options(arguments, &order.options) || !read_export_options(arguments, &order.export_options))
+    if (!read_cook_options(arguments, &order.options) || !read_export_options(arguments, &order.export_options) ||
+        !read_depfile_options(arguments, &order))
         return EXIT_WRONG_CALL;
     if (!add_viewer_page(arguments, &order.export_options))
         return EXIT_WRONG_INPUT;
@@ -70,7 +96,9 @@ static const Option cook_options[] = {
     {"--tile", "X,Z", "cook only this square of the world"},
     THREADS_OPTION,
     {"--watch", NULL, "cook again whenever the ruleset or one of its files is saved"},
-    {"--stats", NULL, "print figures, and what became of each rule's sites"},
+    {"--stats", NULL, "print figures: each rule's sites, and the chunks' triangles and draw calls"},
+    {"--depfile", "FILE", "list the files that the outputs depend on, for Make and Ninja"},
+    {"--depfile-for", "TOOL", "write it for make or for ninja alone"},
     {NULL, NULL, NULL},
 };
 

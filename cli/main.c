@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &cook_command, &view_command, &check_command,   &diff_command, &kit_command,
-    &why_command,  &edit_command, &pattern_command, NULL,
+    &init_command, &cook_command, &view_command,  &check_command,   &diff_command,   &kit_command,
+    &why_command,  &edit_command, &seeds_command, &pattern_command, &schema_command, NULL,
 };
 
 static void print_overview(FILE *stream) {

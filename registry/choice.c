@@ -127,8 +127,9 @@ static bool read_scale(Reader *reader, const Field *field, const Json *json, voi
     *(Scale *)value = scale;
     return true;
 }
-const FieldType strewi_scale_type = {"a number, [min, max], or [x, y, z] of those", "\"type\":[\"number\",\"array\"]",
-                                     read_scale};
+const FieldType strewi_scale_type = {
+    "a number, [min, max], or [x, y, z] of those",
+    SCHEMA_EITHER(SCHEMA_RANGE(SCHEMA_NUMBER), SCHEMA_TUPLE(3, SCHEMA_RANGE(SCHEMA_NUMBER))), read_scale};
 
 int strewi_data_name(Reader *reader, const char *name, Place place) {
     const Names *names = &reader->ruleset->data_names;
@@ -173,7 +174,7 @@ static bool read_data(Reader *reader, const Field *field, const Json *json, void
     }
     return true;
 }
-const FieldType strewi_data_type = {"{name: value}", NULL, read_data};
+const FieldType strewi_data_type = {"{name: value}", SCHEMA_MAP(SCHEMA_OBJECT), read_data};
 
 #define AT(member) offsetof(Variation, member)
 static const Field variation_fields[] = {

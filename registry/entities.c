@@ -26,7 +26,8 @@ static bool read_nodes(Reader *reader, const Field *field, const Json *json, voi
     *(const Json **)value = list;
     return true;
 }
-static const FieldType nodes_type = {"a list of node names or indices", "\"type\":[\"array\",\"string\"]", read_nodes};
+static const FieldType nodes_type = {"a list of node names or indices", "\"type\":[\"array\",\"string\",\"integer\"]",
+                                     read_nodes};
 
 static bool read_open(Reader *reader, const Field *field, const Json *json, void *value) {
     int mask = json->type == JSON_STRING ? strewi_sides_parse(json->text) : -1;
@@ -55,7 +56,7 @@ static bool read_gap(Reader *reader, const Field *field, const Json *json, void 
         strewi_number_type.read(reader, field, item_at(json, i), (double *)value + i);
     return true;
 }
-static const FieldType gap_type = {"a width, or [width, height]", "\"type\":[\"number\",\"array\"]", read_gap};
+static const FieldType gap_type = {"a width, or [width, height]", SCHEMA_RANGE(SCHEMA_NUMBER), read_gap};
 
 /* Measures the rows of one tier, or with `footprint->cells` set, fills them in. */
 static bool read_footprint_rows(Reader *reader, const Field *field, const Json *rows, int tier, Footprint *footprint) {

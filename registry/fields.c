@@ -94,7 +94,7 @@ static const void *defaults_of(Reader *reader, const Schema *schema) {
     return object;
 }
 
-static const Field *find_field(const Schema *schema, const char *name) {
+const Field *strewi_find_field(const Schema *schema, const char *name) {
     for (; schema; schema = schema->base)
         for (int i = 0; i < schema->field_count; i++)
             if (strewi_same_word(schema->fields[i].name, name))
@@ -135,7 +135,7 @@ void strewi_read_object(Reader *reader, const Schema *schema, const Json *json, 
     }
     int errors = reader->diagnostics->error_count;
     for (const Json *item = json->items; item < json->items + json->count; item++) {
-        const Field *field = find_field(schema, item->key);
+        const Field *field = strewi_find_field(schema, item->key);
         const Json *first = field ? strewi_written(json, item->key) : NULL;
         if (!field)
             report_unknown(reader, schema, item);
@@ -185,7 +185,7 @@ static bool read_integer(Reader *reader, const Field *field, const Json *json, v
     *(int *)value = (int)number;
     return read;
 }
-const FieldType strewi_integer_type = {"a whole number", "\"type\":\"integer\"", read_integer};
+const FieldType strewi_integer_type = {"a whole number", SCHEMA_WHOLE, read_integer};
 
 static bool read_seed(Reader *reader, const Field *field, const Json *json, void *value) {
     /* Past this, two written seeds could become one double. */
@@ -200,7 +200,7 @@ const FieldType strewi_seed_type = {"a whole number", "\"type\":\"integer\"", re
 static bool read_number(Reader *reader, const Field *field, const Json *json, void *value) {
     return read_scalar(reader, field, json, false, value);
 }
-const FieldType strewi_number_type = {"a number", "\"type\":\"number\"", read_number};
+const FieldType strewi_number_type = {"a number", SCHEMA_NUMBER, read_number};
 
 static bool read_two(Reader *reader, const Field *field, const Json *json, bool whole, Range *two) {
     if (json->type == JSON_ARRAY && json->count != 2)
@@ -223,12 +223,12 @@ static bool read_any_range(Reader *reader, const Field *field, const Json *json,
 static bool read_range(Reader *reader, const Field *field, const Json *json, void *value) {
     return read_any_range(reader, field, json, false, value);
 }
-const FieldType strewi_range_type = {"a number or [min, max]", "\"type\":[\"number\",\"array\"]", read_range};
+const FieldType strewi_range_type = {"a number or [min, max]", SCHEMA_RANGE(SCHEMA_NUMBER), read_range};
 
 static bool read_whole_range(Reader *reader, const Field *field, const Json *json, void *value) {
     return read_any_range(reader, field, json, true, value);
 }
-const FieldType strewi_whole_range_type = {"a whole number or [min, max]", "\"type\":[\"integer\",\"array\"]",
+const FieldType strewi_whole_range_type = {"a whole number or [min, max]", SCHEMA_RANGE(SCHEMA_WHOLE),
                                            read_whole_range};
 
 static bool read_pair(Reader *reader, const Field *field, const Json *json, void *value) {
@@ -239,7 +239,7 @@ static bool read_pair(Reader *reader, const Field *field, const Json *json, void
     ((int *)value)[1] = (int)two.most;
     return true;
 }
-const FieldType strewi_pair_type = {"[width, depth] in whole numbers", "\"type\":[\"integer\",\"array\"]", read_pair};
+const FieldType strewi_pair_type = {"[width, depth] in whole numbers", SCHEMA_RANGE(SCHEMA_WHOLE), read_pair};
 
 static bool read_vector(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_ARRAY || json->count != 3)
@@ -252,8 +252,7 @@ static bool read_vector(Reader *reader, const Field *field, const Json *json, vo
     }
     return true;
 }
-#define THREE_ITEMS "\"type\":\"array\",\"minItems\":3,\"maxItems\":3"
-const FieldType strewi_vector_type = {"three numbers, [x, y, z]", THREE_ITEMS, read_vector};
+const FieldType strewi_vector_type = {"three numbers, [x, y, z]", SCHEMA_TUPLE(3, SCHEMA_NUMBER), read_vector};
 
 static bool read_ranges(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_ARRAY || json->count != 3)
@@ -263,7 +262,8 @@ static bool read_ranges(Reader *reader, const Field *field, const Json *json, vo
         read &= read_range(reader, field, &json->items[axis], (Range *)value + axis);
     return read;
 }
-const FieldType strewi_ranges_type = {"[x, y, z], each a number or [min, max]", THREE_ITEMS, read_ranges};
+const FieldType strewi_ranges_type = {"[x, y, z], each a number or [min, max]",
+                                      SCHEMA_TUPLE(3, SCHEMA_RANGE(SCHEMA_NUMBER)), read_ranges};
 
 static bool read_text(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_STRING)
@@ -282,7 +282,7 @@ static bool read_word(Reader *reader, const Field *field, const Json *json, void
         *(int *)value = index;
     return index >= 0;
 }
-const FieldType strewi_word_type = {"a word", NULL, read_word};
+const FieldType strewi_word_type = {"a word", SCHEMA_WORD, read_word};
 
 static bool read_color(Reader *reader, const Field *field, const Json *json, void *value) {
     size_t digits = json->type == JSON_STRING && json->text[0] == '#' ? strlen(json->text + 1) : 0;
@@ -296,7 +296,11 @@ static bool read_color(Reader *reader, const Field *field, const Json *json, voi
     *(Color *)value = (Color){channels[0], channels[1], channels[2], channels[3]};
     return true;
 }
-const FieldType strewi_color_type = {"a colour, \"#rrggbb\" or \"#rrggbbaa\"", "\"type\":\"string\"", read_color};
+const FieldType strewi_color_type = {
+    "a colour, \"#rrggbb\" or \"#rrggbbaa\"",
+    SCHEMA_TYPE(
+        "string") ",\"format\":\"color-hex\",\"pattern\":\"^\\\\x23([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$\"",
+    read_color};
 
 static bool read_free_object(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_OBJECT)
@@ -310,7 +314,7 @@ static bool read_nested(Reader *reader, const Field *field, const Json *json, vo
     strewi_read_object(reader, field->detail, json, value);
     return true;
 }
-const FieldType strewi_object_type = {"an object", NULL, read_nested};
+const FieldType strewi_object_type = {"an object", SCHEMA_OBJECT, read_nested};
 
 static bool read_several(Reader *reader, const Field *field, const Json *json, void *value) {
     const Schema *schema = field->detail;
@@ -327,5 +331,5 @@ static bool read_several(Reader *reader, const Field *field, const Json *json, v
     memcpy(value, &list, sizeof list);
     return true;
 }
-const FieldType strewi_list_type = {"a list", NULL, read_several};
-const FieldType strewi_map_type = {"an object of named entries", NULL, read_several};
+const FieldType strewi_list_type = {"a list", SCHEMA_SEVERAL(SCHEMA_OBJECT), read_several};
+const FieldType strewi_map_type = {"an object of named entries", SCHEMA_MAP(SCHEMA_OBJECT), read_several};

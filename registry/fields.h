@@ -35,9 +35,22 @@ typedef struct Reader {
 
 typedef struct Field Field;
 
+/* Pieces of a type's JSON Schema. Each of the first four is a sign that is replaced for each field. */
+#define SCHEMA_NUMBER "#" /* within the field's limits */
+#define SCHEMA_WHOLE "%"  /* the same, whole */
+#define SCHEMA_WORD "~"   /* one of the words of `detail` */
+#define SCHEMA_OBJECT "@" /* an object of the Schema in `detail`, or any object without one */
+#define SCHEMA_TYPE(name) "\"type\":\"" name "\""
+#define SCHEMA_EITHER(first, second) "\"anyOf\":[{" first "},{" second "}]"
+#define SCHEMA_LIST(item) "\"type\":\"array\",\"items\":{" item "}"
+#define SCHEMA_TUPLE(count, item) SCHEMA_LIST(item) ",\"minItems\":" #count ",\"maxItems\":" #count
+#define SCHEMA_SEVERAL(item) SCHEMA_EITHER(item, SCHEMA_LIST(item))
+#define SCHEMA_RANGE(item) SCHEMA_EITHER(item, SCHEMA_TUPLE(2, item))
+#define SCHEMA_MAP(item) "\"type\":\"object\",\"additionalProperties\":{" item "}"
+
 typedef struct {
     const char *description; /* "a number": for messages and the reference */
-    const char *json_schema; /* its members, without braces; NULL where they follow from the field's `detail` */
+    const char *json_schema; /* its members, without braces */
     /* Reports what is wrong, and then leaves `value` as it was or otherwise safe to use. */
     bool (*read)(Reader *reader, const Field *field, const Json *json, void *value);
 } FieldType;
@@ -85,6 +98,8 @@ extern const FieldType strewi_boolean_type, /* bool */
 
 /* Fills `object` with its defaults, then with what `json` says. With `json` NULL it only gets the defaults. */
 void strewi_read_object(Reader *reader, const Schema *schema, const Json *json, void *object);
+/* The field of this name in a schema or its bases, in any letter case, or NULL. */
+const Field *strewi_find_field(const Schema *schema, const char *name);
 /* Reports that the value is not what the field takes. Returns false. */
 bool strewi_reject(Reader *reader, const Field *field, const Json *json);
 /* The index of a fixed word in a list that ends with NULL, or -1 after an error. `what` names it in the message. */

@@ -123,15 +123,17 @@ static bool read_alternatives(Reader *reader, const Field *field, const Json *js
     return true;
 }
 
-#define NAMES_SCHEMA "\"type\":[\"string\",\"array\",\"object\"]"
-static const FieldType words_type = {"a word or a list of them", NAMES_SCHEMA, read_words};
+#define OR_NOT(value)                                                                                                  \
+    SCHEMA_EITHER(value, "\"type\":\"object\",\"additionalProperties\":false,\"properties\":{\"not\":{" value "}}")
+#define NAMES_SCHEMA OR_NOT("\"type\":[\"string\",\"array\"]")
+static const FieldType words_type = {"a word or a list of them", OR_NOT(SCHEMA_SEVERAL(SCHEMA_WORD)), read_words};
 static const FieldType names_type = {"a name or a list of them", NAMES_SCHEMA, read_names};
 static const FieldType cells_type = {"a cell or a list of them", NAMES_SCHEMA, read_cells};
-static const FieldType flag_type = {"true or false", "\"type\":\"boolean\"", read_flag};
+static const FieldType flag_type = {"true or false", OR_NOT(SCHEMA_TYPE("boolean")), read_flag};
 static const FieldType numbers_type = {"a number, [min, max], or a longer list of those",
-                                       "\"type\":[\"number\",\"array\",\"object\"]", read_numbers};
-static const FieldType inverse_type = {"a filter", "\"type\":\"object\"", read_inverse};
-static const FieldType alternatives_type = {"a list of filters", "\"type\":\"array\"", read_alternatives};
+                                       OR_NOT(SCHEMA_SEVERAL(SCHEMA_RANGE(SCHEMA_NUMBER))), read_numbers};
+static const FieldType inverse_type = {"a filter", SCHEMA_OBJECT, read_inverse};
+static const FieldType alternatives_type = {"a list of filters", SCHEMA_SEVERAL(SCHEMA_OBJECT), read_alternatives};
 
 #define EVERY_SITE 0xffffffffU
 #define ON_WALLS (ON(WALL) | ON(FACE) | ON(DOORWAY) | ON(PATH) | ON(PLACEMENT))
@@ -169,9 +171,10 @@ static const Field filter_fields[] = {
     {"entity", &names_type, ON_HOSTS,
      .help = "The host: `A` itself, or `A*` for its family. It may be a composite's part."},
     {"data.NAME", &numbers_type, ON_HOSTS, .help = "A per-instance number of the host."},
-    {"not", &inverse_type, EVERY_SITE,
+    {"not", &inverse_type, EVERY_SITE, .detail = &strewi_filter_schema,
      .help = "Passes where this filter does not. Any value may also be `{\"not\": value}`."},
-    {"any", &alternatives_type, EVERY_SITE, .help = "Passes where one of these filters does."},
+    {"any", &alternatives_type, EVERY_SITE, .detail = &strewi_filter_schema,
+     .help = "Passes where one of these filters does."},
 };
 const Schema strewi_filter_schema = {"filter", 0, FIELDS(filter_fields), .base = NULL};
 
@@ -223,7 +226,7 @@ static bool read_filter(Reader *reader, const Field *field, const Json *json, vo
         qsort(filter->items, (size_t)filter->count, sizeof(Clause), compare_clauses);
     return true;
 }
-const FieldType strewi_filter_type = {"a filter, as in {\"topology\": \"U\"}", NULL, read_filter};
+const FieldType strewi_filter_type = {"a filter, as in {\"topology\": \"U\"}", SCHEMA_OBJECT, read_filter};
 
 void strewi_filter_check(Reader *reader, const Filter *filter, SiteType site) {
     for (int i = 0; i < filter->count; i++) {

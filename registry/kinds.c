@@ -40,6 +40,13 @@ static const Kind built_in_kinds[] = {
     {"actor", "\"spawn\":\"actor\"", {1, 1, 1}},
 };
 
+const char *strewi_built_in_kind(int index, const char **preset) {
+    if (index >= COUNT_OF(built_in_kinds))
+        return NULL;
+    *preset = built_in_kinds[index].preset;
+    return built_in_kinds[index].name;
+}
+
 static const Kind *find_built_in(Reader *reader, const Json *kinds, const Json *name) {
     Names names = {0};
     for (int i = 0; i < COUNT_OF(built_in_kinds); i++) {

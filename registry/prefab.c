@@ -37,8 +37,8 @@ static bool read_spot(Reader *reader, const Field *field, const Json *json, void
     return spot->is_cell ? strewi_cell_type.read(reader, &cell, json, &spot->cell)
                          : strewi_vector_type.read(reader, field, json, &spot->offset);
 }
-static const FieldType spot_type = {"a cell such as \"1,2\", or [x, y, z]", "\"type\":[\"string\",\"array\"]",
-                                    read_spot};
+static const FieldType spot_type = {"a cell such as \"1,2\", or [x, y, z]",
+                                    SCHEMA_EITHER(SCHEMA_TYPE("string"), SCHEMA_TUPLE(3, SCHEMA_NUMBER)), read_spot};
 
 #define AT(member) offsetof(WrittenMarker, member)
 static const Field marker_fields[] = {
@@ -67,7 +67,8 @@ static bool read_markers(Reader *reader, const Field *field, const Json *json, v
     }
     return true;
 }
-const FieldType strewi_markers_type = {"{type: a spot or a list of them}", "\"type\":\"object\"", read_markers};
+const FieldType strewi_markers_type = {"{type: a spot or a list of them}", SCHEMA_MAP(SCHEMA_SEVERAL(SCHEMA_OBJECT)),
+                                       read_markers};
 
 static bool read_turns(Reader *reader, const Field *field, const Json *json, void *value) {
     int turns = 0;

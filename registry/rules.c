@@ -31,7 +31,10 @@ static bool read_seeds(Reader *reader, const Field *field, const Json *json, voi
     return json->type == JSON_OBJECT ? read_by_channel(reader, &each, json, value, sizeof(int64_t))
                                      : strewi_reject(reader, field, json);
 }
-static const FieldType seeds_type = {"{channel: whole number}", "\"type\":\"object\"", read_seeds};
+static const FieldType seeds_type = {
+    "{channel: whole number}",
+    SCHEMA_TYPE("object") ",\"propertyNames\":{" SCHEMA_EITHER(SCHEMA_WORD, "\"pattern\":\"^data[.]\"") "}",
+    read_seeds};
 
 static bool read_same(Reader *reader, const Field *field, const Json *json, void *value) {
     const Field each = {.name = field->name, .type = &strewi_word_type, .detail = strewi_group_names};
@@ -43,7 +46,8 @@ static bool read_same(Reader *reader, const Field *field, const Json *json, void
         groups[channel] = groups[0];
     return read;
 }
-static const FieldType same_type = {"a group, or {channel: group}", "\"type\":[\"string\",\"object\"]", read_same};
+static const FieldType same_type = {"a group, or {channel: group}", SCHEMA_EITHER(SCHEMA_WORD, SCHEMA_MAP(SCHEMA_WORD)),
+                                    read_same};
 
 static bool read_proximities(Reader *reader, const Field *field, const Json *json, void *value) {
     const Field each = {.name = field->name, .type = &strewi_range_type, .most = 1e4};
@@ -72,8 +76,8 @@ static bool read_proximities(Reader *reader, const Field *field, const Json *jso
     }
     return true;
 }
-static const FieldType proximities_type = {"{shape or rule: distance or [from, to]}", "\"type\":\"object\"",
-                                           read_proximities};
+static const FieldType proximities_type = {"{shape or rule: distance or [from, to]}",
+                                           SCHEMA_MAP(SCHEMA_RANGE(SCHEMA_NUMBER)), read_proximities};
 
 /* The field's `detail` is a mask of the shape types that it takes. */
 static bool read_shape(Reader *reader, const Field *field, const Json *json, void *value) {
@@ -102,7 +106,8 @@ static bool read_spacing(Reader *reader, const Field *field, const Json *json, v
     spacing->by_size = json->type == JSON_STRING && strewi_same_word(json->text, "size");
     return spacing->by_size || strewi_number_type.read(reader, field, json, &spacing->distance);
 }
-static const FieldType spacing_type = {"a number, or \"size\"", "\"type\":[\"number\",\"string\"]", read_spacing};
+static const FieldType spacing_type = {"a number, or \"size\"", SCHEMA_EITHER(SCHEMA_NUMBER, "\"const\":\"size\""),
+                                       read_spacing};
 
 static bool read_every(Reader *reader, const Field *field, const Json *json, void *value) {
     int *every = value;
@@ -174,12 +179,12 @@ static const Field rule_fields[] = {
      .help = "Whether `at`, the random fields or both apply. By default, whichever are given.", .detail = mode_names},
     {"per", &strewi_word_type, AT(per), .help = "Applies `at`, `count`, `budget` and `every` to each group.",
      .detail = strewi_group_names},
-    {"same", &same_type, AT(same), .help = "Gives each group one draw, on every channel or on those named."},
+    {"same", &same_type, AT(same), .detail = strewi_group_names,
+     .help = "Gives each group one draw, on every channel or on those named."},
     {"priority", &strewi_integer_type, AT(priority), .help = "Higher goes first when rules compete."},
     {"seed", &strewi_seed_type, AT(seed), .help = "Re-rolls the rule."},
-    {"seeds", &seeds_type, AT(seeds),
-     .help = "Re-rolls one channel: `select`, `variant`, `offset`, `yaw`, `rotate`, `scale`, `material`, `height`, "
-             "`data` or `data.NAME`."},
+    {"seeds", &seeds_type, AT(seeds), .detail = strewi_channel_names,
+     .help = "Re-rolls one channel, or with `data.NAME` one number."},
     {"place", &strewi_choice_type, AT(place),
      .help = "The entity; `A*` draws a variant. A map's piece is turned to fit."},
     {"pattern", &strewi_pattern_type, AT(pattern), .help = "Pieces along each run, or zones along the route."},

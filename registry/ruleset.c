@@ -28,8 +28,8 @@ static bool check_section(Reader *reader, const Field *field, const Json *json, 
     (void)value;
     return json->type == JSON_OBJECT || strewi_reject(reader, field, json);
 }
-static const FieldType section_type = {"an object of named entries", NULL, check_section};
-static const FieldType settings_type = {"an object", "\"type\":\"object\"", check_section};
+static const FieldType section_type = {"an object of named entries", SCHEMA_MAP(SCHEMA_OBJECT), check_section};
+static const FieldType settings_type = {"an object", SCHEMA_OBJECT, check_section};
 
 static bool already_read(Reader *reader, const Field *field, const Json *json, void *value) {
     (void)reader, (void)field, (void)json, (void)value;

@@ -67,6 +67,9 @@ int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned
 /* The index of the ruleset's terrain if it has exactly one, else -1. */
 int strewi_only_terrain(const Ruleset *ruleset);
 
+/* The name of a built-in kind, or NULL past the last. `preset` gets its fields as JSON, without braces. */
+const char *strewi_built_in_kind(int index, const char **preset);
+
 /* A `const Json *` string, for strewi_document_path. */
 extern const FieldType strewi_path_type;
 

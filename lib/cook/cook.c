@@ -165,6 +165,8 @@ bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
     if (!cook)
         return false;
     cook->tiled = request->has_tile;
+    if (request->plan)
+        *request->plan = &cook->plan;
     if (!request->plan_only && !strewi_cook_settle(cook))
         return false;
     Region region = strewi_request_region(ruleset, request);

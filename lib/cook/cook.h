@@ -13,6 +13,7 @@ typedef struct {
     /* May be NULL. Called on the caller's thread with the share done; returning false cancels the cook. */
     bool (*progress)(void *context, double share);
     void *context;
+    const struct Plan **plan; /* may be NULL; gets the plan, which lives as long as the level */
 } CookRequest;
 
 /* The tile, or everywhere. */

@@ -11,6 +11,12 @@ static const FieldType map_type = {"a list of rows of text, or a list of those f
                                    keep_json};
 static const FieldType stairs_type = {"a count, or a list of sides", "\"type\":[\"integer\",\"array\"]", keep_json};
 
+static bool keep_legend(Reader *reader, const Field *field, const Json *json, void *value) {
+    return strewi_free_object_type.read(reader, field, json, value);
+}
+static const FieldType legend_type = {"an object", SCHEMA_MAP(SCHEMA_EITHER(SCHEMA_TYPE("string"), SCHEMA_OBJECT)),
+                                      keep_legend};
+
 static const char *const wall_names[] = {"thin", "blocks", NULL};
 #define AT(member) offsetof(Maze, member)
 static const Field maze_fields[] = {
@@ -21,8 +27,8 @@ static const Field maze_fields[] = {
      .help =
          "`#` solid, `.` open, a space empty, `S` entry, `E` exit, `?` generated, `^` `>` `v` `<` a stair up that way. "
          "If it starts with `+`, every second row and column draws thin walls with `-` and `|`."},
-    {"legend", &strewi_free_object_type, AT(legend),
-     .help = "What other letters mean: a zone's or room's name, or an object.", .detail = &strewi_symbol_schema},
+    {"legend", &legend_type, AT(legend), .help = "What other letters mean: a zone's or room's name, or an object.",
+     .detail = &strewi_symbol_schema},
     {"closed", &strewi_sides_type, AT(closed), .help = "Sides that have a thin wall."},
     {"walls", &strewi_word_type, AT(walls),
      .help = "Generated walls lie on cell sides, or are solid cells between streets.", .fallback = "\"thin\"",

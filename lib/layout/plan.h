@@ -78,12 +78,19 @@ typedef struct {
     int entity, steps;
 } RoomGuard;
 
+/* Why the layout placed no room of an entity that it might have. */
+typedef struct {
+    int entity;
+    const char *reason; /* a literal */
+} Absence;
+
 typedef struct Plan {
     Arena *arena;
     Diagnostics *diagnostics;
     const Ruleset *ruleset;
     uint64_t seed; /* of the layout, its rooms and its locks */
     LevelLayout grid;
+    ARRAY(Absence) absences;
 
     /* For each cell. All but the first three are NULL until something needs them. */
     uint8_t *marks, *loose;

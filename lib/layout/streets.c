@@ -26,7 +26,8 @@ static bool read_junctions(Reader *reader, const Field *field, const Json *json,
     return several.type->read(reader, &several, json, value);
 }
 static const FieldType junctions_type = {"two or more points, as {name: [x, z]} or as a list",
-                                         "\"type\":[\"object\",\"array\"]", read_junctions};
+                                         SCHEMA_EITHER(SCHEMA_MAP(SCHEMA_OBJECT), SCHEMA_LIST(SCHEMA_OBJECT)),
+                                         read_junctions};
 
 static bool keep_streets(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;

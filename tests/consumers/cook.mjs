@@ -11,7 +11,7 @@ export const ROOT = path.resolve(fileURLToPath(import.meta.url), '../../..');
 export const SHARED = path.resolve(ROOT, '../shared');
 // For the `skip` option of a test.
 export const WITHOUT_SHARED = fs.existsSync(SHARED) ? false : `there is no folder ${SHARED}`;
-const STREW = path.resolve(ROOT, process.env.STREW ?? 'build/strew');
+export const STREW = path.resolve(ROOT, process.env.STREW ?? 'build/strew');
 
 // A folder that lasts as long as the test.
 export function scratchFolder(context) {

@@ -1,4 +1,4 @@
-/* Why a search failed. */
+/* Why a search failed, or left a room out. */
 #include "lib/layout/rooms/growth.h"
 
 /* A room that leads on may be what the others were waiting for, and a wing's rooms wait for its entrance. */
@@ -51,4 +51,48 @@ const char *strewi_growth_explain(const Growth *growth, const Tally *tallies, in
     return strewi_format(growth->arena, "the best of %d tries placed %d of %d rooms, with %d of %d \"%s\"%s: %s", tries,
                          growth->rooms.count, growth->total, quota->placed, most_of(quota->wanted, quota->placed + 1),
                          quota->demand->prefab->name, wing, cause);
+}
+
+/* `quota` is one of the demand's, or NULL; `had_fillers` is of that quota's branch. */
+static const char *explain_absence(const Quota *quota, const Tally *tally, bool had_fillers) {
+    if (!quota)
+        return "its wing's \"count\" came out as 0";
+    bool is_filler = quota->demand->weight > 0;
+    if (!is_filler && !tally->neglected)
+        return "its \"count\" came out as 0";
+    if (is_filler && !had_fillers)
+        return "the counts used up \"total\", and left nothing for fillers";
+    int64_t refused = tally->out_of_steps + tally->unturnable + tally->crowded;
+    if (quota->sockets.count > refused)
+        return "it had free sockets, but other rooms were drawn; raise its \"weight\"";
+    if (!refused)
+        return "no free socket shared a name with one of its own; add rooms that have one";
+    if (tally->out_of_steps >= tally->crowded && tally->out_of_steps >= tally->unturnable)
+        return "the free sockets were outside its \"steps\"; widen them";
+    return tally->unturnable > tally->crowded
+               ? "its \"turns\" did not let it face the free sockets; allow more"
+               : "there was no space for it at the free sockets; make it smaller, or the level less crowded";
+}
+
+void strewi_growth_note_absences(const Growth *growth, Plan *plan) {
+    const Rooms *layout = growth->layout;
+    const Quota **quotas = ALLOCATE(growth->arena, const Quota *, layout->demand_count);
+    bool *had_fillers = ALLOCATE(growth->arena, bool, growth->branches.count);
+    for (const Quota *quota = growth->quotas.items; quota < growth->quotas.items + growth->quotas.count; quota++) {
+        had_fillers[quota->branch] |= quota->placed > quota->wanted;
+        if (!quotas[quota->demand->index] || quota->placed)
+            quotas[quota->demand->index] = quota;
+    }
+    for (int i = 0; i < layout->sections.count; i++) {
+        const Section *section = layout->sections.items[i];
+        for (int j = -1; j < section->rooms.count; j++) {
+            const PrefabDemand *demand = j < 0 ? &section->entrance : &section->rooms.items[j];
+            const Quota *quota = quotas[demand->index];
+            if (quota && quota->placed)
+                continue;
+            const char *reason =
+                explain_absence(quota, &growth->tallies[demand->index], quota && had_fillers[quota->branch]);
+            PUSH(plan->arena, plan->absences, (Absence){demand->room.entity, reason});
+        }
+    }
 }

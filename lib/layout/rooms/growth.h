@@ -101,5 +101,7 @@ bool strewi_rooms_search(Plan *plan, const Rooms *layout, Growth *growth);
 
 /* explain.c: says which demand a growth that is stuck has not met, and why. */
 const char *strewi_growth_explain(const Growth *growth, const Tally *tallies, int tries, Place *place);
+/* Tells the plan why each demand of a finished growth that has no room has none. */
+void strewi_growth_note_absences(const Growth *growth, Plan *plan);
 
 #endif

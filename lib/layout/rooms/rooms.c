@@ -93,8 +93,10 @@ static void add_rooms(Plan *plan, const Growth *growth, int lift) {
 static bool build_rooms(Plan *plan, const Layout *layout) {
     Growth growth;
     int lift = strewi_rooms_search(plan, (const Rooms *)layout, &growth) ? make_grid(plan, &growth) : -1;
-    if (lift >= 0)
+    if (lift >= 0) {
         add_rooms(plan, &growth, lift);
+        strewi_growth_note_absences(&growth, plan);
+    }
     strewi_arena_destroy(growth.arena);
     return lift >= 0;
 }

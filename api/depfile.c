@@ -1,0 +1,79 @@
+/* A ruleset's inputs as a rule for Make and Ninja. */
+#include "api/objects.h"
+#include "base/file.h"
+
+typedef struct {
+    const Ruleset *ruleset;
+    const char *path;
+    const char *const *targets;
+    int target_count;
+    StrewDepfileReader reader;
+} Depfile;
+
+/* Both take a backslash before a space, # or colon, and $$ for a dollar. Other signs mean something only to Make, and
+ * Ninja keeps a backslash before them. Make looks for = and ; before it expands anything, so a call hides them. */
+static void write_path(Writer *writer, StrewDepfileReader reader, const char *path, bool is_target) {
+    path = strewi_path_join(writer->arena, "", path);
+    bool for_make = reader != STREW_NINJA;
+    for (const char *letter = path; *letter; letter++) {
+        bool is_drive = letter == path + 1 && letter[1] == '/';
+        if (for_make && (*letter == '=' || *letter == ';')) {
+            write_text(writer, *letter == '=' ? "$(strip =)" : "$(strip \\;)");
+            continue;
+        }
+        if (*letter == ' ' || *letter == '#' || (*letter == ':' && !is_drive) ||
+            (for_make && *letter == (is_target ? '%' : '|')) || (reader == STREW_MAKE && strchr("*?[", *letter)))
+            write_text(writer, "\\");
+        strewi_write(writer, *letter == '$' ? "$$" : letter, *letter == '$' ? 2 : 1);
+    }
+}
+
+static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *context) {
+    const Depfile *depfile = context;
+    const Names *inputs = &depfile->ruleset->inputs;
+    if (!depfile->path || depfile->target_count < 1)
+        return strewi_error(diagnostics, NOWHERE, "a depfile needs a path and at least one target");
+    for (int i = 0; i < depfile->target_count + inputs->count; i++)
+        if (strpbrk(i < inputs->count ? inputs->items[i] : depfile->targets[i - inputs->count], "\t\r\n"))
+            return strewi_error(diagnostics, NOWHERE,
+                                "a depfile cannot hold a path with a tab or a line break; rename that file");
+    for (int i = 0; i < depfile->target_count; i++) {
+        if (strewi_file_same(writer->arena, depfile->path, depfile->targets[i]))
+            return strewi_error(diagnostics, NOWHERE, "\"%s\" is an output too; give the depfile its own name",
+                                depfile->path);
+        write_text(writer, i ? " " : "");
+        write_path(writer, depfile->reader, depfile->targets[i], true);
+    }
+    write_text(writer, ":");
+    for (int i = 0; i < inputs->count; i++) {
+        write_text(writer, " \\\n  ");
+        write_path(writer, depfile->reader, inputs->items[i], false);
+    }
+    /* Make alone can be told of a file that may come to exist. Its function would split a name at these signs. */
+    const char *edits = depfile->ruleset->edits.path;
+    if (depfile->reader == STREW_MAKE && edits && !strewi_file_same(writer->arena, edits, edits) &&
+        !strpbrk(edits, "\t\r\n,(){}#:;|")) {
+        write_text(writer, " \\\n  $(if $(wildcard ");
+        write_path(writer, STREW_MAKE, edits, false);
+        write_text(writer, "),");
+        write_path(writer, STREW_MAKE, edits, false);
+        write_text(writer, ")");
+    }
+    write_text(writer, "\n");
+    /* With an empty rule, an input that has gone makes Make cook again where it would stop. */
+    for (int i = 0; depfile->reader != STREW_NINJA && i < inputs->count; i++) {
+        write_path(writer, depfile->reader, inputs->items[i], true);
+        write_text(writer, ":\n");
+    }
+    return strewi_save(writer, diagnostics, *inputs, depfile->path);
+}
+
+bool strew_depfile(const StrewRuleset *ruleset, const char *path, const char *const *targets, int target_count,
+                   StrewDepfileReader reader, StrewDiagnostics *diagnostics) {
+    char *text = ruleset ? strewi_call_for_text(diagnostics, write_depfile,
+                                                &(Depfile){ruleset->ruleset, path, targets, target_count, reader})
+                         : NULL;
+    bool written = text != NULL;
+    strew_text_free(text);
+    return written;
+}

@@ -1,0 +1,326 @@
+/* Cooking many seeds, each on one thread, and gathering them in order. Memory follows the number of different values
+ * and messages, not of seeds. */
+#include "api/seeds.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/outputs.h"
+#include "base/parallel.h"
+#include "exporters/svg/sheet.h"
+
+#include <inttypes.h>
+
+enum {
+    USUAL_SEEDS = 1000,
+    MOST_SEEDS = 100000000,
+    USUAL_LISTED = 24,
+    MOST_LISTED = 1000,
+    MOST_JOB_SEEDS = 16,
+    LEAST_JOBS = 256
+};
+#define LARGEST_SEED INT64_C(9007199254740991)
+
+typedef struct {
+    bool cooked;
+    StrewDiagnostics diagnostics;
+    double *values;
+    const char **absences;
+} Outcome;
+
+typedef struct {
+    SeedSearch search;
+    int job_seeds;
+    Outcome *outcomes; /* `job_seeds` for each slot */
+    ARRAY(Writer *) tables;
+    int slot; /* being taken, as is the next */
+    int64_t job;
+} Sower;
+
+static SeedGroup *join_group(Arena *arena, SeedGroups *groups, uint64_t hash, int64_t seed) {
+    int index = table_get(&groups->indices, hash);
+    if (index < 0) {
+        strewi_table_set(arena, &groups->indices, hash, index = groups->list.count);
+        PUSH(arena, groups->list, (SeedGroup){.first_seed = seed});
+    }
+    groups->list.items[index].count++;
+    return &groups->list.items[index];
+}
+
+/* Messages from one place count as the same if they differ only in numbers outside names, and in plurals. */
+static uint64_t hash_message(const Diagnostic *diagnostic) {
+    uint64_t hash = hash_pair(hash_name(diagnostic->file), diagnostic->line, diagnostic->column);
+    bool quoted = false;
+    for (const char *letter = diagnostic->message; *letter; letter++) {
+        quoted ^= *letter == '"';
+        if (quoted || !strchr("0123456789.,-s", *letter))
+            hash = hash_join(hash, (unsigned char)*letter);
+    }
+    return hash;
+}
+
+static void add_message(Arena *arena, SeedGroups *groups, const Diagnostic *diagnostic, int64_t seed) {
+    SeedGroup *group = join_group(arena, groups, hash_message(diagnostic), seed);
+    /* A seed counts once, so `value` keeps the last that did. */
+    group->count -= group->text && group->value == (double)seed;
+    group->value = (double)seed;
+    if (group->text)
+        return;
+    group->text = strewi_format(arena, "%s", diagnostic->message);
+    group->place = diagnostic->line
+                       ? strewi_format(arena, "%s:%d:%d", diagnostic->file, diagnostic->line, diagnostic->column)
+                       : "";
+}
+
+static void list_seed(SeedSearch *search, int64_t seed, const double *values) {
+    int rank = search->listed.count, order = search->order;
+    double sign = search->options.lowest_first ? -1 : 1;
+    while (order >= 0 && rank && sign * search->listed.items[rank - 1].values[order] < sign * values[order])
+        rank--;
+    if (rank == search->options.listed)
+        return;
+    if (search->listed.count < search->options.listed)
+        PUSH(search->arena, search->listed, (ListedSeed){0, ALLOCATE(search->arena, double, search->measures.count)});
+    ListedSeed *items = search->listed.items, entry = {seed, items[search->listed.count - 1].values};
+    memcpy(entry.values, values, (size_t)search->measures.count * sizeof *values);
+    memmove(items + rank + 1, items + rank, (size_t)(search->listed.count - 1 - rank) * sizeof *items);
+    items[rank] = entry;
+}
+
+static void add_level(SeedSearch *search, int64_t seed, const Outcome *outcome) {
+    for (int i = 0; i < outcome->diagnostics.list.count; i++)
+        add_message(search->arena, &search->warnings, &outcome->diagnostics.list.items[i], seed);
+    for (int i = 0; i < search->measures.count; i++) {
+        Measure *measure = &search->measures.items[i];
+        uint64_t bits;
+        memcpy(&bits, &outcome->values[i], sizeof bits);
+        if (measure_is_used(measure))
+            join_group(search->arena, &measure->values, hash_mix(bits), seed)->value = outcome->values[i];
+        if (outcome->absences[i])
+            join_group(search->arena, &measure->absences, hash_name(outcome->absences[i]), seed)->text =
+                outcome->absences[i];
+    }
+    bool matches = true, falls_short = false;
+    for (int i = 0; i < search->where.count; i++)
+        matches &= strewi_query_passes(&search->where.items[i], outcome->values);
+    for (int i = 0; i < search->require.count; i++) {
+        Query *query = &search->require.items[i];
+        if (strewi_query_passes(query, outcome->values))
+            continue;
+        falls_short = true;
+        if (!query->unmet.count++)
+            query->unmet.first_seed = seed;
+    }
+    search->counts.matched += matches;
+    search->counts.unmet += falls_short;
+    if (matches)
+        list_seed(search, seed, outcome->values);
+}
+
+/* No name or message starts with a sign that a spreadsheet would take for a formula. */
+static void write_csv_text(Writer *table, const char *text) {
+    bool quoted = strpbrk(text, "\",\r\n") != NULL;
+    write_text(table, quoted ? ",\"" : ",");
+    for (; *text; text++)
+        strewi_write(table, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    write_text(table, quoted ? "\"" : "");
+}
+
+/* With no outcome, the heading. */
+static void write_csv_row(Writer *table, const SeedSearch *search, int64_t seed, const Outcome *outcome,
+                          const char *error) {
+    outcome ? strewi_write_format(table, "%" PRId64, seed) : write_text(table, "seed");
+    for (int i = 0; i < search->measures.count; i++)
+        if (measure_is_used(&search->measures.items[i]))
+            write_csv_text(table, !outcome          ? search->measures.items[i].name
+                                  : outcome->cooked ? NUMBER_TEXT(outcome->values[i])
+                                                    : "");
+    write_csv_text(table, error);
+    write_text(table, "\n");
+}
+
+static int seeds_in_job(const Sower *sower, int64_t job) {
+    return least_of(sower->job_seeds, sower->search.options.count - (int)job * sower->job_seeds);
+}
+
+static void make_job(void *context, int slot, int64_t job) {
+    const Sower *sower = context;
+    for (int i = 0; i < seeds_in_job(sower, job); i++) {
+        Outcome *outcome = &sower->outcomes[slot * sower->job_seeds + i];
+        strew_diagnostics_clear(&outcome->diagnostics);
+        outcome->cooked =
+            strewi_seeds_measure(&sower->search, sower->search.options.cook.seed + job * sower->job_seeds + i,
+                                 &outcome->diagnostics, outcome->values, outcome->absences);
+    }
+}
+
+static void gather_job(void *context) {
+    Sower *sower = context;
+    SeedSearch *search = &sower->search;
+    for (int i = 0; i < seeds_in_job(sower, sower->job); i++) {
+        const Outcome *outcome = &sower->outcomes[sower->slot * sower->job_seeds + i];
+        const Diagnostics *list = &outcome->diagnostics.list;
+        int64_t seed = search->options.cook.seed + sower->job * sower->job_seeds + i;
+        const Diagnostic *error = NULL;
+        for (int j = list->count - 1; j >= 0; j--)
+            error = list->items[j].is_error ? &list->items[j] : error;
+        if (outcome->cooked) {
+            add_level(search, seed, outcome);
+        } else if (error && !list->out_of_memory) {
+            search->counts.failed++;
+            add_message(search->arena, &search->failures, error, seed);
+        } else {
+            strewi_arena_exhausted(search->arena);
+        }
+        for (int j = 0; j < sower->tables.count; j++)
+            write_csv_row(sower->tables.items[j], search, seed, outcome, error ? error->message : "");
+    }
+}
+
+static bool take_job(void *context, int slot, int64_t job) {
+    Sower *sower = context;
+    const SeedSearch *search = &sower->search;
+    const StrewCookOptions *options = &search->options.cook;
+    sower->slot = slot;
+    sower->job = job;
+    if (!strewi_arena_try(search->arena, gather_job, sower)) {
+        search->diagnostics->out_of_memory = true;
+        return false;
+    }
+    double share = (double)(job * sower->job_seeds + seeds_in_job(sower, job)) / search->options.count;
+    return !options->progress || options->progress(options->context, share) ||
+           strewi_error(search->diagnostics, NOWHERE, "the search was cancelled");
+}
+
+static void clear_diagnostics(void *diagnostics) {
+    strew_diagnostics_clear(diagnostics);
+}
+
+static bool cook_seeds(Sower *sower) {
+    const SeedSearch *search = &sower->search;
+    int count = search->options.count, wanted = search->options.cook.threads;
+    int threads = wanted > 0 ? least_of(wanted, MOST_THREADS) : strewi_core_count();
+    /* A small level cooks in about the time that it takes to hand a job from thread to thread. */
+    sower->job_seeds = most_of(least_of(count / LEAST_JOBS, MOST_JOB_SEEDS), 1);
+    int outcome_count = threads * SLOTS_FOR_EACH_THREAD * sower->job_seeds;
+    sower->outcomes = ALLOCATE(search->arena, Outcome, outcome_count);
+    for (Outcome *outcome = sower->outcomes; outcome < sower->outcomes + outcome_count; outcome++) {
+        outcome->values = ALLOCATE(search->arena, double, search->measures.count);
+        outcome->absences = ALLOCATE(search->arena, const char *, search->measures.count);
+        strewi_arena_defer(search->arena, clear_diagnostics, &outcome->diagnostics);
+    }
+    return strewi_parallel(threads,
+                           &(Jobs){sower, (count + sower->job_seeds - 1) / sower->job_seeds, make_job, take_job});
+}
+
+typedef struct {
+    const SeedSearch *search;
+    int64_t seed;
+    const char *caption, *card;
+} Drawing;
+
+/* Which seeds are listed is known only at the end, so their plans are made again. */
+static bool draw_card(Arena *arena, Diagnostics *diagnostics, void *context) {
+    Drawing *drawing = context;
+    StrewLevel *level;
+    if (!strewi_level_cook(arena, diagnostics, drawing->search->ruleset,
+                           (CookRequest){drawing->seed, 1, .plan_only = true}, (Sink){0}, &level))
+        return false;
+    drawing->card = strewi_svg_card(arena, &level->level.layout, strewi_format(arena, "seed %" PRId64, drawing->seed),
+                                    drawing->caption);
+    return true;
+}
+
+static void destroy_arena(void *arena) {
+    strewi_arena_destroy(arena);
+}
+
+static void write_sheet(Writer *sheet, const SeedSearch *search) {
+    const char **cards = ALLOCATE(search->arena, const char *, search->listed.count);
+    for (int i = 0; i < search->listed.count; i++) {
+        Drawing drawing = {search, search->listed.items[i].seed, strewi_seeds_caption(search, &search->listed.items[i]),
+                           NULL};
+        Arena *scratch = strewi_arena_create(search->arena), *own = strewi_call(NULL, draw_card, &drawing);
+        if (!own)
+            strewi_arena_exhausted(search->arena);
+        strewi_arena_defer(scratch, destroy_arena, own);
+        cards[i] = strewi_copy(search->arena, drawing.card, strlen(drawing.card));
+        strewi_arena_destroy(scratch);
+    }
+    const char *title = strewi_path_name(search->ruleset->json->place.source->path);
+    for (int i = 0; i < search->where.count; i++)
+        title = strewi_format(search->arena, "%s%s %s", title, i ? ";" : ":", search->where.items[i].text);
+    strewi_svg_sheet(sheet, title, cards, search->listed.count);
+}
+
+static bool check_options(SeedSearch *search) {
+    StrewSeedsOptions *options = &search->options;
+    const Ruleset *ruleset = search->ruleset;
+    options->cook.seed = options->cook.has_seed ? options->cook.seed : 0;
+    options->listed = options->listed ? options->listed : USUAL_LISTED;
+    options->count = options->count ? options->count : USUAL_SEEDS;
+    if (options->count < 1 || options->count > MOST_SEEDS || options->listed < 1 || options->listed > MOST_LISTED)
+        return strewi_error(search->diagnostics, NOWHERE, "try from 1 to %d seeds, and list from 1 to %d", MOST_SEEDS,
+                            MOST_LISTED);
+    if (options->cook.seed < -LARGEST_SEED || options->cook.seed > LARGEST_SEED - (options->count - 1))
+        return strewi_error(search->diagnostics, NOWHERE, "seeds go no farther from 0 than %" PRId64 "; start nearer",
+                            LARGEST_SEED);
+    for (int i = 0; i < options->path_count; i++) {
+        const char *extension = strewi_path_extension(options->paths[i]);
+        if (!strewi_same_word(extension, ".csv") && !strewi_same_word(extension, ".svg"))
+            return strewi_error(search->diagnostics, NOWHERE, "cannot write \"%s\"; seeds go to a .svg or a .csv",
+                                options->paths[i]);
+        if (strewi_same_word(extension, ".svg") && !ruleset->has_layout)
+            return strewi_error(search->diagnostics, NOWHERE,
+                                "a contact sheet shows plans, and this ruleset has no \"layout\"; leave out \"%s\"",
+                                options->paths[i]);
+    }
+    const Json *kept = ruleset->layout ? strewi_written(ruleset->layout->json, "seed") : NULL;
+    if (kept)
+        strewi_warning(search->diagnostics, kept->place,
+                       "with this, every seed has the same plan; to vary it, add --set layout.seed=null");
+    return true;
+}
+
+typedef struct {
+    const Ruleset *ruleset;
+    const StrewSeedsOptions *options;
+    StrewSeedCounts *counts;
+} SeedsRequest;
+
+static bool search_seeds(Writer *writer, Diagnostics *diagnostics, const void *context) {
+    const SeedsRequest *request = context;
+    const StrewSeedsOptions *options = request->options;
+    Sower sower = {.search = {writer->arena, diagnostics, request->ruleset, .options = *options}};
+    SeedSearch *search = &sower.search;
+    if (!check_options(search) || !strewi_seeds_prepare(search))
+        return false;
+    Outputs outputs = {writer->arena, diagnostics, .inputs = request->ruleset->inputs};
+    ARRAY(Writer *) sheets = {0};
+    for (int i = 0; i < options->path_count; i++) {
+        Writer *file = strewi_outputs_open(&outputs, options->paths[i]);
+        if (!file)
+            return false;
+        if (strewi_same_word(strewi_path_extension(options->paths[i]), ".svg")) {
+            PUSH(writer->arena, sheets, file);
+        } else {
+            PUSH(writer->arena, sower.tables, file);
+            write_csv_row(file, search, 0, NULL, "error");
+        }
+    }
+    if (!cook_seeds(&sower))
+        return false;
+    for (int i = 0; i < sheets.count; i++)
+        write_sheet(sheets.items[i], search);
+    strewi_seeds_report(writer, search);
+    if (request->counts)
+        *request->counts = search->counts;
+    return strewi_outputs_commit(&outputs);
+}
+
+char *strew_seeds(const StrewRuleset *ruleset, const StrewSeedsOptions *options, StrewSeedCounts *counts,
+                  StrewDiagnostics *diagnostics) {
+    const StrewSeedsOptions usual = {0};
+    return ruleset ? strewi_call_for_text(diagnostics, search_seeds,
+                                          &(SeedsRequest){ruleset->ruleset, options ? options : &usual, counts})
+                   : NULL;
+}

@@ -1,0 +1,20 @@
+# The rulesets of `strew init` as a C file, whose path is left in `templates_source`.
+
+function(strew_embed_templates output)
+    file(GLOB paths CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/api/templates/*.jsonc")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
+    set(arrays "")
+    set(rows "")
+    foreach(path IN LISTS paths)
+        cmake_path(GET path STEM name)
+        file(READ "${path}" bytes HEX)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+        string(APPEND arrays "static const unsigned char ${name}[] = {${bytes}0};\n")
+        string(APPEND rows "{\"${name}\", ${name}}, ")
+    endforeach()
+    file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT
+        "#include \"api/templates.h\"\n@arrays@const Template strewi_templates[] = {@rows@{0, 0}};\n")
+endfunction()
+
+set(templates_source "${PROJECT_BINARY_DIR}/templates.c")
+strew_embed_templates("${templates_source}")

@@ -1,0 +1,43 @@
+// Exit statuses, and that docs/command.md keeps up with --help.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import { ROOT, STREW, scratchFolder, strew } from './cook.mjs';
+
+test('the manual has every command and option', () => {
+  const sections = fs.readFileSync(path.join(ROOT, 'docs/command.md'), 'utf8').split(/^## /m);
+  const commands = [...strew('--help').stdout.matchAll(/^ {2}(\w+) /gm)].map((match) => match[1]);
+  assert.ok(commands.length >= 11);
+  for (const command of commands) {
+    const section = sections.find((text) => text.startsWith(`${command}\n`)) ?? assert.fail(command);
+    for (const [, option] of strew(command, '--help').stdout.matchAll(/^ {2}(-[\w-]+) /gm))
+      assert.ok(section.includes(option), `${command} ${option}`);
+  }
+});
+
+test('init, seeds and pattern tell a script what happened', (context) => {
+  const cwd = scratchFolder(context);
+  const seeds = (...words) => ['seeds', 'dungeon.jsonc', '--count', '20', ...words];
+  const scarce = ['--set', 'rules.loot={"on":"floor","place":"chest","where":{"topology":"U"},"count":9}'];
+  for (const [status, words] of [
+    [0, ['init']],
+    [1, ['init']],
+    [2, ['init', 'castle']],
+    [0, seeds('--max-failures', '0', '--require', 'locks = 2', '--where', 'route > 5')],
+    [0, seeds(...scarce)],
+    [1, seeds(...scarce, '--max-failures', '0')],
+    [1, seeds('--set', 'rules.loot.count=900')],
+    [1, seeds('--require', 'route > 500')],
+    [1, seeds('--where', 'route > 500')],
+    [1, seeds('-o', 'plans.png')],
+    [2, seeds('--count', '0')],
+    [2, ['pattern', '<A>', '--width', 'A=1', '--length', '9..2']],
+    [0, ['pattern', '<A>', '--width', 'A=1', '--length', '2..9']],
+    [2, ['cook', 'dungeon.jsonc', '--depfile', 'level.d']],
+    [1, ['cook', 'dungeon.jsonc', '-o', 'level.json', '--depfile', 'dungeon.jsonc']],
+  ])
+    assert.equal(spawnSync(STREW, words, { cwd }).status, status, words.join(' '));
+  assert.deepEqual(fs.readdirSync(cwd).filter((name) => name !== 'level.json'), ['dungeon.jsonc']);
+});

@@ -77,8 +77,8 @@ export const cases = [
   {
     name: "rooms",
     ruleset: "rooms.jsonc",
-    output: "rooms.json",
-    options: [],
+    output: "rooms.glb",
+    options: ["--instanced"],
     peers: [{ name: "dungeon-generator", script: "rooms.js", options: ["dungeon-generator", "5000", "3"], leastRatio: 100 }],
   },
 ];

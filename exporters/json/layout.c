@@ -1,5 +1,7 @@
 #include "exporters/json/json.h"
 
+#include "base/text.h"
+
 static void write_cell(Writer *writer, const LevelLayout *layout, int index) {
     if (index < 0) {
         write_text(writer, "null");
@@ -7,11 +9,13 @@ static void write_cell(Writer *writer, const LevelLayout *layout, int index) {
     }
     Cell cell = layout_cell(layout, index);
     const int values[] = {cell.x, cell.z, cell.tier};
+    char *start = strewi_writer_room(writer, (size_t)4 * NUMBER_TEXT_SIZE), *text = start;
     for (int i = 0; i < 3; i++) {
-        write_text(writer, i ? "," : "[");
-        strewi_write_number(writer, values[i]);
+        *text++ = i ? ',' : '[';
+        text = strewi_put_number(text, values[i]);
     }
-    write_text(writer, "]");
+    *text++ = ']';
+    writer->used += (size_t)(text - start);
 }
 
 static void write_cells(Writer *writer, const LevelLayout *layout, const int *cells, int count) {

@@ -97,8 +97,8 @@ static inline int stance_direction(int stance, int direction) {
 
 static inline Cell piece_cell(const Piece *piece, Cell own) {
     int x = piece->stance & STANCE_MIRRORED ? -own.x : own.x;
-    const int turned[5] = {x, own.z, -x, -own.z, x};
-    return (Cell){piece->origin.x + turned[piece->stance & 3], piece->origin.z + turned[(piece->stance & 3) + 1],
+    int sign = piece->stance & 2 ? -1 : 1, cosine = piece->stance & 1 ? 0 : sign, sine = piece->stance & 1 ? sign : 0;
+    return (Cell){piece->origin.x + cosine * x + sine * own.z, piece->origin.z + cosine * own.z - sine * x,
                   piece->origin.tier + own.tier};
 }
 

@@ -34,11 +34,16 @@ static bool has_space(Growth *growth, const Piece *piece) {
     int floor = layout->has_fixed_tiers ? 0 : room.lowest, tested = 0;
     if (room.lowest < floor || room.highest - floor >= layout->tiers || !strewi_rooms_hold(layout, piece))
         return false;
-    while (tested < piece->prefab->cells.count &&
-           *use_of(growth, piece_cell(piece, piece->prefab->cells.items[tested].cell)) == SPACE_FREE)
+    /* Going in from both ends of the list meets a neighbour sooner than going along it. */
+    const Piece own = *piece;
+    const PrefabCell *cells = own.prefab->cells.items;
+    int count = own.prefab->cells.count;
+    while (tested < count &&
+           *use_of(growth, piece_cell(&own, cells[tested & 1 ? count - 1 - tested / 2 : tested / 2].cell)) ==
+               SPACE_FREE)
         tested++;
     growth->work += 1 + tested / 4;
-    return tested == piece->prefab->cells.count;
+    return tested == count;
 }
 
 static void offer_socket(Growth *growth, const Branch *branch, int steps) {
@@ -55,7 +60,6 @@ static void offer_socket(Growth *growth, const Branch *branch, int steps) {
             continue;
         }
         PUSH(growth->arena, quota->sockets, index);
-        PUSH(growth->arena, growth->changes, (Change){branch->guests.items[i], -1, index});
     }
     growth->work += branch->guests.count / 4;
 }
@@ -95,7 +99,7 @@ static void place(Growth *growth, int quota_index, Piece piece, int from) {
     room.socket = from;
     room.steps = from < 0 ? 0 : growth->rooms.items[growth->sockets.items[from].room].steps + 1;
     room.first_socket = growth->sockets.count;
-    room.first_change = growth->changes.count;
+    room.first_strike = growth->strikes.count;
     set_cells(growth, &piece, SPACE_TAKEN);
     count_room(growth, &room, 1);
     int count = quota->demand->dead_end ? 0 : piece.prefab->sockets.count;
@@ -152,6 +156,8 @@ static bool fit(Growth *growth, const Quota *quota, const FreeSocket *free_socke
             if (stance_direction(stance, socket->direction) != opposite(free_socket->direction))
                 continue;
             turnable = true;
+            if (best >= 0 && !growth->outward)
+                return true;
             Piece turned = piece_with(prefab, stance, socket->cell, free_socket->beyond);
             int64_t reach = growth->outward ? reach_of(growth, &turned, &(int){0}) : 0;
             if (reach > best && has_space(growth, &turned)) {
@@ -178,21 +184,23 @@ void strewi_growth_try(Growth *growth, int quota_index, int position) {
         return;
     }
     quota->sockets.items[position] = quota->sockets.items[--quota->sockets.count];
-    PUSH(growth->arena, growth->changes, (Change){quota_index, position, index});
+    PUSH(growth->arena, growth->strikes, (Strike){quota_index, position, index});
 }
 
 void strewi_growth_rewind(Growth *growth, int count) {
     while (growth->rooms.count > count) {
         const GrownRoom *room = &growth->rooms.items[--growth->rooms.count];
-        while (growth->changes.count > room->first_change) {
-            Change change = growth->changes.items[--growth->changes.count];
-            Integers *sockets = &growth->quotas.items[change.quota].sockets;
-            if (change.position < 0) {
+        while (growth->strikes.count > room->first_strike) {
+            Strike strike = growth->strikes.items[--growth->strikes.count];
+            Integers *sockets = &growth->quotas.items[strike.quota].sockets;
+            sockets->items[sockets->count++] = sockets->items[strike.position];
+            sockets->items[strike.position] = strike.socket;
+        }
+        const Integers *guests = &growth->branches.items[growth->quotas.items[room->quota].branch].guests;
+        for (int i = 0; i < guests->count; i++) {
+            Integers *sockets = &growth->quotas.items[guests->items[i]].sockets;
+            while (sockets->count && sockets->items[sockets->count - 1] >= room->first_socket)
                 sockets->count--;
-                continue;
-            }
-            sockets->items[sockets->count++] = sockets->items[change.position];
-            sockets->items[change.position] = change.socket;
         }
         growth->sockets.count = room->first_socket;
         count_room(growth, room, -1);

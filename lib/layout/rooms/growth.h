@@ -36,13 +36,13 @@ typedef struct {
     int quota, steps;
     int socket;                                  /* that it grew from; -1 for the start */
     int lowest, highest;                         /* the tiers of all rooms so far */
-    int first_socket, first_change, new_sockets; /* for undoing it */
+    int first_socket, first_strike, new_sockets; /* for undoing it */
 } GrownRoom;
 
-/* A socket that went into a quota's list, or that left it from `position`. */
+/* A socket that was struck off a quota's list at `position`. */
 typedef struct {
     int quota, position, socket;
-} Change;
+} Strike;
 
 /* What became of the sockets that share a name with a demand, over the whole search. */
 typedef struct {
@@ -61,7 +61,7 @@ typedef struct {
     ARRAY(Quota) quotas;
     ARRAY(GrownRoom) rooms;
     ARRAY(FreeSocket) sockets;
-    ARRAY(Change) changes;
+    ARRAY(Strike) strikes;
     Space space;
     Tally *tallies; /* by demand */
     int total;

@@ -42,7 +42,8 @@ static bool count(Document *document, const KitPrimitive *source, const Matrix *
     return strewi_document_spend(document, values * 4);
 }
 
-void strewi_primitive_allocate(Arena *arena, KitPrimitive *target) {
+/* Gives a counted primitive its arrays, and empties it for filling. */
+static void allocate(Arena *arena, KitPrimitive *target) {
     for (int i = 0; i < target->attribute_count; i++)
         target->attributes[i].values =
             ALLOCATE(arena, float, (int64_t)target->vertex_count * target->attributes[i].width);
@@ -111,7 +112,7 @@ KitMesh strewi_document_bake(Document *document, const PlacedMesh *parts, int pa
     Bakery bakery = {.document = document};
     if (for_each_primitive(&bakery, parts, part_count, count)) {
         for (int i = 0; i < bakery.joined.count; i++)
-            strewi_primitive_allocate(document->arena, &bakery.joined.items[i]);
+            allocate(document->arena, &bakery.joined.items[i]);
         for_each_primitive(&bakery, parts, part_count, append);
     }
     return (KitMesh){parts[0].mesh->name, bakery.joined.items, bakery.joined.count};

@@ -74,8 +74,6 @@ typedef struct {
 /* NULL if the primitive has no such attribute. */
 const KitAttribute *strewi_primitive_attribute(const KitPrimitive *primitive, const char *name);
 Box strewi_primitive_bounds(const KitPrimitive *primitive);
-/* Gives a primitive new arrays for its counts, and empties it for filling. */
-void strewi_primitive_allocate(Arena *arena, KitPrimitive *target);
 /* Adds a transformed copy of `source` to a primitive with like attributes and room for it. False if values overflow. */
 bool strewi_primitive_append(KitPrimitive *target, const KitPrimitive *source, const Matrix *world);
 

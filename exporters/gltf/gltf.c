@@ -28,7 +28,7 @@ static Gltf *begin(const Export *export, bool is_glb) {
     }
     Gltf *gltf = ALLOCATE(export->arena, Gltf, 1);
     gltf->export = *export;
-    gltf->arena = gltf->held.arena = gltf->unpacked.arena = export->arena;
+    gltf->arena = gltf->held.arena = gltf->baked.arena = gltf->unpacked.arena = export->arena;
     gltf->is_glb = is_glb;
     gltf->json = gltf->file = strewi_outputs_open(export->outputs, export->path);
     if (!gltf->file)

@@ -61,6 +61,7 @@ typedef struct {
     Table meshes, images;                         /* from what the level has to its index in the file */
     const char *data_attributes[MOST_DATA_NAMES]; /* by the level's data names */
     KitMesh *sources;                             /* what is merged, by entity; empty until it is needed */
+    Writer baked;                                 /* room for one merged mesh */
     Writer unpacked;                              /* room for values on their way to the compressor */
     float *mirrored;                              /* room for one chunk's largest array */
 } Gltf;

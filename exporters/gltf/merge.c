@@ -29,11 +29,23 @@ static const float *origin_of(Group group) {
     return group.chunk->translations + (size_t)group.placements[0] * 3;
 }
 
-static bool bake(Arena *scratch, Group group, const KitPrimitive *source, KitPrimitive *target) {
+static size_t baked_size(const KitPrimitive *source, int count) {
+    size_t values = (size_t)source->index_count;
+    for (int i = 0; i < source->attribute_count; i++)
+        values += (size_t)source->vertex_count * (size_t)source->attributes[i].width;
+    return values * (size_t)count * sizeof(float);
+}
+
+/* Takes the arrays of `target` from `room`, which has baked_size bytes. */
+static bool bake(Group group, const KitPrimitive *source, KitPrimitive *target, void *room) {
+    float *next = room;
     *target = *source;
-    target->vertex_count *= group.count;
-    target->index_count *= group.count;
-    strewi_primitive_allocate(scratch, target);
+    target->vertex_count = target->index_count = 0;
+    for (int i = 0; i < source->attribute_count; i++) {
+        target->attributes[i].values = next;
+        next += (size_t)group.count * (size_t)source->vertex_count * (size_t)source->attributes[i].width;
+    }
+    target->indices = (void *)next;
     for (int i = 0; i < group.count; i++) {
         Matrix matrix = strewi_placement_matrix(group.chunk, (int)group.placements[i]);
         for (int axis = 0; axis < 3; axis++)
@@ -84,8 +96,13 @@ static void write_node(Gltf *gltf, Group group, int mesh) {
 static bool write_group(Gltf *gltf, Group group, const KitMesh *source) {
     Arena *scratch = strewi_arena_create(gltf->arena);
     KitMesh mesh = {source->name, ALLOCATE(scratch, KitPrimitive, source->primitive_count), source->primitive_count};
-    for (int i = 0; i < mesh.primitive_count; i++) {
-        if (!bake(scratch, group, &source->primitives[i], &mesh.primitives[i]))
+    size_t size = 0;
+    for (int i = 0; i < mesh.primitive_count; i++)
+        size += baked_size(&source->primitives[i], group.count);
+    /* One buffer serves every group: fresh pages would cost more than the baking does. */
+    char *room = strewi_writer_room(&gltf->baked, size);
+    for (int i = 0; i < mesh.primitive_count; room += baked_size(&source->primitives[i++], group.count)) {
+        if (!bake(group, &source->primitives[i], &mesh.primitives[i], room))
             return strewi_error(gltf->export.diagnostics, NOWHERE,
                                 "the rule \"%s\" moves vertices beyond any number; lower its scale", group.chunk->rule);
         add_data(gltf, scratch, group, &mesh.primitives[i]);

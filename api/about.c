@@ -56,6 +56,17 @@ static void write_pieces(Writer *text, const Ruleset *ruleset) {
     write_text(text, "]");
 }
 
+static void write_rules_on(Writer *text, const Ruleset *ruleset, const char *name, int site) {
+    strewi_write_format(text, ",\"%s\":[", name);
+    for (int i = 0, written = 0; i < ruleset->rules.count; i++) {
+        if (ruleset->rules.items[i].on != site)
+            continue;
+        write_text(text, written++ ? "," : "");
+        strewi_write_string(text, ruleset->rules.items[i].name);
+    }
+    write_text(text, "]");
+}
+
 const char *strewi_about(Arena *arena, const Ruleset *ruleset, bool with_params) {
     Writer text = {.arena = arena};
     const Json *params = with_params ? strewi_written(ruleset->json, "params") : NULL;
@@ -65,14 +76,8 @@ const char *strewi_about(Arena *arena, const Ruleset *ruleset, bool with_params)
     write_number_field(&text, "eye", ruleset->agent.height * EYE_LEVEL);
     write_field(&text, "params");
     strewi_write_json(&text, params ? params : &(Json){.type = JSON_OBJECT});
-    write_text(&text, ",\"ceilings\":[");
-    for (int i = 0, written = 0; i < ruleset->rules.count; i++) {
-        if (ruleset->rules.items[i].on != SITE_CEILING)
-            continue;
-        write_text(&text, written++ ? "," : "");
-        strewi_write_string(&text, ruleset->rules.items[i].name);
-    }
-    write_text(&text, "]");
+    write_rules_on(&text, ruleset, "ceilings", SITE_CEILING);
+    write_rules_on(&text, ruleset, "roofs", SITE_BLOCK);
     write_pieces(&text, ruleset);
     write_text(&text, "}");
     return strewi_copy(arena, text.bytes, text.used);

@@ -16,6 +16,7 @@ export const MISSING_COLOR = '#ff6b6b';
 /** The open sides of a square are those of its column and of its row. */
 const COLUMNS = [2, 10, 8, 0];
 const ROWS = [4, 5, 1, 0];
+const EAST_WEST = 10;
 const UP = new Vector3(0, 1, 0);
 
 export interface Board {
@@ -111,8 +112,18 @@ export function makeBoard(source: Level): Board {
   const kindOf = (piece: Piece) => entities[piece.entity].kind;
   const tiles = about.pieces.filter((piece) => piece.open > 0);
   const walls = about.pieces.filter((piece) => !piece.open && ['wall', 'door'].includes(kindOf(piece)));
+  const sizes = walls.map((piece) => boxOfPiece(source, piece).getSize(new Vector3()));
+  const widths = sizes.map(({ x }) => x);
+  const tallest = Math.max(...sizes.map(({ y }) => y));
+  const straight = walls.find(
+    (_, index) => Math.abs(widths[index] / about.cell - 1) < 0.05 && sizes[index].y > 0.9 * tallest,
+  );
   const patterns = [...new Set(tiles.map(kindOf))].flatMap((kind) => {
     const pieces = tiles.filter((piece) => kindOf(piece) === kind);
+    // Between corner pieces, the straight one is a plain wall.
+    if (kind === 'cap' && straight && !pieces.some((piece) => topologyOf(piece.open) === 'I')) {
+      pieces.push({ ...straight, open: EAST_WEST });
+    }
     const counts = TOPOLOGIES.map((shape) => pieces.filter((piece) => topologyOf(piece.open) === shape).length);
     const count = Math.max(...counts);
     const title = (choice: number) => (count > 1 ? `${kind} ${choice + 1} of ${count}` : kind);
@@ -120,8 +131,7 @@ export function makeBoard(source: Level): Board {
   });
 
   const builder = new Builder(source);
-  const widths = walls.map((piece) => boxOfPiece(source, piece).getSize(new Vector3()).x);
-  const [patternPitch, ringPitch] = [5 * about.cell, 2.1 * Math.max(0, ...widths)];
+  const [patternPitch, ringPitch] = [5 * about.cell, 2.7 * Math.max(0, ...widths)];
   const width = 1.3 * Math.sqrt(patterns.length * patternPitch ** 2 + walls.length * ringPitch ** 2);
   const slot = (index: number, pitch: number) => {
     const columns = Math.max(1, Math.round(width / pitch));

@@ -115,7 +115,7 @@ export class Level {
     return this.chunks.map(({ rule, entity: index, look, mirrored }) => {
       const name = `${look} ${index} ${mirrored} ${rule}`;
       const entity = entities[index];
-      const isCeiling = entity.kind === 'ceiling' || about.ceilings.includes(rule);
+      const isCeiling = (entity.kind === 'ceiling' && !about.roofs.includes(rule)) || about.ceilings.includes(rule);
       const sort = known.get(name) ?? {
         rule,
         entity,

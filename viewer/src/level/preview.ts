@@ -71,8 +71,9 @@ export interface About {
   cell: number;
   eye: number;
   params: Record<string, Value>;
-  /** The rules that are on ceilings. */
+  /** The rules that are on ceilings, and on blocks. */
   ceilings: string[];
+  roofs: string[];
   pieces: Piece[];
 }
 

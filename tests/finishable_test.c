@@ -142,7 +142,7 @@ static void locks_placed_blindly_are_refused_or_can_be_finished(void **state) {
         accepted += cooked.level != NULL;
         cooked_free(&cooked);
     }
-    assert_between(accepted, tries / 20, tries / 2);
+    assert_between(accepted, 0.05 * tries, 0.5 * tries);
 }
 
 /* The wall between 1,1 and 2,1 is all that keeps the player from going round the first door. */

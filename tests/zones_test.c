@@ -103,6 +103,9 @@ static void a_budget_is_spent_in_each_room_and_totalled(void **state) {
         assert_finishable(&cooked);
         cooked_free(&cooked);
     }
+    assert_refused("in the room at 1,0,",
+                   DUNGEON(DRAWN("'SvE'") "'legend':{'v':'vault'}", "",
+                           "'big':{'on':'area','place':'crate','scale':3,'per':'room','count':1}"));
     assert_refused("demands a budget of 100",
                    DUNGEON_WITH(DRAWN("'S..E'"), "", "'foes':{'on':'floor','place':'foes','budget':100}", FOES));
 }

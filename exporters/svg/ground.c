@@ -80,7 +80,7 @@ static void write_picture(const Canvas *canvas, Tier tier) {
 static void write_areas(Writer *out, const LevelLayout *layout, const AreaGroups *groups, int tier) {
     for (int i = 0; i < groups->count; i++) {
         const AreaGroup *group = &groups->items[i];
-        strewi_svg(out, "<path fill='%c' fill-opacity='.8' shape-rendering='crispEdges' d='", group->color);
+        strewi_svg(out, "<path fill='%c' fill-opacity='.5' shape-rendering='crispEdges' d='", group->color);
         for (int j = 0; j < group->strips.count; j++) {
             Strip strip = group->strips.items[j];
             Cell cell = layout_cell(layout, strip.cell);

@@ -10,7 +10,10 @@ int strewi_census_group(Census *census, const Site *site) {
     if (id && index < 0) {
         index = census->groups.count;
         strewi_table_set(census->arena, &census->group_indices, hash_mix(id), index);
-        PUSH(census->arena, census->groups, (CandidateGroup){id, site->address, 0, 0});
+        /* A scattered point has no address that a person could look up, but its cell has. */
+        bool by_cell = site->address.kind == ADDRESS_POINT && site->cell >= 0;
+        Address address = by_cell ? address_of_cell(layout_cell(&census->cook->plan.grid, site->cell)) : site->address;
+        PUSH(census->arena, census->groups, (CandidateGroup){id, address, 0, 0});
     }
     return index;
 }

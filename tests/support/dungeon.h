@@ -71,7 +71,7 @@ static inline int measure_steps(const Cooked *cooked, int *steps) {
 
 /* Runs the statement that follows for each placement of a rule. */
 #define EACH_PLACED(placed_name, cooked, rule_name)                                                                    \
-    for (const Placed *placed_name = (cooked).placed; (placed_name) < (cooked).placed + (cooked).count;                \
+    for (const Placed *(placed_name) = (cooked).placed; (placed_name) < (cooked).placed + (cooked).count;              \
          (placed_name)++)                                                                                              \
         if (strcmp((placed_name)->rule, rule_name) == 0)
 

@@ -22,7 +22,7 @@ static Figures figures_of(const Cooked *cooked) {
 
 static Figures maze_figures(int seed, const char *fields) {
     Cooked cooked = cook_text(seed, DUNGEON("'type':'maze','cells':[21,21],%s", "", ""), fields);
-    int steps[MOST_TEST_CELLS];
+    int steps[MOST_TEST_CELLS] = {0};
     Figures figures = figures_of(&cooked);
     assert_int_equal(measure_steps(&cooked, steps), figures.open);
     assert_int_equal(strew_layout(cooked.level).dead_ends, figures.dead_ends);
@@ -64,7 +64,7 @@ static void the_exit_is_farthest_and_the_route_is_shortest(void **state) {
         Cooked tree = cook_text(seed, DUNGEON(MAZE, "", "")),
                loops = cook_text(seed, DUNGEON(MAZE "'loops':0.3", "", ""));
         StrewLayout layout = strew_layout(loops.level);
-        int steps[MOST_TEST_CELLS];
+        int steps[MOST_TEST_CELLS] = {0};
         measure_steps(&tree, steps);
         assert_int_equal(layout.entry, 0);
         for (int cell = 0; cell < 121; cell++)
@@ -130,7 +130,7 @@ static void generated_cells_join_what_is_drawn(void **state) {
                                                                                "'legend':{'v':'vault'},'walls':'%s'",
                     "", ""),
             seed & 1 ? "blocks" : "thin");
-        int steps[MOST_TEST_CELLS];
+        int steps[MOST_TEST_CELLS] = {0};
         assert_int_equal(measure_steps(&cooked, steps), figures_of(&cooked).open);
         assert_int_equal(strew_room(cooked.level, 0).cell_count, 9);
         assert_int_equal(strew_layout(cooked.level).cells[cell_at(&cooked, 3, 1, 0)], STREW_SOLID);
@@ -146,7 +146,7 @@ static void rooms_meet_their_counts_places_and_distances(void **state) {
         Cooked cooked = cook_text(seed, DUNGEON("'type':'maze','cells':[15,15],'loops':0.3,'exit':'lair','rooms':{"
                                                 "'vault':[1,3],'ell':{'at':['4,2']},'lair':{'steps':[30,60]}}",
                                                 "", ""));
-        int steps[MOST_TEST_CELLS], vaults = 0, nearest = MOST_TEST_CELLS;
+        int steps[MOST_TEST_CELLS] = {0}, vaults = 0, nearest = MOST_TEST_CELLS;
         assert_int_equal(measure_steps(&cooked, steps), 225);
         for (int cell = 0; cell < 225; cell++) {
             vaults += strcmp(room_of(&cooked, cell), "vault") == 0;

@@ -62,7 +62,7 @@ static void steps_and_route_are_facts(void **state) {
                                               "'near':{'on':'floor','place':'mark','where':{'steps':[3,6]}},"
                                               "'way':{'on':'floor','place':'mark','where':{'route':true}}",
                                               "'mark':{'kind':'decal'}"));
-    int steps[121], near = 0;
+    int steps[121] = {0}, near = 0;
     measure_steps(&cooked, steps);
     for (int cell = 0; cell < 121; cell++)
         near += steps[cell] >= 3 && steps[cell] <= 6;

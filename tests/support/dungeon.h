@@ -61,7 +61,7 @@ static inline int measure_steps(const Cooked *cooked, int *steps) {
     for (int distance = 0; distance < reached; distance++)
         for (int way = 0; way < 6 * count; way++) {
             int other = subject_step(&(Subject){.layout = layout}, way / 6, way % 6);
-            if (steps[way / 6] == distance && layout.cells[way / 6] >> way % 6 & 1 && steps[other] < 0) {
+            if (steps[way / 6] == distance && layout.cells[way / 6] >> way % 6 & 1 && other >= 0 && steps[other] < 0) {
                 steps[other] = distance + 1;
                 reached++;
             }

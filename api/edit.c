@@ -30,10 +30,10 @@ static Json number_value(double number) {
 
 /* The fewest digits that read back as the same float. */
 static Json float_value(float number) {
-    for (double scale = 1; scale < 1e13; scale *= 10) /* NOLINT(clang-analyzer-security.FloatLoopCounter): exact */
-        if ((float)(floor(number * scale + 0.5) / scale) == number)
-            return number_value(floor(number * scale + 0.5) / scale);
-    return number_value(number);
+    double scale = 1;
+    for (int digits = 0; digits < 13 && (float)(floor(number * scale + 0.5) / scale) != number; digits++)
+        scale *= 10;
+    return number_value(scale < 1e13 ? floor(number * scale + 0.5) / scale : number);
 }
 
 static Json vector_value(Arena *arena, Vector value) {
@@ -186,7 +186,7 @@ static bool edit_region(Editor *editor) {
         return strewi_error(
             editor->diagnostics, old->key_place,
             "this region already has an edit for other rules; clear it first, or name the region in another way");
-    if (action->action == STREW_REROLL && strewi_written(old, "freeze"))
+    if (old && action->action == STREW_REROLL && strewi_written(old, "freeze"))
         return strewi_error(editor->diagnostics, old->key_place, "this region is frozen; clear its edit first");
     int count = 0;
     for (int i = 0; i < watch->sightings.count; i++) {

@@ -27,7 +27,7 @@ static const Command *find_command(const char *name) {
 }
 
 static int run(const Command *command, int count, char **words) {
-    const char **lists = calloc(3 * ((size_t)count + 1), sizeof *lists);
+    const char **lists = calloc(3 * (size_t)count + 3, sizeof *lists);
     Arguments arguments = {command, 0, lists, .diagnostics = strew_diagnostics_create()};
     int status = EXIT_WRONG_INPUT;
     if (lists && arguments.diagnostics) {
@@ -58,7 +58,7 @@ int main(int count, char **words) {
         topic ? print_help(topic) : print_overview(stdout);
         return EXIT_DONE;
     }
-    const Command *command = find_command(name);
+    const Command *command = count > 1 ? find_command(name) : NULL;
     if (command)
         return run(command, count - 2, words + 2);
     if (*name)

@@ -95,8 +95,8 @@ double strewi_window_size(const Cook *cook, const int *stages, int count);
 Windows strewi_windows(Region bounds, double size);
 
 static inline Region windows_at(const Windows *windows, int64_t index) {
-    double x = (double)(windows->first_x + index % windows->width),
-           z = (double)(windows->first_z + index / windows->width);
+    int64_t row = index / windows->width;
+    double x = (double)(windows->first_x + index % windows->width), z = (double)(windows->first_z + row);
     return (Region){{x * windows->size, z * windows->size}, {(x + 1) * windows->size, (z + 1) * windows->size}};
 }
 

@@ -2,58 +2,79 @@
  * sides never lead off the grid, so the walk checks no bounds. */
 #include "lib/layout/maze.h"
 
-/* For each set of free directions and a draw from 0 to 11, which is a multiple of every count, the one to take. */
-static void fill_picks(uint8_t picks[16][12]) {
+typedef struct {
+    int offset; /* to the next cell of the walk */
+    int direction;
+} Move;
+
+typedef struct {
+    uint8_t *cells;
+    uint8_t *free; /* for each cell, the directions in which the walk can still go */
+    Move ways[4];
+    Move picks[16]
+              [12]; /* for each set of free directions and a draw from 0 to 11, which is a multiple of every count */
+    int *stack;
+    uint32_t straight_below;
+    uint64_t seed;
+} Carver;
+
+static void fill_picks(Carver *carver) {
     for (unsigned free = 1; free < 16; free++)
         for (int draw = 0; draw < 12; draw++) {
             unsigned rest = free;
             for (int skipped = draw % count_sides(free); skipped; skipped--)
                 rest &= rest - 1;
-            picks[free][draw] = (uint8_t)lowest_way(rest);
+            carver->picks[free][draw] = carver->ways[lowest_way(rest)];
         }
 }
 
-typedef struct {
-    uint8_t *cells;
-    const uint8_t *loose;
-    int offsets[4];
-    int *stack;
-    uint8_t picks[16][12];
-    uint32_t straight_below;
-    uint64_t seed;
-} Carver;
+/* Between blocks, a step of the walk is two cells long. */
+static void find_free(Arena *arena, const Plan *plan, Carver *carver) {
+    const LevelLayout *grid = &plan->grid;
+    const uint8_t *restrict cells = grid->cells, *restrict loose = plan->loose;
+    int margin = 2 * grid->width;
+    uint8_t *restrict free = carver->free = ALLOCATE(arena, uint8_t, (int64_t)grid->cell_count + 2 * margin) + margin;
+    for (int direction = 0; direction < 4; direction++) {
+        int far = carver->ways[direction].offset, near = plan->thick ? far / 2 : 0, bit = 1 << direction;
+        for (int cell = most_of(-far, 0), end = grid->cell_count - most_of(far, 0); cell < end; cell++)
+            free[cell] |= (cells[cell + far] | (near ? cells[cell + near] : 0)) & CELL_OPEN
+                              ? 0
+                              : (uint8_t)(loose[cell] & loose[cell + near] & bit);
+    }
+}
 
-/* Inlined for each kind of wall, so that the thin one pays nothing for the thick. */
+/* Each step waits for the last, so it reads one byte, and the neighbours are told on the side. Inlined for each kind of
+ * wall, so that the thin one pays nothing for the thick. */
 static inline void carve_from(const Carver *carver, int cell, bool thick) {
-    uint8_t *cells = carver->cells;
-    const uint8_t *loose = carver->loose;
+    uint8_t *restrict cells = carver->cells, *restrict free = carver->free;
+    int *restrict stack = carver->stack;
+    const int across = carver->ways[EAST].offset, down = carver->ways[SOUTH].offset;
+    const uint32_t straight_below = carver->straight_below;
     uint64_t counter = hash_join(carver->seed, (uint64_t)cell);
+    unsigned ways = free[cell];
     cells[cell] = (uint8_t)((cells[cell] & OPEN_SIDES) | CELL_OPEN);
     for (int depth = 0, heading = 4;;) {
-        unsigned free = 0, sides = loose[cell];
-        for (int direction = 0; direction < 4; direction++) {
-            /* Across a fixed side this looks at the cell itself, which is open. */
-            int next = cell + (carver->offsets[direction] & -(int)(sides >> direction & 1));
-            if (thick && !(cells[next] & CELL_OPEN))
-                next = loose[next] >> direction & 1 ? next + carver->offsets[direction] : cell;
-            free |= (unsigned)!(cells[next] & CELL_OPEN) << direction;
-        }
-        if (!free) {
+        free[cell - down] &= (uint8_t)~OPEN_SOUTH;
+        free[cell + across] &= (uint8_t)~OPEN_WEST;
+        free[cell + down] &= (uint8_t)~OPEN_NORTH;
+        free[cell - across] &= (uint8_t)~OPEN_EAST;
+        for (; !ways; heading = 4) {
             if (!depth)
                 return;
-            cell = carver->stack[--depth];
-            heading = 4;
-            continue;
+            ways = free[cell = stack[--depth]];
         }
         uint64_t bits = hash_mix(counter += 0x9e3779b97f4a7c15U);
-        bool straight = (free >> heading & 1) & ((uint32_t)bits >> 1 < carver->straight_below);
-        heading = straight ? heading : carver->picks[free][index_of(bits, 12)];
+        Move move = carver->picks[ways][index_of(bits, 12)];
+        if ((uint32_t)bits >> 1 < straight_below && ways >> heading & 1)
+            move = carver->ways[heading];
+        heading = move.direction;
         /* A cell with no other way left need not be returned to. */
-        carver->stack[depth] = cell;
-        depth += (free & (free - 1)) != 0;
+        stack[depth] = cell;
+        depth += (ways & (ways - 1)) != 0;
+        ways = free[cell + move.offset];
         for (int step = 0; step <= thick; step++) {
             cells[cell] |= (uint8_t)(1 << heading);
-            cell += carver->offsets[heading];
+            cell += thick ? move.offset / 2 : move.offset;
             cells[cell] = (uint8_t)((cells[cell] & OPEN_SIDES) | CELL_OPEN | 1 << opposite(heading));
         }
     }
@@ -73,14 +94,14 @@ void strewi_maze_carve(Plan *plan, double straightness, uint64_t seed) {
     const LevelLayout *grid = &plan->grid;
     /* The list of cells by distance is not in use yet, and its pages will be needed anyway. */
     RESERVE(plan->arena, plan->order, grid->cell_count + 1);
-    Carver carver = {grid->cells,
-                     plan->loose,
-                     {-grid->width, 1, grid->width, -1},
-                     plan->order.items,
-                     {{0}},
-                     (uint32_t)(straightness * 0x1p31),
-                     hash_join(seed, hash_name("carve"))};
-    fill_picks(carver.picks);
+    Carver carver = {grid->cells, .stack = plan->order.items, .straight_below = (uint32_t)(straightness * 0x1p31),
+                     .seed = hash_join(seed, hash_name("carve"))};
+    for (int direction = 0; direction < 4; direction++)
+        carver.ways[direction] =
+            (Move){(step_x(direction) + step_z(direction) * grid->width) * (1 + plan->thick), direction};
+    fill_picks(&carver);
+    Arena *scratch = strewi_arena_create(plan->arena);
+    find_free(scratch, plan, &carver);
     for (int cell = 0; cell < grid->cell_count; cell++) {
         if (grid->cells[cell] & CELL_OPEN || !(plan->loose[cell] & LOOSE_CELL))
             continue;
@@ -89,6 +110,7 @@ void strewi_maze_carve(Plan *plan, double straightness, uint64_t seed) {
         else if (cell % grid->width & cell / grid->width % grid->depth & 1)
             carve_from(&carver, cell, true);
     }
+    strewi_arena_destroy(scratch);
     if (plan->thick)
         join_drawn_cells(plan);
 }

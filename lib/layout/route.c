@@ -42,16 +42,23 @@ void strewi_plan_measure(Plan *plan) {
     int *steps = memset(plan->steps, 0xff, (size_t)grid->cell_count * sizeof(int)), *queue = plan->order.items,
         count = 1;
     const uint8_t *cells = grid->cells;
+    const int width = grid->width;
     queue[0] = grid->entry;
     steps[grid->entry] = 0;
     for (int head = 0; head < count; head++) {
         int cell = queue[head], next_steps = steps[cell] + 1;
-        /* A maze would defeat the branch predictor, so each neighbour is written and only the count decides. */
-        for (unsigned ways = cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
-            int next = plan_through(plan, cell, lowest_way(ways)), old = steps[next];
-            queue[count] = next;
-            steps[next] = old < 0 ? next_steps : old;
-            count += old < 0;
+        unsigned ways = cells[cell] & OPEN_WAYS;
+        /* On a plain grid all four neighbours are read at once, which spares a maze's wrong guesses at each one. */
+        if (!grid->links && cell >= width && cell + width < grid->cell_count)
+            ways &= (unsigned)((steps[cell - width] < 0) | (steps[cell + 1] < 0) << EAST |
+                               (steps[cell + width] < 0) << SOUTH | (steps[cell - 1] < 0) << WEST) |
+                    OPEN_UP | OPEN_DOWN;
+        for (; ways; ways &= ways - 1) {
+            int next = plan_through(plan, cell, lowest_way(ways));
+            if (steps[next] < 0) {
+                steps[next] = next_steps;
+                queue[count++] = next;
+            }
         }
     }
     plan->order.count = count;

@@ -1,9 +1,11 @@
 // The benchmarks, one row each.
 //
 //   ruleset       a file in this folder
-//   output        the file to write, whose extension picks the format
+//   output        the file to write, whose extension picks the format; without one, bench/library.c is timed
 //   options       more arguments for `strew cook`
 //   mostBytes     optional target: peak memory for each instance stays under this
+//   count, runs   optional: what to count in place of placements, and how many runs to time
+//   leastSpeedUp  optional target: two threads are this many times as fast as one
 //   peers         what to compare with, instance for instance:
 //     script      a file among the peers, run by Blender if it is Python and otherwise by node
 //     options     its arguments
@@ -28,6 +30,51 @@ export const cases = [
     peers: [
       { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e6", "7"], leastRatio: 4 },
     ],
+  },
+  {
+    name: "scatter-10m",
+    ruleset: "scatter.jsonc",
+    output: "scatter.glb",
+    options: ["--instanced", "--set", "rules.plants.density=10"],
+    runs: 3,
+    leastSpeedUp: 1.6,
+    peers: [
+      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e7", "3"], leastRatio: 4 },
+    ],
+  },
+  {
+    name: "scatter-100m",
+    ruleset: "scatter.jsonc",
+    output: "scatter.glb",
+    options: ["--instanced", "--compress", "--set", "shapes.field.polygon=[[0,0],[1e4,0],[1e4,1e4],[0,1e4]]"],
+    runs: 1,
+    mostBytes: 3,
+    peers: [],
+  },
+  ...["facades", "city"].map((name) => ({
+    name,
+    ruleset: `${name}.jsonc`,
+    output: "city.glb",
+    options: ["--instanced"],
+    mostBytes: 100,
+    leastSpeedUp: 1.6,
+    peers: [
+      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e6", "7"], leastRatio: 2 },
+    ],
+  })),
+  {
+    name: "layout",
+    ruleset: "layout.jsonc",
+    output: "layout.json",
+    options: [],
+    count: 1e6,
+    peers: [{ name: "rot-js EllerMaze", script: "maze_rot.js", options: ["EllerMaze", "1000", "5"], leastRatio: 8 }],
+  },
+  {
+    name: "carving",
+    ruleset: "layout.jsonc",
+    options: ["--carve"],
+    peers: [{ name: "rot-js EllerMaze", script: "maze_rot.js", options: ["EllerMaze", "1000", "5"], leastRatio: 17 }],
   },
   {
     name: "level-file",

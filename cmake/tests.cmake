@@ -37,3 +37,7 @@ foreach(source IN LISTS tests)
     strew_add_test(${name} "${source}")
     target_link_libraries(${name} PRIVATE strew_test_support)
 endforeach()
+
+add_executable(strew_bench EXCLUDE_FROM_ALL bench/library.c)
+strew_set_compiler_options(strew_bench)
+target_link_libraries(strew_bench PRIVATE strew_test_settings)

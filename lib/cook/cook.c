@@ -55,6 +55,7 @@ static void plan_jobs(Kitchen *kitchen, Family *family, Region region) {
 static bool find_families(Kitchen *kitchen, Region region) {
     Cook *cook = kitchen->cook;
     int *indices = ALLOCATE(cook->arena, int, cook->stages.count);
+    kitchen->families.items = ALLOCATE(cook->arena, Family, cook->stages.count);
     for (int i = 0; i < cook->stages.count; i++) {
         const Stage *stage = &cook->stages.items[i];
         if (stage->rule->marks_zones)
@@ -66,7 +67,7 @@ static bool find_families(Kitchen *kitchen, Region region) {
                 stage->rule->name);
         indices[i] = stage->family == i ? kitchen->families.count : indices[stage->family];
         if (stage->family == i)
-            PUSH(cook->arena, kitchen->families, (Family){.bounds = ground_nowhere()});
+            kitchen->families.items[kitchen->families.count++].bounds = ground_nowhere();
         PUSH(cook->arena, kitchen->families.items[indices[i]].stages, i);
     }
     for (int i = 0; i < kitchen->families.count; i++)

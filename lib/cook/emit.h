@@ -21,8 +21,8 @@ typedef struct {
     ARRAY(float) drawn[MOST_DATA_NAMES]; /* the values that count in the level's totals */
 } Emitter;
 
-/* Adds the rows that the worker's window owns. It is a `visit` of Wanted. */
-void strewi_emit(void *emitter, const Stage *stage, const Rows *rows);
+/* Adds the rows that the worker's window owns. It is a `visit` of Wanted, whose context is the emitter. */
+void strewi_emit(void *context, const Stage *stage, const Rows *rows);
 /* Empties the bins and keeps their memory. */
 void strewi_emitter_clear(Emitter *emitter);
 

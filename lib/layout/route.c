@@ -90,25 +90,43 @@ bool strewi_plan_find_exit(Plan *plan) {
     return true;
 }
 
+/* Most ways stay in the room, in no order that a branch could predict. */
+static unsigned ways_out_of_room(const Plan *plan, int cell) {
+    unsigned ways = plan->grid.cells[cell] & OPEN_WAYS;
+    for (int way = 0; way < 4; way++) {
+        int next = cell + (plan_through(plan, cell, way) - cell) * (int)(ways >> way & 1);
+        ways &= ~((unsigned)(plan->room_of[next] == plan->room_of[cell]) << way);
+    }
+    return ways;
+}
+
 static void count_rooms(Plan *plan) {
     Integers queue = {0};
     for (int i = 0; i < plan->rooms.count; i++)
         plan->rooms.items[i].steps = -1;
     if (plan_room(plan, plan->grid.entry) < 0)
         return;
+    /* Each room's neighbours are listed first, as one pass in order is quicker than visiting cells room by room. */
+    ARRAY(BucketEntry) links = {0};
+    int *firsts = ALLOCATE(plan->arena, int, plan->rooms.count);
+    for (int cell = 0; cell < plan->grid.cell_count; cell++)
+        for (unsigned ways = plan->room_of[cell] ? ways_out_of_room(plan, cell) : 0; ways; ways &= ways - 1) {
+            int *first = &firsts[plan_room(plan, cell)];
+            PUSH(plan->arena, links,
+                 (BucketEntry){plan_room(plan, plan_through(plan, cell, lowest_way(ways))), *first});
+            *first = links.count;
+        }
     PUSH(plan->arena, queue, plan_room(plan, plan->grid.entry));
     plan->rooms.items[queue.items[0]].steps = 0;
     for (int head = 0; head < queue.count; head++) {
         int room = queue.items[head];
-        const Integers *cells = &plan->grid.rooms.items[room].cells;
-        for (int i = 0; i < cells->count; i++)
-            for (unsigned ways = plan->grid.cells[cells->items[i]] & OPEN_WAYS; ways; ways &= ways - 1) {
-                int next = plan_room(plan, plan_through(plan, cells->items[i], lowest_way(ways)));
-                if (next >= 0 && plan->rooms.items[next].steps < 0) {
-                    plan->rooms.items[next].steps = plan->rooms.items[room].steps + 1;
-                    PUSH(plan->arena, queue, next);
-                }
+        for (int link = firsts[room]; link; link = links.items[link - 1].next) {
+            int next = links.items[link - 1].item;
+            if (next >= 0 && plan->rooms.items[next].steps < 0) {
+                plan->rooms.items[next].steps = plan->rooms.items[room].steps + 1;
+                PUSH(plan->arena, queue, next);
             }
+        }
     }
 }
 

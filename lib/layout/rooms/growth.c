@@ -123,6 +123,7 @@ static void place(Growth *growth, int quota_index, Piece piece, int from) {
 
 void strewi_growth_start(Growth *growth) {
     RESERVE(growth->arena, growth->rooms, growth->total);
+    RESERVE(growth->arena, growth->sockets, 3 * growth->total);
     for (const Quota *quota = growth->quotas.items; quota < growth->quotas.items + growth->quotas.count; quota++)
         if (quota->at) {
             Piece piece = piece_by_hand(quota->demand->prefab, *quota->at);

@@ -82,6 +82,7 @@ static void add_meetings(Plan *plan, const Growth *growth) {
 
 static void add_rooms(Plan *plan, const Growth *growth, int lift) {
     RESERVE(plan->arena, plan->rooms, growth->rooms.count);
+    RESERVE(plan->arena, plan->fixtures, growth->rooms.count);
     RESERVE(plan->arena, plan->grid.rooms, growth->rooms.count);
     RESERVE(plan->arena, plan->assembly->joints, growth->sockets.count + growth->rooms.count);
     for (int i = 0; i < growth->rooms.count; i++)

@@ -74,7 +74,7 @@ static void check_needs(Reader *reader, const Rule *rule) {
         strewi_error(diagnostics, on, "there are no \"%s\" sites without a \"layout\"%s", strewi_site_names[rule->on],
                      scopes[0].sites >> rule->on & 1 ? "; add one, or give the rule a \"shape\"" : "; add one");
     if (rule->shape < 0 && ruleset->has_layout &&
-        (rule->on == SITE_PATH || (rule->on == SITE_AREA && ruleset->streets_shape >= 0)))
+        (rule->on == SITE_PATH || (rule->on == SITE_AREA && ruleset->blocks_shape >= 0)))
         strewi_error(diagnostics, on, "this rule needs a \"shape\" to take its sites from");
     if (rule->on == SITE_AREA && !rule->has_count && !rule->has_budget && !field_of(rule, "density") &&
         !field_of(rule, "spacing"))

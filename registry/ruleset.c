@@ -122,6 +122,17 @@ static const Json *with_implied_rooms(Reader *reader) {
     return entities;
 }
 
+/* Whether a rule follows the layout's own ways. They are only traced then, as a large maze has very many. */
+static bool follows_streets(const Json *rules) {
+    for (int i = 0; rules && i < rules->count; i++) {
+        const Json *on = strewi_written(&rules->items[i], "on");
+        if (on && on->type == JSON_STRING && strewi_same_word(on->text, strewi_site_names[SITE_PATH]) &&
+            !strewi_written(&rules->items[i], "shape"))
+            return true;
+    }
+    return false;
+}
+
 static void collect_names(Reader *reader) {
     static const char *const sections[] = {"entities", "kinds", "rules"};
     Ruleset *ruleset = reader->ruleset;
@@ -150,7 +161,8 @@ static void collect_names(Reader *reader) {
     reader->rules = strewi_namespace(reader->arena, "rule", &names);
     reader->entities = strewi_namespace(reader->arena, "entity", with_implied_rooms(reader));
     Json shapes = section_of(ruleset, "shapes") ? *section_of(ruleset, "shapes") : (Json){.type = JSON_OBJECT};
-    for (int i = 0; i < 2 && ruleset->layout_type && ruleset->layout_type->has_streets; i++) {
+    int made = !ruleset->layout_type ? 0 : ruleset->layout_type->has_streets ? 2 : follows_streets(rules);
+    for (int i = 0; i < made; i++) {
         const char *name = i ? BLOCKS_NAME : STREETS_NAME;
         if (strewi_json_get(&shapes, name))
             strewi_error(reader->diagnostics, strewi_json_get(&shapes, name)->key_place,

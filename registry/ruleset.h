@@ -44,7 +44,7 @@ typedef struct Ruleset {
     Shape *shapes;
     const char **shape_names;
     int shape_count;
-    int streets_shape, blocks_shape; /* empty until a layout of streets makes them; -1 for other layouts */
+    int streets_shape, blocks_shape; /* empty until the layout makes them; -1 if it makes none */
     ARRAY(LockDemand) locks;
     ARRAY(Rule) rules;
     const Json *edits_path; /* as written, or NULL */

@@ -355,6 +355,24 @@ static void closing_a_street_changes_only_the_blocks_beside_it(void **state) {
     }
 }
 
+static void a_path_with_no_shape_follows_the_corridors(void **state) {
+    (void)state;
+    Cooked cooked =
+        cook_text(0, "{'layout': {'type': 'drawn', 'map': ['......rr', '.#####rr', '.#######'],"
+                     "            'legend': {'r': 'hall'}},"
+                     " 'entities': {'hall': {'kind': 'room'}, 'lamp': {}}, 'rules': {'lamps': {'on': 'path',"
+                     " 'place': 'lamp', 'step': 4, 'side': 'alternate', 'setback': 0.5}}}");
+    static const double expected[][3] = {{4, 0, -0.5}, {8, 0, 4.5},   {12, 0, -0.5},
+                                         {16, 0, 4.5}, {20, 0, -0.5}, {-0.5, 0, 8}};
+    int found = 0;
+    EACH(cooked, lamp)
+    for (size_t i = 0; i < sizeof expected / sizeof *expected; i++)
+        found += apart(lamp->position, expected[i]) < 1e-4;
+    assert_int_equal(found, 6);
+    assert_int_equal(cooked.count, 6);
+    cooked_free(&cooked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_stay_inside_and_keep_their_distance),
@@ -364,6 +382,7 @@ int main(void) {
         cmocka_unit_test(walls_close_round_any_polygon_and_face_out),
         cmocka_unit_test(a_drawn_curve_keeps_its_sharp_corners),
         cmocka_unit_test(lamps_keep_their_step_side_and_clearance),
+        cmocka_unit_test(a_path_with_no_shape_follows_the_corridors),
         cmocka_unit_test(houses_pack_a_frontage_with_no_two_alike),
         cmocka_unit_test(a_town_has_closed_walls_and_gates_from_block_to_block),
         cmocka_unit_test(closing_a_street_changes_only_the_blocks_beside_it),

@@ -2,6 +2,7 @@
 
 #include "lib/cook/demands.h"
 #include "lib/cook/steps.h"
+#include "lib/layout/streets.h"
 #include "lib/locks/locks.h"
 #include "lib/sites/sites.h"
 
@@ -146,8 +147,10 @@ static bool make_layout(Cook *cook, int *spares) {
         strewi_plan_measure(plan);
         strewi_plan_trace_route(plan);
     }
-    if ((type->finish && !type->finish(plan, ruleset->layout)) || !place_locks(cook, strewi_shortcuts_place, spares) ||
-        !strewi_plan_find_blocks(plan, cook->first_blocks) || (!zones_first && !lay_zones(cook)))
+    if ((type->finish && !type->finish(plan, ruleset->layout)) || !place_locks(cook, strewi_shortcuts_place, spares))
+        return false;
+    strewi_streets_from_cells(plan);
+    if (!strewi_plan_find_blocks(plan, cook->first_blocks) || (!zones_first && !lay_zones(cook)))
         return false;
     strewi_walkthrough_find(plan);
     strewi_zones_list(cook);

@@ -169,7 +169,7 @@ static void make_streets(const Town *town, Shape *shape) {
 }
 
 /* Points may lie a hair apart, so each is known by its place and by where its edge heads. */
-static void name_points(Arena *arena, Shape *shape) {
+void strewi_streets_name_points(Arena *arena, Shape *shape) {
     for (int i = 0; i < shape->outlines.count; i++)
         shape->point_count += shape->outlines.items[i].count;
     uint64_t *id = shape->point_ids = ALLOCATE(arena, uint64_t, shape->point_count);
@@ -184,8 +184,8 @@ bool strewi_streets_finish(Plan *plan, const Layout *layout) {
     Town town = {plan, (const Streets *)layout, strewi_arena_create(plan->arena)};
     make_streets(&town, &plan->shapes[plan->ruleset->streets_shape]);
     make_blocks(&town, &plan->shapes[plan->ruleset->blocks_shape]);
-    name_points(plan->arena, &plan->shapes[plan->ruleset->streets_shape]);
-    name_points(plan->arena, &plan->shapes[plan->ruleset->blocks_shape]);
+    strewi_streets_name_points(plan->arena, &plan->shapes[plan->ruleset->streets_shape]);
+    strewi_streets_name_points(plan->arena, &plan->shapes[plan->ruleset->blocks_shape]);
     strewi_arena_destroy(town.scratch);
     return true;
 }

@@ -92,7 +92,7 @@ bool strewi_locks_place_optional(Tree *tree) {
                                     demand->key_where.count ? " that passes \"key_where\"" : "");
             continue;
         }
-        if (ranked != demand) {
+        if (!ranked || ranked != demand) {
             rank_doors(tree, ranked = demand, &doors);
             placed = 0;
         }

@@ -167,7 +167,7 @@ bool strewi_locks_place_required(Tree *tree) {
     for (int i = 0; i < tree->drafts.count; i++)
         if (tree->drafts.items[i].door < 0 && !tree->drafts.items[i].demand->optional)
             PUSH(tree->arena, attempt.order, i);
-    if (attempt.order.count >= tree->plan->grid.route.count) {
+    if (attempt.order.count && attempt.order.count >= tree->plan->grid.route.count) {
         attempt.stuck = &tree->drafts.items[attempt.order.items[0]];
         return report(&attempt);
     }

@@ -235,7 +235,7 @@ const char *verify_dressing(const Subject *subject) {
     size_t count = (size_t)picture.width * (size_t)picture.depth * (size_t)subject->layout.tiers;
     picture.blocked = calloc(count, 1);
     picture.labels = calloc(count, sizeof(int));
-    picture.parents = malloc(count / 2 * sizeof(int));
+    picture.parents = calloc(count / 2, sizeof(int));
     assert_true(picture.blocked && picture.labels && picture.parents);
     fault = fault ? fault : walk(&picture);
     free(picture.blocked);

@@ -120,7 +120,7 @@ static void count_rooms(Plan *plan) {
     plan->rooms.items[queue.items[0]].steps = 0;
     for (int head = 0; head < queue.count; head++) {
         int room = queue.items[head];
-        for (int link = firsts[room]; link; link = links.items[link - 1].next) {
+        for (int link = firsts[room]; link > 0 && link <= links.count; link = links.items[link - 1].next) {
             int next = links.items[link - 1].item;
             if (next >= 0 && plan->rooms.items[next].steps < 0) {
                 plan->rooms.items[next].steps = plan->rooms.items[room].steps + 1;

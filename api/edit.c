@@ -181,7 +181,7 @@ static bool edit_region(Editor *editor) {
     const Json *old_rule = strewi_written(old, "rule");
     if (action->action != STREW_FREEZE && action->action != STREW_REROLL)
         return strewi_error(editor->diagnostics, NOWHERE,
-                            "a region can be frozen or re-rolled; other edits take a placement's key");
+                            "a region can be frozen or re-rolled; other edits take a key or an address");
     if (old && strcmp(old_rule && old_rule->text ? old_rule->text : "", action->rule ? action->rule : "") != 0)
         return strewi_error(
             editor->diagnostics, old->key_place,
@@ -214,8 +214,7 @@ static bool edit_region(Editor *editor) {
 }
 
 /* A region takes with it the pins that froze it. */
-static bool clear_entry(Editor *editor) {
-    const char *target = editor->action->target;
+static bool clear_entry(Editor *editor, const char *target) {
     if (!strewi_edit_file_get(&editor->file, target))
         return strewi_error(editor->diagnostics, NOWHERE, "\"%s\" has no edit for \"%s\"", editor->file.source.path,
                             target);
@@ -253,15 +252,52 @@ static bool restore_entries(Editor *editor) {
     return true;
 }
 
+/* The one placement that a key or an address names, or NULL after an error. At an address, a composite stands for its
+ * parts. */
+static const Sighting *find_placement(const Editor *editor) {
+    enum { MOST_LISTED = 8 };
+    const Cook *cook = editor->cook;
+    const Watch *watch = cook->watch;
+    const char *rule = editor->action->rule, *target = editor->action->target, *list = "";
+    const Sighting *found = NULL;
+    Table seen = {0};
+    int count = 0;
+    for (int i = 0; i < watch->sightings.count; i++) {
+        const Sighting *sighting = &watch->sightings.items[i];
+        const Rule *own = cook->stages.items[sighting->stage].rule;
+        if (sighting->step != STEP_COUNT || sighting->pick.flags & PICK_REPLACED ||
+            table_get(&seen, sighting->key) >= 0)
+            continue;
+        if (watch->by_key)
+            return sighting;
+        if (own->marks_zones || sighting->pick.flags & PICK_PART || (rule && strcmp(rule, own->name) != 0))
+            continue;
+        strewi_table_set(editor->arena, &seen, sighting->key, i);
+        found = sighting;
+        if (++count <= MOST_LISTED)
+            list = strewi_format(editor->arena, "%s\n  %s  %s at %s, from rule %s", list,
+                                 key_text(editor->arena, sighting->key),
+                                 cook_entity(cook, sighting->pick.entity)->level.name,
+                                 strewi_site_name(editor->arena, cook->ruleset, &sighting->site), own->name);
+    }
+    if (count > 1)
+        strewi_error(editor->diagnostics, NOWHERE,
+                     "%s has %d placements; name the rule, a closer address or one key:%s%s", target, count, list,
+                     count > MOST_LISTED ? "\n  ..." : "");
+    else if (!count)
+        strewi_error(editor->diagnostics, NOWHERE, "%s has no placement %s %s",
+                     rule && !watch->by_key ? strewi_format(editor->arena, "rule \"%s\"", rule) : "this level",
+                     watch->by_key ? "with the key" : "at", target);
+    return count == 1 ? found : NULL;
+}
+
 static bool edit_level(Editor *editor) {
-    const Watch *watch = editor->cook->watch;
-    if (watch->region)
+    if (editor->cook->watch->region)
         return edit_region(editor);
-    for (int i = 0; i < watch->sightings.count; i++)
-        if (watch->sightings.items[i].step == STEP_COUNT && !(watch->sightings.items[i].pick.flags & PICK_REPLACED))
-            return edit_placement(editor, &watch->sightings.items[i]);
-    return strewi_error(editor->diagnostics, NOWHERE, "this level has no placement with the key %s",
-                        editor->action->target);
+    const Sighting *sighting = find_placement(editor);
+    return sighting &&
+           (editor->action->action == STREW_CLEAR ? clear_entry(editor, key_text(editor->arena, sighting->key))
+                                                  : edit_placement(editor, sighting));
 }
 
 static bool make_edit(Writer *undo, Diagnostics *diagnostics, const void *context) {
@@ -272,16 +308,16 @@ static bool make_edit(Writer *undo, Diagnostics *diagnostics, const void *contex
     if (!editor.file.source.path)
         return strewi_error(diagnostics, NOWHERE, "this ruleset has no file for its edits; give it \"edits\"");
     if (action->action != STREW_UNDO && !action->target)
-        return strewi_error(diagnostics, NOWHERE, "an edit needs a key or a region");
-    bool cooks = action->action != STREW_UNDO && action->action != STREW_CLEAR;
+        return strewi_error(diagnostics, NOWHERE, "an edit needs a key, an address or a region");
+    bool cooks = action->action != STREW_UNDO && (action->action != STREW_CLEAR || target_is_address(action->target));
     if (cooks && !(editor.cook = strewi_watch_target(undo->arena, diagnostics, request->ruleset, &request->request,
                                                      action->target, true)))
         return false;
     /* The file is read last, to keep whatever was typed into it meanwhile. */
     return strewi_edit_file_open(&editor.file) &&
-           (cooks                           ? edit_level
-            : action->action == STREW_CLEAR ? clear_entry
-                                            : restore_entries)(&editor) &&
+           (cooks                           ? edit_level(&editor)
+            : action->action == STREW_CLEAR ? clear_entry(&editor, action->target)
+                                            : restore_entries(&editor)) &&
            strewi_edit_file_commit(&editor.file, undo);
 }
 

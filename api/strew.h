@@ -338,12 +338,12 @@ typedef enum {
 
 typedef struct {
     StrewAction action;
-    /* A key in 16 hexadecimal digits. To freeze, re-roll or clear, also a region: "room 3,4", "3,4 to 6,8" or "shape
-     * NAME". */
+    /* A key in 16 hexadecimal digits, or an address that has one placement. To freeze, re-roll or clear, also a region:
+     * "room 3,4", "3,4 to 6,8" or "shape NAME". */
     const char *target;
     const char *entity;    /* to swap in */
     double nudge[3], turn; /* added to earlier ones: metres east, up and south, and degrees */
-    const char *rule;      /* for a region: only this rule; NULL for all */
+    const char *rule;      /* for an address or a region: only this rule; NULL for all */
     const char *undo;      /* what an earlier call returned */
 } StrewEdit;
 

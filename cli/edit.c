@@ -46,20 +46,23 @@ static int run_edit(Arguments *arguments) {
     return status;
 }
 
-static const Option edit_options[] = {{"--rule", "NAME", "freeze or re-roll only this rule in the region"},
-                                      SEED_OPTION,
-                                      SET_OPTION,
-                                      {"--tile", "X,Z", "look in this square of the world only"},
-                                      {NULL, NULL, NULL}};
+static const Option edit_options[] = {
+    {"--rule", "NAME", "edit only what this rule has at the address or in the region"},
+    SEED_OPTION,
+    SET_OPTION,
+    {"--tile", "X,Z", "look in this square of the world only"},
+    {NULL, NULL, NULL}};
 
-const Command edit_command = {"edit",
-                              "RULESET KEY|REGION ACTION [OPTION]...",
-                              "Change one placement or a region by hand, in the ruleset's edit file.\n"
-                              "For a key: delete, swap ENTITY, nudge X Y Z, turn DEGREES, pin, reroll or clear.\n"
-                              "For a region (\"room 3,4\", \"3,4 to 6,8\" or \"shape NAME\"): freeze, reroll or clear.",
-                              3,
-                              6,
-                              edit_options,
-                              "  strew edit level.jsonc 03b1f09a77c2d4e5 swap Cracked\n  strew edit level.jsonc \"room "
-                              "3,4\" reroll --rule props\n",
-                              run_edit};
+const Command edit_command = {
+    "edit",
+    "RULESET KEY|ADDRESS|REGION ACTION [OPTION]...",
+    "Change one placement or a region by hand, in the ruleset's edit file.\n"
+    "For a key or an address: delete, swap ENTITY, nudge X Y Z, turn DEGREES, pin, reroll or clear.\n"
+    "For a region (\"room 3,4\", \"3,4 to 6,8\" or \"shape NAME\"): freeze, reroll or clear.",
+    3,
+    6,
+    edit_options,
+    "  strew edit level.jsonc 03b1f09a77c2d4e5 swap Cracked\n  strew edit level.jsonc 3,4/N delete --rule torches\n  "
+    "strew edit level.jsonc \"room "
+    "3,4\" reroll --rule props\n",
+    run_edit};

@@ -251,9 +251,35 @@ static void why_explains_every_placement_and_every_absence(void **state) {
     cooked_free(&level);
 }
 
+static void an_address_edits_its_one_placement(void **state) {
+    (void)state;
+    Cooked before = fresh_level();
+    const Placed *crate = nth_of(&before, "crates", 0);
+    char cell[32];
+    snprintf(cell, sizeof cell, "%d,%d", (int)(crate->position[0] / 4), (int)(crate->position[2] / 4));
+    edit(&before, NULL, (StrewEdit){STREW_DELETE, cell, .rule = "crates"});
+    Cooked after = cook_level(0);
+    assert_true(!cooked_find(&after, crate->key) && differences(&before, &after) == 1);
+    assert_null(try_edit(&after, NULL, (StrewEdit){STREW_DELETE, cell, .rule = "torches"}));
+    edit(&after, NULL, (StrewEdit){STREW_CLEAR, cell, .rule = "crates"});
+    Cooked cleared = cook_level(0), crowded = cook_text(0, LEVEL, "1", "");
+    assert_int_equal(differences(&before, &cleared), 0);
+
+    StrewDiagnostics *list = strew_diagnostics_create();
+    assert_null(strew_edit(crowded.ruleset, NULL, &(StrewEdit){STREW_PIN, .target = "0,0/N"}, list));
+    const char *message = strew_diagnostic(list, 0).message;
+    assert_true(strstr(message, "from rule walls") && strstr(message, "from rule torches"));
+    strew_diagnostics_free(list);
+    cooked_free(&before);
+    cooked_free(&after);
+    cooked_free(&cleared);
+    cooked_free(&crowded);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_edit_changes_its_placement_and_what_stands_on_it),
+        cmocka_unit_test(an_address_edits_its_one_placement),
         cmocka_unit_test(pins_outlast_seeds_and_chances),
         cmocka_unit_test(a_frozen_region_stays_as_it_is),
         cmocka_unit_test(a_reroll_keeps_to_its_region_and_rule),

@@ -17,7 +17,7 @@ static bool aim_watch(Arena *arena, Diagnostics *diagnostics, const Ruleset *rul
         return strewi_error(
             diagnostics, NOWHERE,
             "\"%s\" is neither a key, which is 16 hexadecimal digits, nor an address such as 3,4 or 3,4/N", target);
-    if (!regions)
+    if (!regions || target_is_address(target))
         return strewi_address_parse(&reader, target, NOWHERE, &watch->address);
     RegionName *region = ALLOCATE(arena, RegionName, 1);
     watch->region = region;
@@ -96,6 +96,11 @@ static void add_site_facts(Answer *answer, const Stage *stage, const Site *site)
         text = strewi_format(arena, "%s, steps %d%s", text, strewi_plan_steps(plan, site->cell),
                              plan->marks[site->cell] & MARK_ROUTE ? ", on the route" : "");
     add_fact(answer, "site", text);
+    const Block *building = site->block >= 0 ? &plan->blocks.items[site->block] : NULL;
+    if (building && building->storeys)
+        add_fact(answer, "building",
+                 strewi_format(arena, "%d storey%s, %s m high", building->storeys, building->storeys == 1 ? "" : "s",
+                               NUMBER_TEXT(building->top)));
     if (site->host_stage >= 0)
         add_fact(answer, "host",
                  strewi_format(arena, "%s, from rule %s", entity_name(cook, site->host_entity),

@@ -6,6 +6,11 @@
 #include "lib/cook/cook.h"
 #include "lib/cook/worker.h"
 
+/* Of the targets that are not keys, only a region has a space in its name. */
+static inline bool target_is_address(const char *target) {
+    return strpbrk(target, ",/") && !strchr(target, ' ');
+}
+
 /* Cooks with a watch on a key or an address, or with `regions` also on a region, and returns the cook, whose `watch`
  * has the sightings. Returns NULL after an error. */
 Cook *strewi_watch_target(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,

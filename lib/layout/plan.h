@@ -67,6 +67,7 @@ typedef struct {
     uint64_t id;
     const WrittenBuilding *written; /* NULL unless the layout gives it a height */
     double top;                     /* above its ground; 0 until the wall rules have settled it */
+    int storeys;                    /* of its tallest stack, likewise */
 } Block;
 
 typedef struct {

@@ -208,9 +208,12 @@ static void raise_top(Cook *cook, const Stage *stage, const Run *run) {
                                                                    run->z + step_z(run->side), run->tier));
     if (block < 0)
         return;
-    double top = stage->rule->stack.count ? (double)strewi_stack_fit(cook->worker, stage, block, 0).length / MICROMETRES
+    Fit stack = stage->rule->stack.count ? strewi_stack_fit(cook->worker, stage, block, 0) : (Fit){0};
+    double top = stage->rule->stack.count ? (double)stack.length / MICROMETRES
                                           : cook_entity(cook, stage->rule->bases.items[0].entity)->level.size.y;
-    cook->plan.blocks.items[block].top = greater(cook->plan.blocks.items[block].top, top);
+    Block *building = &cook->plan.blocks.items[block];
+    building->top = greater(building->top, top);
+    building->storeys = most_of(building->storeys, stack.count);
 }
 
 static void settle(Cook *cook, Stage *stage) {

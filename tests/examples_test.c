@@ -82,7 +82,7 @@ static void kit_examples_keep_their_levels_whole_and_in_tiles(void **state) {
     check_examples(true);
 }
 
-/* A block is a whole ruleset if it has a format version and rules. */
+/* A block is a whole ruleset if it has a format version and rules. One that sizes its tiles may have no end. */
 static int cook_blocks(const char *page, char *text) {
     int count = 0;
     for (char *end; (text = strstr(text, "```jsonc")) && (end = strstr(text += 8, "```")); text = end + 3) {
@@ -91,8 +91,10 @@ static int cook_blocks(const char *page, char *text) {
             continue;
         StrewDiagnostics *list = strew_diagnostics_create();
         StrewRuleset *ruleset = strew_load_memory(text, strlen(text), page, NULL, list);
+        bool in_tiles = strstr(text, "\n  \"tile\": ") != NULL;
         for (int seed = 0; seed < 5; seed++)
-            strew_level_free(strew_cook(ruleset, &(StrewCookOptions){.has_seed = seed > 0, .seed = seed}, list));
+            strew_level_free(strew_cook(
+                ruleset, &(StrewCookOptions){.has_seed = seed > 0, .seed = seed, .has_tile = in_tiles}, list));
         if (strew_diagnostic_count(list))
             fail_msg("%s", strew_diagnostic(list, 0).text);
         strew_ruleset_free(ruleset);

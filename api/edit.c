@@ -260,34 +260,38 @@ static const Sighting *find_placement(const Editor *editor) {
     const Watch *watch = cook->watch;
     const char *rule = editor->action->rule, *target = editor->action->target, *list = "";
     const Sighting *found = NULL;
+    /* An edit can be why its placement is left out, and must still be found to be cleared. */
+    bool clears = editor->action->action == STREW_CLEAR;
     Table seen = {0};
     int count = 0;
     for (int i = 0; i < watch->sightings.count; i++) {
         const Sighting *sighting = &watch->sightings.items[i];
         const Rule *own = cook->stages.items[sighting->stage].rule;
-        if (sighting->step != STEP_COUNT || sighting->pick.flags & PICK_REPLACED ||
-            table_get(&seen, sighting->key) >= 0)
+        bool is_there = clears ? table_get(&cook->ruleset->edits.indices, sighting->key) >= 0
+                               : sighting->step == STEP_COUNT && !(sighting->pick.flags & PICK_REPLACED);
+        if (!is_there || table_get(&seen, sighting->key) >= 0)
             continue;
         if (watch->by_key)
             return sighting;
-        if (own->marks_zones || sighting->pick.flags & PICK_PART || (rule && strcmp(rule, own->name) != 0))
+        if (own->marks_zones || (sighting->pick.flags & PICK_PART && !clears) || (rule && strcmp(rule, own->name) != 0))
             continue;
         strewi_table_set(editor->arena, &seen, sighting->key, i);
         found = sighting;
         if (++count <= MOST_LISTED)
-            list = strewi_format(editor->arena, "%s\n  %s  %s at %s, from rule %s", list,
+            list = strewi_format(editor->arena, "%s%s %s (%s at %s, from rule %s)", list, count > 1 ? "," : "",
                                  key_text(editor->arena, sighting->key),
-                                 cook_entity(cook, sighting->pick.entity)->level.name,
+                                 sighting->pick.entity < 0 ? "nothing"
+                                                           : cook_entity(cook, sighting->pick.entity)->level.name,
                                  strewi_site_name(editor->arena, cook->ruleset, &sighting->site), own->name);
     }
     if (count > 1)
         strewi_error(editor->diagnostics, NOWHERE,
                      "%s has %d placements; name the rule, a closer address or one key:%s%s", target, count, list,
-                     count > MOST_LISTED ? "\n  ..." : "");
+                     count > MOST_LISTED ? " and more" : "");
     else if (!count)
-        strewi_error(editor->diagnostics, NOWHERE, "%s has no placement %s %s",
+        strewi_error(editor->diagnostics, NOWHERE, "%s has no %s %s %s",
                      rule && !watch->by_key ? strewi_format(editor->arena, "rule \"%s\"", rule) : "this level",
-                     watch->by_key ? "with the key" : "at", target);
+                     clears ? "edit" : "placement", watch->by_key ? "with the key" : "at", target);
     return count == 1 ? found : NULL;
 }
 

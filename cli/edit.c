@@ -31,6 +31,21 @@ static int read_action(const Arguments *arguments, StrewEdit *edit) {
         arguments, "there is no action \"%s\"; use delete, swap, nudge, turn, pin, reroll, freeze or clear", words[2]);
 }
 
+/* Only a cook with the edit in place can tell that a thing no longer fits where it stands. */
+static void warn_of_unused_edits(const Arguments *arguments, const StrewCookOptions *options) {
+    Arguments again = *arguments;
+    again.diagnostics = strew_diagnostics_create();
+    StrewRuleset *ruleset = load_ruleset(&again);
+    strew_level_free(strew_cook(ruleset, options, again.diagnostics));
+    for (int i = 0; ruleset && i < strew_diagnostic_count(again.diagnostics); i++) {
+        StrewDiagnostic diagnostic = strew_diagnostic(again.diagnostics, i);
+        if (strcmp(diagnostic.file, strew_ruleset_edits_path(ruleset)) == 0)
+            fputs(diagnostic.text, stderr);
+    }
+    strew_ruleset_free(ruleset);
+    strew_diagnostics_free(again.diagnostics);
+}
+
 static int run_edit(Arguments *arguments) {
     StrewCookOptions options;
     StrewEdit edit;
@@ -39,8 +54,10 @@ static int run_edit(Arguments *arguments) {
     StrewRuleset *ruleset = load_ruleset(arguments);
     char *undo = strew_edit(ruleset, &options, &edit, arguments->diagnostics);
     int status = undo ? EXIT_DONE : EXIT_WRONG_INPUT;
-    if (undo)
+    if (undo) {
         printf("wrote %s\n", strew_ruleset_edits_path(ruleset));
+        warn_of_unused_edits(arguments, &options);
+    }
     strew_text_free(undo);
     strew_ruleset_free(ruleset);
     return status;

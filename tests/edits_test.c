@@ -265,6 +265,13 @@ static void an_address_edits_its_one_placement(void **state) {
     Cooked cleared = cook_level(0), crowded = cook_text(0, LEVEL, "1", "");
     assert_int_equal(differences(&before, &cleared), 0);
 
+    /* Pushed into the north wall, it is left out. */
+    edit(&before, crate, (StrewEdit){STREW_NUDGE, .nudge = {0, 0, -crate->position[2]}});
+    Cooked lost = cook_level(0);
+    assert_null(cooked_find(&lost, crate->key));
+    edit(&lost, NULL, (StrewEdit){STREW_CLEAR, cell, .rule = "crates"});
+    cooked_free(&lost);
+
     StrewDiagnostics *list = strew_diagnostics_create();
     assert_null(strew_edit(crowded.ruleset, NULL, &(StrewEdit){STREW_PIN, .target = "0,0/N"}, list));
     const char *message = strew_diagnostic(list, 0).message;

@@ -231,7 +231,7 @@ static void link_entity(Linker *linker, int index, int depth) {
         first && !entity->mesh && !composite && !sized && !entity->pattern.count && !lists_itself(entity, index);
     if (entity->level.model >= 0)
         box = box_join(box, settle_import(reader, entity));
-    if (entity->always_draws) {
+    if (first && entity->always_draws) {
         take_after(entity, first);
         entity->level.size = first->level.size;
         box = entity->family_bounds;

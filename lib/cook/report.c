@@ -17,7 +17,12 @@ static void warn_of_empty(Cook *cook, const Stage *stage, const Tally *tally) {
                         (rule->has_budget && rule->budget == 0);
     if (step == STEP_FROZEN || switched_off)
         return;
-    if (step < 0)
+    if (step < 0 && (rule->on == SITE_FACE || rule->on == SITE_PLACEMENT))
+        strewi_warning(cook->diagnostics, rule_place(rule, rule->where.count ? "where" : "on"),
+                       "rule \"%s\" placed nothing: no rule placed %s for it to stand on%s", rule->name,
+                       rule->on == SITE_FACE ? "a wall piece" : "anything",
+                       rule->where.count ? "; check the \"entity\" or \"rule\" that it asks for" : "");
+    else if (step < 0)
         strewi_warning(cook->diagnostics, rule_place(rule, "on"),
                        "rule \"%s\" placed nothing: the level has no %s sites%s", rule->name,
                        strewi_site_names[rule->on],

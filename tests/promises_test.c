@@ -75,6 +75,66 @@ static void tiles_together_are_the_whole(void **state) {
     cooked_free(&whole);
 }
 
+/* Whatever rules meet, a halo that is too narrow shows as a tile that differs from the whole. */
+static void any_mix_of_rules_cooks_alike_in_tiles(void **state) {
+    (void)state;
+    static const char *const rules[] = {
+        "'on': 'floor', 'place': 'crate', 'chance': 0.6, 'offset': [[-2, 2], 0, [-2, 2]], 'scale': [1, 2.5]",
+        "'on': 'floor', 'place': 'crate', 'offset': [1.2, 0, -1.2]",
+        "'on': 'floor', 'place': 'crate', 'divide': 3, 'chance': 0.4",
+        "'on': 'floor', 'place': 'crate', 'count': 15, 'yaw': [0, 90]",
+        "'on': 'floor', 'place': 'crate', 'per': 'room', 'count': 1",
+        "'on': 'floor', 'place': 'pit', 'chance': 0.3",
+        "'on': 'floor', 'place': 'pot', 'spacing': 7, 'at': [5, -5]",
+        "'on': 'floor', 'place': 'worn', 'chance': 0.3, 'divide': 2, 'priority': 1",
+        "'on': 'area', 'place': 'crate', 'density': 0.15, 'yaw': [0, 360], 'scale': [0.5, 2]",
+        "'on': 'area', 'place': 'crate', 'spacing': 2.5",
+        "'on': 'area', 'place': 'bench', 'spacing': 'size', 'density': 0.05, 'yaw': [0, 360]",
+        "'on': 'area', 'place': 'pot', 'density': 0.1, 'avoid': {'posts': [1, 3]}",
+        "'on': 'area', 'place': 'pot', 'density': 0.1, 'near': {'walls': 0.5}",
+        "'on': 'face', 'place': 'crate', 'chance': 0.4, 'offset': [[-2, 2], 0, 0.6]",
+        "'on': 'face', 'place': 'Cracked', 'chance': 0.3, 'spacing': 6",
+        "'on': 'face', 'stack': '<Cracked>', 'chance': 0.2",
+        "'on': 'face', 'place': 'torch', 'every': 4, 'per': 'run'",
+        "'on': 'wall', 'pattern': '<Wall*>', 'distinct': true, 'where': {'facing': 'S'}",
+        "'on': 'wall', 'stack': '<Low>', 'storeys': [2, 5], 'chance': 0.5",
+        "'on': 'corner', 'place': 'pier', 'chance': 0.3, 'priority': 1",
+        "'on': 'placement', 'place': 'crate', 'where': {'rule': 'posts'}, 'offset': [0.8, 0, 0.8]",
+        "'on': 'room', 'place': 'bench', 'offset': [3, 0, 0]"};
+    enum { RULES = sizeof rules / sizeof rules[0] };
+    for (unsigned seed = 0, random = 1; seed < 24; seed++) {
+        const char *picked[5];
+        for (int i = 0; i < 5; i++)
+            picked[i] = rules[((random = random * 1664525 + 1013904223) >> 16) % RULES];
+        Cooked whole =
+            cook_text(seed,
+                      "{'seed': %u, 'tile': 29, 'layout': {'type': 'maze', 'cells': 21, 'loops': 0.3, 'tiers': %u, "
+                      "'walls': '%s', 'rooms': {'hall': 4}}, 'locks': {'iron': {'door': 'gate', 'key': 'pot'}},"
+                      "'entities': {" ENTITIES ", 'hall': {'kind': 'room', 'cells': [5, 3]}, 'pit': {'kind': 'trap', "
+                                               "'cells': [2, 1]}, 'worn': {'kind': 'floor'}, 'gate': {'kind': 'door'},"
+                      "'bench': {'kind': 'prop', 'size': [3, 1, 0.4]}, 'Low': {'kind': 'wall', 'size': [1.5, 0.8, "
+                      "0.6]}, 'pier': {'kind': 'cap', 'size': [1, 4, 1], 'trim': 0.5}},"
+                      "'rules': {" SHELL ", 'a': {%s}, 'b': {%s}, 'c': {%s}, 'd': {%s}, 'e': {%s}}}",
+                      seed, 1 + (seed % 4 == 0), seed % 4 == 1 ? "blocks" : "thin", picked[0], picked[1], picked[2],
+                      picked[3], picked[4]);
+        int count = 0;
+        for (int i = 0; i < 9; i++) {
+            Cooked tile =
+                cook_ruleset(whole.ruleset, &(StrewCookOptions){.has_tile = true, .tile_x = i % 3, .tile_z = i / 3});
+            for (const Placed *placed = tile.placed; placed < tile.placed + tile.count; placed++)
+                if (!cooked_find(&whole, placed->key) || !placed_same(placed, cooked_find(&whole, placed->key), 1e-4))
+                    fail_msg("seed %u, rule %s, with:\n%s\n%s\n%s\n%s\n%s", seed, placed->rule, picked[0], picked[1],
+                             picked[2], picked[3], picked[4]);
+            count += tile.count;
+            cooked_free(&tile);
+        }
+        if (count != whole.count)
+            fail_msg("seed %u has %d in tiles and %d whole, with:\n%s\n%s\n%s\n%s\n%s", seed, count, whole.count,
+                     picked[0], picked[1], picked[2], picked[3], picked[4]);
+        cooked_free(&whole);
+    }
+}
+
 static void scatter_needs_no_bounds_in_a_tile(void **state) {
     (void)state;
 #define ENDLESS "{'entities': {'pot': {}}, 'rules': {'pots': {'on': 'area', 'place': 'pot', 'density': 0.01}}}"
@@ -272,6 +332,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_do_not_change_the_level),
         cmocka_unit_test(tiles_together_are_the_whole),
+        cmocka_unit_test(any_mix_of_rules_cooks_alike_in_tiles),
         cmocka_unit_test(scatter_needs_no_bounds_in_a_tile),
         cmocka_unit_test(written_order_changes_nothing),
         cmocka_unit_test(a_new_rule_rerolls_no_other),

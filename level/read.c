@@ -86,6 +86,7 @@ static LevelEntity read_entity(LevelReader *reader, const Json *json) {
     if (values)
         entity.color = (Color){values[0], values[1], values[2], values[3]};
     entity.blocking = strewi_level_optional(reader, json, "blocking", JSON_BOOLEAN)->number != 0;
+    entity.intangible = strewi_level_optional(reader, json, "intangible", JSON_BOOLEAN)->number != 0;
     const char *mesh = strewi_level_optional(reader, json, "mesh", JSON_STRING)->text;
     entity.mesh = *mesh ? mesh : NULL;
     if (strewi_json_get(json, "light"))

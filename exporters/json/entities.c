@@ -67,6 +67,7 @@ static void write_entity(Writer *writer, const Export *export, const LevelEntity
     strewi_json_write_floats_field(writer, "size", entity->size.raw, 3);
     strewi_json_write_color_field(writer, "color", entity->color);
     write_boolean_field(writer, "blocking", entity->blocking);
+    write_boolean_field(writer, "intangible", entity->intangible);
     if (entity->model >= 0)
         write_string_field(writer, "mesh",
                            strewi_path_relative(export->arena, strewi_path_folder(export->arena, export->path),

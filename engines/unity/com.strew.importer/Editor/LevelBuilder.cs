@@ -10,8 +10,6 @@ namespace Strew.Editor
     /// <summary>Builds a level's objects. Unity knows them from one import to the next by their names, which hold keys.</summary>
     public class LevelBuilder
     {
-        static readonly string[] Structure = { "floor", "ceiling", "wall", "cap", "storey", "door" };
-        static readonly string[] WalkedThrough = { "start", "key" };
         static readonly Matrix4x4 Mirror = Matrix4x4.Scale(new Vector3(-1, 1, 1));
 
         readonly LevelFile level;
@@ -23,11 +21,6 @@ namespace Strew.Editor
             this.level = level;
             this.assets = assets;
             this.colliders = colliders;
-        }
-
-        public static bool IsSolid(LevelFile.Entity entity)
-        {
-            return Structure.Contains(entity.kind) || (entity.blocking && !WalkedThrough.Contains(entity.kind));
         }
 
         static GameObject Child(GameObject parent, string name)
@@ -115,7 +108,7 @@ namespace Strew.Editor
         {
             LevelFile.Entity entity = level.entities[batch.entity];
             GameObject model = assets.ModelOf(batch);
-            bool instanced = model != null && entity.spawn == "instanced", solid = colliders && IsSolid(entity);
+            bool instanced = model != null && entity.spawn == "instanced", solid = colliders && !entity.intangible;
             var parts = new HashSet<MeshRenderer>(instanced ? PartsOf(model) : new MeshRenderer[0]);
             if (instanced)
                 instances.AddRange(PartsOf(model).Select(part => Instance(batch, part)));

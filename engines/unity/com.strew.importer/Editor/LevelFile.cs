@@ -29,7 +29,7 @@ namespace Strew.Editor
         {
             [JsonProperty(Required = Required.Always)] public string kind, spawn;
             [JsonProperty(Required = Required.Always)] public float[] color;
-            public bool blocking;
+            public bool intangible;
             public Light light;
             public JObject bind, properties;
         }

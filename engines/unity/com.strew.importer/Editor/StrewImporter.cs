@@ -42,7 +42,7 @@ namespace Strew.Editor
             foreach (string warning in level.batches.Where(assets.LosesMaterial)
                          .Select(batch => $"the material \"{batch.material}\" does not show on \"{batch.entity}\", which is bound; bind the material too").Distinct())
                 context.LogImportWarning(warning);
-            int solid = level.batches.Where(batch => LevelBuilder.IsSolid(level.entities[batch.entity])).Sum(batch => batch.keys.Length);
+            int solid = level.batches.Where(batch => !level.entities[batch.entity].intangible).Sum(batch => batch.keys.Length);
             if (mostColliders > 0 && solid > mostColliders)
                 context.LogImportWarning($"{solid} placements are solid, so none has a collider; raise Most Colliders, or set it to 0");
             new LevelBuilder(level, assets, solid <= mostColliders).Build(root);

@@ -11,7 +11,6 @@ from .space import YAW_OF_FRONT
 
 ALL_SLOTS = "*"
 # The greyboxes of these would otherwise stop the player.
-_WALKED_THROUGH = ("start", "key", "trap")
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def read_binding(entity: Entity) -> Binding:
         materials={slot: _plain_path(path) for slot, path in fields.get("materials", {}).items()},
         yaw=YAW_OF_FRONT[fields.get("front", "+Y").upper()],
         component=fields.get("component", "auto").lower(),
-        collision=fields.get("collision", "NoCollision" if entity.kind in _WALKED_THROUGH else "BlockAll"),
+        collision=fields.get("collision", "NoCollision" if entity.is_intangible else "BlockAll"),
         cast_shadow=fields.get("cast_shadow", True),
         cull_distance=fields.get("cull_distance", 0),
         data=tuple(fields["data"]) if "data" in fields else None,

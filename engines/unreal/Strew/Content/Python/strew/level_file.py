@@ -19,6 +19,7 @@ class Entity:
     name: str
     kind: str
     is_actor: bool
+    is_intangible: bool
     size: list[float]
     color: list[float]
     is_visible: bool
@@ -52,6 +53,7 @@ def _entity(name: str, fields: dict[str, Any]) -> Entity:
     return Entity(
         name=name,
         kind=fields["kind"],
+        is_intangible=bool(fields.get("intangible")),
         is_actor=fields["spawn"] == "actor",
         size=fields["size"],
         color=fields["color"],

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #define EXAMPLES STREW_SOURCE_FOLDER "/examples/"
-#define EACH(cooked, name) for (const Placed *name = (cooked).placed; name < (cooked).placed + (cooked).count; name++)
+#define EACH(cooked) for (const Placed *placed = (cooked).placed; placed < (cooked).placed + (cooked).count; placed++)
 
 static char *read_example(const char *name) {
     int size;
@@ -52,14 +52,14 @@ static bool is_kept(const Placed *placed, const Cooked *other) {
 /* How many of a rule's placements, or with NULL of all, are not in the other level alike. */
 static int missing(const Cooked *from, const Cooked *other, const char *rule) {
     int count = 0;
-    EACH(*from, placed) {
+    EACH(*from) {
         count += (!rule || is(placed, rule)) && !is_kept(placed, other);
     }
     return count;
 }
 
 static const Placed *first_of(const Cooked *cooked, const char *rule) {
-    EACH(*cooked, placed) {
+    EACH(*cooked) {
         if (is(placed, rule))
             return placed;
     }
@@ -89,11 +89,11 @@ static void the_district_keeps_its_garage_and_other_blocks_only_gain_lights(void
 
     assert_true(is_kept(first_of(&raised, "garage"), &after));
     int roofs = 0;
-    EACH(after, placed) {
+    EACH(after) {
         assert_true(!is_elsewhere(placed) || is(placed, "lit") || is_kept(placed, &before));
         roofs += is(placed, "roofs") && !is_elsewhere(placed) && placed->position[1] == 21;
     }
-    EACH(before, placed) {
+    EACH(before) {
         assert_true(!is_elsewhere(placed) || is_kept(placed, &after));
     }
     assert_int_equal(roofs, 16);
@@ -118,8 +118,8 @@ static void moving_the_roundabout_leaves_most_of_the_suburb(void **state) {
     assert_near(first_of(&before, "roundabout")->position[0] - first_of(&after, "roundabout")->position[0], 48, 1e-3);
     assert_int_equal(cooked_count(&after, "trees", NULL), 5000);
     assert_between(missing(&before, &after, "trees"), 0, 50);
-    assert_between(missing(&before, &after, "roads"), 1, cooked_count(&before, "roads", NULL) / 5);
-    assert_between(missing(&before, &after, "houses"), 1, cooked_count(&before, "houses", NULL) / 2);
+    assert_between(missing(&before, &after, "roads"), 1, cooked_count(&before, "roads", NULL) * 0.2);
+    assert_between(missing(&before, &after, "houses"), 1, cooked_count(&before, "houses", NULL) * 0.5);
     cooked_free(&before);
     cooked_free(&after);
 }
@@ -131,7 +131,7 @@ static void the_suburb_keeps_its_plan_on_another_kit(void **state) {
     Cooked before = cook(text), after = cook(retype(text, "\"kits/kenney-city-roads", "\"kits/kaykit-city"));
     assert_true(cooked_count(&before, "roads", "dead_end") > 0);
     assert_int_equal(missing(&before, &after, "houses"), 0);
-    EACH(before, placed) {
+    EACH(before) {
         const Placed *twin = cooked_find(&after, placed->key);
         if (is(placed, "roads") || is(placed, "lamps"))
             assert_true(twin && strcmp(twin->entity, placed->entity) == 0 &&

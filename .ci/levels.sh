@@ -54,6 +54,8 @@ check_installed_files() {
         share/strew/engines/unity share/strew/engines/unreal; do
         [ -e "$1/$file" ] || fail "the package has no $file"
     done
+    "$STREW" schema >"$scratch/schema.json"
+    tr -d '\r' <"$1/share/strew/strew.schema.json" | cmp - "$scratch/schema.json" || fail "the package's schema is wrong"
 }
 
 # Takes the words that run a build of examples/cook.c.

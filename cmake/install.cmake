@@ -37,6 +37,16 @@ if(WIN32)
     install(FILES "${PROJECT_BINARY_DIR}/libstrew.def" TYPE LIB)
 endif()
 
+# The command writes the schema, so a cross build has one only if it has an emulator.
+if(CMAKE_CROSSCOMPILING_EMULATOR OR NOT CMAKE_CROSSCOMPILING)
+    set(schema "${PROJECT_BINARY_DIR}/strew.schema.json")
+    install(CODE "
+        set(emulator [[${CMAKE_CROSSCOMPILING_EMULATOR}]])
+        execute_process(COMMAND \${emulator} [[$<TARGET_FILE:strew_command>]] schema
+            OUTPUT_FILE [[${schema}]] COMMAND_ERROR_IS_FATAL ANY)")
+    install(FILES "${schema}" DESTINATION "${data_folder}")
+endif()
+
 # Static linking needs the dependencies too, unless they are compiled in.
 set(needs_libraries FALSE)
 set(linked_libraries "")

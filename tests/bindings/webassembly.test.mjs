@@ -68,14 +68,14 @@ test('a tile', () => {
 
 test('meshes come in as bytes, and files go out', () => {
   const mesh = cookNatively('mesh é.glb', '--set', 'layout.cells=[6,6]');
-  const sets = { 'entities.moss.mesh': 'mesh é.glb' };
+  const sets = { 'entities.moss.mesh': 'art/mesh é.glb' };
   const ruleset = strew.load(
     'art/level.jsonc',
     { 'art/level.jsonc': files['level.jsonc'], 'art/mesh é.glb': mesh },
     sets,
   );
   const level = ruleset.cook({ outputs: ['out/d.glb'], instanced: true });
-  const expected = cookNatively('d.glb', '--instanced', '--set', 'entities.moss.mesh="mesh é.glb"');
+  const expected = cookNatively('d.glb', '--instanced', '--set', `entities.moss.mesh="${here('mesh é.glb')}"`);
   assert.deepEqual(Object.keys(level.files), ['out/d.glb']);
   assert.ok(expected.equals(level.files['out/d.glb']));
   assert.throws(() => strew.load('level.jsonc', files, sets), /mesh é\.glb/, 'the last files must be gone');

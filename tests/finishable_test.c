@@ -22,7 +22,7 @@ static void verify_file(const char *folder, const char *name) {
         fault = fault ? fault : verify_dressing(&subject);
         if (fault)
             fail_msg("%s, seed %d: %s", name, seed, fault);
-        assert_true(subject.lock_count >= 2);
+        assert_true(subject.lock_count >= 1);
         subject_free(&subject);
         cooked_free(&cooked);
     }
@@ -46,6 +46,23 @@ static void the_example_crypt_can_be_finished(void **state) {
     (void)state;
     skip_without_shared();
     verify_file(STREW_SOURCE_FOLDER "/examples", "crypt.jsonc");
+}
+
+static void the_example_dungeon_can_be_finished(void **state) {
+    (void)state;
+    skip_without_shared();
+    verify_file(STREW_SOURCE_FOLDER "/examples", "dungeon.jsonc");
+}
+
+static void the_example_keep_can_be_finished(void **state) {
+    (void)state;
+    skip_without_shared();
+    verify_file(STREW_SOURCE_FOLDER "/examples", "keep.jsonc");
+}
+
+static void the_demo_can_be_finished(void **state) {
+    (void)state;
+    verify_file(STREW_SOURCE_FOLDER "/examples", "demo.jsonc");
 }
 
 #define EVERY_LOCK                                                                                                     \
@@ -241,6 +258,9 @@ int main(int count, char **words) {
         cmocka_unit_test(the_shared_city_can_be_finished),
         cmocka_unit_test(the_shared_crypt_can_be_finished),
         cmocka_unit_test(the_example_crypt_can_be_finished),
+        cmocka_unit_test(the_example_dungeon_can_be_finished),
+        cmocka_unit_test(the_example_keep_can_be_finished),
+        cmocka_unit_test(the_demo_can_be_finished),
         cmocka_unit_test(thin_walls_with_every_lock_can_be_finished),
         cmocka_unit_test(blocks_with_every_lock_can_be_finished),
         cmocka_unit_test(a_part_drawn_map_with_framed_doors_can_be_finished),

@@ -46,16 +46,11 @@ static inline Vector draw_vector(const Range *ranges, uint64_t bits, bool unifor
                    : vector(x, (float)within(ranges[1], bits << 21), (float)within(ranges[2], bits << 42));
 }
 
-static void draw_data(const Varying *varying, const Data *data, uint32_t given, Rows *rows, int row) {
-    for (int i = 0; i < data->count; i++) {
-        const Datum *datum = &data->items[i];
-        uint64_t bits = bits_for(varying, rows, row, CHANNEL_DATA + datum->name);
-        rows->picks[row].drawn |= 1U << datum->name & ~given;
-        if (!(given >> datum->name & 1))
-            row_data(rows, row)[datum->name] = (float)(datum->form == DATUM_CHANCE  ? unit_of(bits) < datum->chance
-                                                       : datum->form == DATUM_WHOLE ? draw_whole(datum->whole, bits)
-                                                                                    : within(datum->range, bits));
-    }
+static inline void set_datum(const Datum *datum, uint64_t bits, Rows *rows, int row) {
+    rows->picks[row].drawn |= 1U << datum->name;
+    row_data(rows, row)[datum->name] = (float)(datum->form == DATUM_CHANCE  ? unit_of(bits) < datum->chance
+                                               : datum->form == DATUM_WHOLE ? draw_whole(datum->whole, bits)
+                                                                            : within(datum->range, bits));
 }
 
 /* bits_for of consecutive rows. */
@@ -84,15 +79,24 @@ static inline Vector draw_scale(const Varying *varying, const Rows *rows, int ro
     return draw_vector(variation->scale.axes, bits_for(varying, rows, row, CHANNEL_SCALE), variation->scale.uniform);
 }
 
-/* `given` are the data names that the entity's own must not replace. */
-static void draw_material_and_data(const Varying *varying, uint32_t given, Rows *rows, int row) {
+/* For at most ROWS_AT_ONCE rows. `given` are the data names that an entity's own must not replace. */
+static void draw_material_and_data(const Varying *varying, uint32_t given, Rows *rows, int first, int end) {
     const Variation *variation = varying->variation;
-    if (variation->material.count)
+    uint64_t bits[ROWS_AT_ONCE];
+    for (int row = first; variation->material.count && row < end; row++)
         rows->picks[row].material = (int16_t)strewi_draw_from(varying->cook, &variation->material, -1,
                                                               bits_for(varying, rows, row, CHANNEL_MATERIAL), NULL);
-    if (rows->data_count) {
-        draw_data(varying, &cook_entity(varying->cook, rows->picks[row].entity)->data, given, rows, row);
-        draw_data(varying, &variation->data, 0, rows, row);
+    for (int row = first; rows->data_count && row < end; row++) {
+        const Data *own = &cook_entity(varying->cook, rows->picks[row].entity)->data;
+        for (int i = 0; i < own->count; i++)
+            if (!(given >> own->items[i].name & 1))
+                set_datum(&own->items[i], bits_for(varying, rows, row, CHANNEL_DATA + own->items[i].name), rows, row);
+    }
+    for (int i = 0; i < variation->data.count; i++) {
+        const Datum datum = variation->data.items[i];
+        bits_for_rows(varying, rows, first, end - first, CHANNEL_DATA + datum.name, bits);
+        for (int row = first; row < end; row++)
+            set_datum(&datum, bits[row - first], rows, row);
     }
 }
 
@@ -225,12 +229,12 @@ void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows) {
     const Varying varying = varying_of(cook, stage, &stage->rule->variation, 0);
     uint32_t given =
         stage->rule->on == SITE_FIXTURE && cook->ruleset->lock_datum >= 0 ? 1U << cook->ruleset->lock_datum : 0;
-    for (int first = 0; first < rows->count; first += ROWS_AT_ONCE)
-        vary_rows(&varying, rows, first, least_of(first + ROWS_AT_ONCE, rows->count));
-    for (int row = 0;
-         (stage->rule->own_data || stage->rule->edits.count || varying.variation->material.count) && row < rows->count;
-         row++)
-        draw_material_and_data(&varying, given, rows, row);
+    for (int first = 0; first < rows->count; first += ROWS_AT_ONCE) {
+        int end = least_of(first + ROWS_AT_ONCE, rows->count);
+        vary_rows(&varying, rows, first, end);
+        if (stage->rule->own_data || stage->rule->edits.count || varying.variation->material.count)
+            draw_material_and_data(&varying, given, rows, first, end);
+    }
     for (int row = 0; (stage->edited || rows->keeps_draws) && row < rows->count; row++)
         if (rows->picks[row].flags & PICK_EDITED || rows->keeps_draws)
             apply_edit(&varying, rows, row);
@@ -263,7 +267,7 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
                                           bits_for(&varying, rows, row, CHANNEL_VARIANT), NULL);
         if (edit)
             strewi_edit_choose(worker, stage, rows, row);
-        draw_material_and_data(&varying, given, rows, row);
+        draw_material_and_data(&varying, given, rows, row, row + 1);
         Draws draws;
         Quaternion rotation;
         draw_alone(&varying, rows, row, &draws, &rotation);

@@ -9,11 +9,11 @@ typedef enum { GROUND_OPEN, GROUND_SOLID, GROUND_EMPTY, GROUND_GENERATED } Groun
 /* What a letter of the map stands for. */
 typedef struct {
     const Json *json;
-    int ground;
-    Reference zone, room;
-    bool entry, exit;
     const char *letter;
+    Reference zone, room;
+    int ground;
     int stair; /* the direction that it climbs, or -1 */
+    bool entry, exit;
 } Symbol;
 
 enum { WALLS_THIN, WALLS_BLOCKS };

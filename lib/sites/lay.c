@@ -123,8 +123,10 @@ static int first_piece(const Laying *laying, const Fit *fit, double offset, doub
     double cell = laying->worker->cook->plan.grid.cell,
            from = (lesser(least * sign, most * sign) - offset - 2 * cell) * MICROMETRES;
     *last_distance = greater(least * sign, most * sign) + cell;
-    for (int last = fit->count; last - first > 1;)
-        *((double)fit->pieces[(first + last) / 2].start <= from ? &first : &last) = (first + last) / 2;
+    for (int last = fit->count; last - first > 1;) {
+        int middle = (first + last) / 2;
+        *((double)fit->pieces[middle].start <= from ? &first : &last) = middle;
+    }
     return first;
 }
 

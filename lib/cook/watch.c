@@ -57,7 +57,8 @@ const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stag
         [STEP_FROZEN] = "it is in a frozen region",
         [STEP_OVERLAP] = "it would overlap something that blocks",
         [STEP_CROWD] = "it would be too near another of the same rule",
-        [STEP_WAY] = "it would cut a way, or cover the middle of an open side, a stair, a key, the entry or the exit"};
+        [STEP_WAY] =
+            "it would cut a way, or cover a stair, a key, the entry or the exit, or the middle of an open side"};
     if (step < STEP_CLAUSES)
         return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
     if (step == STEP_MAP && stage->rule->replaces && cook->plan.region_of)

@@ -1,17 +1,9 @@
 /* Templates, the reference page, ranges of lengths and the figures of --stats. */
 #include "tests/support/cooking.h"
+#include "tests/support/files.h"
 #include "tests/test.h"
 
 #include <stdio.h>
-
-static const char *read_text(const char *path) {
-    static char text[1 << 20];
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    (void)fclose(file);
-    return text;
-}
 
 static void templates_cook_without_a_warning(void **state) {
     (void)state;
@@ -43,7 +35,7 @@ static void init_overwrites_nothing(void **state) {
     char *text = strew_init("City", path, NULL);
     assert_non_null(text);
     assert_null(strew_init("forest", path, NULL));
-    assert_string_equal(read_text(path), text);
+    assert_string_equal(must_read(path, NULL), text);
     strew_text_free(text);
 }
 
@@ -52,7 +44,7 @@ static void the_reference_page_is_current(void **state) {
     char *page = strew_schema(STREW_REFERENCE, NULL, NULL);
     assert_contains(page, "| `chance` | a number; 0 to 1 | `1` |");
     assert_contains(page, "### Region edit");
-    bool current = strcmp(page, read_text(STREW_SOURCE_FOLDER "/docs/reference.md")) == 0;
+    bool current = strcmp(page, must_read(STREW_SOURCE_FOLDER "/docs/reference.md", NULL)) == 0;
     strew_text_free(page);
     if (!current)
         fail_msg("docs/reference.md is out of date; run: %s schema --markdown > docs/reference.md", STREW_COMMAND);

@@ -1,5 +1,6 @@
 /* Hand edits and `why`. */
 #include "tests/support/cooking.h"
+#include "tests/support/files.h"
 #include "tests/test.h"
 
 #include <inttypes.h>
@@ -19,21 +20,6 @@
     "'flames': {'on': 'placement', 'place': 'flame', 'where': {'rule': 'torches'}, 'offset': [0, 1, 0]},"              \
     "'crates': {'on': 'floor', 'place': 'crate', 'count': 12, 'offset': [[-1, 1], 0, [-1, 1]]}, 'ferns': {'on': "      \
     "'area', 'place': 'fern', 'density': 0.1, 'scale': [1, 2]}%s}}"
-
-static void write_edits(const char *text) {
-    FILE *file = fopen(EDIT_FILE, "wb");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-}
-
-static const char *read_edits(char *text, size_t size) {
-    FILE *file = fopen(EDIT_FILE, "rb");
-    assert_non_null(file);
-    text[fread(text, 1, size - 1, file)] = '\0';
-    fclose(file);
-    return text;
-}
 
 static Cooked cook_level(int seed) {
     return cook_text(seed, LEVEL, "0.3", "");
@@ -133,8 +119,7 @@ static void a_frozen_region_stays_as_it_is(void **state) {
     }
     assert_true(kept > 20 && differences(&before, &after) > 200);
     edit(&after, NULL, (StrewEdit){STREW_CLEAR, .target = "3,3 to 5,5"});
-    char text[256];
-    assert_null(strstr(read_edits(text, sizeof text), "rule"));
+    assert_null(strstr(must_read(EDIT_FILE, NULL), "rule"));
     cooked_free(&before);
     cooked_free(&after);
 }
@@ -180,7 +165,7 @@ static void no_edit_breaks_a_lock(void **state) {
     char text[128];
     snprintf(text, sizeof text, "{\"edits\": {\"%016" PRIx64 "\": {\"rule\": \"walls\", \"delete\": true}}}",
              refused->key);
-    write_edits(text);
+    must_write_text(EDIT_FILE, text);
     assert_refused("a way round a lock", LEVEL, "0.3", "");
     cooked_free(&level);
 }
@@ -194,23 +179,23 @@ static void what_was_typed_by_hand_is_kept(void **state) {
         "{\"edits\": {\"0000000000000000\": {\"rule\": \"walls\", \"reroll\": 1} // last\n}}"};
     for (int i = 0; i < 3; i++) {
         Cooked level = fresh_level();
-        write_edits(typed[i]);
-        char *undos[6], text[2048];
+        must_write_text(EDIT_FILE, typed[i]);
+        char *undos[6];
         for (int j = 0; j < 6; j++)
             assert_non_null(
                 undos[j] = try_edit(&level, nth_of(&level, "torches", 7 * j), (StrewEdit){.action = STREW_DELETE}));
         Cooked after = cook_level(0);
         assert_int_equal(level.count - after.count, 12);
-        assert_contains(read_edits(text, sizeof text), i == 0 ? "/* } */" : i == 1 ? "\"strew\": 1" : "// last");
+        assert_contains(must_read(EDIT_FILE, NULL), i == 0 ? "/* } */" : i == 1 ? "\"strew\": 1" : "// last");
         for (int j = 5; j >= 0; j--) {
             edit(&level, NULL, (StrewEdit){STREW_UNDO, .undo = undos[j]});
             strew_text_free(undos[j]);
         }
         Cooked undone = cook_level(0);
         assert_true(strew_level_hash(undone.level) == strew_level_hash(level.level));
-        assert_contains(read_edits(text, sizeof text), i == 0   ? "// why\r\n \"delete\": true}"
-                                                       : i == 1 ? "\"edits\""
-                                                                : "\"reroll\": 1}");
+        assert_contains(must_read(EDIT_FILE, NULL), i == 0   ? "// why\r\n \"delete\": true}"
+                                                    : i == 1 ? "\"edits\""
+                                                             : "\"reroll\": 1}");
         cooked_free(&level);
         cooked_free(&after);
         cooked_free(&undone);
@@ -220,10 +205,9 @@ static void what_was_typed_by_hand_is_kept(void **state) {
 static void a_damaged_edit_file_is_never_overwritten(void **state) {
     (void)state;
     Cooked level = fresh_level();
-    char text[64];
-    write_edits("{\"edits\": {\"half");
+    must_write_text(EDIT_FILE, "{\"edits\": {\"half");
     assert_null(try_edit(&level, nth_of(&level, "torches", 0), (StrewEdit){.action = STREW_DELETE}));
-    assert_string_equal(read_edits(text, sizeof text), "{\"edits\": {\"half");
+    assert_string_equal(must_read(EDIT_FILE, NULL), "{\"edits\": {\"half");
     assert_refused("edits_test.edits.jsonc:1:", LEVEL, "0.3", "");
     cooked_free(&level);
 }

@@ -2,18 +2,11 @@
 #include "base/file.h"
 #include "tests/arena_fixture.h"
 #include "tests/support/cooking.h"
+#include "tests/support/files.h"
 
 #include <inttypes.h>
 
 #define EXAMPLES STREW_SOURCE_FOLDER "/examples/"
-
-static char *read_text(const char *path) {
-    int size;
-    const char *problem;
-    char *text = strewi_file_read(arena, path, 1 << 24, &size, &problem);
-    assert_non_null(text);
-    return text;
-}
 
 static Names list_examples(bool with_kits) {
     Names all = {0}, examples = {0};
@@ -21,7 +14,7 @@ static Names list_examples(bool with_kits) {
     for (int i = 0; i < all.count; i++) {
         if (strcmp(strewi_path_extension(all.items[i]), ".jsonc") != 0 || strstr(all.items[i], ".edits."))
             continue;
-        const char *text = read_text(strewi_format(arena, EXAMPLES "%s", all.items[i]));
+        const char *text = must_read(strewi_format(arena, EXAMPLES "%s", all.items[i]), NULL);
         if ((strstr(text, ".kit.jsonc") || strstr(text, "$kits")) == with_kits)
             PUSH(arena, examples, all.items[i]);
     }
@@ -54,7 +47,7 @@ static void assert_tiles_are_the_whole(const char *path, const Cooked *whole) {
 }
 
 static void check_examples(bool with_kits) {
-    const char *hashes = read_text(EXAMPLES "hashes.txt");
+    const char *hashes = must_read(EXAMPLES "hashes.txt", NULL);
     Names examples = list_examples(with_kits);
     for (int i = 0; i < examples.count; i++) {
         const char *path = strewi_format(arena, EXAMPLES "%s", examples.items[i]);
@@ -123,8 +116,8 @@ static void the_manual_cooks_and_its_links_lead_somewhere(void **state) {
         const char *page = strewi_format(arena, STREW_SOURCE_FOLDER "/docs/%s", pages.items[i]);
         if (strcmp(strewi_path_extension(page), ".md") != 0)
             continue;
-        check_links(page, read_text(page));
-        count += cook_blocks(page, read_text(page));
+        check_links(page, must_read(page, NULL));
+        count += cook_blocks(page, must_read(page, NULL));
     }
     assert_true(count >= 4);
 }

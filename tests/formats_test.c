@@ -26,11 +26,7 @@ static Chunk chunk_of(int entity, int first, int count) {
 }
 
 static const char *read_text(const char *name) {
-    const char *problem;
-    int size;
-    const char *text = strewi_file_read(arena, test_path(name), INT32_MAX, &size, &problem);
-    assert_non_null(text);
-    return text;
+    return must_read(test_path(name), NULL);
 }
 
 static Export export_of(const char *name, ExportOptions options, const Level *level) {

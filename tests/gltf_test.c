@@ -42,10 +42,8 @@ static void assert_no_empty_list(const Json *json) {
 }
 
 static Written read_back(const char *path) {
-    const char *problem;
     Written file = {0};
-    file.bytes = strewi_file_read(arena, path, INT32_MAX, &file.size, &problem);
-    assert_non_null(file.bytes);
+    file.bytes = must_read(path, &file.size);
     if (file.bytes[0] == '{') {
         file.root = parse_text(file.bytes, (size_t)file.size);
     } else {

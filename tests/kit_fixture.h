@@ -6,6 +6,7 @@
 #include "base/writer.h"
 #include "kit/model.h"
 #include "tests/arena_fixture.h"
+#include "tests/support/files.h"
 
 /* Set by each program, since they run at the same time. */
 static const char *test_folder;
@@ -54,12 +55,7 @@ static inline const char *test_path(const char *name) {
 
 static inline const char *save(const char *name, const void *bytes, size_t size) {
     const char *path = test_path(name);
-    strewi_folder_create(arena, strewi_path_folder(arena, path));
-    (void)remove(path);
-    FILE *file = strewi_file_create(arena, path);
-    assert_non_null(file);
-    assert_int_equal(fwrite(bytes, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
+    must_write(path, bytes, size);
     return path;
 }
 

@@ -4,6 +4,7 @@
 #include "exporters/exporter.h"
 #include "level/diff.h"
 #include "tests/arena_fixture.h"
+#include "tests/support/files.h"
 
 #define FOLDER STREW_SCRATCH_FOLDER "/level_file"
 #define AWKWARD "=\"\xd1\x81\xd1\x82\xd0\xb5\xd0\xbd\xd0\xb0\", a\\b\n[1]"
@@ -104,19 +105,8 @@ static const char *write_level(const char *name, Level *level, const Chunk *chun
     return path;
 }
 
-static char *text_of(const char *path) {
-    int size;
-    const char *problem;
-    char *text = strewi_file_read(arena, path, 1 << 30, &size, &problem);
-    assert_non_null(text);
-    return text;
-}
-
 static const LevelFile *read_text(const char *text, size_t size) {
-    FILE *file = fopen(FOLDER "/edited.json", "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(text, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
+    must_write(FOLDER "/edited.json", text, size);
     strewi_diagnostics_clear(&diagnostics);
     return strewi_level_read(arena, &diagnostics, FOLDER "/edited.json");
 }
@@ -171,7 +161,7 @@ static void the_file_says_what_the_manual_says(void **state) {
     Level *level = make_level();
     add_layout(level);
     Chunk chunk = make_chunk(0, 1);
-    const char *text = text_of(write_level("manual.strew", level, &chunk, 1));
+    const char *text = must_read(write_level("manual.strew", level, &chunk, 1), NULL);
     assert_contains(
         text, strewi_format(arena, "{\"strew\":1,\"seed\":-7,\"hash\":\"%016llx\"", (unsigned long long)level->hash));
     assert_contains(text, "\"tiers\":[[\n\"28\",\n\"##\"],[\n\"28\",\n\"##\"]]");
@@ -183,7 +173,7 @@ static void the_file_says_what_the_manual_says(void **state) {
     assert_contains(text, "\"figures\":{\"route_length\":3,\"backtracking\":2,\"dead_ends\":1}");
     assert_contains(text, "\"surface\":{\"indices\":[0,1,2],\"positions\":[0,0,0,1,0,0,0,1,0]");
     assert_contains(text, "\"glb\":\"manual_meshes/crate.glb\"");
-    assert_memory_equal(text_of(FOLDER "/manual_meshes/crate.glb"), "glTF", 4);
+    assert_memory_equal(must_read(FOLDER "/manual_meshes/crate.glb", NULL), "glTF", 4);
 }
 
 static void a_level_reads_back_exactly(void **state) {
@@ -223,7 +213,7 @@ static void damage_is_named(void **state) {
     Level *level = make_level();
     add_layout(level);
     Chunk chunk = make_chunk(0, 2);
-    const char *text = text_of(write_level("damage.json", level, &chunk, 1));
+    const char *text = must_read(write_level("damage.json", level, &chunk, 1), NULL);
     static const char *const cases[][3] = {
         {"\"strew\":1", "\"strew\":2", "in format 2, and this Strew reads format 1; update Strew"},
         {"\"batches\"", "\"rules\"", "this is not a level file"},

@@ -1,4 +1,5 @@
 #include "tests/support/dungeon.h"
+#include "tests/support/files.h"
 
 #include <stdio.h>
 
@@ -60,14 +61,11 @@ static void a_key_may_lie_behind_a_side_door(void **state) {
     assert_int_equal(strew_layout(cooked.level).backtracking, 14);
     const char *path = STREW_SCRATCH_FOLDER "/walkthrough.json";
     assert_true(strew_export(cooked.level, &path, 1, NULL, NULL));
-    static char text[1 << 16];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    size_t size = 0;
-    for (int letter; size + 1 < sizeof text && (letter = fgetc(file)) != EOF;)
-        if (!strchr(" \n\"", letter))
-            text[size++] = (char)letter;
-    assert_int_equal(fclose(file), 0);
+    char *text = must_read(path, NULL), *end = text;
+    for (const char *letter = text; *letter; letter++)
+        if (!strchr(" \n\"", *letter))
+            *end++ = *letter;
+    *end = '\0';
     assert_contains(text, "walkthrough:[{action:take,lock:1,steps:6},{action:open,lock:1,steps:11},"
                           "{action:take,lock:2,steps:13},{action:open,lock:2,steps:18}]");
     cooked_free(&cooked);

@@ -5,6 +5,7 @@
 #include "exporters/svg/sheet.h"
 #include "level/overlay.h"
 #include "tests/arena_fixture.h"
+#include "tests/support/files.h"
 
 #include <expat.h>
 
@@ -65,14 +66,14 @@ static int count_of(const char *text, char letter) {
 
 static Picture draw(const char *name, const Level *level, const Chunk *chunks, int count) {
     Outputs outputs = {.arena = arena, .diagnostics = &diagnostics};
-    const char *path = strewi_format(arena, "%s/plan-%s.svg", STREW_SCRATCH_FOLDER, name), *problem;
+    const char *path = strewi_format(arena, "%s/plan-%s.svg", STREW_SCRATCH_FOLDER, name);
     void *state = strewi_svg_format.begin(&(Export){arena, &diagnostics, &outputs, path, .level = level});
     assert_non_null(state);
     for (int i = 0; i < count; i++)
         assert_true(strewi_svg_format.chunk(state, &chunks[i]));
     assert_true(strewi_svg_format.end(state) && strewi_outputs_commit(&outputs));
     int size;
-    const char *bytes = strewi_file_read(arena, path, INT32_MAX, &size, &problem);
+    const char *bytes = must_read(path, &size);
     return parse(bytes, size);
 }
 

@@ -1,5 +1,6 @@
 /* Scatter, walls and paths off the grid, judged through the public interface. */
 #include "tests/support/cooking.h"
+#include "tests/support/files.h"
 #include "tests/test.h"
 
 #include <stdio.h>
@@ -236,10 +237,7 @@ static void walls_close_round_any_polygon_and_face_out(void **state) {
 
 static void a_drawn_curve_keeps_its_sharp_corners(void **state) {
     (void)state;
-    FILE *file = fopen(STREW_SCRATCH_FOLDER "/scatter-apse.svg", "wb");
-    assert_non_null(file);
-    fputs("<svg><path d='M0 20V0A10 10 0 0 1 20 0V20z'/></svg>", file);
-    fclose(file);
+    must_write_text(STREW_SCRATCH_FOLDER "/scatter-apse.svg", "<svg><path d='M0 20V0A10 10 0 0 1 20 0V20z'/></svg>");
     Cooked cooked = cook_text(0, "{" THINGS "'shapes': {'apse': {'file': 'scatter-apse.svg'}}, 'rules': {"
                                  "'walls': {'on': 'wall', 'shape': 'apse', 'pattern': '<Wall>'}, 'caps': {'on': "
                                  "'corner', 'shape': 'apse', 'place': 'post'},"

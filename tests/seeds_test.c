@@ -1,5 +1,6 @@
 /* Searches of seeds, judged by cooking each seed alone. */
 #include "tests/support/cooking.h"
+#include "tests/support/files.h"
 #include "tests/test.h"
 
 #include <stdio.h>
@@ -111,11 +112,7 @@ static void a_rare_room_is_explained(void **state) {
 }
 
 static int count_in_file(const char *path, const char *part) {
-    static char text[1 << 20];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    (void)fclose(file);
+    const char *text = must_read(path, NULL);
     int count = 0;
     for (const char *found = text; (found = strstr(found, part)) != NULL; found++)
         count++;

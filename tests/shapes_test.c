@@ -1,5 +1,6 @@
 #include "registry/shapes/plane.h"
 #include "tests/shape_fixture.h"
+#include "tests/support/files.h"
 
 #include <spng.h>
 #include <stdio.h>
@@ -15,10 +16,7 @@ static const char *error_of(const char *fields) {
 }
 
 static void save(const char *name, const void *bytes, size_t size) {
-    FILE *file = fopen(strewi_format(arena, "%s/shapes-%s", STREW_SCRATCH_FOLDER, name), "wb");
-    assert_non_null(file);
-    assert_int_equal(fwrite(bytes, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
+    must_write(strewi_format(arena, "%s/shapes-%s", STREW_SCRATCH_FOLDER, name), bytes, size);
 }
 
 static void save_text(const char *name, const char *text) {

@@ -43,7 +43,7 @@ static void write_row(Writer *writer, const Schema *schema, const Field *field) 
     if (schema == &strewi_filter_schema)
         write_text(writer,
                    field->offset == 0xffffffffU ? "all" : strewi_list_sites(writer->arena, (unsigned)field->offset));
-    else if (field->fallback)
+    else if (field->fallback && strcmp(field->fallback, "null") != 0)
         strewi_write_format(writer, "`%s`", field->fallback);
     write_text(writer, field->required ? "required | " : " | ");
     write_cell(writer, field->help);

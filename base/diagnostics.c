@@ -1,5 +1,7 @@
 #include "base/diagnostics.h"
 
+#include "base/characters.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,10 +13,6 @@ typedef struct {
     int line, column;
     char lines[4 * EXCERPT_REACH + 64];
 } Excerpt;
-
-static bool continues_character(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
 
 /* Text from a user's file reaches a terminal, where control characters would act as commands. */
 static void blank_control_characters(char *text, int length) {

@@ -10,8 +10,7 @@ static void release_context(void *context) {
     spng_ctx_free(context);
 }
 
-/* The context lives as long as `arena`. */
-static spng_ctx *create_context(Arena *arena, int flags) {
+spng_ctx *strewi_png_context(Arena *arena, int flags) {
     spng_ctx *context = spng_ctx_new(flags);
     if (!context)
         strewi_arena_exhausted(arena);
@@ -27,7 +26,7 @@ static int write_bytes(spng_ctx *context, void *writer, void *bytes, size_t size
 
 const void *strewi_png_encode(Arena *arena, const uint8_t *pixels, int width, int height, const uint32_t palette[4],
                               size_t *size) {
-    spng_ctx *context = create_context(arena, SPNG_CTX_ENCODER);
+    spng_ctx *context = strewi_png_context(arena, SPNG_CTX_ENCODER);
     struct spng_ihdr header = {
         .width = (uint32_t)width, .height = (uint32_t)height, .bit_depth = 2, .color_type = SPNG_COLOR_TYPE_INDEXED};
     struct spng_plte colors = {.n_entries = 4};
@@ -50,7 +49,7 @@ const void *strewi_png_encode(Arena *arena, const uint8_t *pixels, int width, in
 }
 
 const uint8_t *strewi_png_decode(Arena *arena, const void *bytes, size_t size, int *width, int *height) {
-    spng_ctx *context = create_context(arena, 0);
+    spng_ctx *context = strewi_png_context(arena, 0);
     struct spng_ihdr header;
     size_t decoded_size;
     if (spng_set_image_limits(context, WIDEST_DECODED, WIDEST_DECODED) || spng_set_png_buffer(context, bytes, size) ||

@@ -4,6 +4,9 @@
 
 #include "base/arena.h"
 
+/* A libspng context with these flags, which lives as long as `arena`. */
+struct spng_ctx *strewi_png_context(Arena *arena, int flags);
+
 /* Encodes a picture of four colours, given as 0xAARRGGBB. `pixels` holds two bits for each, the first in a byte's
  * highest, and every row starts a new byte. */
 const void *strewi_png_encode(Arena *arena, const uint8_t *pixels, int width, int height, const uint32_t palette[4],

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/characters.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -80,12 +82,8 @@ const char *strewi_number_text(char *text, double value) {
     return text;
 }
 
-static int lower(char character) {
-    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
-}
-
 bool strewi_same_word(const char *a, const char *b) {
-    for (; *a && lower(*a) == lower(*b); a++)
+    for (; *a && lower_case(*a) == lower_case(*b); a++)
         b++;
     return !*a && !*b;
 }
@@ -134,7 +132,7 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
         for (int j = 0; j <= b_length; j++) {
             int best = i + j;
             if (i && j) {
-                best = above[j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
+                best = above[j - 1] + (lower_case(a[i - 1]) != lower_case(b[j - 1]));
                 best = above[j] + 1 < best ? above[j] + 1 : best;
                 best = row[j - 1] + 1 < best ? row[j - 1] + 1 : best;
             }

@@ -1,18 +1,11 @@
 #include "exporters/names.h"
 
+#include "base/characters.h"
 #include "base/hash.h"
 #include "base/table.h"
 #include "base/text.h"
 
 enum { LONGEST_NAME = 48 };
-
-static bool is_letter(char character) {
-    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
-}
-
-static bool is_letter_or_digit(char character) {
-    return is_letter(character) || (character >= '0' && character <= '9');
-}
 
 bool strewi_is_plain_name(const char *name) {
     for (const char *at = name; *at; at++)
@@ -33,7 +26,7 @@ static bool is_device(const char *name) {
 static uint64_t hash_ignoring_case(const char *name) {
     uint64_t hash = 0;
     for (; *name; name++)
-        hash = hash_join(hash, (unsigned char)(is_letter(*name) ? *name | ' ' : *name));
+        hash = hash_join(hash, (unsigned char)lower_case(*name));
     return hash;
 }
 

@@ -5,6 +5,11 @@
 #include "base/resolve.h"
 #include "kit/document.h"
 
+bool strewi_is_model_path(const char *path) {
+    static const char *const extensions[] = {".glb", ".gltf", NULL};
+    return strewi_find_word(extensions, strewi_path_extension(path)) >= 0;
+}
+
 Kit *strewi_kit_create(Arena *arena, Names *inputs) {
     Kit *kit = ALLOCATE(arena, Kit, 1);
     kit->arena = arena;

@@ -11,6 +11,9 @@ typedef struct Kit Kit;
 /* The kit lives in `arena`, and adds the path of every file that it reads to `inputs`, which grows there too. */
 Kit *strewi_kit_create(Arena *arena, Names *inputs);
 
+/* Whether a path ends in .glb or .gltf, in any letter case. */
+bool strewi_is_model_path(const char *path);
+
 /* Reads a .glb or .gltf and returns the index of a model: that file's default scene, cut down to `nodes`.
  *
  * `nodes` is NULL for everything, or a ruleset's list. An item is a node's name, a path of names such as

@@ -9,7 +9,6 @@
 typedef struct {
     double columns[4][3];
 } Matrix;
-#define IDENTITY_MATRIX ((Matrix){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}})
 
 /* Scales, then turns, then moves. The rotation must not be zero. */
 Matrix strewi_matrix_compose(Vector translation, Quaternion rotation, Vector scale);

@@ -5,6 +5,7 @@
  * that. A buffer must also have a buffer's extension, and an image an image's first bytes. */
 #include "kit/document.h"
 
+#include "base/characters.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/resolve.h"
@@ -58,13 +59,6 @@ static Bytes decode_data_uri(Document *document, const Json *uri) {
     }
     strewi_document_fault(document, uri, "is not valid base64");
     return (Bytes){0};
-}
-
-static int hexadecimal_digit(char character) {
-    if (character >= '0' && character <= '9')
-        return character - '0';
-    int letter = character | ' ';
-    return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
 }
 
 /* A percent sign that starts no escape stands for itself, as exporters that do not encode intend. */

@@ -1,6 +1,7 @@
 /* Finding a folder's models, the grid that they share, and what each is likely to be. */
 #include "kit/survey.h"
 
+#include "base/characters.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/resolve.h"
@@ -17,11 +18,6 @@ typedef struct {
     Names files; /* from the root */
     Table folders;
 } Search;
-
-static bool is_model(const char *name) {
-    static const char *const extensions[] = {".glb", ".gltf", NULL};
-    return strewi_find_word(extensions, strewi_path_extension(name)) >= 0;
-}
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -43,7 +39,7 @@ static void find_models(Search *search, const char *folder, int depth) {
         if (names.items[i][0] == '.')
             continue;
         if (!strewi_file_is_special(arena, strewi_path_join(arena, search->root, file))) {
-            if (is_model(file))
+            if (strewi_is_model_path(file))
                 PUSH(arena, search->files, file);
         } else if (depth < DEEPEST_FOLDER) {
             find_models(search, file, depth + 1);
@@ -61,13 +57,11 @@ static bool is_utf8(const char *text) {
 /* The file's name without its extensions, in the letters that a pattern allows. */
 static const char *entity_name(Arena *arena, const char *file) {
     char *name = strewi_format(arena, "%s", strewi_path_name(file));
-    while (is_model(name) && strewi_path_extension(name) > name)
+    while (strewi_is_model_path(name) && strewi_path_extension(name) > name)
         name[strewi_path_extension(name) - name] = 0;
-    for (char *at = name; *at; at++) {
-        bool is_letter = ((*at | ' ') >= 'a' && (*at | ' ') <= 'z') || (unsigned char)*at >= 0x80;
-        if (!is_letter && !strchr("0123456789.", *at))
+    for (char *at = name; *at; at++)
+        if (!is_letter_or_digit(*at) && *at != '.' && (unsigned char)*at < 0x80)
             *at = '_';
-    }
     return name;
 }
 

@@ -1,5 +1,6 @@
 #include "level/diff.h"
 
+#include "base/characters.h"
 #include "base/exact_floats.h"
 #include "base/text.h"
 
@@ -10,13 +11,6 @@ static const char *const kind_names[CHANGE_KINDS] = {"added", "removed", "swappe
 static Point position_of(const Level *level, PlacementIndex placement) {
     const float *values = placement.chunk->translations + (size_t)placement.index * 3;
     return point_plus(level->origin, vector(values[0], values[1], values[2]));
-}
-
-static int character_count(const char *text) {
-    int count = 0;
-    for (; *text; text++)
-        count += (*text & 0xc0) != 0x80;
-    return count;
 }
 
 /* A name from a file must not steer the terminal. */
@@ -34,17 +28,17 @@ static int change_count(const RuleChanges *rule) {
 
 static void write_row(Writer *writer, int width, const char *name, const int *counts, int unchanged) {
     write_name(writer, name);
-    strewi_write_format(writer, "%*s", width - character_count(name), "");
+    strewi_write_format(writer, "%*s", width - count_characters(name), "");
     for (int kind = 0; kind < CHANGE_KINDS; kind++)
         strewi_write_format(writer, " %9d", counts[kind]);
     strewi_write_format(writer, " %9d\n", unchanged);
 }
 
 static void write_table(Writer *writer, const Diff *diff) {
-    int width = character_count("all rules");
+    int width = count_characters("all rules");
     for (int i = 0; i < diff->rules.count; i++)
         if (change_count(&diff->rules.items[i]))
-            width = most_of(width, character_count(diff->rules.items[i].name));
+            width = most_of(width, count_characters(diff->rules.items[i].name));
     strewi_write_format(writer, "%-*s", width, "rule");
     for (int kind = 0; kind < CHANGE_KINDS; kind++)
         strewi_write_format(writer, " %9s", kind_names[kind]);

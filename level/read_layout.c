@@ -1,5 +1,6 @@
 #include "level/reader.h"
 
+#include "base/characters.h"
 #include "base/hash.h"
 
 enum { FARTHEST_CELL = 1000000000 };
@@ -75,7 +76,7 @@ static bool read_grid(LevelReader *reader, const Json *json, LevelLayout *layout
     for (int i = 0; i < layout->cell_count; i++) {
         char letter = letter_at(layout, tiers, i);
         if (letter != '#')
-            layout->cells[i] = (uint8_t)(CELL_OPEN | (letter >= 'a' ? letter - 'a' + 10 : letter - '0'));
+            layout->cells[i] = (uint8_t)(CELL_OPEN | hexadecimal_digit(letter));
         if (solid->count && letter_at(layout, solid, i) == '#')
             layout->cells[i] |= CELL_SOLID;
     }

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-const char *const strewi_direction_names[] = {"N", "E", "S", "W", "NE", "SE", "SW", "NW", NULL};
+/* The four directions, then the four diagonals. */
+static const char *const direction_names[] = {"N", "E", "S", "W", "NE", "SE", "SW", "NW", NULL};
 
 static bool take(const char **text, char expected) {
     *text += strspn(*text, " ");
@@ -32,9 +33,8 @@ static bool parse_cell(const char **text, Address *address) {
     size_t letters = take(&after, '/') ? strspn(after, "NESWnesw") : 0;
     if (!letters)
         return true;
-    int direction = letters > 2 ? -1
-                                : strewi_find_word(strewi_direction_names,
-                                                   (char[3]){after[0], (char)(letters == 2 ? after[1] : 0)});
+    int direction =
+        letters > 2 ? -1 : strewi_find_word(direction_names, (char[3]){after[0], (char)(letters == 2 ? after[1] : 0)});
     *text = after + letters;
     if (direction > WEST) {
         address->kind = ADDRESS_CORNER;
@@ -88,8 +88,7 @@ const char *strewi_address_text(Arena *arena, const Ruleset *ruleset, Address ad
     else
         text = strewi_format(arena, "%d,%d", address.x, address.z);
     if (address.kind == ADDRESS_SIDE || address.kind == ADDRESS_CORNER)
-        text = strewi_format(arena, "%s/%s", text,
-                             address.kind == ADDRESS_SIDE ? strewi_direction_names[address.side] : "NW");
+        text = strewi_format(arena, "%s/%s", text, address.kind == ADDRESS_SIDE ? direction_names[address.side] : "NW");
     if (address.bay != ANY_INDEX)
         text = strewi_format(arena, "%s/%d", text, address.bay);
     if (address.storey != ANY_INDEX && (address.bay != ANY_INDEX || address.kind == ADDRESS_CORNER))
@@ -103,7 +102,7 @@ int strewi_sides_parse(const char *text) {
     while (*(text += strspn(text, " ,"))) {
         size_t length = spaced ? strcspn(text, " ,") : 1;
         char word[3] = {text[0], (char)(length == 2 ? text[1] : 0)};
-        int direction = length > 2 ? -1 : strewi_find_word(strewi_direction_names, word);
+        int direction = length > 2 ? -1 : strewi_find_word(direction_names, word);
         if (direction < 0)
             return -1;
         mask |= 1 << direction;
@@ -116,8 +115,7 @@ const char *strewi_sides_text(Arena *arena, int mask) {
     const char *text = "";
     for (int direction = 0; direction < 8; direction++)
         if (mask >> direction & 1)
-            text =
-                strewi_format(arena, "%s%s%s", text, *text && mask > 15 ? " " : "", strewi_direction_names[direction]);
+            text = strewi_format(arena, "%s%s%s", text, *text && mask > 15 ? " " : "", direction_names[direction]);
     return text;
 }
 

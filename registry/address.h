@@ -6,8 +6,6 @@
 
 /* In a mask of sides, direction d is bit d. Bits 4 to 7 are the diagonals NE, SE, SW and NW. */
 typedef enum { NORTH, EAST, SOUTH, WEST } Direction;
-/* The four directions, then the four diagonals, then NULL. */
-extern const char *const strewi_direction_names[];
 
 static inline int step_x(int direction) {
     return (direction == EAST) - (direction == WEST);

@@ -21,10 +21,10 @@ static bool read_names(Reader *reader, const Field *field, const Json *json, voi
     }
     return true;
 }
-const FieldType strewi_socket_names_type = {"a name or a list of them", "\"type\":[\"string\",\"array\"]", read_names};
+static const FieldType socket_names_type = {"a name or a list of them", "\"type\":[\"string\",\"array\"]", read_names};
 
 static const Field socket_fields[] = {
-    {"name", &strewi_socket_names_type, offsetof(WrittenSocket, names),
+    {"name", &socket_names_type, offsetof(WrittenSocket, names),
      .help = "Two sockets join if they share a name. A bare value means this.", .required = true},
 };
 const Schema strewi_socket_schema = {"socket", sizeof(WrittenSocket), FIELDS(socket_fields), &strewi_fitting_schema,

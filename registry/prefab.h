@@ -38,8 +38,7 @@ typedef struct {
 } WrittenPrefab;
 
 extern const Schema strewi_fitting_schema, strewi_socket_schema, strewi_marker_schema;
-extern const FieldType strewi_socket_names_type, /* Names */
-    strewi_markers_type,                         /* WrittenMarkers */
-    strewi_turns_type;                           /* int */
+extern const FieldType strewi_markers_type, /* WrittenMarkers */
+    strewi_turns_type;                      /* int */
 
 #endif

@@ -5,6 +5,7 @@
  * of the file, and at the end its first few views move to the back to make way for the JSON. */
 #include "exporters/gltf/gltf.h"
 
+#include "base/characters.h"
 #include "base/file.h"
 #include "exporters/spool.h"
 
@@ -112,8 +113,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
 static const char *percent_encode(Arena *arena, const char *name) {
     Writer text = {.arena = arena};
     for (; *name; name++) {
-        bool is_letter = (*name | ' ') >= 'a' && (*name | ' ') <= 'z';
-        if (is_letter || strchr("0123456789-._~", *name))
+        if (is_letter_or_digit(*name) || strchr("-._~", *name))
             strewi_write(&text, name, 1);
         else
             strewi_write_format(&text, "%%%02X", (unsigned)(unsigned char)*name);

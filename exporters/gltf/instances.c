@@ -2,6 +2,7 @@
  *
  * Renderers take the winding from the node, never from an instance. So a mirrored chunk gets a node that is itself
  * mirrored in X, and each instance is stored as seen through that mirror, which leaves its scale positive. */
+#include "base/characters.h"
 #include "exporters/gltf/gltf.h"
 
 typedef struct {
@@ -27,12 +28,8 @@ void strewi_gltf_name_attributes(Gltf *gltf) {
     const Level *level = gltf->export.level;
     for (int i = 0; i < level->data_count; i++) {
         char *stem = strewi_format(gltf->arena, "_%s", level->data_names[i]);
-        for (char *letter = stem; *letter; letter++) {
-            if (*letter >= 'a' && *letter <= 'z')
-                *letter = (char)(*letter - 'a' + 'A');
-            else if (!(*letter >= 'A' && *letter <= 'Z') && !(*letter >= '0' && *letter <= '9'))
-                *letter = '_';
-        }
+        for (char *letter = stem; *letter; letter++)
+            *letter = (char)(is_letter_or_digit(*letter) ? upper_case(*letter) : '_');
         const char *name = stem;
         for (int number = 2; is_taken(gltf, i, name); number++)
             name = strewi_format(gltf->arena, "%s_%d", stem, number);

@@ -1,11 +1,8 @@
 /* Reads one channel of a PNG, a row at a time and with no gamma: its values are data, not colours. */
+#include "base/png.h"
 #include "registry/shapes/shapes.h"
 
 #include <spng.h>
-
-static void release_decoder(void *decoder) {
-    spng_ctx_free(decoder);
-}
 
 static uint16_t channel_of(const uint16_t pixel[4], ImageChannel channel) {
     if (channel != IMAGE_BRIGHTNESS)
@@ -32,10 +29,7 @@ static int decode_rows(Arena *scratch, spng_ctx *decoder, ImageChannel channel, 
 
 /* Returns the problem, or NULL. */
 static const char *decode(Arena *arena, Arena *scratch, const Source *source, ImageChannel channel, Image *image) {
-    spng_ctx *decoder = spng_ctx_new(0);
-    if (!decoder)
-        strewi_arena_exhausted(arena);
-    strewi_arena_defer(scratch, release_decoder, decoder);
+    spng_ctx *decoder = strewi_png_context(scratch, 0);
     struct spng_ihdr header;
     if (spng_set_png_buffer(decoder, source->text, (size_t)source->size) || spng_get_ihdr(decoder, &header))
         return "it is not a PNG image; save it as one";

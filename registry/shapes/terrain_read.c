@@ -124,8 +124,7 @@ static void settle_heights(const WrittenShape *written, const Shape *shape) {
 }
 
 bool strewi_terrain_is_mesh(const Json *name) {
-    const char *extension = name->type == JSON_STRING ? strewi_path_extension(name->text) : "";
-    return strewi_same_word(extension, ".glb") || strewi_same_word(extension, ".gltf");
+    return name->type == JSON_STRING && strewi_is_model_path(name->text);
 }
 
 bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *shape) {

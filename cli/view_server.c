@@ -208,6 +208,25 @@ static const struct {
     int (*answer)(Request *request);
 } routes[] = {{"/cook", answer_cook}, {"/changes", answer_changes}, {"/why", answer_why}, {"/edit", answer_edit}};
 
+typedef struct {
+    int (*answer)(Request *request);
+    Request *request;
+    int status;
+} Answering;
+
+static void *answer_here(void *context) {
+    Answering *answering = context;
+    answering->status = answering->answer(answering->request);
+    return NULL;
+}
+
+/* civetweb's threads have 100 KB of stack, which a ruleset of deep nests or long chains overruns. */
+static int answer_with_full_stack(int (*answer)(Request *request), Request *request) {
+    Answering answering = {answer, request, 0};
+    call_with_full_stack(answer_here, &answering);
+    return answering.status;
+}
+
 static int answer_form(struct mg_connection *connection, int (*answer)(Request *request)) {
     const struct mg_request_info *info = mg_get_request_info(connection);
     size_t size = info->content_length > 0 ? (size_t)info->content_length : 0;
@@ -224,7 +243,7 @@ static int answer_form(struct mg_connection *connection, int (*answer)(Request *
                        .params = form + 2 * (size + 1)};
     const char *problem =
         mg_read(connection, form, size) == (int)size ? read_settings(&request) : "the request was cut short";
-    int status = problem ? answer_text(connection, BAD_REQUEST, problem) : answer(&request);
+    int status = problem ? answer_text(connection, BAD_REQUEST, problem) : answer_with_full_stack(answer, &request);
     strew_diagnostics_free(request.diagnostics);
     free(form);
     return status;

@@ -37,7 +37,13 @@ void sleep_milliseconds(int64_t milliseconds) {
 void open_in_browser(const char *url) {
     ShellExecuteA(NULL, "open", url, NULL, NULL, SW_SHOWNORMAL);
 }
+
+/* Here every thread's stack may grow as far as the first's. */
+void call_with_full_stack(void *(*work)(void *context), void *context) {
+    work(context);
+}
 #else
+#include <pthread.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -81,5 +87,17 @@ void open_in_browser(const char *url) {
 #endif
     pid_t child;
     (void)posix_spawnp(&child, program, NULL, NULL, (char *[]){program, (char *)url, NULL}, environ);
+}
+
+void call_with_full_stack(void *(*work)(void *context), void *context) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 8 << 20);
+    if (pthread_create(&thread, &attributes, work, context) == 0)
+        pthread_join(thread, NULL);
+    else
+        work(context);
+    pthread_attr_destroy(&attributes);
 }
 #endif

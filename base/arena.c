@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/pulse.h"
+
 #include <assert.h>
 #include <limits.h>
 #include <setjmp.h>
@@ -12,7 +14,7 @@ enum { LARGEST_SHARED = 0 };
 #else
 enum { LARGEST_SHARED = 4096 };
 #endif
-enum { SHARED_BLOCK_SIZE = 32768, ALIGNMENT = 16 };
+enum { SHARED_BLOCK_SIZE = 32768, ALIGNMENT = 16, STEPS_IN_A_PULSE = 1 << 19 };
 
 typedef struct Block {
     _Alignas(ALIGNMENT) struct Block *next;
@@ -25,6 +27,13 @@ typedef struct Deferred {
     void *object;
 } Deferred;
 
+typedef struct {
+    bool (*goes_on)(void *context);
+    void *context;
+    int64_t steps;
+    bool cancelled;
+} Pulse;
+
 struct Arena {
     Arena *root, *children, *sibling, **link;
     Block *blocks;
@@ -32,6 +41,7 @@ struct Arena {
     char *cursor;
     size_t remaining;
     jmp_buf *escape;
+    Pulse pulse;
 };
 
 Arena *strewi_arena_create(Arena *parent) {
@@ -92,6 +102,25 @@ bool strewi_arena_try(Arena *root, void (*work)(void *context), void *context) {
 _Noreturn void strewi_arena_exhausted(Arena *arena) {
     assert(arena->root->escape);
     longjmp(*arena->root->escape, 1);
+}
+
+bool strewi_with_pulse(Arena *root, void (*work)(void *context), bool (*goes_on)(void *context), void *context) {
+    root->pulse = (Pulse){goes_on, context, 0, false};
+    bool done = strewi_arena_try(root, work, context);
+    root->pulse.goes_on = NULL;
+    if (!done && !root->pulse.cancelled)
+        strewi_arena_exhausted(root);
+    return done;
+}
+
+void strewi_pulse(Arena *arena, int64_t steps) {
+    Pulse *pulse = &arena->root->pulse;
+    if (!pulse->goes_on || (pulse->steps += steps) < STEPS_IN_A_PULSE)
+        return;
+    pulse->steps = 0;
+    pulse->cancelled = !pulse->goes_on(pulse->context);
+    if (pulse->cancelled)
+        strewi_arena_exhausted(arena);
 }
 
 void strewi_arena_defer(Arena *arena, void (*release)(void *object), void *object) {

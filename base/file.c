@@ -195,11 +195,18 @@ static const char *describe_missing(Arena *arena, const char *path) {
     Names names = {0};
     const char *folder = strewi_path_folder(arena, path);
     strewi_folder_list(arena, folder, &names);
-    if (!names.count)
-        return strewi_format(arena, "there is no folder \"%s\"", folder);
-    Suggestion suggestion = {.misspelt = strewi_path_name(path)};
+    const char *missing = path;
+    /* The first folder that is missing may be misspelt, or differ in case from one made on Windows. */
+    while (!names.count && *folder && strlen(folder) < strlen(missing)) {
+        missing = folder;
+        folder = strewi_path_folder(arena, missing);
+        strewi_folder_list(arena, folder, &names);
+    }
+    Suggestion suggestion = {.misspelt = strewi_path_name(missing)};
     for (int i = 0; i < names.count; i++)
         strewi_suggestion_offer(&suggestion, names.items[i]);
+    if (missing != path)
+        return strewi_format(arena, "there is no folder \"%s\"%s", missing, strewi_suggestion_text(arena, &suggestion));
     return strewi_format(arena, "there is no such file%s", strewi_suggestion_text(arena, &suggestion));
 }
 

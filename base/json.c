@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #include <cjson/cJSON.h>
+#include <errno.h>
 #include <math.h>
 
 enum { DEEPEST_NESTING = 64 };
@@ -209,11 +210,17 @@ Json *strewi_json_parse(Arena *arena, Diagnostics *diagnostics, const Source *so
     Json *json = NULL;
     if (check_encoding(&parser) && prepare(&parser)) {
         const char *end = parser.text;
+        errno = 0;
         cJSON *tree = cJSON_ParseWithLengthOpts(parser.text, (size_t)source->size + 1, &end, true);
         if (tree) {
             strewi_arena_defer(parser.scratch, release_tree, tree);
             json = ALLOCATE(arena, Json, 1);
             lower(&parser, tree, json);
+        } else if (errno == ENOMEM) { /* cJSON itself does not tell that from bad syntax */
+            strewi_arena_exhausted(arena);
+        } else if (*end == '\\') {
+            fail(&parser, (int)(end - parser.text),
+                 "this escape is half of a surrogate pair; type the character itself");
         } else {
             fail(&parser, (int)(end - parser.text),
                  "this is not a valid value; write a number such as 1.5, a string in double quotes, true or false");

@@ -67,6 +67,8 @@ char *strewi_put_number(char *text, double value) {
         for (; magnitude >= 1e14; exponent++)
             magnitude /= 10;
         text = put_whole(text, (uint64_t)magnitude);
+        for (; text[-1] == '0'; text--)
+            exponent++;
         *text++ = 'e';
         return put_whole(text, (uint64_t)exponent);
     }

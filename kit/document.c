@@ -199,8 +199,12 @@ bool strewi_document_open(Document *document, Bytes file) {
     }
     if (!parse(document, file))
         return false;
-    if (strncmp(strewi_document_text(document, strewi_json_get(document->root, "asset"), "version"), "2.", 2) != 0)
+    const Json *asset = strewi_json_get(document->root, "asset");
+    if (strncmp(strewi_document_text(document, asset, "version"), "2.", 2) != 0)
         return strewi_document_refuse(document, "its asset.version is not 2.x; export it as glTF 2.0");
+    const char *needed = strewi_document_text(document, asset, "minVersion");
+    if (*needed && strcmp(needed, "2.0") != 0)
+        return strewi_document_refuse(document, "its asset.minVersion asks for more than glTF 2.0; export it as 2.0");
     document->buffers = ALLOCATE(document->arena, Bytes, strewi_document_count(document, "buffers"));
     document->views = ALLOCATE(document->arena, View, strewi_document_count(document, "bufferViews"));
     document->images = ALLOCATE(document->arena, int, strewi_document_count(document, "images"));

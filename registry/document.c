@@ -6,13 +6,15 @@
 #include <string.h>
 
 enum { LARGEST_RULESET = 64 << 20, MOST_FILES = 256, DEEPEST_PARAM = 16, MOST_PARAM_VALUES = 1000000 };
+enum { MOST_PARAMS = 4096 };
 
 typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
     Document *document;
     Names *inputs;
-    ARRAY(Json) sets; /* each value, with its dotted path as its key */
+    ARRAY(Json) sets;   /* each value, with its dotted path as its key */
+    ARRAY(Json) params; /* the items of the document's */
     int substituted;
     bool broken;
 } Loader;
@@ -230,6 +232,24 @@ static bool check_version(Loader *loader, const Json *root, bool is_main) {
     return true;
 }
 
+/* The first file to give a param has the last word. */
+static bool add_params(Loader *loader, const Json *params) {
+    Json *all = &loader->document->params;
+    for (int i = 0; i < params->count; i++) {
+        if (strewi_json_get(all, params->items[i].key))
+            continue;
+        if (all->count == MOST_PARAMS) {
+            loader->broken = true;
+            return strewi_error(loader->diagnostics, params->items[i].key_place,
+                                "this param is past the limit of %d in a ruleset", MOST_PARAMS);
+        }
+        PUSH(loader->arena, loader->params, params->items[i]);
+        all->items = loader->params.items;
+        all->count = loader->params.count;
+    }
+    return true;
+}
+
 static Json load_source(Loader *loader, const Source *source);
 
 static Json load_file(Loader *loader, const char *path, Place place) {
@@ -266,9 +286,8 @@ static Json load_source(Loader *loader, const Source *source) {
             apply_set(loader, root, &loader->sets.items[i]);
     PUSH(loader->arena, document->files, (DocumentFile){source, strewi_written(root, "defaults"), true});
     const Json *params = strewi_written(root, "params"), *includes = strewi_written(root, "include");
-    for (int i = 0; is_object(params) && i < params->count; i++)
-        if (!strewi_json_get(&document->params, params->items[i].key))
-            strewi_json_append(loader->arena, &document->params, params->items[i].key, params->items[i]);
+    if (is_object(params) && !add_params(loader, params))
+        return empty_object;
     Json merged = empty_object;
     for (int i = 0; includes && i < item_count(includes); i++) {
         const Json *name = item_at(includes, i);

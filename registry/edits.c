@@ -111,11 +111,10 @@ static int find_entity(Reader *reader, const Json *object, const char *field, co
 static void read_point(Reader *reader, Edit *edit) {
     char *list = strewi_format(reader->arena, "[%s]", edit->at);
     for (char *letter = list; *letter; letter++)
-        *letter = strchr("xztir", *letter) || (*letter == 'e' && letter[-1] == ' ') ? ' ' : *letter;
-    Diagnostics unheard = {0};
+        *letter = strchr("xztirXZTIR", *letter) || (strchr("eE", *letter) && letter[-1] == ' ') ? ' ' : *letter;
+    Diagnostics unheard = {.muted = true};
     const Source source = {"", list, (int)strlen(list)};
     const Json *numbers = strewi_json_parse(reader->arena, &unheard, &source);
-    strewi_diagnostics_clear(&unheard);
     edit->is_point =
         numbers && numbers->count >= 2 && fabs(numbers->items[0].number) < 1e9 && fabs(numbers->items[1].number) < 1e9;
     if (!edit->is_point) {
@@ -138,7 +137,7 @@ static void read_edit(Reader *reader, const Json *json, uint64_t key) {
     if (edit.pin.json && edit.pin.scale.x * edit.pin.scale.y * edit.pin.scale.z == 0)
         strewi_error(reader->diagnostics, strewi_place_of(edit.pin.json, "scale"),
                      "a scale of 0 would make the piece vanish; use \"delete\"");
-    if (edit.at && strncmp(edit.at, "x ", 2) == 0)
+    if (edit.at && after_word(reader->arena, edit.at, "x "))
         read_point(reader, &edit);
     if (table_get(&edits->indices, key) >= 0)
         strewi_error(reader->diagnostics, json->key_place, "this key has two edits; join them into one");
@@ -149,6 +148,9 @@ static void read_edit(Reader *reader, const Json *json, uint64_t key) {
 static void read_region(Reader *reader, const Json *json) {
     RegionEdit edit;
     strewi_read_object(reader, &strewi_region_edit_schema, json, &edit);
+    if (edit.rule && strewi_namespace_find(&reader->rules, edit.rule) < 0)
+        strewi_warning(reader->diagnostics, strewi_place_of(json, "rule"),
+                       "this edit is not used, as there is no rule \"%s\"; it is kept", edit.rule);
     if (strewi_region_parse(reader, json->key, json->key_place, &edit.region))
         PUSH(reader->arena, reader->ruleset->edits.regions, edit);
 }

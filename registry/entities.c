@@ -16,12 +16,13 @@ static const FieldType pivot_type = {"[x, y, z], \"bottom\", \"center\" or \"nod
 
 static bool read_nodes(Reader *reader, const Field *field, const Json *json, void *value) {
     Json *list = ALLOCATE(reader->arena, Json, 1);
-    *list = (Json){.type = JSON_ARRAY, .place = json->place};
+    *list = (Json){.type = JSON_ARRAY, .place = json->place, .items = ALLOCATE(reader->arena, Json, item_count(json))};
     for (int i = 0; i < item_count(json); i++) {
         const Json *item = item_at(json, i);
         if (item->type != JSON_STRING && item->type != JSON_NUMBER)
             return strewi_reject(reader, field, item);
-        strewi_json_append(reader->arena, list, NULL, *item);
+        list->items[list->count] = *item;
+        list->items[list->count++].key = NULL;
     }
     *(const Json **)value = list;
     return true;

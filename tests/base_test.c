@@ -89,6 +89,7 @@ static void each_json_mistake_has_its_message_and_place(void **state) {
         {"{}}", ":1:3: error: unexpected text after the end"},
         {"{\"a\": [1,\n", ":1:7: error: this bracket is never closed"},
         {"[tru]", ":1:2: error: this is not a valid value"},
+        {"[\"a\\ud800\"]", ":1:4: error: this escape is half of a surrogate pair"},
         {"[1e999]", ":1:2: error: this number is too large"},
     };
     for (int i = 0; i < COUNT_OF(corpus); i++) {
@@ -140,7 +141,7 @@ static void numbers_are_short_text(void **state) {
                  {-0.00012345, "-0.00012345"},
                  {-1e-12, "0"},
                  {1e13, "10000000000000"},
-                 {2e15, "20000000000000e2"},
+                 {2e15, "2e15"},
                  {NAN, "0"},
                  {INFINITY, "0"}};
     for (int i = 0; i < COUNT_OF(cases); i++)
@@ -448,6 +449,8 @@ static void a_file_that_cannot_be_read_has_a_cause(void **state) {
     save(FOLDER "/wall.glb", "four");
     assert_string_equal(contents_of(FOLDER "/wal.glb"), "there is no such file; did you mean \"wall.glb\"?");
     assert_contains(contents_of(FOLDER "/absent/wall.glb"), "there is no folder");
+    save(FOLDER "/trees/bush.glb", "four");
+    assert_contains(contents_of(FOLDER "/Trees/small/bush.glb"), "/Trees\"; did you mean \"trees\"?");
     assert_string_equal(contents_of(FOLDER), "it is a folder or a device, not a file");
     int size;
     const char *problem;

@@ -151,6 +151,14 @@ static void an_edit_whose_target_has_gone_is_reported_and_moves_nowhere(void **s
     cooked_free(&after);
 }
 
+static void a_region_edit_for_a_missing_rule_is_reported(void **state) {
+    (void)state;
+    write_edits("{\"edits\": {\"0,0 to 3,3\": {\"reroll\": 1, \"rule\": \"Ferns\"}}}");
+    Cooked level = cook_level(0);
+    assert_contains(level.messages, "there is no rule \"Ferns\"");
+    cooked_free(&level);
+}
+
 static void no_edit_breaks_a_lock(void **state) {
     (void)state;
     Cooked level = fresh_level();
@@ -173,8 +181,8 @@ static void no_edit_breaks_a_lock(void **state) {
 static void what_was_typed_by_hand_is_kept(void **state) {
     (void)state;
     static const char *const typed[] = {
-        "\xef\xbb\xbf// mine\r\n{\"edits\": {\r\n  /* } */ \"8000000000000000\": {\"rule\": \"x}\\\"\", // why\r\n "
-        "\"delete\": true},\r\n}}\r\n",
+        ("\xef\xbb\xbf// mine\r\n{\"edits\": {\r\n  /* } */ \"8000000000000000\": {\"rule\": \"x}\\\"\", // why\r\n "
+         "\"delete\": true},\r\n}}\r\n"),
         "{\"strew\": 1, \"edits\": {}}",
         "{\"edits\": {\"0000000000000000\": {\"rule\": \"walls\", \"reroll\": 1} // last\n}}"};
     for (int i = 0; i < 3; i++) {
@@ -275,6 +283,7 @@ int main(void) {
         cmocka_unit_test(a_frozen_region_stays_as_it_is),
         cmocka_unit_test(a_reroll_keeps_to_its_region_and_rule),
         cmocka_unit_test(an_edit_whose_target_has_gone_is_reported_and_moves_nowhere),
+        cmocka_unit_test(a_region_edit_for_a_missing_rule_is_reported),
         cmocka_unit_test(no_edit_breaks_a_lock),
         cmocka_unit_test(what_was_typed_by_hand_is_kept),
         cmocka_unit_test(a_damaged_edit_file_is_never_overwritten),

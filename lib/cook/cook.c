@@ -3,6 +3,7 @@
 #include "lib/cook/cook.h"
 
 #include "base/parallel.h"
+#include "base/pulse.h"
 #include "lib/cook/emit.h"
 #include "lib/cook/report.h"
 #include "lib/cook/settle.h"
@@ -160,16 +161,40 @@ Region strewi_request_region(const Ruleset *ruleset, const CookRequest *request)
                     {(request->tile_x + 1.0) * ruleset->tile, (request->tile_z + 1.0) * ruleset->tile}};
 }
 
-bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
-                 Level *level, RuleReports *reports) {
-    Cook *cook = strewi_cook_plan(arena, diagnostics, ruleset, NULL, request->seed);
+/* All that comes before the first job. */
+typedef struct {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const Ruleset *ruleset;
+    const CookRequest *request;
+    Cook *cook; /* NULL after an error */
+} Preparation;
+
+static void prepare(void *context) {
+    Preparation *preparation = context;
+    const CookRequest *request = preparation->request;
+    Cook *cook =
+        strewi_cook_plan(preparation->arena, preparation->diagnostics, preparation->ruleset, NULL, request->seed);
     if (!cook)
-        return false;
+        return;
     cook->tiled = request->has_tile;
     if (request->plan)
         *request->plan = &cook->plan;
-    if (!request->plan_only && !strewi_cook_settle(cook))
+    if (request->plan_only || strewi_cook_settle(cook))
+        preparation->cook = cook;
+}
+
+static bool preparation_goes_on(void *context) {
+    const CookRequest *request = ((const Preparation *)context)->request;
+    return !request->progress || request->progress(request->context, 0);
+}
+
+bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
+                 Level *level, RuleReports *reports) {
+    Preparation preparation = {arena, diagnostics, ruleset, request, NULL};
+    if (!strewi_with_pulse(arena, prepare, preparation_goes_on, &preparation) || !preparation.cook)
         return false;
+    Cook *cook = preparation.cook;
     Region region = strewi_request_region(ruleset, request);
     *level = (Level){request->seed,
                      request->has_tile ? (Point){region.least.x, 0, region.least.z} : (Point){0, 0, 0},

@@ -5,6 +5,8 @@
 #include "base/heap.h"
 #include "lib/scatter/area.h"
 
+/* The points of a demand are all held and ranked. */
+enum { MOST_DEMANDED_POINTS = 10000000 };
 enum { MOST_LIMIT_ROUNDS = 64, MOST_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
 
 static bool can_lose_sites(const Stage *stage) {
@@ -291,6 +293,10 @@ static bool settle_quota(Census *census) {
                             rule->name);
     double most = rule->has_budget ? rule->budget / auction.cheapest : rule->count.most;
     bool grows = rule->on == SITE_AREA && rule->density <= 0, choosy = stage->choosy;
+    if (grows && most > MOST_DEMANDED_POINTS)
+        return strewi_error(cook->diagnostics, rule_place(rule, rule->has_budget ? "budget" : "count"),
+                            "rule \"%s\" demands up to %s points, over the limit of %d; give it a \"density\" instead",
+                            rule->name, NUMBER_TEXT(floor(most)), MOST_DEMANDED_POINTS);
     if (grows)
         strewi_area_expect(cook, stage, 1.2 * most + 8);
     for (;;) {

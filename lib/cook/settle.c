@@ -35,7 +35,12 @@ static bool settle_stage(Cook *cook, Stage *stage) {
     if (area < INFINITY && area * stage->density > MOST_SITES && (sweeps || !cook->tiled))
         strewi_error(cook->diagnostics, rule_place(rule, "on"),
                      "rule \"%s\" has about %s sites, over the limit of %s; thin it, or cook a tile at a time",
-                     rule->name, NUMBER_TEXT(area * stage->density), NUMBER_TEXT(MOST_SITES));
+                     rule->name, NUMBER_TEXT(floor(area * stage->density)), NUMBER_TEXT(MOST_SITES));
+    else if (strewi_sites_at_once(stage) > MOST_SITES_AT_ONCE)
+        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+                     "rule \"%s\" must weigh about %s sites against one another, over the limit of %d; thin it, or "
+                     "lower its spacing, sizes, offsets or distances",
+                     rule->name, NUMBER_TEXT(floor(strewi_sites_at_once(stage))), MOST_SITES_AT_ONCE);
     if (errors == cook->diagnostics->error_count && !worker->failure && strewi_demands_settle(cook, stage) &&
         source->settle)
         source->settle(cook, stage);

@@ -5,6 +5,11 @@
 #include "base/vectors.h"
 #include "lib/cook/worker.h"
 
+/* A window and its halo are cooked whole, and a site takes a few hundred bytes. */
+enum { MOST_SITES_AT_ONCE = 20000000 };
+/* About how many sites of a linked stage one window must hold, for how far they affect one another. */
+double strewi_sites_at_once(const Stage *stage);
+
 /* `where`. */
 void strewi_step_filter(Worker *worker, const Stage *stage, Rows *rows);
 /* The step of the first clause that a site fails, or -1. `data` may be NULL for a site with no host. */

@@ -282,6 +282,13 @@ void strewi_step_parts(Worker *worker, const Stage *stage, Rows *rows) {
     uint32_t given = 0;
     for (int i = 0; i < stage->rule->variation.data.count; i++)
         given |= 1U << stage->rule->variation.data.items[i].name;
-    for (int row = 0, count = stage->rule->has_parts ? rows->count : 0; row < count; row++)
+    for (int row = 0, count = stage->rule->has_parts ? rows->count : 0; row < count; row++) {
         add_parts(worker, stage, rows, row, 0, given);
+        if (rows->count > MOST_SITES_AT_ONCE) {
+            WORKER_FAIL(worker, rule_place(stage->rule, "place"),
+                        "rule \"%s\" puts over the limit of %d parts in one neighbourhood; thin it", stage->rule->name,
+                        MOST_SITES_AT_ONCE);
+            return;
+        }
+    }
 }

@@ -1,9 +1,11 @@
 /* Cooking one window: the one pipeline that every placement goes through. */
 #include "lib/cook/edits.h"
+
+#include "base/pulse.h"
 #include "lib/cook/steps.h"
 #include "lib/sites/sites.h"
 
-enum { WINDOW_SITES = 2048, HALOS_ACROSS = 8 };
+enum { WINDOW_SITES = 2048, HALOS_ACROSS = 8, STEPS_FOR_A_SITE = 8 };
 
 Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
     Worker *worker = ALLOCATE(arena, Worker, 1);
@@ -48,9 +50,10 @@ static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
     Rows *rows = &worker->rows;
     Region region = worker->surroundings[stage->index];
     rows_clear(rows);
-    if (region_is_empty(region))
+    if (region_is_empty(region) || worker->failure)
         return;
     source->sites(worker, stage, region, rows);
+    strewi_pulse(worker->arena, STEPS_FOR_A_SITE * ((int64_t)rows->count + 1));
     if (!stage->filtered)
         strewi_step_filter(worker, stage, rows);
     /* A run is selected whole, and then each of its pieces may have to give way. */
@@ -168,6 +171,11 @@ double strewi_window_size(const Cook *cook, const int *stages, int count) {
     while (size * size * density < WINDOW_SITES / 2.0 || size < HALOS_ACROSS * depth)
         size *= 2;
     return size;
+}
+
+double strewi_sites_at_once(const Stage *stage) {
+    double side = HALOS_ACROSS * stage->depth;
+    return stage->density * lesser(region_area(stage->bounds), side * side);
 }
 
 Windows strewi_windows(Region bounds, double size) {

@@ -1,5 +1,7 @@
 #include "lib/layout/maze.h"
 
+#include "base/pulse.h"
+
 enum { MOST_ATTEMPTS = 200, ATTEMPT_BUDGET_CELLS = 2000000 };
 
 static bool keep_json(Reader *reader, const Field *field, const Json *json, void *value) {
@@ -143,6 +145,7 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
         for (int cell = 0; cell < plan->grid.cell_count && !plan->may_reroll; cell++)
             plan->may_reroll = plan->loose[cell] & LOOSE_CELL;
         strewi_maze_carve(plan, maze->straightness, seed);
+        strewi_pulse(plan->arena, plan->grid.cell_count);
         if (maze->drawing || maze->closed.count || plan->grid.stairs.count)
             strewi_maze_span(plan, false);
         const RoomDemand *unmet = strewi_maze_add_rooms(plan, maze, seed);

@@ -1,6 +1,8 @@
 /* Entry, exit and distances. */
 #include "lib/layout/plan.h"
 
+#include "base/pulse.h"
+
 /* The first room of the landmark's entity, or for the exit the farthest. */
 static int landmark_cell(Plan *plan, const Landmark *landmark, bool farthest) {
     if (!landmark->room.given)
@@ -62,6 +64,7 @@ void strewi_plan_measure(Plan *plan) {
         }
     }
     plan->order.count = count;
+    strewi_pulse(plan->arena, grid->cell_count);
 }
 
 int strewi_plan_parent(const Plan *plan, int cell) {

@@ -1,6 +1,7 @@
 /* Locks on the route. Their doors are spread along it in a drawn order, and each key goes before its door: if it can,
  * in the stretch just before. */
 #include "base/heap.h"
+#include "base/pulse.h"
 #include "lib/locks/tree.h"
 
 enum { MOST_ORDERS = 24, ORDER_BUDGET_CELLS = 2000000 };
@@ -177,6 +178,7 @@ bool strewi_locks_place_required(Tree *tree) {
         if (try_order(&attempt, number))
             return true;
         undo(&attempt);
+        strewi_pulse(tree->arena, tree->plan->grid.cell_count);
     }
     return report(&attempt);
 }

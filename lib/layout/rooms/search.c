@@ -4,9 +4,11 @@
  * tactic that favours the demands that fell behind. Taking back every room draws the counts again. */
 #include "lib/layout/rooms/growth.h"
 
+#include "base/pulse.h"
+
 #include <stdlib.h>
 
-enum { BASE_BUDGET = 6000000, BUDGET_FOR_A_ROOM = 600, NEAREST_CANDIDATES = 12 };
+enum { BASE_BUDGET = 6000000, BUDGET_FOR_A_ROOM = 600, NEAREST_CANDIDATES = 12, STEPS_FOR_A_ROOM = 64 };
 
 typedef struct {
     int spare;    /* a room that leads nowhere waits until its branch has this many free sockets */
@@ -109,6 +111,7 @@ static int draw_position(Growth *growth, const Quota *quota, const Quota *target
 /* Adds rooms until all are placed or none fits. */
 static void grow(Growth *growth, Tactic tactic) {
     while (growth->rooms.count < growth->total) {
+        strewi_pulse(growth->arena, STEPS_FOR_A_ROOM);
         const Quota *target = tactic.hurries ? find_target(growth) : NULL;
         int index = draw_quota(growth, tactic, target != NULL), count = growth->rooms.count;
         if (index < 0)

@@ -1,6 +1,8 @@
 /* Where a walk's modules go. The walk may step back on itself; the dead ends are added after it. */
 #include "lib/layout/walk/walk.h"
 
+#include "base/pulse.h"
+
 enum { MOST_IDLE_STEPS = 256, MOST_ATTEMPTS = 100000, STEP_BUDGET = 20000000 };
 
 typedef struct {
@@ -119,6 +121,7 @@ bool strewi_trail_lay(Plan *plan, const Walk *walk, Trail *trail) {
         int added = add_dead_ends(&walker, dead_ends);
         if (added == dead_ends)
             return true;
+        strewi_pulse(plan->arena, trail->laid.count);
         most_added = most_of(most_added, added);
     }
     return strewi_error(

@@ -14,8 +14,9 @@ fail() {
 
 # Prints the paths of the examples, and of the sample rulesets if they are there.
 rulesets() {
-    for ruleset in examples/*.jsonc ../shared/rulesets/*.jsonc; do
-        case $ruleset in *.kit.jsonc | *'*'*) continue ;; esac
+    # shellcheck disable=SC2013 # The names have no spaces.
+    for ruleset in $(sed -n 's|^[0-9a-f]\{16\}  *|examples/|p' examples/hashes.txt) ../shared/rulesets/*.jsonc; do
+        case $ruleset in *'*'*) continue ;; esac
         if [ -d ../shared/kits ] || ! grep -q '"kits" *:' "$ruleset"; then
             echo "$ruleset"
         else

@@ -138,6 +138,7 @@ static bool make_layout(Cook *cook, int *spares) {
     bool zones_first = locks_need_zones(ruleset);
     if (!type->build(plan, ruleset->layout) || !strewi_plan_find_entry(plan))
         return false;
+    strewi_furniture_mark(plan);
     strewi_plan_measure(plan);
     if (!strewi_plan_find_exit(plan))
         return false;

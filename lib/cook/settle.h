@@ -9,6 +9,9 @@ Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
 /* Then finds each stage's sites and settles its demands. Returns false after an error. */
 bool strewi_cook_settle(Cook *cook);
 
+/* Sets MARK_COVERED under the solid parts of the plan's rooms. */
+void strewi_furniture_mark(Plan *plan);
+
 /* Marks the cells of a settled stage's zones. Returns false after an error. */
 bool strewi_zones_mark(Cook *cook, const Stage *stage);
 /* Lists the zones in the plan's grid. */

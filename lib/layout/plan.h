@@ -16,7 +16,8 @@ enum {
     MARK_GATE = 2,    /* a key, the entry or the exit is at its centre */
     MARK_LANDING = 4, /* of a stair */
     MARK_NAMED = 8,   /* by a manual rule, so locks keep clear */
-    MARK_KEPT = 16    /* loops must not change its sides */
+    MARK_KEPT = 16,   /* loops must not change its sides */
+    MARK_COVERED = 32 /* a part of its room may stand on its centre */
 };
 
 /* In Plan.loose, beside the sides that a generator may open or close. */

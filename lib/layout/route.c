@@ -82,7 +82,7 @@ bool strewi_plan_find_exit(Plan *plan) {
     if (layout->exit.given && (grid->exit = landmark_cell(plan, &layout->exit, true)) < 0)
         return false;
     for (int i = plan->order.count - 1; i >= 0 && grid->exit < 0; i--)
-        if (!plan_is_stair(plan, plan->order.items[i]) || i == 0)
+        if (!(plan_is_stair(plan, plan->order.items[i]) || plan->marks[plan->order.items[i]] & MARK_COVERED) || i == 0)
             grid->exit = plan->order.items[i];
     if (plan->steps[grid->exit] < 0 && !plan->may_be_lost)
         return strewi_error(plan->diagnostics, strewi_place_of(layout->json, layout->exit.given ? "exit" : "map"),

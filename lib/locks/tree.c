@@ -74,7 +74,7 @@ int strewi_tree_find_key(const Tree *tree, const Draft *draft, int first, int en
     for (int i = tree->fork_starts[first]; i < tree->fork_starts[end]; i++) {
         int cell = tree->by_fork[i];
         if (tree->flags[cell] & (TREE_KEY | TREE_SHUT_OFF) ||
-            plan->marks[cell] & (MARK_GATE | MARK_NAMED | MARK_LANDING) || plan_is_stair(plan, cell))
+            plan->marks[cell] & (MARK_GATE | MARK_NAMED | MARK_LANDING | MARK_COVERED) || plan_is_stair(plan, cell))
             continue;
         /* A key should be worth a detour: off the route, the farther the likelier, and best at the end of something. */
         double detour = plan->steps[cell] - tree->forks[cell];

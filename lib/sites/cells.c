@@ -143,7 +143,8 @@ static void join_tile(const Stage *stage, const Tile *tile, Site *site) {
     for (int i = 0; i < (tile->cells->diagonals ? 8 : 4); i++)
         if (i < 4 || (mask >> (i - 4) & 1 && mask >> ((i - 3) & 3) & 1))
             mask |= (ring ? ring_is_whole(tile, steps[i][0], steps[i][1], ring) : joins(tile, steps[i][0], steps[i][1]))
-                    << i;
+                        ? 1 << i
+                        : 0;
     bool stays_room = site->topology == TOPOLOGY_ROOM && !tile->cells->members && !tile->cells->diagonals;
     site_set_mask(site, mask);
     site->topology = stays_room ? TOPOLOGY_ROOM : site->topology;

@@ -153,7 +153,7 @@ static void an_edit_whose_target_has_gone_is_reported_and_moves_nowhere(void **s
 
 static void a_region_edit_for_a_missing_rule_is_reported(void **state) {
     (void)state;
-    write_edits("{\"edits\": {\"0,0 to 3,3\": {\"reroll\": 1, \"rule\": \"Ferns\"}}}");
+    must_write_text(EDIT_FILE, "{\"edits\": {\"0,0 to 3,3\": {\"reroll\": 1, \"rule\": \"Ferns\"}}}");
     Cooked level = cook_level(0);
     assert_contains(level.messages, "there is no rule \"Ferns\"");
     cooked_free(&level);

@@ -111,7 +111,7 @@ static void any_mix_of_rules_cooks_alike_in_tiles(void **state) {
                       "{'seed': %u, 'tile': 29, 'layout': {'type': 'maze', 'cells': 21, 'loops': 0.3, 'tiers': %u, "
                       "'walls': '%s', 'rooms': {'hall': 4}}, 'locks': {'iron': {'door': 'gate', 'key': 'pot'}},"
                       "'entities': {" ENTITIES ", 'hall': {'kind': 'room', 'cells': [5, 3]}, 'pit': {'kind': 'trap', "
-                                               "'cells': [2, 1]}, 'worn': {'kind': 'floor'}, 'gate': {'kind': 'door'},"
+                      "'cells': [2, 1]}, 'worn': {'kind': 'floor'}, 'gate': {'kind': 'door'},"
                       "'bench': {'kind': 'prop', 'size': [3, 1, 0.4]}, 'Low': {'kind': 'wall', 'size': [1.5, 0.8, "
                       "0.6]}, 'pier': {'kind': 'cap', 'size': [1, 4, 1], 'trim': 0.5}},"
                       "'rules': {" SHELL ", 'a': {%s}, 'b': {%s}, 'c': {%s}, 'd': {%s}, 'e': {%s}}}",

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "exporters/json/json.h"
+#include "lib/sites/sites.h"
 
 /* The share of an agent's height at which it has its eyes. */
 #define EYE_LEVEL 0.92
@@ -17,11 +18,6 @@ static void assume_open(const Ruleset *ruleset, Reference reference, int sides, 
 
 /* By entity. A tile that states no open sides has those usual for the topology that a rule gives it. */
 static int *find_open_sides(Arena *arena, const Ruleset *ruleset) {
-    static const int usual[] = {[TOPOLOGY_U] = OPEN_SOUTH,
-                                [TOPOLOGY_I] = OPEN_NORTH | OPEN_SOUTH,
-                                [TOPOLOGY_L] = OPEN_EAST | OPEN_SOUTH,
-                                [TOPOLOGY_T] = OPEN_EAST | OPEN_SOUTH | OPEN_WEST,
-                                [TOPOLOGY_X] = OPEN_SIDES};
     int *open = ALLOCATE(arena, int, ruleset->entity_count);
     for (int i = 0; i < ruleset->entity_count; i++)
         open[i] = ruleset->entities[i].open;
@@ -30,7 +26,7 @@ static int *find_open_sides(Arena *arena, const Ruleset *ruleset) {
         for (int j = 0; j < place->map.count; j++) {
             const MapEntry *entry = &place->map.items[j];
             if (entry->topology >= TOPOLOGY_U && entry->topology <= TOPOLOGY_X)
-                assume_open(ruleset, entry->reference, usual[entry->topology], open);
+                assume_open(ruleset, entry->reference, strewi_topology_sides(entry->topology), open);
         }
     }
     return open;

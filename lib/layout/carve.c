@@ -36,10 +36,11 @@ static void find_free(Arena *arena, const Plan *plan, Carver *carver) {
     uint8_t *restrict free = carver->free = ALLOCATE(arena, uint8_t, (int64_t)grid->cell_count + 2 * margin) + margin;
     for (int direction = 0; direction < 4; direction++) {
         int far = carver->ways[direction].offset, near = plan->thick ? far / 2 : 0, bit = 1 << direction;
-        for (int cell = most_of(-far, 0), end = grid->cell_count - most_of(far, 0); cell < end; cell++)
-            free[cell] |= (cells[cell + far] | (near ? cells[cell + near] : 0)) & CELL_OPEN
-                              ? 0
-                              : (uint8_t)(loose[cell] & loose[cell + near] & bit);
+        int first_met = near ? near : far;
+        for (int cell = most_of(-far, 0), end = grid->cell_count - most_of(far, 0); cell < end; cell++) {
+            int allowed = (cells[cell + far] | cells[cell + first_met]) & CELL_OPEN ? 0 : bit;
+            free[cell] |= (uint8_t)(loose[cell] & loose[cell + near] & allowed);
+        }
     }
 }
 

@@ -38,33 +38,36 @@ bool strewi_plan_find_entry(Plan *plan) {
                                             "the layout has no open cell; mark some with .");
 }
 
+/* The search waits on memory, so all that it reads of a cell is one byte: whether it was reached, and its ways on. */
 void strewi_plan_measure(Plan *plan) {
-    const LevelLayout *grid = &plan->grid;
-    RESERVE(plan->arena, plan->order, grid->cell_count + 1);
-    int *steps = memset(plan->steps, 0xff, (size_t)grid->cell_count * sizeof(int)), *queue = plan->order.items,
-        count = 1;
-    const uint8_t *cells = grid->cells;
-    const int width = grid->width;
-    queue[0] = grid->entry;
-    steps[grid->entry] = 0;
-    for (int head = 0; head < count; head++) {
-        int cell = queue[head], next_steps = steps[cell] + 1;
-        unsigned ways = cells[cell] & OPEN_WAYS;
-        /* On a plain grid all four neighbours are read at once, which spares a maze's wrong guesses at each one. */
-        if (!grid->links && cell >= width && cell + width < grid->cell_count)
-            ways &= (unsigned)((steps[cell - width] < 0) | (steps[cell + 1] < 0) << EAST |
-                               (steps[cell + width] < 0) << SOUTH | (steps[cell - 1] < 0) << WEST) |
-                    OPEN_UP | OPEN_DOWN;
-        for (; ways; ways &= ways - 1) {
-            int next = plan_through(plan, cell, lowest_way(ways));
-            if (steps[next] < 0) {
-                steps[next] = next_steps;
+    enum { REACHED = OPEN_WAYS + 1 };
+    const Plan own = *plan;
+    RESERVE(plan->arena, plan->order, own.grid.cell_count + 1);
+    int *steps = memset(plan->steps, 0xff, (size_t)own.grid.cell_count * sizeof(int)), *queue = plan->order.items;
+    Arena *scratch = strewi_arena_create(plan->arena);
+    uint8_t *onward = ALLOCATE(scratch, uint8_t, own.grid.cell_count);
+    for (int cell = 0; cell < own.grid.cell_count; cell++)
+        onward[cell] = own.grid.cells[cell] & OPEN_WAYS;
+    int count = 1;
+    queue[0] = own.grid.entry;
+    onward[own.grid.entry] |= REACHED;
+    for (int head = 0, distance = 0, farther = 1; head < count; head++) {
+        distance += head == farther;
+        farther = head == farther ? count : farther;
+        int cell = queue[head];
+        steps[cell] = distance;
+        for (unsigned ways = onward[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+            static const uint8_t backs[WAY_COUNT] = {OPEN_SOUTH, OPEN_WEST, OPEN_NORTH, OPEN_EAST, OPEN_DOWN, OPEN_UP};
+            int way = lowest_way(ways), next = plan_through(&own, cell, way);
+            if (!(onward[next] & REACHED)) {
+                onward[next] = (uint8_t)((onward[next] & ~(own.grid.links ? 0 : backs[way])) | REACHED);
                 queue[count++] = next;
             }
         }
     }
+    strewi_arena_destroy(scratch);
     plan->order.count = count;
-    strewi_pulse(plan->arena, grid->cell_count);
+    strewi_pulse(plan->arena, own.grid.cell_count);
 }
 
 int strewi_plan_parent(const Plan *plan, int cell) {

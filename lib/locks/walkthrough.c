@@ -55,11 +55,16 @@ static void open_way_to(Walker *walker, int cell, Integers *pending) {
     }
 }
 
+static int count_dead_ends(const Plan *plan) {
+    int count = 0;
+    for (int cell = 0; cell < plan->grid.cell_count; cell++)
+        count += (count_sides(plan->grid.cells[cell]) == 1) & !plan_is_stair(plan, cell) & (plan_room(plan, cell) < 0);
+    return count;
+}
+
 void strewi_walkthrough_find(Plan *plan) {
     LevelLayout *grid = &plan->grid;
-    for (int cell = 0; cell < grid->cell_count; cell++)
-        grid->dead_ends +=
-            count_sides(grid->cells[cell]) == 1 && !plan_is_stair(plan, cell) && plan_room(plan, cell) < 0;
+    grid->dead_ends = count_dead_ends(plan);
     if (!plan->region_of)
         return;
     Walker walker = {.plan = plan,

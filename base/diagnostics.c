@@ -66,7 +66,7 @@ static void add(Diagnostics *diagnostics, bool is_error, Place place, const char
     }
     size_t file_size = strlen(file) + 1, message_size = strlen(message) + 1;
     size_t text_size = file_size + message_size + strlen(excerpt.lines) + 64;
-    if (!diagnostics->items)
+    if (!diagnostics->count && !diagnostics->items)
         diagnostics->items = calloc(MOST_DIAGNOSTICS, sizeof(Diagnostic));
     char *text = diagnostics->items ? malloc(text_size + file_size + message_size) : NULL;
     if (!text) {

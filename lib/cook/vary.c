@@ -94,9 +94,10 @@ static void draw_material_and_data(const Varying *varying, uint32_t given, Rows 
     }
     for (int i = 0; i < variation->data.count; i++) {
         const Datum datum = variation->data.items[i];
-        bits_for_rows(varying, rows, first, end - first, CHANNEL_DATA + datum.name, bits);
-        for (int row = first; row < end; row++)
-            set_datum(&datum, bits[row - first], rows, row);
+        int count = end - first;
+        bits_for_rows(varying, rows, first, count, CHANNEL_DATA + datum.name, bits);
+        for (int j = 0; j < count; j++)
+            set_datum(&datum, bits[j], rows, first + j);
     }
 }
 

@@ -106,7 +106,7 @@ static void find_regions(Worker *worker, const Wanted *wanted) {
     }
     for (int i = 0; i < wanted->count; i++)
         regions[wanted->stages[i]] = worker->whole_regions[wanted->stages[i]] = worker->window;
-    double size = INFINITY, expected = 0;
+    double sizes = 0, expected = 0;
     for (int i = last; i >= first; i--) {
         Region cooked = worker->surroundings[i] = strewi_stage_surroundings(worker->cook, &stages[i], regions[i]);
         if (region_is_empty(cooked))
@@ -117,6 +117,9 @@ static void find_regions(Worker *worker, const Wanted *wanted) {
                                              worker->cook, region_meet(regions[i], stages[i].bounds), stages[i].reach));
         for (const Need *need = stages[i].needs.items;
              stages[i].needs.count && need < stages[i].needs.items + stages[i].needs.count; need++) {
+            /* Sites are selected before anything can be in their way. */
+            if (need->as_obstacle && wanted->sites_only && i == last)
+                continue;
             regions[need->stage] = region_join(regions[need->stage], region_grow(cooked, need->reach));
             if (!need->as_obstacle)
                 worker->whole_regions[need->stage] =
@@ -125,12 +128,13 @@ static void find_regions(Worker *worker, const Wanted *wanted) {
         Region held = region_meet(regions[i], stages[i].bounds);
         if (stages[i].is_obstacle && !region_is_empty(held)) {
             around = region_join(around, held);
-            size = lesser(size, 2 * stages[i].reach);
+            sizes += region_area(held) * stages[i].density * stages[i].reach;
             expected += region_area(held) * stages[i].density;
         }
     }
     worker->obstacle_stages = first;
-    strewi_claims_reset(&worker->obstacles, around, region_is_empty(around) ? 1 : size, floor_to_int(expected / 2));
+    strewi_claims_reset(&worker->obstacles, around, expected > 0 ? 2 * sizes / expected : 1,
+                        floor_to_int(expected / 2));
 }
 
 void strewi_window_cook(Worker *worker, Region window, const Wanted *wanted) {

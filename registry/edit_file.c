@@ -134,6 +134,7 @@ bool strewi_edit_file_commit(EditFile *file, Writer *undo) {
                      strstr(text, "\r\n") ? "\r\n" : "\n"};
     if (!splice.writer)
         return false;
+    const Json entries = *file->entries;
     Table changed = {0};
     Json before = {
         .type = JSON_OBJECT, .count = file->changes.count, .items = ALLOCATE(file->arena, Json, file->changes.count)};
@@ -144,11 +145,11 @@ bool strewi_edit_file_commit(EditFile *file, Writer *undo) {
         before.items[i] = (Json){JSON_ARRAY, 2, strewi_copy(file->arena, pair, sizeof pair), .key = target};
         strewi_table_set(file->arena, &changed, target_hash(target), i);
     }
-    for (int i = 0; i < file->entries->count; i++) {
-        int index = table_get(&changed, target_hash(file->entries->items[i].key));
-        splice_entry(&splice, &file->entries->items[i], index >= 0 ? &file->changes.items[index] : NULL);
+    for (int i = 0; i < entries.count; i++) {
+        int index = table_get(&changed, target_hash(entries.items[i].key));
+        splice_entry(&splice, &entries.items[i], index >= 0 ? &file->changes.items[index] : NULL);
     }
-    add_entries(&splice, NULL, skip_value(text + file->entries->place.offset) - 1);
+    add_entries(&splice, NULL, skip_value(text + entries.place.offset) - 1);
     copy_up_to(&splice, text + file->source.size);
     strewi_write_json(undo, &before);
     return strewi_outputs_commit(&outputs);

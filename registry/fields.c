@@ -104,13 +104,14 @@ const Field *strewi_find_field(const Schema *schema, const char *name) {
 static void report_unknown(Reader *reader, const Schema *schema, const Json *item) {
     Suggestion suggestion = {.misspelt = item->key};
     Names names = {0};
+    const char *owner = schema->name;
     for (const Schema *layer = schema; layer; layer = layer->base)
         for (int i = 0; i < layer->field_count; i++) {
             strewi_suggestion_offer(&suggestion, layer->fields[i].name);
             PUSH(reader->arena, names, layer->fields[i].name);
         }
     PUSH(reader->arena, names, NULL);
-    strewi_error(reader->diagnostics, item->key_place, "unknown %s field \"%s\"%s", schema->name, item->key,
+    strewi_error(reader->diagnostics, item->key_place, "unknown %s field \"%s\"%s", owner, item->key,
                  suggestion.best
                      ? strewi_suggestion_text(reader->arena, &suggestion)
                      : strewi_format(reader->arena, "; use %s", strewi_list_words(reader->arena, names.items)));

@@ -252,6 +252,10 @@ Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Orig
     return add_rule(reader, rule);
 }
 
+static bool may_be_wall(const Entity *entity) {
+    return entity->layer == LAYER_STRUCTURE || !entity->has_kind;
+}
+
 static bool stack_has_caps(const Ruleset *ruleset, const Rule *rule) {
     for (int i = 0; i < rule->stack.count; i++)
         for (int j = 0; j < rule->stack.items[i].item_count; j++)
@@ -298,8 +302,8 @@ void strewi_rule_read(Reader *reader, const Json *json) {
         strewi_rule_check(reader, &rule);
     if (errors != reader->diagnostics->error_count || !rule.enabled)
         return;
-    const Entity *single = rule.place.reference.given ? &ruleset->entities[rule.place.reference.entity] : NULL;
-    if (rule.on == SITE_WALL && single && (single->layer == LAYER_STRUCTURE || !single->has_kind)) {
+    if (rule.on == SITE_WALL && rule.place.reference.given &&
+        may_be_wall(&ruleset->entities[rule.place.reference.entity])) {
         rule.pattern = strewi_pattern_of(reader, rule.place.reference);
         rule.place.reference.given = false;
     }

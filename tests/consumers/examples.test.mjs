@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { ROOT, SHARED, WITHOUT_SHARED, cook, filesBelow, scratchFolder } from './cook.mjs';
 import { assertReadsBack } from './read-back.mjs';
 
-const rulesets = filesBelow(path.join(ROOT, 'examples'), /(?<!\.kit)\.jsonc$/);
+const rulesets = filesBelow(path.join(ROOT, 'examples'), /(?<!\.kit|\.edits)\.jsonc$/);
 
 test('there are examples', () => assert.ok(rulesets.length > 0));
 

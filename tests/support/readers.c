@@ -184,7 +184,8 @@ static bool (*const readers[])(Feed *feed) = {feed_ruleset, feed_pattern, feed_g
 bool feed_reader(int reader, const void *bytes, size_t size, const char *scratch) {
     char *copy = calloc(size + 1, 1);
     Feed feed = {copy, size, scratch, strew_diagnostics_create(), 0};
-    require(&feed, copy && feed.diagnostics, "there is memory");
+    if (!copy || !feed.diagnostics)
+        abort();
     memcpy(copy, bytes, size);
     bool accepted = readers[reader](&feed), explained = accepted;
     for (int i = 0; i < strew_diagnostic_count(feed.diagnostics); i++)

@@ -69,6 +69,8 @@ static Json pin_of(const Editor *editor, const Sighting *sighting, const char *r
         set_field(arena, &pin, "offset", vector_value(arena, draws->offset));
     if (draws->yaw != 0)
         set_field(arena, &pin, "yaw", float_value(draws->yaw));
+    if (cook->stages.items[sighting->stage].has_footprints && !(sighting->pick.flags & PICK_PART))
+        set_field(arena, &pin, "turns", number_value(sighting->site.turns));
     if (glms_vec3_norm2(draws->rotate) > 0)
         set_field(arena, &pin, "rotate", vector_value(arena, draws->rotate));
     if (draws->scale.x != 1 || draws->scale.y != 1 || draws->scale.z != 1)
@@ -268,7 +270,8 @@ static const Sighting *find_placement(const Editor *editor) {
         const Sighting *sighting = &watch->sightings.items[i];
         const Rule *own = cook->stages.items[sighting->stage].rule;
         bool is_there = clears ? table_get(&cook->ruleset->edits.indices, sighting->key) >= 0
-                               : sighting->step == STEP_COUNT && !(sighting->pick.flags & PICK_REPLACED);
+                               : sighting->step == STEP_COUNT && !(sighting->pick.flags & PICK_REPLACED) &&
+                                     !sighting->site.on_deleted;
         if (!is_there || table_get(&seen, sighting->key) >= 0)
             continue;
         if (watch->by_key)

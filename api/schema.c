@@ -4,6 +4,7 @@
 #include "api/schema.h"
 
 #include "api/objects.h"
+#include "base/file.h"
 #include "lib/layout/plan.h"
 
 #define PARAM "{\"$ref\":\"#/definitions/param\"}"
@@ -177,6 +178,13 @@ static void write_json_schema(Writer *writer, bool of_edits) {
     write_text(writer, "\n}}\n");
 }
 
+/* A ruleset is a .json file too, so only one with the same first line may be replaced. */
+static bool holds_other_text(const Writer *text, const char *path) {
+    int size;
+    const char *problem, *old = strewi_file_read(text->arena, path, INT32_MAX / 2, &size, &problem);
+    return old && size && strncmp(old, text->bytes, strcspn(text->bytes, "\n")) != 0;
+}
+
 typedef struct {
     StrewSchemaForm form;
     const char *path;
@@ -188,6 +196,9 @@ static bool write_schema(Writer *writer, Diagnostics *diagnostics, const void *c
         strewi_write_reference(writer);
     else
         write_json_schema(writer, request->form == STREW_EDITS_SCHEMA);
+    if (request->path && holds_other_text(writer, request->path))
+        return strewi_error(diagnostics, NOWHERE,
+                            "\"%s\" holds something else, and is left as it is; name another file", request->path);
     return !request->path || strewi_save(writer, diagnostics, (Names){0}, request->path);
 }
 

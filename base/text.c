@@ -62,7 +62,7 @@ char *strewi_put_number(char *text, double value) {
     }
     *text = '-';
     text += value < 0;
-    if (magnitude >= 1e14) {
+    if (magnitude >= 1e14 && (magnitude > 0x1p53 || floor(magnitude) != magnitude)) {
         int exponent = 0;
         for (; magnitude >= 1e14; exponent++)
             magnitude /= 10;

@@ -31,19 +31,23 @@ static int read_action(const Arguments *arguments, StrewEdit *edit) {
         arguments, "there is no action \"%s\"; use delete, swap, nudge, turn, pin, reroll, freeze or clear", words[2]);
 }
 
-/* Only a cook with the edit in place can tell that a thing no longer fits where it stands. */
-static void warn_of_unused_edits(const Arguments *arguments, const StrewCookOptions *options) {
+/* Only a cook with the edit in place can tell that a thing no longer fits where it stands. Prints what it says of
+ * edits, and returns false if it fails. */
+static bool cook_with_edit(const Arguments *arguments, const StrewCookOptions *options) {
     Arguments again = *arguments;
     again.diagnostics = strew_diagnostics_create();
     StrewRuleset *ruleset = load_ruleset(&again);
-    strew_level_free(strew_cook(ruleset, options, again.diagnostics));
-    for (int i = 0; ruleset && i < strew_diagnostic_count(again.diagnostics); i++) {
+    StrewLevel *level = strew_cook(ruleset, options, again.diagnostics);
+    bool cooked = level != NULL;
+    for (int i = 0; i < strew_diagnostic_count(again.diagnostics); i++) {
         StrewDiagnostic diagnostic = strew_diagnostic(again.diagnostics, i);
-        if (strcmp(diagnostic.file, strew_ruleset_edits_path(ruleset)) == 0)
+        if (!cooked || strcmp(diagnostic.file, strew_ruleset_edits_path(ruleset)) == 0)
             fputs(diagnostic.text, stderr);
     }
+    strew_level_free(level);
     strew_ruleset_free(ruleset);
     strew_diagnostics_free(again.diagnostics);
+    return cooked;
 }
 
 static int run_edit(Arguments *arguments) {
@@ -54,9 +58,13 @@ static int run_edit(Arguments *arguments) {
     StrewRuleset *ruleset = load_ruleset(arguments);
     char *undo = strew_edit(ruleset, &options, &edit, arguments->diagnostics);
     int status = undo ? EXIT_DONE : EXIT_WRONG_INPUT;
-    if (undo) {
+    if (undo && (cook_with_edit(arguments, &options) || edit.action == STREW_CLEAR)) {
         printf("wrote %s\n", strew_ruleset_edits_path(ruleset));
-        warn_of_unused_edits(arguments, &options);
+    } else if (undo) {
+        char *redo = strew_edit(ruleset, &options, &(StrewEdit){STREW_UNDO, .undo = undo}, arguments->diagnostics);
+        fputs(redo ? "strew: error: the level would not cook with this edit, so it was not made\n" : "", stderr);
+        strew_text_free(redo);
+        status = EXIT_WRONG_INPUT;
     }
     strew_text_free(undo);
     strew_ruleset_free(ruleset);

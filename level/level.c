@@ -36,8 +36,8 @@ void strewi_level_hash_layout(Level *level) {
     for (int i = 0; layout->junctions && i < layout->cell_count; i++)
         hash = hash_point(hash, layout->junctions[i]);
     for (int i = 0; layout->links && i < layout->cell_count; i++)
-        hash = hash_pair(hash_pair(hash, layout->links[i][0], layout->links[i][1]), layout->links[i][2],
-                         layout->links[i][3]);
+        for (int side = 0; side < 4; side++)
+            hash = hash_pair(hash, side, layout_street(layout, i, side));
     /* These are summed, since the order of a ruleset's fields must not show. */
     for (int i = 0; i < layout->stairs.count; i++)
         hash += hash_pair(1, layout->stairs.items[i].flight, layout->stairs.items[i].direction);

@@ -128,6 +128,11 @@ typedef struct {
     int dead_ends;
 } LevelLayout;
 
+/* Streets only: the junction that an open side leads to, or -1. */
+static inline int layout_street(const LevelLayout *layout, int cell, int side) {
+    return layout->cells[cell] >> side & 1 ? layout->links[cell][side] : -1;
+}
+
 static inline Cell layout_cell(const LevelLayout *layout, int index) {
     int row = index / layout->width;
     return (Cell){layout->first_x + index % layout->width, layout->first_z + row % layout->depth, row / layout->depth};

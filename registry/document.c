@@ -96,6 +96,23 @@ const char *strewi_document_path(Arena *arena, Diagnostics *diagnostics, const D
     return resolve_path(arena, diagnostics, &document->params, string, folder, 0);
 }
 
+Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Document *document, Json json) {
+    json.items = json.count ? strewi_copy(arena, json.items, (size_t)json.count * sizeof(Json)) : json.items;
+    for (int i = 0; i < json.count; i++)
+        json.items[i] = strewi_document_expand(arena, diagnostics, document, json.items[i]);
+    for (int depth = 0; json.type == JSON_STRING && json.text[0] == '$' && depth < DEEPEST_PARAM; depth++) {
+        size_t length = strcspn(json.text + 1, "/\\");
+        const Json *param =
+            find_param(arena, diagnostics, &document->params, &json, strewi_copy(arena, json.text + 1, length));
+        if (param && param->type != JSON_STRING)
+            strewi_error(diagnostics, json.place, "a param at the start of a path must be a string");
+        if (!param || param->type != JSON_STRING)
+            break;
+        json.text = strewi_format(arena, "%s%s", param->text, json.text + 1 + length);
+    }
+    return json;
+}
+
 /* Returns `json` with each "$name" replaced. "$name/..." stays for strewi_document_path. */
 static Json substitute(Loader *loader, Json json, int depth) {
     if (json.count) {
@@ -175,6 +192,21 @@ static void apply_set(Loader *loader, Json *target, const Json *set) {
         if (!child && target->type != JSON_OBJECT) {
             strewi_error(loader->diagnostics, place, "cannot set \"%s\" inside %s", name,
                          strewi_json_type_name(target->type));
+            return;
+        }
+        /* Any other field of an entity would make a new one of a misspelt name. */
+        bool makes_entity = path == set->key + strlen("entities.") &&
+                            strncmp(set->key, "entities.", strlen("entities.")) == 0 && path[length] &&
+                            !strewi_same_word(path + length, ".kind");
+        if (!child && (set->type == JSON_NULL || makes_entity)) {
+            Suggestion suggestion = {.misspelt = name};
+            for (int i = 0; i < target->count; i++)
+                strewi_suggestion_offer(&suggestion, target->items[i].key);
+            strewi_error(loader->diagnostics, place, "there is no \"%s\" to %s%s", name,
+                         set->type == JSON_NULL ? "remove" : "change",
+                         suggestion.best || set->type == JSON_NULL
+                             ? strewi_suggestion_text(loader->arena, &suggestion)
+                             : "; to add an entity, set it whole, or its \"kind\" first");
             return;
         }
         if (!child)

@@ -35,6 +35,9 @@ const DocumentFile *strewi_document_file(const Document *document, const Source 
 const char *strewi_document_path(Arena *arena, Diagnostics *diagnostics, const Document *document, const Json *string,
                                  const char *folder);
 
+/* For paths that name no file: each leading "$name" is replaced by that param's text. */
+Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Document *document, Json json);
+
 /* `over` laid on `under`: objects merge field by field, except lists of choices such as "variants", and all else is
  * replaced. Neither input changes. */
 Json strewi_overlay(Arena *arena, const Json *under, const Json *over);

@@ -12,6 +12,8 @@ static const Field pin_fields[] = {
     {"offset", &strewi_vector_type, AT(offset), .help = "In the site's frame.", .least = -1e5, .most = 1e5,
      .unit = "m"},
     {"yaw", &strewi_number_type, AT(yaw), .help = "As in a rule.", .unit = "degrees"},
+    {"turns", &strewi_integer_type, AT(turns), .help = "Quarter turns of an entity that takes several cells.",
+     .most = 3},
     {"rotate", &strewi_vector_type, AT(rotate), .help = "As in a rule.", .unit = "degrees"},
     {"scale", &strewi_vector_type, AT(scale), .help = "As in a rule.", .fallback = "[1, 1, 1]", .least = -1e4,
      .most = 1e4},

@@ -15,6 +15,7 @@ typedef struct {
     const char *place, *material, *by;
     Vector offset, rotate, scale;
     double yaw;
+    int turns;
     const Json *data;
     bool is_part;
     int entity, material_entity; /* -1 if the ruleset has no such name */

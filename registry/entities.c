@@ -218,8 +218,8 @@ static const Field entity_fields[] = {
     {"party", &strewi_pattern_type, AT(party), .help = "Storey: its walls against a lower building, up to that roof."},
     {"cap", &strewi_choice_type, AT(cap), .help = "Storey: its piece for corners and wall ends."},
     {"ceiling", &strewi_boolean_type, AT(ceiling), .help = "Storey: rules on `ceiling` have sites at its top."},
-    {"enabled", &strewi_boolean_type, AT(enabled), .help = "False leaves it out of every pattern and stack.",
-     .fallback = "true"},
+    {"enabled", &strewi_boolean_type, AT(enabled),
+     .help = "False leaves it out of every pattern, stack and list of variants.", .fallback = "true"},
     {"type", &strewi_text_type, AT(type),
      .help = "Room: a word for rules to filter by; by default its name. Light: `point`, `spot` or `directional`."},
     {"sockets", &strewi_map_type, AT(prefab.sockets),
@@ -364,6 +364,10 @@ static void read_entity(Reader *reader, const Json *kinds, const Json *written, 
         strewi_error(reader->diagnostics, written->key_place, "an entity's name must not be empty or end in *");
     if (entity->mesh)
         load_mesh(reader, entity);
+    if (entity->level.bind) {
+        Json bind = strewi_document_expand(reader->arena, reader->diagnostics, reader->document, *entity->level.bind);
+        entity->level.bind = strewi_copy(reader->arena, &bind, sizeof bind);
+    }
     settle_materials(reader, entity);
     if (entity->is_light)
         settle_light(reader, entity);
@@ -375,6 +379,34 @@ static void read_entity(Reader *reader, const Json *kinds, const Json *written, 
     } else if (entity->is_zone) {
         entity->zone = zones->count;
         PUSH(reader->arena, *zones, (int)(entity - reader->ruleset->entities));
+    }
+}
+
+/* An entity with no mesh is a greybox, whose material has its name, or lends its materials to others. */
+static void check_lent_materials(Reader *reader) {
+    const Ruleset *ruleset = reader->ruleset;
+    Names names = {0};
+    for (int i = 0; i < ruleset->entity_count; i++) {
+        const Json *materials = strewi_written(reader->entities.items[i], "materials");
+        for (int j = 0;
+             !ruleset->entities[i].mesh && materials && materials->type == JSON_OBJECT && j < materials->count; j++) {
+            const Json *item = &materials->items[j];
+            for (int k = 0, listed = names.count; !listed && k < ruleset->entity_count; k++)
+                if (ruleset->entities[k].level.model >= 0)
+                    strewi_kit_material_names(reader->arena, ruleset->kit, ruleset->entities[k].level.model, &names);
+                else
+                    PUSH(reader->arena, names, ruleset->entities[k].level.name);
+            Suggestion suggestion = {.misspelt = item->key};
+            bool known = strcmp(item->key, "*") == 0;
+            for (int k = 0; k < names.count && !known; k++) {
+                known = strcmp(names.items[k], item->key) == 0;
+                strewi_suggestion_offer(&suggestion, names.items[k]);
+            }
+            if (!known)
+                strewi_warning(reader->diagnostics, item->key_place, "no mesh has a material \"%s\"%s", item->key,
+                               suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion)
+                                               : "; * stands for all");
+        }
     }
 }
 
@@ -390,4 +422,6 @@ void strewi_entities_read(Reader *reader, const Json *kinds) {
     ruleset->entities = ALLOCATE(reader->arena, Entity, ruleset->entity_count);
     for (int i = 0; i < ruleset->entity_count; i++)
         read_entity(reader, kinds, reader->entities.items[i], &ruleset->entities[i]);
+    if (!reader->diagnostics->error_count)
+        check_lent_materials(reader);
 }

@@ -214,6 +214,42 @@ static void take_after(Entity *entity, const Entity *variant) {
     entity->cells = entity->cells.cells ? entity->cells : variant->cells;
 }
 
+static void drop_disabled_variants(Reader *reader, int index) {
+    Entity *entities = reader->ruleset->entities;
+    Pool *pool = &entities[index].variants;
+    int count = 0;
+    for (int i = 0; i < pool->count; i++)
+        if (pool->items[i].reference.entity == index || entities[pool->items[i].reference.entity].enabled)
+            pool->items[count++] = pool->items[i];
+    if (pool->count && !count && entities[index].enabled)
+        strewi_error(reader->diagnostics, strewi_place_of(entities[index].json, "variants"),
+                     "every variant has \"enabled\": false; enable one");
+    pool->count = count;
+}
+
+/* What is placed has only its own fields: a pool gives none to its variants, and a composite no look to its parts. */
+static void check_dead_fields(Reader *reader, int index) {
+    static const char *const fields[] = {"materials", "cost",  "spacing", "data",
+                                         "blocking",  "spawn", "bind",    "properties"};
+    const Entity *entities = reader->ruleset->entities, *entity = &entities[index];
+    const Json *own = reader->entities.items[index];
+    int dead = entity->always_draws ? COUNT_OF(fields) : entity->parts.count && !entity->appears;
+    for (int i = 0; i < dead; i++)
+        if (strewi_written(own, fields[i]))
+            strewi_error(reader->diagnostics, strewi_written(own, fields[i])->key_place,
+                         "\"%s\" does nothing here; give it to the %s, or to a kind that they share", fields[i],
+                         entity->always_draws ? "variants" : "parts' entities");
+    for (int i = 0;
+         entity->always_draws && entity->level.blocking && strewi_written(own, "kind") && i < entity->variants.count;
+         i++) {
+        const Entity *variant = &entities[entity->variants.items[i].reference.entity];
+        if (!variant->has_kind && !variant->level.blocking && !strewi_written(variant->json, "blocking"))
+            strewi_error(reader->diagnostics, entity->variants.items[i].reference.place,
+                         "a variant does not take the kind of its pool, so \"%s\" would not block; give it a \"kind\"",
+                         variant->level.name);
+    }
+}
+
 static void link_entity(Linker *linker, int index, int depth) {
     Reader *reader = linker->reader;
     Entity *entity = &reader->ruleset->entities[index];
@@ -221,6 +257,7 @@ static void link_entity(Linker *linker, int index, int depth) {
         return;
     linker->states[index] = LINKING;
     const Entity *first = NULL;
+    drop_disabled_variants(reader, index);
     link_variants(linker, index, depth, &first);
     Box box = link_parts(linker, index, depth);
     entity->widest_gap = greater(entity->widest_gap, entity->gap[0]);
@@ -257,6 +294,7 @@ static void link_entity(Linker *linker, int index, int depth) {
                       (entity->level.spawn == SPAWN_ACTOR && !entity->greybox);
     entity->level.intangible = entity->passable || !(entity->level.blocking || entity->layer == LAYER_STRUCTURE ||
                                                      entity->layer == LAYER_DOOR);
+    check_dead_fields(reader, index);
     linker->states[index] = LINKED;
 }
 

@@ -94,8 +94,9 @@ static bool read_names(Reader *reader, const Field *field, const Json *json, voi
         } else if (clause->fact == FACT_ENTITY || clause->fact == FACT_ZONE) {
             add_entity(reader, clause, name);
         } else if (clause->fact == FACT_RULE || clause->fact == FACT_INSIDE) {
-            int index = strewi_namespace_require(reader, clause->fact == FACT_RULE ? &reader->rules : &reader->shapes,
-                                                 name->text, name->place);
+            int index = clause->fact == FACT_RULE
+                            ? strewi_namespace_require(reader, &reader->rules, name->text, name->place)
+                            : strewi_shape_require(reader, name->text, name->place, SOLID_SHAPES);
             if (index >= 0)
                 clause->set[index] = true;
         }

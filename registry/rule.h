@@ -38,7 +38,7 @@ extern const char *const strewi_channel_names[];
 typedef struct {
     const char *name;
     Place place;
-    int shape, rule_name; /* one of them, the other -1 */
+    int shape, rule_name; /* once the rules are linked, one of them, and the other -1 */
     Range distance;
 } Proximity;
 typedef ARRAY(Proximity) Proximities;
@@ -128,6 +128,11 @@ static inline bool rule_packs(const Rule *rule) {
            !rule->has_budget;
 }
 
+/* Its pieces are meshes that are made to its shape's outline. */
+static inline bool rule_makes_surfaces(const Rule *rule) {
+    return rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK);
+}
+
 static inline Place rule_place(const Rule *rule, const char *field) {
     return strewi_place_of(rule->variation.json, field);
 }
@@ -140,6 +145,8 @@ void strewi_rule_read(Reader *reader, const Json *json);
 Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Origin origin, int source);
 /* Reports fields that do not go together. */
 void strewi_rule_check(Reader *reader, const Rule *rule);
+/* The same for what only shows once a rule's entities are known. */
+void strewi_rule_check_linked(Reader *reader, const Rule *rule);
 /* Works out what each rule can place and which rules it stands on. Reports cycles. */
 void strewi_rules_link(Reader *reader);
 

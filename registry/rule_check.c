@@ -28,6 +28,7 @@ static const struct {
     {"divide", ON_CELLS, NULL, NULL},
     {"spread", ON_ZONES, NULL, NULL},
     {"follow", ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH), NULL, NULL},
+    {"align", ON(AREA) | ON(PATH), NULL, NULL},
     {"step", ON(PATH), NULL, NULL},
     {"side", ON(PATH), NULL, NULL},
     {"setback", ON(PATH), NULL, NULL},
@@ -97,6 +98,25 @@ static void check_needs(Reader *reader, const Rule *rule) {
                      "a terrain has no outline; only \"area\" and \"floor\" can use it");
 }
 
+static void check_ground(Reader *reader, const Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    const Shape *shape = rule->shape >= 0 ? &ruleset->shapes[rule->shape] : NULL;
+    bool off_grid = shape || (rule->on == SITE_AREA && !ruleset->has_layout);
+    if (off_grid && rule->terrain < 0 && !field_of(rule, "terrain") && strewi_terrain_count(ruleset) > 1)
+        strewi_error(reader->diagnostics, rule_place(rule, "on"),
+                     "there are several terrains; name the one that rule \"%s\" stands on with \"terrain\", or give "
+                     "null for flat ground",
+                     rule->name);
+    if (!off_grid && rule->terrain >= 0 && field_of(rule, "terrain") && rule->on != SITE_PLACEMENT &&
+        ruleset->blocks_shape < 0 && !strewi_filter_find(&rule->where, FACT_SLOPE))
+        strewi_error(reader->diagnostics, field_of(rule, "terrain")->key_place,
+                     "\"terrain\" does nothing on the grid, which is flat; give the rule a \"shape\"");
+    if (shape && shape->outlines.count && shape->type == SHAPE_PATH && shape->width <= 0 &&
+        (rule->on == SITE_AREA || rule_makes_surfaces(rule)))
+        strewi_error(reader->diagnostics, rule_place(rule, "shape"), "path \"%s\" has no area; give it a \"width\"",
+                     shape->name);
+}
+
 static bool takes_address(const Rule *rule, AddressKind kind) {
     if (kind == ADDRESS_ANCHOR || rule->on == SITE_PLACEMENT)
         return true;
@@ -110,6 +130,7 @@ static bool takes_address(const Rule *rule, AddressKind kind) {
 void strewi_rule_check(Reader *reader, const Rule *rule) {
     check_scopes(reader, rule);
     check_needs(reader, rule);
+    check_ground(reader, rule);
     strewi_filter_check(reader, &rule->where, (SiteType)rule->on);
     for (int i = 0; i < rule->at.count; i++)
         if (!takes_address(rule, (AddressKind)rule->at.items[i].address.kind))
@@ -125,11 +146,32 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
     if (zone && (!(ON_ZONES >> rule->on & 1) || rule->shape >= 0))
         strewi_error(reader->diagnostics, single->place, "a zone marks cells of the layout, so its rule must be on %s",
                      strewi_list_sites(reader->arena, ON_ZONES));
-    bool makes_mesh = rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK);
-    if (makes_mesh && (!single->given || reader->ruleset->entities[single->entity].mesh))
+    const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
+    if (rule_makes_surfaces(rule) &&
+        (!entity || entity->mesh || entity->always_draws || (single->varies && entity->variants.count)))
         strewi_error(reader->diagnostics, rule->place.place,
                      "a shape's floor or roof is made to its outline; name one entity with a \"color\" or "
-                     "\"materials\" and no mesh");
+                     "\"materials\" and no mesh, and vary it with \"material\"");
     if (rule->spread && !zone)
         strewi_error(reader->diagnostics, rule_place(rule, "spread"), "only a zone spreads");
+}
+
+void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
+    static const char *const posing[] = {"offset", "yaw", "rotate", "scale", "material", "data"}, *const picking[] = {
+                                                                                                      "every",
+                                                                                                      "spacing"};
+    for (int i = 0; rule->marks_zones && i < COUNT_OF(posing); i++)
+        if (field_of(rule, posing[i]))
+            strewi_error(reader->diagnostics, field_of(rule, posing[i])->key_place,
+                         "\"%s\" does nothing to a zone, which only marks cells", posing[i]);
+    for (int i = 0; rule->on == SITE_ROUTE && rule->pattern.count && i < COUNT_OF(picking); i++)
+        if (field_of(rule, picking[i]))
+            strewi_error(reader->diagnostics, field_of(rule, picking[i])->key_place,
+                         "\"%s\" does nothing to a pattern along the route; give its zones \"steps\"", picking[i]);
+    const Reference *single = &rule->place.reference;
+    const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
+    if (entity && !entity->appears && entity->level.material_count && !entity->parts.count && !entity->variants.count &&
+        !entity->is_zone && !entity->level.blocking && !rule_makes_surfaces(rule))
+        strewi_warning(reader->diagnostics, single->place,
+                       "\"%s\" shows nothing, and only lends its look; name it in \"material\"", entity->level.name);
 }

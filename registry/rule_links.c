@@ -211,6 +211,24 @@ static void find_hosts(Reader *reader, Rule *rule) {
     }
 }
 
+/* A floor or roof that is made to a shape is as near as that shape. */
+static void settle_proximities(Reader *reader, Proximities *proximities) {
+    for (int i = 0; i < proximities->count; i++) {
+        Proximity *proximity = &proximities->items[i];
+        for (int j = 0; j < reader->ruleset->rules.count && proximity->rule_name >= 0; j++) {
+            const Rule *other = &reader->ruleset->rules.items[j];
+            if (other->name_index == proximity->rule_name && rule_makes_surfaces(other) &&
+                (proximity->shape < 0 || proximity->shape == other->shape)) {
+                proximity->shape = other->shape;
+                proximity->rule_name = -1;
+            }
+        }
+        if (proximity->shape >= 0 && proximity->rule_name >= 0)
+            strewi_error(reader->diagnostics, proximity->place, "\"%s\" is both a shape and a rule; rename one",
+                         proximity->name);
+    }
+}
+
 enum { UNSEEN, VISITING, VISITED };
 
 static void visit(Reader *reader, uint8_t *states, int index);
@@ -280,15 +298,24 @@ static void check_doorway(Reader *reader, const Rule *rule) {
 void strewi_rules_link(Reader *reader) {
     Rule *rules = reader->ruleset->rules.items;
     int count = reader->ruleset->rules.count;
+    bool stacks = false;
     for (int i = 0; i < count; i++)
         settle_entities(reader, &rules[i]);
     for (int i = 0; i < count; i++) {
+        settle_proximities(reader, &rules[i].avoid);
+        settle_proximities(reader, &rules[i].near);
+        strewi_rule_check_linked(reader, &rules[i]);
+        stacks |= rules[i].stack.count > 0;
         if (rules[i].on == SITE_PLACEMENT || rules[i].on == SITE_FACE)
             find_hosts(reader, &rules[i]);
         if (rules[i].layer == LAYER_DOOR ? rules[i].on == SITE_DOORWAY || rules[i].on == SITE_FIXTURE
                                          : rules[i].layer == LAYER_STRUCTURE && rules[i].on == SITE_DOORWAY)
             check_doorway(reader, &rules[i]);
     }
+    const Layout *layout = reader->ruleset->layout;
+    if (layout && layout->buildings.count && !stacks)
+        strewi_warning(reader->diagnostics, strewi_place_of(layout->json, "buildings"),
+                       "\"buildings\" does nothing until a rule has a \"stack\"");
     uint8_t *states = ALLOCATE(reader->arena, uint8_t, count);
     for (int i = 0; i < count; i++)
         visit(reader, states, i);

@@ -59,8 +59,9 @@ static bool read_proximities(Reader *reader, const Field *field, const Json *jso
         Proximity proximity = {
             item->key, item->key_place, strewi_namespace_find(&reader->shapes, item->key), -1, {0, 0}};
         strewi_range_type.read(reader, &each, item, &proximity.distance);
-        if (proximity.shape < 0)
-            proximity.rule_name = strewi_namespace_find(&reader->rules, item->key);
+        proximity.rule_name = strewi_namespace_find(&reader->rules, item->key);
+        if (proximity.shape >= 0 && proximity.rule_name < 0)
+            strewi_shape_require(reader, item->key, item->key_place, SOLID_SHAPES);
         if (proximity.shape >= 0 || proximity.rule_name >= 0) {
             PUSH(reader->arena, *(Proximities *)value, proximity);
             continue;
@@ -136,8 +137,7 @@ static const char *const mode_names[] = {"manual", "random", "both", NULL};
 static const char *const join_names[] = {"default", "open", "where", NULL};
 static const char *const follow_names[] = {"default", "level", "stepped", "sloped", NULL};
 static const char *const roadside_names[] = {"both", "left", "right", "alternate", "center", NULL};
-static const unsigned solid_shapes = 1U << SHAPE_POLYGON | 1U << SHAPE_PATH | 1U << SHAPE_TERRAIN,
-                      terrains = 1U << SHAPE_TERRAIN, masks = 1U << SHAPE_MASK;
+static const unsigned solid_shapes = SOLID_SHAPES, terrains = 1U << SHAPE_TERRAIN, masks = 1U << SHAPE_MASK;
 
 #define AT(member) offsetof(Rule, member)
 #define METRES .most = 1e4, .unit = "m"
@@ -229,14 +229,18 @@ static Rule *add_rule(Reader *reader, Rule rule) {
     return &reader->ruleset->rules.items[reader->ruleset->rules.count - 1];
 }
 
-int strewi_only_terrain(const Ruleset *ruleset) {
-    int found = -1, count = 0;
+int strewi_terrain_count(const Ruleset *ruleset) {
+    int count = 0;
     for (int i = 0; i < ruleset->shape_count; i++)
-        if (ruleset->shapes[i].type == SHAPE_TERRAIN) {
-            found = i;
-            count++;
-        }
-    return count == 1 ? found : -1;
+        count += ruleset->shapes[i].type == SHAPE_TERRAIN;
+    return count;
+}
+
+int strewi_only_terrain(const Ruleset *ruleset) {
+    for (int i = 0; i < ruleset->shape_count; i++)
+        if (ruleset->shapes[i].type == SHAPE_TERRAIN)
+            return strewi_terrain_count(ruleset) == 1 ? i : -1;
+    return -1;
 }
 
 Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Origin origin, int source) {

@@ -64,6 +64,7 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
 /* The index of a shape that has one of `types`, a mask of ShapeTypes; or -1 after an error. */
 int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned types);
 
+int strewi_terrain_count(const Ruleset *ruleset);
 /* The index of the ruleset's terrain if it has exactly one, else -1. */
 int strewi_only_terrain(const Ruleset *ruleset);
 

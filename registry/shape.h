@@ -14,6 +14,9 @@ typedef enum {
     SHAPE_MASK     /* a value from 0 to 1 everywhere: an image or noise */
 } ShapeType;
 
+/* A mask of the types that have an inside. */
+#define SOLID_SHAPES (1U << SHAPE_POLYGON | 1U << SHAPE_PATH | 1U << SHAPE_TERRAIN)
+
 /* Degrees. */
 #define GENTLE_TURN 15.0
 

@@ -141,7 +141,7 @@ static void numbers_are_short_text(void **state) {
                  {-0.00012345, "-0.00012345"},
                  {-1e-12, "0"},
                  {1e13, "10000000000000"},
-                 {2e15, "2e15"},
+                 {2e15, "2000000000000000"},
                  {NAN, "0"},
                  {INFINITY, "0"}};
     for (int i = 0; i < COUNT_OF(cases); i++)

@@ -275,8 +275,65 @@ static void an_address_edits_its_one_placement(void **state) {
     cooked_free(&crowded);
 }
 
+#define YARD                                                                                                           \
+    "{'edits': 'edits_test.edits.jsonc', 'layout': {'type': 'drawn', 'map': ['....', '....', '....', '....']},"        \
+    "'entities': {'Wall': {'kind': 'wall'}, 'coin': {}, 'pit': {'kind': 'trap', 'cells': [2, 1]}}, 'rules': {%s}}"
+
+static void a_deleted_wall_takes_its_demanded_props_and_moves_no_others(void **state) {
+    (void)state;
+    const char *rules =
+        "'walls': {'on': 'wall', 'place': 'Wall'}, 'sign': {'on': 'face', 'place': 'coin', 'at': ['0,0/N']},"
+        "'all': {'on': 'face', 'place': 'coin', 'count': 16}, 'some': {'on': 'face', 'place': 'coin', 'every': 3}";
+    remove(EDIT_FILE);
+    Cooked before = cook_text(0, YARD, rules);
+    edit(&before, NULL, (StrewEdit){STREW_DELETE, "0,0/N", .rule = "walls"});
+    Cooked after = cook_text(0, YARD, rules);
+    assert_int_equal(cooked_count(&after, "sign", NULL), 0);
+    assert_int_equal(cooked_count(&after, "all", NULL), 15);
+    assert_int_equal(differences(&before, &after), before.count - after.count);
+    cooked_free(&before);
+    cooked_free(&after);
+}
+
+static void frozen_counts_and_footprints_outlast_the_seed(void **state) {
+    (void)state;
+    const char *rules = "'coins': {'on': 'floor', 'place': 'coin', 'count': [2, 8]}, 'pits': {'on': 'floor', 'place': "
+                        "'pit', 'count': 3}";
+    remove(EDIT_FILE);
+    Cooked before = cook_text(0, YARD, rules);
+    edit(&before, NULL, (StrewEdit){STREW_FREEZE, .target = "0,0 to 3,3"});
+    for (int seed = 0; seed < 40; seed++) {
+        Cooked after = cook_text(seed, YARD, rules);
+        assert_int_equal(differences(&before, &after), 0);
+        cooked_free(&after);
+    }
+    cooked_free(&before);
+}
+
+static void a_swap_removes_nothing_that_a_lock_needs(void **state) {
+    (void)state;
+    remove(EDIT_FILE);
+    Cooked cooked = cook_text(
+        0, "{'edits': 'edits_test.edits.jsonc', 'layout': {'type': 'drawn', 'map': ['+-+-+-+', '|S . .|', '+-+-+ +', "
+           "'|E . .|', '+-+-+-+']},"
+           "'locks': {'iron': {'door': 'gate', 'key': 'key', 'at': [{'door': '2,0/S', 'key': '1,0'}]}}, 'entities': "
+           "{'gate': {'kind': 'door'},"
+           "'key': {'kind': 'key'}, 'Wall': {'kind': 'wall'}, 'slab': {'kind': 'floor'}, 'boards': {'kind': 'floor'}, "
+           "'glow': {'kind': 'light'}, 'rock': {'kind': 'prop'}},"
+           "'rules': {'walls': {'on': 'wall', 'place': 'Wall'}, 'ground': {'on': 'floor', 'place': 'slab'}}}");
+    assert_null(try_edit(&cooked, NULL, (StrewEdit){STREW_SWAP, "0,0/S", .entity = "glow"}));
+    assert_null(try_edit(&cooked, NULL, (StrewEdit){STREW_SWAP, "2,0/S", .entity = "glow"}));
+    assert_null(try_edit(&cooked, NULL, (StrewEdit){STREW_SWAP, "1,1", .entity = "glow"}));
+    assert_null(try_edit(&cooked, NULL, (StrewEdit){STREW_SWAP, "1,1", .entity = "rock"}));
+    edit(&cooked, NULL, (StrewEdit){STREW_SWAP, "1,1", .entity = "boards"});
+    cooked_free(&cooked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_deleted_wall_takes_its_demanded_props_and_moves_no_others),
+        cmocka_unit_test(frozen_counts_and_footprints_outlast_the_seed),
+        cmocka_unit_test(a_swap_removes_nothing_that_a_lock_needs),
         cmocka_unit_test(an_edit_changes_its_placement_and_what_stands_on_it),
         cmocka_unit_test(an_address_edits_its_one_placement),
         cmocka_unit_test(pins_outlast_seeds_and_chances),

@@ -1,19 +1,16 @@
 /* What an artist does next to each of the larger examples, and what must then stay as it was. */
-#include "base/file.h"
+#include "base/text.h"
 #include "tests/arena_fixture.h"
 #include "tests/support/cooking.h"
+#include "tests/support/files.h"
 
-#include <stdio.h>
+#include <inttypes.h>
 
 #define EXAMPLES STREW_SOURCE_FOLDER "/examples/"
 #define EACH(cooked) for (const Placed *placed = (cooked).placed; placed < (cooked).placed + (cooked).count; placed++)
 
-static char *read_example(const char *name) {
-    int size;
-    const char *problem;
-    char *text = strewi_file_read(arena, strewi_format(arena, EXAMPLES "%s", name), 1 << 20, &size, &problem);
-    assert_non_null(text);
-    return text;
+static const char *read_example(const char *name) {
+    return must_read(strewi_format(arena, EXAMPLES "%s", name), NULL);
 }
 
 /* Changes the first `old`, which must be there. */
@@ -65,6 +62,29 @@ static const Placed *first_of(const Cooked *cooked, const char *rule) {
     }
     fail();
     return NULL;
+}
+
+static void rarer_cracks_and_a_deleted_torch_change_nothing_else_in_the_crypt(void **state) {
+    (void)state;
+    skip_without_shared();
+    const char *path = STREW_SCRATCH_FOLDER "/jobs_test.crypt.jsonc";
+    must_write_text(path, "{\"edits\": {}}");
+    const char *text =
+        retype(read_example("crypt.jsonc"), "\"layout\"", strewi_format(arena, "\"edits\": \"%s\", \"layout\"", path));
+    Cooked before = cook(text);
+    const char *torch = strewi_format(arena, "%016" PRIx64, first_of(&before, "torches")->key);
+    strew_text_free(strew_edit(before.ruleset, NULL, &(StrewEdit){STREW_DELETE, .target = torch}, NULL));
+    Cooked after = cook(retype(text, "\"Cracked\": 1", "\"Cracked\": 0.3"));
+
+    int mended = cooked_count(&before, "walls", "Cracked") - cooked_count(&after, "walls", "Cracked");
+    assert_true(mended > 0);
+    assert_int_equal(missing(&before, &after, "walls"), mended);
+    assert_int_equal(missing(&before, &after, "torches"), 1);
+    assert_int_equal(missing(&before, &after, "flames"), 1);
+    assert_int_equal(missing(&before, &after, NULL), mended + 2);
+    assert_int_equal(missing(&after, &before, NULL), mended);
+    cooked_free(&before);
+    cooked_free(&after);
 }
 
 /* Beyond the block that grows, whose cells are 15,3 to 22,4, and the yard behind it. */
@@ -166,10 +186,7 @@ static void the_village_keeps_its_edits_through_a_reroll_and_a_new_rule(void **s
     (void)state;
     skip_without_shared();
     const char *path = STREW_SCRATCH_FOLDER "/jobs_test.edits.jsonc", *edits = read_example("village.edits.jsonc");
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    fputs(edits, file);
-    fclose(file);
+    must_write_text(path, edits);
     const char *text = read_example("village.jsonc");
     Cooked plain = cook(text);
     text = retype(text, "\"layout\"", strewi_format(arena, "\"edits\": \"%s\", \"layout\"", path));
@@ -210,7 +227,8 @@ static void a_filter_on_a_wall_that_is_no_longer_placed_is_pointed_at(void **sta
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(the_district_keeps_its_garage_and_other_blocks_only_gain_lights),
+    const struct CMUnitTest tests[] = {TEST(rarer_cracks_and_a_deleted_torch_change_nothing_else_in_the_crypt),
+                                       TEST(the_district_keeps_its_garage_and_other_blocks_only_gain_lights),
                                        TEST(moving_the_roundabout_leaves_most_of_the_suburb),
                                        TEST(the_suburb_keeps_its_plan_on_another_kit),
                                        TEST(the_station_meets_its_demands_and_its_lab_is_no_longer_rare),

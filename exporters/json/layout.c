@@ -146,7 +146,10 @@ static void write_junctions(Writer *writer, const LevelLayout *layout) {
         write_field(writer, "position");
         strewi_json_write_point(writer, layout->junctions[i]);
         write_field(writer, "links");
-        write_cells(writer, layout, layout->links[i], 4);
+        int ends[4];
+        for (int side = 0; side < 4; side++)
+            ends[side] = layout_street(layout, i, side);
+        write_cells(writer, layout, ends, 4);
         write_text(writer, "}");
     }
     write_text(writer, "]");

@@ -148,7 +148,7 @@ static void write_streets(const Canvas *canvas, const LevelLayout *layout, const
         if (chosen && chosen[cell])
             strewi_svg(canvas->out, "M%ph0", at);
         for (int side = 0; side < 4; side++) {
-            int other = layout->cells[cell] >> side & 1 ? layout->links[cell][side] : -1;
+            int other = layout_street(layout, cell, side);
             if (other > cell && (!chosen || (chosen[cell] && chosen[other])))
                 strewi_svg(canvas->out, "M%p %p", at, canvas_spot(canvas, spot_of(layout->junctions[other])));
         }

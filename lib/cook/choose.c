@@ -111,7 +111,8 @@ static int draw_constrained(Worker *worker, const Stage *stage, const Rows *rows
     const Entity *base = cook_entity(cook, pick->entity);
     int limit =
         stage->limits.count ? table_get(&stage->chosen, row_draw_key(cook, stage, rows, row, CHANNEL_SELECT)) : 0;
-    Constraints constraints = {site, limit > 0 ? stage->limits.items[limit - 1] : 0, .plain = stage->plain};
+    Constraints constraints = {site, limit > 0 ? stage->limits.items[limit - 1] : 0, .replaces = stage->rule->replaces,
+                               .plain = stage->plain};
     if (stage->minds_neighbours) {
         constraints.left = neighbour(cook, rows, row, row - 1);
         constraints.right = neighbour(cook, rows, row, row + 1);
@@ -135,9 +136,10 @@ static int draw_constrained(Worker *worker, const Stage *stage, const Rows *rows
         WORKER_FAIL(worker, base->json->key_place,
                     "rule \"%s\" cannot put \"%s\" at %s: %s; give it an \"instead\", or a variant that can go there",
                     stage->rule->name, base->level.name, site_name(worker, site),
-                    site->flags & SITE_SEALED && !constraints.left && !constraints.right
+                    site->flags & SITE_SEALED && base->family_gap > 0 && !constraints.left && !constraints.right
                         ? "its gap would lead round a lock"
-                        : "it may not stand beside its neighbours");
+                    : stage->rule->replaces ? "it has one side, and the wall that it replaces is seen from both"
+                                            : "it may not stand beside its neighbours");
     return entity;
 }
 
@@ -161,7 +163,8 @@ static void draw_gathered(const Cook *cook, FreeDraws *draws, Rows *rows) {
 static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     const Choice *place = &stage->rule->place;
-    bool constrained = stage->minds_neighbours || stage->limits.count, corners = stage->rule->on == SITE_CORNER;
+    bool constrained = stage->minds_neighbours || stage->limits.count || stage->rule->replaces,
+         corners = stage->rule->on == SITE_CORNER;
     const Pick only = place->map.count ? NO_PICK : strewi_choice_pick(worker, stage, place, NULL);
     const int binding = SITE_CRAMPED | (stage->has_gaps ? SITE_SEALED : 0);
     FreeDraws draws = {.base = -1};
@@ -226,6 +229,7 @@ void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
     draw_entities(worker, stage, rows);
     for (int row = 0; row < rows->count; row++) {
         Pick *pick = &rows->picks[row];
+        pick->flags |= rows->sites[row].on_deleted ? PICK_DELETED : 0;
         if (stage->edited && pick->entity >= 0)
             strewi_edit_choose(worker, stage, rows, row);
         all_kept &= rows->keep[row] = pick->entity >= 0;

@@ -118,7 +118,12 @@ typedef struct {
     double cheapest;
     Trial trial;
     ARRAY(Spot) spots;
+    bool takes_least; /* any count within the rule's range will do */
 } Auction;
+
+static bool falls_short(const Auction *auction, const Quota *quota) {
+    return !quota->met && !(auction->takes_least && quota->got >= auction->census->stage->rule->count.least);
+}
 
 static int tried_count(const Auction *auction, int group) {
     return auction->census->groups.items[group].count - auction->quotas[group].waiting.count;
@@ -234,9 +239,12 @@ static int run_auction(Auction *auction) {
         return -2;
     if (!can_lose_sites(census->stage)) {
         admit(auction, false);
-        for (int i = 0; i < census->groups.count; i++)
-            if ((auction->quotas[i].got = tried_count(auction, i)) < auction->quotas[i].wanted)
+        for (int i = 0; i < census->groups.count; i++) {
+            Quota *quota = &auction->quotas[i];
+            quota->met = (quota->got = tried_count(auction, i)) >= quota->wanted;
+            if (falls_short(auction, quota))
                 return i;
+        }
         return -1;
     }
     for (int round = 0, again = true; again; round++) {
@@ -248,7 +256,7 @@ static int run_auction(Auction *auction) {
         for (int i = census->groups.count - 1; i >= 0; i--) {
             again |= spend(auction, i, round < MOST_LIMIT_ROUNDS, NULL) ||
                      (!auction->quotas[i].met && auction->quotas[i].waiting.count);
-            unmet = auction->quotas[i].met ? unmet : i;
+            unmet = falls_short(auction, &auction->quotas[i]) ? i : unmet;
         }
         if (!again && unmet >= 0)
             return unmet;
@@ -279,6 +287,13 @@ static bool report_unmet(const Auction *auction, int group) {
         step >= 0 ? strewi_step_reason(census->arena, cook, stage, step, -1) : "");
 }
 
+static bool has_frozen_region(const Cook *cook) {
+    bool frozen = false;
+    for (int i = 0; i < cook->ruleset->edits.regions.count; i++)
+        frozen |= cook->ruleset->edits.regions.items[i].freeze;
+    return frozen;
+}
+
 static bool settle_quota(Census *census) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
@@ -306,9 +321,13 @@ static bool settle_quota(Census *census) {
         int unmet = run_auction(&auction);
         if (unmet < 0)
             return unmet == -1;
-        if (!grows || !strewi_area_double(
-                          stage, greater(MOST_POINTS_FOR_EACH * most * census->groups.count, FEWEST_POINTS_TRIED)))
+        if (grows &&
+            strewi_area_double(stage, greater(MOST_POINTS_FOR_EACH * most * census->groups.count, FEWEST_POINTS_TRIED)))
+            continue;
+        /* A new seed draws a new count, which a frozen region cannot follow. */
+        if (auction.takes_least || !rule->has_count || !has_frozen_region(cook))
             return report_unmet(&auction, unmet);
+        auction.takes_least = true;
     }
 }
 

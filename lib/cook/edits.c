@@ -100,12 +100,15 @@ const char *strewi_edit_objection(const Cook *cook, const Stage *stage, const Si
                  fabsf(edit->nudge.y) > cook->ruleset->agent.height / 2;
     bool is_door = rule->origin == ORIGIN_DOORS, is_key = rule->origin == ORIGIN_KEYS;
     bool seals = stage->is_wall && site->flags & SITE_SEALED;
+    const Entity *swapped = edit->entity >= 0 ? cook_entity(cook, edit->entity) : NULL;
+    bool removes = edit->deletes ||
+                   (swapped && swapped->has_kind && swapped->layer != LAYER_STRUCTURE && swapped->layer != LAYER_DOOR);
     if (pick.flags & PICK_PART && !((seals || is_door) && cook_entity(cook, pick.entity)->layer != LAYER_NONE))
         return NULL;
     if (is_key && (edit->deletes || moves))
         return "the level cannot be finished without this key where it is; move it with \"at\" under \"locks\"";
     if ((is_door || seals) &&
-        (edit->deletes || moves || edit->turn != 0 ||
+        (removes || moves || edit->turn != 0 ||
          (seals && edit->entity >= 0 && entity_lets_through(cook, cook_entity(cook, edit->entity), site))))
         return "it would open a way round a lock";
     if (rule->on == SITE_DOORWAY && stage->is_wall && !edit->deletes && cook->plan.grid.locks.count &&
@@ -116,7 +119,7 @@ const char *strewi_edit_objection(const Cook *cook, const Stage *stage, const Si
     if (cook->plan.grid.locks.count && rule->on == SITE_WALL && stage->is_wall && !stage->shape &&
         site->address.storey <= 0 && !edit->deletes && (moves || edit->turn != 0))
         return "the wall would stand in a way that the level needs";
-    if (cook->plan.grid.locks.count && (edit->deletes || moves) &&
+    if (cook->plan.grid.locks.count && (removes || moves || (swapped && swapped->level.blocking)) &&
         (rule->on == SITE_STAIR || (rule->on == SITE_FLOOR && rule->layer == LAYER_STRUCTURE && !stage->shape)))
         return "it would leave a hole in a level that must be finishable";
     return NULL;

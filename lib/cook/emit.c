@@ -74,7 +74,7 @@ void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
         if (!region_holds(&window, rows->sites[row].anchor))
             continue;
         placed += !(pick->flags & PICK_PART);
-        if (pick->flags & PICK_EDITED && !(pick->flags & PICK_REPLACED))
+        if (pick->flags & PICK_EDITED && !(pick->flags & PICK_REPLACED) && !rows->sites[row].on_deleted)
             worker->fates[table_get(&worker->cook->ruleset->edits.indices, rows->keys[row])] = STEP_COUNT + 1;
         for (int i = 0; pick->drawn && i < rows->data_count; i++)
             if (pick->drawn >> i & 1 && !(pick->flags & PICK_GONE))

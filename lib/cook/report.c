@@ -56,9 +56,10 @@ static void report_rule(Cook *cook, const Stage *stage, const Tally *tally, Rule
         warn_of_empty(cook, stage, tally);
     if (tally->fell_back)
         strewi_warning(cook->diagnostics, rule_place(rule, rule->stack.count ? "stack" : "pattern"),
-                       "rule \"%s\" has %s run%s too short for its pattern's rigid items, which a fill took whole; "
+                       "rule \"%s\" has %s run%s too %s for its pattern's rigid items, which a fill took whole; "
                        "give a list of patterns that ends with a shorter one",
-                       rule->name, NUMBER_TEXT((double)tally->fell_back), tally->fell_back == 1 ? "" : "s");
+                       rule->name, NUMBER_TEXT((double)tally->fell_back), tally->fell_back == 1 ? "" : "s",
+                       rule->stack.count ? "short or too low" : "short");
 }
 
 void strewi_report(Cook *cook, RuleReports *reports) {

@@ -37,6 +37,7 @@ typedef struct {
     uint8_t mask;                    /* its open sides or arms */
     uint8_t turns;                   /* that bring the standard pose of its topology to `mask` */
     uint8_t flags;
+    bool on_deleted; /* its host is deleted by hand, so what goes here is too */
 } Site;
 
 static inline Site site_at(SiteType type, Address address, Point position, Quaternion rotation) {
@@ -53,6 +54,11 @@ static inline Site site_at(SiteType type, Address address, Point position, Quate
                   .type = (uint8_t)type,
                   .topology = TOPOLOGY_OTHER,
                   .back = BEHIND_NOTHING};
+}
+
+/* Whether the agent walks through a site. */
+static inline bool site_is_doorway(const Site *site) {
+    return site->type == SITE_DOORWAY && site->address.storey <= 0;
 }
 
 /* TOPOLOGY_LEFT or TOPOLOGY_RIGHT for the end of a wall, and otherwise the site's topology. */

@@ -123,8 +123,7 @@ static void set_steps(const Cook *cook, Stage *stage) {
         rule + 1 < cook->ruleset->rules.items + cook->ruleset->rules.count && rule[1].origin == ORIGIN_CAPS;
     stage->needs_cell = needs_cell(rule);
     stage->edited = rule->edits.count || (cook->ruleset->edits.regions.count && !rule->marks_zones);
-    stage->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR &&
-                    !(rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK));
+    stage->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_surfaces(rule);
     stage->is_obstacle = stage->is_wall || rule->blocking || rule->layer == LAYER_DOOR || rule->origin == ORIGIN_ROOMS;
     stage->minds_neighbours = rule->distinct;
     for (int i = 0; i < cook->ruleset->entity_count; i++) {

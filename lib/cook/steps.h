@@ -33,6 +33,7 @@ typedef struct {
     double most_cost;
     const Entity *left, *right; /* its neighbours on a run */
     bool distinct;
+    bool replaces;    /* it takes the slot of a wall piece */
     const int *plain; /* for each entity, a flatter one that stands in for it, or -1 */
 } Constraints;
 /* The variant of an entity, or the entity itself, for random `bits`; or -1 if none meets the constraints, which may be
@@ -59,6 +60,8 @@ void strewi_layers_hold(Worker *worker, const Stage *stage, const Rows *rows);
 
 /* Draws poses, materials and data. */
 void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows);
+/* Fails the cook if a posed wall piece opens a way round a lock, or closes a doorway. */
+void strewi_step_passages(Worker *worker, const Stage *stage, const Rows *rows);
 /* Adds a row for each part of a composite, after all the others. Rows must not be narrowed afterwards. */
 void strewi_step_parts(Worker *worker, const Stage *stage, Rows *rows);
 /* The scale in width that fits an entity into a site's slot. */

@@ -1,4 +1,5 @@
 /* A site holds one entity of each layer, and an entity of several cells needs all of them. */
+#include "lib/cook/edits.h"
 #include "lib/cook/steps.h"
 #include "lib/sites/sites.h"
 
@@ -73,7 +74,9 @@ static bool cell_is_free(const Worker *worker, const Stage *stage, const Site *s
 
 static bool fit_footprint(const Worker *worker, const Stage *stage, Rows *rows, int row) {
     Site *site = &rows->sites[row];
-    int first = (int)(draw_bits(~stage->channels[CHANNEL_YAW], rows->keys[row]) >> 62);
+    const Edit *edit = rows->picks[row].flags & PICK_EDITED ? strewi_edit_of(worker->cook, rows, row) : NULL;
+    int first = edit && edit->pin.json ? edit->pin.turns
+                                       : (int)(draw_bits(~stage->channels[CHANNEL_YAW], rows->keys[row]) >> 62);
     for (int attempt = 0; attempt < 4; attempt++) {
         Placed placed = place_footprint(cook_entity(worker->cook, rows->picks[row].entity), (first + attempt) & 3);
         bool fits = true;

@@ -25,9 +25,21 @@ static bool suits(const Cook *cook, const Entity *entity, const Entity *neighbou
            ((!distinct || entity != neighbour) && accepts(cook, entity, neighbour) && accepts(cook, neighbour, entity));
 }
 
+/* An override must keep its host's doorway open, and be finished wherever its host was seen. */
+static bool may_replace(const Cook *cook, const Entity *entity, const Site *site) {
+    const Agent *agent = &cook->ruleset->agent;
+    if (site_is_doorway(site) && cook_entity(cook, site->host_entity)->gap[0] > 0 &&
+        (entity->gap[0] * strewi_slot_scale(site, entity) < 2 * agent->radius ||
+         (entity->gap[1] > 0 && entity->gap[1] < agent->height)))
+        return false;
+    return entity->sides == 2 || !(site->flags & SITE_HAS_BACK) || site->back != BEHIND_FLOOR;
+}
+
 static bool allows(const Cook *cook, const Constraints *constraints, int index) {
     const Entity *entity = cook_entity(cook, index);
     const Site *site = constraints->site;
+    if (site && constraints->replaces && !may_replace(cook, entity, site))
+        return false;
     if (site &&
         ((site->flags & SITE_SEALED && entity_lets_through(cook, entity, site)) ||
          (site->flags & SITE_CRAMPED && constraints->plain && constraints->plain[index] >= 0) ||

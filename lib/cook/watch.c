@@ -61,8 +61,8 @@ const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stag
             "it would cut a way, or cover a stair, a key, the entry or the exit, or the middle of an open side"};
     if (step < STEP_CLAUSES)
         return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
-    if (step == STEP_MAP && stage->rule->replaces && cook->plan.region_of)
-        return "its \"gap\" would lead round a lock, or it may not stand there";
+    if (step == STEP_MAP && stage->rule->replaces && !stage->rule->place.map.count)
+        return "it would lead round a lock, close a doorway, or have one side where the wall is seen from both";
     return rival >= 0
                ? strewi_format(arena, "%s, from rule \"%s\"", reasons[step], cook->stages.items[rival].rule->name)
                : reasons[step];

@@ -183,6 +183,7 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
     const char *reason = sighting->step < STEP_COUNT
                              ? strewi_step_reason(arena, cook, stage, sighting->step, sighting->rival)
                          : sighting->pick.flags & PICK_REPLACED ? "an override has replaced it"
+                         : sighting->site.on_deleted            ? "a hand edit deletes what it stands on"
                          : sighting->pick.flags & PICK_DELETED  ? "a hand edit deletes it"
                                                                 : NULL;
     if (answer->as_json) {

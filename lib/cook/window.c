@@ -76,6 +76,8 @@ static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
     strewi_step_vary(worker, stage, rows);
     if (stage->terrain)
         strewi_rows_ground(worker->cook, stage, rows);
+    if (stage->is_wall)
+        strewi_step_passages(worker, stage, rows);
     strewi_step_claims(worker, stage, rows);
     if (stage->rule->replaces)
         strewi_faces_replace(worker, stage, rows);

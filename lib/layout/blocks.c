@@ -37,6 +37,10 @@ static bool apply_written(Plan *plan, const WrittenBuilding *written) {
     if (written->is_cell) {
         int cell = layout_index(grid, written->cell.x, written->cell.z, written->cell.tier);
         found = plan_block(plan, cell) >= 0;
+        const WrittenBuilding *other = found ? plan->blocks.items[plan_block(plan, cell)].written : NULL;
+        if (other && other->is_cell)
+            return strewi_error(plan->diagnostics, json->key_place,
+                                "\"%s\" is in the same building as \"%s\"; remove one", json->key, other->json->key);
         if (found)
             plan->blocks.items[plan_block(plan, cell)].written = written;
     }
@@ -88,7 +92,10 @@ bool strewi_plan_find_blocks(Plan *plan, int *first_blocks) {
                                          shape->point_ids ? shape->point_ids[first] : (uint64_t)j)});
     }
     bool found = true;
-    for (int i = 0; ruleset->layout && i < ruleset->layout->buildings.count; i++)
-        found &= apply_written(plan, &ruleset->layout->buildings.items[i]);
+    /* A cell names one building, so it has the last word over a letter. */
+    for (int by_cell = 0; by_cell < 2; by_cell++)
+        for (int i = 0; ruleset->layout && i < ruleset->layout->buildings.count; i++)
+            if (ruleset->layout->buildings.items[i].is_cell == by_cell)
+                found &= apply_written(plan, &ruleset->layout->buildings.items[i]);
     return found;
 }

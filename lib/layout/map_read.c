@@ -53,7 +53,8 @@ static Symbol read_symbol(Reader *reader, const Json *json) {
     const Entity *entities = reader->ruleset->entities;
     if (symbol.zone.given && !entities[symbol.zone.entity].is_zone)
         strewi_error(reader->diagnostics, symbol.zone.place, "this is not a zone; give it \"kind\": \"zone\"");
-    if (symbol.room.given && entities[symbol.room.entity].level.blocking)
+    if (symbol.room.given && (entities[symbol.room.entity].level.blocking || entities[symbol.room.entity].layer ||
+                              entities[symbol.room.entity].is_light))
         strewi_error(reader->diagnostics, symbol.room.place,
                      "a legend names zones and rooms; to place this, name a zone here and give a rule \"where\": "
                      "{\"zone\": ...}");
@@ -148,7 +149,10 @@ static void read_row(Reader *reader, Maze *maze, Text *text, const Json *row, in
             text->draws_walls && *letter == ' ' ? find_symbol(maze, ".", 1) : find_symbol(maze, letter, (size_t)length);
         if (index < 0) {
             strewi_error(reader->diagnostics, strewi_json_place_within(row, offset),
-                         "\"%.*s\" means nothing on a map; use # . S E or ?, or add it to \"legend\"", length, letter);
+                         "%s means nothing on a map; use # . S E or ?, or add it to \"legend\"",
+                         *letter == '\t'                ? "a tab"
+                         : (unsigned char)*letter < ' ' ? "a control character"
+                                                        : strewi_format(reader->arena, "\"%.*s\"", length, letter));
             return;
         }
         const Symbol *symbol = &maze->symbols.items[index];

@@ -44,6 +44,12 @@ static bool is_free(const Plan *plan, const Maze *maze, int cell) {
         is_named(plan, &maze->layout.exit, cell))
         return false;
     Cell at = layout_cell(&plan->grid, cell);
+    for (int i = 0; i < maze->closed.count; i++) {
+        Address side = maze->closed.items[i].address;
+        int own = layout_index(&plan->grid, side.x, side.z, side.tier);
+        if (own == cell || plan_beside(plan, own, side.side) == cell)
+            return false;
+    }
     for (int i = 0; i < maze->rooms.count; i++)
         for (int j = 0; j < maze->rooms.items[i].at.count; j++) {
             Address corner = maze->rooms.items[i].at.items[j].address;
@@ -78,6 +84,12 @@ bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed) {
         if (!strewi_stair_fits(plan, flight, side.address.side, side.place))
             return false;
         strewi_plan_add_stair(plan, flight, side.address.side);
+    }
+    for (int i = 0; i < maze->closed.count && grid->stairs.count; i++) {
+        Address side = maze->closed.items[i].address;
+        if (grid->cells[layout_index(grid, side.x, side.z, side.tier)] >> side.side & 1)
+            return strewi_error(plan->diagnostics, maze->closed.items[i].place,
+                                "this wall is across the end of a stair; remove one of them");
     }
     int present[MOST_TIERS] = {0};
     for (int i = 0; i < grid->stairs.count; i++)

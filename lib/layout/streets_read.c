@@ -207,6 +207,9 @@ static StreetList trace_path(Reader *reader, Streets *streets) {
 
 void strewi_streets_read(Reader *reader, Streets *streets) {
     int errors = reader->diagnostics->error_count, kept = 0;
+    if (strewi_terrain_count(reader->ruleset) > 1)
+        strewi_error(reader->diagnostics, strewi_place_of(streets->maze.layout.json, "type"),
+                     "streets stand on the ruleset's only terrain, and there are several; keep one");
     streets->width = streets->width > 0 ? streets->width : reader->ruleset->grid.cell;
     StreetList list = streets->path ? trace_path(reader, streets) : read_streets(reader, streets);
     for (int i = 0; i < streets->junctions.count; i++)

@@ -44,7 +44,9 @@ void strewi_rows_ground(const Cook *cook, const Stage *stage, Rows *rows) {
     const Range *offset = rule->variation.offset;
     bool moves = offset[0].least != 0 || offset[0].most != 0 || offset[2].least != 0 || offset[2].most != 0;
     bool sinks = rule->follow == FOLLOW_DEFAULT ? rule->pattern.count > 0 : rule->follow != FOLLOW_SLOPED;
-    bool off_grid = rule->on == SITE_PATH || (rule->on == SITE_AREA && (stage->shape || !cook->plan.grid.cell_count));
+    bool off_grid =
+        rule->on == SITE_PATH || (rule->on == SITE_AREA && (stage->shape || !cook->plan.grid.cell_count)) ||
+        (rule->on == SITE_CORNER && stage->shape && !stage->is_wall && rule->follow == FOLLOW_DEFAULT && !stage->lays);
     /* What stands on another placement only looks for the ground if its rule asks. */
     if (!(moves || sinks) ||
         !(off_grid || (rule->on == SITE_PLACEMENT && strewi_written(rule->variation.json, "terrain"))))

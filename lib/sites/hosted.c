@@ -19,6 +19,7 @@ static Site *add_hosted(const Stage *stage, Rows *rows, const Rows *host, int ho
     *site = host->sites[row];
     site->host = row_whole_key(host, row);
     site->host_stage = (int16_t)host_stage;
+    site->on_deleted = host->picks[row].flags & PICK_DELETED;
     site->host_entity = (int16_t)host->picks[row].entity;
     site->flags &= stage->rule->replaces ? (uint8_t)~SITE_FOLLOWS : 0;
     for (int i = 0; i < rows->data_count; i++)
@@ -35,9 +36,10 @@ static const Clause *entity_clause(const Worker *worker, const Stage *stage) {
     return NULL;
 }
 
+/* A deleted host still offers its sites, so that no demand is lost and no `every` shifts. */
 static inline bool offers(Worker *worker, const Stage *stage, const Clause *clause, const Rows *host, int row,
                           const Region *region) {
-    if (host->picks[row].flags & PICK_GONE || !region_holds(region, host->sites[row].anchor))
+    if (host->picks[row].flags & PICK_REPLACED || !region_holds(region, host->sites[row].anchor))
         return false;
     if (!clause || clause->set[host->picks[row].entity])
         return true;
@@ -89,7 +91,11 @@ static void add_face(Worker *worker, const Stage *stage, Rows *rows, int host_st
         turn_round(&cook->plan, site);
     Address address = site->address;
     address.storey = stage->lays ? ANY_INDEX : address.storey;
-    rows->keys[rows->count - 1] = stage_key(stage, site_id(cook, address, SITE_FACE));
+    /* The pieces of a column have the addresses of what they stand in front of, so several may share one. */
+    const Stage *hosting = &cook->stages.items[host_stage];
+    uint64_t id = site_id(cook, address, SITE_FACE);
+    rows->keys[rows->count - 1] =
+        stage_key(stage, hosting->lays && hosting->rule->replaces ? hash_join(id, site->host) : id);
 }
 
 /* A piece is replaced once, so of its two faces only the first that passes is a site; and a stack has one site for a
@@ -111,6 +117,13 @@ static void keep_one_each(Worker *worker, const Stage *stage, Rows *rows) {
     strewi_rows_compact(rows);
 }
 
+/* A deleted override gives its faces back to its host, and no column goes through a doorway or a hole. */
+static bool has_faces(const Stage *stage, const Stage *hosting, const Rows *host, int row) {
+    if (host->picks[row].flags & PICK_DELETED && (hosting->rule->replaces || stage->lays))
+        return false;
+    return !stage->lays || host->sites[row].type != SITE_DOORWAY;
+}
+
 static void add_faces(Worker *worker, const Stage *stage, Region region, Rows *rows) {
     const Integers *hosts = stage->source;
     const Clause *clause = entity_clause(worker, stage);
@@ -118,7 +131,8 @@ static void add_faces(Worker *worker, const Stage *stage, Region region, Rows *r
         const Rows *host = &worker->kept[hosts->items[i]];
         for (int row = 0; row < host->count && !(host->picks[row].flags & PICK_PART); row++)
             for (int back = 0; back <= (host->sites[row].flags & SITE_HAS_BACK); back++)
-                if (offers(worker, stage, clause, host, row, &region))
+                if (has_faces(stage, &worker->cook->stages.items[hosts->items[i]], host, row) &&
+                    offers(worker, stage, clause, host, row, &region))
                     add_face(worker, stage, rows, hosts->items[i], row, back);
     }
     strewi_step_filter(worker, stage, rows);

@@ -78,16 +78,38 @@ static bool parts_regions(const Plan *plan, int cell, int behind) {
             plan_is_stair(plan, behind));
 }
 
+/* Whether an opening anywhere in this stretch of a run on the grid would lead round a lock. */
+static bool is_sealed(const Laying *laying, double from, double to) {
+    const Plan *plan = &laying->worker->cook->plan;
+    const Site *site = &laying->site;
+    if (!plan->region_of || site->type != SITE_WALL || site->address.storey > 0 || site->cell < 0 ||
+        site->back != BEHIND_FLOOR)
+        return false;
+    int along = (laying->run->side + 1) & 3, step = step_x(along) + step_z(along) * plan->grid.width;
+    for (int i = (int)((from + 1e-3) / plan->grid.cell); i < laying->run->count && i * plan->grid.cell < to - 1e-3; i++)
+        if (parts_regions(plan, site->cell + i * step, site->behind + i * step))
+            return true;
+    return false;
+}
+
+static void check_spaces(const Laying *laying, const Fit *fit, double offset, int64_t length) {
+    double radius = laying->worker->cook->ruleset->agent.radius;
+    for (int i = 0; i <= fit->count; i++) {
+        double from = i ? (double)(fit->pieces[i - 1].start + fit->pieces[i - 1].width) / MICROMETRES : 0;
+        double to = (double)(i < fit->count ? fit->pieces[i].start : length) / MICROMETRES;
+        /* A space at an end meets that of the next run. */
+        if (to - from >= (i && i < fit->count ? 2 : 1) * radius && is_sealed(laying, offset + from, offset + to))
+            WORKER_FAIL(laying->worker, rule_place(laying->stage->rule, "fit"),
+                        "the spaces between the pieces at %s lead round a lock; use another \"fit\"",
+                        site_name(laying->worker, &laying->site));
+    }
+}
+
 /* `from` is where the piece starts on its run. */
 static void set_grid_piece(const Laying *laying, Site *site, int side, double from) {
     const Plan *plan = &laying->worker->cook->plan;
     int along = (laying->run->side + 1) & 3, step = step_x(along) + step_z(along) * plan->grid.width;
-    /* A piece may reach over several sides, and its opening may be on any. */
-    if (plan->region_of && site->type == SITE_WALL && laying->site.address.storey <= 0 && site->cell >= 0 &&
-        laying->site.back == BEHIND_FLOOR)
-        for (int i = (int)((from + 1e-3) / plan->grid.cell);
-             i < laying->run->count && i * plan->grid.cell < from + site->width - 1e-3; i++)
-            site->flags |= parts_regions(plan, site->cell + i * step, site->behind + i * step) ? SITE_SEALED : 0;
+    site->flags |= is_sealed(laying, from, from + site->width) ? SITE_SEALED : 0;
     site->address.x += side * step_x(along);
     site->address.z += side * step_z(along);
     site->cell += site->cell >= 0 ? side * step : 0;
@@ -155,6 +177,8 @@ static void lay_patterns(const Laying *laying, const Patterns *patterns, const d
     laying->worker->tallies[stage->index].fell_back += fit.fell_back && laying->counts;
     if (rule->on == SITE_DOORWAY && stage->is_wall && laying->site.address.storey <= 0)
         strewi_doorway_check_fit(laying->worker, stage, &laying->site, &fit);
+    if (mode == FIT_SPACE && stage->is_wall && !laying->course)
+        check_spaces(laying, &fit, trims[0], length);
     int along = (laying->run->side + 1) & 3, side = -1, bay = 0;
     double last_distance, inverse_cell = 1 / cook->plan.grid.cell;
     for (int i = first_piece(laying, &fit, trims[0], &last_distance); i < fit.count; i++) {
@@ -218,6 +242,7 @@ static void lay_stack(Laying *laying, Region region) {
     Region whole = laying->course ? region : laying->worker->whole_regions[laying->stage->index],
            reach = region_around(site->anchor, laying->length / 2 + 1e-3);
     site->storeys = (int16_t)stack.count;
+    laying->worker->tallies[laying->stage->index].fell_back += stack.fell_back && laying->counts;
     for (int i = 0; i < stack.count && (double)stack.length / MICROMETRES > hidden; i++) {
         Storey storey = strewi_stack_storey(cook, laying->stage, site->block, &stack, i);
         const Entity *entity = cook_entity(cook, storey.entity);

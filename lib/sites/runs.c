@@ -201,11 +201,23 @@ static void keep_selected(Cook *cook, Stage *stage) {
     index_runs(cook, stage);
 }
 
+static void check_headroom(Cook *cook, const Stage *stage, int lower, int upper) {
+    const Plan *plan = &cook->plan;
+    if (plan_block(plan, lower) >= 0 && plan_block(plan, upper) >= 0 &&
+        plan->blocks.items[plan_block(plan, upper)].top > 0 &&
+        plan->blocks.items[plan_block(plan, lower)].top > plan->grid.height + 1e-3)
+        WORKER_FAIL(cook->worker, rule_place(stage->rule, "stack"),
+                    "the building at %s is higher than its tier, and rises into the one above; leave the cells above "
+                    "it empty, or give the rule a \"tier\" in \"where\"",
+                    strewi_plan_name(plan, lower, -1));
+}
+
 static void raise_top(Cook *cook, const Stage *stage, const Run *run) {
     const Runs *runs = stage->source;
-    int block = !run->count ? runs->courses.items[run->x].block
-                            : plan_block(&cook->plan, layout_index(&cook->plan.grid, run->x + step_x(run->side),
-                                                                   run->z + step_z(run->side), run->tier));
+    const LevelLayout *grid = &cook->plan.grid;
+    int x = run->x + step_x(run->side), z = run->z + step_z(run->side),
+        cell = run->count ? layout_index(grid, x, z, run->tier) : -1;
+    int block = run->count ? plan_block(&cook->plan, cell) : runs->courses.items[run->x].block;
     if (block < 0)
         return;
     Fit stack = stage->rule->stack.count ? strewi_stack_fit(cook->worker, stage, block, 0) : (Fit){0};
@@ -214,6 +226,10 @@ static void raise_top(Cook *cook, const Stage *stage, const Run *run) {
     Block *building = &cook->plan.blocks.items[block];
     building->top = greater(building->top, top);
     building->storeys = most_of(building->storeys, stack.count);
+    if (stack.count && run->count && grid->tiers > 1) {
+        check_headroom(cook, stage, layout_index(grid, x, z, run->tier - 1), cell);
+        check_headroom(cook, stage, cell, layout_index(grid, x, z, run->tier + 1));
+    }
 }
 
 static void settle(Cook *cook, Stage *stage) {

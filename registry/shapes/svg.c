@@ -242,6 +242,9 @@ static bool visit(Svg *svg, int index, Context context, bool cloned) {
         return true;
     context.picked |= svg->picked[index];
     const char *transform = attribute(element, "transform"), *stroke = property(element, "stroke");
+    if (property(element, "transform") != transform && !is_none(property(element, "transform")))
+        return strewi_error(svg->reader->diagnostics, element->place,
+                            "a transform in \"style\" is not read; write it as an attribute, or save as plain SVG");
     if (transform && !strewi_svg_transform(transform, &context.frame))
         return strewi_error(svg->reader->diagnostics, element->place,
                             "this element's transform is malformed; use matrix, translate, scale, rotate or skew");

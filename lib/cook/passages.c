@@ -1,0 +1,52 @@
+/* Walls are never vetoed, so once they are posed they must still shut what a lock needs shut, and leave doorways open.
+ */
+#include "lib/cook/steps.h"
+#include "lib/sites/sites.h"
+
+/* A box of a row's entity, in the frame of its site. */
+static Box box_on_site(Box box, const Site *site, const Pose *pose) {
+    Quaternion back = quaternion_inverse(site->rotation);
+    Vector moved = vector((float)(pose->position.x - site->position.x), (float)(pose->position.y - site->position.y),
+                          (float)(pose->position.z - site->position.z));
+    return strewi_box_transform(box, quaternion_rotate(back, moved), quaternion_multiply(back, pose->rotation),
+                                pose->scale);
+}
+
+/* Each end may fall short by half the agent, as its neighbour's may too. */
+static bool shuts_slot(const Agent *agent, const Entity *entity, const Site *site, const Pose *pose) {
+    Box box = box_on_site(entity->bounds, site, pose);
+    double half = site->width / 2 - agent->radius;
+    return box.least.x <= -half && box.most.x >= half && box.least.z < 2 * agent->radius &&
+           box.most.z > -2 * agent->radius && box.least.y < agent->height && box.most.y > 0;
+}
+
+static bool leaves_gap(const Agent *agent, const Entity *entity, const Site *site, const Pose *pose) {
+    const double slack = 1e-4;
+    float half = (float)entity->gap[0] / 2, height = (float)(entity->gap[1] > 0 ? entity->gap[1] : agent->height);
+    Box gap = box_on_site((Box){vector(-half, 0, 0), vector(half, height, 0)}, site, pose);
+    return lesser(gap.most.x, site->width / 2) - greater(gap.least.x, -site->width / 2) >= 2 * agent->radius - slack &&
+           gap.least.y < agent->height / 2 && (entity->gap[1] <= 0 || gap.most.y >= agent->height - slack);
+}
+
+void strewi_step_passages(Worker *worker, const Stage *stage, const Rows *rows) {
+    const Cook *cook = worker->cook;
+    const Agent *agent = &cook->ruleset->agent;
+    if (!cook->plan.region_of && stage->rule->on != SITE_DOORWAY && !stage->rule->replaces)
+        return;
+    for (int row = 0; row < rows->count; row++) {
+        const Site *site = &rows->sites[row];
+        const Entity *entity = cook_entity(cook, rows->picks[row].entity);
+        const char *fault = NULL;
+        if (site->flags & SITE_SEALED && !shuts_slot(agent, entity, site, &rows->poses[row]))
+            fault = "leaves a hole that leads round a lock";
+        else if (site_is_doorway(site) && !(rows->picks[row].flags & PICK_EDITED) && site->width > 0 &&
+                 entity->gap[0] * strewi_slot_scale(site, entity) >= 2 * agent->radius &&
+                 !leaves_gap(agent, entity, site, &rows->poses[row]))
+            fault = "leaves no gap for the agent in its doorway";
+        if (fault)
+            WORKER_FAIL(worker, stage->rule->variation.json->key_place,
+                        "as rule \"%s\" poses it, \"%s\" at %s %s; check the rule's \"offset\", \"yaw\" and \"scale\", "
+                        "and the entity's \"import\"",
+                        stage->rule->name, entity->level.name, site_name(worker, site), fault);
+    }
+}

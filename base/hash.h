@@ -34,6 +34,9 @@ static inline uint64_t draw_bits(uint64_t channel, uint64_t key) {
     return hash_mix(channel ^ key);
 }
 
+/* draw_bits of each key. */
+void strewi_draw_all_bits(uint64_t channel, const uint64_t *keys, int count, uint64_t *bits);
+
 /* From 0 up to but not including 1. */
 static inline double unit_of(uint64_t bits) {
     return (double)(int64_t)(bits >> 11) * 0x1p-53;

@@ -1,6 +1,7 @@
 #include "level/level.h"
 
 #include "base/hash.h"
+#include "base/vectors.h"
 
 static uint64_t hash_point(uint64_t hash, Point point) {
     const double values[] = {point.x + 0.0, point.y + 0.0, point.z + 0.0};
@@ -49,29 +50,33 @@ void strewi_level_hash_layout(Level *level) {
 }
 
 /* Adding zero turns -0 into 0. */
-static inline uint64_t float_bits(float value) {
+KERNEL uint32_t float_bits(float value) {
     uint32_t bits;
     value += 0.0F;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
-/* Half the work of hash_join: enough when a hash_mix follows. */
-static inline uint64_t absorb(uint64_t hash, float first, float second) {
-    hash = (hash ^ (float_bits(first) << 32 | float_bits(second))) * 0x9e3779b97f4a7c15U;
-    return hash ^ hash >> 32;
+/* One term of NH (Black and others, 1999), whose narrow products become vector code. Only a NaN could make a factor 0.
+ */
+KERNEL uint64_t product_of(float first, float second, uint32_t first_salt, uint32_t second_salt) {
+    return (uint64_t)(float_bits(first) + first_salt) * (float_bits(second) + second_salt);
 }
 
-static uint64_t hash_transforms(uint64_t names, const Chunk *chunk) {
+KERNEL void sum_transforms(uint64_t names, const Chunk *chunk, uint64_t *total) {
+    const float *translations = chunk->translations, *rotations = chunk->rotations, *scales = chunk->scales;
+    const uint64_t *keys = chunk->keys;
     uint64_t sum = 0;
-    const float *translation = chunk->translations, *rotation = chunk->rotations, *scale = chunk->scales;
-    for (int i = 0; i < chunk->count; i++, translation += 3, rotation += 4, scale += 3) {
-        uint64_t hash = absorb(hash_mix(names ^ chunk->keys[i]), translation[0], translation[1]);
-        hash = absorb(absorb(hash, rotation[0], rotation[1]), rotation[2], rotation[3]);
-        sum += hash_mix(absorb(absorb(hash, translation[2], scale[0]), scale[1], scale[2]));
-    }
-    return sum;
+    for (ptrdiff_t i = 0, count = chunk->count; i < count; i++)
+        sum += hash_mix((names ^ keys[i]) + product_of(translations[3 * i], rotations[4 * i], 0x3779b9, 0x4a7c15) +
+                        product_of(translations[3 * i + 1], rotations[4 * i + 1], 0x58476d, 0x64e5b9) +
+                        product_of(translations[3 * i + 2], rotations[4 * i + 2], 0x5049bb, 0x3111eb) +
+                        product_of(scales[3 * i], rotations[4 * i + 3], 0x243f6b, 0x13198b) +
+                        product_of(scales[3 * i + 1], scales[3 * i + 2], 0x299f31, 0x6c4e6d));
+    *total += sum;
 }
+WIDEST_BUILD(hash_transforms, sum_transforms, (uint64_t names, const Chunk *chunk, uint64_t *total),
+             (names, chunk, total))
 
 static uint64_t hash_data(uint64_t name, const Chunk *chunk, const float *values) {
     uint64_t sum = 0;
@@ -103,7 +108,7 @@ static double add_exactly(int64_t digits[SUM_DIGITS], const float *values, int c
 void strewi_level_tally(Level *level, const Chunk *chunk) {
     uint64_t names = hash_join(hash_name(level->entities[chunk->entity].name),
                                chunk->material < 0 ? 0 : hash_name(level->entities[chunk->material].name));
-    level->hash += hash_transforms(names, chunk);
+    hash_transforms(names, chunk, &level->hash);
     level->placement_count += chunk->count;
     for (int i = 0; i < level->data_count; i++)
         if (chunk->data[i])

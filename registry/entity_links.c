@@ -304,6 +304,12 @@ void strewi_entities_link(Reader *reader) {
                      ALLOCATE(reader->arena, int, count)};
     for (int i = 0; i < count; i++)
         link_entity(&linker, i, 0);
+    for (Entity *entity = reader->ruleset->entities; entity < reader->ruleset->entities + count; entity++)
+        for (int i = 0; i <= entity->cap.map.count; i++) {
+            Reference cap = i < entity->cap.map.count ? entity->cap.map.items[i].reference : entity->cap.reference;
+            entity->widest_trim =
+                greater(entity->widest_trim, cap.given ? reader->ruleset->entities[cap.entity].trim : 0);
+        }
 }
 
 /* Sizes are floats, and those of meshes carry an exporter's rounding, so they are trusted to a tenth of a millimetre.

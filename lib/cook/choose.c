@@ -164,23 +164,26 @@ static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     const Choice *place = &stage->rule->place;
     bool constrained = stage->minds_neighbours || stage->limits.count || stage->rule->replaces,
-         corners = stage->rule->on == SITE_CORNER;
+         corners = stage->rule->on == SITE_CORNER && stage->has_angles;
     const Pick only = place->map.count ? NO_PICK : strewi_choice_pick(worker, stage, place, NULL);
     const int binding = SITE_CRAMPED | (stage->has_gaps ? SITE_SEALED : 0);
     FreeDraws draws = {.base = -1};
-    for (int row = 0; row < rows->count; row++) {
-        Pick *pick = &rows->picks[row];
-        const Site *site = &rows->sites[row];
+    const Entity *entities = cook->ruleset->entities;
+    const bool grouped = stage->rule->same[CHANNEL_VARIANT] || stage->edited;
+    const Rows own = *rows;
+    for (int row = 0; row < own.count; row++) {
+        Pick *pick = &own.picks[row];
+        const Site *site = &own.sites[row];
         if (pick->entity < 0)
             *pick = place->map.count ? strewi_choice_pick(worker, stage, place, site) : only;
         if (pick->entity < 0)
             continue;
-        const Entity *base = cook_entity(cook, pick->entity);
+        const Entity *base = &entities[pick->entity];
         bool bound = constrained || site->flags & binding || (corners && site->angle > 0);
         if (!bound && !((pick->flags & PICK_VARIES || base->always_draws) && base->variants.count))
             continue;
-        uint64_t bits =
-            draw_bits(stage->channels[CHANNEL_VARIANT], row_draw_key(cook, stage, rows, row, CHANNEL_VARIANT));
+        uint64_t bits = draw_bits(stage->channels[CHANNEL_VARIANT],
+                                  grouped ? row_draw_key(cook, stage, rows, row, CHANNEL_VARIANT) : own.keys[row]);
         pick->base = (int16_t)pick->entity;
         if (bound) {
             pick->entity = draw_constrained(worker, stage, rows, row, bits);
@@ -208,10 +211,10 @@ static bool draw_alike(Worker *worker, const Stage *stage, Rows *rows) {
     for (int first = 0; first < rows->count; first += ROWS_AT_ONCE) {
         int count = least_of(rows->count - first, ROWS_AT_ONCE), entities[ROWS_AT_ONCE];
         uint64_t bits[ROWS_AT_ONCE];
-        for (int i = 0; draws && i < count; i++)
-            bits[i] = draw_bits(stage->channels[CHANNEL_VARIANT], rows->keys[first + i]);
-        if (draws)
+        if (draws) {
+            strewi_draw_all_bits(stage->channels[CHANNEL_VARIANT], rows->keys + first, count, bits);
             strewi_draw_many(worker->cook, &base->variants, pick.entity, bits, count, entities);
+        }
         Pick *picks = rows->picks + first;
         for (int i = 0; i < count; i++) {
             picks[i] = pick;

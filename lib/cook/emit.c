@@ -24,12 +24,16 @@ static void grow_bin(Arena *arena, Bin *bin, int data_count) {
     }
 }
 
+/* What one rule's rows must share to go in one chunk. Never 0. */
+static inline uint64_t kind_of(int entity, int material, bool mirrored) {
+    return (uint64_t)(uint16_t)material << 33 | (uint64_t)(entity + 1) << 1 | mirrored;
+}
+
 static Bin *find_bin(Emitter *emitter, const Stage *stage, int entity, int material, bool mirrored, int data_count) {
     Arena *arena = emitter->worker->arena;
     const Rule *rule = stage->rule;
     uint64_t rule_index = (uint64_t)(rule - emitter->worker->cook->ruleset->rules.items);
-    uint64_t id = (rule_index << 49 | (uint64_t)(uint16_t)material << 33 | (uint64_t)entity << 1 | mirrored) *
-                  0x9e3779b97f4a7c15U;
+    uint64_t id = (rule_index << 49 | kind_of(entity, material, mirrored)) * 0x9e3779b97f4a7c15U;
     id = id >> 32 | id << 32;
     int index = table_get(&emitter->indices, id);
     if (index < 0 || emitter->bins.items[index].chunk.count == MOST_CHUNK_PLACEMENTS) {
@@ -52,41 +56,68 @@ static Bin *find_bin(Emitter *emitter, const Stage *stage, int entity, int mater
 }
 
 /* Rows come in a few kinds, so the bins of the last few are remembered. */
-enum { RECENT_BINS = 32 };
+enum { RECENT_KINDS = 32 };
 
-static inline Bin *recent_bin(Emitter *emitter, int index, int entity, int material, bool mirrored) {
-    Bin *bin = index ? &emitter->bins.items[index - 1] : NULL;
-    return bin && bin->chunk.entity == entity && bin->chunk.material == material && bin->chunk.mirrored == mirrored &&
-                   bin->chunk.count < bin->capacity
-               ? bin
-               : NULL;
+typedef struct {
+    uint64_t kind;
+    Bin *bin;
+} Recent;
+
+/* For the rows that `keep` marks, notes the edits that were used, and the data that counts in the level's totals. */
+static void note_rows(Emitter *emitter, const Rows *rows) {
+    Worker *worker = emitter->worker;
+    for (int row = 0; worker->cook->ruleset->edits.edits.count && row < rows->count; row++)
+        if ((rows->picks[row].flags & (PICK_EDITED | PICK_REPLACED)) == PICK_EDITED && !rows->sites[row].on_deleted &&
+            rows->keep[row])
+            worker->fates[table_get(&worker->cook->ruleset->edits.indices, rows->keys[row])] = STEP_COUNT + 1;
+    for (int i = 0; i < rows->data_count; i++) {
+        RESERVE(worker->arena, emitter->drawn[i], (int64_t)emitter->drawn[i].count + rows->count);
+        const Rows own = *rows;
+        int count = emitter->drawn[i].count;
+        for (int row = 0; row < own.count; row++)
+            if (own.picks[row].drawn >> i & 1 && !(own.picks[row].flags & PICK_GONE) && own.keep[row])
+                emitter->drawn[i].items[count++] = row_data(&own, row)[i];
+        emitter->drawn[i].count = count;
+    }
 }
 
-void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
+static inline void add_to_chunk(Chunk *chunk, const Rows *rows, int row, const Pose *pose, Point origin) {
+    ptrdiff_t index = chunk->count++;
+    chunk->keys[index] = rows->keys[row];
+    chunk->translations[3 * index] = (float)(pose->position.x - origin.x);
+    chunk->translations[3 * index + 1] = (float)(pose->position.y - origin.y);
+    chunk->translations[3 * index + 2] = (float)(pose->position.z - origin.z);
+    memcpy(chunk->rotations + 4 * index, &pose->rotation, 4 * sizeof(float));
+    memcpy(chunk->scales + 3 * index, pose->scale.raw, 3 * sizeof(float));
+    for (int i = 0; i < rows->data_count; i++)
+        if (chunk->data[i])
+            chunk->data[i][index] = row_data(rows, row)[i];
+}
+
+void strewi_emit(void *context, const Stage *stage, const Rows *all) {
     Emitter *emitter = context;
     Worker *worker = emitter->worker;
+    /* Copies, which the compiler need not read again after each store. */
+    const Rows rows = *all;
     const Region window = worker->window;
     const Point origin = emitter->origin;
-    int placed = 0, recent[RECENT_BINS] = {0};
-    for (int row = 0; row < rows->count; row++) {
-        const Pick *pick = &rows->picks[row];
-        const Entity *entity = cook_entity(worker->cook, pick->entity);
-        if (!region_holds(&window, rows->sites[row].anchor))
+    const Entity *entities = worker->cook->ruleset->entities;
+    const int first_surface = stage->first_surface;
+    const bool all_owned = stage->rule->on == SITE_AREA && region_covers(window, worker->regions[stage->index]);
+    Recent recent[RECENT_KINDS] = {0};
+    int placed = 0;
+    for (int row = 0; row < rows.count; row++) {
+        const Pick pick = rows.picks[row];
+        if (!(rows.keep[row] = all_owned || region_holds(&window, rows.sites[row].anchor)))
             continue;
-        placed += !(pick->flags & PICK_PART);
-        if (pick->flags & PICK_EDITED && !(pick->flags & PICK_REPLACED) && !rows->sites[row].on_deleted)
-            worker->fates[table_get(&worker->cook->ruleset->edits.indices, rows->keys[row])] = STEP_COUNT + 1;
-        for (int i = 0; pick->drawn && i < rows->data_count; i++)
-            if (pick->drawn >> i & 1 && !(pick->flags & PICK_GONE))
-                PUSH(worker->arena, emitter->drawn[i], row_data(rows, row)[i]);
-        int shown = stage->first_surface && !(pick->flags & PICK_PART) ? stage->first_surface + rows->sites[row].item
-                    : entity->appears                                  ? pick->entity
-                                                                       : -1;
-        if (shown < 0 || pick->flags & PICK_GONE)
+        const Entity *entity = &entities[pick.entity];
+        bool is_surface = first_surface && !(pick.flags & PICK_PART);
+        placed += !(pick.flags & PICK_PART);
+        if (pick.flags & PICK_GONE || !(entity->appears || is_surface))
             continue;
-        const Pose *pose = &rows->poses[row];
+        const Pose *pose = &rows.poses[row];
         Pose imported;
-        if (entity->import.changes || pose->scale.y < 0 || pose->scale.z < 0) {
+        if (entity->import.changes || lesser(pose->scale.y, pose->scale.z) < 0) {
             imported = entity->import.changes ? strewi_pose_within(pose, entity->import.translation,
                                                                    entity->import.rotation, entity->import.factors)
                                               : *pose;
@@ -94,25 +125,21 @@ void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
                 move_mirror_to_x(&imported);
             pose = &imported;
         }
-        int *remembered = &recent[(unsigned)shown % RECENT_BINS];
-        Bin *bin = recent_bin(emitter, *remembered, shown, pick->material, pose->scale.x < 0);
-        if (!bin) {
-            bin = find_bin(emitter, stage, shown, pick->material, pose->scale.x < 0, rows->data_count);
-            *remembered = (int)(bin - emitter->bins.items) + 1;
+        int shown = is_surface ? first_surface + rows.sites[row].item : pick.entity;
+        bool mirrored = pose->scale.x < 0;
+        uint64_t kind = kind_of(shown, pick.material, mirrored);
+        Recent *last = &recent[(unsigned)shown % RECENT_KINDS];
+        if (last->kind != kind || last->bin->chunk.count == last->bin->capacity) {
+            const Bin *bins = emitter->bins.items;
+            Bin *bin = find_bin(emitter, stage, shown, pick.material, mirrored, rows.data_count);
+            if (bins != emitter->bins.items)
+                memset(recent, 0, sizeof recent);
+            *last = (Recent){kind, bin};
         }
-        Chunk *chunk = &bin->chunk;
-        ptrdiff_t index = chunk->count++;
-        chunk->keys[index] = rows->keys[row];
-        chunk->translations[3 * index] = (float)(pose->position.x - origin.x);
-        chunk->translations[3 * index + 1] = (float)(pose->position.y - origin.y);
-        chunk->translations[3 * index + 2] = (float)(pose->position.z - origin.z);
-        memcpy(chunk->rotations + 4 * index, &pose->rotation, 4 * sizeof(float));
-        memcpy(chunk->scales + 3 * index, pose->scale.raw, 3 * sizeof(float));
-        for (int i = 0; i < rows->data_count; i++)
-            if (chunk->data[i])
-                chunk->data[i][index] = row_data(rows, row)[i];
+        add_to_chunk(&last->bin->chunk, &rows, row, pose, origin);
     }
     worker->tallies[stage->index].placed += placed;
+    note_rows(emitter, all);
 }
 
 void strewi_emitter_clear(Emitter *emitter) {

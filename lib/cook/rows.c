@@ -1,5 +1,14 @@
 #include "lib/cook/rows.h"
 
+const Site strewi_blank_site = {.cell = -1,
+                                .behind = -1,
+                                .block = -1,
+                                .stretch = 1,
+                                .host_stage = -1,
+                                .host_entity = -1,
+                                .topology = TOPOLOGY_OTHER,
+                                .back = BEHIND_NOTHING};
+
 #define GROW(column, each)                                                                                             \
     (rows->column = strewi_resize(rows->arena, rows->column, (int64_t)rows->capacity * (each), sizeof *rows->column))
 

@@ -40,20 +40,22 @@ typedef struct {
     bool on_deleted; /* its host is deleted by hand, so what goes here is too */
 } Site;
 
+extern const Site strewi_blank_site;
+
+/* Makes a site with no facts, in place. One that is put together on the stack and then copied stalls the processor. */
+static inline void site_begin(Site *site, SiteType type, Address address, Point position, Quaternion rotation) {
+    *site = strewi_blank_site;
+    site->address = address;
+    site->anchor = spot_of(position);
+    site->position = position;
+    site->rotation = rotation;
+    site->type = (uint8_t)type;
+}
+
 static inline Site site_at(SiteType type, Address address, Point position, Quaternion rotation) {
-    return (Site){address,
-                  spot_of(position),
-                  position,
-                  rotation,
-                  .cell = -1,
-                  .behind = -1,
-                  .block = -1,
-                  .stretch = 1,
-                  .host_stage = -1,
-                  .host_entity = -1,
-                  .type = (uint8_t)type,
-                  .topology = TOPOLOGY_OTHER,
-                  .back = BEHIND_NOTHING};
+    Site site;
+    site_begin(&site, type, address, position, rotation);
+    return site;
 }
 
 /* Whether the agent walks through a site. */

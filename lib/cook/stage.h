@@ -52,6 +52,8 @@ typedef struct Stage {
     bool needs_cell; /* sites off the grid must look up the cell under them */
     bool edited;     /* a hand edit may apply to it */
     bool has_caps;   /* its storeys have pieces for corners */
+    bool has_trims;  /* and some such piece shortens its walls */
+    bool has_angles; /* some piece of it fits only some corners */
     bool has_gaps;   /* some piece of it has an opening */
     bool is_wall;    /* it places upright structure */
     bool blocks, is_obstacle, has_footprints, crowds, minds_neighbours;

@@ -7,6 +7,7 @@ enum { MOST_RINGS = 64 };
 typedef struct {
     int across, down; /* sub-cells */
     bool diagonals;
+    Site blank;            /* what its sites start as */
     uint8_t *members;      /* for each cell, whether a tile may join it; NULL to join across open sides */
     ARRAY(double) heights; /* of the ceilings that a stack asks for, by storey, and 0 where it has none */
 } Cells;
@@ -18,10 +19,6 @@ static bool has_site(const Stage *stage, uint8_t cell) {
                  : rule->layer == LAYER_STRUCTURE || rule->marks_zones ? OPEN_DOWN
                                                                        : OPEN_UP | OPEN_DOWN;
     return rule->on == SITE_BLOCK ? cell & CELL_SOLID : (cell & (CELL_OPEN | barred)) == CELL_OPEN;
-}
-
-static Site blank_site(const Stage *stage) {
-    return site_at((SiteType)stage->rule->on, address_of_cell((Cell){0, 0, 0}), (Point){0, 0, 0}, NO_ROTATION);
 }
 
 /* Makes a blank site into a cell's. */
@@ -74,7 +71,9 @@ static void prepare(Cook *cook, Stage *stage) {
     const Rule *rule = stage->rule;
     const LevelLayout *grid = &cook->plan.grid;
     Cells *cells = stage->source = ALLOCATE(cook->arena, Cells, 1);
-    *cells = (Cells){most_of(rule->divide[0], 1), most_of(rule->divide[1], 1), .diagonals = uses_diagonals(cook, rule)};
+    *cells =
+        (Cells){most_of(rule->divide[0], 1), most_of(rule->divide[1], 1), .diagonals = uses_diagonals(cook, rule),
+                .blank = site_at((SiteType)rule->on, address_of_cell((Cell){0, 0, 0}), (Point){0, 0, 0}, NO_ROTATION)};
     stage->bounds = strewi_layout_bounds(&cook->plan);
     stage->density = grid->tiers * cells->across * cells->down / (grid->cell * grid->cell);
     if (rule->on == SITE_CEILING)
@@ -93,7 +92,7 @@ static void prepare(Cook *cook, Stage *stage) {
     for (int cell = 0; cell < grid->cell_count; cell++) {
         cells->members[cell] = has_site(stage, grid->cells[cell]);
         if (cells->members[cell] && where.count) {
-            Site site = blank_site(stage);
+            Site site = cells->blank;
             set_cell(&cook->plan, rule->on, layout_cell(grid, cell), cell, &site);
             cells->members[cell] = strewi_failed_clause(cook, stage->terrain, &where, &site, NULL) < 0;
         }
@@ -198,7 +197,6 @@ static void refine_cell(const Cook *cook, const Stage *stage, Region region, Cel
 static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
     const Plan *plan = &worker->cook->plan;
     const Cells *cells = stage->source;
-    const Site blank = blank_site(stage);
     const bool plain =
         cells->across * cells->down == 1 && !cells->members && !cells->diagonals && !cells->heights.count;
     CellSpan span = strewi_cell_span(&plan->grid, region, 0);
@@ -210,7 +208,7 @@ static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *r
                     (plain && !region_holds(&region, spot_of(layout_centre(&plan->grid, at)))))
                     continue;
                 Site *site = rows_add(rows, 0, NO_PICK);
-                *site = blank;
+                *site = cells->blank;
                 set_cell(plan, stage->rule->on, at, cell, site);
                 if (!plain)
                     refine_cell(worker->cook, stage, region, at, rows);

@@ -46,9 +46,9 @@ bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site
         cells[4];
     if (block < 0 && (arms == 0 || arms == 5 || arms == 10))
         return false;
-    *site = site_at(SITE_CORNER,
-                    (Address){vertex.x, vertex.z, ANY_INDEX, ANY_INDEX, (uint8_t)vertex.tier, ADDRESS_CORNER, 0},
-                    (Point){vertex.x * grid->cell, vertex.tier * grid->height, vertex.z * grid->cell}, NO_ROTATION);
+    site_begin(site, SITE_CORNER,
+               (Address){vertex.x, vertex.z, ANY_INDEX, ANY_INDEX, (uint8_t)vertex.tier, ADDRESS_CORNER, 0},
+               (Point){vertex.x * grid->cell, vertex.tier * grid->height, vertex.z * grid->cell}, NO_ROTATION);
     int open = -1, building = -1;
     for (int arm = 0; arm < 4; arm++) {
         cells[arm] = quadrant_cell(grid, vertex, arm);

@@ -28,8 +28,7 @@ static void list_route(Cook *cook, const Stage *stage, Rows *rows) {
     if (patterns->count && count)
         fit = strewi_cached_fit(
             cook->worker, stage,
-            (FitRequest){patterns->items, patterns->count, FIT_STRETCH, false, (int64_t)count * MICROMETRES, 0},
-            rule_place(stage->rule, "pattern"));
+            (FitRequest){patterns->items, patterns->count, FIT_STRETCH, false, (int64_t)count * MICROMETRES, 0});
     cook->worker->tallies[stage->index].fell_back = fit.fell_back;
     for (int step = 0, piece = 0; step < count; step++) {
         add_site(stage, rows, route_site(plan, SITE_ROUTE, step), 0);

@@ -12,7 +12,8 @@ typedef struct {
     Site site;            /* what all of its pieces share */
     Spot start;
     double length;
-    bool counts; /* this window owns the run */
+    bool is_inside; /* all of the run is in the region */
+    bool counts;    /* this window owns the run */
     /* For its left end and its right. */
     uint8_t topologies[2];
     double trims[2];
@@ -31,10 +32,10 @@ static void find_grid_end(Laying *laying, int end) {
     int index = vertex_index(cook, vertex.x, vertex.z, vertex.tier);
     int arms = vertex_arms(cook->walls, cook->walls->natural, index, 0) |
                vertex_arms(cook->walls, cook->walls->taken, index, 0);
-    laying->topologies[end] = count_sides((unsigned)arms) == 1 ? TOPOLOGY_CAP
-                              : arms == 5 || arms == 10        ? TOPOLOGY_STRAIGHT
-                                                               : TOPOLOGY_CORNER;
-    if (!end && arms >> opposite(run->side) & 1)
+    enum { C = TOPOLOGY_CORNER, E = TOPOLOGY_CAP, S = TOPOLOGY_STRAIGHT };
+    static const uint8_t topologies[16] = {C, E, E, C, E, S, C, C, E, C, S, C, C, C, C, C};
+    laying->topologies[end] = topologies[arms];
+    if (laying->stage->plain && !end && arms >> opposite(run->side) & 1)
         laying->cramped = laying->stage->rule->bounds.most.z;
     if (cook->trims.count)
         laying->trims[end] =
@@ -43,7 +44,7 @@ static void find_grid_end(Laying *laying, int end) {
                                                          SITE_CORNER)),
                     0) /
             1e4;
-    if (laying->stage->has_caps) {
+    if (laying->stage->has_trims) {
         int behind =
             laying->site.behind + end * (run->count - 1) * (step_x(along) + step_z(along) * cook->plan.grid.width);
         laying->has_corner[end] = strewi_grid_corner(cook, vertex, laying->site.block, behind, &laying->corners[end]);
@@ -105,17 +106,6 @@ static void check_spaces(const Laying *laying, const Fit *fit, double offset, in
     }
 }
 
-/* `from` is where the piece starts on its run. */
-static void set_grid_piece(const Laying *laying, Site *site, int side, double from) {
-    const Plan *plan = &laying->worker->cook->plan;
-    int along = (laying->run->side + 1) & 3, step = step_x(along) + step_z(along) * plan->grid.width;
-    site->flags |= is_sealed(laying, from, from + site->width) ? SITE_SEALED : 0;
-    site->address.x += side * step_x(along);
-    site->address.z += side * step_z(along);
-    site->cell += site->cell >= 0 ? side * step : 0;
-    site->behind += site->behind >= 0 ? side * step : 0;
-}
-
 static void set_course_piece(const Laying *laying, Site *site, Spot from, Spot to) {
     const Stage *stage = laying->stage;
     double ground = laying->course->ground, chord = spot_distance(from, to);
@@ -163,8 +153,58 @@ static Pick piece_pick(const Laying *laying, const Piece *piece) {
                                 : NO_PICK;
 }
 
+/* `offset` is where the fit starts on its run. */
+static void lay_fit(const Laying *restrict laying, const Fit *restrict fit, double offset) {
+    const Stage *stage = laying->stage;
+    const LevelLayout *grid = &laying->worker->cook->plan.grid;
+    const Course *course = laying->course;
+    const int along = (laying->run->side + 1) & 3, x = step_x(along), z = step_z(along), count = fit->count;
+    const int last_side = course ? 0 : laying->run->count - 1, step = x + z * grid->width;
+    const int cell_step = laying->site.cell >= 0 ? step : 0, behind_step = laying->site.behind >= 0 ? step : 0;
+    const double cramped = stage->plain ? laying->cramped : -INFINITY, inverse_cell = 1 / grid->cell;
+    const bool takes_all = stage->minds_neighbours || laying->is_inside,
+               may_seal = !course && is_sealed(laying, 0, laying->length);
+    double last_distance;
+    for (int i = first_piece(laying, fit, offset, &last_distance), side = -1, bay = 0; i < count; i++) {
+        const Piece *piece = &fit->pieces[i];
+        double from = offset + (double)piece->start * 1e-6, width = (double)piece->width * 1e-6,
+               middle = offset + (double)(2 * piece->start + piece->width) * 5e-7;
+        if (middle > last_distance)
+            break;
+        Spot left = {0, 0}, right = {0, 0}, anchor = {laying->start.x + x * middle, laying->start.z + z * middle};
+        if (course) {
+            left = strewi_course_at(course, from);
+            right = strewi_course_at(course, from + width);
+            anchor = (Spot){(left.x + right.x) / 2, (left.z + right.z) / 2};
+        }
+        int own_side = least_of((int)(middle * inverse_cell + 1e-9), last_side);
+        bay = own_side == side ? bay + 1 : 0;
+        side = own_side;
+        Pick pick = piece_pick(laying, piece);
+        if (!(takes_all || region_holds(&laying->region, anchor)) || pick.entity < 0)
+            continue;
+        Site *restrict site = rows_add(laying->pieces, 0, pick);
+        *site = laying->site;
+        site->anchor = anchor;
+        site->position.x = anchor.x;
+        site->position.z = anchor.z;
+        site->address.x += side * x;
+        site->address.z += side * z;
+        site->address.bay = bay;
+        site->cell += side * cell_step;
+        site->behind += side * behind_step;
+        site->width = (float)width;
+        site->bays = course ? count : most_of((int)(1 / (width * inverse_cell) + 0.5), bay + 1);
+        site->flags |= (i ? SITE_FOLLOWS : 0) | (from < cramped ? SITE_CRAMPED : 0) |
+                       (may_seal && is_sealed(laying, from, from + site->width) ? SITE_SEALED : 0);
+        site->topology = (uint8_t)most_of(i ? TOPOLOGY_STRAIGHT : laying->topologies[0],
+                                          i + 1 < count ? TOPOLOGY_STRAIGHT : laying->topologies[1]);
+        if (course)
+            set_course_piece(laying, site, left, right);
+    }
+}
+
 static void lay_patterns(const Laying *laying, const Patterns *patterns, const double trims[2]) {
-    const Cook *cook = laying->worker->cook;
     const Stage *stage = laying->stage;
     const Rule *rule = stage->rule;
     int64_t length = (int64_t)((laying->length - trims[0] - trims[1]) * MICROMETRES + 0.5);
@@ -172,58 +212,20 @@ static void lay_patterns(const Laying *laying, const Patterns *patterns, const d
         return;
     int mode = rule->fit == FIT_DEFAULT && laying->course ? FIT_STRETCH : rule->fit;
     Fit fit = strewi_cached_fit(laying->worker, stage,
-                                (FitRequest){patterns->items, patterns->count, mode, rule->symmetric, length, 0},
-                                rule_place(rule, "on"));
+                                (FitRequest){patterns->items, patterns->count, mode, rule->symmetric, length, 0});
     laying->worker->tallies[stage->index].fell_back += fit.fell_back && laying->counts;
     if (rule->on == SITE_DOORWAY && stage->is_wall && laying->site.address.storey <= 0)
         strewi_doorway_check_fit(laying->worker, stage, &laying->site, &fit);
     if (mode == FIT_SPACE && stage->is_wall && !laying->course)
         check_spaces(laying, &fit, trims[0], length);
-    int along = (laying->run->side + 1) & 3, side = -1, bay = 0;
-    double last_distance, inverse_cell = 1 / cook->plan.grid.cell;
-    for (int i = first_piece(laying, &fit, trims[0], &last_distance); i < fit.count; i++) {
-        const Piece *piece = &fit.pieces[i];
-        double from = trims[0] + (double)piece->start * 1e-6, width = (double)piece->width * 1e-6,
-               middle = trims[0] + (double)(2 * piece->start + piece->width) * 5e-7;
-        if (middle > last_distance)
-            break;
-        Spot left = {0, 0}, right = {0, 0},
-             anchor = {laying->start.x + step_x(along) * middle, laying->start.z + step_z(along) * middle};
-        if (laying->course) {
-            left = strewi_course_at(laying->course, from);
-            right = strewi_course_at(laying->course, from + width);
-            anchor = (Spot){(left.x + right.x) / 2, (left.z + right.z) / 2};
-        }
-        int own_side = laying->course ? 0 : least_of((int)(middle * inverse_cell + 1e-9), laying->run->count - 1);
-        bay = own_side == side ? bay + 1 : 0;
-        side = own_side;
-        Pick pick = piece_pick(laying, piece);
-        if ((!stage->minds_neighbours && !region_holds(&laying->region, anchor)) || pick.entity < 0)
-            continue;
-        Site *site = rows_add(laying->pieces, 0, pick);
-        *site = laying->site;
-        site->anchor = anchor;
-        site->position.x = anchor.x;
-        site->position.z = anchor.z;
-        site->address.bay = bay;
-        site->width = (float)width;
-        site->bays = laying->course ? fit.count : most_of((int)(1 / (width * inverse_cell) + 0.5), bay + 1);
-        site->flags =
-            laying->site.flags | (i ? SITE_FOLLOWS : 0) | (stage->plain && from < laying->cramped ? SITE_CRAMPED : 0);
-        site->topology = (uint8_t)most_of(i ? TOPOLOGY_STRAIGHT : laying->topologies[0],
-                                          i + 1 < fit.count ? TOPOLOGY_STRAIGHT : laying->topologies[1]);
-        if (laying->course)
-            set_course_piece(laying, site, left, right);
-        else
-            set_grid_piece(laying, site, side, from);
-    }
+    lay_fit(laying, &fit, trims[0]);
 }
 
 static double storey_trim(const Laying *laying, const Storey *storey, int end) {
     const Entity *entity = cook_entity(laying->worker->cook, storey->entity);
     const Site *corner = &laying->corners[end];
-    if (!laying->has_corner[end] || storey->bottom + storey->height <= corner->height + 1e-4 ||
-        !choice_given(&entity->cap))
+    if (!laying->has_corner[end] || entity->widest_trim <= laying->trims[end] ||
+        storey->bottom + storey->height <= corner->height + 1e-4 || !choice_given(&entity->cap))
         return laying->trims[end];
     Pick pick = strewi_choice_pick(laying->worker, laying->stage, &entity->cap, corner);
     bool fits = pick.entity >= 0 && strewi_draw_entity(laying->worker->cook, pick.entity, pick.flags & PICK_VARIES, 0,
@@ -253,6 +255,7 @@ static void lay_stack(Laying *laying, Region region) {
         laying->region = ground + storey.bottom + lowest >= laying->stage->highest ? whole : region;
         if (region_is_empty(region_meet(laying->region, reach)))
             continue;
+        laying->is_inside = !laying->course && region_covers(laying->region, reach);
         site->address.storey = (int16_t)i;
         site->position.y = ground + storey.bottom;
         site->height = (float)storey.height;
@@ -280,6 +283,7 @@ void strewi_runs_lay(Worker *worker, const Stage *stage, Region region, const Ro
         laying.start = (Spot){start.x * cell, start.z * cell};
         laying.length = laying.course ? course_length(laying.course) : run->count * cell;
         laying.counts = region_holds(&worker->window, laying.site.anchor);
+        laying.is_inside = false;
         laying.cramped = laying.trims[0] = laying.trims[1] = 0;
         for (int end = 0; end < 2; end++)
             (laying.course ? find_course_end : find_grid_end)(&laying, end);

@@ -201,7 +201,7 @@ static void add_plots(const Roadway *roadway, int hand, double from, double to, 
                           rule->symmetric,
                           (int64_t)(length * 2 / lesser(greater(largest_scale(rule, 0), 0.01), 1) * MICROMETRES) + 1,
                           0};
-    Fit fit = strewi_cached_fit(cook->worker, roadway->stage, request, rule_place(rule, "pattern"));
+    Fit fit = strewi_cached_fit(cook->worker, roadway->stage, request);
     Plot *plots = ALLOCATE(cook->arena, Plot, fit.count);
     int count =
         draw_plots(roadway, &fit, hash_pair(site_id(cook, roadway->address, SITE_PATH), hand, *bay), length, plots);
@@ -236,7 +236,7 @@ static void add_slots(const Roadway *roadway, int hand, double from, double to, 
                           rule->symmetric,
                           (int64_t)((to - from) * MICROMETRES) + 1,
                           0};
-    Fit fit = strewi_cached_fit(roadway->cook->worker, roadway->stage, request, rule_place(rule, "pattern"));
+    Fit fit = strewi_cached_fit(roadway->cook->worker, roadway->stage, request);
     for (int i = 0; i < fit.count; i++, ++*bay) {
         const Piece *piece = &fit.pieces[i];
         Pick pick = piece->item          ? pick_of(piece->item->entity, piece->item->varies)

@@ -32,8 +32,8 @@ static inline void set_grid_site(const Cook *cook, const Stage *stage, const Run
     int block = plan_block(plan, behind);
     Point middle = {(start.x + step_x(along) * run->count * 0.5) * grid->cell, run->tier * grid->height,
                     (start.z + step_z(along) * run->count * 0.5) * grid->cell};
-    *site = site_at((SiteType)stage->rule->on, address_of_side(cell, run->side), middle,
-                    quaternion_from_turns(turns_to_face(opposite(run->side))));
+    site_begin(site, (SiteType)stage->rule->on, address_of_side(cell, run->side), middle,
+               quaternion_from_turns(turns_to_face(opposite(run->side))));
     site_set_cell(plan, site, layout_index(grid, cell.x, cell.z, cell.tier));
     site->behind = behind;
     site->block = block;

@@ -53,10 +53,10 @@ static inline int vertex_index(const Cook *cook, int x, int z, int tier) {
 
 /* The directions in which walls of `halves` leave a vertex. */
 static inline int vertex_arms(const Walls *walls, const uint8_t *halves, int vertex, int shift) {
-    return !!(halves[vertex - walls->width] >> shift & SOUTHWARD_HALVES) << NORTH |
-           !!(halves[vertex] >> shift & EASTWARD_HALVES) << EAST |
-           !!(halves[vertex] >> shift & SOUTHWARD_HALVES) << SOUTH |
-           !!(halves[vertex - 1] >> shift & EASTWARD_HALVES) << WEST;
+    /* Either half of a side is folded onto the lower one's bit. */
+    int north = halves[vertex - walls->width] >> shift, own = halves[vertex] >> shift,
+        west = halves[vertex - 1] >> shift;
+    return ((north | north >> 2) >> 1 & 1) << NORTH | ((own | own >> 2) & 3) << EAST | ((west | west >> 2) & 1) << WEST;
 }
 
 /* The vertex at the left end of a cell's side, as seen from the cell. */
@@ -107,7 +107,7 @@ typedef struct {
 } Storey;
 
 /* A fit from the worker's cache. It stays valid until the next call. Too many pieces fail the worker. */
-Fit strewi_cached_fit(Worker *worker, const Stage *stage, FitRequest request, Place place);
+Fit strewi_cached_fit(Worker *worker, const Stage *stage, FitRequest request);
 /* The stack of a stage on a building, which may be -1: as high as `height`, or if that is 0 as its rule draws. */
 Fit strewi_stack_fit(Worker *worker, const Stage *stage, int block, double height);
 Storey strewi_stack_storey(const Cook *cook, const Stage *stage, int block, const Fit *stack, int index);

@@ -2,7 +2,7 @@
 #include "lib/cook/steps.h"
 #include "lib/sites/runs.h"
 
-Fit strewi_cached_fit(Worker *worker, const Stage *stage, FitRequest request, Place place) {
+Fit strewi_cached_fit(Worker *worker, const Stage *stage, FitRequest request) {
     /* A pattern is known by where its items are, which never reaches the level. */
     uint64_t id = hash_join(hash_join((uint64_t)(uintptr_t)request.patterns->items, (uint64_t)request.length),
                             (uint64_t)request.item_count << 3 | (uint64_t)request.mode << 1 | request.symmetric);
@@ -13,8 +13,9 @@ Fit strewi_cached_fit(Worker *worker, const Stage *stage, FitRequest request, Pl
         strewi_table_set(worker->arena, &worker->fit_indices, id, index = worker->fits.count - 1);
     }
     if (worker->fits.items[index].too_many)
-        WORKER_FAIL(worker, place, "rule \"%s\" would lay over %d pieces along one run of %s m; use wider pieces",
-                    stage->rule->name, MOST_PIECES, NUMBER_TEXT((double)request.length / MICROMETRES));
+        WORKER_FAIL(worker, stage->rule->variation.json->key_place,
+                    "rule \"%s\" would lay over %d pieces along one run of %s m; use wider pieces", stage->rule->name,
+                    MOST_PIECES, NUMBER_TEXT((double)request.length / MICROMETRES));
     return worker->fits.items[index];
 }
 
@@ -37,7 +38,7 @@ Fit strewi_stack_fit(Worker *worker, const Stage *stage, int block, double heigh
                      ? floor((heights.least + (heights.most - heights.least) * unit_of(bits)) * 1e4 + 0.5) / 1e4
                      : cook->ruleset->grid.height;
     request.length = request.item_count ? 1 : (int64_t)greater(height * MICROMETRES + 0.5, 1);
-    Fit fit = strewi_cached_fit(worker, stage, request, rule_place(rule, "stack"));
+    Fit fit = strewi_cached_fit(worker, stage, request);
     if (fit.count > INT16_MAX) {
         WORKER_FAIL(worker, rule_place(rule, "stack"), "this stack would have %d storeys, over the limit of %d",
                     fit.count, INT16_MAX);

@@ -198,10 +198,11 @@ static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     draw_gathered(cook, &draws, rows);
 }
 
-/* Scattered points are many and all alike: each draws freely from the same entity. */
+/* Points, cells and corners are many and often all alike: each draws freely from the same entity, and needs no turn. */
 static bool draw_alike(Worker *worker, const Stage *stage, Rows *rows) {
     const Rule *rule = stage->rule;
-    if (rule->on != SITE_AREA || rule->place.map.count || !rule->place.reference.given || stage->limits.count ||
+    if (!((ON(AREA) | ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> rule->on & 1) || stage->has_angles ||
+        stage->has_open_sides || rule->place.map.count || !rule->place.reference.given || stage->limits.count ||
         rule->same[CHANNEL_VARIANT] || stage->edited)
         return false;
     Pick pick = strewi_choice_pick(worker, stage, &rule->place, NULL);

@@ -48,14 +48,15 @@ typedef struct Stage {
     const Shape *shape, *terrain; /* or NULL */
 
     /* Which steps it has. */
-    bool lays;       /* its sites are runs or columns, which become pieces */
-    bool needs_cell; /* sites off the grid must look up the cell under them */
-    bool edited;     /* a hand edit may apply to it */
-    bool has_caps;   /* its storeys have pieces for corners */
-    bool has_trims;  /* and some such piece shortens its walls */
-    bool has_angles; /* some piece of it fits only some corners */
-    bool has_gaps;   /* some piece of it has an opening */
-    bool is_wall;    /* it places upright structure */
+    bool lays;           /* its sites are runs or columns, which become pieces */
+    bool needs_cell;     /* sites off the grid must look up the cell under them */
+    bool edited;         /* a hand edit may apply to it */
+    bool has_caps;       /* its storeys have pieces for corners */
+    bool has_trims;      /* and some such piece shortens its walls */
+    bool has_angles;     /* some piece of it fits only some corners */
+    bool has_open_sides; /* some piece of it is turned to match them */
+    bool has_gaps;       /* some piece of it has an opening */
+    bool is_wall;        /* it places upright structure */
     bool blocks, is_obstacle, has_footprints, crowds, minds_neighbours;
     bool yields_layer, claims_layer; /* an earlier stage, or a later one, competes for its sites */
     bool feeds;                      /* another stage reads its placements */

@@ -133,6 +133,7 @@ static void set_steps(const Cook *cook, Stage *stage) {
         stage->minds_neighbours |= rule_lays(rule) && rule->places[i] && entity->beside.count;
         stage->has_trims |= stage->has_caps && entity->widest_trim > 0;
         stage->has_angles |= rule->places[i] && (entity->angles.least > 0 || entity->angles.most < 360);
+        stage->has_open_sides |= rule->places[i] && entity->open >= 0;
         stage->has_gaps |= rule->holds[i] && entity->gap[0] > 0;
         stage->is_obstacle |= rule->holds[i] && entity->level.blocking;
     }

@@ -31,10 +31,11 @@ static int building_arms(const Plan *plan, const int cells[4], int block, int ce
     return 1 << start | 1 << ((start + 1) & 3);
 }
 
-/* From its left end, a wall has its front on the clockwise side. That is its open side, or of two the south or east. */
-static bool is_left_end(const Plan *plan, const int cells[4], int arm) {
-    bool clockwise = plan_is_open(plan, cells[arm]);
-    return clockwise == plan_is_open(plan, cells[(arm + 3) & 3]) ? arm == NORTH || arm == EAST : clockwise;
+/* `floors` has a bit for each arm whose clockwise cell is open. From its left end, a wall has its front on the
+ * clockwise side. That is its open side, or of two the south or east. */
+static bool is_left_end(unsigned floors, int arm) {
+    bool clockwise = floors >> arm & 1;
+    return clockwise == (floors >> ((arm + 3) & 3) & 1) ? arm <= EAST : clockwise;
 }
 
 bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site *site) {
@@ -49,13 +50,16 @@ bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site
     site_begin(site, SITE_CORNER,
                (Address){vertex.x, vertex.z, ANY_INDEX, ANY_INDEX, (uint8_t)vertex.tier, ADDRESS_CORNER, 0},
                (Point){vertex.x * grid->cell, vertex.tier * grid->height, vertex.z * grid->cell}, NO_ROTATION);
-    int open = -1, building = -1;
+    int building = -1;
+    unsigned floors = 0;
     for (int arm = 0; arm < 4; arm++) {
         cells[arm] = quadrant_cell(grid, vertex, arm);
-        if ((open < 0 || plan_room(plan, cells[arm]) > plan_room(plan, open)) && plan_is_open(plan, cells[arm]))
-            open = cells[arm];
+        floors |= (unsigned)plan_is_open(plan, cells[arm]) << arm;
         building = most_of(building, plan_block(plan, cells[arm]));
     }
+    int open = floors ? cells[lowest_way(floors)] : -1;
+    for (int arm = 0; arm < 4 && plan->room_of; arm++)
+        open = floors >> arm & 1 && plan_room(plan, cells[arm]) > plan_room(plan, open) ? cells[arm] : open;
     site->cell = open;
     site->block = building;
     if (block >= 0 && !(arms = building_arms(plan, cells, block, cell, site)))
@@ -63,18 +67,17 @@ bool strewi_grid_corner(const Cook *cook, Cell vertex, int block, int cell, Site
     uint8_t topology = site->topology;
     site_set_mask(site, arms);
     site->rotation = quaternion_from_turns(site->turns);
-    if (block >= 0) {
-        site->topology = topology;
-    } else if (site->topology == TOPOLOGY_L) {
-        int between = (EAST - site->turns) & 3;
-        site->topology = plan_is_open(plan, cells[between]) && !plan_is_open(plan, cells[opposite(between)])
-                             ? TOPOLOGY_INNER
-                             : TOPOLOGY_OUTER;
-    } else if (site->topology == TOPOLOGY_U) {
-        site->topology = TOPOLOGY_END;
-        site->flags |= is_left_end(plan, cells, lowest_way((unsigned)arms)) ? SITE_IS_LEFT : 0;
-    }
-    site->angle = site->topology == TOPOLOGY_INNER ? 270 : site->topology == TOPOLOGY_END ? 0 : 90;
+    /* Tables, as the kind of the next corner is anyone's guess. */
+    static const uint8_t by_arms[5][2] = {{0},
+                                          {TOPOLOGY_END, TOPOLOGY_END},
+                                          {TOPOLOGY_OUTER, TOPOLOGY_INNER},
+                                          {TOPOLOGY_T, TOPOLOGY_T},
+                                          {TOPOLOGY_X, TOPOLOGY_X}};
+    static const float angles[3] = {0, 90, 270};
+    int between = (EAST - site->turns) & 3, count = count_sides((unsigned)arms);
+    site->topology = block >= 0 ? topology : by_arms[count][floors >> between & ~(floors >> opposite(between)) & 1];
+    site->flags |= (uint8_t)(SITE_IS_LEFT * ((count == 1) & is_left_end(floors, lowest_way((unsigned)arms))));
+    site->angle = angles[(count != 1) + (site->topology == TOPOLOGY_INNER)];
     return true;
 }
 

@@ -164,6 +164,8 @@ static void lay_fit(const Laying *restrict laying, const Fit *restrict fit, doub
     const double cramped = stage->plain ? laying->cramped : -INFINITY, inverse_cell = 1 / grid->cell;
     const bool takes_all = stage->minds_neighbours || laying->is_inside,
                may_seal = !course && is_sealed(laying, 0, laying->length);
+    const int topologies[4] = {TOPOLOGY_STRAIGHT, laying->topologies[0], laying->topologies[1],
+                               most_of(laying->topologies[0], laying->topologies[1])};
     double last_distance;
     for (int i = first_piece(laying, fit, offset, &last_distance), side = -1, bay = 0; i < count; i++) {
         const Piece *piece = &fit->pieces[i];
@@ -197,8 +199,7 @@ static void lay_fit(const Laying *restrict laying, const Fit *restrict fit, doub
         site->bays = course ? count : most_of((int)(1 / (width * inverse_cell) + 0.5), bay + 1);
         site->flags |= (i ? SITE_FOLLOWS : 0) | (from < cramped ? SITE_CRAMPED : 0) |
                        (may_seal && is_sealed(laying, from, from + site->width) ? SITE_SEALED : 0);
-        site->topology = (uint8_t)most_of(i ? TOPOLOGY_STRAIGHT : laying->topologies[0],
-                                          i + 1 < count ? TOPOLOGY_STRAIGHT : laying->topologies[1]);
+        site->topology = (uint8_t)topologies[(i == 0) + 2 * (i + 1 == count)];
         if (course)
             set_course_piece(laying, site, left, right);
     }

@@ -57,7 +57,8 @@ typedef struct {
     Cook *cook;
     const Stage *stage;
     Runs *runs;
-    int shift; /* of the bits that are being searched */
+    int shift;      /* of the bits that are being searched */
+    bool takes_all; /* nothing can split a wall */
 } Finder;
 
 static int block_at(const Plan *plan, int x, int z, int tier) {
@@ -92,18 +93,22 @@ static int wanted_halves(const Finder *finder, Cell vertex, int free, int positi
 
 static void add_runs(const Finder *finder, Cell vertex, int halves, int position, int count, int whole) {
     bool joined = finder->stage->is_wall && finder->stage->rule->sides == 2 && !finder->shift && halves & (halves - 1);
-    for (int facing = 0; facing < 4; facing++)
-        if (halves & half_bit(facing) && !(joined && (facing == NORTH || facing == WEST))) {
-            Run run = side_run(vertex, facing, position, count, whole);
-            run.both = joined;
-            PUSH(finder->cook->arena, finder->runs->runs, run);
-        }
+    for (unsigned left = (unsigned)(halves & (joined ? half_bit(SOUTH) | half_bit(EAST) : 15)); left;
+         left &= left - 1) {
+        Run run = side_run(vertex, lowest_way(left), position, count, whole);
+        run.both = joined;
+        PUSH(finder->cook->arena, finder->runs->runs, run);
+    }
 }
 
 /* Splits one wall, from corner to corner, into the stretches that the stage takes. */
 static void split_wall(const Finder *finder, Cell vertex, int index, int step, int halves, int whole) {
     const Walls *walls = finder->cook->walls;
     bool competes = finder->stage->is_wall;
+    if (finder->takes_all && !finder->shift) {
+        add_runs(finder, vertex, halves, 0, whole, whole);
+        return;
+    }
     bool apart = halves & (halves - 1) && !(competes && finder->stage->rule->sides == 2 && !finder->shift);
     for (int part = apart ? halves & -halves : halves; part; part = apart && part < (halves ^ part) ? halves ^ part : 0)
         for (int position = 0, start = 0, held = 0; position <= whole; position++) {
@@ -119,16 +124,17 @@ static void split_wall(const Finder *finder, Cell vertex, int index, int step, i
 }
 
 /* Whether the wall that reaches a vertex from the west or the north goes on through it. */
-static bool goes_on(const Finder *finder, Cell vertex, int index, int step, int mask) {
+static inline bool goes_on(const Finder *finder, Cell vertex, int index, int step, int mask) {
     const Walls *walls = finder->cook->walls;
     const Plan *plan = &finder->cook->plan;
     int across = step == 1 ? walls->width : 1, halves = walls->natural[index] >> finder->shift & mask;
-    if (!halves || halves != (walls->natural[index - step] >> finder->shift & mask) ||
-        (walls->natural[index] | walls->natural[index - across]) & (mask ^ 15))
-        return false;
+    /* One verdict, as each of its parts would be a toss-up in a maze. */
+    bool straight = (halves != 0) & (halves == (walls->natural[index - step] >> finder->shift & mask)) &
+                    !((walls->natural[index] | walls->natural[index - across]) & (mask ^ 15));
+    if (!plan->block_of || !straight)
+        return straight;
     int x = vertex.x, z = vertex.z, tier = vertex.tier, back_x = step == 1 ? x - 1 : x, back_z = step == 1 ? z : z - 1;
-    return !plan->block_of ||
-           (block_at(plan, x, z, tier) == block_at(plan, back_x, back_z, tier) &&
+    return (block_at(plan, x, z, tier) == block_at(plan, back_x, back_z, tier) &&
             block_at(plan, x - 1, z - 1, tier) == block_at(plan, step == 1 ? x : x - 1, step == 1 ? z - 1 : z, tier));
 }
 
@@ -137,7 +143,7 @@ static void search_vertex(const Finder *finder, Cell vertex, int index) {
     for (int southward = 0; southward < 2; southward++) {
         int mask = southward ? SOUTHWARD_HALVES : EASTWARD_HALVES, step = southward ? walls->width : 1;
         int halves = walls->natural[index] >> finder->shift & mask, whole = 1;
-        if (!halves || goes_on(finder, vertex, index, step, mask))
+        if (!halves | goes_on(finder, vertex, index, step, mask))
             continue;
         while (goes_on(finder, (Cell){vertex.x + whole * !southward, vertex.z + whole * southward, vertex.tier},
                        index + whole * step, step, mask))
@@ -148,7 +154,9 @@ static void search_vertex(const Finder *finder, Cell vertex, int index) {
 
 void strewi_wall_runs(Cook *cook, const Stage *stage, Runs *runs) {
     const LevelLayout *grid = &cook->plan.grid;
-    Finder finder = {cook, stage, runs, 0};
+    Finder finder = {cook, stage, runs, 0,
+                     stage->is_wall && !stage->rule->where.count && stage->rule->sides == 2 &&
+                         !cook->walls->any_taken && !cook->plan.plugged};
     /* Only a stack knows how high the neighbour is. */
     for (; finder.shift <= (stage->rule->stack.count && cook->plan.block_of ? PARTY_SHIFT : 0);
          finder.shift += PARTY_SHIFT)
@@ -156,6 +164,6 @@ void strewi_wall_runs(Cook *cook, const Stage *stage, Runs *runs) {
             for (int z = grid->first_z; z <= grid->first_z + grid->depth; z++)
                 for (int x = grid->first_x, index = vertex_index(cook, x, z, tier); x <= grid->first_x + grid->width;
                      x++, index++)
-                    if (cook->walls->natural[index] >> finder.shift & 15)
+                    if (!finder.shift || cook->walls->natural[index] >> finder.shift)
                         search_vertex(&finder, (Cell){x, z, tier}, index);
 }

@@ -1,6 +1,9 @@
 /* Cooking into memory or to a caller's sink. */
 #include "api/objects.h"
 
+#define LARGEST_SEED ((INT64_C(1) << 53) - 1)
+#define TILE_LIMIT 1e6
+
 CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *options) {
     if (!options)
         return (CookRequest){.seed = ruleset->seed};
@@ -33,6 +36,11 @@ bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
                        StrewLevel **made) {
     StrewLevel *level = *made = ALLOCATE(arena, StrewLevel, 1);
     *level = (StrewLevel){arena, .ruleset = ruleset, .is_tile = request.has_tile};
+    /* No ruleset or command line could give such a level again. */
+    if (request.seed > LARGEST_SEED || request.seed < -LARGEST_SEED)
+        return strewi_error(diagnostics, NOWHERE, "a seed must be within %s of 0", NUMBER_TEXT((double)LARGEST_SEED));
+    if (request.has_tile && greater(fabs((double)request.tile_x), fabs((double)request.tile_z)) >= TILE_LIMIT)
+        return strewi_error(diagnostics, NOWHERE, "a tile's X and Z must be under a million");
     Counter counter = {level, sink};
     int errors = diagnostics->error_count;
     if (strewi_cook(arena, diagnostics, ruleset, &request, (Sink){&counter, begin_counting, count_chunk}, &level->level,

@@ -30,7 +30,7 @@ static void write_path(Writer *writer, StrewDepfileReader reader, const char *pa
 
 static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *context) {
     const Depfile *depfile = context;
-    const Names *inputs = &depfile->ruleset->inputs;
+    const Names listed = strewi_ruleset_inputs(writer->arena, depfile->ruleset), *inputs = &listed;
     if (!depfile->path || depfile->target_count < 1)
         return strewi_error(diagnostics, NOWHERE, "a depfile needs a path and at least one target");
     for (int i = 0; i < depfile->target_count + inputs->count; i++)

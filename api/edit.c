@@ -1,5 +1,6 @@
 /* Turning an artist's action into entries of the edit file. */
 #include "api/objects.h"
+#include "base/file.h"
 #include "lib/cook/edits.h"
 #include "lib/cook/why.h"
 #include "registry/edit_file.h"
@@ -298,7 +299,25 @@ static const Sighting *find_placement(const Editor *editor) {
     return count == 1 ? found : NULL;
 }
 
+/* Stands for the edits that change what is drawn. */
+static uint64_t hash_redraws(const Json *entries) {
+    uint64_t sum = 0;
+    for (int i = 0; entries && i < entries->count; i++) {
+        const Json *entry = &entries->items[i], *swap = strewi_written(entry, "swap");
+        double reroll = lesser(fabs(number_at(entry, "reroll", 0)), 1e18);
+        if (reroll > 0 || (swap && swap->text))
+            sum +=
+                hash_join(hash_name(entry->key), (uint64_t)reroll + (swap && swap->text ? hash_name(swap->text) : 0));
+    }
+    return sum;
+}
+
 static bool edit_level(Editor *editor) {
+    bool pins = editor->action->action == STREW_PIN || editor->action->action == STREW_FREEZE;
+    if (pins && hash_redraws(editor->cook->ruleset->edits.entries) != hash_redraws(editor->file.entries))
+        return strewi_error(editor->diagnostics, NOWHERE,
+                            "the edits have changed since the ruleset was loaded, so this would pin what is no longer "
+                            "there; load it again");
     if (editor->cook->watch->region)
         return edit_region(editor);
     const Sighting *sighting = find_placement(editor);
@@ -310,10 +329,11 @@ static bool edit_level(Editor *editor) {
 static bool make_edit(Writer *undo, Diagnostics *diagnostics, const void *context) {
     const Request *request = context;
     const StrewEdit *action = request->action;
-    Editor editor = {undo->arena, diagnostics, action,
-                     .file = {undo->arena, diagnostics, .source = {.path = request->ruleset->edits.path}}};
-    if (!editor.file.source.path)
+    if (!request->ruleset->edits.path)
         return strewi_error(diagnostics, NOWHERE, "this ruleset has no file for its edits; give it \"edits\"");
+    const char *path =
+        strewi_path_join(undo->arena, strewi_ruleset_base(undo->arena, request->ruleset), request->ruleset->edits.path);
+    Editor editor = {undo->arena, diagnostics, action, .file = {undo->arena, diagnostics, .source = {.path = path}}};
     if (action->action != STREW_UNDO && !action->target)
         return strewi_error(diagnostics, NOWHERE, "an edit needs a key, an address or a region");
     bool cooks = action->action != STREW_UNDO && (action->action != STREW_CLEAR || target_is_address(action->target));

@@ -59,7 +59,7 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
         return strewi_error(diagnostics, NOWHERE, "\"simplify\" must be from 0 to 1, and the Godot version 3 or 4");
     Arena *arena = strewi_arena_create(root);
     Outputs *outputs = ALLOCATE(arena, Outputs, 1);
-    *outputs = (Outputs){arena, diagnostics, .inputs = ruleset->inputs};
+    *outputs = (Outputs){arena, diagnostics, .inputs = strewi_ruleset_inputs(arena, ruleset)};
     exporting->files = ALLOCATE(arena, File, exporting->count);
     for (int i = 0; i < exporting->count; i++) {
         exporting->files[i].export = (Export){arena,
@@ -67,6 +67,7 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
                                               outputs,
                                               exporting->paths[i],
                                               .kit = ruleset->kit,
+                                              .kit_base = strewi_ruleset_base(arena, ruleset),
                                               .options = {options->instanced, options->compress, options->merge,
                                                           options->simplify, .godot_version = options->godot_version}};
         exporting->files[i].export.options.viewer_page = options->viewer_page;

@@ -294,7 +294,7 @@ static bool search_seeds(Writer *writer, Diagnostics *diagnostics, const void *c
     SeedSearch *search = &sower.search;
     if (!check_options(search) || !strewi_seeds_prepare(search))
         return false;
-    Outputs outputs = {writer->arena, diagnostics, .inputs = request->ruleset->inputs};
+    Outputs outputs = {writer->arena, diagnostics, .inputs = strewi_ruleset_inputs(writer->arena, request->ruleset)};
     ARRAY(Writer *) sheets = {0};
     for (int i = 0; i < options->path_count; i++) {
         Writer *file = strewi_outputs_open(&outputs, options->paths[i]);

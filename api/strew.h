@@ -3,7 +3,8 @@
  * Text and paths are UTF-8. Space is glTF's: right-handed, +Y up, metres. A zeroed options struct, or NULL, means the
  * defaults. A call that can fail returns NULL or false and adds the cause to `diagnostics`, which may be NULL. The
  * library never prints or exits, and has no global state: a ruleset never changes once it is loaded, so any number of
- * threads may cook it at once, each with its own diagnostics. Every `free` accepts NULL. */
+ * threads may cook it at once, each with its own diagnostics. Every `free` accepts NULL, and a call that takes
+ * diagnostics fails on a NULL object; other calls must not be given one. */
 #ifndef STREW_H
 #define STREW_H
 
@@ -193,7 +194,8 @@ char *strew_level_stats(const StrewLevel *level);
 
 typedef struct StrewDraft StrewDraft;
 
-/* Starts a game, and makes the ruleset's own "moves". The ruleset must outlive it. */
+/* Starts a game, and makes the ruleset's own "moves". The ruleset must outlive it, and so must the `context` of
+ * `options`, which every move cooks with. */
 StrewDraft *strew_draft_start(const StrewRuleset *ruleset, const StrewCookOptions *options,
                               StrewDiagnostics *diagnostics);
 void strew_draft_free(StrewDraft *draft);
@@ -258,8 +260,9 @@ StrewChanges strew_draft_changes(const StrewDraft *draft);
 
 /* Returns the size of the blob of any level, and writes it if `capacity` is enough. */
 size_t strew_level_blob(const StrewLevel *level, void *bytes, size_t capacity);
-/* Each gives the very level that the blob came from, or fails: the blob is damaged, or the ruleset or its kit differs.
- * The seed in `options` is ignored. */
+/* Each gives the very level that the blob came from, or fails: the blob is damaged, or the ruleset, its edits or its
+ * kit differ. The seed in `options` is ignored. A blob names no tile: `options` picks any, and with a tile at either
+ * end a changed mesh goes unnoticed. */
 StrewLevel *strew_cook_blob(const StrewRuleset *ruleset, const void *bytes, size_t size,
                             const StrewCookOptions *options, StrewDiagnostics *diagnostics);
 StrewDraft *strew_draft_resume(const StrewRuleset *ruleset, const void *bytes, size_t size,
@@ -349,7 +352,9 @@ typedef struct {
 
 /* Makes one change to the ruleset's edit file, and leaves all else in that file as it is. Load the ruleset again to see
  * it. Returns the text with which STREW_UNDO takes the change back; that in turn returns the text that redoes it. An
- * edit that would make the level unfinishable is refused. */
+ * edit that would make the level unfinishable is refused, and so is a pin or a freeze until earlier swaps and re-rolls
+ * are loaded.
+ */
 char *strew_edit(const StrewRuleset *ruleset, const StrewCookOptions *options, const StrewEdit *edit,
                  StrewDiagnostics *diagnostics);
 /* Where the edit file is or would be; NULL for a ruleset from memory that names none. */

@@ -32,6 +32,15 @@ const char *strewi_path_resolve(Arena *arena, const char *path) {
         return NULL;
     return strewi_path_join(arena, "", resolved);
 }
+
+const char *strewi_working_folder(Arena *arena) {
+    wchar_t wide[LONGEST_PATH];
+    char folder[3 * LONGEST_PATH];
+    DWORD length = GetCurrentDirectoryW(LONGEST_PATH, wide);
+    bool found =
+        length && length < LONGEST_PATH && WideCharToMultiByte(CP_UTF8, 0, wide, -1, folder, sizeof folder, NULL, NULL);
+    return found ? strewi_path_join(arena, "", folder) : "";
+}
 #else
 #include <limits.h>
 
@@ -44,6 +53,11 @@ _Static_assert(PATH_MAX <= LONGEST_PATH, "realpath may write PATH_MAX bytes");
 const char *strewi_path_resolve(Arena *arena, const char *path) {
     char resolved[LONGEST_PATH];
     return realpath(*path ? path : ".", resolved) ? strewi_copy(arena, resolved, strlen(resolved)) : NULL;
+}
+
+const char *strewi_working_folder(Arena *arena) {
+    const char *folder = strewi_path_resolve(arena, "");
+    return folder ? folder : "";
 }
 #endif
 

@@ -146,9 +146,21 @@ void strewi_write_string(Writer *writer, const char *text) {
     write_text(writer, "\"");
 }
 
+/* The length as written of a whole number that no double holds, such as an engine's id; otherwise 0. */
+static size_t long_integer_size(const Json *json) {
+    if (json->type != JSON_NUMBER || (json->number < 0x1p53 && json->number > -0x1p53) || !json->place.source ||
+        !json->place.source->text)
+        return 0;
+    const char *text = json->place.source->text + json->place.offset;
+    size_t size = strspn(text, "-0123456789");
+    return size == strspn(text, "-+0123456789.eE") ? size : 0;
+}
+
 void strewi_write_json(Writer *writer, const Json *json) {
     if (json->type == JSON_STRING) {
         strewi_write_string(writer, json->text);
+    } else if (long_integer_size(json)) {
+        strewi_write(writer, json->place.source->text + json->place.offset, long_integer_size(json));
     } else if (json->type == JSON_NUMBER) {
         strewi_write_exact(writer, json->number);
     } else if (json->type == JSON_NULL || json->type == JSON_BOOLEAN) {

@@ -26,7 +26,8 @@ typedef struct {
     const Level *level;
     const Kit *kit; /* read-only, and may be shared with other threads */
     ExportOptions options;
-    const char *about; /* for the viewer: JSON that tells of the ruleset */
+    const char *kit_base; /* where the kit's relative paths start; NULL for the current folder */
+    const char *about;    /* for the viewer: JSON that tells of the ruleset */
 } Export;
 
 /* Chunks stream through: a format keeps as little of them as it can. After reporting an error `begin` returns NULL and

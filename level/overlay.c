@@ -35,6 +35,13 @@ static const Surface *square(Arena *arena) {
     return strewi_copy(arena, &surface, sizeof surface);
 }
 
+static const char *free_name(const Overlay *overlay, const char *name) {
+    for (int i = 0; i < overlay->source->entity_count; i++)
+        if (strcmp(overlay->source->entities[i].name, name) == 0)
+            return free_name(overlay, strewi_format(overlay->arena, "%s_", name));
+    return name;
+}
+
 static void add_entities(Overlay *overlay, const AreaGroups *groups) {
     static const char *const names[] = {"route", "entry", "exit", "stair", "address"};
     static const uint32_t colors[] = {ROUTE_HEX, ENTRY_HEX, EXIT_HEX, STAIR_HEX, 0x20242c};
@@ -54,14 +61,15 @@ static void add_entities(Overlay *overlay, const AreaGroups *groups) {
                       : ink >= INK_LOCK ? strewi_strong_color(ink - INK_LOCK)
                                         : color_from_hex(colors[ink]);
         color.alpha = group ? 0.6F : 1;
-        entities[own + ink] = (LevelEntity){.name = strewi_format(arena, OVERLAY_RULE_NAME ".%s", name),
-                                            .kind = OVERLAY_RULE_NAME,
-                                            .size = vector(1, 0, 1),
-                                            .color = color,
-                                            .model = -1,
-                                            .surface = surface,
-                                            .materials = &unlit,
-                                            .material_count = 1};
+        entities[own + ink] =
+            (LevelEntity){.name = free_name(overlay, strewi_format(arena, OVERLAY_RULE_NAME ".%s", name)),
+                          .kind = OVERLAY_RULE_NAME,
+                          .size = vector(1, 0, 1),
+                          .color = color,
+                          .model = -1,
+                          .surface = surface,
+                          .materials = &unlit,
+                          .material_count = 1};
     }
     overlay->level.entities = entities;
     overlay->level.entity_count = own + added;

@@ -1,3 +1,4 @@
+#include "level/overlay.h"
 #include "level/reader.h"
 
 #include "base/file.h"
@@ -227,8 +228,17 @@ const LevelFile *strewi_level_read(Arena *arena, Diagnostics *diagnostics, const
     if (reader->failed)
         return NULL;
     strewi_level_hash_layout(level);
-    for (int i = 0; i < file->chunks.count; i++)
-        strewi_level_tally(level, &file->chunks.items[i]);
+    /* An overlay is no part of the level. */
+    int kept = 0;
+    for (int i = 0; i < file->chunks.count; i++) {
+        const Chunk *chunk = &file->chunks.items[i];
+        if (strcmp(level->entities[chunk->entity].kind, OVERLAY_RULE_NAME) == 0 &&
+            strcmp(chunk->rule, OVERLAY_RULE_NAME) == 0)
+            continue;
+        strewi_level_tally(level, chunk);
+        file->chunks.items[kept++] = *chunk;
+    }
+    file->chunks.count = kept;
     if (level->hash != stated_hash)
         strewi_warning(diagnostics, hash->place,
                        "this is not the hash of what the file holds; if it was not edited on purpose, cook it again");

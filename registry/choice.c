@@ -3,9 +3,9 @@
 #include "base/hash.h"
 #include "registry/ruleset.h"
 
-const char *const strewi_topology_names[] = {"O",     "U",     "I",     "L",     "T",      "X",        "room",
-                                             "outer", "inner", "end",   "side",  "center", "straight", "corner",
-                                             "cap",   "left",  "right", "other", NULL};
+const char *const strewi_topology_names[] = {"O",     "U",     "I",     "L",      "T",      "X",        "room",
+                                             "outer", "inner", "end",   "side",   "center", "straight", "corner",
+                                             "cap",   "left",  "right", "ladder", "other",  NULL};
 
 bool strewi_reference_parse(Reader *reader, const char *text, Place place, Reference *reference) {
     size_t length = strlen(text);
@@ -187,7 +187,8 @@ static const Field variation_fields[] = {
     {"scale", &strewi_scale_type, AT(scale), .help = "A factor for the size. A negative one mirrors.", .fallback = "1",
      .least = -1e4, .most = 1e4},
     {"material", &strewi_pool_type, AT(material),
-     .help = "Entities, usually of kind `material`, one of which is drawn to lend its `materials` or `color`."},
+     .help = "Entities, usually of kind `material`, one of which is drawn to lend its `materials` or `color` to meshes "
+             "and greyboxes."},
     {"data", &strewi_data_type, AT(data), .help = "Named numbers for each instance, each drawn on its own.",
      .detail = &strewi_datum_schema},
 };

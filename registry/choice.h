@@ -44,6 +44,7 @@ typedef enum {
     /* Which end of its wall a corner `end` is, as seen from the front. A site keeps TOPOLOGY_END. */
     TOPOLOGY_LEFT,
     TOPOLOGY_RIGHT,
+    TOPOLOGY_LADDER, /* a stair with no room for a flight */
     TOPOLOGY_OTHER,
     TOPOLOGY_MASK /* a key that spells its neighbours out */
 } Topology;

@@ -36,6 +36,16 @@ const DocumentFile *strewi_document_file(const Document *document, const Source 
     return NULL;
 }
 
+/* A material may be written as its colour alone, which must not hide the fields that it inherits. */
+static Json spelt_out(Arena *arena, const Json *parent, Json item) {
+    if (!parent->key || !strewi_same_word(parent->key, "materials") || item.type == JSON_OBJECT ||
+        (item.type == JSON_STRING && item.text[0] == '$'))
+        return item;
+    Json whole = {.type = JSON_OBJECT, .key = item.key, .place = item.place, .key_place = item.key_place};
+    strewi_json_append(arena, &whole, "color", item);
+    return whole;
+}
+
 Json strewi_overlay(Arena *arena, const Json *under, const Json *over) {
     static const char *const whole[] = {"variants", "sockets", "place", "material", NULL};
     if (!is_object(under) || !is_object(over) || (over->key && strewi_find_word(whole, over->key) >= 0))
@@ -47,10 +57,12 @@ Json strewi_overlay(Arena *arena, const Json *under, const Json *over) {
         result.items[result.count] = under->items[result.count];
     for (const Json *item = over->items; item < over->items + over->count; item++) {
         int index = strewi_namespace_find(&names, item->key);
-        if (index < 0)
+        if (index < 0) {
             result.items[result.count++] = *item;
-        else
-            result.items[names.items[index] - under->items] = strewi_overlay(arena, names.items[index], item);
+            continue;
+        }
+        Json lower = spelt_out(arena, over, *names.items[index]), upper = spelt_out(arena, over, *item);
+        result.items[names.items[index] - under->items] = strewi_overlay(arena, &lower, &upper);
     }
     return result;
 }
@@ -100,6 +112,11 @@ Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Docume
     json.items = json.count ? strewi_copy(arena, json.items, (size_t)json.count * sizeof(Json)) : json.items;
     for (int i = 0; i < json.count; i++)
         json.items[i] = strewi_document_expand(arena, diagnostics, document, json.items[i]);
+    /* One that was written with $$ has lost a $ already. */
+    const char *written =
+        json.type == JSON_STRING && json.place.source ? json.place.source->text + json.place.offset : "";
+    if (strncmp(written + (*written == '"'), "$$", 2) == 0)
+        return json;
     for (int depth = 0; json.type == JSON_STRING && json.text[0] == '$' && depth < DEEPEST_PARAM; depth++) {
         size_t length = strcspn(json.text + 1, "/\\");
         const Json *param =

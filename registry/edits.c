@@ -176,7 +176,8 @@ void strewi_edits_read(Reader *reader, const Json *written_path, bool from_file)
     else if (root && written_path)
         strewi_warning(reader->diagnostics, written_path->place, "there is no file \"%s\" yet, so there are no edits",
                        source->path);
-    Namespace entries = strewi_namespace(reader->arena, "", strewi_written(root, "edits"));
+    ruleset->edits.entries = strewi_written(root, "edits");
+    Namespace entries = strewi_namespace(reader->arena, "", ruleset->edits.entries);
     for (int i = 0; i < entries.count; i++) {
         uint64_t key;
         if (target_is_key(entries.items[i]->key, &key))

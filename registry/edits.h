@@ -54,8 +54,9 @@ typedef struct {
 } RegionEdit;
 
 typedef struct {
-    const char *path;  /* where the file is or would be; NULL for a ruleset from memory that names none */
-    ARRAY(Edit) edits; /* sorted by key */
+    const char *path;    /* where the file is or would be; NULL for a ruleset from memory that names none */
+    const Json *entries; /* as they were read, or NULL */
+    ARRAY(Edit) edits;   /* sorted by key */
     Table indices;
     ARRAY(RegionEdit) regions;
 } Edits;

@@ -364,6 +364,9 @@ static void read_entity(Reader *reader, const Json *kinds, const Json *written, 
         strewi_error(reader->diagnostics, written->key_place, "an entity's name must not be empty or end in *");
     if (entity->mesh)
         load_mesh(reader, entity);
+    else if (strewi_written(written, "nodes"))
+        strewi_error(reader->diagnostics, strewi_written(written, "nodes")->key_place,
+                     "\"nodes\" does nothing without a \"mesh\"");
     if (entity->level.bind) {
         Json bind = strewi_document_expand(reader->arena, reader->diagnostics, reader->document, *entity->level.bind);
         entity->level.bind = strewi_copy(reader->arena, &bind, sizeof bind);

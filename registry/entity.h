@@ -82,15 +82,18 @@ typedef struct Entity {
     /* Derived. */
     Vector fallback_size; /* its kind's, for a greybox */
     bool has_kind;
-    bool always_draws;  /* it is nothing but its variants */
-    bool appears;       /* it is a placement of the level, beside any parts */
-    int zone;           /* its bit in a cell's zones, or -1 */
-    Patterns alone[2];  /* <A> and <A*>, if a stack has it in place of a storey */
-    double widest_trim; /* of a storey's caps */
-    double widest_gap;  /* its own, or one that a part may have */
-    double family_gap;  /* the same, variants included */
-    Box bounds;         /* in the standard pose, parts included */
-    Box family_bounds;  /* the same, variants included */
+    bool always_draws;    /* it is nothing but its variants */
+    bool appears;         /* it is a placement of the level, beside any parts */
+    int zone;             /* its bit in a cell's zones, or -1 */
+    Patterns alone[2];    /* <A> and <A*>, if a stack has it in place of a storey */
+    double widest_trim;   /* of a storey's caps */
+    double widest_gap;    /* its own, or one that a part may have */
+    double family_gap;    /* the same, variants included */
+    Box bounds;           /* in the standard pose, parts included */
+    Box solid_bounds;     /* without the parts that are decor, or above the agent; a pool has its variants' */
+    Box furniture_bounds; /* of the parts that block the agent; may be empty */
+    double leaf_width;    /* of its parts that are doors, or 0 */
+    Box family_bounds;    /* the same, variants included */
 } Entity;
 
 extern const Schema strewi_entity_schema;

@@ -156,6 +156,20 @@ static void take_gap(Entity *entity, const Part *part, const Entity *inner) {
             entity->gap[axis] = inner->gap[axis] * fabs(variation->scale.axes[axis].least);
 }
 
+static void add_solid_part(const Ruleset *ruleset, Entity *entity, const Part *part) {
+    const Entity *inner = &ruleset->entities[part->place.entity];
+    bool stops = inner->level.blocking && !inner->passable;
+    Box box =
+        strewi_variation_bounds(&part->variation, part->place.varies ? inner->family_bounds : inner->solid_bounds);
+    if (box_is_empty(box) || box.least.y >= ruleset->agent.height)
+        return;
+    if (stops || inner->layer == LAYER_STRUCTURE || inner->layer == LAYER_DOOR)
+        entity->solid_bounds = box_join(entity->solid_bounds, box);
+    entity->furniture_bounds = box_join(
+        entity->furniture_bounds, stops ? box : strewi_variation_bounds(&part->variation, inner->furniture_bounds));
+    entity->leaf_width += inner->layer == LAYER_DOOR ? box.most.x - box.least.x : 0;
+}
+
 static Box link_parts(Linker *linker, int index, int depth) {
     Entity *entities = linker->reader->ruleset->entities, *entity = &entities[index];
     Box box = box_empty();
@@ -170,7 +184,9 @@ static Box link_parts(Linker *linker, int index, int depth) {
             continue;
         take_gap(entity, part, inner);
         box = box_join(box, strewi_variation_bounds(&part->variation, reference_bounds(entities, part->place)));
-        if (!entity->has_kind && !strewi_written(entity->json, "blocking"))
+        add_solid_part(linker->reader->ruleset, entity, part);
+        if (entity->layer != LAYER_STRUCTURE && entity->layer != LAYER_DOOR &&
+            !strewi_written(entity->json, "blocking"))
             entity->level.blocking |= inner->level.blocking;
     }
     if (count > MOST_EXPANDED_PARTS)
@@ -224,13 +240,12 @@ static void drop_disabled_variants(Reader *reader, int index) {
     if (pool->count && !count && entities[index].enabled)
         strewi_error(reader->diagnostics, strewi_place_of(entities[index].json, "variants"),
                      "every variant has \"enabled\": false; enable one");
-    pool->count = count;
+    pool->count = count ? count : pool->count;
 }
 
 /* What is placed has only its own fields: a pool gives none to its variants, and a composite no look to its parts. */
 static void check_dead_fields(Reader *reader, int index) {
-    static const char *const fields[] = {"materials", "cost",  "spacing", "data",
-                                         "blocking",  "spawn", "bind",    "properties"};
+    static const char *const fields[] = {"materials", "cost", "spacing", "data", "blocking", "spawn", "bind"};
     const Entity *entities = reader->ruleset->entities, *entity = &entities[index];
     const Json *own = reader->entities.items[index];
     int dead = entity->always_draws ? COUNT_OF(fields) : entity->parts.count && !entity->appears;
@@ -239,13 +254,13 @@ static void check_dead_fields(Reader *reader, int index) {
             strewi_error(reader->diagnostics, strewi_written(own, fields[i])->key_place,
                          "\"%s\" does nothing here; give it to the %s, or to a kind that they share", fields[i],
                          entity->always_draws ? "variants" : "parts' entities");
-    for (int i = 0;
-         entity->always_draws && entity->level.blocking && strewi_written(own, "kind") && i < entity->variants.count;
-         i++) {
+    bool matters = entity->always_draws && strewi_written(own, "kind") && (entity->level.blocking || entity->layer);
+    for (int i = 0; matters && i < entity->variants.count; i++) {
         const Entity *variant = &entities[entity->variants.items[i].reference.entity];
-        if (!variant->has_kind && !variant->level.blocking && !strewi_written(variant->json, "blocking"))
+        if (!variant->has_kind && !variant->level.blocking && !variant->layer && !variant->parts.count &&
+            !strewi_written(variant->json, "blocking"))
             strewi_error(reader->diagnostics, entity->variants.items[i].reference.place,
-                         "a variant does not take the kind of its pool, so \"%s\" would not block; give it a \"kind\"",
+                         "a variant does not take the kind of its pool, so \"%s\" would be decor; give it a \"kind\"",
                          variant->level.name);
     }
 }
@@ -259,6 +274,7 @@ static void link_entity(Linker *linker, int index, int depth) {
     const Entity *first = NULL;
     drop_disabled_variants(reader, index);
     link_variants(linker, index, depth, &first);
+    entity->solid_bounds = entity->furniture_bounds = box_empty();
     Box box = link_parts(linker, index, depth);
     entity->widest_gap = greater(entity->widest_gap, entity->gap[0]);
     entity->family_gap = greater(entity->family_gap, entity->widest_gap);
@@ -283,6 +299,8 @@ static void link_entity(Linker *linker, int index, int depth) {
         entity->level.size = glms_vec3_sub(box.most, box.least);
     }
     entity->bounds = box;
+    if (box_is_empty(entity->solid_bounds) || entity->mesh || sized)
+        entity->solid_bounds = box;
     entity->family_bounds = box_join(entity->family_bounds, box);
     if (entity->height <= 0)
         entity->height = tallest > 0 ? tallest : entity->level.size.y;

@@ -90,6 +90,10 @@ static void check_needs(Reader *reader, const Rule *rule) {
                      "\"per\" does nothing without \"at\", \"count\", \"budget\" or \"every\"");
     if (rule->fit != FIT_WHOLE && rule->filler.given)
         strewi_error(diagnostics, rule->filler.place, "only \"fit\": \"whole\" leaves anything for a filler");
+    if (rule->has_budget && rule->same[CHANNEL_VARIANT])
+        strewi_error(
+            diagnostics, rule_place(rule, "same"),
+            "a budget ends with whichever variant it can afford, so they cannot all be the same; use \"count\"");
     if (rule->has_budget && rule->place.map.count)
         strewi_error(diagnostics, rule->place.place, "a budget is spent on one entity and its variants, not on a map");
     if (rule->shape >= 0 && ruleset->shapes[rule->shape].type == SHAPE_TERRAIN && rule->on != SITE_AREA &&

@@ -1,5 +1,7 @@
 #include "registry/ruleset.h"
 
+#include "base/file.h"
+#include "base/resolve.h"
 #include <string.h>
 
 #define AT(member) offsetof(Grid, member)
@@ -220,6 +222,7 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
         return NULL;
     strewi_read_object(&reader, &strewi_ruleset_schema, reader.document->root, ruleset);
     ruleset->inputs = inputs;
+    ruleset->loaded_in = strewi_working_folder(arena);
     ruleset->kit = strewi_kit_create(arena, &ruleset->inputs);
     ruleset->has_layout = strewi_written(ruleset->json, "layout") != NULL;
     ruleset->layout_type = strewi_layout_type(layouts, section_of(ruleset, "layout"));
@@ -243,4 +246,16 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
         strewi_patterns_link(&reader); /* those that the rules have implied */
     }
     return errors == diagnostics->error_count ? ruleset : NULL;
+}
+
+const char *strewi_ruleset_base(Arena *arena, const Ruleset *ruleset) {
+    return strcmp(strewi_working_folder(arena), ruleset->loaded_in) == 0 ? "" : ruleset->loaded_in;
+}
+
+Names strewi_ruleset_inputs(Arena *arena, const Ruleset *ruleset) {
+    const char *base = strewi_ruleset_base(arena, ruleset);
+    Names inputs = {0};
+    for (int i = 0; i < ruleset->inputs.count; i++)
+        PUSH(arena, inputs, strewi_path_join(arena, base, ruleset->inputs.items[i]));
+    return inputs;
 }

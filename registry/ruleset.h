@@ -29,6 +29,7 @@ typedef struct {
 /* Entities, shapes, locks and data names are sorted by name. */
 typedef struct Ruleset {
     const Json *json;
+    const char *loaded_in; /* the current folder at that time */
     int version;
     int64_t seed;
     Grid grid;
@@ -63,6 +64,11 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
 
 /* The index of a shape that has one of `types`, a mask of ShapeTypes; or -1 after an error. */
 int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned types);
+
+/* What its relative paths start at now: "" unless the program has changed its current folder since it was loaded. */
+const char *strewi_ruleset_base(Arena *arena, const Ruleset *ruleset);
+/* Its `inputs`, from that base. */
+Names strewi_ruleset_inputs(Arena *arena, const Ruleset *ruleset);
 
 int strewi_terrain_count(const Ruleset *ruleset);
 /* The index of the ruleset's terrain if it has exactly one, else -1. */

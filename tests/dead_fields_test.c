@@ -74,7 +74,7 @@ static void fields_of_rules_and_entities_that_would_be_lost_are_pointed_at(void 
     assert_refused("does nothing to a zone", MAP, "['.']", ", 'calm': {'kind': 'zone'}",
                    "'a': {'on': 'floor', 'place': 'calm', 'yaw': 9}");
     assert_refused("give it to the variants", MAP, "['.']", ", 'any': {'variants': ['Wall'], 'cost': 5}", "");
-    assert_refused("would not block", MAP, "['.']", ", 'oak': {}, 'any': {'kind': 'prop', 'variants': ['oak']}", "");
+    assert_refused("would be decor", MAP, "['.']", ", 'oak': {}, 'any': {'kind': 'prop', 'variants': ['oak']}", "");
     assert_warns("too low",
                  cook_text(0, MAP, "['#.']", "", "'a': {'on': 'wall', 'stack': '[Wall]3<Wall>', 'storeys': 2}"));
     assert_warns(
@@ -138,10 +138,12 @@ static void a_level_file_has_expanded_bindings_and_only_the_streets_that_exist(v
     const char *path = STREW_SCRATCH_FOLDER "/dead_fields_level.json";
     Cooked cooked = cook_text(
         0, "{'params': {'game': '/Game/Town'}, 'layout': {'type': 'streets', 'cells': 2}, 'entities': {'post': "
-           "{'bind': {'unreal': '$game/SM_Post'}}}, 'rules': {'a': {'on': 'entry', 'place': 'post'}}}");
+           "{'properties': {'id': 8926484042661614526}, 'bind': {'unreal': '$game/SM_Post'}}}, 'rules': {'a': {'on': "
+           "'entry', 'place': 'post'}}}");
     assert_true(strew_export(cooked.level, &path, 1, NULL, NULL));
     const char *text = must_read(path, NULL);
     assert_contains(text, "\"/Game/Town/SM_Post\"");
+    assert_contains(text, ":8926484042661614526}");
     /* Four junctions are joined by three streets, which take six of their sixteen sides. */
     int closed = 0;
     for (const char *at = strstr(text, "\"junctions\""); (at = strstr(at + 1, "null")) != NULL;)
@@ -150,8 +152,20 @@ static void a_level_file_has_expanded_bindings_and_only_the_streets_that_exist(v
     cooked_free(&cooked);
 }
 
+static void a_colour_alone_keeps_the_rest_of_its_material(void **state) {
+    (void)state;
+    const char *path = STREW_SCRATCH_FOLDER "/dead_fields.gltf";
+    Cooked cooked = cook_text(
+        0, "{'layout': {'type': 'drawn', 'map': ['.']}, 'defaults': {'materials': {'*': {'roughness': 0.125}}}, "
+           "'entities': {'pot': {'materials': {'*': '#ff8800'}}}, 'rules': {'a': {'on': 'floor', 'place': 'pot'}}}");
+    assert_true(strew_export(cooked.level, &path, 1, NULL, NULL));
+    assert_contains(must_read(path, NULL), "\"roughnessFactor\":0.125");
+    cooked_free(&cooked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_colour_alone_keeps_the_rest_of_its_material),
         cmocka_unit_test(a_level_file_has_expanded_bindings_and_only_the_streets_that_exist),
         cmocka_unit_test(a_made_floor_is_avoided_as_its_shape),
         cmocka_unit_test(a_shape_that_cannot_mean_one_thing_is_refused),

@@ -329,8 +329,17 @@ static void a_swap_removes_nothing_that_a_lock_needs(void **state) {
     cooked_free(&cooked);
 }
 
+static void a_pin_waits_until_earlier_edits_are_loaded(void **state) {
+    (void)state;
+    Cooked cooked = fresh_level();
+    edit(&cooked, nth_of(&cooked, "torches", 0), (StrewEdit){.action = STREW_REROLL});
+    assert_null(try_edit(&cooked, nth_of(&cooked, "torches", 0), (StrewEdit){.action = STREW_PIN}));
+    cooked_free(&cooked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_pin_waits_until_earlier_edits_are_loaded),
         cmocka_unit_test(a_deleted_wall_takes_its_demanded_props_and_moves_no_others),
         cmocka_unit_test(frozen_counts_and_footprints_outlast_the_seed),
         cmocka_unit_test(a_swap_removes_nothing_that_a_lock_needs),

@@ -6,6 +6,7 @@
 #include "level/read.h"
 #include "tests/arena_fixture.h"
 #include "tests/support/cooking.h"
+#include "tests/support/files.h"
 #include "tests/support/readers.h"
 
 #ifdef __linux__
@@ -91,6 +92,30 @@ static void a_full_disk_or_a_kill_leaves_the_old_output_whole(void **state) {
 #endif
 }
 
+static void a_change_of_folder_loses_no_input_and_no_mesh(void **state) {
+    (void)state;
+#ifdef __linux__
+    const char *scene = "../sign.gltf", *level = "level.json";
+    strewi_folder_create(arena, FOLDER "/moved/out");
+    must_write_text(FOLDER "/moved/sign.gltf", must_read(FIXTURES "/sign.gltf", NULL));
+    must_write_text(FOLDER "/moved/a.jsonc",
+                    "{\"strew\": 1, \"layout\": {\"type\": \"maze\", \"cells\": 2}, \"entities\": {\"a\": {\"mesh\": "
+                    "\"sign.gltf\"}}, \"rules\": {\"a\": {\"on\": \"floor\", \"place\": \"a\"}}}");
+    assert_int_equal(chdir(FOLDER "/moved"), 0);
+    Cooked cooked = cook_file("a.jsonc", NULL, NULL);
+    assert_int_equal(chdir("out"), 0);
+    bool replaced = strew_export(cooked.level, &scene, 1, NULL, NULL),
+         wrote = strew_export(cooked.level, &level, 1, NULL, NULL);
+    assert_int_equal(chdir(STREW_SOURCE_FOLDER), 0);
+    assert_true(wrote && !replaced);
+    assert_contains(must_read(FOLDER "/moved/out/level.json", NULL), "\"../sign.gltf\"");
+    cooked_free(&cooked);
+#else
+    print_message("skipped: it needs chdir\n");
+    skip();
+#endif
+}
+
 static void files_of_format_1_open_whole(void **state) {
     (void)state;
     const LevelFile *file = strewi_level_read(arena, &diagnostics, FIXTURES "/level.strew");
@@ -117,6 +142,7 @@ static void files_of_format_1_open_whole(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_change_of_folder_loses_no_input_and_no_mesh, set_up, tear_down),
         cmocka_unit_test_setup_teardown(every_case_of_the_fuzzer_is_taken_or_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_full_disk_or_a_kill_leaves_the_old_output_whole, set_up, tear_down),
         cmocka_unit_test_setup_teardown(files_of_format_1_open_whole, set_up, tear_down)};

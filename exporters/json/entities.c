@@ -69,9 +69,11 @@ static void write_entity(Writer *writer, const Export *export, const LevelEntity
     write_boolean_field(writer, "blocking", entity->blocking);
     write_boolean_field(writer, "intangible", entity->intangible);
     if (entity->model >= 0)
-        write_string_field(writer, "mesh",
-                           strewi_path_relative(export->arena, strewi_path_folder(export->arena, export->path),
-                                                strewi_kit_model(export->kit, entity->model)->path));
+        write_string_field(
+            writer, "mesh",
+            strewi_path_relative(export->arena, strewi_path_folder(export->arena, export->path),
+                                 strewi_path_join(export->arena, export->kit_base ? export->kit_base : "",
+                                                  strewi_kit_model(export->kit, entity->model)->path)));
     write_tree_field(writer, "nodes", entity->nodes);
     for (int i = 0; i < entity->material_count; i++) {
         write_text(writer, i ? "," : ",\"materials\":[");

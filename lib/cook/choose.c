@@ -122,7 +122,7 @@ static int draw_constrained(Worker *worker, const Stage *stage, const Rows *rows
         constraints.distinct = distinct;
         entity = strewi_draw_entity(cook, pick->entity, pick->flags & PICK_VARIES, bits, &constraints);
     }
-    if (entity >= 0 || !(site->flags & SITE_IS_SLOT) || site->type == SITE_CORNER)
+    if (entity >= 0 || !(site->flags & (SITE_IS_SLOT | SITE_SEALED)) || site->type == SITE_CORNER)
         return entity;
     if (base->instead.given)
         entity = strewi_draw_entity(cook, base->instead.entity, base->instead.varies, bits, &constraints);

@@ -16,8 +16,15 @@ static Box box_on_site(Box box, const Site *site, const Pose *pose) {
 static bool shuts_slot(const Agent *agent, const Entity *entity, const Site *site, const Pose *pose) {
     Box box = box_on_site(entity->bounds, site, pose);
     double half = site->width / 2 - agent->radius;
+    /* A turned piece parts from its neighbours, whose ends swing the other way. */
+    Box line =
+        box_on_site((Box){vector(entity->bounds.least.x, 0, 0), vector(entity->bounds.most.x, 0, 0)}, site, pose);
+    bool parts = line.most.z - line.least.z - (entity->bounds.most.z - entity->bounds.least.z) >= 2 * agent->radius;
+    if (parts || entity->widest_gap * fabsf(pose->scale.x) >= 2 * agent->radius)
+        return false;
     return box.least.x <= -half && box.most.x >= half && box.least.z < 2 * agent->radius &&
-           box.most.z > -2 * agent->radius && box.least.y < agent->height && box.most.y > 0;
+           box.most.z > -2 * agent->radius && box.least.y < agent->height &&
+           (box.most.y > 0 || site->address.storey + 1 < site->storeys);
 }
 
 static bool leaves_gap(const Agent *agent, const Entity *entity, const Site *site, const Pose *pose) {
@@ -28,7 +35,26 @@ static bool leaves_gap(const Agent *agent, const Entity *entity, const Site *sit
            gap.least.y < agent->height / 2 && (entity->gap[1] <= 0 || gap.most.y >= agent->height - slack);
 }
 
+/* A rule that tells ladders apart may put what it likes there. */
+static void check_ladders(Worker *worker, const Stage *stage, const Rows *rows) {
+    const Rule *rule = stage->rule;
+    for (int row = 0; row < rows->count && !rule->place.map.count && !strewi_filter_find(&rule->where, FACT_TOPOLOGY);
+         row++) {
+        const Entity *entity = cook_entity(worker->cook, rows->picks[row].entity);
+        if (rows->sites[row].topology == TOPOLOGY_LADDER && rule->layer == LAYER_STRUCTURE &&
+            entity->level.size.z > worker->cook->ruleset->grid.cell / 2)
+            WORKER_FAIL(worker, rule->place.place,
+                        "the room at %s has space only for a ladder, and \"%s\" would block it; enlarge the room, or "
+                        "place {\"ladder\": ..., \"other\": \"%s\"}",
+                        site_name(worker, &rows->sites[row]), entity->level.name, entity->level.name);
+    }
+}
+
 void strewi_step_passages(Worker *worker, const Stage *stage, const Rows *rows) {
+    if (stage->rule->on == SITE_STAIR) {
+        check_ladders(worker, stage, rows);
+        return;
+    }
     const Cook *cook = worker->cook;
     const Agent *agent = &cook->ruleset->agent;
     if (!cook->plan.region_of && stage->rule->on != SITE_DOORWAY && !stage->rule->replaces)

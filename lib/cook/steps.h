@@ -60,7 +60,8 @@ void strewi_layers_hold(Worker *worker, const Stage *stage, const Rows *rows);
 
 /* Draws poses, materials and data. */
 void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows);
-/* Fails the cook if a posed wall piece opens a way round a lock, or closes a doorway. */
+/* Fails the cook if a posed wall piece opens a way round a lock, or closes a doorway; or if a flight blocks a ladder.
+ */
 void strewi_step_passages(Worker *worker, const Stage *stage, const Rows *rows);
 /* Adds a row for each part of a composite, after all the others. Rows must not be narrowed afterwards. */
 void strewi_step_parts(Worker *worker, const Stage *stage, Rows *rows);

@@ -87,21 +87,35 @@ static void lay_lanes(Cook *cook) {
         }
 }
 
-/* Walls and caps are not vetoed, so they must leave room by their sizes. */
+/* The width that an entity leaves of a corridor: between two of it, or for one in the middle, on its better side. */
+static double room_left(const Cook *cook, const Rule *rule, const Entity *entity) {
+    double cell = cook->ruleset->grid.cell;
+    bool lines = rule->on == SITE_WALL || rule->on == SITE_CORNER;
+    /* The bounds of a drawn turn are those of any turn, which would refuse the slightest. */
+    Variation variation = rule->variation;
+    variation.yaw = variation.rotate[0] = variation.rotate[1] = variation.rotate[2] = (Range){0, 0};
+    Box box = strewi_variation_bounds(&variation, lines ? entity->solid_bounds : entity->furniture_bounds);
+    if (box_is_empty(box) || box.least.y >= cook->ruleset->agent.height)
+        return cell;
+    if (lines)
+        return cell - (rule->on == SITE_WALL ? 2 * box.most.z : box.most.x - box.least.x);
+    return cell / 2 + greater(greater(box.least.x, -box.most.x), greater(box.least.z, -box.most.z));
+}
+
+/* Walls, caps, floors and keys are not vetoed, so they must leave room by their sizes. */
 static bool check_clearance(const Cook *cook, const Stage *stage) {
     const Ruleset *ruleset = cook->ruleset;
     const Rule *rule = stage->rule;
     for (int i = 0; i < ruleset->entity_count; i++) {
         const Entity *entity = cook_entity(cook, i);
-        double taken =
-            rule->on == SITE_WALL ? 2 * entity->bounds.most.z : entity->bounds.most.x - entity->bounds.least.x;
-        if (rule->places[i] && !entity->parts.count && entity->bounds.least.y < ruleset->agent.height &&
-            ruleset->grid.cell - taken < 2 * ruleset->agent.radius)
+        double left = rule->places[i] ? room_left(cook, rule, entity) : INFINITY;
+        if (left < 2 * ruleset->agent.radius)
             return strewi_error(cook->diagnostics, entity->json->key_place,
-                                "rule \"%s\" puts \"%s\" on both sides of a corridor, which leaves %s m for an agent "
+                                "rule \"%s\" puts \"%s\" %s a corridor, which leaves %s m for an agent "
                                 "%s m wide; make the cells larger or the agent smaller",
-                                rule->name, entity->level.name, NUMBER_TEXT(greater(ruleset->grid.cell - taken, 0)),
-                                NUMBER_TEXT(2 * ruleset->agent.radius));
+                                rule->name, entity->level.name,
+                                stage->is_wall ? "on both sides of" : "with its blocking parts in",
+                                NUMBER_TEXT(greater(left, 0)), NUMBER_TEXT(2 * ruleset->agent.radius));
     }
     return true;
 }
@@ -112,8 +126,10 @@ bool strewi_ways_prepare(Cook *cook) {
     bool fits = true, promised = cook->ruleset->locks.count || cook->ruleset->agent.json;
     for (int i = 0; i < cook->stages.count && promised; i++) {
         const Stage *stage = &cook->stages.items[i];
-        if (stage->is_wall && !stage->shape && !stage->rule->stack.count &&
-            (stage->rule->on == SITE_WALL || stage->rule->on == SITE_CORNER))
+        const Rule *rule = stage->rule;
+        if (!stage->shape && !rule->stack.count &&
+            ((rule->layer == LAYER_STRUCTURE && (ON(WALL) | ON(CORNER) | ON(FLOOR)) >> rule->on & 1) ||
+             (rule->origin == ORIGIN_KEYS && !cook->lanes)))
             fits &= check_clearance(cook, stage);
     }
     return fits;

@@ -76,7 +76,7 @@ static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
     strewi_step_vary(worker, stage, rows);
     if (stage->terrain)
         strewi_rows_ground(worker->cook, stage, rows);
-    if (stage->is_wall)
+    if (stage->is_wall || stage->rule->on == SITE_STAIR)
         strewi_step_passages(worker, stage, rows);
     strewi_step_claims(worker, stage, rows);
     if (stage->rule->replaces)

@@ -36,10 +36,12 @@ static uint64_t hash_json(const Json *json, const char *const *ignored) {
     return hash_join(hash, json->type);
 }
 
-/* Comments, spacing, the order of fields and the seed do not count. Params count where they are used. */
+/* Comments, spacing, the order of fields and the seed do not count. Params count where they are used, and hand edits
+ * do. */
 static uint64_t hash_ruleset(const Ruleset *ruleset) {
     static const char *const ignored[] = {"seed", "params", "include", "$schema", NULL};
-    return hash_json(ruleset->json, ignored);
+    const Json *edits = ruleset->edits.entries;
+    return hash_json(ruleset->json, ignored) + (edits && edits->count ? hash_json(edits, NULL) : 0);
 }
 
 static void put_whole(uint8_t *bytes, uint64_t value, int size) {

@@ -80,12 +80,27 @@ Course strewi_side_course(Arena *arena, const Shape *shape, const Outline *outli
     return course;
 }
 
+/* Whether a block between streets fronts junctions on both sides of a lock. */
+static bool borders_regions(const Plan *plan, const Shape *shape, int piece) {
+    int first = -1;
+    for (int i = piece; i >= 0; i = shape->outlines.items[i].next - 1)
+        for (int j = 0; j < shape->outlines.items[i].count; j++) {
+            int cell = strewi_plan_cell_at(plan, shape->outlines.items[i].points[j], 0);
+            first = first < 0 ? cell : first;
+            if (parts_regions(plan, first, cell))
+                return true;
+        }
+    return false;
+}
+
 void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs) {
     const Shape *shape = stage->shape;
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
         int piece = shape->type == SHAPE_POLYGON ? outline->piece : i;
         double ground = strewi_block_ground(shape, piece, stage->terrain);
+        bool is_sealed = cook->plan.region_of && stage->rule->shape == cook->ruleset->blocks_shape &&
+                         borders_regions(&cook->plan, shape, piece);
         for (int side = 0; side < outline->count; side++) {
             Address address = {stage->rule->shape, first + side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
             if (!strewi_side_starts(outline, side) ||
@@ -94,6 +109,7 @@ void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs) {
             Course course = strewi_side_course(cook->arena, shape, outline, side);
             course.address = address;
             course.outline = i;
+            course.is_sealed = is_sealed;
             course.block = cook->first_blocks[stage->rule->shape] + piece;
             course.ground = ground;
             course.cell = strewi_plan_cell_at(&cook->plan, strewi_course_at(&course, course_length(&course) / 2), 0);

@@ -52,6 +52,11 @@ static Site posed_site(const Plan *plan, SiteType type, int cell, const Pose *po
     return site;
 }
 
+static bool is_ladder(const LevelLayout *grid, const Stair *stair) {
+    return (grid->cells[stair->flight] & OPEN_SIDES) != 1 << opposite(stair->direction) ||
+           (grid->cells[stair->well] & OPEN_SIDES) != 1 << stair->direction;
+}
+
 static void list_landmarks(Cook *cook, Stage *stage) {
     const Plan *plan = &cook->plan;
     const LevelLayout *grid = &plan->grid;
@@ -67,7 +72,8 @@ static void list_landmarks(Cook *cook, Stage *stage) {
     for (int i = 0; on == SITE_STAIR && i < grid->stairs.count; i++) {
         Pose pose = pose_at(layout_position(grid, grid->stairs.items[i].flight),
                             turns_to_face(opposite(grid->stairs.items[i].direction)));
-        add_site(stage, rows, posed_site(plan, on, grid->stairs.items[i].flight, &pose, i), 0);
+        Site *site = add_site(stage, rows, posed_site(plan, on, grid->stairs.items[i].flight, &pose, i), 0);
+        site->topology = is_ladder(grid, &grid->stairs.items[i]) ? TOPOLOGY_LADDER : site->topology;
     }
     if (on == SITE_ENTRY || on == SITE_EXIT)
         add_site(stage, rows, route_site(plan, on, on == SITE_EXIT ? grid->route.count - 1 : 0), 0);

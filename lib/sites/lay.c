@@ -13,6 +13,7 @@ typedef struct {
     Spot start;
     double length;
     bool is_inside; /* all of the run is in the region */
+    bool is_aloft;  /* the storey is too high up to step into */
     bool counts;    /* this window owns the run */
     /* For its left end and its right. */
     uint8_t topologies[2];
@@ -72,20 +73,14 @@ static void find_course_end(Laying *laying, int end) {
         laying->cramped = laying->stage->rule->bounds.most.z;
 }
 
-/* Whether an opening between two cells would let the agent from one lock region into another. */
-static bool parts_regions(const Plan *plan, int cell, int behind) {
-    return plan_is_open(plan, cell) && plan_is_open(plan, behind) &&
-           (plan->region_of[cell] != plan->region_of[behind] || plan_is_stair(plan, cell) ||
-            plan_is_stair(plan, behind));
-}
-
-/* Whether an opening anywhere in this stretch of a run on the grid would lead round a lock. */
+/* Whether an opening anywhere in this stretch of a run would lead round a lock. */
 static bool is_sealed(const Laying *laying, double from, double to) {
     const Plan *plan = &laying->worker->cook->plan;
     const Site *site = &laying->site;
-    if (!plan->region_of || site->type != SITE_WALL || site->address.storey > 0 || site->cell < 0 ||
-        site->back != BEHIND_FLOOR)
+    if (!plan->region_of || site->type != SITE_WALL || laying->is_aloft)
         return false;
+    if (laying->course || site->cell < 0 || site->back != BEHIND_FLOOR)
+        return laying->course && laying->course->is_sealed;
     int along = (laying->run->side + 1) & 3, step = step_x(along) + step_z(along) * plan->grid.width;
     for (int i = (int)((from + 1e-3) / plan->grid.cell); i < laying->run->count && i * plan->grid.cell < to - 1e-3; i++)
         if (parts_regions(plan, site->cell + i * step, site->behind + i * step))
@@ -163,7 +158,7 @@ static void lay_fit(const Laying *restrict laying, const Fit *restrict fit, doub
     const int cell_step = laying->site.cell >= 0 ? step : 0, behind_step = laying->site.behind >= 0 ? step : 0;
     const double cramped = stage->plain ? laying->cramped : -INFINITY, inverse_cell = 1 / grid->cell;
     const bool takes_all = stage->minds_neighbours || laying->is_inside,
-               may_seal = !course && is_sealed(laying, 0, laying->length);
+               may_seal = is_sealed(laying, 0, laying->length);
     const int topologies[4] = {TOPOLOGY_STRAIGHT, laying->topologies[0], laying->topologies[1],
                                most_of(laying->topologies[0], laying->topologies[1])};
     double last_distance;
@@ -217,7 +212,7 @@ static void lay_patterns(const Laying *laying, const Patterns *patterns, const d
     laying->worker->tallies[stage->index].fell_back += fit.fell_back && laying->counts;
     if (rule->on == SITE_DOORWAY && stage->is_wall && laying->site.address.storey <= 0)
         strewi_doorway_check_fit(laying->worker, stage, &laying->site, &fit);
-    if (mode == FIT_SPACE && stage->is_wall && !laying->course)
+    if (mode == FIT_SPACE && stage->is_wall)
         check_spaces(laying, &fit, trims[0], length);
     lay_fit(laying, &fit, trims[0]);
 }
@@ -257,6 +252,8 @@ static void lay_stack(Laying *laying, Region region) {
         if (region_is_empty(region_meet(laying->region, reach)))
             continue;
         laying->is_inside = !laying->course && region_covers(laying->region, reach);
+        laying->is_aloft =
+            storey.bottom + laying->stage->rule->variation.offset[1].least > cook->ruleset->agent.height / 2;
         site->address.storey = (int16_t)i;
         site->position.y = ground + storey.bottom;
         site->height = (float)storey.height;
@@ -284,7 +281,7 @@ void strewi_runs_lay(Worker *worker, const Stage *stage, Region region, const Ro
         laying.start = (Spot){start.x * cell, start.z * cell};
         laying.length = laying.course ? course_length(laying.course) : run->count * cell;
         laying.counts = region_holds(&worker->window, laying.site.anchor);
-        laying.is_inside = false;
+        laying.is_inside = laying.is_aloft = false;
         laying.cramped = laying.trims[0] = laying.trims[1] = 0;
         for (int end = 0; end < 2; end++)
             (laying.course ? find_course_end : find_grid_end)(&laying, end);

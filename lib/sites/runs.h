@@ -13,7 +13,8 @@ typedef struct {
     int count;
     int outline, corners[2]; /* in its shape; the corners at its two ends, or -1 */
     int block, cell, behind;
-    double ground; /* the height that it stands level on */
+    bool is_sealed; /* a way through its building would lead round a lock */
+    double ground;  /* the height that it stands level on */
 } Course;
 
 /* On the grid, it starts at the side of cell x, z that is on its left as seen from that cell. Otherwise `x` is the
@@ -62,6 +63,13 @@ static inline int vertex_arms(const Walls *walls, const uint8_t *halves, int ver
 /* The vertex at the left end of a cell's side, as seen from the cell. */
 static inline Cell side_start(Cell cell, int side) {
     return (Cell){cell.x + (side == EAST || side == SOUTH), cell.z + (side == SOUTH || side == WEST), cell.tier};
+}
+
+/* Whether an opening between two cells would let the agent from one lock region into another. */
+static inline bool parts_regions(const Plan *plan, int cell, int behind) {
+    return plan_is_open(plan, cell) && plan_is_open(plan, behind) &&
+           (plan->region_of[cell] != plan->region_of[behind] || plan_is_stair(plan, cell) ||
+            plan_is_stair(plan, behind));
 }
 
 /* Makes `cook->walls`, unless it is there. */

@@ -61,7 +61,7 @@ class Handle:
 
 
 def encode(text: AnyPath) -> bytes:
-    encoded = os.fspath(text).encode("utf-8", "surrogateescape")
+    encoded = str.encode(os.fspath(text), "utf-8", "surrogateescape")
     if b"\0" in encoded:
         raise ValueError(f"{text!r} holds a null character")
     return encoded

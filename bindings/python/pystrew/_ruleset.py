@@ -62,10 +62,19 @@ class Ruleset:
         return level
 
 
+def _plain(value: object) -> object:
+    """A path, or one of NumPy's numbers or arrays, as JSON can hold it."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} cannot be a value of a ruleset")
+
+
 def _load_options(sets: Mapping[str, object] | None) -> StrewLoadOptions:
     texts = encode_all(
-        f"{path}={json.dumps(value, ensure_ascii=False, allow_nan=False, default=os.fspath)}"
-        for path, value in (sets or {}).items()
+        f"{path}={json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain)}"
+        for path, value in dict(sets or {}).items()
     )
     return StrewLoadOptions(sets=texts, set_count=len(texts))
 
@@ -77,5 +86,5 @@ def load(path: AnyPath, sets: Mapping[str, object] | None = None) -> Ruleset:
 
 def loads(text: str, sets: Mapping[str, object] | None = None, *, path: AnyPath = "ruleset") -> Ruleset:
     """The same from text. `path` names it in messages, and relative paths start beside it."""
-    encoded = text.encode()
+    encoded = str.encode(text)
     return Ruleset(*call(library.strew_load_memory, encoded, len(encoded), encode(path), _load_options(sets)))

@@ -385,34 +385,6 @@ static void read_entity(Reader *reader, const Json *kinds, const Json *written, 
     }
 }
 
-/* An entity with no mesh is a greybox, whose material has its name, or lends its materials to others. */
-static void check_lent_materials(Reader *reader) {
-    const Ruleset *ruleset = reader->ruleset;
-    Names names = {0};
-    for (int i = 0; i < ruleset->entity_count; i++) {
-        const Json *materials = strewi_written(reader->entities.items[i], "materials");
-        for (int j = 0;
-             !ruleset->entities[i].mesh && materials && materials->type == JSON_OBJECT && j < materials->count; j++) {
-            const Json *item = &materials->items[j];
-            for (int k = 0, listed = names.count; !listed && k < ruleset->entity_count; k++)
-                if (ruleset->entities[k].level.model >= 0)
-                    strewi_kit_material_names(reader->arena, ruleset->kit, ruleset->entities[k].level.model, &names);
-                else
-                    PUSH(reader->arena, names, ruleset->entities[k].level.name);
-            Suggestion suggestion = {.misspelt = item->key};
-            bool known = strcmp(item->key, "*") == 0;
-            for (int k = 0; k < names.count && !known; k++) {
-                known = strcmp(names.items[k], item->key) == 0;
-                strewi_suggestion_offer(&suggestion, names.items[k]);
-            }
-            if (!known)
-                strewi_warning(reader->diagnostics, item->key_place, "no mesh has a material \"%s\"%s", item->key,
-                               suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion)
-                                               : "; * stands for all");
-        }
-    }
-}
-
 void strewi_entities_read(Reader *reader, const Json *kinds) {
     Ruleset *ruleset = reader->ruleset;
     /* Presets are checked even if no entity uses them. Their messages come again with each use, and fold. */
@@ -425,6 +397,4 @@ void strewi_entities_read(Reader *reader, const Json *kinds) {
     ruleset->entities = ALLOCATE(reader->arena, Entity, ruleset->entity_count);
     for (int i = 0; i < ruleset->entity_count; i++)
         read_entity(reader, kinds, reader->entities.items[i], &ruleset->entities[i]);
-    if (!reader->diagnostics->error_count)
-        check_lent_materials(reader);
 }

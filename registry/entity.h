@@ -102,6 +102,8 @@ extern const Schema strewi_entity_schema;
 void strewi_entities_read(Reader *reader, const Json *kinds);
 /* Works out what follows from other entities: sizes, bounds and greyboxes. Reports cycles. */
 void strewi_entities_link(Reader *reader);
+/* Reports fields of linked entities that do nothing. */
+void strewi_entities_check(Reader *reader);
 /* Gives every pattern read so far its widths. */
 void strewi_patterns_link(Reader *reader);
 

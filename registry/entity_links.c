@@ -243,28 +243,6 @@ static void drop_disabled_variants(Reader *reader, int index) {
     pool->count = count ? count : pool->count;
 }
 
-/* What is placed has only its own fields: a pool gives none to its variants, and a composite no look to its parts. */
-static void check_dead_fields(Reader *reader, int index) {
-    static const char *const fields[] = {"materials", "cost", "spacing", "data", "blocking", "spawn", "bind"};
-    const Entity *entities = reader->ruleset->entities, *entity = &entities[index];
-    const Json *own = reader->entities.items[index];
-    int dead = entity->always_draws ? COUNT_OF(fields) : entity->parts.count && !entity->appears;
-    for (int i = 0; i < dead; i++)
-        if (strewi_written(own, fields[i]))
-            strewi_error(reader->diagnostics, strewi_written(own, fields[i])->key_place,
-                         "\"%s\" does nothing here; give it to the %s, or to a kind that they share", fields[i],
-                         entity->always_draws ? "variants" : "parts' entities");
-    bool matters = entity->always_draws && strewi_written(own, "kind") && (entity->level.blocking || entity->layer);
-    for (int i = 0; matters && i < entity->variants.count; i++) {
-        const Entity *variant = &entities[entity->variants.items[i].reference.entity];
-        if (!variant->has_kind && !variant->level.blocking && !variant->layer && !variant->parts.count &&
-            !strewi_written(variant->json, "blocking"))
-            strewi_error(reader->diagnostics, entity->variants.items[i].reference.place,
-                         "a variant does not take the kind of its pool, so \"%s\" would be decor; give it a \"kind\"",
-                         variant->level.name);
-    }
-}
-
 static void link_entity(Linker *linker, int index, int depth) {
     Reader *reader = linker->reader;
     Entity *entity = &reader->ruleset->entities[index];
@@ -312,7 +290,6 @@ static void link_entity(Linker *linker, int index, int depth) {
                       (entity->level.spawn == SPAWN_ACTOR && !entity->greybox);
     entity->level.intangible = entity->passable || !(entity->level.blocking || entity->layer == LAYER_STRUCTURE ||
                                                      entity->layer == LAYER_DOOR);
-    check_dead_fields(reader, index);
     linker->states[index] = LINKED;
 }
 

@@ -232,6 +232,7 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
         return NULL;
     strewi_entities_read(&reader, section_of(ruleset, "kinds"));
     strewi_entities_link(&reader);
+    strewi_entities_check(&reader);
     read_shapes(&reader);
     reader.entities_sound = errors == diagnostics->error_count;
     if (section_of(ruleset, "layout"))

@@ -41,8 +41,10 @@ typedef struct {
     DO(-1, -2)                                                                                                         \
     DO(0, -2)                                                                                                          \
     DO(1, -2)                                                                                                          \
-    DO(-2, -1) DO(-1, -1) DO(0, -1) DO(1, -1) DO(2, -1) DO(-2, 0) DO(-1, 0) DO(1, 0) DO(2, 0) DO(-2, 1) DO(-1, 1)      \
-        DO(0, 1) DO(1, 1) DO(2, 1) DO(-1, 2) DO(0, 2) DO(1, 2)
+    DO(-2, -1)                                                                                                         \
+    DO(-1, -1)                                                                                                         \
+    DO(0, -1) DO(1, -1) DO(2, -1) DO(-2, 0) DO(-1, 0) DO(1, 0) DO(2, 0) DO(-2, 1) DO(-1, 1) DO(0, 1) DO(1, 1) DO(2, 1) \
+        DO(-1, 2) DO(0, 2) DO(1, 2)
 
 KERNEL int16_t towards(int16_t other, int16_t own, int cells) {
     return (int16_t)(other - own + cells * CELL);

@@ -79,7 +79,12 @@ void strewi_wall_runs(Cook *cook, const Stage *stage, Runs *runs);
 void strewi_doorway_runs(Cook *cook, const Stage *stage, Runs *runs);
 /* Fails the worker unless one of the pieces fitted across a doorway is sure to let the agent through. */
 void strewi_doorway_check_fit(Worker *worker, const Stage *stage, const Site *site, const Fit *fit);
-/* The same for the sides of the stage's shape. */
+/* The widest opening, centred on a side, that the rules on doorways and their overrides can leave. */
+double strewi_frame_opening(Cook *cook);
+/* Makes a door's site a slot, if the door would not shut its side or its frame's `opening`. Fails the cook's worker if
+ * no width would. */
+void strewi_door_widen(Cook *cook, const Fixture *fixture, double opening, Site *site);
+/* Adds the runs of the sides of the stage's shape. */
 void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs);
 /* Marks a run of the grid in `halves`. */
 void strewi_walls_take(const Cook *cook, const Run *run, uint8_t *halves);

@@ -94,11 +94,11 @@ static inline void add_to_chunk(Chunk *chunk, const Rows *rows, int row, const P
             chunk->data[i][index] = row_data(rows, row)[i];
 }
 
-void strewi_emit(void *context, const Stage *stage, const Rows *all) {
+void strewi_emit(void *context, const Stage *stage, const Rows *rows) {
     Emitter *emitter = context;
     Worker *worker = emitter->worker;
     /* Copies, which the compiler need not read again after each store. */
-    const Rows rows = *all;
+    const Rows own = *rows;
     const Region window = worker->window;
     const Point origin = emitter->origin;
     const Entity *entities = worker->cook->ruleset->entities;
@@ -106,16 +106,16 @@ void strewi_emit(void *context, const Stage *stage, const Rows *all) {
     const bool all_owned = stage->rule->on == SITE_AREA && region_covers(window, worker->regions[stage->index]);
     Recent recent[RECENT_KINDS] = {0};
     int placed = 0;
-    for (int row = 0; row < rows.count; row++) {
-        const Pick pick = rows.picks[row];
-        if (!(rows.keep[row] = all_owned || region_holds(&window, rows.sites[row].anchor)))
+    for (int row = 0; row < own.count; row++) {
+        const Pick pick = own.picks[row];
+        if (!(own.keep[row] = all_owned || region_holds(&window, own.sites[row].anchor)))
             continue;
         const Entity *entity = &entities[pick.entity];
         bool is_surface = first_surface && !(pick.flags & PICK_PART);
         placed += !(pick.flags & PICK_PART);
         if (pick.flags & PICK_GONE || !(entity->appears || is_surface))
             continue;
-        const Pose *pose = &rows.poses[row];
+        const Pose *pose = &own.poses[row];
         Pose imported;
         if (entity->import.changes || lesser(pose->scale.y, pose->scale.z) < 0) {
             imported = entity->import.changes ? strewi_pose_within(pose, entity->import.translation,
@@ -125,21 +125,21 @@ void strewi_emit(void *context, const Stage *stage, const Rows *all) {
                 move_mirror_to_x(&imported);
             pose = &imported;
         }
-        int shown = is_surface ? first_surface + rows.sites[row].item : pick.entity;
+        int shown = is_surface ? first_surface + own.sites[row].item : pick.entity;
         bool mirrored = pose->scale.x < 0;
         uint64_t kind = kind_of(shown, pick.material, mirrored);
         Recent *last = &recent[(unsigned)shown % RECENT_KINDS];
-        if (last->kind != kind || last->bin->chunk.count == last->bin->capacity) {
+        if (!last->bin || last->kind != kind || last->bin->chunk.count == last->bin->capacity) {
             const Bin *bins = emitter->bins.items;
-            Bin *bin = find_bin(emitter, stage, shown, pick.material, mirrored, rows.data_count);
+            Bin *bin = find_bin(emitter, stage, shown, pick.material, mirrored, own.data_count);
             if (bins != emitter->bins.items)
                 memset(recent, 0, sizeof recent);
             *last = (Recent){kind, bin};
         }
-        add_to_chunk(&last->bin->chunk, &rows, row, pose, origin);
+        add_to_chunk(&last->bin->chunk, &own, row, pose, origin);
     }
     worker->tallies[stage->index].placed += placed;
-    note_rows(emitter, all);
+    note_rows(emitter, rows);
 }
 
 void strewi_emitter_clear(Emitter *emitter) {

@@ -21,10 +21,11 @@ const char *strewi_edit_objection(const Cook *cook, const Stage *stage, const Si
     const Rule *rule = stage->rule;
     const Plan *plan = &cook->plan;
     const Entity *original = cook_entity(cook, pick.entity),
-                 *swapped = edit->entity >= 0 ? cook_entity(cook, edit->entity) : NULL;
+                 *swapped = cook_entity(cook, edit->entity >= 0 ? edit->entity : pick.entity);
+    bool swaps = edit->entity >= 0;
     bool moves = sqrtf(edit->nudge.x * edit->nudge.x + edit->nudge.z * edit->nudge.z) > cook->ruleset->agent.radius ||
                  fabsf(edit->nudge.y) > cook->ruleset->agent.height / 2;
-    bool removes = edit->deletes || (swapped && !stands_in(cook, site, original, swapped)), turns = edit->turn != 0;
+    bool removes = edit->deletes || (swaps && !stands_in(cook, site, original, swapped)), turns = edit->turn != 0;
     bool is_door = rule->origin == ORIGIN_DOORS, seals = stage->is_wall && site->flags & SITE_SEALED;
     bool frames =
         stage->is_wall && site_is_doorway(site) && plan->doors && plan->doors[site->cell] >> site->address.side & 1;
@@ -34,17 +35,17 @@ const char *strewi_edit_objection(const Cook *cook, const Stage *stage, const Si
     if (rule->origin == ORIGIN_KEYS && (removes || moves))
         return "the level cannot be finished without this key where it is; move it with \"at\" under \"locks\"";
     if (((is_door || seals || frames) && (removes || moves || turns)) ||
-        (swapped && seals && entity_lets_through(cook, swapped, site)) ||
-        (swapped && frames &&
+        (swaps && seals && entity_lets_through(cook, swapped, site)) ||
+        (swaps && frames &&
          swapped->widest_gap * strewi_slot_scale(site, swapped) >
              original->widest_gap * strewi_slot_scale(site, original) + 1e-3))
         return "it would open a way round a lock";
     if (site_is_doorway(site) && stage->is_wall && !edit->deletes &&
-        (moves || turns || (swapped && !entity_lets_through(cook, swapped, site))) &&
+        (moves || turns || (swaps && !entity_lets_through(cook, swapped, site))) &&
         entity_lets_through(cook, original, site))
         return "it would close a doorway";
     if (stage->is_wall && !stage->shape && site->address.storey <= 0 && !edit->deletes &&
-        (site->type == SITE_CORNER ? moves || (swapped && swapped->level.size.x > original->level.size.x && removes)
+        (site->type == SITE_CORNER ? moves || (swaps && swapped->level.size.x > original->level.size.x && removes)
                                    : rule->on == SITE_WALL && (moves || turns)))
         return "the wall would stand in a way that the level needs";
     if ((removes || moves) && (rule->on == SITE_STAIR || (rule->on == SITE_CORNER && original->trim > 0) ||

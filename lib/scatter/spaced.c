@@ -37,14 +37,14 @@ typedef struct {
 } Tile;
 
 /* The cells that can hold a point too near: those within two, less the corners. */
-#define EACH_NEIGHBOUR(DO)                                                                                             \
-    DO(-1, -2)                                                                                                         \
-    DO(0, -2)                                                                                                          \
-    DO(1, -2)                                                                                                          \
-    DO(-2, -1)                                                                                                         \
-    DO(-1, -1)                                                                                                         \
-    DO(0, -1) DO(1, -1) DO(2, -1) DO(-2, 0) DO(-1, 0) DO(1, 0) DO(2, 0) DO(-2, 1) DO(-1, 1) DO(0, 1) DO(1, 1) DO(2, 1) \
-        DO(-1, 2) DO(0, 2) DO(1, 2)
+/* clang-format off */
+#define EACH_NEIGHBOUR(DO) \
+               DO(-1, -2) DO( 0, -2) DO( 1, -2) \
+    DO(-2, -1) DO(-1, -1) DO( 0, -1) DO( 1, -1) DO( 2, -1) \
+    DO(-2,  0) DO(-1,  0)            DO( 1,  0) DO( 2,  0) \
+    DO(-2,  1) DO(-1,  1) DO( 0,  1) DO( 1,  1) DO( 2,  1) \
+               DO(-1,  2) DO( 0,  2) DO( 1,  2)
+/* clang-format on */
 
 KERNEL int16_t towards(int16_t other, int16_t own, int cells) {
     return (int16_t)(other - own + cells * CELL);

@@ -65,7 +65,8 @@ static void set_halo(const Cook *cook, Stage *stage, double host_reach) {
     double conflict = greater(stage->blocks || stage->has_footprints ? 2 * stage->reach : 0,
                               spacing > 0 ? spacing + 2 * (moves ? stage->reach : host_reach) : 0);
     stage->crowds = conflict > apart && !stage->proven;
-    stage->halo = (stage->crowds ? ROUNDS_REACH * conflict : 0) + (rule->replaces && stage->lays ? host_reach : 0);
+    stage->conflict = stage->crowds ? conflict : 0;
+    stage->halo = ROUNDS_REACH * stage->conflict + (rule->replaces && stage->lays ? host_reach : 0);
 }
 
 Region strewi_stage_surroundings(const Cook *cook, const Stage *stage, Region region) {

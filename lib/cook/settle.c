@@ -9,6 +9,8 @@
 /* More than any file or engine could take; the limit keeps a slip of the finger from running for days. */
 #define MOST_SITES 2e10
 
+/* Points that all overlap one another take time by the square of their number. */
+enum { MOST_RIVALS = 20000 };
 enum { MOST_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000 };
 
 static bool cell_passes(void *context, const Filter *filter, int cell) {
@@ -41,6 +43,11 @@ static bool settle_stage(Cook *cook, Stage *stage) {
                      "rule \"%s\" must weigh about %s sites against one another, over the limit of %d; thin it, or "
                      "lower its spacing, sizes, offsets or distances",
                      rule->name, NUMBER_TEXT(floor(strewi_sites_at_once(stage))), MOST_SITES_AT_ONCE);
+    else if (rule->on == SITE_AREA && stage->density * lesser(area, stage->conflict * stage->conflict) > MOST_RIVALS)
+        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+                     "each point of rule \"%s\" would compete for its space with over %d others; thin it, or give it a "
+                     "wider \"spacing\" and no \"density\"",
+                     rule->name, MOST_RIVALS);
     if (errors == cook->diagnostics->error_count && !worker->failure && strewi_demands_settle(cook, stage) &&
         source->settle)
         source->settle(cook, stage);

@@ -62,11 +62,12 @@ typedef struct Stage {
     bool feeds;                      /* another stage reads its placements */
 
     ARRAY(Need) needs;
-    double reach;   /* from an anchor to the farthest point of what goes there */
-    double halo;    /* how far its own sites can affect one another, apart from by ways */
-    double depth;   /* halos and reaches, added along its needs */
-    double highest; /* no claim of its own or of a later stage is above this */
-    int family;     /* the first of the stages that are tied to it by needs */
+    double reach;    /* from an anchor to the farthest point of what goes there */
+    double conflict; /* the farthest apart that two of its own can compete for space, or 0 */
+    double halo;     /* how far its own sites can affect one another, apart from by ways */
+    double depth;    /* halos and reaches, added along its needs */
+    double highest;  /* no claim of its own or of a later stage is above this */
+    int family;      /* the first of the stages that are tied to it by needs */
 
     /* Set by its source. */
     Region bounds;  /* holds every anchor */

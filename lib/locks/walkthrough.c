@@ -58,7 +58,8 @@ static void open_way_to(Walker *walker, int cell, Integers *pending) {
 static int count_dead_ends(const Plan *plan) {
     int count = 0;
     for (int cell = 0; cell < plan->grid.cell_count; cell++)
-        count += (count_sides(plan->grid.cells[cell]) == 1) & !plan_is_stair(plan, cell) & (plan_room(plan, cell) < 0);
+        if (!plan_is_stair(plan, cell) && plan_room(plan, cell) < 0)
+            count += count_sides(plan->grid.cells[cell]) == 1;
     return count;
 }
 

@@ -1,7 +1,6 @@
 /* Cooking into memory or to a caller's sink. */
 #include "api/objects.h"
 
-#define LARGEST_SEED ((INT64_C(1) << 53) - 1)
 #define TILE_LIMIT 1e6
 
 CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *options) {

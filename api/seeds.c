@@ -18,7 +18,6 @@ enum {
     MOST_JOB_SEEDS = 16,
     LEAST_JOBS = 256
 };
-#define LARGEST_SEED INT64_C(9007199254740991)
 
 typedef struct {
     bool cooked;

@@ -276,3 +276,10 @@ bool strewi_json_equal(const Json *a, const Json *b) {
     }
     return same;
 }
+
+const Json *strewi_json_wrap(Arena *arena, const char *field, const Json *value) {
+    Json *whole = ALLOCATE(arena, Json, 1);
+    *whole = (Json){.type = JSON_OBJECT, .key = value->key, .place = value->place, .key_place = value->key_place};
+    strewi_json_append(arena, whole, field, *value);
+    return whole;
+}

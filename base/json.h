@@ -26,6 +26,8 @@ Json *strewi_json_get(const Json *object, const char *key);
 /* Adds a copy of `value` as the last item of an array (`key` NULL) or object, and returns it. It copies the item
  * list, so it is for small edits. */
 Json *strewi_json_append(Arena *arena, Json *parent, const char *key, Json value);
+/* An object in a value's place, whose one field is that value. */
+const Json *strewi_json_wrap(Arena *arena, const char *field, const Json *value);
 /* Where byte `index` of a string's text was written, allowing for escapes. */
 Place strewi_json_place_within(const Json *string, int index);
 /* The order of an object's fields does not count. */

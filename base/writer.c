@@ -157,10 +157,11 @@ static size_t long_integer_size(const Json *json) {
 }
 
 void strewi_write_json(Writer *writer, const Json *json) {
+    size_t digits = long_integer_size(json);
     if (json->type == JSON_STRING) {
         strewi_write_string(writer, json->text);
-    } else if (long_integer_size(json)) {
-        strewi_write(writer, json->place.source->text + json->place.offset, long_integer_size(json));
+    } else if (digits) {
+        strewi_write(writer, json->place.source->text + json->place.offset, digits);
     } else if (json->type == JSON_NUMBER) {
         strewi_write_exact(writer, json->number);
     } else if (json->type == JSON_NULL || json->type == JSON_BOOLEAN) {

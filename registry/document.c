@@ -37,13 +37,11 @@ const DocumentFile *strewi_document_file(const Document *document, const Source 
 }
 
 /* A material may be written as its colour alone, which must not hide the fields that it inherits. */
-static Json spelt_out(Arena *arena, const Json *parent, Json item) {
-    if (!parent->key || !strewi_same_word(parent->key, "materials") || item.type == JSON_OBJECT ||
-        (item.type == JSON_STRING && item.text[0] == '$'))
+static const Json *spelt_out(Arena *arena, const Json *parent, const Json *item) {
+    if (!parent->key || !strewi_same_word(parent->key, "materials") || item->type == JSON_OBJECT ||
+        (item->type == JSON_STRING && item->text[0] == '$'))
         return item;
-    Json whole = {.type = JSON_OBJECT, .key = item.key, .place = item.place, .key_place = item.key_place};
-    strewi_json_append(arena, &whole, "color", item);
-    return whole;
+    return strewi_json_wrap(arena, "color", item);
 }
 
 Json strewi_overlay(Arena *arena, const Json *under, const Json *over) {
@@ -57,12 +55,11 @@ Json strewi_overlay(Arena *arena, const Json *under, const Json *over) {
         result.items[result.count] = under->items[result.count];
     for (const Json *item = over->items; item < over->items + over->count; item++) {
         int index = strewi_namespace_find(&names, item->key);
-        if (index < 0) {
+        if (index < 0)
             result.items[result.count++] = *item;
-            continue;
-        }
-        Json lower = spelt_out(arena, over, *names.items[index]), upper = spelt_out(arena, over, *item);
-        result.items[names.items[index] - under->items] = strewi_overlay(arena, &lower, &upper);
+        else
+            result.items[names.items[index] - under->items] =
+                strewi_overlay(arena, spelt_out(arena, over, names.items[index]), spelt_out(arena, over, item));
     }
     return result;
 }

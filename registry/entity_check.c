@@ -25,31 +25,41 @@ static void check_dead_fields(Reader *reader, int index) {
     }
 }
 
-/* An entity with no mesh is a greybox, whose material has its name, or lends its materials to others. */
-static void check_lent_materials(Reader *reader) {
+/* A greybox's material has its entity's name. */
+static void list_materials(Reader *reader, Names *names) {
     const Ruleset *ruleset = reader->ruleset;
+    for (int i = 0; i < ruleset->entity_count; i++)
+        if (ruleset->entities[i].level.model >= 0)
+            strewi_kit_material_names(reader->arena, ruleset->kit, ruleset->entities[i].level.model, names);
+        else
+            PUSH(reader->arena, *names, ruleset->entities[i].level.name);
+}
+
+/* `names` is filled when it is first needed. */
+static void check_lent_material(Reader *reader, const Json *material, Names *names) {
+    if (strcmp(material->key, "*") == 0)
+        return;
+    if (!names->count)
+        list_materials(reader, names);
+    Suggestion suggestion = {.misspelt = material->key};
+    for (int i = 0; i < names->count; i++) {
+        if (strcmp(names->items[i], material->key) == 0)
+            return;
+        strewi_suggestion_offer(&suggestion, names->items[i]);
+    }
+    strewi_warning(reader->diagnostics, material->key_place, "no mesh has a material \"%s\"%s", material->key,
+                   suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion) : "; * stands for all");
+}
+
+/* An entity with no mesh may lend its materials to any other. */
+static void check_lent_materials(Reader *reader) {
     Names names = {0};
-    for (int i = 0; i < ruleset->entity_count; i++) {
+    for (int i = 0; i < reader->ruleset->entity_count; i++) {
         const Json *materials = strewi_written(reader->entities.items[i], "materials");
-        for (int j = 0;
-             !ruleset->entities[i].mesh && materials && materials->type == JSON_OBJECT && j < materials->count; j++) {
-            const Json *item = &materials->items[j];
-            for (int k = 0, listed = names.count; !listed && k < ruleset->entity_count; k++)
-                if (ruleset->entities[k].level.model >= 0)
-                    strewi_kit_material_names(reader->arena, ruleset->kit, ruleset->entities[k].level.model, &names);
-                else
-                    PUSH(reader->arena, names, ruleset->entities[k].level.name);
-            Suggestion suggestion = {.misspelt = item->key};
-            bool known = strcmp(item->key, "*") == 0;
-            for (int k = 0; k < names.count && !known; k++) {
-                known = strcmp(names.items[k], item->key) == 0;
-                strewi_suggestion_offer(&suggestion, names.items[k]);
-            }
-            if (!known)
-                strewi_warning(reader->diagnostics, item->key_place, "no mesh has a material \"%s\"%s", item->key,
-                               suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion)
-                                               : "; * stands for all");
-        }
+        if (reader->ruleset->entities[i].mesh || !materials || materials->type != JSON_OBJECT)
+            continue;
+        for (int j = 0; j < materials->count; j++)
+            check_lent_material(reader, &materials->items[j], &names);
     }
 }
 

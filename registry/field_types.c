@@ -41,8 +41,8 @@ static bool read_integer(Reader *reader, const Field *field, const Json *json, v
 const FieldType strewi_integer_type = {"a whole number", SCHEMA_WHOLE, read_integer};
 
 static bool read_seed(Reader *reader, const Field *field, const Json *json, void *value) {
-    /* Past this, two written seeds could become one double. */
-    const Field limited = {.name = field->name, .type = field->type, .least = 1 - 0x1p53, .most = 0x1p53 - 1};
+    const Field limited = {
+        .name = field->name, .type = field->type, .least = (double)-LARGEST_SEED, .most = (double)LARGEST_SEED};
     double number = 0;
     bool read = read_scalar(reader, &limited, json, true, &number);
     *(int64_t *)value = (int64_t)number;

@@ -121,12 +121,8 @@ void strewi_read_object(Reader *reader, const Schema *schema, const Json *json, 
     memcpy(object, defaults_of(reader, schema), schema->size);
     if (!json)
         return;
-    if (json->type != JSON_OBJECT && schema->shorthand) {
-        Json *whole = ALLOCATE(reader->arena, Json, 1);
-        *whole = (Json){.type = JSON_OBJECT, .key = json->key, .place = json->place, .key_place = json->key_place};
-        strewi_json_append(reader->arena, whole, schema->shorthand, *json);
-        json = whole;
-    }
+    if (json->type != JSON_OBJECT && schema->shorthand)
+        json = strewi_json_wrap(reader->arena, schema->shorthand, json);
     *(const Json **)object = json;
     if (json->type != JSON_OBJECT) {
         strewi_error(reader->diagnostics, json->place, "this %s must be an object, as in { ... }, not %s", schema->name,

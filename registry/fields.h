@@ -125,4 +125,7 @@ int strewi_namespace_find(const Namespace *names, const char *name);
 /* -1 after an error that suggests a name. */
 int strewi_namespace_require(Reader *reader, const Namespace *names, const char *name, Place place);
 
+/* Past this, two written seeds could become one double. */
+#define LARGEST_SEED ((INT64_C(1) << 53) - 1)
+
 #endif

@@ -160,18 +160,21 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
         strewi_error(reader->diagnostics, rule_place(rule, "spread"), "only a zone spreads");
 }
 
+static void refuse_fields(Reader *reader, const Rule *rule, const char *const *fields, int count, const char *target) {
+    for (int i = 0; i < count; i++) {
+        const Json *field = strewi_written(rule->variation.json, fields[i]);
+        if (field)
+            strewi_error(reader->diagnostics, field->key_place, "\"%s\" does nothing to %s", fields[i], target);
+    }
+}
+
 void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
-    static const char *const posing[] = {"offset", "yaw", "rotate", "scale", "material", "data"}, *const picking[] = {
-                                                                                                      "every",
-                                                                                                      "spacing"};
-    for (int i = 0; rule->marks_zones && i < COUNT_OF(posing); i++)
-        if (field_of(rule, posing[i]))
-            strewi_error(reader->diagnostics, field_of(rule, posing[i])->key_place,
-                         "\"%s\" does nothing to a zone, which only marks cells", posing[i]);
-    for (int i = 0; rule->on == SITE_ROUTE && rule->pattern.count && i < COUNT_OF(picking); i++)
-        if (field_of(rule, picking[i]))
-            strewi_error(reader->diagnostics, field_of(rule, picking[i])->key_place,
-                         "\"%s\" does nothing to a pattern along the route; give its zones \"steps\"", picking[i]);
+    static const char *const posing[] = {"offset", "yaw", "rotate", "scale", "material", "data"};
+    static const char *const picking[] = {"every", "spacing"};
+    if (rule->marks_zones)
+        refuse_fields(reader, rule, posing, COUNT_OF(posing), "a zone, which only marks cells");
+    if (rule->on == SITE_ROUTE && rule->pattern.count)
+        refuse_fields(reader, rule, picking, COUNT_OF(picking), "a pattern along the route; give its zones \"steps\"");
     const Reference *single = &rule->place.reference;
     const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
     if (entity && !entity->appears && entity->level.material_count && !entity->parts.count && !entity->variants.count &&

@@ -268,11 +268,6 @@ static void visit(Reader *reader, uint8_t *states, int index) {
     states[index] = VISITED;
 }
 
-static bool lets_through(const Ruleset *ruleset, const Entity *entity) {
-    return entity->gap[0] >= 2 * ruleset->agent.radius &&
-           (entity->gap[1] <= 0 || entity->gap[1] >= ruleset->agent.height);
-}
-
 /* A doorway is an open side, so whatever frames it must let the agent through. */
 static void check_doorway(Reader *reader, const Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
@@ -282,7 +277,7 @@ static void check_doorway(Reader *reader, const Rule *rule) {
         if (!rule->places[i] || entity->gap[0] <= 0)
             continue;
         framing = entity;
-        if (!lets_through(ruleset, entity))
+        if (!agent_fits_gap(&ruleset->agent, entity, 1))
             strewi_error(
                 reader->diagnostics, strewi_place_of(entity->json, "gap"),
                 "rule \"%s\" puts \"%s\" in doorways, but the agent, %s m wide and %s m high, does not fit this gap",

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/resolve.h"
+
 #include <string.h>
 
 #define AT(member) offsetof(Grid, member)

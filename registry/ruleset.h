@@ -26,6 +26,11 @@ typedef struct {
     double radius, height;
 } Agent;
 
+/* Whether the agent fits an entity's own gap, once that is scaled in width. */
+static inline bool agent_fits_gap(const Agent *agent, const Entity *entity, double scale) {
+    return entity->gap[0] * scale >= 2 * agent->radius && (entity->gap[1] <= 0 || entity->gap[1] >= agent->height);
+}
+
 /* Entities, shapes, locks and data names are sorted by name. */
 typedef struct Ruleset {
     const Json *json;

@@ -38,11 +38,11 @@ static bool leaves_gap(const Agent *agent, const Entity *entity, const Site *sit
 /* A rule that tells ladders apart may put what it likes there. */
 static void check_ladders(Worker *worker, const Stage *stage, const Rows *rows) {
     const Rule *rule = stage->rule;
-    for (int row = 0; row < rows->count && !rule->place.map.count && !strewi_filter_find(&rule->where, FACT_TOPOLOGY);
-         row++) {
+    if (rule->layer != LAYER_STRUCTURE || rule->place.map.count || strewi_filter_find(&rule->where, FACT_TOPOLOGY))
+        return;
+    for (int row = 0; row < rows->count; row++) {
         const Entity *entity = cook_entity(worker->cook, rows->picks[row].entity);
-        if (rows->sites[row].topology == TOPOLOGY_LADDER && rule->layer == LAYER_STRUCTURE &&
-            entity->level.size.z > worker->cook->ruleset->grid.cell / 2)
+        if (rows->sites[row].topology == TOPOLOGY_LADDER && entity->level.size.z > worker->cook->ruleset->grid.cell / 2)
             WORKER_FAIL(worker, rule->place.place,
                         "the room at %s has space only for a ladder, and \"%s\" would block it; enlarge the room, or "
                         "place {\"ladder\": ..., \"other\": \"%s\"}",

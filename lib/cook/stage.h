@@ -51,8 +51,7 @@ typedef struct Stage {
     bool lays;           /* its sites are runs or columns, which become pieces */
     bool needs_cell;     /* sites off the grid must look up the cell under them */
     bool edited;         /* a hand edit may apply to it */
-    bool has_caps;       /* its storeys have pieces for corners */
-    bool has_trims;      /* and some such piece shortens its walls */
+    bool has_trims;      /* its storeys have caps, and some cap shortens its walls */
     bool has_angles;     /* some piece of it fits only some corners */
     bool has_open_sides; /* some piece of it is turned to match them */
     bool has_gaps;       /* some piece of it has an opening */

@@ -119,8 +119,7 @@ static void set_steps(const Cook *cook, Stage *stage) {
         rule->origin == ORIGIN_PLUGS ||
         (rule->layer == LAYER_STRUCTURE && ((ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE)) >> rule->on & 1));
     stage->lays = rule_lays(rule) && rule->on != SITE_PATH && rule->on != SITE_ROUTE;
-    stage->has_caps =
-        rule + 1 < cook->ruleset->rules.items + cook->ruleset->rules.count && rule[1].origin == ORIGIN_CAPS;
+    bool has_caps = rule + 1 < cook->ruleset->rules.items + cook->ruleset->rules.count && rule[1].origin == ORIGIN_CAPS;
     stage->needs_cell = needs_cell(rule);
     stage->edited = rule->edits.count || (cook->ruleset->edits.regions.count && !rule->marks_zones);
     stage->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_surfaces(rule);
@@ -131,7 +130,7 @@ static void set_steps(const Cook *cook, Stage *stage) {
         stage->has_footprints |= on_cells && !rule->divide[0] && !rule->marks_zones && rule->places[i] &&
                                  entity->cells.width * entity->cells.depth > 1;
         stage->minds_neighbours |= rule_lays(rule) && rule->places[i] && entity->beside.count;
-        stage->has_trims |= stage->has_caps && entity->widest_trim > 0;
+        stage->has_trims |= has_caps && entity->widest_trim > 0;
         stage->has_angles |= rule->places[i] && (entity->angles.least > 0 || entity->angles.most < 360);
         stage->has_open_sides |= rule->places[i] && entity->open >= 0;
         stage->has_gaps |= rule->holds[i] && entity->gap[0] > 0;

@@ -27,10 +27,8 @@ static bool suits(const Cook *cook, const Entity *entity, const Entity *neighbou
 
 /* An override must keep its host's doorway open, and be finished wherever its host was seen. */
 static bool may_replace(const Cook *cook, const Entity *entity, const Site *site) {
-    const Agent *agent = &cook->ruleset->agent;
     if (site_is_doorway(site) && cook_entity(cook, site->host_entity)->gap[0] > 0 &&
-        (entity->gap[0] * strewi_slot_scale(site, entity) < 2 * agent->radius ||
-         (entity->gap[1] > 0 && entity->gap[1] < agent->height)))
+        !agent_fits_gap(&cook->ruleset->agent, entity, strewi_slot_scale(site, entity)))
         return false;
     return entity->sides == 2 || !(site->flags & SITE_HAS_BACK) || site->back != BEHIND_FLOOR;
 }

@@ -59,9 +59,10 @@ static void bits_for_rows(const Varying *varying, const Rows *rows, int first, i
     uint64_t salted = varying->stage->channels[channel] + varying->salt;
     const uint64_t *keys = rows->keys + first;
     bool grouped = varying->stage->rule->same[channel] || varying->stage->edited;
-    for (int i = 0; grouped && i < count; i++)
-        bits[i] = bits_for(varying, rows, first + i, channel);
-    if (!grouped)
+    if (grouped)
+        for (int i = 0; i < count; i++)
+            bits[i] = bits_for(varying, rows, first + i, channel);
+    else
         strewi_draw_all_bits(salted, keys, count, bits);
 }
 

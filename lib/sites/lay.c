@@ -221,7 +221,7 @@ static double storey_trim(const Laying *laying, const Storey *storey, int end) {
     const Entity *entity = cook_entity(laying->worker->cook, storey->entity);
     const Site *corner = &laying->corners[end];
     if (!laying->has_corner[end] || entity->widest_trim <= laying->trims[end] ||
-        storey->bottom + storey->height <= corner->height + 1e-4 || !choice_given(&entity->cap))
+        storey->bottom + storey->height <= corner->height + 1e-4)
         return laying->trims[end];
     Pick pick = strewi_choice_pick(laying->worker, laying->stage, &entity->cap, corner);
     bool fits = pick.entity >= 0 && strewi_draw_entity(laying->worker->cook, pick.entity, pick.flags & PICK_VARIES, 0,

@@ -15,6 +15,15 @@ CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *
                          .context = options->context};
 }
 
+bool strewi_request_check(Diagnostics *diagnostics, const CookRequest *request) {
+    /* No ruleset or command line could give such a level again. */
+    if (request->seed > LARGEST_SEED || request->seed < -LARGEST_SEED)
+        return strewi_error(diagnostics, NOWHERE, "a seed must be within %s of 0", NUMBER_TEXT((double)LARGEST_SEED));
+    if (request->has_tile && greater(fabs((double)request->tile_x), fabs((double)request->tile_z)) >= TILE_LIMIT)
+        return strewi_error(diagnostics, NOWHERE, "a tile's X and Z must be under a million");
+    return true;
+}
+
 typedef struct {
     StrewLevel *level;
     Sink inner;
@@ -35,11 +44,8 @@ bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
                        StrewLevel **made) {
     StrewLevel *level = *made = ALLOCATE(arena, StrewLevel, 1);
     *level = (StrewLevel){arena, .ruleset = ruleset, .is_tile = request.has_tile};
-    /* No ruleset or command line could give such a level again. */
-    if (request.seed > LARGEST_SEED || request.seed < -LARGEST_SEED)
-        return strewi_error(diagnostics, NOWHERE, "a seed must be within %s of 0", NUMBER_TEXT((double)LARGEST_SEED));
-    if (request.has_tile && greater(fabs((double)request.tile_x), fabs((double)request.tile_z)) >= TILE_LIMIT)
-        return strewi_error(diagnostics, NOWHERE, "a tile's X and Z must be under a million");
+    if (!strewi_request_check(diagnostics, &request))
+        return false;
     Counter counter = {level, sink};
     int errors = diagnostics->error_count;
     if (strewi_cook(arena, diagnostics, ruleset, &request, (Sink){&counter, begin_counting, count_chunk}, &level->level,

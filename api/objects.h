@@ -41,6 +41,8 @@ char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const v
 bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path);
 
 CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *options);
+/* Returns false after an error, if its seed or its tile is past the limits. */
+bool strewi_request_check(Diagnostics *diagnostics, const CookRequest *request);
 /* Cooks into a new level in a call's arena, and hands its chunks on. `made` is set before the first of them. */
 bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, CookRequest request, Sink sink,
                        StrewLevel **made);

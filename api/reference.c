@@ -106,6 +106,7 @@ void strewi_write_reference(Writer *writer) {
     strewi_schemas_collect(writer->arena, &strewi_ruleset_schema, &rulesets);
     strewi_schemas_collect(writer->arena, &strewi_edit_schema, &edits);
     strewi_schemas_collect(writer->arena, &strewi_region_edit_schema, &edits);
+    strewi_schemas_collect(writer->arena, &strewi_layout_edit_schema, &edits);
     write_text(
         writer,
         "# Reference\n\n"
@@ -120,6 +121,7 @@ void strewi_write_reference(Writer *writer) {
     write_part(writer,
                "\n## Edit files\n\n"
                "An edit file is `{\"strew\": 1, \"edits\": {...}}`. The name of an edit is a placement's key, in 16\n"
-               "hexadecimal digits. That of a region edit is `room 3,4`, `3,4 to 6,8` or `shape NAME`.\n\n",
+               "hexadecimal digits. That of a region edit is `room 3,4`, `3,4 to 6,8` or `shape NAME`, and that of the\n"
+               "layout edit is `layout`.\n\n",
                &edits);
 }

@@ -159,9 +159,12 @@ static void write_json_schema(Writer *writer, bool of_edits) {
     strewi_schemas_collect(writer->arena, of_edits ? &strewi_edit_schema : &strewi_ruleset_schema, &schemas);
     if (of_edits) {
         strewi_schemas_collect(writer->arena, &strewi_region_edit_schema, &schemas);
+        strewi_schemas_collect(writer->arena, &strewi_layout_edit_schema, &schemas);
         write_text(writer, "\"type\":\"object\",\"additionalProperties\":false,\"required\":[\"edits\"],\n"
                            "\"properties\":{\"strew\":{\"type\":\"integer\"},\"edits\":{\"type\":\"object\","
-                           "\"patternProperties\":{\"^[0-9a-fA-F]{16}$\":");
+                           "\"properties\":{\"" LAYOUT_EDIT_NAME "\":");
+        write_reference_to(writer, &strewi_layout_edit_schema);
+        write_text(writer, "},\"patternProperties\":{\"^[0-9a-fA-F]{16}$\":");
         write_reference_to(writer, &strewi_edit_schema);
         write_text(writer, "},\"additionalProperties\":");
         write_reference_to(writer, &strewi_region_edit_schema);

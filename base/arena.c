@@ -86,8 +86,8 @@ void strewi_arena_destroy(Arena *arena) {
     free(arena);
 }
 
-bool strewi_arena_try(Arena *root, void (*work)(void *context), void *context) {
-    assert(root->root == root);
+bool strewi_arena_try(Arena *arena, void (*work)(void *context), void *context) {
+    Arena *root = arena->root;
     jmp_buf escape, *outer = root->escape;
     root->escape = &escape;
     if (setjmp(escape)) {
@@ -104,7 +104,8 @@ _Noreturn void strewi_arena_exhausted(Arena *arena) {
     longjmp(*arena->root->escape, 1);
 }
 
-bool strewi_with_pulse(Arena *root, void (*work)(void *context), bool (*goes_on)(void *context), void *context) {
+bool strewi_with_pulse(Arena *arena, void (*work)(void *context), bool (*goes_on)(void *context), void *context) {
+    Arena *root = arena->root;
     root->pulse = (Pulse){goes_on, context, 0, false};
     bool done = strewi_arena_try(root, work, context);
     root->pulse.goes_on = NULL;

@@ -25,8 +25,8 @@ typedef struct Arena Arena;
 Arena *strewi_arena_create(Arena *parent);
 /* Runs deferred calls, newest first, then frees everything. NULL is allowed. */
 void strewi_arena_destroy(Arena *arena);
-/* Calls `work`. Returns false if it was cut short because memory ran out in the tree of `root`. Calls nest. */
-bool strewi_arena_try(Arena *root, void (*work)(void *context), void *context);
+/* Calls `work`. Returns false if it was cut short because memory ran out in the tree of `arena`. Calls nest. */
+bool strewi_arena_try(Arena *arena, void (*work)(void *context), void *context);
 /* Leaves as a failed allocation does: for libraries that report running out of memory. */
 _Noreturn void strewi_arena_exhausted(Arena *arena);
 /* Calls `release(object)` when the arena is destroyed, or at once if there is no memory to note that. */

@@ -51,9 +51,37 @@ static Excerpt excerpt_of(Place place) {
     return excerpt;
 }
 
-static void add(Diagnostics *diagnostics, bool is_error, Place place, const char *format, va_list arguments) {
+/* Counts an error, and returns whether there is room to list it or a warning. */
+static bool admit(Diagnostics *diagnostics, bool is_error) {
     diagnostics->error_count += is_error;
-    if (diagnostics->muted || diagnostics->count >= (is_error ? MOST_DIAGNOSTICS : MOST_WARNINGS))
+    return !diagnostics->muted && diagnostics->count < (is_error ? MOST_DIAGNOSTICS : MOST_WARNINGS);
+}
+
+/* Lists a copy of an item whose `text` is `head` followed by `tail`. */
+static void list(Diagnostics *diagnostics, Diagnostic item, const char *head, const char *tail) {
+    size_t file_size = strlen(item.file) + 1, message_size = strlen(item.message) + 1;
+    size_t text_size = strlen(head) + strlen(tail) + 1;
+    if (!diagnostics->count && !diagnostics->items)
+        diagnostics->items = calloc(MOST_DIAGNOSTICS, sizeof(Diagnostic));
+    char *text = diagnostics->items ? malloc(text_size + file_size + message_size) : NULL;
+    if (!text) {
+        diagnostics->out_of_memory = true;
+        return;
+    }
+    (void)snprintf(text, text_size, "%s%s", head, tail);
+    for (int i = 0; i < diagnostics->count; i++)
+        if (strcmp(diagnostics->items[i].text, text) == 0) {
+            free(text);
+            return;
+        }
+    item.file = memcpy(text + text_size, item.file, file_size);
+    item.message = memcpy(text + text_size + file_size, item.message, message_size);
+    item.text = text;
+    diagnostics->items[diagnostics->count++] = item;
+}
+
+static void add(Diagnostics *diagnostics, bool is_error, Place place, const char *format, va_list arguments) {
+    if (!admit(diagnostics, is_error))
         return;
     char message[MESSAGE_SIZE], position[32] = "";
     (void)vsnprintf(message, sizeof message, format, arguments);
@@ -64,30 +92,20 @@ static void add(Diagnostics *diagnostics, bool is_error, Place place, const char
         excerpt = excerpt_of(place);
         (void)snprintf(position, sizeof position, ":%d:%d", excerpt.line, excerpt.column);
     }
-    size_t file_size = strlen(file) + 1, message_size = strlen(message) + 1;
-    size_t text_size = file_size + message_size + strlen(excerpt.lines) + 64;
-    if (!diagnostics->count && !diagnostics->items)
-        diagnostics->items = calloc(MOST_DIAGNOSTICS, sizeof(Diagnostic));
-    char *text = diagnostics->items ? malloc(text_size + file_size + message_size) : NULL;
-    if (!text) {
-        diagnostics->out_of_memory = true;
-        return;
-    }
-    (void)snprintf(text, text_size, "%s%s: %s: %s\n%s", *file ? file : "strew", position,
-                   is_error ? "error" : "warning", message, excerpt.lines);
-    for (int i = 0; i < diagnostics->count; i++)
-        if (strcmp(diagnostics->items[i].text, text) == 0) {
-            free(text);
-            return;
-        }
-    diagnostics->items[diagnostics->count++] = (Diagnostic){
-        .is_error = is_error,
-        .file = memcpy(text + text_size, file, file_size),
-        .line = excerpt.line,
-        .column = excerpt.column,
-        .message = memcpy(text + text_size + file_size, message, message_size),
-        .text = text,
-    };
+    char rest[sizeof position + sizeof message + sizeof excerpt.lines + 16];
+    (void)snprintf(rest, sizeof rest, "%s: %s: %s\n%s", position, is_error ? "error" : "warning", message,
+                   excerpt.lines);
+    list(diagnostics, (Diagnostic){is_error, file, excerpt.line, excerpt.column, message, NULL}, *file ? file : "strew",
+         rest);
+}
+
+void strewi_diagnostics_copy(Diagnostics *diagnostics, const Diagnostic *item) {
+    if (admit(diagnostics, item->is_error))
+        list(diagnostics, *item, item->text, "");
+}
+
+int strewi_place_line(Place place) {
+    return place.source && place.source->text ? excerpt_of(place).line : 1;
 }
 
 bool strewi_error(Diagnostics *diagnostics, Place place, const char *format, ...) {

@@ -40,6 +40,10 @@ typedef struct {
 /* Returns false, so that a failing function can return the call. */
 bool strewi_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
 void strewi_warning(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Adds an item of another list. */
+void strewi_diagnostics_copy(Diagnostics *diagnostics, const Diagnostic *item);
 void strewi_diagnostics_clear(Diagnostics *diagnostics);
+/* The line of a place, from 1. */
+int strewi_place_line(Place place);
 
 #endif

@@ -184,6 +184,10 @@ const char *strewi_file_problem(int error) {
     case ENOSPC:
     case EFBIG:
         return "the disk is full";
+    case ELOOP:
+        return "its symbolic links lead round in a ring";
+    case ENOLCK:
+        return "its file system has no locks";
     case ENAMETOOLONG:
         return "the name is too long";
     default:
@@ -226,6 +230,10 @@ char *strewi_file_read(Arena *arena, const char *path, int64_t size_limit, int *
         (void)fclose(file);
     *size = (int)status.size;
     return whole ? bytes : NULL;
+}
+
+bool strewi_file_exists(Arena *arena, const char *path) {
+    return status_of(arena, path).exists;
 }
 
 bool strewi_file_same(Arena *arena, const char *a, const char *b) {

@@ -18,6 +18,8 @@ const char *strewi_path_extension(const char *path);
 /* A whole regular file with a NUL after it. On failure returns NULL and sets `problem` to the cause, such as "there
  * is no such file", with a suggestion where a file of a near name exists. */
 char *strewi_file_read(Arena *arena, const char *path, int64_t size_limit, int *size, const char **problem);
+/* Whether the path leads to anything. */
+bool strewi_file_exists(Arena *arena, const char *path);
 /* Whether two paths lead to one existing file, by whatever links or spelling. */
 bool strewi_file_same(Arena *arena, const char *a, const char *b);
 /* Whether the path exists and is a folder, a device or anything else but a regular file. */

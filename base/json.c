@@ -19,6 +19,7 @@ typedef struct {
     char *text;
     int cursor;
     Table keys;
+    bool allows_repeats;
 } Parser;
 
 static bool fail(const Parser *parser, int offset, const char *message) {
@@ -147,7 +148,7 @@ static bool prepare(Parser *parser) {
 
 static Place next_token(Parser *parser) {
     const char *text = parser->text;
-    int start = parser->cursor + (int)strspn(text + parser->cursor, " \t\r\n,:]}"), end = start + 1;
+    int start = parser->cursor + (int)strspn(text + parser->cursor, " \t\r\n,:"), end = start + 1;
     if (text[start] == '"') {
         while (text[end] != '"')
             end += text[end] == '\\' ? 2 : 1;
@@ -164,7 +165,8 @@ static void check_duplicates(Parser *parser, const Json *object) {
     for (int i = 0; i < object->count; i++) {
         const Json *field = &object->items[i];
         uint64_t hash = hash_join(hash_name(field->key), (uint64_t)object->place.offset);
-        if (table_get(&parser->keys, hash) >= 0)
+        int first = table_get(&parser->keys, hash);
+        if (first >= 0 && !(parser->allows_repeats && strewi_json_equal(&object->items[first], field)))
             strewi_error(parser->diagnostics, field->key_place, "\"%s\" is written twice here; remove or rename one",
                          field->key);
         strewi_table_set(parser->scratch, &parser->keys, hash, i);
@@ -196,16 +198,17 @@ static void lower(Parser *parser, const cJSON *node, Json *json) {
             lower(parser, child, &json->items[json->count++]);
         if (json->type == JSON_OBJECT)
             check_duplicates(parser, json);
+        parser->cursor += (int)strcspn(parser->text + parser->cursor, "]}") + 1;
     }
+    json->end = parser->cursor;
 }
 
 static void release_tree(void *tree) {
     cJSON_Delete(tree);
 }
 
-Json *strewi_json_parse(Arena *arena, Diagnostics *diagnostics, const Source *source) {
-    Parser parser = {
-        .arena = arena, .scratch = strewi_arena_create(arena), .diagnostics = diagnostics, .source = source};
+static Json *parse(Arena *arena, Diagnostics *diagnostics, const Source *source, bool allows_repeats) {
+    Parser parser = {arena, strewi_arena_create(arena), diagnostics, source, .allows_repeats = allows_repeats};
     parser.text = strewi_copy(parser.scratch, source->text, (size_t)source->size);
     Json *json = NULL;
     if (check_encoding(&parser) && prepare(&parser)) {
@@ -228,6 +231,14 @@ Json *strewi_json_parse(Arena *arena, Diagnostics *diagnostics, const Source *so
     }
     strewi_arena_destroy(parser.scratch);
     return json;
+}
+
+Json *strewi_json_parse(Arena *arena, Diagnostics *diagnostics, const Source *source) {
+    return parse(arena, diagnostics, source, false);
+}
+
+Json *strewi_json_parse_with_repeats(Arena *arena, Diagnostics *diagnostics, const Source *source) {
+    return parse(arena, diagnostics, source, true);
 }
 
 Json *strewi_json_get(const Json *object, const char *key) {
@@ -271,7 +282,8 @@ bool strewi_json_equal(const Json *a, const Json *b) {
     bool same = a->type == b->type && a->count == b->count && a->number == b->number &&
                 (a->type != JSON_STRING || strcmp(a->text, b->text) == 0);
     for (int i = 0; same && i < a->count; i++) {
-        const Json *other = a->type == JSON_OBJECT ? strewi_json_get(b, a->items[i].key) : &b->items[i];
+        bool in_step = a->type != JSON_OBJECT || strcmp(a->items[i].key, b->items[i].key) == 0;
+        const Json *other = in_step ? &b->items[i] : strewi_json_get(b, a->items[i].key);
         same = other && strewi_json_equal(&a->items[i], other);
     }
     return same;

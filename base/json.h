@@ -14,12 +14,16 @@ typedef struct Json {
     const char *text;   /* of a string: UTF-8 with no NUL inside */
     double number;      /* finite; 0 or 1 for a boolean */
     Place place, key_place;
+    int end; /* the offset after the value, in the source of `place` */
 } Json;
 
 /* Returns NULL after an error: bad syntax, text that is not UTF-8, or nesting past 64. A byte order mark is
  * allowed. A field written twice is an error too, but the tree is still returned so that more can be reported.
  * The source must outlive the tree. */
 Json *strewi_json_parse(Arena *arena, Diagnostics *diagnostics, const Source *source);
+
+/* The same, but a field may be repeated with an equal value. The tree has each copy. */
+Json *strewi_json_parse_with_repeats(Arena *arena, Diagnostics *diagnostics, const Source *source);
 
 /* The field with exactly this key. NULL if it is missing, or if `object` is NULL or not an object. */
 Json *strewi_json_get(const Json *object, const char *key);

@@ -31,41 +31,20 @@ static int read_action(const Arguments *arguments, StrewEdit *edit) {
         arguments, "there is no action \"%s\"; use delete, swap, nudge, turn, pin, reroll, freeze or clear", words[2]);
 }
 
-/* Only a cook with the edit in place can tell that a thing no longer fits where it stands. Prints what it says of
- * edits, and returns false if it fails. */
-static bool cook_with_edit(const Arguments *arguments, const StrewCookOptions *options) {
-    Arguments again = *arguments;
-    again.diagnostics = strew_diagnostics_create();
-    StrewRuleset *ruleset = load_ruleset(&again);
-    StrewLevel *level = strew_cook(ruleset, options, again.diagnostics);
-    bool cooked = level != NULL;
-    for (int i = 0; i < strew_diagnostic_count(again.diagnostics); i++) {
-        StrewDiagnostic diagnostic = strew_diagnostic(again.diagnostics, i);
-        if (!cooked || strcmp(diagnostic.file, strew_ruleset_edits_path(ruleset)) == 0)
-            fputs(diagnostic.text, stderr);
-    }
-    strew_level_free(level);
-    strew_ruleset_free(ruleset);
-    strew_diagnostics_free(again.diagnostics);
-    return cooked;
-}
-
 static int run_edit(Arguments *arguments) {
     StrewCookOptions options;
     StrewEdit edit;
     if (!read_cook_options(arguments, &options) || read_action(arguments, &edit) != EXIT_DONE)
         return EXIT_WRONG_CALL;
     StrewRuleset *ruleset = load_ruleset(arguments);
+    Progress progress;
+    progress_begin(&progress, "cooking", &options);
     char *undo = strew_edit(ruleset, &options, &edit, arguments->diagnostics);
+    progress_end(&progress);
+    print_diagnostics(arguments);
     int status = undo ? EXIT_DONE : EXIT_WRONG_INPUT;
-    if (undo && (cook_with_edit(arguments, &options) || edit.action == STREW_CLEAR)) {
-        printf("wrote %s\n", strew_ruleset_edits_path(ruleset));
-    } else if (undo) {
-        char *redo = strew_edit(ruleset, &options, &(StrewEdit){STREW_UNDO, .undo = undo}, arguments->diagnostics);
-        fputs(redo ? "strew: error: the level would not cook with this edit, so it was not made\n" : "", stderr);
-        strew_text_free(redo);
-        status = EXIT_WRONG_INPUT;
-    }
+    if (undo)
+        printf(strcmp(undo, "{}") != 0 ? "wrote %s\n" : "%s has this edit already\n", strew_ruleset_edits_path(ruleset));
     strew_text_free(undo);
     strew_ruleset_free(ruleset);
     return status;
@@ -75,15 +54,16 @@ static const Option edit_options[] = {
     {"--rule", "NAME", "edit only what this rule has at the address or in the region"},
     SEED_OPTION,
     SET_OPTION,
-    {"--tile", "X,Z", "look in this square of the world only"},
+    {"--tile", "X,Z", "look for a key, and check the level, in this square of the world only"},
     {NULL, NULL, NULL}};
 
 const Command edit_command = {
     "edit",
-    "RULESET KEY|ADDRESS|REGION ACTION [OPTION]...",
+    "RULESET KEY|ADDRESS|REGION|layout ACTION [OPTION]...",
     "Change one placement or a region by hand, in the ruleset's edit file.\n"
     "For a key or an address: delete, swap ENTITY, nudge X Y Z, turn DEGREES, pin, reroll or clear.\n"
-    "For a region (\"room 3,4\", \"3,4 to 6,8\" or \"shape NAME\"): freeze, reroll or clear.",
+    "For a region (\"room 3,4\", \"3,4 to 6,8\" or \"shape NAME\"): freeze, reroll or clear.\n"
+    "For \"layout\": freeze, which gives every seed the plan of this one, or clear.",
     3,
     6,
     edit_options,

@@ -113,6 +113,9 @@ typedef struct Rule {
     Box bounds;          /* of one piece in the site's frame, under every draw */
     uint32_t own_data;   /* a bit for each data name that it or its entities draw */
     uint32_t data;       /* with those that it inherits */
+    struct {
+        bool *holds, blocking, has_parts;
+    } unedited;          /* before hand edits bring in other entities */
     double edited_reach; /* from a site to the farthest point of what an edit puts there */
     Integers edits;      /* those of its name */
     Integers hosts;      /* the rules whose placements or faces are its sites */
@@ -149,5 +152,7 @@ void strewi_rule_check(Reader *reader, const Rule *rule);
 void strewi_rule_check_linked(Reader *reader, const Rule *rule);
 /* Works out what each rule can place and which rules it stands on. Reports cycles. */
 void strewi_rules_link(Reader *reader);
+/* Works out again what follows from the hand edits, once linked rules have been given others. */
+void strewi_rules_link_edits(Reader *reader);
 
 #endif

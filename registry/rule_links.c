@@ -110,33 +110,49 @@ static void settle_layer(Reader *reader, Rule *rule) {
     rule->replaces = rule->on == SITE_FACE && (rule->layer == LAYER_STRUCTURE || rule->stack.count);
 }
 
+static float radius_of(Box box) {
+    return box_is_empty(box) ? 0 : glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box.least), glms_vec3_abs(box.most)));
+}
+
+typedef ARRAY(const Rule *) RuleList;
+
+/* A lock's doors and keys share a name, and so their edits. A pin on one must not change what the other can place. */
+static bool is_for_namesake(const Rule *rule, RuleList namesakes, int entity) {
+    for (int i = 0; i < namesakes.count && !rule->unedited.holds[entity]; i++)
+        if (namesakes.items[i]->unedited.holds[entity])
+            return true;
+    return false;
+}
+
 /* Edits can bring in other entities, and move them farther. */
-static void settle_edits(Reader *reader, Rule *rule) {
+static void settle_edits(Reader *reader, Rule *rule, RuleList namesakes) {
     const Ruleset *ruleset = reader->ruleset;
+    rule->holds = rule->unedited.holds;
+    rule->blocking = rule->unedited.blocking;
+    rule->has_parts = rule->unedited.has_parts;
+    rule->edited_reach = 0;
+    if (!rule->edits.count)
+        return;
+    rule->holds = strewi_copy(reader->arena, rule->holds, (size_t)ruleset->entity_count * sizeof(bool));
     Closure closure = {ruleset->entities, rule->holds, ALLOCATE(reader->arena, bool, ruleset->entity_count), true};
-    float radius = glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(rule->bounds.least), glms_vec3_abs(rule->bounds.most)));
-    for (int i = 0; i < ruleset->edits.edits.count; i++) {
-        const Edit *edit = &ruleset->edits.edits.items[i];
-        if (edit->name_index != rule->name_index)
-            continue;
-        PUSH(reader->arena, rule->edits, i);
-        float farthest = radius;
+    for (int i = 0; i < rule->edits.count; i++) {
+        const Edit *edit = &ruleset->edits.edits.items[rule->edits.items[i]];
+        float farthest = edit->pin.entity < 0 ? radius_of(rule->bounds) : 0;
         for (int j = 0; j < 2; j++) {
             int index = j ? edit->entity : edit->pin.entity;
-            if (index < 0)
+            if (index < 0 || (!j && is_for_namesake(rule, namesakes, index)))
                 continue;
             const Entity *entity = &ruleset->entities[index];
             reach(&closure, (Reference){true, false, index, NOWHERE});
             rule->has_parts |= entity->parts.count || entity->always_draws;
             rule->blocking |= entity->level.blocking && rule->layer != LAYER_STRUCTURE && !edit->pin.is_part;
-            Box box = box_join(strewi_variation_bounds(&rule->variation, entity->bounds), entity->bounds);
-            if (!box_is_empty(box))
-                farthest = (float)greater(
-                    farthest, glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box.least), glms_vec3_abs(box.most))));
+            Box box = entity->always_draws ? entity->family_bounds : entity->bounds;
+            box = edit->keeps_draws ? box : strewi_variation_bounds(&rule->variation, box);
+            farthest = (float)greater(farthest, radius_of(box));
         }
         farthest = farthest * (float)greater(glms_vec3_max(glms_vec3_abs(edit->pin.scale)), 1) +
                    glms_vec3_norm(edit->pin.offset) + glms_vec3_norm(edit->nudge);
-        rule->edited_reach = greater(rule->edited_reach, farthest);
+        rule->edited_reach = edit->is_pinned ? greater(rule->edited_reach, farthest) : rule->edited_reach;
     }
 }
 
@@ -164,7 +180,9 @@ static void settle_entities(Reader *reader, Rule *rule) {
     }
     rule->blocking |= rule->origin == ORIGIN_KEYS;
     rule->bounds = strewi_variation_bounds(&rule->variation, box_join(box, (Box){vector(0, 0, 0), vector(0, 0, 0)}));
-    settle_edits(reader, rule);
+    rule->unedited.holds = rule->holds;
+    rule->unedited.blocking = rule->blocking;
+    rule->unedited.has_parts = rule->has_parts;
 }
 
 /* Whether placements of `host` could pass a filter. `narrowed` is set if the filter says which placements it wants. */
@@ -290,6 +308,30 @@ static void check_doorway(Reader *reader, const Rule *rule) {
             "this would wall up the doorways; give the piece with the opening a \"gap\", or use \"kind\": \"door\"");
 }
 
+void strewi_rules_link_edits(Reader *reader) {
+    const Edits *edits = &reader->ruleset->edits;
+    Rule *rules = reader->ruleset->rules.items;
+    int count = reader->ruleset->rules.count;
+    Integers *by_name = ALLOCATE(reader->arena, Integers, reader->rules.count);
+    for (int i = 0; i < edits->edits.count; i++)
+        if (edits->edits.items[i].name_index >= 0)
+            PUSH(reader->arena, by_name[edits->edits.items[i].name_index], i);
+    RuleList *namesakes = ALLOCATE(reader->arena, RuleList, reader->rules.count);
+    for (int i = 0; i < count; i++)
+        PUSH(reader->arena, namesakes[rules[i].name_index], &rules[i]);
+    for (int i = 0; i < count; i++) {
+        rules[i].edits = rules[i].marks_zones ? (Integers){0} : by_name[rules[i].name_index];
+        rules[i].hosts = (Integers){0};
+        settle_edits(reader, &rules[i], namesakes[rules[i].name_index]);
+    }
+    for (int i = 0; i < count; i++)
+        if (rules[i].on == SITE_PLACEMENT || rules[i].on == SITE_FACE)
+            find_hosts(reader, &rules[i]);
+    uint8_t *states = ALLOCATE(reader->arena, uint8_t, count);
+    for (int i = 0; i < count; i++)
+        visit(reader, states, i);
+}
+
 void strewi_rules_link(Reader *reader) {
     Rule *rules = reader->ruleset->rules.items;
     int count = reader->ruleset->rules.count;
@@ -301,8 +343,6 @@ void strewi_rules_link(Reader *reader) {
         settle_proximities(reader, &rules[i].near);
         strewi_rule_check_linked(reader, &rules[i]);
         stacks |= rules[i].stack.count > 0;
-        if (rules[i].on == SITE_PLACEMENT || rules[i].on == SITE_FACE)
-            find_hosts(reader, &rules[i]);
         if (rules[i].layer == LAYER_DOOR ? rules[i].on == SITE_DOORWAY || rules[i].on == SITE_FIXTURE
                                          : rules[i].layer == LAYER_STRUCTURE && rules[i].on == SITE_DOORWAY)
             check_doorway(reader, &rules[i]);
@@ -311,7 +351,5 @@ void strewi_rules_link(Reader *reader) {
     if (layout && layout->buildings.count && !stacks)
         strewi_warning(reader->diagnostics, strewi_place_of(layout->json, "buildings"),
                        "\"buildings\" does nothing until a rule has a \"stack\"");
-    uint8_t *states = ALLOCATE(reader->arena, uint8_t, count);
-    for (int i = 0; i < count; i++)
-        visit(reader, states, i);
+    strewi_rules_link_edits(reader);
 }

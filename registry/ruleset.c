@@ -240,14 +240,34 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
         strewi_layout_read(&reader, layouts, section_of(ruleset, "layout"));
     read_section(&reader, "locks", strewi_lock_read);
     read_section(&reader, "rules", strewi_rule_read);
-    strewi_edits_read(&reader, ruleset->edits_path, !request->text);
+    strewi_edits_load(&reader, ruleset->edits_path, !request->text);
     /* These follow references from entity to entity, and rest on sizes. */
     if (reader.entities_sound) {
         strewi_patterns_link(&reader);
         strewi_rules_link(&reader);
         strewi_patterns_link(&reader); /* those that the rules have implied */
     }
+    ruleset->entity_namespace = reader.entities;
+    ruleset->rule_namespace = reader.rules;
+    ruleset->shape_namespace = reader.shapes;
     return errors == diagnostics->error_count ? ruleset : NULL;
+}
+
+Reader strewi_ruleset_reader(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset) {
+    return (Reader){arena, diagnostics, .entities = ruleset->entity_namespace, .rules = ruleset->rule_namespace,
+                    .shapes = ruleset->shape_namespace};
+}
+
+Ruleset *strewi_ruleset_with_edits(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
+                                   const Json *entries) {
+    int errors = diagnostics->error_count;
+    Reader reader = strewi_ruleset_reader(arena, diagnostics, ruleset);
+    Ruleset *copy = reader.ruleset = strewi_copy(arena, ruleset, sizeof *ruleset);
+    if (copy->rules.count)
+        copy->rules.items = strewi_copy(arena, ruleset->rules.items, (size_t)ruleset->rules.count * sizeof(Rule));
+    strewi_edits_read(&reader, entries);
+    strewi_rules_link_edits(&reader);
+    return errors == diagnostics->error_count ? copy : NULL;
 }
 
 const char *strewi_ruleset_base(Arena *arena, const Ruleset *ruleset) {

@@ -4,7 +4,7 @@
 
 #include "kit/kit.h"
 #include "registry/document.h"
-#include "registry/edits.h"
+#include "registry/edits/edits.h"
 #include "registry/entity.h"
 #include "registry/layout.h"
 #include "registry/lock.h"
@@ -59,6 +59,7 @@ typedef struct Ruleset {
     int lock_datum; /* the index of "lock" among them, or -1 */
     Kit *kit;
     Names inputs; /* every file that it was read from */
+    Namespace entity_namespace, rule_namespace, shape_namespace;
 } Ruleset;
 
 extern const Schema strewi_ruleset_schema;
@@ -66,6 +67,12 @@ extern const Schema strewi_ruleset_schema;
 /* Reports every error that it can find, and then returns NULL. `layouts` ends with NULL. */
 Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const DocumentRequest *request,
                              const LayoutType *const *layouts);
+
+/* A reader for what names a loaded ruleset's entities, rules and shapes. It has no document, and no ruleset to fill. */
+Reader strewi_ruleset_reader(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset);
+/* A copy that has these entries of an edit file in place of its own, or none for NULL. It shares all else. Returns NULL
+ * after an error. */
+Ruleset *strewi_ruleset_with_edits(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Json *entries);
 
 /* The index of a shape that has one of `types`, a mask of ShapeTypes; or -1 after an error. */
 int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned types);

@@ -1,11 +1,13 @@
 /* Listing the sites that a demand chooses among. */
 #include "lib/cook/demands.h"
 
+#include "lib/edits/edits.h"
+
 #include <stdlib.h>
 
 int strewi_census_group(Census *census, const Site *site) {
     Group per = (Group)census->stage->rule->per;
-    uint64_t id = per ? strewi_group_of(census->cook, site, per) : 1;
+    uint64_t id = demand_group_id(census->cook, census->stage, site);
     int index = !id ? -1 : !per && census->groups.count ? 0 : table_get(&census->group_indices, hash_mix(id));
     if (id && index < 0) {
         index = census->groups.count;
@@ -13,7 +15,7 @@ int strewi_census_group(Census *census, const Site *site) {
         /* A scattered point has no address that a person could look up, but its cell has. */
         bool by_cell = site->address.kind == ADDRESS_POINT && site->cell >= 0;
         Address address = by_cell ? address_of_cell(layout_cell(&census->cook->plan.grid, site->cell)) : site->address;
-        PUSH(census->arena, census->groups, (CandidateGroup){id, address, 0, 0});
+        PUSH(census->arena, census->groups, (CandidateGroup){id, .address = address});
     }
     return index;
 }
@@ -38,7 +40,8 @@ static void count_rows(void *context, const Stage *stage, const Rows *rows) {
             strewi_table_set(census->arena, &census->seen, key, 0);
         PUSH(census->arena, census->candidates,
              (Candidate){key, rows->ranks[row], site->anchor, (float)site->position.y, group, site->address.tier,
-                         site->cell});
+                         site->cell, site->deleted_by});
+        census->groups.items[group].frozen += stage->edits.frozen && strewi_frozen_by(census->cook, stage, site) >= 0;
         census->groups.items[group].count++;
     }
 }

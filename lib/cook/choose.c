@@ -1,5 +1,5 @@
 /* Which entity goes on a site, and how it is turned to fit there. */
-#include "lib/cook/edits.h"
+#include "lib/edits/edits.h"
 #include "lib/cook/steps.h"
 #include "lib/sites/sites.h"
 
@@ -160,7 +160,7 @@ static void draw_gathered(const Cook *cook, FreeDraws *draws, Rows *rows) {
     draws->count = 0;
 }
 
-static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
+void strewi_draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     const Choice *place = &stage->rule->place;
     bool constrained = stage->minds_neighbours || stage->limits.count || stage->rule->replaces,
@@ -169,7 +169,7 @@ static void draw_entities(Worker *worker, const Stage *stage, Rows *rows) {
     const int binding = SITE_CRAMPED | (stage->has_gaps ? SITE_SEALED : 0);
     FreeDraws draws = {.base = -1};
     const Entity *entities = cook->ruleset->entities;
-    const bool grouped = stage->rule->same[CHANNEL_VARIANT] || stage->edited;
+    const bool grouped = stage->rule->same[CHANNEL_VARIANT] || stage->edits.rerolled;
     const Rows own = *rows;
     for (int row = 0; row < own.count; row++) {
         Pick *pick = &own.picks[row];
@@ -203,7 +203,7 @@ static bool draw_alike(Worker *worker, const Stage *stage, Rows *rows) {
     const Rule *rule = stage->rule;
     if (!((ON(AREA) | ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> rule->on & 1) || stage->has_angles ||
         stage->has_open_sides || rule->place.map.count || !rule->place.reference.given || stage->limits.count ||
-        rule->same[CHANNEL_VARIANT] || stage->edited)
+        rule->same[CHANNEL_VARIANT] || stage->edits.rerolled)
         return false;
     Pick pick = strewi_choice_pick(worker, stage, &rule->place, NULL);
     const Entity *base = cook_entity(worker->cook, pick.entity);
@@ -225,23 +225,30 @@ static bool draw_alike(Worker *worker, const Stage *stage, Rows *rows) {
     return true;
 }
 
+void strewi_turn_to_fit(const Cook *cook, const Stage *stage, Rows *rows, int row) {
+    Pick *pick = &rows->picks[row];
+    int open = cook_entity(cook, pick->entity)->open >= 0 ? cook_entity(cook, pick->entity)->open : pick->open;
+    bool turns = (ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> stage->rule->on & 1 && open >= 0;
+    pick->turns = turns ? (uint8_t)best_turns(open, &rows->sites[row]) : 0;
+}
+
 void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     bool all_kept = true, turns = (ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> stage->rule->on & 1;
     if (draw_alike(worker, stage, rows))
         return;
-    draw_entities(worker, stage, rows);
+    strewi_draw_entities(worker, stage, rows);
     for (int row = 0; row < rows->count; row++) {
         Pick *pick = &rows->picks[row];
-        pick->flags |= rows->sites[row].on_deleted ? PICK_DELETED : 0;
-        if (stage->edited && pick->entity >= 0)
-            strewi_edit_choose(worker, stage, rows, row);
+        pick->flags |= rows->sites[row].deleted_by ? PICK_DELETED : 0;
         all_kept &= rows->keep[row] = pick->entity >= 0;
-        if (!turns || pick->entity < 0)
-            continue;
-        int open = cook_entity(cook, pick->entity)->open >= 0 ? cook_entity(cook, pick->entity)->open : pick->open;
-        if (open >= 0)
-            pick->turns = (uint8_t)best_turns(open, &rows->sites[row]);
+        if (turns && pick->entity >= 0)
+            strewi_turn_to_fit(cook, stage, rows, row);
+    }
+    /* What was re-rolled by hand does not lose its new space to another of its rule. */
+    for (int row = 0; stage->edits.rerolled && row < rows->count; row++) {
+        const Edit *edit = row_edit(cook, rows, row);
+        rows->ranks[row] = edit && edit->reroll && !edit->deletes ? 0 : rows->ranks[row];
     }
     if (!all_kept)
         strewi_rows_narrow(worker, stage, rows, STEP_MAP);

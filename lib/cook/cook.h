@@ -14,6 +14,8 @@ typedef struct {
     bool (*progress)(void *context, double share);
     void *context;
     const struct Plan **plan; /* may be NULL; gets the plan, which lives as long as the level */
+    const struct Cook *planned; /* may be NULL; a cook of `plan_only`, whose plan is not made again */
+    struct Watch *watch;        /* may be NULL; follows runs while they are settled */
 } CookRequest;
 
 /* The tile, or everywhere. */
@@ -31,8 +33,13 @@ typedef struct {
 } RuleReport;
 typedef ARRAY(RuleReport) RuleReports;
 
-/* Streams the level to a sink, on the caller's thread and in an order that no thread count changes. `arena` must be a
- * root, and keeps what `level` points to. Returns false after an error, or if the sink or `progress` said to stop. */
+/* All that comes before the first window: the plan, and unless `plan_only` the settled stages. Returns NULL after an
+ * error, or if `progress` said to stop. */
+struct Cook *strewi_cook_prepare(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
+                                 const CookRequest *request);
+
+/* Streams the level to a sink, on the caller's thread and in an order that no thread count changes. `arena`
+ * keeps what `level` points to. Returns false after an error, or if the sink or `progress` said to stop. */
 bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
                  Level *level, RuleReports *reports);
 

@@ -3,61 +3,37 @@
 #include "lib/cook/demands.h"
 
 #include "base/heap.h"
+#include "lib/cook/trial.h"
 #include "lib/scatter/area.h"
 
 /* The points of a demand are all held and ranked. */
 enum { MOST_DEMANDED_POINTS = 10000000 };
 enum { MOST_LIMIT_ROUNDS = 64, MOST_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
+/* With so many points in a group, and every one frozen, more would be too. */
+enum { ENOUGH_FROZEN_POINTS = 512 };
 
-static bool can_lose_sites(const Stage *stage) {
-    const Rule *rule = stage->rule;
-    return !(stage->lays && !rule->replaces && rule->on != SITE_CORNER) &&
-           (stage->blocks || stage->crowds || stage->yields_layer || stage->has_footprints || rule->has_budget ||
-            rule->place.map.count || rule->on == SITE_CORNER || (rule->replaces && !stage->lays));
+static bool needs_trial(const Stage *stage) {
+    return strewi_can_lose_sites(stage) || demand_minds_edits(stage);
 }
 
-/* The chosen sites that survive, each with its entity. */
-typedef struct {
-    Cook *cook;
-    Arena *arena;
-    Table survivors;
-} Trial;
-
-static void note_survivors(void *context, const Stage *stage, const Rows *rows) {
-    Trial *trial = context;
-    for (int row = 0; row < rows->count; row++) {
-        if (rows->picks[row].flags & PICK_PART)
-            continue;
-        uint64_t key = stage->rule->same[CHANNEL_SELECT] || !stage->lays
-                           ? row_draw_key(trial->cook, stage, rows, row, CHANNEL_SELECT)
-                           : rows->sites[row].host;
-        strewi_table_set(trial->arena, &trial->survivors, key, rows->picks[row].entity);
+static bool check_named(const Census *census, const Trial *trial, const Named *site) {
+    Cook *cook = census->cook;
+    const Stage *stage = census->stage;
+    const Candidate *candidate = &site->candidate;
+    if (trial_placed(trial, candidate->key) || table_get(&trial->pins, candidate->key) >= 0) {
+        strewi_warn_of_deleted(cook, stage, candidate);
+        return true;
     }
-}
-
-/* Cooks only the windows that hold one of the spots, and of those only the part round them. */
-static bool run_trial(Trial *trial, const Stage *stage, const Spot *spots, int count) {
-    Wanted wanted = {.visit = note_survivors, .context = trial};
-    strewi_table_clear(&trial->survivors);
-    if (stage->rule->same[CHANNEL_SELECT])
-        return strewi_stage_sweep(trial->cook, stage, stage->bounds, wanted);
-    double size = strewi_window_size(trial->cook, &stage->index, 1);
-    ARRAY(Region) regions = {0};
-    Table indices = {0};
-    for (int i = 0; i < count; i++) {
-        uint64_t window = hash_pair(0, floor_to_int(spots[i].x / size), floor_to_int(spots[i].z / size));
-        int index = table_get(&indices, window);
-        if (index < 0) {
-            strewi_table_set(trial->arena, &indices, window, index = regions.count);
-            PUSH(trial->arena, regions, ground_nowhere());
-        }
-        regions.items[index] =
-            region_join(regions.items[index], region_around(spots[i], stage->lays ? stage->reach : 1e-6));
+    const char *address = strewi_address_text(census->arena, cook->ruleset, site->address);
+    if (trial_gave_way(trial, candidate->key)) {
+        strewi_warning(cook->diagnostics, strewi_trial_blame(trial, candidate),
+                       "rule \"%s\" demands a placement at %s, and this edit takes that away", stage->rule->name, address);
+        return true;
     }
-    for (int i = 0; i < regions.count; i++)
-        if (!strewi_stage_sweep(trial->cook, stage, regions.items[i], wanted))
-            return false;
-    return true;
+    const char *reason = strewi_watch_reason(cook, stage, region_around(candidate->anchor, 1e-6),
+                                             (Watch){WATCH_KEY, .key = candidate->key});
+    return strewi_error(cook->diagnostics, site->written->place, "rule \"%s\" cannot place anything at %s: %s",
+                        stage->rule->name, address, reason ? reason : "an earlier rule has that site");
 }
 
 static bool settle_manual(Census *census) {
@@ -72,19 +48,10 @@ static bool settle_manual(Census *census) {
         spots[i] = named.items[i].candidate.anchor;
     }
     stage->choosy = true;
-    Trial trial = {cook, .arena = census->arena};
-    if (!can_lose_sites(stage))
-        return true;
-    bool placed = run_trial(&trial, stage, spots, named.count);
-    for (const Named *site = named.items; placed && named.count && site < named.items + named.count; site++) {
-        if (table_get(&trial.survivors, site->candidate.key) >= 0)
-            continue;
-        const char *reason = strewi_watch_reason(cook, stage, region_around(site->candidate.anchor, 1e-6),
-                                                 (Watch){.by_key = true, .key = site->candidate.key});
-        placed = strewi_error(cook->diagnostics, site->written->place, "rule \"%s\" cannot place anything at %s: %s",
-                              stage->rule->name, strewi_address_text(census->arena, cook->ruleset, site->address),
-                              reason ? reason : "an earlier rule has that site");
-    }
+    Trial trial = {cook, stage, .arena = census->arena};
+    bool placed = !needs_trial(stage) || strewi_trial_run(&trial, spots, named.count);
+    for (int i = 0; placed && i < named.count; i++)
+        placed = check_named(census, &trial, &named.items[i]);
     return placed;
 }
 
@@ -108,7 +75,10 @@ typedef struct {
     Heap waiting; /* behind its items lie those that have been tried, last first */
     double wanted, got;
     double built_in; /* what the rooms' own parts have spent of it */
+    double pinned;   /* and its pins */
+    int gave_way;    /* a candidate that did so to an edit, or -1 */
     bool met;
+    bool closed; /* it takes no more, not even what is free */
 } Quota;
 
 typedef struct {
@@ -118,11 +88,21 @@ typedef struct {
     double cheapest;
     Trial trial;
     ARRAY(Spot) spots;
-    bool takes_least; /* any count within the rule's range will do */
+    bool has_free;   /* something that it places costs nothing */
+    bool is_last;    /* there will be no more candidates than these */
 } Auction;
 
-static bool falls_short(const Auction *auction, const Quota *quota) {
-    return !quota->met && !(auction->takes_least && quota->got >= auction->census->stage->rule->count.least);
+/* What is short for the sake of an edit is a warning, and no error. */
+static bool falls_short(const Auction *auction, int group) {
+    const Quota *quota = &auction->quotas[group];
+    const CandidateGroup *sites = &auction->census->groups.items[group];
+    bool is_frozen = sites->frozen == sites->count && sites->count >= ENOUGH_FROZEN_POINTS;
+    return !quota->met && !(quota->gave_way >= 0 && (auction->is_last || is_frozen));
+}
+
+static double cost_of(const Auction *auction, int entity) {
+    return entity >= 0 && auction->census->stage->rule->has_budget ? cook_entity(auction->census->cook, entity)->cost
+                                                                   : 1;
 }
 
 static int tried_count(const Auction *auction, int group) {
@@ -148,8 +128,7 @@ static void charge_parts(void *context, const Stage *rooms, const Rows *rows) {
         const Site *site = &rows->sites[row];
         if (!rule->places[rows->picks[row].entity] || !region_holds(&census->cook->worker->window, site->anchor))
             continue;
-        uint64_t id = rule->per ? strewi_group_of(census->cook, site, (Group)rule->per) : 1;
-        int group = table_get(&census->group_indices, hash_mix(id));
+        int group = table_get(&census->group_indices, hash_mix(demand_group_id(census->cook, census->stage, site)));
         if (group >= 0)
             auction->quotas[group].built_in += cook_entity(census->cook, rows->picks[row].entity)->cost;
     }
@@ -188,7 +167,7 @@ static void admit(Auction *auction, bool with_spare) {
     for (int i = 0; i < census->groups.count; i++) {
         Quota *quota = &auction->quotas[i];
         double needed = quota->wanted / greater(auction->cheapest, 1e-3);
-        double target = quota->met ? 0 : with_spare ? greater(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
+        double target = quota->closed ? 0 : with_spare ? greater(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
         while (quota->waiting.count && tried_count(auction, i) < target) {
             int item = strewi_heap_pop(&quota->waiting);
             quota->waiting.items[quota->waiting.count].item = item;
@@ -203,32 +182,87 @@ static void admit(Auction *auction, bool with_spare) {
     census->stage->choosy = true;
 }
 
+static void charge_pins(Auction *auction) {
+    const Trial *trial = &auction->trial;
+    for (int i = 0; i < auction->census->groups.count; i++)
+        auction->quotas[i].pinned = 0;
+    for (int i = 0; i < trial->pinned.count; i++) {
+        int group = table_get(&auction->census->group_indices, hash_mix(trial->pinned.items[i].group));
+        if (group >= 0)
+            auction->quotas[group].pinned += cost_of(auction, table_get(&trial->pins, trial->pinned.items[i].key));
+    }
+}
+
+static bool is_spent(const Auction *auction, double left) {
+    return left < greater(auction->cheapest - 1e-9, 1e-9);
+}
+
 /* Spends a group's quota on its survivors in rank order, and adds them to `winners` if that is given. Returns whether
- * it has asked for a cheaper entity on some site, which needs another trial. */
+ * it has asked for a cheaper entity on some site, which needs another trial.
+ *
+ * What the pins cost is set aside. But a pin that comes in its turn is paid for then, and a site is first asked for what
+ * it could have afforded without them, so that pinning a winner changes no draw. */
 static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
     Census *census = auction->census;
-    Stage *stage = census->stage;
+    const Trial *trial = &auction->trial;
     Quota *quota = &auction->quotas[group];
-    quota->got = quota->built_in;
-    for (int i = 0; !(quota->met = quota->wanted - quota->got < greater(auction->cheapest - 1e-9, 1e-9)) &&
-                    i < tried_count(auction, group);
-         i++) {
-        int index = tried_at(auction, group, i),
-            entity = table_get(&auction->trial.survivors, census->candidates.items[index].key);
-        double cost = entity >= 0 && stage->rule->has_budget ? cook_entity(census->cook, entity)->cost : 1,
-               left = quota->wanted - quota->got + 1e-9;
-        if (entity >= 0 && cost > left && may_limit) {
-            PUSH(census->cook->arena, stage->limits, left);
-            auction->limits[index] = stage->limits.count;
-            return quota->met = true;
+    double got = quota->built_in, set_aside = quota->pinned;
+    quota->gave_way = -1;
+    for (int i = 0;; i++) {
+        quota->got = got + set_aside;
+        quota->met = is_spent(auction, quota->wanted - quota->got);
+        quota->closed = auction->has_free ? is_spent(auction, quota->wanted - got) : quota->met;
+        if (quota->closed || i == tried_count(auction, group))
+            return false;
+        int index = tried_at(auction, group, i);
+        uint64_t key = census->candidates.items[index].key;
+        int entity = table_get(&trial->winners, key), pin = table_get(&trial->pins, key);
+        bool is_placed = pin < 0 && trial_placed(trial, key);
+        double cost = cost_of(auction, entity), left = quota->wanted - got + 1e-9;
+        bool is_too_dear = is_placed && cost > greater(left - set_aside, 0);
+        if (may_limit && entity >= 0 && (cost > left || (is_too_dear && !quota->met))) {
+            PUSH(census->cook->arena, census->stage->limits, cost > left ? left : cost * (1 - 1e-9));
+            auction->limits[index] = census->stage->limits.count;
+            return quota->met = quota->closed = true;
         }
-        if (entity < 0 || cost > left)
+        quota->gave_way = trial_gave_way(trial, key) ? index : quota->gave_way;
+        if (is_too_dear && (quota->closed = quota->met))
+            return false;
+        if (pin < 0 && (!is_placed || is_too_dear))
             continue;
-        quota->got += cost;
-        if (winners)
-            strewi_table_set(census->cook->arena, winners, census->candidates.items[index].key, auction->limits[index]);
+        got += pin >= 0 ? cost_of(auction, pin) : cost;
+        set_aside -= pin >= 0 ? cost_of(auction, pin) : 0;
+        if (winners && (pin < 0 || entity >= 0))
+            strewi_table_set(census->cook->arena, winners, key, auction->limits[index]);
     }
-    return false;
+}
+
+static void warn_of_edits(const Auction *auction, int group) {
+    const Census *census = auction->census;
+    const Rule *rule = census->stage->rule;
+    const Quota *quota = &auction->quotas[group];
+    const char *kind = rule->has_budget ? "a budget of " : "";
+    if (!quota->met)
+        strewi_warning(census->cook->diagnostics,
+                       strewi_trial_blame(&auction->trial, &census->candidates.items[quota->gave_way]),
+                       "rule \"%s\" demands %s%s%s, and this edit leaves room for only %s", rule->name, kind,
+                       NUMBER_TEXT(quota->wanted), strewi_census_group_text(census, group), NUMBER_TEXT(quota->got));
+    double most = rule->has_budget ? rule->budget : rule->count.most;
+    if (quota->pinned > most + 1e-9)
+        strewi_warning(census->cook->diagnostics, rule_place(rule, rule->has_budget ? "budget" : "count"),
+                       "rule \"%s\" demands %s%s%s, but its pins come to %s; they are all kept", rule->name, kind,
+                       NUMBER_TEXT(most), strewi_census_group_text(census, group), NUMBER_TEXT(quota->pinned));
+}
+
+/* A group or a run that has a pin is taken whole. */
+static void choose_winners(Auction *auction) {
+    Census *census = auction->census;
+    Stage *stage = census->stage;
+    strewi_table_clear(&stage->chosen);
+    for (int i = 0; i < auction->trial.pinned.count && (stage->lays || stage->rule->same[CHANNEL_SELECT]); i++)
+        strewi_table_set(census->cook->arena, &stage->chosen, auction->trial.pinned.items[i].key, 0);
+    for (int i = 0; i < census->groups.count; i++)
+        spend(auction, i, false, &stage->chosen);
 }
 
 /* Returns the first group that cannot be met, or -1, or -2 after an error. */
@@ -237,33 +271,31 @@ static int run_auction(Auction *auction) {
     open_auction(auction);
     if (!charge_rooms(auction))
         return -2;
-    if (!can_lose_sites(census->stage)) {
+    if (!needs_trial(census->stage)) {
         admit(auction, false);
-        for (int i = 0; i < census->groups.count; i++) {
-            Quota *quota = &auction->quotas[i];
-            quota->met = (quota->got = tried_count(auction, i)) >= quota->wanted;
-            if (falls_short(auction, quota))
+        for (int i = 0; i < census->groups.count; i++)
+            if ((auction->quotas[i].got = tried_count(auction, i)) < auction->quotas[i].wanted)
                 return i;
-        }
         return -1;
     }
     for (int round = 0, again = true; again; round++) {
         admit(auction, true);
-        if (!run_trial(&auction->trial, census->stage, auction->spots.items, auction->spots.count))
+        if (!strewi_trial_run(&auction->trial, auction->spots.items, auction->spots.count))
             return -2;
+        charge_pins(auction);
         again = false;
         int unmet = -1;
         for (int i = census->groups.count - 1; i >= 0; i--) {
             again |= spend(auction, i, round < MOST_LIMIT_ROUNDS, NULL) ||
-                     (!auction->quotas[i].met && auction->quotas[i].waiting.count);
-            unmet = falls_short(auction, &auction->quotas[i]) ? i : unmet;
+                     (!auction->quotas[i].closed && auction->quotas[i].waiting.count);
+            unmet = falls_short(auction, i) ? i : unmet;
         }
         if (!again && unmet >= 0)
             return unmet;
     }
-    strewi_table_clear(&census->stage->chosen);
     for (int i = 0; i < census->groups.count; i++)
-        spend(auction, i, false, &census->stage->chosen);
+        warn_of_edits(auction, i);
+    choose_winners(auction);
     return -1;
 }
 
@@ -287,21 +319,26 @@ static bool report_unmet(const Auction *auction, int group) {
         step >= 0 ? strewi_step_reason(census->arena, cook, stage, step, -1) : "");
 }
 
-static bool has_frozen_region(const Cook *cook) {
-    bool frozen = false;
-    for (int i = 0; i < cook->ruleset->edits.regions.count; i++)
-        frozen |= cook->ruleset->edits.regions.items[i].freeze;
-    return frozen;
+static void warn_of_deleted(const Auction *auction) {
+    const Census *census = auction->census;
+    for (int i = 0; i < census->candidates.count && census->cook->edit_index; i++) {
+        const Candidate *candidate = &census->candidates.items[i];
+        if (candidate->deleted_by && (table_get(&census->stage->chosen, candidate->key) >= 0 ||
+                                      table_get(&auction->trial.pins, candidate->key) >= 0))
+            strewi_warn_of_deleted(census->cook, census->stage, candidate);
+    }
 }
 
 static bool settle_quota(Census *census) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
     const Rule *rule = stage->rule;
-    Auction auction = {census, .cheapest = rule->has_budget ? INFINITY : 1, .trial = {cook, .arena = census->arena}};
+    Auction auction = {census, .cheapest = rule->has_budget ? INFINITY : 1, .trial = {cook, stage, .arena = census->arena}};
     for (int i = 0; rule->has_budget && i < cook->ruleset->entity_count; i++)
         if (rule->places[i] && cook_entity(cook, i)->cost > 0)
             auction.cheapest = lesser(auction.cheapest, cook_entity(cook, i)->cost);
+        else
+            auction.has_free |= rule->places[i];
     if (auction.cheapest == INFINITY)
         return strewi_error(cook->diagnostics, rule_place(rule, "budget"),
                             "nothing that rule \"%s\" places has a \"cost\" above 0, so no budget can be spent",
@@ -314,20 +351,23 @@ static bool settle_quota(Census *census) {
                             rule->name, NUMBER_TEXT(floor(most)), MOST_DEMANDED_POINTS);
     if (grows)
         strewi_area_expect(cook, stage, 1.2 * most + 8);
-    for (;;) {
+    if (!strewi_trial_find_pins(&auction.trial))
+        return false;
+    for (auction.is_last = !grows;;) {
         stage->choosy = choosy;
         if (!strewi_census_take(census))
             return false;
         int unmet = run_auction(&auction);
+        if (unmet == -1)
+            warn_of_deleted(&auction);
         if (unmet < 0)
             return unmet == -1;
-        if (grows &&
+        if (!auction.is_last &&
             strewi_area_double(stage, greater(MOST_POINTS_FOR_EACH * most * census->groups.count, FEWEST_POINTS_TRIED)))
             continue;
-        /* A new seed draws a new count, which a frozen region cannot follow. */
-        if (auction.takes_least || !rule->has_count || !has_frozen_region(cook))
+        if (auction.is_last || !demand_minds_edits(stage))
             return report_unmet(&auction, unmet);
-        auction.takes_least = true;
+        auction.is_last = true;
     }
 }
 
@@ -341,8 +381,8 @@ bool strewi_demands_settle(Cook *cook, Stage *stage) {
                                  : (!rule->every[0] || settle_every(&census)) && (!has_quota || settle_quota(&census));
     strewi_arena_destroy(census.arena);
     /* Only survivors are left chosen, and none can lose by the others' going. */
-    stage->proven = settled && (stage->manual || has_quota) && can_lose_sites(stage) && !stage->lays &&
-                    !stage->edited && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
+    stage->proven = settled && (stage->manual || has_quota) && strewi_can_lose_sites(stage) && !stage->lays &&
+                    !stage->edits.pinned && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
     if (stage->proven)
         strewi_stage_link(cook, stage);
     return settled;

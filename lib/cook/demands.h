@@ -12,12 +12,14 @@ typedef struct {
     float height;
     int group, tier;
     int cell;
+    int deleted_by; /* as its site's */
 } Candidate;
 
 typedef struct {
     uint64_t id;
     Address address;  /* of its first site, for messages */
     int first, count; /* its candidates, once they are grouped */
+    int frozen;       /* how many of them are */
 } CandidateGroup;
 
 /* Start with {cook, stage, arena}. */
@@ -35,6 +37,10 @@ typedef struct {
 bool strewi_census_take(Census *census);
 /* Sorts each group's candidates into reading order. */
 void strewi_census_sort(Census *census);
+/* The id of the group that a site counts in, or 0 if it is in none. */
+static inline uint64_t demand_group_id(const Cook *cook, const Stage *stage, const Site *site) {
+    return stage->rule->per ? strewi_group_of(cook, site, (Group)stage->rule->per) : 1;
+}
 /* The index of a site's group, which is added if it is new; or -1 if it is in none. */
 int strewi_census_group(Census *census, const Site *site);
 /* " in the room at 3,4", or "" without `per`. */
@@ -53,8 +59,8 @@ bool strewi_manual_resolve(Census *census, bool quiet, NamedSites *named);
 /* Settles a prepared stage's demands. Returns false after an error that says what ran out. */
 bool strewi_demands_settle(Cook *cook, Stage *stage);
 
-/* Cooks the stage again with a watch on, and says what took out the last row that it saw; NULL if it saw none dropped.
- */
+/* Cooks the stage again with a watch on, and returns the last row that it saw dropped, or says why; NULL if none was. */
+const Sighting *strewi_watch_drop(Cook *cook, const Stage *stage, Region region, Watch watch);
 const char *strewi_watch_reason(Cook *cook, const Stage *stage, Region region, Watch watch);
 /* The step that took out the last of the sites in a tally, or -1. */
 int strewi_last_step(const Tally *tally);

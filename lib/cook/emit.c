@@ -63,13 +63,9 @@ typedef struct {
     Bin *bin;
 } Recent;
 
-/* For the rows that `keep` marks, notes the edits that were used, and the data that counts in the level's totals. */
+/* For the rows that `keep` marks, notes the data that counts in the level's totals. */
 static void note_rows(Emitter *emitter, const Rows *rows) {
     Worker *worker = emitter->worker;
-    for (int row = 0; worker->cook->ruleset->edits.edits.count && row < rows->count; row++)
-        if ((rows->picks[row].flags & (PICK_EDITED | PICK_REPLACED)) == PICK_EDITED && !rows->sites[row].on_deleted &&
-            rows->keep[row])
-            worker->fates[table_get(&worker->cook->ruleset->edits.indices, rows->keys[row])] = STEP_COUNT + 1;
     for (int i = 0; i < rows->data_count; i++) {
         RESERVE(worker->arena, emitter->drawn[i], (int64_t)emitter->drawn[i].count + rows->count);
         const Rows own = *rows;

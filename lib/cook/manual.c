@@ -71,7 +71,8 @@ static void match_site(Search *search, const Stage *stage, const Rows *rows, int
         }
         search->misfits.items[index] = score;
         search->named->items[index] = (Named){
-            {row_draw_key(census->cook, stage, rows, row, CHANNEL_SELECT), .anchor = site->anchor, .cell = site->cell},
+            {row_draw_key(census->cook, stage, rows, row, CHANNEL_SELECT), .anchor = site->anchor, .cell = site->cell,
+             .deleted_by = site->deleted_by},
             written,
             true_address};
     }
@@ -104,7 +105,7 @@ static bool report_address(const Census *census, const WrittenAddress *written, 
     bool relative = rule->per == GROUP_ROOM;
     const char *reason = relative ? NULL
                                   : strewi_watch_reason(cook, stage, region_of(cook, stage, written->address),
-                                                        (Watch){.address = written->address});
+                                                        (Watch){WATCH_ADDRESS, .address = written->address});
     if (reason)
         return strewi_error(cook->diagnostics, written->place, "rule \"%s\" cannot use %s: %s", rule->name, name,
                             reason);

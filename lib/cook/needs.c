@@ -1,6 +1,7 @@
 /* What each stage needs of the others, and how far that reaches. Every metre here is cooked twice at a window's edge.
  */
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 
 enum {
     ROUNDS_REACH = 7, /* conflicts that a verdict can cross in the rounds of competition.c */
@@ -14,7 +15,7 @@ static bool on_whole_cells(const Cook *cook, const Rule *rule) {
 
 /* Along X or Z. The frames of the grid turn only by quarters, so there a box's corners reach no farther than its sides.
  */
-static double own_reach(const Cook *cook, const Stage *stage) {
+static double own_reach(const Cook *cook, const Stage *stage, double edited_reach) {
     const Rule *rule = stage->rule;
     double x = greater(-rule->bounds.least.x, rule->bounds.most.x),
            z = greater(-rule->bounds.least.z, rule->bounds.most.z);
@@ -32,7 +33,7 @@ static double own_reach(const Cook *cook, const Stage *stage) {
             footprint =
                 greater(footprint, most_of(cook_entity(cook, i)->cells.width, cook_entity(cook, i)->cells.depth) *
                                        cook->ruleset->grid.cell);
-    return greater(reach, 2 * rule->edited_reach) + footprint;
+    return greater(reach, 2 * edited_reach) + footprint;
 }
 
 /* The farthest apart that two of the rule's placements can be and still be too near. */
@@ -51,30 +52,44 @@ static double spacing_of(const Cook *cook, const Rule *rule) {
 static void set_halo(const Cook *cook, Stage *stage, double host_reach) {
     const Rule *rule = stage->rule;
     double spacing = spacing_of(cook, rule);
-    bool moves = rule->edits.count || stage->has_footprints || rule->variation.offset[0].least != 0 ||
+    double reach = host_reach + own_reach(cook, stage, 0);
+    bool moves = stage->has_footprints || rule->variation.offset[0].least != 0 ||
                  rule->variation.offset[0].most != 0 || rule->variation.offset[2].least != 0 ||
                  rule->variation.offset[2].most != 0;
     bool one_layer = cook->plan.grid.tiers == 1 || rule->bounds.most.y - rule->bounds.least.y <= cook->plan.grid.height;
     /* The least distance that its sites keep by themselves. */
-    double apart = rule->edits.count ? 0
-                   : rule_packs(rule) && (one_layer || stage->shape || !cook->plan.grid.cell_count)
+    double apart = rule_packs(rule) && (one_layer || stage->shape || !cook->plan.grid.cell_count)
                        ? rule->spacing.distance
                    : rule->on == SITE_ENTRY || rule->on == SITE_EXIT                     ? INFINITY
                    : on_whole_cells(cook, rule) && one_layer && rule->on != SITE_CEILING ? cook->ruleset->grid.cell
                                                                                          : 0;
-    double conflict = greater(stage->blocks || stage->has_footprints ? 2 * stage->reach : 0,
-                              spacing > 0 ? spacing + 2 * (moves ? stage->reach : host_reach) : 0);
+    double conflict = greater(stage->blocks || stage->has_footprints ? 2 * reach : 0,
+                              spacing > 0 ? spacing + 2 * (moves ? reach : host_reach) : 0);
+    stage->pin_conflict = stage->edits.pinned && conflict > 0 ? spacing + 2 * stage->reach : 0;
     stage->crowds = conflict > apart && !stage->proven;
     stage->conflict = stage->crowds ? conflict : 0;
     stage->halo = ROUNDS_REACH * stage->conflict + (rule->replaces && stage->lays ? host_reach : 0);
 }
 
+static Region with_spaces(const Cook *cook, const Stage *stage, Region region) {
+    return stage->blocks && !stage->proven && cook->plan.grid.cell_count
+               ? strewi_ways_surroundings(cook, region, stage->reach)
+               : region;
+}
+
+Region strewi_stage_neighbourhood(const Cook *cook, const Stage *stage, Region region) {
+    region = with_spaces(cook, stage, region);
+    if (stage->proven || (stage->pin_conflict <= 0 && !(stage->blocks && cook->reservations)))
+        return region;
+    /* The winners are judged once more round the pins, which are first judged among themselves. */
+    Region wide = region_grow(with_spaces(cook, stage, region_grow(region, stage->pin_conflict)), stage->pin_conflict);
+    return strewi_pins_near(cook, stage, wide) || strewi_reserved_near(cook, stage, wide) ? wide : region;
+}
+
 Region strewi_stage_surroundings(const Cook *cook, const Stage *stage, Region region) {
     if (region_is_empty(region = region_meet(region, stage->bounds)))
         return region;
-    if (stage->blocks && !stage->proven && cook->plan.grid.cell_count)
-        region = strewi_ways_surroundings(cook, region, stage->reach);
-    return region_meet(region_grow(region, stage->halo), stage->bounds);
+    return region_meet(region_grow(strewi_stage_neighbourhood(cook, stage, region), stage->halo), stage->bounds);
 }
 
 static void add_need(Cook *cook, Stage *stage, const Stage *other, double reach) {
@@ -94,12 +109,15 @@ static void add_feed(Cook *cook, Stage *stage, Stage *other, double reach) {
             add_need(cook, stage, between, reach + between->halo);
 }
 
-static bool share_layer(const Rule *a, const Rule *b) {
+static int layered_site(const Rule *rule) {
+    return rule->origin == ORIGIN_DOORS || rule->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : rule->on;
+}
+
+bool strewi_share_layer(const Rule *later, const Rule *earlier) {
     static const unsigned by_layer = ~(ON(WALL) | ON(AREA) | ON(PATH));
-    int first = a->origin == ORIGIN_DOORS || a->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : a->on;
-    int second = b->origin == ORIGIN_DOORS || b->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : b->on;
-    return a->layer != LAYER_NONE && a->layer == b->layer && first == second && by_layer >> first & 1 && !a->replaces &&
-           !(first == SITE_DOORWAY && a->layer == LAYER_STRUCTURE);
+    int on = layered_site(later);
+    return later->layer != LAYER_NONE && later->layer == earlier->layer && on == layered_site(earlier) &&
+           by_layer >> on & 1 && !later->replaces && !(on == SITE_DOORWAY && later->layer == LAYER_STRUCTURE);
 }
 
 static void link_to(Cook *cook, Stage *stage, Stage *other, double host_reach) {
@@ -107,7 +125,7 @@ static void link_to(Cook *cook, Stage *stage, Stage *other, double host_reach) {
     double distance = strewi_looks_for(cook, rule, other->rule);
     if (distance >= 0)
         add_feed(cook, stage, other, distance > 0 ? distance + other->reach + host_reach : 0);
-    if (share_layer(rule, other->rule)) {
+    if (strewi_share_layer(rule, other->rule)) {
         add_need(cook, stage, other,
                  stage->has_footprints || other->has_footprints ? stage->reach + other->reach
                  : rule->divide[0] || other->rule->divide[0]    ? cook->ruleset->grid.cell
@@ -127,7 +145,7 @@ void strewi_stage_link(Cook *cook, Stage *stage) {
     double host_reach = 0;
     for (const Stage *other = cook->stages.items; other < stage; other++)
         host_reach = strewi_is_host(cook, stage->rule, other->rule) ? greater(host_reach, other->reach) : host_reach;
-    stage->reach = host_reach + own_reach(cook, stage);
+    stage->reach = host_reach + own_reach(cook, stage, stage->rule->edited_reach);
     set_halo(cook, stage, host_reach);
     stage->needs.count = 0;
     stage->depth = 0;
@@ -150,11 +168,11 @@ void strewi_stages_find_obstacles(Cook *cook) {
     for (int i = cook->stages.count - 1; i >= 0; i--) {
         Stage *stage = &cook->stages.items[i];
         const Rule *rule = stage->rule;
-        bool grounded = !rule->edits.count && rule->shape < 0 && !grid->junctions &&
+        bool grounded = rule->shape < 0 && !grid->junctions &&
                         ((ON(FLOOR) | ON(ROOM) | ON(ENTRY) | ON(EXIT) | ON(ROUTE) | ON(AREA)) >> rule->on & 1);
         if (stage->blocks)
             highest = greater(highest, grounded ? (grid->tiers - 1) * grid->height +
-                                                      greater(rule->bounds.most.y, cook->ruleset->agent.height)
+                                                      greater(greater(rule->bounds.most.y, rule->edited_reach), cook->ruleset->agent.height)
                                                 : INFINITY);
         stage->highest = highest;
         stage->is_obstacle &= later_blocker;

@@ -65,7 +65,7 @@ void strewi_step_passages(Worker *worker, const Stage *stage, const Rows *rows) 
         const char *fault = NULL;
         if (site->flags & SITE_SEALED && !shuts_slot(agent, entity, site, &rows->poses[row]))
             fault = "leaves a hole that leads round a lock";
-        else if (site_is_doorway(site) && !(rows->picks[row].flags & PICK_EDITED) && site->width > 0 &&
+        else if (site_is_doorway(site) && !(rows->picks[row].flags & PICK_PINNED) && site->width > 0 &&
                  entity->gap[0] * strewi_slot_scale(site, entity) >= 2 * agent->radius &&
                  !leaves_gap(agent, entity, site, &rows->poses[row]))
             fault = "leaves no gap for the agent in its doorway";

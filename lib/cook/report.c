@@ -1,7 +1,7 @@
 #include "lib/cook/report.h"
 
 #include "lib/cook/demands.h"
-#include "lib/cook/edits.h"
+#include "lib/edits/edits.h"
 
 void strewi_tally_add(Tally *sum, const Tally *tally) {
     for (int step = 0; step < STEP_COUNT; step++)
@@ -15,7 +15,7 @@ static void warn_of_empty(Cook *cook, const Stage *stage, const Tally *tally) {
     int step = strewi_last_step(tally);
     bool switched_off = (rule->has_chance && rule->chance == 0) || (rule->has_count && rule->count.least == 0) ||
                         (rule->has_budget && rule->budget == 0);
-    if (step == STEP_FROZEN || switched_off)
+    if (step == STEP_FROZEN || step == STEP_PIN || switched_off)
         return;
     if (step < 0 && (rule->on == SITE_FACE || rule->on == SITE_PLACEMENT))
         strewi_warning(cook->diagnostics, rule_place(rule, rule->where.count ? "where" : "on"),
@@ -64,7 +64,7 @@ static void report_rule(Cook *cook, const Stage *stage, const Tally *tally, Rule
 
 void strewi_report(Cook *cook, RuleReports *reports) {
     if (!cook->tiled)
-        strewi_edits_report(cook);
+        strewi_edits_report(cook, NULL);
     int name_count = 0;
     for (int i = 0; i < cook->stages.count; i++)
         name_count = most_of(name_count, cook->stages.items[i].rule->name_index + 1);

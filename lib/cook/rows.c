@@ -46,6 +46,10 @@ void strewi_rows_append(Rows *rows, const Rows *from, int row) {
     rows->posed = from->posed;
 }
 
+void strewi_rows_set(Rows *rows, int to, const Rows *from, int row) {
+    copy_row(rows, to, from, row);
+}
+
 void strewi_rows_compact(Rows *rows) {
     int count = 0;
     while (count < rows->count && rows->keep[count])

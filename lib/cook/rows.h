@@ -23,7 +23,7 @@ typedef struct {
     Point position; /* its frame */
     Quaternion rotation;
     uint64_t run;                    /* an id for the group; 0 off a run */
-    uint64_t host;                   /* the key of what it stands on, or of the column or corner that it was laid in */
+    uint64_t host;                   /* the key of what it stands on, or of the run, column or corner it was laid in */
     int cell, behind;                /* the cell that it is in or faces, and the one at a wall's back; or -1 */
     int block;                       /* its building, or -1 */
     int item;                        /* what it is among its source's: a run, a marker, a fixture or a host's row */
@@ -37,7 +37,7 @@ typedef struct {
     uint8_t mask;                    /* its open sides or arms */
     uint8_t turns;                   /* that bring the standard pose of its topology to `mask` */
     uint8_t flags;
-    bool on_deleted; /* its host is deleted by hand, so what goes here is too */
+    int deleted_by; /* the index, plus one, of the edit that deletes its host, and so what goes here; or 0 */
 } Site;
 
 extern const Site strewi_blank_site;
@@ -75,7 +75,7 @@ enum {
     PICK_VARIES = 1,
     PICK_PART = 2,
     PICK_REPLACED = 4, /* by an override */
-    PICK_EDITED = 8,
+    PICK_PINNED = 8,
     PICK_DELETED = 16, /* by hand. It keeps its space, so that nothing else moves in */
     PICK_GONE = PICK_REPLACED | PICK_DELETED
 };
@@ -115,7 +115,7 @@ typedef struct {
     float *data;  /* `data_count` for each row */
     bool *keep;   /* a step's verdicts */
     Draws *draws; /* only with `keeps_draws` */
-    int *rivals;  /* for a row that lost its place, the stage that has it, or -1 */
+    int *rivals;  /* for a row that a step drops, what it lost to, as strewi_step_reason takes it */
 } Rows;
 
 void strewi_rows_reserve(Rows *rows, int64_t needed);
@@ -138,6 +138,8 @@ static inline Site *rows_add(Rows *rows, uint64_t key, Pick pick) {
 
 /* Adds a copy of another block's row. */
 void strewi_rows_append(Rows *rows, const Rows *from, int row);
+/* Overwrites a row with one of another block. */
+void strewi_rows_set(Rows *rows, int to, const Rows *from, int row);
 /* Removes the rows that `keep` does not mark. The rest stay in order. */
 void strewi_rows_compact(Rows *rows);
 

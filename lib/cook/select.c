@@ -1,5 +1,4 @@
 /* Groups, ranks and chance. */
-#include "lib/cook/edits.h"
 #include "lib/cook/steps.h"
 
 static uint64_t block_id(const Plan *plan, const Site *site) {
@@ -49,8 +48,6 @@ void strewi_step_select(Worker *worker, const Stage *stage, Rows *rows) {
         rows->ranks[row] = draw_bits(channel, row_draw_key(cook, stage, rows, row, CHANNEL_SELECT));
     if (stage->unselective)
         return;
-    if (stage->edited)
-        strewi_edits_select(worker, stage, rows);
     if (chance < 1) {
         for (int row = 0; row < rows->count; row++)
             rows->keep[row] =

@@ -2,6 +2,7 @@
 
 #include "lib/cook/demands.h"
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 #include "lib/layout/streets.h"
 #include "lib/locks/locks.h"
 #include "lib/sites/sites.h"
@@ -30,7 +31,8 @@ static bool settle_stage(Cook *cook, Stage *stage) {
     if (!rule->marks_zones)
         strewi_stage_link(cook, stage);
     double area = region_area(stage->bounds);
-    bool sweeps = stage->manual || rule->every[0] || rule->has_count || rule->has_budget;
+    bool demands = !stage->edits.only_pins || stage_takes_sides(stage);
+    bool sweeps = demands && (stage->manual || rule->every[0] || rule->has_count || rule->has_budget);
     if (area == INFINITY && sweeps)
         strewi_error(cook->diagnostics, rule_place(rule, "on"),
                      "rule \"%s\" has no bounds, so it cannot count its sites; give it a \"shape\"", rule->name);
@@ -48,7 +50,7 @@ static bool settle_stage(Cook *cook, Stage *stage) {
                      "each point of rule \"%s\" would compete for its space with over %d others; thin it, or give it a "
                      "wider \"spacing\" and no \"density\"",
                      rule->name, MOST_RIVALS);
-    if (errors == cook->diagnostics->error_count && !worker->failure && strewi_demands_settle(cook, stage) &&
+    if (errors == cook->diagnostics->error_count && !worker->failure && (!demands || strewi_demands_settle(cook, stage)) &&
         source->settle)
         source->settle(cook, stage);
     if (worker->failure)
@@ -171,11 +173,19 @@ static bool make_layout(Cook *cook, int *spares) {
     return true;
 }
 
-static Cook *make_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, Watch *watch, int64_t seed,
+/* For a cook that has its ruleset, seed and shapes. */
+static void add_stages(Cook *cook) {
+    for (int i = 0; i < cook->ruleset->entity_count; i++)
+        PUSH(cook->arena, cook->entities, cook->ruleset->entities[i].level);
+    strewi_stages_order(cook);
+    cook->worker = strewi_worker_create(cook->arena, cook, NULL);
+    cook->fates = ALLOCATE(cook->arena, Fate, cook->ruleset->edits.edits.count);
+}
+
+static Cook *make_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed,
                        uint64_t layout_seed, int *spares) {
     Cook *cook = ALLOCATE(arena, Cook, 1);
-    *cook = (Cook){arena, diagnostics,    ruleset,
-                   seed,  .watch = watch, .first_blocks = ALLOCATE(arena, int, ruleset->shape_count)};
+    *cook = (Cook){arena, diagnostics, ruleset, seed, .first_blocks = ALLOCATE(arena, int, ruleset->shape_count)};
     cook->plan = (Plan){arena,
                         diagnostics,
                         ruleset,
@@ -184,11 +194,11 @@ static Cook *make_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
                         .shapes = strewi_copy(arena, ruleset->shapes, (size_t)ruleset->shape_count * sizeof(Shape)),
                         .junction_index = {.arena = arena},
                         .dead_ends = 1};
-    for (int i = 0; i < ruleset->entity_count; i++)
-        PUSH(arena, cook->entities, ruleset->entities[i].level);
-    strewi_stages_order(cook);
-    cook->worker = strewi_worker_create(arena, cook);
+    add_stages(cook);
+    /* Masks draw from the seed, also where they decide zones and locks. */
+    cook->seed = planned_seed(ruleset, seed);
     bool made = ruleset->layout ? make_layout(cook, spares) : strewi_plan_find_blocks(&cook->plan, cook->first_blocks);
+    cook->seed = seed;
     return made ? cook : NULL;
 }
 
@@ -198,7 +208,7 @@ static int find_spare_plan(Arena *arena, const Ruleset *ruleset, int64_t seed, i
         int spare = index_of(hash_join(plan_seed(ruleset, seed), (uint64_t)attempt), 1000000000);
         Arena *scratch = strewi_arena_create(arena);
         bool made =
-            make_plan(scratch, &(Diagnostics){.muted = true}, ruleset, NULL, seed, hash_mix((uint64_t)spare), NULL);
+            make_plan(scratch, &(Diagnostics){.muted = true}, ruleset, seed, hash_mix((uint64_t)spare), NULL);
         strewi_arena_destroy(scratch);
         if (made)
             return spare;
@@ -206,16 +216,16 @@ static int find_spare_plan(Arena *arena, const Ruleset *ruleset, int64_t seed, i
     return -1;
 }
 
-Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, Watch *watch, int64_t seed) {
+Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed) {
     int spares = 0;
-    Cook *cook = make_plan(arena, diagnostics, ruleset, watch, seed, plan_seed(ruleset, seed), &spares);
+    Cook *cook = make_plan(arena, diagnostics, ruleset, seed, plan_seed(ruleset, seed), &spares);
     if (!spares)
         return cook;
     int spare = find_spare_plan(arena, ruleset, seed, spares);
     const Json *kept = strewi_written(ruleset->layout->json, "seed");
     if (spare >= 0 && !kept)
-        return make_plan(arena, diagnostics, ruleset, watch, seed, hash_mix((uint64_t)spare), NULL);
-    make_plan(arena, diagnostics, ruleset, watch, seed, plan_seed(ruleset, seed), NULL);
+        return make_plan(arena, diagnostics, ruleset, seed, hash_mix((uint64_t)spare), NULL);
+    make_plan(arena, diagnostics, ruleset, seed, plan_seed(ruleset, seed), NULL);
     if (spare >= 0)
         strewi_error(diagnostics, kept->place,
                      "this seed keeps a plan with no room for the locks; %d gives the one that a level of this seed "
@@ -224,12 +234,36 @@ Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
     return NULL;
 }
 
-bool strewi_cook_settle(Cook *cook) {
+Cook *strewi_cook_copy(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Cook *planned) {
+    Cook *cook = ALLOCATE(arena, Cook, 1);
+    *cook = (Cook){arena, diagnostics, ruleset, planned->seed, planned->plan, .first_blocks = planned->first_blocks};
+    Plan *plan = &cook->plan;
+    plan->arena = arena;
+    plan->diagnostics = diagnostics;
+    plan->ruleset = ruleset;
+    /* Settling raises the buildings, and writes nothing else into a plan. */
+    if (plan->blocks.count)
+        plan->blocks.items = strewi_copy(arena, plan->blocks.items, (size_t)plan->blocks.count * sizeof(Block));
+    add_stages(cook);
+    return cook;
+}
+
+bool strewi_stages_settle(Cook *cook, int count) {
     if (!strewi_ways_prepare(cook))
         return false;
     strewi_stages_find_obstacles(cook);
-    for (int i = 0; i < cook->stages.count; i++)
-        if (!cook->stages.items[i].rule->marks_zones && !settle_stage(cook, &cook->stages.items[i]))
+    for (int i = 0; i < count; i++) {
+        Stage *stage = &cook->stages.items[i];
+        if (stage->edits.only_pins && !stage->edits.pinned && !stage->is_wall)
+            stage->bounds = ground_nowhere();
+        else if (!stage->rule->marks_zones && !settle_stage(cook, stage))
             return false;
+    }
     return true;
+}
+
+bool strewi_cook_settle(Cook *cook) {
+    strewi_edits_index(cook);
+    strewi_pins_reserve(cook);
+    return strewi_stages_settle(cook, cook->stages.count);
 }

@@ -92,8 +92,10 @@ static void delay_dependants(Cook *cook) {
 static void set_channels(const Cook *cook, Stage *stage) {
     const Rule *rule = stage->rule;
     const Names *data_names = &cook->ruleset->data_names;
-    uint64_t seed = hash_join(hash_mix((uint64_t)cook->seed), (uint64_t)rule->seed);
     for (int channel = 0; channel < CHANNEL_DATA + data_names->count; channel++) {
+        bool is_planned = rule->marks_zones || channel == CHANNEL_HEIGHT;
+        uint64_t seed = hash_join(hash_mix((uint64_t)(is_planned ? planned_seed(cook->ruleset, cook->seed) : cook->seed)),
+                                  (uint64_t)rule->seed);
         uint64_t name = channel < CHANNEL_DATA ? hash_name(strewi_channel_names[channel])
                                                : hash_mix(hash_name(data_names->items[channel - CHANNEL_DATA]));
         /* Rules that share a building agree on its height. */
@@ -121,7 +123,6 @@ static void set_steps(const Cook *cook, Stage *stage) {
     stage->lays = rule_lays(rule) && rule->on != SITE_PATH && rule->on != SITE_ROUTE;
     bool has_caps = rule + 1 < cook->ruleset->rules.items + cook->ruleset->rules.count && rule[1].origin == ORIGIN_CAPS;
     stage->needs_cell = needs_cell(rule);
-    stage->edited = rule->edits.count || (cook->ruleset->edits.regions.count && !rule->marks_zones);
     stage->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_surfaces(rule);
     stage->is_obstacle = stage->is_wall || rule->blocking || rule->layer == LAYER_DOOR || rule->origin == ORIGIN_ROOMS;
     stage->minds_neighbours = rule->distinct;

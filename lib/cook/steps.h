@@ -24,6 +24,9 @@ void strewi_step_select(Worker *worker, const Stage *stage, Rows *rows);
 
 /* Gives each row its entity, turned to fit. */
 void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows);
+/* Its two halves. The first leaves the entity -1 where there is none, and the second is for a row that has one. */
+void strewi_draw_entities(Worker *worker, const Stage *stage, Rows *rows);
+void strewi_turn_to_fit(const Cook *cook, const Stage *stage, Rows *rows, int row);
 /* What a choice has for a site. Its entity is -1 if that is nothing. */
 Pick strewi_choice_pick(Worker *worker, const Stage *stage, const Choice *choice, const Site *site);
 
@@ -55,9 +58,14 @@ void strewi_draw_many(const Cook *cook, const Pool *pool, int owner, const uint6
 
 /* Finds room for entities of several cells, and drops sites whose layer an earlier stage holds. */
 void strewi_step_vacancy(Worker *worker, const Stage *stage, Rows *rows);
-/* Notes the sites that the rows hold, for later stages. */
-void strewi_layers_hold(Worker *worker, const Stage *stage, const Rows *rows);
+/* Sets a value for each slot that a row holds: its layer of its site, or of each of its cells. */
+void strewi_slots_hold(Arena *arena, Table *layers, int value, const Cook *cook, const Stage *stage, const Rows *rows,
+                       int row);
+/* A slot that the row needs and that a table of slots to stages has, or 0. */
+uint64_t strewi_held_slot(const Cook *cook, const Stage *stage, const Table *layers, const Rows *rows, int row);
 
+/* Varies the rows, stands them on their terrain and checks their passages. */
+void strewi_step_pose(Worker *worker, const Stage *stage, Rows *rows);
 /* Draws poses, materials and data. */
 void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows);
 /* Fails the cook if a posed wall piece opens a way round a lock, or closes a doorway; or if a flight blocks a ladder.
@@ -72,8 +80,21 @@ Pose strewi_pose_within(const Pose *outer, Vector offset, Quaternion rotation, V
 
 /* Drops rows that overlap an obstacle, come too near one of their own, or cut a way. */
 void strewi_step_claims(Worker *worker, const Stage *stage, Rows *rows);
-/* Marks in `keep` the rows that cut no way. `worker->nearby` holds their claims, in the same order. */
-void strewi_ways_judge(Worker *worker, const Stage *stage, Rows *rows);
+/* The same for pins, among which `spacing` does not count. */
+void strewi_step_pin_claims(Worker *worker, const Stage *stage, Rows *pins);
+/* Drops rows that come too near a pinned one among them. */
+void strewi_step_crowd_pins(Worker *worker, const Stage *stage, Rows *rows);
+/* What a row must have to itself if it blocks. */
+Claim strewi_row_claim(const Cook *cook, const Stage *stage, const Rows *rows, int row);
+/* What a row puts in the way of later stages. Returns the count. */
+enum { MOST_SOLID_CLAIMS = 3 };
+int strewi_solid_claims(const Cook *cook, const Stage *stage, const Rows *rows, int row, Claim *claims);
+
+/* Lists the claims of the rows in `worker->nearby`, in the same order. */
+void strewi_ways_begin(Worker *worker, const Stage *stage, const Rows *rows);
+/* Marks in `keep` the rows that cut no way. With `after_pins`, the pinned rows and any claims that were added after the
+ * rows' are there first, and only the rows that share a space with one are judged. */
+void strewi_ways_judge(Worker *worker, const Stage *stage, Rows *rows, bool after_pins);
 /* Prepares what the ways need of the plan, and checks that the agent fits between the walls. Returns false after an
  * error. */
 bool strewi_ways_prepare(Cook *cook);

@@ -1,5 +1,5 @@
 /* Poses, materials and data, of placements and of their parts. Each is drawn on a channel of its own. */
-#include "lib/cook/edits.h"
+#include "lib/edits/edits.h"
 #include "lib/cook/steps.h"
 
 #include "base/vectors.h"
@@ -58,7 +58,7 @@ static void bits_for_rows(const Varying *varying, const Rows *rows, int first, i
                           uint64_t *restrict bits) {
     uint64_t salted = varying->stage->channels[channel] + varying->salt;
     const uint64_t *keys = rows->keys + first;
-    bool grouped = varying->stage->rule->same[channel] || varying->stage->edited;
+    bool grouped = varying->stage->rule->same[channel] || varying->stage->edits.rerolled;
     if (grouped)
         for (int i = 0; i < count; i++)
             bits[i] = bits_for(varying, rows, first + i, channel);
@@ -193,75 +193,102 @@ static void vary_rows(const Varying *varying, Rows *rows, int first, int end) {
         fit_to_site(varying->cook, rows, row);
 }
 
-/* The draws of a row by itself: a part, or a placement that is edited or watched. They are those of its edit, if it has
- * one, which is returned. */
-static const Edit *draw_alone(const Varying *varying, Rows *rows, int row, Draws *draws, Quaternion *rotation) {
-    const Variation *variation = varying->variation;
-    const Edit *edit = rows->picks[row].flags & PICK_EDITED ? strewi_edit_of(varying->cook, rows, row) : NULL;
-    *draws = (Draws){.scale = varying->scales ? draw_scale(varying, rows, row) : vector(1, 1, 1)};
-    if (varying->moves)
-        draws->offset = draw_offset(varying, rows, row);
-    if (varying->yaws)
-        draws->yaw = (float)within(variation->yaw, bits_for(varying, rows, row, CHANNEL_YAW));
-    if (varying->tilts)
-        draws->rotate = draw_vector(variation->rotate, bits_for(varying, rows, row, CHANNEL_ROTATE), false);
-    if (edit)
-        strewi_edit_draws(varying->cook, edit, rows, row, draws);
-    if (rows->keeps_draws)
-        rows->draws[row] = *draws;
-    *rotation = varying->yaws || edit ? quaternion_from_yaw(draws->yaw + (edit ? edit->turn : 0)) : NO_ROTATION;
-    if (varying->tilts || edit)
-        *rotation = quaternion_multiply(*rotation, strewi_quaternion_from_angles(draws->rotate));
-    return edit;
+static void apply_pin(const Cook *cook, const Pin *pin, Rows *rows, int row, Draws *draws) {
+    *draws = (Draws){pin->offset, pin->rotate, pin->scale, (float)pin->yaw};
+    rows->picks[row].material = (int16_t)pin->material_entity;
+    for (int i = 0; pin->data && i < rows->data_count; i++) {
+        const Json *value = strewi_json_get(pin->data, cook->ruleset->data_names.items[i]);
+        if (value && value->type == JSON_NUMBER && i != cook->ruleset->lock_datum)
+            row_data(rows, row)[i] = (float)lesser(greater(value->number, -1e30), 1e30);
+    }
 }
 
-static void apply_edit(const Varying *varying, Rows *rows, int row) {
+/* The draws of a row by itself: a part, or a placement that is pinned or watched. They are those of `pin`, unless that
+ * is NULL. */
+static Draws draw_alone(const Varying *varying, Rows *rows, int row, const Pin *pin) {
+    const Variation *variation = varying->variation;
+    Draws draws = {.scale = varying->scales ? draw_scale(varying, rows, row) : vector(1, 1, 1)};
+    if (varying->moves)
+        draws.offset = draw_offset(varying, rows, row);
+    if (varying->yaws)
+        draws.yaw = (float)within(variation->yaw, bits_for(varying, rows, row, CHANNEL_YAW));
+    if (varying->tilts)
+        draws.rotate = draw_vector(variation->rotate, bits_for(varying, rows, row, CHANNEL_ROTATE), false);
+    if (pin)
+        apply_pin(varying->cook, pin, rows, row, &draws);
+    if (rows->keeps_draws)
+        rows->draws[row] = draws;
+    return draws;
+}
+
+static Quaternion rotation_of(const Draws *draws, const Edit *edit) {
+    double yaw = draws->yaw + (edit ? edit->turn : 0);
+    Quaternion rotation = yaw != 0 ? quaternion_from_yaw(yaw) : NO_ROTATION;
+    return draws->rotate.x != 0 || draws->rotate.y != 0 || draws->rotate.z != 0
+               ? quaternion_multiply(rotation, strewi_quaternion_from_angles(draws->rotate))
+               : rotation;
+}
+
+static void pose_pin(const Varying *varying, Rows *rows, int row) {
     const Site *site = &rows->sites[row];
-    Draws draws;
-    Quaternion rotation;
-    const Edit *edit = draw_alone(varying, rows, row, &draws, &rotation);
-    if (!edit)
-        return;
+    const Edit *edit = row_edit(varying->cook, rows, row);
+    Draws draws = draw_alone(varying, rows, row, edit->keeps_draws ? &edit->pin : NULL);
     rows->poses[row] =
         (Pose){point_plus(point_plus(site->position, quaternion_rotate(site->rotation, draws.offset)), edit->nudge),
-               quaternion_multiply(site->rotation, rotation), draws.scale};
+               quaternion_multiply(site->rotation, rotation_of(&draws, edit)), draws.scale};
     fit_to_site(varying->cook, rows, row);
 }
 
 void strewi_step_vary(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     const Varying varying = varying_of(cook, stage, &stage->rule->variation, 0);
+    const bool are_pins = rows == &worker->pins;
     uint32_t given =
         stage->rule->on == SITE_FIXTURE && cook->ruleset->lock_datum >= 0 ? 1U << cook->ruleset->lock_datum : 0;
     for (int first = 0; first < rows->count; first += ROWS_AT_ONCE) {
         int end = least_of(first + ROWS_AT_ONCE, rows->count);
         vary_rows(&varying, rows, first, end);
-        if (stage->rule->own_data || stage->rule->edits.count || varying.variation->material.count)
+        if (stage->rule->own_data || are_pins || varying.variation->material.count)
             draw_material_and_data(&varying, given, rows, first, end);
     }
-    for (int row = 0; (stage->edited || rows->keeps_draws) && row < rows->count; row++)
-        if (rows->picks[row].flags & PICK_EDITED || rows->keeps_draws)
-            apply_edit(&varying, rows, row);
+    for (int row = 0; (are_pins || rows->keeps_draws) && row < rows->count; row++)
+        if (are_pins)
+            pose_pin(&varying, rows, row);
+        else if (strewi_watch_sees(worker, stage, rows, row, STEP_COUNT))
+            draw_alone(&varying, rows, row, NULL);
     rows->posed = true;
 }
 
-static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner, uint64_t salt, uint32_t given) {
+/* The pin that lists the parts of a row, given that of the composite which it is in. */
+static const Pin *listing_of(const Edit *edit, const Pin *outer) {
+    if (!edit || !edit->is_pinned)
+        return outer;
+    return edit->parts || !edit->keeps_draws || edit->entity >= 0 ? edit->parts : outer;
+}
+
+static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner, uint64_t salt, uint32_t given,
+                      const Pin *listing) {
     const Cook *cook = worker->cook;
     const Entity *entity = cook_entity(cook, rows->picks[owner].entity);
+    const bool has_edits = stage->rule->edits.count;
     for (int i = 0; i < entity->parts.count; i++) {
         const Part *part = &entity->parts.items[i];
         Varying varying = varying_of(cook, stage, &part->variation, hash_join(salt, part->slot));
         int row = rows->count;
         strewi_rows_append(rows, rows, owner);
         rows->keys[row] = hash_join(rows->keys[owner], part->slot);
-        const Edit *edit = stage->edited ? strewi_edit_of(cook, rows, row) : NULL;
-        if (part->chance < 1 && !(edit && edit->pin.json) &&
-            (unit_of(bits_for(&varying, rows, row, CHANNEL_SELECT)) >= part->chance ||
-             (stage->edited && strewi_edits_freeze(cook, stage, &rows->sites[row])))) {
+        const Edit *edit = has_edits ? row_edit(cook, rows, row) : NULL;
+        int listed = listing ? table_get(&listing->part_indices, rows->keys[row]) : -1;
+        const Pin *pin = edit && edit->is_pinned ? edit->keeps_draws ? &edit->pin : NULL
+                         : listed >= 0           ? &listing->parts.items[listed]
+                                                 : NULL;
+        if (part->chance < 1 && !pin && !(edit && edit->is_pinned) &&
+            (listing || unit_of(bits_for(&varying, rows, row, CHANNEL_SELECT)) >= part->chance)) {
             rows->count--;
             continue;
         }
         Pick *pick = &rows->picks[row];
+        rows->sites[row].deleted_by = row_deleted_by(cook, rows, owner);
         pick->whole = pick->flags & PICK_PART ? pick->whole : owner;
         pick->flags = PICK_PART | (pick->flags & PICK_DELETED);
         pick->open = -1;
@@ -269,16 +296,15 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
         pick->base = (int16_t)part->place.entity;
         pick->entity = strewi_draw_entity(cook, part->place.entity, part->place.varies,
                                           bits_for(&varying, rows, row, CHANNEL_VARIANT), NULL);
-        if (edit)
-            strewi_edit_choose(worker, stage, rows, row);
+        if (edit || pin)
+            strewi_part_edit(worker, stage, rows, row, pin);
+        edit = pick->flags & PICK_PINNED ? edit : NULL;
         draw_material_and_data(&varying, given, rows, row, row + 1);
-        Draws draws;
-        Quaternion rotation;
-        draw_alone(&varying, rows, row, &draws, &rotation);
-        rows->poses[row] = strewi_pose_within(&rows->poses[owner], draws.offset, rotation, draws.scale);
+        Draws draws = draw_alone(&varying, rows, row, pin);
+        rows->poses[row] = strewi_pose_within(&rows->poses[owner], draws.offset, rotation_of(&draws, edit), draws.scale);
         if (edit)
             rows->poses[row].position = point_plus(rows->poses[row].position, edit->nudge);
-        add_parts(worker, stage, rows, row, varying.salt, given);
+        add_parts(worker, stage, rows, row, varying.salt, given, listing_of(edit, listing));
     }
 }
 
@@ -287,7 +313,8 @@ void strewi_step_parts(Worker *worker, const Stage *stage, Rows *rows) {
     for (int i = 0; i < stage->rule->variation.data.count; i++)
         given |= 1U << stage->rule->variation.data.items[i].name;
     for (int row = 0, count = stage->rule->has_parts ? rows->count : 0; row < count; row++) {
-        add_parts(worker, stage, rows, row, 0, given);
+        add_parts(worker, stage, rows, row, 0, given,
+                  rows->picks[row].flags & PICK_PINNED ? row_edit(worker->cook, rows, row)->parts : NULL);
         if (rows->count > MOST_SITES_AT_ONCE) {
             WORKER_FAIL(worker, rule_place(stage->rule, "place"),
                         "rule \"%s\" puts over the limit of %d parts in one neighbourhood; thin it", stage->rule->name,

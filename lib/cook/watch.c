@@ -1,6 +1,6 @@
 /* Following rows through the real steps, and saying what a step did. */
 #include "lib/cook/demands.h"
-#include "lib/cook/edits.h"
+#include "lib/edits/edits.h"
 #include "lib/sites/sites.h"
 
 bool strewi_address_names(Address written, Address address, int bays) {
@@ -13,34 +13,54 @@ bool strewi_address_names(Address written, Address address, int bays) {
            (written.storey == ANY_INDEX || address.storey == ANY_INDEX || written.storey == address.storey);
 }
 
-void strewi_watch_row(Worker *worker, const Stage *stage, const Rows *rows, int row, int step) {
-    Watch *watch = worker->watch;
+static bool is_at_address(const Worker *worker, const Stage *stage, const Site *site) {
+    Address address = worker->watch->address;
+    double cell = worker->cook->ruleset->grid.cell;
+    if (site->address.kind == ADDRESS_POINT && address.kind == ADDRESS_CELL)
+        return floor_to_int(site->anchor.x / cell) == address.x && floor_to_int(site->anchor.z / cell) == address.z &&
+               site->address.tier == address.tier;
+    for (int i = 0; i < strewi_site_span(worker->cook, stage, site); i++)
+        if (strewi_address_names(address, strewi_site_address(worker->cook, stage, site, i), site->bays))
+            return true;
+    return false;
+}
+
+bool strewi_watch_sees(const Worker *worker, const Stage *stage, const Rows *rows, int row, int step) {
+    const Watch *watch = worker->watch;
     const Site *site = &rows->sites[row];
-    bool seen = watch->by_key &&
-                (rows->keys[row] == watch->key ||
-                 (step != STEP_COUNT && row_draw_key(worker->cook, stage, rows, row, CHANNEL_SELECT) == watch->key));
-    for (int i = 0; !watch->by_key && !seen && i < strewi_site_span(worker->cook, stage, site); i++)
-        seen = strewi_address_names(watch->address, strewi_site_address(worker->cook, stage, site, i), site->bays);
-    if (!watch->by_key && site->address.kind == ADDRESS_POINT && watch->address.kind == ADDRESS_CELL) {
-        double cell = worker->cook->ruleset->grid.cell;
-        seen = floor_to_int(site->anchor.x / cell) == watch->address.x &&
-               floor_to_int(site->anchor.z / cell) == watch->address.z && site->address.tier == watch->address.tier;
-    }
-    if (watch->region)
-        seen = step == STEP_COUNT && strewi_region_holds(worker->cook, watch->region, site);
-    if (!seen || (!region_holds(&worker->window, site->anchor) && strewi_site_span(worker->cook, stage, site) == 1))
+    if (!watch || (watch->only_placed && step != STEP_COUNT && !(rows->picks[row].flags & PICK_PINNED)))
+        return false;
+    if (watch->kind == WATCH_ALL)
+        return region_holds(&worker->window, site->anchor);
+    bool seen = watch->kind == WATCH_ADDRESS
+                    ? is_at_address(worker, stage, site)
+                    : rows->keys[row] == watch->key ||
+                          (step != STEP_COUNT &&
+                           (row_draw_key(worker->cook, stage, rows, row, CHANNEL_SELECT) == watch->key ||
+                            (step >= STEP_FROZEN && row_select_key(worker->cook, stage, rows, row) == watch->key)));
+    return seen && (region_holds(&worker->window, site->anchor) || strewi_site_span(worker->cook, stage, site) > 1);
+}
+
+void strewi_watch_row(Worker *worker, const Stage *stage, const Rows *rows, int row, int step) {
+    if (!strewi_watch_sees(worker, stage, rows, row, step))
         return;
-    Sighting sighting = {stage->index,    step,  step == STEP_LAYER || step == STEP_OVERLAP ? rows->rivals[row] : -1,
-                         rows->keys[row], *site, .pick = rows->picks[row]};
+    const Site *site = &rows->sites[row];
+    Sighting sighting = {stage->index, step, row_rival(rows, row, step), rows->keys[row], *site, .pick = rows->picks[row]};
     sighting.rank = rows->ranks[row];
+    sighting.whole = row_whole_key(rows, row);
+    sighting.wall = stage->rule->on == SITE_FACE ? worker->kept[site->host_stage].keys[site->item] : 0;
     sighting.variant_bits =
         draw_bits(stage->channels[CHANNEL_VARIANT], row_draw_key(worker->cook, stage, rows, row, CHANNEL_VARIANT));
-    if (rows->posed && rows->keeps_draws) {
+    if (rows->posed && rows->keeps_draws && step == STEP_COUNT) {
         sighting.draws = rows->draws[row];
         sighting.pose = rows->poses[row];
         memcpy(sighting.data, row_data(rows, row), (size_t)rows->data_count * sizeof(float));
     }
-    PUSH(worker->arena, watch->sightings, sighting);
+    PUSH(worker->arena, worker->watch->sightings, sighting);
+}
+
+const char *strewi_place_text(Arena *arena, Place place) {
+    return place.source ? strewi_format(arena, "%s:%d", place.source->path, strewi_place_line(place)) : "";
 }
 
 const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival) {
@@ -55,12 +75,18 @@ const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stag
         [STEP_FOOTPRINT] = "there are not enough free cells for the entity's \"cells\"",
         [STEP_LAYER] = "it already holds an entity of the same layer",
         [STEP_FROZEN] = "it is in a frozen region",
+        [STEP_PIN] = "it is in the way of a pin",
         [STEP_OVERLAP] = "it would overlap something that blocks",
         [STEP_CROWD] = "it would be too near another of the same rule",
         [STEP_WAY] =
             "it would cut a way, or cover a stair, a key, the entry or the exit, or the middle of an open side"};
     if (step < STEP_CLAUSES)
         return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
+    if (step == STEP_OBJECTION)
+        return strewi_objection_text((Objection)rival);
+    if (rival >= 0 && (step == STEP_FROZEN || step == STEP_PIN))
+        return strewi_format(arena, "%s, from %s", reasons[step],
+                             strewi_place_text(arena, strewi_edit_in_way(cook, step, rival)));
     if (step == STEP_MAP && stage->rule->replaces && !stage->rule->place.map.count)
         return "it would lead round a lock, close a doorway, or have one side where the wall is seen from both";
     return rival >= 0
@@ -75,43 +101,19 @@ int strewi_last_step(const Tally *tally) {
     return step;
 }
 
-const char *strewi_watch_reason(Cook *cook, const Stage *stage, Region region, Watch watch) {
+const Sighting *strewi_watch_drop(Cook *cook, const Stage *stage, Region region, Watch watch) {
     cook->worker->watch = &watch;
-    strewi_stage_sweep(cook, stage, region, (Wanted){.sites_only = !watch.by_key});
+    strewi_stage_sweep(cook, stage, region, (Wanted){.sites_only = watch.kind == WATCH_ADDRESS});
     cook->worker->watch = NULL;
     for (int i = watch.sightings.count - 1; i >= 0; i--)
         if (watch.sightings.items[i].stage == stage->index)
-            return strewi_step_reason(cook->arena, cook, stage, watch.sightings.items[i].step,
-                                      watch.sightings.items[i].rival);
+            return &watch.sightings.items[i];
     return NULL;
 }
 
-static void watch_placed(void *context, const Stage *stage, const Rows *rows) {
-    for (int row = 0; row < rows->count; row++)
-        strewi_watch_row(context, stage, rows, row, STEP_COUNT);
-}
-
-bool strewi_watch_sweep(Cook *cook, Region bounds) {
-    Worker *worker = cook->worker;
-    Integers family = {0};
-    worker->watch = cook->watch;
-    for (int first = 0; first < cook->stages.count; first++) {
-        Region region = ground_nowhere();
-        family.count = 0;
-        for (int i = first; i < cook->stages.count && cook->stages.items[first].family == first; i++)
-            if (cook->stages.items[i].family == first) {
-                PUSH(cook->arena, family, i);
-                region = region_join(region, region_meet(cook->stages.items[i].bounds, bounds));
-            }
-        if (!family.count || region_area(region) == INFINITY)
-            continue;
-        Windows windows = strewi_windows(region, strewi_window_size(cook, family.items, family.count));
-        for (int64_t i = 0; i < windows.width * windows.depth; i++)
-            strewi_window_cook(worker, region_meet(windows_at(&windows, i), region),
-                               &(Wanted){family.items, family.count, .visit = watch_placed, .context = worker});
-    }
-    worker->watch = NULL;
-    return !worker->failure || strewi_error(cook->diagnostics, worker->failure_place, "%s", worker->failure);
+const char *strewi_watch_reason(Cook *cook, const Stage *stage, Region region, Watch watch) {
+    const Sighting *drop = strewi_watch_drop(cook, stage, region, watch);
+    return drop ? strewi_step_reason(cook->arena, cook, stage, drop->step, drop->rival) : NULL;
 }
 
 const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *site) {

@@ -9,7 +9,8 @@
 
 typedef struct {
     int space; /* its first cell */
-    int row;
+    int row;   /* or past the rows, a claim that was added after theirs */
+    bool is_given;
     uint64_t rank, key;
 } Trial;
 
@@ -153,10 +154,10 @@ static bool covers_cell(const LevelLayout *grid, const Claim *claim, Cell cell) 
 }
 
 /* Notes the spaces that a claim could narrow. Returns false if it stands on a stair or a landing. */
-static bool add_trials(Worker *worker, const Rows *rows, int row, double margin) {
+static bool add_trials(Worker *worker, Trial trial, double margin) {
     const Plan *plan = &worker->cook->plan;
     const LevelLayout *grid = &plan->grid;
-    const Claim *claim = &worker->nearby.claims.items[row];
+    const Claim *claim = &worker->nearby.claims.items[trial.row];
     CellSpan span = strewi_cell_span(grid, claim_region(claim, margin), 0);
     for (int tier = 0; tier < grid->tiers; tier++) {
         if (!claim_in_way(claim, tier * grid->height, &worker->cook->ruleset->agent))
@@ -164,15 +165,15 @@ static bool add_trials(Worker *worker, const Rows *rows, int row, double margin)
         for (int z = span.first_z, last = -1; z <= span.last_z; z++)
             for (int x = span.first_x; x <= span.last_x; x++) {
                 int cell = layout_index(grid, x, z, tier), room = space_room(plan, cell);
-                int space = room >= 0 ? plan->rooms.items[room].middle : cell;
+                trial.space = room >= 0 ? plan->rooms.items[room].middle : cell;
                 if (!plan_is_open(plan, cell))
                     continue;
                 if (!claim->passable && (plan_is_stair(plan, cell) || plan->marks[cell] & MARK_LANDING) &&
                     covers_cell(grid, claim, (Cell){x, z, tier}))
                     return false;
-                if (space != last)
-                    PUSH(worker->arena, worker->ways->trials, (Trial){space, row, rows->ranks[row], rows->keys[row]});
-                last = space;
+                if (trial.space != last)
+                    PUSH(worker->arena, worker->ways->trials, trial);
+                last = trial.space;
             }
     }
     return true;
@@ -182,36 +183,60 @@ static int compare_trials(const void *a, const void *b) {
     const Trial *first = a, *second = b;
     if (first->space != second->space)
         return first->space < second->space ? -1 : 1;
+    if (first->is_given != second->is_given)
+        return first->is_given ? -1 : 1;
     if (first->rank != second->rank)
         return first->rank < second->rank ? -1 : 1;
     return (first->key > second->key) - (first->key < second->key);
 }
 
-void strewi_ways_judge(Worker *worker, const Stage *stage, Rows *rows) {
+void strewi_ways_begin(Worker *worker, const Stage *stage, const Rows *rows) {
+    worker->nearby.claims.count = 0;
+    for (int row = 0; row < rows->count; row++)
+        PUSH(worker->arena, worker->nearby.claims, strewi_row_claim(worker->cook, stage, rows, row));
+}
+
+static void judge_space(Worker *worker, Rows *rows, const Trial *first, const Trial *end, bool on_gate) {
     const Cook *cook = worker->cook;
-    const Plan *plan = &cook->plan;
+    Walkable *walkable = &worker->ways->walkable;
+    strewi_walkable_begin(walkable, &cook->plan, first->space, space_room(&cook->plan, first->space),
+                          &worker->obstacles);
+    for (const Trial *trial = first; trial < end; trial++) {
+        if ((trial > first && trial[-1].row == trial->row) ||
+            strewi_walkable_try(walkable, &worker->nearby.claims.items[trial->row],
+                                on_gate && trial->row < rows->count ? rows->sites[trial->row].cell : -1) ||
+            trial->is_given)
+            continue;
+        rows->keep[trial->row] = false;
+        rows->rivals[trial->row] = first->is_given ? table_get(&cook->ruleset->edits.indices, first->key) : -1;
+    }
+}
+
+void strewi_ways_judge(Worker *worker, const Stage *stage, Rows *rows, bool after_pins) {
+    const Cook *cook = worker->cook;
+    const Claim *claims = worker->nearby.claims.items;
     bool on_gate = stage->rule->on == SITE_ENTRY || stage->rule->on == SITE_EXIT;
+    double margin = walkable_margin(cook->ruleset) * 1.5;
     Ways *ways = worker->ways = worker->ways ? worker->ways : ALLOCATE(worker->arena, Ways, 1);
     ways->trials.count = 0;
     for (int row = 0; row < rows->count; row++) {
+        Trial trial = {0, row, after_pins && rows->picks[row].flags & PICK_PINNED, rows->ranks[row], rows->keys[row]};
         if (!cook_entity(cook, rows->picks[row].entity)->level.blocking)
             rows->keep[row] = true;
         else if (cook->lanes)
-            rows->keep[row] = on_gate || !crosses_lane(cook, &worker->nearby.claims.items[row], &rows->sites[row]);
+            rows->keep[row] = on_gate || !crosses_lane(cook, &claims[row], &rows->sites[row]);
         else
-            rows->keep[row] = add_trials(worker, rows, row, walkable_margin(cook->ruleset) * 1.5) || on_gate;
+            rows->keep[row] = add_trials(worker, trial, margin) || on_gate || after_pins;
     }
-    if (ways->trials.count)
-        qsort(ways->trials.items, (size_t)ways->trials.count, sizeof(Trial), compare_trials);
-    for (int i = 0; i < ways->trials.count; i++) {
-        const Trial *trial = &ways->trials.items[i];
-        bool is_first = !i || trial[-1].space != trial->space;
-        if (is_first)
-            strewi_walkable_begin(&ways->walkable, plan, trial->space, space_room(plan, trial->space),
-                                  &worker->obstacles);
-        if ((is_first || trial[-1].row != trial->row) &&
-            !strewi_walkable_try(&ways->walkable, &worker->nearby.claims.items[trial->row],
-                                 on_gate ? rows->sites[trial->row].cell : -1))
-            rows->keep[trial->row] = false;
+    for (int i = rows->count; i < worker->nearby.claims.count; i++)
+        add_trials(worker, (Trial){0, i, true, 0, claims[i].key}, margin);
+    if (!ways->trials.count)
+        return;
+    qsort(ways->trials.items, (size_t)ways->trials.count, sizeof(Trial), compare_trials);
+    for (const Trial *first = ways->trials.items, *last = first + ways->trials.count, *end; first < last; first = end) {
+        for (end = first; end < last && end->space == first->space;)
+            end++;
+        if (!after_pins || (first->is_given && !end[-1].is_given))
+            judge_space(worker, rows, first, end, on_gate);
     }
 }

@@ -1,47 +1,32 @@
 #include "lib/cook/why.h"
 
-#include "lib/cook/settle.h"
+#include "lib/cook/jobs.h"
 #include "lib/cook/steps.h"
+#include "lib/edits/blame.h"
+#include "lib/edits/edits.h"
 
 #include <inttypes.h>
 
-static bool aim_watch(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const char *target, bool regions,
+bool strewi_watch_aim(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const char *target,
                       Watch *watch) {
-    Json shapes = {.type = JSON_OBJECT};
-    for (int i = 0; i < ruleset->shape_count; i++)
-        strewi_json_append(arena, &shapes, ruleset->shape_names[i], (Json){.type = JSON_NULL});
-    Reader reader = {arena, diagnostics, .shapes = strewi_namespace(arena, "shape", &shapes)};
-    if ((watch->by_key = target_is_key(target, &watch->key)))
-        return true;
-    if (!regions && !strpbrk(target, ",/"))
+    Reader reader = strewi_ruleset_reader(arena, diagnostics, ruleset);
+    watch->kind = target_is_key(target, &watch->key) ? WATCH_KEY : WATCH_ADDRESS;
+    if (watch->kind == WATCH_ADDRESS && !strpbrk(target, ",/"))
         return strewi_error(
             diagnostics, NOWHERE,
             "\"%s\" is neither a key, which is 16 hexadecimal digits, nor an address such as 3,4 or 3,4/N", target);
-    if (!regions || target_is_address(target))
-        return strewi_address_parse(&reader, target, NOWHERE, &watch->address);
-    RegionName *region = ALLOCATE(arena, RegionName, 1);
-    watch->region = region;
-    return strewi_region_parse(&reader, target, NOWHERE, region) &&
-           (region->kind != REGION_SHAPE ||
-            strewi_namespace_require(&reader, &reader.shapes, target + strlen("shape "), NOWHERE) >= 0);
+    return watch->kind == WATCH_KEY || strewi_address_parse(&reader, target, NOWHERE, &watch->address);
 }
 
-Cook *strewi_watch_target(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,
-                          const char *target, bool regions) {
-    Watch *watch = ALLOCATE(arena, Watch, 1);
-    Cook *cook = aim_watch(arena, diagnostics, ruleset, target, regions, watch)
-                     ? strewi_cook_plan(arena, diagnostics, ruleset, watch, request->seed)
-                     : NULL;
-    if (!cook)
-        return NULL;
-    cook->tiled = request->has_tile;
+bool strewi_watch_cook(Cook *cook, const CookRequest *request, Watch *watch) {
+    const Ruleset *ruleset = cook->ruleset;
     Region bounds = strewi_request_region(ruleset, request);
     Address address = watch->address;
     /* A room's site is at its middle, and a wide piece may be centred a few cells off. */
-    if (!watch->by_key && !watch->region && address.kind != ADDRESS_SHAPE && !cook->plan.grid.junctions)
+    if (watch->kind == WATCH_ADDRESS && address.kind != ADDRESS_SHAPE && !cook->plan.grid.junctions)
         bounds = region_around((Spot){address.x * ruleset->grid.cell, address.z * ruleset->grid.cell},
                                32 * ruleset->grid.cell);
-    return strewi_cook_settle(cook) && strewi_watch_sweep(cook, bounds) ? cook : NULL;
+    return strewi_cook_windows(cook, request, bounds, (Audience){.watch = watch});
 }
 
 typedef struct {
@@ -67,17 +52,6 @@ static const char *vector_text(Arena *arena, double x, double y, double z) {
 
 static const char *entity_name(const Cook *cook, int entity) {
     return cook_entity(cook, entity)->level.name;
-}
-
-static int line_of(Place place) {
-    int line = 1;
-    for (int i = 0; place.source && place.source->text && i < place.offset; i++)
-        line += place.source->text[i] == '\n';
-    return line;
-}
-
-static const char *place_text(Arena *arena, Place place) {
-    return place.source ? strewi_format(arena, "%s:%d", place.source->path, line_of(place)) : "";
 }
 
 static void add_site_facts(Answer *answer, const Stage *stage, const Site *site) {
@@ -110,10 +84,12 @@ static void add_site_facts(Answer *answer, const Stage *stage, const Site *site)
 static void add_selection(Answer *answer, const Stage *stage, const Sighting *sighting) {
     const Rule *rule = stage->rule;
     Arena *arena = answer->cook->arena;
-    if (stage->manual)
+    if (sighting->pick.flags & PICK_PINNED)
+        add_fact(answer, "select", "by a pin");
+    else if (stage->manual)
         add_fact(answer, "select", "by \"at\"");
     else if (rule->has_chance && rule->on != SITE_AREA && !stage->lays && (sighting->step >= STEP_CHANCE) &&
-             !(sighting->pick.flags & (PICK_PART | PICK_EDITED)))
+             !(sighting->pick.flags & PICK_PART))
         add_fact(answer, "select",
                  strewi_format(arena, "drew %s against a chance of %s",
                                NUMBER_TEXT(floor(unit_of(sighting->rank) * 1e4) / 1e4), NUMBER_TEXT(rule->chance)));
@@ -128,7 +104,7 @@ static void add_pool(Answer *answer, const Sighting *sighting) {
     enum { MOST_SHOWN = 12 };
     const Cook *cook = answer->cook;
     const Pool *pool = sighting->pick.base >= 0 ? &cook_entity(cook, sighting->pick.base)->variants : NULL;
-    if (!pool || !pool->count)
+    if (!pool || !pool->count || sighting->pick.flags & PICK_PINNED)
         return;
     const char *text =
         strewi_format(cook->arena, "%s*, where the least draw wins:", entity_name(cook, sighting->pick.base));
@@ -180,10 +156,14 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
     Writer *writer = answer->writer;
     const char *address = strewi_site_name(arena, cook->ruleset, &sighting->site),
                *entity = sighting->pick.entity >= 0 ? entity_name(cook, sighting->pick.entity) : "";
-    const char *reason = sighting->step < STEP_COUNT
+    int index = edit_index(cook, sighting->key, sighting->site.anchor);
+    const Edit *edit = index >= 0 ? cook_edit(cook, index) : NULL;
+    const char *reason = sighting->step < STEP_COUNT && edit && sighting->pick.flags & PICK_PINNED
+                             ? strewi_fate_reason(cook, edit, (Fate){sighting->step, sighting->stage, sighting->rival, .seen = true})
+                         : sighting->step < STEP_COUNT
                              ? strewi_step_reason(arena, cook, stage, sighting->step, sighting->rival)
                          : sighting->pick.flags & PICK_REPLACED ? "an override has replaced it"
-                         : sighting->site.on_deleted            ? "a hand edit deletes what it stands on"
+                         : sighting->site.deleted_by            ? "a hand edit deletes what it stands on"
                          : sighting->pick.flags & PICK_DELETED  ? "a hand edit deletes it"
                                                                 : NULL;
     if (answer->as_json) {
@@ -206,7 +186,7 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
     answer->facts = 0;
     add_fact(answer, "rule",
              strewi_format(arena, "%s, %s", rule->name,
-                           place_text(arena, sighting->step < STEP_CLAUSES ? rule->where.items[sighting->step].place
+                           strewi_place_text(arena, sighting->step < STEP_CLAUSES ? rule->where.items[sighting->step].place
                                                                            : rule->variation.json->key_place)));
     add_site_facts(answer, stage, &sighting->site);
     add_selection(answer, stage, sighting);
@@ -214,10 +194,21 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
         add_pool(answer, sighting);
         add_draws(answer, stage, sighting);
     }
-    int edit = table_get(&cook->ruleset->edits.indices, sighting->key);
-    if (edit >= 0)
-        add_fact(answer, "edit", place_text(arena, cook->ruleset->edits.edits.items[edit].json->key_place));
+    if (edit && edit->json)
+        add_fact(answer, "edit", strewi_place_text(arena, edit->json->key_place));
+    if (edit && edit->is_pinned && edit->entry != edit->json)
+        add_fact(answer, "pin",
+                 strewi_format(arena, "from the edit of \"%s\", %s", edit->entry->key,
+                               strewi_place_text(arena, edit->pin.json->key_place)));
     write_text(writer, answer->as_json ? "]}" : "\n");
+}
+
+/* How far a sighting got. What a manual stage leaves to the random one got nowhere, and a pin has the last word. */
+static int progress_of(const Cook *cook, const Sighting *sighting) {
+    if (cook->stages.items[sighting->stage].manual && sighting->step == STEP_DEMAND)
+        return -1;
+    return sighting->step == STEP_COUNT ? 2 * STEP_COUNT
+                                        : sighting->step + (sighting->pick.flags & PICK_PINNED ? STEP_COUNT : 0);
 }
 
 /* Both parts of a rule see a site, and every window that a run crosses does. The sighting that got farthest counts. */
@@ -230,10 +221,7 @@ static Integers choose_sightings(const Cook *cook) {
             const Sighting *sighting = &watch->sightings.items[i];
             uint64_t id = hash_join(sighting->key, (uint64_t)cook->stages.items[sighting->stage].rule->name_index);
             int held = table_get(&best, id);
-            bool yields = cook->stages.items[sighting->stage].manual && sighting->step == STEP_DEMAND;
-            if (pass == 0 && (held < 0 || (!yields && sighting->step > watch->sightings.items[held].step) ||
-                              (cook->stages.items[watch->sightings.items[held].stage].manual &&
-                               watch->sightings.items[held].step == STEP_DEMAND)))
+            if (pass == 0 && (held < 0 || progress_of(cook, sighting) > progress_of(cook, &watch->sightings.items[held])))
                 strewi_table_set(cook->arena, &best, id, i);
             else if (pass && held == i &&
                      (sighting->step == STEP_COUNT && !(sighting->pick.flags & PICK_GONE)) == (pass == 1))
@@ -244,11 +232,19 @@ static Integers choose_sightings(const Cook *cook) {
 
 bool strewi_why(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,
                 const char *target, bool as_json) {
-    Cook *cook = strewi_watch_target(writer->arena, diagnostics, ruleset, request, target, false);
-    if (!cook)
+    Watch watch = {0};
+    CookRequest watched = *request;
+    watched.watch = &watch;
+    int first = diagnostics->count;
+    if (!strewi_watch_aim(writer->arena, diagnostics, ruleset, target, &watch))
         return false;
+    Cook *cook = strewi_cook_prepare(writer->arena, diagnostics, ruleset, &watched);
+    if (!cook || !strewi_watch_cook(cook, request, &watch)) {
+        strewi_edits_blame(writer->arena, diagnostics, first, ruleset, request);
+        return false;
+    }
     Integers chosen = choose_sightings(cook);
-    if (!chosen.count && cook->watch->by_key)
+    if (!chosen.count && watch.kind == WATCH_KEY)
         return strewi_error(diagnostics, NOWHERE,
                             "no site of this level has the key %s; was it from another seed or ruleset?", target);
     Answer answer = {cook, writer, as_json, 0};

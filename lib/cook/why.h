@@ -6,15 +6,11 @@
 #include "lib/cook/cook.h"
 #include "lib/cook/worker.h"
 
-/* Of the targets that are not keys, only a region has a space in its name. */
-static inline bool target_is_address(const char *target) {
-    return strpbrk(target, ",/") && !strchr(target, ' ');
-}
-
-/* Cooks with a watch on a key or an address, or with `regions` also on a region, and returns the cook, whose `watch`
- * has the sightings. Returns NULL after an error. */
-Cook *strewi_watch_target(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,
-                          const char *target, bool regions);
+/* Points a watch at a key or an address. Returns false after an error. */
+bool strewi_watch_aim(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const char *target, Watch *watch);
+/* Cooks the windows of a settled cook that could hold what a watch is aimed at. Returns false as strewi_cook_windows
+ * does. */
+bool strewi_watch_cook(Cook *cook, const CookRequest *request, Watch *watch);
 
 /* Writes the answer for a key or an address, as text or as JSON. Returns false after an error. */
 bool strewi_why(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,

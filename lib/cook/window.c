@@ -1,19 +1,18 @@
 /* Cooking one window: the one pipeline that every placement goes through. */
-#include "lib/cook/edits.h"
-
 #include "base/pulse.h"
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 #include "lib/sites/sites.h"
 
 enum { WINDOW_SITES = 2048, HALOS_ACROSS = 8, STEPS_FOR_A_SITE = 8 };
 
-Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
+Worker *strewi_worker_create(Arena *arena, const Cook *cook, Watch *watch) {
     Worker *worker = ALLOCATE(arena, Worker, 1);
-    Rows empty = {arena, .data_count = cook->ruleset->data_names.count, .keeps_draws = cook->watch != NULL};
+    Rows empty = {arena, .data_count = cook->ruleset->data_names.count, .keeps_draws = watch != NULL};
     Claims none = {arena, .buckets = {.arena = arena}};
-    *worker = (Worker){
-        arena, cook, .rows = empty, .spare = empty, .obstacles = none, .nearby = none, .spaced = {.arena = arena}};
-    worker->fates = ALLOCATE(arena, int, cook->ruleset->edits.edits.count);
+    *worker = (Worker){arena, cook, .watch = watch, .obstacles = none, .nearby = none, .spaced = {.arena = arena}};
+    worker->rows = worker->spare = worker->pins = worker->pinned_sites = empty;
+    worker->fates = ALLOCATE(arena, Fate, cook->ruleset->edits.edits.count);
     worker->kept = ALLOCATE(arena, Rows, cook->stages.count);
     worker->regions = ALLOCATE(arena, Region, cook->stages.count);
     worker->whole_regions = ALLOCATE(arena, Region, cook->stages.count);
@@ -26,12 +25,12 @@ Worker *strewi_worker_create(Arena *arena, const Cook *cook) {
 
 void strewi_rows_narrow(Worker *worker, const Stage *stage, Rows *rows, int step) {
     int dropped = 0;
-    if (stage->edited)
-        strewi_edits_narrow(worker, stage, rows, step);
+    if (stage->rule->edits.count && stage->edits.apply)
+        strewi_edits_note_dropped(worker, stage, rows, step);
     for (int row = 0; row < rows->count; row++)
         if (!rows->keep[row])
             dropped += region_holds(&worker->window, rows->sites[row].anchor);
-    worker->tallies[stage->index].dropped[step] += dropped;
+    worker->tallies[stage->index].dropped[step] += rows == &worker->pins ? 0 : dropped;
     for (int row = 0; worker->watch && row < rows->count; row++)
         if (!rows->keep[row])
             strewi_watch_row(worker, stage, rows, row, step);
@@ -45,17 +44,34 @@ static void clip(Rows *rows, Region region) {
     strewi_rows_compact(rows);
 }
 
-static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
+void strewi_step_pose(Worker *worker, const Stage *stage, Rows *rows) {
+    strewi_step_vary(worker, stage, rows);
+    if (stage->terrain)
+        strewi_rows_ground(worker->cook, stage, rows);
+    if (stage->is_wall || stage->rule->on == SITE_STAIR)
+        strewi_step_passages(worker, stage, rows);
+}
+
+/* `wanted` is NULL for a stage that is only needed by another. */
+static void cook_stage(Worker *worker, const Stage *stage, const Wanted *wanted) {
+    bool sites_only = wanted && wanted->sites_only;
     const SiteSource *source = strewi_site_source(worker->cook, stage);
     Rows *rows = &worker->rows;
     Region region = worker->surroundings[stage->index];
     rows_clear(rows);
+    rows_clear(&worker->pins);
     if (region_is_empty(region) || worker->failure)
         return;
     source->sites(worker, stage, region, rows);
     strewi_pulse(worker->arena, STEPS_FOR_A_SITE * ((int64_t)rows->count + 1));
+    if (stage->edits.pinned && !sites_only)
+        strewi_pins_find(worker, stage, region, rows);
+    if (stage->edits.only_pins)
+        rows_clear(rows);
     if (!stage->filtered)
         strewi_step_filter(worker, stage, rows);
+    if (source->thin)
+        source->thin(worker, stage, rows);
     /* A run is selected whole, and then each of its pieces may have to give way. */
     bool lays_runs = stage->lays && source == &strewi_run_source;
     if (!lays_runs)
@@ -72,18 +88,20 @@ static void cook_stage(Worker *worker, const Stage *stage, bool sites_only) {
     if (lays_runs)
         strewi_step_proximity(worker, stage, rows);
     strewi_step_choose(worker, stage, rows);
+    strewi_pins_match(worker, rows);
     strewi_step_vacancy(worker, stage, rows);
-    strewi_step_vary(worker, stage, rows);
-    if (stage->terrain)
-        strewi_rows_ground(worker->cook, stage, rows);
-    if (stage->is_wall || stage->rule->on == SITE_STAIR)
-        strewi_step_passages(worker, stage, rows);
+    strewi_step_pose(worker, stage, rows);
     strewi_step_claims(worker, stage, rows);
+    if (wanted && wanted->visit_unedited)
+        wanted->visit_unedited(wanted->context, stage, rows);
+    if (stage->edits.apply)
+        strewi_edits_apply(worker, stage, rows);
     if (stage->rule->replaces)
         strewi_faces_replace(worker, stage, rows);
     if (!region_covers(worker->regions[stage->index], region) || stage->minds_neighbours)
         clip(rows, worker->regions[stage->index]);
-    strewi_layers_hold(worker, stage, rows);
+    for (int row = 0; stage->claims_layer && row < rows->count; row++)
+        strewi_slots_hold(worker->arena, &worker->layers, stage->index, worker->cook, stage, rows, row);
     strewi_step_parts(worker, stage, rows);
 }
 
@@ -114,9 +132,8 @@ static void find_regions(Worker *worker, const Wanted *wanted) {
         if (region_is_empty(cooked))
             continue;
         /* A space is judged whole, also beyond the stage's last sites. */
-        if (stages[i].blocks && !stages[i].proven && worker->cook->plan.grid.cell_count)
-            cooked = region_join(cooked, strewi_ways_surroundings(
-                                             worker->cook, region_meet(regions[i], stages[i].bounds), stages[i].reach));
+        cooked = region_join(
+            cooked, strewi_stage_neighbourhood(worker->cook, &stages[i], region_meet(regions[i], stages[i].bounds)));
         for (const Need *need = stages[i].needs.items;
              stages[i].needs.count && need < stages[i].needs.items + stages[i].needs.count; need++) {
             /* Sites are selected before anything can be in their way. */
@@ -148,7 +165,7 @@ void strewi_window_cook(Worker *worker, Region window, const Wanted *wanted) {
         if (region_is_empty(worker->regions[i]))
             continue;
         bool is_wanted = i == wanted->stages[next];
-        cook_stage(worker, &stages[i], is_wanted && wanted->sites_only);
+        cook_stage(worker, &stages[i], is_wanted ? wanted : NULL);
         if (stages[i].feeds && !(is_wanted && wanted->count == 1))
             keep_rows(worker, &stages[i]);
         else if (is_wanted && wanted->visit)
@@ -192,21 +209,51 @@ Windows strewi_windows(Region bounds, double size) {
                      (int64_t)(ceil(bounds.most.z / size) - z)};
 }
 
-bool strewi_stage_sweep(Cook *cook, const Stage *stage, Region bounds, Wanted wanted) {
+/* Regions that start in one window are cooked together. */
+static Integers join_regions(Arena *arena, Region *regions, int count, double size) {
+    Integers joined = {0};
+    Table firsts = {0};
+    for (int i = 0; i < count; i++) {
+        if (region_is_empty(regions[i]))
+            continue;
+        uint64_t window =
+            hash_pair(0, floor_to_int(regions[i].least.x / size), floor_to_int(regions[i].least.z / size));
+        int first = table_get(&firsts, window);
+        if (first >= 0) {
+            regions[first] = region_join(regions[first], regions[i]);
+        } else {
+            strewi_table_set(arena, &firsts, window, i);
+            PUSH(arena, joined, i);
+        }
+    }
+    return joined;
+}
+
+bool strewi_sweep(Cook *cook, const Region *regions, int count, Wanted wanted) {
     Worker *worker = cook->worker;
-    wanted.stages = &stage->index;
-    wanted.count = 1;
-    bounds = region_meet(bounds, stage->bounds);
-    Windows windows = strewi_windows(bounds, strewi_window_size(cook, &stage->index, 1));
+    int last = wanted.stages[wanted.count - 1];
+    double size = strewi_window_size(cook, wanted.stages, wanted.count);
     /* What a sweep drops is counted again when the windows are cooked. */
     Tally *tallies = worker->tallies;
     Arena *scratch = strewi_arena_create(cook->arena);
-    worker->tallies = ALLOCATE(scratch, Tally, stage->index + 1);
-    for (int64_t i = 0; i < windows.width * windows.depth && !worker->failure; i++)
-        strewi_window_cook(worker, region_meet(windows_at(&windows, i), bounds), &wanted);
+    worker->tallies = ALLOCATE(scratch, Tally, last + 1);
+    Region *own = count ? strewi_copy(scratch, regions, (size_t)count * sizeof(Region)) : NULL;
+    Integers joined = join_regions(scratch, own, count, size);
+    for (int i = 0; i < joined.count; i++) {
+        Windows windows = strewi_windows(own[joined.items[i]], size);
+        for (int64_t j = 0; j < windows.width * windows.depth && !worker->failure; j++)
+            strewi_window_cook(worker, region_meet(windows_at(&windows, j), own[joined.items[i]]), &wanted);
+    }
     if (wanted.tally)
-        *wanted.tally = worker->tallies[stage->index];
+        *wanted.tally = worker->tallies[last];
     worker->tallies = tallies;
     strewi_arena_destroy(scratch);
     return !worker->failure || strewi_error(cook->diagnostics, worker->failure_place, "%s", worker->failure);
+}
+
+bool strewi_stage_sweep(Cook *cook, const Stage *stage, Region bounds, Wanted wanted) {
+    wanted.stages = &stage->index;
+    wanted.count = 1;
+    bounds = region_meet(bounds, stage->bounds);
+    return strewi_sweep(cook, &bounds, 1, wanted);
 }

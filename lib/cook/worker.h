@@ -18,15 +18,18 @@ typedef struct {
     Pose pose;
     Draws draws;
     uint64_t rank, variant_bits;
+    uint64_t whole; /* the key of a part's composite, or else its own */
+    uint64_t wall;  /* the key of the piece whose face it is on, or 0 */
     float data[MOST_DATA_NAMES];
 } Sighting;
 
-/* Follows one key, the sites at one address, or the placements of a region through the real steps. */
+/* Follows one key, the sites at one address, or all sites through the real steps. */
 typedef struct Watch {
-    bool by_key;
+    enum { WATCH_ADDRESS, WATCH_KEY, WATCH_ALL } kind;
     uint64_t key;
     Address address;
-    const RegionName *region; /* or NULL */
+    bool only_placed; /* it sees no zones, and of the rows that are dropped only pins */
+    bool stops;       /* the cook, at its first sighting */
     ARRAY(Sighting) sightings;
 } Watch;
 
@@ -35,18 +38,20 @@ typedef struct Worker {
     const Cook *cook;
     Region window;
     Rows rows, spare;
+    Rows pins;             /* of the stage that is being cooked, until they join its rows */
     Rows *kept;            /* for each stage that feeds another: its placements in this window and its halo */
     Region *regions;       /* for each stage: where this window needs it */
     Region *whole_regions; /* where more of it is needed than its obstacles */
     Region *surroundings;  /* and where it is cooked for that */
     Tally *tallies;        /* for each stage; only sites in the window count */
-    int *fates;            /* for each edit: 0, or one more than the last step that its row reached */
+    Fate *fates;           /* for each edit */
     Watch *watch;          /* or NULL */
     const char *failure;   /* the first error, or NULL */
     Place failure_place;
 
     /* Scratch that the steps reuse. */
-    Table layers, fit_indices, seen;
+    Table layers, fit_indices, seen, pin_rows;
+    Rows pinned_sites;
     ARRAY(Fit) fits;
     Claims obstacles, nearby;
     int obstacle_stages; /* those before this one are among the obstacles */
@@ -56,7 +61,8 @@ typedef struct Worker {
     struct Ways *ways;
 } Worker;
 
-Worker *strewi_worker_create(Arena *arena, const Cook *cook);
+/* `watch` may be NULL. */
+Worker *strewi_worker_create(Arena *arena, const Cook *cook, Watch *watch);
 
 /* Notes an error that a window has found. The steps go on, and whoever asked for the window reports it. */
 #define WORKER_FAIL(worker, place, ...)                                                                                \
@@ -66,6 +72,9 @@ Worker *strewi_worker_create(Arena *arena, const Cook *cook);
 
 /* A site's address, or where a scattered point is. */
 const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *site);
+
+/* As in "level.jsonc:12", or "". */
+const char *strewi_place_text(Arena *arena, Place place);
 
 static inline const char *site_name(const Worker *worker, const Site *site) {
     return strewi_site_name(worker->arena, worker->cook->ruleset, site);
@@ -78,6 +87,8 @@ typedef struct {
     bool sites_only;                                                    /* stop once the sites are selected */
     void (*visit)(void *context, const Stage *stage, const Rows *rows); /* may be NULL for one stage */
     void *context;
+    /* May be NULL. Gets the winners of each wanted stage before the edit operation, with those of the halo. */
+    void (*visit_unedited)(void *context, const Stage *stage, const Rows *rows);
     Tally *tally; /* for a sweep: gets what the stage dropped; may be NULL */
 } Wanted;
 
@@ -103,16 +114,20 @@ static inline Region windows_at(const Windows *windows, int64_t index) {
 /* Cooks one stage alone, window by window over `bounds`, on the cook's own worker. Returns false after an error. */
 bool strewi_stage_sweep(Cook *cook, const Stage *stage, Region bounds, Wanted wanted);
 
-/* Cooks every stage over `bounds` on the cook's own worker, with `cook->watch` on. Returns false after an error. */
-bool strewi_watch_sweep(Cook *cook, Region bounds);
+/* The same for the wanted stages, which are of one family, over finite regions that may be many and far apart. A row
+ * may come more than once. */
+bool strewi_sweep(Cook *cook, const Region *regions, int count, Wanted wanted);
 
 /* Removes the rows that `keep` does not mark, and counts them against the step. */
 void strewi_rows_narrow(Worker *worker, const Stage *stage, Rows *rows, int step);
 /* Whether a written address means a site's. What is not written matches anything. */
 bool strewi_address_names(Address written, Address address, int bays);
+/* Whether the worker's watch, which must be set, is on a row that has got to this step. */
+bool strewi_watch_sees(const Worker *worker, const Stage *stage, const Rows *rows, int row, int step);
 /* Notes a row if the worker's watch, which must be set, is on it. */
 void strewi_watch_row(Worker *worker, const Stage *stage, const Rows *rows, int row, int step);
-/* Why a step took a site out, as in `it does not pass "zone" in "where"`. */
+/* Why a step took a site out, as in `it does not pass "zone" in "where"`. `rival` is -1, or else the stage that has its
+ * layer or its space, the region that is frozen, the edit whose pin it gave way to, or the Objection. */
 const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival);
 
 #endif

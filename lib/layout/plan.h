@@ -209,10 +209,15 @@ static inline uint64_t side_hash(Cell cell, int direction) {
     return address_hash(address_canonical(address_of_side(cell, direction)), 0);
 }
 
+/* The seed whose plan a level of this seed has: another, if the layout is frozen. */
+static inline int64_t planned_seed(const Ruleset *ruleset, int64_t seed) {
+    return ruleset->edits.layout.freeze ? ruleset->edits.layout.seed : seed;
+}
+
 /* Plan.seed for a level of this seed. */
 static inline uint64_t plan_seed(const Ruleset *ruleset, int64_t seed) {
     bool own_seed = ruleset->layout && strewi_written(ruleset->layout->json, "seed");
-    return hash_mix((uint64_t)(own_seed ? ruleset->layout->seed : seed));
+    return hash_mix((uint64_t)(own_seed ? ruleset->layout->seed : planned_seed(ruleset, seed)));
 }
 
 /* A channel for one purpose of the layout. */

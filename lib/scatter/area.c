@@ -1,6 +1,6 @@
 #include "lib/scatter/area.h"
 
-#include "lib/cook/edits.h"
+#include "lib/edits/edits.h"
 #include "lib/sites/sites.h"
 
 #define LATTICE 8.0 /* metres; changing it changes every scatter */
@@ -111,10 +111,10 @@ static inline Spot spot_in(Region square, uint64_t bits) {
 static Spot reroll_spot(const Cook *cook, const Stage *stage, Region square, Site site, uint64_t bits) {
     enum { MOST_TRIES = 32 };
     Spot spot = site.anchor = spot_in(square, bits);
-    uint64_t salt = strewi_edits_reroll(cook, stage, &site);
+    uint64_t salt = strewi_reroll_salt(cook, stage, &site);
     for (int attempt = 0; salt && attempt < MOST_TRIES; attempt++) {
         site.anchor = spot_in(square, bits = hash_join(bits, salt));
-        if (strewi_edits_reroll(cook, stage, &site) == salt)
+        if (strewi_reroll_salt(cook, stage, &site) == salt)
             return site.anchor;
     }
     return spot;
@@ -132,29 +132,24 @@ static void add_arrivals(const Cook *cook, const Stage *stage, Region region, co
     for (int bay = 0; cover != COVER_NONE && bay < expected; bay++) {
         uint64_t key = hash_join(hash, (uint64_t)bay), bits = draw_bits(channel, key);
         uint32_t lateness = (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32);
-        Spot spot = stage->edited ? reroll_spot(cook, stage, square, *blank, bits) : spot_in(square, bits);
+        Spot spot = stage->edits.rerolled ? reroll_spot(cook, stage, square, *blank, bits) : spot_in(square, bits);
         if (bay < certain || (bay + lateness * 0x1p-32 < expected && region_holds(&region, spot) &&
                               (cover == COVER_ALL || strewi_shape_contains(stage->shape, spot))))
             add_point(rows, blank, x, z, bay, spot, key, (uint64_t)bay << 32 | lateness);
     }
 }
 
-/* A pinned point is there whatever the draws say, in place of any that has drawn its key. */
-static void add_pinned(const Cook *cook, const Stage *stage, Region region, Rows *rows) {
-    const Edits *edits = &cook->ruleset->edits;
-    for (int row = 0; row < rows->count; row++) {
-        int index = table_get(&edits->indices, rows->keys[row]);
-        rows->keep[row] = index < 0 || !edits->edits.items[index].pin.json || !edits->edits.items[index].is_point;
-    }
-    strewi_rows_compact(rows);
-    for (int i = 0; i < stage->rule->edits.count; i++) {
-        const Edit *edit = &edits->edits.items[stage->rule->edits.items[i]];
-        Site blank = site_at(SITE_AREA, (Address){0, 0, 0, ANY_INDEX, (uint8_t)edit->tier, ADDRESS_POINT, 0},
-                             (Point){0, edit->tier * cook->plan.grid.height, 0}, NO_ROTATION);
-        if (edit->pin.json && edit->is_point && !edit->pin.is_part && region_holds(&region, edit->spot) &&
+static void add_pinned(Worker *worker, const Stage *stage, Region region, Rows *rows) {
+    const Cook *cook = worker->cook;
+    const Site *blanks = ((const Scatter *)stage->source)->blanks;
+    strewi_pinned_points(worker, stage, region);
+    for (int i = 0; i < worker->numbers.count; i++) {
+        const Edit *edit = cook_edit(cook, worker->numbers.items[i]);
+        if (edit->tier < most_of(cook->plan.grid.tiers, 1) &&
             (!stage->shape || strewi_shape_contains(stage->shape, edit->spot)))
-            add_point(rows, &blank, 0, 0, 0, edit->spot, edit->key, 0);
+            add_point(rows, &blanks[edit->tier], 0, 0, 0, edit->spot, edit->key, 0);
     }
+    stand_points(cook, stage, rows);
 }
 
 static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
@@ -170,9 +165,7 @@ static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *r
             for (int x = floor_to_int(region.least.x / LATTICE); x * LATTICE < region.most.x; x++)
                 add_arrivals(worker->cook, stage, region, blank, x, z, cover == COVER_ALL, rows);
     }
-    if (stage->edited)
-        add_pinned(worker->cook, stage, region, rows);
     stand_points(worker->cook, stage, rows);
 }
 
-const SiteSource strewi_area_source = {prepare, add_sites, NULL, NULL};
+const SiteSource strewi_area_source = {prepare, add_sites, .pinned_sites = add_pinned};

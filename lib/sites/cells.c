@@ -218,4 +218,4 @@ static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *r
     strewi_rows_key(worker->cook, stage, rows);
 }
 
-const SiteSource strewi_cell_source = {prepare, add_sites, NULL, NULL};
+const SiteSource strewi_cell_source = {prepare, .sites = add_sites};

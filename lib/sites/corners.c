@@ -262,4 +262,4 @@ static void settle(Cook *cook, Stage *stage) {
         strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.visit = note_trims, .context = cook});
 }
 
-const SiteSource strewi_corner_source = {prepare, add_sites, lay, settle};
+const SiteSource strewi_corner_source = {prepare, add_sites, lay, .settle = settle};

@@ -29,4 +29,4 @@ static void list_fixtures(Cook *cook, Stage *stage) {
     strewi_listed_end(cook, stage);
 }
 
-const SiteSource strewi_fixture_source = {list_fixtures, strewi_listed_sites, NULL, NULL};
+const SiteSource strewi_fixture_source = {list_fixtures, .sites = strewi_listed_sites};

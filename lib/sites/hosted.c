@@ -1,5 +1,6 @@
 /* Sites that earlier placements offer: the placements themselves, and the faces of wall pieces. */
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 #include "lib/sites/runs.h"
 
 static void prepare(Cook *cook, Stage *stage) {
@@ -14,12 +15,12 @@ static void prepare(Cook *cook, Stage *stage) {
             }
 }
 
-static Site *add_hosted(const Stage *stage, Rows *rows, const Rows *host, int host_stage, int row, uint64_t id) {
+static Site *add_hosted(const Cook *cook, const Stage *stage, Rows *rows, const Rows *host, int host_stage, int row, uint64_t id) {
     Site *site = rows_add(rows, stage_key(stage, id), NO_PICK);
     *site = host->sites[row];
     site->host = row_whole_key(host, row);
     site->host_stage = (int16_t)host_stage;
-    site->on_deleted = host->picks[row].flags & PICK_DELETED;
+    site->deleted_by = row_deleted_by(cook, host, row);
     site->host_entity = (int16_t)host->picks[row].entity;
     site->flags &= stage->rule->replaces ? (uint8_t)~SITE_FOLLOWS : 0;
     for (int i = 0; i < rows->data_count; i++)
@@ -30,7 +31,7 @@ static Site *add_hosted(const Stage *stage, Rows *rows, const Rows *host, int ho
 /* Most hosts fail on their entity, which can be told before their sites are copied. */
 static const Clause *entity_clause(const Worker *worker, const Stage *stage) {
     const Filter *where = &stage->rule->where;
-    for (int i = 0; i < where->count && !worker->watch && !stage->edited; i++)
+    for (int i = 0; i < where->count && !worker->watch && !stage->rule->edits.count; i++)
         if (where->items[i].fact == FACT_ENTITY)
             return &where->items[i];
     return NULL;
@@ -59,7 +60,7 @@ static void add_placements(Worker *worker, const Stage *stage, Region region, Ro
             if ((!takes_parts && host->picks[row].flags & PICK_PART) ||
                 !offers(worker, stage, clause, host, row, &region))
                 continue;
-            Site *site = add_hosted(stage, rows, host, hosts->items[i], row, host->keys[row]);
+            Site *site = add_hosted(worker->cook, stage, rows, host, hosts->items[i], row, host->keys[row]);
             site->position = host->poses[row].position;
             site->rotation = host->poses[row].rotation;
         }
@@ -84,7 +85,7 @@ static void turn_round(const Plan *plan, Site *site) {
 static void add_face(Worker *worker, const Stage *stage, Rows *rows, int host_stage, int row, bool back) {
     const Cook *cook = worker->cook;
     const Rows *host = &worker->kept[host_stage];
-    Site *site = add_hosted(stage, rows, host, host_stage, row, 0);
+    Site *site = add_hosted(cook, stage, rows, host, host_stage, row, 0);
     site->item = row;
     site->height = site->height > 0 ? site->height : cook_entity(cook, site->host_entity)->level.size.y;
     if (back)
@@ -101,6 +102,8 @@ static void add_face(Worker *worker, const Stage *stage, Rows *rows, int host_st
 /* A piece is replaced once, so of its two faces only the first that passes is a site; and a stack has one site for a
  * whole column, which a plinth does not decide. */
 static void keep_one_each(Worker *worker, const Stage *stage, Rows *rows) {
+    if (!stage->rule->replaces)
+        return;
     strewi_table_clear(&worker->seen);
     for (int row = 0; row < rows->count; row++) {
         Site site = rows->sites[row];
@@ -135,14 +138,6 @@ static void add_faces(Worker *worker, const Stage *stage, Region region, Rows *r
                     offers(worker, stage, clause, host, row, &region))
                     add_face(worker, stage, rows, hosts->items[i], row, back);
     }
-    strewi_step_filter(worker, stage, rows);
-    if (stage->rule->replaces)
-        keep_one_each(worker, stage, rows);
-}
-
-static void prepare_faces(Cook *cook, Stage *stage) {
-    prepare(cook, stage);
-    stage->filtered = true;
 }
 
 /* The pieces of a column's run, in every storey, are next to one another among their host's rows. */
@@ -209,15 +204,19 @@ static void lay_columns(Worker *worker, const Stage *stage, Region region, const
 }
 
 /* A column's piece also replaces the others whose slots it covers. One that it does not, it overlaps. */
-static void replace_covered(Rows *host, const Site *site) {
-    int first, end;
-    find_run_rows(host, site->item, &first, &end);
+void strewi_faces_covered(Worker *worker, const Stage *stage, const Site *site) {
+    const Rows *host = &worker->kept[site->host_stage];
+    int first = 0, end = 0;
+    worker->numbers.count = 0;
+    PUSH(worker->arena, worker->numbers, site->item);
+    if (stage->lays)
+        find_run_rows(host, site->item, &first, &end);
     for (int i = first; i < end; i++) {
         const Site *piece = &host->sites[i];
         double middle = piece->position.y + piece->height / 2;
         if (middle >= site->position.y && middle < site->position.y + site->height &&
             spot_distance(piece->anchor, site->anchor) + piece->width / 2 < site->width / 2 + 0.01)
-            host->picks[i].flags |= PICK_REPLACED;
+            PUSH(worker->arena, worker->numbers, i);
     }
 }
 
@@ -226,9 +225,9 @@ void strewi_faces_replace(Worker *worker, const Stage *stage, const Rows *rows) 
         const Site *site = &rows->sites[row];
         if (rows->picks[row].flags & PICK_DELETED)
             continue;
-        worker->kept[site->host_stage].picks[site->item].flags |= PICK_REPLACED;
-        if (stage->lays)
-            replace_covered(&worker->kept[site->host_stage], site);
+        strewi_faces_covered(worker, stage, site);
+        for (int i = 0; i < worker->numbers.count; i++)
+            worker->kept[site->host_stage].picks[worker->numbers.items[i]].flags |= PICK_REPLACED;
     }
     const Integers *hosts = stage->source;
     for (int i = 0; i < hosts->count && rows->count; i++) {
@@ -238,5 +237,5 @@ void strewi_faces_replace(Worker *worker, const Stage *stage, const Rows *rows) 
     }
 }
 
-const SiteSource strewi_placement_source = {prepare, add_placements, NULL, NULL};
-const SiteSource strewi_face_source = {prepare_faces, add_faces, lay_columns, NULL};
+const SiteSource strewi_placement_source = {prepare, .sites = add_placements};
+const SiteSource strewi_face_source = {prepare, add_faces, lay_columns, .thin = keep_one_each};

@@ -86,4 +86,4 @@ static void list_landmarks(Cook *cook, Stage *stage) {
     strewi_listed_end(cook, stage);
 }
 
-const SiteSource strewi_landmark_source = {list_landmarks, strewi_listed_sites, NULL, NULL};
+const SiteSource strewi_landmark_source = {list_landmarks, .sites = strewi_listed_sites};

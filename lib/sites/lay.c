@@ -236,7 +236,7 @@ static void lay_stack(Laying *laying, Region region) {
     Fit stack = strewi_stack_fit(laying->worker, laying->stage, site->block, 0);
     int neighbour = laying->course ? -1 : plan_block(&cook->plan, site->cell);
     double hidden = neighbour >= 0 ? cook->plan.blocks.items[neighbour].top + 1e-4 : 0, ground = site->position.y;
-    double lowest = 2 * lesser(laying->stage->rule->bounds.least.y, 0);
+    double lowest = 2 * lesser(laying->stage->rule->bounds.least.y, 0) - laying->stage->rule->edited_reach;
     Region whole = laying->course ? region : laying->worker->whole_regions[laying->stage->index],
            reach = region_around(site->anchor, laying->length / 2 + 1e-3);
     site->storeys = (int16_t)stack.count;
@@ -277,6 +277,7 @@ void strewi_runs_lay(Worker *worker, const Stage *stage, Region region, const Ro
         laying.course = run->count ? NULL : &runs->courses.items[run->x];
         laying.site = sites->sites[row];
         laying.site.flags |= SITE_IS_SLOT;
+        laying.site.host = row_draw_key(worker->cook, stage, sites, row, CHANNEL_SELECT);
         laying.site.position.y = laying.course ? 0 : laying.site.position.y;
         laying.start = (Spot){start.x * cell, start.z * cell};
         laying.length = laying.course ? course_length(laying.course) : run->count * cell;

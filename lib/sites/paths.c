@@ -1,5 +1,6 @@
 /* Sites along a path or round a polygon: at a fixed step, or pieces packed along the frontage. */
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 #include "lib/sites/runs.h"
 #include "registry/shapes/plane.h"
 
@@ -306,6 +307,30 @@ static void list_path_sites(Cook *cook, Stage *stage) {
                 (rule->pattern.count ? add_frontages : add_steps)(&roadway, hand);
     }
     strewi_listed_end(cook, stage);
+    for (int i = 0; i < rule->edits.count; i++)
+        if (cook_edit(cook, rule->edits.items[i])->pin.has_spot)
+            stage->bounds = region_join(stage->bounds, region_around(cook_edit(cook, rule->edits.items[i])->spot, 1));
 }
 
-const SiteSource strewi_path_source = {list_path_sites, strewi_listed_sites, NULL, NULL};
+/* Each seed packs a frontage anew. A pinned plot stays where it was, as long as the path is as near as it could be. */
+static void add_pinned_plots(Worker *worker, const Stage *stage, Region region, Rows *rows) {
+    const Cook *cook = worker->cook;
+    double front = stage->shape->width / 2 + stage->rule->setback;
+    double nearest = stage->rule->side == ROADSIDE_CENTER ? 0 : lesser(front, stage->shape->width / 2) - 0.01,
+           farthest = fabs(front) + stage->reach;
+    strewi_pinned_points(worker, stage, region);
+    for (int i = 0; i < worker->numbers.count; i++) {
+        const Edit *edit = cook_edit(cook, worker->numbers.items[i]);
+        double distance = strewi_shape_edge_distance(stage->shape, edit->spot, farthest);
+        if (!edit->has_address || edit->address.kind != ADDRESS_SHAPE || distance < nearest || distance >= farthest)
+            continue;
+        int entity = edit->pin.entity >= 0 ? edit->pin.entity : edit->entity;
+        Site *site = rows_add(rows, edit->key, entity >= 0 ? pick_of(entity, false) : NO_PICK);
+        *site = site_at(SITE_PATH, edit->address, (Point){edit->spot.x, 0, edit->spot.z},
+                        quaternion_from_yaw(edit->pin.heading));
+        site->width = entity >= 0 ? cook_entity(cook, entity)->level.size.x : 0;
+        strewi_site_ground(cook, stage, site);
+    }
+}
+
+const SiteSource strewi_path_source = {list_path_sites, strewi_listed_sites, .pinned_sites = add_pinned_plots};

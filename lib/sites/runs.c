@@ -2,6 +2,7 @@
 #include "lib/sites/runs.h"
 
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 
 enum { RUNS_IN_A_BUCKET = 48, RUNS_IN_A_BATCH = 2048 };
 
@@ -49,8 +50,15 @@ bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool 
         set_grid_site(cook, stage, &run, &site);
     else
         site = course_site(cook, stage, &runs->courses.items[run.x]);
+    if (runs->finds_pins) {
+        int pinner = strewi_side_pinned_by(cook, stage, site.address);
+        bool is_pinned = pinner >= 0 && cook->stages.items[pinner].rule == stage->rule;
+        if (is_pinned && add)
+            PUSH(cook->arena, runs->runs, run);
+        return is_pinned;
+    }
     int step = strewi_failed_clause(cook, stage->terrain, &stage->rule->where, &site, NULL);
-    if (step >= 0 && cook->watch && !cook->watch->by_key && !cook->watch->region &&
+    if (step >= 0 && cook->watch && cook->watch->kind == WATCH_ADDRESS &&
         strewi_address_names(cook->watch->address, site.address, 0))
         PUSH(cook->arena, cook->watch->sightings, (Sighting){stage->index, step, -1, .site = site, .pick = NO_PICK});
     if (step >= 0)
@@ -133,13 +141,19 @@ static void find_plain_pieces(Cook *cook, Stage *stage) {
     }
 }
 
+void strewi_runs_find(Cook *cook, const Stage *stage, Runs *runs) {
+    (stage->shape                      ? strewi_shape_runs
+     : stage->rule->on == SITE_DOORWAY ? strewi_doorway_runs
+                                       : strewi_wall_runs)(cook, stage, runs);
+}
+
 static void prepare(Cook *cook, Stage *stage) {
     Runs *runs = stage->source = ALLOCATE(cook->arena, Runs, 1);
     runs->buckets.arena = cook->arena;
     strewi_walls_find(cook);
-    (stage->shape                      ? strewi_shape_runs
-     : stage->rule->on == SITE_DOORWAY ? strewi_doorway_runs
-                                       : strewi_wall_runs)(cook, stage, runs);
+    strewi_runs_find(cook, stage, runs);
+    if (!stage->is_wall && stage->edits.pinned && stage->rule->where.count)
+        strewi_pinned_runs(cook, stage, runs);
     stage->filtered = true;
     index_runs(cook, stage);
     if (stage->lays && stage->rule->on != SITE_DOORWAY)
@@ -166,18 +180,27 @@ static void name_runs(const Cook *cook, const Stage *stage, Rows *rows) {
     }
 }
 
-static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
+static void add_runs(Worker *worker, const Stage *stage, Region region, Rows *rows, bool for_pins) {
     const Runs *runs = stage->source;
     BucketSearch search = buckets_search(&runs->buckets, region);
     for (int index; (index = buckets_next(&search)) >= 0;) {
         Region shared = region_meet(region, run_region(worker->cook, runs, &runs->runs.items[index]));
         /* A run that crosses buckets counts in the one where it enters the region. */
-        if (region_is_empty(shared) || !buckets_is_at(&search, shared.least))
+        if (region_is_empty(shared) || !buckets_is_at(&search, shared.least) ||
+            runs->runs.items[index].for_pins != for_pins)
             continue;
         add_run(worker->cook, stage, index, rows);
         rows->count -= !stage->lays && !region_holds(&region, rows->sites[rows->count - 1].anchor);
     }
     name_runs(worker->cook, stage, rows);
+}
+
+static void add_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
+    add_runs(worker, stage, region, rows, false);
+}
+
+static void add_pinned_sites(Worker *worker, const Stage *stage, Region region, Rows *rows) {
+    add_runs(worker, stage, region, rows, true);
 }
 
 /* Which runs a stage has decides what is left for the next, so it is settled here and not in the windows. */
@@ -198,7 +221,6 @@ static void keep_selected(Cook *cook, Stage *stage) {
     }
     worker->watch = NULL;
     runs->runs.count = count;
-    index_runs(cook, stage);
 }
 
 static void check_headroom(Cook *cook, const Stage *stage, int lower, int upper) {
@@ -232,17 +254,11 @@ static void raise_top(Cook *cook, const Stage *stage, const Run *run) {
     }
 }
 
-static void settle(Cook *cook, Stage *stage) {
+static void take_runs(Cook *cook, const Stage *stage, int first) {
     Runs *runs = stage->source;
     Walls *walls = cook->walls;
-    if (!stage->is_wall)
-        return;
-    if (stage->choosy || stage->manual_part || stage->rule->chance < 1)
-        keep_selected(cook, stage);
-    stage->selected = true;
-    if (stage->rule->stack.count)
-        runs->taken = ALLOCATE(cook->arena, uint8_t, (int64_t)walls->width * walls->depth * cook->plan.grid.tiers);
-    for (const Run *run = runs->runs.items; runs->runs.count && run < runs->runs.items + runs->runs.count; run++) {
+    for (int i = first; i < runs->runs.count; i++) {
+        const Run *run = &runs->runs.items[i];
         if (run->count)
             strewi_walls_take(cook, run, walls->taken);
         else
@@ -257,4 +273,27 @@ static void settle(Cook *cook, Stage *stage) {
     }
 }
 
-const SiteSource strewi_run_source = {prepare, add_sites, strewi_runs_lay, settle};
+static void settle(Cook *cook, Stage *stage) {
+    Runs *runs = stage->source;
+    const Rule *rule = stage->rule;
+    if (!stage->is_wall)
+        return;
+    bool selects = stage->choosy || stage->manual_part || rule->chance < 1;
+    if (selects)
+        keep_selected(cook, stage);
+    bool yields = !stage->manual && strewi_runs_yield(cook, stage, runs);
+    stage->selected = true;
+    if (rule->stack.count)
+        runs->taken =
+            ALLOCATE(cook->arena, uint8_t, (int64_t)cook->walls->width * cook->walls->depth * cook->plan.grid.tiers);
+    take_runs(cook, stage, 0);
+    int count = runs->runs.count;
+    if (stage->edits.pinned && (selects || rule->where.count) && (!stage->manual || rule->mode == MODE_MANUAL)) {
+        strewi_pinned_runs(cook, stage, runs);
+        take_runs(cook, stage, count);
+    }
+    if (selects || yields || runs->runs.count > count)
+        index_runs(cook, stage);
+}
+
+const SiteSource strewi_run_source = {prepare, add_sites, strewi_runs_lay, settle, .pinned_sites = add_pinned_sites};

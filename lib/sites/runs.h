@@ -23,13 +23,15 @@ typedef struct {
     int x, z;
     int count, whole; /* its sides, and those of the wall from corner to corner */
     uint8_t tier, side;
-    bool both; /* it takes the back of those sides too */
+    bool both;     /* it takes the back of those sides too */
+    bool for_pins; /* its rule has it only for what is pinned there */
 } Run;
 
 typedef struct {
     ARRAY(Run) runs;
     ARRAY(Course) courses;
     Buckets buckets;
+    bool finds_pins; /* for a moment, a side is offered by its pins and not by `where` */
     uint8_t *taken; /* like Walls.taken, for this stage alone; only if its storeys have caps */
 } Runs;
 
@@ -74,6 +76,8 @@ static inline bool parts_regions(const Plan *plan, int cell, int behind) {
 
 /* Makes `cook->walls`, unless it is there. */
 void strewi_walls_find(Cook *cook);
+/* Adds the stage's runs: one of the three calls below. */
+void strewi_runs_find(Cook *cook, const Stage *stage, Runs *runs);
 /* Adds the runs of the grid's walls, or of its doorways, that are free and pass the stage's `where`. */
 void strewi_wall_runs(Cook *cook, const Stage *stage, Runs *runs);
 void strewi_doorway_runs(Cook *cook, const Stage *stage, Runs *runs);
@@ -86,6 +90,10 @@ double strewi_frame_opening(Cook *cook);
 void strewi_door_widen(Cook *cook, const Fixture *fixture, double opening, Site *site);
 /* Adds the runs of the sides of the stage's shape. */
 void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs);
+/* Adds runs on the free sides where the stage has pins, whatever `where` says. */
+void strewi_pinned_runs(Cook *cook, const Stage *stage, Runs *runs);
+/* Takes out of the stage's runs the sides where a later stage has pins. Returns whether there were any. */
+bool strewi_runs_yield(Cook *cook, const Stage *stage, Runs *runs);
 /* Marks a run of the grid in `halves`. */
 void strewi_walls_take(const Cook *cook, const Run *run, uint8_t *halves);
 

@@ -13,6 +13,10 @@ typedef struct {
     void (*lay)(Worker *worker, const Stage *stage, Region region, const Rows *sites, Rows *pieces);
     /* May be NULL. Runs once the stage's demands are settled, for what later stages must know. */
     void (*settle)(Cook *cook, Stage *stage);
+    /* May be NULL. Drops sites that have passed `where`, but stand for the same thing as another. */
+    void (*thin)(Worker *worker, const Stage *stage, Rows *rows);
+    /* May be NULL. As `sites`, for the places of pins that are still in the plan, and that `sites` may leave out. */
+    void (*pinned_sites)(Worker *worker, const Stage *stage, Region region, Rows *rows);
 } SiteSource;
 
 const SiteSource *strewi_site_source(const Cook *cook, const Stage *stage);
@@ -25,6 +29,8 @@ extern const SiteSource strewi_cell_source, strewi_run_source, strewi_corner_sou
 int strewi_site_span(const Cook *cook, const Stage *stage, const Site *site);
 Address strewi_site_address(const Cook *cook, const Stage *stage, const Site *site, int index);
 
+/* Lists in `worker->numbers` the rows of its host's that an override on this site stands in for. */
+void strewi_faces_covered(Worker *worker, const Stage *stage, const Site *site);
 /* Marks the wall pieces that a stage's rows stand in for. */
 void strewi_faces_replace(Worker *worker, const Stage *stage, const Rows *rows);
 

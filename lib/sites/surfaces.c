@@ -53,4 +53,4 @@ static void list_surfaces(Cook *cook, Stage *stage) {
     strewi_listed_end(cook, stage);
 }
 
-const SiteSource strewi_surface_source = {list_surfaces, strewi_listed_sites, NULL, NULL};
+const SiteSource strewi_surface_source = {list_surfaces, .sites = strewi_listed_sites};

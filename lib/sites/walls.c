@@ -76,18 +76,19 @@ static Run side_run(Cell vertex, int facing, int position, int count, int whole)
                  whole,
                  (uint8_t)vertex.tier,
                  (uint8_t)opposite(facing),
-                 false};
+                 .both = false};
 }
 
 /* The halves of one side that the stage would take. A two-sided piece takes both if either passes. */
 static int wanted_halves(const Finder *finder, Cell vertex, int free, int position, int whole) {
     const Rule *rule = finder->stage->rule;
+    bool filters = rule->where.count || finder->runs->finds_pins;
     int wanted = 0;
-    for (int facing = 0; facing < 4 && rule->where.count; facing++)
+    for (int facing = 0; facing < 4 && filters; facing++)
         if (free & half_bit(facing) && strewi_run_offer(finder->cook, finder->stage, finder->runs,
                                                         side_run(vertex, facing, position, 1, whole), false))
             wanted |= half_bit(facing);
-    return !rule->where.count || (wanted && finder->stage->is_wall && rule->sides == 2 && !finder->shift) ? free
+    return !filters || (wanted && finder->stage->is_wall && rule->sides == 2 && !finder->shift) ? free
                                                                                                           : wanted;
 }
 
@@ -155,7 +156,7 @@ static void search_vertex(const Finder *finder, Cell vertex, int index) {
 void strewi_wall_runs(Cook *cook, const Stage *stage, Runs *runs) {
     const LevelLayout *grid = &cook->plan.grid;
     Finder finder = {cook, stage, runs, 0,
-                     stage->is_wall && !stage->rule->where.count && stage->rule->sides == 2 &&
+                     stage->is_wall && !stage->rule->where.count && !runs->finds_pins && stage->rule->sides == 2 &&
                          !cook->walls->any_taken && !cook->plan.plugged};
     /* Only a stack knows how high the neighbour is. */
     for (; finder.shift <= (stage->rule->stack.count && cook->plan.block_of ? PARTY_SHIFT : 0);

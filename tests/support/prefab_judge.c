@@ -41,7 +41,7 @@ const Ruleset *load_ruleset_file(Arena *arena, const char *path, const char *set
 }
 
 Plan *try_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int seed) {
-    Cook *cook = strewi_cook_plan(arena, diagnostics, ruleset, NULL, seed);
+    Cook *cook = strewi_cook_plan(arena, diagnostics, ruleset, seed);
     return cook ? &cook->plan : NULL;
 }
 

@@ -1,5 +1,5 @@
-/* The hand edits that a level with locks cannot take. */
-#include "lib/cook/edits.h"
+/* The hand edits that a site, or a level with locks, cannot take. */
+#include "lib/edits/edits.h"
 #include "lib/cook/steps.h"
 
 /* Whether a swapped entity does the job of a door, a key or a piece of structure. */
@@ -17,7 +17,7 @@ static bool stands_in(const Cook *cook, const Site *site, const Entity *original
     return original->layer != LAYER_DOOR || site->flags & SITE_IS_SLOT || is.x >= was.x - slack;
 }
 
-const char *strewi_edit_objection(const Cook *cook, const Stage *stage, const Site *site, Pick pick, const Edit *edit) {
+Objection strewi_edit_objection(const Cook *cook, const Stage *stage, const Site *site, Pick pick, const Edit *edit) {
     const Rule *rule = stage->rule;
     const Plan *plan = &cook->plan;
     const Entity *original = cook_entity(cook, pick.entity),
@@ -31,25 +31,54 @@ const char *strewi_edit_objection(const Cook *cook, const Stage *stage, const Si
         stage->is_wall && site_is_doorway(site) && plan->doors && plan->doors[site->cell] >> site->address.side & 1;
     if (!plan->grid.locks.count ||
         (pick.flags & PICK_PART && !((seals || frames || is_door) && original->layer != LAYER_NONE)))
-        return NULL;
+        return NO_OBJECTION;
     if (rule->origin == ORIGIN_KEYS && (removes || moves))
-        return "the level cannot be finished without this key where it is; move it with \"at\" under \"locks\"";
+        return OBJECTION_KEY;
     if (((is_door || seals || frames) && (removes || moves || turns)) ||
         (swaps && seals && entity_lets_through(cook, swapped, site)) ||
         (swaps && frames &&
          swapped->widest_gap * strewi_slot_scale(site, swapped) >
              original->widest_gap * strewi_slot_scale(site, original) + 1e-3))
-        return "it would open a way round a lock";
+        return OBJECTION_LOCK;
     if (site_is_doorway(site) && stage->is_wall && !edit->deletes &&
         (moves || turns || (swaps && !entity_lets_through(cook, swapped, site))) &&
         entity_lets_through(cook, original, site))
-        return "it would close a doorway";
+        return OBJECTION_DOORWAY;
     if (stage->is_wall && !stage->shape && site->address.storey <= 0 && !edit->deletes &&
         (site->type == SITE_CORNER ? moves || (swaps && swapped->level.size.x > original->level.size.x && removes)
                                    : rule->on == SITE_WALL && (moves || turns)))
-        return "the wall would stand in a way that the level needs";
+        return OBJECTION_WALL;
     if ((removes || moves) && (rule->on == SITE_STAIR || (rule->on == SITE_CORNER && original->trim > 0) ||
                                (rule->on == SITE_FLOOR && rule->layer == LAYER_STRUCTURE && !stage->shape)))
-        return "it would leave a hole in a level that must be finishable";
-    return NULL;
+        return OBJECTION_HOLE;
+    return NO_OBJECTION;
+}
+
+Objection strewi_pin_objection(const Cook *cook, const Stage *stage, const Site *site, Pick pick, int pinned) {
+    const Rule *rule = stage->rule;
+    const Entity *entity = cook_entity(cook, pinned);
+    /* The shape of a cell decides its tile, and the plan decides what it places itself. */
+    bool is_decided =
+        rule->on == SITE_FIXTURE || (rule->place.map.count && (rule->layer == LAYER_STRUCTURE || entity->open >= 0));
+    if (is_decided && (pick.entity < 0 || pick.base < 0 ||
+                       !strewi_in_family(cook, (Reference){true, true, pick.base, NOWHERE}, entity)))
+        return OBJECTION_NO_FIT;
+    if (site->flags & SITE_SEALED && entity_lets_through(cook, entity, site))
+        return OBJECTION_LOCK;
+    if (strewi_draw_entity(cook, pinned, false, 0, &(Constraints){site, .replaces = rule->replaces}) >= 0)
+        return NO_OBJECTION;
+    return site_is_doorway(site) && rule->replaces ? OBJECTION_DOORWAY : OBJECTION_NO_FIT;
+}
+
+const char *strewi_objection_text(Objection objection) {
+    static const char *const texts[] = {
+        [OBJECTION_NO_FIT] = "its place has left the plan, and the one that is there now needs another piece",
+        [OBJECTION_KEY] =
+            "the level cannot be finished without this key where it is; move it with \"at\" under \"locks\"",
+        [OBJECTION_LOCK] = "it would open a way round a lock",
+        [OBJECTION_DOORWAY] = "it would cut a way, by closing a doorway",
+        [OBJECTION_WALL] = "it would cut a way, as the wall would stand in one that the level needs",
+        [OBJECTION_HOLE] = "it would leave a hole in a level that must be finishable",
+        [OBJECTION_OVERRIDE] = "it would overlap another pin, which replaces the same wall"};
+    return texts[objection];
 }

@@ -1,0 +1,72 @@
+#include "lib/cook/trial.h"
+
+#include "lib/edits/edits.h"
+
+bool strewi_can_lose_sites(const Stage *stage) {
+    const Rule *rule = stage->rule;
+    return !(stage->lays && !rule->replaces && rule->on != SITE_CORNER) &&
+           (stage->blocks || stage->crowds || stage->yields_layer || stage->has_footprints || rule->has_budget ||
+            rule->place.map.count || rule->on == SITE_CORNER || (rule->replaces && !stage->lays));
+}
+
+static void note_winners(void *context, const Stage *stage, const Rows *rows) {
+    Trial *trial = context;
+    for (int row = 0; row < rows->count; row++)
+        if (region_holds(&trial->cook->worker->regions[stage->index], rows->sites[row].anchor))
+            strewi_table_set(trial->arena, &trial->winners, row_select_key(trial->cook, stage, rows, row),
+                             rows->picks[row].entity);
+}
+
+static void note_edited(void *context, const Stage *stage, const Rows *rows) {
+    Trial *trial = context;
+    for (int row = 0; row < rows->count && !(rows->picks[row].flags & PICK_PART); row++) {
+        uint64_t key = row_select_key(trial->cook, stage, rows, row);
+        bool is_pinned = rows->picks[row].flags & PICK_PINNED;
+        if (is_pinned && table_get(&trial->pins, key) < 0)
+            PUSH(trial->arena, trial->pinned, (PinnedSite){key, demand_group_id(trial->cook, stage, &rows->sites[row])});
+        strewi_table_set(trial->arena, is_pinned ? &trial->pins : &trial->kept, key, rows->picks[row].entity);
+    }
+}
+
+bool strewi_trial_find_pins(Trial *trial) {
+    Stage *stage = trial->stage;
+    if (!stage->edits.pinned || !demand_minds_edits(stage))
+        return true;
+    stage->edits.only_pins = true;
+    bool found = strewi_pins_sweep(trial->cook, (Wanted){&stage->index, 1, .visit = note_edited, .context = trial});
+    stage->edits.only_pins = false;
+    return found;
+}
+
+bool strewi_trial_run(Trial *trial, const Spot *spots, int count) {
+    const Stage *stage = trial->stage;
+    Wanted wanted = {&stage->index, 1, .visit = demand_minds_edits(stage) ? note_edited : NULL, .context = trial,
+                     .visit_unedited = note_winners};
+    strewi_table_clear(&trial->winners);
+    strewi_table_clear(&trial->kept);
+    if (stage->rule->same[CHANNEL_SELECT])
+        return strewi_stage_sweep(trial->cook, stage, stage->bounds, wanted);
+    Arena *scratch = strewi_arena_create(trial->arena);
+    Region *regions = ALLOCATE(scratch, Region, count);
+    for (int i = 0; i < count; i++)
+        regions[i] = region_meet(region_around(spots[i], stage->lays ? stage->reach : 1e-6), stage->bounds);
+    bool swept = strewi_sweep(trial->cook, regions, count, wanted);
+    strewi_arena_destroy(scratch);
+    return swept;
+}
+
+Place strewi_trial_blame(const Trial *trial, const Candidate *candidate) {
+    const Stage *stage = trial->stage;
+    const Sighting *drop =
+        strewi_watch_drop(trial->cook, stage, region_around(candidate->anchor, stage->lays ? stage->reach : 1e-6),
+                          (Watch){WATCH_KEY, .key = candidate->key});
+    Place place = drop ? strewi_edit_in_way(trial->cook, drop->step, drop->rival) : NOWHERE;
+    return place.source ? place : stage->rule->variation.json->key_place;
+}
+
+void strewi_warn_of_deleted(const Cook *cook, const Stage *stage, const Candidate *candidate) {
+    if (candidate->deleted_by)
+        strewi_warning(cook->diagnostics, edit_place(cook_edit(cook, candidate->deleted_by - 1)),
+                       "rule \"%s\" demands a placement on what this edit deletes, and that goes with it",
+                       stage->rule->name);
+}

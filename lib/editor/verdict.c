@@ -1,0 +1,95 @@
+/* What an action does to the rest of the level. */
+#include "lib/cook/jobs.h"
+#include "lib/editor/editor.h"
+
+static void note_fates(void *context, const Stage *stage, const Rows *rows) {
+    strewi_edits_note_placed(context, stage, rows);
+}
+
+static int index_before(const Editor *editor, const Edit *edit) {
+    return editor->before.cook ? table_get(&editor->before.ruleset->edits.indices, edit->key) : -1;
+}
+
+/* A tile says nothing of the edits that it does not hold. */
+static const char *loss_after(const Editor *editor, int index) {
+    const Cook *cook = editor->after.cook;
+    const Edit *edit = cook_edit(cook, index);
+    return cook->tiled && !cook->fates[index].seen ? NULL : strewi_fate_reason(cook, edit, cook->fates[index]);
+}
+
+/* Only round the edits that are now unused is the earlier version cooked. */
+static void find_fates_before(const Editor *editor) {
+    Cook *before = editor->before.cook;
+    const Edits *edits = &editor->after.ruleset->edits;
+    if (!before)
+        return;
+    bool *is_lost = ALLOCATE(before->arena, bool, before->ruleset->edits.edits.count);
+    for (int i = 0; i < edits->edits.count; i++)
+        if (index_before(editor, &edits->edits.items[i]) >= 0 && loss_after(editor, i))
+            is_lost[index_before(editor, &edits->edits.items[i])] = true;
+    before->worker->fates = before->fates;
+    for (const Stage *stage = before->stages.items; stage < before->stages.items + before->stages.count; stage++) {
+        ARRAY(Region) regions = {0};
+        for (int i = 0; i < stage->rule->edits.count; i++) {
+            Region bounds = strewi_edit_bounds(before, cook_edit(before, stage->rule->edits.items[i]));
+            bounds = region_meet(bounds, stage->bounds);
+            if (is_lost[stage->rule->edits.items[i]] && region_area(bounds) < INFINITY)
+                PUSH(before->arena, regions, bounds);
+        }
+        if (regions.count)
+            strewi_sweep(before, regions.items, regions.count,
+                         (Wanted){&stage->index, 1, .visit = note_fates, .context = before->worker});
+    }
+}
+
+static bool was_lost(const Editor *editor, const Edit *edit) {
+    const Cook *before = editor->before.cook;
+    int index = index_before(editor, edit);
+    if (index >= 0 && !cook_edit(before, index)->is_point && edit->is_point)
+        return false;
+    /* An edit that another spot has taken the key of is in no index. */
+    return table_get(&editor->after.ruleset->edits.indices, edit->key) != edit - editor->after.ruleset->edits.edits.items
+               ? index >= 0 && cook_edit(before, index)->json == NULL
+               : index >= 0 && strewi_fate_reason(before, cook_edit(before, index), before->fates[index]);
+}
+
+bool strewi_verdict_cook(Editor *editor) {
+    Cook *cook = editor->after.cook;
+    ActionKind kind = editor->action->kind;
+    if (!strewi_cook_windows(cook, &editor->request, strewi_request_region(cook->ruleset, &editor->request),
+                             (Audience){0}))
+        return false;
+    find_fates_before(editor);
+    for (int i = 0; i < cook->ruleset->edits.edits.count && kind != ACTION_CLEAR && kind != ACTION_UNDO; i++) {
+        const Edit *edit = cook_edit(cook, i);
+        int step = cook->fates[i].step;
+        bool is_pushed_out = step == STEP_LAYER || step == STEP_OVERLAP || step == STEP_CROWD || step == STEP_WAY;
+        if (edit->is_pinned && cook->fates[i].seen && is_pushed_out && !was_lost(editor, edit))
+            return strewi_error(editor->after.diagnostics, NOWHERE,
+                                "this edit cannot be made: what is pinned%s%s, of rule \"%s\", would have to go, as %s",
+                                edit->at ? " at " : "", edit->at ? edit->at : "", edit->rule, loss_after(editor, i));
+    }
+    return true;
+}
+
+static bool has_message(const Diagnostics *diagnostics, const char *message) {
+    for (int i = 0; i < diagnostics->count; i++)
+        if (strcmp(diagnostics->items[i].message, message) == 0)
+            return true;
+    return false;
+}
+
+void strewi_verdict_warn(Editor *editor) {
+    const Version *after = &editor->after;
+    if (!after->cook || after->cook->has_failed)
+        return;
+    bool *is_known = ALLOCATE(after->arena, bool, after->ruleset->edits.edits.count);
+    for (int i = 0; i < after->ruleset->edits.edits.count; i++)
+        is_known[i] = !loss_after(editor, i) || was_lost(editor, cook_edit(after->cook, i));
+    strewi_edits_report(after->cook, is_known);
+    for (int i = 0; i < after->diagnostics->count; i++) {
+        const Diagnostic *item = &after->diagnostics->items[i];
+        if (!item->is_error && !has_message(editor->before.diagnostics, item->message))
+            strewi_diagnostics_copy(editor->diagnostics, item);
+    }
+}

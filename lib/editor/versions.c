@@ -1,0 +1,59 @@
+/* Cooking the level as one version of its edit file has it. All versions share one plan. */
+#include "lib/cook/jobs.h"
+#include "lib/editor/editor.h"
+#include "lib/edits/blame.h"
+
+static void clear_diagnostics(void *diagnostics) {
+    strewi_diagnostics_clear(diagnostics);
+}
+
+bool strewi_version_read(Editor *editor, Version *version, const Source *text) {
+    strewi_arena_destroy(version->arena);
+    Arena *arena = strewi_arena_create(editor->arena);
+    *version = (Version){arena, .diagnostics = ALLOCATE(editor->arena, Diagnostics, 1)};
+    strewi_arena_defer(editor->arena, clear_diagnostics, version->diagnostics);
+    const Json *entries = !text                          ? NULL
+                          : text == &editor->file.source ? editor->file.entries
+                                                         : strewi_edits_parse(arena, version->diagnostics, text);
+    version->ruleset = entries ? strewi_ruleset_with_edits(arena, version->diagnostics, editor->loaded, entries) : NULL;
+    return version->ruleset != NULL;
+}
+
+bool strewi_version_settle(Editor *editor, Version *version) {
+    CookRequest request = editor->request;
+    if (version == &editor->before) {
+        request.plan_only = true;
+        if (!(editor->planned = strewi_cook_prepare(version->arena, version->diagnostics, version->ruleset, &request)))
+            return false;
+        request.plan_only = false;
+    }
+    if (editor->planned &&
+        planned_seed(editor->planned->ruleset, request.seed) == planned_seed(version->ruleset, request.seed))
+        request.planned = editor->planned;
+    version->cook = strewi_cook_prepare(version->arena, version->diagnostics, version->ruleset, &request);
+    return version->cook != NULL;
+}
+
+bool strewi_scene_cook(Editor *editor, const Version *version, Region region, Scene *scene) {
+    *scene = (Scene){editor->arena, version->cook, .watch = {WATCH_ALL, .only_placed = true}};
+    if (!strewi_cook_windows(version->cook, &editor->request, region, (Audience){.watch = &scene->watch}))
+        return false;
+    for (int i = 0; i < scene->watch.sightings.count; i++)
+        if (scene->watch.sightings.items[i].step == STEP_COUNT)
+            strewi_table_set(version->arena, &scene->placed, scene->watch.sightings.items[i].key, i);
+    return true;
+}
+
+bool strewi_version_fail(Editor *editor, const Version *version) {
+    const Diagnostics *own = version->diagnostics;
+    int first = editor->diagnostics->count;
+    editor->diagnostics->out_of_memory |= own->out_of_memory;
+    for (int i = 0; i < own->count; i++)
+        if (own->items[i].is_error)
+            strewi_diagnostics_copy(editor->diagnostics, &own->items[i]);
+    if (version == &editor->before && version->ruleset)
+        strewi_edits_blame(editor->arena, editor->diagnostics, first, version->ruleset, &editor->request);
+    else if (version == &editor->after && own->error_count && (!version->cook || version->cook->has_failed))
+        strewi_error(editor->diagnostics, NOWHERE, "the level would not cook with this edit, so it was not made");
+    return false;
+}

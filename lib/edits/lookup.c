@@ -1,0 +1,236 @@
+/* Finding the edits that apply to a place. */
+#include "lib/edits/edits.h"
+#include "lib/sites/runs.h"
+
+typedef struct EditIndex {
+    Buckets pins;    /* the edits that pin, as far as their addresses tell where */
+    Buckets regions; /* a room by its cells, as sites name a cell; and any other by its ground */
+    Region *region_bounds;
+    bool has_rooms, thaws;
+    Table sides; /* as in strewi_side_pinned_by */
+} EditIndex;
+
+static Region cells_bounds(const Plan *plan, const Integers *cells) {
+    Region bounds = ground_nowhere();
+    for (int i = 0; i < cells->count; i++)
+        bounds = region_join(bounds, region_around(spot_of(layout_position(&plan->grid, cells->items[i])), 0));
+    return bounds;
+}
+
+static int room_at(const Plan *plan, Address address) {
+    return plan_room(plan, layout_index(&plan->grid, address.x, address.z, address.tier));
+}
+
+static Region room_bounds(const Cook *cook, int room) {
+    const Plan *plan = &cook->plan;
+    return region_grow(cells_bounds(plan, &plan->grid.rooms.items[room].cells),
+                       1.5 * greater(cook->ruleset->grid.cell, plan->street_span));
+}
+
+Region strewi_edit_bounds(const Cook *cook, const Edit *edit) {
+    if (edit->is_point)
+        return region_around(edit->spot, 0.02);
+    if (!edit->has_address || edit->address.kind == ADDRESS_SHAPE || cook->plan.grid.junctions)
+        return ground_everywhere();
+    double cell = cook->ruleset->grid.cell;
+    Region bounds = region_around((Spot){(edit->address.x + 0.5) * cell, (edit->address.z + 0.5) * cell}, 0.6 * cell);
+    /* A room's own sites have the address of one of its cells, and may be anchored in another. */
+    int room = edit->address.kind == ADDRESS_CELL ? room_at(&cook->plan, edit->address) : -1;
+    const Room *around = room >= 0 ? &cook->plan.rooms.items[room] : NULL;
+    return around ? (Region){{(around->least.x - 1) * cell, (around->least.z - 1) * cell},
+                             {(around->most.x + 2) * cell, (around->most.z + 2) * cell}}
+                  : bounds;
+}
+
+Region strewi_region_bounds(const Cook *cook, const RegionName *region) {
+    Address first = region->first, last = region->last;
+    if (region->kind == REGION_SHAPE)
+        return region->shape >= 0 ? region_grow(cook->plan.shapes[region->shape].bounds, 1e-6) : ground_nowhere();
+    if (region->kind == REGION_ROOM)
+        return room_at(&cook->plan, first) >= 0 ? room_bounds(cook, room_at(&cook->plan, first)) : ground_nowhere();
+    /* Walls on the rectangle's edge are in it. */
+    double cell = cook->ruleset->grid.cell;
+    return region_grow((Region){{least_of(first.x, last.x) * cell, least_of(first.z, last.z) * cell},
+                                {(most_of(first.x, last.x) + 1) * cell, (most_of(first.z, last.z) + 1) * cell}},
+                       1e-6);
+}
+
+static int cell_of(const Plan *plan, const Site *site) {
+    return site->cell >= 0 ? site->cell : strewi_plan_cell_at(plan, site->anchor, site->address.tier);
+}
+
+bool strewi_region_holds(const Cook *cook, const RegionName *region, const Site *site) {
+    const Plan *plan = &cook->plan;
+    if (region->kind == REGION_SHAPE)
+        return region->shape >= 0 && strewi_shape_contains(&plan->shapes[region->shape], site->anchor);
+    if (region->kind == REGION_ROOM) {
+        int room = room_at(plan, region->first);
+        return room >= 0 && room == plan_room(plan, cell_of(plan, site));
+    }
+    Region ground = strewi_region_bounds(cook, region);
+    return region_holds(&ground, site->anchor) &&
+           site->address.tier >= least_of(region->first.tier, region->last.tier) &&
+           site->address.tier <= most_of(region->first.tier, region->last.tier);
+}
+
+/* The first region after `last` that holds a site, or -1. */
+static int next_region(const Cook *cook, const Site *site, int last) {
+    const EditIndex *index = cook->edit_index;
+    int next = INT32_MAX, cell = index->has_rooms ? cell_of(&cook->plan, site) : -1;
+    for (int by_cell = 0; by_cell <= (cell >= 0); by_cell++) {
+        Spot spot = by_cell ? spot_of(layout_position(&cook->plan.grid, cell)) : site->anchor;
+        BucketSearch search = buckets_search(&index->regions, region_around(spot, 0));
+        for (int i; (i = buckets_next(&search)) >= 0;)
+            if (i > last && i < next && region_holds(&index->region_bounds[i], spot) &&
+                strewi_region_holds(cook, &cook->ruleset->edits.regions.items[i].region, site))
+                next = i;
+    }
+    return next < INT32_MAX ? next : -1;
+}
+
+static bool is_for(const RegionEdit *edit, const Stage *stage) {
+    return !edit->rule || edit->name_index == stage->rule->name_index;
+}
+
+int strewi_frozen_by(const Cook *cook, const Stage *stage, const Site *site) {
+    const EditIndex *index = cook->edit_index;
+    int found = -1;
+    for (int i = -1; stage->edits.frozen && (found < 0 || index->thaws) && (i = next_region(cook, site, i)) >= 0;) {
+        const RegionEdit *edit = &cook->ruleset->edits.regions.items[i];
+        if (!region_holds(&index->region_bounds[i], site->anchor))
+            continue;
+        if (edit->thaws && edit->thaws[stage->rule->name_index])
+            return -1;
+        found = edit->freeze && is_for(edit, stage) ? i : found;
+    }
+    return found;
+}
+
+uint64_t strewi_reroll_salt(const Cook *cook, const Stage *stage, const Site *site) {
+    uint64_t salt = 0;
+    for (int i = -1; cook->ruleset->edits.regions.count && (i = next_region(cook, site, i)) >= 0;) {
+        const RegionEdit *edit = &cook->ruleset->edits.regions.items[i];
+        salt = edit->reroll && is_for(edit, stage) ? hash_join(salt, (uint64_t)edit->reroll) : salt;
+    }
+    return salt;
+}
+
+uint64_t strewi_rerolled_draw_key(const Cook *cook, const Stage *stage, const Rows *rows, int row, int channel,
+                                  uint64_t key) {
+    key ^= strewi_reroll_salt(cook, stage, &rows->sites[row]);
+    const Edit *edit = channel == CHANNEL_SELECT ? NULL : row_edit(cook, rows, row);
+    return edit && edit->reroll ? hash_join(~key, (uint64_t)edit->reroll) : key;
+}
+
+void strewi_pinned_points(Worker *worker, const Stage *stage, Region region) {
+    const Cook *cook = worker->cook;
+    BucketSearch search = buckets_search(&cook->edit_index->pins, region);
+    worker->numbers.count = 0;
+    for (int i; (i = buckets_next(&search)) >= 0;) {
+        const Edit *edit = cook_edit(cook, i);
+        if (edit->name_index == stage->rule->name_index && edit->is_point && !edit->pin.is_part &&
+            region_holds(&region, edit->spot) && buckets_is_at(&search, edit->spot))
+            PUSH(worker->arena, worker->numbers, i);
+    }
+}
+
+bool strewi_pins_near(const Cook *cook, const Stage *stage, Region region) {
+    if (!stage->edits.pinned || stage->edits.pinned_anywhere)
+        return stage->edits.pinned;
+    BucketSearch search = buckets_search(&cook->edit_index->pins, region);
+    for (int i; (i = buckets_next(&search)) >= 0;)
+        if (cook_edit(cook, i)->name_index == stage->rule->name_index &&
+            !region_is_empty(region_meet(region, strewi_edit_bounds(cook, cook_edit(cook, i)))))
+            return true;
+    return false;
+}
+
+static uint64_t side_id(const Cook *cook, const Stage *stage, Address side) {
+    side.bay = side.storey = ANY_INDEX;
+    return hash_join(stage->is_wall ? 0 : stage->hash, site_id(cook, side, (SiteType)stage->rule->on));
+}
+
+int strewi_side_pinned_by(const Cook *cook, const Stage *stage, Address side) {
+    return cook->edit_index && cook->edit_index->sides.count
+               ? table_get(&cook->edit_index->sides, side_id(cook, stage, side))
+               : -1;
+}
+
+/* The sides of a layout's shapes are numbered afresh by each seed, and a lock has the last word on its walls. */
+static bool may_keep_side(const Cook *cook, const Stage *stage, Address address) {
+    const Plan *plan = &cook->plan;
+    if (address.kind == ADDRESS_SHAPE)
+        return address.x == stage->rule->shape && !stage->shape->point_ids &&
+               (address.bay != ANY_INDEX) == stage->lays;
+    int cell = layout_index(&plan->grid, address.x, address.z, address.tier);
+    return address.kind == ADDRESS_SIDE && !stage->shape &&
+           !(stage->is_wall && plan->region_of && cell >= 0 &&
+             parts_regions(plan, cell, plan_beside(plan, cell, address.side)));
+}
+
+static void mark_stage(Cook *cook, Stage *stage) {
+    const Rule *rule = stage->rule;
+    const Edits *edits = &cook->ruleset->edits;
+    for (int i = 0; i < edits->regions.count; i++) {
+        stage->edits.rerolled |= edits->regions.items[i].reroll && is_for(&edits->regions.items[i], stage);
+        stage->edits.frozen |=
+            edits->regions.items[i].freeze && is_for(&edits->regions.items[i], stage) && !stage_is_certain(stage);
+    }
+    for (int i = 0; i < rule->edits.count; i++) {
+        const Edit *edit = cook_edit(cook, rule->edits.items[i]);
+        stage->edits.rerolled |= edit->reroll != 0;
+        if (!edit->is_pinned)
+            continue;
+        stage->edits.pinned = true;
+        stage->edits.pinned_anywhere |= region_area(strewi_edit_bounds(cook, edit)) == INFINITY;
+        if ((rule->on == SITE_WALL || rule->on == SITE_DOORWAY) && edit->has_address &&
+            may_keep_side(cook, stage, edit->address))
+            strewi_table_set(cook->arena, &cook->edit_index->sides, side_id(cook, stage, edit->address), stage->index);
+    }
+    stage->edits.apply = rule->edits.count || stage->edits.frozen;
+    for (const Stage *host = cook->stages.items; rule->replaces && host < stage; host++)
+        stage->edits.apply |= host->edits.pinned && strewi_is_host(cook, rule, host->rule);
+}
+
+/* Empty bounds are left out. Searches meet the items in rising order. */
+static void fill_buckets(Buckets *buckets, const Region *bounds, int count) {
+    Region all = ground_nowhere();
+    double size = 0;
+    int finite = 0;
+    for (int i = 0; i < count; i++)
+        if (!region_is_empty(bounds[i]) && region_area(bounds[i]) < INFINITY) {
+            all = region_join(all, bounds[i]);
+            size += sqrt(region_area(bounds[i]));
+            finite++;
+        }
+    strewi_buckets_reset(buckets, all, finite ? size / finite : 1, 2 * finite + 1);
+    for (int i = count - 1; i >= 0; i--)
+        if (!region_is_empty(bounds[i]))
+            strewi_buckets_add(buckets, i, bounds[i]);
+}
+
+void strewi_edits_index(Cook *cook) {
+    const Edits *edits = &cook->ruleset->edits;
+    if (!edits->edits.count && !edits->regions.count)
+        return;
+    EditIndex *index = cook->edit_index = ALLOCATE(cook->arena, EditIndex, 1);
+    index->pins.arena = index->regions.arena = cook->arena;
+    index->region_bounds = ALLOCATE(cook->arena, Region, edits->regions.count);
+    for (int i = 0; i < edits->regions.count; i++) {
+        index->region_bounds[i] = strewi_region_bounds(cook, &edits->regions.items[i].region);
+        index->has_rooms |= edits->regions.items[i].region.kind == REGION_ROOM;
+        index->thaws |= edits->regions.items[i].thaws != NULL;
+    }
+    fill_buckets(&index->regions, index->region_bounds, edits->regions.count);
+    Arena *scratch = strewi_arena_create(cook->arena);
+    Region *bounds = ALLOCATE(scratch, Region, edits->edits.count);
+    for (int i = 0; i < edits->edits.count; i++) {
+        Region own = strewi_edit_bounds(cook, cook_edit(cook, i));
+        bounds[i] = cook_edit(cook, i)->is_pinned && region_area(own) < INFINITY ? own : ground_nowhere();
+    }
+    fill_buckets(&index->pins, bounds, edits->edits.count);
+    strewi_arena_destroy(scratch);
+    for (int i = 0; i < cook->stages.count; i++)
+        if (!cook->stages.items[i].rule->marks_zones)
+            mark_stage(cook, &cook->stages.items[i]);
+}

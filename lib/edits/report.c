@@ -1,0 +1,118 @@
+/* What became of each edit, and the warnings for those that were not used. */
+#include "lib/edits/edits.h"
+
+void strewi_edit_note(Worker *worker, const Rows *rows, int row, Fate fate) {
+    int edit = edit_index(worker->cook, rows->keys[row], rows->sites[row].anchor);
+    fate.seen = true;
+    if (edit >= 0 && region_holds(&worker->window, rows->sites[row].anchor))
+        fate_join(&worker->fates[edit], fate);
+}
+
+/* A pin's site also goes through the steps of chance, and what becomes of it there does not matter. */
+static bool is_its_row(const Edit *edit, const Rows *rows, int row) {
+    return edit && edit->is_pinned == ((rows->picks[row].flags & PICK_PINNED) != 0);
+}
+
+void strewi_edits_note_dropped(Worker *worker, const Stage *stage, const Rows *rows, int step) {
+    for (int row = 0; row < rows->count; row++)
+        if (!rows->keep[row] && is_its_row(row_edit(worker->cook, rows, row), rows, row))
+            strewi_edit_note(worker, rows, row, (Fate){step, stage->index, .rival = row_rival(rows, row, step)});
+}
+
+void strewi_edits_note_placed(Worker *worker, const Stage *stage, const Rows *rows) {
+    for (int row = 0; row < rows->count; row++) {
+        const Edit *edit = row_edit(worker->cook, rows, row);
+        if (edit && (edit->deletes || is_its_row(edit, rows, row)))
+            strewi_edit_note(worker, rows, row,
+                             (Fate){STEP_COUNT, stage->index, -1, .is_replaced = rows->picks[row].flags & PICK_REPLACED,
+                                    .is_on_deleted = rows->sites[row].deleted_by != 0});
+    }
+}
+
+static const char *pin_loss(const Cook *cook, Fate fate) {
+    const Stage *rival = fate.step == STEP_LAYER || fate.step == STEP_OVERLAP ? &cook->stages.items[fate.rival] : NULL;
+    if (rival)
+        return strewi_format(cook->arena, "it would overlap %s, from rule \"%s\"",
+                             stage_is_structure(rival) ? "structure"
+                             : rival->edits.pinned     ? "another pin"
+                                                       : "what was placed before its host",
+                             rival->rule->name);
+    return fate.step == STEP_CROWD       ? "it would overlap another pin of its rule"
+           : fate.step == STEP_FOOTPRINT ? "its place has left the plan, which no longer has all of its cells"
+                                         : strewi_step_reason(cook->arena, cook, &cook->stages.items[fate.stage],
+                                                              fate.step, fate.rival);
+}
+
+const char *strewi_fate_reason(const Cook *cook, const Edit *edit, Fate fate) {
+    if (edit->name_index < 0)
+        return "there is no such rule";
+    if (!fate.seen)
+        return edit->is_pinned ? "its place has left the plan" : "its placement has gone";
+    if (fate.step < STEP_COUNT)
+        return edit->is_pinned
+                   ? pin_loss(cook, fate)
+                   : strewi_step_reason(cook->arena, cook, &cook->stages.items[fate.stage], fate.step, fate.rival);
+    /* What a region or a guest has pinned may be replaced or deleted since, and nobody misses it. */
+    if (!edit->json || edit->deletes)
+        return NULL;
+    return fate.is_replaced     ? "it would overlap structure, as an override has replaced it"
+           : fate.is_on_deleted ? "a hand edit deletes what it stands on"
+                                : NULL;
+}
+
+/* The pins of one region that were lost for one reason. */
+typedef struct {
+    const Edit *first;
+    const char *reason;
+    int count;
+} Loss;
+
+static void warn_of_edit(Cook *cook, const Edit *edit, const char *reason, int others) {
+    strewi_warning(cook->diagnostics, edit_place(edit), "this %s of rule \"%s\"%s%s is not used, as %s; it is kept%s",
+                   edit->json ? "edit" : "pin", edit->rule, edit->at ? " at " : "", edit->at ? edit->at : "", reason,
+                   others ? strewi_format(cook->arena, ". The same goes for %d more in \"%s\"", others, edit->entry->key)
+                          : "");
+}
+
+static void warn_of_placements(Cook *cook, const bool *is_known) {
+    const Edits *edits = &cook->ruleset->edits;
+    ARRAY(Loss) losses = {0};
+    Table indices = {0};
+    for (int i = 0; i < edits->edits.count; i++) {
+        const Edit *edit = cook_edit(cook, i);
+        const char *reason = is_known && is_known[i] ? NULL : strewi_fate_reason(cook, edit, cook->fates[i]);
+        uint64_t guest;
+        if (reason && edit->json)
+            warn_of_edit(cook, edit, reason, 0);
+        /* A host that has lost its place has taken its guest with it, which is reported. */
+        if (!reason || edit->json || (target_is_key(edit->entry->key, &guest) && !cook->fates[i].seen))
+            continue;
+        uint64_t id = hash_join(hash_name(edit->entry->key), hash_name(reason));
+        if (table_get(&indices, id) < 0) {
+            strewi_table_set(cook->arena, &indices, id, losses.count);
+            PUSH(cook->arena, losses, (Loss){edit, reason, 0});
+        }
+        losses.items[table_get(&indices, id)].count++;
+    }
+    for (int i = 0; i < losses.count; i++)
+        warn_of_edit(cook, losses.items[i].first, losses.items[i].reason, losses.items[i].count - 1);
+}
+
+void strewi_edits_report(Cook *cook, const bool *is_known) {
+    const Edits *edits = &cook->ruleset->edits;
+    warn_of_placements(cook, is_known);
+    for (int i = 0; i < edits->regions.count && !is_known; i++) {
+        const RegionEdit *edit = &edits->regions.items[i];
+        if (region_is_empty(strewi_region_bounds(cook, &edit->region)))
+            strewi_warning(cook->diagnostics, edit->json->key_place, "%s, as there is no such %s; it is kept",
+                           edit->pins.count ? "only the pins of this edit are used" : "this edit is not used",
+                           edit->region.kind == REGION_SHAPE ? "shape" : "room");
+    }
+}
+
+Place strewi_edit_in_way(const Cook *cook, int step, int rival) {
+    return rival < 0             ? NOWHERE
+           : step == STEP_FROZEN ? cook->ruleset->edits.regions.items[rival].json->key_place
+           : step == STEP_PIN    ? edit_place(cook_edit(cook, rival))
+                                 : NOWHERE;
+}

@@ -1,0 +1,29 @@
+/* Small random rulesets whose rules depend on one another. */
+#ifndef STREW_TESTS_SUPPORT_RANDOM_LEVELS_H
+#define STREW_TESTS_SUPPORT_RANDOM_LEVELS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A stream of random numbers. Start it with any state. */
+typedef struct {
+    uint64_t state;
+} Dice;
+
+/* From 0 to `count` - 1. */
+int dice_roll(Dice *dice, int count);
+double dice_between(Dice *dice, double least, double most);
+
+typedef struct {
+    char text[12000]; /* with ' for ", as tests/support/cooking.h takes it */
+    bool has_one_plan; /* on every seed */
+    bool has_rooms;
+    int first_cell, cells; /* its ground, along both axes */
+} RandomLevel;
+
+/* Cells are 4 m and tiles 12 m. Nothing is placed over 2.2 m from its site, but for the parts of a prefab room. An
+ * entity whose name starts with "solid" blocks, and is a box of its size that stands on its pivot. One whose name starts
+ * with "on" is a part, or stands on something. `edits` is the name of the edit file. Not every seed cooks. */
+void random_level(Dice *dice, const char *edits, RandomLevel *level);
+
+#endif

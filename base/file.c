@@ -21,7 +21,7 @@ typedef struct {
 #include <io.h>
 #include <windows.h>
 
-static wchar_t *native(Arena *arena, const char *path) {
+wchar_t *strewi_path_wide(Arena *arena, const char *path) {
     int length = MultiByteToWideChar(CP_UTF8, 0, path, -1, NULL, 0);
     wchar_t *wide = ALLOCATE(arena, wchar_t, length + 1);
     MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
@@ -29,8 +29,9 @@ static wchar_t *native(Arena *arena, const char *path) {
 }
 
 static Status status_of(Arena *arena, const char *path) {
-    HANDLE handle = CreateFileW(native(arena, path), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                                OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    HANDLE handle =
+        CreateFileW(strewi_path_wide(arena, path), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                    OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
     if (handle == INVALID_HANDLE_VALUE)
         return (Status){0};
     BY_HANDLE_FILE_INFORMATION facts = {0};
@@ -42,11 +43,15 @@ static Status status_of(Arena *arena, const char *path) {
 }
 
 static FILE *open_to_read(Arena *arena, const char *path) {
-    return _wfopen(native(arena, path), L"rb");
+    return _wfopen(strewi_path_wide(arena, path), L"rb");
 }
 
 static void create_one_folder(Arena *arena, const char *path) {
-    (void)_wmkdir(native(arena, path));
+    (void)_wmkdir(strewi_path_wide(arena, path));
+}
+
+static void *native(Arena *arena, const char *path) {
+    return strewi_path_wide(arena, path);
 }
 
 static void remove_file(void *path) {
@@ -60,7 +65,7 @@ static void close_folder(void *search) {
 void strewi_folder_list(Arena *arena, const char *folder, Names *names) {
     WIN32_FIND_DATAW entry;
     Arena *holder = strewi_arena_create(arena);
-    HANDLE search = FindFirstFileW(native(holder, strewi_path_join(holder, folder, "*")), &entry);
+    HANDLE search = FindFirstFileW(strewi_path_wide(holder, strewi_path_join(holder, folder, "*")), &entry);
     if (search != INVALID_HANDLE_VALUE) {
         strewi_arena_defer(holder, close_folder, search);
         do {
@@ -73,7 +78,8 @@ void strewi_folder_list(Arena *arena, const char *folder, Names *names) {
 }
 
 FILE *strewi_file_create(Arena *arena, const char *path) {
-    int descriptor = _wopen(native(arena, path), _O_CREAT | _O_EXCL | _O_RDWR | _O_BINARY, _S_IREAD | _S_IWRITE);
+    int descriptor =
+        _wopen(strewi_path_wide(arena, path), _O_CREAT | _O_EXCL | _O_RDWR | _O_BINARY, _S_IREAD | _S_IWRITE);
     return descriptor < 0 ? NULL : _fdopen(descriptor, "w+b");
 }
 
@@ -82,7 +88,7 @@ bool strewi_file_seek(FILE *file, int64_t offset) {
 }
 
 bool strewi_file_replace(Arena *arena, const char *from, const char *to) {
-    bool moved = MoveFileExW(native(arena, from), native(arena, to), MOVEFILE_REPLACE_EXISTING);
+    bool moved = MoveFileExW(strewi_path_wide(arena, from), strewi_path_wide(arena, to), MOVEFILE_REPLACE_EXISTING);
     errno = moved ? 0 : EBUSY;
     return moved;
 }
@@ -246,12 +252,36 @@ bool strewi_file_is_special(Arena *arena, const char *path) {
     return status.exists && !status.regular;
 }
 
+const char *strewi_nearest_folder(Arena *arena, const char *path) {
+    for (;;) {
+        const char *folder = strewi_path_folder(arena, path);
+        if (!*folder)
+            return ".";
+        if (strlen(folder) == strlen(path) || strewi_file_is_special(arena, folder))
+            return folder;
+        path = folder;
+    }
+}
+
 void strewi_folder_create(Arena *arena, const char *folder) {
     for (size_t i = 1, length = strlen(folder); i <= length; i++)
         if (i == length || is_slash(folder[i]))
             create_one_folder(arena, strewi_copy(arena, folder, i));
 }
 
-void strewi_file_remove_later(Arena *arena, const char *path) {
-    strewi_arena_defer(arena, remove_file, native(arena, path));
+typedef struct {
+    void *path;
+    const bool *is_moved;
+} Removal;
+
+static void remove_unless_moved(void *object) {
+    const Removal *removal = object;
+    if (!*removal->is_moved)
+        remove_file(removal->path);
+}
+
+void strewi_file_remove_later(Arena *arena, const char *path, const bool *is_moved) {
+    Removal *removal = ALLOCATE(arena, Removal, 1);
+    *removal = (Removal){native(arena, path), is_moved};
+    strewi_arena_defer(arena, remove_unless_moved, removal);
 }

@@ -15,6 +15,11 @@ const char *strewi_path_name(const char *path);
 /* The last dot of the name and what follows; "" if there is none. */
 const char *strewi_path_extension(const char *path);
 
+#ifdef _WIN32
+/* A path as Windows takes it. */
+wchar_t *strewi_path_wide(Arena *arena, const char *path);
+#endif
+
 /* A whole regular file with a NUL after it. On failure returns NULL and sets `problem` to the cause, such as "there
  * is no such file", with a suggestion where a file of a near name exists. */
 char *strewi_file_read(Arena *arena, const char *path, int64_t size_limit, int *size, const char **problem);
@@ -24,6 +29,8 @@ bool strewi_file_exists(Arena *arena, const char *path);
 bool strewi_file_same(Arena *arena, const char *a, const char *b);
 /* Whether the path exists and is a folder, a device or anything else but a regular file. */
 bool strewi_file_is_special(Arena *arena, const char *path);
+/* The nearest folder above `path` that exists; "." for the current one. */
+const char *strewi_nearest_folder(Arena *arena, const char *path);
 /* Adds the names in a folder to `names`, in no set order. */
 void strewi_folder_list(Arena *arena, const char *folder, Names *names);
 /* Makes a folder and any that lead to it. Failure shows when a file is created there. */
@@ -34,8 +41,8 @@ FILE *strewi_file_create(Arena *arena, const char *path);
 bool strewi_file_seek(FILE *file, int64_t offset);
 /* Moves `from` over `to` in one step. */
 bool strewi_file_replace(Arena *arena, const char *from, const char *to);
-/* Deletes the file, if it is still there, when the arena is destroyed. */
-void strewi_file_remove_later(Arena *arena, const char *path);
+/* Deletes the file when the arena is destroyed, unless `*is_moved` by then: the name may be another writer's. */
+void strewi_file_remove_later(Arena *arena, const char *path, const bool *is_moved);
 /* The cause of a failed file call, from its errno. */
 const char *strewi_file_problem(int error);
 

@@ -44,10 +44,7 @@ static void pause_briefly(void) {
 
 /* A folder cannot be locked here. A file in it stands in, which the system deletes when its one handle closes. */
 static HANDLE open_lock_file(Arena *arena, const char *folder, DWORD disposition) {
-    const char *path = strewi_path_join(arena, folder, ".strew-lock");
-    int length = MultiByteToWideChar(CP_UTF8, 0, path, -1, NULL, 0);
-    wchar_t *wide = ALLOCATE(arena, wchar_t, length + 1);
-    MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
+    const wchar_t *wide = strewi_path_wide(arena, strewi_path_join(arena, folder, ".strew-lock"));
     return CreateFileW(wide, GENERIC_WRITE | DELETE, 0, NULL, disposition,
                        FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE, NULL);
 }
@@ -115,17 +112,6 @@ static bool is_held(Arena *scratch, const char *folder) {
 }
 #endif
 
-static const char *nearest_folder(Arena *arena, const char *path) {
-    for (;;) {
-        const char *folder = strewi_path_folder(arena, path);
-        if (strlen(folder) == strlen(path) || !*folder)
-            return *folder ? folder : ".";
-        if (strewi_file_is_special(arena, folder))
-            return folder;
-        path = folder;
-    }
-}
-
 static bool is_held_above(Arena *arena, const char *folder) {
     Arena *scratch = strewi_arena_create(arena);
     bool held = false;
@@ -144,11 +130,11 @@ static int try_lock_file(Arena *holder, const char *path) {
     const char *file = strewi_links_follow(holder, path);
     if (!file)
         return errno;
-    const char *folder = nearest_folder(holder, file);
+    const char *folder = strewi_nearest_folder(holder, file);
     int error = try_lock(holder, folder);
     if (error)
         return error;
-    bool folder_was_made = strcmp(folder, nearest_folder(holder, file)) != 0;
+    bool folder_was_made = strcmp(folder, strewi_nearest_folder(holder, file)) != 0;
     return folder_was_made || (!strewi_file_exists(holder, file) && is_held_above(holder, folder)) ? EAGAIN : 0;
 }
 

@@ -1,10 +1,14 @@
 #include "base/outputs.h"
 
 #include "base/file.h"
+#include "base/links.h"
+#include "base/permissions.h"
 
 #include <errno.h>
 
 enum { MOST_TEMPORARY_NAMES = 1000 };
+
+static const char read_only[] = "it is read-only; make it writable, or check it out of version control";
 
 static bool fail(const Outputs *outputs, const char *path, const char *problem) {
     return strewi_error(outputs->diagnostics, NOWHERE, "cannot write \"%s\": %s", path, problem);
@@ -23,7 +27,7 @@ static const char *find_objection(const Outputs *outputs, const char *path) {
     for (int i = 0; i < outputs->inputs.count; i++)
         if (strewi_file_same(outputs->arena, path, outputs->inputs.items[i]))
             return "the level is made from that file; choose another name";
-    return NULL;
+    return strewi_file_is_read_only(outputs->arena, path) ? read_only : NULL;
 }
 
 static bool is_own_temporary(const Outputs *outputs, const char *path) {
@@ -40,11 +44,16 @@ Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
     Output *output = ALLOCATE(arena, Output, 1);
     output->path = strewi_path_join(arena, "", path);
     output->writer.arena = arena;
-    strewi_folder_create(arena, strewi_path_folder(arena, output->path));
-    const char *objection = find_objection(outputs, output->path);
+    output->target = strewi_links_follow(arena, output->path);
+    const char *objection = output->target ? NULL : strewi_file_problem(errno);
+    if (output->target) {
+        /* First, as a path such as "new/../old" leads nowhere until then. */
+        strewi_folder_create(arena, strewi_path_folder(arena, output->target));
+        objection = find_objection(outputs, output->target);
+    }
     /* Another cook, or one that was killed, may hold a temporary name. */
     for (int attempt = 0; !objection && !output->writer.file; attempt++) {
-        output->temporary = strewi_format(arena, "%s.%d.part", output->path, attempt);
+        output->temporary = strewi_format(arena, "%s.%d.part", output->target, attempt);
         output->writer.file = strewi_file_create(arena, output->temporary);
         if (!output->writer.file && (errno != EEXIST || attempt == MOST_TEMPORARY_NAMES))
             objection = strewi_file_problem(errno);
@@ -57,8 +66,10 @@ Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
     }
     (void)setvbuf(output->writer.file, NULL, _IONBF, 0);
     /* Deferred calls run newest first, and Windows deletes no open file. */
-    strewi_file_remove_later(arena, output->temporary);
+    strewi_file_remove_later(arena, output->temporary, &output->is_moved);
     strewi_arena_defer(arena, close_output, &output->writer);
+    /* Before the first byte, so that a private file is never open to others. */
+    strewi_permissions_copy(arena, output->target, output->writer.file, output->temporary);
     PUSH(arena, outputs->files, output);
     return &output->writer;
 }
@@ -81,10 +92,14 @@ bool strewi_outputs_commit(Outputs *outputs) {
         strewi_outputs_close(&output->writer);
         if (output->writer.error)
             return fail(outputs, output->path, strewi_file_problem(output->writer.error));
+        /* A rename would not mind, and the cook may have been long. */
+        if (strewi_file_is_read_only(outputs->arena, output->target))
+            return fail(outputs, output->path, read_only);
     }
     for (int i = 0; i < outputs->files.count; i++) {
-        const Output *output = outputs->files.items[i];
-        if (!strewi_file_replace(outputs->arena, output->temporary, output->path))
+        Output *output = outputs->files.items[i];
+        output->is_moved = strewi_file_replace(outputs->arena, output->temporary, output->target);
+        if (!output->is_moved)
             return fail(outputs, output->path, strewi_file_problem(errno));
     }
     return true;

@@ -1,5 +1,7 @@
 /* The files of one export. Each is written under a temporary name, and none replaces an older file until all are
- * whole. Whatever was not committed is deleted with the arena. */
+ * whole. Whatever was not committed is deleted with the arena.
+ *
+ * A symbolic link stays, and the file that it leads to is replaced. A replaced file keeps its permissions. */
 #ifndef STREW_BASE_OUTPUTS_H
 #define STREW_BASE_OUTPUTS_H
 
@@ -8,6 +10,8 @@
 
 typedef struct {
     const char *path, *temporary;
+    const char *target; /* `path`, or where its links lead */
+    bool is_moved;      /* from `temporary` to `target` */
     Writer writer;
 } Output;
 
@@ -21,7 +25,7 @@ typedef struct {
 } Outputs;
 
 /* Starts a file, making its folder if need be. Returns NULL after an error: the path is an input, is taken by another
- * output, or cannot be written. */
+ * output, is read-only, or cannot be written. */
 Writer *strewi_outputs_open(Outputs *outputs, const char *path);
 /* Ends a file early, so that an export of thousands keeps few open. A failure is reported by the commit. */
 void strewi_outputs_close(Writer *writer);

@@ -1,6 +1,7 @@
 /* Diagnostics, and the guard round every public call. */
 #include "api/objects.h"
 #include "base/outputs.h"
+#include "base/pulse.h"
 
 #include <stdlib.h>
 
@@ -88,10 +89,40 @@ char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const v
     return call.text;
 }
 
+typedef struct {
+    const StrewCookOptions *options;
+    double share;
+    bool (*work)(void *context);
+    void *context;
+    bool done;
+} Watched;
+
+static void run_watched(void *context) {
+    Watched *watched = context;
+    watched->done = watched->work(watched->context);
+}
+
+static bool report_share(void *context) {
+    const Watched *watched = context;
+    return watched->options->progress(watched->options->context, watched->share);
+}
+
+bool strewi_with_progress(Arena *root, Diagnostics *diagnostics, const StrewCookOptions *options, double share,
+                          bool (*work)(void *context), void *context) {
+    if (!options || !options->progress)
+        return work(context);
+    Watched watched = {options, share, work, context, false};
+    if (!strewi_with_pulse(root, run_watched, report_share, &watched))
+        return strewi_error(diagnostics, NOWHERE, "the cook was cancelled");
+    return watched.done;
+}
+
 bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path) {
-    Outputs outputs = {text->arena, diagnostics, .inputs = inputs};
+    Outputs outputs = {strewi_arena_create(text->arena), diagnostics, .inputs = inputs};
     Writer *file = strewi_outputs_open(&outputs, path);
     if (file)
         strewi_write(file, text->bytes, text->used);
-    return file && strewi_outputs_commit(&outputs);
+    bool saved = file && strewi_outputs_commit(&outputs);
+    strewi_arena_destroy(outputs.arena);
+    return saved;
 }

@@ -19,6 +19,9 @@ typedef struct {
     const StrewLevel *cooked; /* NULL to cook it */
     StrewLevel *level;
     File *files;
+    Arena *root;
+    Diagnostics *diagnostics;
+    const Chunk *chunk; /* the one that is being written */
 } Exporting;
 
 static bool begin_files(void *state, const Level *level) {
@@ -31,10 +34,30 @@ static bool begin_files(void *state, const Level *level) {
     return true;
 }
 
-static bool write_chunk(void *state, const Chunk *chunk) {
-    const Exporting *exporting = state;
+/* One chunk of merged meshes, or the end of a file, can take longer than the whole cook. */
+static bool write_unless_cancelled(Exporting *exporting, bool (*write)(void *exporting)) {
+    return strewi_with_progress(exporting->root, exporting->diagnostics, exporting->cook_options,
+                                exporting->level ? exporting->level->level.progress : 0, write, exporting);
+}
+
+static bool write_to_each_file(void *context) {
+    const Exporting *exporting = context;
     for (File *file = exporting->files; file < exporting->files + exporting->count; file++)
-        if (!file->format->chunk(file->state, chunk))
+        if (!file->format->chunk(file->state, exporting->chunk))
+            return false;
+    return true;
+}
+
+static bool write_chunk(void *state, const Chunk *chunk) {
+    Exporting *exporting = state;
+    exporting->chunk = chunk;
+    return write_unless_cancelled(exporting, write_to_each_file);
+}
+
+static bool end_files(void *context) {
+    const Exporting *exporting = context;
+    for (File *file = exporting->files; file < exporting->files + exporting->count; file++)
+        if (!file->format->end(file->state))
             return false;
     return true;
 }
@@ -57,6 +80,9 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
     if (!(options->simplify >= 0 && options->simplify <= 1) ||
         (options->godot_version && options->godot_version != 3 && options->godot_version != 4))
         return strewi_error(diagnostics, NOWHERE, "\"simplify\" must be from 0 to 1, and the Godot version 3 or 4");
+    exporting->root = root;
+    exporting->diagnostics = diagnostics;
+    int errors = diagnostics->error_count;
     Arena *arena = strewi_arena_create(root);
     Outputs *outputs = ALLOCATE(arena, Outputs, 1);
     *outputs = (Outputs){arena, diagnostics, .inputs = strewi_ruleset_inputs(arena, ruleset)};
@@ -83,9 +109,8 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
                                         strewi_cook_request(ruleset, exporting->cook_options), sink, &exporting->level);
     if (done && options->overlay)
         strewi_overlay_finish(sink);
-    for (int i = 0; done && i < exporting->count; i++)
-        done = exporting->files[i].format->end(exporting->files[i].state);
-    done = done && strewi_outputs_commit(outputs);
+    done = done && errors == diagnostics->error_count && write_unless_cancelled(exporting, end_files) &&
+           strewi_outputs_commit(outputs);
     strewi_arena_destroy(arena);
     return done;
 }

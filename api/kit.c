@@ -1,8 +1,8 @@
 /* Drafting a kit description. */
 #include "api/objects.h"
 #include "base/file.h"
-#include "base/outputs.h"
 #include "base/resolve.h"
+#include "base/signals.h"
 #include "kit/survey.h"
 
 typedef struct {
@@ -20,12 +20,13 @@ static bool write_draft(Writer *writer, Diagnostics *diagnostics, const void *co
     if (strewi_path_resolve(arena, request->path))
         return strewi_error(diagnostics, NOWHERE, "\"%s\" already exists; name another file, or delete it first",
                             request->path);
-    Outputs outputs = {.arena = arena, .diagnostics = diagnostics};
-    Writer *file = strewi_outputs_open(&outputs, request->path);
-    if (!file || !strewi_survey(arena, diagnostics, request->folder, strewi_path_folder(arena, request->path), writer))
+    const char *folder = strewi_path_folder(arena, request->path);
+    strewi_folder_create(arena, strewi_path_join(arena, "", folder));
+    if (!strewi_survey(arena, diagnostics, request->folder, folder, writer))
         return false;
-    strewi_write(file, writer->bytes, writer->used);
-    return strewi_outputs_commit(&outputs);
+    /* A survey is long and has no progress to cancel it by, so a caller cannot hold signals back for the write. */
+    strewi_signals_postpone(arena);
+    return strewi_save(writer, diagnostics, (Names){0}, request->path);
 }
 
 char *strew_kit(const char *folder, const char *path, StrewDiagnostics *diagnostics) {

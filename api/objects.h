@@ -37,6 +37,11 @@ Arena *strewi_call(StrewDiagnostics *diagnostics, CallBody body, void *context);
 typedef bool (*TextBody)(Writer *writer, Diagnostics *diagnostics, const void *context);
 char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const void *context);
 
+/* Calls `work`, and meanwhile reports `share` to the progress of `options`, which may be NULL, at each pulse in the
+ * tree of `root`. Returns what `work` did, or false after an error if it was cancelled. `work` must not cook. */
+bool strewi_with_progress(Arena *root, Diagnostics *diagnostics, const StrewCookOptions *options, double share,
+                          bool (*work)(void *context), void *context);
+
 /* Saves what a writer holds in memory as a file, unless that is one of `inputs`. Returns false after an error. */
 bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path);
 

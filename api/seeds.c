@@ -33,6 +33,9 @@ typedef struct {
     ARRAY(Writer *) tables;
     int slot; /* being taken, as is the next */
     int64_t job;
+    double share; /* of the seeds, that have been taken */
+    bool is_cancelled;
+    Lookout lookout;
 } Sower;
 
 static SeedGroup *join_group(Arena *arena, SeedGroups *groups, uint64_t hash, int64_t seed) {
@@ -141,14 +144,36 @@ static int seeds_in_job(const Sower *sower, int64_t job) {
     return least_of(sower->job_seeds, sower->search.options.count - (int)job * sower->job_seeds);
 }
 
-static void make_job(void *context, int slot, int64_t job) {
+static bool search_goes_on(void *context) {
+    Sower *sower = context;
+    const StrewCookOptions *options = &sower->search.options.cook;
+    sower->is_cancelled = options->progress && !options->progress(options->context, sower->share);
+    return !sower->is_cancelled || strewi_error(sower->search.diagnostics, NOWHERE, "the search was cancelled");
+}
+
+typedef struct {
+    const Lookout *lookout;
+    int slot;
+    bool is_stopped;
+} Job;
+
+static bool job_goes_on(void *context, double share) {
+    (void)share;
+    Job *job = context;
+    job->is_stopped = !strewi_lookout_goes_on(job->lookout, job->slot);
+    return !job->is_stopped;
+}
+
+static void make_job(void *context, int slot, int64_t index) {
     const Sower *sower = context;
-    for (int i = 0; i < seeds_in_job(sower, job); i++) {
+    const StrewCookOptions *options = &sower->search.options.cook;
+    Job job = {&sower->lookout, slot, false};
+    for (int i = 0; i < seeds_in_job(sower, index) && !job.is_stopped; i++) {
         Outcome *outcome = &sower->outcomes[slot * sower->job_seeds + i];
         strew_diagnostics_clear(&outcome->diagnostics);
         outcome->cooked =
-            strewi_seeds_measure(&sower->search, sower->search.options.cook.seed + job * sower->job_seeds + i,
-                                 &outcome->diagnostics, outcome->values, outcome->absences);
+            strewi_seeds_measure(&sower->search, options->seed + index * sower->job_seeds + i, &outcome->diagnostics,
+                                 outcome->values, outcome->absences, options->progress ? job_goes_on : NULL, &job);
     }
 }
 
@@ -178,16 +203,14 @@ static void gather_job(void *context) {
 static bool take_job(void *context, int slot, int64_t job) {
     Sower *sower = context;
     const SeedSearch *search = &sower->search;
-    const StrewCookOptions *options = &search->options.cook;
     sower->slot = slot;
     sower->job = job;
     if (!strewi_arena_try(search->arena, gather_job, sower)) {
         search->diagnostics->out_of_memory = true;
         return false;
     }
-    double share = (double)(job * sower->job_seeds + seeds_in_job(sower, job)) / search->options.count;
-    return !options->progress || options->progress(options->context, share) ||
-           strewi_error(search->diagnostics, NOWHERE, "the search was cancelled");
+    sower->share = (double)(job * sower->job_seeds + seeds_in_job(sower, job)) / search->options.count;
+    return search_goes_on(sower);
 }
 
 static void clear_diagnostics(void *diagnostics) {
@@ -207,22 +230,29 @@ static bool cook_seeds(Sower *sower) {
         outcome->absences = ALLOCATE(search->arena, const char *, search->measures.count);
         strewi_arena_defer(search->arena, clear_diagnostics, &outcome->diagnostics);
     }
-    return strewi_parallel(threads,
-                           &(Jobs){sower, (count + sower->job_seeds - 1) / sower->job_seeds, make_job, take_job});
+    sower->lookout.goes_on = search_goes_on;
+    const Jobs jobs = {sower, (count + sower->job_seeds - 1) / sower->job_seeds, make_job, take_job};
+    return strewi_parallel_with_lookout(threads, &jobs, &sower->lookout);
 }
 
 typedef struct {
-    const SeedSearch *search;
+    Sower *sower;
     int64_t seed;
     const char *caption, *card;
 } Drawing;
+
+static bool drawing_goes_on(void *sower, double share) {
+    (void)share;
+    return search_goes_on(sower);
+}
 
 /* Which seeds are listed is known only at the end, so their plans are made again. */
 static bool draw_card(Arena *arena, Diagnostics *diagnostics, void *context) {
     Drawing *drawing = context;
     StrewLevel *level;
-    if (!strewi_level_cook(arena, diagnostics, drawing->search->ruleset,
-                           (CookRequest){drawing->seed, 1, .plan_only = true}, (Sink){0}, &level))
+    CookRequest request = {drawing->seed, 1, .plan_only = true, .progress = drawing_goes_on, .context = drawing->sower};
+    if (!search_goes_on(drawing->sower) ||
+        !strewi_level_cook(arena, diagnostics, drawing->sower->search.ruleset, request, (Sink){0}, &level))
         return false;
     drawing->card = strewi_svg_card(arena, &level->level.layout, strewi_format(arena, "seed %" PRId64, drawing->seed),
                                     drawing->caption);
@@ -233,12 +263,15 @@ static void destroy_arena(void *arena) {
     strewi_arena_destroy(arena);
 }
 
-static void write_sheet(Writer *sheet, const SeedSearch *search) {
+static bool write_sheet(Writer *sheet, Sower *sower) {
+    const SeedSearch *search = &sower->search;
     const char **cards = ALLOCATE(search->arena, const char *, search->listed.count);
     for (int i = 0; i < search->listed.count; i++) {
-        Drawing drawing = {search, search->listed.items[i].seed, strewi_seeds_caption(search, &search->listed.items[i]),
+        Drawing drawing = {sower, search->listed.items[i].seed, strewi_seeds_caption(search, &search->listed.items[i]),
                            NULL};
         Arena *scratch = strewi_arena_create(search->arena), *own = strewi_call(NULL, draw_card, &drawing);
+        if (sower->is_cancelled)
+            return false;
         if (!own)
             strewi_arena_exhausted(search->arena);
         strewi_arena_defer(scratch, destroy_arena, own);
@@ -249,6 +282,7 @@ static void write_sheet(Writer *sheet, const SeedSearch *search) {
     for (int i = 0; i < search->where.count; i++)
         title = strewi_format(search->arena, "%s%s %s", title, i ? ";" : ":", search->where.items[i].text);
     strewi_svg_sheet(sheet, title, cards, search->listed.count);
+    return true;
 }
 
 static bool check_options(SeedSearch *search) {
@@ -309,7 +343,8 @@ static bool search_seeds(Writer *writer, Diagnostics *diagnostics, const void *c
     if (!cook_seeds(&sower))
         return false;
     for (int i = 0; i < sheets.count; i++)
-        write_sheet(sheets.items[i], search);
+        if (!write_sheet(sheets.items[i], &sower))
+            return false;
     strewi_seeds_report(writer, search);
     if (request->counts)
         *request->counts = search->counts;

@@ -90,9 +90,9 @@ static inline bool measure_is_used(const Measure *measure) {
 /* Lists the measures and reads the queries and the order. Returns false after an error. */
 bool strewi_seeds_prepare(SeedSearch *search);
 /* Cooks one seed, on any thread, and fills in each used measure's value and, for a missing room, perhaps the reason.
- * Returns false if the seed failed. */
+ * `goes_on` may be NULL, and is the cook's progress. Returns false if the seed failed. */
 bool strewi_seeds_measure(const SeedSearch *search, int64_t seed, StrewDiagnostics *diagnostics, double *values,
-                          const char **absences);
+                          const char **absences, bool (*goes_on)(void *context, double share), void *context);
 bool strewi_query_passes(const Query *query, const double *values);
 
 /* seeds_report.c */

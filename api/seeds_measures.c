@@ -166,6 +166,8 @@ typedef struct {
     int warnings;
     int64_t *placed; /* by entity, as is the next */
     int *rooms;
+    bool (*goes_on)(void *context, double share);
+    void *context;
 } Trial;
 
 static bool count_chunk(void *state, const Chunk *chunk) {
@@ -228,9 +230,11 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
     const SeedSearch *search = trial->search;
     const Ruleset *ruleset = search->ruleset;
     const StrewCookOptions *options = &search->options.cook;
-    CookRequest request = {
-        trial->seed,         1, options->has_tile, options->tile_x, options->tile_z, search->options.plan_only,
-        .plan = &trial->plan};
+    CookRequest request = {trial->seed,       1,
+                           options->has_tile, options->tile_x,
+                           options->tile_z,   search->options.plan_only,
+                           trial->goes_on,    trial->context,
+                           &trial->plan};
     trial->placed = ALLOCATE(arena, int64_t, ruleset->entity_count);
     trial->rooms = ALLOCATE(arena, int, ruleset->entity_count);
     if (!strewi_level_cook(arena, diagnostics, ruleset, request, (Sink){trial, NULL, count_chunk}, &trial->level))
@@ -260,8 +264,9 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
 }
 
 bool strewi_seeds_measure(const SeedSearch *search, int64_t seed, StrewDiagnostics *diagnostics, double *values,
-                          const char **absences) {
-    Arena *arena = strewi_call(diagnostics, try_seed, &(Trial){search, seed, values, .absences = absences});
+                          const char **absences, bool (*goes_on)(void *context, double share), void *context) {
+    Trial trial = {search, seed, values, .absences = absences, .goes_on = goes_on, .context = context};
+    Arena *arena = strewi_call(diagnostics, try_seed, &trial);
     bool cooked = arena != NULL;
     strewi_arena_destroy(arena);
     return cooked;

@@ -39,24 +39,54 @@ typedef pthread_cond_t Condition;
 #define PROCESSORS() sysconf(_SC_NPROCESSORS_ONLN)
 #endif
 
-typedef struct {
+typedef struct Loop {
     const Jobs *jobs;
     Mutex mutex;
     Condition changed;
     int slot_count;
     int64_t started, taken;
     bool stopped;
+    const Lookout *lookout;                                /* or NULL */
+    bool is_callers[MOST_THREADS * SLOTS_FOR_EACH_THREAD]; /* which thread makes the slot's job */
     bool made[MOST_THREADS * SLOTS_FOR_EACH_THREAD];
 } Loop;
 
+/* On the caller's thread, with the mutex held. */
+static void look_out(Loop *loop) {
+    if (!loop->lookout || loop->stopped)
+        return;
+    UNLOCK(&loop->mutex);
+    bool going = loop->lookout->goes_on(loop->jobs->context);
+    LOCK(&loop->mutex);
+    loop->stopped = !going;
+    if (loop->stopped)
+        WAKE_ALL(&loop->changed);
+}
+
+bool strewi_lookout_goes_on(const Lookout *lookout, int slot) {
+    Loop *loop = lookout->loop;
+    LOCK(&loop->mutex);
+    /* A helper wakes the caller, who may have nothing to do but wait for this job. */
+    if (loop->is_callers[slot])
+        look_out(loop);
+    else
+        WAKE_ALL(&loop->changed);
+    bool going = !loop->stopped;
+    UNLOCK(&loop->mutex);
+    return going;
+}
+
 /* Makes the next job if it has a free slot, and otherwise waits for a change. The mutex is held. */
-static void make_or_wait(Loop *loop) {
+static void make_or_wait(Loop *loop, bool is_caller) {
     if (loop->started == loop->jobs->job_count || loop->started == loop->taken + loop->slot_count) {
         WAIT(&loop->changed, &loop->mutex);
+        if (is_caller)
+            look_out(loop);
         return;
     }
     int64_t job = loop->started++;
     int slot = (int)(job % loop->slot_count);
+    loop->is_callers[slot] = is_caller;
     UNLOCK(&loop->mutex);
     loop->jobs->make(loop->jobs->context, slot, job);
     LOCK(&loop->mutex);
@@ -68,15 +98,18 @@ static THREAD_RESULT help(void *argument) {
     Loop *loop = argument;
     LOCK(&loop->mutex);
     while (!loop->stopped && loop->started < loop->jobs->job_count)
-        make_or_wait(loop);
+        make_or_wait(loop, false);
     UNLOCK(&loop->mutex);
     return 0;
 }
 
-bool strewi_parallel(int threads, const Jobs *jobs) {
+bool strewi_parallel_with_lookout(int threads, const Jobs *jobs, Lookout *lookout) {
     Thread helpers[MOST_THREADS];
     threads = (int)lesser(threads, (double)jobs->job_count);
     Loop loop = {jobs, MUTEX_START, CONDITION_START, .slot_count = threads > 1 ? threads * SLOTS_FOR_EACH_THREAD : 1};
+    loop.lookout = lookout;
+    if (lookout)
+        lookout->loop = &loop;
     int helper_count = 0;
     while (helper_count < threads - 1 && START(&helpers[helper_count], help, &loop))
         helper_count++;
@@ -84,7 +117,7 @@ bool strewi_parallel(int threads, const Jobs *jobs) {
     while (!loop.stopped && loop.taken < jobs->job_count) {
         int slot = (int)(loop.taken % loop.slot_count);
         if (!loop.made[slot]) {
-            make_or_wait(&loop);
+            make_or_wait(&loop, true);
             continue;
         }
         UNLOCK(&loop.mutex);
@@ -98,7 +131,13 @@ bool strewi_parallel(int threads, const Jobs *jobs) {
     UNLOCK(&loop.mutex);
     for (int i = 0; i < helper_count; i++)
         JOIN(helpers[i]);
+    if (lookout)
+        lookout->loop = NULL;
     return !loop.stopped;
+}
+
+bool strewi_parallel(int threads, const Jobs *jobs) {
+    return strewi_parallel_with_lookout(threads, jobs, NULL);
 }
 
 int strewi_core_count(void) {

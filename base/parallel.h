@@ -18,6 +18,19 @@ typedef struct {
 /* Slots run from 0 to below SLOTS_FOR_EACH_THREAD * threads. If threads cannot be started, fewer do the work. Returns
  * false if `take` did. */
 bool strewi_parallel(int threads, const Jobs *jobs);
+
+/* For jobs that are too long to wait for. Set `goes_on`, which gets the jobs' context on the caller's thread, and stops
+ * the loop by returning false. */
+typedef struct {
+    bool (*goes_on)(void *context);
+    struct Loop *loop;
+} Lookout;
+
+/* As strewi_parallel, and also returns false if the lookout did. */
+bool strewi_parallel_with_lookout(int threads, const Jobs *jobs, Lookout *lookout);
+/* For `make` to call every so often, with its slot. If it returns false, the job will not be taken and may give up. */
+bool strewi_lookout_goes_on(const Lookout *lookout, int slot);
+
 /* From 1 to MOST_THREADS. */
 int strewi_core_count(void);
 

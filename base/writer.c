@@ -1,6 +1,7 @@
 #include "base/writer.h"
 
 #include "base/file.h"
+#include "base/pulse.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -21,7 +22,9 @@ static void write_through(Writer *writer, const void *bytes, size_t size) {
 void strewi_writer_flush(Writer *writer) {
     if (writer->file) {
         write_through(writer, writer->bytes, writer->used);
+        int64_t size = (int64_t)writer->used;
         writer->used = 0;
+        strewi_pulse(writer->arena, size);
     }
 }
 
@@ -58,6 +61,7 @@ void strewi_writer_patch(Writer *writer, int64_t offset, const void *bytes, size
     strewi_writer_flush(writer);
     note(writer, strewi_file_seek(writer->file, offset) && fwrite(bytes, 1, size, writer->file) == size &&
                      strewi_file_seek(writer->file, writer->flushed));
+    strewi_pulse(writer->arena, (int64_t)size);
 }
 
 void strewi_writer_open_gap(Writer *writer, int64_t offset, int64_t size) {
@@ -75,6 +79,7 @@ void strewi_writer_open_gap(Writer *writer, int64_t offset, int64_t size) {
         note(writer, strewi_file_seek(writer->file, end) && fread(piece, 1, length, writer->file) == length &&
                          strewi_file_seek(writer->file, end + size) &&
                          fwrite(piece, 1, length, writer->file) == length);
+        strewi_pulse(writer->arena, (int64_t)length);
     }
     writer->flushed += size;
     note(writer, strewi_file_seek(writer->file, writer->flushed));

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* {arena} alone writes to memory: `bytes` then holds all `used` bytes. A failed write to a file sets `error` and is
- * reported when the file is committed, so callers check nothing. */
+ * reported when the file is committed, so callers check nothing. Writing to a file counts as work for base/pulse.h. */
 typedef struct {
     Arena *arena;
     FILE *file;

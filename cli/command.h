@@ -75,7 +75,9 @@ typedef struct {
     bool is_shown;
 } Progress;
 
-/* Hooks it into the options. It must last until progress_end, which wipes the line. */
+/* Hooks it into the options; with a NULL `what` it shows nothing. It must last until progress_end, which wipes the
+ * line. Between the two, Ctrl+C cancels the job, which so removes its unfinished files, and progress_end then ends the
+ * program. Any thread may call them. */
 void progress_begin(Progress *progress, const char *what, StrewCookOptions *options);
 void progress_end(const Progress *progress);
 

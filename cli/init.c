@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/interrupt.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -14,7 +15,10 @@ static int run_init(Arguments *arguments) {
     for (char *letter = usual_path; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     path = path ? path : usual_path;
-    if (!(text = strew_init(name, path, arguments->diagnostics)))
+    interrupt_hold();
+    text = strew_init(name, path, arguments->diagnostics);
+    interrupt_release();
+    if (!text)
         return EXIT_WRONG_INPUT;
     strew_text_free(text);
     printf("%s: written; look at it with strew view, or export it with strew cook\n", path);

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/interrupt.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,7 @@ static int run(const Command *command, int count, char **words) {
 }
 
 int main(int count, char **words) {
+    interrupt_install();
     const char *name = count > 1 ? words[1] : "";
     if (strcmp(name, "--version") == 0) {
         printf("strew %s\n", strew_version());

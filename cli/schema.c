@@ -1,11 +1,14 @@
 #include "cli/command.h"
+#include "cli/interrupt.h"
 
 static int run_schema(Arguments *arguments) {
     const char *path = arguments_value(arguments, "-o");
     StrewSchemaForm form = arguments_value(arguments, "--markdown") ? STREW_REFERENCE
                            : arguments_value(arguments, "--edits")  ? STREW_EDITS_SCHEMA
                                                                     : STREW_RULESET_SCHEMA;
+    interrupt_hold();
     char *text = strew_schema(form, path, arguments->diagnostics);
+    interrupt_release();
     if (!text || !path)
         return print_text(text);
     strew_text_free(text);

@@ -4,6 +4,8 @@
  * short, it runs again on positions alone, and each corner then takes the attributes that best suit its new face. */
 #include "exporters/gltf/gltf.h"
 
+#include "base/pulse.h"
+
 #include <meshoptimizer.h>
 
 /* No surface moves by more than this share of the mesh's size, so a box stays a box whatever is asked. */
@@ -100,6 +102,8 @@ static void reorder(Arena *arena, KitPrimitive *primitive) {
     }
 }
 
+enum { STEPS_FOR_A_CORNER = 16 };
+
 KitMesh strewi_gltf_optimize(Arena *arena, const KitMesh *mesh, const LevelEntity *entity, double share) {
     KitMesh result = *mesh;
     result.primitives = strewi_copy(arena, mesh->primitives, (size_t)mesh->primitive_count * sizeof *mesh->primitives);
@@ -112,6 +116,7 @@ KitMesh strewi_gltf_optimize(Arena *arena, const KitMesh *mesh, const LevelEntit
         if (share > 0 && share < 1)
             simplify(arena, primitive, (Goal){(size_t)greater(primitive->index_count * share / 3, 1) * 3, options});
         reorder(arena, primitive);
+        strewi_pulse(arena, (int64_t)STEPS_FOR_A_CORNER * primitive->index_count);
     }
     return result;
 }

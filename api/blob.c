@@ -2,7 +2,7 @@
 #include "api/blob.h"
 
 size_t strew_level_blob(const StrewLevel *level, void *bytes, size_t capacity) {
-    Blob blob = {level->level.seed, level->is_tile ? 0 : level->level.hash, {0}};
+    Blob blob = {level->level.seed, .level_hash = level->is_tile ? 0 : level->level.hash};
     if (level->ruleset->layout_type == &strewi_draft_layout)
         for (blob.moves = ((const DraftLayout *)level->ruleset->layout)->moves;
              blob.moves.count && blob.moves.items->json; blob.moves.count--)
@@ -17,6 +17,12 @@ StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const Rules
     StrewCookOptions seeded = options ? *options : (StrewCookOptions){0};
     seeded.has_seed = true;
     seeded.seed = blob->seed;
+    /* Between whole levels their hash decides, which lets through new art that moves nothing. */
+    if (blob->geometry_differs && (seeded.has_tile || !blob->level_hash)) {
+        strewi_error(diagnostics, NOWHERE,
+                     "the plan blob was made with other meshes or shape files; use the same ones at both ends");
+        return NULL;
+    }
     if (blob->moves.count && ruleset->layout_type == &strewi_draft_layout)
         ruleset = strewi_draft_with_moves(arena, ruleset, &blob->moves);
     StrewLevel *level = strewi_level_keep(arena, diagnostics, ruleset, &seeded);

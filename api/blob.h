@@ -5,7 +5,7 @@
 #include "api/objects.h"
 #include "lib/layout/blob.h"
 
-/* Cooks the blob's seed and moves into a level that keeps its chunks, and checks its hash. `options` may be NULL.
+/* Cooks the blob's seed and moves into a level that keeps its chunks, and checks its hashes. `options` may be NULL.
  * Returns NULL after an error. */
 StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Blob *blob,
                              const StrewCookOptions *options);

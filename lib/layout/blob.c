@@ -1,16 +1,21 @@
 /* The bytes, with numbers least significant first:
  *
  *     "SP" and a version    3
- *     the ruleset's hash    8
+ *     the ruleset's hash    4
+ *     the geometry's hash   4
  *     the level's hash      8
  *     the seed              8
  *     each move             3    x, z, and 4 times the offer's index plus the side
- *     a hash of all that    4 */
+ *     a hash of all that    4
+ *
+ * Version 1, which players' saves hold, has 8 bytes of the ruleset's hash and none of the geometry's. */
 #include "lib/layout/blob.h"
 
 #include "base/file.h"
+#include "lib/layout/geometry_hash.h"
 
-enum { BLOB_VERSION = 1, RULESET_AT = 3, LEVEL_AT = 11, SEED_AT = 19, MOVES_AT = 27, MOVE_SIZE = 3, CHECK_SIZE = 4 };
+enum { FIRST_VERSION = 1, BLOB_VERSION = 2 };
+enum { RULESET_AT = 3, GEOMETRY_AT = 7, LEVEL_AT = 11, SEED_AT = 19, MOVES_AT = 27, MOVE_SIZE = 3, CHECK_SIZE = 4 };
 
 /* Where files lie differs from machine to machine. */
 static uint64_t hash_text(const Json *json) {
@@ -62,7 +67,8 @@ size_t strewi_blob_size(const Blob *blob) {
 
 void strewi_blob_write(uint8_t *bytes, const Ruleset *ruleset, const Blob *blob) {
     memcpy(bytes, (const uint8_t[RULESET_AT]){'S', 'P', BLOB_VERSION}, RULESET_AT);
-    put_whole(bytes + RULESET_AT, hash_ruleset(ruleset), 8);
+    put_whole(bytes + RULESET_AT, hash_ruleset(ruleset), 4);
+    put_whole(bytes + GEOMETRY_AT, strewi_geometry_hash(ruleset), 4);
     put_whole(bytes + LEVEL_AT, blob->level_hash, 8);
     put_whole(bytes + SEED_AT, (uint64_t)blob->seed, 8);
     uint8_t *end = bytes + MOVES_AT;
@@ -79,18 +85,23 @@ bool strewi_blob_read(Arena *arena, Diagnostics *diagnostics, const Ruleset *rul
                       Blob *blob) {
     if (!bytes || size < RULESET_AT || memcmp(bytes, "SP", 2) != 0)
         return strewi_error(diagnostics, NOWHERE, "these bytes are not a plan blob");
-    if (bytes[2] != BLOB_VERSION)
-        return strewi_error(diagnostics, NOWHERE,
-                            "the plan blob has version %d, and this Strew reads %d; use the same Strew at both ends",
-                            bytes[2], BLOB_VERSION);
+    if (bytes[2] < FIRST_VERSION || bytes[2] > BLOB_VERSION)
+        return strewi_error(
+            diagnostics, NOWHERE,
+            "the plan blob has version %d, and this Strew reads up to %d; use the same Strew at both ends", bytes[2],
+            BLOB_VERSION);
     size_t end = size - CHECK_SIZE;
     if (size < MOVES_AT + CHECK_SIZE || (end - MOVES_AT) % MOVE_SIZE ||
         whole_at(bytes + end, CHECK_SIZE) != (uint32_t)strewi_hash_bytes(bytes, end))
         return strewi_error(diagnostics, NOWHERE, "the plan blob is damaged or cut short; send or save it again");
-    if (whole_at(bytes + RULESET_AT, 8) != hash_ruleset(ruleset))
+    bool has_geometry = bytes[2] != FIRST_VERSION;
+    if (whole_at(bytes + RULESET_AT, has_geometry ? 4 : 8) !=
+        (hash_ruleset(ruleset) & (has_geometry ? UINT32_MAX : UINT64_MAX)))
         return strewi_error(diagnostics, NOWHERE,
                             "the plan blob was made from another ruleset; load the same one, with the same overrides");
-    *blob = (Blob){(int64_t)whole_at(bytes + SEED_AT, 8), whole_at(bytes + LEVEL_AT, 8), {0}};
+    *blob = (Blob){(int64_t)whole_at(bytes + SEED_AT, 8), .level_hash = whole_at(bytes + LEVEL_AT, 8)};
+    blob->geometry_differs =
+        has_geometry && whole_at(bytes + GEOMETRY_AT, 4) != (uint32_t)strewi_geometry_hash(ruleset);
     for (const uint8_t *move = bytes + MOVES_AT; move < bytes + end; move += MOVE_SIZE)
         PUSH(arena, blob->moves,
              (Move){.door = {address_of_side((Cell){move[0], move[1], 0}, move[2] & 3)}, .take = move[2] / 4});

@@ -1,5 +1,5 @@
-/* A plan in a few bytes. A cook is repeatable, so a blob holds no cells: only the seed, a draft's moves, and two hashes
- * that tell whether the other end has the same ruleset and came to the same level. */
+/* A plan in a few bytes. A cook is repeatable, so a blob holds no cells: only the seed, a draft's moves, and hashes
+ * that tell whether the other end has the same ruleset and geometry, and came to the same level. */
 #ifndef STREW_LIB_LAYOUT_BLOB_H
 #define STREW_LIB_LAYOUT_BLOB_H
 
@@ -7,8 +7,9 @@
 
 typedef struct {
     int64_t seed;
-    uint64_t level_hash; /* 0 if it is not known */
-    Moves moves;         /* after those that the ruleset has, each by the index of its offer */
+    uint64_t level_hash;   /* 0 if it is not known */
+    Moves moves;           /* after those that the ruleset has, each by the index of its offer */
+    bool geometry_differs; /* of one that was read: it was made with other meshes or shape files */
 } Blob;
 
 size_t strewi_blob_size(const Blob *blob);

@@ -4,13 +4,26 @@
 #include "kit/model.h"
 #include "lib/layout/prefab/prefab.h"
 
-/* What follows the prefix in any letter case, without a suffix such as the ".001" of a copy; or NULL. */
-static char *after_prefix(Arena *arena, const KitNode *node, const char *prefix) {
-    size_t length = strlen(prefix);
-    if (node->mesh || strlen(node->name) <= length || !strewi_same_word(strewi_copy(arena, node->name, length), prefix))
-        return NULL;
-    size_t rest = strcspn(node->name + length, ".");
-    return rest ? strewi_copy(arena, node->name + length, rest) : NULL;
+enum { PREFIX_LENGTH = sizeof "socket_" - 1 };
+
+/* Whether the node is empty, and its name is the prefix in any letter case and then more. */
+static bool has_prefix(const KitNode *node, const char prefix[PREFIX_LENGTH + 1]) {
+    char start[PREFIX_LENGTH + 1] = "";
+    if (node->mesh || strlen(node->name) <= PREFIX_LENGTH)
+        return false;
+    memcpy(start, node->name, PREFIX_LENGTH);
+    return strewi_same_word(start, prefix);
+}
+
+bool strewi_prefab_reads_node(const KitNode *node) {
+    return has_prefix(node, "socket_") || has_prefix(node, "marker_") || strewi_written(node->extras, "socket") ||
+           strewi_written(node->extras, "marker");
+}
+
+/* What follows the prefix, without a suffix such as the ".001" of a copy; or NULL. */
+static char *after_prefix(Arena *arena, const KitNode *node, const char prefix[PREFIX_LENGTH + 1]) {
+    size_t rest = has_prefix(node, prefix) ? strcspn(node->name + PREFIX_LENGTH, ".") : 0;
+    return rest ? strewi_copy(arena, node->name + PREFIX_LENGTH, rest) : NULL;
 }
 
 static bool read_socket(Reader *reader, const KitNode *node, WrittenSocket *socket) {

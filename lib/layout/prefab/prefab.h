@@ -3,6 +3,7 @@
 #ifndef STREW_LIB_LAYOUT_PREFAB_PREFAB_H
 #define STREW_LIB_LAYOUT_PREFAB_PREFAB_H
 
+#include "kit/model.h"
 #include "lib/layout/plan.h"
 
 enum { MOST_SOCKET_NAMES = 64 };
@@ -155,6 +156,8 @@ void strewi_prefab_add_socket(PrefabReader *reading, const WrittenSocket *writte
                               Place place);
 /* `name` tells it from the room's other markers; those that share one are numbered. */
 void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const char *name, Place place);
+/* Whether a node of a mesh may stand for a socket or a marker. */
+bool strewi_prefab_reads_node(const KitNode *node);
 /* Adds the sockets and markers that the nodes of the entity's mesh stand for. */
 void strewi_prefab_read_nodes(PrefabReader *reading);
 /* Fills `cells` and `stairs` from the footprint and the sockets, so that every floor can be walked to. */

@@ -1,6 +1,9 @@
 /* A ruleset's inputs as a rule for Make and Ninja. */
 #include "api/objects.h"
 #include "base/file.h"
+#include "base/placeholder.h"
+
+static const char no_edits[] = "// Hand edits, one on each line.\n{\n  \"strew\": 1,\n  \"edits\": {\n  }\n}\n";
 
 typedef struct {
     const Ruleset *ruleset;
@@ -28,11 +31,32 @@ static void write_path(Writer *writer, StrewDepfileReader reader, const char *pa
     }
 }
 
+/* Make alone can be told of a file that may come to exist. Its function would split a name at these signs. */
+static bool can_await(StrewDepfileReader reader, const char *path) {
+    return reader == STREW_MAKE && !strpbrk(path, "\t\r\n,(){}#:;|");
+}
+
+/* The edit file's path, if the ruleset was loaded without one; otherwise NULL. */
+static const char *missing_edit_file(Arena *arena, const Ruleset *ruleset) {
+    for (int i = 0; ruleset->edits.path && i < ruleset->inputs.count; i++)
+        if (strcmp(ruleset->inputs.items[i], ruleset->edits.path) == 0)
+            return NULL;
+    return ruleset->edits.path ? strewi_path_join(arena, strewi_ruleset_base(arena, ruleset), ruleset->edits.path)
+                               : NULL;
+}
+
 static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *context) {
     const Depfile *depfile = context;
-    const Names listed = strewi_ruleset_inputs(writer->arena, depfile->ruleset), *inputs = &listed;
-    if (!depfile->path || depfile->target_count < 1)
+    if (depfile->path ? depfile->target_count < 1 : depfile->target_count != 0)
         return strewi_error(diagnostics, NOWHERE, "a depfile needs a path and at least one target");
+    Names listed = strewi_ruleset_inputs(writer->arena, depfile->ruleset), *inputs = &listed;
+    const char *edits = missing_edit_file(writer->arena, depfile->ruleset);
+    bool awaits_edits = edits && can_await(depfile->reader, edits) && !strewi_file_exists(writer->arena, edits);
+    /* Ninja takes a missing input for a changed one, and a folder changes with each output that is written in it. */
+    if (edits && !awaits_edits)
+        PUSH(writer->arena, listed, strewi_placeholder_create(writer->arena, edits, no_edits));
+    if (!depfile->path)
+        return true;
     for (int i = 0; i < depfile->target_count + inputs->count; i++)
         if (strpbrk(i < inputs->count ? inputs->items[i] : depfile->targets[i - inputs->count], "\t\r\n"))
             return strewi_error(diagnostics, NOWHERE,
@@ -49,10 +73,7 @@ static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *
         write_text(writer, " \\\n  ");
         write_path(writer, depfile->reader, inputs->items[i], false);
     }
-    /* Make alone can be told of a file that may come to exist. Its function would split a name at these signs. */
-    const char *edits = depfile->ruleset->edits.path;
-    if (depfile->reader == STREW_MAKE && edits && !strewi_file_same(writer->arena, edits, edits) &&
-        !strpbrk(edits, "\t\r\n,(){}#:;|")) {
+    if (awaits_edits) {
         write_text(writer, " \\\n  $(if $(wildcard ");
         write_path(writer, STREW_MAKE, edits, false);
         write_text(writer, "),");

@@ -260,9 +260,8 @@ StrewChanges strew_draft_changes(const StrewDraft *draft);
 
 /* Returns the size of the blob of any level, and writes it if `capacity` is enough. */
 size_t strew_level_blob(const StrewLevel *level, void *bytes, size_t capacity);
-/* Each gives the very level that the blob came from, or fails: the blob is damaged, or the ruleset, its edits or its
- * kit differ. The seed in `options` is ignored. A blob names no tile: `options` picks any, and with a tile at either
- * end a changed mesh goes unnoticed. */
+/* Each gives the very level that the blob came from, or fails: the blob is damaged, or the ruleset, its edits, its kit
+ * or its shape files differ. The seed in `options` is ignored. A blob names no tile: `options` picks any. */
 StrewLevel *strew_cook_blob(const StrewRuleset *ruleset, const void *bytes, size_t size,
                             const StrewCookOptions *options, StrewDiagnostics *diagnostics);
 StrewDraft *strew_draft_resume(const StrewRuleset *ruleset, const void *bytes, size_t size,
@@ -296,7 +295,9 @@ bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
  */
 typedef enum { STREW_MAKE_AND_NINJA, STREW_MAKE, STREW_NINJA } StrewDepfileReader;
 
-/* Writes a file which says that the targets depend on each of the ruleset's inputs. */
+/* Writes a file which says that the targets depend on each of the ruleset's inputs, and on its first hand edit. For
+ * that it creates an edit file without edits if there is none, except for STREW_MAKE. With a NULL `path` and no targets
+ * it does only that: call it so before the cook too, or the next build may cook once more. */
 bool strew_depfile(const StrewRuleset *ruleset, const char *path, const char *const *targets, int target_count,
                    StrewDepfileReader reader, StrewDiagnostics *diagnostics);
 

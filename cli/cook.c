@@ -49,14 +49,16 @@ static int cook_once(const void *context, const StrewRuleset *ruleset) {
     StrewCookOptions options = order->options;
     Progress progress;
     progress_begin(&progress, "cooking", &options);
+    if (order->depfile)
+        strew_depfile(ruleset, NULL, NULL, 0, order->reader, arguments->diagnostics);
     StrewLevel *level =
         strew_cook_to_files(ruleset, &options, paths, count, &order->export_options, arguments->diagnostics);
-    progress_end(&progress);
     if (level && order->depfile &&
         !strew_depfile(ruleset, order->depfile, paths, count, order->reader, arguments->diagnostics)) {
         strew_level_free(level);
         level = NULL;
     }
+    progress_end(&progress);
     int status = level ? EXIT_DONE : EXIT_WRONG_INPUT;
     print_diagnostics(arguments);
     if (level && arguments_value(arguments, "--stats"))

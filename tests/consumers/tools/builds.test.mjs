@@ -54,15 +54,88 @@ for (const [tool, option, names] of [
       touch(name, '{ }');
       assert.deepEqual([name, cooks(), cooks()], [name, true, false]);
     }
-    if (option.endsWith('make')) {
-      touch('world.edits.jsonc', '{"strew": 1, "edits": {}}');
-      assert.deepEqual([cooks(), cooks()], [true, false]);
-    }
+    touch('world.edits.jsonc', '{"strew": 1, "edits": {}}');
+    assert.deepEqual([cooks(), cooks()], [true, false]);
     touch('other.jsonc', '{}');
     fs.rmSync(at(names[0]));
     world(names.slice(1));
     assert.deepEqual([cooks(), cooks()], [true, false]);
   });
+
+const BUILD_FILES = {
+  make: (recipe, outputs) =>
+    `all: ${outputs.join(' ')}\n${outputs.join(' ')}:\n\t${recipe} -o $@ --depfile $@.d\n-include ${outputs.map((output) => `${output}.d`).join(' ')}\n`,
+  ninja: (recipe, outputs) =>
+    `rule cook\n  command = ${recipe} -o $out --depfile $out.d\n  depfile = $out.d\n  deps = gcc\n${outputs.map((output) => `build ${output}: cook\n`).join('')}`,
+};
+
+// Four levels from one ruleset, which `build` cooks at once. It returns how many it cooked.
+function levels(context, { tool, option = '', source = '.', outputFolder }) {
+  const shop = workshop(context);
+  const outputs = [...'abcd'].map((name) => path.join(outputFolder, `${name}.json`));
+  const ruleset = path.join(source, 'world.jsonc');
+  shop.run(`strew init -o ${ruleset}; mkdir -p ${outputFolder}`);
+  shop.write(tool === 'make' ? 'Makefile' : 'build.ninja', BUILD_FILES[tool](`strew cook ${ruleset} ${option}`, outputs));
+  const firstKey = () => JSON.parse(fs.readFileSync(shop.at(outputs[0]), 'utf8')).batches[0].keys[0];
+  return {
+    ...shop,
+    outputs,
+    firstKey,
+    build: (target = '') => shop.run(`${tool} -j4 ${target}`).split('placements').length - 1,
+    deleteFirst: () => shop.run(`strew edit ${ruleset} ${firstKey()} delete`),
+    awaitLaterFileTime() {
+      const last = Math.max(...outputs.map((output) => fs.statSync(shop.at(output)).mtimeMs));
+      shop.run(`touch ${outputFolder}/clock`);
+      while (fs.statSync(shop.at(`${outputFolder}/clock`)).mtimeMs <= last + 50) shop.write(`${outputFolder}/clock`, 'x');
+    },
+  };
+}
+
+for (const [tool, option] of [
+  ['make', ''],
+  ['make', '--depfile-for make'],
+  ['ninja', ''],
+  ['ninja', '--depfile-for ninja'],
+])
+  for (const outputFolder of ['.', 'out'])
+    test(`${tool} notices the first hand edit, with outputs in ${outputFolder} ${option}`, (context) => {
+      const { at, build, firstKey, deleteFirst, awaitLaterFileTime } = levels(context, { tool, option, outputFolder });
+      assert.deepEqual([build(), build()], [4, 0]);
+      assert.equal(fs.existsSync(at('world.edits.jsonc')), !option.endsWith('make'));
+      const key = firstKey();
+      awaitLaterFileTime();
+      deleteFirst();
+      const edits = fs.readFileSync(at('world.edits.jsonc'), 'utf8');
+      assert.deepEqual([build(), build()], [4, 0]);
+      assert.notEqual(firstKey(), key);
+      assert.equal(fs.readFileSync(at('world.edits.jsonc'), 'utf8'), edits);
+      assert.deepEqual(fs.readdirSync(at('.')).filter((name) => name.endsWith('.part')), []);
+    });
+
+for (const tool of ['make', 'ninja']) {
+  test(`${tool} cooks every level again after the edit file is deleted, also in two builds`, (context) => {
+    const { at, outputs, build, deleteFirst, awaitLaterFileTime } = levels(context, { tool, outputFolder: 'out' });
+    build();
+    awaitLaterFileTime();
+    deleteFirst();
+    build();
+    awaitLaterFileTime();
+    fs.rmSync(at('world.edits.jsonc'));
+    assert.deepEqual([build(outputs[0]), build(), build()], [1, 3, 0]);
+  });
+
+  test(`${tool} follows a read-only source folder, and writes nothing there`, (context) => {
+    const { at, build, deleteFirst, awaitLaterFileTime } = levels(context, { tool, source: 'source', outputFolder: 'out' });
+    fs.chmodSync(at('source'), 0o555);
+    const counts = [build(), build()];
+    fs.chmodSync(at('source'), 0o755);
+    assert.deepEqual(counts, [4, 0]);
+    assert.deepEqual(fs.readdirSync(at('source')), ['world.jsonc']);
+    awaitLaterFileTime();
+    deleteFirst();
+    assert.deepEqual([build(), build()], [4, 0]);
+  });
+}
 
 test('the tiles that GNU Parallel cooks are together the whole', (context) => {
   const { at, write, run } = workshop(context);

@@ -14,7 +14,8 @@ file(READ "${webassembly_source}/glue.h" declarations)
 string(REGEX MATCHALL "glue_[a-z_]+\\(" functions "${declarations}")
 list(TRANSFORM functions REPLACE "\\(" "")
 list(APPEND functions malloc free strew_version strew_text_free strew_diagnostics_create strew_diagnostic_count
-    strew_diagnostics_free strew_ruleset_free strew_level_free strew_level_hash strew_entity_json strew_data_name)
+    strew_diagnostics_free strew_ruleset_free strew_level_free strew_level_hash strew_entity_json strew_data_name
+    strew_ruleset_edits_path)
 list(TRANSFORM functions PREPEND _)
 list(JOIN functions "," functions)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${webassembly_source}/glue.h")
@@ -29,6 +30,6 @@ target_link_options(strew_module PRIVATE ${link_options} --no-entry -sENVIRONMEN
     -sEXPORT_ES6=1 -sFORCE_FILESYSTEM=1 -sEXPORTED_FUNCTIONS=${functions} -sEXPORTED_RUNTIME_METHODS=FS,UTF8ToString)
 
 configure_file("${webassembly_source}/package.json.in" "${webassembly_folder}/package.json" @ONLY)
-foreach(name level.mjs strew.mjs strew.d.ts)
+foreach(name edits.mjs level.mjs strew.mjs strew.d.ts)
     configure_file("${webassembly_source}/${name}" "${webassembly_folder}/${name}" COPYONLY)
 endforeach()

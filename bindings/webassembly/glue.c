@@ -16,10 +16,14 @@ StrewRuleset *glue_load(const char *path, const char *const *sets, int set_count
     return strew_load_file(path, &(StrewLoadOptions){.sets = sets, .set_count = set_count}, diagnostics);
 }
 
+static StrewCookOptions cook_options(bool has_seed, int64_t seed, bool has_tile, int tile_x, int tile_z) {
+    return (StrewCookOptions){
+        .has_seed = has_seed, .seed = seed, .threads = 1, .has_tile = has_tile, .tile_x = tile_x, .tile_z = tile_z};
+}
+
 StrewLevel *glue_cook(const StrewRuleset *ruleset, bool has_seed, int64_t seed, bool has_tile, int tile_x, int tile_z,
                       StrewDiagnostics *diagnostics) {
-    StrewCookOptions options = {
-        .has_seed = has_seed, .seed = seed, .threads = 1, .has_tile = has_tile, .tile_x = tile_x, .tile_z = tile_z};
+    StrewCookOptions options = cook_options(has_seed, seed, has_tile, tile_x, tile_z);
     return strew_cook(ruleset, &options, diagnostics);
 }
 
@@ -32,6 +36,24 @@ bool glue_export(const StrewLevel *level, const char *const *paths, int path_cou
                                   .godot_version = godot_version,
                                   .overlay = overlay};
     return strew_export(level, paths, path_count, &options, diagnostics);
+}
+
+_Static_assert(STREW_DELETE == 0 && STREW_SWAP == 1 && STREW_NUDGE == 2 && STREW_PIN == 3 && STREW_REROLL == 4 &&
+                   STREW_FREEZE == 5 && STREW_CLEAR == 6 && STREW_UNDO == 7,
+               "edits.mjs has this order");
+
+char *glue_edit(const StrewRuleset *ruleset, bool has_seed, int64_t seed, bool has_tile, int tile_x, int tile_z,
+                StrewAction action, const char *const *texts, bool has_rule, double east, double up, double south,
+                double turn, StrewDiagnostics *diagnostics) {
+    StrewCookOptions options = cook_options(has_seed, seed, has_tile, tile_x, tile_z);
+    StrewEdit edit = {.action = action,
+                      .target = action == STREW_UNDO ? NULL : texts[0],
+                      .entity = action == STREW_SWAP ? texts[1] : NULL,
+                      .nudge = {east, up, south},
+                      .turn = turn,
+                      .rule = has_rule ? texts[2] : NULL,
+                      .undo = action == STREW_UNDO ? texts[1] : NULL};
+    return strew_edit(ruleset, &options, &edit, diagnostics);
 }
 
 void glue_diagnostic(double *row, const StrewDiagnostics *diagnostics, int index) {

@@ -16,6 +16,13 @@ export interface Ruleset {
   readonly warnings: Diagnostic[];
   /** Throws a StrewError. The level is plain data, and needs no freeing. */
   cook(options?: CookOptions): Level;
+  /**
+   * Makes one change to the edit file, as `strew edit` does, on top of the earlier ones. Throws a StrewError, and then
+   * nothing has changed. This ruleset cooks as before: load it again, with the new text, to cook the edits.
+   */
+  edit(target: Target, action: Action, values?: readonly (string | number)[], options?: EditOptions): Edit;
+  /** Takes back the edit that returned `undo`. Undoing the result makes that edit again. */
+  undo(undo: string, options?: Omit<EditOptions, 'rule'>): Edit;
   /** Gives back the ruleset's memory. */
   free(): void;
 }
@@ -32,6 +39,27 @@ export interface CookOptions {
   simplify?: number;
   godotVersion?: 3 | 4;
   overlay?: boolean;
+}
+
+/** A key, as a batch holds it or in 16 hexadecimal digits; an address; or a region. */
+export type Target = bigint | string;
+
+/** The values are an entity's name for `swap`, metres east, up and south for `nudge`, and degrees for `turn`. */
+export type Action = 'delete' | 'swap' | 'nudge' | 'turn' | 'pin' | 'reroll' | 'freeze' | 'clear';
+
+export interface EditOptions extends Pick<CookOptions, 'seed' | 'tile'> {
+  /** For an address or a region: only this rule. */
+  rule?: string;
+}
+
+export interface Edit {
+  /** For `undo`; "{}" if nothing changed. */
+  undo: string;
+  /** The edit file's path in `files`. */
+  path: string;
+  /** All that the edit file now holds, which the caller saves; null if there is still no such file. */
+  text: string | null;
+  warnings: Diagnostic[];
 }
 
 export interface Diagnostic {

@@ -1,7 +1,9 @@
 // The JavaScript binding; strew.d.ts states its contract.
 /** @import { Core } from './core.mjs' */
-/** @import { CookOptions, Diagnostic, Files, Level, Strew } from './strew.js' */
+/** @import { Request } from './edits.mjs' */
+/** @import { CookOptions, Diagnostic, Edit, EditOptions, Files, Level, Strew } from './strew.js' */
 import createCore from './core.mjs';
+import { describeEdit, describeUndo } from './edits.mjs';
 import { createReader } from './level.mjs';
 
 // Where files lie in the module's own file system, for the length of one call.
@@ -33,6 +35,20 @@ function checkedPath(path) {
   return names.join('/');
 }
 
+/**
+ * A path without "." and "..", as far as it stays in its folder.
+ * @type {(path: string) => string}
+ */
+function shortestPath(path) {
+  /** @type {string[]} */
+  const names = [];
+  for (const name of path.split(/[/\\]+/)) {
+    if (name === '..' && names.at(-1) && names.at(-1) !== '..') names.pop();
+    else if (name !== '.') names.push(name);
+  }
+  return names.join('/');
+}
+
 /** @type {(options: CookOptions) => void} */
 function checkOptions({ seed = 0, tile = [0, 0], simplify = 0, godotVersion = 4 }) {
   if (!Number.isSafeInteger(seed)) throw new RangeError(`seed is a whole number, not ${seed}`);
@@ -40,6 +56,24 @@ function checkOptions({ seed = 0, tile = [0, 0], simplify = 0, godotVersion = 4 
     throw new RangeError(`tile is two whole numbers, not ${tile}`);
   if (!(simplify >= 0 && simplify <= 1)) throw new RangeError(`simplify is a share from 0 to 1, not ${simplify}`);
   if (godotVersion !== 3 && godotVersion !== 4) throw new RangeError(`godotVersion is 3 or 4, not ${godotVersion}`);
+}
+
+/**
+ * The arguments that glue_cook and glue_edit start with.
+ * @type {(ruleset: number, options: CookOptions) => (number | bigint | boolean)[]}
+ */
+function cookArguments(ruleset, options) {
+  if (!ruleset) throw new TypeError('this ruleset has been freed; load it again');
+  checkOptions(options);
+  const { seed, tile } = options;
+  return [ruleset, seed !== undefined, BigInt(seed ?? 0), !!tile, ...(tile ?? [0, 0])];
+}
+
+/** @type {(core: Core, path: string, contents: Files[string]) => void} */
+function putFile(core, path, contents) {
+  const file = `${workFolder}/${checkedPath(path)}`;
+  core.FS.mkdirTree(file.slice(0, file.lastIndexOf('/')));
+  core.FS.writeFile(file, bytesOf(contents));
 }
 
 /**
@@ -97,6 +131,16 @@ function withTexts(core, texts, work) {
   }
 }
 
+/**
+ * A ruleset's edit file between calls. It has no bytes until it exists.
+ * @typedef {{ path: string, bytes?: Uint8Array }} EditFile
+ */
+
+/** @type {(file: EditFile) => (path: string, read: () => Uint8Array) => void} */
+const keepIn = (file) => (path, read) => {
+  if (path === file.path) file.bytes = read();
+};
+
 /** @returns {Promise<Strew>} */
 export async function createStrew() {
   const core = await createCore();
@@ -138,13 +182,10 @@ export async function createStrew() {
 
   /** @type {(ruleset: number, options: CookOptions) => Level} */
   const cook = (ruleset, options) => {
-    if (!ruleset) throw new TypeError('this ruleset has been freed; load it again');
-    checkOptions(options);
-    const { seed, tile } = options;
-    const settings = [seed !== undefined, BigInt(seed ?? 0), !!tile, ...(tile ?? [0, 0])];
+    const settings = cookArguments(ruleset, options);
     /** @type {Diagnostic[]} */
     const warnings = [];
-    const level = call(warnings, (diagnostics) => core._glue_cook(ruleset, ...settings, diagnostics));
+    const level = call(warnings, (diagnostics) => core._glue_cook(...settings, diagnostics));
     try {
       return { ...readLevel(level), files: exportLevel(level, options, warnings), warnings };
     } finally {
@@ -152,24 +193,56 @@ export async function createStrew() {
     }
   };
 
+  /**
+   * Puts the edit file back for one call, and keeps what that leaves in `file`.
+   * @type {(ruleset: number, file: EditFile, request: Request, options: EditOptions) => Edit}
+   */
+  const edit = (ruleset, file, { action, target, text, numbers }, options) => {
+    const settings = cookArguments(ruleset, options);
+    const { rule } = options;
+    const path = checkedPath(file.path);
+    /** @type {Diagnostic[]} */
+    const warnings = [];
+    /** @type {(texts: number) => number} */
+    const change = (texts) =>
+      call(warnings, (diagnostics) =>
+        core._glue_edit(...settings, action, texts, rule !== undefined, ...numbers, diagnostics),
+      );
+    const address = inFolder(
+      core,
+      () => {
+        if (file.bytes) putFile(core, path, file.bytes);
+        return withTexts(core, [target, text, rule ?? ''], change);
+      },
+      keepIn(file),
+    );
+    const undo = core.UTF8ToString(address);
+    core._strew_text_free(address);
+    return { undo, path, text: file.bytes ? new TextDecoder().decode(file.bytes) : null, warnings };
+  };
+
   /** @type {Strew['load']} */
   const load = (path, files, sets = {}) => {
     const settings = Object.entries(sets).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
     /** @type {Diagnostic[]} */
     const warnings = [];
-    let ruleset = inFolder(core, () => {
-      for (const [name, contents] of Object.entries(files)) {
-        const file = `${workFolder}/${checkedPath(name)}`;
-        core.FS.mkdirTree(file.slice(0, file.lastIndexOf('/')));
-        core.FS.writeFile(file, bytesOf(contents));
-      }
-      return withTexts(core, [path, ...settings], (array, first) =>
+    /** @type {EditFile} */
+    const editFile = { path: '' };
+    const read = () => {
+      for (const [name, contents] of Object.entries(files)) putFile(core, name, contents);
+      const loaded = withTexts(core, [path, ...settings], (array, first) =>
         call(warnings, (diagnostics) => core._glue_load(first, array + 4, settings.length, diagnostics)),
       );
-    });
+      editFile.path = shortestPath(core.UTF8ToString(core._strew_ruleset_edits_path(loaded)));
+      return loaded;
+    };
+    let ruleset = inFolder(core, read, keepIn(editFile));
     return {
       warnings,
       cook: (options = {}) => cook(ruleset, options),
+      edit: (target, action, values = [], options = {}) =>
+        edit(ruleset, editFile, describeEdit(target, action, values), options),
+      undo: (undo, options = {}) => edit(ruleset, editFile, describeUndo(undo), options),
       free() {
         core._strew_ruleset_free(ruleset);
         ruleset = 0;

@@ -6,9 +6,23 @@ for batch in level.batches:
 """
 
 from ._calls import Diagnostic, StrewError
+from ._edits import Edit
 from ._level import Area, Batch, Entity, Layout, Level, Lock
 from ._native import library as _library
 from ._ruleset import Ruleset, load, loads
 
 __version__: str = _library.strew_version().decode()
-__all__ = ["Area", "Batch", "Diagnostic", "Entity", "Layout", "Level", "Lock", "Ruleset", "StrewError", "load", "loads"]
+__all__ = [
+    "Area",
+    "Batch",
+    "Diagnostic",
+    "Edit",
+    "Entity",
+    "Layout",
+    "Level",
+    "Lock",
+    "Ruleset",
+    "StrewError",
+    "load",
+    "loads",
+]

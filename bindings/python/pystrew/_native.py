@@ -137,6 +137,21 @@ class StrewExportOptions(Structure):
     )
 
 
+class StrewEdit(Structure):
+    _fields_ = (
+        ("action", c_int),
+        ("target", c_char_p),
+        ("entity", c_char_p),
+        ("nudge", c_double * 3),
+        ("turn", c_double),
+        ("rule", c_char_p),
+        ("undo", c_char_p),
+    )
+
+
+# In the order of StrewAction.
+ACTIONS = ("delete", "swap", "nudge", "pin", "reroll", "freeze", "clear", "undo")
+
 # Each function's result, then its parameters.
 FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "strew_version": (c_char_p,),
@@ -169,6 +184,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "strew_lock": (StrewLock, c_void_p, c_int),
     "strew_level_stats": (c_void_p, c_void_p),
     "strew_export": (c_bool, c_void_p, POINTER(c_char_p), c_int, POINTER(StrewExportOptions), c_void_p),
+    "strew_edit": (c_void_p, c_void_p, POINTER(StrewCookOptions), POINTER(StrewEdit), c_void_p),
+    "strew_ruleset_edits_path": (c_char_p, c_void_p),
 }
 
 

@@ -1,4 +1,4 @@
-"""Loading a ruleset and cooking it."""
+"""Loading a ruleset, cooking it and editing it."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from itertools import count, takewhile
+from typing import SupportsFloat, SupportsIndex
 
-from ._calls import AnyPath, Diagnostic, Handle, StrewError, call, decode, encode, encode_all, integer
+from ._calls import AnyPath, Diagnostic, Handle, StrewError, call, decode, encode, encode_all, integer, take_text
+from ._edits import Action, Edit, describe_edit, describe_undo
 from ._level import Level
-from ._native import Progress, StrewCookOptions, StrewLoadOptions, library
+from ._native import Progress, StrewCookOptions, StrewEdit, StrewLoadOptions, library
 
 
 class Ruleset:
@@ -21,6 +23,8 @@ class Ruleset:
         self.seed: int = library.strew_ruleset_seed(address)
         inputs = (library.strew_ruleset_input(address, index) for index in count())
         self.inputs: tuple[str, ...] = tuple(map(decode, takewhile(bool, inputs)))
+        edits_path = library.strew_ruleset_edits_path(address)
+        self.edits_path: str | None = decode(edits_path) if edits_path else None
 
     def cook(
         self,
@@ -31,12 +35,7 @@ class Ruleset:
         progress: Callable[[float], object] | None = None,
     ) -> Level:
         """Cooks a level, or one tile of it. `progress` gets the share that is done, and cancels by raising."""
-        options = StrewCookOptions(threads=integer("threads", threads, 32))
-        if seed is not None:
-            options.has_seed, options.seed = True, integer("seed", seed, 64)
-        if tile is not None:
-            options.has_tile = True
-            options.tile_x, options.tile_z = (integer("tile", number, 32) for number in tile)
+        options = _cook_options(seed, tile, threads)
 
         # An exception cannot cross C, so it waits here until the cook has stopped.
         raised: list[BaseException] = []
@@ -60,6 +59,36 @@ class Ruleset:
         if raised:
             raise raised[0]
         return level
+
+    def edit(
+        self,
+        target: str | SupportsIndex,
+        action: Action,
+        *values: str | SupportsFloat,
+        rule: str | None = None,
+        seed: int | None = None,
+        tile: tuple[int, int] | None = None,
+    ) -> Edit:
+        """Makes one change to the edit file, as `strew edit` does. Load the ruleset again to cook with it."""
+        return self._change(describe_edit(target, action, values, rule), _cook_options(seed, tile))
+
+    def undo(self, undo: str, *, seed: int | None = None, tile: tuple[int, int] | None = None) -> Edit:
+        """Takes back the edit that returned `undo`. Undoing the result makes that edit again."""
+        return self._change(describe_undo(undo), _cook_options(seed, tile))
+
+    def _change(self, edit: StrewEdit, options: StrewCookOptions) -> Edit:
+        address, warnings = call(library.strew_edit, self._handle, options, edit)
+        return Edit(take_text(address), warnings)
+
+
+def _cook_options(seed: int | None, tile: tuple[int, int] | None, threads: int = 0) -> StrewCookOptions:
+    options = StrewCookOptions(threads=integer("threads", threads, 32))
+    if seed is not None:
+        options.has_seed, options.seed = True, integer("seed", seed, 64)
+    if tile is not None:
+        options.has_tile = True
+        options.tile_x, options.tile_z = (integer("tile", number, 32) for number in tile)
+    return options
 
 
 def _plain(value: object) -> object:

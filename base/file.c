@@ -88,9 +88,16 @@ bool strewi_file_seek(FILE *file, int64_t offset) {
 }
 
 bool strewi_file_replace(Arena *arena, const char *from, const char *to) {
-    bool moved = MoveFileExW(strewi_path_wide(arena, from), strewi_path_wide(arena, to), MOVEFILE_REPLACE_EXISTING);
-    errno = moved ? 0 : EBUSY;
-    return moved;
+    enum { MOST_ATTEMPTS = 50, PAUSE_MILLISECONDS = 10 };
+    const wchar_t *wide_from = strewi_path_wide(arena, from), *wide_to = strewi_path_wide(arena, to);
+    /* It fails while anything has the file open, as a reader or a virus scanner does for a moment. */
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        if (MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING))
+            return true;
+        Sleep(PAUSE_MILLISECONDS);
+    }
+    errno = EBUSY;
+    return false;
 }
 #else
 #include <dirent.h>

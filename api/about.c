@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "exporters/json/json.h"
+#include "lib/layout/maze.h"
 #include "lib/sites/sites.h"
 
 /* The share of an agent's height at which it has its eyes. */
@@ -63,6 +64,51 @@ static void write_rules_on(Writer *text, const Ruleset *ruleset, const char *nam
     write_text(text, "]");
 }
 
+static bool is_drawn_in_full(const Ruleset *ruleset) {
+    const Maze *maze = (const Maze *)ruleset->layout;
+    if (ruleset->layout_type->schema != &strewi_maze_schema || !maze->drawing || maze->rooms.count)
+        return false;
+    int count = maze->cells[0] * maze->cells[1] * maze->tiers;
+    for (int cell = 0; cell < count; cell++)
+        if (maze->symbols.items[maze->drawing[cell]].ground == GROUND_GENERATED)
+            return false;
+    return true;
+}
+
+static bool is_random_lock(const LockDemand *lock) {
+    bool is_random = lock->count.most > 0;
+    for (int i = 0; i < lock->at.count; i++)
+        is_random |= !lock->shortcut && !strewi_written(lock->at.items[i].json, "key");
+    return is_random;
+}
+
+static bool is_random_height(Range height, Range storeys) {
+    return height.least != height.most || storeys.least != storeys.most;
+}
+
+/* In doubt it says yes, which costs only a needless offer to keep the layout. */
+static bool plan_has_random_parts(const Ruleset *ruleset) {
+    bool is_random = !is_drawn_in_full(ruleset);
+    for (int i = 0; i < ruleset->locks.count; i++)
+        is_random |= is_random_lock(&ruleset->locks.items[i]);
+    for (int i = 0; i < ruleset->layout->buildings.count; i++)
+        is_random |=
+            is_random_height(ruleset->layout->buildings.items[i].height, ruleset->layout->buildings.items[i].storeys);
+    for (int i = 0; i < ruleset->rules.count; i++) {
+        const Rule *rule = &ruleset->rules.items[i];
+        bool is_chosen = rule->has_chance || rule->has_count || rule->has_budget;
+        is_random |= (rule->marks_zones && is_chosen) || is_random_height(rule->height, rule->storeys);
+    }
+    return is_random;
+}
+
+static const char *layout_state(const Ruleset *ruleset) {
+    if (strewi_json_get(ruleset->edits.entries, "layout"))
+        return "kept";
+    bool varies = ruleset->layout && !strewi_written(ruleset->layout->json, "seed") && plan_has_random_parts(ruleset);
+    return varies ? "varies" : "fixed";
+}
+
 const char *strewi_about(Arena *arena, const Ruleset *ruleset, bool with_params) {
     Writer text = {.arena = arena};
     const Json *params = with_params ? strewi_written(ruleset->json, "params") : NULL;
@@ -72,6 +118,8 @@ const char *strewi_about(Arena *arena, const Ruleset *ruleset, bool with_params)
     write_number_field(&text, "eye", ruleset->agent.height * EYE_LEVEL);
     write_field(&text, "params");
     strewi_write_json(&text, params ? params : &(Json){.type = JSON_OBJECT});
+    write_field(&text, "layout");
+    strewi_write_string(&text, layout_state(ruleset));
     write_rules_on(&text, ruleset, "ceilings", SITE_CEILING);
     write_rules_on(&text, ruleset, "roofs", SITE_BLOCK);
     write_pieces(&text, ruleset);

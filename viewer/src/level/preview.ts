@@ -71,6 +71,8 @@ export interface About {
   cell: number;
   eye: number;
   params: Record<string, Value>;
+  /** Whether the plan changes with the seed, would but for a hand edit that keeps it, or never does. */
+  layout: 'varies' | 'kept' | 'fixed';
   /** The rules that are on ceilings, and on blocks. */
   ceilings: string[];
   roofs: string[];

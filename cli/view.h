@@ -15,7 +15,7 @@ typedef struct {
 Stamp stamp_of(const char *path);
 int64_t nanoseconds_now(void);
 void sleep_milliseconds(int64_t milliseconds);
-/* Asks the desktop to show a page. It may not. */
+/* Asks the desktop to show a page, by its address or its file. It may not. */
 void open_in_browser(const char *url);
 /* Calls `work` where it has as much stack as a program's first thread, if that can be had, and waits for it. */
 void call_with_full_stack(void *(*work)(void *context), void *context);

@@ -1,16 +1,19 @@
 /* The server behind `strew view`. It reads no file that a request names, and keeps nothing about a page: each request
  * brings its seed and params, so several tabs can show several levels.
  *
- *   GET  /         the page
- *   POST /cook     seed, param..., meshes: three doubles (the preview's size or 0, the revision, the milliseconds),
- *                  then the preview and the diagnostics
- *   POST /changes  since: the files' revision, as soon as it is another
- *   POST /why      seed, param..., target: the JSON of strew_why
- *   POST /edit     seed, param..., action, target, x, y, z, turn, text (an entity or an undo): the undo
+ *   GET  /           the page, which is the same for every ruleset
+ *   GET  /challenge  what to sign with the secret; see view_access.h
+ *   POST /cook       seed, param..., meshes: three doubles (the preview's size or 0, the revision, the milliseconds),
+ *                    then the preview and the diagnostics
+ *   POST /changes    since: the files' revision, as soon as it is another
+ *   POST /why        seed, param..., target: the JSON of strew_why
+ *   POST /edit       seed, param..., action, target, x, y, z, turn, text (an entity or an undo): the undo, a NUL and
+ *                    the warnings
  *
- * Any web page can make a browser call a loopback port. One that calls by another host name (DNS rebinding) or from
- * another origin is refused, and a POST needs a header that no other origin may add. */
+ * All but the first two need the proof, in the header X-Strew-Proof. Any web page can make a browser call a loopback
+ * port, so one that calls by another host name (DNS rebinding) or from another origin is refused even those two. */
 #include "cli/view.h"
+#include "cli/view_access.h"
 
 #include <stdio.h>
 
@@ -36,6 +39,7 @@ typedef struct {
     StrewCookOptions options;
     Watch watch;
     int64_t revision;
+    Access access;
 } Server;
 
 typedef struct {
@@ -124,12 +128,16 @@ static int answer_changes(Request *request) {
     return OK;
 }
 
-/* Each as "E" or "W", its text and a NUL. */
-static void send_diagnostics(struct mg_connection *connection, const StrewDiagnostics *diagnostics) {
+/* Each as a letter, its text and a NUL. "E" is an error, "H" a warning about a hand edit, and "W" any other. Needs the
+ * lock. */
+static void send_diagnostics(const Request *request, const StrewDiagnostics *diagnostics) {
+    const StrewRuleset *ruleset = request->server->watch.ruleset;
+    const char *edits_path = ruleset ? strew_ruleset_edits_path(ruleset) : NULL;
     for (int i = 0; i < strew_diagnostic_count(diagnostics); i++) {
         StrewDiagnostic diagnostic = strew_diagnostic(diagnostics, i);
-        send_text(connection, diagnostic.is_error ? "E" : "W");
-        mg_write(connection, diagnostic.text, strlen(diagnostic.text) + 1);
+        bool is_about_edit = edits_path && strcmp(diagnostic.file, edits_path) == 0;
+        send_text(request->connection, diagnostic.is_error ? "E" : is_about_edit ? "H" : "W");
+        mg_write(request->connection, diagnostic.text, strlen(diagnostic.text) + 1);
     }
 }
 
@@ -147,21 +155,25 @@ static int answer_cook(Request *request) {
     mg_write(connection, head, sizeof head);
     if (preview)
         mg_write(connection, preview->bytes, size);
-    send_diagnostics(connection, request->server->watch.diagnostics);
+    send_diagnostics(request, request->server->watch.diagnostics);
+    send_diagnostics(request, request->diagnostics);
     mg_unlock_context(request->context);
-    send_diagnostics(connection, request->diagnostics);
     strew_preview_free(preview);
     return OK;
 }
 
 /* Sends and frees a call's text, or else says why there is none. Gives up the lock. */
-static int answer_call(Request *request, char *text) {
+static int answer_call(Request *request, char *text, bool with_warnings) {
     const Watch *watch = &request->server->watch;
     const StrewDiagnostics *diagnostics = watch->ruleset ? request->diagnostics : watch->diagnostics;
     int status = answer_text(request->connection, text ? OK : CONFLICT, text ? text : "");
     for (int i = 0; !text && i < strew_diagnostic_count(diagnostics); i++)
         if (strew_diagnostic(diagnostics, i).is_error)
             mg_printf(request->connection, "%s\n", strew_diagnostic(diagnostics, i).message);
+    if (text && with_warnings) {
+        mg_write(request->connection, "", 1);
+        send_diagnostics(request, diagnostics);
+    }
     mg_unlock_context(request->context);
     strew_text_free(text);
     return status;
@@ -173,7 +185,7 @@ static int answer_why(Request *request) {
         return answer_text(request->connection, BAD_REQUEST, "there is no target");
     lock_and_look(request);
     const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
-    return answer_call(request, strew_why(ruleset, &request->options, target, true, request->diagnostics));
+    return answer_call(request, strew_why(ruleset, &request->options, target, true, request->diagnostics), false);
 }
 
 static double number_field(Request *request, const char *name) {
@@ -200,7 +212,7 @@ static int answer_edit(Request *request) {
     edit.entity = edit.undo = field(request, "text", 0);
     lock_and_look(request);
     const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
-    return answer_call(request, strew_edit(ruleset, &request->options, &edit, request->diagnostics));
+    return answer_call(request, strew_edit(ruleset, &request->options, &edit, request->diagnostics), true);
 }
 
 static const struct {
@@ -273,14 +285,19 @@ static bool is_from_own_page(const struct mg_connection *connection) {
 static int answer_request(struct mg_connection *connection) {
     const struct mg_request_info *info = mg_get_request_info(connection);
     const char *path = info->local_uri ? info->local_uri : "";
-    bool is_post = strcmp(info->request_method, "POST") == 0;
-    if (!is_from_own_page(connection) || (is_post && !mg_get_header(connection, "X-Strew")))
+    const Access *access = &((const Server *)info->user_data)->access;
+    bool is_get = strcmp(info->request_method, "GET") == 0, is_post = strcmp(info->request_method, "POST") == 0;
+    if (!is_from_own_page(connection))
         return answer_text(connection, FORBIDDEN, "strew view answers only its own page");
-    if (strcmp(info->request_method, "GET") == 0 && strcmp(path, "/") == 0) {
+    if (is_get && strcmp(path, "/") == 0) {
         begin_answer(connection, OK, "text/html; charset=utf-8");
         send_text(connection, require_viewer_page());
         return OK;
     }
+    if (is_get && strcmp(path, "/challenge") == 0)
+        return answer_text(connection, OK, access->challenge.digits);
+    if (!access_allows(access, port_of(mg_get_context(connection)), mg_get_header(connection, "X-Strew-Proof")))
+        return answer_text(connection, FORBIDDEN, "open the whole address that strew view printed");
     for (size_t i = 0; is_post && i < sizeof routes / sizeof *routes; i++)
         if (strcmp(path, routes[i].path) == 0)
             return answer_form(connection, routes[i].answer);
@@ -296,9 +313,13 @@ static struct mg_context *listen_on(Server *server, int port) {
 
 int serve_viewer(const Arguments *arguments, const StrewCookOptions *options, int port, bool opens_browser) {
     /* A page that outlives one server must not mistake the next one's revision for its own. */
-    Server server = {*options, {.arguments = arguments}, nanoseconds_now() / MILLISECOND};
+    Server server = {*options, {.arguments = arguments}, .revision = nanoseconds_now() / MILLISECOND};
     if (!watch_begin(&server.watch))
         return EXIT_WRONG_INPUT;
+    if (!access_begin(&server.access, arguments_operand(arguments, 0))) {
+        watch_end(&server.watch);
+        return EXIT_WRONG_INPUT;
+    }
     mg_init_library(0);
     struct mg_context *context = listen_on(&server, port < 0 ? USUAL_PORT : port);
     context = context || port >= 0 ? context : listen_on(&server, 0);
@@ -308,12 +329,7 @@ int serve_viewer(const Arguments *arguments, const StrewCookOptions *options, in
         watch_end(&server.watch);
         return EXIT_WRONG_INPUT;
     }
-    char url[32];
-    (void)snprintf(url, sizeof url, "http://127.0.0.1:%d/", port_of(context));
-    printf("The viewer is at %s and follows every save. Ctrl+C stops it.\n", url);
-    (void)fflush(stdout);
-    if (opens_browser)
-        open_in_browser(url);
+    access_announce(&server.access, port_of(context), opens_browser);
     for (;;)
         sleep_milliseconds(LONGEST_WAIT_MILLISECONDS);
 }

@@ -1,9 +1,13 @@
 // Where levels come from: the server of cli/view_server.c, or the page's own file.
 import { batch, effect, untracked } from '@preact/signals';
+import { parseDiagnostic } from './diagnostics';
+import { noteCook } from './edit-warnings';
 import { findChanges } from './level/changes';
 import { Level } from './level/level';
 import { Looks } from './level/looks';
 import { Preview } from './level/preview';
+import { dismiss, notice } from './notice';
+import { post, reloadForAnotherSecret, Stranger } from './server';
 import * as state from './state';
 
 const RETRY_MILLISECONDS = 1000;
@@ -18,13 +22,11 @@ function settings(): URLSearchParams {
   return form;
 }
 
-/** Throws what the server says if it refuses. */
-export async function ask(route: string, fields: Record<string, string>): Promise<Response> {
+/** Throws as `post` does. */
+export function ask(route: string, fields: Record<string, string>): Promise<Response> {
   const body = untracked(settings);
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
-  const response = await fetch(route, { method: 'POST', body, headers: { 'X-Strew': '1' } });
-  if (!response.ok) throw new Error((await response.text()).trim());
-  return response;
+  return post(route, body);
 }
 
 async function load(preview: Preview): Promise<Level> {
@@ -44,6 +46,9 @@ function show(level: Level): void {
 let revision = -1;
 let cookedSettings = '';
 
+/** The seed and params of the level on the screen, as a form. */
+export const shownSettings = () => cookedSettings;
+
 async function cookOnce(): Promise<void> {
   const asked = untracked(settings).toString();
   const before = state.level.peek();
@@ -56,8 +61,11 @@ async function cookOnce(): Promise<void> {
   revision = cookedRevision;
   const level = size ? await load(new Preview(bytes, HEAD_BYTES, HEAD_BYTES + size)) : undefined;
   batch(() => {
-    state.diagnostics.value = diagnostics.map((text) => ({ error: text[0] === 'E', text: text.slice(1) }));
+    state.diagnostics.value = diagnostics.map(parseDiagnostic);
     if (!level) return;
+    noteCook(level.header.seed, cookedRevision);
+    // What was said of a pin gives way to what has become of it.
+    if (level.header.seed !== before?.header.seed && !notice.value?.isError) dismiss();
     // Another seed or param changes nearly everything, and is no edit.
     state.changes.value = before && asked === cookedSettings ? findChanges(before, level) : undefined;
     state.cookMilliseconds.value = Math.round(milliseconds);
@@ -67,7 +75,11 @@ async function cookOnce(): Promise<void> {
 }
 
 function showFailure(error: unknown): void {
-  state.diagnostics.value = [{ error: true, text: `error: cannot show the level: ${state.messageOf(error)}` }];
+  state.diagnostics.value = [parseDiagnostic(`Ecannot show the level: ${state.messageOf(error)}`)];
+}
+
+function showLoss(error: unknown): void {
+  state.connection.value = error instanceof Stranger ? 'refused' : 'lost';
 }
 
 let cooking: Promise<void> | undefined;
@@ -80,7 +92,10 @@ export function cook(): Promise<void> {
     state.isCooking.value = true;
     while (isStale) {
       isStale = false;
-      await cookOnce().catch((error) => state.isConnected.peek() && showFailure(error));
+      await cookOnce().catch((error) => {
+        if (error instanceof Stranger) showLoss(error);
+        else if (state.connection.peek() === 'open') showFailure(error);
+      });
     }
     state.isCooking.value = false;
     cooking = undefined;
@@ -94,13 +109,14 @@ async function follow(): Promise<never> {
     while (document.hidden)
       await new Promise((shown) => document.addEventListener('visibilitychange', shown, { once: true }));
     try {
-      seen = await (await ask('changes', { since: String(state.isConnected.value ? seen : -1) })).json();
-      const wasConnected = state.isConnected.value;
-      state.isConnected.value = true;
+      const since = state.connection.value === 'open' ? seen : -1;
+      seen = await (await ask('changes', { since: String(since) })).json();
+      const wasConnected = state.connection.value === 'open';
+      state.connection.value = 'open';
       await cooking;
       if (seen !== revision || !wasConnected) await cook();
-    } catch {
-      state.isConnected.value = false;
+    } catch (error) {
+      showLoss(error);
       await new Promise((later) => setTimeout(later, RETRY_MILLISECONDS));
     }
   }
@@ -121,6 +137,7 @@ export async function start(): Promise<void> {
       .then(() => load(new Preview(decode(text))))
       .then(show, showFailure);
   }
+  reloadForAnotherSecret();
   effect(() => {
     settings();
     untracked(cook);

@@ -1,5 +1,6 @@
 // All that the page shows. The panels and the stage read these signals, and follow them.
 import { computed, signal } from '@preact/signals';
+import type { Diagnostic } from './diagnostics';
 import { makeBoard } from './kit/board';
 import type { Changes } from './level/changes';
 import type { Batch, Level } from './level/level';
@@ -8,12 +9,6 @@ import type { CameraName } from './stage/cameras';
 import type { Overlay } from './stage/overlays';
 
 export type Tab = 'level' | 'kit' | 'board';
-
-export interface Diagnostic {
-  error: boolean;
-  /** As the command prints it: the place and the message, then any source line and caret. */
-  text: string;
-}
 
 /** A page from `strew view` can cook; a page in a file holds one level. */
 export const savedLevel = document.getElementById('level');
@@ -25,10 +20,10 @@ export const changes = signal<Changes | undefined>(undefined);
 export const diagnostics = signal<Diagnostic[]>([]);
 export const cookMilliseconds = signal(0);
 export const isCooking = signal(false);
-export const isConnected = signal(true);
+/** A server that refuses is another ruleset's, or the address lacks its secret. */
+export const connection = signal<'open' | 'lost' | 'refused'>('open');
 /** Why nothing can be drawn, if so. */
 export const failure = signal('');
-export const notice = signal<{ text: string; isError: boolean } | undefined>(undefined);
 
 /** What the page asks for in place of the ruleset's own values. */
 export const seed = signal<number | undefined>(undefined);
@@ -37,7 +32,8 @@ export const params = signal<Record<string, Value>>({});
 export const tab = signal<Tab>('level');
 export const camera = signal<CameraName>('orbit');
 export const isNight = signal(false);
-export const isDraft = signal(new URLSearchParams(location.search).has('draft'));
+/** Typed at the end of the address, "?draft" comes after the secret, and is no query. */
+export const isDraft = signal(/[?&]draft\b/.test(location.search + location.hash));
 export const overlays = signal(new Set<Overlay>());
 export const hiddenRules = signal(new Set<string>());
 export const hiddenTiers = signal(new Set<number>());
@@ -69,17 +65,6 @@ export function toggled<Item>(set: Set<Item>, item: Item): Set<Item> {
   const result = new Set(set);
   if (!result.delete(item)) result.add(item);
   return result;
-}
-
-export function notify(text: string, isError = false): void {
-  const shown = { text, isError };
-  notice.value = shown;
-  setTimeout(
-    () => {
-      if (notice.value === shown) notice.value = undefined;
-    },
-    isError ? 10_000 : 2500,
-  );
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -1,7 +1,8 @@
 // Drives `strew view` and its page in headless Chromium, for the tests and the benchmark.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
@@ -10,6 +11,11 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const STREW = resolve(ROOT, process.env.STREW ?? 'build/strew');
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const TIME_LIMIT = 120_000;
+
+// The server's key is kept among the user's own files, which a test must leave alone.
+const stateFolder = mkdtempSync(join(tmpdir(), 'strew-state-'));
+process.env.XDG_STATE_HOME = process.env.LOCALAPPDATA = stateFolder;
+process.on('exit', () => rmSync(stateFolder, { recursive: true }));
 
 export function startBrowser() {
   const folders = (process.env.PATH ?? '').split(delimiter);
@@ -26,8 +32,8 @@ export function startBrowser() {
 }
 
 /** Starts the command. `printed` resolves with the next match in what it prints. */
-export function startStrew(...words) {
-  const child = spawn(STREW, words, { stdio: ['ignore', 'pipe', 'pipe'] });
+export function startStrew(words, spawnOptions = {}) {
+  const child = spawn(STREW, words, { stdio: ['ignore', 'pipe', 'pipe'], ...spawnOptions });
   const closed = once(child, 'close');
   let text = '';
   for (const stream of [child.stdout, child.stderr]) {
@@ -48,10 +54,13 @@ export function startStrew(...words) {
   return { printed, stop: () => child.kill() && closed };
 }
 
+/** The address that the command prints, its port and its secret. */
+export const ADDRESS = /http:\/\/127\.0\.0\.1:(\d+)\/#([0-9a-f]{32})/;
+
 export async function startServer(ruleset, ...options) {
-  const { printed, stop } = startStrew('view', ruleset, '--no-open', '--port', '0', ...options);
-  const [url] = await printed(/http:\/\/127\.0\.0\.1:\d+\//);
-  return { url, stop };
+  const { printed, stop } = startStrew(['view', ruleset, '--no-open', '--port', '0', ...options]);
+  const [url, port, secret] = await printed(ADDRESS);
+  return { url, port, secret, stop };
 }
 
 /** `page.faults` collects whatever the page throws or logs as an error. */

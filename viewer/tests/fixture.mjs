@@ -1,6 +1,7 @@
 // A small level in a scratch folder, and ways to look at it.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { createHmac } from 'node:crypto';
 import { mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -35,6 +36,15 @@ export function strew(...words) {
 
 /** The hash that the command gives, to judge the page by. */
 export const hashOf = (...words) => /hash (\w{16})/.exec(strew('cook', ...words))[1];
+
+export const sign = (secret, message) => createHmac('sha256', secret).update(message).digest('hex').slice(0, 32);
+
+export const challengeOf = async (port) => (await fetch(`http://127.0.0.1:${port}/challenge`)).text();
+
+/** The header with which a page of this secret would call the server on this port. */
+export async function proofFor({ port, secret }) {
+  return { 'X-Strew-Proof': sign(secret, `${await challengeOf(port)}:${port}`) };
+}
 
 /** A folder that lasts as long as the test. `save` replaces a file by renaming, as many editors do. */
 export function scratchFolder(context) {

@@ -1,45 +1,12 @@
 // The page in headless Chromium, judged by what is on the screen and by what the command cooks.
-// With STREW_SCREENSHOTS naming a folder, each test leaves its last picture there.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
+import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { drawn, openPage, ROOT, startBrowser, startServer } from './browser.mjs';
+import { drawn, ROOT, startServer } from './browser.mjs';
 import { colorAt, hashOf, hueAt, middleOf, scratchFolder, strew, yard } from './fixture.mjs';
-
-const browser = await startBrowser();
-after(() => browser.close());
-
-const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const see = (page, text) => page.getByText(text).first().waitFor();
-
-async function visit(context, url) {
-  const page = await openPage(browser, url);
-  context.after(async () => {
-    const folder = process.env.STREW_SCREENSHOTS;
-    if (folder) await page.screenshot({ path: join(folder, `${context.name.replace(/\W+/g, '-')}.png`) });
-    await page.close();
-  });
-  return page;
-}
-
-/** Serves a ruleset, and looks at its plan. `shows` waits until the picture is of what the command would cook. */
-async function view(context, ruleset = yard(), prepare = () => {}) {
-  const folder = scratchFolder(context);
-  prepare(folder);
-  const file = folder.save('level.jsonc', ruleset);
-  const server = await startServer(file);
-  const page = await visit(context, `${server.url}?draft`);
-  context.after(server.stop);
-  await press(page, 'Plan');
-  async function shows(...options) {
-    await page.locator(`#picture[data-progress=settled][data-hash="${hashOf(file, ...options)}"]`).waitFor();
-    assert.deepEqual(page.faults, []);
-  }
-  await shows();
-  return { ...folder, page, file, server, shows, resave: () => folder.save('level.jsonc', ruleset) };
-}
+import { press, see, selectCrate, view, visit } from './page.mjs';
 
 test('a save redraws, marks what changed and keeps the camera', async (context) => {
   const ruleset = yard();
@@ -93,12 +60,6 @@ test('an error shows over the last good level until it is put right', async (con
   await shows();
   assert.equal(await page.getByRole('alert').count(), 0);
 });
-
-async function selectCrate(page) {
-  await page.mouse.click(...(await middleOf(page)));
-  await page.getByRole('button', { name: 'Copy address' }).waitFor();
-  return page.getByLabel('Selection');
-}
 
 test('a click says why a thing is there, and what was kept out', async (context) => {
   const ruleset = yard();
@@ -171,7 +132,7 @@ test('swap, nudge, re-roll and pin reach the level, and lose nothing typed by ha
   await change(() => save('level.edits.jsonc', edits().replace('0.25', '0.75')));
   const typed = edits();
   await press(page, 'Undo');
-  await see(page, 'has been changed since');
+  await see(page, 'Not undone');
   assert.equal(edits(), typed);
   assert.match(typed, /Typed by hand/);
 });
@@ -180,7 +141,7 @@ test('the page finds a server that was started again', async (context) => {
   const { page, server, file } = await view(context);
   await server.stop();
   await see(page, 'strew view has stopped');
-  const again = await startServer(file, '--port', new URL(server.url).port, '--seed', '9');
+  const again = await startServer(file, '--port', server.port, '--seed', '9');
   context.after(again.stop);
   await page.locator(`#picture[data-hash="${hashOf(file, '--seed', '9')}"]`).waitFor();
 });

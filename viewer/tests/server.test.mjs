@@ -5,13 +5,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { test } from 'node:test';
 import { STREW, startServer, startStrew } from './browser.mjs';
-import { hashOf, scratchFolder, yard } from './fixture.mjs';
+import { hashOf, proofFor, scratchFolder, yard } from './fixture.mjs';
 
 async function serve(context) {
   const folder = scratchFolder(context);
-  const { url, stop } = await startServer(folder.save('level.jsonc', yard()));
+  const { port, secret, stop } = await startServer(folder.save('level.jsonc', yard()));
   context.after(stop);
-  const { port } = new URL(url);
+  const own = await proofFor({ port, secret });
   // Unlike fetch, this sends a path and a Host header as they are given.
   const send = (method, path, headers = {}, body = '') =>
     new Promise((resolve, reject) => {
@@ -20,10 +20,8 @@ async function serve(context) {
         .on('error', reject)
         .end(body);
     });
-  return { ...folder, port, send, status: async (...what) => (await send(...what)).statusCode };
+  return { ...folder, port, own, send, status: async (...what) => (await send(...what)).statusCode };
 }
-
-const OWN = { 'X-Strew': '1' };
 
 test('it listens on loopback only', { skip: !existsSync('/proc/net/tcp') }, async (context) => {
   const { port } = await serve(context);
@@ -38,7 +36,7 @@ test('it listens on loopback only', { skip: !existsSync('/proc/net/tcp') }, asyn
 });
 
 test('it serves the page and no file', async (context) => {
-  const { status, path } = await serve(context);
+  const { status, path, own } = await serve(context);
   assert.equal(await status('GET', '/'), 200);
   for (const file of [
     '/level.jsonc',
@@ -47,16 +45,16 @@ test('it serves the page and no file', async (context) => {
     encodeURI(path('level.jsonc')),
     '/cook',
   ]) {
-    assert.equal(await status('GET', file), 404, file);
+    assert.equal(await status('GET', file, own), 404, file);
   }
-  for (const method of ['PUT', 'DELETE', 'PROPFIND']) assert.equal(await status(method, '/level.jsonc', OWN), 404);
+  for (const method of ['PUT', 'DELETE', 'PROPFIND']) assert.equal(await status(method, '/level.jsonc', own), 404);
 });
 
 test('it refuses other hosts and origins', async (context) => {
-  const { status, send, port } = await serve(context);
-  assert.equal(await status('POST', '/cook', OWN), 200);
+  const { status, send, port, own } = await serve(context);
+  assert.equal(await status('POST', '/cook', own), 200);
   assert.equal(
-    await status('POST', '/cook', { ...OWN, Host: `localhost:${port}`, Origin: `http://localhost:${port}` }),
+    await status('POST', '/cook', { ...own, Host: `localhost:${port}`, Origin: `http://localhost:${port}` }),
     200,
   );
   for (const Host of [`other.example:${port}`, `localhost.example:${port}`, '127.0.0.1:1', 'localhost']) {
@@ -65,7 +63,7 @@ test('it refuses other hosts and origins', async (context) => {
   for (const route of ['/cook', '/changes', '/why', '/edit']) {
     assert.equal(await status('POST', route), 403);
     for (const Origin of ['http://other.example', 'null', 'http://127.0.0.1:1']) {
-      assert.equal(await status('POST', route, { ...OWN, Origin }), 403, Origin);
+      assert.equal(await status('POST', route, { ...own, Origin }), 403, Origin);
     }
   }
   const preflight = await send('OPTIONS', '/cook', {
@@ -77,8 +75,8 @@ test('it refuses other hosts and origins', async (context) => {
 });
 
 test('a request cannot point a param at a file', async (context) => {
-  const { status } = await serve(context);
-  const cook = (fields) => status('POST', '/cook', OWN, new URLSearchParams(fields).toString());
+  const { status, own } = await serve(context);
+  const cook = (fields) => status('POST', '/cook', own, new URLSearchParams(fields).toString());
   assert.equal(await cook({ param: 'litter=0.25', seed: '4' }), 200);
   for (const param of ['litter="box.glb"', 'litter=box.glb', 'litter=1\ninclude=2', 'litter']) {
     assert.equal(await cook({ param }), 400, param);
@@ -99,7 +97,7 @@ test('cook --watch writes again after each save, and outlasts errors', async (co
   const { path, save, saveMesh } = scratchFolder(context);
   const ruleset = yard();
   const file = save('level.jsonc', ruleset);
-  const { printed, stop } = startStrew('cook', file, '-o', path('level.json'), '--watch');
+  const { printed, stop } = startStrew(['cook', file, '-o', path('level.json'), '--watch']);
   context.after(stop);
   const written = () => JSON.parse(readFileSync(path('level.json'), 'utf8'));
   const cooked = async () => {

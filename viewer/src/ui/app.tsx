@@ -9,6 +9,7 @@ import { CameraBar, StatusBar, stepSeed, TopBar } from './bars';
 import { Button, formatCount, Legend } from './controls';
 import { Inspector } from './inspector';
 import { isTyping } from './keys';
+import { NoticeBar } from './notice-bar';
 import { Problems } from './problems';
 import { Sheet } from './sheet';
 import { Sidebar } from './sidebar';
@@ -82,7 +83,6 @@ export function App() {
   const level = state.level.value;
   const tab = state.tab.value;
   const placement = state.selected.value;
-  const notice = state.notice.value;
   return (
     <>
       <TopBar />
@@ -104,11 +104,7 @@ export function App() {
       {level && tab === 'kit' && <Sheet level={level} />}
       <div class="messages">
         <Problems />
-        {notice && (
-          <p class={notice.isError ? 'notice error' : 'notice'} role="status">
-            {notice.text}
-          </p>
-        )}
+        <NoticeBar />
       </div>
       <StatusBar level={level} />
     </>

@@ -7,6 +7,8 @@ import {
   Footprints,
   Grid3x3,
   LayoutGrid,
+  Lock,
+  LockOpen,
   Moon,
   Orbit,
   Map as Plan,
@@ -17,7 +19,8 @@ import {
   Undo2,
 } from 'lucide-preact';
 import { MathUtils } from 'three';
-import { history, takeBack } from '../edits';
+import { keepLayout, releaseLayout, takeBack } from '../edits';
+import { history } from '../history';
 import type { Level } from '../level/level';
 import * as state from '../state';
 import { Button, formatCount, NumberField, Segments } from './controls';
@@ -34,6 +37,20 @@ function setSeed(seed: number | undefined): void {
 
 export const stepSeed = (by: number) => setSeed(currentSeed() + by);
 
+function LayoutLock() {
+  const header = state.level.value?.header;
+  if (!header || header.about.layout === 'fixed') return null;
+  const isKept = header.about.layout === 'kept';
+  return (
+    <Button
+      icon={isKept ? Lock : LockOpen}
+      name="Keep this layout on every seed"
+      pressed={isKept}
+      onClick={isKept ? releaseLayout : () => keepLayout(header.seed)}
+    />
+  );
+}
+
 function Seed() {
   if (!state.isLive) return <span class="seed">Seed {currentSeed()}</span>;
   return (
@@ -46,6 +63,7 @@ function Seed() {
       <NumberField name="Seed" value={currentSeed()} step={1} onEnter={setSeed} />
       <Button icon={ChevronRight} name="Next seed" hint="]" onClick={() => stepSeed(1)} />
       <Button icon={Dices} name="Random seed" onClick={() => setSeed(Math.random() * LARGEST_RANDOM_SEED)} />
+      <LayoutLock />
     </div>
   );
 }
@@ -128,7 +146,8 @@ const HINTS = {
 
 function condition(): [style: string, text: string] {
   if (!state.isLive) return ['saved', 'Saved level'];
-  if (!state.isConnected.value) return ['failed', 'strew view has stopped'];
+  if (state.connection.value === 'lost') return ['failed', 'strew view has stopped'];
+  if (state.connection.value === 'refused') return ['failed', 'Not connected'];
   if (state.isCooking.value) return ['busy', 'Cooking'];
   if (state.diagnostics.value.some((each) => each.error)) return ['failed', 'Cook failed'];
   return ['live', `Cooked in ${formatCount(Math.max(1, state.cookMilliseconds.value))} ms`];

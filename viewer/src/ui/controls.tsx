@@ -2,7 +2,8 @@
 import { type Signal, useSignal } from '@preact/signals';
 import { ChevronRight, Copy, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import { messageOf, notify } from '../state';
+import { notify } from '../notice';
+import { messageOf } from '../state';
 
 export const formatCount = (count: number) => count.toLocaleString('en');
 export const formatNumber = (value: number, digits = 3) => String(Number(value.toFixed(digits)));
@@ -156,8 +157,8 @@ export function Legend({ colors }: { colors: Iterable<[name: string, color: stri
 export function CopyButton({ what, text }: { what: string; text: string }) {
   const copy = () =>
     navigator.clipboard.writeText(text).then(
-      () => notify(`Copied ${text}`),
-      (error) => notify(`Cannot copy: ${messageOf(error)}`, true),
+      () => notify({ text: `Copied ${text}` }),
+      (error) => notify({ text: `Cannot copy: ${messageOf(error)}`, isError: true }),
     );
   return <Button icon={Copy} name={`Copy ${what}`} onClick={copy} />;
 }

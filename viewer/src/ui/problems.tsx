@@ -1,40 +1,106 @@
-// Errors, which show over the last good level, and warnings, which wait to be opened.
+// What is wrong, over the last good level. Warnings wait to be opened, unless they are about hand edits.
 import { signal } from '@preact/signals';
-import { CircleAlert, TriangleAlert } from 'lucide-preact';
+import { CircleAlert, TriangleAlert, X } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
+import type { Diagnostic } from '../diagnostics';
+import { dismissEditWarnings, editWarnings, homeSeeds } from '../edit-warnings';
+import { offerLayout } from '../edits';
+import { hasSecret } from '../server';
 import * as state from '../state';
+import { Button } from './controls';
+import { OfferButton } from './notice-bar';
+
+/** A new layout can lose thousands of edits at once. */
+const MOST_EDIT_WARNINGS = 3;
+const MOST_OFFERS = 3;
 
 export const showsWarnings = signal(false);
 
 export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-function Problem({ text }: { text: string }) {
-  const [headline, ...excerpt] = text.trimEnd().split('\n');
-  const [, place, message] = /^(?:(.*?): )?(?:error|warning): (.*)$/.exec(headline) ?? ['', '', headline];
+interface PanelProps {
+  isError?: boolean;
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+function Panel({ isError, title, aside, children }: PanelProps) {
   return (
-    <li>
+    <div class={isError ? 'problems error' : 'problems warning'} role="alert">
+      <header>
+        {isError ? <CircleAlert size={16} /> : <TriangleAlert size={16} />}
+        <b>{title}</b>
+        {aside && <div class="aside">{aside}</div>}
+      </header>
+      <ul>{children}</ul>
+    </div>
+  );
+}
+
+function item({ place, message, excerpt }: Diagnostic) {
+  return (
+    <li key={place + message}>
       {place && <code>{place}</code>}
       <p>{message}</p>
-      {excerpt.length > 0 && <pre>{excerpt.join('\n')}</pre>}
+      {excerpt && <pre>{excerpt}</pre>}
     </li>
   );
 }
 
-export function Problems() {
-  const errors = state.diagnostics.value.filter((each) => each.error);
-  const shown = errors.length ? errors : showsWarnings.value ? state.diagnostics.value : [];
-  if (!shown.length) return null;
+function ShutOut() {
+  const advice = hasSecret
+    ? 'It shows another ruleset, or has another secret, so this page can neither see nor edit its level. To go on here, start strew view with this page’s ruleset again. To see the other level, open the address that was printed for it.'
+    : 'Open the whole address that strew view printed, with the part after the #.';
   return (
-    <div class={errors.length ? 'problems error' : 'problems warning'} role="alert">
-      <header>
-        {errors.length ? <CircleAlert size={16} /> : <TriangleAlert size={16} />}
-        <b>{plural(shown.length, errors.length ? 'error' : 'warning')}</b>
-        {errors.length > 0 && state.level.value && <span>Showing the last level that cooked</span>}
-      </header>
-      <ul>
-        {shown.map(({ text }) => (
-          <Problem key={text} text={text} />
-        ))}
-      </ul>
-    </div>
+    <Panel isError title={hasSecret ? 'Another server has this address' : 'This address lacks its secret'}>
+      <li>
+        <p>{advice}</p>
+      </li>
+    </Panel>
+  );
+}
+
+function EditWarnings() {
+  const warnings = editWarnings.value;
+  if (!warnings.length) return null;
+  const offers = homeSeeds.value.slice(0, MOST_OFFERS).map(offerLayout);
+  const unlisted = warnings.length - MOST_EDIT_WARNINGS;
+  return (
+    <Panel
+      title={`${plural(warnings.length, 'warning')} about hand edits`}
+      aside={<Button icon={X} name="Dismiss the warnings" onClick={dismissEditWarnings} />}
+    >
+      {offers.length > 0 && (
+        <li class="offers">
+          <p>This seed has another layout.</p>
+          {offers.map((offer) => (
+            <OfferButton key={offer.name} offer={offer} />
+          ))}
+        </li>
+      )}
+      {warnings.slice(0, MOST_EDIT_WARNINGS).map((warning) => item({ ...warning, excerpt: '' }))}
+      {unlisted > 0 && <li>And {unlisted} more, which the button in the status bar lists.</li>}
+    </Panel>
+  );
+}
+
+export function Problems() {
+  if (state.connection.value === 'refused') return <ShutOut />;
+  const all = state.diagnostics.value;
+  const errors = all.filter((each) => each.error);
+  if (errors.length) {
+    const aside = state.level.value && 'Showing the last level that cooked';
+    return (
+      <Panel isError title={plural(errors.length, 'error')} aside={aside}>
+        {errors.map(item)}
+      </Panel>
+    );
+  }
+  return (
+    <>
+      {showsWarnings.value && all.length > 0 && <Panel title={plural(all.length, 'warning')}>{all.map(item)}</Panel>}
+      <EditWarnings />
+    </>
   );
 }

@@ -96,14 +96,15 @@ static bool plan_has_random_parts(const Ruleset *ruleset) {
             is_random_height(ruleset->layout->buildings.items[i].height, ruleset->layout->buildings.items[i].storeys);
     for (int i = 0; i < ruleset->rules.count; i++) {
         const Rule *rule = &ruleset->rules.items[i];
-        bool is_chosen = rule->has_chance || rule->has_count || rule->has_budget;
-        is_random |= (rule->marks_zones && is_chosen) || is_random_height(rule->height, rule->storeys);
+        bool is_drawn = rule_selects_at_random(rule) || rule->masks.count || rule->clump.json || rule->bases.count > 1 ||
+                        (rule->bases.count && ruleset->entities[rule->bases.items[0].entity].variants.count);
+        is_random |= (rule->marks_zones && is_drawn) || is_random_height(rule->height, rule->storeys);
     }
     return is_random;
 }
 
 static const char *layout_state(const Ruleset *ruleset) {
-    if (strewi_json_get(ruleset->edits.entries, "layout"))
+    if (ruleset->edits.layout.freeze)
         return "kept";
     bool varies = ruleset->layout && !strewi_written(ruleset->layout->json, "seed") && plan_has_random_parts(ruleset);
     return varies ? "varies" : "fixed";

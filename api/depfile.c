@@ -3,8 +3,6 @@
 #include "base/file.h"
 #include "base/placeholder.h"
 
-static const char no_edits[] = "// Hand edits, one on each line.\n{\n  \"strew\": 1,\n  \"edits\": {\n  }\n}\n";
-
 typedef struct {
     const Ruleset *ruleset;
     const char *path;
@@ -54,7 +52,7 @@ static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *
     bool awaits_edits = edits && can_await(depfile->reader, edits) && !strewi_file_exists(writer->arena, edits);
     /* Ninja takes a missing input for a changed one, and a folder changes with each output that is written in it. */
     if (edits && !awaits_edits)
-        PUSH(writer->arena, listed, strewi_placeholder_create(writer->arena, edits, no_edits));
+        PUSH(writer->arena, listed, strewi_placeholder_create(writer->arena, edits, EMPTY_EDIT_FILE));
     if (!depfile->path)
         return true;
     for (int i = 0; i < depfile->target_count + inputs->count; i++)

@@ -234,7 +234,7 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
                            options->has_tile, options->tile_x,
                            options->tile_z,   search->options.plan_only,
                            trial->goes_on,    trial->context,
-                           &trial->plan};
+                           .plan = &trial->plan};
     trial->placed = ALLOCATE(arena, int64_t, ruleset->entity_count);
     trial->rooms = ALLOCATE(arena, int, ruleset->entity_count);
     if (!strewi_level_cook(arena, diagnostics, ruleset, request, (Sink){trial, NULL, count_chunk}, &trial->level))

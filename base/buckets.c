@@ -13,6 +13,10 @@ void strewi_buckets_reset(Buckets *buckets, Region region, double size, int most
     buckets->depth = floor_to_int(depth / size) + 1;
     buckets->heads.count = buckets->width * buckets->depth;
     RESERVE(buckets->arena, buckets->heads, buckets->heads.count);
+    strewi_buckets_clear(buckets);
+}
+
+void strewi_buckets_clear(Buckets *buckets) {
     memset(buckets->heads.items, 0, (size_t)buckets->heads.count * sizeof(int));
     buckets->entries.count = 0;
 }

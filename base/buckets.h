@@ -22,6 +22,8 @@ typedef struct {
 /* Empties the grid and lays it over `region` in squares of about `size`, or larger ones if there would be over
  * `most` of them. Items and searches may lie outside the region; they only get slower. */
 void strewi_buckets_reset(Buckets *buckets, Region region, double size, int most);
+/* Empties a grid that has been laid. */
+void strewi_buckets_clear(Buckets *buckets);
 void strewi_buckets_add(Buckets *buckets, int item, Region region);
 
 typedef struct {

@@ -212,7 +212,11 @@ static int answer_edit(Request *request) {
     edit.entity = edit.undo = field(request, "text", 0);
     lock_and_look(request);
     const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
-    return answer_call(request, strew_edit(ruleset, &request->options, &edit, request->diagnostics), true);
+    Progress progress;
+    progress_begin(&progress, NULL, &request->options);
+    char *undo = strew_edit(ruleset, &request->options, &edit, request->diagnostics);
+    progress_end(&progress);
+    return answer_call(request, undo, true);
 }
 
 static const struct {

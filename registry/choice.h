@@ -93,6 +93,14 @@ typedef struct {
 } Datum;
 typedef ARRAY(Datum) Data;
 
+/* A bit for each name. */
+static inline uint32_t data_bits(const Data *data) {
+    uint32_t bits = 0;
+    for (int i = 0; i < data->count; i++)
+        bits |= 1U << data->items[i].name;
+    return bits;
+}
+
 typedef struct {
     const Json *json;
     Range offset[3], yaw, rotate[3];

@@ -125,6 +125,10 @@ static inline bool rule_lays(const Rule *rule) {
     return rule->pattern.count || rule->stack.count;
 }
 
+static inline bool rule_selects_at_random(const Rule *rule) {
+    return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
+}
+
 /* `spacing` alone packs an area as tightly as it can. */
 static inline bool rule_packs(const Rule *rule) {
     return rule->on == SITE_AREA && rule->spacing.distance > 0 && rule->density <= 0 && !rule->has_count &&

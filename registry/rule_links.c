@@ -80,13 +80,6 @@ static bool *reach_all(Reader *reader, const Rule *rule, bool with_parts) {
     return closure.set;
 }
 
-static uint32_t data_bits(const Data *data) {
-    uint32_t bits = 0;
-    for (int i = 0; i < data->count; i++)
-        bits |= 1U << data->items[i].name;
-    return bits;
-}
-
 static void settle_layer(Reader *reader, Rule *rule) {
     const Entity *entities = reader->ruleset->entities;
     rule->sides = 2;

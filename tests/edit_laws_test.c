@@ -57,10 +57,8 @@ static char *file_text(const Model *model) {
     return text;
 }
 
-/* Leaves the ruleset beside its edits, so that the command can take the fault up. */
-static void require(const Model *model, bool holds, const char *law, const char *detail) {
-    if (holds)
-        return;
+/* Leaves the ruleset beside its edits, so that the command can take a fault up. */
+static void save_ruleset(const Model *model) {
     char path[600], *text = calloc(sizeof model->level.text + 16, 1);
     assert_non_null(text);
     snprintf(text, sizeof model->level.text + 16, "{'strew': 1, %s", model->level.text + 1);
@@ -69,8 +67,13 @@ static void require(const Model *model, bool holds, const char *law, const char 
     snprintf(path, sizeof path, "%.*s.jsonc", (int)(strlen(model->path) - strlen(".edits.jsonc")), model->path);
     must_write_text(path, text);
     free(text);
+}
+
+static void require(const Model *model, bool holds, const char *law, const char *detail) {
+    if (holds)
+        return;
     fprintf(stderr, "%s%s\n", model->log, detail);
-    fail_msg("sequence %d, in %s: %s", model->sequence, path, law);
+    fail_msg("sequence %d, in %s: %s", model->sequence, model->path, law);
 }
 
 static void note(Model *model, const char *format, ...) {
@@ -182,9 +185,9 @@ static bool is_structure(const Placed *placed) {
     return false;
 }
 
-/* Law 3. A cap that trims its walls moves their pieces, and what hangs on them, along their run. */
+/* Law 3. */
 static void check_pins(const Model *model, const Cooked *other, int seed) {
-    bool slides = strstr(model->level.text, "'trim'") && strstr(model->level.text, "'pillars'");
+    bool slides = model->level.has_moving_walls;
     for (const Entry *entry = model->entries; entry < model->entries + model->entry_count; entry++) {
         const Placed *here = entry->is_pinned && !entry->is_deleted ? cooked_find(&model->cooked, entry->key) : NULL;
         if (!here || warning_of(&model->cooked, entry->key))
@@ -256,7 +259,7 @@ static void check_frozen(const Model *model, const Cooked *other, const Entry *c
             bool is_own = false;
             for (int j = 0; j < model->entry_count; j++)
                 is_own |= model->entries[j].key == placed->key;
-            bool slides = may_follow && strstr(model->level.text, "'trim'") && strstr(model->level.text, "'pillars'");
+            bool slides = may_follow && model->level.has_moving_walls;
             require(model, slides || (is_own && edited) || strstr(other->messages, "is not used") ||
                                strstr(model->cooked.messages, "is not used"),
                     "a frozen region has changed", KEY_TEXT(placed->key));
@@ -474,6 +477,7 @@ static void run_sequence(Model *model, int sequence, const char *edits) {
     while (!model->cooked.level) {
         cooked_free(&model->cooked);
         random_level(&model->dice, edits, &model->level);
+        save_ruleset(model);
         model->cooked = cook_seed(model, model->seed = dice_roll(&model->dice, 50));
         require(model, model->cooked.ruleset, "the ruleset does not load", model->cooked.messages);
     }

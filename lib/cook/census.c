@@ -1,8 +1,6 @@
 /* Listing the sites that a demand chooses among. */
 #include "lib/cook/demands.h"
 
-#include "lib/edits/edits.h"
-
 #include <stdlib.h>
 
 int strewi_census_group(Census *census, const Site *site) {
@@ -41,7 +39,6 @@ static void count_rows(void *context, const Stage *stage, const Rows *rows) {
         PUSH(census->arena, census->candidates,
              (Candidate){key, rows->ranks[row], site->anchor, (float)site->position.y, group, site->address.tier,
                          site->cell, site->deleted_by});
-        census->groups.items[group].frozen += stage->edits.frozen && strewi_frozen_by(census->cook, stage, site) >= 0;
         census->groups.items[group].count++;
     }
 }

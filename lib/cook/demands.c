@@ -9,8 +9,8 @@
 /* The points of a demand are all held and ranked. */
 enum { MOST_DEMANDED_POINTS = 10000000 };
 enum { MOST_LIMIT_ROUNDS = 64, MOST_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
-/* With so many points in a group, and every one frozen, more would be too. */
-enum { ENOUGH_FROZEN_POINTS = 512 };
+/* A group that has tried this many points for each that it wants, with edits in its way, tries no more. */
+enum { ENOUGH_POINTS_FOR_EACH = 64 };
 
 static bool needs_trial(const Stage *stage) {
     return strewi_can_lose_sites(stage) || demand_minds_edits(stage);
@@ -75,10 +75,10 @@ typedef struct {
     Heap waiting; /* behind its items lie those that have been tried, last first */
     double wanted, got;
     double built_in; /* what the rooms' own parts have spent of it */
-    double pinned;   /* and its pins */
+    double aside;    /* and the pins that would not come in their turn */
+    int first_pin;   /* among the trial's, or -1 */
     int gave_way;    /* a candidate that did so to an edit, or -1 */
     bool met;
-    bool closed; /* it takes no more, not even what is free */
 } Quota;
 
 typedef struct {
@@ -88,25 +88,36 @@ typedef struct {
     double cheapest;
     Trial trial;
     ARRAY(Spot) spots;
-    bool has_free;   /* something that it places costs nothing */
     bool is_last;    /* there will be no more candidates than these */
 } Auction;
+
+static int tried_count(const Auction *auction, int group) {
+    return auction->census->groups.items[group].count - auction->quotas[group].waiting.count;
+}
+
+/* Whether a pin will be among the points once there are more. */
+static bool is_awaited(const Auction *auction, const PinnedSite *pin) {
+    return !auction->is_last && pin->density > 0 && pin->density >= auction->census->stage->density;
+}
+
+static bool awaits_pin(const Auction *auction, int group) {
+    const PinnedSite *pins = auction->trial.pinned.items;
+    for (int i = auction->quotas[group].first_pin; i >= 0; i = pins[i].next)
+        if (is_awaited(auction, &pins[i]))
+            return true;
+    return false;
+}
 
 /* What is short for the sake of an edit is a warning, and no error. */
 static bool falls_short(const Auction *auction, int group) {
     const Quota *quota = &auction->quotas[group];
-    const CandidateGroup *sites = &auction->census->groups.items[group];
-    bool is_frozen = sites->frozen == sites->count && sites->count >= ENOUGH_FROZEN_POINTS;
-    return !quota->met && !(quota->gave_way >= 0 && (auction->is_last || is_frozen));
+    bool has_enough = tried_count(auction, group) >= ENOUGH_POINTS_FOR_EACH * (quota->wanted / auction->cheapest + 4);
+    return !quota->met && !(quota->gave_way >= 0 && (auction->is_last || (has_enough && !awaits_pin(auction, group))));
 }
 
 static double cost_of(const Auction *auction, int entity) {
     return entity >= 0 && auction->census->stage->rule->has_budget ? cook_entity(auction->census->cook, entity)->cost
                                                                    : 1;
-}
-
-static int tried_count(const Auction *auction, int group) {
-    return auction->census->groups.items[group].count - auction->quotas[group].waiting.count;
 }
 
 static int tried_at(const Auction *auction, int group, int position) {
@@ -149,6 +160,10 @@ static void open_auction(Auction *auction) {
     Ranked *ranked = ALLOCATE(census->arena, Ranked, census->candidates.count);
     for (int i = 0; i < census->candidates.count; i++)
         ranked[i] = (Ranked){census->candidates.items[i].rank, i};
+    for (int i = 0; i < auction->trial.pinned.count; i++) {
+        auction->trial.pinned.items[i].is_aside = false;
+        auction->trial.pinned.items[i].turn = 0;
+    }
     auction->limits = ALLOCATE(census->arena, int, census->candidates.count);
     auction->quotas = ALLOCATE(census->arena, Quota, census->groups.count);
     for (int i = 0; i < census->groups.count; i++) {
@@ -167,7 +182,7 @@ static void admit(Auction *auction, bool with_spare) {
     for (int i = 0; i < census->groups.count; i++) {
         Quota *quota = &auction->quotas[i];
         double needed = quota->wanted / greater(auction->cheapest, 1e-3);
-        double target = quota->closed ? 0 : with_spare ? greater(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
+        double target = quota->met ? 0 : with_spare ? greater(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
         while (quota->waiting.count && tried_count(auction, i) < target) {
             int item = strewi_heap_pop(&quota->waiting);
             quota->waiting.items[quota->waiting.count].item = item;
@@ -182,58 +197,105 @@ static void admit(Auction *auction, bool with_spare) {
     census->stage->choosy = true;
 }
 
-static void charge_pins(Auction *auction) {
-    const Trial *trial = &auction->trial;
+static void list_pins(Auction *auction) {
     for (int i = 0; i < auction->census->groups.count; i++)
-        auction->quotas[i].pinned = 0;
-    for (int i = 0; i < trial->pinned.count; i++) {
-        int group = table_get(&auction->census->group_indices, hash_mix(trial->pinned.items[i].group));
+        auction->quotas[i].first_pin = -1;
+    for (int i = 0; i < auction->trial.pinned.count; i++) {
+        PinnedSite *pin = &auction->trial.pinned.items[i];
+        int group = table_get(&auction->census->group_indices, hash_mix(pin->group));
+        pin->next = group >= 0 ? auction->quotas[group].first_pin : -1;
         if (group >= 0)
-            auction->quotas[group].pinned += cost_of(auction, table_get(&trial->pins, trial->pinned.items[i].key));
+            auction->quotas[group].first_pin = i;
     }
 }
 
-static bool is_spent(const Auction *auction, double left) {
-    return left < greater(auction->cheapest - 1e-9, 1e-9);
-}
-
 /* Spends a group's quota on its survivors in rank order, and adds them to `winners` if that is given. Returns whether
- * it has asked for a cheaper entity on some site, which needs another trial.
- *
- * What the pins cost is set aside. But a pin that comes in its turn is paid for then, and a site is first asked for what
- * it could have afforded without them, so that pinning a winner changes no draw. */
+ * it has asked for a cheaper entity on some site, which needs another trial. A pin is paid for in its site's turn, just
+ * as if it were not pinned. */
 static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
     Census *census = auction->census;
-    const Trial *trial = &auction->trial;
+    Stage *stage = census->stage;
+    Trial *trial = &auction->trial;
     Quota *quota = &auction->quotas[group];
-    double got = quota->built_in, set_aside = quota->pinned;
+    quota->got = quota->built_in + quota->aside;
     quota->gave_way = -1;
-    for (int i = 0;; i++) {
-        quota->got = got + set_aside;
-        quota->met = is_spent(auction, quota->wanted - quota->got);
-        quota->closed = auction->has_free ? is_spent(auction, quota->wanted - got) : quota->met;
-        if (quota->closed || i == tried_count(auction, group))
-            return false;
+    bool has_limited = false;
+    for (int i = quota->first_pin; i >= 0; i = trial->pinned.items[i].next)
+        trial->pinned.items[i].is_paid = trial->pinned.items[i].is_aside;
+    for (int i = 0; !(quota->met = quota->wanted - quota->got < greater(auction->cheapest - 1e-9, 1e-9)) &&
+                    i < tried_count(auction, group);
+         i++) {
         int index = tried_at(auction, group, i);
         uint64_t key = census->candidates.items[index].key;
-        int entity = table_get(&trial->winners, key), pin = table_get(&trial->pins, key);
-        bool is_placed = pin < 0 && trial_placed(trial, key);
-        double cost = cost_of(auction, entity), left = quota->wanted - got + 1e-9;
-        bool is_too_dear = is_placed && cost > greater(left - set_aside, 0);
-        if (may_limit && entity >= 0 && (cost > left || (is_too_dear && !quota->met))) {
-            PUSH(census->cook->arena, census->stage->limits, cost > left ? left : cost * (1 - 1e-9));
-            auction->limits[index] = census->stage->limits.count;
-            return quota->met = quota->closed = true;
+        int entity = table_get(&trial->winners, key), pinned = table_get(&trial->pins, key);
+        PinnedSite *pin = pinned >= 0 ? &trial->pinned.items[pinned] : NULL;
+        double left = quota->wanted - quota->got + 1e-9, cost = cost_of(auction, pin ? pin->entity : entity);
+        bool gave_way = trial_gave_way(trial, key), is_limited = may_limit && entity >= 0 && cost_of(auction, entity) > left;
+        if (has_limited && !gave_way && entity >= 0)
+            break;
+        if (is_limited) {
+            PUSH(census->cook->arena, stage->limits, left);
+            auction->limits[index] = stage->limits.count;
+            has_limited = true;
         }
-        quota->gave_way = trial_gave_way(trial, key) ? index : quota->gave_way;
-        if (is_too_dear && (quota->closed = quota->met))
-            return false;
-        if (pin < 0 && (!is_placed || is_too_dear))
+        /* Those that give way spend nothing, so one trial serves a row of them. */
+        if (is_limited && !gave_way)
+            break;
+        quota->gave_way = gave_way ? index : quota->gave_way;
+        if (cost > left || (pin ? pin->is_paid : !trial_placed(trial, key)))
             continue;
-        got += pin >= 0 ? cost_of(auction, pin) : cost;
-        set_aside -= pin >= 0 ? cost_of(auction, pin) : 0;
-        if (winners && (pin < 0 || entity >= 0))
+        quota->got += cost;
+        if (pin)
+            pin->is_paid = true;
+        if (winners && (!pin || entity >= 0))
             strewi_table_set(census->cook->arena, winners, key, auction->limits[index]);
+    }
+    quota->met |= has_limited;
+    return has_limited;
+}
+
+/* Of the pins that the quota has not got to, those of the highest distance are paid for first. With less left to spend,
+ * the others may yet come in their turn. */
+static int distance_of(const Auction *auction, const PinnedSite *pin) {
+    return is_awaited(auction, pin) ? 0 : pin->turn && auction->census->stage->rule->has_budget ? pin->turn : INT32_MAX;
+}
+
+/* Returns whether there were any. */
+static bool set_pins_aside(Auction *auction, int group) {
+    Quota *quota = &auction->quotas[group];
+    PinnedSite *pins = auction->trial.pinned.items;
+    for (int i = 0; quota->first_pin >= 0 && i < tried_count(auction, group); i++) {
+        int pin = table_get(&auction->trial.pins, auction->census->candidates.items[tried_at(auction, group, i)].key);
+        if (pin >= 0)
+            pins[pin].turn = i + 1;
+    }
+    int farthest = -1;
+    for (int i = quota->first_pin; i >= 0; i = pins[i].next)
+        farthest = pins[i].is_paid ? farthest : most_of(farthest, distance_of(auction, &pins[i]));
+    if (!quota->met && farthest < INT32_MAX && awaits_pin(auction, group))
+        return false;
+    for (int i = quota->first_pin; i >= 0; i = pins[i].next)
+        if (!pins[i].is_paid && distance_of(auction, &pins[i]) == farthest) {
+            quota->aside += cost_of(auction, pins[i].entity);
+            pins[i].is_aside = true;
+        }
+    return farthest >= 0;
+}
+
+static bool needs_another_trial(Auction *auction, int group, bool may_limit) {
+    const Quota *quota = &auction->quotas[group];
+    for (;;) {
+        if (spend(auction, group, may_limit, NULL) || (!quota->met && quota->waiting.count))
+            return true;
+        if (!set_pins_aside(auction, group))
+            return false;
+        bool had_limits = false;
+        for (int i = 0; auction->census->stage->rule->has_budget && i < tried_count(auction, group); i++) {
+            had_limits |= auction->limits[tried_at(auction, group, i)] > 0;
+            auction->limits[tried_at(auction, group, i)] = 0;
+        }
+        if (had_limits)
+            return true;
     }
 }
 
@@ -248,10 +310,10 @@ static void warn_of_edits(const Auction *auction, int group) {
                        "rule \"%s\" demands %s%s%s, and this edit leaves room for only %s", rule->name, kind,
                        NUMBER_TEXT(quota->wanted), strewi_census_group_text(census, group), NUMBER_TEXT(quota->got));
     double most = rule->has_budget ? rule->budget : rule->count.most;
-    if (quota->pinned > most + 1e-9)
+    if (quota->aside > most + 1e-9)
         strewi_warning(census->cook->diagnostics, rule_place(rule, rule->has_budget ? "budget" : "count"),
                        "rule \"%s\" demands %s%s%s, but its pins come to %s; they are all kept", rule->name, kind,
-                       NUMBER_TEXT(most), strewi_census_group_text(census, group), NUMBER_TEXT(quota->pinned));
+                       NUMBER_TEXT(most), strewi_census_group_text(census, group), NUMBER_TEXT(quota->aside));
 }
 
 /* A group or a run that has a pin is taken whole. */
@@ -282,12 +344,11 @@ static int run_auction(Auction *auction) {
         admit(auction, true);
         if (!strewi_trial_run(&auction->trial, auction->spots.items, auction->spots.count))
             return -2;
-        charge_pins(auction);
+        list_pins(auction);
         again = false;
         int unmet = -1;
         for (int i = census->groups.count - 1; i >= 0; i--) {
-            again |= spend(auction, i, round < MOST_LIMIT_ROUNDS, NULL) ||
-                     (!auction->quotas[i].closed && auction->quotas[i].waiting.count);
+            again |= needs_another_trial(auction, i, round < MOST_LIMIT_ROUNDS);
             unmet = falls_short(auction, i) ? i : unmet;
         }
         if (!again && unmet >= 0)
@@ -337,8 +398,6 @@ static bool settle_quota(Census *census) {
     for (int i = 0; rule->has_budget && i < cook->ruleset->entity_count; i++)
         if (rule->places[i] && cook_entity(cook, i)->cost > 0)
             auction.cheapest = lesser(auction.cheapest, cook_entity(cook, i)->cost);
-        else
-            auction.has_free |= rule->places[i];
     if (auction.cheapest == INFINITY)
         return strewi_error(cook->diagnostics, rule_place(rule, "budget"),
                             "nothing that rule \"%s\" places has a \"cost\" above 0, so no budget can be spent",
@@ -382,7 +441,7 @@ bool strewi_demands_settle(Cook *cook, Stage *stage) {
     strewi_arena_destroy(census.arena);
     /* Only survivors are left chosen, and none can lose by the others' going. */
     stage->proven = settled && (stage->manual || has_quota) && strewi_can_lose_sites(stage) && !stage->lays &&
-                    !stage->edits.pinned && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
+                    !stage->edits.pinned && !(stage->manual && stage->edits.apply) && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
     if (stage->proven)
         strewi_stage_link(cook, stage);
     return settled;

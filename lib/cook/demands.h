@@ -19,7 +19,6 @@ typedef struct {
     uint64_t id;
     Address address;  /* of its first site, for messages */
     int first, count; /* its candidates, once they are grouped */
-    int frozen;       /* how many of them are */
 } CandidateGroup;
 
 /* Start with {cook, stage, arena}. */

@@ -1,6 +1,7 @@
 #include "lib/cook/trial.h"
 
 #include "lib/edits/edits.h"
+#include "lib/scatter/area.h"
 
 bool strewi_can_lose_sites(const Stage *stage) {
     const Rule *rule = stage->rule;
@@ -21,10 +22,18 @@ static void note_edited(void *context, const Stage *stage, const Rows *rows) {
     Trial *trial = context;
     for (int row = 0; row < rows->count && !(rows->picks[row].flags & PICK_PART); row++) {
         uint64_t key = row_select_key(trial->cook, stage, rows, row);
-        bool is_pinned = rows->picks[row].flags & PICK_PINNED;
-        if (is_pinned && table_get(&trial->pins, key) < 0)
-            PUSH(trial->arena, trial->pinned, (PinnedSite){key, demand_group_id(trial->cook, stage, &rows->sites[row])});
-        strewi_table_set(trial->arena, is_pinned ? &trial->pins : &trial->kept, key, rows->picks[row].entity);
+        if (!(rows->picks[row].flags & PICK_PINNED)) {
+            strewi_table_set(trial->arena, &trial->kept, key, 0);
+            continue;
+        }
+        if (table_get(&trial->pins, key) < 0) {
+            strewi_table_set(trial->arena, &trial->pins, key, trial->pinned.count);
+            const Site *site = &rows->sites[row];
+            PUSH(trial->arena, trial->pinned,
+                 (PinnedSite){key, demand_group_id(trial->cook, stage, site),
+                              .density = stage->rule->on == SITE_AREA ? strewi_area_density_for(trial->cook, stage, rows->keys[row], site) : 0});
+        }
+        trial->pinned.items[table_get(&trial->pins, key)].entity = rows->picks[row].entity;
     }
 }
 

@@ -7,6 +7,12 @@
 /* The site of a pin that stands. It counts towards its rule's demand, whether or not that would take it. */
 typedef struct {
     uint64_t key, group; /* its select key, and the id of its group */
+    double density;      /* above which its rule would scatter this point by itself, or 0 */
+    int entity;
+    /* The rest is the demand's. */
+    int next; /* in its group, or -1 */
+    int turn; /* among the candidates that were tried, from 1; or 0 */
+    bool is_paid, is_aside;
 } PinnedSite;
 
 /* Start with {cook, stage, arena}. The tables are by select key. */
@@ -16,7 +22,7 @@ typedef struct {
     Arena *arena;
     Table winners; /* before the edit operation, each with its entity */
     Table kept;    /* by that operation */
-    Table pins;    /* each with its entity */
+    Table pins;    /* to an index into `pinned` */
     ARRAY(PinnedSite) pinned;
 } Trial;
 

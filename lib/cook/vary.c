@@ -309,9 +309,7 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
 }
 
 void strewi_step_parts(Worker *worker, const Stage *stage, Rows *rows) {
-    uint32_t given = 0;
-    for (int i = 0; i < stage->rule->variation.data.count; i++)
-        given |= 1U << stage->rule->variation.data.items[i].name;
+    uint32_t given = data_bits(&stage->rule->variation.data);
     for (int row = 0, count = stage->rule->has_parts ? rows->count : 0; row < count; row++) {
         add_parts(worker, stage, rows, row, 0, given,
                   rows->picks[row].flags & PICK_PINNED ? row_edit(worker->cook, rows, row)->parts : NULL);

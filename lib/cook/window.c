@@ -52,6 +52,12 @@ void strewi_step_pose(Worker *worker, const Stage *stage, Rows *rows) {
         strewi_step_passages(worker, stage, rows);
 }
 
+static void forget_obstacles(Worker *worker, const Stage *stage) {
+    worker->obstacle_stages = stage->family;
+    worker->obstacles.claims.count = 0;
+    strewi_buckets_clear(&worker->obstacles.buckets);
+}
+
 /* `wanted` is NULL for a stage that is only needed by another. */
 static void cook_stage(Worker *worker, const Stage *stage, const Wanted *wanted) {
     bool sites_only = wanted && wanted->sites_only;
@@ -96,8 +102,12 @@ static void cook_stage(Worker *worker, const Stage *stage, const Wanted *wanted)
         wanted->visit_unedited(wanted->context, stage, rows);
     if (stage->edits.apply)
         strewi_edits_apply(worker, stage, rows);
-    if (stage->rule->replaces)
+    if (stage->rule->replaces) {
         strewi_faces_replace(worker, stage, rows);
+        /* An override that waited for a prop comes after the walls were gathered, and those it replaces are gone. */
+        if (rows->count && worker->obstacles.claims.count)
+            forget_obstacles(worker, stage);
+    }
     if (!region_covers(worker->regions[stage->index], region) || stage->minds_neighbours)
         clip(rows, worker->regions[stage->index]);
     for (int row = 0; stage->claims_layer && row < rows->count; row++)

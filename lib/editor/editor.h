@@ -42,7 +42,8 @@ typedef struct {
     Arena *arena;
     const Cook *cook;
     Watch watch;
-    Table placed; /* by key */
+    Table placed;    /* by key */
+    Table overrides; /* of single pieces, by the key of what they replace */
 } Scene;
 
 bool strewi_scene_cook(Editor *editor, const Version *version, Region region, Scene *scene);
@@ -88,8 +89,8 @@ Json strewi_vector_json(Arena *arena, Vector value);
 const char *strewi_key_text(Arena *arena, uint64_t key);
 /* A new entry: the `rule` and `at` of a placement, under its key. */
 Json strewi_entry_of(Arena *arena, const Cook *cook, const Sighting *sighting);
-/* What a placement has drawn, for its own entry. */
-Json strewi_own_pin(const Scene *scene, const Sighting *sighting);
+/* What a placement has drawn, for its own entry: `with_entity`, also that entity's own data and its parts. */
+Json strewi_own_pin(const Scene *scene, const Sighting *sighting, bool with_entity);
 /* Adds to the "pins" of an entry. The first adds a placement whole, and the second all that it stands on. */
 void strewi_pins_add(const Scene *scene, const Sighting *sighting, Items *pins);
 void strewi_pins_add_hosts(const Scene *scene, const Sighting *sighting, Items *pins);

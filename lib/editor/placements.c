@@ -151,7 +151,7 @@ static void record_pin(Target *target, const Scene *scene, const Sighting *sight
     if (sighting->step < STEP_COUNT)
         return;
     strewi_pins_add_hosts(scene, sighting, &hosts);
-    strewi_field_set(arena, &target->entry, "pin", strewi_own_pin(scene, sighting));
+    strewi_field_set(arena, &target->entry, "pin", strewi_own_pin(scene, sighting, true));
     strewi_field_set(arena, &target->entry, "pins", strewi_items_object(arena, hosts));
 }
 
@@ -251,25 +251,6 @@ static bool check_swap(const Editor *editor) {
                         strewi_suggestion_text(editor->arena, &suggestion));
 }
 
-/* The new entity draws its own data and parts. Only the data that the rule gives outlasts the swap. */
-static void forget_entity(Target *target) {
-    Arena *arena = target->editor->arena;
-    const Cook *cook = target->scene.cook;
-    const Data *given = &rule_of(cook, target->sighting)->variation.data;
-    const Json *old = strewi_written(&target->entry, "pin");
-    if (!old)
-        return;
-    Json pin = *old, data = {.type = JSON_OBJECT};
-    for (int i = 0; i < given->count; i++) {
-        const Json *value = strewi_json_get(strewi_written(old, "data"), cook->ruleset->data_names.items[given->items[i].name]);
-        if (value)
-            strewi_json_append(arena, &data, value->key, *value);
-    }
-    strewi_field_set(arena, &pin, "data", data.count ? data : JSON_NONE);
-    strewi_field_set(arena, &pin, "parts", JSON_NONE);
-    strewi_field_set(arena, &target->entry, "pin", pin);
-}
-
 /* Pins what a trial has drawn, which changes nothing. */
 static bool keep_trial(Target *target, const Scene *scene) {
     record_pin(target, scene, scene_find(scene, target->sighting->key));
@@ -287,7 +268,9 @@ static bool swap_placement(Target *target) {
     if (old && strcmp(old->text, editor->action->entity) == 0)
         return commit_entry(target);
     strewi_field_set(editor->arena, &target->entry, "swap", json_text(editor->action->entity));
-    forget_entity(target);
+    /* The new entity draws its own data and parts. */
+    if (target->sighting->step == STEP_COUNT)
+        strewi_field_set(editor->arena, &target->entry, "pin", strewi_own_pin(&target->scene, target->sighting, false));
     return try_entry(target, false, &scene) ? keep_trial(target, &scene) : strewi_version_fail(editor, &editor->after);
 }
 

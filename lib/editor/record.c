@@ -114,20 +114,23 @@ static bool is_swapped(const Scene *scene, const Sighting *sighting) {
 }
 
 /* What it inherits is its host's to keep. */
-static Json data_of(const Scene *scene, const Sighting *sighting) {
+static Json data_of(const Scene *scene, const Sighting *sighting, bool with_entity) {
     const Names *names = &scene->cook->ruleset->data_names;
     const Edit *edit = edit_of(scene, sighting);
     Json data = {.type = JSON_OBJECT};
+    uint32_t left_out = with_entity ? 0
+                                    : data_bits(&cook_entity(scene->cook, sighting->pick.entity)->data) &
+                                          ~data_bits(&scene->cook->stages.items[sighting->stage].rule->variation.data);
     for (int i = 0; i < names->count; i++)
-        if (sighting->pick.drawn >> i & 1 ||
-            (edit && edit->keeps_draws && strewi_json_get(edit->pin.data, names->items[i])))
+        if (!(left_out >> i & 1) && (sighting->pick.drawn >> i & 1 ||
+                                     (edit && edit->keeps_draws && strewi_json_get(edit->pin.data, names->items[i]))))
             strewi_json_append(scene->arena, &data, names->items[i], float_json(sighting->data[i]));
     return data.count ? data : JSON_NONE;
 }
 
-/* `place` is what lies under a swap, and only a placement's own entry has the data that came with the swap. So clearing
- * that entry leaves no trace of it in others. */
-static void add_draws(const Scene *scene, const Sighting *sighting, bool is_own, Fields *fields) {
+/* `place` is what lies under a swap. Only a placement's own entry has what the swapped entity draws, so clearing that
+ * entry leaves no trace of it in others. */
+static void add_draws(const Scene *scene, const Sighting *sighting, bool with_entity, Fields *fields) {
     Arena *arena = scene->arena;
     const Draws *draws = &sighting->draws;
     int entity = is_swapped(scene, sighting) ? edit_of(scene, sighting)->pin.entity : sighting->pick.entity;
@@ -143,8 +146,7 @@ static void add_draws(const Scene *scene, const Sighting *sighting, bool is_own,
         add(fields, "scale", strewi_vector_json(arena, draws->scale));
     if (sighting->pick.material >= 0)
         add(fields, "material", json_text(cook_entity(scene->cook, sighting->pick.material)->level.name));
-    if (is_own || !is_swapped(scene, sighting))
-        add(fields, "data", data_of(scene, sighting));
+    add(fields, "data", data_of(scene, sighting, with_entity));
 }
 
 static bool has_range(const Range *ranges, int count) {
@@ -173,7 +175,7 @@ static bool add_parts(const Scene *scene, const Sighting *owner, Items *parts) {
         by_chance |= part->chance < 1;
         if (sighting && has_draws(scene, part, sighting)) {
             Fields fields = {.count = 0};
-            add_draws(scene, sighting, false, &fields);
+            add_draws(scene, sighting, !is_swapped(scene, sighting), &fields);
             PUSH(scene->arena, *parts, object_of(scene->arena, &fields, sighting->key));
         }
         by_chance |= sighting && add_parts(scene, sighting, parts);
@@ -204,18 +206,19 @@ static void add_listing(const Scene *scene, const Sighting *sighting, Fields *fi
         add(fields, "parts", parts.count ? strewi_items_object(scene->arena, parts) : (Json){.type = JSON_OBJECT});
 }
 
-Json strewi_own_pin(const Scene *scene, const Sighting *sighting) {
+Json strewi_own_pin(const Scene *scene, const Sighting *sighting, bool with_entity) {
     Fields fields = {.count = 0};
-    add_draws(scene, sighting, true, &fields);
+    add_draws(scene, sighting, with_entity, &fields);
     add_site(scene, sighting, &fields);
-    add_listing(scene, sighting, &fields);
+    if (with_entity)
+        add_listing(scene, sighting, &fields);
     return object_of(scene->arena, &fields, sighting->key);
 }
 
 static void add_pin(const Scene *scene, const Sighting *sighting, bool with_parts, Items *pins) {
     Fields fields = {.count = 0};
     add_place(scene->arena, scene->cook, sighting, &fields);
-    add_draws(scene, sighting, false, &fields);
+    add_draws(scene, sighting, !is_swapped(scene, sighting), &fields);
     add_site(scene, sighting, &fields);
     if (with_parts && !is_swapped(scene, sighting))
         add_listing(scene, sighting, &fields);
@@ -246,14 +249,20 @@ static const Sighting *host_of(const Scene *scene, const Sighting *guest) {
     if (!is_part && rule->on != SITE_FACE && rule->on != SITE_PLACEMENT)
         return NULL;
     const Sighting *host = scene_find(scene, is_part ? guest->whole : rule->on == SITE_FACE ? guest->wall : guest->site.host);
-    /* A pin on a wall keeps off every override but a pinned one. */
-    bool replaces = !is_part && rule->replaces && !(guest->pick.flags & PICK_DELETED);
-    if (!host || (host->pick.flags & PICK_REPLACED && !replaces))
-        return NULL;
-    return !is_part && rule->on == SITE_FACE ? host : find_under(scene, host, guest);
+    return !host || (!is_part && rule->on == SITE_FACE) ? host : find_under(scene, host, guest);
 }
 
 void strewi_pins_add_hosts(const Scene *scene, const Sighting *sighting, Items *pins) {
-    while ((sighting = host_of(scene, sighting)))
-        add_pin(scene, sighting, false, pins);
+    for (const Sighting *host; (host = host_of(scene, sighting)); sighting = host) {
+        /* A pin on a wall keeps off every override that is not pinned too. */
+        bool is_override = scene->cook->stages.items[sighting->stage].rule->replaces &&
+                           !(sighting->pick.flags & (PICK_PART | PICK_DELETED));
+        if (host->pick.flags & PICK_REPLACED && !is_override) {
+            int override = table_get(&scene->overrides, host->whole);
+            if (override < 0)
+                return;
+            add_pin(scene, &scene->watch.sightings.items[override], false, pins);
+        }
+        add_pin(scene, host, false, pins);
+    }
 }

@@ -172,6 +172,15 @@ static bool read_trial(Target *target) {
     return strewi_version_read(editor, &editor->after, strewi_edit_file_text(&editor->file));
 }
 
+/* Whether no later region has taken over from one of the region's own pins. */
+static bool still_counts(const Target *target, const Pin *pin, const Table *unpinned) {
+    const Edits *edits = &target->editor->before.ruleset->edits;
+    uint64_t key, other;
+    int index = target_is_key(pin->json->key, &key) ? table_get(&edits->indices, key) : -1;
+    const Json *entry = index >= 0 ? edits->edits.items[index].entry : NULL;
+    return entry && table_get(unpinned, key) < 0 && (entry == target->old->json || target_is_key(entry->key, &other));
+}
+
 static bool freeze(Target *target) {
     Editor *editor = target->editor;
     const Scene *scene = &target->scene;
@@ -181,9 +190,8 @@ static bool freeze(Target *target) {
         is_kept[i] = is_whole(&scene->watch.sightings.items[i]) && is_in(target, scene, &scene->watch.sightings.items[i]);
     Items pins = record(scene, is_kept);
     /* What it had pinned before may only be missing under this seed. */
-    uint64_t key;
     for (int i = 0; target->old && i < target->old->pins.count; i++)
-        if (target_is_key(target->old->pins.items[i].json->key, &key) && table_get(&unpinned, key) < 0)
+        if (still_counts(target, &target->old->pins.items[i], &unpinned))
             PUSH(editor->arena, pins, *target->old->pins.items[i].json);
     find_unpins(target, &unpinned);
     strewi_field_set(editor->arena, &target->entry, "freeze", JSON_TRUE);

@@ -38,9 +38,15 @@ bool strewi_scene_cook(Editor *editor, const Version *version, Region region, Sc
     *scene = (Scene){editor->arena, version->cook, .watch = {WATCH_ALL, .only_placed = true}};
     if (!strewi_cook_windows(version->cook, &editor->request, region, (Audience){.watch = &scene->watch}))
         return false;
-    for (int i = 0; i < scene->watch.sightings.count; i++)
-        if (scene->watch.sightings.items[i].step == STEP_COUNT)
-            strewi_table_set(version->arena, &scene->placed, scene->watch.sightings.items[i].key, i);
+    for (int i = 0; i < scene->watch.sightings.count; i++) {
+        const Sighting *sighting = &scene->watch.sightings.items[i];
+        const Stage *stage = &scene->cook->stages.items[sighting->stage];
+        if (sighting->step < STEP_COUNT)
+            continue;
+        strewi_table_set(version->arena, &scene->placed, sighting->key, i);
+        if (stage->rule->replaces && !stage->lays && !(sighting->pick.flags & (PICK_PART | PICK_DELETED)))
+            strewi_table_set(version->arena, &scene->overrides, sighting->wall, i);
+    }
     return true;
 }
 

@@ -161,7 +161,7 @@ static void keep_ways_round_pins(Worker *worker, const Stage *stage, Rows *rows,
 static void give_way(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     Region region = region_grow(worker->surroundings[stage->index], stage->reach);
-    if (stage->edits.frozen)
+    if (stage->edits.frozen && !stage_is_certain(stage))
         keep_out_of_frozen(worker, stage, rows);
     if (stage->rule->replaces)
         keep_off_pinned_walls(worker, stage, rows);

@@ -50,6 +50,8 @@ void strewi_pinned_points(Worker *worker, const Stage *stage, Region region);
 bool strewi_pins_near(const Cook *cook, const Stage *stage, Region region);
 /* The stage with a pin on a side that this one has a run on, or -1. Walls compete for sides, and nothing else does. */
 int strewi_side_pinned_by(const Cook *cook, const Stage *stage, Address side);
+/* Whether a pin can keep this side for the stage. */
+bool strewi_side_can_be_pinned(const Cook *cook, const Stage *stage, Address side);
 
 /* Holds the anchors of all that a freeze of the region keeps. It is empty if there is no such room or shape. */
 Region strewi_region_bounds(const Cook *cook, const RegionName *region);
@@ -69,9 +71,8 @@ static inline bool stage_is_structure(const Stage *stage) {
 /* What is not left to chance. A freeze lets it in, so that the region stays closed if the plan changes under it. */
 static inline bool stage_is_certain(const Stage *stage) {
     const Rule *rule = stage->rule;
-    bool draws = rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
     return stage->manual || rule->origin != ORIGIN_WRITTEN || (ON(ENTRY) | ON(EXIT) | ON(STAIR)) >> rule->on & 1 ||
-           (rule->layer == LAYER_STRUCTURE && !rule->replaces && (!draws || stage_takes_sides(stage)));
+           (rule->layer == LAYER_STRUCTURE && !rule->replaces && (!rule_selects_at_random(rule) || stage_takes_sides(stage)));
 }
 
 /* Whether it leaves a site's layer to a later stage's pin. */
@@ -112,6 +113,7 @@ typedef struct {
 typedef struct Reservations {
     ARRAY(Reservation) items;
     Buckets buckets;
+    Fate *fates;                   /* for each edit, with nothing random in its way */
     Table slot_stages, slot_edits; /* keyed as Worker.layers is */
 } Reservations;
 

@@ -156,16 +156,15 @@ int strewi_side_pinned_by(const Cook *cook, const Stage *stage, Address side) {
                : -1;
 }
 
-/* The sides of a layout's shapes are numbered afresh by each seed, and a lock has the last word on its walls. */
-static bool may_keep_side(const Cook *cook, const Stage *stage, Address address) {
+/* The sides of a layout's shapes are numbered afresh by each seed, and a lock takes no wall with a gap. */
+bool strewi_side_can_be_pinned(const Cook *cook, const Stage *stage, Address side) {
     const Plan *plan = &cook->plan;
-    if (address.kind == ADDRESS_SHAPE)
-        return address.x == stage->rule->shape && !stage->shape->point_ids &&
-               (address.bay != ANY_INDEX) == stage->lays;
-    int cell = layout_index(&plan->grid, address.x, address.z, address.tier);
-    return address.kind == ADDRESS_SIDE && !stage->shape &&
-           !(stage->is_wall && plan->region_of && cell >= 0 &&
-             parts_regions(plan, cell, plan_beside(plan, cell, address.side)));
+    if (side.kind == ADDRESS_SHAPE)
+        return side.x == stage->rule->shape && !stage->shape->point_ids;
+    int cell = layout_index(&plan->grid, side.x, side.z, side.tier);
+    return side.kind == ADDRESS_SIDE && !stage->shape &&
+           !(stage->is_wall && stage->has_gaps && plan->region_of && cell >= 0 &&
+             parts_regions(plan, cell, plan_beside(plan, cell, side.side)));
 }
 
 static void mark_stage(Cook *cook, Stage *stage) {
@@ -173,8 +172,7 @@ static void mark_stage(Cook *cook, Stage *stage) {
     const Edits *edits = &cook->ruleset->edits;
     for (int i = 0; i < edits->regions.count; i++) {
         stage->edits.rerolled |= edits->regions.items[i].reroll && is_for(&edits->regions.items[i], stage);
-        stage->edits.frozen |=
-            edits->regions.items[i].freeze && is_for(&edits->regions.items[i], stage) && !stage_is_certain(stage);
+        stage->edits.frozen |= edits->regions.items[i].freeze && is_for(&edits->regions.items[i], stage);
     }
     for (int i = 0; i < rule->edits.count; i++) {
         const Edit *edit = cook_edit(cook, rule->edits.items[i]);
@@ -184,10 +182,11 @@ static void mark_stage(Cook *cook, Stage *stage) {
         stage->edits.pinned = true;
         stage->edits.pinned_anywhere |= region_area(strewi_edit_bounds(cook, edit)) == INFINITY;
         if ((rule->on == SITE_WALL || rule->on == SITE_DOORWAY) && edit->has_address &&
-            may_keep_side(cook, stage, edit->address))
+            strewi_side_can_be_pinned(cook, stage, edit->address) &&
+            (edit->address.bay != ANY_INDEX) == stage->lays)
             strewi_table_set(cook->arena, &cook->edit_index->sides, side_id(cook, stage, edit->address), stage->index);
     }
-    stage->edits.apply = rule->edits.count || stage->edits.frozen;
+    stage->edits.apply = rule->edits.count || (stage->edits.frozen && !stage_is_certain(stage));
     for (const Stage *host = cook->stages.items; rule->replaces && host < stage; host++)
         stage->edits.apply |= host->edits.pinned && strewi_is_host(cook, rule, host->rule);
 }

@@ -10,7 +10,7 @@ void strewi_edit_note(Worker *worker, const Rows *rows, int row, Fate fate) {
 
 /* A pin's site also goes through the steps of chance, and what becomes of it there does not matter. */
 static bool is_its_row(const Edit *edit, const Rows *rows, int row) {
-    return edit && edit->is_pinned == ((rows->picks[row].flags & PICK_PINNED) != 0);
+    return edit && (!edit->is_pinned || rows->picks[row].flags & PICK_PINNED);
 }
 
 void strewi_edits_note_dropped(Worker *worker, const Stage *stage, const Rows *rows, int step) {
@@ -29,7 +29,10 @@ void strewi_edits_note_placed(Worker *worker, const Stage *stage, const Rows *ro
     }
 }
 
-static const char *pin_loss(const Cook *cook, Fate fate) {
+static const char *pin_loss(const Cook *cook, const Edit *edit, Fate fate) {
+    /* A pin that could not stand has reserved nothing, and may then first meet what has taken its place. */
+    const Fate *alone = cook->reservations ? &cook->reservations->fates[edit - cook->ruleset->edits.edits.items] : NULL;
+    fate = alone && alone->seen && alone->step < STEP_COUNT ? *alone : fate;
     const Stage *rival = fate.step == STEP_LAYER || fate.step == STEP_OVERLAP ? &cook->stages.items[fate.rival] : NULL;
     if (rival)
         return strewi_format(cook->arena, "it would overlap %s, from rule \"%s\"",
@@ -43,14 +46,27 @@ static const char *pin_loss(const Cook *cook, Fate fate) {
                                                               fate.step, fate.rival);
 }
 
+/* Why something that a pin stands on was left out, or NULL. */
+static const char *host_loss(const Cook *cook, const Edit *edit) {
+    for (int i = 0; i < edit->pins.count; i++) {
+        uint64_t key;
+        int host = target_is_key(edit->pins.items[i].json->key, &key) ? table_get(&cook->ruleset->edits.indices, key) : -1;
+        if (host >= 0 && cook->fates[host].seen && cook->fates[host].step < STEP_COUNT)
+            return strewi_format(cook->arena, "what it stands on is left out: %s", pin_loss(cook, cook_edit(cook, host), cook->fates[host]));
+    }
+    return NULL;
+}
+
 const char *strewi_fate_reason(const Cook *cook, const Edit *edit, Fate fate) {
     if (edit->name_index < 0)
         return "there is no such rule";
     if (!fate.seen)
-        return edit->is_pinned ? "its place has left the plan" : "its placement has gone";
+        return !edit->is_pinned        ? "its placement has gone"
+               : host_loss(cook, edit) ? host_loss(cook, edit)
+                                       : "its place has left the plan";
     if (fate.step < STEP_COUNT)
         return edit->is_pinned
-                   ? pin_loss(cook, fate)
+                   ? pin_loss(cook, edit, fate)
                    : strewi_step_reason(cook->arena, cook, &cook->stages.items[fate.stage], fate.step, fate.rival);
     /* What a region or a guest has pinned may be replaced or deleted since, and nobody misses it. */
     if (!edit->json || edit->deletes)
@@ -84,8 +100,8 @@ static void warn_of_placements(Cook *cook, const bool *is_known) {
         uint64_t guest;
         if (reason && edit->json)
             warn_of_edit(cook, edit, reason, 0);
-        /* A host that has lost its place has taken its guest with it, which is reported. */
-        if (!reason || edit->json || (target_is_key(edit->entry->key, &guest) && !cook->fates[i].seen))
+        /* A host takes its guest with it, which is reported. */
+        if (!reason || edit->json || (target_is_key(edit->entry->key, &guest) && cook->fates[i].step != STEP_OBJECTION))
             continue;
         uint64_t id = hash_join(hash_name(edit->entry->key), hash_name(reason));
         if (table_get(&indices, id) < 0) {

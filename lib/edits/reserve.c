@@ -71,6 +71,7 @@ static void find_reservations(Cook *cook, Arena *scratch, const bool *is_threate
     if (!strewi_stages_settle(bare, count))
         return;
     Reserver reserver = {cook, bare, {0}};
+    bare->worker->fates = cook->reservations->fates;
     for (int family = 0; family < count; family++) {
         Integers stages = {0};
         for (int i = family; i < count; i++)
@@ -94,6 +95,7 @@ void strewi_pins_reserve(Cook *cook) {
     if (count) {
         cook->reservations = ALLOCATE(cook->arena, Reservations, 1);
         cook->reservations->buckets.arena = cook->arena;
+        cook->reservations->fates = ALLOCATE(cook->arena, Fate, cook->ruleset->edits.edits.count);
         find_reservations(cook, scratch, is_threatened, count);
         index_reservations(cook->reservations);
     }

@@ -75,8 +75,7 @@ static uint64_t join_terrain(uint64_t hash, const Terrain *terrain) {
 }
 
 static uint64_t join_mask(uint64_t hash, const struct Mask *mask) {
-    /* A mask starts with its image, which for noise has no values. */
-    const Image *image = (const Image *)mask;
+    const Image *image = strewi_mask_image(mask);
     if (!image->values)
         return hash;
     size_t size = (size_t)image->width * (size_t)image->depth * sizeof *image->values;

@@ -102,6 +102,14 @@ static void add_packed(Worker *worker, const Stage *stage, Region region, const 
     }
 }
 
+static inline Region square_at(int x, int z) {
+    return (Region){{x * LATTICE, z * LATTICE}, {(x + 1) * LATTICE, (z + 1) * LATTICE}};
+}
+
+static inline uint32_t lateness_of(uint64_t bits) {
+    return (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32);
+}
+
 static inline Spot spot_in(Region square, uint64_t bits) {
     return (Spot){square.least.x + (double)(uint32_t)bits * (LATTICE * 0x1p-32),
                   square.least.z + (double)(uint32_t)(bits >> 32) * (LATTICE * 0x1p-32)};
@@ -122,7 +130,7 @@ static Spot reroll_spot(const Cook *cook, const Stage *stage, Region square, Sit
 
 static void add_arrivals(const Cook *cook, const Stage *stage, Region region, const Site *blank, int x, int z,
                          bool covered, Rows *rows) {
-    Region square = {{x * LATTICE, z * LATTICE}, {(x + 1) * LATTICE, (z + 1) * LATTICE}};
+    Region square = square_at(x, z);
     double expected = stage->density * LATTICE * LATTICE;
     /* Asking about a whole square only pays if it has several points. */
     Cover cover = covered ? COVER_ALL : expected < 2 ? COVER_PART : strewi_shape_cover(stage->shape, square);
@@ -131,12 +139,25 @@ static void add_arrivals(const Cook *cook, const Stage *stage, Region region, co
     int certain = cover == COVER_ALL && region_covers(region, square) ? floor_to_int(expected) : 0;
     for (int bay = 0; cover != COVER_NONE && bay < expected; bay++) {
         uint64_t key = hash_join(hash, (uint64_t)bay), bits = draw_bits(channel, key);
-        uint32_t lateness = (uint32_t)(bits * 0x9e3779b97f4a7c15U >> 32);
+        uint32_t lateness = lateness_of(bits);
         Spot spot = stage->edits.rerolled ? reroll_spot(cook, stage, square, *blank, bits) : spot_in(square, bits);
         if (bay < certain || (bay + lateness * 0x1p-32 < expected && region_holds(&region, spot) &&
                               (cover == COVER_ALL || strewi_shape_contains(stage->shape, spot))))
             add_point(rows, blank, x, z, bay, spot, key, (uint64_t)bay << 32 | lateness);
     }
+}
+
+double strewi_area_density_for(const Cook *cook, const Stage *stage, uint64_t key, const Site *site) {
+    enum { MOST_BAYS = 1 << 20 };
+    int x = floor_to_int(site->anchor.x / LATTICE), z = floor_to_int(site->anchor.z / LATTICE);
+    const Site *blank = &((const Scatter *)stage->source)->blanks[site->address.tier];
+    uint64_t hash = hash_pair(tier_hash(stage->hash, site->address.tier), x, z),
+             bits = draw_bits(stage->channels[CHANNEL_SELECT], key);
+    Spot spot = stage->edits.rerolled ? reroll_spot(cook, stage, square_at(x, z), *blank, bits) : spot_in(square_at(x, z), bits);
+    for (int bay = 0; bay < MOST_BAYS && spot_distance(spot, site->anchor) == 0; bay++)
+        if (hash_join(hash, (uint64_t)bay) == key)
+            return (bay + lateness_of(bits) * 0x1p-32) / (LATTICE * LATTICE);
+    return 0;
 }
 
 static void add_pinned(Worker *worker, const Stage *stage, Region region, Rows *rows) {

@@ -8,5 +8,7 @@
 void strewi_area_expect(const Cook *cook, Stage *stage, double count);
 /* Doubles the density, unless the area would then have over `most` points. */
 bool strewi_area_double(Stage *stage, double most);
+/* The density above which this seed has the point of a key on this very site, or 0 if it never does. */
+double strewi_area_density_for(const Cook *cook, const Stage *stage, uint64_t key, const Site *site);
 
 #endif

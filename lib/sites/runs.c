@@ -44,12 +44,16 @@ static inline void set_grid_site(const Cook *cook, const Stage *stage, const Run
     site->flags = run->both ? SITE_HAS_BACK : 0;
 }
 
-bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool add) {
+Site strewi_run_site(const Cook *cook, const Stage *stage, const Runs *runs, Run run) {
     Site site;
-    if (run.count)
-        set_grid_site(cook, stage, &run, &site);
-    else
-        site = course_site(cook, stage, &runs->courses.items[run.x]);
+    if (!run.count)
+        return course_site(cook, stage, &runs->courses.items[run.x]);
+    set_grid_site(cook, stage, &run, &site);
+    return site;
+}
+
+bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool add) {
+    Site site = strewi_run_site(cook, stage, runs, run);
     if (runs->finds_pins) {
         int pinner = strewi_side_pinned_by(cook, stage, site.address);
         bool is_pinned = pinner >= 0 && cook->stages.items[pinner].rule == stage->rule;

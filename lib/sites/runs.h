@@ -92,13 +92,15 @@ void strewi_door_widen(Cook *cook, const Fixture *fixture, double opening, Site 
 void strewi_shape_runs(Cook *cook, const Stage *stage, Runs *runs);
 /* Adds runs on the free sides where the stage has pins, whatever `where` says. */
 void strewi_pinned_runs(Cook *cook, const Stage *stage, Runs *runs);
-/* Takes out of the stage's runs the sides where a later stage has pins. Returns whether there were any. */
+/* Takes out of the stage's runs the sides where a later stage has pins, and those that it has drawn on frozen ground.
+ * Returns whether there were any. */
 bool strewi_runs_yield(Cook *cook, const Stage *stage, Runs *runs);
 /* Marks a run of the grid in `halves`. */
 void strewi_walls_take(const Cook *cook, const Run *run, uint8_t *halves);
 
-/* Adds a run if its site, which is at its middle and as wide as it is long, passes the stage's `where`, or with `add`
- * false only tells. */
+/* It is at the run's middle, and as wide as that is long. */
+Site strewi_run_site(const Cook *cook, const Stage *stage, const Runs *runs, Run run);
+/* Adds a run if its site passes the stage's `where`, or with `add` false only tells. */
 bool strewi_run_offer(Cook *cook, const Stage *stage, Runs *runs, Run run, bool add);
 
 /* Makes a course from points, which are copied. */

@@ -14,6 +14,8 @@
 
 enum { LARGEST_EDIT_FILE = 256 << 20 };
 
+#define EMPTY_EDIT_FILE "// Hand edits, one on each line.\n{\n  \"strew\": 1,\n  \"edits\": {\n  }\n}\n"
+
 /* The name of the entry that keeps the plan. */
 #define LAYOUT_EDIT_NAME "layout"
 

@@ -4,7 +4,6 @@
 #include "base/outputs.h"
 #include "registry/edits/edits.h"
 
-static const char empty_file[] = "// Hand edits, one on each line.\n{\n  \"strew\": 1,\n  \"edits\": {\n  }\n}\n";
 static const Json none = {.type = JSON_NULL};
 
 static uint64_t target_hash(const char *target) {
@@ -17,7 +16,7 @@ bool strewi_edit_file_open(EditFile *file) {
     if (!strewi_edits_fetch(file->arena, file->diagnostics, &file->source))
         return false;
     if (!(file->exists = file->source.text != NULL))
-        file->source = (Source){file->source.path, empty_file, (int)sizeof empty_file - 1};
+        file->source = (Source){file->source.path, EMPTY_EDIT_FILE, (int)sizeof EMPTY_EDIT_FILE - 1};
     file->entries = strewi_edits_parse(file->arena, file->diagnostics, &file->source);
     for (int i = file->entries ? file->entries->count - 1 : -1; i >= 0; i--)
         strewi_table_set(file->arena, &file->indices, target_hash(file->entries->items[i].key), i);

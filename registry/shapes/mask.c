@@ -10,6 +10,10 @@ typedef struct Mask {
     Range levels;
 } Mask;
 
+const Image *strewi_mask_image(const Mask *mask) {
+    return &mask->image;
+}
+
 bool strewi_mask_read(Reader *reader, const WrittenShape *written, Shape *shape) {
     Mask *mask = shape->mask = ALLOCATE(reader->arena, Mask, 1);
     *mask = (Mask){.noise = written->noise,

@@ -111,6 +111,8 @@ bool strewi_image_read(Reader *reader, const Json *name, ImageChannel channel, I
 double strewi_noise_value(const Noise *noise, uint64_t channel, Spot spot);
 
 bool strewi_mask_read(Reader *reader, const WrittenShape *written, Shape *shape);
+/* That of noise has no values. */
+const Image *strewi_mask_image(const struct Mask *mask);
 bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *shape);
 /* Whether the value of "terrain" names a glTF file. */
 bool strewi_terrain_is_mesh(const Json *name);

@@ -63,10 +63,10 @@ static const char entities[] =
     "'solid_hut': {'kind': 'prop', 'size': [2, 2, 2]}, 'Fence': {'size': [2, 1, 0.1]},"
     "'on_torch': {'size': [0.2, 0.5, 0.2]}, 'on_flame': {'size': [0.1, 0.1, 0.1]}, 'on_candle': {'size': [0.1, 0.2, 0.1]},"
     "'on_cup': {'size': [0.1, 0.1, 0.1], 'variants': ['on_cup', 'on_candle']},"
-    "'on_tray': {'size': [0.3, 0.05, 0.3], 'parts': [{'place': 'on_cup*', 'chance': 0.6, 'yaw': [0, 360]}]},"
+    "'on_tray': {'color': '#808080', 'size': [0.3, 0.05, 0.3], 'parts': [{'place': 'on_cup*', 'chance': 0.6, 'yaw': [0, 360]}]},"
     "'on_stool': {'kind': 'prop', 'size': [0.4, 0.5, 0.4]}, 'gem': {'size': [0.3, 0.3, 0.3], 'layer': 'loot'},"
-    "'coin': {'size': [0.2, 0.1, 0.2], 'layer': 'loot'}, 'grass': {'size': [0.3, 0.3, 0.3]}, 'Banner': {'size': [2, 1, 0.05]},"
-    "'table': {'kind': 'prop', 'size': [1, 0.8, 0.8], 'parts': [{'place': 'on_tray', 'chance': 0.7, 'offset': [[-0.3, 0.3], 0.8, 0]},"
+    "'coin': {'size': [0.2, 0.1, 0.2], 'layer': 'loot'}, 'grass': {'size': [0.3, 0.3, 0.3]}, 'Banner': {'kind': 'decor', 'size': [2, 1, 0.05]},"
+    "'table': {'kind': 'prop', 'color': '#806040', 'size': [1, 0.8, 0.8], 'parts': [{'place': 'on_tray', 'chance': 0.7, 'offset': [[-0.3, 0.3], 0.8, 0]},"
     "{'place': 'on_candle', 'offset': [0, 0.8, 0.2]}]},"
     "'camp': {'size': [0.3, 0.3, 0.3], 'parts': [{'place': 'on_stool', 'offset': [[0.3, 0.6], 0, 0], 'chance': 0.7}, 'on_flame']},"
     "'pit': {'kind': 'trap', 'cells': [2, 1]}, 'spikes': {'kind': 'trap'},"
@@ -91,7 +91,7 @@ static const char *const grid_rules[] = {
     "'windows': {'on': 'face', 'place': 'Window', 'chance': <<0.3|0.6>>, 'avoid': {'crates': 1.5}}",
     "'arches': {'on': 'face', 'place': 'Arch', <<'chance': 0.2|'count': 2>>}",
     "'columns': {'on': 'face', 'stack': '<Low>', 'chance': 0.2}",
-    "'shelves': {'on': 'face', 'place': 'on_shelf', 'offset': [0, 0, 0.55], <<'chance': 0.4|'count': 2|'every': 4>>}",
+    "'shelves': {'on': 'face', 'place': 'on_shelf', 'offset': [0, 0, <<0.55|0.3>>], <<'chance': 0.4|'count': 2|'every': 4>>}",
     "'torches': {'on': 'face', 'place': 'on_torch', 'offset': [[-0.5, 0.5], 2, 0.2], 'data': {'heat': [0, 1]}, "
     "<<'chance': 0.3|'count': 3|'chance': 0.6, 'where': {'entity': 'Wall'}|'at': [0, -1], 'chance': 0.1>>},"
     "'flames': {'on': 'placement', 'place': 'on_flame', 'where': {'rule': 'torches'<<|, 'data.heat': [0.3, 1]>>}, 'scale': [1, 2]}",
@@ -176,4 +176,8 @@ void random_level(Dice *dice, const char *edits, RandomLevel *level) {
         if (dice_roll(dice, is_outdoors ? 4 : 2))
             add_rule(dice, level, scatter_rules[i], is_outdoors ? "'shape': 'field', " : "");
     add(level, "}}");
+    bool has_posts = strstr(level->text, "'posts'") || strstr(level->text, "'pillars'");
+    level->has_moving_walls = (strstr(level->text, "'trim'") && strstr(level->text, "'pillars'")) ||
+                              (has_posts && (!strstr(level->text, "'walls'") || strstr(level->text, "'Frame', 'chance'"))) ||
+                              (strstr(level->text, "'screens'") && !strstr(level->text, "'ring'"));
 }

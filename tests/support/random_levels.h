@@ -17,6 +17,7 @@ double dice_between(Dice *dice, double least, double most);
 typedef struct {
     char text[12000]; /* with ' for ", as tests/support/cooking.h takes it */
     bool has_one_plan; /* on every seed */
+    bool has_moving_walls; /* chance decides their caps, or which whole sides of a shape have one */
     bool has_rooms;
     int first_cell, cells; /* its ground, along both axes */
 } RandomLevel;

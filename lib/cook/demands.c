@@ -10,7 +10,9 @@
 enum { MOST_DEMANDED_POINTS = 10000000 };
 enum { MOST_LIMIT_ROUNDS = 64, MOST_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
 /* A group that has tried this many points for each that it wants, with edits in its way, tries no more. */
-enum { ENOUGH_POINTS_FOR_EACH = 64 };
+enum { ENOUGH_POINTS_FOR_EACH = 16 };
+/* The last of a budget can go a long way on cheap things, and a pin among those must be known to have a turn. */
+enum { SPARE_WITH_PINS = 48 };
 
 static bool needs_trial(const Stage *stage) {
     return strewi_can_lose_sites(stage) || demand_minds_edits(stage);
@@ -182,7 +184,8 @@ static void admit(Auction *auction, bool with_spare) {
     for (int i = 0; i < census->groups.count; i++) {
         Quota *quota = &auction->quotas[i];
         double needed = quota->wanted / greater(auction->cheapest, 1e-3);
-        double target = quota->met ? 0 : with_spare ? greater(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
+        double spare = auction->trial.pinned.count && census->stage->rule->has_budget ? SPARE_WITH_PINS : 2;
+        double target = quota->met ? 0 : with_spare ? greater(2 * needed + spare, 4.0 * tried_count(auction, i)) : needed;
         while (quota->waiting.count && tried_count(auction, i) < target) {
             int item = strewi_heap_pop(&quota->waiting);
             quota->waiting.items[quota->waiting.count].item = item;
@@ -204,8 +207,14 @@ static void list_pins(Auction *auction) {
         PinnedSite *pin = &auction->trial.pinned.items[i];
         int group = table_get(&auction->census->group_indices, hash_mix(pin->group));
         pin->next = group >= 0 ? auction->quotas[group].first_pin : -1;
-        if (group >= 0)
-            auction->quotas[group].first_pin = i;
+        if (group < 0)
+            continue;
+        auction->quotas[group].first_pin = i;
+        /* A point that another seed scattered has no turn on this one. */
+        if (auction->census->stage->rule->on == SITE_AREA && pin->density <= 0 && !pin->is_aside) {
+            auction->quotas[group].aside += cost_of(auction, pin->entity);
+            pin->is_aside = true;
+        }
     }
 }
 

@@ -58,8 +58,8 @@ bool strewi_version_fail(Editor *editor, const Version *version);
 
 /* verdict.c */
 
-/* Cooks all of the settled `after`. Returns false if it fails, or if the action has pushed out a pin that stood; that
- * is then an error in its list. */
+/* Cooks all of the settled `after`. Returns false if it fails, if the action has pushed out a pin that stood, or if a
+ * pin has changed what a budget buys; that is then an error in its list. */
 bool strewi_verdict_cook(Editor *editor);
 /* Reports the warnings that `after` has and `before` had not. */
 void strewi_verdict_warn(Editor *editor);

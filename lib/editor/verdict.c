@@ -53,6 +53,40 @@ static bool was_lost(const Editor *editor, const Edit *edit) {
                : index >= 0 && strewi_fate_reason(before, cook_edit(before, index), before->fates[index]);
 }
 
+typedef struct {
+    const Cook *cook;
+    uint64_t sum;
+} Spending;
+
+static void add_to_sum(void *context, const Stage *stage, const Rows *rows) {
+    (void)stage;
+    for (int row = 0; row < rows->count; row++)
+        if (region_holds(&((Spending *)context)->cook->worker->window, rows->sites[row].anchor))
+            ((Spending *)context)->sum += hash_join(rows->keys[row], (uint64_t)rows->picks[row].entity);
+}
+
+/* Of what a rule's budget has bought. */
+static uint64_t spending_hash(Cook *cook, const char *rule) {
+    Spending spending = {cook, 0};
+    for (const Stage *stage = cook->stages.items; stage < cook->stages.items + cook->stages.count; stage++)
+        if (stage->rule->has_budget && strcmp(stage->rule->name, rule) == 0)
+            strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.visit = add_to_sum, .context = &spending});
+    return spending.sum;
+}
+
+/* A budget that holds pins from other seeds can add up in more than one way, and a new pin may tip it to another. */
+static bool keeps_budgets(const Editor *editor) {
+    Cook *before = editor->before.cook, *after = editor->after.cook;
+    for (const Stage *stage = before->stages.items; stage < before->stages.items + before->stages.count; stage++)
+        if (stage->rule->has_budget && stage->edits.pinned &&
+            spending_hash(before, stage->rule->name) != spending_hash(after, stage->rule->name))
+            return strewi_error(editor->after.diagnostics, NOWHERE,
+                                "this edit cannot be made: beside its earlier pins, rule \"%s\" would spend its budget "
+                                "on other things; clear one of those first",
+                                stage->rule->name);
+    return true;
+}
+
 bool strewi_verdict_cook(Editor *editor) {
     Cook *cook = editor->after.cook;
     ActionKind kind = editor->action->kind;
@@ -69,7 +103,7 @@ bool strewi_verdict_cook(Editor *editor) {
                                 "this edit cannot be made: what is pinned%s%s, of rule \"%s\", would have to go, as %s",
                                 edit->at ? " at " : "", edit->at ? edit->at : "", edit->rule, loss_after(editor, i));
     }
-    return true;
+    return (kind != ACTION_PIN && kind != ACTION_FREEZE) || keeps_budgets(editor);
 }
 
 static bool has_message(const Diagnostics *diagnostics, const char *message) {

@@ -343,7 +343,7 @@ typedef enum {
 typedef struct {
     StrewAction action;
     /* A key in 16 hexadecimal digits, or an address that has one placement. To freeze, re-roll or clear, also a region:
-     * "room 3,4", "3,4 to 6,8" or "shape NAME". */
+     * "room 3,4", "3,4 to 6,8" or "shape NAME". To freeze or clear, also "layout". */
     const char *target;
     const char *entity;    /* to swap in */
     double nudge[3], turn; /* added to earlier ones: metres east, up and south, and degrees */
@@ -351,11 +351,15 @@ typedef struct {
     const char *undo;      /* what an earlier call returned */
 } StrewEdit;
 
-/* Makes one change to the ruleset's edit file, and leaves all else in that file as it is. Load the ruleset again to see
- * it. Returns the text with which STREW_UNDO takes the change back; that in turn returns the text that redoes it. An
- * edit that would make the level unfinishable is refused, and so is a pin or a freeze until earlier swaps and re-rolls
- * are loaded.
- */
+/* Makes one change to the ruleset's edit file, and leaves all else in that file as it is. It locks the file and reads it
+ * afresh, so threads and processes may edit at once. Load the ruleset again to see the change.
+ *
+ * The edit is tried on the level that `options` gives. It is refused, and nothing is written, if that level would not
+ * cook, if the edited placement would vanish or land elsewhere, or if it would push a pin out. What else it takes away
+ * comes as warnings.
+ *
+ * Returns the text with which STREW_UNDO takes the change back; that in turn returns the text that redoes it. The text
+ * is "{}" if the file had this edit already. */
 char *strew_edit(const StrewRuleset *ruleset, const StrewCookOptions *options, const StrewEdit *edit,
                  StrewDiagnostics *diagnostics);
 /* Where the edit file is or would be; NULL for a ruleset from memory that names none. */

@@ -1,5 +1,5 @@
 /* Hand edits and `why`. */
-#include "tests/support/cooking.h"
+#include "tests/support/editing.h"
 #include "tests/support/files.h"
 #include "tests/test.h"
 
@@ -49,16 +49,6 @@ static void edit(const Cooked *cooked, const Placed *placed, StrewEdit change) {
     char *undo = try_edit(cooked, placed, change);
     assert_non_null(undo);
     strew_text_free(undo);
-}
-
-/* How many placements are not in both levels alike. */
-static int differences(const Cooked *a, const Cooked *b) {
-    int count = 0;
-    for (int i = 0; i < a->count; i++)
-        count += !cooked_find(b, a->placed[i].key) || !placed_same(&a->placed[i], cooked_find(b, a->placed[i].key), 0);
-    for (int i = 0; i < b->count; i++)
-        count += !cooked_find(a, b->placed[i].key);
-    return count;
 }
 
 static void an_edit_changes_its_placement_and_what_stands_on_it(void **state) {
@@ -257,12 +247,9 @@ static void an_address_edits_its_one_placement(void **state) {
     Cooked cleared = cook_level(0), crowded = cook_text(0, LEVEL, "1", "");
     assert_int_equal(differences(&before, &cleared), 0);
 
-    /* Pushed into the north wall, it is left out. */
-    edit(&before, crate, (StrewEdit){STREW_NUDGE, .nudge = {0, 0, -crate->position[2]}});
-    Cooked lost = cook_level(0);
-    assert_null(cooked_find(&lost, crate->key));
-    edit(&lost, NULL, (StrewEdit){STREW_CLEAR, cell, .rule = "crates"});
-    cooked_free(&lost);
+    /* Pushed into the north wall, it would be left out. */
+    assert_null(try_edit(&before, crate, (StrewEdit){STREW_NUDGE, .nudge = {0, 0, -crate->position[2]}}));
+    assert_null(strstr(must_read(EDIT_FILE, NULL), "nudge"));
 
     StrewDiagnostics *list = strew_diagnostics_create();
     assert_null(strew_edit(crowded.ruleset, NULL, &(StrewEdit){STREW_PIN, .target = "0,0/N"}, list));
@@ -329,17 +316,23 @@ static void a_swap_removes_nothing_that_a_lock_needs(void **state) {
     cooked_free(&cooked);
 }
 
-static void a_pin_waits_until_earlier_edits_are_loaded(void **state) {
+static void an_edit_builds_on_those_made_since_loading(void **state) {
     (void)state;
     Cooked cooked = fresh_level();
     edit(&cooked, nth_of(&cooked, "torches", 0), (StrewEdit){.action = STREW_REROLL});
-    assert_null(try_edit(&cooked, nth_of(&cooked, "torches", 0), (StrewEdit){.action = STREW_PIN}));
+    Cooked rerolled = cook_level(0);
+    edit(&cooked, nth_of(&cooked, "torches", 0), (StrewEdit){.action = STREW_PIN});
+    Cooked pinned = cook_level(0);
+    assert_int_not_equal(differences(&cooked, &rerolled), 0);
+    assert_int_equal(differences(&rerolled, &pinned), 0);
     cooked_free(&cooked);
+    cooked_free(&rerolled);
+    cooked_free(&pinned);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_pin_waits_until_earlier_edits_are_loaded),
+        cmocka_unit_test(an_edit_builds_on_those_made_since_loading),
         cmocka_unit_test(a_deleted_wall_takes_its_demanded_props_and_moves_no_others),
         cmocka_unit_test(frozen_counts_and_footprints_outlast_the_seed),
         cmocka_unit_test(a_swap_removes_nothing_that_a_lock_needs),

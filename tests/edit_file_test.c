@@ -7,6 +7,7 @@
 #include "tests/support/files.h"
 #include "tests/test.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #define EDIT_FILE STREW_SCRATCH_FOLDER "/edit_file_test.edits.jsonc"
@@ -94,6 +95,29 @@ static void overlapping_freezes_of_the_first_release_are_cleared_one_by_one(void
     cooked_free(&after);
 }
 
+static void a_nudge_of_the_first_release_moves_a_part_and_adds_nothing(void **state) {
+    (void)state;
+    const char *level = "{'edits': 'edit_file_test.edits.jsonc', 'layout': {'type': 'drawn', 'map': ['S....E']}, "
+                        "'entities': {'cup': {}, 'tray': {'parts': ['cup']}}, 'rules': {'trays': {'on': 'area', 'place': "
+                        "'tray', 'count': 2}}}";
+    remove(EDIT_FILE);
+    Cooked plain = cook_text(0, "%s", level);
+    const Placed *cup = plain.placed;
+    assert_string_equal(cup->entity, "cup");
+    char key[17], entry[200];
+    snprintf(key, sizeof key, "%016" PRIx64, cup->key);
+    must_edit(&plain, NULL, (StrewEdit){STREW_DELETE, .target = key});
+    const char *point = strstr(must_read(EDIT_FILE, NULL), "\"x ") + 1;
+    snprintf(entry, sizeof entry, "'%s': {'rule': 'trays', 'at': '%.*s', 'nudge': [0, 1, 0]}", key,
+             (int)strcspn(point, "\""), point);
+    write_edits(entry);
+    Cooked edited = cook_text(0, "%s", level);
+    assert_int_equal(differences(&plain, &edited), 1);
+    assert_near(cooked_find(&edited, cup->key)->position[1], cup->position[1] + 1, 1e-6);
+    cooked_free(&plain);
+    cooked_free(&edited);
+}
+
 enum { WRITERS = 4, TURNS = 12 };
 
 static void delete_a_row(void *ruleset, int slot, int64_t writer) {
@@ -159,6 +183,7 @@ int main(void) {
         cmocka_unit_test(comments_outlast_every_change_of_their_entry),
         cmocka_unit_test(a_file_that_the_first_release_corrupted_opens),
         cmocka_unit_test(overlapping_freezes_of_the_first_release_are_cleared_one_by_one),
+        cmocka_unit_test(a_nudge_of_the_first_release_moves_a_part_and_adds_nothing),
         cmocka_unit_test(writers_lose_no_edit),
         cmocka_unit_test(a_read_only_file_takes_no_edit),
 #ifndef _WIN32

@@ -128,7 +128,9 @@ void strewi_pinned_points(Worker *worker, const Stage *stage, Region region) {
     worker->numbers.count = 0;
     for (int i; (i = buckets_next(&search)) >= 0;) {
         const Edit *edit = cook_edit(cook, i);
-        if (edit->name_index == stage->rule->name_index && edit->is_point && !edit->pin.is_part &&
+        /* A part is at its composite's point, and only a pin tells the two apart. */
+        bool may_be_part = edit->pin.json ? edit->pin.is_part : stage->rule->has_parts;
+        if (edit->name_index == stage->rule->name_index && edit->is_point && !may_be_part &&
             region_holds(&region, edit->spot) && buckets_is_at(&search, edit->spot))
             PUSH(worker->arena, worker->numbers, i);
     }

@@ -179,5 +179,6 @@ void random_level(Dice *dice, const char *edits, RandomLevel *level) {
     bool has_posts = strstr(level->text, "'posts'") || strstr(level->text, "'pillars'");
     level->has_moving_walls = (strstr(level->text, "'trim'") && strstr(level->text, "'pillars'")) ||
                               (has_posts && (!strstr(level->text, "'walls'") || strstr(level->text, "'Frame', 'chance'"))) ||
+                              (strstr(level->text, "'at': [0, -1]") && !strstr(level->text, "'walls'")) ||
                               (strstr(level->text, "'screens'") && !strstr(level->text, "'ring'"));
 }

@@ -35,6 +35,10 @@ static inline bool demand_minds_edits(const Stage *stage) {
     return stage->edits.apply && !stage_takes_sides(stage);
 }
 
+static inline bool demand_needs_trial(const Stage *stage) {
+    return strewi_can_lose_sites(stage) || demand_minds_edits(stage);
+}
+
 /* Finds the stage's pins, wherever they are. Returns false after an error. */
 bool strewi_trial_find_pins(Trial *trial);
 /* Cooks round the candidates at these spots, afresh. Returns false after an error. */

@@ -114,6 +114,11 @@ static Table unpinned_keys(const Editor *editor) {
     return unpinned;
 }
 
+static bool is_pinned_by_region(const Edits *edits, uint64_t key) {
+    int index = table_get(&edits->indices, key);
+    return index >= 0 && edits->edits.items[index].is_pinned && !target_is_key(edits->edits.items[index].entry->key, &key);
+}
+
 /* A re-roll takes over from every pin that a region has here. A freeze only keeps out those that are out already. */
 static void find_unpins(Target *target, const Table *only) {
     const Editor *editor = target->editor;
@@ -124,7 +129,8 @@ static void find_unpins(Target *target, const Table *only) {
         const RegionEdit *other = &edits->regions.items[i];
         for (int j = 0, count = other != target->old && may_meet(target, other) ? other->pins.count : 0; j < count; j++) {
             uint64_t key;
-            if (!is_pin_in(target, &other->pins.items[j], &key) || (only && table_get(only, key) < 0))
+            if (!is_pin_in(target, &other->pins.items[j], &key) ||
+                (only && (table_get(only, key) < 0 || is_pinned_by_region(edits, key))))
                 continue;
             PUSH(editor->arena, target->unpins, strewi_key_text(editor->arena, key));
             target->is_within[i] |= other->freeze;

@@ -96,7 +96,8 @@ static bool plan_has_random_parts(const Ruleset *ruleset) {
             is_random_height(ruleset->layout->buildings.items[i].height, ruleset->layout->buildings.items[i].storeys);
     for (int i = 0; i < ruleset->rules.count; i++) {
         const Rule *rule = &ruleset->rules.items[i];
-        bool is_drawn = rule_selects_at_random(rule) || rule->masks.count || rule->clump.json || rule->bases.count > 1 ||
+        bool is_drawn = rule_selects_at_random(rule) || rule->masks.count || rule->clump.json ||
+                        rule->bases.count > 1 ||
                         (rule->bases.count && ruleset->entities[rule->bases.items[0].entity].variants.count);
         is_random |= (rule->marks_zones && is_drawn) || is_random_height(rule->height, rule->storeys);
     }

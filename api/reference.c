@@ -118,10 +118,11 @@ void strewi_write_reference(Writer *writer) {
         "A ruleset is JSON with comments and trailing commas. Paths are relative to the file that holds them. An\n"
         "unknown field is an error. `\"$name\"` may stand for any value, and takes it from `params`.\n\n",
         &rulesets);
-    write_part(writer,
-               "\n## Edit files\n\n"
-               "An edit file is `{\"strew\": 1, \"edits\": {...}}`. The name of an edit is a placement's key, in 16\n"
-               "hexadecimal digits. That of a region edit is `room 3,4`, `3,4 to 6,8` or `shape NAME`, and that of the\n"
-               "layout edit is `layout`.\n\n",
-               &edits);
+    write_part(
+        writer,
+        "\n## Edit files\n\n"
+        "An edit file is `{\"strew\": 1, \"edits\": {...}}`. The name of an edit is a placement's key, in 16\n"
+        "hexadecimal digits. That of a region edit is `room 3,4`, `3,4 to 6,8` or `shape NAME`, and that of the\n"
+        "layout edit is `layout`.\n\n",
+        &edits);
 }

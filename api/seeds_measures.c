@@ -230,10 +230,10 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
     const SeedSearch *search = trial->search;
     const Ruleset *ruleset = search->ruleset;
     const StrewCookOptions *options = &search->options.cook;
-    CookRequest request = {trial->seed,       1,
-                           options->has_tile, options->tile_x,
-                           options->tile_z,   search->options.plan_only,
-                           trial->goes_on,    trial->context,
+    CookRequest request = {trial->seed,         1,
+                           options->has_tile,   options->tile_x,
+                           options->tile_z,     search->options.plan_only,
+                           trial->goes_on,      trial->context,
                            .plan = &trial->plan};
     trial->placed = ALLOCATE(arena, int64_t, ruleset->entity_count);
     trial->rooms = ALLOCATE(arena, int, ruleset->entity_count);

@@ -351,8 +351,8 @@ typedef struct {
     const char *undo;      /* what an earlier call returned */
 } StrewEdit;
 
-/* Makes one change to the ruleset's edit file, and leaves all else in that file as it is. It locks the file and reads it
- * afresh, so threads and processes may edit at once. Load the ruleset again to see the change.
+/* Makes one change to the ruleset's edit file, and leaves all else in that file as it is. It locks the file and reads
+ * it afresh, so threads and processes may edit at once. Load the ruleset again to see the change.
  *
  * The edit is tried on the level that `options` gives. It is refused, and nothing is written, if that level would not
  * cook, if the edited placement would vanish or land elsewhere, or if it would push a pin out. What else it takes away

@@ -24,6 +24,12 @@ void strewi_table_set(Arena *arena, Table *table, uint64_t hash, int value) {
     *slot = (TableSlot){hash, value + 1};
 }
 
+void strewi_table_spread(Arena *arena, Table *table) {
+    enum { SLOTS_FOR_EACH = 32, MOST_SLOTS = 1 << 15 };
+    while (table->count && table->capacity < MOST_SLOTS && table->capacity < SLOTS_FOR_EACH * table->count)
+        grow(arena, table);
+}
+
 void strewi_table_clear(Table *table) {
     if (table->count)
         memset(table->slots, 0, (size_t)table->capacity * sizeof(TableSlot));

@@ -30,6 +30,8 @@ static inline int table_get(const Table *table, uint64_t hash) {
 
 /* Adds or replaces a value, which must not be negative. Always pass the same arena. */
 void strewi_table_set(Arena *arena, Table *table, uint64_t hash, int value);
+/* Gives a small table many free slots, for when most of what is looked up is not in it. */
+void strewi_table_spread(Arena *arena, Table *table);
 /* Empties the table and keeps its memory. */
 void strewi_table_clear(Table *table);
 

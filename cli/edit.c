@@ -44,7 +44,8 @@ static int run_edit(Arguments *arguments) {
     print_diagnostics(arguments);
     int status = undo ? EXIT_DONE : EXIT_WRONG_INPUT;
     if (undo)
-        printf(strcmp(undo, "{}") != 0 ? "wrote %s\n" : "%s has this edit already\n", strew_ruleset_edits_path(ruleset));
+        printf(strcmp(undo, "{}") != 0 ? "wrote %s\n" : "%s has this edit already\n",
+               strew_ruleset_edits_path(ruleset));
     strew_text_free(undo);
     strew_ruleset_free(ruleset);
     return status;

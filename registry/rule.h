@@ -109,10 +109,10 @@ typedef struct Rule {
     bool *holds;            /* the same, with their parts */
     uint64_t layer;
     bool blocking, marks_zones, has_parts, replaces;
-    int sides;           /* of its wall pieces */
-    Box bounds;          /* of one piece in the site's frame, under every draw */
-    uint32_t own_data;   /* a bit for each data name that it or its entities draw */
-    uint32_t data;       /* with those that it inherits */
+    int sides;         /* of its wall pieces */
+    Box bounds;        /* of one piece in the site's frame, under every draw */
+    uint32_t own_data; /* a bit for each data name that it or its entities draw */
+    uint32_t data;     /* with those that it inherits */
     struct {
         bool *holds, blocking, has_parts;
     } unedited;          /* before hand edits bring in other entities */

@@ -50,16 +50,18 @@ static void a_file_that_the_first_release_corrupted_opens(void **state) {
     (void)state;
     const char *level =
         "{'edits': 'edit_file_test.edits.jsonc', 'layout': {'type': 'rooms', 'start': 'a', 'rooms': {'a': 3}}, "
-        "'entities': {'a': {'kind': 'room', 'cells': [2, 2], 'sockets': {'0,0/N': 'd', '0,0/W': 'd'}}, 'altar': {'kind': "
+        "'entities': {'a': {'kind': 'room', 'cells': [2, 2], 'sockets': {'0,0/N': 'd', '0,0/W': 'd'}}, 'altar': "
+        "{'kind': "
         "'prop'}, 'crate': {'kind': 'prop'}}, 'rules': {'altar': {'on': 'room', 'place': 'altar'}, 'crates': {'on': "
         "'floor', 'place': 'crate'}}}";
 #define ALTAR "'4dd0d3899d8dc5c2': {'rule':'altar','at':'0,0','pin':{'place':'altar','by':'room 0,0'}},\n"
     remove(EDIT_FILE);
     Cooked plain = cook_text(0, "%s", level);
-    write_edits("'2afb00b4fa182227': {'rule':'crates','at':'1,1','pin':{'place':'crate','by':'room 0,0'}},\n" ALTAR ALTAR
-                    ALTAR ALTAR "'64930241c8d1e1ad': {'rule':'crates','at':'0,1','pin':{'place':'crate','by':'room 0,0'}},\n"
-                "'748fe90a4d3b8b88': {'rule':'crates','at':'1,0','pin':{'place':'crate','by':'room 0,0'}},\n"
-                "'room 0,0': {'freeze':true},\n");
+    write_edits(
+        "'2afb00b4fa182227': {'rule':'crates','at':'1,1','pin':{'place':'crate','by':'room 0,0'}},\n" ALTAR ALTAR ALTAR
+            ALTAR "'64930241c8d1e1ad': {'rule':'crates','at':'0,1','pin':{'place':'crate','by':'room 0,0'}},\n"
+        "'748fe90a4d3b8b88': {'rule':'crates','at':'1,0','pin':{'place':'crate','by':'room 0,0'}},\n"
+        "'room 0,0': {'freeze':true},\n");
     Cooked opened = cook_text(0, "%s", level);
     assert_int_equal(differences(&plain, &opened), 0);
     must_edit(&opened, NULL, (StrewEdit){STREW_DELETE, .target = "748fe90a4d3b8b88"});
@@ -97,9 +99,10 @@ static void overlapping_freezes_of_the_first_release_are_cleared_one_by_one(void
 
 static void a_nudge_of_the_first_release_moves_a_part_and_adds_nothing(void **state) {
     (void)state;
-    const char *level = "{'edits': 'edit_file_test.edits.jsonc', 'layout': {'type': 'drawn', 'map': ['S....E']}, "
-                        "'entities': {'cup': {}, 'tray': {'parts': ['cup']}}, 'rules': {'trays': {'on': 'area', 'place': "
-                        "'tray', 'count': 2}}}";
+    const char *level =
+        "{'edits': 'edit_file_test.edits.jsonc', 'layout': {'type': 'drawn', 'map': ['S....E']}, "
+        "'entities': {'cup': {}, 'tray': {'parts': ['cup']}}, 'rules': {'trays': {'on': 'area', 'place': "
+        "'tray', 'count': 2}}}";
     remove(EDIT_FILE);
     Cooked plain = cook_text(0, "%s", level);
     const Placed *cup = plain.placed;

@@ -116,7 +116,8 @@ static bool is_parted(const Placed *a, const Placed *b) {
     for (int axis = 0; axis < 3; axis++) {
         double origin[3], tip[3], least = INFINITY, most = -INFINITY;
         placed_point(a, 0, a->size[1] / 2, 0, origin);
-        placed_point(a, axis ? 0 : a->size[0] / 2, a->size[1] / (axis == 1 ? 1 : 2), axis == 2 ? a->size[2] / 2 : 0, tip);
+        placed_point(a, axis ? 0 : a->size[0] / 2, a->size[1] / (axis == 1 ? 1 : 2), axis == 2 ? a->size[2] / 2 : 0,
+                     tip);
         double half = hypot(hypot(tip[0] - origin[0], tip[1] - origin[1]), tip[2] - origin[2]);
         for (int corner = 0; corner < 8; corner++) {
             double point[3], along = 0;
@@ -212,8 +213,9 @@ static void check_pins(const Model *model, const Cooked *other, int seed) {
         bool is_free = strcmp(here->rule, "crates") == 0 || strcmp(here->rule, "rocks") == 0 ||
                        strcmp(here->rule, "bushes") == 0 || strcmp(here->rule, "tables") == 0;
         if ((same_plan && !(slides && follows)) || is_free)
-            require(model, placed_same(here, there, 1e-4) || strcmp(here->rule, "houses") == 0 ||
-                               (follows && strstr(model->level.text, "'panels'")),
+            require(model,
+                    placed_same(here, there, 1e-4) || strcmp(here->rule, "houses") == 0 ||
+                        (follows && strstr(model->level.text, "'panels'")),
                     "a pin has another pose on another seed", entry->name);
     }
 }
@@ -237,9 +239,11 @@ static bool check_failure(const Model *model, const Cooked *failed, int seed) {
 }
 
 static bool is_well_inside(const Entry *region, const Placed *placed) {
-    return placed->position[0] > 4 * region->cells[0] + REACH && placed->position[0] < 4 * region->cells[2] + 4 - REACH &&
-           placed->position[2] > 4 * region->cells[1] + REACH && placed->position[2] < 4 * region->cells[3] + 4 - REACH &&
-           placed->position[1] < 3.5 && strcmp(placed->rule, "layout") != 0;
+    return placed->position[0] > 4 * region->cells[0] + REACH &&
+           placed->position[0] < 4 * region->cells[2] + 4 - REACH &&
+           placed->position[2] > 4 * region->cells[1] + REACH &&
+           placed->position[2] < 4 * region->cells[3] + 4 - REACH && placed->position[1] < 3.5 &&
+           strcmp(placed->rule, "layout") != 0;
 }
 
 /* Law 2. What is frozen is the same in both levels, but for one placement and, if there is one, all that could stand on
@@ -252,7 +256,8 @@ static void check_frozen(const Model *model, const Cooked *other, const Entry *c
         for (int i = 0; i < model->cooked.count + other->count; i++) {
             bool is_here = i < model->cooked.count;
             const Placed *placed = is_here ? &model->cooked.placed[i] : &other->placed[i - model->cooked.count];
-            bool may_follow = is_structure(placed) || starts_with(placed->entity, "on") || strcmp(placed->rule, "banners") == 0;
+            bool may_follow =
+                is_structure(placed) || starts_with(placed->entity, "on") || strcmp(placed->rule, "banners") == 0;
             if (!is_well_inside(region, placed) || placed->key == edited || (edited && may_follow) ||
                 is_in_both(placed, is_here ? other : &model->cooked, 1e-4))
                 continue;
@@ -260,8 +265,9 @@ static void check_frozen(const Model *model, const Cooked *other, const Entry *c
             for (int j = 0; j < model->entry_count; j++)
                 is_own |= model->entries[j].key == placed->key;
             bool slides = may_follow && model->level.has_moving_walls;
-            require(model, slides || (is_own && edited) || strstr(other->messages, "is not used") ||
-                               strstr(model->cooked.messages, "is not used"),
+            require(model,
+                    slides || (is_own && edited) || strstr(other->messages, "is not used") ||
+                        strstr(model->cooked.messages, "is not used"),
                     "a frozen region has changed", KEY_TEXT(placed->key));
         }
     }
@@ -288,7 +294,8 @@ static void try_other_seed(Model *model, bool moves) {
 
 static Entry *find_entry(Model *model, const Entry *like) {
     for (Entry *entry = model->entries; entry < model->entries + model->entry_count; entry++)
-        if (strcmp(entry->name, like->name) == 0 && (entry->rule && like->rule ? strcmp(entry->rule, like->rule) == 0 : entry->rule == like->rule))
+        if (strcmp(entry->name, like->name) == 0 &&
+            (entry->rule && like->rule ? strcmp(entry->rule, like->rule) == 0 : entry->rule == like->rule))
             return entry;
     return NULL;
 }
@@ -303,9 +310,10 @@ static char *make_edit(Model *model, StrewEdit edit, bool in_tile, char reasons[
     reasons[0] = '\0';
     for (int i = 0; i < strew_diagnostic_count(list); i++)
         snprintf(reasons + strlen(reasons), 1000 - strlen(reasons), "%s\n", strew_diagnostic(list, i).message);
-    note(model, "--seed %d \"%s\" %s %s %.3f %.3f %.3f %.0f --rule %s%s: %s\n", model->seed, edit.target ? edit.target : "",
-         action_names[edit.action], edit.entity ? edit.entity : "", edit.nudge[0], edit.nudge[1], edit.nudge[2], edit.turn,
-         edit.rule ? edit.rule : "-", in_tile ? " --tile 0,0" : "", undo ? "made" : "refused");
+    note(model, "--seed %d \"%s\" %s %s %.3f %.3f %.3f %.0f --rule %s%s: %s\n", model->seed,
+         edit.target ? edit.target : "", action_names[edit.action], edit.entity ? edit.entity : "", edit.nudge[0],
+         edit.nudge[1], edit.nudge[2], edit.turn, edit.rule ? edit.rule : "-", in_tile ? " --tile 0,0" : "",
+         undo ? "made" : "refused");
     require(model, undo || (*reasons && strcmp(before, after) == 0), "a refusal wrote, or gave no reason", reasons);
     strew_diagnostics_free(list);
     free(before);
@@ -349,8 +357,8 @@ static void check_effect(Model *model, StrewEdit edit, const Placed *was, const 
     if (edit.action == STREW_SWAP)
         require(model, now && strcmp(now->entity, edit.entity) == 0, "a swap gave another entity", "");
     for (int axis = 0; now && edit.action == STREW_NUDGE && axis < 3; axis += 2)
-        require(model, fabs(now->position[axis] - was->position[axis] - edit.nudge[axis]) < 1e-3, "a nudge went elsewhere",
-                "");
+        require(model, fabs(now->position[axis] - was->position[axis] - edit.nudge[axis]) < 1e-3,
+                "a nudge went elsewhere", "");
 }
 
 static void remember(Model *model, Entry *entry, StrewEdit edit, const Entry *like) {
@@ -404,7 +412,8 @@ static void apply(Model *model, StrewEdit edit, Entry like) {
 static void edit_placement(Model *model) {
     static const char *const props[] = {"solid_rock", "solid_barrel", "solid_orc", "table", "grass"};
     static const char *const walls[] = {"Cracked", "Window", "Arch", "mosaic"};
-    static const StrewAction actions[] = {STREW_PIN, STREW_PIN, STREW_NUDGE, STREW_NUDGE, STREW_SWAP, STREW_REROLL, STREW_DELETE};
+    static const StrewAction actions[] = {STREW_PIN,  STREW_PIN,    STREW_NUDGE, STREW_NUDGE,
+                                          STREW_SWAP, STREW_REROLL, STREW_DELETE};
     Dice *dice = &model->dice;
     const Placed *placed = &model->cooked.placed[dice_roll(dice, model->cooked.count)];
     for (int tries = dice_roll(dice, 12); tries > 0 && is_structure(placed); tries--)
@@ -416,7 +425,9 @@ static void edit_placement(Model *model) {
     StrewEdit edit = {.action = actions[dice_roll(dice, 7)]};
     bool is_loose = !is_structure(placed) && !starts_with(placed->entity, "on") && strcmp(placed->rule, "layout") != 0;
     if (edit.action == STREW_SWAP)
-        edit.entity = is_structure(placed) ? walls[dice_roll(dice, 4)] : is_loose ? props[dice_roll(dice, 5)] : "on_tray";
+        edit.entity = is_structure(placed) ? walls[dice_roll(dice, 4)]
+                      : is_loose           ? props[dice_roll(dice, 5)]
+                                           : "on_tray";
     if (edit.action == STREW_NUDGE) {
         double most = is_loose ? 1 + 4 * !dice_roll(dice, 4) : 0.3;
         edit.nudge[0] = round(dice_between(dice, -most, most) * 100) / 100;
@@ -502,8 +513,8 @@ static void random_edits_keep_every_law(void **state) {
         print_message(" %d %s,", totals.made[action], action_names[action]);
         assert_true(totals.made[action] > 0 || totals.sequences < 20);
     }
-    print_message(" %d refused; on other seeds %d pins held, %d were lost and %d cooks failed by an edit\n", totals.refused,
-                  totals.pins_held, totals.pins_lost, totals.seeds_broken);
+    print_message(" %d refused; on other seeds %d pins held, %d were lost and %d cooks failed by an edit\n",
+                  totals.refused, totals.pins_held, totals.pins_lost, totals.seeds_broken);
     assert_true(totals.pins_held >= 4 * totals.pins_lost || totals.sequences < 20);
 }
 

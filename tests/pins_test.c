@@ -37,10 +37,11 @@ static int assert_edit_changes_nothing(const char *level, int seed, StrewEdit ed
 
 static void a_frozen_room_holds_each_placement_once(void **state) {
     (void)state;
-    const char *level = "'layout': {'type': 'rooms', 'start': 'a', 'rooms': {'a': 3}}, 'entities': {'a': {'kind': 'room', "
-                        "'cells': [2, 2], 'sockets': {'0,0/N': 'd', '0,0/W': 'd'}}, 'altar': {'kind': 'prop'}, 'crate': "
-                        "{'kind': 'prop'}}, 'rules': {'altar': {'on': 'room', 'place': 'altar'}, 'crates': {'on': "
-                        "'floor', 'place': 'crate'}}";
+    const char *level =
+        "'layout': {'type': 'rooms', 'start': 'a', 'rooms': {'a': 3}}, 'entities': {'a': {'kind': 'room', "
+        "'cells': [2, 2], 'sockets': {'0,0/N': 'd', '0,0/W': 'd'}}, 'altar': {'kind': 'prop'}, 'crate': "
+        "{'kind': 'prop'}}, 'rules': {'altar': {'on': 'room', 'place': 'altar'}, 'crates': {'on': "
+        "'floor', 'place': 'crate'}}";
     assert_edit_changes_nothing(level, 0, (StrewEdit){STREW_FREEZE, .target = "room 0,0"});
     const char *altar = strstr(must_read(EDIT_FILE, NULL), "\"4dd0d3899d8dc5c2\"");
     assert_true(altar && !strstr(altar + 1, "\"4dd0d3899d8dc5c2\""));
@@ -49,8 +50,9 @@ static void a_frozen_room_holds_each_placement_once(void **state) {
 static void a_freeze_lets_nothing_in_outside(void **state) {
     (void)state;
     for (int seed = 10; seed < 20; seed++)
-        assert_edit_changes_nothing(HALL "'entities': {'crate': {'kind': 'prop', 'size': [1, 1, 1]}}, 'rules': {'crates': "
-                                         "{'on': 'area', 'place': 'crate', 'density': 0.3, 'yaw': [0, 360]}}",
+        assert_edit_changes_nothing(HALL
+                                    "'entities': {'crate': {'kind': 'prop', 'size': [1, 1, 1]}}, 'rules': {'crates': "
+                                    "{'on': 'area', 'place': 'crate', 'density': 0.3, 'yaw': [0, 360]}}",
                                     seed, (StrewEdit){STREW_FREEZE, .target = "2,1 to 4,2"});
 }
 
@@ -67,8 +69,9 @@ static void a_pin_removes_nothing_that_hangs_on_an_override(void **state) {
 
 static void a_count_that_a_freeze_has_no_room_for_is_reported(void **state) {
     (void)state;
-    const char *level = "'layout': {'type': 'maze', 'cells': [6, 6], 'seed': 1}, 'entities': {'gem': {'size': [0.3, 0.3, "
-                        "0.3]}}, 'rules': {'gems': {'on': 'floor', 'place': 'gem', 'count': [2, 30]}}";
+    const char *level =
+        "'layout': {'type': 'maze', 'cells': [6, 6], 'seed': 1}, 'entities': {'gem': {'size': [0.3, 0.3, "
+        "0.3]}}, 'rules': {'gems': {'on': 'floor', 'place': 'gem', 'count': [2, 30]}}";
     enum { SEEDS = 20 };
     int drawn[SEEDS], reported = 0;
     Cooked before = fresh_level(level, 0);
@@ -121,10 +124,11 @@ static void a_freeze_from_a_tile_holds_its_whole_region(void **state) {
 
 static void a_pin_outranks_an_earlier_rule(void **state) {
     (void)state;
-    const char *level = "'shapes': {'f': {'polygon': [[0, 0], [40, 0], [40, 40], [0, 40]]}}, 'entities': {'t': {'kind': "
-                        "'prop'}, 'r': {'kind': 'prop', 'size': [3, 1, 3]}}, 'rules': {'rocks': {'on': 'area', 'shape': "
-                        "'f', 'place': 'r', 'count': 30}, 'trees': {'on': 'area', 'shape': 'f', 'place': 't', 'density': "
-                        "0.02}}";
+    const char *level =
+        "'shapes': {'f': {'polygon': [[0, 0], [40, 0], [40, 40], [0, 40]]}}, 'entities': {'t': {'kind': "
+        "'prop'}, 'r': {'kind': 'prop', 'size': [3, 1, 3]}}, 'rules': {'rocks': {'on': 'area', 'shape': "
+        "'f', 'place': 'r', 'count': 30}, 'trees': {'on': 'area', 'shape': 'f', 'place': 't', 'density': "
+        "0.02}}";
     Cooked before = fresh_level(level, 0);
     const Placed *tree = cooked_find(&before, 0x03c292d42215e7d3);
     must_edit(&before, NULL, (StrewEdit){STREW_PIN, .target = "03c292d42215e7d3"});

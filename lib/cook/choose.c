@@ -1,6 +1,6 @@
 /* Which entity goes on a site, and how it is turned to fit there. */
-#include "lib/edits/edits.h"
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 #include "lib/sites/sites.h"
 
 enum { NORTH_EAST = 16, SOUTH_EAST = 32, SOUTH_WEST = 64 };

@@ -13,7 +13,7 @@ typedef struct {
     /* May be NULL. Called on the caller's thread with the share done; returning false cancels the cook. */
     bool (*progress)(void *context, double share);
     void *context;
-    const struct Plan **plan; /* may be NULL; gets the plan, which lives as long as the level */
+    const struct Plan **plan;   /* may be NULL; gets the plan, which lives as long as the level */
     const struct Cook *planned; /* may be NULL; a cook of `plan_only`, whose plan is not made again */
     struct Watch *watch;        /* may be NULL; follows runs while they are settled */
 } CookRequest;

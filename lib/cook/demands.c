@@ -14,7 +14,8 @@ static bool check_named(const Census *census, const Trial *trial, const Named *s
     const char *address = strewi_address_text(census->arena, cook->ruleset, site->address);
     if (trial_gave_way(trial, candidate->key)) {
         strewi_warning(cook->diagnostics, strewi_trial_blame(trial, candidate),
-                       "rule \"%s\" demands a placement at %s, and this edit takes that away", stage->rule->name, address);
+                       "rule \"%s\" demands a placement at %s, and this edit takes that away", stage->rule->name,
+                       address);
         return true;
     }
     const char *reason = strewi_watch_reason(cook, stage, region_around(candidate->anchor, 1e-6),
@@ -23,7 +24,7 @@ static bool check_named(const Census *census, const Trial *trial, const Named *s
                         stage->rule->name, address, reason ? reason : "an earlier rule has that site");
 }
 
-static bool settle_manual(Census *census) {
+static bool settle_manual(Census *census, bool *gave_way) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
     NamedSites named = {0};
@@ -37,8 +38,10 @@ static bool settle_manual(Census *census) {
     stage->choosy = true;
     Trial trial = {cook, stage, .arena = census->arena};
     bool placed = !demand_needs_trial(stage) || strewi_trial_run(&trial, spots, named.count);
-    for (int i = 0; placed && i < named.count; i++)
+    for (int i = 0; placed && i < named.count; i++) {
         placed = check_named(census, &trial, &named.items[i]);
+        *gave_way |= trial_gave_way(&trial, named.items[i].candidate.key);
+    }
     return placed;
 }
 
@@ -64,12 +67,14 @@ bool strewi_demands_settle(Cook *cook, Stage *stage) {
     if (!stage->manual && !rule->every[0] && !has_quota)
         return true;
     Census census = {cook, stage, .arena = strewi_arena_create(cook->arena)};
-    bool settled = stage->manual ? settle_manual(&census)
-                                 : (!rule->every[0] || settle_every(&census)) && (!has_quota || strewi_quota_settle(&census));
+    bool gave_way = false;
+    bool settled = stage->manual
+                       ? settle_manual(&census, &gave_way)
+                       : (!rule->every[0] || settle_every(&census)) && (!has_quota || strewi_quota_settle(&census));
     strewi_arena_destroy(census.arena);
     /* Only survivors are left chosen, and none can lose by the others' going. */
     stage->proven = settled && (stage->manual || has_quota) && strewi_can_lose_sites(stage) && !stage->lays &&
-                    !stage->edits.pinned && !(stage->manual && stage->edits.apply) && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
+                    !stage->edits.pinned && !gave_way && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
     if (stage->proven)
         strewi_stage_link(cook, stage);
     return settled;

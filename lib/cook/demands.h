@@ -58,7 +58,8 @@ bool strewi_manual_resolve(Census *census, bool quiet, NamedSites *named);
 /* Settles a prepared stage's demands. Returns false after an error that says what ran out. */
 bool strewi_demands_settle(Cook *cook, Stage *stage);
 
-/* Cooks the stage again with a watch on, and returns the last row that it saw dropped, or says why; NULL if none was. */
+/* Cooks the stage again with a watch on, and returns the last row that it saw dropped, or says why; NULL if none was.
+ */
 const Sighting *strewi_watch_drop(Cook *cook, const Stage *stage, Region region, Watch watch);
 const char *strewi_watch_reason(Cook *cook, const Stage *stage, Region region, Watch watch);
 /* The step that took out the last of the sites in a tally, or -1. */

@@ -90,8 +90,9 @@ static void cook_job(void *context) {
     while (family->first_job > slot->job)
         family--;
     if (!slot->emitter.worker)
-        slot->emitter = (Emitter){strewi_worker_create(slot->arena, scheduler->cook, audience->watch ? &slot->watch : NULL),
-                                  .origin = audience->level ? audience->level->origin : (Point){0, 0, 0}};
+        slot->emitter =
+            (Emitter){strewi_worker_create(slot->arena, scheduler->cook, audience->watch ? &slot->watch : NULL),
+                      .origin = audience->level ? audience->level->origin : (Point){0, 0, 0}};
     strewi_emitter_clear(&slot->emitter);
     slot->watch.sightings.count = 0;
     Region region = region_meet(windows_at(&family->jobs, slot->job - family->first_job), family->bounds);

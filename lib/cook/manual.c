@@ -70,11 +70,11 @@ static void match_site(Search *search, const Stage *stage, const Rows *rows, int
             PUSH(census->arena, search->misfits, 0);
         }
         search->misfits.items[index] = score;
-        search->named->items[index] = (Named){
-            {row_draw_key(census->cook, stage, rows, row, CHANNEL_SELECT), .anchor = site->anchor, .cell = site->cell,
-             .deleted_by = site->deleted_by},
-            written,
-            true_address};
+        search->named->items[index] =
+            (Named){{row_draw_key(census->cook, stage, rows, row, CHANNEL_SELECT), .anchor = site->anchor,
+                     .cell = site->cell, .deleted_by = site->deleted_by},
+                    written,
+                    true_address};
     }
 }
 

@@ -21,7 +21,8 @@ static double own_reach(const Cook *cook, const Stage *stage, double edited_reac
            z = greater(-rule->bounds.least.z, rule->bounds.most.z);
     bool square = on_whole_cells(cook, rule) || (rule->on == SITE_WALL && rule->shape < 0);
     /* A piece is stretched to less than twice its width, but for one that takes a whole side. */
-    x *= rule_lays(rule) || rule->replaces ? 2 : 1;
+    double stretch = rule_lays(rule) || rule->replaces ? 2 : 1;
+    x *= stretch;
     double reach = square ? greater(x, z) : sqrt(x * x + z * z);
     bool slotted = rule->replaces || rule->on == SITE_DOORWAY || rule->on == SITE_FIXTURE || rule->filler.given;
     reach = slotted ? greater(reach, greater(cook->ruleset->grid.cell, cook->plan.street_span)) : reach;
@@ -33,7 +34,7 @@ static double own_reach(const Cook *cook, const Stage *stage, double edited_reac
             footprint =
                 greater(footprint, most_of(cook_entity(cook, i)->cells.width, cook_entity(cook, i)->cells.depth) *
                                        cook->ruleset->grid.cell);
-    return greater(reach, 2 * edited_reach) + footprint;
+    return greater(reach, stretch * edited_reach) + footprint;
 }
 
 /* The farthest apart that two of the rule's placements can be and still be too near. */
@@ -53,9 +54,8 @@ static void set_halo(const Cook *cook, Stage *stage, double host_reach) {
     const Rule *rule = stage->rule;
     double spacing = spacing_of(cook, rule);
     double reach = host_reach + own_reach(cook, stage, 0);
-    bool moves = stage->has_footprints || rule->variation.offset[0].least != 0 ||
-                 rule->variation.offset[0].most != 0 || rule->variation.offset[2].least != 0 ||
-                 rule->variation.offset[2].most != 0;
+    bool moves = stage->has_footprints || rule->variation.offset[0].least != 0 || rule->variation.offset[0].most != 0 ||
+                 rule->variation.offset[2].least != 0 || rule->variation.offset[2].most != 0;
     bool one_layer = cook->plan.grid.tiers == 1 || rule->bounds.most.y - rule->bounds.least.y <= cook->plan.grid.height;
     /* The least distance that its sites keep by themselves. */
     double apart = rule_packs(rule) && (one_layer || stage->shape || !cook->plan.grid.cell_count)
@@ -172,7 +172,8 @@ void strewi_stages_find_obstacles(Cook *cook) {
                         ((ON(FLOOR) | ON(ROOM) | ON(ENTRY) | ON(EXIT) | ON(ROUTE) | ON(AREA)) >> rule->on & 1);
         if (stage->blocks)
             highest = greater(highest, grounded ? (grid->tiers - 1) * grid->height +
-                                                      greater(greater(rule->bounds.most.y, rule->edited_reach), cook->ruleset->agent.height)
+                                                      greater(greater(rule->bounds.most.y, rule->edited_reach),
+                                                              cook->ruleset->agent.height)
                                                 : INFINITY);
         stage->highest = highest;
         stage->is_obstacle &= later_blocker;

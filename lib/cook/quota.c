@@ -1,5 +1,5 @@
-/* A `count` or a `budget` takes its candidates in rank order. Where a site can still be lost, to a wall, another prop or
- * an edit, the first few are tried in the real pipeline, and more if too few survive. */
+/* A `count` or a `budget` takes its candidates in rank order. Where a site can still be lost, to a wall, another prop
+ * or an edit, the first few are tried in the real pipeline, and more if too few survive. */
 #include "lib/cook/quota.h"
 
 #include "base/heap.h"
@@ -31,7 +31,7 @@ typedef struct {
     double cheapest;
     Trial trial;
     ARRAY(Spot) spots;
-    bool is_last;    /* there will be no more candidates than these */
+    bool is_last; /* there will be no more candidates than these */
 } Auction;
 
 static int tried_count(const Auction *auction, int group) {
@@ -126,7 +126,9 @@ static void admit(Auction *auction, bool with_spare) {
         Quota *quota = &auction->quotas[i];
         double needed = quota->wanted / greater(auction->cheapest, 1e-3);
         double spare = auction->trial.pinned.count && census->stage->rule->has_budget ? SPARE_WITH_PINS : 2;
-        double target = quota->met ? 0 : with_spare ? greater(2 * needed + spare, 4.0 * tried_count(auction, i)) : needed;
+        double target = quota->met   ? 0
+                        : with_spare ? greater(2 * needed + spare, 4.0 * tried_count(auction, i))
+                                     : needed;
         while (quota->waiting.count && tried_count(auction, i) < target) {
             int item = strewi_heap_pop(&quota->waiting);
             quota->waiting.items[quota->waiting.count].item = item;
@@ -180,7 +182,8 @@ static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
         int entity = table_get(&trial->winners, key), pinned = table_get(&trial->pins, key);
         PinnedSite *pin = pinned >= 0 ? &trial->pinned.items[pinned] : NULL;
         double left = quota->wanted - quota->got + 1e-9, cost = cost_of(auction, pin ? pin->entity : entity);
-        bool gave_way = trial_gave_way(trial, key), is_limited = may_limit && entity >= 0 && cost_of(auction, entity) > left;
+        bool gave_way = trial_gave_way(trial, key),
+             is_limited = may_limit && entity >= 0 && cost_of(auction, entity) > left;
         if (has_limited && !gave_way && entity >= 0)
             break;
         if (is_limited) {
@@ -344,7 +347,8 @@ bool strewi_quota_settle(Census *census) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
     const Rule *rule = stage->rule;
-    Auction auction = {census, .cheapest = rule->has_budget ? INFINITY : 1, .trial = {cook, stage, .arena = census->arena}};
+    Auction auction = {census, .cheapest = rule->has_budget ? INFINITY : 1,
+                       .trial = {cook, stage, .arena = census->arena}};
     for (int i = 0; rule->has_budget && i < cook->ruleset->entity_count; i++)
         if (rule->places[i] && cook_entity(cook, i)->cost > 0)
             auction.cheapest = lesser(auction.cheapest, cook_entity(cook, i)->cost);

@@ -50,8 +50,8 @@ static bool settle_stage(Cook *cook, Stage *stage) {
                      "each point of rule \"%s\" would compete for its space with over %d others; thin it, or give it a "
                      "wider \"spacing\" and no \"density\"",
                      rule->name, MOST_RIVALS);
-    if (errors == cook->diagnostics->error_count && !worker->failure && (!demands || strewi_demands_settle(cook, stage)) &&
-        source->settle)
+    if (errors == cook->diagnostics->error_count && !worker->failure &&
+        (!demands || strewi_demands_settle(cook, stage)) && source->settle)
         source->settle(cook, stage);
     if (worker->failure)
         strewi_error(cook->diagnostics, worker->failure_place, "%s", worker->failure);
@@ -207,8 +207,7 @@ static int find_spare_plan(Arena *arena, const Ruleset *ruleset, int64_t seed, i
     for (int attempt = 0; attempt < spares; attempt++) {
         int spare = index_of(hash_join(plan_seed(ruleset, seed), (uint64_t)attempt), 1000000000);
         Arena *scratch = strewi_arena_create(arena);
-        bool made =
-            make_plan(scratch, &(Diagnostics){.muted = true}, ruleset, seed, hash_mix((uint64_t)spare), NULL);
+        bool made = make_plan(scratch, &(Diagnostics){.muted = true}, ruleset, seed, hash_mix((uint64_t)spare), NULL);
         strewi_arena_destroy(scratch);
         if (made)
             return spare;

@@ -13,7 +13,7 @@ typedef enum {
     STEP_MASK,
     STEP_CLUMP,
     STEP_CHANCE,
-    STEP_DEMAND, /* `at`, `every`, `count` or `budget` took others */
+    STEP_DEMAND,    /* `at`, `every`, `count` or `budget` took others */
     STEP_OBJECTION, /* to a pin */
     STEP_MAP,
     STEP_FOOTPRINT,
@@ -91,13 +91,13 @@ typedef struct Stage {
     } edits;
 
     ARRAY(Need) needs;
-    double reach;    /* from an anchor to the farthest point of what goes there */
-    double conflict; /* the farthest apart that two of its own can compete for space, or 0 */
+    double reach;        /* from an anchor to the farthest point of what goes there */
+    double conflict;     /* the farthest apart that two of its own can compete for space, or 0 */
     double pin_conflict; /* the same where one of the two is a pin */
-    double halo;     /* how far its own sites can affect one another, apart from by ways */
-    double depth;    /* halos and reaches, added along its needs */
-    double highest;  /* no claim of its own or of a later stage is above this */
-    int family;      /* the first of the stages that are tied to it by needs */
+    double halo;         /* how far its own sites can affect one another, apart from by ways */
+    double depth;        /* halos and reaches, added along its needs */
+    double highest;      /* no claim of its own or of a later stage is above this */
+    int family;          /* the first of the stages that are tied to it by needs */
 
     /* Set by its source. */
     Region bounds;  /* holds every anchor */

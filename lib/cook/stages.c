@@ -94,8 +94,9 @@ static void set_channels(const Cook *cook, Stage *stage) {
     const Names *data_names = &cook->ruleset->data_names;
     for (int channel = 0; channel < CHANNEL_DATA + data_names->count; channel++) {
         bool is_planned = rule->marks_zones || channel == CHANNEL_HEIGHT;
-        uint64_t seed = hash_join(hash_mix((uint64_t)(is_planned ? planned_seed(cook->ruleset, cook->seed) : cook->seed)),
-                                  (uint64_t)rule->seed);
+        uint64_t seed =
+            hash_join(hash_mix((uint64_t)(is_planned ? planned_seed(cook->ruleset, cook->seed) : cook->seed)),
+                      (uint64_t)rule->seed);
         uint64_t name = channel < CHANNEL_DATA ? hash_name(strewi_channel_names[channel])
                                                : hash_mix(hash_name(data_names->items[channel - CHANNEL_DATA]));
         /* Rules that share a building agree on its height. */

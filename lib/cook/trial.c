@@ -31,7 +31,9 @@ static void note_edited(void *context, const Stage *stage, const Rows *rows) {
             const Site *site = &rows->sites[row];
             PUSH(trial->arena, trial->pinned,
                  (PinnedSite){key, demand_group_id(trial->cook, stage, site),
-                              .density = stage->rule->on == SITE_AREA ? strewi_area_density_for(trial->cook, stage, rows->keys[row], site) : 0});
+                              .density = stage->rule->on == SITE_AREA
+                                             ? strewi_area_density_for(trial->cook, stage, rows->keys[row], site)
+                                             : 0});
         }
         trial->pinned.items[table_get(&trial->pins, key)].entity = rows->picks[row].entity;
     }

@@ -1,6 +1,6 @@
 /* A site holds one entity of each layer, and an entity of several cells needs all of them. */
-#include "lib/edits/edits.h"
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 #include "lib/sites/sites.h"
 
 /* Doors are one layer whichever side they were placed from, and a composite's storeys are one corner. */

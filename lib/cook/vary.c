@@ -1,6 +1,6 @@
 /* Poses, materials and data, of placements and of their parts. Each is drawn on a channel of its own. */
-#include "lib/edits/edits.h"
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 
 #include "base/vectors.h"
 
@@ -301,7 +301,8 @@ static void add_parts(Worker *worker, const Stage *stage, Rows *rows, int owner,
         edit = pick->flags & PICK_PINNED ? edit : NULL;
         draw_material_and_data(&varying, given, rows, row, row + 1);
         Draws draws = draw_alone(&varying, rows, row, pin);
-        rows->poses[row] = strewi_pose_within(&rows->poses[owner], draws.offset, rotation_of(&draws, edit), draws.scale);
+        rows->poses[row] =
+            strewi_pose_within(&rows->poses[owner], draws.offset, rotation_of(&draws, edit), draws.scale);
         if (edit)
             rows->poses[row].position = point_plus(rows->poses[row].position, edit->nudge);
         add_parts(worker, stage, rows, row, varying.salt, given, listing_of(edit, listing));

@@ -45,7 +45,8 @@ void strewi_watch_row(Worker *worker, const Stage *stage, const Rows *rows, int 
     if (!strewi_watch_sees(worker, stage, rows, row, step))
         return;
     const Site *site = &rows->sites[row];
-    Sighting sighting = {stage->index, step, row_rival(rows, row, step), rows->keys[row], *site, .pick = rows->picks[row]};
+    Sighting sighting = {stage->index,    step,  row_rival(rows, row, step),
+                         rows->keys[row], *site, .pick = rows->picks[row]};
     sighting.rank = rows->ranks[row];
     sighting.whole = row_whole_key(rows, row);
     sighting.wall = stage->rule->on == SITE_FACE ? worker->kept[site->host_stage].keys[site->item] : 0;

@@ -158,14 +158,14 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
                *entity = sighting->pick.entity >= 0 ? entity_name(cook, sighting->pick.entity) : "";
     int index = edit_index(cook, sighting->key, sighting->site.anchor);
     const Edit *edit = index >= 0 ? cook_edit(cook, index) : NULL;
-    const char *reason = sighting->step < STEP_COUNT && edit && sighting->pick.flags & PICK_PINNED
-                             ? strewi_fate_reason(cook, edit, (Fate){sighting->step, sighting->stage, sighting->rival, .seen = true})
-                         : sighting->step < STEP_COUNT
-                             ? strewi_step_reason(arena, cook, stage, sighting->step, sighting->rival)
-                         : sighting->pick.flags & PICK_REPLACED ? "an override has replaced it"
-                         : sighting->site.deleted_by            ? "a hand edit deletes what it stands on"
-                         : sighting->pick.flags & PICK_DELETED  ? "a hand edit deletes it"
-                                                                : NULL;
+    const char *reason =
+        sighting->step < STEP_COUNT && edit && sighting->pick.flags & PICK_PINNED
+            ? strewi_fate_reason(cook, edit, (Fate){sighting->step, sighting->stage, sighting->rival, .seen = true})
+        : sighting->step < STEP_COUNT          ? strewi_step_reason(arena, cook, stage, sighting->step, sighting->rival)
+        : sighting->pick.flags & PICK_REPLACED ? "an override has replaced it"
+        : sighting->site.deleted_by            ? "a hand edit deletes what it stands on"
+        : sighting->pick.flags & PICK_DELETED  ? "a hand edit deletes it"
+                                               : NULL;
     if (answer->as_json) {
         const char *const fields[] = {"key",     strewi_format(arena, "%016" PRIx64, sighting->key),
                                       "rule",    rule->name,
@@ -184,10 +184,11 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
                             sighting->pick.flags & PICK_PART ? ", a part" : "", sighting->key);
     }
     answer->facts = 0;
-    add_fact(answer, "rule",
-             strewi_format(arena, "%s, %s", rule->name,
-                           strewi_place_text(arena, sighting->step < STEP_CLAUSES ? rule->where.items[sighting->step].place
-                                                                           : rule->variation.json->key_place)));
+    add_fact(
+        answer, "rule",
+        strewi_format(arena, "%s, %s", rule->name,
+                      strewi_place_text(arena, sighting->step < STEP_CLAUSES ? rule->where.items[sighting->step].place
+                                                                             : rule->variation.json->key_place)));
     add_site_facts(answer, stage, &sighting->site);
     add_selection(answer, stage, sighting);
     if (!reason) {
@@ -221,7 +222,8 @@ static Integers choose_sightings(const Cook *cook) {
             const Sighting *sighting = &watch->sightings.items[i];
             uint64_t id = hash_join(sighting->key, (uint64_t)cook->stages.items[sighting->stage].rule->name_index);
             int held = table_get(&best, id);
-            if (pass == 0 && (held < 0 || progress_of(cook, sighting) > progress_of(cook, &watch->sightings.items[held])))
+            if (pass == 0 &&
+                (held < 0 || progress_of(cook, sighting) > progress_of(cook, &watch->sightings.items[held])))
                 strewi_table_set(cook->arena, &best, id, i);
             else if (pass && held == i &&
                      (sighting->step == STEP_COUNT && !(sighting->pick.flags & PICK_GONE)) == (pass == 1))

@@ -43,7 +43,7 @@ static bool report_no_entry(const Editor *editor, const char *name) {
 
 static bool clear(Editor *editor) {
     const char *target = editor->action->target;
-    const char *name = is_address(target)      ? strewi_edited_at(editor)
+    const char *name = is_address(target)    ? strewi_edited_at(editor)
                        : strchr(target, ' ') ? strewi_region_entry(editor)
                                              : target;
     if (!name)
@@ -65,7 +65,8 @@ static bool undo_changes(Editor *editor) {
                             "this is not what an earlier edit returned, so it cannot be undone");
     for (const Json *pair = changes->items; pair < changes->items + changes->count; pair++) {
         const Json *entry = strewi_edit_file_get(&editor->file, pair->key);
-        if (pair->type != JSON_ARRAY || pair->count != 2 || !strewi_json_equal(entry ? entry : &JSON_NONE, &pair->items[1]))
+        if (pair->type != JSON_ARRAY || pair->count != 2 ||
+            !strewi_json_equal(entry ? entry : &JSON_NONE, &pair->items[1]))
             return strewi_error(editor->diagnostics, NOWHERE,
                                 "the edit of \"%s\" has been changed since, so this is not undone; change it in \"%s\"",
                                 pair->key, editor->file.source.path);
@@ -109,7 +110,7 @@ static bool act(Editor *editor) {
     if (strewi_same_word(action->target, LAYOUT_EDIT_NAME))
         return freeze_layout(editor);
     return target_is_key(action->target, &key) || is_address(action->target) ? strewi_placement_edit(editor)
-                                                                            : strewi_region_edit(editor);
+                                                                             : strewi_region_edit(editor);
 }
 
 typedef struct {
@@ -142,7 +143,8 @@ bool strewi_edit(Writer *undo, Diagnostics *diagnostics, const Ruleset *ruleset,
         return false;
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         Arena *arena = strewi_arena_create(undo->arena);
-        Editor editor = {arena, diagnostics, ruleset, *request, action, .file = {arena, diagnostics, .source = {.path = path}}};
+        Editor editor = {arena,    diagnostics, ruleset,
+                         *request, action,      .file = {arena, diagnostics, .source = {.path = path}}};
         if (!strewi_edit_file_open(&editor.file) || !act(&editor))
             return false;
         if (!editor.has_changed) {

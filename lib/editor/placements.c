@@ -33,9 +33,9 @@ static bool check_one_match(const Matches *matches, const char *noun) {
     const Editor *editor = matches->editor;
     const Action *action = editor->action;
     if (matches->count > 1)
-        return strewi_error(editor->diagnostics, NOWHERE, "%s has %d %ss; name the rule, a closer address or one key:%s%s",
-                            action->target, matches->count, noun, matches->list,
-                            matches->count > MOST_LISTED ? " and more" : "");
+        return strewi_error(editor->diagnostics, NOWHERE,
+                            "%s has %d %ss; name the rule, a closer address or one key:%s%s", action->target,
+                            matches->count, noun, matches->list, matches->count > MOST_LISTED ? " and more" : "");
     return matches->count ||
            strewi_error(editor->diagnostics, NOWHERE, "%s has no %s at %s",
                         action->rule ? strewi_format(editor->arena, "rule \"%s\"", action->rule) : "this level", noun,
@@ -81,11 +81,13 @@ static const Sighting *find_placement(Editor *editor) {
                 editor->arena, "%s at %s",
                 sighting->pick.entity < 0 ? "nothing" : cook_entity(cook, sighting->pick.entity)->level.name,
                 strewi_site_name(editor->arena, cook->ruleset, &sighting->site));
-            if (!(sighting->pick.flags & PICK_PART) && add_match(&matches, sighting->key, rule_of(cook, sighting)->name, what))
+            if (!(sighting->pick.flags & PICK_PART) &&
+                add_match(&matches, sighting->key, rule_of(cook, sighting)->name, what))
                 found = sighting;
         }
     if (watch.kind == WATCH_KEY)
-        strewi_error(editor->diagnostics, NOWHERE, "this level has no placement with the key %s", editor->action->target);
+        strewi_error(editor->diagnostics, NOWHERE, "this level has no placement with the key %s",
+                     editor->action->target);
     return watch.kind == WATCH_ADDRESS && check_one_match(&matches, "placement") ? found : NULL;
 }
 
@@ -207,14 +209,16 @@ static bool delete_placement(Target *target) {
                               : strewi_edit_objection(editor->before.cook, stage, &sighting->site, sighting->pick,
                                                       &(Edit){.deletes = true, .entity = -1});
     if (objection)
-        return strewi_error(editor->diagnostics, NOWHERE, "this edit cannot be made: %s", strewi_objection_text(objection));
+        return strewi_error(editor->diagnostics, NOWHERE, "this edit cannot be made: %s",
+                            strewi_objection_text(objection));
     strewi_field_set(editor->arena, &target->entry, "delete", JSON_TRUE);
     if (!commit_entry(target))
         return false;
     const char *demand = stage->manual ? "at" : rule->has_count ? "count" : rule->has_budget ? "budget" : NULL;
     if (demand && editor->has_changed && !stage->lays && !(sighting->pick.flags & PICK_PART))
         strewi_warning(editor->diagnostics, rule_place(rule, demand),
-                       "rule \"%s\" demands the placement that is now deleted, and does not make up for it", rule->name);
+                       "rule \"%s\" demands the placement that is now deleted, and does not make up for it",
+                       rule->name);
     return true;
 }
 

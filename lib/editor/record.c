@@ -195,7 +195,8 @@ static void add_site(const Scene *scene, const Sighting *sighting, Fields *field
         add(fields, "spot", *strewi_written(edit->pin.json, "spot"));
         add(fields, "heading", json_number(edit->pin.heading));
     } else if (stage->rule->on == SITE_PATH && stage->rule->pattern.count && !(site->flags & SITE_IS_SLOT)) {
-        add(fields, "spot", list_of(scene->arena, (Json[]){json_number(site->anchor.x), json_number(site->anchor.z)}, 2));
+        add(fields, "spot",
+            list_of(scene->arena, (Json[]){json_number(site->anchor.x), json_number(site->anchor.z)}, 2));
         add(fields, "heading", json_number(2 * strewi_yaw_towards(site->rotation.y, site->rotation.w)));
     }
 }
@@ -248,7 +249,9 @@ static const Sighting *host_of(const Scene *scene, const Sighting *guest) {
     bool is_part = guest->pick.flags & PICK_PART;
     if (!is_part && rule->on != SITE_FACE && rule->on != SITE_PLACEMENT)
         return NULL;
-    const Sighting *host = scene_find(scene, is_part ? guest->whole : rule->on == SITE_FACE ? guest->wall : guest->site.host);
+    const Sighting *host = scene_find(scene, is_part                 ? guest->whole
+                                             : rule->on == SITE_FACE ? guest->wall
+                                                                     : guest->site.host);
     return !host || (!is_part && rule->on == SITE_FACE) ? host : find_under(scene, host, guest);
 }
 

@@ -54,9 +54,10 @@ bool strewi_region_holds_address(const Cook *cook, const RegionName *region, con
                out = address.kind == ADDRESS_SIDE ? 0.5 : 0;
         site.address = address;
         site.cell = layout_index(grid, address.x, address.z, address.tier);
-        site.anchor = grid->junctions && site.cell >= 0 ? spot_of(layout_position(grid, site.cell))
-                                                        : (Spot){(address.x + middle + out * step_x(address.side)) * cell,
-                                                                 (address.z + middle + out * step_z(address.side)) * cell};
+        site.anchor = grid->junctions && site.cell >= 0
+                          ? spot_of(layout_position(grid, site.cell))
+                          : (Spot){(address.x + middle + out * step_x(address.side)) * cell,
+                                   (address.z + middle + out * step_z(address.side)) * cell};
     }
     return strewi_region_holds(cook, region, &site);
 }
@@ -116,7 +117,8 @@ static Table unpinned_keys(const Editor *editor) {
 
 static bool is_pinned_by_region(const Edits *edits, uint64_t key) {
     int index = table_get(&edits->indices, key);
-    return index >= 0 && edits->edits.items[index].is_pinned && !target_is_key(edits->edits.items[index].entry->key, &key);
+    return index >= 0 && edits->edits.items[index].is_pinned &&
+           !target_is_key(edits->edits.items[index].entry->key, &key);
 }
 
 /* A re-roll takes over from every pin that a region has here. A freeze only keeps out those that are out already. */
@@ -127,7 +129,8 @@ static void find_unpins(Target *target, const Table *only) {
         PUSH(editor->arena, target->unpins, target->old->unpins.items[i]);
     for (int i = 0; i < edits->regions.count && (!only || only->count); i++) {
         const RegionEdit *other = &edits->regions.items[i];
-        for (int j = 0, count = other != target->old && may_meet(target, other) ? other->pins.count : 0; j < count; j++) {
+        for (int j = 0, count = other != target->old && may_meet(target, other) ? other->pins.count : 0; j < count;
+             j++) {
             uint64_t key;
             if (!is_pin_in(target, &other->pins.items[j], &key) ||
                 (only && (table_get(only, key) < 0 || is_pinned_by_region(edits, key))))
@@ -193,7 +196,8 @@ static bool freeze(Target *target) {
     Table unpinned = unpinned_keys(editor);
     bool *is_kept = ALLOCATE(editor->arena, bool, scene->watch.sightings.count);
     for (int i = 0; i < scene->watch.sightings.count; i++)
-        is_kept[i] = is_whole(&scene->watch.sightings.items[i]) && is_in(target, scene, &scene->watch.sightings.items[i]);
+        is_kept[i] =
+            is_whole(&scene->watch.sightings.items[i]) && is_in(target, scene, &scene->watch.sightings.items[i]);
     Items pins = record(scene, is_kept);
     /* What it had pinned before may only be missing under this seed. */
     for (int i = 0; target->old && i < target->old->pins.count; i++)
@@ -243,7 +247,8 @@ static void freeze_again(Target *target, const Scene *scene) {
         if (target->is_within[i])
             PUSH(editor->arena, within, edits->regions.items[i].json->key);
     bool is_own = target->old && target->old->freeze;
-    strewi_field_set(editor->arena, &target->entry, "within", is_own ? JSON_NONE : strewi_names_list(editor->arena, within));
+    strewi_field_set(editor->arena, &target->entry, "within",
+                     is_own ? JSON_NONE : strewi_names_list(editor->arena, within));
     if (!is_own && !within.count && !target->unpins.count)
         strewi_field_set(editor->arena, &target->entry, "order", JSON_NONE);
     editor_set(editor, target->name, target->entry);
@@ -290,7 +295,8 @@ static bool aim(Target *target) {
         target->rules[i] = rule < 0 || i == rule;
     target->is_within = ALLOCATE(editor->arena, bool, edits->regions.count);
     for (int i = 0; i < edits->regions.count; i++)
-        target->old = strcmp(edits->regions.items[i].json->key, target->name) == 0 ? &edits->regions.items[i] : target->old;
+        target->old =
+            strcmp(edits->regions.items[i].json->key, target->name) == 0 ? &edits->regions.items[i] : target->old;
     target->entry = target->old ? *target->old->json : (Json){.type = JSON_OBJECT};
     strewi_field_set(editor->arena, &target->entry, "rule", action->rule ? json_text(action->rule) : JSON_NONE);
     target->bounds = strewi_region_bounds(editor->before.cook, &target->region);

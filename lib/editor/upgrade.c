@@ -20,7 +20,8 @@ static Json listed_pin(const Editor *editor, const Json *entry, const Edit *edit
 
 /* A second freeze found the placement pinned, and so wrote nothing. */
 static bool shares(const Editor *editor, const RegionEdit *region, const Edit *edit) {
-    return editor->planned && region->freeze && !region->order && (!region->rule || region->name_index == edit->name_index) &&
+    return editor->planned && region->freeze && !region->order &&
+           (!region->rule || region->name_index == edit->name_index) &&
            strewi_region_holds_address(editor->planned, &region->region, edit);
 }
 
@@ -40,7 +41,8 @@ void strewi_edits_upgrade(Editor *editor) {
         const Edit *edit = &edits->edits.items[index];
         Json pin = listed_pin(editor, entry, edit), rest = *entry;
         for (int i = 0; i < edits->regions.count; i++)
-            if (strcmp(edits->regions.items[i].json->key, by->text) == 0 || shares(editor, &edits->regions.items[i], edit))
+            if (strcmp(edits->regions.items[i].json->key, by->text) == 0 ||
+                shares(editor, &edits->regions.items[i], edit))
                 PUSH(arena, pins[i], pin);
         strewi_field_set(arena, &rest, "pin", JSON_NONE);
         strewi_edit_file_set(&editor->file, entry->key, rest.count > 1 + (edit->at != NULL) ? rest : JSON_NONE);
@@ -50,7 +52,8 @@ void strewi_edits_upgrade(Editor *editor) {
         Items all = {0};
         Json entry = *region->json;
         for (int j = 0; pins[i].count && j < region->pins.count + pins[i].count; j++)
-            PUSH(arena, all, j < region->pins.count ? *region->pins.items[j].json : pins[i].items[j - region->pins.count]);
+            PUSH(arena, all,
+                 j < region->pins.count ? *region->pins.items[j].json : pins[i].items[j - region->pins.count]);
         strewi_field_set(arena, &entry, "pins", strewi_items_object(arena, all));
         if (all.count)
             strewi_edit_file_set(&editor->file, entry.key, entry);

@@ -48,7 +48,8 @@ static bool was_lost(const Editor *editor, const Edit *edit) {
     if (index >= 0 && !cook_edit(before, index)->is_point && edit->is_point)
         return false;
     /* An edit that another spot has taken the key of is in no index. */
-    return table_get(&editor->after.ruleset->edits.indices, edit->key) != edit - editor->after.ruleset->edits.edits.items
+    return table_get(&editor->after.ruleset->edits.indices, edit->key) !=
+                   edit - editor->after.ruleset->edits.edits.items
                ? index >= 0 && cook_edit(before, index)->json == NULL
                : index >= 0 && strewi_fate_reason(before, cook_edit(before, index), before->fates[index]);
 }

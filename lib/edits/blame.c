@@ -11,8 +11,8 @@ static Outcome cook_with_first(Arena *arena, const Ruleset *ruleset, const CookR
     entries.count = count;
     const Ruleset *fewer = strewi_ruleset_with_edits(scratch, &muted, ruleset, &entries);
     Cook *cook = fewer ? strewi_cook_prepare(scratch, &muted, fewer, request) : NULL;
-    bool cooked = cook && (request->plan_only || strewi_cook_windows(cook, request, strewi_request_region(fewer, request),
-                                                                     (Audience){0}));
+    bool cooked = cook && (request->plan_only ||
+                           strewi_cook_windows(cook, request, strewi_request_region(fewer, request), (Audience){0}));
     strewi_arena_destroy(scratch);
     return cooked ? COOKS : muted.error_count ? FAILS : UNKNOWN;
 }

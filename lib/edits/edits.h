@@ -38,7 +38,7 @@ static inline const Edit *row_edit(const Cook *cook, const Rows *rows, int row) 
 /* What Site.deleted_by is for all that stands on a row. */
 static inline int row_deleted_by(const Cook *cook, const Rows *rows, int row) {
     return !(rows->picks[row].flags & PICK_DELETED) ? 0
-           : rows->sites[row].deleted_by           ? rows->sites[row].deleted_by
+           : rows->sites[row].deleted_by            ? rows->sites[row].deleted_by
                                                     : table_get(&cook->ruleset->edits.indices, rows->keys[row]) + 1;
 }
 
@@ -72,7 +72,8 @@ static inline bool stage_is_structure(const Stage *stage) {
 static inline bool stage_is_certain(const Stage *stage) {
     const Rule *rule = stage->rule;
     return stage->manual || rule->origin != ORIGIN_WRITTEN || (ON(ENTRY) | ON(EXIT) | ON(STAIR)) >> rule->on & 1 ||
-           (rule->layer == LAYER_STRUCTURE && !rule->replaces && (!rule_selects_at_random(rule) || stage_takes_sides(stage)));
+           (rule->layer == LAYER_STRUCTURE && !rule->replaces &&
+            (!rule_selects_at_random(rule) || stage_takes_sides(stage)));
 }
 
 /* Whether it leaves a site's layer to a later stage's pin. */
@@ -151,7 +152,8 @@ void strewi_edits_note_dropped(Worker *worker, const Stage *stage, const Rows *r
 void strewi_edits_note_placed(Worker *worker, const Stage *stage, const Rows *rows);
 /* Why an edit is not used, or NULL if it is. */
 const char *strewi_fate_reason(const Cook *cook, const Edit *edit, Fate fate);
-/* Warns of each edit that the whole level did not use. With `is_known`, only of the placements that it does not mark. */
+/* Warns of each edit that the whole level did not use. With `is_known`, only of the placements that it does not mark.
+ */
 void strewi_edits_report(Cook *cook, const bool *is_known);
 /* The line of the edit that made a step take a site out, or NOWHERE. */
 Place strewi_edit_in_way(const Cook *cook, int step, int rival);

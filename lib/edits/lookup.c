@@ -5,7 +5,7 @@
 typedef struct EditIndex {
     Buckets pins;    /* the edits that pin, as far as their addresses tell where */
     Buckets regions; /* a room by its cells, as sites name a cell; and any other by its ground */
-    Region *region_bounds;
+    Region *region_bounds, all_regions;
     bool has_rooms, thaws;
     Table sides; /* as in strewi_side_pinned_by */
 } EditIndex;
@@ -76,6 +76,8 @@ bool strewi_region_holds(const Cook *cook, const RegionName *region, const Site 
 /* The first region after `last` that holds a site, or -1. */
 static int next_region(const Cook *cook, const Site *site, int last) {
     const EditIndex *index = cook->edit_index;
+    if (!index->has_rooms && !region_holds(&index->all_regions, site->anchor))
+        return -1;
     int next = INT32_MAX, cell = index->has_rooms ? cell_of(&cook->plan, site) : -1;
     for (int by_cell = 0; by_cell <= (cell >= 0); by_cell++) {
         Spot spot = by_cell ? spot_of(layout_position(&cook->plan.grid, cell)) : site->anchor;
@@ -184,8 +186,7 @@ static void mark_stage(Cook *cook, Stage *stage) {
         stage->edits.pinned = true;
         stage->edits.pinned_anywhere |= region_area(strewi_edit_bounds(cook, edit)) == INFINITY;
         if ((rule->on == SITE_WALL || rule->on == SITE_DOORWAY) && edit->has_address &&
-            strewi_side_can_be_pinned(cook, stage, edit->address) &&
-            (edit->address.bay != ANY_INDEX) == stage->lays)
+            strewi_side_can_be_pinned(cook, stage, edit->address) && (edit->address.bay != ANY_INDEX) == stage->lays)
             strewi_table_set(cook->arena, &cook->edit_index->sides, side_id(cook, stage, edit->address), stage->index);
     }
     stage->edits.apply = rule->edits.count || (stage->edits.frozen && !stage_is_certain(stage));
@@ -217,8 +218,10 @@ void strewi_edits_index(Cook *cook) {
     EditIndex *index = cook->edit_index = ALLOCATE(cook->arena, EditIndex, 1);
     index->pins.arena = index->regions.arena = cook->arena;
     index->region_bounds = ALLOCATE(cook->arena, Region, edits->regions.count);
+    index->all_regions = ground_nowhere();
     for (int i = 0; i < edits->regions.count; i++) {
         index->region_bounds[i] = strewi_region_bounds(cook, &edits->regions.items[i].region);
+        index->all_regions = region_join(index->all_regions, index->region_bounds[i]);
         index->has_rooms |= edits->regions.items[i].region.kind == REGION_ROOM;
         index->thaws |= edits->regions.items[i].thaws != NULL;
     }

@@ -1,6 +1,6 @@
 /* The hand edits that a site, or a level with locks, cannot take. */
-#include "lib/edits/edits.h"
 #include "lib/cook/steps.h"
+#include "lib/edits/edits.h"
 
 /* Whether a swapped entity does the job of a door, a key or a piece of structure. */
 static bool stands_in(const Cook *cook, const Site *site, const Entity *original, const Entity *swapped) {

@@ -40,19 +40,21 @@ static const char *pin_loss(const Cook *cook, const Edit *edit, Fate fate) {
                              : rival->edits.pinned     ? "another pin"
                                                        : "what was placed before its host",
                              rival->rule->name);
-    return fate.step == STEP_CROWD       ? "it would overlap another pin of its rule"
-           : fate.step == STEP_FOOTPRINT ? "its place has left the plan, which no longer has all of its cells"
-                                         : strewi_step_reason(cook->arena, cook, &cook->stages.items[fate.stage],
-                                                              fate.step, fate.rival);
+    return fate.step == STEP_CROWD ? "it would overlap another pin of its rule"
+           : fate.step == STEP_FOOTPRINT
+               ? "its place has left the plan, which no longer has all of its cells"
+               : strewi_step_reason(cook->arena, cook, &cook->stages.items[fate.stage], fate.step, fate.rival);
 }
 
 /* Why something that a pin stands on was left out, or NULL. */
 static const char *host_loss(const Cook *cook, const Edit *edit) {
     for (int i = 0; i < edit->pins.count; i++) {
         uint64_t key;
-        int host = target_is_key(edit->pins.items[i].json->key, &key) ? table_get(&cook->ruleset->edits.indices, key) : -1;
+        int host =
+            target_is_key(edit->pins.items[i].json->key, &key) ? table_get(&cook->ruleset->edits.indices, key) : -1;
         if (host >= 0 && cook->fates[host].seen && cook->fates[host].step < STEP_COUNT)
-            return strewi_format(cook->arena, "what it stands on is left out: %s", pin_loss(cook, cook_edit(cook, host), cook->fates[host]));
+            return strewi_format(cook->arena, "what it stands on is left out: %s",
+                                 pin_loss(cook, cook_edit(cook, host), cook->fates[host]));
     }
     return NULL;
 }
@@ -84,10 +86,10 @@ typedef struct {
 } Loss;
 
 static void warn_of_edit(Cook *cook, const Edit *edit, const char *reason, int others) {
-    strewi_warning(cook->diagnostics, edit_place(edit), "this %s of rule \"%s\"%s%s is not used, as %s; it is kept%s",
-                   edit->json ? "edit" : "pin", edit->rule, edit->at ? " at " : "", edit->at ? edit->at : "", reason,
-                   others ? strewi_format(cook->arena, ". The same goes for %d more in \"%s\"", others, edit->entry->key)
-                          : "");
+    strewi_warning(
+        cook->diagnostics, edit_place(edit), "this %s of rule \"%s\"%s%s is not used, as %s; it is kept%s",
+        edit->json ? "edit" : "pin", edit->rule, edit->at ? " at " : "", edit->at ? edit->at : "", reason,
+        others ? strewi_format(cook->arena, ". The same goes for %d more in \"%s\"", others, edit->entry->key) : "");
 }
 
 static void warn_of_placements(Cook *cook, const bool *is_known) {

@@ -153,7 +153,8 @@ double strewi_area_density_for(const Cook *cook, const Stage *stage, uint64_t ke
     const Site *blank = &((const Scatter *)stage->source)->blanks[site->address.tier];
     uint64_t hash = hash_pair(tier_hash(stage->hash, site->address.tier), x, z),
              bits = draw_bits(stage->channels[CHANNEL_SELECT], key);
-    Spot spot = stage->edits.rerolled ? reroll_spot(cook, stage, square_at(x, z), *blank, bits) : spot_in(square_at(x, z), bits);
+    Spot spot = stage->edits.rerolled ? reroll_spot(cook, stage, square_at(x, z), *blank, bits)
+                                      : spot_in(square_at(x, z), bits);
     for (int bay = 0; bay < MOST_BAYS && spot_distance(spot, site->anchor) == 0; bay++)
         if (hash_join(hash, (uint64_t)bay) == key)
             return (bay + lateness_of(bits) * 0x1p-32) / (LATTICE * LATTICE);

@@ -50,7 +50,8 @@ static void offer_side(Cook *cook, const Stage *stage, Runs *runs, int cell, int
     }
     int vertex = vertex_index(cook, at.x + (side == EAST), at.z + (side == SOUTH), at.tier);
     if (!stage->is_wall || !(cook->walls->taken[vertex] & half_bit(side)))
-        strewi_run_offer(cook, stage, runs, (Run){at.x, at.z, 1, 1, (uint8_t)at.tier, (uint8_t)side, .both = true}, true);
+        strewi_run_offer(cook, stage, runs, (Run){at.x, at.z, 1, 1, (uint8_t)at.tier, (uint8_t)side, .both = true},
+                         true);
 }
 
 /* An entity that could be drawn and, scaled to this width, would not let the agent through; or NULL. */

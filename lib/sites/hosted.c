@@ -15,7 +15,8 @@ static void prepare(Cook *cook, Stage *stage) {
             }
 }
 
-static Site *add_hosted(const Cook *cook, const Stage *stage, Rows *rows, const Rows *host, int host_stage, int row, uint64_t id) {
+static Site *add_hosted(const Cook *cook, const Stage *stage, Rows *rows, const Rows *host, int host_stage, int row,
+                        uint64_t id) {
     Site *site = rows_add(rows, stage_key(stage, id), NO_PICK);
     *site = host->sites[row];
     site->host = row_whole_key(host, row);

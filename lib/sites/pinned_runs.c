@@ -52,7 +52,8 @@ static bool is_frozen(const Yielder *yielder, Run side) {
     const Course *course = side.count ? NULL : &yielder->runs->courses.items[side.x];
     for (int i = 0; i < 3; i++) {
         Vector along = quaternion_rotate(site.rotation, vector((float)(i - 1) * site.width * 0.49F, 0, 0));
-        site.anchor = course ? strewi_course_at(course, i * course_length(course) / 2) : spot_of(point_plus(site.position, along));
+        site.anchor = course ? strewi_course_at(course, i * course_length(course) / 2)
+                             : spot_of(point_plus(site.position, along));
         int index = strewi_frozen_by(yielder->cook, yielder->stage, &site);
         const RegionEdit *region = index >= 0 ? &yielder->cook->ruleset->edits.regions.items[index] : NULL;
         if (!region || (yielder->is_replaced && (region->rule || !region->order)))
@@ -84,7 +85,8 @@ bool strewi_runs_yield(Cook *cook, const Stage *stage, Runs *runs) {
     const Rule *rule = stage->rule;
     Yielder yielder = {cook, stage, runs,
                        .keeps_frozen = stage->edits.frozen && rule_selects_at_random(rule) && !rule->stack.count &&
-                                       !rule->avoid.count && !rule->near.count && !rule->masks.count && !rule->clump.json};
+                                       !rule->avoid.count && !rule->near.count && !rule->masks.count &&
+                                       !rule->clump.json};
     bool may = yielder.keeps_frozen, yields = false;
     for (const Stage *later = stage + 1; later < cook->stages.items + cook->stages.count; later++) {
         may |= later->edits.pinned && stage_takes_sides(later) && later->rule != rule;

@@ -32,7 +32,7 @@ typedef struct {
     ARRAY(Course) courses;
     Buckets buckets;
     bool finds_pins; /* for a moment, a side is offered by its pins and not by `where` */
-    uint8_t *taken; /* like Walls.taken, for this stage alone; only if its storeys have caps */
+    uint8_t *taken;  /* like Walls.taken, for this stage alone; only if its storeys have caps */
 } Runs;
 
 /* Each vertex of the grid has a bit for each half of the two sides that start there, by the way that half faces. */

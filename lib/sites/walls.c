@@ -88,8 +88,7 @@ static int wanted_halves(const Finder *finder, Cell vertex, int free, int positi
         if (free & half_bit(facing) && strewi_run_offer(finder->cook, finder->stage, finder->runs,
                                                         side_run(vertex, facing, position, 1, whole), false))
             wanted |= half_bit(facing);
-    return !filters || (wanted && finder->stage->is_wall && rule->sides == 2 && !finder->shift) ? free
-                                                                                                          : wanted;
+    return !filters || (wanted && finder->stage->is_wall && rule->sides == 2 && !finder->shift) ? free : wanted;
 }
 
 static void add_runs(const Finder *finder, Cell vertex, int halves, int position, int count, int whole) {

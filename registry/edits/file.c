@@ -8,8 +8,9 @@ static const Json none = {.type = JSON_NULL};
 
 static uint64_t target_hash(const char *target) {
     uint64_t key;
-    return target_is_key(target, &key) ? key
-                                       : hash_name(strewi_same_word(target, LAYOUT_EDIT_NAME) ? LAYOUT_EDIT_NAME : target);
+    return target_is_key(target, &key)
+               ? key
+               : hash_name(strewi_same_word(target, LAYOUT_EDIT_NAME) ? LAYOUT_EDIT_NAME : target);
 }
 
 bool strewi_edit_file_open(EditFile *file) {
@@ -172,8 +173,12 @@ static void splice_entry(Splice *splice, const Json *entry, const Json *change) 
 const Source *strewi_edit_file_text(const EditFile *file) {
     const char *text = file->source.text;
     const Json changes = {JSON_OBJECT, file->changes.count, .items = file->changes.items}, *entries = file->entries;
-    Splice splice = {file, {.arena = file->arena},          strewi_namespace(file->arena, "", &changes), 0,
-                     text, strstr(text, "\r\n") ? "\r\n" : "\n"};
+    Splice splice = {file,
+                     {.arena = file->arena},
+                     strewi_namespace(file->arena, "", &changes),
+                     0,
+                     text,
+                     strstr(text, "\r\n") ? "\r\n" : "\n"};
     for (const Json *entry = entries->items; entry < entries->items + entries->count; entry++) {
         int change = table_get(&file->change_indices, target_hash(entry->key));
         const Json *first = saved_entry(file, entry->key);

@@ -121,4 +121,5 @@ void strewi_pins_resolve(Reader *reader) {
     }
     for (int i = 0; i < lent.count; i++)
         offer_pin(&resolver, lent.items[i].pin, lent.items[i].json, lent.items[i].region);
+    strewi_table_spread(reader->arena, &edits->indices);
 }

@@ -49,7 +49,8 @@ static const char entities[] =
     "'Window': {'kind': 'wall', 'size': [4, 4, 0.4]}, 'Arch': {'kind': 'wall', 'gap': 2, 'instead': 'Cracked'},"
     "'Frame': {'kind': 'wall', 'gap': 2.4}, 'Low': {'kind': 'wall', 'size': [4, 2, 0.3]},"
     "'post': {'kind': 'cap'}, 'pillar': {'kind': 'cap', 'size': [0.5, 4, 0.5]<<|, 'trim': 0.25>>},"
-    "'gate': {'kind': 'door'}, 'key': {'kind': 'key'}, 'player': {'kind': 'start'}, 'moss': {'kind': 'material', 'color': '#306030'},"
+    "'gate': {'kind': 'door'}, 'key': {'kind': 'key'}, 'player': {'kind': 'start'}, 'moss': {'kind': 'material', "
+    "'color': '#306030'},"
     "'dust': {'kind': 'material', 'color': '#a09070'},"
     "'solid_crate': {'kind': 'prop', 'size': [0.8, 0.8, 0.8], 'variants': ['solid_crate', 'solid_barrel']},"
     "'solid_barrel': {'kind': 'prop', 'size': [0.6, 1, 0.6]}, 'solid_rock': {'kind': 'prop', 'size': [1.6, 1, 1.3]},"
@@ -61,18 +62,24 @@ static const char entities[] =
     "'foe': {'variants': ['solid_rat', 'solid_orc', 'solid_ogre', 'solid_bat']}, 'solid_chest': {'kind': 'chest'},"
     "'solid_house': {'kind': 'prop', 'size': [3, 3, 2], 'variants': ['solid_house', 'solid_hut']},"
     "'solid_hut': {'kind': 'prop', 'size': [2, 2, 2]}, 'Fence': {'size': [2, 1, 0.1]},"
-    "'on_torch': {'size': [0.2, 0.5, 0.2]}, 'on_flame': {'size': [0.1, 0.1, 0.1]}, 'on_candle': {'size': [0.1, 0.2, 0.1]},"
+    "'on_torch': {'size': [0.2, 0.5, 0.2]}, 'on_flame': {'size': [0.1, 0.1, 0.1]}, 'on_candle': {'size': [0.1, 0.2, "
+    "0.1]},"
     "'on_cup': {'size': [0.1, 0.1, 0.1], 'variants': ['on_cup', 'on_candle']},"
-    "'on_tray': {'color': '#808080', 'size': [0.3, 0.05, 0.3], 'parts': [{'place': 'on_cup*', 'chance': 0.6, 'yaw': [0, 360]}]},"
+    "'on_tray': {'color': '#808080', 'size': [0.3, 0.05, 0.3], 'parts': [{'place': 'on_cup*', 'chance': 0.6, 'yaw': "
+    "[0, 360]}]},"
     "'on_stool': {'kind': 'prop', 'size': [0.4, 0.5, 0.4]}, 'gem': {'size': [0.3, 0.3, 0.3], 'layer': 'loot'},"
-    "'coin': {'size': [0.2, 0.1, 0.2], 'layer': 'loot'}, 'grass': {'size': [0.3, 0.3, 0.3]}, 'Banner': {'kind': 'decor', 'size': [2, 1, 0.05]},"
-    "'table': {'kind': 'prop', 'color': '#806040', 'size': [1, 0.8, 0.8], 'parts': [{'place': 'on_tray', 'chance': 0.7, 'offset': [[-0.3, 0.3], 0.8, 0]},"
+    "'coin': {'size': [0.2, 0.1, 0.2], 'layer': 'loot'}, 'grass': {'size': [0.3, 0.3, 0.3]}, 'Banner': {'kind': "
+    "'decor', 'size': [2, 1, 0.05]},"
+    "'table': {'kind': 'prop', 'color': '#806040', 'size': [1, 0.8, 0.8], 'parts': [{'place': 'on_tray', 'chance': "
+    "0.7, 'offset': [[-0.3, 0.3], 0.8, 0]},"
     "{'place': 'on_candle', 'offset': [0, 0.8, 0.2]}]},"
-    "'camp': {'size': [0.3, 0.3, 0.3], 'parts': [{'place': 'on_stool', 'offset': [[0.3, 0.6], 0, 0], 'chance': 0.7}, 'on_flame']},"
+    "'camp': {'size': [0.3, 0.3, 0.3], 'parts': [{'place': 'on_stool', 'offset': [[0.3, 0.6], 0, 0], 'chance': 0.7}, "
+    "'on_flame']},"
     "'pit': {'kind': 'trap', 'cells': [2, 1]}, 'spikes': {'kind': 'trap'},"
     "'hall': {'kind': 'room', 'cells': [3, 2]},"
     "'den': {'kind': 'room', 'cells': [2, 2], 'sockets': {'0,0/N': 'd', '0,0/W': 'd', '1,1/S': 'd', '1,1/E': 'd'},"
-    "'markers': {'spot': ['1,0']}, 'parts': [{'place': 'on_stool', 'chance': 0.6, 'offset': [[-0.4, 0.4], 0, 0]}, 'on_candle']},"
+    "'markers': {'spot': ['1,0']}, 'parts': [{'place': 'on_stool', 'chance': 0.6, 'offset': [[-0.4, 0.4], 0, 0]}, "
+    "'on_candle']},"
     "'nook': {'kind': 'room', 'cells': [2, 1], 'sockets': {'0,0/W': 'd', '1,0/S': 'd'}}},";
 
 #define LOOSE "'offset': [[-1.2, 1.2], 0, [-1.2, 1.2]], 'yaw': [0, 360]"
@@ -81,24 +88,32 @@ static const char entities[] =
 static const char *const grid_rules[] = {
     "'ground': {'on': 'floor', 'place': <<'slab*'|'slab'|{'I': 'straight', 'other': 'slab*'}>>}",
     "'walls': {'on': 'wall', 'pattern': '<Wall*>'<<|, 'distinct': true|, 'material': ['moss', 'dust']>>}",
-    "'mosaics': {'on': 'floor', 'place': 'mosaic', 'priority': 1, <<'chance': 0.2|'count': 2|'where': {'topology': 'U'}>>}",
-    "'panels': {'on': 'wall', 'pattern': '<Panel>', 'priority': 1, <<'chance': 0.4|'where': {'length': [8, 99]}|'count': 2>>}",
+    "'mosaics': {'on': 'floor', 'place': 'mosaic', 'priority': 1, <<'chance': 0.2|'count': 2|'where': {'topology': "
+    "'U'}>>}",
+    "'panels': {'on': 'wall', 'pattern': '<Panel>', 'priority': 1, <<'chance': 0.4|'where': {'length': [8, "
+    "99]}|'count': 2>>}",
     "'frames': {'on': 'doorway', 'place': 'Frame'<<|, 'chance': 0.5>>}",
     "'posts': {'on': 'corner', 'place': 'post'}",
     "'pillars': {'on': 'corner', 'place': 'pillar', 'priority': 1, 'chance': 0.3}",
-    "'crates': {'on': 'floor', 'place': 'solid_crate*', <<'count': 3|'count': [2, 6]|'count': 1, 'per': 'room'|'chance': "
+    "'crates': {'on': 'floor', 'place': 'solid_crate*', <<'count': 3|'count': [2, 6]|'count': 1, 'per': "
+    "'room'|'chance': "
     "0.4|'chance': 0.5, 'where': {'topology': ['U', 'L']}|'count': 3, 'spacing': 6>>, " LOOSE "},"
     "'windows': {'on': 'face', 'place': 'Window', 'chance': <<0.3|0.6>>, 'avoid': {'crates': 1.5}}",
     "'arches': {'on': 'face', 'place': 'Arch', <<'chance': 0.2|'count': 2>>}",
     "'columns': {'on': 'face', 'stack': '<Low>', 'chance': 0.2}",
-    "'shelves': {'on': 'face', 'place': 'on_shelf', 'offset': [0, 0, <<0.55|0.3>>], <<'chance': 0.4|'count': 2|'every': 4>>}",
+    "'shelves': {'on': 'face', 'place': 'on_shelf', 'offset': [0, 0, <<0.55|0.3>>], <<'chance': 0.4|'count': "
+    "2|'every': 4>>}",
     "'torches': {'on': 'face', 'place': 'on_torch', 'offset': [[-0.5, 0.5], 2, 0.2], 'data': {'heat': [0, 1]}, "
     "<<'chance': 0.3|'count': 3|'chance': 0.6, 'where': {'entity': 'Wall'}|'at': [0, -1], 'chance': 0.1>>},"
-    "'flames': {'on': 'placement', 'place': 'on_flame', 'where': {'rule': 'torches'<<|, 'data.heat': [0.3, 1]>>}, 'scale': [1, 2]}",
-    "'banners': {'on': 'wall', 'pattern': '<Banner>', 'offset': [0, 3, 0.2], <<'chance': 0.4|'count': 2|'where': {'steps': [0, 3]}>>}",
+    "'flames': {'on': 'placement', 'place': 'on_flame', 'where': {'rule': 'torches'<<|, 'data.heat': [0.3, 1]>>}, "
+    "'scale': [1, 2]}",
+    "'banners': {'on': 'wall', 'pattern': '<Banner>', 'offset': [0, 3, 0.2], <<'chance': 0.4|'count': 2|'where': "
+    "{'steps': [0, 3]}>>}",
     "'foes': {'on': <<'floor'|'area'>>, 'place': 'foe', <<'budget': 7|'budget': 4, 'per': 'room'>>, 'yaw': [0, 360]}",
-    "'pits': {'on': 'floor', 'place': 'pit', <<'count': 2|'chance': 0.2>>}, 'spikes': {'on': 'floor', 'place': 'spikes', 'chance': 0.3}",
-    "'gems': {'on': 'floor', 'place': 'gem', <<'count': [1, 5]|'every': 3|'chance': 0.3, 'same': 'room'|'at': [1], 'count': 2>>},"
+    "'pits': {'on': 'floor', 'place': 'pit', <<'count': 2|'chance': 0.2>>}, 'spikes': {'on': 'floor', 'place': "
+    "'spikes', 'chance': 0.3}",
+    "'gems': {'on': 'floor', 'place': 'gem', <<'count': [1, 5]|'every': 3|'chance': 0.3, 'same': 'room'|'at': [1], "
+    "'count': 2>>},"
     "'coins': {'on': 'floor', 'place': 'coin', 'chance': 0.3<<|, 'divide': [2, 2]>>}",
     "'spawn': {'on': 'entry', 'place': 'player'}, 'prize': {'on': 'exit', 'place': 'solid_chest'}",
     "'altars': {'on': 'room', 'place': 'solid_barrel', 'offset': [[-1, 1], 0, 1]<<|, 'chance': 0.7>>}",
@@ -107,13 +122,16 @@ static const char *const grid_rules[] = {
 
 /* Each # is the rule's shape, if it has one. */
 static const char *const scatter_rules[] = {
-    "'rocks': {'on': 'area', #'place': 'solid_rock', 'yaw': [0, 360], <<'count': 4|'count': [1, 6]|'density': 0.03|'spacing': 7>>}",
-    "'bushes': {'on': 'area', #'place': 'solid_bush', 'scale': [0.8, 1.5], <<'density': 0.12|'density': 0.2, 'spacing': "
+    "'rocks': {'on': 'area', #'place': 'solid_rock', 'yaw': [0, 360], <<'count': 4|'count': [1, 6]|'density': "
+    "0.03|'spacing': 7>>}",
+    "'bushes': {'on': 'area', #'place': 'solid_bush', 'scale': [0.8, 1.5], <<'density': 0.12|'density': 0.2, "
+    "'spacing': "
     "2|'spacing': 4|'count': 10, 'spacing': 1.5|'density': 0.1, 'rotate': [[-9, 9], 0, 0]>>}",
     "'tables': {'on': 'area', #'place': 'table', 'yaw': [0, 360], <<'count': 2|'density': 0.02>>},"
     "'candles': {'on': 'placement', 'place': 'on_candle', 'offset': [[-0.2, 0.2], 0.9, 0], 'chance': 0.7, 'where': "
     "<<{'rule': 'tables'}|{'entity': 'on_tray'}>>},"
-    "'stools': {'on': 'placement', 'place': 'on_stool', 'where': {'rule': 'tables'}, 'offset': [1.1, 0, 0], 'chance': 0.6},"
+    "'stools': {'on': 'placement', 'place': 'on_stool', 'where': {'rule': 'tables'}, 'offset': [1.1, 0, 0], 'chance': "
+    "0.6},"
     "'grass': {'on': 'area', #'place': 'grass', 'density': 0.05, <<'avoid'|'near'>>: {'tables': 3}}",
     "'camps': {'on': 'area', #'place': 'camp', 'yaw': [0, 360], <<'count': 2|'density': 0.02, 'priority': 2>>}",
 };
@@ -137,7 +155,8 @@ static void add_rule(Dice *dice, RandomLevel *level, const char *rule, const cha
 
 static void add_layout(Dice *dice, RandomLevel *level, int type) {
     static const char *const layouts[] = {
-        "'layout': {'type': 'drawn', 'map': ['S.....', '..#...', '..#.aa', '....aa', '.....E'], 'legend': {'a': 'hall'}},",
+        "'layout': {'type': 'drawn', 'map': ['S.....', '..#...', '..#.aa', '....aa', '.....E'], 'legend': {'a': "
+        "'hall'}},",
         "'layout': {'type': 'maze', 'cells': [6, 5], 'seed': <<1|2|3>>, 'loops': <<0|0.3>>, 'rooms': {'hall': 1}},",
         "'layout': {'type': 'maze', 'cells': [6, 5], 'loops': <<0|0.3>>, 'rooms': {'hall': 1}},",
         "'layout': {'type': 'rooms', 'start': 'den', 'seed': <<1|2>>, 'rooms': {'den': 3, 'nook': 2}},",
@@ -159,10 +178,11 @@ void random_level(Dice *dice, const char *edits, RandomLevel *level) {
     snprintf(level->text, sizeof level->text, "{'tile': 12, 'edits': '%s',", edits);
     add_drawn(dice, level, entities);
     if (is_outdoors)
-        add_drawn(dice, level,
-                  "'shapes': {'field': {'polygon': [[0, 0], [24, 0], [24, 24], [0, 24]]}, 'road': {'path': [[1, 6], [12, "
-                  "9], [23, 8]], 'width': 2}<<|, 'land': {'terrain': 'noise', 'noise': 20, 'height': 2, 'bounds': [[-4, "
-                  "-4], [28, 28]]}>>},");
+        add_drawn(
+            dice, level,
+            "'shapes': {'field': {'polygon': [[0, 0], [24, 0], [24, 24], [0, 24]]}, 'road': {'path': [[1, 6], [12, "
+            "9], [23, 8]], 'width': 2}<<|, 'land': {'terrain': 'noise', 'noise': 20, 'height': 2, 'bounds': [[-4, "
+            "-4], [28, 28]]}>>},");
     else
         add_layout(dice, level, type);
     add(level, "'rules': {");
@@ -177,8 +197,9 @@ void random_level(Dice *dice, const char *edits, RandomLevel *level) {
             add_rule(dice, level, scatter_rules[i], is_outdoors ? "'shape': 'field', " : "");
     add(level, "}}");
     bool has_posts = strstr(level->text, "'posts'") || strstr(level->text, "'pillars'");
-    level->has_moving_walls = (strstr(level->text, "'trim'") && strstr(level->text, "'pillars'")) ||
-                              (has_posts && (!strstr(level->text, "'walls'") || strstr(level->text, "'Frame', 'chance'"))) ||
-                              (strstr(level->text, "'at': [0, -1]") && !strstr(level->text, "'walls'")) ||
-                              (strstr(level->text, "'screens'") && !strstr(level->text, "'ring'"));
+    level->has_moving_walls =
+        (strstr(level->text, "'trim'") && strstr(level->text, "'pillars'")) ||
+        (has_posts && (!strstr(level->text, "'walls'") || strstr(level->text, "'Frame', 'chance'"))) ||
+        (strstr(level->text, "'at': [0, -1]") && !strstr(level->text, "'walls'")) ||
+        (strstr(level->text, "'screens'") && !strstr(level->text, "'ring'"));
 }

@@ -15,16 +15,16 @@ int dice_roll(Dice *dice, int count);
 double dice_between(Dice *dice, double least, double most);
 
 typedef struct {
-    char text[12000]; /* with ' for ", as tests/support/cooking.h takes it */
-    bool has_one_plan; /* on every seed */
+    char text[12000];      /* with ' for ", as tests/support/cooking.h takes it */
+    bool has_one_plan;     /* on every seed */
     bool has_moving_walls; /* chance decides their caps, or which whole sides of a shape have one */
     bool has_rooms;
     int first_cell, cells; /* its ground, along both axes */
 } RandomLevel;
 
 /* Cells are 4 m and tiles 12 m. Nothing is placed over 2.2 m from its site, but for the parts of a prefab room. An
- * entity whose name starts with "solid" blocks, and is a box of its size that stands on its pivot. One whose name starts
- * with "on" is a part, or stands on something. `edits` is the name of the edit file. Not every seed cooks. */
+ * entity whose name starts with "solid" blocks, and is a box of its size that stands on its pivot. One whose name
+ * starts with "on" is a part, or stands on something. `edits` is the name of the edit file. Not every seed cooks. */
 void random_level(Dice *dice, const char *edits, RandomLevel *level);
 
 #endif

@@ -126,16 +126,36 @@ static bool feed_shape(Feed *feed) {
     return cook_quoted(feed, text);
 }
 
+static void edit_further(Feed *feed, const char *text) {
+    static const char *const regions[] = {"1,2 to 1,2", "0,0 to 1,2", "shape yard", "room 1,1"};
+    uint64_t bits = hash_mix(feed->size);
+    const StrewEdit edits[] = {{STREW_NUDGE, "1,2", .nudge = {0.1, 0, 0}, .rule = "crates"},
+                               {STREW_FREEZE, .target = regions[bits & 3]},
+                               {STREW_REROLL, .target = regions[bits >> 2 & 3]},
+                               {STREW_CLEAR, .target = regions[bits >> 4 & 3]}};
+    StrewRuleset *ruleset = load(feed, text, strlen(text));
+    StrewCookOptions options = {.threads = 1, .progress = is_still_small, .context = feed};
+    for (int i = 0; ruleset && i < 4; i++)
+        strew_text_free(strew_edit(ruleset, &options, &edits[i], NULL));
+    strew_ruleset_free(ruleset);
+    ruleset = load(feed, text, strlen(text));
+    require(feed, ruleset != NULL, "an edit file that opened still opens after more edits");
+    strew_ruleset_free(ruleset);
+}
+
 static bool feed_edits(Feed *feed) {
+    char text[] = "{'strew': 1, 'edits': 'edits.jsonc', 'shapes': {'yard': {'circle': 5}},"
+                  "'layout': {'type': 'maze', 'cells': [4, 3], 'rooms': {'hall': 1}},"
+                  "'entities': {'hall': {'kind': 'room', 'cells': [2, 1]}, 'Wall': {'kind': 'wall'},"
+                  "'crate': {'kind': 'prop', 'parts': ['lid']}, 'lid': {}, 'rust': {'kind': 'material'}},"
+                  "'rules': {'walls': {'on': 'wall', 'pattern': '<Wall>'},"
+                  "'crates': {'on': 'floor', 'place': 'crate', 'count': 2, 'data': {'value': [1, 9]}},"
+                  "'litter': {'on': 'area', 'place': 'lid', 'density': 0.03}}}";
     save(feed, "edits.jsonc");
-    return cook_quoted(feed,
-                       (char[]){"{'strew': 1, 'edits': 'edits.jsonc', 'shapes': {'yard': {'circle': 5}},"
-                                "'layout': {'type': 'maze', 'cells': [4, 3], 'rooms': {'hall': 1}},"
-                                "'entities': {'hall': {'kind': 'room', 'cells': [2, 1]}, 'Wall': {'kind': 'wall'},"
-                                "'crate': {'kind': 'prop', 'parts': ['lid']}, 'lid': {}, 'rust': {'kind': 'material'}},"
-                                "'rules': {'walls': {'on': 'wall', 'pattern': '<Wall>'},"
-                                "'crates': {'on': 'floor', 'place': 'crate', 'count': 2, 'data': {'value': [1, 9]}},"
-                                "'litter': {'on': 'area', 'place': 'lid', 'density': 0.03}}}"});
+    bool cooked = cook_quoted(feed, text);
+    if (cooked)
+        edit_further(feed, text);
+    return cooked;
 }
 
 static bool feed_level(Feed *feed) {

@@ -4,14 +4,13 @@
  * STREW_SEEDS is the number of sequences, and STREW_FIRST_SEED the first. */
 #include "tests/support/cooking.h"
 #include "tests/support/files.h"
-#include "tests/support/prefab_judge.h"
 #include "tests/support/random_levels.h"
 #include "tests/test.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { STEPS = 12, NAME_SIZE = 64, LONGEST_FILE = 1 << 20 };
+enum { QUICK_SHARE = 80, STEPS = 12, NAME_SIZE = 64, LONGEST_FILE = 1 << 20 };
 
 /* Metres from a placement to its site, at most. */
 #define REACH 2.3
@@ -499,14 +498,18 @@ static void run_sequence(Model *model, int sequence, const char *edits) {
     totals.sequences++;
 }
 
+static int setting(const char *name, int otherwise) {
+    const char *written = getenv(name);
+    return written ? (int)strtol(written, NULL, 10) : otherwise;
+}
+
 static void random_edits_keep_every_law(void **state) {
     (void)state;
-    const char *written = getenv("STREW_FIRST_SEED");
-    int first = written ? (int)strtol(written, NULL, 10) : 0;
+    int first = setting("STREW_FIRST_SEED", 0), count = setting("STREW_SEEDS", QUICK_SHARE);
     char edits[NAME_SIZE];
     static Model model;
     snprintf(edits, sizeof edits, "edit_laws_%d.edits.jsonc", first);
-    for (int sequence = first; sequence < first + seed_count(); sequence++)
+    for (int sequence = first; sequence < first + count; sequence++)
         run_sequence(&model, sequence, edits);
     print_message("%d sequences:", totals.sequences);
     for (int action = 0; action < STREW_UNDO; action++) {

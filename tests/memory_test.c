@@ -132,6 +132,42 @@ static uint64_t compare(const void *path, StrewDiagnostics *diagnostics) {
     return take_text(strew_diff(path, path, true, diagnostics));
 }
 
+typedef struct {
+    const StrewRuleset *ruleset;
+    StrewEdit edit;
+} Editing;
+
+static void write_edits(const char *text) {
+    FILE *file = fopen(STREW_SCRATCH_FOLDER "/memory.edits.jsonc", "wb");
+    assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static uint64_t edit(const void *input, StrewDiagnostics *diagnostics) {
+    const Editing *editing = input;
+    write_edits("{\"edits\": {\"1,0 to 2,0\": {\"freeze\": true}, \"e2abdc8b3b07176f\": {\"rule\": \"gems\", \"at\": "
+                "\"1,0\", \"pin\": {\"place\": \"gem\", \"by\": \"1,0 to 2,0\"}}}}");
+    return take_text(strew_edit(editing->ruleset, &one_thread, &editing->edit, diagnostics));
+}
+
+static void editing_survives(void **state) {
+    (void)state;
+    const char *text =
+        "{\"strew\": 1, \"edits\": \"memory.edits.jsonc\", \"layout\": {\"type\": \"maze\", \"cells\": 3}, "
+        "\"entities\": {\"gem\": {\"kind\": \"prop\", \"size\": [0.4, 0.4, 0.4]}}, \"rules\": {\"rocks\": {\"on\": "
+        "\"area\", \"place\": "
+        "\"gem\", \"count\": 2}, \"gems\": {\"on\": \"floor\", \"place\": \"gem\", \"chance\": 0.8}}}";
+    const StrewEdit edits[] = {{STREW_NUDGE, "e2abdc8b3b07176f", .nudge = {0.1, 0, 0}},
+                               {STREW_FREEZE, .target = "1,0 to 2,2"},
+                               {STREW_REROLL, .target = "0,0 to 1,1"},
+                               {STREW_CLEAR, .target = "1,0 to 2,0"}};
+    write_edits("{\"edits\": {}}");
+    StrewRuleset *ruleset = strew_load_memory(text, strlen(text), STREW_SCRATCH_FOLDER "/memory.jsonc", NULL, NULL);
+    assert_non_null(ruleset);
+    for (int i = 0; i < 4; i++)
+        fail_each_allocation(edit, &(Editing){ruleset, edits[i]});
+    strew_ruleset_free(ruleset);
+}
+
 static void loading_survives(void **state) {
     (void)state;
     cJSON_InitHooks(&(cJSON_Hooks){__wrap_malloc, __wrap_free});
@@ -174,6 +210,7 @@ static void exporting_survives_and_leaves_no_part_files(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(loading_survives), cmocka_unit_test(cooking_survives),
+                                       cmocka_unit_test(editing_survives),
                                        cmocka_unit_test(exporting_survives_and_leaves_no_part_files)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

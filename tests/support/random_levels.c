@@ -155,8 +155,7 @@ static void add_rule(Dice *dice, RandomLevel *level, const char *rule, const cha
 
 static void add_layout(Dice *dice, RandomLevel *level, int type) {
     static const char *const layouts[] = {
-        "'layout': {'type': 'drawn', 'map': ['S.....', '..#...', '..#.aa', '....aa', '.....E'], 'legend': {'a': "
-        "'hall'}},",
+        "'layout': {'type':'drawn', 'map':['S.....','..#...','..#.aa','....aa','.....E'], 'legend':{'a':'hall'}},",
         "'layout': {'type': 'maze', 'cells': [6, 5], 'seed': <<1|2|3>>, 'loops': <<0|0.3>>, 'rooms': {'hall': 1}},",
         "'layout': {'type': 'maze', 'cells': [6, 5], 'loops': <<0|0.3>>, 'rooms': {'hall': 1}},",
         "'layout': {'type': 'rooms', 'start': 'den', 'seed': <<1|2>>, 'rooms': {'den': 3, 'nook': 2}},",

@@ -98,6 +98,11 @@ typedef struct Entity {
 
 extern const Schema strewi_entity_schema;
 
+/* Whether a shape's floor or roof can be made of it. */
+static inline bool entity_can_be_surface(const Entity *entity) {
+    return !entity->mesh && !entity->always_draws;
+}
+
 /* Fills the ruleset's entities from the reader's names, loading their meshes. `kinds` may be NULL. */
 void strewi_entities_read(Reader *reader, const Json *kinds);
 /* Works out what follows from other entities: sizes, bounds and greyboxes. Reports cycles. */

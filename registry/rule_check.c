@@ -152,7 +152,7 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
                      strewi_list_sites(reader->arena, ON_ZONES));
     const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
     if (rule_makes_surfaces(rule) &&
-        (!entity || entity->mesh || entity->always_draws || (single->varies && entity->variants.count)))
+        (!entity || !entity_can_be_surface(entity) || (single->varies && entity->variants.count)))
         strewi_error(reader->diagnostics, rule->place.place,
                      "a shape's floor or roof is made to its outline; name one entity with a \"color\" or "
                      "\"materials\" and no mesh, and vary it with \"material\"");

@@ -442,13 +442,15 @@ static void edit_region(Model *model) {
     static const char *const rules[] = {"crates", "rocks", "bushes", "tables", "torches", "walls", "foes", "windows"};
     Dice *dice = &model->dice;
     const RandomLevel *level = &model->level;
-    Entry like = {.is_rectangle = !level->has_rooms || dice_roll(dice, 4)};
+    Entry like = {.is_rectangle = dice_roll(dice, 4) > 0};
     for (int axis = 0; axis < 2; axis++) {
         like.cells[axis] = level->first_cell + dice_roll(dice, level->cells - 2);
         like.cells[axis + 2] = like.cells[axis] + 1 + dice_roll(dice, level->cells - 2);
     }
     snprintf(like.name, sizeof like.name, "%d,%d to %d,%d", like.cells[0], like.cells[1], like.cells[2], like.cells[3]);
-    if (!like.is_rectangle) {
+    if (!like.is_rectangle && !level->has_rooms) {
+        snprintf(like.name, sizeof like.name, "shape %s", dice_roll(dice, 2) ? "field" : "road");
+    } else if (!like.is_rectangle) {
         StrewLayout layout = strew_layout(model->cooked.level);
         int cell = strew_room(model->cooked.level, dice_roll(dice, layout.room_count)).cells[0];
         snprintf(like.name, sizeof like.name, "room %d,%d,%d", layout.first_x + cell % layout.width,

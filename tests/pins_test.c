@@ -3,6 +3,7 @@
 #include "tests/support/files.h"
 #include "tests/test.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #define EDIT_FILE STREW_SCRATCH_FOLDER "/pins_test.edits.jsonc"
@@ -230,8 +231,88 @@ static void a_later_error_names_the_edit_that_causes_it(void **state) {
     cooked_free(&mended);
 }
 
+#define YARD                                                                                                           \
+    "'shapes': {'s': {'polygon': [[0, 0], [24, 0], [24, 12], [0, 12]]}}, 'entities': {'A': {'kind': 'wall', 'size': "  \
+    "[3, 3, 0.3], 'variants': ['A', 'B', 'C']}, 'B': {'kind': 'wall', 'beside': ['A']}, 'C': {'kind': 'wall'}, "       \
+    "'post': {'kind': 'cap', 'variants': ['post', 'pole']}, 'pole': {'kind': 'cap'}, 'lead': {'kind': 'floor'}, "      \
+    "'slate': {'kind': 'floor'}, 'sign': {'mesh': '" STREW_SOURCE_FOLDER "/tests/fixtures/format-1/sign.gltf'}}, "     \
+    "'rules': {'walls': {'on': 'wall', 'shape': 's', 'pattern': '<A*>'}, 'posts': {'on': 'corner', 'shape': 's', "     \
+    "'place': 'post*'}, 'floor': {'on': 'floor', 'shape': 's', 'place': 'lead'}}"
+
+static void a_frozen_shape_holds_its_outline(void **state) {
+    (void)state;
+    Cooked before = fresh_level(YARD, 0);
+    must_edit(&before, NULL, (StrewEdit){STREW_FREEZE, .target = "shape s"});
+    for (int seed = 0; seed < 5; seed++)
+        assert_unchanged(&before, YARD, seed);
+    cooked_free(&before);
+}
+
+static void a_shapes_floor_is_swapped_for_another_surface_alone(void **state) {
+    (void)state;
+    Cooked before = fresh_level(YARD, 0);
+    assert_contains(must_refuse_edit(&before, (StrewEdit){STREW_SWAP, "s/0", "sign", .rule = "floor"}), "no mesh");
+    must_edit(&before, NULL, (StrewEdit){STREW_SWAP, "s/0", "slate", .rule = "floor"});
+    Cooked after = cook_level(YARD, 0);
+    assert_int_equal(cooked_count(&after, "floor", "slate floor s/0"), 1);
+    assert_int_equal(differences(&before, &after), 1);
+    cooked_free(&before);
+    cooked_free(&after);
+}
+
+static bool is_piece_of_first_side(const Placed *placed) {
+    return strcmp(placed->rule, "walls") == 0 && placed->position[2] == 0;
+}
+
+static void random_pieces_suit_a_pinned_neighbour(void **state) {
+    (void)state;
+    for (int bay = 0; bay < 8; bay++) {
+        char address[16];
+        snprintf(address, sizeof address, "s/0/%d", bay);
+        assert_edit_changes_nothing(YARD, bay, (StrewEdit){STREW_PIN, address, .rule = "walls"});
+        for (int seed = 0; seed < 12; seed++) {
+            Cooked level = cook_level(YARD, seed);
+            char side[9] = "";
+            for (const Placed *placed = level.placed; placed < level.placed + level.count; placed++)
+                if (is_piece_of_first_side(placed))
+                    side[(int)(placed->position[0] / 3)] = placed->entity[0];
+            assert_int_equal(strlen(side), 8);
+            assert_true(!strstr(side, "BB") && !strstr(side, "BC") && !strstr(side, "CB"));
+            cooked_free(&level);
+        }
+    }
+}
+
+#define TOWN(chance)                                                                                                   \
+    "'grid': {'cell': 30}, 'layout': {'type': 'streets', 'cells': 3, 'seed': 1}, 'entities': {'Wall': {'kind': "       \
+    "'wall', 'size': [3, 3, 0.3]}}, 'rules': {'facades': {'on': 'wall', 'pattern': '<Wall>', " chance "}}"
+
+static void a_pinned_facade_outlasts_its_chance_in_a_town(void **state) {
+    (void)state;
+    Cooked before = fresh_level(TOWN("'chance': 0.9"), 0);
+    char key[17];
+    snprintf(key, sizeof key, "%016" PRIx64, before.placed->key);
+    must_edit(&before, NULL, (StrewEdit){STREW_PIN, .target = key});
+    assert_unchanged(&before, TOWN("'chance': 0.9"), 0);
+    const char *levels[] = {TOWN("'chance': 0.001"), TOWN("'where': {'length': [998, 999]}")};
+    for (int i = 0; i < 2; i++) {
+        Cooked after = cook_level(levels[i], 3);
+        const Placed *there = cooked_find(&after, before.placed->key);
+        assert_true(there && placed_same(before.placed, there, 0));
+        cooked_free(&after);
+    }
+    Cooked disabled = cook_level(TOWN("'enabled': false"), 0);
+    assert_contains(disabled.messages, "that rule is not enabled");
+    cooked_free(&before);
+    cooked_free(&disabled);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_frozen_shape_holds_its_outline),
+        cmocka_unit_test(a_shapes_floor_is_swapped_for_another_surface_alone),
+        cmocka_unit_test(random_pieces_suit_a_pinned_neighbour),
+        cmocka_unit_test(a_pinned_facade_outlasts_its_chance_in_a_town),
         cmocka_unit_test(a_frozen_room_holds_each_placement_once),
         cmocka_unit_test(a_freeze_lets_nothing_in_outside),
         cmocka_unit_test(a_pin_removes_nothing_that_hangs_on_an_override),

@@ -91,10 +91,14 @@ static int best_turns(int open, const Site *site) {
     return best;
 }
 
+static bool follows_on(const Rows *rows, int row, int other) {
+    return other >= 0 && other < rows->count && rows->sites[most_of(row, other)].flags & SITE_FOLLOWS &&
+           rows->sites[other].run == rows->sites[row].run &&
+           rows->sites[other].address.storey == rows->sites[row].address.storey;
+}
+
 static const Entity *neighbour(const Cook *cook, const Rows *rows, int row, int other) {
-    if (other < 0 || other >= rows->count || !(rows->sites[most_of(row, other)].flags & SITE_FOLLOWS) ||
-        rows->sites[other].run != rows->sites[row].run ||
-        rows->sites[other].address.storey != rows->sites[row].address.storey)
+    if (!follows_on(rows, row, other))
         return NULL;
     const Pick *pick = &rows->picks[other];
     const Entity *entity = pick->entity >= 0 ? cook_entity(cook, pick->entity) : NULL;
@@ -232,12 +236,53 @@ void strewi_turn_to_fit(const Cook *cook, const Stage *stage, Rows *rows, int ro
     pick->turns = turns ? (uint8_t)best_turns(open, &rows->sites[row]) : 0;
 }
 
+/* What a row has drawn, or what is pinned in its place. */
+static int final_entity(const Cook *cook, const Rows *rows, int row) {
+    const Edit *edit = row_edit(cook, rows, row);
+    return edit && edit->keeps_draws && edit->pin.entity >= 0 ? edit->pin.entity : rows->picks[row].entity;
+}
+
+static const Entity *final_neighbour(const Cook *cook, const Rows *rows, int row, int other) {
+    int entity = follows_on(rows, row, other) ? final_entity(cook, rows, other) : -1;
+    return entity >= 0 ? cook_entity(cook, entity) : NULL;
+}
+
+static bool keeps_its_entity(const Cook *cook, const Rows *rows, int row) {
+    const Edit *edit = row_edit(cook, rows, row);
+    return edit && edit->is_pinned;
+}
+
+/* From each pin outwards, a piece that may not stand `beside` the one before it is drawn again. On the seed of the pin
+ * there is no such piece. */
+static void suit_pins(const Cook *cook, const Stage *stage, Rows *rows, int step) {
+    bool is_after_change = false;
+    for (int row = step > 0 ? 0 : rows->count - 1; row >= 0 && row < rows->count; row += step) {
+        Pick *pick = &rows->picks[row];
+        Constraints constraints = {&rows->sites[row], .replaces = stage->rule->replaces, .plain = stage->plain,
+                                   .left = is_after_change ? final_neighbour(cook, rows, row, row - step) : NULL};
+        bool is_pinned = keeps_its_entity(cook, rows, row);
+        is_after_change = is_pinned && final_entity(cook, rows, row) != pick->entity;
+        if (is_pinned || !constraints.left || pick->entity < 0 || pick->base < 0 ||
+            strewi_draw_entity(cook, pick->entity, false, 0, &constraints) >= 0)
+            continue;
+        if (follows_on(rows, row, row + step) && keeps_its_entity(cook, rows, row + step))
+            constraints.right = final_neighbour(cook, rows, row, row + step);
+        uint64_t bits =
+            draw_bits(stage->channels[CHANNEL_VARIANT], row_draw_key(cook, stage, rows, row, CHANNEL_VARIANT));
+        int entity = strewi_draw_entity(cook, pick->base, pick->flags & PICK_VARIES, bits, &constraints);
+        is_after_change = entity >= 0;
+        pick->entity = entity >= 0 ? entity : pick->entity;
+    }
+}
+
 void strewi_step_choose(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     bool all_kept = true, turns = (ON(FLOOR) | ON(CEILING) | ON(BLOCK) | ON(CORNER)) >> stage->rule->on & 1;
     if (draw_alike(worker, stage, rows))
         return;
     strewi_draw_entities(worker, stage, rows);
+    for (int step = 1; stage->minds_neighbours && stage->edits.pinned && step >= -1; step -= 2)
+        suit_pins(cook, stage, rows, step);
     for (int row = 0; row < rows->count; row++) {
         Pick *pick = &rows->picks[row];
         pick->flags |= rows->sites[row].deleted_by ? PICK_DELETED : 0;

@@ -214,7 +214,11 @@ static bool delete_placement(Target *target) {
     strewi_field_set(editor->arena, &target->entry, "delete", JSON_TRUE);
     if (!commit_entry(target))
         return false;
-    const char *demand = stage->manual ? "at" : rule->has_count ? "count" : rule->has_budget ? "budget" : NULL;
+    const char *demand = stage->manual                                     ? "at"
+                         : rule->has_count                                 ? "count"
+                         : rule->has_budget                                ? "budget"
+                         : rule->on == SITE_ENTRY || rule->on == SITE_EXIT ? "on"
+                                                                           : NULL;
     if (demand && editor->has_changed && !stage->lays && !(sighting->pick.flags & PICK_PART))
         strewi_warning(editor->diagnostics, rule_place(rule, demand),
                        "rule \"%s\" demands the placement that is now deleted, and does not make up for it",

@@ -317,9 +317,12 @@ bool strewi_region_edit(Editor *editor) {
     for (int i = 0; i < target.scene.watch.sightings.count && !has_any; i++)
         has_any = is_in(&target, &target.scene, &target.scene.watch.sightings.items[i]);
     if (!has_any && (!target.old || region_is_empty(target.bounds)))
-        return strewi_error(editor->diagnostics, NOWHERE, "%s nothing in \"%s\"",
+        return strewi_error(editor->diagnostics, NOWHERE, "%s nothing in \"%s\"%s",
                             action->rule ? strewi_format(editor->arena, "rule \"%s\" has", action->rule) : "there is",
-                            action->target);
+                            action->target,
+                            editor->before.cook->plan.grid.tiers > 1 && target.region.kind != REGION_SHAPE
+                                ? "; a cell on an upper tier is written as in 3,4,1"
+                                : "");
     return action->kind == ACTION_FREEZE ? freeze(&target) : reroll(&target);
 }
 

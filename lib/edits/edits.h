@@ -133,7 +133,8 @@ typedef enum {
     OBJECTION_DOORWAY,
     OBJECTION_WALL,
     OBJECTION_HOLE,
-    OBJECTION_OVERRIDE
+    OBJECTION_OVERRIDE,
+    OBJECTION_SURFACE
 } Objection;
 
 /* Why an edit of a placement would break the promise that the level can be finished. `pick` is what it would be

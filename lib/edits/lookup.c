@@ -2,6 +2,9 @@
 #include "lib/edits/edits.h"
 #include "lib/sites/runs.h"
 
+/* Metres. A shape's walls, corners and roof are anchored on its outline, and belong to it. */
+#define ON_OUTLINE 1e-3
+
 typedef struct EditIndex {
     Buckets pins;    /* the edits that pin, as far as their addresses tell where */
     Buckets regions; /* a room by its cells, as sites name a cell; and any other by its ground */
@@ -45,7 +48,7 @@ Region strewi_edit_bounds(const Cook *cook, const Edit *edit) {
 Region strewi_region_bounds(const Cook *cook, const RegionName *region) {
     Address first = region->first, last = region->last;
     if (region->kind == REGION_SHAPE)
-        return region->shape >= 0 ? region_grow(cook->plan.shapes[region->shape].bounds, 1e-6) : ground_nowhere();
+        return region->shape >= 0 ? region_grow(cook->plan.shapes[region->shape].bounds, ON_OUTLINE) : ground_nowhere();
     if (region->kind == REGION_ROOM)
         return room_at(&cook->plan, first) >= 0 ? room_bounds(cook, room_at(&cook->plan, first)) : ground_nowhere();
     /* Walls on the rectangle's edge are in it. */
@@ -62,7 +65,8 @@ static int cell_of(const Plan *plan, const Site *site) {
 bool strewi_region_holds(const Cook *cook, const RegionName *region, const Site *site) {
     const Plan *plan = &cook->plan;
     if (region->kind == REGION_SHAPE)
-        return region->shape >= 0 && strewi_shape_contains(&plan->shapes[region->shape], site->anchor);
+        return region->shape >= 0 &&
+               strewi_shape_distance(&plan->shapes[region->shape], site->anchor, 2 * ON_OUTLINE) < ON_OUTLINE;
     if (region->kind == REGION_ROOM) {
         int room = room_at(plan, region->first);
         return room >= 0 && room == plan_room(plan, cell_of(plan, site));
@@ -103,7 +107,10 @@ int strewi_frozen_by(const Cook *cook, const Stage *stage, const Site *site) {
             continue;
         if (edit->thaws && edit->thaws[stage->rule->name_index])
             return -1;
-        found = edit->freeze && is_for(edit, stage) ? i : found;
+        /* A freeze of Strew 0.1 has no order, and no pins for what lay just outside an outline. */
+        bool missed = !edit->order && edit->region.kind == REGION_SHAPE &&
+                      !strewi_shape_contains(&cook->plan.shapes[edit->region.shape], site->anchor);
+        found = edit->freeze && is_for(edit, stage) && !missed ? i : found;
     }
     return found;
 }
@@ -171,6 +178,14 @@ bool strewi_side_can_be_pinned(const Cook *cook, const Stage *stage, Address sid
              parts_regions(plan, cell, plan_beside(plan, cell, side.side)));
 }
 
+/* A key tells whether a side of a layout's shape still has the number that it had. */
+static bool pins_its_side(const Cook *cook, const Stage *stage, const Edit *edit) {
+    Address side = edit->address;
+    return side.kind == ADDRESS_SHAPE && side.x == stage->rule->shape && stage->shape->point_ids
+               ? stage_key(stage, site_id(cook, side, SITE_WALL)) == edit->key
+               : strewi_side_can_be_pinned(cook, stage, side);
+}
+
 static void mark_stage(Cook *cook, Stage *stage) {
     const Rule *rule = stage->rule;
     const Edits *edits = &cook->ruleset->edits;
@@ -186,7 +201,7 @@ static void mark_stage(Cook *cook, Stage *stage) {
         stage->edits.pinned = true;
         stage->edits.pinned_anywhere |= region_area(strewi_edit_bounds(cook, edit)) == INFINITY;
         if ((rule->on == SITE_WALL || rule->on == SITE_DOORWAY) && edit->has_address &&
-            strewi_side_can_be_pinned(cook, stage, edit->address) && (edit->address.bay != ANY_INDEX) == stage->lays)
+            pins_its_side(cook, stage, edit) && (edit->address.bay != ANY_INDEX) == stage->lays)
             strewi_table_set(cook->arena, &cook->edit_index->sides, side_id(cook, stage, edit->address), stage->index);
     }
     stage->edits.apply = rule->edits.count || (stage->edits.frozen && !stage_is_certain(stage));

@@ -29,6 +29,8 @@ Objection strewi_edit_objection(const Cook *cook, const Stage *stage, const Site
     bool is_door = rule->origin == ORIGIN_DOORS, seals = stage->is_wall && site->flags & SITE_SEALED;
     bool frames =
         stage->is_wall && site_is_doorway(site) && plan->doors && plan->doors[site->cell] >> site->address.side & 1;
+    if (swaps && rule_makes_surfaces(rule) && !(pick.flags & PICK_PART) && !entity_can_be_surface(swapped))
+        return OBJECTION_SURFACE;
     if (!plan->grid.locks.count ||
         (pick.flags & PICK_PART && !((seals || frames || is_door) && original->layer != LAYER_NONE)))
         return NO_OBJECTION;
@@ -57,6 +59,8 @@ Objection strewi_edit_objection(const Cook *cook, const Stage *stage, const Site
 Objection strewi_pin_objection(const Cook *cook, const Stage *stage, const Site *site, Pick pick, int pinned) {
     const Rule *rule = stage->rule;
     const Entity *entity = cook_entity(cook, pinned);
+    if (rule_makes_surfaces(rule) && !entity_can_be_surface(entity))
+        return OBJECTION_SURFACE;
     /* The shape of a cell decides its tile, and the plan decides what it places itself. */
     bool is_decided =
         rule->on == SITE_FIXTURE || (rule->place.map.count && (rule->layer == LAYER_STRUCTURE || entity->open >= 0));
@@ -79,6 +83,7 @@ const char *strewi_objection_text(Objection objection) {
         [OBJECTION_DOORWAY] = "it would cut a way, by closing a doorway",
         [OBJECTION_WALL] = "it would cut a way, as the wall would stand in one that the level needs",
         [OBJECTION_HOLE] = "it would leave a hole in a level that must be finishable",
-        [OBJECTION_OVERRIDE] = "it would overlap another pin, which replaces the same wall"};
+        [OBJECTION_OVERRIDE] = "it would overlap another pin, which replaces the same wall",
+        [OBJECTION_SURFACE] = "a shape's floor or roof is made to its outline, from one entity that has no mesh"};
     return texts[objection];
 }

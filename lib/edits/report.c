@@ -59,9 +59,18 @@ static const char *host_loss(const Cook *cook, const Edit *edit) {
     return NULL;
 }
 
+static bool is_enabled(const Ruleset *ruleset, int name_index) {
+    for (int i = 0; i < ruleset->rules.count; i++)
+        if (ruleset->rules.items[i].name_index == name_index)
+            return true;
+    return false;
+}
+
 const char *strewi_fate_reason(const Cook *cook, const Edit *edit, Fate fate) {
     if (edit->name_index < 0)
         return "there is no such rule";
+    if (!fate.seen && !is_enabled(cook->ruleset, edit->name_index))
+        return "that rule is not enabled";
     if (!fate.seen)
         return !edit->is_pinned        ? "its placement has gone"
                : host_loss(cook, edit) ? host_loss(cook, edit)

@@ -1,8 +1,18 @@
 /* The floor or the flat roof of a shape: one site for each piece of it, with a mesh made to its outline. */
+#include "lib/edits/edits.h"
 #include "lib/sites/sites.h"
 
 /* Metres. Exactly on the terrain, a floor would flicker with it. */
 #define DRAPE_LIFT 0.02
+
+/* The mesh is made once, so it must be of what a hand edit will put there. */
+static const Entity *entity_of(const Cook *cook, const Stage *stage, const Rows *rows, int row) {
+    const Edit *edit = row_edit(cook, rows, row);
+    int edited = !edit ? -1 : edit->entity >= 0 ? edit->entity : edit->keeps_draws ? edit->pin.entity : -1;
+    return cook_entity(cook, edited >= 0 && entity_can_be_surface(cook_entity(cook, edited))
+                                 ? edited
+                                 : stage->rule->place.reference.entity);
+}
 
 static void add_surface(Cook *cook, const Stage *stage, Rows *rows, int piece, int side) {
     const Shape *shape = stage->shape;
@@ -32,7 +42,7 @@ static void add_surface(Cook *cook, const Stage *stage, Rows *rows, int piece, i
     if (is_roof && piece >= 0)
         site.position.y = strewi_block_ground(shape, piece, stage->terrain) + cook->plan.blocks.items[site.block].top;
     *rows_add(rows, stage_key(stage, site_id(cook, site.address, (SiteType)rule->on)), NO_PICK) = site;
-    LevelEntity entity = cook_entity(cook, rule->place.reference.entity)->level;
+    LevelEntity entity = entity_of(cook, stage, rows, rows->count - 1)->level;
     entity.name = strewi_format(cook->arena, "%s %s%s %s/%d", entity.name, rule->name, stage->manual ? " at" : "",
                                 shape->name, side);
     entity.surface = surface;

@@ -45,7 +45,7 @@ static const char entities[] =
     "'entities': {'slab': {'kind': 'floor', 'variants': ['slab', 'worn']}, 'worn': {'kind': 'floor'},"
     "'mosaic': {'kind': 'floor'}, 'straight': {'kind': 'floor', 'open': 'NS'},"
     "'Wall': {'kind': 'wall', 'size': [<<4|2>>, 4, 0.2], 'variants': ['Wall', 'Cracked']},"
-    "'Cracked': {'kind': 'wall'}, 'Panel': {'kind': 'wall', 'size': [2, 4, 0.3]},"
+    "'Cracked': {'kind': 'wall'<<||, 'beside': ['Wall']>>}, 'Panel': {'kind': 'wall', 'size': [2, 4, 0.3]},"
     "'Window': {'kind': 'wall', 'size': [4, 4, 0.4]}, 'Arch': {'kind': 'wall', 'gap': 2, 'instead': 'Cracked'},"
     "'Frame': {'kind': 'wall', 'gap': 2.4}, 'Low': {'kind': 'wall', 'size': [4, 2, 0.3]},"
     "'post': {'kind': 'cap'}, 'pillar': {'kind': 'cap', 'size': [0.5, 4, 0.5]<<|, 'trim': 0.25>>},"

@@ -11,8 +11,6 @@ enum { MOST_DEMANDED_POINTS = 10000000 };
 enum { MOST_LIMIT_ROUNDS = 64, MOST_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
 /* A group that has tried this many points for each that it wants, with edits in its way, tries no more. */
 enum { ENOUGH_POINTS_FOR_EACH = 16 };
-/* The last of a budget can go a long way on cheap things, and a pin among those must be known to have a turn. */
-enum { SPARE_WITH_PINS = 48 };
 
 typedef struct {
     Heap waiting; /* behind its items lie those that have been tried, last first */
@@ -117,7 +115,8 @@ static void open_auction(Auction *auction) {
     }
 }
 
-/* Lets more of each unmet group's candidates in, and makes all that are in the stage's chosen sites. */
+/* Lets more of each unmet group's candidates in, and makes all that are in the stage's chosen sites. One group's
+ * spares can cost another a site, so how many are let in must not depend on the pins. */
 static void admit(Auction *auction, bool with_spare) {
     Census *census = auction->census;
     strewi_table_clear(&census->stage->chosen);
@@ -125,10 +124,7 @@ static void admit(Auction *auction, bool with_spare) {
     for (int i = 0; i < census->groups.count; i++) {
         Quota *quota = &auction->quotas[i];
         double needed = quota->wanted / greater(auction->cheapest, 1e-3);
-        double spare = auction->trial.pinned.count && census->stage->rule->has_budget ? SPARE_WITH_PINS : 2;
-        double target = quota->met   ? 0
-                        : with_spare ? greater(2 * needed + spare, 4.0 * tried_count(auction, i))
-                                     : needed;
+        double target = quota->met ? 0 : with_spare ? greater(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
         while (quota->waiting.count && tried_count(auction, i) < target) {
             int item = strewi_heap_pop(&quota->waiting);
             quota->waiting.items[quota->waiting.count].item = item;

@@ -125,13 +125,15 @@ static bool is_pinned_by_region(const Edits *edits, uint64_t key) {
 static void find_unpins(Target *target, const Table *only) {
     const Editor *editor = target->editor;
     const Edits *edits = &editor->before.ruleset->edits;
+    uint64_t key;
+    /* The entry will come last, so it must not take out what another region has pinned since. */
     for (int i = 0; target->old && i < target->old->unpins.count; i++)
-        PUSH(editor->arena, target->unpins, target->old->unpins.items[i]);
+        if (target_is_key(target->old->unpins.items[i], &key) && !is_pinned_by_region(edits, key))
+            PUSH(editor->arena, target->unpins, target->old->unpins.items[i]);
     for (int i = 0; i < edits->regions.count && (!only || only->count); i++) {
         const RegionEdit *other = &edits->regions.items[i];
         for (int j = 0, count = other != target->old && may_meet(target, other) ? other->pins.count : 0; j < count;
              j++) {
-            uint64_t key;
             if (!is_pin_in(target, &other->pins.items[j], &key) ||
                 (only && (table_get(only, key) < 0 || is_pinned_by_region(edits, key))))
                 continue;

@@ -11,7 +11,8 @@
 #include "tests/support/files.h"
 #include "tests/support/folders.h"
 
-#define FOLDER STREW_SCRATCH_FOLDER "/file_lock"
+/* Beside the scratch folder, which other tests lock when they edit. */
+#define FOLDER STREW_SCRATCH_FOLDER "_of_file_lock"
 
 enum { WRITERS = 4, TURNS = 25 };
 

@@ -1,6 +1,7 @@
 /* Fails each allocation in turn. The call must then say that memory ran out and keep nothing, or give its usual result.
  */
 #include "strew.h"
+#include "tests/support/files.h"
 #include "tests/test.h"
 
 #ifdef STREW_WRAPS_ALLOCATION
@@ -138,7 +139,7 @@ typedef struct {
 } Editing;
 
 static void write_edits(const char *text) {
-    FILE *file = fopen(STREW_SCRATCH_FOLDER "/memory.edits.jsonc", "wb");
+    FILE *file = fopen(FOLDER "/memory.edits.jsonc", "wb");
     assert_true(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
@@ -160,8 +161,8 @@ static void editing_survives(void **state) {
                                {STREW_FREEZE, .target = "1,0 to 2,2"},
                                {STREW_REROLL, .target = "0,0 to 1,1"},
                                {STREW_CLEAR, .target = "1,0 to 2,0"}};
-    write_edits("{\"edits\": {}}");
-    StrewRuleset *ruleset = strew_load_memory(text, strlen(text), STREW_SCRATCH_FOLDER "/memory.jsonc", NULL, NULL);
+    must_write_text(FOLDER "/memory.edits.jsonc", "{\"edits\": {}}");
+    StrewRuleset *ruleset = strew_load_memory(text, strlen(text), FOLDER "/memory.jsonc", NULL, NULL);
     assert_non_null(ruleset);
     for (int i = 0; i < 4; i++)
         fail_each_allocation(edit, &(Editing){ruleset, edits[i]});

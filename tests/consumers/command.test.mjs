@@ -39,5 +39,5 @@ test('init, seeds and pattern tell a script what happened', (context) => {
     [1, ['cook', 'dungeon.jsonc', '-o', 'level.json', '--depfile', 'dungeon.jsonc']],
   ])
     assert.equal(spawnSync(STREW, words, { cwd }).status, status, words.join(' '));
-  assert.deepEqual(fs.readdirSync(cwd).filter((name) => name !== 'level.json'), ['dungeon.jsonc']);
+  assert.deepEqual(fs.readdirSync(cwd).filter((name) => name !== 'level.json'), ['dungeon.edits.jsonc', 'dungeon.jsonc']);
 });

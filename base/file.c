@@ -278,17 +278,17 @@ void strewi_folder_create(Arena *arena, const char *folder) {
 
 typedef struct {
     void *path;
-    const bool *is_moved;
+    const bool *is_disowned;
 } Removal;
 
-static void remove_unless_moved(void *object) {
+static void remove_if_owned(void *object) {
     const Removal *removal = object;
-    if (!*removal->is_moved)
+    if (!*removal->is_disowned)
         remove_file(removal->path);
 }
 
-void strewi_file_remove_later(Arena *arena, const char *path, const bool *is_moved) {
+void strewi_file_remove_later(Arena *arena, const char *path, const bool *is_disowned) {
     Removal *removal = ALLOCATE(arena, Removal, 1);
-    *removal = (Removal){native(arena, path), is_moved};
-    strewi_arena_defer(arena, remove_unless_moved, removal);
+    *removal = (Removal){native(arena, path), is_disowned};
+    strewi_arena_defer(arena, remove_if_owned, removal);
 }

@@ -41,8 +41,8 @@ FILE *strewi_file_create(Arena *arena, const char *path);
 bool strewi_file_seek(FILE *file, int64_t offset);
 /* Moves `from` over `to` in one step. */
 bool strewi_file_replace(Arena *arena, const char *from, const char *to);
-/* Deletes the file when the arena is destroyed, unless `*is_moved` by then: the name may be another writer's. */
-void strewi_file_remove_later(Arena *arena, const char *path, const bool *is_moved);
+/* Deletes the file when the arena is destroyed, unless `*is_disowned` by then: the name may be another writer's. */
+void strewi_file_remove_later(Arena *arena, const char *path, const bool *is_disowned);
 /* The cause of a failed file call, from its errno. */
 const char *strewi_file_problem(int error);
 

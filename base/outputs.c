@@ -37,6 +37,16 @@ static bool is_own_temporary(const Outputs *outputs, const char *path) {
     return false;
 }
 
+/* Its removal is arranged first, as that may run out of memory. */
+static void create_temporary(Arena *arena, Output *output) {
+    output->is_disowned = strewi_copy(arena, &(bool){true}, sizeof(bool));
+    /* Deferred calls run newest first, and Windows deletes no open file. */
+    strewi_file_remove_later(arena, output->temporary, output->is_disowned);
+    strewi_arena_defer(arena, close_output, &output->writer);
+    output->writer.file = strewi_file_create(arena, output->temporary);
+    *output->is_disowned = !output->writer.file;
+}
+
 Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
     if (outputs->memory)
         return outputs->memory;
@@ -54,7 +64,7 @@ Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
     /* Another cook, or one that was killed, may hold a temporary name. */
     for (int attempt = 0; !objection && !output->writer.file; attempt++) {
         output->temporary = strewi_format(arena, "%s.%d.part", output->target, attempt);
-        output->writer.file = strewi_file_create(arena, output->temporary);
+        create_temporary(arena, output);
         if (!output->writer.file && (errno != EEXIST || attempt == MOST_TEMPORARY_NAMES))
             objection = strewi_file_problem(errno);
         else if (!output->writer.file && is_own_temporary(outputs, output->temporary))
@@ -65,9 +75,6 @@ Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
         return NULL;
     }
     (void)setvbuf(output->writer.file, NULL, _IONBF, 0);
-    /* Deferred calls run newest first, and Windows deletes no open file. */
-    strewi_file_remove_later(arena, output->temporary, &output->is_moved);
-    strewi_arena_defer(arena, close_output, &output->writer);
     /* Before the first byte, so that a private file is never open to others. */
     strewi_permissions_copy(arena, output->target, output->writer.file, output->temporary);
     PUSH(arena, outputs->files, output);
@@ -98,8 +105,8 @@ bool strewi_outputs_commit(Outputs *outputs) {
     }
     for (int i = 0; i < outputs->files.count; i++) {
         Output *output = outputs->files.items[i];
-        output->is_moved = strewi_file_replace(outputs->arena, output->temporary, output->target);
-        if (!output->is_moved)
+        *output->is_disowned = strewi_file_replace(outputs->arena, output->temporary, output->target);
+        if (!*output->is_disowned)
             return fail(outputs, output->path, strewi_file_problem(errno));
     }
     return true;

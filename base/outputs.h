@@ -11,7 +11,7 @@
 typedef struct {
     const char *path, *temporary;
     const char *target; /* `path`, or where its links lead */
-    bool is_moved;      /* from `temporary` to `target` */
+    bool *is_disowned;  /* `temporary` was never made, or has been moved to `target` */
     Writer writer;
 } Output;
 

@@ -46,7 +46,7 @@ static void put_in_place(Arena *arena, Output *output, Date date) {
         SetFileTime(handle, NULL, NULL, &date);
         CloseHandle(handle);
     }
-    output->is_moved = MoveFileExW(temporary, strewi_path_wide(arena, output->target), 0);
+    *output->is_disowned = MoveFileExW(temporary, strewi_path_wide(arena, output->target), 0);
 }
 #else
 #include <fcntl.h>
@@ -85,7 +85,7 @@ static void put_in_place(Arena *arena, Output *output, Date date) {
     (void)utimensat(AT_FDCWD, output->temporary, (const Date[]){date, date}, 0);
 #endif
     if (link(output->temporary, output->target) != 0 && !strewi_file_exists(arena, output->target))
-        output->is_moved = strewi_file_replace(arena, output->temporary, output->target);
+        *output->is_disowned = strewi_file_replace(arena, output->temporary, output->target);
 }
 #endif
 

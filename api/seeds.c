@@ -213,10 +213,6 @@ static bool take_job(void *context, int slot, int64_t job) {
     return search_goes_on(sower);
 }
 
-static void clear_diagnostics(void *diagnostics) {
-    strew_diagnostics_clear(diagnostics);
-}
-
 static bool cook_seeds(Sower *sower) {
     const SeedSearch *search = &sower->search;
     int count = search->options.count, wanted = search->options.cook.threads;
@@ -228,7 +224,7 @@ static bool cook_seeds(Sower *sower) {
     for (Outcome *outcome = sower->outcomes; outcome < sower->outcomes + outcome_count; outcome++) {
         outcome->values = ALLOCATE(search->arena, double, search->measures.count);
         outcome->absences = ALLOCATE(search->arena, const char *, search->measures.count);
-        strewi_arena_defer(search->arena, clear_diagnostics, &outcome->diagnostics);
+        strewi_diagnostics_clear_later(search->arena, &outcome->diagnostics.list);
     }
     sower->lookout.goes_on = search_goes_on;
     const Jobs jobs = {sower, (count + sower->job_seeds - 1) / sower->job_seeds, make_job, take_job};

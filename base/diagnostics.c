@@ -129,3 +129,11 @@ void strewi_diagnostics_clear(Diagnostics *diagnostics) {
     free(diagnostics->items);
     *diagnostics = (Diagnostics){0};
 }
+
+static void clear_list(void *diagnostics) {
+    strewi_diagnostics_clear(diagnostics);
+}
+
+void strewi_diagnostics_clear_later(Arena *arena, Diagnostics *diagnostics) {
+    strewi_arena_defer(arena, clear_list, diagnostics);
+}

@@ -43,6 +43,8 @@ void strewi_warning(Diagnostics *diagnostics, Place place, const char *format, .
 /* Adds an item of another list. */
 void strewi_diagnostics_copy(Diagnostics *diagnostics, const Diagnostic *item);
 void strewi_diagnostics_clear(Diagnostics *diagnostics);
+/* Clears the list when the arena is destroyed. */
+void strewi_diagnostics_clear_later(Arena *arena, Diagnostics *diagnostics);
 /* The line of a place, from 1. */
 int strewi_place_line(Place place);
 

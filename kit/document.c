@@ -164,14 +164,10 @@ static bool unpack_glb(Document *document, Bytes *file) {
     return true;
 }
 
-static void clear_diagnostics(void *diagnostics) {
-    strewi_diagnostics_clear(diagnostics);
-}
-
 /* Syntax errors are gathered apart, so that the one report names the ruleset's line as well as the file's. */
 static bool parse(Document *document, Bytes text) {
     Diagnostics *syntax = ALLOCATE(document->scratch, Diagnostics, 1);
-    strewi_arena_defer(document->scratch, clear_diagnostics, syntax);
+    strewi_diagnostics_clear_later(document->scratch, syntax);
     document->source = (Source){document->path, text.bytes, text.size};
     document->root = strewi_json_parse(document->arena, syntax, &document->source);
     if (syntax->out_of_memory)

@@ -81,14 +81,10 @@ static void add_piece(Survey *survey, Table *taken, Piece piece) {
     PUSH(survey->arena, survey->pieces, piece);
 }
 
-static void release_diagnostics(void *diagnostics) {
-    strewi_diagnostics_clear(diagnostics);
-}
-
 static void load_pieces(Survey *survey, Diagnostics *diagnostics, const Search *search) {
     Arena *arena = survey->arena;
     Diagnostics *own = ALLOCATE(arena, Diagnostics, 1);
-    strewi_arena_defer(arena, release_diagnostics, own);
+    strewi_diagnostics_clear_later(arena, own);
     Table taken = {0};
     for (int i = 0; i < search->files.count; i++) {
         const char *file = search->files.items[i], *path = strewi_path_join(arena, search->root, file);

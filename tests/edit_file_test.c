@@ -89,10 +89,7 @@ static void overlapping_freezes_of_the_first_release_are_cleared_one_by_one(void
     assert_int_equal(before.count, 6);
     must_edit(&before, NULL, (StrewEdit){STREW_CLEAR, .target = "0,0 to 3,0"});
     Cooked after = cook_text(3, GEMS);
-    for (const Placed *placed = before.placed; placed < before.placed + before.count; placed++) {
-        const Placed *there = cooked_find(&after, placed->key);
-        assert_int_equal(there && placed_same(placed, there, 0), placed->position[0] > 8);
-    }
+    assert_kept_only_east_of(&before, &after, 8);
     cooked_free(&before);
     cooked_free(&after);
 }

@@ -101,7 +101,7 @@ static void check_links(const char *page, const char *text) {
     for (; (text = strstr(text, "](")); text += 2) {
         const char *path = strewi_path_join(arena, strewi_path_folder(arena, page),
                                             strewi_copy(arena, text + 2, strcspn(text + 2, "#)")));
-        if (text[2] != '#' && strncmp(text + 2, "http", 4) != 0 && !strewi_file_same(arena, path, path))
+        if (text[2] != '#' && strncmp(text + 2, "http", 4) != 0 && !strewi_file_exists(arena, path))
             fail_msg("%s links to %s, which is missing", page, path);
     }
 }

@@ -77,7 +77,7 @@ static void a_full_disk_or_a_kill_leaves_the_old_output_whole(void **state) {
             (void)remove(part);
             int status = export_with_room(newer.level, path, size / 2, kills);
             assert_true(kills ? WIFSIGNALED(status) : status == 0);
-            assert_true(kills || !strewi_file_same(arena, part, part));
+            assert_true(kills || !strewi_file_exists(arena, part));
             const char *after = read_whole(path, &size_after);
             assert_int_equal(size_after, size);
             assert_memory_equal(after, before, (size_t)size);

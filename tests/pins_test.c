@@ -106,10 +106,7 @@ static void clearing_one_freeze_leaves_the_one_that_overlaps_it(void **state) {
     assert_int_equal(before.count, 18);
     assert_unchanged(&before, GEMS, 0);
     Cooked other = cook_level(GEMS, 5);
-    for (const Placed *placed = before.placed; placed < before.placed + before.count; placed++) {
-        const Placed *there = cooked_find(&other, placed->key);
-        assert_int_equal(there && placed_same(placed, there, 0), placed->position[0] > 8);
-    }
+    assert_kept_only_east_of(&before, &other, 8);
     cooked_free(&before);
     cooked_free(&other);
 }

@@ -92,7 +92,7 @@ static bool is_pin_in(const Target *target, const Pin *pin, uint64_t *key) {
     strewi_edit_locate(&reader, &edit, pin->json);
     *key = edit.key;
     const Sighting *sighting = scene_find(&target->scene, edit.key);
-    if (sighting && (!edit.is_point || spot_distance(edit.spot, sighting->site.anchor) <= 0.01))
+    if (sighting && edit_is_at(&edit, sighting->site.anchor))
         return is_in(target, &target->scene, sighting);
     return edit.name_index >= 0 && target->rules[edit.name_index] &&
            strewi_region_holds_address(target->scene.cook, &target->region, &edit);

@@ -31,9 +31,11 @@ static void find_fates_before(const Editor *editor) {
     for (const Stage *stage = before->stages.items; stage < before->stages.items + before->stages.count; stage++) {
         ARRAY(Region) regions = {0};
         for (int i = 0; i < stage->rule->edits.count; i++) {
-            Region bounds = strewi_edit_bounds(before, cook_edit(before, stage->rule->edits.items[i]));
-            bounds = region_meet(bounds, stage->bounds);
-            if (is_lost[stage->rule->edits.items[i]] && region_area(bounds) < INFINITY)
+            int edit = stage->rule->edits.items[i];
+            if (!is_lost[edit])
+                continue;
+            Region bounds = region_meet(strewi_edit_bounds(before, cook_edit(before, edit)), stage->bounds);
+            if (region_area(bounds) < INFINITY)
                 PUSH(before->arena, regions, bounds);
         }
         if (regions.count)

@@ -3,15 +3,11 @@
 #include "lib/editor/editor.h"
 #include "lib/edits/blame.h"
 
-static void clear_diagnostics(void *diagnostics) {
-    strewi_diagnostics_clear(diagnostics);
-}
-
 bool strewi_version_read(Editor *editor, Version *version, const Source *text) {
     strewi_arena_destroy(version->arena);
     Arena *arena = strewi_arena_create(editor->arena);
     *version = (Version){arena, .diagnostics = ALLOCATE(editor->arena, Diagnostics, 1)};
-    strewi_arena_defer(editor->arena, clear_diagnostics, version->diagnostics);
+    strewi_diagnostics_clear_later(editor->arena, version->diagnostics);
     const Json *entries = !text                          ? NULL
                           : text == &editor->file.source ? editor->file.entries
                                                          : strewi_edits_parse(arena, version->diagnostics, text);

@@ -14,8 +14,7 @@ static void merge_pins(Worker *worker, const Stage *stage, Rows *rows) {
     const Cook *cook = worker->cook;
     Rows *pins = &worker->pins;
     bool has_own_spots = stage->rule->on == SITE_AREA || stage->rule->on == SITE_PATH;
-    if (worker->pin_rows.count)
-        strewi_table_clear(&worker->pin_rows);
+    strewi_table_clear(&worker->pin_rows);
     for (int pin = 0; pin < pins->count; pin++) {
         strewi_table_set(worker->arena, &worker->pin_rows, pins->keys[pin], pin);
         pins->keep[pin] = true;

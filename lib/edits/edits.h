@@ -23,10 +23,7 @@ static inline const Edit *cook_edit(const Cook *cook, int index) {
 /* The index of the edit of a placement, or -1. */
 static inline int edit_index(const Cook *cook, uint64_t key, Spot anchor) {
     int index = table_get(&cook->ruleset->edits.indices, key);
-    /* Under another seed a point's key is on another spot, and that is no longer the thing that was edited. */
-    return index >= 0 && cook_edit(cook, index)->is_point && spot_distance(cook_edit(cook, index)->spot, anchor) > 0.01
-               ? -1
-               : index;
+    return index >= 0 && edit_is_at(cook_edit(cook, index), anchor) ? index : -1;
 }
 
 /* The edit of a row, or NULL. */

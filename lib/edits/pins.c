@@ -34,8 +34,7 @@ static void set_aside_sites(Worker *worker, const Stage *stage, Region region, c
 
 void strewi_pins_find(Worker *worker, const Stage *stage, Region region, const Rows *sites) {
     const SiteSource *source = strewi_site_source(worker->cook, stage);
-    if (worker->pin_rows.count)
-        strewi_table_clear(&worker->pin_rows);
+    strewi_table_clear(&worker->pin_rows);
     if (stage->lays && !strewi_pins_near(worker->cook, stage, region))
         return;
     /* The rule was not written for all of these sites, so what it cannot do there is no fault of it. */

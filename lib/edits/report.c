@@ -71,10 +71,12 @@ const char *strewi_fate_reason(const Cook *cook, const Edit *edit, Fate fate) {
         return "there is no such rule";
     if (!fate.seen && !is_enabled(cook->ruleset, edit->name_index))
         return "that rule is not enabled";
-    if (!fate.seen)
-        return !edit->is_pinned        ? "its placement has gone"
-               : host_loss(cook, edit) ? host_loss(cook, edit)
-                                       : "its place has left the plan";
+    if (!fate.seen && !edit->is_pinned)
+        return "its placement has gone";
+    if (!fate.seen) {
+        const char *loss = host_loss(cook, edit);
+        return loss ? loss : "its place has left the plan";
+    }
     if (fate.step < STEP_COUNT)
         return edit->is_pinned
                    ? pin_loss(cook, edit, fate)

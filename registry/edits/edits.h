@@ -128,6 +128,11 @@ static inline Place edit_place(const Edit *edit) {
     return (edit->json ? edit->json : edit->pin.json)->key_place;
 }
 
+/* Under another seed a point's key is on another spot, and that is no longer the thing that was edited. */
+static inline bool edit_is_at(const Edit *edit, Spot anchor) {
+    return !edit->is_point || spot_distance(edit->spot, anchor) <= 0.01;
+}
+
 static inline bool edit_moves(const Edit *edit) {
     return glms_vec3_norm2(edit->nudge) > 0 || edit->turn != 0;
 }

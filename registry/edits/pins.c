@@ -11,10 +11,6 @@ typedef struct {
     Table unpinned;
 } Resolver;
 
-static bool on_one_spot(const Edit *a, const Edit *b) {
-    return !a->is_point || !b->is_point || spot_distance(a->spot, b->spot) <= 0.01;
-}
-
 /* Pins come best first, so one that finds its placement pinned can only add the parts. */
 static void offer_pin(Resolver *resolver, const Pin *pin, const Json *json, const Json *entry) {
     Edits *edits = resolver->edits;
@@ -23,7 +19,7 @@ static void offer_pin(Resolver *resolver, const Pin *pin, const Json *json, cons
     if (table_get(&resolver->unpinned, offered.key) >= 0)
         return;
     int index = table_get(&edits->indices, offered.key);
-    if (index >= 0 && !on_one_spot(&edits->edits.items[index], &offered)) {
+    if (index >= 0 && offered.is_point && !edit_is_at(&edits->edits.items[index], offered.spot)) {
         if (edits->edits.items[index].is_pinned)
             return;
         index = -1;

@@ -39,7 +39,7 @@ const char *strewi_region_entry_name(Arena *arena, const char *region, const cha
 bool strewi_edits_fetch(Arena *arena, Diagnostics *diagnostics, Source *source) {
     const char *problem = NULL;
     source->text = NULL;
-    return !strewi_file_same(arena, source->path, source->path) ||
+    return !strewi_file_exists(arena, source->path) ||
            (source->text = strewi_file_read(arena, source->path, LARGEST_EDIT_FILE, &source->size, &problem)) ||
            strewi_error(diagnostics, NOWHERE, "cannot read the edits in \"%s\": %s", source->path, problem);
 }

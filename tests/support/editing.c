@@ -35,3 +35,10 @@ int differences(const Cooked *a, const Cooked *b) {
         count += !cooked_find(a, b->placed[i].key);
     return count;
 }
+
+void assert_kept_only_east_of(const Cooked *before, const Cooked *after, double x) {
+    for (const Placed *placed = before->placed; placed < before->placed + before->count; placed++) {
+        const Placed *there = cooked_find(after, placed->key);
+        assert_int_equal(there && placed_same(placed, there, 0), placed->position[0] > x);
+    }
+}

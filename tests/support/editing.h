@@ -10,5 +10,7 @@ const char *must_refuse_edit(const Cooked *cooked, StrewEdit edit);
 
 /* How many placements are not in both levels alike. */
 int differences(const Cooked *a, const Cooked *b);
+/* Fails the test unless exactly those placements of `before` that are east of `x` are in `after` alike. */
+void assert_kept_only_east_of(const Cooked *before, const Cooked *after, double x);
 
 #endif

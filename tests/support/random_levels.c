@@ -22,8 +22,7 @@ static void add(RandomLevel *level, const char *text) {
     memcpy(level->text + used, text, strlen(text) + 1);
 }
 
-/* Adds a text, in which each <<a|b|c>> stands for one of a, b and c. */
-static void add_drawn(Dice *dice, RandomLevel *level, const char *text) {
+void random_text_add(Dice *dice, RandomLevel *level, const char *text) {
     for (const char *open; (open = strstr(text, "<<")); text = strstr(open, ">>") + 2) {
         char piece[1000];
         int count = 1;
@@ -149,7 +148,7 @@ static void add_rule(Dice *dice, RandomLevel *level, const char *rule, const cha
     size_t used = 0;
     for (; *rule; rule++)
         used += (size_t)snprintf(text + used, sizeof text - used, "%s", *rule == '#' ? shape : (char[]){*rule, 0});
-    add_drawn(dice, level, text);
+    random_text_add(dice, level, text);
     add(level, ",");
 }
 
@@ -161,7 +160,7 @@ static void add_layout(Dice *dice, RandomLevel *level, int type) {
         "'layout': {'type': 'rooms', 'start': 'den', 'seed': <<1|2>>, 'rooms': {'den': 3, 'nook': 2}},",
         "'layout': {'type': 'rooms', 'start': 'den', 'rooms': {'den': 3, 'nook': 2}},",
         "'layout': {'type': 'maze', 'cells': [5, 4], 'tiers': 2, 'seed': 1, 'rooms': {'hall': 1}},"};
-    add_drawn(dice, level, layouts[type]);
+    random_text_add(dice, level, layouts[type]);
     if (type && !dice_roll(dice, 3))
         add(level, "'locks': {'iron': {'door': 'gate', 'key': 'key'}},");
     level->has_one_plan = type != 2 && type != 4;
@@ -175,9 +174,9 @@ void random_level(Dice *dice, const char *edits, RandomLevel *level) {
     bool is_outdoors = type == 6;
     *level = (RandomLevel){.has_one_plan = true, .cells = 6};
     snprintf(level->text, sizeof level->text, "{'tile': 12, 'edits': '%s',", edits);
-    add_drawn(dice, level, entities);
+    random_text_add(dice, level, entities);
     if (is_outdoors)
-        add_drawn(
+        random_text_add(
             dice, level,
             "'shapes': {'field': {'polygon': [[0, 0], [24, 0], [24, 24], [0, 24]]}, 'road': {'path': [[1, 6], [12, "
             "9], [23, 8]], 'width': 2}<<|, 'land': {'terrain': 'noise', 'noise': 20, 'height': 2, 'bounds': [[-4, "

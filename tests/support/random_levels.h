@@ -27,4 +27,11 @@ typedef struct {
  * starts with "on" is a part, or stands on something. `edits` is the name of the edit file. Not every seed cooks. */
 void random_level(Dice *dice, const char *edits, RandomLevel *level);
 
+/* A larger one, of which only `text` is set: buildings, streets or a landscape, with most fields of a rule somewhere.
+ * It spans several windows, and its tiles are 40 m. Not every seed cooks. */
+void random_town(Dice *dice, const char *edits, RandomLevel *level);
+
+/* Adds to a level's text. Each <<a|b|c>> stands for one of a, b and c. */
+void random_text_add(Dice *dice, RandomLevel *level, const char *text);
+
 #endif

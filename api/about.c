@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "exporters/json/json.h"
-#include "lib/layout/maze.h"
+#include "lib/plan/maze/maze.h"
 #include "lib/sites/sites.h"
 
 /* The share of an agent's height at which it has its eyes. */

@@ -3,7 +3,7 @@
 #define STREW_API_BLOB_H
 
 #include "api/objects.h"
-#include "lib/layout/blob.h"
+#include "lib/blob/blob.h"
 
 /* Cooks the blob's seed and moves into a level that keeps its chunks, and checks its hashes. `options` may be NULL.
  * Returns NULL after an error. */

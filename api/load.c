@@ -1,5 +1,5 @@
 #include "api/objects.h"
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 
 typedef struct {
     DocumentRequest request;

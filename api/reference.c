@@ -1,6 +1,6 @@
 /* The field tables as a page of Markdown. */
 #include "api/schema.h"
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 
 /* A bar would end the cell even inside code, and outside code these signs could be taken for markup. */
 static void write_cell(Writer *writer, const char *text) {

@@ -5,7 +5,7 @@
 
 #include "api/objects.h"
 #include "base/file.h"
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 
 #define PARAM "{\"$ref\":\"#/definitions/param\"}"
 

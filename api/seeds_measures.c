@@ -1,7 +1,7 @@
 /* What can be measured of a level, and queries on that. */
 #include "api/seeds.h"
 #include "base/hash.h"
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
 

@@ -25,6 +25,11 @@ typedef struct {
     Vector least, most;
 } Box;
 
+/* Both ends are included. */
+typedef struct {
+    double least, most;
+} Range;
+
 static inline Vector vector(float x, float y, float z) {
     return (Vector){{x, y, z}};
 }

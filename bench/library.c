@@ -3,7 +3,7 @@
  *   strew_bench RULESET           loading it, and cooking it into memory on one thread
  *   strew_bench RULESET --carve   only the layout's own work, with no entry, exit or route */
 #include "api/objects.h"
-#include "lib/layout/maze.h"
+#include "lib/plan/maze/maze.h"
 
 #include <stdlib.h>
 #include <time.h>

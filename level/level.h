@@ -4,6 +4,7 @@
 
 #include "base/ground.h"
 #include "base/json.h"
+#include "base/surface.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -32,13 +33,6 @@ typedef struct {
     double inner_cone, outer_cone; /* degrees from the axis */
     bool shadows;
 } Light;
-
-/* Triangles that Strew made itself, such as a greybox. Front faces wind anticlockwise. */
-typedef struct {
-    int vertex_count, index_count;
-    float *positions, *normals, *uvs; /* 3, 3 and 2 for each vertex */
-    uint32_t *indices;
-} Surface;
 
 typedef enum { SPAWN_INSTANCED, SPAWN_ACTOR } Spawn;
 

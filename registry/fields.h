@@ -7,11 +7,6 @@
 #include "base/text.h"
 #include "base/transform.h"
 
-/* Written as a number or as [least, most]. */
-typedef struct {
-    double least, most;
-} Range;
-
 /* The names of one section of a ruleset, sorted, so that written order can affect nothing. */
 typedef struct {
     const char *noun; /* "entity" */

@@ -1,5 +1,5 @@
 /* The rules of the layout `draft`, judged against a model that the test keeps from the offers that it takes. */
-#include "lib/layout/draft/draft.h"
+#include "lib/plan/draft/draft.h"
 #include "tests/arena_fixture.h"
 #include "tests/support/prefab_judge.h"
 

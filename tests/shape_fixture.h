@@ -2,7 +2,7 @@
 #ifndef STREW_TESTS_SHAPE_FIXTURE_H
 #define STREW_TESTS_SHAPE_FIXTURE_H
 
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 #include "tests/arena_fixture.h"
 
 #define PI 3.14159265358979323846

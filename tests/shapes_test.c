@@ -1,4 +1,4 @@
-#include "registry/shapes/plane.h"
+#include "geometry/plane.h"
 #include "tests/shape_fixture.h"
 #include "tests/support/files.h"
 

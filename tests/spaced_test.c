@@ -1,4 +1,4 @@
-#include "lib/scatter/spaced.h"
+#include "geometry/poisson.h"
 #include "tests/arena_fixture.h"
 
 #include "base/hash.h"

@@ -2,7 +2,7 @@
 #ifndef STREW_LIB_COOK_CLAIM_H
 #define STREW_LIB_COOK_CLAIM_H
 
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 
 typedef struct {
     Spot centre;

@@ -2,7 +2,7 @@
 #ifndef STREW_LIB_COOK_ROWS_H
 #define STREW_LIB_COOK_ROWS_H
 
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 
 /* Bits of Site.flags. */
 enum {

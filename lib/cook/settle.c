@@ -3,8 +3,8 @@
 #include "lib/cook/demands.h"
 #include "lib/cook/steps.h"
 #include "lib/edits/edits.h"
-#include "lib/layout/streets.h"
-#include "lib/locks/locks.h"
+#include "lib/plan/locks/locks.h"
+#include "lib/plan/streets/streets.h"
 #include "lib/sites/sites.h"
 
 /* More than any file or engine could take; the limit keeps a slip of the finger from running for days. */

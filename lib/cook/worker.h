@@ -2,10 +2,10 @@
 #ifndef STREW_LIB_COOK_WORKER_H
 #define STREW_LIB_COOK_WORKER_H
 
+#include "geometry/poisson.h"
 #include "grammar/fit.h"
 #include "lib/cook/claim.h"
 #include "lib/cook/stage.h"
-#include "lib/scatter/spaced.h"
 
 /* What happened to a watched row. */
 typedef struct {

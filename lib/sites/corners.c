@@ -1,7 +1,7 @@
 /* Corners: where runs meet or end. */
+#include "geometry/plane.h"
 #include "lib/cook/steps.h"
 #include "lib/sites/runs.h"
-#include "registry/shapes/plane.h"
 
 /* The cell clockwise of an arm: for north, the one to the north-east. */
 static int quadrant_cell(const LevelLayout *grid, Cell vertex, int arm) {

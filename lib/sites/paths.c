@@ -1,8 +1,8 @@
 /* Sites along a path or round a polygon: at a fixed step, or pieces packed along the frontage. */
+#include "geometry/plane.h"
 #include "lib/cook/steps.h"
 #include "lib/edits/edits.h"
 #include "lib/sites/runs.h"
-#include "registry/shapes/plane.h"
 
 enum { MOST_PATH_SITES = 50000000 };
 /* Metres either way from a spot that its heading is taken over. */

@@ -63,19 +63,20 @@ static const FieldType names_type = {"a name or a list of them", "\"type\":[\"st
 #define METRES .most = FARTHEST_SPOT, .unit = "m"
 #define SIGNED_METRES .least = -FARTHEST_SPOT, METRES
 
-#define AT(member) offsetof(Noise, member)
+#define AT(member) offsetof(WrittenNoise, member)
 static const Field noise_fields[] = {
-    {"size", &strewi_number_type, AT(size), .help = "About how wide its patches or hills are. A bare value means this.",
-     .least = 0.01, METRES, .required = true},
-    {"octaves", &strewi_integer_type, AT(octaves), .help = "Layers of detail, each half the size of the last.",
+    {"size", &strewi_number_type, AT(noise.size),
+     .help = "About how wide its patches or hills are. A bare value means this.", .least = 0.01, METRES,
+     .required = true},
+    {"octaves", &strewi_integer_type, AT(noise.octaves), .help = "Layers of detail, each half the size of the last.",
      .fallback = "3", .least = 1, .most = 10},
-    {"roughness", &strewi_number_type, AT(roughness), .help = "The strength of each layer against the last.",
+    {"roughness", &strewi_number_type, AT(noise.roughness), .help = "The strength of each layer against the last.",
      .fallback = "0.5", .most = 1},
     {"seed", &strewi_seed_type, AT(seed),
      .help = "Without one, a mask follows the level's seed; a terrain never does."},
 };
 #undef AT
-static const Schema noise_schema = {"noise", sizeof(Noise), FIELDS(noise_fields), .shorthand = "size"};
+static const Schema noise_schema = {"noise", sizeof(WrittenNoise), FIELDS(noise_fields), .shorthand = "size"};
 
 #define AT(member) offsetof(Circle, member)
 static const Field circle_fields[] = {

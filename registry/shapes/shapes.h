@@ -2,17 +2,16 @@
 #ifndef STREW_REGISTRY_SHAPES_SHAPES_H
 #define STREW_REGISTRY_SHAPES_SHAPES_H
 
-#include "registry/shapes/plane.h"
+#include "geometry/forms.h"
+#include "registry/shape.h"
 
 enum { MOST_SHAPE_POINTS = 1000000, LARGEST_IMAGE = 8193 };
-#define FARTHEST_SPOT 1e6
 
 typedef struct {
     const Json *json;
-    double size, roughness;
-    int octaves;
+    Noise noise;
     int64_t seed;
-} Noise;
+} WrittenNoise;
 
 typedef struct {
     const Json *json;
@@ -35,7 +34,7 @@ typedef struct {
     const Json *json;
     const Json *polygon, *holes, *path, *file, *pick, *terrain, *mask, *nodes;
     Circle circle;
-    Noise noise; /* of a mask or a terrain */
+    WrittenNoise noise; /* of a mask or a terrain */
     ARRAY(Hill) hills;
     double width, level, scale, resolution;
     bool closed, smooth, invert;
@@ -92,50 +91,14 @@ bool strewi_pick_missed(Reader *reader, const Json *item, const Source *source, 
 /* ---- Polygons and paths */
 
 bool strewi_outlines_read(Reader *reader, const WrittenShape *written, Shape *shape);
-bool strewi_outlines_contain(const Shape *shape, Spot spot);
-Cover strewi_outlines_cover(const Shape *shape, Region region);
-double strewi_outlines_distance(const Shape *shape, Spot spot, double limit);
-double strewi_outlines_area(const Shape *shape);
-
 /* ---- Images, noise, terrains and masks */
-
-typedef struct {
-    int width, depth, bits;
-    uint16_t *values; /* rows from north to south */
-} Image;
 
 /* One channel of the PNG that a JSON string names. Returns false after an error. */
 bool strewi_image_read(Reader *reader, const Json *name, ImageChannel channel, Image *image);
 
-/* From 0 to 1. */
-double strewi_noise_value(const Noise *noise, uint64_t channel, Spot spot);
-
 bool strewi_mask_read(Reader *reader, const WrittenShape *written, Shape *shape);
-/* That of noise has no values. */
-const Image *strewi_mask_image(const struct Mask *mask);
 bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *shape);
 /* Whether the value of "terrain" names a glTF file. */
 bool strewi_terrain_is_mesh(const Json *name);
-
-/* Heights on a lattice, or the triangles of a mesh that can be seen from above. */
-typedef struct Terrain {
-    int width, depth; /* samples; 0 for a mesh */
-    float *heights;
-    Spot step;
-    Vector (*facets)[3]; /* anticlockwise from above */
-    int facet_count;
-    BoxTree tree;
-    double area;
-} Terrain;
-
-/* How far a spot is from a terrain's ground, or `limit` if it is farther. */
-double strewi_terrain_distance(const Shape *terrain, Spot spot, double limit);
-/* Replaces `facets` by the ids of triangles that may overlap the given one. A lattice has a border of large triangles
- * that carry its edges outwards. */
-void strewi_terrain_facets(Arena *arena, const Shape *shape, const Spot corners[3], Integers *facets);
-/* Anticlockwise from above. */
-void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]);
-/* The normal for smooth shading. */
-Vector strewi_terrain_shading(const Shape *terrain, Spot spot);
 
 #endif

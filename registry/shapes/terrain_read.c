@@ -114,7 +114,7 @@ static void settle_heights(const WrittenShape *written, const Shape *shape) {
         for (int column = 0; column < terrain->width; column++, height++) {
             Spot spot = {shape->bounds.least.x + column * terrain->step.x,
                          shape->bounds.least.z + row * terrain->step.z};
-            double value = written->noise.json ? strewi_noise_value(&written->noise, channel, spot) : *height;
+            double value = written->noise.json ? strewi_noise_value(&written->noise.noise, channel, spot) : *height;
             value = range.least + (range.most - range.least) * value;
             for (const Hill *hill = written->hills.items; hill && hill < written->hills.items + written->hills.count;
                  hill++)

@@ -3,7 +3,7 @@
 #ifndef STREW_TESTS_SUPPORT_PREFAB_JUDGE_H
 #define STREW_TESTS_SUPPORT_PREFAB_JUDGE_H
 
-#include "lib/layout/plan.h"
+#include "lib/plan/plan.h"
 
 /* How many seeds a property is tried on: STREW_SEEDS, or a few hundred. */
 int seed_count(void);

@@ -1,0 +1,57 @@
+/* The forms that a shape can have: outlines, a terrain or a mask. */
+#ifndef STREW_GEOMETRY_FORMS_H
+#define STREW_GEOMETRY_FORMS_H
+
+#include "geometry/plane.h"
+
+#define FARTHEST_SPOT 1e6
+
+bool strewi_outlines_contain(const Shape *shape, Spot spot);
+Cover strewi_outlines_cover(const Shape *shape, Region region);
+double strewi_outlines_distance(const Shape *shape, Spot spot, double limit);
+double strewi_outlines_area(const Shape *shape);
+
+typedef struct {
+    int width, depth, bits;
+    uint16_t *values; /* rows from north to south */
+} Image;
+
+typedef struct {
+    double size, roughness;
+    int octaves;
+} Noise;
+
+/* From 0 to 1. */
+double strewi_noise_value(const Noise *noise, uint64_t channel, Spot spot);
+
+typedef struct Mask {
+    Image image; /* without values for noise */
+    Noise noise;
+    uint64_t channel;
+    int64_t seed; /* only with `own_seed` */
+    bool own_seed, invert;
+    Range levels;
+} Mask;
+
+/* Heights on a lattice, or the triangles of a mesh that can be seen from above. */
+typedef struct Terrain {
+    int width, depth; /* samples; 0 for a mesh */
+    float *heights;
+    Spot step;
+    Vector (*facets)[3]; /* anticlockwise from above */
+    int facet_count;
+    BoxTree tree;
+    double area;
+} Terrain;
+
+/* How far a spot is from a terrain's ground, or `limit` if it is farther. */
+double strewi_terrain_distance(const Shape *terrain, Spot spot, double limit);
+/* Replaces `facets` by the ids of triangles that may overlap the given one. A lattice has a border of large triangles
+ * that carry its edges outwards. */
+void strewi_terrain_facets(Arena *arena, const Shape *shape, const Spot corners[3], Integers *facets);
+/* Anticlockwise from above. */
+void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]);
+/* The normal for smooth shading. */
+Vector strewi_terrain_shading(const Shape *terrain, Spot spot);
+
+#endif

@@ -1,0 +1,81 @@
+/* Shapes: things off the grid. Every query is a pure function that gives the same bits on every platform, and takes
+ * about the same time however many points the shape has. */
+#ifndef STREW_GEOMETRY_SHAPE_H
+#define STREW_GEOMETRY_SHAPE_H
+
+#include "base/diagnostics.h"
+#include "base/ground.h"
+#include "base/surface.h"
+
+typedef enum {
+    SHAPE_POLYGON, /* closed outlines round an area; circles too */
+    SHAPE_PATH,    /* lines, open or closed, with a width */
+    SHAPE_TERRAIN, /* heights over `bounds` */
+    SHAPE_MASK     /* a value from 0 to 1 everywhere: an image or noise */
+} ShapeType;
+
+/* A mask of the types that have an inside. */
+#define SOLID_SHAPES (1U << SHAPE_POLYGON | 1U << SHAPE_PATH | 1U << SHAPE_TERRAIN)
+
+/* Degrees. */
+#define GENTLE_TURN 15.0
+
+/* A closed outline does not repeat its first point, and no two neighbouring points are equal. */
+typedef struct {
+    Spot *points; /* in written order */
+    int count;
+    bool closed;
+    bool smooth;         /* the points sample curves, so only a turn of over GENTLE_TURN is a corner */
+    bool inside_on_left; /* polygon: as seen from above, going from each point to the next; heading east, left is north
+                          */
+    int piece;           /* polygon: the index of its outer outline, which for that one is its own */
+    int next;            /* polygon: the index, plus one, of the next hole of its piece; or 0 */
+} Outline;
+
+/* Whether runs end at a point of an outline. */
+bool strewi_outline_has_corner(const Outline *outline, int point);
+
+typedef struct Shape {
+    const char *name;
+    Place place;
+    ShapeType type;
+    Region bounds; /* a path's include its width; noise has none, and is ground_everywhere() */
+    double width;  /* of a path */
+    double level;  /* the height of a polygon or path above the terrain, or above 0 where there is none */
+    ARRAY(Outline) outlines;
+    /* A layout's shapes only: for each point of each outline, an id from its place, which outlasts edits elsewhere. */
+    uint64_t *point_ids;
+    int point_count;
+    struct ShapeIndex *index; /* polygon or path */
+    struct Terrain *terrain;  /* terrain */
+    struct Mask *mask;        /* mask */
+} Shape;
+
+/* For shapes that a layout makes: given `type`, `width` and the outlines' points, `closed` and `smooth`, works out the
+ * rest. Returns false, with the place in `crossing`, if a polygon's outlines cross. */
+bool strewi_shape_finish(Arena *arena, Shape *shape, Spot *crossing);
+
+/* Inside a polygon, within half the width of a path, on a terrain, or within the bounds of a mask. */
+bool strewi_shape_contains(const Shape *shape, Spot spot);
+/* How much of a region is inside. The answer may be COVER_PART when in doubt. */
+typedef enum { COVER_NONE, COVER_PART, COVER_ALL } Cover;
+Cover strewi_shape_cover(const Shape *shape, Region region);
+/* The distance to the nearest spot inside, so 0 inside; or `limit` if it is farther than that. */
+double strewi_shape_distance(const Shape *shape, Spot spot, double limit);
+/* The distance to a polygon's nearest outline or to the middle of a path, or `limit` if it is farther than that. */
+double strewi_shape_edge_distance(const Shape *shape, Spot spot, double limit);
+/* In square metres; for a path, its length times its width. */
+double strewi_shape_area(const Shape *shape);
+
+/* A terrain's height and upward unit normal, exactly on the triangles of its surface. Outside it, the nearest edge's.
+ * `normal` may be NULL. */
+double strewi_terrain_height(const Shape *terrain, Spot spot, Vector *normal);
+/* A mask's value. Noise follows the level's `seed` unless it has a seed of its own. */
+double strewi_mask_value(const Shape *shape, int64_t seed, Spot spot);
+
+/* The upward-facing mesh of a polygon (only its `piece`, or all with -1), a path or a terrain, in world space at height
+ * 0, with a UV unit to the metre. With `terrain`, a polygon or path lies exactly on it, and ends where a mesh
+ * does. */
+const Surface *strewi_shape_surface(Arena *arena, const Shape *shape, int piece, const Shape *terrain);
+
+#endif

@@ -1,0 +1,12 @@
+/* What a cook takes from files other than rulesets, as one number. */
+#ifndef STREW_LIB_BLOB_GEOMETRY_HASH_H
+#define STREW_LIB_BLOB_GEOMETRY_HASH_H
+
+#include "registry/ruleset.h"
+
+/* A hash of each mesh's bounds, pivot, sockets and markers, and of each shape's outlines, heights and pixels. Paths,
+ * materials, textures and how a file is encoded do not count. It is the same on every platform. Saved blobs hold it, so
+ * a change to it needs a new version of those. */
+uint64_t strewi_geometry_hash(const Ruleset *ruleset);
+
+#endif

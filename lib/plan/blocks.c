@@ -1,0 +1,101 @@
+/* Buildings. Each is known by its first cell, so changing one re-rolls no other. */
+#include "lib/plan/plan.h"
+
+static bool same_lot(const Plan *plan, int cell, int other) {
+    const int *lot = plan->ruleset->layout->lot;
+    if (!lot[0])
+        return true;
+    Cell a = layout_cell(&plan->grid, cell), b = layout_cell(&plan->grid, other);
+    return floor_to_int((double)a.x / lot[0]) == floor_to_int((double)b.x / lot[0]) &&
+           floor_to_int((double)a.z / lot[1]) == floor_to_int((double)b.z / lot[1]);
+}
+
+static void flood_block(Plan *plan, int first, Integers *stack) {
+    const LevelLayout *grid = &plan->grid;
+    Cell origin = layout_cell(grid, first);
+    PUSH(plan->arena, plan->blocks, (Block){.id = address_hash(address_of_cell(origin), 0)});
+    PLAN_NEEDS(plan, block_of)[first] = plan->blocks.count;
+    PUSH(plan->arena, *stack, first);
+    while (stack->count) {
+        int cell = stack->items[--stack->count];
+        Cell at = layout_cell(grid, cell);
+        for (int direction = 0; direction < 4; direction++) {
+            int next = layout_index(grid, at.x + step_x(direction), at.z + step_z(direction), at.tier);
+            if (next >= 0 && grid->cells[next] & CELL_SOLID && !plan->block_of[next] && same_lot(plan, cell, next) &&
+                (!plan->letters || plan->letters[next] == plan->letters[cell])) {
+                plan->block_of[next] = plan->blocks.count;
+                PUSH(plan->arena, *stack, next);
+            }
+        }
+    }
+}
+
+static bool apply_written(Plan *plan, const WrittenBuilding *written) {
+    const LevelLayout *grid = &plan->grid;
+    const Json *json = written->json;
+    bool found = false;
+    if (written->is_cell) {
+        int cell = layout_index(grid, written->cell.x, written->cell.z, written->cell.tier);
+        found = plan_block(plan, cell) >= 0;
+        const WrittenBuilding *other = found ? plan->blocks.items[plan_block(plan, cell)].written : NULL;
+        if (other && other->is_cell)
+            return strewi_error(plan->diagnostics, json->key_place,
+                                "\"%s\" is in the same building as \"%s\"; remove one", json->key, other->json->key);
+        if (found)
+            plan->blocks.items[plan_block(plan, cell)].written = written;
+    }
+    for (int cell = 0; !written->is_cell && plan->letters && cell < grid->cell_count; cell++)
+        if (plan_block(plan, cell) >= 0 && strcmp(plan->letter_names.items[plan->letters[cell]], json->key) == 0) {
+            plan->blocks.items[plan_block(plan, cell)].written = written;
+            found = true;
+        }
+    return found ||
+           strewi_error(plan->diagnostics, json->key_place,
+                        "there is no building at \"%s\"; name a solid cell, or a solid letter of the map", json->key);
+}
+
+/* The lowest ground along an outline, so that no wall of it floats. */
+static double lowest_ground(const Outline *outline, const Shape *terrain) {
+    enum { MOST_SAMPLES = 64 };
+    double lowest = INFINITY;
+    for (int i = 0; i < outline->count; i++) {
+        Spot from = outline->points[i], to = outline->points[i + 1 < outline->count ? i + 1 : outline->closed ? 0 : i];
+        int samples = least_of(floor_to_int(spot_distance(from, to) * 2) + 1, MOST_SAMPLES);
+        for (int j = 0; j < samples; j++) {
+            double share = (double)j / samples;
+            Spot spot = {from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
+            lowest = lesser(lowest, strewi_terrain_height(terrain, spot, NULL));
+        }
+    }
+    return lowest;
+}
+
+double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain) {
+    double lowest = terrain ? INFINITY : 0;
+    for (int i = piece; terrain && i >= 0; i = shape->outlines.items[i].next - 1)
+        lowest = lesser(lowest, lowest_ground(&shape->outlines.items[i], terrain));
+    return shape->level + lowest;
+}
+
+bool strewi_plan_find_blocks(Plan *plan, int *first_blocks) {
+    const Ruleset *ruleset = plan->ruleset;
+    Integers stack = {0};
+    for (int cell = 0; cell < plan->grid.cell_count; cell++)
+        if (plan->grid.cells[cell] & CELL_SOLID && plan_block(plan, cell) < 0)
+            flood_block(plan, cell, &stack);
+    for (int i = 0; i < ruleset->shape_count; i++) {
+        const Shape *shape = &plan->shapes[i];
+        first_blocks[i] = plan->blocks.count;
+        for (int j = 0, first = 0; j < shape->outlines.count; first += shape->outlines.items[j++].count)
+            PUSH(plan->arena, plan->blocks,
+                 (Block){.id = hash_join(hash_name(shape->name),
+                                         shape->point_ids ? shape->point_ids[first] : (uint64_t)j)});
+    }
+    bool found = true;
+    /* A cell names one building, so it has the last word over a letter. */
+    for (int by_cell = 0; by_cell < 2; by_cell++)
+        for (int i = 0; ruleset->layout && i < ruleset->layout->buildings.count; i++)
+            if (ruleset->layout->buildings.items[i].is_cell == by_cell)
+                found &= apply_written(plan, &ruleset->layout->buildings.items[i]);
+    return found;
+}

@@ -1,0 +1,54 @@
+/* From a draft's moves to a plan. */
+#include "lib/plan/draft/draft.h"
+
+const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, const Moves *moves) {
+    Ruleset *copy = strewi_copy(arena, ruleset, sizeof *ruleset);
+    DraftLayout *draft = strewi_copy(arena, ruleset->layout, sizeof *draft);
+    Moves own = draft->moves;
+    draft->moves = (Moves){0};
+    for (int i = 0; i < own.count + moves->count; i++)
+        PUSH(arena, draft->moves, i < own.count ? own.items[i] : moves->items[i - own.count]);
+    copy->layout = &draft->prefabs.layout;
+    return copy;
+}
+
+static void settle_doors(Plan *plan, const Game *game, int spot) {
+    const DraftLayout *draft = game->layout;
+    for (int direction = 0; direction < 4; direction++) {
+        DoorState state = strewi_game_door(game, spot, direction);
+        if (state == DOOR_NONE)
+            continue;
+        Cell cell =
+            module_door_cell(draft->prefabs.module_size, spot % draft->cells[0], spot / draft->cells[0], direction);
+        Joint *joint = strewi_assembly_joint(plan, cell, direction);
+        joint->state = strewi_door_state_names[state];
+        joint->pool = &draft->doors.by_state[state];
+        strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, state == DOOR_OPEN);
+    }
+}
+
+static bool build_draft(Plan *plan, const Layout *layout) {
+    const DraftLayout *draft = (const DraftLayout *)layout;
+    Game game = strewi_game_start(plan->arena, plan->ruleset, draft, plan->seed);
+    if (!strewi_game_replay(&game, plan->diagnostics) || !strewi_module_grid(plan, &draft->prefabs, draft->cells))
+        return false;
+    plan->may_be_lost = true;
+    for (int i = 0; i < game.filled.count; i++) {
+        int spot = game.filled.items[i];
+        const Module *module = &game.modules[spot];
+        Piece piece = module_piece(module->prefab, module->stance, spot % draft->cells[0], spot / draft->cells[0]);
+        strewi_assembly_add(plan, &piece);
+        if (spot == draft->goal_spot)
+            plan->grid.exit = plan->rooms.items[i].middle;
+    }
+    for (int i = 0; i < game.filled.count; i++)
+        settle_doors(plan, &game, game.filled.items[i]);
+    return true;
+}
+
+const LayoutType strewi_draft_layout = {"draft",
+                                        "Modules that are drawn as the player opens doors.",
+                                        &strewi_draft_schema,
+                                        strewi_draft_check,
+                                        build_draft,
+                                        .finish = strewi_assembly_finish};

@@ -1,0 +1,184 @@
+/* Locks on the route. Their doors are spread along it in a drawn order, and each key goes before its door: if it can,
+ * in the stretch just before. */
+#include "base/heap.h"
+#include "base/pulse.h"
+#include "lib/plan/locks/tree.h"
+
+enum { MOST_ORDERS = 24, ORDER_BUDGET_CELLS = 2000000 };
+
+typedef struct {
+    Tree *tree;
+    Integers order;    /* of the drafts whose doors are not written */
+    Integers searched; /* drafts whose key this attempt placed */
+    int *latest;       /* for each in `order`, the last index on the route that leaves room for those after it */
+    const Draft *stuck;
+    bool lacks_key;
+} Attempt;
+
+static int door_cell(const Tree *tree, int index) {
+    return tree->plan->grid.route.items[index];
+}
+
+static void take_key(Attempt *attempt, Draft *draft, int key) {
+    draft->key = key;
+    attempt->tree->flags[key] |= TREE_KEY;
+    PUSH(attempt->tree->arena, attempt->searched, (int)(draft - attempt->tree->drafts.items));
+}
+
+/* Looks from `first` up to `end`, and then ever farther back. */
+static int find_key_before(const Tree *tree, const Draft *draft, int first, int end) {
+    for (int span = most_of(end - first, 1); end > 0; end = first, first = most_of(first - span, 0), span *= 2) {
+        int key = strewi_tree_find_key(tree, draft, first, end);
+        if (key >= 0)
+            return key;
+    }
+    return -1;
+}
+
+static bool find_latest(Attempt *attempt) {
+    const Tree *tree = attempt->tree;
+    for (int i = attempt->order.count - 1, index = tree->plan->grid.route.count - 1; i >= 0; i--, index--) {
+        attempt->stuck = &tree->drafts.items[attempt->order.items[i]];
+        while (index > 0 && !strewi_tree_takes_door(tree, attempt->stuck->demand, door_cell(tree, index)))
+            index--;
+        if (index <= 0)
+            return false;
+        attempt->latest[i] = index;
+    }
+    return true;
+}
+
+/* Returns the door's index on the route, or 0. */
+static int place_door(Attempt *attempt, Draft *draft, int previous, int wanted, int latest) {
+    Tree *tree = attempt->tree;
+    int index = least_of(most_of(wanted, previous + 1), latest), searched = 0;
+    for (; index <= latest; index++) {
+        if (!strewi_tree_takes_door(tree, draft->demand, door_cell(tree, index)))
+            continue;
+        if (draft->key < 0) {
+            int key = searched ? strewi_tree_find_key(tree, draft, searched, index)
+                               : find_key_before(tree, draft, previous, index);
+            searched = index;
+            if (key >= 0)
+                take_key(attempt, draft, key);
+        }
+        if (draft->key >= 0 && tree->forks[draft->key] < index) {
+            draft->door = door_cell(tree, index);
+            tree->flags[draft->door] |= TREE_DOOR;
+            return index;
+        }
+    }
+    return 0;
+}
+
+static bool place_written_doors_keys(Attempt *attempt) {
+    Tree *tree = attempt->tree;
+    Heap doors = {0};
+    for (int i = 0; i < tree->drafts.count; i++)
+        if (tree->drafts.items[i].door >= 0 && tree->plan->marks[tree->drafts.items[i].door] & MARK_ROUTE)
+            PUSH(tree->arena, doors, (Ranked){(uint64_t)tree->forks[tree->drafts.items[i].door], i});
+    strewi_heap_order(&doors);
+    for (int previous = 0; doors.count;) {
+        Draft *draft = &tree->drafts.items[strewi_heap_pop(&doors)];
+        int index = tree->forks[draft->door],
+            key = draft->key < 0 ? find_key_before(tree, draft, previous, index) : draft->key;
+        if (key < 0)
+            return strewi_error(tree->plan->diagnostics, draft->manual->door.place,
+                                "before this door there is no free cell%s for its key",
+                                draft->demand->key_where.count ? " that passes \"key_where\"" : "");
+        take_key(attempt, draft, key);
+        previous = index;
+    }
+    return true;
+}
+
+static bool try_order(Attempt *attempt, int number) {
+    Tree *tree = attempt->tree;
+    Heap heap = {0};
+    for (int i = 0; i < attempt->order.count; i++)
+        PUSH(tree->arena, heap,
+             (Ranked){hash_join(tree->drafts.items[attempt->order.items[i]].channel, (uint64_t)number),
+                      attempt->order.items[i]});
+    strewi_heap_order(&heap);
+    for (int i = 0; i < attempt->order.count; i++)
+        attempt->order.items[i] = strewi_heap_pop(&heap);
+    attempt->searched.count = 0;
+    attempt->lacks_key = false;
+    if (!find_latest(attempt))
+        return false;
+    attempt->lacks_key = true;
+    for (int i = 0, previous = 0; i < attempt->order.count; i++) {
+        Draft *draft = &tree->drafts.items[attempt->order.items[i]];
+        /* A share of what is left, so that a door which had to go farther does not crowd the next. */
+        double share = (0.7 + 0.6 * unit_of(draft->channel)) / (attempt->order.count - i + 1);
+        int wanted = previous + (int)(share * (tree->plan->grid.route.count - previous));
+        attempt->stuck = draft;
+        previous = place_door(attempt, draft, previous, wanted, attempt->latest[i]);
+        if (!previous)
+            return false;
+    }
+    return true;
+}
+
+static void undo(Attempt *attempt) {
+    Tree *tree = attempt->tree;
+    for (int i = 0; i < attempt->searched.count; i++) {
+        Draft *draft = &tree->drafts.items[attempt->searched.items[i]];
+        tree->flags[draft->key] &= (uint8_t)~TREE_KEY;
+        draft->key = -1;
+    }
+    for (int i = 0; i < attempt->order.count; i++) {
+        Draft *draft = &tree->drafts.items[attempt->order.items[i]];
+        if (draft->door >= 0)
+            tree->flags[draft->door] &= (uint8_t)~TREE_DOOR;
+        draft->door = -1;
+    }
+}
+
+static bool report(const Attempt *attempt) {
+    const Tree *tree = attempt->tree;
+    const LockDemand *demand = attempt->stuck->demand;
+    const Plan *plan = tree->plan;
+    if (attempt->lacks_key && attempt->stuck->key >= 0)
+        return strewi_error(
+            plan->diagnostics, attempt->stuck->manual->key.place,
+            "beyond this key the way to the exit has no place left for its door; move the key nearer the entry");
+    if (attempt->lacks_key)
+        return strewi_error(
+            plan->diagnostics, strewi_place_of(demand->json, demand->key_where.count ? "key_where" : "count"),
+            "lock \"%s\" has too few free cells%s before its doors to hold the keys; ask for fewer locks%s",
+            demand->json->key, demand->key_where.count ? " that pass \"key_where\"" : "",
+            demand->key_where.count ? ", or widen the filter" : "");
+    int places = 0;
+    for (int index = 1; index < plan->grid.route.count; index++)
+        places += strewi_tree_takes_door(tree, demand, door_cell(tree, index));
+    return strewi_error(
+        plan->diagnostics, strewi_place_of(demand->json, demand->where.count ? "where" : "count"),
+        "the locks need %d door%s on the way from entry to exit, but that way is %d cell%s long and has %d place%s for "
+        "\"%s\" that %scannot be walked around; ask for fewer, mark some \"optional\", or make the layout larger",
+        attempt->order.count, attempt->order.count == 1 ? "" : "s", plan->grid.route.count,
+        plan->grid.route.count == 1 ? "" : "s", places, places == 1 ? "" : "s", demand->json->key,
+        demand->where.count ? "pass \"where\" and " : "");
+}
+
+bool strewi_locks_place_required(Tree *tree) {
+    Attempt attempt = {.tree = tree, .latest = ALLOCATE(tree->arena, int, tree->drafts.count)};
+    if (!place_written_doors_keys(&attempt))
+        return false;
+    for (int i = 0; i < tree->drafts.count; i++)
+        if (tree->drafts.items[i].door < 0 && !tree->drafts.items[i].demand->optional)
+            PUSH(tree->arena, attempt.order, i);
+    if (attempt.order.count && attempt.order.count >= tree->plan->grid.route.count) {
+        attempt.stuck = &tree->drafts.items[attempt.order.items[0]];
+        return report(&attempt);
+    }
+    for (int number = 0;
+         number < MOST_ORDERS && (number < 2 || number * (double)tree->plan->grid.cell_count < ORDER_BUDGET_CELLS);
+         number++) {
+        if (try_order(&attempt, number))
+            return true;
+        undo(&attempt);
+        strewi_pulse(tree->arena, tree->plan->grid.cell_count);
+    }
+    return report(&attempt);
+}

@@ -1,0 +1,60 @@
+/* Layouts on a map: drawn by hand, carved as a maze, or some of each. */
+#ifndef STREW_LIB_PLAN_MAZE_MAZE_H
+#define STREW_LIB_PLAN_MAZE_MAZE_H
+
+#include "lib/plan/plan.h"
+
+typedef enum { GROUND_OPEN, GROUND_SOLID, GROUND_EMPTY, GROUND_GENERATED } Ground;
+
+/* What a letter of the map stands for. */
+typedef struct {
+    const Json *json;
+    const char *letter;
+    Reference zone, room;
+    int ground;
+    int stair; /* the direction that it climbs, or -1 */
+    bool entry, exit;
+} Symbol;
+
+enum { WALLS_THIN, WALLS_BLOCKS };
+
+typedef struct {
+    Layout layout;
+    int cells[2], tiers, walls;
+    double loops, straightness, dead_ends;
+    const Json *map, *legend;
+    Addresses closed;
+    ARRAY(RoomDemand) rooms;
+    const Json *stairs;
+
+    /* Derived. */
+    int stair_count;
+    Addresses manual_stairs;
+    ARRAY(Symbol) symbols; /* the first is "?" */
+    uint8_t *drawing;      /* a symbol for each cell; NULL with no map */
+} Maze;
+
+extern const Schema strewi_maze_schema, strewi_symbol_schema;
+extern const LayoutType strewi_maze_layout, strewi_drawn_layout;
+
+void strewi_maze_check(Reader *reader, Layout *layout);
+bool strewi_maze_build(Plan *plan, const Layout *layout);
+
+/* Reads the map and legend, and settles the size. */
+void strewi_map_read(Reader *reader, Maze *maze);
+/* Gives the plan the map's cells, sides, stairs, rooms and zones, and marks what is left to generate as loose. */
+bool strewi_map_draw(Plan *plan, const Maze *maze);
+
+/* Adds the stairs that "stairs" asks for. Returns false after an error. */
+bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed);
+/* Whether a stair could go here. If not, reports why when `place` has a source. */
+bool strewi_stair_fits(const Plan *plan, int flight, int direction, Place place);
+void strewi_maze_carve(Plan *plan, double straightness, uint64_t seed);
+/* Closes loose sides that make a loop, farthest from the entry first if `measured`, and opens loose passages until all
+ * that can be joined is. */
+void strewi_maze_span(Plan *plan, bool measured);
+/* Lays the demanded rooms over the carved maze, and finds the entry. Returns the demand that this seed could not meet,
+ * or NULL; errors that no seed would mend are reported. */
+const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, uint64_t seed);
+
+#endif

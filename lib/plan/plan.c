@@ -1,0 +1,184 @@
+/* Building a plan's cells, sides, rooms and stairs, and naming them. */
+#include "lib/plan/plan.h"
+
+bool strewi_plan_grid(Plan *plan, Place place, int first_x, int first_z, int width, int depth, int tiers) {
+    if ((double)width * depth * tiers > MOST_CELLS)
+        return strewi_error(plan->diagnostics, place, "%d by %d cells on %d tiers are over the limit of %d cells",
+                            width, depth, tiers, MOST_CELLS);
+    LevelLayout *grid = &plan->grid;
+    int count = width * depth * tiers;
+    /* A layout that tries again gets the same memory back. */
+    bool reused = count == grid->cell_count;
+    uint8_t *cells = reused ? memset(grid->cells, 0, (size_t)count) : ALLOCATE(plan->arena, uint8_t, count);
+    *grid = (LevelLayout){.cell = plan->ruleset->grid.cell,
+                          .height = plan->ruleset->grid.height,
+                          .first_x = first_x,
+                          .first_z = first_z,
+                          .width = width,
+                          .depth = depth,
+                          .tiers = tiers,
+                          .cell_count = count,
+                          .cells = cells,
+                          .entry = -1,
+                          .exit = -1};
+    plan->marks = reused ? memset(plan->marks, 0, (size_t)count) : ALLOCATE(plan->arena, uint8_t, count);
+    plan->loose = reused ? memset(plan->loose, 0, (size_t)count) : ALLOCATE(plan->arena, uint8_t, count);
+    plan->room_of = reused && plan->room_of ? memset(plan->room_of, 0, (size_t)count * sizeof(int)) : NULL;
+    plan->steps = strewi_resize(plan->arena, plan->steps, count, sizeof(int));
+    plan->rooms.count = 0;
+    return true;
+}
+
+int strewi_plan_way(const Plan *plan, int from, int to) {
+    for (int direction = 0; direction < 4; direction++)
+        if (plan_beside(plan, from, direction) == to)
+            return direction;
+    int tier_size = plan->grid.width * plan->grid.depth;
+    return to == from + tier_size ? UP : to == from - tier_size ? DOWN : -1;
+}
+
+static int way_back(const Plan *plan, int cell, int other, int direction) {
+    return plan->grid.links ? strewi_plan_way(plan, other, cell) : opposite(direction);
+}
+
+static void set_bit(uint8_t *byte, int bit, bool set) {
+    *byte = (uint8_t)(set ? *byte | 1 << bit : *byte & ~(1 << bit));
+}
+
+void strewi_plan_set_side(Plan *plan, int cell, int direction, bool open) {
+    int other = plan_beside(plan, cell, direction);
+    set_bit(&plan->grid.cells[cell], direction, open);
+    if (other >= 0)
+        set_bit(&plan->grid.cells[other], way_back(plan, cell, other, direction), open);
+}
+
+void strewi_plan_fix_side(Plan *plan, int cell, int direction) {
+    int other = plan_beside(plan, cell, direction);
+    set_bit(&plan->loose[cell], direction, false);
+    if (other >= 0)
+        set_bit(&plan->loose[other], way_back(plan, cell, other, direction), false);
+}
+
+Room *strewi_plan_add_room(Plan *plan, int entity, const int *cells, int count) {
+    LevelLayout *grid = &plan->grid;
+    const Entity *registered = &plan->ruleset->entities[entity];
+    Area area = {registered->level.name, registered->type, registered->level.color, {.count = count}};
+    area.cells.items = strewi_copy(plan->arena, cells, (size_t)count * sizeof(int));
+    Room room = {.entity = entity,
+                 .least = layout_cell(grid, cells[0]),
+                 .most = layout_cell(grid, cells[0]),
+                 .middle = cells[0]};
+    int first = cells[0];
+    PLAN_NEEDS(plan, room_of);
+    for (int i = 0; i < count; i++) {
+        Cell cell = layout_cell(grid, cells[i]);
+        plan->room_of[cells[i]] = plan->rooms.count + 1;
+        first = least_of(first, cells[i]);
+        room.least = (Cell){least_of(room.least.x, cell.x), least_of(room.least.z, cell.z),
+                            least_of(room.least.tier, cell.tier)};
+        room.most =
+            (Cell){most_of(room.most.x, cell.x), most_of(room.most.z, cell.z), most_of(room.most.tier, cell.tier)};
+    }
+    int nearest = INT32_MAX;
+    for (int i = 0; i < count; i++) {
+        Cell cell = layout_cell(grid, cells[i]);
+        int x = 2 * cell.x - room.least.x - room.most.x, z = 2 * cell.z - room.least.z - room.most.z;
+        int distance = most_of(x, -x) + most_of(z, -z);
+        if (cell.tier == room.least.tier && (distance < nearest || (distance == nearest && cells[i] < room.middle))) {
+            nearest = distance;
+            room.middle = cells[i];
+        }
+    }
+    room.id = address_hash(address_of_cell(layout_cell(grid, first)), 0);
+    room.pose = pose_at((Point){(room.least.x + room.most.x + 1) * grid->cell / 2, room.least.tier * grid->height,
+                                (room.least.z + room.most.z + 1) * grid->cell / 2},
+                        0);
+    PUSH(plan->arena, grid->rooms, area);
+    PUSH(plan->arena, plan->rooms, room);
+    return &plan->rooms.items[plan->rooms.count - 1];
+}
+
+void strewi_plan_add_stair(Plan *plan, int flight, int direction) {
+    int well = plan_through(plan, flight, UP);
+    for (int side = 0; side < 4; side++) {
+        strewi_plan_set_side(plan, flight, side, side == opposite(direction));
+        strewi_plan_set_side(plan, well, side, side == direction);
+        strewi_plan_fix_side(plan, flight, side);
+        strewi_plan_fix_side(plan, well, side);
+    }
+    plan->grid.cells[flight] = (uint8_t)(CELL_OPEN | OPEN_UP | 1 << opposite(direction));
+    plan->grid.cells[well] = (uint8_t)(CELL_OPEN | OPEN_DOWN | 1 << direction);
+    plan->loose[flight] = plan->loose[well] = 0;
+    plan->marks[plan_through(plan, flight, opposite(direction))] |= MARK_LANDING;
+    plan->marks[plan_through(plan, well, direction)] |= MARK_LANDING;
+    PUSH(plan->arena, plan->grid.stairs, (Stair){flight, well, direction});
+}
+
+void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture) {
+    const Ruleset *ruleset = plan->ruleset;
+    /* The layout is read first, so its few rules lead the list. */
+    for (fixture.rule = 0; fixture.rule < ruleset->rules.count; fixture.rule++)
+        if (ruleset->rules.items[fixture.rule].origin == origin) {
+            PUSH(plan->arena, plan->fixtures, fixture);
+            return;
+        }
+}
+
+Pose strewi_plan_side_pose(const Plan *plan, int cell, int direction) {
+    const LevelLayout *grid = &plan->grid;
+    Point centre = layout_position(grid, cell);
+    if (!grid->junctions) {
+        Cell at = layout_cell(grid, cell);
+        return pose_at((Point){(at.x + 0.5 + step_x(direction) * 0.5) * grid->cell, centre.y,
+                               (at.z + 0.5 + step_z(direction) * 0.5) * grid->cell},
+                       turns_to_face(opposite(direction)));
+    }
+    Point other = layout_position(grid, plan_through(plan, cell, direction));
+    Pose pose = pose_at((Point){(centre.x + other.x) / 2, (centre.y + other.y) / 2, (centre.z + other.z) / 2}, 0);
+    pose.rotation = quaternion_from_yaw(strewi_yaw_towards(centre.x - other.x, centre.z - other.z));
+    return pose;
+}
+
+const char *strewi_plan_name(const Plan *plan, int cell, int direction) {
+    Cell at = layout_cell(&plan->grid, cell);
+    return strewi_address_text(plan->arena, plan->ruleset,
+                               direction < 0 ? address_of_cell(at) : address_of_side(at, direction));
+}
+
+int strewi_plan_open_cell(const Plan *plan, WrittenAddress written) {
+    const LevelLayout *grid = &plan->grid;
+    Address address = written.address;
+    int cell = layout_index(grid, address.x, address.z, address.tier);
+    if (plan_is_open(plan, cell))
+        return cell;
+    const char *name =
+        strewi_address_text(plan->arena, plan->ruleset, address_of_cell((Cell){address.x, address.z, address.tier}));
+    if (cell < 0)
+        strewi_error(plan->diagnostics, written.place, "cell %s is outside the layout, which runs from %s to %s", name,
+                     strewi_plan_name(plan, 0, -1), strewi_plan_name(plan, grid->cell_count - 1, -1));
+    else
+        strewi_error(plan->diagnostics, written.place, "cell %s has no floor; name an open cell", name);
+    return -1;
+}
+
+int strewi_plan_cell_at(const Plan *plan, Spot spot, int tier) {
+    const LevelLayout *grid = &plan->grid;
+    if (!grid->junctions)
+        return grid->cell_count
+                   ? layout_index(grid, floor_to_int(spot.x / grid->cell), floor_to_int(spot.z / grid->cell), tier)
+                   : -1;
+    int nearest = -1;
+    double distance = INFINITY, reach = 0.5 / plan->junction_index.inverse_size;
+    for (int doubling = 0; doubling < 32 && distance > reach; doubling++) {
+        reach *= 2;
+        BucketSearch search = buckets_search(&plan->junction_index, region_around(spot, reach));
+        for (int cell; (cell = buckets_next(&search)) >= 0;) {
+            double to_cell = spot_distance(spot, spot_of(grid->junctions[cell]));
+            if (to_cell < distance || (to_cell == distance && cell < nearest)) {
+                distance = to_cell;
+                nearest = cell;
+            }
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,279 @@
+/* The plan: all that is settled once for the whole level. Every type of layout yields the same cells, sides, rooms and
+ * stairs, so locks, sites and exporters never ask which type it was. */
+#ifndef STREW_LIB_PLAN_PLAN_H
+#define STREW_LIB_PLAN_PLAN_H
+
+#include "base/buckets.h"
+#include "base/hash.h"
+#include "registry/ruleset.h"
+
+/* Beside the four sides, a cell has these two ways out, which match the bits OPEN_UP and OPEN_DOWN. */
+enum { UP = 4, DOWN = 5, WAY_COUNT = 6, OPEN_WAYS = 63 };
+
+/* Bits of Plan.marks. */
+enum {
+    MARK_ROUTE = 1,
+    MARK_GATE = 2,    /* a key, the entry or the exit is at its centre */
+    MARK_LANDING = 4, /* of a stair */
+    MARK_NAMED = 8,   /* by a manual rule, so locks keep clear */
+    MARK_KEPT = 16,   /* loops must not change its sides */
+    MARK_COVERED = 32 /* a part of its room may stand on its centre */
+};
+
+/* In Plan.loose, beside the sides that a generator may open or close. */
+enum { LOOSE_CELL = 16 };
+
+typedef struct {
+    Point position;
+    Quaternion rotation;
+    Vector scale;
+} Pose;
+
+static inline Pose pose_at(Point position, int turns) {
+    return (Pose){position, quaternion_from_turns(turns), vector(1, 1, 1)};
+}
+
+/* Goes with the Area of the same index in the grid's rooms. */
+typedef struct {
+    int entity;
+    uint64_t id;      /* from its place, for groups and keys */
+    Cell least, most; /* its bounds, both included */
+    int middle;       /* the cell nearest its centre */
+    int steps;        /* from the entry, in rooms; only if `counts_rooms` */
+    Pose pose;        /* of a prefab: the bottom centre of its bounds, turned and perhaps mirrored on X */
+} Room;
+
+/* A named spot in a room. */
+typedef struct {
+    const char *type;
+    uint64_t id; /* from its room's id and its own name or index there */
+    int cell;
+    Pose pose;
+} Marker;
+
+/* Something that the plan itself places. */
+typedef struct {
+    int rule;
+    Reference reference;
+    Address address;
+    int cell;
+    Pose pose;
+    double width; /* a door is widened to this if it is narrower by more than the agent; 0 never is */
+    int lock;     /* its id, or 0 */
+    int surface;  /* the level's entity for a mesh that the cook made, or 0 */
+} Fixture;
+
+/* A building: solid cells that stand together, or a polygon. */
+typedef struct {
+    uint64_t id;
+    const WrittenBuilding *written; /* NULL unless the layout gives it a height */
+    double top;                     /* above its ground; 0 until the wall rules have settled it */
+    int storeys;                    /* of its tallest stack, likewise */
+} Block;
+
+typedef struct {
+    int cell, direction;
+} Side;
+
+/* Loops must leave the rooms of this entity at least so many steps from the entry. */
+typedef struct {
+    int entity, steps;
+} RoomGuard;
+
+/* Why the layout placed no room of an entity that it might have. */
+typedef struct {
+    int entity;
+    const char *reason; /* a literal */
+} Absence;
+
+typedef struct Plan {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const Ruleset *ruleset;
+    uint64_t seed; /* of the layout, its rooms and its locks */
+    LevelLayout grid;
+    ARRAY(Absence) absences;
+
+    /* For each cell. All but the first three are NULL until something needs them. */
+    uint8_t *marks, *loose;
+    int *steps;       /* in cells from the entry, or -1 if it cannot be reached */
+    int *room_of;     /* index plus one */
+    int *block_of;    /* index plus one */
+    int *region_of;   /* which locks must be opened to get there: equal numbers, the same ones */
+    uint8_t *doors;   /* its sides that have a lock's door */
+    uint8_t *plugged; /* its closed sides that the layout fills, so that no wall goes there */
+    uint8_t *letters; /* solid cells with different letters are different buildings */
+    uint64_t *zones;
+
+    Integers order; /* the cells that can be reached, nearest first */
+    Names letter_names;
+    Table named_sides; /* side_hash of those that a manual rule names */
+    ARRAY(Room) rooms;
+    ARRAY(Marker) markers;
+    ARRAY(Fixture) fixtures;
+    ARRAY(Block) blocks;
+    Shape *shapes; /* the ruleset's, with those that the layout makes */
+    Buckets junction_index;
+    double street_span; /* from block to block: what a gate must fill */
+
+    /* Set by a layout as it needs. */
+    bool thick;              /* a passage between two cells runs through a third, which is solid while it is closed */
+    bool counts_rooms;       /* "steps" is in rooms */
+    double loops, dead_ends; /* the share of loose passages to open, and of dead ends to keep */
+    ARRAY(RoomGuard) guards;
+    ARRAY(Side) meetings; /* closed sides to open after the locks, if that leads round none */
+    Table socket_sides;   /* side_hash to an index into `socket_names` */
+    ARRAY(Names) socket_names;
+    bool may_reroll;           /* another seed may be tried if the locks find no room */
+    bool may_be_lost;          /* the exit need not be reachable */
+    struct Assembly *assembly; /* a layout of prefabs keeps its sockets here from `build` to `finish` */
+} Plan;
+
+/* Every type of layout, ending with NULL. */
+extern const LayoutType *const strewi_layout_types[];
+
+/* Gives the plan a grid of empty cells, whose north-west one is `first_x`, `first_z`, and forgets any earlier one's
+ * rooms and stairs. Returns false after an error at `place` if it is past the limit. */
+bool strewi_plan_grid(Plan *plan, Place place, int first_x, int first_z, int width, int depth, int tiers);
+
+/* Allocates one of the plan's arrays for each cell, zeroed, unless it has been. */
+#define PLAN_NEEDS(plan, member)                                                                                       \
+    ((plan)->member = (plan)->member                                                                                   \
+                          ? (plan)->member                                                                             \
+                          : strewi_allocate((plan)->arena, (plan)->grid.cell_count, sizeof *(plan)->member))
+
+/* The cell beyond a way that is open or loose. */
+static inline int plan_through(const Plan *plan, int cell, int way) {
+    const LevelLayout *grid = &plan->grid;
+    if (grid->links && way < COUNT_OF(*grid->links))
+        return grid->links[cell][way];
+    const int offsets[WAY_COUNT] = {
+        -grid->width, 1, grid->width, -1, grid->width * grid->depth, -grid->width * grid->depth};
+    return cell + offsets[way];
+}
+
+/* The cell beyond any side, or -1 off the grid. */
+static inline int plan_beside(const Plan *plan, int cell, int direction) {
+    if (plan->grid.links)
+        return plan->grid.links[cell][direction];
+    Cell at = layout_cell(&plan->grid, cell);
+    return layout_index(&plan->grid, at.x + step_x(direction), at.z + step_z(direction), at.tier);
+}
+
+/* The way that leads from one cell to its neighbour, or -1. */
+int strewi_plan_way(const Plan *plan, int from, int to);
+
+static inline int lowest_way(unsigned ways) {
+    static const uint8_t table[16] = {4, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
+    return table[ways & 15] + ((ways & 31) == 0);
+}
+
+static inline int count_sides(unsigned sides) {
+    return (int)(0x4332322132212110U >> (sides & 15) * 4 & 15);
+}
+
+static inline bool plan_is_open(const Plan *plan, int cell) {
+    return cell >= 0 && plan->grid.cells[cell] & CELL_OPEN;
+}
+
+static inline bool plan_is_stair(const Plan *plan, int cell) {
+    return plan->grid.cells[cell] & (OPEN_UP | OPEN_DOWN);
+}
+
+/* The index of a cell's room or building, or -1, also for the cell -1. */
+static inline int plan_room(const Plan *plan, int cell) {
+    return plan->room_of && cell >= 0 ? plan->room_of[cell] - 1 : -1;
+}
+
+static inline int plan_block(const Plan *plan, int cell) {
+    return plan->block_of && cell >= 0 ? plan->block_of[cell] - 1 : -1;
+}
+
+static inline Address address_of_cell(Cell cell) {
+    return (Address){cell.x, cell.z, ANY_INDEX, ANY_INDEX, (uint8_t)cell.tier, ADDRESS_CELL, 0};
+}
+
+static inline Address address_of_side(Cell cell, int direction) {
+    return (Address){cell.x, cell.z, ANY_INDEX, ANY_INDEX, (uint8_t)cell.tier, ADDRESS_SIDE, direction & 3};
+}
+
+/* `salt` tells apart the sites of different types at one address. */
+static inline uint64_t address_hash(Address address, uint64_t salt) {
+    uint64_t rest = (uint64_t)(uint32_t)address.bay << 32 | (uint64_t)(uint16_t)address.storey << 16 |
+                    (uint64_t)address.tier << 8 | (uint64_t)address.kind << 4 | address.side;
+    return hash_pair(hash_join(salt << 56, rest), address.x, address.z);
+}
+
+/* The same from either cell. */
+static inline uint64_t side_hash(Cell cell, int direction) {
+    return address_hash(address_canonical(address_of_side(cell, direction)), 0);
+}
+
+/* The seed whose plan a level of this seed has: another, if the layout is frozen. */
+static inline int64_t planned_seed(const Ruleset *ruleset, int64_t seed) {
+    return ruleset->edits.layout.freeze ? ruleset->edits.layout.seed : seed;
+}
+
+/* Plan.seed for a level of this seed. */
+static inline uint64_t plan_seed(const Ruleset *ruleset, int64_t seed) {
+    bool own_seed = ruleset->layout && strewi_written(ruleset->layout->json, "seed");
+    return hash_mix((uint64_t)(own_seed ? ruleset->layout->seed : planned_seed(ruleset, seed)));
+}
+
+/* A channel for one purpose of the layout. */
+static inline uint64_t plan_channel(const Plan *plan, const char *purpose) {
+    return hash_join(plan->seed, hash_name(purpose));
+}
+
+static inline int draw_whole(Range range, uint64_t bits) {
+    return (int)range.least + index_of(bits, (int)(range.most - range.least) + 1);
+}
+
+/* Opens or closes a side, for both of its cells. */
+void strewi_plan_set_side(Plan *plan, int cell, int direction, bool open);
+/* Takes a side out of the generator's hands, for both of its cells. */
+void strewi_plan_fix_side(Plan *plan, int cell, int direction);
+/* Makes cells, which are copied, into a room, and returns it with a pose at its centre. It opens nothing. */
+Room *strewi_plan_add_room(Plan *plan, int entity, const int *cells, int count);
+/* Adds a flight that climbs towards `direction`, with its well, opening them to their landings and closing them to all
+ * else. Both landings must be on the grid. */
+void strewi_plan_add_stair(Plan *plan, int flight, int direction);
+/* Adds a fixture for the implied rule of this origin, which the layout's `check` must have asked for. */
+void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture);
+/* The pose of a piece that stands on a side and faces into the cell. */
+Pose strewi_plan_side_pose(const Plan *plan, int cell, int direction);
+
+/* The cell of a written address, which must be open; or -1 after an error. */
+int strewi_plan_open_cell(const Plan *plan, WrittenAddress written);
+/* The cell under a spot, or the nearest junction; -1 if there is none. */
+int strewi_plan_cell_at(const Plan *plan, Spot spot, int tier);
+/* For messages: a cell, or with a direction from 0, its side. */
+const char *strewi_plan_name(const Plan *plan, int cell, int direction);
+/* What the "steps" filter sees. */
+int strewi_plan_steps(const Plan *plan, int cell);
+
+/* Sets the entry, unless the layout has. Returns false after an error. */
+bool strewi_plan_find_entry(Plan *plan);
+/* Fills `steps` and `order` from the entry. */
+void strewi_plan_measure(Plan *plan);
+/* Sets the exit, unless the layout has. The plan must be measured. Returns false after an error. */
+bool strewi_plan_find_exit(Plan *plan);
+/* Sets the route and the rooms' steps from the last measure. */
+void strewi_plan_trace_route(Plan *plan);
+/* The neighbour that is one step nearer the entry, or -1. */
+int strewi_plan_parent(const Plan *plan, int cell);
+
+/* The cell that a closed, loose passage leads to from an open cell, or -1. */
+int strewi_plan_passage(const Plan *plan, int cell, int direction);
+void strewi_plan_open_passage(Plan *plan, int cell, int direction);
+/* Opens loops and meetings and removes dead ends, never between two lock regions. Returns whether it changed anything.
+ */
+bool strewi_plan_open_loops(Plan *plan);
+
+/* Groups solid cells into buildings, and adds one for each outline of a shape; `first_blocks` gets each shape's first.
+ * Returns false after an error. */
+bool strewi_plan_find_blocks(Plan *plan, int *first_blocks);
+/* The height that a polygon's piece, or a path's outline, stands level on. `terrain` may be NULL. */
+double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain);
+
+#endif

@@ -1,0 +1,207 @@
+/* The inside of a prefab. Its tiers have floors from the lowest to the highest that a socket or stair is on; any others
+ * are space that it only claims. Floors that no written stair joins get a stair in the first place that fits, and
+ * failing that a ladder, which is a stair that closes no sides. */
+#include "lib/plan/prefab/prefab.h"
+
+enum { MOST_STAIR_TRIES = 64 };
+
+typedef struct {
+    Prefab *prefab;
+    Arena *arena;
+    LevelLayout grid; /* the footprint */
+    uint8_t *spare;   /* the grid's cells before a stair was tried */
+    bool *reached;
+    Integers queue;
+} Floors;
+
+static int index_at(const Floors *floors, Cell cell) {
+    return layout_index(&floors->grid, cell.x, cell.z, cell.tier);
+}
+
+static int ways_at(const Floors *floors, Cell cell) {
+    int index = index_at(floors, cell);
+    return index < 0 ? 0 : floors->grid.cells[index];
+}
+
+static Cell cell_through(Cell cell, int way) {
+    return way < UP ? cell_beside(cell, way) : (Cell){cell.x, cell.z, cell.tier + (way == UP ? 1 : -1)};
+}
+
+/* Returns how many cells can be walked to from `first`. */
+static int flood(Floors *floors, int first) {
+    memset(floors->reached, 0, (size_t)floors->grid.cell_count * sizeof(bool));
+    floors->queue.count = 0;
+    PUSH(floors->arena, floors->queue, first);
+    floors->reached[first] = true;
+    for (int head = 0; head < floors->queue.count; head++) {
+        int cell = floors->queue.items[head];
+        for (unsigned ways = floors->grid.cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+            int next = index_at(floors, cell_through(layout_cell(&floors->grid, cell), lowest_way(ways)));
+            if (!floors->reached[next])
+                PUSH(floors->arena, floors->queue, next);
+            floors->reached[next] = true;
+        }
+    }
+    return floors->queue.count;
+}
+
+/* Whether a flight or well can be open on just this side. */
+static bool opens_only(const Floors *floors, Cell cell, int direction) {
+    int ways = ways_at(floors, cell);
+    if (!(ways & CELL_OPEN) || ways & (OPEN_UP | OPEN_DOWN))
+        return false;
+    for (int side = 0; side < 4; side++) {
+        bool socket = strewi_prefab_socket(floors->prefab, cell, side) != NULL, open = ways >> side & 1;
+        if (side == direction ? !socket && !open
+                              : socket || (open && ways_at(floors, cell_beside(cell, side)) & (OPEN_UP | OPEN_DOWN)))
+            return false;
+    }
+    return true;
+}
+
+static bool stair_fits(const Floors *floors, PrefabStair stair) {
+    return opens_only(floors, stair.flight, opposite(stair.direction)) &&
+           opens_only(floors, cell_through(stair.flight, UP), stair.direction);
+}
+
+static void close_all_but(Floors *floors, Cell cell, int direction) {
+    for (int side = 0; side < 4; side++)
+        if (side != direction && ways_at(floors, cell) >> side & 1) {
+            floors->grid.cells[index_at(floors, cell)] ^= (uint8_t)(1 << side);
+            floors->grid.cells[index_at(floors, cell_beside(cell, side))] ^= (uint8_t)(1 << opposite(side));
+        }
+}
+
+static void add_ladder(Floors *floors, PrefabStair stair) {
+    floors->grid.cells[index_at(floors, stair.flight)] |= OPEN_UP;
+    floors->grid.cells[index_at(floors, cell_through(stair.flight, UP))] |= OPEN_DOWN;
+    PUSH(floors->arena, floors->prefab->stairs, stair);
+}
+
+static void add_stair(Floors *floors, PrefabStair stair) {
+    close_all_but(floors, stair.flight, opposite(stair.direction));
+    close_all_but(floors, cell_through(stair.flight, UP), stair.direction);
+    add_ladder(floors, stair);
+}
+
+static int count_floors(const Floors *floors) {
+    int count = 0;
+    for (int cell = 0; cell < floors->grid.cell_count; cell++)
+        count += floors->grid.cells[cell] != 0;
+    return count;
+}
+
+/* Keeps the stair if it cuts nothing off: all that its flight and its well could reach apart is then joined. */
+static bool try_stair(Floors *floors, PrefabStair stair) {
+    int flight = index_at(floors, stair.flight);
+    int apart = flood(floors, flight) + flood(floors, index_at(floors, cell_through(stair.flight, UP)));
+    memcpy(floors->spare, floors->grid.cells, (size_t)floors->grid.cell_count);
+    add_stair(floors, stair);
+    if (flood(floors, flight) == apart)
+        return true;
+    memcpy(floors->grid.cells, floors->spare, (size_t)floors->grid.cell_count);
+    floors->prefab->stairs.count--;
+    return false;
+}
+
+/* Joins the cells that are reached to some that are not. Returns false if none lie above or below them. */
+static bool join_more(Floors *floors) {
+    ARRAY(PrefabStair) stairs = {0};
+    int ladder = -1, tier_size = floors->grid.width * floors->grid.depth;
+    for (int cell = 0; cell + tier_size < floors->grid.cell_count && stairs.count < MOST_STAIR_TRIES; cell++) {
+        if (!floors->grid.cells[cell] || !floors->grid.cells[cell + tier_size] ||
+            floors->reached[cell] == floors->reached[cell + tier_size])
+            continue;
+        ladder = ladder < 0 ? cell : ladder;
+        for (PrefabStair stair = {layout_cell(&floors->grid, cell), 0}; stair.direction < 4; stair.direction++)
+            if (stair_fits(floors, stair))
+                PUSH(floors->arena, stairs, stair);
+    }
+    for (int i = 0; i < stairs.count; i++)
+        if (try_stair(floors, stairs.items[i]))
+            return true;
+    if (ladder >= 0)
+        add_ladder(floors, (PrefabStair){layout_cell(&floors->grid, ladder), NORTH});
+    return ladder >= 0;
+}
+
+/* Returns the first cell with a floor. */
+static int lay_floors(Floors *floors, const Addresses *stairs) {
+    const Prefab *prefab = floors->prefab;
+    int lowest = MOST_TIERS, highest = -1, first = -1;
+    for (int i = 0; i < prefab->sockets.count + stairs->count; i++) {
+        bool is_stair = i >= prefab->sockets.count;
+        int tier =
+            is_stair ? stairs->items[i - prefab->sockets.count].address.tier : prefab->sockets.items[i].cell.tier;
+        lowest = least_of(lowest, tier);
+        highest = most_of(highest, tier + is_stair);
+    }
+    for (int index = 0; index < floors->grid.cell_count; index++) {
+        Cell cell = layout_cell(&floors->grid, index);
+        if (!prefab_has(prefab, cell))
+            continue;
+        if (highest < 0)
+            lowest = highest = cell.tier;
+        if (cell.tier < lowest || cell.tier > highest)
+            continue;
+        first = first < 0 ? index : first;
+        floors->grid.cells[index] = CELL_OPEN;
+        for (int side = 0; side < 4; side++)
+            floors->grid.cells[index] |= (uint8_t)(prefab_has(prefab, cell_beside(cell, side)) << side);
+    }
+    return first;
+}
+
+/* A marker in claimed space belongs to the floor under or over it, or failing that to the room's first. */
+static void settle_markers(const Floors *floors, int first) {
+    for (int i = 0; i < floors->prefab->markers.count; i++) {
+        Cell *cell = &floors->prefab->markers.items[i].cell, lowest = layout_cell(&floors->grid, first);
+        for (cell->tier = most_of(cell->tier, lowest.tier); cell->tier >= 0 && !ways_at(floors, *cell);)
+            cell->tier--;
+        *cell = cell->tier < 0 ? lowest : *cell;
+    }
+}
+
+void strewi_prefab_join_floors(PrefabReader *reading) {
+    enum { MOST_FLOODED_CELLS = 20000000 };
+    Prefab *prefab = reading->prefab;
+    Arena *arena = reading->reader->arena;
+    const Footprint *footprint = &prefab->footprint;
+    const Addresses *stairs = &reading->entity->prefab.stairs;
+    int count = footprint->width * footprint->depth * footprint->tiers;
+    Floors floors = {prefab,
+                     arena,
+                     {.width = footprint->width,
+                      .depth = footprint->depth,
+                      .tiers = footprint->tiers,
+                      .cell_count = count,
+                      .cells = ALLOCATE(arena, uint8_t, count)},
+                     ALLOCATE(arena, uint8_t, count),
+                     ALLOCATE(arena, bool, count),
+                     {0}};
+    int first = lay_floors(&floors, stairs);
+    for (int i = 0; i < stairs->count; i++) {
+        Address side = stairs->items[i].address;
+        PrefabStair stair = {{side.x, side.z, side.tier}, side.side};
+        if (!stair_fits(&floors, stair)) {
+            strewi_error(reading->reader->diagnostics, stairs->items[i].place,
+                         "a stair cannot climb here in room \"%s\"; it needs its cell and the one above to itself, and "
+                         "a floor or a socket at its foot and at its head",
+                         prefab->name);
+            return;
+        }
+        add_stair(&floors, stair);
+    }
+    for (int floor_count = count_floors(&floors), spent = 0; flood(&floors, first) < floor_count; spent += count)
+        if (spent > MOST_FLOODED_CELLS || !join_more(&floors)) {
+            strewi_error(reading->reader->diagnostics, strewi_place_of(reading->entity->json, "cells"),
+                         "the cells of room \"%s\" fall into pieces with no way between; join them side by side, or "
+                         "with \"stairs\"",
+                         prefab->name);
+            return;
+        }
+    settle_markers(&floors, first);
+    for (int cell = 0; cell < count; cell++)
+        if (footprint->cells[cell])
+            PUSH(arena, prefab->cells, (PrefabCell){layout_cell(&floors.grid, cell), floors.grid.cells[cell]});
+}

@@ -1,0 +1,29 @@
+/* Modules: prefabs of one square size on a coarser grid, with their sockets in the middle of their sides. */
+#ifndef STREW_LIB_PLAN_PREFAB_MODULE_H
+#define STREW_LIB_PLAN_PREFAB_MODULE_H
+
+#include "lib/plan/prefab/assembly.h"
+
+/* Makes the layout one of modules, and takes their size from this room if it is the first to have "cells". Call it for
+ * every room before any strewi_module_get. */
+void strewi_module_measure(const Reader *reader, PrefabLayout *layout, Reference reference);
+/* As strewi_prefab_get, and reports a room that is not such a module. */
+const Prefab *strewi_module_get(Reader *reader, PrefabLayout *layout, Reference reference, int exits);
+/* Gives the plan a grid for so many modules across and deep. Returns false after an error. */
+bool strewi_module_grid(Plan *plan, const PrefabLayout *layout, const int modules[2]);
+
+/* The module's socket that faces `direction` in this stance, or NULL. */
+const Socket *strewi_module_socket(const Prefab *module, int stance, int direction);
+/* The mask of the sides that have one. */
+int strewi_module_exits(const Prefab *module, int stance);
+
+static inline Piece module_piece(const Prefab *module, int stance, int x, int z) {
+    return piece_at(module, stance, (Cell){x * module->footprint.width, z * module->footprint.width, 0});
+}
+
+/* The cell that has the socket of a module's side. */
+static inline Cell module_door_cell(int size, int x, int z, int direction) {
+    return (Cell){x * size + size / 2 * (1 + step_x(direction)), z * size + size / 2 * (1 + step_z(direction)), 0};
+}
+
+#endif

@@ -1,0 +1,248 @@
+/* From a room entity to a prefab. */
+#include "lib/plan/prefab/prefab.h"
+
+#include <stdlib.h>
+
+static const Field margin_fields[] = {
+    {"cells", &strewi_integer_type, offsetof(Margin, cells), .help = "Its width. A bare value means this.",
+     .most = 256},
+    {"zone", &strewi_reference_type, offsetof(Margin, zone),
+     .help = "A zone that its cells are in, for rules to filter by."},
+};
+static const Schema margin_schema = {"margin", sizeof(Margin), FIELDS(margin_fields), .shorthand = "cells"};
+
+static const Field layout_fields[] = {
+    {"margin", &strewi_object_type, offsetof(PrefabLayout, margin),
+     .help = "Open cells round the rooms on the start's tier, which move the boundary outwards.",
+     .detail = &margin_schema},
+    {"sockets", &strewi_map_type, offsetof(PrefabLayout, fittings),
+     .help = "By socket name, or `*` for all: the doors and plugs of sockets that have none of their own.",
+     .detail = &strewi_fitting_schema},
+};
+const Schema strewi_prefab_layout_schema = {"prefab layout", sizeof(PrefabLayout), FIELDS(layout_fields),
+                                            &strewi_layout_schema, NULL};
+
+static int find_name(const Names *names, const char *name) {
+    for (int i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0)
+            return i;
+    return -1;
+}
+
+const char *strewi_socket_names_text(Arena *arena, const PrefabLayout *layout, uint64_t names) {
+    const char *quoted[MOST_SOCKET_NAMES + 1] = {0};
+    for (int i = 0, count = 0; i < layout->socket_names.count; i++)
+        if (names >> i & 1)
+            quoted[count++] = strewi_format(arena, "\"%s\"", layout->socket_names.items[i]);
+    return strewi_list_words(arena, quoted);
+}
+
+void strewi_prefab_list_pool(Reader *reader, PrefabLayout *layout, const Pool *pool, bool closed) {
+    for (int i = 0; i < pool->count; i++)
+        if (closed)
+            PUSH(reader->arena, layout->layout.plugs, pool->items[i].reference);
+        else
+            PUSH(reader->arena, layout->layout.doors, pool->items[i].reference);
+}
+
+static void list_fitting(Reader *reader, PrefabLayout *layout, const Fitting *fitting) {
+    strewi_prefab_list_pool(reader, layout, &fitting->door, false);
+    strewi_prefab_list_pool(reader, layout, &fitting->plug, true);
+    if (strewi_written(fitting->json, "chance") && !strewi_written(fitting->json, "door"))
+        strewi_error(reader->diagnostics, strewi_place_of(fitting->json, "chance"),
+                     "this is the chance of a \"door\", and there is none here; add one");
+}
+
+void strewi_prefab_check_zone(Reader *reader, Reference zone) {
+    if (zone.given && reader->ruleset->entities[zone.entity].zone < 0)
+        strewi_error(reader->diagnostics, zone.place, "\"%s\" is not a zone; give it \"kind\": \"zone\"",
+                     reader->ruleset->entities[zone.entity].level.name);
+}
+
+void strewi_prefab_layout_check(Reader *reader, PrefabLayout *layout) {
+    strewi_prefab_check_zone(reader, layout->margin.zone);
+    for (int i = 0; i < layout->fittings.count; i++) {
+        const Json *json = layout->fittings.items[i].json;
+        list_fitting(reader, layout, &layout->fittings.items[i]);
+        if (strcmp(json->key, "*") != 0 && find_name(&layout->socket_names, json->key) < 0)
+            strewi_error(
+                reader->diagnostics, json->key_place, "no room of the layout has a socket \"%s\"; use %s", json->key,
+                layout->socket_names.count ? strewi_socket_names_text(reader->arena, layout, UINT64_MAX) : "\"*\"");
+    }
+}
+
+const Socket *strewi_prefab_socket(const Prefab *prefab, Cell cell, int direction) {
+    for (int i = 0; i < prefab->sockets.count; i++)
+        if (prefab->sockets.items[i].direction == direction && cell_equals(prefab->sockets.items[i].cell, cell))
+            return &prefab->sockets.items[i];
+    return NULL;
+}
+
+void strewi_prefab_add_socket(PrefabReader *reading, const WrittenSocket *written, Cell cell, int direction,
+                              Place place) {
+    enum { MOST_SOCKETS = 1024 };
+    Reader *reader = reading->reader;
+    Prefab *prefab = reading->prefab;
+    Names *known = &reading->layout->socket_names;
+    const char *side = strewi_address_text(reader->arena, reader->ruleset, address_of_side(cell, direction));
+    const char *objection = !prefab_has(prefab, cell)                          ? "is not on one of its cells"
+                            : prefab_has(prefab, cell_beside(cell, direction)) ? "is inside it, not on an outer side"
+                            : prefab->sockets.count == MOST_SOCKETS            ? "is past the limit of 1024 in a room"
+                            : strewi_prefab_socket(prefab, cell, direction)    ? "is given twice"
+                                                                               : NULL;
+    if (objection) {
+        strewi_error(reader->diagnostics, place,
+                     "socket %s of room \"%s\" %s; the room is %d by %d cells, counted from 0,0 in the north-west",
+                     side, prefab->name, objection, prefab->footprint.width, prefab->footprint.depth);
+        return;
+    }
+    Socket socket = {cell, direction, 0, written->fitting, place};
+    for (int i = 0; i < written->names.count; i++) {
+        if (find_name(known, written->names.items[i]) < 0 && known->count < MOST_SOCKET_NAMES)
+            PUSH(reader->arena, *known, written->names.items[i]);
+        int index = find_name(known, written->names.items[i]);
+        if (index < 0)
+            strewi_error(reader->diagnostics, place, "\"%s\" is past the limit of %d socket names in a layout",
+                         written->names.items[i], MOST_SOCKET_NAMES);
+        else
+            socket.names |= (uint64_t)1 << index;
+    }
+    list_fitting(reader, reading->layout, &socket.fitting);
+    PUSH(reader->arena, prefab->sockets, socket);
+}
+
+void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const char *name, Place place) {
+    Reader *reader = reading->reader;
+    const Grid *grid = &reader->ruleset->grid;
+    const Footprint *footprint = &reading->prefab->footprint;
+    /* A marker on the room's outline, or sunk a little into its floor, is still inside. */
+    const double slack = 0.01;
+    double x = marker.offset.x / grid->cell + footprint->width / 2.0,
+           z = marker.offset.z / grid->cell + footprint->depth / 2.0;
+    int tier = least_of(floor_to_int(marker.offset.y / grid->height + 0.1), footprint->tiers - 1);
+    for (int i = 0; i < 4; i++) {
+        marker.cell = (Cell){floor_to_int(i & 1 ? x - slack : x + slack), floor_to_int(i & 2 ? z - slack : z + slack),
+                             most_of(tier, 0)};
+        if (!prefab_has(reading->prefab, marker.cell))
+            continue;
+        uint64_t hash = hash_join(hash_name(marker.type), hash_name(name));
+        int occurrence = table_get(&reading->marker_ids, hash) + 1;
+        strewi_table_set(reader->arena, &reading->marker_ids, hash, occurrence);
+        marker.id = hash_join(hash, (uint64_t)occurrence);
+        PUSH(reader->arena, reading->prefab->markers, marker);
+        return;
+    }
+    strewi_error(
+        reader->diagnostics, place,
+        "a \"%s\" marker at [%s, %s, %s] is outside room \"%s\", whose pivot is the middle of its %d by %d cells",
+        marker.type, NUMBER_TEXT(marker.offset.x), NUMBER_TEXT(marker.offset.y), NUMBER_TEXT(marker.offset.z),
+        reading->prefab->name, footprint->width, footprint->depth);
+}
+
+static void read_written_marker(PrefabReader *reading, const WrittenMarker *written) {
+    const Grid *grid = &reading->reader->ruleset->grid;
+    const Footprint *footprint = &reading->prefab->footprint;
+    PrefabMarker marker = {written->type, .offset = written->at.offset, .rotation = quaternion_from_yaw(written->yaw)};
+    Address cell = written->at.cell.address;
+    if (written->at.is_cell)
+        marker.offset =
+            vector((float)((cell.x + 0.5 - footprint->width / 2.0) * grid->cell), (float)(cell.tier * grid->height),
+                   (float)((cell.z + 0.5 - footprint->depth / 2.0) * grid->cell));
+    strewi_prefab_add_marker(reading, marker, written->name ? written->name : "", written->json->place);
+}
+
+static void read_written_socket(PrefabReader *reading, const WrittenSocket *written) {
+    const Json *json = written->fitting.json, key = {.type = JSON_STRING, .text = json->key, .place = json->key_place};
+    const Field field = {.name = "sockets", .type = &strewi_side_type};
+    WrittenAddress side;
+    if (strewi_side_type.read(reading->reader, &field, &key, &side))
+        strewi_prefab_add_socket(reading, written, (Cell){side.address.x, side.address.z, side.address.tier},
+                                 side.address.side, side.place);
+}
+
+static void add_module_sockets(PrefabReader *reading, int exits, Place place) {
+    const char *name = "door";
+    const WrittenSocket socket = {.names = {&name, 1, 1}};
+    int half = reading->layout->module_size / 2;
+    for (int direction = 0; direction < 4; direction++)
+        if (exits >> direction & 1)
+            strewi_prefab_add_socket(reading, &socket,
+                                     (Cell){half + half * step_x(direction), half + half * step_z(direction), 0},
+                                     direction, place);
+}
+
+/* Without "cells", a module is as large as the others, and any other room as large as what it shows. */
+static bool settle_footprint(PrefabReader *reading, const Entity *entity, Place place) {
+    Reader *reader = reading->reader;
+    Footprint *footprint = &reading->prefab->footprint;
+    *footprint = entity->cells;
+    if (footprint->cells)
+        return true;
+    int size = reading->layout->module_size;
+    double cell = reader->ruleset->grid.cell;
+    *footprint = (Footprint){size ? size : floor_to_int(entity->level.size.x / cell + 0.5),
+                             size ? size : floor_to_int(entity->level.size.z / cell + 0.5), 1, NULL};
+    if (least_of(footprint->width, footprint->depth) < 1 ||
+        most_of(footprint->width, footprint->depth) > LARGEST_FOOTPRINT)
+        return strewi_error(reader->diagnostics, place, "room \"%s\" needs \"cells\", as in [3, 2]",
+                            entity->level.name);
+    int count = footprint->width * footprint->depth;
+    footprint->cells = memset(ALLOCATE(reader->arena, uint8_t, count), 1, (size_t)count);
+    return true;
+}
+
+static int compare_sockets(const void *a, const void *b) {
+    const Socket *first = a, *second = b;
+    return first->cell.tier != second->cell.tier ? first->cell.tier - second->cell.tier
+           : first->cell.z != second->cell.z     ? first->cell.z - second->cell.z
+           : first->cell.x != second->cell.x     ? first->cell.x - second->cell.x
+                                                 : first->direction - second->direction;
+}
+
+/* A room that is nothing but its variants joins as the first of them does. */
+static const Entity *model_of(const Entity *entities, const Entity *entity) {
+    while (entity->always_draws && !entity->prefab.sockets.count)
+        entity = &entities[entity->variants.items[0].reference.entity];
+    return entity;
+}
+
+static void read_prefab(PrefabReader *reading, int exits, Place place) {
+    const WrittenPrefab *written = &reading->entity->prefab;
+    Prefab *prefab = reading->prefab;
+    for (int i = 0; i < written->sockets.count; i++)
+        read_written_socket(reading, &written->sockets.items[i]);
+    for (int i = 0; i < written->markers.count; i++)
+        read_written_marker(reading, &written->markers.items[i]);
+    strewi_prefab_read_nodes(reading);
+    if (!prefab->sockets.count && reading->layout->module_size)
+        add_module_sockets(reading, reading->entity->open >= 0 ? reading->entity->open : exits, place);
+    if (prefab->sockets.count)
+        qsort(prefab->sockets.items, (size_t)prefab->sockets.count, sizeof(Socket), compare_sockets);
+    for (int stance = 0; stance < (written->mirror ? STANCE_COUNT : STANCE_MIRRORED); stance++)
+        if (written->turns >> (stance & 3) & 1)
+            prefab->stances[prefab->stance_count++] = stance;
+}
+
+const Prefab *strewi_prefab_get(Reader *reader, PrefabLayout *layout, Reference reference, int exits) {
+    const Ruleset *ruleset = reader->ruleset;
+    /* A prefab rests on its entity's links, which an error may have left in a cycle. */
+    if (!reference.given || !reader->entities_sound)
+        return NULL;
+    if (!layout->prefabs)
+        layout->prefabs = ALLOCATE(reader->arena, const Prefab *, ruleset->entity_count);
+    if (layout->prefabs[reference.entity])
+        return layout->prefabs[reference.entity];
+    int errors = reader->diagnostics->error_count;
+    const Entity *entity = &ruleset->entities[reference.entity];
+    Prefab *prefab = ALLOCATE(reader->arena, Prefab, 1);
+    *prefab = (Prefab){.entity = reference.entity, .name = entity->level.name};
+    PrefabReader reading = {reader, layout, model_of(ruleset->entities, entity), prefab, {0}};
+    if (settle_footprint(&reading, entity, reference.place))
+        read_prefab(&reading, exits, reference.place);
+    if (errors == reader->diagnostics->error_count)
+        strewi_prefab_join_floors(&reading);
+    if (errors != reader->diagnostics->error_count)
+        return NULL;
+    PUSH(reader->arena, layout->layout.rooms, reference);
+    return layout->prefabs[reference.entity] = prefab;
+}

@@ -1,0 +1,86 @@
+/* Drawing how many there are of each wing and room. */
+#include "lib/plan/rooms/growth.h"
+
+static int draw_count(Growth *growth, Range range, Lean lean) {
+    if (lean == LEAN_LOW)
+        range.most = range.least + floor((range.most - range.least) * unit_of(growth_bits(growth)));
+    return lean == LEAN_LEAST  ? (int)range.least
+           : lean == LEAN_MOST ? (int)range.most
+                               : draw_whole(range, growth_bits(growth));
+}
+
+static void add_quota(Growth *growth, Quota quota) {
+    quota.names = prefab_socket_names(quota.demand->prefab);
+    if (quota.host >= 0)
+        PUSH(growth->arena, growth->branches.items[quota.host].guests, growth->quotas.count);
+    growth->branches.items[quota.branch].left += quota.wanted;
+    PUSH(growth->arena, growth->quotas, quota);
+}
+
+/* Moves the counts of the quotas from `first` on within their ranges, until with its fillers the branch has `total`. */
+static void meet_total(Growth *growth, Branch *branch, int first, int total) {
+    int64_t filler_room = 0;
+    int count = growth->quotas.count - first;
+    for (const Quota *quota = growth->quotas.items + first; quota < growth->quotas.items + first + count; quota++)
+        filler_room += quota->most - quota->wanted;
+    for (int i = 0, start = index_of(growth_bits(growth), count); i < count; i++) {
+        Quota *quota = &growth->quotas.items[first + (start + i) % count];
+        const RoomDemand *room = &quota->demand->room;
+        if (quota->at || quota->demand->weight > 0)
+            continue;
+        int64_t wish = branch->left > total ? total - branch->left
+                                            : (int64_t)greater((double)(total - branch->left - filler_room), 0);
+        int wanted = most_of(least_of(quota->wanted + (int)wish, (int)room->count.most - room->at.count),
+                             most_of((int)room->count.least - room->at.count, 0));
+        branch->left += wanted - quota->wanted;
+        quota->wanted = quota->most = wanted;
+    }
+    branch->fillers = total - branch->left;
+    branch->left = total;
+}
+
+static void add_rooms(Growth *growth, int index, Lean lean) {
+    Branch *branch = &growth->branches.items[index];
+    const PrefabDemands *demands = &branch->section->rooms;
+    for (int i = 0; i < demands->count; i++) {
+        const PrefabDemand *demand = &demands->items[i];
+        int by_hand = demand->room.at.count;
+        for (int j = 0; j < by_hand; j++)
+            add_quota(growth, (Quota){demand, &demand->room.at.items[j], index, index, .wanted = 1, .most = 1});
+        Range range = {greater(demand->room.count.least - by_hand, 0), demand->room.count.most - by_hand};
+        int wanted = demand->weight > 0 ? (int)range.least : draw_count(growth, range, lean);
+        add_quota(growth, (Quota){demand, NULL, index, index, .wanted = wanted,
+                                  .most = demand->weight > 0 ? (int)range.most : wanted});
+        branch->filler_weight += demand->weight;
+    }
+}
+
+/* The core's "total" is the whole level's, so its rooms are drawn after its wings'. */
+static bool add_branch(Growth *growth, int section_index, int host, Lean lean) {
+    const Rooms *layout = growth->layout;
+    const Section *section = layout->sections.items[section_index];
+    int index = growth->branches.count;
+    PUSH(growth->arena, growth->branches, (Branch){.section = section});
+    add_quota(growth, (Quota){&section->entrance, NULL, index, host, .wanted = 1, .most = 1});
+    for (int i = section_index + 1; i < layout->sections.count; i++) {
+        const Section *wing = layout->sections.items[i];
+        for (int copies = wing->parent == section_index ? draw_count(growth, wing->count, lean) : 0; copies; copies--)
+            add_branch(growth, i, index, lean);
+    }
+    int first = growth->quotas.count, others = host < 0 ? growth->total : 0;
+    add_rooms(growth, index, lean);
+    Range total = {greater(section->size.least, section->total.least - others),
+                   lesser(section->size.most, section->total.most - others)};
+    if (section->has_total && total.least > total.most)
+        return false;
+    if (section->has_total)
+        meet_total(growth, &growth->branches.items[index], first, draw_count(growth, total, lean));
+    growth->total += growth->branches.items[index].left;
+    return true;
+}
+
+bool strewi_growth_draw_quotas(Growth *growth, Lean lean) {
+    bool met = add_branch(growth, 0, -1, lean);
+    growth->work += 8 * (int64_t)growth->quotas.count;
+    return met;
+}

@@ -1,0 +1,191 @@
+/* The blocks of a town are its ground less its streets. Both are made of simple overlapping loops and merged, so no
+ * angle, dead end or narrow gap can give an outline that crosses itself. */
+#include "lib/plan/streets/streets.h"
+
+/* Between the buildings of one block: outlines may not touch. */
+#define PARTY_GAP 0.002
+
+typedef struct {
+    const Plan *plan;
+    const Streets *streets;
+    Arena *scratch;
+} Town;
+
+static Spot junction_at(const Town *town, int cell) {
+    return spot_of(town->plan->grid.junctions[cell]);
+}
+
+static Spot heading(const Town *town, int cell, int side) {
+    return spot_direction(junction_at(town, cell), junction_at(town, plan_beside(town->plan, cell, side)));
+}
+
+/* Of the `sides`, the next to the left of `side`, or itself; and the degrees from one to the other. */
+static int next_side(const Town *town, int cell, unsigned sides, int side, double *degrees) {
+    int next = side;
+    *degrees = 360;
+    for (int other = 0; other < 4; other++) {
+        if (other == side || !(sides >> other & 1))
+            continue;
+        Spot from = heading(town, cell, side), to = heading(town, cell, other);
+        double angle = strewi_yaw_towards(spot_dot(spot_left(from), to), spot_dot(from, to));
+        angle += angle <= 0 ? 360 : 0;
+        next = angle < *degrees ? other : next;
+        *degrees = lesser(angle, *degrees);
+    }
+    return next;
+}
+
+/* The outside of a bend or dead end: mitred, and cut square where a mitre would reach far. */
+static void add_joint(const Town *town, Segments *loops, Spot centre, Spot first, Spot second, double degrees,
+                      double reach, bool hole) {
+    Spot start = spot_plus(centre, spot_left(first), reach), end = spot_plus(centre, spot_left(second), -reach);
+    bool cut = degrees > 300;
+    double sine, cosine;
+    sine_and_cosine((degrees - 180) / (cut ? 4 : 2), &sine, &cosine);
+    Spot tip = spot_plus(start, first, -reach * sine / cosine);
+    const Spot points[5] = {centre, start, tip, cut ? spot_plus(end, second, -reach * sine / cosine) : tip, end};
+    strewi_edges_add_loop(town->scratch, loops, points, COUNT_OF(points), hole);
+}
+
+/* Adds all within `reach` of the streets on the given sides of each junction. */
+static void add_streets(const Town *town, Segments *loops, const uint8_t *sides, double reach, bool hole) {
+    for (int cell = 0; cell < town->plan->grid.cell_count; cell++)
+        for (int side = 0; side < 4; side++) {
+            if (!(sides[cell] >> side & 1))
+                continue;
+            int other = plan_beside(town->plan, cell, side);
+            if (other > cell)
+                strewi_edges_add_band(town->scratch, loops,
+                                      (Segment){junction_at(town, cell), junction_at(town, other)}, reach, hole);
+            double degrees;
+            int next = next_side(town, cell, sides[cell], side, &degrees);
+            if (degrees > 180)
+                add_joint(town, loops, junction_at(town, cell), heading(town, cell, side), heading(town, cell, next),
+                          degrees, reach, hole);
+        }
+}
+
+/* Adds each face that the streets on `sides` enclose; or, as holes, only the squares, which lie within one room. A walk
+ * that always takes the next street to the left goes round a face with it on the right. */
+static void add_faces(const Town *town, Segments *loops, const uint8_t *sides, bool squares) {
+    const Plan *plan = town->plan;
+    uint8_t *walked = ALLOCATE(town->scratch, uint8_t, plan->grid.cell_count);
+    Spots face = {0};
+    for (int start = 0; start < 4 * plan->grid.cell_count; start++) {
+        int cell = start / 4, side = start % 4, room = plan_room(plan, cell);
+        for (face.count = 0; (sides[cell] & ~walked[cell]) >> side & 1;) {
+            walked[cell] |= (uint8_t)(1 << side);
+            PUSH(town->scratch, face, junction_at(town, cell));
+            int other = plan_beside(plan, cell, side);
+            side = next_side(town, other, sides[other], strewi_plan_way(plan, other, cell), &(double){0});
+            cell = other;
+            room = plan_room(plan, cell) == room ? room : -1;
+        }
+        if (strewi_outline_area(&(Outline){.points = face.items, .count = face.count}) > 1e-3 &&
+            (!squares || room >= 0))
+            strewi_edges_add_loop(town->scratch, loops, face.items, face.count, squares);
+    }
+}
+
+/* A generated town stands on its whole lattice, open or not. */
+static const uint8_t *ground_sides(const Town *town) {
+    const LevelLayout *grid = &town->plan->grid;
+    uint8_t *sides = ALLOCATE(town->scratch, uint8_t, grid->cell_count);
+    for (int i = 0; i < 4 * grid->cell_count; i++) {
+        int other = grid->links[i / 4][i % 4];
+        sides[i / 4] |= (uint8_t)((other >= 0 && grid->cells[i / 4] && grid->cells[other]) << i % 4);
+    }
+    return sides;
+}
+
+/* Cuts along every so many lines of the lattice, and on outwards through the outer ring. */
+static void add_party_lines(const Town *town, Segments *loops, const uint8_t *ground, double beyond) {
+    const LevelLayout *grid = &town->plan->grid;
+    const int *lot = town->streets->maze.layout.lot;
+    for (int i = 0; lot[0] && i < 4 * grid->cell_count; i++) {
+        int cell = i / 4, side = i % 4;
+        Cell at = layout_cell(grid, cell);
+        bool linked = ground[cell] >> side & 1;
+        if (!grid->cells[cell] || grid->cells[cell] >> side & 1 || (step_x(side) ? at.z % lot[1] : at.x % lot[0]) ||
+            (linked && grid->links[cell][side] < cell))
+            continue;
+        Spot from = junction_at(town, cell);
+        Spot to = linked ? junction_at(town, grid->links[cell][side])
+                         : spot_plus(from, (Spot){step_x(side), step_z(side)}, beyond);
+        strewi_edges_add_band(town->scratch, loops, (Segment){from, to}, PARTY_GAP / 2, true);
+    }
+}
+
+/* Drops the splinters that are left where streets pass close by each other. */
+static void keep_buildable(Arena *arena, const Shape *merged, double thinnest, Shape *blocks) {
+    bool *kept = ALLOCATE(arena, bool, merged->outlines.count);
+    for (int i = 0; i < merged->outlines.count; i++) {
+        const Outline *outline = &merged->outlines.items[i];
+        kept[i] = 2 * fabs(strewi_outline_area(outline)) > thinnest * strewi_outline_length(outline);
+    }
+    for (int i = 0; i < merged->outlines.count; i++) {
+        Outline outline = merged->outlines.items[i];
+        if (!kept[outline.piece])
+            continue;
+        outline.points = strewi_copy(arena, outline.points, (size_t)outline.count * sizeof(Spot));
+        PUSH(arena, blocks->outlines, outline);
+    }
+    strewi_shape_finish(arena, blocks, &(Spot){0, 0});
+}
+
+static void make_blocks(const Town *town, Shape *blocks) {
+    const Streets *streets = town->streets;
+    const uint8_t *ground = ground_sides(town), *open = town->plan->grid.cells;
+    double reach = streets->width / 2 + streets->setback;
+    Segments loops = {0};
+    add_faces(town, &loops, ground, false);
+    if (streets->outer > 0)
+        add_streets(town, &loops, ground, reach + streets->outer, false);
+    Shape merged = {0};
+    strewi_shape_merge(town->scratch, &loops, &merged);
+    loops.count = 0;
+    for (int i = 0; i < merged.outlines.count; i++)
+        strewi_edges_add_loop(town->scratch, &loops, merged.outlines.items[i].points, merged.outlines.items[i].count,
+                              merged.outlines.items[i].piece != i);
+    add_streets(town, &loops, open, reach, true);
+    add_faces(town, &loops, open, true);
+    add_party_lines(town, &loops, ground, 2 * (reach + streets->outer));
+    strewi_shape_merge(town->scratch, &loops, &merged);
+    keep_buildable(town->plan->arena, &merged, streets->width / 20, blocks);
+}
+
+static void make_streets(const Town *town, Shape *shape) {
+    const Plan *plan = town->plan;
+    shape->width = town->streets->width;
+    for (int i = 0; i < 4 * plan->grid.cell_count; i++) {
+        int cell = i / 4, other = plan_beside(plan, cell, i % 4);
+        if (other < cell || !(plan->grid.cells[cell] >> i % 4 & 1))
+            continue;
+        const Spot ends[2] = {junction_at(town, cell), junction_at(town, other)};
+        PUSH(plan->arena, shape->outlines,
+             (Outline){.points = strewi_copy(plan->arena, ends, sizeof ends), .count = 2});
+    }
+    strewi_shape_finish(plan->arena, shape, &(Spot){0, 0});
+}
+
+/* Points may lie a hair apart, so each is known by its place and by where its edge heads. */
+void strewi_streets_name_points(Arena *arena, Shape *shape) {
+    for (int i = 0; i < shape->outlines.count; i++)
+        shape->point_count += shape->outlines.items[i].count;
+    uint64_t *id = shape->point_ids = ALLOCATE(arena, uint64_t, shape->point_count);
+    for (int i = 0; i < shape->outlines.count; i++)
+        for (int j = 0; j < shape->outlines.items[i].count; j++) {
+            Segment edge = outline_edge(&shape->outlines.items[i], j);
+            *id++ = hash_join(spot_hash(edge.from), spot_hash(spot_direction(edge.from, edge.to)));
+        }
+}
+
+bool strewi_streets_finish(Plan *plan, const Layout *layout) {
+    Town town = {plan, (const Streets *)layout, strewi_arena_create(plan->arena)};
+    make_streets(&town, &plan->shapes[plan->ruleset->streets_shape]);
+    make_blocks(&town, &plan->shapes[plan->ruleset->blocks_shape]);
+    strewi_streets_name_points(plan->arena, &plan->shapes[plan->ruleset->streets_shape]);
+    strewi_streets_name_points(plan->arena, &plan->shapes[plan->ruleset->blocks_shape]);
+    strewi_arena_destroy(town.scratch);
+    return true;
+}

@@ -1,0 +1,161 @@
+/* A walk's settings, and choosing and turning a module for each of its spots. */
+#include "lib/plan/walk/walk.h"
+
+static const char *const role_names[] = {"start", "normal", "passage", "dead_end", NULL};
+static const int role_exits[ROLE_COUNT] = {OPEN_NORTH, OPEN_SIDES, OPEN_NORTH | OPEN_SOUTH, OPEN_SOUTH};
+
+#define AT(member) offsetof(Walk, member)
+static const Field walk_fields[] = {
+    {"cells", &strewi_pair_type, AT(cells), .help = "The size.", .fallback = "[5, 5]", .least = 1, .most = 8000,
+     .unit = "modules"},
+    {"modules", &strewi_whole_range_type, AT(modules), .help = "How many, dead ends included and the start not.",
+     .fallback = "8", .least = 1, .most = 1e6},
+    {"dead_ends", &strewi_whole_range_type, AT(dead_ends),
+     .help = "How many of them are added after the walk, each touching just one other.", .fallback = "2", .most = 1e6},
+    {"start", &strewi_pool_type, AT(roles[ROLE_START]), .help = "Rooms for the start, modelled open to the north."},
+    {"normal", &strewi_pool_type, AT(roles[ROLE_NORMAL]), .help = "Rooms with four exits."},
+    {"passage", &strewi_pool_type, AT(roles[ROLE_PASSAGE]),
+     .help = "Rooms between two opposite neighbours, modelled open north and south. By default the normal ones."},
+    {"dead_end", &strewi_pool_type, AT(roles[ROLE_DEAD_END]),
+     .help = "Rooms with one neighbour, modelled open to the south. By default the normal ones."},
+};
+static const Schema walk_schema = {"walk", sizeof(Walk), FIELDS(walk_fields), &strewi_prefab_layout_schema, NULL};
+
+static Role role_of(int links) {
+    return count_sides((unsigned)links) == 1                                        ? ROLE_DEAD_END
+           : links == (OPEN_NORTH | OPEN_SOUTH) || links == (OPEN_EAST | OPEN_WEST) ? ROLE_PASSAGE
+                                                                                    : ROLE_NORMAL;
+}
+
+/* Lists the stances in which the module has an exit for each link, and returns their count. */
+static int find_stances(const Prefab *module, int links, int *stances) {
+    int count = 0;
+    for (int i = 0; i < module->stance_count; i++)
+        if (!(links & ~strewi_module_exits(module, module->stances[i])))
+            stances[count++] = module->stances[i];
+    return count;
+}
+
+/* The winner among a role's modules that can be turned to meet these links, or NULL. */
+static const Prefab *draw_module(const Walk *walk, Role role, int links, uint64_t bits) {
+    const Variant *best = NULL;
+    for (int i = 0, stances[STANCE_COUNT]; i < walk->roles[role].count; i++) {
+        const Variant *variant = &walk->roles[role].items[i];
+        if (find_stances(walk->prefabs.prefabs[variant->reference.entity], links, stances) &&
+            (!best || variant_score(variant, bits) < variant_score(best, bits)))
+            best = variant;
+    }
+    return best ? walk->prefabs.prefabs[best->reference.entity] : NULL;
+}
+
+static const Prefab *choose_module(const Walk *walk, bool is_start, int links, uint64_t bits) {
+    const Prefab *module = draw_module(walk, is_start ? ROLE_START : role_of(links), links, bits);
+    return module || is_start ? module : draw_module(walk, ROLE_NORMAL, links, bits);
+}
+
+static void check_counts(Reader *reader, Walk *walk) {
+    const Json *json = walk->prefabs.layout.json;
+    int room = walk->cells[0] * (walk->cells[1] - 1);
+    if (!strewi_written(json, "dead_ends"))
+        walk->dead_ends.least = walk->dead_ends.most = lesser(walk->dead_ends.most, floor(walk->modules.least / 2));
+    if (walk->modules.least > room)
+        strewi_error(reader->diagnostics, strewi_place_of(json, strewi_written(json, "modules") ? "modules" : "cells"),
+                     "%d modules do not fit: above the start's row, %d by %d cells hold %d; ask for fewer, or make "
+                     "\"cells\" larger",
+                     (int)walk->modules.least, walk->cells[0], walk->cells[1], room);
+    else if (walk->dead_ends.least >= walk->modules.least)
+        strewi_error(reader->diagnostics, strewi_place_of(json, "dead_ends"),
+                     "\"modules\" counts the dead ends too, and they need a module to touch; make this less than %d",
+                     (int)walk->modules.least);
+    walk->modules.most = lesser(walk->modules.most, room);
+}
+
+static void add_implied_rooms(Reader *reader, Walk *walk) {
+    const Json *json = walk->prefabs.layout.json;
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        Reference reference;
+        bool falls_back = role > ROLE_NORMAL && strewi_written(json, role_names[ROLE_NORMAL]);
+        if (!walk->roles[role].count && !falls_back &&
+            strewi_reference_parse(reader, strewi_format(reader->arena, IMPLIED_ROOM_FORMAT, role_names[role]),
+                                   json->key_place, &reference))
+            PUSH(reader->arena, walk->roles[role], (Variant){reference, 0, 1});
+    }
+}
+
+static void check_exits(Reader *reader, const Walk *walk) {
+    const Json *json = walk->prefabs.layout.json;
+    if (!choose_module(walk, true, OPEN_NORTH, 0))
+        strewi_error(reader->diagnostics, strewi_place_of(json, "start"),
+                     "the start cannot be turned to open north; check its \"sockets\" and \"turns\"");
+    if (!choose_module(walk, false, OPEN_SIDES, 0))
+        strewi_error(reader->diagnostics, strewi_place_of(json, "normal"),
+                     "a module may have four neighbours, and none of these has four exits; add one that has");
+}
+
+static void check_walk(Reader *reader, Layout *layout) {
+    /* A room with several roles has the exits of the one that needs most. */
+    static const Role order[ROLE_COUNT] = {ROLE_NORMAL, ROLE_PASSAGE, ROLE_DEAD_END, ROLE_START};
+    Walk *walk = (Walk *)layout;
+    check_counts(reader, walk);
+    add_implied_rooms(reader, walk);
+    for (int role = 0; role < ROLE_COUNT; role++)
+        for (int i = 0; i < walk->roles[role].count; i++)
+            strewi_module_measure(reader, &walk->prefabs, walk->roles[role].items[i].reference);
+    bool sound = true;
+    for (const Role *role = order; role < order + ROLE_COUNT; role++)
+        for (int i = 0; i < walk->roles[*role].count; i++)
+            sound &= strewi_module_get(reader, &walk->prefabs, walk->roles[*role].items[i].reference,
+                                       role_exits[*role]) != NULL;
+    if (!sound)
+        return;
+    check_exits(reader, walk);
+    strewi_prefab_layout_check(reader, &walk->prefabs);
+}
+
+static void add_module(Plan *plan, const Walk *walk, const Trail *trail, int spot) {
+    int x = spot % trail->width, z = spot / trail->width, links = 0, stances[STANCE_COUNT] = {0};
+    for (int direction = 0; direction < 4; direction++)
+        links |= (strewi_trail_neighbour(trail, spot, direction) >= 0) << direction;
+    uint64_t bits = hash_pair(plan_channel(plan, "module"), x, z);
+    const Prefab *module = choose_module(walk, spot == trail->laid.items[0], links, bits);
+    int count = find_stances(module, links, stances);
+    Piece piece = module_piece(module, stances[index_of(bits, count)], x, z);
+    strewi_assembly_add(plan, &piece);
+}
+
+/* The middle of the module that is most modules from the entry. */
+static void set_exit(Plan *plan) {
+    plan->grid.exit = plan->grid.entry;
+    strewi_plan_measure(plan);
+    strewi_plan_trace_route(plan);
+    const Room *farthest = plan->rooms.items;
+    for (const Room *room = farthest; room < plan->rooms.items + plan->rooms.count; room++)
+        farthest = room->steps >= farthest->steps ? room : farthest;
+    plan->grid.exit = farthest->middle;
+}
+
+static bool build_walk(Plan *plan, const Layout *layout) {
+    const Walk *walk = (const Walk *)layout;
+    Trail trail;
+    if (!strewi_module_grid(plan, &walk->prefabs, walk->cells) || !strewi_trail_lay(plan, walk, &trail))
+        return false;
+    for (int i = 0; i < trail.laid.count; i++)
+        add_module(plan, walk, &trail, trail.laid.items[i]);
+    for (int i = 0; i < plan->assembly->joints.count; i++) {
+        const Joint *joint = &plan->assembly->joints.items[i];
+        if (joint->sockets[1])
+            strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, true);
+    }
+    if (!strewi_plan_find_entry(plan))
+        return false;
+    set_exit(plan);
+    return true;
+}
+
+const LayoutType strewi_walk_layout = {"walk",
+                                       "Equal modules, laid by a random walk and linked wherever they touch.",
+                                       &walk_schema,
+                                       check_walk,
+                                       build_walk,
+                                       strewi_assembly_finish,
+                                       .implied_rooms = role_names};

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "exporters/json/json.h"
 #include "lib/plan/maze/maze.h"
-#include "lib/sites/sites.h"
+#include "lib/sources/sources.h"
 
 /* The share of an agent's height at which it has its eyes. */
 #define EYE_LEVEL 0.92

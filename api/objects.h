@@ -4,7 +4,7 @@
 
 #include "api/stats.h"
 #include "base/writer.h"
-#include "lib/cook/cook.h"
+#include "lib/explain/report.h"
 #include "strew.h"
 
 struct StrewDiagnostics {

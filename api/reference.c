@@ -41,8 +41,10 @@ static void write_row(Writer *writer, const Schema *schema, const Field *field) 
     write_value(writer, field);
     write_text(writer, " | ");
     if (schema == &strewi_filter_schema)
-        write_text(writer,
-                   field->offset == 0xffffffffU ? "all" : strewi_list_sites(writer->arena, (unsigned)field->offset));
+        write_text(writer, strewi_fact_sites((Fact)(field - strewi_filter_schema.fields)) == EVERY_SITE
+                               ? "all"
+                               : strewi_list_sites(writer->arena,
+                                                   strewi_fact_sites((Fact)(field - strewi_filter_schema.fields))));
     else if (field->fallback && strcmp(field->fallback, "null") != 0)
         strewi_write_format(writer, "`%s`", field->fallback);
     write_text(writer, field->required ? "required | " : " | ");

@@ -1,4 +1,4 @@
-#include "lib/cook/why.h"
+#include "lib/explain/why.h"
 #include "api/objects.h"
 
 typedef struct {

@@ -1,3 +1,5 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): madvise */
+
 #include "base/arena.h"
 
 #include "base/pulse.h"
@@ -7,6 +9,18 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+/* C11's own atomics are missing from MSVC. */
+#ifdef _MSC_VER
+#include <intrin.h>
+#define FETCH_AND_ADD(counter, amount) _InterlockedExchangeAdd(counter, amount)
+#else
+#define FETCH_AND_ADD(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_ACQ_REL)
+#endif
 
 /* Under a sanitizer every allocation is a block of its own, so that overruns are seen. */
 #ifdef STREW_SEPARATE_ALLOCATIONS
@@ -42,6 +56,7 @@ struct Arena {
     size_t remaining;
     jmp_buf *escape;
     Pulse pulse;
+    long holders;
 };
 
 Arena *strewi_arena_create(Arena *parent) {
@@ -62,8 +77,9 @@ Arena *strewi_arena_create(Arena *parent) {
     return arena;
 }
 
-void strewi_arena_destroy(Arena *arena) {
-    if (!arena)
+static void release_arena(void *object) {
+    Arena *arena = object;
+    if (FETCH_AND_ADD(&arena->holders, -1) > 0)
         return;
     for (Arena *child = arena->children, *next; child; child = next) {
         next = child->sibling;
@@ -78,12 +94,24 @@ void strewi_arena_destroy(Arena *arena) {
         next = block->next;
         free(block);
     }
+    free(arena);
+}
+
+void strewi_arena_destroy(Arena *arena) {
+    if (!arena)
+        return;
     if (arena->link) {
         *arena->link = arena->sibling;
         if (arena->sibling)
             arena->sibling->link = arena->link;
+        arena->link = NULL;
     }
-    free(arena);
+    release_arena(arena);
+}
+
+void strewi_arena_hold(Arena *holder, Arena *held) {
+    FETCH_AND_ADD(&held->holders, 1);
+    strewi_arena_defer(holder, release_arena, held);
 }
 
 bool strewi_arena_try(Arena *arena, void (*work)(void *context), void *context) {
@@ -170,6 +198,20 @@ void *strewi_allocate(Arena *arena, int64_t count, size_t size) {
     return memory;
 }
 
+void *strewi_allocate_large(Arena *arena, size_t size) {
+#ifdef MADV_HUGEPAGE
+    /* Mapping fresh memory in small pages takes longer than cooking what fills it. */
+    enum { LARGE_PAGE = 2 << 20 };
+    if (size >= LARGE_PAGE && LARGEST_SHARED) {
+        char *memory = strewi_resize(arena, NULL, 1, size + LARGE_PAGE);
+        memory += -(uintptr_t)memory % LARGE_PAGE;
+        madvise(memory, size, MADV_HUGEPAGE);
+        return memory;
+    }
+#endif
+    return strewi_resize(arena, NULL, 1, size);
+}
+
 void *strewi_resize(Arena *arena, void *memory, int64_t count, size_t size) {
     size_t bytes = sizeof(Block) + byte_count(arena, count, size);
     if (!memory)
@@ -194,4 +236,13 @@ void *strewi_array_grow(Arena *arena, void *items, int *capacity, int64_t needed
     items = strewi_resize(arena, items, grown, size);
     *capacity = (int)grown;
     return items;
+}
+
+static int compare_integers(const void *a, const void *b) {
+    return (*(const int *)a > *(const int *)b) - (*(const int *)a < *(const int *)b);
+}
+
+void strewi_integers_sort(Integers *integers) {
+    if (integers->count > 1)
+        qsort(integers->items, (size_t)integers->count, sizeof(int), compare_integers);
 }

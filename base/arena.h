@@ -25,6 +25,10 @@ typedef struct Arena Arena;
 Arena *strewi_arena_create(Arena *parent);
 /* Runs deferred calls, newest first, then frees everything. NULL is allowed. */
 void strewi_arena_destroy(Arena *arena);
+/* Keeps `held` until `holder` is destroyed, even if it or its parent is destroyed first. Nothing may be allocated in it
+ * after that. Its holders may belong to different threads. */
+void strewi_arena_hold(Arena *holder, Arena *held);
+
 /* Calls `work`. Returns false if it was cut short because memory ran out in the tree of `arena`. Calls nest. */
 bool strewi_arena_try(Arena *arena, void (*work)(void *context), void *context);
 /* Leaves as a failed allocation does: for libraries that report running out of memory. */
@@ -35,6 +39,9 @@ void strewi_arena_defer(Arena *arena, void (*release)(void *object), void *objec
 /* Zeroed and aligned for any scalar. A count of zero is allowed. */
 void *strewi_allocate(Arena *arena, int64_t count, size_t size);
 #define ALLOCATE(arena, Type, count) ((Type *)strewi_allocate(arena, count, sizeof(Type)))
+
+/* Not zeroed. For a block of megabytes that will be filled, which the system may then map in large pages. */
+void *strewi_allocate_large(Arena *arena, size_t size);
 
 /* Like realloc: `memory` is NULL or an earlier result for the same arena. New bytes are not zeroed. */
 void *strewi_resize(Arena *arena, void *memory, int64_t count, size_t size);
@@ -49,6 +56,8 @@ void *strewi_copy(Arena *arena, const void *bytes, size_t size);
         int count, capacity;                                                                                           \
     }
 typedef ARRAY(int) Integers;
+
+void strewi_integers_sort(Integers *integers);
 
 void *strewi_array_grow(Arena *arena, void *items, int *capacity, int64_t needed, size_t size);
 

@@ -117,6 +117,7 @@ bool strewi_error(Diagnostics *diagnostics, Place place, const char *format, ...
 }
 
 void strewi_warning(Diagnostics *diagnostics, Place place, const char *format, ...) {
+    diagnostics->warning_count++;
     va_list arguments;
     va_start(arguments, format);
     add(diagnostics, false, place, format, arguments);

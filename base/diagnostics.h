@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     Diagnostic *items;
     int count;
-    int error_count; /* every error reported, listed or not: compare before and after to see if a step failed */
+    int error_count;   /* every error reported, listed or not: compare before and after to see if a step failed */
+    int warning_count; /* likewise */
     bool out_of_memory;
     bool muted; /* for a trial: errors are counted, and nothing is listed */
 } Diagnostics;

@@ -29,6 +29,14 @@ static inline uint64_t hash_pair(uint64_t hash, int32_t first, int32_t second) {
     return hash_join(hash, (uint64_t)(uint32_t)first << 32 | (uint32_t)second);
 }
 
+/* The same for a number. Adding zero turns -0 into 0. */
+static inline uint64_t hash_number(uint64_t hash, double number) {
+    uint64_t bits;
+    number += 0.0;
+    memcpy(&bits, &number, sizeof bits);
+    return hash_join(hash, bits);
+}
+
 /* 64 random bits for a key. A channel is a hash of the seed and of what the draw decides. */
 static inline uint64_t draw_bits(uint64_t channel, uint64_t key) {
     return hash_mix(channel ^ key);

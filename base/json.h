@@ -36,6 +36,9 @@ const Json *strewi_json_wrap(Arena *arena, const char *field, const Json *value)
 Place strewi_json_place_within(const Json *string, int index);
 /* The order of an object's fields does not count. */
 bool strewi_json_equal(const Json *a, const Json *b);
+/* Of a tree as it is written, but for its spacing and comments. `json` may be NULL. */
+uint64_t strewi_json_hash(const Json *json);
+
 /* "a number", "a list" and so on, for messages. */
 const char *strewi_json_type_name(JsonType type);
 

@@ -1,5 +1,7 @@
 #include "base/table.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
 static void grow(Arena *arena, Table *table) {
@@ -34,4 +36,11 @@ void strewi_table_clear(Table *table) {
     if (table->count)
         memset(table->slots, 0, (size_t)table->capacity * sizeof(TableSlot));
     table->count = 0;
+}
+
+uint64_t strewi_table_hash(const Table *table) {
+    uint64_t sum = 0;
+    for (int i = 0; table->count && i < table->capacity; i++)
+        sum += table->slots[i].value ? hash_join(table->slots[i].hash, (uint64_t)table->slots[i].value) : 0;
+    return sum;
 }

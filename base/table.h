@@ -32,6 +32,9 @@ static inline int table_get(const Table *table, uint64_t hash) {
 void strewi_table_set(Arena *arena, Table *table, uint64_t hash, int value);
 /* Gives a small table many free slots, for when most of what is looked up is not in it. */
 void strewi_table_spread(Arena *arena, Table *table);
+/* Equal for tables with equal contents, in whatever order those were set. */
+uint64_t strewi_table_hash(const Table *table);
+
 /* Empties the table and keeps its memory. */
 void strewi_table_clear(Table *table);
 

@@ -45,3 +45,19 @@ Box strewi_box_transform(Box box, Vector translation, Quaternion rotation, Vecto
     }
     return result;
 }
+
+Pose strewi_pose_within(const Pose *outer, Vector offset, Quaternion rotation, Vector scale) {
+    Vector stretch = outer->scale;
+    Pose pose = {point_plus(outer->position, quaternion_rotate(outer->rotation, glms_vec3_mul(offset, stretch))),
+                 .scale = stretch};
+    if (rotation.w != 1) {
+        /* A mirror reverses the turns that it does not face. */
+        Vector signs = glms_vec3_sign(stretch);
+        rotation = (Quaternion){rotation.x * signs.y * signs.z, rotation.y * signs.x * signs.z,
+                                rotation.z * signs.x * signs.y, rotation.w};
+        pose.scale = glms_vec3_mul(strewi_scale_within(rotation, glms_vec3_abs(stretch)), signs);
+    }
+    pose.rotation = quaternion_multiply(outer->rotation, rotation);
+    pose.scale = glms_vec3_mul(pose.scale, scale);
+    return pose;
+}

@@ -58,6 +58,13 @@ static inline int floor_to_int(double value) {
     return whole - (value < whole);
 }
 
+/* Scales, then turns, then moves. */
+typedef struct {
+    Point position;
+    Quaternion rotation;
+    Vector scale;
+} Pose;
+
 static inline Point point_plus(Point point, Vector offset) {
     return (Point){point.x + offset.x, point.y + offset.y, point.z + offset.z};
 }
@@ -126,6 +133,9 @@ double strewi_yaw_towards(double x, double z);
 /* The scale that does inside a frame turned by `rotation` what `scale` does outside it. Exact when the scale is
  * uniform or the turn is in right angles; otherwise the shear, which no instance can hold, is left out. */
 Vector strewi_scale_within(Quaternion rotation, Vector scale);
+
+/* A transform within another, which may be stretched and mirrored. */
+Pose strewi_pose_within(const Pose *outer, Vector offset, Quaternion rotation, Vector scale);
 
 /* A box that holds nothing until something is joined to it. */
 static inline Box box_empty(void) {

@@ -11,7 +11,7 @@ typedef struct {
 } SpacedPoint;
 
 /* Start with {arena}. Its memory is reused from call to call. */
-typedef struct {
+typedef struct SpacedField {
     Arena *arena;
     ARRAY(SpacedPoint) points;
     struct SpacedScratch *scratch;

@@ -38,6 +38,7 @@ bool strewi_outline_has_corner(const Outline *outline, int point);
 typedef struct Shape {
     const char *name;
     Place place;
+    uint64_t written_hash; /* of its entry in the ruleset */
     ShapeType type;
     Region bounds; /* a path's include its width; noise has none, and is ground_everywhere() */
     double width;  /* of a path */

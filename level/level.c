@@ -4,13 +4,7 @@
 #include "base/vectors.h"
 
 static uint64_t hash_point(uint64_t hash, Point point) {
-    const double values[] = {point.x + 0.0, point.y + 0.0, point.z + 0.0};
-    for (int i = 0; i < 3; i++) {
-        uint64_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        hash = hash_join(hash, bits);
-    }
-    return hash;
+    return hash_number(hash_number(hash_number(hash, point.x), point.y), point.z);
 }
 
 /* Only what the level file's rows hold, so that a level that is read back has the same hash. */
@@ -78,43 +72,63 @@ KERNEL void sum_transforms(uint64_t names, const Chunk *chunk, uint64_t *total) 
 WIDEST_BUILD(hash_transforms, sum_transforms, (uint64_t names, const Chunk *chunk, uint64_t *total),
              (names, chunk, total))
 
-static uint64_t hash_data(uint64_t name, const Chunk *chunk, const float *values) {
+KERNEL void sum_data(uint64_t name, const Chunk *chunk, const float *values, uint64_t *total) {
+    const uint64_t *keys = chunk->keys;
     uint64_t sum = 0;
-    for (int i = 0; i < chunk->count; i++)
-        sum += hash_join(name ^ chunk->keys[i], float_bits(values[i]));
-    return sum;
+    for (int i = 0, count = chunk->count; i < count; i++)
+        sum += hash_join(name ^ keys[i], float_bits(values[i]));
+    *total += sum;
 }
 
-/* Rounded sums depend on their order, so these are exact: every float is a whole number of 2^-150, kept here in digits
- * of base 65536. Returns the sum so far. */
-static double add_exactly(int64_t digits[SUM_DIGITS], const float *values, int count) {
-    for (int i = 0; i < count; i++) {
-        uint64_t bits = float_bits(values[i]), exponent = bits >> 23 & 255;
-        uint64_t mantissa = exponent ? (bits & 0x7fffff) | 0x800000 : (bits & 0x7fffff) * 2;
-        int64_t amount = (int64_t)(mantissa << exponent % 16);
-        digits[exponent / 16] += bits >> 31 ? -amount : amount;
-    }
-    for (int i = 0; i < SUM_DIGITS - 1; i++) {
-        int64_t kept = (int64_t)((uint64_t)digits[i] & 0xffff);
-        digits[i + 1] += (digits[i] - kept) / 65536;
-        digits[i] = kept;
-    }
-    double sum = 0;
-    for (int i = SUM_DIGITS - 1; i >= 0; i--)
-        sum = sum * 65536 + (double)digits[i];
-    return sum * 0x1p-150;
+WIDEST_BUILD(hash_data, sum_data, (uint64_t name, const Chunk *chunk, const float *values, uint64_t *total),
+             (name, chunk, values, total))
+
+uint64_t strewi_chunk_hash(const Level *level, const Chunk *chunk) {
+    uint64_t hash = 0, names = hash_join(hash_name(level->entities[chunk->entity].name),
+                                         chunk->material < 0 ? 0 : hash_name(level->entities[chunk->material].name));
+    hash_transforms(names, chunk, &hash);
+    for (int i = 0; i < level->data_count; i++)
+        if (chunk->data[i])
+            hash_data(hash_name(level->data_names[i]), chunk, chunk->data[i], &hash);
+    return hash;
 }
 
 void strewi_level_tally(Level *level, const Chunk *chunk) {
-    uint64_t names = hash_join(hash_name(level->entities[chunk->entity].name),
-                               chunk->material < 0 ? 0 : hash_name(level->entities[chunk->material].name));
-    hash_transforms(names, chunk, &level->hash);
+    level->hash += strewi_chunk_hash(level, chunk);
     level->placement_count += chunk->count;
-    for (int i = 0; i < level->data_count; i++)
-        if (chunk->data[i])
-            level->hash += hash_data(hash_name(level->data_names[i]), chunk, chunk->data[i]);
 }
 
-void strewi_level_total(Level *level, int datum, const float *values, int count) {
-    level->totals[datum] = add_exactly(level->exact_totals[datum], values, count);
+static void add_digits(ExactSum *sum, const ExactSum *other) {
+    for (int i = 0; i < SUM_DIGITS; i++)
+        sum->digits[i] += other->digits[i];
+    for (int i = 0; i < SUM_DIGITS - 1; i++) {
+        int64_t kept = (int64_t)((uint64_t)sum->digits[i] & 0xffff);
+        sum->digits[i + 1] += (sum->digits[i] - kept) / 65536;
+        sum->digits[i] = kept;
+    }
+}
+
+/* Every float is a whole number of 2^-150, kept here in digits of base 65536. Values take turns among a few sums, so
+ * that one need not wait for the last. */
+void strewi_sum_add(ExactSum *sum, const float *values, int count) {
+    enum { LANES = 4, VALUES_BEFORE_A_CARRY = 1 << 20 };
+    for (int first = 0; first < count; first += VALUES_BEFORE_A_CARRY) {
+        ExactSum lanes[LANES] = {0};
+        for (int i = first, end = first + least_of(count - first, VALUES_BEFORE_A_CARRY); i < end; i++) {
+            uint64_t bits = float_bits(values[i]), exponent = bits >> 23 & 255;
+            uint64_t mantissa = (bits & 0x7fffff) + (exponent ? 0x800000 : bits & 0x7fffff);
+            int64_t amount = (int64_t)(mantissa << exponent % 16);
+            lanes[(unsigned)i % LANES].digits[exponent / 16] += bits >> 31 ? -amount : amount;
+        }
+        for (int i = 0; i < LANES; i++)
+            add_digits(sum, &lanes[i]);
+    }
+}
+
+void strewi_level_total(Level *level, int datum, const ExactSum *sum) {
+    add_digits(&level->exact_totals[datum], sum);
+    double total = 0;
+    for (int i = SUM_DIGITS - 1; i >= 0; i--)
+        total = total * 65536 + (double)level->exact_totals[datum].digits[i];
+    level->totals[datum] = total * 0x1p-150;
 }

@@ -165,6 +165,13 @@ typedef struct {
     float *data[MOST_DATA_NAMES];             /* by the level's data names; NULL where the rule has no such value */
 } Chunk;
 
+/* A sum of floats that is the same in any order. All zeros is 0. */
+typedef struct {
+    int64_t digits[SUM_DIGITS];
+} ExactSum;
+
+void strewi_sum_add(ExactSum *sum, const float *values, int count);
+
 /* All that is not a placement. The last five fields are complete only after the last chunk. */
 typedef struct {
     int64_t seed;
@@ -176,9 +183,9 @@ typedef struct {
     LevelLayout layout;
     uint64_t hash;
     int64_t placement_count;
-    double totals[MOST_DATA_NAMES];                    /* of each data value, where it was drawn */
-    int64_t exact_totals[MOST_DATA_NAMES][SUM_DIGITS]; /* strewi_level_total's working */
-    double progress;                                   /* roughly the share of the cook so far; 0 if unknown */
+    double totals[MOST_DATA_NAMES];         /* of each data value, where it was drawn */
+    ExactSum exact_totals[MOST_DATA_NAMES]; /* the same, before rounding */
+    double progress;                        /* roughly the share of the cook so far; 0 if unknown */
 } Level;
 
 /* Where a cook delivers. A chunk's arrays are reused after the call. Returning false stops the cook. */
@@ -190,9 +197,13 @@ typedef struct {
 
 /* Starts the level's hash from its layout, and its count from zero. */
 void strewi_level_hash_layout(Level *level);
-/* Adds a chunk to the level's hash and count. The hash is a sum, so the order of chunks cannot change it. */
+/* What a chunk adds to its level's hash. That is a sum, so the order of chunks cannot change it. */
+uint64_t strewi_chunk_hash(const Level *level, const Chunk *chunk);
+
+/* Adds a chunk to the level's hash and count. */
 void strewi_level_tally(Level *level, const Chunk *chunk);
-/* Adds values to the total of a data name, exactly, so in any order. */
-void strewi_level_total(Level *level, int datum, const float *values, int count);
+
+/* Adds to the total of a data name. */
+void strewi_level_total(Level *level, int datum, const ExactSum *sum);
 
 #endif

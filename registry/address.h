@@ -5,7 +5,7 @@
 #include "registry/fields.h"
 
 /* In a mask of sides, direction d is bit d. Bits 4 to 7 are the diagonals NE, SE, SW and NW. */
-typedef enum { NORTH, EAST, SOUTH, WEST } Direction;
+typedef enum { NORTH = 0, EAST = 1, SOUTH = 2, WEST = 3 } Direction;
 
 static inline int step_x(int direction) {
     return (direction == EAST) - (direction == WEST);
@@ -31,13 +31,14 @@ static inline int turn_mask(int mask, int turns) {
     return mask;
 }
 
+/* These numbers go into keys. */
 typedef enum {
-    ADDRESS_CELL,   /* 3,4 or, for one of its sub-cells, 3,4/2 */
-    ADDRESS_SIDE,   /* 3,4/N, then bay and storey */
-    ADDRESS_CORNER, /* 3,4/NW, then storey; always kept as a north-west corner */
-    ADDRESS_SHAPE,  /* tower/2, then bay and storey: `x` is the shape and `z` its side or corner */
-    ADDRESS_POINT,  /* a scattered point: `x` and `z` are its lattice cell and `bay` its slot there */
-    ADDRESS_ANCHOR  /* only in "at": `x` is a position among the filtered sites, negative from the end */
+    ADDRESS_CELL = 0,   /* 3,4 or, for one of its sub-cells, 3,4/2 */
+    ADDRESS_SIDE = 1,   /* 3,4/N, then bay and storey */
+    ADDRESS_CORNER = 2, /* 3,4/NW, then storey; always kept as a north-west corner */
+    ADDRESS_SHAPE = 3,  /* tower/2, then bay and storey: `x` is the shape and `z` its side or corner */
+    ADDRESS_POINT = 4,  /* a scattered point: `x` and `z` are its lattice cell and `bay` its slot there */
+    ADDRESS_ANCHOR = 5  /* only in "at": `x` is a position among the filtered sites, negative from the end */
 } AddressKind;
 
 enum { ANY_INDEX = INT16_MIN };

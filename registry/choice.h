@@ -2,6 +2,7 @@
 #ifndef STREW_REGISTRY_CHOICE_H
 #define STREW_REGISTRY_CHOICE_H
 
+#include "base/hash.h"
 #include "grammar/pattern.h"
 #include "registry/fields.h"
 
@@ -18,6 +19,11 @@ typedef struct {
     uint64_t hash; /* of its name */
     float inverse_weight;
 } Variant;
+
+/* For 32 random bits of the variant's own. The least score in a pool wins. */
+static inline float variant_score(const Variant *variant, uint32_t bits) {
+    return exponential_of(bits) * variant->inverse_weight;
+}
 
 /* Sorted by name, without those of weight 0. */
 typedef ARRAY(Variant) Pool;

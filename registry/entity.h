@@ -47,7 +47,7 @@ typedef struct {
 } WrittenMaterial;
 
 /* The layer of floors, ceilings, walls and caps; and that of doors. Others are hashes of their names. */
-enum { LAYER_NONE, LAYER_STRUCTURE, LAYER_DOOR };
+enum { LAYER_NONE = 0, LAYER_STRUCTURE = 1, LAYER_DOOR = 2 };
 
 typedef struct Entity {
     const Json *json;  /* with its kind and its file's defaults merged in */
@@ -82,21 +82,30 @@ typedef struct Entity {
     /* Derived. */
     Vector fallback_size; /* its kind's, for a greybox */
     bool has_kind;
-    bool always_draws;    /* it is nothing but its variants */
-    bool appears;         /* it is a placement of the level, beside any parts */
-    int zone;             /* its bit in a cell's zones, or -1 */
-    Patterns alone[2];    /* <A> and <A*>, if a stack has it in place of a storey */
-    double widest_trim;   /* of a storey's caps */
-    double widest_gap;    /* its own, or one that a part may have */
-    double family_gap;    /* the same, variants included */
-    Box bounds;           /* in the standard pose, parts included */
-    Box solid_bounds;     /* without the parts that are decor, or above the agent; a pool has its variants' */
+    bool always_draws;  /* it is nothing but its variants */
+    bool appears;       /* it is a placement of the level, beside any parts */
+    int zone;           /* its bit in a cell's zones, or -1 */
+    Patterns alone[2];  /* <A> and <A*>, if a stack has it in place of a storey */
+    double widest_trim; /* of a storey's caps */
+    double widest_gap;  /* its own, or one that a part may have */
+    double family_gap;  /* the same, variants included */
+    Box bounds;         /* in the standard pose, parts included */
+    Box closing_bounds; /* of what closes an opening: no decor, and nothing above the agent; a pool has its variants' */
     Box furniture_bounds; /* of the parts that block the agent; may be empty */
     double leaf_width;    /* of its parts that are doors, or 0 */
     Box family_bounds;    /* the same, variants included */
 } Entity;
 
 extern const Schema strewi_entity_schema;
+
+/* Whether naming it draws one of its variants. `varies` is for a name with a star. */
+static inline bool entity_draws(const Entity *entity, bool varies) {
+    return (varies || entity->always_draws) && entity->variants.count;
+}
+
+static inline bool entity_is_storey(const Entity *entity) {
+    return entity->pattern.count || choice_given(&entity->cap);
+}
 
 /* Whether a shape's floor or roof can be made of it. */
 static inline bool entity_can_be_surface(const Entity *entity) {

@@ -156,15 +156,15 @@ static void take_gap(Entity *entity, const Part *part, const Entity *inner) {
             entity->gap[axis] = inner->gap[axis] * fabs(variation->scale.axes[axis].least);
 }
 
-static void add_solid_part(const Ruleset *ruleset, Entity *entity, const Part *part) {
+static void add_closing_part(const Ruleset *ruleset, Entity *entity, const Part *part) {
     const Entity *inner = &ruleset->entities[part->place.entity];
     bool stops = inner->level.blocking && !inner->passable;
     Box box =
-        strewi_variation_bounds(&part->variation, part->place.varies ? inner->family_bounds : inner->solid_bounds);
+        strewi_variation_bounds(&part->variation, part->place.varies ? inner->family_bounds : inner->closing_bounds);
     if (box_is_empty(box) || box.least.y >= ruleset->agent.height)
         return;
     if (stops || inner->layer == LAYER_STRUCTURE || inner->layer == LAYER_DOOR)
-        entity->solid_bounds = box_join(entity->solid_bounds, box);
+        entity->closing_bounds = box_join(entity->closing_bounds, box);
     entity->furniture_bounds = box_join(
         entity->furniture_bounds, stops ? box : strewi_variation_bounds(&part->variation, inner->furniture_bounds));
     entity->leaf_width += inner->layer == LAYER_DOOR ? box.most.x - box.least.x : 0;
@@ -184,7 +184,7 @@ static Box link_parts(Linker *linker, int index, int depth) {
             continue;
         take_gap(entity, part, inner);
         box = box_join(box, strewi_variation_bounds(&part->variation, reference_bounds(entities, part->place)));
-        add_solid_part(linker->reader->ruleset, entity, part);
+        add_closing_part(linker->reader->ruleset, entity, part);
         if (entity->layer != LAYER_STRUCTURE && entity->layer != LAYER_DOOR &&
             !strewi_written(entity->json, "blocking"))
             entity->level.blocking |= inner->level.blocking;
@@ -252,7 +252,7 @@ static void link_entity(Linker *linker, int index, int depth) {
     const Entity *first = NULL;
     drop_disabled_variants(reader, index);
     link_variants(linker, index, depth, &first);
-    entity->solid_bounds = entity->furniture_bounds = box_empty();
+    entity->closing_bounds = entity->furniture_bounds = box_empty();
     Box box = link_parts(linker, index, depth);
     entity->widest_gap = greater(entity->widest_gap, entity->gap[0]);
     entity->family_gap = greater(entity->family_gap, entity->widest_gap);
@@ -277,8 +277,8 @@ static void link_entity(Linker *linker, int index, int depth) {
         entity->level.size = glms_vec3_sub(box.most, box.least);
     }
     entity->bounds = box;
-    if (box_is_empty(entity->solid_bounds) || entity->mesh || sized)
-        entity->solid_bounds = box;
+    if (box_is_empty(entity->closing_bounds) || entity->mesh || sized)
+        entity->closing_bounds = box;
     entity->family_bounds = box_join(entity->family_bounds, box);
     if (entity->height <= 0)
         entity->height = tallest > 0 ? tallest : entity->level.size.y;

@@ -131,51 +131,21 @@ static const FieldType words_type = {"a word or a list of them", OR_NOT(SCHEMA_S
 static const FieldType names_type = {"a name or a list of them", NAMES_SCHEMA, read_names};
 static const FieldType cells_type = {"a cell or a list of them", NAMES_SCHEMA, read_cells};
 static const FieldType flag_type = {"true or false", OR_NOT(SCHEMA_TYPE("boolean")), read_flag};
-static const FieldType numbers_type = {"a number, [min, max], or a longer list of those",
-                                       OR_NOT(SCHEMA_SEVERAL(SCHEMA_RANGE(SCHEMA_NUMBER))), read_numbers};
+static const FieldType number_type = {"a number, [min, max], or a longer list of those",
+                                      OR_NOT(SCHEMA_SEVERAL(SCHEMA_RANGE(SCHEMA_NUMBER))), read_numbers};
 static const FieldType inverse_type = {"a filter", SCHEMA_OBJECT, read_inverse};
 static const FieldType alternatives_type = {"a list of filters", SCHEMA_SEVERAL(SCHEMA_OBJECT), read_alternatives};
 
-#define EVERY_SITE 0xffffffffU
-#define ON_WALLS (ON(WALL) | ON(FACE) | ON(DOORWAY) | ON(PATH) | ON(PLACEMENT))
-#define ON_HOSTS (ON(FACE) | ON(PLACEMENT))
+#define measure_type number_type
+#define index_type number_type
+#define FACT_FIELD(constant, function, name, type, sites, column, words, its_unit, its_help)                           \
+    {name, &type##_type, .help = (its_help), .detail = (words), .unit = (its_unit)},
 
-/* By Fact. In place of an offset, each holds the site types that have the fact. */
+/* By Fact. */
 static const Field filter_fields[] = {
-    {"topology", &words_type, EVERY_SITE, .help = "The shape of the cell, corner or face.",
-     .detail = strewi_topology_names},
-    {"zone", &names_type, EVERY_SITE, .help = "A zone that the cell is in."},
-    {"room", &names_type, EVERY_SITE, .help = "The name or type of the cell's room; `*` is any room."},
-    {"tier", &numbers_type, EVERY_SITE, .help = "The floor of the layout, from 0."},
-    {"steps", &numbers_type, EVERY_SITE,
-     .help = "The distance from the entry: in rooms for prefabs, otherwise in cells."},
-    {"route", &flag_type, EVERY_SITE, .help = "Whether the cell is on the shortest way from entry to exit."},
-    {"block", &cells_type, ON_WALLS | ON(BLOCK) | ON(CORNER), .help = "The building that has this cell."},
-    {"socket", &names_type, ON(DOORWAY) | ON(WALL) | ON_HOSTS,
-     .help = "The name of a prefab's socket on this side; `*` is any."},
-    {"locked", &flag_type, ON(DOORWAY) | ON_HOSTS, .help = "Whether the side has a lock's door."},
-    {"marker", &names_type, ON(MARKER) | ON(PLACEMENT), .help = "The type of the marker."},
-    {"storey", &numbers_type, ON_HOSTS | ON(CEILING), .help = "The place in the stack, from 0; -1 is the top."},
-    {"bay", &numbers_type, ON_HOSTS | ON(FLOOR) | ON(CEILING) | ON(BLOCK),
-     .help = "The piece's index on its side, or the sub-cell's."},
-    {"facing", &words_type, ON_WALLS | ON(STAIR), .help = "The nearest compass direction of the front.",
-     .detail = facing_names},
-    {"length", &numbers_type, ON_WALLS, .help = "The length of the wall from corner to corner.", .unit = "m"},
-    {"behind", &words_type, ON_WALLS, .help = "What is at the wall's back.", .detail = behind_names},
-    {"angle", &numbers_type, ON(CORNER) | ON(PLACEMENT), .help = "Between a corner's two walls, on the inside.",
-     .unit = "degrees"},
-    {"slope", &numbers_type, EVERY_SITE, .help = "Of the terrain.", .unit = "degrees"},
-    {"altitude", &numbers_type, EVERY_SITE, .help = "Of the site.", .unit = "m"},
-    {"inside", &names_type, EVERY_SITE, .help = "A shape that holds the site."},
-    {"mask.NAME", &numbers_type, EVERY_SITE, .help = "The value of a mask image or of noise, from 0 to 1."},
-    {"rule", &names_type, ON_HOSTS, .help = "The rule that placed the host."},
-    {"entity", &names_type, ON_HOSTS,
-     .help = "The host: `A` itself, or `A*` for its family. It may be a composite's part."},
-    {"data.NAME", &numbers_type, ON_HOSTS, .help = "A per-instance number of the host."},
-    {"not", &inverse_type, EVERY_SITE, .detail = &strewi_filter_schema,
-     .help = "Passes where this filter does not. Any value may also be `{\"not\": value}`."},
-    {"any", &alternatives_type, EVERY_SITE, .detail = &strewi_filter_schema,
-     .help = "Passes where one of these filters does."},
+    EACH_FACT(FACT_FIELD){"not", &inverse_type, .detail = &strewi_filter_schema,
+                          .help = "Passes where this filter does not. Any value may also be `{\"not\": value}`."},
+    {"any", &alternatives_type, .detail = &strewi_filter_schema, .help = "Passes where one of these filters does."},
 };
 const Schema strewi_filter_schema = {"filter", 0, FIELDS(filter_fields), .base = NULL};
 
@@ -229,14 +199,20 @@ static bool read_filter(Reader *reader, const Field *field, const Json *json, vo
 }
 const FieldType strewi_filter_type = {"a filter, as in {\"topology\": \"U\"}", SCHEMA_OBJECT, read_filter};
 
+unsigned strewi_fact_sites(Fact fact) {
+#define FACT_SITES(constant, function, name, type, sites, ...) sites,
+    static const unsigned sites[] = {EACH_FACT(FACT_SITES)};
+    return fact < FACT_NOT ? sites[fact] : EVERY_SITE;
+}
+
 void strewi_filter_check(Reader *reader, const Filter *filter, SiteType site) {
     for (int i = 0; i < filter->count; i++) {
         const Clause *clause = &filter->items[i];
-        size_t sites = clause->fact == FACT_ALL ? EVERY_SITE : filter_fields[clause->fact].offset;
+        unsigned sites = strewi_fact_sites(clause->fact);
         strewi_filter_check(reader, &clause->inner, site);
         if (!(sites >> site & 1))
             strewi_error(reader->diagnostics, clause->place, "a %s site has no \"%s\"; this filter is for rules on %s",
-                         strewi_site_names[site], clause->name, strewi_list_sites(reader->arena, (unsigned)sites));
+                         strewi_site_names[site], clause->name, strewi_list_sites(reader->arena, sites));
     }
 }
 

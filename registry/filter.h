@@ -3,6 +3,7 @@
 #define STREW_REGISTRY_FILTER_H
 
 #include "registry/address.h"
+#include "registry/facts.h"
 
 /* What a rule is `on`. */
 typedef enum {
@@ -30,29 +31,9 @@ extern const char *const strewi_site_names[];
 #define ON(site) (1U << SITE_##site)
 
 typedef enum {
-    FACT_TOPOLOGY,
-    FACT_ZONE,
-    FACT_ROOM,
-    FACT_TIER,
-    FACT_STEPS,
-    FACT_ROUTE,
-    FACT_BLOCK,
-    FACT_SOCKET,
-    FACT_LOCKED,
-    FACT_MARKER,
-    FACT_STOREY,
-    FACT_BAY,
-    FACT_FACING,
-    FACT_LENGTH,
-    FACT_BEHIND,
-    FACT_ANGLE,
-    FACT_SLOPE,
-    FACT_ALTITUDE,
-    FACT_INSIDE,
-    FACT_MASK,
-    FACT_RULE,
-    FACT_ENTITY,
-    FACT_DATA,
+#define FACT_CONSTANT(constant, ...) FACT_##constant,
+    EACH_FACT(FACT_CONSTANT)
+    /* These combine other clauses. */
     FACT_NOT,
     FACT_ANY,
     FACT_ALL /* one alternative of FACT_ANY */
@@ -81,6 +62,9 @@ typedef struct Clause {
 extern const FieldType strewi_filter_type;
 /* For the reference. */
 extern const Schema strewi_filter_schema;
+
+/* A mask of the types of site that have the fact of a row of that schema. */
+unsigned strewi_fact_sites(Fact fact);
 
 /* Reports clauses that such sites have no fact for. */
 void strewi_filter_check(Reader *reader, const Filter *filter, SiteType site);

@@ -103,16 +103,21 @@ typedef struct Rule {
     int name_index; /* a lock's doors and keys share one, as do a wall rule and its storeys' caps */
     Origin origin;
     int source; /* the lock or wall rule that it comes from */
-    bool has_chance, has_count, has_budget, has_height, has_storeys;
+    bool has_chance, has_count, has_budget, has_height, has_storeys, has_terrain, has_side, has_clearance;
     ARRAY(Reference) bases; /* all that it names */
     bool *places;           /* by entity: what it can turn out to place */
     bool *holds;            /* the same, with their parts */
     uint64_t layer;
     bool blocking, marks_zones, has_parts, replaces;
-    int sides;         /* of its wall pieces */
-    Box bounds;        /* of one piece in the site's frame, under every draw */
-    uint32_t own_data; /* a bit for each data name that it or its entities draw */
-    uint32_t data;     /* with those that it inherits */
+    bool is_wall;          /* it places upright structure */
+    bool blocks;           /* what it places must find free space, and leave the ways open */
+    bool has_footprints;   /* some entity of it takes several cells */
+    bool has_gaps;         /* some piece of it has an opening */
+    bool minds_neighbours; /* a piece is drawn to suit those beside it */
+    int sides;             /* of its wall pieces */
+    Box bounds;            /* of one piece in the site's frame, under every draw */
+    uint32_t own_data;     /* a bit for each data name that it or its entities draw */
+    uint32_t data;         /* with those that it inherits */
     struct {
         bool *holds, blocking, has_parts;
     } unedited;          /* before hand edits bring in other entities */
@@ -127,6 +132,11 @@ static inline bool rule_lays(const Rule *rule) {
 
 static inline bool rule_selects_at_random(const Rule *rule) {
     return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
+}
+
+static inline bool rule_moves_sideways(const Rule *rule) {
+    const Range *offset = rule->variation.offset;
+    return offset[0].least != 0 || offset[0].most != 0 || offset[2].least != 0 || offset[2].most != 0;
 }
 
 /* `spacing` alone packs an area as tightly as it can. */

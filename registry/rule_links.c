@@ -149,6 +149,25 @@ static void settle_edits(Reader *reader, Rule *rule, RuleList namesakes) {
     }
 }
 
+/* Follows the edits, which may bring in what blocks or has a gap. */
+static void find_behaviour(const Ruleset *ruleset, Rule *rule) {
+    bool on_cells = rule->shape < 0 && (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) >> rule->on & 1;
+    rule->is_wall = rule->origin == ORIGIN_PLUGS || (rule->layer == LAYER_STRUCTURE &&
+                                                     (ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE)) >> rule->on & 1);
+    rule->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_surfaces(rule);
+    rule->minds_neighbours = rule->distinct;
+    rule->has_footprints = rule->has_gaps = false;
+    for (int i = 0; i < ruleset->entity_count; i++) {
+        const Entity *entity = &ruleset->entities[i];
+        rule->has_gaps |= rule->holds[i] && entity->gap[0] > 0;
+        if (!rule->places[i])
+            continue;
+        rule->has_footprints |=
+            on_cells && !rule->divide[0] && !rule->marks_zones && entity->cells.width * entity->cells.depth > 1;
+        rule->minds_neighbours |= rule_lays(rule) && entity->beside.count;
+    }
+}
+
 static void settle_entities(Reader *reader, Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     add_choice(reader->arena, rule, &rule->place);
@@ -316,6 +335,7 @@ void strewi_rules_link_edits(Reader *reader) {
         rules[i].edits = rules[i].marks_zones ? (Integers){0} : by_name[rules[i].name_index];
         rules[i].hosts = (Integers){0};
         settle_edits(reader, &rules[i], namesakes[rules[i].name_index]);
+        find_behaviour(reader->ruleset, &rules[i]);
     }
     for (int i = 0; i < count; i++)
         if (rules[i].on == SITE_PLACEMENT || rules[i].on == SITE_FACE)

@@ -278,6 +278,9 @@ static void settle_selection(Rule *rule) {
     rule->has_budget = is_written(rule, "budget");
     rule->has_height = is_written(rule, "height");
     rule->has_storeys = is_written(rule, "storeys");
+    rule->has_terrain = is_written(rule, "terrain");
+    rule->has_side = is_written(rule, "side");
+    rule->has_clearance = is_written(rule, "clearance");
     bool random = rule->has_chance || rule->has_count || rule->has_budget || rule->every[0] ||
                   is_written(rule, "density") || is_written(rule, "spacing");
     if (!is_written(rule, "mode"))

@@ -222,6 +222,7 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
     if (!reader.document)
         return NULL;
     strewi_read_object(&reader, &strewi_ruleset_schema, reader.document->root, ruleset);
+    ruleset->arena = arena;
     ruleset->inputs = inputs;
     ruleset->loaded_in = strewi_working_folder(arena);
     ruleset->kit = strewi_kit_create(arena, &ruleset->inputs);

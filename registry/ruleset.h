@@ -34,6 +34,7 @@ static inline bool agent_fits_gap(const Agent *agent, const Entity *entity, doub
 /* Entities, shapes, locks and data names are sorted by name. */
 typedef struct Ruleset {
     const Json *json;
+    Arena *arena;          /* which holds it; NULL for a copy that has changes of its own */
     const char *loaded_in; /* the current folder at that time */
     int version;
     int64_t seed;

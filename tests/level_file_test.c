@@ -81,8 +81,11 @@ static Level *tally(Level *level, const Chunk *chunks, int count) {
     for (int i = 0; i < count; i++)
         strewi_level_tally(level, &chunks[i]);
     for (int i = 0; i < count * level->data_count; i++)
-        if (chunks[i % count].data[i / count])
-            strewi_level_total(level, i / count, chunks[i % count].data[i / count], chunks[i % count].count);
+        if (chunks[i % count].data[i / count]) {
+            ExactSum sum = {0};
+            strewi_sum_add(&sum, chunks[i % count].data[i / count], chunks[i % count].count);
+            strewi_level_total(level, i / count, &sum);
+        }
     return level;
 }
 

@@ -6,16 +6,9 @@
 #include "kit/model.h"
 #include "lib/plan/prefab/prefab.h"
 
-static uint64_t join_number(uint64_t hash, double number) {
-    uint64_t bits;
-    number += 0.0; /* which is never -0 */
-    memcpy(&bits, &number, sizeof bits);
-    return hash_join(hash, bits);
-}
-
 static uint64_t join_floats(uint64_t hash, const float *values, int64_t count) {
     for (int64_t i = 0; i < count; i++)
-        hash = join_number(hash, values[i]);
+        hash = hash_number(hash, values[i]);
     return hash;
 }
 
@@ -23,7 +16,7 @@ static uint64_t hash_extra(const Json *json) {
     if (!json)
         return 0;
     uint64_t hash = json->type == JSON_STRING                                 ? hash_name(json->text)
-                    : json->type == JSON_NUMBER || json->type == JSON_BOOLEAN ? join_number(0, json->number)
+                    : json->type == JSON_NUMBER || json->type == JSON_BOOLEAN ? hash_number(0, json->number)
                                                                               : 0;
     for (int i = 0; i < json->count; i++) {
         const Json *item = &json->items[i];
@@ -46,7 +39,7 @@ static uint64_t join_node(uint64_t hash, const KitModel *model, const KitNode *n
     return hash;
 }
 
-static uint64_t join_model(uint64_t hash, const Entity *entity, const KitModel *model) {
+uint64_t strewi_join_model(uint64_t hash, const Entity *entity, const KitModel *model) {
     hash = join_floats(hash, model->bounds.least.raw, 3);
     hash = join_floats(hash, model->bounds.most.raw, 3);
     hash = join_floats(hash, entity->import.translation.raw, 3);
@@ -59,7 +52,7 @@ static uint64_t join_model(uint64_t hash, const Entity *entity, const KitModel *
 static uint64_t join_outline(uint64_t hash, const Outline *outline) {
     hash = hash_pair(hash, outline->count, outline->closed + 2 * outline->smooth);
     for (int i = 0; i < outline->count; i++)
-        hash = join_number(join_number(hash, outline->points[i].x), outline->points[i].z);
+        hash = hash_number(hash_number(hash, outline->points[i].x), outline->points[i].z);
     return hash;
 }
 
@@ -82,8 +75,8 @@ static uint64_t join_mask(uint64_t hash, const struct Mask *mask) {
     return hash_join(hash_pair(hash, image->width, image->depth), strewi_hash_bytes(image->values, size));
 }
 
-static uint64_t join_shape(uint64_t hash, const Shape *shape) {
-    hash = join_number(hash_join(hash, shape->type), shape->width);
+uint64_t strewi_join_shape(uint64_t hash, const Shape *shape) {
+    hash = hash_number(hash_join(hash, shape->type), shape->width);
     for (int i = 0; i < shape->outlines.count; i++)
         hash = join_outline(hash, &shape->outlines.items[i]);
     hash = shape->terrain ? join_terrain(hash, shape->terrain) : hash;
@@ -94,9 +87,9 @@ uint64_t strewi_geometry_hash(const Ruleset *ruleset) {
     uint64_t hash = 0;
     for (const Entity *entity = ruleset->entities; entity < ruleset->entities + ruleset->entity_count; entity++)
         if (entity->level.model >= 0)
-            hash = join_model(hash, entity, strewi_kit_model(ruleset->kit, entity->level.model));
+            hash = strewi_join_model(hash, entity, strewi_kit_model(ruleset->kit, entity->level.model));
     for (int i = 0; i < ruleset->shape_count; i++)
         if (i != ruleset->streets_shape && i != ruleset->blocks_shape)
-            hash = join_shape(hash, &ruleset->shapes[i]);
+            hash = strewi_join_shape(hash, &ruleset->shapes[i]);
     return hash;
 }

@@ -1,10 +1,8 @@
 #include "lib/cook/cook.h"
 
 #include "base/pulse.h"
-#include "lib/cook/jobs.h"
-#include "lib/cook/report.h"
-#include "lib/cook/settle.h"
-#include "lib/edits/blame.h"
+#include "lib/cook/retained/retained.h"
+#include "lib/cook/stages.h"
 
 Region strewi_request_region(const Ruleset *ruleset, const CookRequest *request) {
     if (!request->has_tile)
@@ -21,20 +19,46 @@ typedef struct {
     Cook *cook; /* NULL after an error */
 } Preparation;
 
+/* Zones were counted while the plan was made, and their stages come first. */
+static Cook *share_plan(const Preparation *preparation, const Cook *planned) {
+    Cook *cook = strewi_cook_create(preparation->arena, preparation->diagnostics, preparation->ruleset, planned->plan,
+                                    preparation->request->seed);
+    cook->plan_is_silent = planned->plan_is_silent;
+    for (int i = 0; i < cook->scope->stages.count && cook->scope->stages.items[i].rule->marks_zones; i++)
+        cook->window->stages[i].tally = planned->window->stages[i].tally;
+    return cook;
+}
+
+static Cook *make_plan(const Preparation *preparation) {
+    const CookRequest *request = preparation->request;
+    const Cook *planned = request->retained
+                              ? strewi_retained_plan(request->retained, preparation->ruleset, request->seed)
+                              : request->planned;
+    if (planned)
+        return share_plan(preparation, planned);
+    int warnings = preparation->diagnostics->warning_count;
+    Cook *cook = strewi_cook_plan(preparation->arena, preparation->diagnostics, preparation->ruleset, request->seed);
+    if (cook)
+        cook->plan_is_silent = warnings == preparation->diagnostics->warning_count;
+    return cook;
+}
+
 static void prepare(void *context) {
     Preparation *preparation = context;
     const CookRequest *request = preparation->request;
-    Cook *cook =
-        request->planned
-            ? strewi_cook_copy(preparation->arena, preparation->diagnostics, preparation->ruleset, request->planned)
-            : strewi_cook_plan(preparation->arena, preparation->diagnostics, preparation->ruleset, request->seed);
+    Cook *cook = make_plan(preparation);
     if (!cook)
         return;
     cook->tiled = request->has_tile;
     cook->watch = request->watch;
     if (request->plan)
-        *request->plan = &cook->plan;
-    if (request->plan_only || strewi_cook_settle(cook))
+        *request->plan = cook->plan;
+    if (!request->plan_only) {
+        strewi_edits_index(cook->scope);
+        strewi_pins_reserve(cook);
+    }
+    if (request->plan_only || (strewi_stages_prepare(cook, cook->scope->stages.count) &&
+                               (!request->retained || strewi_retained_compare(request->retained, cook, request))))
         preparation->cook = cook;
 }
 
@@ -49,7 +73,8 @@ Cook *strewi_cook_prepare(Arena *arena, Diagnostics *diagnostics, const Ruleset 
 }
 
 static bool check_ends(const Cook *cook, Region region) {
-    for (const Stage *stage = cook->stages.items; stage < cook->stages.items + cook->stages.count; stage++)
+    for (const Stage *stage = cook->scope->stages.items; stage < cook->scope->stages.items + cook->scope->stages.count;
+         stage++)
         if (!stage->rule->marks_zones && region_area(region_meet(stage->bounds, region)) == INFINITY)
             return strewi_error(
                 cook->diagnostics, rule_place(stage->rule, "on"),
@@ -58,33 +83,21 @@ static bool check_ends(const Cook *cook, Region region) {
     return true;
 }
 
-static bool cook_level(Cook *cook, const CookRequest *request, Sink sink, Level *level, RuleReports *reports) {
+bool strewi_cook_level(Cook *cook, const CookRequest *request, Sink sink, Level *level) {
     const Ruleset *ruleset = cook->ruleset;
     Region region = strewi_request_region(ruleset, request);
     *level = (Level){request->seed,
                      request->has_tile ? (Point){region.least.x, 0, region.least.z} : (Point){0, 0, 0},
-                     cook->entities.items,
-                     cook->entities.count,
+                     cook->scope->entities.items,
+                     cook->scope->entities.count,
                      ruleset->data_names.items,
                      ruleset->data_names.count,
-                     .layout = cook->plan.grid};
+                     .layout = cook->plan->grid};
     strewi_level_hash_layout(level);
     if (request->plan_only)
         return sink.begin(sink.state, level);
-    if (!check_ends(cook, region) || !sink.begin(sink.state, level) ||
-        !strewi_cook_windows(cook, request, region, (Audience){level, .sink = sink}))
-        return false;
-    strewi_report(cook, reports);
-    return true;
-}
-
-bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
-                 Level *level, RuleReports *reports) {
-    int first = diagnostics->count;
-    Cook *cook = strewi_cook_prepare(arena, diagnostics, ruleset, request);
-    if (cook && cook_level(cook, request, sink, level, reports))
-        return true;
-    if (!cook || cook->has_failed)
-        strewi_edits_blame(arena, diagnostics, first, ruleset, request);
-    return false;
+    Keeper keeper = {request->retained, strewi_retained_recall, strewi_retained_keep};
+    return check_ends(cook, region) && sink.begin(sink.state, level) &&
+           strewi_cook_windows(cook, request, region,
+                               (Audience){level, sink, .keeper = request->retained ? &keeper : NULL});
 }

@@ -2,7 +2,22 @@
 #ifndef STREW_LIB_COOK_COOK_H
 #define STREW_LIB_COOK_COOK_H
 
-#include "registry/ruleset.h"
+#include "lib/points/window.h"
+
+typedef struct Cook {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const Ruleset *ruleset;
+    int64_t seed;
+    const Plan *plan;
+    Scope *scope;
+    Window *window;      /* for what comes before the jobs; its tallies then become the level's */
+    Fate *fates;         /* for each edit, from the windows cooked so far */
+    bool tiled;          /* only a part of the level will be cooked */
+    bool has_failed;     /* in a window */
+    bool plan_is_silent; /* making it gave no warning */
+    struct Watch *watch; /* follows runs while they are found; or NULL */
+} Cook;
 
 typedef struct {
     int64_t seed;
@@ -13,34 +28,24 @@ typedef struct {
     /* May be NULL. Called on the caller's thread with the share done; returning false cancels the cook. */
     bool (*progress)(void *context, double share);
     void *context;
-    const struct Plan **plan;   /* may be NULL; gets the plan, which lives as long as the level */
-    const struct Cook *planned; /* may be NULL; a cook of `plan_only`, whose plan is not made again */
-    struct Watch *watch;        /* may be NULL; follows runs while they are settled */
+    const struct Plan **plan;  /* may be NULL; gets the plan, which lives as long as the level */
+    const Cook *planned;       /* may be NULL; a cook with the same plan, which is then not made again */
+    struct Watch *watch;       /* may be NULL; follows runs while they are found */
+    struct Retained *retained; /* may be NULL; keeps the placements */
 } CookRequest;
 
 /* The tile, or everywhere. */
 Region strewi_request_region(const Ruleset *ruleset, const CookRequest *request);
 
-/* What became of one rule's sites. */
-typedef struct {
-    const char *rule;
-    int64_t placed;
-    struct {
-        const char *reason;
-        int64_t count;
-    } * drops; /* in the order of the steps */
-    int drop_count;
-} RuleReport;
-typedef ARRAY(RuleReport) RuleReports;
-
-/* All that comes before the first window: the plan, and unless `plan_only` the settled stages. Returns NULL after an
+/* All that comes before the first job: the plan, and unless `plan_only` the prepared stages. Returns NULL after an
  * error, or if `progress` said to stop. */
-struct Cook *strewi_cook_prepare(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
-                                 const CookRequest *request);
+Cook *strewi_cook_prepare(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request);
 
-/* Streams the level to a sink, on the caller's thread and in an order that no thread count changes. `arena`
- * keeps what `level` points to. Returns false after an error, or if the sink or `progress` said to stop. */
-bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
-                 Level *level, RuleReports *reports);
+/* Streams a prepared cook's level to a sink, on the caller's thread and in an order that no thread count changes.
+ * Returns false after an error, or if the sink or `progress` said to stop. */
+bool strewi_cook_level(Cook *cook, const CookRequest *request, Sink sink, Level *level);
+
+/* planning.c: makes the plan, which is the layout with its rooms, locks and zones. Returns NULL after an error. */
+Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed);
 
 #endif

@@ -2,28 +2,37 @@
 #ifndef STREW_LIB_COOK_EMIT_H
 #define STREW_LIB_COOK_EMIT_H
 
-#include "lib/cook/worker.h"
+#include "lib/points/window.h"
 
 typedef struct {
     Chunk chunk;
-    uint32_t data; /* a bit for each data name */
     int capacity;
+    int next;                       /* the stage's next bin, or -1 */
     float *values[MOST_DATA_NAMES]; /* the memory behind the chunk's data, which stays when the bin is reused */
 } Bin;
 
-/* Start with {worker, origin}. */
+/* What one stage has emitted. */
 typedef struct {
-    Worker *worker;
+    int first, last;         /* its bins, plus one; or 0 */
+    ExactSum *totals;        /* by data name, of the values that count in the level's; or NULL */
+    bool is_known, is_plain; /* whether all of its rows show, in the pose that they have */
+} Emitted;
+
+/* Start with {window, origin, and `stages` zeroed for each of the scope's}. */
+typedef struct {
+    Window *window;
     Point origin;
-    ARRAY(Bin) bins; /* the first `used` hold placements, in the order in which they were begun */
+    Emitted *stages;
+    ARRAY(Bin) bins; /* the first `used` hold placements */
     int used;
     Table indices;
-    ARRAY(float) drawn[MOST_DATA_NAMES]; /* the values that count in the level's totals */
+    ARRAY(float) drawn;
 } Emitter;
 
-/* Adds the rows that the worker's window owns. It is a `visit` of Wanted, whose context is the emitter. */
-void strewi_emit(void *context, const Stage *stage, const Rows *rows);
-/* Empties the bins and keeps their memory. */
-void strewi_emitter_clear(Emitter *emitter);
+/* Adds the rows that the window owns. It changes them, so it must be the last to read them. */
+void strewi_emit(Emitter *emitter, Points *points);
+
+/* Empties the bins of these stages, which must be all that have any, and keeps their memory. */
+void strewi_emitter_clear(Emitter *emitter, const Integers *stages);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "base/parallel.h"
 #include "lib/cook/emit.h"
-#include "lib/cook/report.h"
-#include "lib/edits/edits.h"
 
 enum { JOB_PLACEMENTS = 16384, MOST_WINDOWS_ACROSS = 8 };
 
@@ -11,19 +9,27 @@ typedef struct {
     Integers stages;
     Region bounds;
     double window_size;
-    Windows jobs;
+    Lattice jobs;
     int64_t first_job;
 } Family;
 
-/* Each has a root of its own, as a tree of arenas belongs to one thread at a time. */
+/* A job from its start to its delivery. Each has a root of its own, as a tree of arenas belongs to one thread at a
+ * time. */
 typedef struct {
+    const struct Scheduler *scheduler;
     Arena *arena;
+    bool out_of_memory;
     Emitter emitter;
     Watch watch; /* like the audience's, with this job's sightings */
-    bool out_of_memory;
-    const struct Scheduler *scheduler;
-    int64_t job;
-} Slot;
+
+    int64_t index;
+    Job job;
+    int *known;      /* by stage, as a keeper has set it */
+    Integers wanted; /* the other stages */
+    ARRAY(Yield) yields;
+    ARRAY(Chunk) chunks;
+    ARRAY(EditFate) fates;
+} Worker;
 
 typedef struct Scheduler {
     Cook *cook;
@@ -31,122 +37,215 @@ typedef struct Scheduler {
     Audience audience;
     ARRAY(Family) families;
     int64_t job_count;
-    Slot *slots, *taken;
+    Worker *workers, *taken;
     bool going, found;
 } Scheduler;
 
 static void plan_jobs(Scheduler *scheduler, Family *family, Region region) {
     const Cook *cook = scheduler->cook;
+    Wanted wanted = {family->stages.items, .count = family->stages.count};
     family->first_job = scheduler->job_count;
-    if (!family->stages.count)
+    family->bounds = ground_nowhere();
+    if (!wanted.count)
         return;
-    double yield = 0, size = family->window_size = strewi_window_size(cook, family->stages.items, family->stages.count);
-    for (int i = 0; i < family->stages.count; i++) {
-        const Stage *stage = &cook->stages.items[family->stages.items[i]];
+    strewi_window_involve(cook->window, &wanted);
+    double yield = 0, size = family->window_size = strewi_window_size(cook->window, &wanted);
+    for (int i = 0; i < wanted.count; i++) {
+        const Stage *stage = &cook->scope->stages.items[wanted.stages[i]];
         family->bounds = region_join(family->bounds, region_meet(stage->bounds, region));
-        yield = greater(yield, stage->choosy ? 0 : stage->density * stage->rule->chance);
+        yield = greater(yield, stage->has_chosen ? 0 : stage->density * stage->rule->chance);
     }
     while (size < MOST_WINDOWS_ACROSS * family->window_size && 4 * size * size * yield < 2 * JOB_PLACEMENTS)
         size *= 2;
-    family->jobs = strewi_windows(family->bounds, size);
+    family->jobs = strewi_lattice_over(family->bounds, size);
     scheduler->job_count += family->jobs.width * family->jobs.depth;
 }
 
-static void find_families(Scheduler *scheduler, Region region) {
-    Cook *cook = scheduler->cook;
+/* The first stage of a family stands for it. */
+static int first_of_family(int *earlier, int stage) {
+    while (earlier[stage] != stage)
+        stage = earlier[stage] = earlier[earlier[stage]];
+    return stage;
+}
+
+static void find_families(Scheduler *scheduler, Arena *scratch, Region region) {
+    const Scope *scope = scheduler->cook->scope;
     const Watch *watch = scheduler->audience.watch;
-    int *indices = ALLOCATE(cook->arena, int, cook->stages.count);
-    scheduler->families.items = ALLOCATE(cook->arena, Family, cook->stages.count);
-    for (int i = 0; i < cook->stages.count; i++) {
-        const Stage *stage = &cook->stages.items[i];
-        if (stage->rule->marks_zones && (!watch || watch->only_placed))
-            continue;
-        indices[i] = stage->family == i ? scheduler->families.count : indices[stage->family];
-        if (stage->family == i)
-            scheduler->families.items[scheduler->families.count++].bounds = ground_nowhere();
-        if (region_area(region_meet(stage->bounds, region)) < INFINITY)
-            PUSH(cook->arena, scheduler->families.items[indices[i]].stages, i);
+    int *earlier = ALLOCATE(scratch, int, scope->stages.count), *indices = ALLOCATE(scratch, int, scope->stages.count);
+    for (int i = 0; i < scope->stages.count; i++) {
+        earlier[i] = i;
+        for (int j = 0; j < scope->stages.items[i].needs.count; j++) {
+            int own = first_of_family(earlier, i),
+                other = first_of_family(earlier, scope->stages.items[i].needs.items[j].stage);
+            earlier[most_of(own, other)] = least_of(own, other);
+        }
+    }
+    for (int i = 0; i < scope->stages.count; i++) {
+        const Stage *stage = &scope->stages.items[i];
+        int first = first_of_family(earlier, i);
+        indices[i] = first == i ? scheduler->families.count : indices[first];
+        if (first == i)
+            PUSH(scratch, scheduler->families, (Family){0});
+        double area = region_area(region_meet(stage->bounds, region));
+        if ((!stage->rule->marks_zones || (watch && !watch->only_placed)) && area > 0 && area < INFINITY)
+            PUSH(scratch, scheduler->families.items[indices[i]].stages, i);
     }
     for (int i = 0; i < scheduler->families.count; i++)
         plan_jobs(scheduler, &scheduler->families.items[i], region);
 }
 
-static void visit_rows(void *context, const Stage *stage, const Rows *rows) {
-    Slot *slot = context;
-    Worker *worker = slot->emitter.worker;
-    if (stage->rule->edits.count)
-        strewi_edits_note_placed(worker, stage, rows);
-    for (int row = 0; worker->watch && row < rows->count; row++)
-        strewi_watch_row(worker, stage, rows, row, STEP_COUNT);
-    if (slot->scheduler->audience.level)
-        strewi_emit(&slot->emitter, stage, rows);
+static void find_job(Worker *worker) {
+    const Scheduler *scheduler = worker->scheduler;
+    const Family *family = scheduler->families.items;
+    for (int count = scheduler->families.count; count > 1; count -= count / 2)
+        family += family[count / 2].first_job <= worker->index ? count / 2 : 0;
+    Job *job = &worker->job;
+    job->bounds = region_meet(lattice_square(&family->jobs, worker->index - family->first_job), family->bounds);
+    job->window_size = family->window_size;
+    job->stages.count = 0;
+    for (int i = 0; i < family->stages.count; i++)
+        if (!region_is_empty(
+                region_meet(scheduler->cook->scope->stages.items[family->stages.items[i]].bounds, job->bounds)))
+            PUSH(worker->arena, job->stages, family->stages.items[i]);
+}
+
+static void find_wanted(Worker *worker) {
+    const Keeper *keeper = worker->scheduler->audience.keeper;
+    Job *job = &worker->job;
+    if (keeper && job->stages.count) {
+        Wanted all = {job->stages.items, .count = job->stages.count};
+        strewi_window_involve(worker->emitter.window, &all);
+        job->reach = strewi_window_reach(worker->emitter.window, job->bounds, &all);
+        keeper->recall(keeper->state, job, &worker->emitter.window->involved, worker->known);
+    }
+    worker->wanted.count = 0;
+    for (int i = 0; i < job->stages.count; i++)
+        if (!keeper || worker->known[job->stages.items[i]] < 0) {
+            PUSH(worker->arena, worker->wanted, job->stages.items[i]);
+            worker->emitter.window->stages[job->stages.items[i]].tally = (Tally){0};
+        }
+}
+
+static void visit(void *context, Points *points) {
+    Worker *worker = context;
+    strewi_fates_note_placed(points);
+    if (worker->scheduler->audience.watch)
+        strewi_watch_points(&worker->watch, points, STEP_COUNT);
+    if (worker->scheduler->audience.level)
+        strewi_emit(&worker->emitter, points);
+}
+
+/* The chunks are hashed here, on the worker's thread and while they are in its cache. */
+static void list_yields(Worker *worker) {
+    const Emitter *emitter = &worker->emitter;
+    const Window *window = emitter->window;
+    worker->yields.count = worker->chunks.count = worker->fates.count = 0;
+    RESERVE(worker->arena, worker->chunks, emitter->used + 1);
+    RESERVE(worker->arena, worker->fates, window->fates.count + 1);
+    for (int i = 0; i < worker->wanted.count; i++) {
+        int stage = worker->wanted.items[i];
+        Yield yield = {stage,
+                       worker->chunks.items + worker->chunks.count,
+                       .tally = window->stages[stage].tally,
+                       emitter->stages[stage].totals,
+                       worker->fates.items + worker->fates.count,
+                       0};
+        for (int bin = emitter->stages[stage].first - 1; bin >= 0;
+             bin = emitter->bins.items[bin].next, yield.chunk_count++) {
+            worker->chunks.items[worker->chunks.count++] = emitter->bins.items[bin].chunk;
+            yield.hash += strewi_chunk_hash(worker->scheduler->audience.level, &emitter->bins.items[bin].chunk);
+        }
+        for (int j = 0; window->scope->stages.items[stage].rule->edits.count && j < window->fates.count; j++)
+            if (window->fates.items[j].fate.stage == stage) {
+                worker->fates.items[worker->fates.count++] = window->fates.items[j];
+                yield.fate_count++;
+            }
+        PUSH(worker->arena, worker->yields, yield);
+    }
 }
 
 static void cook_job(void *context) {
-    Slot *slot = context;
-    const Scheduler *scheduler = slot->scheduler;
-    const Audience *audience = &scheduler->audience;
-    const Family *family = &scheduler->families.items[scheduler->families.count - 1];
-    while (family->first_job > slot->job)
-        family--;
-    if (!slot->emitter.worker)
-        slot->emitter =
-            (Emitter){strewi_worker_create(slot->arena, scheduler->cook, audience->watch ? &slot->watch : NULL),
-                      .origin = audience->level ? audience->level->origin : (Point){0, 0, 0}};
-    strewi_emitter_clear(&slot->emitter);
-    slot->watch.sightings.count = 0;
-    Region region = region_meet(windows_at(&family->jobs, slot->job - family->first_job), family->bounds);
-    Windows windows = strewi_windows(region, family->window_size);
-    Wanted wanted = {family->stages.items, family->stages.count, .visit = visit_rows, .context = slot};
-    for (int64_t i = 0; i < windows.width * windows.depth; i++)
-        strewi_window_cook(slot->emitter.worker, region_meet(windows_at(&windows, i), region), &wanted);
+    Worker *worker = context;
+    const Audience *audience = &worker->scheduler->audience;
+    const Scope *scope = worker->scheduler->cook->scope;
+    if (!worker->emitter.window) {
+        worker->known = ALLOCATE(worker->arena, int, scope->stages.count);
+        worker->emitter = (Emitter){strewi_window_create(worker->arena, scope),
+                                    audience->level ? audience->level->origin : (Point){0, 0, 0},
+                                    .stages = ALLOCATE(worker->arena, Emitted, scope->stages.count)};
+        worker->emitter.window->observer = watch_observer(audience->watch ? &worker->watch : NULL);
+        worker->emitter.window->keeps_draws = audience->watch;
+    }
+    Window *window = worker->emitter.window;
+    strewi_emitter_clear(&worker->emitter, &worker->wanted);
+    worker->watch.sightings.count = window->fates.count = 0;
+    find_job(worker);
+    find_wanted(worker);
+    Wanted wanted = {worker->wanted.items, worker->wanted.count, .visit = visit, .context = worker};
+    Lattice windows = strewi_lattice_over(worker->job.bounds, worker->job.window_size);
+    strewi_window_involve(window, &wanted);
+    for (int64_t i = 0; wanted.count && i < windows.width * windows.depth; i++)
+        strewi_window_cook(window, region_meet(lattice_square(&windows, i), worker->job.bounds), &wanted);
+    list_yields(worker);
 }
 
-static void make_job(void *context, int index, int64_t job) {
-    Slot *slot = &((Scheduler *)context)->slots[index];
-    slot->job = job;
-    slot->arena = slot->arena ? slot->arena : strewi_arena_create(NULL);
-    slot->out_of_memory = !slot->arena || !strewi_arena_try(slot->arena, cook_job, slot);
+static void make_job(void *context, int slot, int64_t job) {
+    Worker *worker = &((Scheduler *)context)->workers[slot];
+    worker->index = job;
+    worker->arena = worker->arena ? worker->arena : strewi_arena_create(NULL);
+    worker->out_of_memory = !worker->arena || !strewi_arena_try(worker->arena, cook_job, worker);
 }
 
-static void deliver_chunks(Scheduler *scheduler, double progress) {
-    const Emitter *emitter = &scheduler->taken->emitter;
+static void deliver_yield(Scheduler *scheduler, const Yield *yield) {
+    Cook *cook = scheduler->cook;
     Level *level = scheduler->audience.level;
     Sink sink = scheduler->audience.sink;
-    level->progress = progress;
-    for (int i = 0; i < level->data_count; i++)
-        strewi_level_total(level, i, emitter->drawn[i].items, emitter->drawn[i].count);
-    for (int i = 0; i < emitter->used && scheduler->going; i++) {
-        strewi_level_tally(level, &emitter->bins.items[i].chunk);
-        scheduler->going = sink.chunk(sink.state, &emitter->bins.items[i].chunk);
+    strewi_tally_add(&cook->window->stages[yield->stage].tally, &yield->tally);
+    for (int i = 0; i < yield->fate_count; i++)
+        fate_join(&cook->fates[yield->fates[i].edit], yield->fates[i].fate);
+    if (!level)
+        return;
+    level->hash += yield->hash;
+    for (int i = 0; yield->totals && i < level->data_count; i++)
+        strewi_level_total(level, i, &yield->totals[i]);
+    for (int i = 0; i < yield->chunk_count && scheduler->going; i++) {
+        level->placement_count += yield->chunks[i].count;
+        scheduler->going = sink.chunk(sink.state, &yield->chunks[i]);
     }
 }
 
 static void deliver(void *context) {
     Scheduler *scheduler = context;
-    const Slot *slot = scheduler->taken;
-    const Worker *worker = slot->emitter.worker;
+    const Worker *worker = scheduler->taken;
+    const Window *window = worker->emitter.window;
     const CookRequest *request = scheduler->request;
+    const Keeper *keeper = scheduler->audience.keeper;
     Watch *watch = scheduler->audience.watch;
-    double progress = (double)(slot->job + 1) / (double)scheduler->job_count;
-    if (worker->failure) {
-        scheduler->going = strewi_error(scheduler->cook->diagnostics, worker->failure_place, "%s", worker->failure);
+    double progress = (double)(worker->index + 1) / (double)scheduler->job_count;
+    if (window->failure) {
+        scheduler->going = strewi_error(scheduler->cook->diagnostics, window->failure_place, "%s", window->failure);
         scheduler->cook->has_failed = true;
     }
     if (scheduler->audience.level)
-        deliver_chunks(scheduler, progress);
-    for (int i = 0; watch && i < slot->watch.sightings.count; i++)
-        PUSH(scheduler->cook->arena, watch->sightings, slot->watch.sightings.items[i]);
+        scheduler->audience.level->progress = progress;
+    for (int i = 0, next = 0; i < worker->job.stages.count && scheduler->going; i++) {
+        int stage = worker->job.stages.items[i], known = keeper ? worker->known[stage] : -1;
+        const Yield *fresh = known < 0 ? &worker->yields.items[next++] : NULL;
+        Yield yield = keeper ? keeper->keep(keeper->state, &worker->job, stage, fresh, known) : *fresh;
+        deliver_yield(scheduler, &yield);
+    }
+    for (int i = 0; watch && i < worker->watch.sightings.count; i++)
+        PUSH(scheduler->cook->arena, watch->sightings, worker->watch.sightings.items[i]);
     if (scheduler->going && request->progress)
         scheduler->going = request->progress(request->context, progress);
     scheduler->found = watch && watch->stops && watch->sightings.count;
 }
 
-static bool take_job(void *context, int index, int64_t job) {
+static bool take_job(void *context, int slot, int64_t job) {
     (void)job;
     Scheduler *scheduler = context;
-    Slot *slot = scheduler->taken = &scheduler->slots[index];
-    if (slot->out_of_memory || !strewi_arena_try(scheduler->cook->arena, deliver, scheduler))
+    Worker *worker = scheduler->taken = &scheduler->workers[slot];
+    if (worker->out_of_memory || !strewi_arena_try(scheduler->cook->arena, deliver, scheduler))
         scheduler->cook->diagnostics->out_of_memory = true;
     scheduler->going &= !scheduler->cook->diagnostics->out_of_memory;
     return scheduler->going && !scheduler->found;
@@ -154,10 +253,10 @@ static bool take_job(void *context, int index, int64_t job) {
 
 static int thread_count(const Cook *cook, const CookRequest *request) {
     double sites = 0;
-    for (int i = 0; i < cook->stages.count; i++)
-        sites += cook->stages.items[i].rule->marks_zones
+    for (int i = 0; i < cook->scope->stages.count; i++)
+        sites += cook->scope->stages.items[i].rule->marks_zones
                      ? 0
-                     : region_area(cook->stages.items[i].bounds) * cook->stages.items[i].density;
+                     : region_area(cook->scope->stages.items[i].bounds) * cook->scope->stages.items[i].density;
     /* Starting a thread takes about as long as a few thousand sites. */
     return request->threads > 0     ? least_of(request->threads, MOST_THREADS)
            : sites < JOB_PLACEMENTS ? 1
@@ -166,22 +265,18 @@ static int thread_count(const Cook *cook, const CookRequest *request) {
 
 bool strewi_cook_windows(Cook *cook, const CookRequest *request, Region region, Audience audience) {
     Scheduler scheduler = {cook, request, audience, .going = true};
-    find_families(&scheduler, region);
-    int threads = thread_count(cook, request), slot_count = threads * SLOTS_FOR_EACH_THREAD;
-    scheduler.slots = ALLOCATE(cook->arena, Slot, slot_count);
-    for (Slot *slot = scheduler.slots; slot < scheduler.slots + slot_count; slot++) {
-        slot->scheduler = &scheduler;
-        slot->watch = audience.watch ? *audience.watch : (Watch){0};
-        memset(&slot->watch.sightings, 0, sizeof slot->watch.sightings);
+    Arena *scratch = strewi_arena_create(cook->arena);
+    find_families(&scheduler, scratch, region);
+    int threads = thread_count(cook, request), count = threads * SLOTS_FOR_EACH_THREAD;
+    scheduler.workers = ALLOCATE(scratch, Worker, count);
+    for (Worker *worker = scheduler.workers; worker < scheduler.workers + count; worker++) {
+        worker->scheduler = &scheduler;
+        worker->watch = audience.watch ? *audience.watch : (Watch){0};
+        memset(&worker->watch.sightings, 0, sizeof worker->watch.sightings);
     }
     strewi_parallel(threads, &(Jobs){&scheduler, scheduler.job_count, make_job, take_job});
-    for (const Slot *slot = scheduler.slots; slot < scheduler.slots + slot_count; slot++) {
-        const Worker *worker = scheduler.going && !scheduler.found ? slot->emitter.worker : NULL;
-        for (int i = 0; worker && i < cook->stages.count; i++)
-            strewi_tally_add(&cook->worker->tallies[i], &worker->tallies[i]);
-        for (int i = 0; worker && i < cook->ruleset->edits.edits.count; i++)
-            fate_join(&cook->fates[i], worker->fates[i]);
-        strewi_arena_destroy(slot->arena);
-    }
+    for (int i = 0; i < count; i++)
+        strewi_arena_destroy(scheduler.workers[i].arena);
+    strewi_arena_destroy(scratch);
     return scheduler.going;
 }

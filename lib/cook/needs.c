@@ -1,47 +1,44 @@
 /* What each stage needs of the others, and how far that reaches. Every metre here is cooked twice at a window's edge.
  */
-#include "lib/cook/steps.h"
-#include "lib/edits/edits.h"
+#include "lib/clearance/clearance.h"
+#include "lib/cook/stages.h"
+#include "lib/operations/operations.h"
 
-enum {
-    ROUNDS_REACH = 7, /* conflicts that a verdict can cross in the rounds of competition.c */
-    FEW_SITES = 64
-};
+enum { FEW_SITES = 64 };
 
-static bool on_whole_cells(const Cook *cook, const Rule *rule) {
-    return (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) >> rule->on & 1 && rule->shape < 0 && !rule->divide[0] &&
-           !cook->plan.grid.junctions;
+static bool on_whole_cells(const Stage *stage) {
+    return stage_has(stage, SITES_ARE_CELLS) && !stage->rule->divide[0];
 }
 
 /* Along X or Z. The frames of the grid turn only by quarters, so there a box's corners reach no farther than its sides.
  */
-static double own_reach(const Cook *cook, const Stage *stage, double edited_reach) {
+static double own_reach(const Scope *scope, const Stage *stage, double edited_reach) {
     const Rule *rule = stage->rule;
     double x = greater(-rule->bounds.least.x, rule->bounds.most.x),
            z = greater(-rule->bounds.least.z, rule->bounds.most.z);
-    bool square = on_whole_cells(cook, rule) || (rule->on == SITE_WALL && rule->shape < 0);
+    bool square = on_whole_cells(stage) || stage_has(stage, SITES_ARE_SQUARE);
     /* A piece is stretched to less than twice its width, but for one that takes a whole side. */
     double stretch = rule_lays(rule) || rule->replaces ? 2 : 1;
     x *= stretch;
     double reach = square ? greater(x, z) : sqrt(x * x + z * z);
-    bool slotted = rule->replaces || rule->on == SITE_DOORWAY || rule->on == SITE_FIXTURE || rule->filler.given;
-    reach = slotted ? greater(reach, greater(cook->ruleset->grid.cell, cook->plan.street_span)) : reach;
-    if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || rule->on == SITE_PLACEMENT)
+    bool slotted = rule->replaces || stage_has(stage, SITES_ARE_OPEN | SITES_ARE_PLANNED) || rule->filler.given;
+    reach = slotted ? greater(reach, greater(scope->ruleset->grid.cell, scope->plan->street_span)) : reach;
+    if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || stage_has(stage, SITES_MAY_TILT))
         reach += greater(-rule->bounds.least.y, rule->bounds.most.y);
     double footprint = 0;
-    for (int i = 0; stage->has_footprints && i < cook->ruleset->entity_count; i++)
+    for (int i = 0; stage->rule->has_footprints && i < scope->ruleset->entity_count; i++)
         if (rule->places[i])
             footprint =
-                greater(footprint, most_of(cook_entity(cook, i)->cells.width, cook_entity(cook, i)->cells.depth) *
-                                       cook->ruleset->grid.cell);
+                greater(footprint, most_of(scope_entity(scope, i)->cells.width, scope_entity(scope, i)->cells.depth) *
+                                       scope->ruleset->grid.cell);
     return greater(reach, stretch * edited_reach) + footprint;
 }
 
 /* The farthest apart that two of the rule's placements can be and still be too near. */
-static double spacing_of(const Cook *cook, const Rule *rule) {
+static double spacing_of(const Scope *scope, const Rule *rule) {
     double spacing = rule->spacing.distance;
-    for (int i = 0; rule->spacing.by_size && i < cook->ruleset->entity_count; i++) {
-        const Entity *entity = cook_entity(cook, i);
+    for (int i = 0; rule->spacing.by_size && i < scope->ruleset->entity_count; i++) {
+        const Entity *entity = scope_entity(scope, i);
         if (rule->places[i])
             spacing = greater(spacing, (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
                                            greater(fabs(rule->variation.scale.axes[0].least),
@@ -50,133 +47,130 @@ static double spacing_of(const Cook *cook, const Rule *rule) {
     return spacing;
 }
 
-static void set_halo(const Cook *cook, Stage *stage, double host_reach) {
+static void set_conflicts(const Scope *scope, Stage *stage) {
     const Rule *rule = stage->rule;
-    double spacing = spacing_of(cook, rule);
-    double reach = host_reach + own_reach(cook, stage, 0);
-    bool moves = stage->has_footprints || rule->variation.offset[0].least != 0 || rule->variation.offset[0].most != 0 ||
-                 rule->variation.offset[2].least != 0 || rule->variation.offset[2].most != 0;
-    bool one_layer = cook->plan.grid.tiers == 1 || rule->bounds.most.y - rule->bounds.least.y <= cook->plan.grid.height;
+    double spacing = spacing_of(scope, rule);
+    double reach = stage->host_reach + own_reach(scope, stage, 0);
+    bool moves = stage->rule->has_footprints || rule_moves_sideways(rule);
+    bool one_layer =
+        scope->plan->grid.tiers == 1 || rule->bounds.most.y - rule->bounds.least.y <= scope->plan->grid.height;
     /* The least distance that its sites keep by themselves. */
-    double apart = rule_packs(rule) && (one_layer || stage->shape || !cook->plan.grid.cell_count)
-                       ? rule->spacing.distance
-                   : rule->on == SITE_ENTRY || rule->on == SITE_EXIT                     ? INFINITY
-                   : on_whole_cells(cook, rule) && one_layer && rule->on != SITE_CEILING ? cook->ruleset->grid.cell
+    double apart =
+        rule_packs(rule) && (one_layer || stage->shape || !scope->plan->grid.cell_count) ? rule->spacing.distance
+        : stage_has(stage, SITES_ARE_GATES)                                              ? INFINITY
+        : on_whole_cells(stage) && one_layer && !stage_has(stage, SITES_ARE_STACKED)     ? scope->ruleset->grid.cell
                                                                                          : 0;
-    double conflict = greater(stage->blocks || stage->has_footprints ? 2 * reach : 0,
-                              spacing > 0 ? spacing + 2 * (moves ? reach : host_reach) : 0);
+    double conflict = greater(stage->rule->blocks || stage->rule->has_footprints ? 2 * reach : 0,
+                              spacing > 0 ? spacing + 2 * (moves ? reach : stage->host_reach) : 0);
     stage->pin_conflict = stage->edits.pinned && conflict > 0 ? spacing + 2 * stage->reach : 0;
-    stage->crowds = conflict > apart && !stage->proven;
-    stage->conflict = stage->crowds ? conflict : 0;
-    stage->halo = ROUNDS_REACH * stage->conflict + (rule->replaces && stage->lays ? host_reach : 0);
+    stage->conflict = conflict > apart && !stage->proven ? conflict : 0;
 }
 
-static Region with_spaces(const Cook *cook, const Stage *stage, Region region) {
-    return stage->blocks && !stage->proven && cook->plan.grid.cell_count
-               ? strewi_ways_surroundings(cook, region, stage->reach)
+static Region with_spaces(const Scope *scope, const Stage *stage, Region region) {
+    return stage->rule->blocks && !stage->proven && scope->plan->grid.cell_count
+               ? strewi_ways_surroundings(scope, region, stage->reach)
                : region;
 }
 
-Region strewi_stage_neighbourhood(const Cook *cook, const Stage *stage, Region region) {
-    region = with_spaces(cook, stage, region);
-    if (stage->proven || (stage->pin_conflict <= 0 && !(stage->blocks && cook->reservations)))
+Region strewi_stage_neighbourhood(const Scope *scope, const Stage *stage, Region region) {
+    region = with_spaces(scope, stage, region);
+    if (stage->proven || (stage->pin_conflict <= 0 && !(stage->rule->blocks && scope->reservations)))
         return region;
     /* The winners are judged once more round the pins, which are first judged among themselves. */
-    Region wide = region_grow(with_spaces(cook, stage, region_grow(region, stage->pin_conflict)), stage->pin_conflict);
-    return strewi_pins_near(cook, stage, wide) || strewi_reserved_near(cook, stage, wide) ? wide : region;
+    Region wide = region_grow(with_spaces(scope, stage, region_grow(region, stage->pin_conflict)), stage->pin_conflict);
+    return strewi_pins_near(scope, stage, wide) || strewi_reserved_near(scope, stage, wide) ? wide : region;
 }
 
-Region strewi_stage_surroundings(const Cook *cook, const Stage *stage, Region region) {
-    if (region_is_empty(region = region_meet(region, stage->bounds)))
-        return region;
-    return region_meet(region_grow(strewi_stage_neighbourhood(cook, stage, region), stage->halo), stage->bounds);
-}
-
-static void add_need(Cook *cook, Stage *stage, const Stage *other, double reach) {
-    PUSH(cook->arena, stage->needs, (Need){other->index, reach, false});
+static void add_need(Scope *scope, Stage *stage, const Stage *other, double reach) {
+    PUSH(scope->arena, stage->needs, (Need){other->index, reach, false});
     stage->depth = greater(stage->depth, reach + other->depth);
-    int first = least_of(stage->family, other->family), second = most_of(stage->family, other->family);
-    for (int i = second; first != second && i < cook->stages.count; i++)
-        cook->stages.items[i].family = cook->stages.items[i].family == second ? first : cook->stages.items[i].family;
 }
 
 /* A wall is only known once every override has had its turn. */
-static void add_feed(Cook *cook, Stage *stage, Stage *other, double reach) {
-    other->feeds = true;
-    add_need(cook, stage, other, reach);
-    for (const Stage *between = other + 1; other->is_wall && between < stage; between++)
-        if (between->rule->replaces && strewi_is_host(cook, between->rule, other->rule))
-            add_need(cook, stage, between, reach + between->halo);
-}
-
-static int layered_site(const Rule *rule) {
-    return rule->origin == ORIGIN_DOORS || rule->origin == ORIGIN_SOCKET_DOORS ? SITE_DOORWAY : rule->on;
-}
-
-bool strewi_share_layer(const Rule *later, const Rule *earlier) {
-    static const unsigned by_layer = ~(ON(WALL) | ON(AREA) | ON(PATH));
-    int on = layered_site(later);
-    return later->layer != LAYER_NONE && later->layer == earlier->layer && on == layered_site(earlier) &&
-           by_layer >> on & 1 && !later->replaces && !(on == SITE_DOORWAY && later->layer == LAYER_STRUCTURE);
-}
-
-static void link_to(Cook *cook, Stage *stage, Stage *other, double host_reach) {
-    const Rule *rule = stage->rule;
-    double distance = strewi_looks_for(cook, rule, other->rule);
-    if (distance >= 0)
-        add_feed(cook, stage, other, distance > 0 ? distance + other->reach + host_reach : 0);
-    if (strewi_share_layer(rule, other->rule)) {
-        add_need(cook, stage, other,
-                 stage->has_footprints || other->has_footprints ? stage->reach + other->reach
-                 : rule->divide[0] || other->rule->divide[0]    ? cook->ruleset->grid.cell
-                                                                : 0);
-        stage->yields_layer = other->claims_layer = true;
+static void add_feed(Scope *scope, Stage *stage, Stage *other, double reach, const Integers *overrides) {
+    other->links.feeds = true;
+    add_need(scope, stage, other, reach);
+    for (int i = 0; other->rule->is_wall && i < overrides->count; i++) {
+        const Stage *override = &scope->stages.items[overrides->items[i]];
+        if (strewi_is_host(scope, override->rule, other->rule))
+            add_need(scope, stage, override, reach + override->halo);
     }
-    if (stage->blocks && !stage->proven && other->is_obstacle) {
+}
+
+/* `near` holds every anchor whose placement is judged together with one of the stage's. */
+static void link_to(Scope *scope, Stage *stage, Stage *other, Region near, const Integers *overrides) {
+    const Rule *rule = stage->rule;
+    double distance = rule_looks(rule) ? strewi_looks_for(scope, rule, other->rule) : -1;
+    if (distance >= 0)
+        add_feed(scope, stage, other, distance > 0 ? distance + other->reach + stage->host_reach : 0, overrides);
+    if (rule->layer != LAYER_NONE && strewi_share_layer(stage, other)) {
+        add_need(scope, stage, other,
+                 rule->has_footprints || other->rule->has_footprints ? stage->reach + other->reach
+                 : rule->divide[0] || other->rule->divide[0]         ? scope->ruleset->grid.cell
+                                                                     : 0);
+        stage->links.yields_layer = other->links.claims_layer = true;
+    }
+    if (rule->blocks && !stage->proven && other->links.is_obstacle &&
+        !region_is_empty(region_meet(region_grow(near, stage->reach + other->reach), other->bounds))) {
         int index = stage->needs.count;
-        add_feed(cook, stage, other, stage->reach + other->reach);
+        add_feed(scope, stage, other, stage->reach + other->reach, overrides);
         stage->needs.items[index].as_obstacle = true;
     }
-    if (other == stage->manual_part && stage->crowds)
-        add_feed(cook, stage, other, spacing_of(cook, rule) + 2 * stage->reach);
+    if (other == stage->manual_part && stage->conflict > 0)
+        add_feed(scope, stage, other, spacing_of(scope, rule) + 2 * stage->reach, overrides);
 }
 
-void strewi_stage_link(Cook *cook, Stage *stage) {
-    double host_reach = 0;
-    for (const Stage *other = cook->stages.items; other < stage; other++)
-        host_reach = strewi_is_host(cook, stage->rule, other->rule) ? greater(host_reach, other->reach) : host_reach;
-    stage->reach = host_reach + own_reach(cook, stage, stage->rule->edited_reach);
-    set_halo(cook, stage, host_reach);
+void strewi_stage_link(Scope *scope, Stage *stage) {
+    const Rule *rule = stage->rule;
+    for (const Stage *other = scope->stages.items; rule->hosts.count && other < stage; other++)
+        stage->host_reach =
+            strewi_is_host(scope, rule, other->rule) ? greater(stage->host_reach, other->reach) : stage->host_reach;
+    stage->reach = stage->host_reach + own_reach(scope, stage, rule->edited_reach);
+    set_conflicts(scope, stage);
     stage->needs.count = 0;
     stage->depth = 0;
-    for (Stage *other = cook->stages.items; other < stage; other++)
-        if (!other->rule->marks_zones)
-            link_to(cook, stage, other, host_reach);
-    stage->depth +=
-        stage->halo +
-        (stage->blocks && !stage->proven && cook->plan.grid.cell_count ? cook->plan.grid.cell + 2 * stage->reach : 0);
+    Integers overrides = scope->overrides;
+    while (overrides.count && overrides.items[overrides.count - 1] >= stage->index)
+        overrides.count--;
+    Region near =
+        region_is_empty(stage->bounds) ? stage->bounds : strewi_stage_neighbourhood(scope, stage, stage->bounds);
+    bool has_needs = rule_looks(rule) || rule->blocks || stage->manual_part || strewi_share_layer(stage, stage);
+    for (Stage *other = scope->stages.items; has_needs && other < stage; other++) {
+        bool claimed = other->links.claims_layer;
+        if (other->rule->marks_zones)
+            continue;
+        link_to(scope, stage, other, near, &overrides);
+        if (other->links.claims_layer != claimed)
+            strewi_stage_compile(scope, other);
+    }
+    strewi_stage_compile(scope, stage);
+    stage->depth += stage->halo + (stage->rule->blocks && !stage->proven && scope->plan->grid.cell_count
+                                       ? scope->plan->grid.cell + 2 * stage->reach
+                                       : 0);
     /* Few windows will meet such a stage, so it should not make them all large. */
     if (region_area(stage->bounds) * stage->density < FEW_SITES &&
         region_area(stage->bounds) < stage->depth * stage->depth)
         stage->depth = 0;
 }
 
-void strewi_stages_find_obstacles(Cook *cook) {
-    const LevelLayout *grid = &cook->plan.grid;
+void strewi_stages_find_obstacles(Scope *scope) {
+    const LevelLayout *grid = &scope->plan->grid;
     double highest = -INFINITY;
     bool later_blocker = false;
-    for (int i = cook->stages.count - 1; i >= 0; i--) {
-        Stage *stage = &cook->stages.items[i];
+    for (int i = 0; i < scope->stages.count; i++)
+        if (scope->stages.items[i].rule->replaces)
+            PUSH(scope->arena, scope->overrides, i);
+    for (int i = scope->stages.count - 1; i >= 0; i--) {
+        Stage *stage = &scope->stages.items[i];
         const Rule *rule = stage->rule;
-        bool grounded = rule->shape < 0 && !grid->junctions &&
-                        ((ON(FLOOR) | ON(ROOM) | ON(ENTRY) | ON(EXIT) | ON(ROUTE) | ON(AREA)) >> rule->on & 1);
-        if (stage->blocks)
+        bool grounded = !stage->shape && plan_is_square(scope->plan) && stage_has(stage, SITES_ARE_ON_FLOORS);
+        if (stage->rule->blocks)
             highest = greater(highest, grounded ? (grid->tiers - 1) * grid->height +
                                                       greater(greater(rule->bounds.most.y, rule->edited_reach),
-                                                              cook->ruleset->agent.height)
+                                                              scope->ruleset->agent.height)
                                                 : INFINITY);
         stage->highest = highest;
-        stage->is_obstacle &= later_blocker;
-        later_blocker |= stage->blocks;
+        stage->links.is_obstacle &= later_blocker;
+        later_blocker |= stage->rule->blocks;
     }
 }

@@ -1,7 +1,7 @@
-/* Following rows through the real steps, and saying what a step did. */
-#include "lib/cook/demands.h"
-#include "lib/edits/edits.h"
-#include "lib/sites/sites.h"
+#include "lib/cook/watch.h"
+
+#include "lib/cook/windows.h"
+#include "lib/operations/edit/edit.h"
 
 bool strewi_address_names(Address written, Address address, int bays) {
     int bay = written.bay < 0 && written.bay != ANY_INDEX ? written.bay + bays : written.bay;
@@ -13,51 +13,83 @@ bool strewi_address_names(Address written, Address address, int bays) {
            (written.storey == ANY_INDEX || address.storey == ANY_INDEX || written.storey == address.storey);
 }
 
-static bool is_at_address(const Worker *worker, const Stage *stage, const Site *site) {
-    Address address = worker->watch->address;
-    double cell = worker->cook->ruleset->grid.cell;
+static bool is_at_address(const Watch *watch, const Points *points, int row) {
+    const Site *site = &points->sites[row];
+    Address address = watch->address, own;
+    double cell = points->scope->ruleset->grid.cell;
     if (site->address.kind == ADDRESS_POINT && address.kind == ADDRESS_CELL)
         return floor_to_int(site->anchor.x / cell) == address.x && floor_to_int(site->anchor.z / cell) == address.z &&
                site->address.tier == address.tier;
-    for (int i = 0; i < strewi_site_span(worker->cook, stage, site); i++)
-        if (strewi_address_names(address, strewi_site_address(worker->cook, stage, site, i), site->bays))
+    for (int i = 0, count = 1; i < count; i++) {
+        count = site_addresses(points->scope, points->stage, site, i, &own);
+        if (strewi_address_names(address, own, site->bays))
             return true;
+    }
     return false;
 }
 
-bool strewi_watch_sees(const Worker *worker, const Stage *stage, const Rows *rows, int row, int step) {
-    const Watch *watch = worker->watch;
-    const Site *site = &rows->sites[row];
-    if (!watch || (watch->only_placed && step != STEP_COUNT && !(rows->picks[row].flags & PICK_PINNED)))
-        return false;
-    if (watch->kind == WATCH_ALL)
-        return region_holds(&worker->window, site->anchor);
-    bool seen = watch->kind == WATCH_ADDRESS
-                    ? is_at_address(worker, stage, site)
-                    : rows->keys[row] == watch->key ||
-                          (step != STEP_COUNT &&
-                           (row_draw_key(worker->cook, stage, rows, row, CHANNEL_SELECT) == watch->key ||
-                            (step >= STEP_FROZEN && row_select_key(worker->cook, stage, rows, row) == watch->key)));
-    return seen && (region_holds(&worker->window, site->anchor) || strewi_site_span(worker->cook, stage, site) > 1);
+static bool has_key(const Watch *watch, Points *points, int row, int step) {
+    return points->keys[row] == watch->key ||
+           (step != STEP_COUNT && (point_draw_key(points, row, CHANNEL_SELECT) == watch->key ||
+                                   (step >= STEP_FROZEN && strewi_point_select_key(points, row) == watch->key)));
 }
 
-void strewi_watch_row(Worker *worker, const Stage *stage, const Rows *rows, int row, int step) {
-    if (!strewi_watch_sees(worker, stage, rows, row, step))
-        return;
-    const Site *site = &rows->sites[row];
-    Sighting sighting = {stage->index,    step,  row_rival(rows, row, step),
-                         rows->keys[row], *site, .pick = rows->picks[row]};
-    sighting.rank = rows->ranks[row];
-    sighting.whole = row_whole_key(rows, row);
-    sighting.wall = stage->rule->on == SITE_FACE ? worker->kept[site->host_stage].keys[site->item] : 0;
-    sighting.variant_bits =
-        draw_bits(stage->channels[CHANNEL_VARIANT], row_draw_key(worker->cook, stage, rows, row, CHANNEL_VARIANT));
-    if (rows->posed && rows->keeps_draws && step == STEP_COUNT) {
-        sighting.draws = rows->draws[row];
-        sighting.pose = rows->poses[row];
-        memcpy(sighting.data, row_data(rows, row), (size_t)rows->data_count * sizeof(float));
+static bool sees(const Watch *watch, Points *points, int row, int step) {
+    if (watch->only_placed && step != STEP_COUNT && !(points->picks[row].flags & PICK_PINNED))
+        return false;
+    if (watch->kind != WATCH_ALL &&
+        !(watch->kind == WATCH_KEY ? has_key(watch, points, row, step) : is_at_address(watch, points, row)))
+        return false;
+    /* Any window that a run or a room crosses may be the only one that is cooked. */
+    Site site = point_site(points, row);
+    return region_holds(&points->window->bounds, site.anchor) ||
+           (watch->kind != WATCH_ALL && site_addresses(points->scope, points->stage, &site, 0, &(Address){0}) > 1);
+}
+
+static Sighting sighting_of(Points *points, int row, int step) {
+    const Stage *stage = points->stage;
+    points_need(points, COLUMN_RANK | COLUMN_DATA | COLUMN_DRAWN);
+    Sighting sighting = {stage->index,
+                         step,
+                         point_rival(points, row, step),
+                         points->keys[row],
+                         point_site(points, row),
+                         points->picks[row],
+                         .rank = points->ranks[row],
+                         .whole = point_whole_key(points, row),
+                         .drawn = points->drawn[row]};
+    sighting.wall = stage_has(stage, SITES_ARE_FACES)
+                        ? window_hosts(points->window, sighting.site.host_stage)->keys[sighting.site.item]
+                        : 0;
+    strewi_points_draw(points, CHANNEL_VARIANT, 0, row, 1, &sighting.variant_bits);
+    if (step == STEP_COUNT) {
+        sighting.draws = sighting.pick.flags & (PICK_PINNED | PICK_PART)
+                             ? points->draws[row]
+                             : strewi_point_draws(points, row, &stage->rule->variation, 0);
+        sighting.pose = points->transforms[row];
+        memcpy(sighting.data, point_data(points, row),
+               (size_t)points->scope->ruleset->data_names.count * sizeof(float));
     }
-    PUSH(worker->arena, worker->watch->sightings, sighting);
+    return sighting;
+}
+
+void strewi_watch_points(void *context, Points *points, int step) {
+    Watch *watch = context;
+    if (watch->only_placed && step != STEP_COUNT && !points->stage->edits.pinned)
+        return;
+    points_need(points, COLUMN_KEY | COLUMN_PICK | (watch->kind == WATCH_KEY ? 0 : COLUMN_SITE));
+    for (int row = 0; row < points->count; row++)
+        if ((step == STEP_COUNT || !points->keep[row]) && sees(watch, points, row, step)) {
+            Sighting sighting = sighting_of(points, row, step);
+            PUSH(points->window->arena, watch->sightings, sighting);
+        }
+}
+
+Place strewi_edit_in_way(const Cook *cook, int step, int rival) {
+    return rival < 0             ? NOWHERE
+           : step == STEP_FROZEN ? cook->ruleset->edits.regions.items[rival].json->key_place
+           : step == STEP_PIN    ? edit_place(scope_edit(cook->scope, rival))
+                                 : NOWHERE;
 }
 
 const char *strewi_place_text(Arena *arena, Place place) {
@@ -90,9 +122,9 @@ const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stag
                              strewi_place_text(arena, strewi_edit_in_way(cook, step, rival)));
     if (step == STEP_MAP && stage->rule->replaces && !stage->rule->place.map.count)
         return "it would lead round a lock, close a doorway, or have one side where the wall is seen from both";
-    return rival >= 0
-               ? strewi_format(arena, "%s, from rule \"%s\"", reasons[step], cook->stages.items[rival].rule->name)
-               : reasons[step];
+    return rival >= 0 ? strewi_format(arena, "%s, from rule \"%s\"", reasons[step],
+                                      cook->scope->stages.items[rival].rule->name)
+                      : reasons[step];
 }
 
 int strewi_last_step(const Tally *tally) {
@@ -102,24 +134,17 @@ int strewi_last_step(const Tally *tally) {
     return step;
 }
 
-const Sighting *strewi_watch_drop(Cook *cook, const Stage *stage, Region region, Watch watch) {
-    cook->worker->watch = &watch;
+const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Region region, Watch watch) {
+    cook->window->observer = watch_observer(&watch);
     strewi_stage_sweep(cook, stage, region, (Wanted){.sites_only = watch.kind == WATCH_ADDRESS});
-    cook->worker->watch = NULL;
+    cook->window->observer = (Observer){0};
     for (int i = watch.sightings.count - 1; i >= 0; i--)
         if (watch.sightings.items[i].stage == stage->index)
             return &watch.sightings.items[i];
     return NULL;
 }
 
-const char *strewi_watch_reason(Cook *cook, const Stage *stage, Region region, Watch watch) {
+const char *strewi_watch_reason(Cook *cook, Stage *stage, Region region, Watch watch) {
     const Sighting *drop = strewi_watch_drop(cook, stage, region, watch);
     return drop ? strewi_step_reason(cook->arena, cook, stage, drop->step, drop->rival) : NULL;
-}
-
-const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *site) {
-    if (site->address.kind != ADDRESS_POINT)
-        return strewi_address_text(arena, ruleset, site->address);
-    return strewi_format(arena, site->address.tier ? "x %s, z %s, tier %d" : "x %s, z %s", NUMBER_TEXT(site->anchor.x),
-                         NUMBER_TEXT(site->anchor.z), site->address.tier);
 }

@@ -3,8 +3,10 @@
 #ifndef STREW_LIB_EDITOR_EDITOR_H
 #define STREW_LIB_EDITOR_EDITOR_H
 
+#include "lib/cook/jobs.h"
 #include "lib/editor/edit.h"
-#include "lib/edits/edits.h"
+#include "lib/explain/report.h"
+#include "lib/operations/edit/edit.h"
 #include "registry/edits/file.h"
 
 /* The level under one version of the edit file. */

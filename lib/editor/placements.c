@@ -1,12 +1,11 @@
 /* The actions on one placement. */
-#include "lib/cook/jobs.h"
-#include "lib/cook/why.h"
 #include "lib/editor/editor.h"
+#include "lib/explain/why.h"
 
 enum { MOST_LISTED = 8, MOST_REROLLS = 24 };
 
 static const Rule *rule_of(const Cook *cook, const Sighting *sighting) {
-    return cook->stages.items[sighting->stage].rule;
+    return cook->scope->stages.items[sighting->stage].rule;
 }
 
 /* The placements that an address or a key could mean. */
@@ -79,7 +78,7 @@ static const Sighting *find_placement(Editor *editor) {
                 return sighting;
             const char *what = strewi_format(
                 editor->arena, "%s at %s",
-                sighting->pick.entity < 0 ? "nothing" : cook_entity(cook, sighting->pick.entity)->level.name,
+                sighting->pick.entity < 0 ? "nothing" : scope_entity(cook->scope, sighting->pick.entity)->level.name,
                 strewi_site_name(editor->arena, cook->ruleset, &sighting->site));
             if (!(sighting->pick.flags & PICK_PART) &&
                 add_match(&matches, sighting->key, rule_of(cook, sighting)->name, what))
@@ -141,7 +140,7 @@ static Json entry_of(const Target *target) {
     const Editor *editor = target->editor;
     const Edits *edits = &editor->before.ruleset->edits;
     const Json *old = strewi_edit_file_get(&editor->file, target->name);
-    int index = edit_index(editor->before.cook, target->sighting->key, target->sighting->site.anchor);
+    int index = edit_index(editor->before.cook->scope, target->sighting->key, target->sighting->site.anchor);
     if (old && index >= 0 && edits->edits.items[index].json)
         return *old;
     return strewi_entry_of(editor->arena, editor->before.cook, target->sighting);
@@ -202,24 +201,24 @@ static bool commit_entry(Target *target) {
 static bool delete_placement(Target *target) {
     Editor *editor = target->editor;
     const Sighting *sighting = target->sighting;
-    const Stage *stage = &editor->before.cook->stages.items[sighting->stage];
+    const Stage *stage = &editor->before.cook->scope->stages.items[sighting->stage];
     const Rule *rule = stage->rule;
     Objection objection = sighting->step < STEP_COUNT
                               ? NO_OBJECTION
-                              : strewi_edit_objection(editor->before.cook, stage, &sighting->site, sighting->pick,
-                                                      &(Edit){.deletes = true, .entity = -1});
+                              : strewi_edit_objection(editor->before.cook->scope, stage, &sighting->site,
+                                                      sighting->pick, &(Edit){.deletes = true, .entity = -1});
     if (objection)
         return strewi_error(editor->diagnostics, NOWHERE, "this edit cannot be made: %s",
                             strewi_objection_text(objection));
     strewi_field_set(editor->arena, &target->entry, "delete", JSON_TRUE);
     if (!commit_entry(target))
         return false;
-    const char *demand = stage->manual                                     ? "at"
-                         : rule->has_count                                 ? "count"
-                         : rule->has_budget                                ? "budget"
-                         : rule->on == SITE_ENTRY || rule->on == SITE_EXIT ? "on"
-                                                                           : NULL;
-    if (demand && editor->has_changed && !stage->lays && !(sighting->pick.flags & PICK_PART))
+    const char *demand = stage->manual                       ? "at"
+                         : rule->has_count                   ? "count"
+                         : rule->has_budget                  ? "budget"
+                         : stage_has(stage, SITES_ARE_GATES) ? "on"
+                                                             : NULL;
+    if (demand && editor->has_changed && !stage_lays(stage) && !(sighting->pick.flags & PICK_PART))
         strewi_warning(editor->diagnostics, rule_place(rule, demand),
                        "rule \"%s\" demands the placement that is now deleted, and does not make up for it",
                        rule->name);

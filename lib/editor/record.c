@@ -94,7 +94,7 @@ static const char *place_of(Arena *arena, const Cook *cook, const Site *site) {
 }
 
 static void add_place(Arena *arena, const Cook *cook, const Sighting *sighting, Fields *fields) {
-    add(fields, "rule", json_text(cook->stages.items[sighting->stage].rule->name));
+    add(fields, "rule", json_text(cook->scope->stages.items[sighting->stage].rule->name));
     add(fields, "at", json_text(place_of(arena, cook, &sighting->site)));
 }
 
@@ -105,8 +105,8 @@ Json strewi_entry_of(Arena *arena, const Cook *cook, const Sighting *sighting) {
 }
 
 static const Edit *edit_of(const Scene *scene, const Sighting *sighting) {
-    int index = edit_index(scene->cook, sighting->key, sighting->site.anchor);
-    return index >= 0 && sighting->pick.flags & PICK_PINNED ? cook_edit(scene->cook, index) : NULL;
+    int index = edit_index(scene->cook->scope, sighting->key, sighting->site.anchor);
+    return index >= 0 && sighting->pick.flags & PICK_PINNED ? scope_edit(scene->cook->scope, index) : NULL;
 }
 
 static bool is_swapped(const Scene *scene, const Sighting *sighting) {
@@ -118,11 +118,12 @@ static Json data_of(const Scene *scene, const Sighting *sighting, bool with_enti
     const Names *names = &scene->cook->ruleset->data_names;
     const Edit *edit = edit_of(scene, sighting);
     Json data = {.type = JSON_OBJECT};
-    uint32_t left_out = with_entity ? 0
-                                    : data_bits(&cook_entity(scene->cook, sighting->pick.entity)->data) &
-                                          ~data_bits(&scene->cook->stages.items[sighting->stage].rule->variation.data);
+    uint32_t left_out = with_entity
+                            ? 0
+                            : data_bits(&scope_entity(scene->cook->scope, sighting->pick.entity)->data) &
+                                  ~data_bits(&scene->cook->scope->stages.items[sighting->stage].rule->variation.data);
     for (int i = 0; i < names->count; i++)
-        if (!(left_out >> i & 1) && (sighting->pick.drawn >> i & 1 ||
+        if (!(left_out >> i & 1) && (sighting->drawn >> i & 1 ||
                                      (edit && edit->keeps_draws && strewi_json_get(edit->pin.data, names->items[i]))))
             strewi_json_append(scene->arena, &data, names->items[i], float_json(sighting->data[i]));
     return data.count ? data : JSON_NONE;
@@ -135,7 +136,7 @@ static void add_draws(const Scene *scene, const Sighting *sighting, bool with_en
     const Draws *draws = &sighting->draws;
     int entity = is_swapped(scene, sighting) ? edit_of(scene, sighting)->pin.entity : sighting->pick.entity;
     if (entity >= 0)
-        add(fields, "place", json_text(cook_entity(scene->cook, entity)->level.name));
+        add(fields, "place", json_text(scope_entity(scene->cook->scope, entity)->level.name));
     if (glms_vec3_max(glms_vec3_abs(draws->offset)) > 0)
         add(fields, "offset", strewi_vector_json(arena, draws->offset));
     if (draws->yaw != 0)
@@ -145,7 +146,7 @@ static void add_draws(const Scene *scene, const Sighting *sighting, bool with_en
     if (draws->scale.x != 1 || draws->scale.y != 1 || draws->scale.z != 1)
         add(fields, "scale", strewi_vector_json(arena, draws->scale));
     if (sighting->pick.material >= 0)
-        add(fields, "material", json_text(cook_entity(scene->cook, sighting->pick.material)->level.name));
+        add(fields, "material", json_text(scope_entity(scene->cook->scope, sighting->pick.material)->level.name));
     add(fields, "data", data_of(scene, sighting, with_entity));
 }
 
@@ -159,15 +160,15 @@ static bool has_range(const Range *ranges, int count) {
 /* A part that draws nothing is not written down, and so follows its kit. */
 static bool has_draws(const Scene *scene, const Part *part, const Sighting *sighting) {
     const Variation *variation = &part->variation;
-    return part->chance < 1 || part->place.varies || cook_entity(scene->cook, part->place.entity)->always_draws ||
-           has_range(variation->offset, 3) || has_range(&variation->yaw, 1) || has_range(variation->rotate, 3) ||
-           has_range(variation->scale.axes, 3) || variation->material.count || sighting->pick.drawn ||
-           sighting->pick.flags & PICK_PINNED;
+    return part->chance < 1 || part->place.varies ||
+           scope_entity(scene->cook->scope, part->place.entity)->always_draws || has_range(variation->offset, 3) ||
+           has_range(&variation->yaw, 1) || has_range(variation->rotate, 3) || has_range(variation->scale.axes, 3) ||
+           variation->material.count || sighting->drawn || sighting->pick.flags & PICK_PINNED;
 }
 
 /* Returns whether any part is left to chance. */
 static bool add_parts(const Scene *scene, const Sighting *owner, Items *parts) {
-    const Entity *entity = cook_entity(scene->cook, owner->pick.entity);
+    const Entity *entity = scope_entity(scene->cook->scope, owner->pick.entity);
     bool by_chance = false;
     for (int i = 0; i < entity->parts.count; i++) {
         const Part *part = &entity->parts.items[i];
@@ -184,17 +185,17 @@ static bool add_parts(const Scene *scene, const Sighting *owner, Items *parts) {
 }
 
 static void add_site(const Scene *scene, const Sighting *sighting, Fields *fields) {
-    const Stage *stage = &scene->cook->stages.items[sighting->stage];
+    const Stage *stage = &scene->cook->scope->stages.items[sighting->stage];
     const Site *site = &sighting->site;
     const Edit *edit = edit_of(scene, sighting);
     if (sighting->pick.flags & PICK_PART) {
         add(fields, "part", JSON_TRUE);
-    } else if (stage_is_on_cells(scene->cook, stage)) {
+    } else if (stage_has(stage, SITES_ARE_CELLS)) {
         add(fields, "turns", json_number(site->turns));
     } else if (edit && edit->pin.has_spot) {
         add(fields, "spot", *strewi_written(edit->pin.json, "spot"));
         add(fields, "heading", json_number(edit->pin.heading));
-    } else if (stage->rule->on == SITE_PATH && stage->rule->pattern.count && !(site->flags & SITE_IS_SLOT)) {
+    } else if (stage_has(stage, SITES_ARE_LOOSE) && stage->rule->pattern.count && !(site->flags & SITE_IS_SLOT)) {
         add(fields, "spot",
             list_of(scene->arena, (Json[]){json_number(site->anchor.x), json_number(site->anchor.z)}, 2));
         add(fields, "heading", json_number(2 * strewi_yaw_towards(site->rotation.y, site->rotation.w)));
@@ -232,8 +233,8 @@ void strewi_pins_add(const Scene *scene, const Sighting *sighting, Items *pins) 
 
 /* Of a composite and its parts, the one that `guest` is a part of, or stands on. */
 static const Sighting *find_under(const Scene *scene, const Sighting *whole, const Sighting *guest) {
-    const Entity *entity = cook_entity(scene->cook, whole->pick.entity);
-    if (stage_key(&scene->cook->stages.items[guest->stage], whole->key) == guest->key)
+    const Entity *entity = scope_entity(scene->cook->scope, whole->pick.entity);
+    if (stage_key(&scene->cook->scope->stages.items[guest->stage], whole->key) == guest->key)
         return whole;
     for (int i = 0; i < entity->parts.count; i++) {
         const Sighting *part = scene_find(scene, hash_join(whole->key, entity->parts.items[i].slot));
@@ -245,20 +246,20 @@ static const Sighting *find_under(const Scene *scene, const Sighting *whole, con
 }
 
 static const Sighting *host_of(const Scene *scene, const Sighting *guest) {
-    const Rule *rule = scene->cook->stages.items[guest->stage].rule;
+    const Stage *stage = &scene->cook->scope->stages.items[guest->stage];
     bool is_part = guest->pick.flags & PICK_PART;
-    if (!is_part && rule->on != SITE_FACE && rule->on != SITE_PLACEMENT)
+    if (!is_part && !stage_has(stage, SITES_ARE_HOSTED))
         return NULL;
-    const Sighting *host = scene_find(scene, is_part                 ? guest->whole
-                                             : rule->on == SITE_FACE ? guest->wall
-                                                                     : guest->site.host);
-    return !host || (!is_part && rule->on == SITE_FACE) ? host : find_under(scene, host, guest);
+    const Sighting *host = scene_find(scene, is_part                             ? guest->whole
+                                             : stage_has(stage, SITES_ARE_FACES) ? guest->wall
+                                                                                 : guest->site.host);
+    return !host || (!is_part && stage_has(stage, SITES_ARE_FACES)) ? host : find_under(scene, host, guest);
 }
 
 void strewi_pins_add_hosts(const Scene *scene, const Sighting *sighting, Items *pins) {
     for (const Sighting *host; (host = host_of(scene, sighting)); sighting = host) {
         /* A pin on a wall keeps off every override that is not pinned too. */
-        bool is_override = scene->cook->stages.items[sighting->stage].rule->replaces &&
+        bool is_override = scene->cook->scope->stages.items[sighting->stage].rule->replaces &&
                            !(sighting->pick.flags & (PICK_PART | PICK_DELETED));
         if (host->pick.flags & PICK_REPLACED && !is_override) {
             int override = table_get(&scene->overrides, host->whole);

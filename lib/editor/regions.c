@@ -44,7 +44,7 @@ const char *strewi_region_entry(const Editor *editor) {
 }
 
 bool strewi_region_holds_address(const Cook *cook, const RegionName *region, const Edit *edit) {
-    const LevelLayout *grid = &cook->plan.grid;
+    const LevelLayout *grid = &cook->plan->grid;
     Address address = edit->address;
     Site site = {.address = {.tier = (uint8_t)edit->tier}, .anchor = edit->spot, .cell = -1};
     if (!edit->is_point && (!edit->has_address || address.kind == ADDRESS_SHAPE))
@@ -54,20 +54,20 @@ bool strewi_region_holds_address(const Cook *cook, const RegionName *region, con
                out = address.kind == ADDRESS_SIDE ? 0.5 : 0;
         site.address = address;
         site.cell = layout_index(grid, address.x, address.z, address.tier);
-        site.anchor = grid->junctions && site.cell >= 0
+        site.anchor = !plan_is_square(cook->plan) && site.cell >= 0
                           ? spot_of(layout_position(grid, site.cell))
                           : (Spot){(address.x + middle + out * step_x(address.side)) * cell,
                                    (address.z + middle + out * step_z(address.side)) * cell};
     }
-    return strewi_region_holds(cook, region, &site);
+    return strewi_region_holds(cook->scope, region, &site);
 }
 
 static bool holds(const Cook *cook, const RegionName *region, Region bounds, const Sighting *sighting) {
-    return region_holds(&bounds, sighting->site.anchor) && strewi_region_holds(cook, region, &sighting->site);
+    return region_holds(&bounds, sighting->site.anchor) && strewi_region_holds(cook->scope, region, &sighting->site);
 }
 
 static bool is_in(const Target *target, const Scene *scene, const Sighting *sighting) {
-    return target->rules[scene->cook->stages.items[sighting->stage].rule->name_index] &&
+    return target->rules[scene->cook->scope->stages.items[sighting->stage].rule->name_index] &&
            holds(scene->cook, &target->region, target->bounds, sighting);
 }
 
@@ -100,7 +100,7 @@ static bool is_pin_in(const Target *target, const Pin *pin, uint64_t *key) {
 
 /* A room that has gone has no bounds, and its pins may be anywhere. */
 static bool may_meet(const Target *target, const RegionEdit *other) {
-    Region bounds = strewi_region_bounds(target->scene.cook, &other->region);
+    Region bounds = strewi_region_bounds(target->scene.cook->scope, &other->region);
     return other->region.kind == REGION_ROOM || !region_is_empty(region_meet(bounds, target->bounds));
 }
 
@@ -219,11 +219,12 @@ static bool freeze(Target *target) {
 /* Marks the freezes that hold a placement, and returns whether there is one. */
 static bool is_frozen(Target *target, const Integers *near, const Sighting *sighting) {
     const Cook *cook = target->scene.cook;
-    int rule = cook->stages.items[sighting->stage].rule->name_index;
+    int rule = cook->scope->stages.items[sighting->stage].rule->name_index;
     bool frozen = false;
     for (int i = 0; i < near->count; i++) {
         const RegionEdit *other = &cook->ruleset->edits.regions.items[near->items[i]];
-        if ((!other->rule || other->name_index == rule) && strewi_region_holds(cook, &other->region, &sighting->site))
+        if ((!other->rule || other->name_index == rule) &&
+            strewi_region_holds(cook->scope, &other->region, &sighting->site))
             frozen = target->is_within[near->items[i]] = true;
     }
     return frozen;
@@ -301,7 +302,7 @@ static bool aim(Target *target) {
             strcmp(edits->regions.items[i].json->key, target->name) == 0 ? &edits->regions.items[i] : target->old;
     target->entry = target->old ? *target->old->json : (Json){.type = JSON_OBJECT};
     strewi_field_set(editor->arena, &target->entry, "rule", action->rule ? json_text(action->rule) : JSON_NONE);
-    target->bounds = strewi_region_bounds(editor->before.cook, &target->region);
+    target->bounds = strewi_region_bounds(editor->before.cook->scope, &target->region);
     return region_area(target->bounds) < INFINITY ||
            strewi_error(editor->diagnostics, NOWHERE, "\"%s\" has no bounds; name cells, as in \"0,0 to 9,9\"",
                         action->target);
@@ -322,7 +323,7 @@ bool strewi_region_edit(Editor *editor) {
         return strewi_error(editor->diagnostics, NOWHERE, "%s nothing in \"%s\"%s",
                             action->rule ? strewi_format(editor->arena, "rule \"%s\" has", action->rule) : "there is",
                             action->target,
-                            editor->before.cook->plan.grid.tiers > 1 && target.region.kind != REGION_SHAPE
+                            editor->before.cook->plan->grid.tiers > 1 && target.region.kind != REGION_SHAPE
                                 ? "; a cell on an upper tier is written as in 3,4,1"
                                 : "");
     return action->kind == ACTION_FREEZE ? freeze(&target) : reroll(&target);

@@ -1,9 +1,9 @@
 /* What an action does to the rest of the level. */
-#include "lib/cook/jobs.h"
 #include "lib/editor/editor.h"
 
-static void note_fates(void *context, const Stage *stage, const Rows *rows) {
-    strewi_edits_note_placed(context, stage, rows);
+static void note_fates(void *context, Points *points) {
+    (void)context;
+    strewi_fates_note_placed(points);
 }
 
 static int index_before(const Editor *editor, const Edit *edit) {
@@ -13,7 +13,7 @@ static int index_before(const Editor *editor, const Edit *edit) {
 /* A tile says nothing of the edits that it does not hold. */
 static const char *loss_after(const Editor *editor, int index) {
     const Cook *cook = editor->after.cook;
-    const Edit *edit = cook_edit(cook, index);
+    const Edit *edit = scope_edit(cook->scope, index);
     return cook->tiled && !cook->fates[index].seen ? NULL : strewi_fate_reason(cook, edit, cook->fates[index]);
 }
 
@@ -27,60 +27,59 @@ static void find_fates_before(const Editor *editor) {
     for (int i = 0; i < edits->edits.count; i++)
         if (index_before(editor, &edits->edits.items[i]) >= 0 && loss_after(editor, i))
             is_lost[index_before(editor, &edits->edits.items[i])] = true;
-    before->worker->fates = before->fates;
-    for (const Stage *stage = before->stages.items; stage < before->stages.items + before->stages.count; stage++) {
+
+    for (const Stage *stage = before->scope->stages.items;
+         stage < before->scope->stages.items + before->scope->stages.count; stage++) {
         ARRAY(Region) regions = {0};
         for (int i = 0; i < stage->rule->edits.count; i++) {
             int edit = stage->rule->edits.items[i];
             if (!is_lost[edit])
                 continue;
-            Region bounds = region_meet(strewi_edit_bounds(before, cook_edit(before, edit)), stage->bounds);
+            Region bounds =
+                region_meet(strewi_edit_bounds(before->scope, scope_edit(before->scope, edit)), stage->bounds);
             if (region_area(bounds) < INFINITY)
                 PUSH(before->arena, regions, bounds);
         }
         if (regions.count)
             strewi_sweep(before, regions.items, regions.count,
-                         (Wanted){&stage->index, 1, .visit = note_fates, .context = before->worker});
+                         (Wanted){&stage->index, 1, .visit = note_fates, .fates = before->fates});
     }
 }
 
 static bool was_lost(const Editor *editor, const Edit *edit) {
     const Cook *before = editor->before.cook;
     int index = index_before(editor, edit);
-    if (index >= 0 && !cook_edit(before, index)->is_point && edit->is_point)
+    if (index >= 0 && !scope_edit(before->scope, index)->is_point && edit->is_point)
         return false;
     /* An edit that another spot has taken the key of is in no index. */
     return table_get(&editor->after.ruleset->edits.indices, edit->key) !=
                    edit - editor->after.ruleset->edits.edits.items
-               ? index >= 0 && cook_edit(before, index)->json == NULL
-               : index >= 0 && strewi_fate_reason(before, cook_edit(before, index), before->fates[index]);
+               ? index >= 0 && scope_edit(before->scope, index)->json == NULL
+               : index >= 0 && strewi_fate_reason(before, scope_edit(before->scope, index), before->fates[index]);
 }
 
-typedef struct {
-    const Cook *cook;
-    uint64_t sum;
-} Spending;
-
-static void add_to_sum(void *context, const Stage *stage, const Rows *rows) {
-    (void)stage;
-    for (int row = 0; row < rows->count; row++)
-        if (region_holds(&((Spending *)context)->cook->worker->window, rows->sites[row].anchor))
-            ((Spending *)context)->sum += hash_join(rows->keys[row], (uint64_t)rows->picks[row].entity);
+static void add_to_sum(void *sum, Points *points) {
+    points_need(points, COLUMN_ANCHOR);
+    for (int row = 0; row < points->count; row++)
+        if (region_holds(&points->window->bounds, points->anchors[row]))
+            *(uint64_t *)sum += hash_join(points->keys[row], (uint64_t)points->picks[row].entity);
 }
 
 /* Of what a rule's budget has bought. */
 static uint64_t spending_hash(Cook *cook, const char *rule) {
-    Spending spending = {cook, 0};
-    for (const Stage *stage = cook->stages.items; stage < cook->stages.items + cook->stages.count; stage++)
+    uint64_t sum = 0;
+    for (Stage *stage = cook->scope->stages.items; stage < cook->scope->stages.items + cook->scope->stages.count;
+         stage++)
         if (stage->rule->has_budget && strcmp(stage->rule->name, rule) == 0)
-            strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.visit = add_to_sum, .context = &spending});
-    return spending.sum;
+            strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.visit = add_to_sum, .context = &sum});
+    return sum;
 }
 
 /* A budget that holds pins from other seeds can add up in more than one way, and a new pin may tip it to another. */
 static bool keeps_budgets(const Editor *editor) {
     Cook *before = editor->before.cook, *after = editor->after.cook;
-    for (const Stage *stage = before->stages.items; stage < before->stages.items + before->stages.count; stage++)
+    for (const Stage *stage = before->scope->stages.items;
+         stage < before->scope->stages.items + before->scope->stages.count; stage++)
         if (stage->rule->has_budget && stage->edits.pinned &&
             spending_hash(before, stage->rule->name) != spending_hash(after, stage->rule->name))
             return strewi_error(editor->after.diagnostics, NOWHERE,
@@ -98,7 +97,7 @@ bool strewi_verdict_cook(Editor *editor) {
         return false;
     find_fates_before(editor);
     for (int i = 0; i < cook->ruleset->edits.edits.count && kind != ACTION_CLEAR && kind != ACTION_UNDO; i++) {
-        const Edit *edit = cook_edit(cook, i);
+        const Edit *edit = scope_edit(cook->scope, i);
         int step = cook->fates[i].step;
         bool is_pushed_out = step == STEP_LAYER || step == STEP_OVERLAP || step == STEP_CROWD || step == STEP_WAY;
         if (edit->is_pinned && cook->fates[i].seen && is_pushed_out && !was_lost(editor, edit))
@@ -122,7 +121,7 @@ void strewi_verdict_warn(Editor *editor) {
         return;
     bool *is_known = ALLOCATE(after->arena, bool, after->ruleset->edits.edits.count);
     for (int i = 0; i < after->ruleset->edits.edits.count; i++)
-        is_known[i] = !loss_after(editor, i) || was_lost(editor, cook_edit(after->cook, i));
+        is_known[i] = !loss_after(editor, i) || was_lost(editor, scope_edit(after->cook->scope, i));
     strewi_edits_report(after->cook, is_known);
     for (int i = 0; i < after->diagnostics->count; i++) {
         const Diagnostic *item = &after->diagnostics->items[i];

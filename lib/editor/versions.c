@@ -1,7 +1,5 @@
 /* Cooking the level as one version of its edit file has it. All versions share one plan. */
-#include "lib/cook/jobs.h"
 #include "lib/editor/editor.h"
-#include "lib/edits/blame.h"
 
 bool strewi_version_read(Editor *editor, Version *version, const Source *text) {
     strewi_arena_destroy(version->arena);
@@ -36,11 +34,11 @@ bool strewi_scene_cook(Editor *editor, const Version *version, Region region, Sc
         return false;
     for (int i = 0; i < scene->watch.sightings.count; i++) {
         const Sighting *sighting = &scene->watch.sightings.items[i];
-        const Stage *stage = &scene->cook->stages.items[sighting->stage];
+        const Stage *stage = &scene->cook->scope->stages.items[sighting->stage];
         if (sighting->step < STEP_COUNT)
             continue;
         strewi_table_set(version->arena, &scene->placed, sighting->key, i);
-        if (stage->rule->replaces && !stage->lays && !(sighting->pick.flags & (PICK_PART | PICK_DELETED)))
+        if (stage->rule->replaces && !stage_lays(stage) && !(sighting->pick.flags & (PICK_PART | PICK_DELETED)))
             strewi_table_set(version->arena, &scene->overrides, sighting->wall, i);
     }
     return true;

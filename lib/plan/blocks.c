@@ -77,7 +77,8 @@ double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain) 
     return shape->level + lowest;
 }
 
-bool strewi_plan_find_blocks(Plan *plan, int *first_blocks) {
+bool strewi_plan_find_blocks(Plan *plan) {
+    int *first_blocks = plan->first_blocks = ALLOCATE(plan->arena, int, plan->ruleset->shape_count);
     const Ruleset *ruleset = plan->ruleset;
     Integers stack = {0};
     for (int cell = 0; cell < plan->grid.cell_count; cell++)

@@ -23,12 +23,6 @@ enum {
 /* In Plan.loose, beside the sides that a generator may open or close. */
 enum { LOOSE_CELL = 16 };
 
-typedef struct {
-    Point position;
-    Quaternion rotation;
-    Vector scale;
-} Pose;
-
 static inline Pose pose_at(Point position, int turns) {
     return (Pose){position, quaternion_from_turns(turns), vector(1, 1, 1)};
 }
@@ -67,8 +61,6 @@ typedef struct {
 typedef struct {
     uint64_t id;
     const WrittenBuilding *written; /* NULL unless the layout gives it a height */
-    double top;                     /* above its ground; 0 until the wall rules have settled it */
-    int storeys;                    /* of its tallest stack, likewise */
 } Block;
 
 typedef struct {
@@ -112,7 +104,8 @@ typedef struct Plan {
     ARRAY(Marker) markers;
     ARRAY(Fixture) fixtures;
     ARRAY(Block) blocks;
-    Shape *shapes; /* the ruleset's, with those that the layout makes */
+    int *first_blocks; /* for each shape */
+    Shape *shapes;     /* the ruleset's, with those that the layout makes */
     Buckets junction_index;
     double street_span; /* from block to block: what a gate must fill */
 
@@ -141,6 +134,16 @@ bool strewi_plan_grid(Plan *plan, Place place, int first_x, int first_z, int wid
     ((plan)->member = (plan)->member                                                                                   \
                           ? (plan)->member                                                                             \
                           : strewi_allocate((plan)->arena, (plan)->grid.cell_count, sizeof *(plan)->member))
+
+/* Whether the cells are the squares of a grid. Otherwise each lies anywhere, and links name its neighbours. */
+static inline bool plan_is_square(const Plan *plan) {
+    return !plan->grid.junctions;
+}
+
+/* What a door or a frame must fill to close an open side. */
+static inline double plan_side_width(const Plan *plan) {
+    return plan_is_square(plan) ? plan->grid.cell : plan->street_span;
+}
 
 /* The cell beyond a way that is open or loose. */
 static inline int plan_through(const Plan *plan, int cell, int way) {
@@ -197,11 +200,38 @@ static inline Address address_of_side(Cell cell, int direction) {
     return (Address){cell.x, cell.z, ANY_INDEX, ANY_INDEX, (uint8_t)cell.tier, ADDRESS_SIDE, direction & 3};
 }
 
+/* An address as the two words that are hashed. Fields that are 0 in one may be added from another. */
+typedef struct {
+    uint64_t place, detail;
+} PackedAddress;
+
+static inline uint64_t pack_place(int32_t x, int32_t z) {
+    return (uint64_t)(uint32_t)x << 32 | (uint32_t)z;
+}
+
+static inline PackedAddress address_pack(Address address) {
+    return (PackedAddress){pack_place(address.x, address.z),
+                           (uint64_t)(uint32_t)address.bay << 32 | (uint64_t)(uint16_t)address.storey << 16 |
+                               (uint64_t)address.tier << 8 | (uint64_t)address.kind << 4 | address.side};
+}
+
+static inline Address address_unpack(PackedAddress packed) {
+    return (Address){(int32_t)(packed.place >> 32),
+                     (int32_t)packed.place,
+                     (int32_t)(packed.detail >> 32),
+                     (int16_t)(packed.detail >> 16),
+                     (uint8_t)(packed.detail >> 8),
+                     packed.detail >> 4 & 15,
+                     packed.detail & 15};
+}
+
 /* `salt` tells apart the sites of different types at one address. */
+static inline uint64_t packed_address_hash(PackedAddress packed, uint64_t salt) {
+    return hash_join(hash_join(salt << 56, packed.detail), packed.place);
+}
+
 static inline uint64_t address_hash(Address address, uint64_t salt) {
-    uint64_t rest = (uint64_t)(uint32_t)address.bay << 32 | (uint64_t)(uint16_t)address.storey << 16 |
-                    (uint64_t)address.tier << 8 | (uint64_t)address.kind << 4 | address.side;
-    return hash_pair(hash_join(salt << 56, rest), address.x, address.z);
+    return packed_address_hash(address_pack(address), salt);
 }
 
 /* The same from either cell. */
@@ -270,9 +300,8 @@ void strewi_plan_open_passage(Plan *plan, int cell, int direction);
  */
 bool strewi_plan_open_loops(Plan *plan);
 
-/* Groups solid cells into buildings, and adds one for each outline of a shape; `first_blocks` gets each shape's first.
- * Returns false after an error. */
-bool strewi_plan_find_blocks(Plan *plan, int *first_blocks);
+/* Groups solid cells into buildings, and adds one for each outline of a shape. Returns false after an error. */
+bool strewi_plan_find_blocks(Plan *plan);
 /* The height that a polygon's piece, or a path's outline, stands level on. `terrain` may be NULL. */
 double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain);
 

@@ -36,6 +36,7 @@ typedef struct Pin {
     const char *by, *rule, *at;
 
     int entity, material_entity; /* -1 if the ruleset has no such name */
+    float *values;               /* `data` by the ruleset's data names, with NaN where it has none; or NULL */
     bool has_turns, has_spot;
     bool lists_parts; /* of its parts by chance, only those in `parts` are there */
     Table part_indices;

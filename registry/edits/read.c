@@ -111,6 +111,13 @@ void strewi_edit_locate(Reader *reader, Edit *edit, const Json *json) {
 static void link_pin(Reader *reader, Pin *pin) {
     pin->entity = find_entity(reader, pin->json, "place", pin->place);
     pin->material_entity = find_entity(reader, pin->json, "material", pin->material);
+    const Ruleset *ruleset = reader->ruleset;
+    pin->values = pin->data ? ALLOCATE(reader->arena, float, ruleset->data_names.count) : NULL;
+    for (int i = 0; pin->data && i < ruleset->data_names.count; i++) {
+        const Json *value = strewi_json_get(pin->data, ruleset->data_names.items[i]);
+        bool is_given = value && value->type == JSON_NUMBER && i != ruleset->lock_datum;
+        pin->values[i] = is_given ? (float)lesser(greater(value->number, -1e30), 1e30) : NAN;
+    }
     pin->has_turns = strewi_written(pin->json, "turns") != NULL;
     pin->has_spot = strewi_written(pin->json, "spot") != NULL;
     pin->lists_parts = strewi_written(pin->json, "parts") != NULL;

@@ -238,7 +238,8 @@ bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape) {
     strewi_read_object(reader, &strewi_shape_schema, json, &written);
     if (errors != reader->diagnostics->error_count)
         return false;
-    *shape = (Shape){.name = json->key, .place = json->key_place, .level = written.level};
+    *shape = (Shape){
+        .name = json->key, .place = json->key_place, .written_hash = strewi_json_hash(json), .level = written.level};
     const Form *form = form_of(&written);
     if (!form)
         return strewi_error(reader->diagnostics, shape->place,

@@ -1,6 +1,6 @@
 #include "tests/support/prefab_judge.h"
 
-#include "lib/cook/settle.h"
+#include "lib/cook/cook.h"
 #include "tests/test.h"
 
 static const int steps_x[] = {0, 1, 0, -1}, steps_z[] = {-1, 0, 1, 0};
@@ -42,7 +42,7 @@ const Ruleset *load_ruleset_file(Arena *arena, const char *path, const char *set
 
 Plan *try_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int seed) {
     Cook *cook = strewi_cook_plan(arena, diagnostics, ruleset, seed);
-    return cook ? &cook->plan : NULL;
+    return cook ? (Plan *)cook->plan : NULL; /* tests spoil it, to try their judges */
 }
 
 Plan *make_plan(Arena *arena, const Ruleset *ruleset, int seed) {

@@ -8,6 +8,7 @@ const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, con
     draft->moves = (Moves){0};
     for (int i = 0; i < own.count + moves->count; i++)
         PUSH(arena, draft->moves, i < own.count ? own.items[i] : moves->items[i - own.count]);
+    copy->arena = NULL;
     copy->layout = &draft->prefabs.layout;
     return copy;
 }

@@ -39,9 +39,9 @@ static inline void plan_set_zone(Plan *plan, int cell, Reference zone) {
         PLAN_NEEDS(plan, zones)[cell] = (uint64_t)1 << plan->ruleset->entities[zone.entity].zone;
 }
 
-/* The weighted draw that every pool of a layout of prefabs uses: the least score wins. */
-static inline float variant_score(const Variant *variant, uint64_t bits) {
-    return exponential_of((uint32_t)hash_join(bits, variant->hash)) * variant->inverse_weight;
+/* A variant's score in a draw that a layout of prefabs makes. */
+static inline float prefab_score(const Variant *variant, uint64_t bits) {
+    return variant_score(variant, (uint32_t)hash_join(bits, variant->hash));
 }
 
 #endif

@@ -52,7 +52,7 @@ static int place_from(const Finisher *finisher, const Pool *pool, Side side, Ori
     uint64_t bits = draw_bits(finisher->channel, side_hash(cell, side.direction));
     const Variant *best = pool->items;
     for (const Variant *variant = best + 1; variant < pool->items + pool->count; variant++)
-        best = variant_score(variant, bits) < variant_score(best, bits) ? variant : best;
+        best = prefab_score(variant, bits) < prefab_score(best, bits) ? variant : best;
     strewi_plan_add_fixture(plan, origin,
                             (Fixture){.reference = best->reference,
                                       .address = address_of_side(cell, side.direction),

@@ -42,7 +42,7 @@ static const Prefab *draw_module(const Walk *walk, Role role, int links, uint64_
     for (int i = 0, stances[STANCE_COUNT]; i < walk->roles[role].count; i++) {
         const Variant *variant = &walk->roles[role].items[i];
         if (find_stances(walk->prefabs.prefabs[variant->reference.entity], links, stances) &&
-            (!best || variant_score(variant, bits) < variant_score(best, bits)))
+            (!best || prefab_score(variant, bits) < prefab_score(best, bits)))
             best = variant;
     }
     return best ? walk->prefabs.prefabs[best->reference.entity] : NULL;

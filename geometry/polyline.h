@@ -1,0 +1,28 @@
+/* A line of straight edges that is measured along its length. */
+#ifndef STREW_GEOMETRY_POLYLINE_H
+#define STREW_GEOMETRY_POLYLINE_H
+
+#include "base/arena.h"
+#include "base/ground.h"
+
+typedef struct {
+    Spot *points;
+    double *distances; /* from the first point */
+    int count;
+} Polyline;
+
+/* The points are copied. */
+Polyline strewi_polyline_make(Arena *arena, const Spot *points, int count, bool reversed);
+
+static inline double polyline_length(const Polyline *line) {
+    return line->distances[line->count - 1];
+}
+
+/* The first point of the edge that lies this far along. */
+int strewi_polyline_edge(const Polyline *line, double distance);
+Spot strewi_polyline_at(const Polyline *line, double distance);
+
+/* The turn that makes a piece's width run from one point to another. */
+Quaternion strewi_rotation_along(Spot from, Spot to);
+
+#endif

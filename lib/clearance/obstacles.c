@@ -1,0 +1,179 @@
+/* The solids of earlier stages, found by place. Most pieces of a long wall are never near a prop, so a span of pieces
+ * is one obstacle, and a piece is only measured when a search comes near it. */
+#include "lib/clearance/clearance.h"
+
+enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 64 };
+
+typedef struct {
+    Region bounds;
+    int stage, first, end; /* its rows */
+    int claim;             /* of a single row, or -1 for a span */
+    int search;            /* the last that met it */
+    float reach;           /* of a span: from an anchor to the farthest point of its piece */
+} Obstacle;
+
+typedef struct Obstacles {
+    ARRAY(Obstacle) items;
+    ClaimList claims, found;
+    Buckets buckets;
+    int gathered; /* so many of the window's stages are among the items */
+    int laid_for; /* the count of items when the buckets were laid out */
+    int searches;
+} Obstacles;
+
+void strewi_obstacles_clear(Window *window) {
+    Obstacles *obstacles = window->obstacles;
+    if (obstacles)
+        obstacles->items.count = obstacles->claims.count = obstacles->gathered = obstacles->laid_for =
+            obstacles->searches = 0;
+}
+
+/* A row that stands this high is above every later claim, whatever it is. */
+static double height_out_of_the_way(const Stage *stage) {
+    const Rule *rule = stage->rule;
+    return stage->highest - 2 * lesser(rule->bounds.least.y - rule->variation.offset[1].least, 0) + rule->edited_reach;
+}
+
+static void add_rows(Obstacles *obstacles, const Points *points, int first, int end) {
+    Arena *arena = points->window->arena;
+    double too_high = height_out_of_the_way(points->stage);
+    for (int row = first; row < end; row++) {
+        if (points->transforms[row].position.y >= too_high && !(points->picks[row].flags & PICK_PART))
+            continue;
+        RESERVE(arena, obstacles->claims, (int64_t)obstacles->claims.count + MOST_SOLID_CLAIMS);
+        for (int count = strewi_solid_claims(points, row, obstacles->claims.items + obstacles->claims.count); count;
+             count--) {
+            int claim = obstacles->claims.count++;
+            PUSH(arena, obstacles->items,
+                 (Obstacle){claim_region(&obstacles->claims.items[claim], 0), points->stage->index, row, row + 1,
+                            .claim = claim});
+        }
+    }
+}
+
+/* Adds the span that starts at a row, and returns the row after it. */
+static int add_span(Obstacles *obstacles, const Points *points, int first, int end) {
+    const double too_high = height_out_of_the_way(points->stage);
+    const int span = points->items[first].span;
+    Region anchors = ground_nowhere();
+    float widest = 2; /* a stage's reach allows for so much */
+    int row = first, low_end = first;
+    for (end = least_of(end, first + LONGEST_SPAN); row < end && points->items[row].span == span; row++) {
+        if (points->transforms[row].position.y >= too_high)
+            continue;
+        anchors = region_join(anchors, (Region){points->anchors[row], points->anchors[row]});
+        widest = (float)greater(widest, fabsf(points->transforms[row].scale.x));
+        low_end = row + 1;
+    }
+    float reach = (float)points->stage->reach * widest / 2 + 1e-3F;
+    if (low_end - first < SHORTEST_SPAN)
+        add_rows(obstacles, points, first, low_end);
+    else
+        PUSH(points->window->arena, obstacles->items,
+             (Obstacle){region_grow(anchors, reach), points->stage->index, first, low_end, -1, 0, reach});
+    return row;
+}
+
+static void add_stage(Obstacles *obstacles, const Points *points) {
+    int row = 0, wholes = points->count;
+    while (wholes && points->picks[wholes - 1].flags & PICK_PART)
+        wholes--;
+    while (row < wholes && points->columns & COLUMN_ITEM && stage_lays(points->stage))
+        row = add_span(obstacles, points, row, wholes);
+    add_rows(obstacles, points, row, points->count);
+}
+
+static void index_obstacles(Obstacles *obstacles, int first) {
+    int count = obstacles->items.count;
+    if (count > 4 * obstacles->laid_for) {
+        Region all = ground_nowhere();
+        double sizes = 0;
+        for (const Obstacle *item = obstacles->items.items; item < obstacles->items.items + count; item++) {
+            all = region_join(all, item->bounds);
+            sizes += greater(item->bounds.most.x - item->bounds.least.x, item->bounds.most.z - item->bounds.least.z);
+        }
+        strewi_buckets_reset(&obstacles->buckets, region_grow(all, 1e-3), sizes / count + 1e-3,
+                             2 * least_of(count, 1 << 24) + 16);
+        obstacles->laid_for = count;
+        first = 0;
+    }
+    for (int i = first; i < count; i++)
+        strewi_buckets_add(&obstacles->buckets, i, obstacles->items.items[i].bounds);
+}
+
+static Obstacles *gather(Window *window, const Stage *stage) {
+    if (!window->obstacles) {
+        window->obstacles = ALLOCATE(window->arena, Obstacles, 1);
+        window->obstacles->buckets.arena = window->arena;
+    }
+    Obstacles *obstacles = window->obstacles;
+    int first = obstacles->items.count;
+    for (; window->involved.items[obstacles->gathered] < stage->index; obstacles->gathered++) {
+        const Points *kept = window_hosts(window, window->involved.items[obstacles->gathered]);
+        if (kept->count && kept->stage->links.is_obstacle)
+            add_stage(obstacles, kept);
+    }
+    if (obstacles->items.count > first)
+        index_obstacles(obstacles, first);
+    return obstacles;
+}
+
+static inline bool regions_touch(Region a, Region b) {
+    return (a.least.x <= b.most.x) & (b.least.x <= a.most.x) & (a.least.z <= b.most.z) & (b.least.z <= a.most.z);
+}
+
+static void find_in_span(Obstacles *obstacles, const Points *points, const Obstacle *span, Region region) {
+    Region near = region_grow(region, span->reach);
+    int rows[LONGEST_SPAN], count = 0;
+    for (int row = span->first; row < span->end; row++) {
+        rows[count] = row;
+        count += region_holds(&near, points->anchors[row]);
+    }
+    for (int i = 0; i < count; i++) {
+        Claim claims[MOST_SOLID_CLAIMS];
+        for (int j = points->picks[rows[i]].flags & PICK_REPLACED ? 0 : strewi_solid_claims(points, rows[i], claims);
+             j--;)
+            if (regions_touch(region, claim_region(&claims[j], 0)))
+                PUSH(points->window->arena, obstacles->found, claims[j]);
+    }
+}
+
+const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Region region) {
+    Obstacles *obstacles = gather(window, stage);
+    obstacles->found.count = 0;
+    if (!obstacles->items.count)
+        return &obstacles->found;
+    BucketSearch search = buckets_search(&obstacles->buckets, region);
+    obstacles->searches++;
+    for (int i; (i = buckets_next(&search)) >= 0;) {
+        Obstacle *obstacle = &obstacles->items.items[i];
+        if (!(regions_touch(region, obstacle->bounds) & (obstacle->search != obstacles->searches)))
+            continue;
+        const Points *points = window_hosts(window, obstacle->stage);
+        obstacle->search = obstacles->searches;
+        if (obstacle->claim < 0)
+            find_in_span(obstacles, points, obstacle, region);
+        else if (!(points->picks[obstacle->first].flags & PICK_REPLACED))
+            PUSH(window->arena, obstacles->found, obstacles->claims.items[obstacle->claim]);
+    }
+    return &obstacles->found;
+}
+
+/* Of several rivals the latest is named, so that the answer does not depend on the window. */
+void strewi_obstacles_judge(Points *points) {
+    for (int row = 0; row < points->count; row++) {
+        Claim claim = strewi_point_claim(points, row);
+        const ClaimList *near = point_blocks(points, row)
+                                    ? strewi_obstacles_find(points->window, points->stage, claim_region(&claim, 0))
+                                    : NULL;
+        int rival = -1;
+        for (int i = 0; near && i < near->count; i++) {
+            const Claim *other = &near->items[i];
+            if (other->stage > rival && strewi_claims_overlap(&claim, other) &&
+                !(stage_has(points->stage, SITES_ARE_HOSTED) && other->key == point_site(points, row).host))
+                rival = other->stage;
+        }
+        points->rivals[row] = rival;
+        points->keep[row] = rival < 0;
+    }
+}

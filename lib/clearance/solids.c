@@ -1,0 +1,87 @@
+#include "lib/clearance/clearance.h"
+#include "lib/clearance/walkable.h"
+
+/* A composite that is solid as a whole stands for its parts. A prefab room is only its parts. */
+static bool is_solid(const Points *points, int row) {
+
+    const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
+    const Rule *rule = points->stage->rule;
+    if (!(points->picks[row].flags & PICK_PART))
+        return rule->origin != ORIGIN_ROOMS &&
+               (entity->level.blocking || rule->is_wall || rule->layer == LAYER_DOOR || rule->origin == ORIGIN_KEYS);
+    return !is_solid(points, points->picks[row].whole) && entity->appears &&
+           entity_is_solid(points->scope->ruleset, entity);
+}
+
+int strewi_solid_claims(const Points *points, int row, Claim *claims) {
+    const Stage *stage = points->stage;
+    if (!is_solid(points, row))
+        return 0;
+    const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
+    Box boxes[MOST_SOLID_CLAIMS] = {entity->bounds};
+    int box_count = 1, count = 0;
+    if (entity->gap[0] > 0) {
+        /* Two jambs and a lintel. Nothing should stand in the opening, but the agent may pass. */
+        boxes[1] = boxes[2] = boxes[0];
+        boxes[1].most.x = (float)-entity->gap[0] / 2;
+        boxes[2].least.x = (float)entity->gap[0] / 2;
+        box_count = 3;
+    }
+    for (int i = 0; i < box_count; i++) {
+        Claim claim = strewi_claim_of(boxes[i], &points->transforms[row]);
+        claim.key = point_whole_key(points, row);
+        claim.stage = stage->index;
+        claim.structural = !stage->rule->blocks;
+        claim.passable = box_count > 1 ? i == 0
+                                       : entity->passable || stage->rule->layer == LAYER_DOOR ||
+                                             stage_has(stage, SITES_CLIMB) || stage->rule->origin == ORIGIN_KEYS;
+        if (claim.bottom < stage->highest && claim.half_width >= 0)
+            claims[count++] = claim;
+    }
+    return count;
+}
+
+Claim strewi_point_claim(const Points *points, int row) {
+    const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
+    Claim claim = strewi_claim_of(entity->bounds, &points->transforms[row]);
+    claim.key = points->keys[row];
+    claim.stage = points->stage->index;
+    claim.passable = entity->passable || !entity->level.blocking;
+    return claim;
+}
+
+static void mark_part(Plan *plan, const Room *room, const Part *part) {
+    const Ruleset *ruleset = plan->ruleset;
+    const LevelLayout *grid = &plan->grid;
+    const Entity *entity = &ruleset->entities[part->place.entity];
+    Box box = strewi_variation_bounds(&part->variation, part->place.varies ? entity->family_bounds : entity->bounds);
+    if (box_is_empty(box) || !entity_is_solid(ruleset, entity))
+        return;
+    Claim claim = strewi_claim_of(box, &room->pose);
+    /* Room for the agent, or for a key of a sensible size. */
+    double margin = 2 * ruleset->agent.radius;
+    CellSpan span = strewi_cell_span(grid, claim_region(&claim, margin), 0);
+    for (int tier = room->least.tier; tier <= room->most.tier; tier++)
+        for (int z = span.first_z; z <= span.last_z; z++)
+            for (int x = span.first_x; x <= span.last_x; x++)
+                if (claim_in_way(&claim, tier * grid->height, &ruleset->agent) &&
+                    strewi_claim_distance(&claim, spot_of(layout_centre(grid, (Cell){x, z, tier}))) < margin)
+                    plan->marks[layout_index(grid, x, z, tier)] |= MARK_COVERED;
+}
+
+static void mark_parts(Plan *plan, const Room *room, int index) {
+    const Entity *entity = &plan->ruleset->entities[index];
+    for (int i = 0; i < entity->parts.count; i++)
+        mark_part(plan, room, &entity->parts.items[i]);
+}
+
+/* What is built into a room is never vetoed, so keys and the exit keep off the cells whose centres it may cover. */
+void strewi_furniture_mark(Plan *plan) {
+    for (int i = 0; i < plan->rooms.count && plan_is_square(plan); i++) {
+        const Room *room = &plan->rooms.items[i];
+        const Pool *variants = &plan->ruleset->entities[room->entity].variants;
+        mark_parts(plan, room, room->entity);
+        for (int j = 0; j < variants->count; j++)
+            mark_parts(plan, room, variants->items[j].reference.entity);
+    }
+}

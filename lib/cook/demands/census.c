@@ -1,0 +1,84 @@
+/* Listing the sites that a demand chooses among. */
+#include "lib/cook/demands/demands.h"
+
+#include <stdlib.h>
+
+int strewi_census_group(Census *census, const Site *site) {
+    Group per = (Group)census->stage->rule->per;
+    uint64_t id = demand_group_id(census->cook, census->stage, site);
+    int index = !id ? -1 : !per && census->groups.count ? 0 : table_get(&census->group_indices, hash_mix(id));
+    if (id && index < 0) {
+        index = census->groups.count;
+        strewi_table_set(census->arena, &census->group_indices, hash_mix(id), index);
+        /* A scattered point has no address that a person could look up, but its cell has. */
+        bool by_cell = site->address.kind == ADDRESS_POINT && site->cell >= 0;
+        Address address = by_cell ? address_of_cell(layout_cell(&census->cook->plan->grid, site->cell)) : site->address;
+        PUSH(census->arena, census->groups, (CandidateGroup){id, .address = address});
+    }
+    return index;
+}
+
+const char *strewi_census_group_text(const Census *census, int group) {
+    int per = census->stage->rule->per;
+    return !per || per == GROUP_LEVEL ? ""
+                                      : strewi_format(census->arena, " in the %s at %s", strewi_group_names[per],
+                                                      strewi_address_text(census->arena, census->cook->ruleset,
+                                                                          census->groups.items[group].address));
+}
+
+static void count_rows(void *context, Points *points) {
+    const Stage *stage = points->stage;
+    points_need(points, COLUMN_SITE | COLUMN_KEY | COLUMN_RANK);
+    Census *census = context;
+    for (int row = 0; row < points->count; row++) {
+        const Site *site = &points->sites[row];
+        int group = region_holds(&census->cook->window->bounds, site->anchor) ? strewi_census_group(census, site) : -1;
+        uint64_t key = point_draw_key(points, row, CHANNEL_SELECT);
+        if (group < 0 || (stage->rule->same[CHANNEL_SELECT] && table_get(&census->seen, key) >= 0))
+            continue;
+        if (stage->rule->same[CHANNEL_SELECT])
+            strewi_table_set(census->arena, &census->seen, key, 0);
+        PUSH(census->arena, census->candidates,
+             (Candidate){key, points->ranks[row], site->anchor, (float)site->position.y, group, site->address.tier,
+                         site->cell, site->deleted_by});
+        census->groups.items[group].count++;
+    }
+}
+
+bool strewi_census_take(Census *census) {
+    census->candidates.count = census->groups.count = 0;
+    strewi_table_clear(&census->group_indices);
+    strewi_table_clear(&census->seen);
+    if (!census->stage->rule->per)
+        strewi_census_group(census, &(Site){.cell = -1});
+    if (!strewi_stage_sweep(census->cook, census->stage, census->stage->bounds,
+                            (Wanted){.sites_only = true, .visit = count_rows, .context = census}))
+        return false;
+    if (census->groups.count < 2)
+        return true;
+    Candidate *mixed = census->candidates.items;
+    census->candidates.items = strewi_resize(census->arena, NULL, census->candidates.capacity, sizeof(Candidate));
+    for (int i = 0, end = 0; i < census->groups.count; i++)
+        census->groups.items[i].first = end += census->groups.items[i].count;
+    for (int i = census->candidates.count - 1; i >= 0; i--)
+        census->candidates.items[--census->groups.items[mixed[i].group].first] = mixed[i];
+    strewi_resize(census->arena, mixed, 0, 1);
+    return true;
+}
+
+static int compare_reading(const void *a, const void *b) {
+    const Candidate *first = a, *second = b;
+    const double differences[] = {first->tier - second->tier, first->anchor.z - second->anchor.z,
+                                  first->anchor.x - second->anchor.x, first->height - second->height};
+    for (int i = 0; i < COUNT_OF(differences); i++)
+        if (differences[i] != 0)
+            return differences[i] < 0 ? -1 : 1;
+    return (first->key > second->key) - (first->key < second->key);
+}
+
+void strewi_census_sort(Census *census) {
+    for (int i = 0; i < census->groups.count; i++)
+        if (census->groups.items[i].count > 1)
+            qsort(census->candidates.items + census->groups.items[i].first, (size_t)census->groups.items[i].count,
+                  sizeof(Candidate), compare_reading);
+}

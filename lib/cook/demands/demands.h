@@ -1,0 +1,63 @@
+/* What looks at the whole level: `at`, `every`, `count` and `budget`. Each is resolved once, into the stage's table of
+ * chosen sites, so that windows stay independent. */
+#ifndef STREW_LIB_COOK_DEMANDS_DEMANDS_H
+#define STREW_LIB_COOK_DEMANDS_DEMANDS_H
+
+#include "lib/cook/watch.h"
+#include "lib/cook/windows.h"
+#include "lib/points/draws.h"
+
+/* A site that has passed the filters, or with `same` the first of its group. */
+typedef struct {
+    uint64_t key, rank; /* its select key */
+    Spot anchor;
+    float height;
+    int group, tier;
+    int cell;
+    int deleted_by; /* as its site's */
+} Candidate;
+
+typedef struct {
+    uint64_t id;
+    Address address;  /* of its first site, for messages */
+    int first, count; /* its candidates, once they are grouped */
+} CandidateGroup;
+
+/* Start with {cook, stage, arena}. */
+typedef struct {
+    Cook *cook;
+    Stage *stage;
+    Arena *arena;
+    ARRAY(Candidate) candidates; /* group by group */
+    ARRAY(CandidateGroup) groups;
+    Table group_indices, seen;
+} Census;
+
+/* Lists the stage's selected sites, afresh. Without `per` there is one group, even if it is empty. Returns false after
+ * an error. */
+bool strewi_census_take(Census *census);
+/* Sorts each group's candidates into reading order. */
+void strewi_census_sort(Census *census);
+/* The id of the group that a site counts in, or 0 if it is in none. */
+static inline uint64_t demand_group_id(const Cook *cook, const Stage *stage, const Site *site) {
+    return stage->rule->per ? strewi_group_of(cook->scope, site, (Group)stage->rule->per) : 1;
+}
+/* The index of a site's group, which is added if it is new; or -1 if it is in none. */
+int strewi_census_group(Census *census, const Site *site);
+/* " in the room at 3,4", or "" without `per`. */
+const char *strewi_census_group_text(const Census *census, int group);
+
+/* Resolves `at` into the stage's chosen sites, and lists them. If `quiet`, it leaves out what it cannot find; otherwise
+ * it returns false after an error. */
+typedef struct {
+    Candidate candidate;
+    const WrittenAddress *written;
+    Address address;
+} Named;
+typedef ARRAY(Named) NamedSites;
+bool strewi_manual_resolve(Census *census, bool quiet, NamedSites *named);
+
+/* Meets the demands of a stage that has some. Returns false after an error that says what ran out. */
+bool strewi_demands_meet(Cook *cook, Stage *stage);
+
+#endif

@@ -1,0 +1,189 @@
+/* Making the plan. Zones and locks ask about rules, so a cook of the unfinished plan takes part. */
+#include "lib/clearance/clearance.h"
+#include "lib/cook/demands/demands.h"
+#include "lib/cook/stages.h"
+#include "lib/plan/locks/locks.h"
+#include "lib/plan/streets/streets.h"
+#include "lib/points/facts.h"
+#include "lib/points/source.h"
+
+enum { MOST_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000 };
+
+static bool cell_passes(void *context, const Filter *filter, int cell) {
+    const Cook *cook = context;
+    if (!filter->count)
+        return true;
+    Site site = strewi_cell_site(cook->plan, SITE_FLOOR, cell);
+    return strewi_failed_clause(cook->scope, NULL, filter, &site) < 0;
+}
+
+static bool lay_zones(Cook *cook, Plan *plan) {
+    for (int i = 0; i < cook->scope->stages.count; i++) {
+        Stage *stage = &cook->scope->stages.items[i];
+        if (stage->rule->marks_zones && !(strewi_stage_prepare(cook, stage) && strewi_zones_mark(cook, stage, plan)))
+            return false;
+    }
+    return true;
+}
+
+static void name_address(Plan *plan, Address address) {
+    Cell cell = {address.x, address.z, address.tier};
+    int index = layout_index(&plan->grid, cell.x, cell.z, cell.tier);
+    if (address.kind == ADDRESS_SIDE)
+        strewi_table_set(plan->arena, &plan->named_sides, side_hash(cell, address.side), 0);
+    else if (address.kind == ADDRESS_CELL && index >= 0)
+        plan->marks[index] |= MARK_NAMED;
+}
+
+/* Locks keep clear of what manual rules name. Loops and zones are still to come, so this is a guess, from stages that
+ * are then thrown away. */
+static void mark_named(const Cook *cook, Plan *plan) {
+    Arena *scratch = strewi_arena_create(cook->arena);
+    Cook *early = strewi_cook_create(scratch, cook->diagnostics, cook->ruleset, plan, cook->seed);
+    early->scope->seed = cook->scope->seed;
+    for (Stage *stage = early->scope->stages.items; stage < early->scope->stages.items + early->scope->stages.count;
+         stage++) {
+        const Rule *rule = stage->rule;
+        if (!stage->manual || rule->marks_zones || stage->shape || rule->layer == LAYER_STRUCTURE)
+            continue;
+        for (int i = 0; i < rule->at.count && rule->per != GROUP_ROOM &&
+                        (stage->type == SITE_FLOOR || stage->type == SITE_DOORWAY);
+             i++)
+            name_address(plan, rule->at.items[i].address);
+        if (stage->type != SITE_FLOOR && stage->type != SITE_ROOM)
+            continue;
+        NamedSites named = {0};
+        stage->source->prepare(early->scope, early->window, stage);
+        strewi_manual_resolve(&(Census){early, stage, .arena = scratch}, true, &named);
+        for (int i = 0; i < named.count; i++)
+            plan->marks[named.items[i].candidate.cell] |= MARK_NAMED;
+    }
+    strewi_arena_destroy(scratch);
+}
+
+static bool locks_need_zones(const Ruleset *ruleset) {
+    bool need = false;
+    for (int i = 0; i < ruleset->locks.count; i++)
+        need |= strewi_filter_find(&ruleset->locks.items[i].where, FACT_ZONE) ||
+                strewi_filter_find(&ruleset->locks.items[i].key_where, FACT_ZONE);
+    return need;
+}
+
+static void add_room_fixtures(Plan *plan) {
+    for (int i = 0; i < plan->rooms.count; i++) {
+        const Room *room = &plan->rooms.items[i];
+        const Entity *entity = &plan->ruleset->entities[room->entity];
+        if (entity->appears || entity->parts.count || entity->variants.count)
+            strewi_plan_add_fixture(plan, ORIGIN_ROOMS,
+                                    (Fixture){.reference = {true, true, room->entity, NOWHERE},
+                                              .address = address_of_cell(layout_cell(&plan->grid, room->middle)),
+                                              .cell = room->middle,
+                                              .pose = room->pose});
+    }
+}
+
+/* How many other plans to try if the locks find no room in this one. A lock placed by hand is meant for this one. */
+static int spare_plans(const Plan *plan) {
+    for (int i = 0; i < plan->ruleset->locks.count; i++)
+        if (plan->ruleset->locks.items[i].at.count)
+            return 0;
+    return plan->may_reroll ? least_of(MOST_SPARE_PLANS, SPARE_PLAN_CELLS / plan->grid.cell_count) : 0;
+}
+
+/* If `spares` is given and there are some, a failure sets it and reports nothing. */
+static bool place_locks(Cook *cook, Plan *plan, bool (*place)(Plan *plan, CellTest test), int *spares) {
+    Diagnostics muted = {.muted = true};
+    plan->diagnostics = spares && spare_plans(plan) ? &muted : cook->diagnostics;
+    bool placed = place(plan, (CellTest){cell_passes, cook});
+    plan->diagnostics = cook->diagnostics;
+    if (spares && muted.error_count)
+        *spares = spare_plans(plan);
+    return placed;
+}
+
+static bool finish_layout(Cook *cook, Plan *plan, int *spares) {
+    const Ruleset *ruleset = cook->ruleset;
+    const LayoutType *type = ruleset->layout_type;
+    bool zones_first = locks_need_zones(ruleset);
+    if (!strewi_plan_find_entry(plan))
+        return false;
+    strewi_furniture_mark(plan);
+    strewi_plan_measure(plan);
+    if (!strewi_plan_find_exit(plan))
+        return false;
+    strewi_plan_trace_route(plan);
+    if (zones_first && !lay_zones(cook, plan))
+        return false;
+    if (ruleset->locks.count)
+        mark_named(cook, plan);
+    if (!place_locks(cook, plan, strewi_locks_place, spares))
+        return false;
+    if (strewi_plan_open_loops(plan)) {
+        strewi_plan_measure(plan);
+        strewi_plan_trace_route(plan);
+    }
+    if ((type->finish && !type->finish(plan, ruleset->layout)) ||
+        !place_locks(cook, plan, strewi_shortcuts_place, spares))
+        return false;
+    strewi_streets_from_cells(plan);
+    if (!strewi_plan_find_blocks(plan) || (!zones_first && !lay_zones(cook, plan)))
+        return false;
+    strewi_walkthrough_find(plan);
+    strewi_zones_list(plan);
+    add_room_fixtures(plan);
+    return true;
+}
+
+/* The plan has an arena of its own, as later levels may hold it. */
+static Cook *make_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed,
+                       uint64_t layout_seed, int *spares) {
+    Arena *own = strewi_arena_create(arena);
+    Plan *plan = ALLOCATE(own, Plan, 1);
+    *plan = (Plan){own,
+                   diagnostics,
+                   ruleset,
+                   layout_seed,
+                   {.cell = ruleset->grid.cell, .height = ruleset->grid.height, .entry = -1, .exit = -1},
+                   .shapes = strewi_copy(own, ruleset->shapes, (size_t)ruleset->shape_count * sizeof(Shape)),
+                   .junction_index = {.arena = own},
+                   .dead_ends = 1};
+    if (ruleset->layout && !ruleset->layout_type->build(plan, ruleset->layout))
+        return NULL;
+    Cook *cook = strewi_cook_create(arena, diagnostics, ruleset, plan, seed);
+    /* Masks draw from the seed, also where they decide zones and locks. */
+    cook->scope->seed = planned_seed(ruleset, seed);
+    bool made = ruleset->layout ? finish_layout(cook, plan, spares) : strewi_plan_find_blocks(plan);
+    cook->scope->seed = seed;
+    return made ? cook : NULL;
+}
+
+/* A value for the layout's "seed" that gives a plan with room for the locks, or -1. */
+static int find_spare_plan(Arena *arena, const Ruleset *ruleset, int64_t seed, int spares) {
+    for (int attempt = 0; attempt < spares; attempt++) {
+        int spare = index_of(hash_join(plan_seed(ruleset, seed), (uint64_t)attempt), 1000000000);
+        Arena *scratch = strewi_arena_create(arena);
+        bool made = make_plan(scratch, &(Diagnostics){.muted = true}, ruleset, seed, hash_mix((uint64_t)spare), NULL);
+        strewi_arena_destroy(scratch);
+        if (made)
+            return spare;
+    }
+    return -1;
+}
+
+Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed) {
+    int spares = 0;
+    Cook *cook = make_plan(arena, diagnostics, ruleset, seed, plan_seed(ruleset, seed), &spares);
+    if (!spares)
+        return cook;
+    int spare = find_spare_plan(arena, ruleset, seed, spares);
+    const Json *kept = strewi_written(ruleset->layout->json, "seed");
+    if (spare >= 0 && !kept)
+        return make_plan(arena, diagnostics, ruleset, seed, hash_mix((uint64_t)spare), NULL);
+    make_plan(arena, diagnostics, ruleset, seed, plan_seed(ruleset, seed), NULL);
+    if (spare >= 0)
+        strewi_error(diagnostics, kept->place,
+                     "this seed keeps a plan with no room for the locks; %d gives the one that a level of this seed "
+                     "takes in its place",
+                     spare);
+    return NULL;
+}

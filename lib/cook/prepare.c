@@ -1,0 +1,87 @@
+/* What a stage works out once for the whole level, before any job. */
+#include "lib/clearance/clearance.h"
+#include "lib/cook/demands/demands.h"
+#include "lib/cook/stages.h"
+#include "lib/operations/operations.h"
+
+/* More than any file or engine could take; the limit keeps a slip of the finger from running for days. */
+#define MOST_SITES 2e10
+
+/* Points that all overlap one another take time by the square of their number. */
+enum { MOST_RIVALS = 20000 };
+static bool check_size(Cook *cook, const Stage *stage, bool sweeps) {
+    const Rule *rule = stage->rule;
+    int errors = cook->diagnostics->error_count;
+    double area = region_area(stage->bounds);
+    if (area == INFINITY && sweeps)
+        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+                     "rule \"%s\" has no bounds, so it cannot count its sites; give it a \"shape\"", rule->name);
+    if (area < INFINITY && area * stage->density > MOST_SITES && (sweeps || !cook->tiled))
+        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+                     "rule \"%s\" has about %s sites, over the limit of %s; thin it, or cook a tile at a time",
+                     rule->name, NUMBER_TEXT(floor(area * stage->density)), NUMBER_TEXT(MOST_SITES));
+    else if (strewi_sites_at_once(stage) > MOST_SITES_AT_ONCE)
+        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+                     "rule \"%s\" must weigh about %s sites against one another, over the limit of %d; thin it, or "
+                     "lower its spacing, sizes, offsets or distances",
+                     rule->name, NUMBER_TEXT(floor(strewi_sites_at_once(stage))), MOST_SITES_AT_ONCE);
+    else if (stage_has(stage, SITES_ARRIVE) &&
+             stage->density * lesser(area, stage->conflict * stage->conflict) > MOST_RIVALS)
+        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+                     "each point of rule \"%s\" would compete for its space with over %d others; thin it, or give it a "
+                     "wider \"spacing\" and no \"density\"",
+                     rule->name, MOST_RIVALS);
+    return errors == cook->diagnostics->error_count;
+}
+
+static void select_sites(Points *points) {
+    strewi_operations_run(points, PHASE_SELECT, PHASE_SELECT);
+}
+
+static void collect(void *cook, Points *points) {
+    points->stage->source->collect(((Cook *)cook)->scope, points);
+}
+
+/* A source may drop sites here, where no window owns them. */
+static void watch_everywhere(Cook *cook) {
+    cook->window->bounds = ground_everywhere();
+    cook->window->observer = watch_observer(cook->watch);
+}
+
+static bool finish_source(Cook *cook, Stage *stage) {
+    watch_everywhere(cook);
+    strewi_stage_compile(cook->scope, stage);
+    bool collects = stage->source->finish && stage->source->finish(cook->scope, cook->window, stage, select_sites);
+    cook->window->observer = (Observer){0};
+    strewi_stage_compile(cook->scope, stage);
+    return !collects || strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.visit = collect, .context = cook});
+}
+
+bool strewi_stage_prepare(Cook *cook, Stage *stage) {
+    const Rule *rule = stage->rule;
+    Window *window = cook->window;
+    watch_everywhere(cook);
+    stage->source->prepare(cook->scope, window, stage);
+    window->observer = (Observer){0};
+    if (!rule->marks_zones)
+        strewi_stage_link(cook->scope, stage);
+    bool demands = (!stage->edits.only_pins || stage_takes_sides(stage)) &&
+                   (stage->manual || rule->every[0] || rule->has_count || rule->has_budget);
+    bool ready = check_size(cook, stage, demands) && !window->failure &&
+                 (!demands || strewi_demands_meet(cook, stage)) && finish_source(cook, stage);
+    return window->failure ? strewi_error(cook->diagnostics, window->failure_place, "%s", window->failure) : ready;
+}
+
+bool strewi_stages_prepare(Cook *cook, int count) {
+    if (!strewi_ways_prepare(cook->scope, cook->diagnostics))
+        return false;
+    strewi_stages_find_obstacles(cook->scope);
+    for (int i = 0; i < count; i++) {
+        Stage *stage = &cook->scope->stages.items[i];
+        if (stage->edits.only_pins && !stage->edits.pinned && !stage->rule->is_wall)
+            stage->bounds = ground_nowhere();
+        else if (!stage->rule->marks_zones && !strewi_stage_prepare(cook, stage))
+            return false;
+    }
+    return true;
+}

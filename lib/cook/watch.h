@@ -1,0 +1,63 @@
+/* Following rows through the real operations, and saying what a step did. */
+#ifndef STREW_LIB_COOK_WATCH_H
+#define STREW_LIB_COOK_WATCH_H
+
+#include "lib/cook/cook.h"
+
+/* What happened to a watched row. */
+typedef struct {
+    int stage;
+    int step; /* that dropped it, or STEP_COUNT if it was placed */
+    int rival;
+    uint64_t key;
+    Site site;
+    Pick pick;
+    Pose pose;
+    Draws draws;
+    uint64_t rank, variant_bits;
+    uint64_t whole; /* the key of a part's composite, or else its own */
+    uint64_t wall;  /* the key of the piece whose face it is on, or 0 */
+    uint32_t drawn; /* as that column */
+    float data[MOST_DATA_NAMES];
+} Sighting;
+
+/* Follows one key, the sites at one address, or all sites. */
+typedef struct Watch {
+    enum { WATCH_ADDRESS, WATCH_KEY, WATCH_ALL } kind;
+    uint64_t key;
+    Address address;
+    bool only_placed; /* it sees no zones, and of the rows that are dropped only pins */
+    bool stops;       /* the cook, at its first sighting */
+    ARRAY(Sighting) sightings;
+} Watch;
+
+/* Notes the watched ones among the rows that a step drops, or with STEP_COUNT among all. */
+void strewi_watch_points(void *watch, Points *points, int step);
+
+/* `watch` may be NULL. */
+static inline Observer watch_observer(Watch *watch) {
+    return (Observer){watch ? strewi_watch_points : NULL, watch};
+}
+
+/* Whether a written address means a site's. What is not written matches anything. */
+bool strewi_address_names(Address written, Address address, int bays);
+
+/* Cooks the stage again with a watch on, and returns the last row that it saw dropped, or says why; NULL if none was.
+ */
+const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Region region, Watch watch);
+const char *strewi_watch_reason(Cook *cook, Stage *stage, Region region, Watch watch);
+
+/* Why a step took a site out, as in `it does not pass "zone" in "where"`. `rival` is -1, or else the stage that has its
+ * layer or its space, the region that is frozen, the edit whose pin it gave way to, or the Objection. */
+const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival);
+
+/* The line of the edit that made a step take a site out, or NOWHERE. */
+Place strewi_edit_in_way(const Cook *cook, int step, int rival);
+
+/* The step that took out the last of the sites in a tally, or -1. */
+int strewi_last_step(const Tally *tally);
+
+/* As in "level.jsonc:12", or "". */
+const char *strewi_place_text(Arena *arena, Place place);
+
+#endif

@@ -1,0 +1,156 @@
+#include "lib/cook/windows.h"
+
+#include "base/pulse.h"
+#include "lib/clearance/clearance.h"
+#include "lib/cook/stages.h"
+#include "lib/operations/operations.h"
+#include "lib/sources/patterns.h"
+
+enum { WINDOW_SITES = 2048, HALOS_ACROSS = 8, STEPS_FOR_A_SITE = 8 };
+
+static void involve(Window *window, int stage) {
+    if (!window->stages[stage].is_involved)
+        PUSH(window->arena, window->involved, stage);
+    window->stages[stage].is_involved = true;
+}
+
+void strewi_window_involve(Window *window, const Wanted *wanted) {
+    Integers *involved = &window->involved;
+    involved->count = 0;
+    for (int i = 0; i < wanted->count; i++)
+        involve(window, wanted->stages[i]);
+    for (int i = 0; i < involved->count; i++) {
+        const Stage *stage = &window->scope->stages.items[involved->items[i]];
+        for (int j = 0; j < stage->needs.count; j++)
+            involve(window, stage->needs.items[j].stage);
+    }
+    for (int i = 0; i < involved->count; i++)
+        window->stages[involved->items[i]].is_involved = false;
+    strewi_integers_sort(involved);
+}
+
+/* Passes a stage's region on to the stages that it needs. Returns all the ground that it looks at. */
+static Region spread_needs(Window *window, const Stage *stage, bool sites_only) {
+    StageWindow *share = &window->stages[stage->index];
+    Region own = region_meet(share->needed, stage->bounds);
+    if (region_is_empty(own))
+        return share->cooked = ground_nowhere();
+    Region judged = strewi_stage_neighbourhood(window->scope, stage, own);
+    share->cooked = region_meet(region_grow(judged, stage->halo), stage->bounds);
+    /* A space is judged whole, also beyond the stage's last sites. */
+    Region seen = region_join(share->cooked, judged);
+    for (const Need *need = stage->needs.items; stage->needs.count && need < stage->needs.items + stage->needs.count;
+         need++) {
+        StageWindow *other = &window->stages[need->stage];
+        /* Sites are selected before anything can be in their way. */
+        if (need->as_obstacle && sites_only)
+            continue;
+        other->needed = region_join(other->needed, region_grow(seen, need->reach));
+        if (!need->as_obstacle)
+            other->whole = region_join(other->whole, region_grow(seen, need->reach));
+    }
+    return region_grow(seen, stage->reach);
+}
+
+Region strewi_window_reach(Window *window, Region bounds, const Wanted *wanted) {
+    const Integers *involved = &window->involved;
+    Region reach = bounds;
+    for (int i = 0; i < involved->count; i++) {
+        StageWindow *share = &window->stages[involved->items[i]];
+        share->needed = share->whole = ground_nowhere();
+        share->kept.count = 0;
+    }
+    for (int i = 0; i < wanted->count; i++)
+        window->stages[wanted->stages[i]].needed = window->stages[wanted->stages[i]].whole = bounds;
+    for (int i = involved->count - 1; i >= 0; i--)
+        reach = region_join(reach, spread_needs(window, &window->scope->stages.items[involved->items[i]],
+                                                wanted->sites_only && i == involved->count - 1));
+    return reach;
+}
+
+/* `wanted` is NULL for a stage that is only needed by another. */
+static void cook_stage(Points *points, const Stage *stage, const Wanted *wanted) {
+    Window *window = points->window;
+    Region region = window->stages[stage->index].cooked;
+    bool sites_only = wanted && wanted->sites_only;
+    window->pins.count = 0;
+    points->scope = window->scope;
+    points->stage = stage;
+    stage->source->list(points, region);
+    /* A run that is laid is listed wherever it touches. */
+    points->is_owned =
+        region_covers(window->bounds, region) && !(stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES));
+    strewi_pulse(window->arena, STEPS_FOR_A_SITE * ((int64_t)points->count + 1));
+    strewi_operations_run(points, sites_only ? PHASE_FILTER : PHASE_FIND_PINS, sites_only ? PHASE_SELECT : PHASE_PLACE);
+    if (sites_only)
+        return;
+    points_need(points, COLUMN_KEY | COLUMN_PICK | COLUMN_TRANSFORM);
+    if (wanted && wanted->visit_unedited)
+        wanted->visit_unedited(wanted->context, points);
+    strewi_operations_run(points, PHASE_FINISH, PHASE_FINISH);
+}
+
+/* Hundreds of stages may be kept, so a sparse one does not get the large columns that its sites needed. */
+static void keep(Points *points) {
+    Points *kept = &points_share(points)->kept;
+    points_need(points, COLUMN_ANCHOR);
+    kept->window = points->window;
+    if (points->count > points->capacity / 8)
+        points_swap(kept, points);
+    else
+        strewi_points_copy(kept, points);
+}
+
+void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted) {
+    const Integers *involved = &window->involved;
+    window->bounds = bounds;
+    strewi_window_reach(window, bounds, wanted);
+    strewi_table_clear(&window->layers);
+    strewi_obstacles_clear(window);
+    strewi_patterns_trim(window);
+    for (int i = 0, next = 0; i < involved->count && !window->failure; i++) {
+        const Stage *stage = &window->scope->stages.items[involved->items[i]];
+        bool is_wanted = next < wanted->count && stage->index == wanted->stages[next];
+        next += is_wanted;
+        if (region_is_empty(window->stages[stage->index].cooked))
+            continue;
+        cook_stage(&window->points, stage, is_wanted ? wanted : NULL);
+        if (stage->links.feeds && i < involved->count - 1)
+            keep(&window->points);
+        else if (is_wanted && wanted->visit && !window->failure)
+            wanted->visit(wanted->context, &window->points);
+    }
+    /* These come last, as an override may have replaced some of their rows. */
+    for (int i = 0; i < wanted->count && wanted->visit && !window->failure; i++)
+        if (window->stages[wanted->stages[i]].kept.count)
+            wanted->visit(wanted->context, &window->stages[wanted->stages[i]].kept);
+}
+
+double strewi_window_size(const Window *window, const Wanted *wanted) {
+    const Stage *stages = window->scope->stages.items;
+    double density = 1e-12, depth = 0, size = 0x1p-6;
+    for (int i = 0; i < window->involved.count; i++) {
+        const Stage *stage = &stages[window->involved.items[i]];
+        /* Packed points need a wide halo of their own, and scattered ones are made a lattice square at a time. */
+        density = greater(density, rule_packs(stage->rule) ? stage->density / 8 : stage->density);
+        size = stage_has(stage, SITES_ARRIVE) && !rule_packs(stage->rule) ? 8 : size;
+    }
+    for (int i = 0; i < wanted->count; i++)
+        depth = greater(depth, stages[wanted->stages[i]].depth);
+    while (size * size * density < WINDOW_SITES / 2.0 || size < HALOS_ACROSS * depth)
+        size *= 2;
+    return size;
+}
+
+double strewi_sites_at_once(const Stage *stage) {
+    double side = HALOS_ACROSS * stage->depth;
+    return stage->density * lesser(region_area(stage->bounds), side * side);
+}
+
+Lattice strewi_lattice_over(Region bounds, double size) {
+    if (region_is_empty(bounds))
+        return (Lattice){size, 0, 0, 0, 0};
+    double x = floor(bounds.least.x / size), z = floor(bounds.least.z / size);
+    return (Lattice){size, (int64_t)x, (int64_t)z, (int64_t)(ceil(bounds.most.x / size) - x),
+                     (int64_t)(ceil(bounds.most.z / size) - z)};
+}

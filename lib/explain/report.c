@@ -1,0 +1,90 @@
+#include "lib/explain/report.h"
+
+#include "lib/cook/watch.h"
+
+static void warn_of_empty(Cook *cook, const Stage *stage, const Tally *tally) {
+    const Rule *rule = stage->rule;
+    int step = strewi_last_step(tally);
+    bool switched_off = (rule->has_chance && rule->chance == 0) || (rule->has_count && rule->count.least == 0) ||
+                        (rule->has_budget && rule->budget == 0);
+    if (step == STEP_FROZEN || step == STEP_PIN || switched_off)
+        return;
+    if (step < 0 && stage_has(stage, SITES_ARE_HOSTED))
+        strewi_warning(cook->diagnostics, rule_place(rule, rule->where.count ? "where" : "on"),
+                       "rule \"%s\" placed nothing: no rule placed %s for it to stand on%s", rule->name,
+                       stage_has(stage, SITES_ARE_FACES) ? "a wall piece" : "anything",
+                       rule->where.count ? "; check the \"entity\" or \"rule\" that it asks for" : "");
+    else if (step < 0)
+        strewi_warning(cook->diagnostics, rule_place(rule, "on"),
+                       "rule \"%s\" placed nothing: the level has no %s sites%s", rule->name,
+                       strewi_site_names[stage->type],
+                       stage_has(stage, SITES_ARE_SIDES) ? " that earlier rules have left" : "");
+    else if (step == STEP_DEMAND && rule->per)
+        strewi_warning(cook->diagnostics, rule_place(rule, "per"),
+                       "rule \"%s\" placed nothing: none of its sites is in a %s", rule->name,
+                       strewi_group_names[rule->per]);
+    else
+        strewi_warning(cook->diagnostics,
+                       step < STEP_CLAUSES ? rule->where.items[step].place : rule->variation.json->key_place,
+                       "rule \"%s\" placed nothing: %s of its sites went because %s", rule->name,
+                       tally->dropped[step] == 1 ? "the last"
+                                                 : strewi_format(cook->arena, "each of the last %s",
+                                                                 NUMBER_TEXT((double)tally->dropped[step])),
+                       strewi_step_reason(cook->arena, cook, stage, step, -1));
+}
+
+static void report_rule(Cook *cook, const Stage *stage, const Tally *tally, RuleReports *reports) {
+    const Rule *rule = stage->rule;
+    RuleReport report = {rule->name, tally->placed,
+                         .drops = strewi_allocate(cook->arena, STEP_COUNT, sizeof *report.drops)};
+    for (int step = 0; step < STEP_COUNT; step++)
+        if (tally->dropped[step]) {
+            report.drops[report.drop_count].reason = strewi_step_reason(cook->arena, cook, stage, step, -1);
+            report.drops[report.drop_count++].count = tally->dropped[step];
+        }
+    PUSH(cook->arena, *reports, report);
+    /* A tile or a draft is only a part of a level. */
+    if (!tally->placed && !cook->tiled && !cook->plan->may_be_lost && rule->origin == ORIGIN_WRITTEN)
+        warn_of_empty(cook, stage, tally);
+    if (tally->fell_back)
+        strewi_warning(cook->diagnostics, rule_place(rule, rule->stack.count ? "stack" : "pattern"),
+                       "rule \"%s\" has %s run%s too %s for its pattern's rigid items, which a fill took whole; "
+                       "give a list of patterns that ends with a shorter one",
+                       rule->name, NUMBER_TEXT((double)tally->fell_back), tally->fell_back == 1 ? "" : "s",
+                       rule->stack.count ? "short or too low" : "short");
+}
+
+static void report(Cook *cook, RuleReports *reports) {
+    if (!cook->tiled)
+        strewi_edits_report(cook, NULL);
+    int name_count = 0;
+    for (int i = 0; i < cook->scope->stages.count; i++)
+        name_count = most_of(name_count, cook->scope->stages.items[i].rule->name_index + 1);
+    Tally *sums = ALLOCATE(cook->arena, Tally, name_count);
+    const Stage **named = ALLOCATE(cook->arena, const Stage *, name_count);
+    for (int i = 0; i < cook->scope->stages.count; i++) {
+        const Stage *stage = &cook->scope->stages.items[i];
+        int name = stage->rule->name_index;
+        Tally tally = cook->window->stages[i].tally;
+        /* Both parts of a rule see the same sites, and caps have none of their wall rule's filters. */
+        if ((stage->manual && stage->rule->mode == MODE_BOTH) || stage->rule->origin == ORIGIN_CAPS)
+            tally = (Tally){.placed = tally.placed, .fell_back = tally.fell_back};
+        strewi_tally_add(&sums[name], &tally);
+        named[name] = named[name] && stage->rule->origin != ORIGIN_WRITTEN ? named[name] : stage;
+    }
+    for (int name = 0; name < name_count; name++)
+        if (named[name])
+            report_rule(cook, named[name], &sums[name], reports);
+}
+
+bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
+                 Level *level, RuleReports *reports) {
+    int first = diagnostics->count;
+    Cook *cook = strewi_cook_prepare(arena, diagnostics, ruleset, request);
+    bool cooked = cook && strewi_cook_level(cook, request, sink, level);
+    if (cooked && !request->plan_only)
+        report(cook, reports);
+    if (!cook || cook->has_failed)
+        strewi_edits_blame(arena, diagnostics, first, ruleset, request);
+    return cooked;
+}

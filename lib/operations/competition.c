@@ -1,0 +1,178 @@
+/* Competition for space. A verdict rests only on rows of lower rank, so taking more sites never costs one that was
+ * there; and it takes a fixed number of rounds, so it never reaches past the halo. */
+#include "lib/clearance/clearance.h"
+#include "lib/operations/operations.h"
+
+enum { ROUNDS = 4 };
+enum { UNDECIDED, WON, LOST };
+
+/* What one row asks of the others of its rule. */
+typedef struct {
+    Claim claim, cells;
+    Spot spot;
+    float spacing; /* half of the least distance */
+    bool blocks;
+    uint8_t tier, state;
+    uint64_t rank, key;
+} Contender;
+
+typedef struct Crowd {
+    ARRAY(Contender) contenders;
+    Buckets buckets;
+} Crowd;
+
+static Contender contender_of(const Points *points, int row) {
+    const Scope *scope = points->scope;
+    const Stage *stage = points->stage;
+    const Entity *entity = scope_entity(scope, points->picks[row].entity);
+    const Spacing *spacing = &stage->rule->spacing;
+    double distance = spacing->by_size ? (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
+                                             fabsf(points->transforms[row].scale.x)
+                                       : spacing->distance;
+    Contender contender = {.spot = spot_of(points->transforms[row].position),
+                           .spacing = (float)(distance / 2),
+                           .blocks = point_blocks(points, row),
+                           .tier = address_unpack(points->addresses[row]).tier,
+                           .rank = points->ranks[row],
+                           .key = points->keys[row]};
+    if (contender.blocks)
+        contender.claim = strewi_point_claim(points, row);
+    if (stage->rule->has_footprints) {
+        const Site *site = &points->sites[row];
+        float half = (float)scope->plan->grid.cell / 2;
+        Vector corner =
+            vector((float)most_of(entity->cells.width, 1) * half, 0, (float)most_of(entity->cells.depth, 1) * half);
+        contender.cells = strewi_claim_of((Box){glms_vec3_negate(corner), corner},
+                                          &(Pose){site->position, site->rotation, vector(1, 1, 1)});
+    }
+    return contender;
+}
+
+static Region contender_region(const Stage *stage, const Contender *contender) {
+    Region region = region_around(contender->spot, contender->spacing);
+    region = contender->blocks ? region_join(region, claim_region(&contender->claim, 0)) : region;
+    return stage->rule->has_footprints ? region_join(region, claim_region(&contender->cells, 0)) : region;
+}
+
+static bool conflict(const Stage *stage, const Contender *a, const Contender *b) {
+    double x = a->spot.x - b->spot.x, z = a->spot.z - b->spot.z, least = (double)a->spacing + b->spacing;
+    return (x * x + z * z < least * least * (1 - 1e-6) && a->tier == b->tier) ||
+           (a->blocks && b->blocks && strewi_claims_overlap(&a->claim, &b->claim)) ||
+           (stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells));
+}
+
+/* A row of lower rank that conflicts with this one and has won, or unless `only_winners`, that still may; or -1. */
+static int opponent_of(const Stage *stage, const Buckets *buckets, const Contender *all, int row, bool only_winners) {
+    const Contender *own = &all[row];
+    BucketSearch search = buckets_search(buckets, contender_region(stage, own));
+    for (int i; (i = buckets_next(&search)) >= 0;) {
+        const Contender *other = &all[i];
+        if ((only_winners ? other->state == WON : other->state != LOST) &&
+            (other->rank != own->rank ? other->rank < own->rank : other->key < own->key) && conflict(stage, own, other))
+            return i;
+    }
+    return -1;
+}
+
+/* Adds the rows that are not parts, from `first` on. Returns all contenders. */
+static Contender *list_contenders(Points *points, int first) {
+    Window *window = points->window;
+    if (!window->crowd) {
+        window->crowd = ALLOCATE(window->arena, Crowd, 1);
+        window->crowd->buckets.arena = window->arena;
+    }
+    Crowd *crowd = window->crowd;
+    crowd->contenders.count = first;
+    if (points->count)
+        points_need(points, COLUMN_RANK | COLUMN_ADDRESS);
+    for (int row = 0; row < points->count && !(points->picks[row].flags & PICK_PART); row++)
+        PUSH(window->arena, crowd->contenders, contender_of(points, row));
+    return crowd->contenders.items;
+}
+
+static void put_first(Contender *contender) {
+    contender->rank = contender->key = 0;
+    contender->state = WON;
+}
+
+static const Buckets *index_contenders(const Window *window, const Stage *stage, const Contender *all, int count) {
+    Region bounds = ground_nowhere();
+    double size = 0;
+    for (int i = 0; i < count; i++) {
+        Region region = contender_region(stage, &all[i]);
+        bounds = region_join(bounds, region);
+        size += (region.most.x - region.least.x) / count;
+    }
+    Buckets *buckets = &window->crowd->buckets;
+    strewi_buckets_reset(buckets, bounds, 1.5 * size + 1e-3, 2 * count + 16);
+    for (int i = 0; i < count; i++)
+        strewi_buckets_add(buckets, i, contender_region(stage, &all[i]));
+    return buckets;
+}
+
+static void thin_crowd(Points *points) {
+    const Window *window = points->window;
+    const Stage *stage = points->stage;
+    if (!points->count)
+        return;
+    Points *manual = stage->manual_part ? window_hosts(window, stage->manual_part->index) : NULL;
+    Contender *all = list_contenders(points, 0);
+    all = manual && manual->count ? list_contenders(manual, points->count) : all;
+    int count = window->crowd->contenders.count;
+    for (int i = points->count; i < count; i++)
+        put_first(&all[i]);
+    const Buckets *buckets = index_contenders(window, stage, all, count);
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int row = 0; (round || manual) && row < points->count; row++)
+            if (all[row].state == UNDECIDED && opponent_of(stage, buckets, all, row, true) >= 0)
+                all[row].state = LOST;
+        for (int row = 0; row < points->count; row++)
+            if (all[row].state == UNDECIDED && opponent_of(stage, buckets, all, row, false) < 0)
+                all[row].state = WON;
+    }
+    for (int row = 0; row < points->count; row++)
+        points->keep[row] = all[row].state == WON;
+    strewi_points_narrow(points, STEP_CROWD);
+}
+
+/* A verdict can cross so many conflicts in its rounds. */
+static double crowd_reach(const Stage *stage) {
+    return (2 * ROUNDS - 1) * stage->conflict;
+}
+
+enum { PLACED = COLUMN_KEY | COLUMN_PICK | COLUMN_TRANSFORM };
+
+APPLIES(crowds, stage->conflict > 0)
+const Operation strewi_thin_crowd = {crowds, thin_crowd, PLACED, .reach = crowd_reach};
+
+/* Among pins, `spacing` does not count. */
+static void part_pins(Points *pins) {
+    if (pins->count < 2)
+        return;
+    Contender *all = list_contenders(pins, 0);
+    for (int row = 0; row < pins->count; row++)
+        all[row].spacing = 0;
+    const Buckets *buckets = index_contenders(pins->window, pins->stage, all, pins->count);
+    for (int row = 0; row < pins->count; row++)
+        pins->keep[row] = opponent_of(pins->stage, buckets, all, row, false) < 0;
+    strewi_points_narrow(pins, STEP_CROWD);
+}
+
+APPLIES(takes_space, rule->blocks || rule->has_footprints)
+const Operation strewi_part_pins = {takes_space, part_pins, .reads = PLACED};
+
+void strewi_crowd_round_pins(Points *points) {
+    if (points->stage->pin_conflict <= 0 || !points->count)
+        return;
+    Contender *all = list_contenders(points, 0);
+    for (int row = 0; row < points->count; row++)
+        if (points->picks[row].flags & PICK_PINNED)
+            put_first(&all[row]);
+    const Buckets *buckets = index_contenders(points->window, points->stage, all, points->count);
+    for (int row = 0; row < points->count; row++) {
+        int pin = all[row].state == WON ? -1 : opponent_of(points->stage, buckets, all, row, true);
+        points->keep[row] = pin < 0;
+        points->rivals[row] = pin >= 0 ? table_get(&points->scope->ruleset->edits.indices, points->keys[pin]) : -1;
+    }
+    strewi_points_narrow(points, STEP_PIN);
+}

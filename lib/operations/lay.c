@@ -1,0 +1,22 @@
+/* The two operations that change what a row is: laying makes sites into pieces, and clipping leaves out the halo. */
+#include "lib/operations/operations.h"
+
+static void lay(Points *points) {
+    Points *pieces = &points->window->spare;
+    points->stage->source->lay(points, points_share(points)->cooked, pieces);
+    points_swap(points, pieces);
+}
+
+APPLIES(lays, stage_lays(stage))
+const Operation strewi_lay = {lays, .run = lay};
+
+/* Verdicts in the halo lack their own surroundings, so nothing may rest on them. */
+static void clip(Points *points) {
+    const StageWindow *share = points_share(points);
+    if (region_covers(share->needed, share->cooked) && !points->stage->rule->minds_neighbours)
+        return;
+    strewi_points_clip(points, share->needed);
+    points->is_owned = region_covers(points->window->bounds, share->needed);
+}
+
+const Operation strewi_clip = {operation_always, .run = clip};

@@ -1,0 +1,91 @@
+/* What turns a stage's sites into placements. A new operation is a file here and a row in operations.c. */
+#ifndef STREW_LIB_OPERATIONS_OPERATIONS_H
+#define STREW_LIB_OPERATIONS_OPERATIONS_H
+
+#include "lib/points/draws.h"
+#include "lib/points/source.h"
+
+typedef struct Operation {
+    /* Whether a stage needs it. */
+    bool (*applies)(const Scope *scope, const Stage *stage);
+    /* It may narrow the points, and ask for further columns that only some rules need. */
+    void (*run)(Points *points);
+    unsigned reads;  /* these columns are made first */
+    unsigned writes; /* likewise, and it changes them */
+    /* May be NULL. How far from a row others of its stage can change what becomes of it. */
+    double (*reach)(const Stage *stage);
+} Operation;
+
+/* A window and its halo are cooked whole, and a site takes up to a few hundred bytes. */
+enum { MOST_SITES_AT_ONCE = 20000000 };
+
+/* Lists the operations that a stage needs as it is now, and sets its halo. */
+void strewi_stage_compile(const Scope *scope, Stage *stage);
+
+/* Runs the stage's operations of these phases, both included. */
+void strewi_operations_run(Points *points, Phase first, Phase last);
+
+extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi_one_face_each, strewi_thin_sites,
+    strewi_thin_pieces, strewi_chance, strewi_demand, strewi_lay, strewi_pick, strewi_draw_constrained,
+    strewi_draw_variants, strewi_suit_pins, strewi_drop_empty, strewi_turn_to_arms, strewi_inherit_deletion,
+    strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint, strewi_yield_layer, strewi_offset, strewi_turn,
+    strewi_scale, strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data, strewi_keep_on_terrain,
+    strewi_check_passages, strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways,
+    strewi_apply_edits, strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts, strewi_choose_pins,
+    strewi_pose_pins, strewi_part_pins;
+
+/* What operations share. */
+
+static inline bool operation_always(const Scope *scope, const Stage *stage) {
+    (void)scope;
+    (void)stage;
+    return true;
+}
+
+/* Defines the `applies` of an operation as a test of `scope`, `stage` and `rule`. */
+#define APPLIES(name, ...)                                                                                             \
+    static bool name(const Scope *scope, const Stage *stage) {                                                         \
+        const Rule *rule = stage->rule;                                                                                \
+        (void)scope;                                                                                                   \
+        (void)rule;                                                                                                    \
+        return (__VA_ARGS__);                                                                                          \
+    }
+
+/* Runs an operation outside a list. */
+static inline void operation_run(const Operation *operation, Points *points) {
+    points_need(points, operation->reads | operation->writes);
+    operation->run(points);
+}
+
+/* choose.c: the quarter turns after which a pick's open sides agree best with its site's. */
+uint8_t strewi_turns_to_fit(const Scope *scope, const Stage *stage, const Site *site, const Pick *pick);
+
+/* vary.c */
+
+/* What a placement draws of its rule's ranges, or with another variation and a salt, a part. */
+Draws strewi_point_draws(Points *points, int row, const Variation *variation, uint64_t salt);
+
+/* Draws the material and the data of one row. `given` are the data names that its entity's own must not replace. */
+void strewi_point_dress(Points *points, int row, const Variation *variation, uint64_t salt, uint32_t given);
+
+/* Puts what a pin has kept in place of a row's own draws, which it returns. `pin` may be NULL. */
+Draws strewi_point_redraw(Points *points, int row, const Variation *variation, uint64_t salt, const Pin *pin);
+
+/* `edit` may be NULL. */
+Quaternion strewi_draws_rotation(const Draws *draws, const Edit *edit);
+
+/* vacancy.c */
+
+/* Sets a value for each slot that a row holds: its layer of its site, or of each of its cells. */
+void strewi_slots_hold(Arena *arena, Table *layers, int value, Points *points, int row);
+
+/* A slot that the row needs and that a table of slots to stages has, or 0. */
+uint64_t strewi_held_slot(const Table *layers, Points *points, int row);
+
+/* faces.c: lists in `window->numbers` the rows of its host's that an override on this site stands in for. */
+void strewi_faces_covered(Window *window, const Stage *stage, const Site *site);
+
+/* competition.c: drops rows that come too near a pinned one among them. */
+void strewi_crowd_round_pins(Points *points);
+
+#endif

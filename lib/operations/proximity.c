@@ -1,0 +1,141 @@
+/* Thinning sites by their surroundings. It comes after the sites exist, so clearing one place moves nothing elsewhere.
+ */
+#include "lib/clearance/claim.h"
+#include "lib/operations/operations.h"
+
+/* These numbers go into draws. */
+enum { AVOID_SALT = 24, NEAR_SALT = 25, MASK_SALT = 26, CLUMP_SALT = 27 };
+
+static inline Spot point_spot(const Points *points, int row) {
+    return spot_of(points->transforms[row].position);
+}
+
+static Region bounds_of(const Points *points) {
+    Region bounds = ground_nowhere();
+    for (int row = 0; row < points->count; row++)
+        bounds = region_join(bounds, region_around(point_spot(points, row), 1e-3));
+    return bounds;
+}
+
+/* Indexes the placements of every stage of one name, as far as they are known. */
+static const Claims *gather(Points *points, const Proximity *proximity, Region bounds) {
+    Window *window = points->window;
+    if (!window->neighbours) {
+        window->neighbours = ALLOCATE(window->arena, Claims, 1);
+        *window->neighbours = (Claims){window->arena, .buckets = {.arena = window->arena}};
+    }
+    strewi_claims_reset(window->neighbours, bounds, proximity->distance.most, points->count);
+    for (const int *stage = window->involved.items; *stage < points->stage->index; stage++) {
+        Points *others = window_hosts(window, *stage);
+        if (!others->count || others->stage->rule->name_index != proximity->rule_name)
+            continue;
+        points_need(others, COLUMN_ADDRESS);
+        for (int row = 0; row < others->count; row++) {
+            if (others->picks[row].flags & (PICK_PART | PICK_REPLACED))
+                continue;
+            Claim claim = strewi_claim_of(scope_entity(window->scope, others->picks[row].entity)->bounds,
+                                          &others->transforms[row]);
+            claim.tier = address_unpack(others->addresses[row]).tier;
+            strewi_claims_add(window->neighbours, &claim, 0);
+        }
+    }
+    points_need(points, COLUMN_ADDRESS);
+    return window->neighbours;
+}
+
+/* It stops at the first that is under `limit` at all. */
+static double distance_to_placements(const Claims *claims, const Points *points, int row, double limit) {
+    Spot spot = point_spot(points, row);
+    BucketSearch search = buckets_search(&claims->buckets, region_around(spot, limit));
+    double distance = limit;
+    for (int i; distance >= limit && (i = buckets_next(&search)) >= 0;)
+        if (claims->claims.items[i].tier == address_unpack(points->addresses[row]).tier)
+            distance = strewi_claim_distance(&claims->claims.items[i], spot);
+    return distance;
+}
+
+/* `bounds` hold every row. */
+static void keep_by_distance(Points *points, const Proximity *proximity, bool is_near, Region bounds) {
+    const Range *range = &proximity->distance;
+    const Shape *shape = proximity->shape >= 0 ? &points->scope->plan->shapes[proximity->shape] : NULL;
+    Region reach = shape ? region_grow(shape->bounds, range->most + 1e-3) : ground_everywhere();
+    if (!is_near && region_is_empty(region_meet(reach, bounds)))
+        return;
+    const Claims *placements = shape ? NULL : gather(points, proximity, bounds);
+    uint64_t channel = hash_join(hash_join(points->stage->channels[CHANNEL_SELECT], is_near ? NEAR_SALT : AVOID_SALT),
+                                 hash_name(proximity->name));
+    for (int row = 0; row < points->count; row++) {
+        points->keep[row] = !is_near;
+        if (!region_holds(&reach, point_spot(points, row)))
+            continue;
+        /* Each site has its own margin, which makes the falloff. Nothing that is inside is ever far enough. */
+        double margin =
+            range->least + (range->most - range->least) * unit_of(draw_bits(channel, points->keys[row])) + 1e-9;
+        double distance = shape ? strewi_shape_distance(shape, point_spot(points, row), margin)
+                                : distance_to_placements(placements, points, row, margin);
+        points->keep[row] = (distance < margin) == is_near;
+    }
+    strewi_points_narrow(points, is_near ? STEP_NEAR : STEP_AVOID);
+}
+
+static void keep_by_mask(Points *points, const Shape *mask) {
+    uint64_t channel = hash_join(hash_join(points->stage->channels[CHANNEL_SELECT], MASK_SALT), hash_name(mask->name));
+    for (int row = 0; row < points->count; row++)
+        points->keep[row] = unit_of(draw_bits(channel, points->keys[row])) <
+                            strewi_mask_value(mask, points->scope->seed, point_spot(points, row));
+    strewi_points_narrow(points, STEP_MASK);
+}
+
+/* Clumps arrive on a lattice as wide as the largest, so only nine cells can reach a site. */
+static void keep_in_clumps(Points *points) {
+    const Stage *stage = points->stage;
+    enum { MOST_IN_A_CELL = 64 };
+    const Clump *clump = &stage->rule->clump;
+    double size = clump->radius.most, mean = (clump->radius.least + clump->radius.most) / 2;
+    double expected =
+        lesser((clump->density > 0 ? clump->density : 0.4 / (3.14 * mean * mean)) * size * size, MOST_IN_A_CELL);
+    uint64_t channel = hash_join(stage->channels[CHANNEL_SELECT], CLUMP_SALT);
+    for (int row = 0; row < points->count; row++) {
+        Spot spot = point_spot(points, row);
+        double draw = unit_of(draw_bits(channel, points->keys[row]));
+        bool kept = false;
+        for (int i = 0; i < 9 && !kept; i++) {
+            int x = floor_to_int(spot.x / size) + i % 3 - 1, z = floor_to_int(spot.z / size) + i / 3 - 1;
+            for (int slot = 0; slot < expected && !kept; slot++) {
+                uint64_t bits = hash_join(hash_pair(channel, x, z), (uint64_t)slot);
+                Spot centre = {(x + unit_of(bits << 16)) * size, (z + unit_of(bits << 32)) * size};
+                double share = spot_distance(spot, centre) /
+                               (clump->radius.least + (size - clump->radius.least) * unit_of(bits << 48));
+                kept = slot + unit_of(bits) < expected && draw < 1 - share * share;
+            }
+        }
+        points->keep[row] = kept;
+    }
+    strewi_points_narrow(points, STEP_CLUMP);
+}
+
+static void thin(Points *points) {
+    const Rule *rule = points->stage->rule;
+    Region bounds = rule->avoid.count || rule->near.count ? bounds_of(points) : ground_nowhere();
+    for (int i = 0; i < rule->avoid.count && points->count; i++)
+        keep_by_distance(points, &rule->avoid.items[i], false, bounds);
+    for (int i = 0; i < rule->near.count && points->count; i++)
+        keep_by_distance(points, &rule->near.items[i], true, bounds);
+    for (int i = 0; i < rule->masks.count; i++)
+        keep_by_mask(points, &points->scope->plan->shapes[rule->masks.items[i]]);
+    if (rule->clump.json)
+        keep_in_clumps(points);
+}
+
+/* A run is selected whole, and then each of its pieces may have to give way. */
+static bool thins(const Stage *stage, bool as_pieces) {
+    const Rule *rule = stage->rule;
+    return (rule->avoid.count || rule->near.count || rule->masks.count || rule->clump.json) &&
+           (stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES)) == as_pieces;
+}
+
+APPLIES(thins_sites, thins(stage, false))
+const Operation strewi_thin_sites = {thins_sites, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
+
+APPLIES(thins_pieces, thins(stage, true))
+const Operation strewi_thin_pieces = {thins_pieces, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};

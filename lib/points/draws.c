@@ -1,0 +1,41 @@
+#include "lib/points/draws.h"
+
+static uint64_t after_own_reroll(const Scope *scope, uint64_t draw_key, uint64_t key, Spot anchor, int channel) {
+    int edit = channel == CHANNEL_SELECT ? -1 : edit_index(scope, key, anchor);
+    int reroll = edit >= 0 ? scope_edit(scope, edit)->reroll : 0;
+    return reroll ? hash_join(~draw_key, (uint64_t)reroll) : draw_key;
+}
+
+uint64_t strewi_site_draw_key(const Scope *scope, const Stage *stage, const Site *site, uint64_t key, int channel) {
+    uint64_t group = strewi_group_of(scope, site, (Group)stage->rule->same[channel]), draw_key = group ? group : key;
+    if (!stage->edits.rerolled)
+        return draw_key;
+    return after_own_reroll(scope, draw_key ^ strewi_reroll_salt(scope, stage, site), key, site->anchor, channel);
+}
+
+uint64_t strewi_point_draw_key(Points *points, int row, int channel) {
+    points_need(points, COLUMN_ANCHOR);
+    uint64_t key = points->keys[row];
+    if (!points->stage->rule->same[channel] &&
+        !strewi_regions_near(points->scope, region_around(points->anchors[row], 1e-3)))
+        return after_own_reroll(points->scope, key, key, points->anchors[row], channel);
+    points_need(points, COLUMN_SITE);
+    return strewi_site_draw_key(points->scope, points->stage, &points->sites[row], key, channel);
+}
+
+uint64_t strewi_point_select_key(Points *points, int row) {
+    const Stage *stage = points->stage;
+    bool by_own_group = stage->rule->same[CHANNEL_SELECT] && stage_has(stage, SITES_ARE_JOINTS);
+    points_need(points, COLUMN_KEY);
+    return !stage_lays(stage) || by_own_group ? point_draw_key(points, row, CHANNEL_SELECT)
+                                              : point_site(points, row).host;
+}
+
+void strewi_points_draw(Points *points, int channel, uint64_t salt, int first, int count, uint64_t *bits) {
+    uint64_t salted = points->stage->channels[channel] + salt;
+    if (count > 1 && stage_draws_by_key(points->stage, channel))
+        strewi_draw_all_bits(salted, points->keys + first, count, bits);
+    else
+        for (int i = 0; i < count; i++)
+            bits[i] = draw_bits(salted, point_draw_key(points, first + i, channel));
+}

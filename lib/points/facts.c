@@ -1,0 +1,251 @@
+/* A function for each row of registry/facts.h, and how a clause of each type is matched with what it gives. */
+#include "lib/points/facts.h"
+
+/* One row. A fact may only read the column that its row of the table names. */
+typedef struct {
+    const Scope *scope;
+    const Shape *terrain;
+    const Clause *clause;
+    const Site *site;
+    const Pose *frame;
+    const Host *host;
+    const float *data;
+} Subject;
+
+/* Words are a bit for each that applies, and names are whether the clause has one that does. */
+typedef uint64_t Words;
+
+typedef struct {
+    int index, count;
+} Index;
+
+static bool has_name(const Clause *clause, const char *name) {
+    for (int i = 0; i < clause->names.count; i++)
+        if (strcmp(clause->names.items[i], name) == 0 || strcmp(clause->names.items[i], "*") == 0)
+            return true;
+    return false;
+}
+
+/* A corridor's shapes also answer to the words for faces, and a corner's to the letters. */
+static inline Words fact_topology(Subject subject) {
+    static const uint8_t also[TOPOLOGY_MASK] = {
+        [TOPOLOGY_I] = TOPOLOGY_STRAIGHT, [TOPOLOGY_L] = TOPOLOGY_CORNER, [TOPOLOGY_U] = TOPOLOGY_CAP,
+        [TOPOLOGY_OUTER] = TOPOLOGY_L,    [TOPOLOGY_INNER] = TOPOLOGY_L,  [TOPOLOGY_END] = TOPOLOGY_U};
+    int topology = subject.site->topology;
+    return (Words)1 << topology | (Words)(also[topology] > 0) << also[topology] | (Words)1 << site_hand(subject.site);
+}
+
+static inline bool fact_zone(Subject subject) {
+    const Plan *plan = subject.scope->plan;
+    const Site *site = subject.site;
+    bool backed = site->behind >= 0 && plan->grid.cells[site->behind] & CELL_SOLID;
+    return plan->zones && ((site->cell >= 0 ? plan->zones[site->cell] : 0) | (backed ? plan->zones[site->behind] : 0)) &
+                              subject.clause->bits;
+}
+
+static inline bool is_in_room(Subject subject, int cell) {
+    const Plan *plan = subject.scope->plan;
+    return plan_room(plan, cell) >= 0 && subject.clause->set[plan->rooms.items[plan_room(plan, cell)].entity];
+}
+
+static inline bool fact_room(Subject subject) {
+    const Site *site = subject.site;
+    return is_in_room(subject, site->cell) || (site->type == SITE_DOORWAY && is_in_room(subject, site->behind));
+}
+
+static inline double fact_tier(Subject subject) {
+    return subject.site->address.tier;
+}
+
+static inline double fact_steps(Subject subject) {
+    return strewi_plan_steps(subject.scope->plan, subject.site->cell);
+}
+
+static inline bool fact_route(Subject subject) {
+    return subject.site->cell >= 0 && subject.scope->plan->marks[subject.site->cell] & MARK_ROUTE;
+}
+
+static inline bool fact_block(Subject subject) {
+    const Plan *plan = subject.scope->plan;
+    for (int i = 0; i < subject.clause->cells.count && subject.site->block >= 0; i++) {
+        Address cell = subject.clause->cells.items[i].address;
+        if (plan_block(plan, layout_index(&plan->grid, cell.x, cell.z, cell.tier)) == subject.site->block)
+            return true;
+    }
+    return false;
+}
+
+static inline bool fact_socket(Subject subject) {
+    const Plan *plan = subject.scope->plan;
+    Address address = subject.site->address;
+    int index =
+        address.kind == ADDRESS_SIDE
+            ? table_get(&plan->socket_sides, side_hash((Cell){address.x, address.z, address.tier}, address.side))
+            : -1;
+    for (int i = 0; index >= 0 && i < plan->socket_names.items[index].count; i++)
+        if (has_name(subject.clause, plan->socket_names.items[index].items[i]))
+            return true;
+    return false;
+}
+
+static inline bool fact_locked(Subject subject) {
+    const uint8_t *doors = subject.scope->plan->doors;
+    const Site *site = subject.site;
+    return site->address.kind == ADDRESS_SIDE && site->cell >= 0 && doors &&
+           doors[site->cell] >> site->address.side & 1;
+}
+
+static inline bool fact_marker(Subject subject) {
+    return subject.site->type == SITE_MARKER &&
+           has_name(subject.clause, subject.scope->plan->markers.items[subject.site->item].type);
+}
+
+static inline Index fact_storey(Subject subject) {
+    return (Index){subject.site->address.storey, subject.site->storeys};
+}
+
+static inline Index fact_bay(Subject subject) {
+    return (Index){subject.site->address.bay, subject.site->bays};
+}
+
+static inline Words fact_facing(Subject subject) {
+    Vector front = quaternion_rotate(subject.frame->rotation, vector(0, 0, 1));
+    return (Words)1 << (fabsf(front.x) > fabsf(front.z) ? front.x > 0 ? EAST : WEST : front.z > 0 ? SOUTH : NORTH);
+}
+
+static inline double fact_length(Subject subject) {
+    return subject.site->length;
+}
+
+static inline Words fact_behind(Subject subject) {
+    return (Words)1 << subject.site->back;
+}
+
+static inline double fact_angle(Subject subject) {
+    return subject.site->angle;
+}
+
+static inline double fact_slope(Subject subject) {
+    Vector normal = vector(0, 1, 0);
+    if (subject.terrain)
+        strewi_terrain_height(subject.terrain, spot_of(subject.frame->position), &normal);
+    return strewi_yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
+}
+
+static inline double fact_altitude(Subject subject) {
+    return subject.frame->position.y;
+}
+
+static inline bool fact_inside(Subject subject) {
+    for (int i = 0; i < subject.scope->ruleset->shape_count; i++)
+        if (subject.clause->set[i] &&
+            strewi_shape_contains(&subject.scope->plan->shapes[i], spot_of(subject.frame->position)))
+            return true;
+    return false;
+}
+
+static inline double fact_mask(Subject subject) {
+    const Scope *scope = subject.scope;
+    return strewi_mask_value(&scope->plan->shapes[subject.clause->index], scope->seed,
+                             spot_of(subject.frame->position));
+}
+
+static inline bool fact_rule(Subject subject) {
+    return subject.host->stage >= 0 &&
+           subject.clause->set[subject.scope->stages.items[subject.host->stage].rule->name_index];
+}
+
+static inline bool fact_entity(Subject subject) {
+    return subject.host->entity >= 0 && subject.clause->set[subject.host->entity];
+}
+
+static inline double fact_data(Subject subject) {
+    return subject.data ? subject.data[subject.clause->index] : NAN;
+}
+
+static inline bool matches_number(const Clause *clause, double value) {
+    bool matches = false;
+    for (int i = 0; i < clause->ranges.count; i++)
+        matches |= (value >= clause->ranges.items[i].least) & (value <= clause->ranges.items[i].most);
+    return matches;
+}
+
+/* Floats cannot hold what was written, so a value counts if the nearest round number does. */
+static inline bool matches_measure(const Clause *clause, double value) {
+    return matches_number(clause, value) || matches_number(clause, floor(value * 1e4 + 0.5) / 1e4);
+}
+
+/* -1 is the last. */
+static inline bool matches_index(const Clause *clause, Index value) {
+    int index = value.index == ANY_INDEX ? 0 : value.index;
+    return matches_number(clause, index) || matches_number(clause, index - most_of(value.count, index + 1));
+}
+
+#define matches_words(clause, words) (((clause)->bits & (words)) != 0)
+#define matches_flag(clause, flag) ((clause)->bits >> (flag)&1)
+#define matches_names(clause, matches) (matches)
+#define matches_cells(clause, matches) (matches)
+
+static bool passes(Subject subject) {
+    const Clause *clause = subject.clause;
+    switch (clause->fact) {
+#define TEST_ONE(constant, function, name, type, ...)                                                                  \
+    case FACT_##constant:                                                                                              \
+        return matches_##type(clause, fact_##function(subject));
+        EACH_FACT(TEST_ONE)
+    default:
+        break;
+    }
+    int passed = 0;
+    for (int i = 0; i < clause->inner.count; i++) {
+        subject.clause = &clause->inner.items[i];
+        passed += passes(subject);
+    }
+    return clause->fact == FACT_ANY ? passed > 0 : (passed == clause->inner.count) == (clause->fact == FACT_ALL);
+}
+
+unsigned strewi_clause_columns(const Clause *clause) {
+#define FACT_COLUMN(constant, function, name, type, sites, column, ...) COLUMN_##column,
+    static const unsigned read[] = {EACH_FACT(FACT_COLUMN)};
+    unsigned columns = clause->fact < FACT_NOT ? read[clause->fact] : 0;
+    for (int i = 0; i < clause->inner.count; i++)
+        columns |= strewi_clause_columns(&clause->inner.items[i]);
+    return columns;
+}
+
+static inline Subject subject_at(const Points *points, const Clause *clause, int row, unsigned columns) {
+    return (Subject){points->scope,
+                     points->stage->terrain,
+                     clause,
+                     columns & COLUMN_SITE ? &points->sites[row] : NULL,
+                     columns & COLUMN_TRANSFORM ? &points->transforms[row] : NULL,
+                     columns & COLUMN_HOST ? &points->hosts[row] : NULL,
+                     columns & COLUMN_DATA ? point_data(points, row) : NULL};
+}
+
+void strewi_clause_test(Points *points, const Clause *clause) {
+    unsigned columns = strewi_clause_columns(clause);
+    points_need(points, columns);
+    /* Copies, which the compiler need not read again after each store. */
+    const Points own = *points;
+    const Clause test = *clause;
+    switch (test.fact) {
+#define TEST_ALL(constant, function, name, type, sites, column, ...)                                                   \
+    case FACT_##constant:                                                                                              \
+        for (int row = 0; row < own.count; row++)                                                                      \
+            own.keep[row] = matches_##type(&test, fact_##function(subject_at(&own, &test, row, COLUMN_##column)));     \
+        break;
+        EACH_FACT(TEST_ALL)
+    default:
+        for (int row = 0; row < own.count; row++)
+            own.keep[row] = passes(subject_at(points, clause, row, columns));
+    }
+}
+
+int strewi_failed_clause(const Scope *scope, const Shape *terrain, const Filter *filter, const Site *site) {
+    Pose frame = {site->position, site->rotation, vector(1, 1, 1)};
+    for (int i = 0; i < filter->count; i++)
+        if (!passes((Subject){scope, terrain, &filter->items[i], site, &frame, &(Host){0, -1, -1}, NULL}))
+            return clause_step(filter, &filter->items[i]);
+    return -1;
+}

@@ -1,0 +1,48 @@
+/* Where a stage's sites come from. */
+#ifndef STREW_LIB_POINTS_SOURCE_H
+#define STREW_LIB_POINTS_SOURCE_H
+
+#include "lib/points/window.h"
+
+/* Runs a stage's selection on points. */
+typedef void Selector(Points *points);
+
+typedef struct SiteSource {
+    /* Sets the stage's bounds, its density and whatever `list` needs. Every earlier stage is ready. */
+    void (*prepare)(Scope *scope, Window *window, Stage *stage);
+
+    /* Begins the points, which have their stage, and adds the sites whose anchors the region holds; or the runs that
+     * touch it. */
+    void (*list)(Points *points, Region region);
+
+    /* The rest may be NULL. */
+
+    /* For a rule with a pattern or a stack: begins `pieces`, and adds at least those that the region holds. */
+    void (*lay)(Points *sites, Region region, Points *pieces);
+
+    /* As `list`, for the places of pins that are still in the plan, and that `list` may leave out. */
+    void (*list_pinned)(Points *points, Region region);
+
+    /* Runs once the stage's demands are met, for what later stages must know. If it returns true, `collect` then gets
+     * all of the stage's placements. */
+    bool (*finish)(Scope *scope, Window *window, Stage *stage, Selector *select);
+    void (*collect)(Scope *scope, Points *points);
+
+    /* For a site that several addresses name: sets the one of this index, and returns their count. */
+    int (*addresses)(const Scope *scope, const Site *site, int index, Address *address);
+
+    /* What the layers of a site are held by, if not by its address. */
+    uint64_t (*layer_id)(const Scope *scope, const Site *site, Address address);
+
+    /* Of what `prepare` and `finish` have made, where that does not follow from the rule and the plan. */
+    uint64_t (*hash)(const Scope *scope, const Stage *stage);
+} SiteSource;
+
+/* Sets one of the addresses that name a site, such as the sides of a run, and returns their count. */
+static inline int site_addresses(const Scope *scope, const Stage *stage, const Site *site, int index,
+                                 Address *address) {
+    *address = site->address;
+    return stage->source->addresses ? stage->source->addresses(scope, site, index, address) : 1;
+}
+
+#endif

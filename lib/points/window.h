@@ -1,0 +1,119 @@
+/* A square of ground while one thread cooks it: all that a source or an operation sees, beside the scope. Its
+ * placements are a pure function of the scope and the bounds. */
+#ifndef STREW_LIB_POINTS_WINDOW_H
+#define STREW_LIB_POINTS_WINDOW_H
+
+#include "lib/points/points.h"
+
+/* What became of a stage's sites. */
+typedef struct {
+    int64_t dropped[STEP_COUNT];
+    int64_t placed;    /* sites that got an entity */
+    int64_t fell_back; /* runs too short for every pattern */
+} Tally;
+
+/* What became of an edit. All zeros if its site was never seen. */
+typedef struct {
+    int step; /* that dropped its row, or STEP_COUNT */
+    int stage, rival;
+    bool seen, is_replaced, is_on_deleted;
+    bool is_astray; /* its row is not where its address says */
+} Fate;
+
+/* Both stages of a rule see a site, and the one that took it farther counts. */
+static inline void fate_join(Fate *fate, Fate other) {
+    if (other.seen && (!fate->seen || other.step > fate->step))
+        *fate = other;
+}
+
+typedef struct {
+    int edit;
+    Fate fate;
+} EditFate;
+
+/* A stage's share of a window. */
+typedef struct {
+    Region needed;    /* where the window needs its placements */
+    Region whole;     /* where it needs more of them than the obstacles */
+    Region cooked;    /* where its sites are cooked for that */
+    Points kept;      /* those placements, if it feeds another stage */
+    bool is_involved; /* only while the involved stages are listed */
+    Tally tally;      /* only sites in the window count */
+} StageWindow;
+
+/* Is told of the rows that a step is about to drop, which `keep` does not mark. */
+typedef struct {
+    void (*dropped)(void *context, Points *points, int step);
+    void *context;
+} Observer;
+
+typedef struct Window {
+    Arena *arena;
+    const Scope *scope;
+    Region bounds;       /* it owns the sites whose anchors these hold */
+    Integers involved;   /* the stages that are cooked, in order */
+    StageWindow *stages; /* by the scope's */
+    Points points;       /* of the stage that is being cooked */
+    Points pins;         /* its pins, until they join those */
+    Table layers;        /* a layer of a site, to the stage that holds it */
+    ARRAY(EditFate) fates;
+    Observer observer;   /* all zeros for none */
+    bool keeps_draws;    /* for the observer */
+    const char *failure; /* the first error, or NULL */
+    Place failure_place;
+
+    /* Scratch that is reused. */
+    Points spare, pinned_sites;
+    Table seen, pin_rows;
+    Integers numbers;
+    struct Obstacles *obstacles;
+    struct Ways *ways;
+    struct Claims *neighbours;
+    struct Crowd *crowd;
+    struct PatternCache *patterns;
+    struct SpacedField *spaced;
+} Window;
+
+Window *strewi_window_create(Arena *arena, const Scope *scope);
+
+/* Notes an error that a window has found. The operations go on, and whoever asked for the window reports it. */
+#define WINDOW_FAIL(window, place, ...)                                                                                \
+    ((window)->failure                                                                                                 \
+         ? (void)0                                                                                                     \
+         : (void)((window)->failure_place = (place), (window)->failure = strewi_format((window)->arena, __VA_ARGS__)))
+
+static inline const char *site_name(const Window *window, const Site *site) {
+    return strewi_site_name(window->arena, window->scope->ruleset, site);
+}
+
+static inline StageWindow *points_share(const Points *points) {
+    return &points->window->stages[points->stage->index];
+}
+
+/* The placements that a row's host is among. */
+static inline Points *window_hosts(const Window *window, int stage) {
+    return &window->stages[stage].kept;
+}
+
+/* What a row that a step drops has lost to, or -1. */
+static inline int point_rival(const Points *points, int row, int step) {
+    bool has_rivals =
+        step == STEP_OBJECTION || step == STEP_LAYER || step == STEP_OVERLAP || step == STEP_FROZEN || step == STEP_PIN;
+    return has_rivals ? points->rivals[row] : -1;
+}
+
+/* Removes the rows that `keep` does not mark, and counts them against the step. */
+void strewi_points_narrow(Points *points, int step);
+
+/* Notes what became of a row's edit, if the window owns the row. */
+void strewi_fate_note(Points *points, int row, Fate fate);
+
+/* The same for the edits among a stage's final rows. */
+void strewi_fates_note_placed(Points *points);
+
+/* Sets the rows of the pieces, in every storey, of the run that a piece is on. It reads their sites. */
+void strewi_run_rows(const Points *pieces, int row, int *first, int *end);
+
+void strewi_tally_add(Tally *sum, const Tally *tally);
+
+#endif

@@ -1,0 +1,205 @@
+/* A scope is a plan with the stages that dress it. A stage is the manual or the random part of a rule, compiled to a
+ * source and a list of operations. Once the stages are prepared nothing here changes, so windows may be cooked in any
+ * order and on any thread. */
+#ifndef STREW_LIB_SCOPE_SCOPE_H
+#define STREW_LIB_SCOPE_SCOPE_H
+
+#include "lib/scope/site.h"
+
+/* What can take a row out, in the order in which it comes. The clauses of `where` are the first steps. */
+typedef enum {
+    STEP_CLAUSES = 24,
+    STEP_AVOID = STEP_CLAUSES,
+    STEP_NEAR,
+    STEP_MASK,
+    STEP_CLUMP,
+    STEP_CHANCE,
+    STEP_DEMAND,    /* `at`, `every`, `count` or `budget` took others */
+    STEP_OBJECTION, /* to a pin */
+    STEP_MAP,
+    STEP_FOOTPRINT,
+    STEP_LAYER,
+    STEP_OVERLAP,
+    STEP_CROWD, /* too near another of its own rule */
+    STEP_WAY,
+    STEP_FROZEN,
+    STEP_PIN, /* it is in the way of one */
+    STEP_COUNT
+} Step;
+
+/* What a source says of its sites. Operations ask these, and never which source it is. */
+enum {
+    SITES_TILE = 1 << 0,           /* they cover the ground, so structure must leave none of them out */
+    SITES_ARE_CELLS = 1 << 1,      /* of the square grid, or parts of them */
+    SITES_ARE_UNDERFOOT = 1 << 2,  /* the agent walks on their structure */
+    SITES_ARE_STACKED = 1 << 3,    /* several may be over one another in one cell */
+    SITES_HAVE_ARMS = 1 << 4,      /* a piece is turned to match their open sides */
+    SITES_ARE_SIDES = 1 << 5,      /* of which only one rule's structure gets each */
+    SITES_ARE_OPEN = 1 << 6,       /* the agent must get through them */
+    SITES_ARE_JOINTS = 1 << 7,     /* where sides meet */
+    SITES_ARE_SQUARE = 1 << 8,     /* their frames turn only by quarters */
+    SITES_MAY_TILT = 1 << 9,       /* they have the frames of their hosts */
+    SITES_HAVE_SLOTS = 1 << 10,    /* some scale or mirror what goes on them */
+    SITES_ARE_LOOSE = 1 << 11,     /* each seed may put them elsewhere, so they share no layer */
+    SITES_ARRIVE = 1 << 12,        /* a higher density adds more, and they are ranked by their arrival */
+    SITES_ARE_HOSTED = 1 << 13,    /* they come from the placements of earlier stages */
+    SITES_ARE_FACES = 1 << 14,     /* of wall pieces */
+    SITES_ARE_GATES = 1 << 15,     /* the way starts or ends there, and what stands there may cover that */
+    SITES_CLIMB = 1 << 16,         /* the agent goes up what stands there */
+    SITES_ARE_PLANNED = 1 << 17,   /* the plan has said what goes there */
+    SITES_ARE_ON_FLOORS = 1 << 18, /* none is higher than the floor of the top tier */
+    SITES_FURNISH_ROOMS = 1 << 19, /* a prefab offers them beside its own parts */
+    SITES_FOLLOW_WALLS = 1 << 20,  /* they depend on which walls there are, or on how high those go */
+    SITES_ARE_FILTERED = 1 << 21,  /* the source has applied `where`, which decides where its runs end */
+    SITES_ARE_LAID = 1 << 22       /* each is a run or a column, which becomes pieces */
+};
+
+/* A stage needs another's placements as far as `reach` from its own sites. */
+typedef struct {
+    int stage;
+    double reach;
+    bool as_obstacle; /* only as far up as its `highest` */
+} Need;
+
+/* Which sites that pass a stage's filters are taken. */
+typedef enum {
+    SELECT_IN_WINDOWS, /* by chance, and by its demands */
+    SELECT_ALL,        /* while `every` counts them */
+    SELECT_IN_SOURCE   /* its source has only those left */
+} Selection;
+
+/* The parts of a stage's list of operations. The pins go through the last alone, in the middle of the one before. */
+typedef enum { PHASE_FIND_PINS, PHASE_FILTER, PHASE_SELECT, PHASE_PLACE, PHASE_FINISH, PHASE_PLACE_PINS } Phase;
+
+typedef struct {
+    Phase phase;
+    const struct Operation *operation;
+} Instruction;
+
+typedef struct Stage {
+    const Rule *rule;
+    int index;
+    bool manual;
+    const struct Stage *manual_part; /* of the same rule, whose sites the random part leaves alone */
+    uint64_t hash;                   /* of the rule's name */
+    uint64_t channels[CHANNEL_COUNT];
+    const Shape *shape, *terrain; /* or NULL */
+
+    const struct SiteSource *source;
+    SiteType type;   /* of its sites, for keys and messages */
+    unsigned traits; /* of its sites */
+    ARRAY(const Instruction *) operations;
+
+    /* Set by its source. */
+    Region bounds;  /* holds every anchor */
+    double density; /* sites for each square metre, roughly */
+    void *state;
+    int first_surface; /* the level entity made for its first site, or 0 */
+    const int *plain;  /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
+
+    /* Set by linking it to the others. */
+    ARRAY(Need) needs;
+    struct {
+        bool is_obstacle;                /* a later stage keeps clear of it */
+        bool yields_layer, claims_layer; /* an earlier stage, or a later one, competes for its sites */
+        bool feeds;                      /* another stage reads its placements */
+    } links;
+    double reach;        /* from an anchor to the farthest point of what goes there */
+    double host_reach;   /* the part of that which lies in its hosts */
+    double conflict;     /* the farthest apart that two of its own can compete for space, or 0 */
+    double pin_conflict; /* the same where one of the two is a pin */
+    double halo;         /* how far its operations reach, added up */
+    double depth;        /* halos and reaches, added along its needs */
+    double highest;      /* no claim of its own or of a later stage is above this */
+
+    /* Set by its demands. */
+    Selection selection;
+    bool has_chosen;      /* only the sites in `chosen` are taken */
+    Table chosen;         /* a select key, to 0 or an index into `limits` plus one */
+    ARRAY(double) limits; /* the most that a site's entity may cost */
+    bool proven;          /* a trial has shown that every chosen site has its space */
+
+    struct {
+        bool apply;           /* it has the edit operation */
+        bool rerolled;        /* some of its draws are */
+        bool frozen;          /* somewhere */
+        bool pinned;          /* it has pins, */
+        bool pinned_anywhere; /* and some of them do not say where */
+        bool only_pins;       /* for a moment, it places nothing else */
+    } edits;
+} Stage;
+
+/* How high the wall rules have raised a building. */
+typedef struct {
+    double top;  /* above its ground */
+    int storeys; /* of its tallest stack */
+} Building;
+
+typedef struct Scope {
+    Arena *arena; /* only while the stages are prepared */
+    const Ruleset *ruleset;
+    const Plan *plan;
+    int64_t seed;
+    ARRAY(Stage) stages;         /* in the order in which they compete */
+    Integers overrides;          /* those that replace wall pieces */
+    ARRAY(LevelEntity) entities; /* the ruleset's, then the meshes that sources have made */
+
+    Building *buildings; /* by the plan's blocks; NULL until one is raised */
+    struct Walls *walls; /* NULL until a stage needs them */
+    Table trims;         /* a corner's id, to what its cap takes from each run, in tenths of a millimetre */
+    struct Lanes *lanes; /* NULL on a square grid */
+
+    struct EditIndex *edit_index;      /* NULL without edits */
+    struct Reservations *reservations; /* NULL if no pin needs any */
+    bool is_reserving;                 /* it is only cooked to find them */
+} Scope;
+
+static inline const Entity *scope_entity(const Scope *scope, int entity) {
+    return &scope->ruleset->entities[entity];
+}
+
+/* `block` may be -1. */
+static inline Building scope_building(const Scope *scope, int block) {
+    return block >= 0 && scope->buildings ? scope->buildings[block] : (Building){0, 0};
+}
+
+/* Whether its sites have any of these traits. */
+static inline bool stage_has(const Stage *stage, unsigned traits) {
+    return stage->traits & traits;
+}
+
+static inline bool stage_lays(const Stage *stage) {
+    return stage_has(stage, SITES_ARE_LAID);
+}
+
+static inline bool stage_takes_sides(const Stage *stage) {
+    return stage->rule->is_wall && stage_has(stage, SITES_ARE_SIDES);
+}
+
+static inline uint64_t stage_key(const Stage *stage, uint64_t site_id) {
+    return hash_join(stage->hash, site_id);
+}
+
+/* An id for a site that stays whatever else the ruleset has. */
+static inline uint64_t site_id(const Scope *scope, Address address, SiteType type) {
+    if (address.kind != ADDRESS_SHAPE)
+        return address_hash(address, site_salt(type));
+    uint64_t name = hash_name(scope->ruleset->shape_names[address.x]);
+    const Shape *shape = &scope->plan->shapes[address.x];
+    if (address.z >= 0 && address.z < shape->point_count) {
+        name = hash_join(name, shape->point_ids[address.z]);
+        address.z = -1;
+    }
+    address.x = 0;
+    return hash_join(name, address_hash(address, site_salt(type)));
+}
+
+/* The id of a site's group, or 0 if it is in none. */
+uint64_t strewi_group_of(const Scope *scope, const Site *site, Group group);
+
+bool strewi_is_host(const Scope *scope, const Rule *rule, const Rule *other);
+
+/* Whether the sites of a later stage and of an earlier one hold only one of their entities. */
+bool strewi_share_layer(const Stage *later, const Stage *earlier);
+
+#endif

@@ -1,0 +1,68 @@
+#include "lib/scope/site.h"
+
+int strewi_topology_sides(int topology) {
+    switch (topology) {
+    case TOPOLOGY_O:
+        return 0;
+    case TOPOLOGY_U:
+    case TOPOLOGY_END:
+    case TOPOLOGY_LEFT:
+    case TOPOLOGY_RIGHT:
+        return OPEN_SOUTH;
+    case TOPOLOGY_I:
+        return OPEN_NORTH | OPEN_SOUTH;
+    case TOPOLOGY_L:
+    case TOPOLOGY_OUTER:
+    case TOPOLOGY_INNER:
+        return OPEN_EAST | OPEN_SOUTH;
+    case TOPOLOGY_T:
+    case TOPOLOGY_SIDE:
+        return OPEN_EAST | OPEN_SOUTH | OPEN_WEST;
+    case TOPOLOGY_X:
+    case TOPOLOGY_CENTER:
+        return OPEN_SIDES;
+    default:
+        return -1;
+    }
+}
+
+Site strewi_cell_site(const Plan *plan, SiteType type, int cell) {
+    const LevelLayout *grid = &plan->grid;
+    Site site = site_at(type, address_of_cell(layout_cell(grid, cell)), layout_position(grid, cell), NO_ROTATION);
+    site_set_cell(plan, &site, cell);
+    site.rotation = quaternion_from_turns(site.turns);
+    /* At a junction, the street that is south in the standard pose gives the heading. */
+    int front = (SOUTH - site.turns) & 3;
+    if (grid->junctions && site.mask >> front & 1)
+        site.rotation = strewi_plan_side_pose(plan, plan_through(plan, cell, front),
+                                              strewi_plan_way(plan, plan_through(plan, cell, front), cell))
+                            .rotation;
+    return site;
+}
+
+CellSpan strewi_cell_span(const LevelLayout *grid, Region region, int margin) {
+    /* Rounding may put a site just across an edge, and its anchor decides. */
+    double inverse = 1 / grid->cell, slack = 1e-6;
+    return (CellSpan){
+        most_of(floor_to_int(region.least.x * inverse - slack), grid->first_x),
+        most_of(floor_to_int(region.least.z * inverse - slack), grid->first_z),
+        least_of(floor_to_int(region.most.x * inverse + slack), grid->first_x + grid->width - 1 + margin),
+        least_of(floor_to_int(region.most.z * inverse + slack), grid->first_z + grid->depth - 1 + margin)};
+}
+
+const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *site) {
+    if (site->address.kind != ADDRESS_POINT)
+        return strewi_address_text(arena, ruleset, site->address);
+    return strewi_format(arena, site->address.tier ? "x %s, z %s, tier %d" : "x %s, z %s", NUMBER_TEXT(site->anchor.x),
+                         NUMBER_TEXT(site->anchor.z), site->address.tier);
+}
+
+CellSpan strewi_lattice_span(const LevelLayout *grid, Region region, double offset) {
+    CellSpan span = strewi_cell_span(grid, region, offset == 0);
+    for (int i = 0; i < 2; i++)
+        span = (CellSpan){span.first_x + ((span.first_x + offset) * grid->cell < region.least.x),
+                          span.first_z + ((span.first_z + offset) * grid->cell < region.least.z),
+                          span.last_x - ((span.last_x + offset) * grid->cell >= region.most.x),
+                          span.last_z - ((span.last_z + offset) * grid->cell >= region.most.z)};
+    return span;
+}

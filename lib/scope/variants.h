@@ -1,0 +1,43 @@
+/* Drawing one entity from a pool. Each variant has a draw of its own, so a changed weight disturbs no other pair. */
+#ifndef STREW_LIB_SCOPE_VARIANTS_H
+#define STREW_LIB_SCOPE_VARIANTS_H
+
+#include "lib/scope/scope.h"
+
+/* What a drawn entity must be like. All zeros allow anything. */
+typedef struct {
+    const Site *site;
+    double most_cost;
+    const Entity *left, *right; /* its neighbours on a run */
+    bool distinct;
+    bool replaces;    /* it takes the slot of a wall piece */
+    const int *plain; /* for each entity, a flatter one that stands in for it, or -1 */
+} Constraints;
+
+/* A variant's own part of a draw. */
+static inline uint32_t variant_bits(const Variant *variant, uint64_t bits) {
+    uint64_t mixed = (bits ^ variant->hash) * 0x9e3779b97f4a7c15U;
+    return (uint32_t)((mixed ^ mixed >> 32) * 0xbf58476d1ce4e5b9U >> 32);
+}
+
+/* The variant of an entity, or the entity itself, for random `bits`; or -1 if none meets the constraints, which may be
+ * NULL. */
+int strewi_draw_entity(const Scope *scope, int entity, bool varies, uint64_t bits, const Constraints *constraints);
+
+enum { DRAWS_AT_ONCE = 256 };
+
+/* Draws from the pool of `owner`, which may be -1, for each of up to DRAWS_AT_ONCE draws. */
+void strewi_draw_many(const Scope *scope, const Pool *pool, int owner, const uint64_t *bits, int count, int *entities);
+
+bool strewi_in_family(const Scope *scope, Reference reference, const Entity *entity);
+
+/* Whether a wall piece, scaled into a site's slot, may have an opening that the agent could use. */
+static inline bool entity_lets_through(const Scope *scope, const Entity *entity, const Site *site) {
+    return entity->widest_gap * slot_scale(site->width, entity) >= 2 * scope->ruleset->agent.radius;
+}
+
+/* What a choice has for a site, which may be NULL if it has no map. The entity is -1 if that is nothing, and
+ * `is_missing` is then set if the map does not say so. */
+Pick strewi_choice_pick(const Scope *scope, const Choice *choice, const Site *site, bool *is_missing);
+
+#endif

@@ -1,0 +1,147 @@
+/* The faces of wall pieces, and the columns that a stack lays over them. */
+#include "lib/points/draws.h"
+#include "lib/sources/hosts.h"
+#include "lib/sources/patterns.h"
+
+static inline Address address_behind(const Plan *plan, Address address) {
+    if (address.kind == ADDRESS_SIDE && plan_is_square(plan)) {
+        address.x += step_x(address.side);
+        address.z += step_z(address.side);
+    }
+    address.side = opposite(address.side) & 3;
+    return address;
+}
+
+static void turn_round(const Plan *plan, Site *site) {
+    site->address = address_behind(plan, site->address);
+    site->rotation = quaternion_multiply(site->rotation, quaternion_from_turns(2));
+    site->back = site->back == BEHIND_BLOCK ? BEHIND_NOTHING : site->back;
+    if (site->behind >= 0) {
+        int cell = site->cell;
+        site->cell = site->behind;
+        site->behind = cell;
+    }
+}
+
+/* The index of a row's item is 1 for the back of its host. */
+static void describe(const Points *points, int first, int count, Site *sites) {
+    for (Site *site = sites; site < sites + count; site++, first++) {
+        strewi_hosted_site(points, first, site);
+        site->item = points->hosts[first].row;
+        site->height = site->height > 0 ? site->height : scope_entity(points->scope, site->host_entity)->level.size.y;
+        if (points->items[first].index)
+            turn_round(points->scope->plan, site);
+    }
+}
+
+static void make(Points *points, unsigned columns) {
+    const Stage *stage = points->stage;
+    strewi_hosted_make(points, columns);
+    if (!strewi_points_add_columns(points, columns & COLUMN_KEY))
+        return;
+    for (int row = 0; row < points->count; row++) {
+        Host host = points->hosts[row];
+        const Points *hosts = window_hosts(points->window, host.stage);
+        Address address = address_unpack(hosts->addresses[host.row]);
+        address = points->items[row].index ? address_behind(points->scope->plan, address) : address;
+        address.storey = stage_lays(stage) ? ANY_INDEX : address.storey;
+        uint64_t id = site_id(points->scope, address, SITE_FACE);
+        /* The pieces of a column have the addresses of what they stand in front of, so several may share one. */
+        bool is_column = stage_lays(hosts->stage) && hosts->stage->rule->replaces;
+        points->keys[row] = stage_key(stage, is_column ? hash_join(id, hosts->keys[host.row]) : id);
+    }
+}
+
+static const Describer describer = {describe, make};
+
+static void add_faces(Points *points, Points *hosts, Region region) {
+    const Stage *stage = points->stage;
+    /* No column goes through a doorway or a hole, and a deleted override gives its faces back to its host. */
+    if (!hosts->count || (stage_lays(stage) && stage_has(hosts->stage, SITES_ARE_OPEN)))
+        return;
+    int barred = PICK_PART | PICK_REPLACED | (hosts->stage->rule->replaces || stage_lays(stage) ? PICK_DELETED : 0);
+    points_need(hosts, COLUMN_FLAGS | COLUMN_ADDRESS);
+    strewi_points_reserve(points, points->count + 2 * (int64_t)hosts->count);
+    for (int row = 0; row < hosts->count; row++) {
+        if (hosts->picks[row].flags & barred || !region_holds(&region, hosts->anchors[row]))
+            continue;
+        for (int back = 0; back <= (hosts->flags[row] & SITE_HAS_BACK); back++) {
+            points->hosts[points->count] = (Host){row, (int16_t)hosts->stage->index, (int16_t)hosts->picks[row].entity};
+            points->items[points->count++] = (Item){row, back};
+        }
+    }
+}
+
+static void list(Points *points, Region region) {
+    const Integers *stages = points->stage->state;
+    strewi_points_begin(points, points->stage, &describer, COLUMN_HOST | COLUMN_ITEM);
+    for (int i = 0; i < stages->count; i++)
+        add_faces(points, window_hosts(points->window, stages->items[i]), region);
+}
+
+static bool stands_in_column(const Site *piece, Spot column) {
+    return spot_distance(piece->anchor, column) < piece->width / 2 + 1e-4;
+}
+
+/* The stack is fitted to the column's height, and each of its pieces takes the slot of the host at its own middle. */
+static void lay_column(Points *sites, int row, Points *pieces) {
+    const Scope *scope = sites->scope;
+    const Site *column = &sites->sites[row];
+    Points *host = window_hosts(sites->window, column->host_stage);
+    int first, end;
+    double bottom = INFINITY, top = -INFINITY;
+    points_need(host, COLUMN_SITE | COLUMN_DATA);
+    strewi_run_rows(host, column->item, &first, &end);
+    for (int i = first; i < end; i++)
+        if (stands_in_column(&host->sites[i], column->anchor)) {
+            bottom = lesser(bottom, host->sites[i].position.y);
+            top = greater(top, host->sites[i].position.y +
+                                   (host->sites[i].height > 0 ? host->sites[i].height : column->height));
+        }
+    const Stack *stack =
+        strewi_stack_of(sites->window, sites->stage, column->block, floor((top - bottom) * 1e4 + 0.5) / 1e4);
+    for (int index = 0; index < stack->count; index++) {
+        Storey storey = stack->storeys[index];
+        int under = -1;
+        for (int i = first; i < end; i++)
+            if (stands_in_column(&host->sites[i], column->anchor) &&
+                host->sites[i].position.y < bottom + storey.bottom + storey.height / 2 &&
+                (under < 0 || host->sites[i].position.y > host->sites[under].position.y))
+                under = i;
+        const Entity *entity = scope_entity(scope, storey.entity);
+        const PatternItem *item = entity->pattern.count ? entity->pattern.items[0].items : NULL;
+        if (under < 0 || host->picks[under].flags & PICK_GONE || (!item && entity_is_storey(entity)))
+            continue;
+        Site *site = points_add(pieces, hash_join(sites->keys[row], (uint64_t)index),
+                                item ? pick_of(scope->ruleset, item->entity, item->varies)
+                                     : pick_of(scope->ruleset, storey.entity, storey.varies));
+        *site = *column;
+        site->anchor = host->sites[under].anchor;
+        site->position = (Point){site->anchor.x, bottom + storey.bottom, site->anchor.z};
+        site->width = host->sites[under].width;
+        site->height = (float)storey.height;
+        site->stretch = storey.stretch;
+        site->item = under;
+        site->host = point_draw_key(sites, row, CHANNEL_SELECT);
+        site->address.storey = host->sites[under].address.storey;
+        site->flags = host->sites[under].flags & (uint8_t)~SITE_FOLLOWS;
+        pieces->ranks[pieces->count - 1] = sites->ranks[row];
+        memcpy(point_data(pieces, pieces->count - 1), point_data(host, under),
+               (size_t)scope->ruleset->data_names.count * sizeof(float));
+    }
+}
+
+static void lay(Points *sites, Region region, Points *pieces) {
+    (void)region;
+    points_need(sites, COLUMN_SITE | COLUMN_KEY | COLUMN_RANK);
+    strewi_points_begin(pieces, sites->stage, NULL, WHOLE_SITES | COLUMN_RANK | COLUMN_DATA);
+    for (int row = 0; row < sites->count; row++)
+        lay_column(sites, row, pieces);
+}
+
+static uint64_t layer_id(const Scope *scope, const Site *site, Address address) {
+    (void)site;
+    return site_id(scope, address, SITE_FACE);
+}
+
+const SiteSource strewi_face_source = {strewi_hosts_prepare, list, lay, .layer_id = layer_id};

@@ -1,0 +1,46 @@
+#include "lib/sources/sources.h"
+
+enum { LISTED_COLUMNS = WHOLE_SITES | COLUMN_DATA, SITES_IN_A_BUCKET = 8 };
+
+typedef struct {
+    Points points;
+    Buckets buckets;
+} Listed;
+
+Points *strewi_listed_begin(Window *window, Stage *stage) {
+    Listed *listed = stage->state = ALLOCATE(window->arena, Listed, 1);
+    *listed = (Listed){.points = {.window = window}, {.arena = window->arena}};
+    strewi_points_begin(&listed->points, stage, NULL, LISTED_COLUMNS);
+    return &listed->points;
+}
+
+Site *strewi_listed_add(Points *points, Site site, uint64_t id, Pick pick) {
+    const Stage *stage = points->stage;
+    Site *added =
+        points_add(points, stage_key(stage, id ? id : site_id(points->scope, site.address, stage->type)), pick);
+    *added = site;
+    memset(point_data(points, points->count - 1), 0, (size_t)points->scope->ruleset->data_names.count * sizeof(float));
+    return added;
+}
+
+void strewi_listed_end(Stage *stage) {
+    Listed *listed = stage->state;
+    const Points *points = &listed->points;
+    stage->bounds = ground_nowhere();
+    for (int i = 0; i < points->count; i++)
+        stage->bounds =
+            region_join(stage->bounds, region_around(points->sites[i].anchor, points->scope->ruleset->grid.cell));
+    stage->density = points->count ? points->count / region_area(stage->bounds) : 0;
+    strewi_buckets_reset(&listed->buckets, stage->bounds, 1, points->count / SITES_IN_A_BUCKET + 1);
+    for (int i = points->count - 1; i >= 0; i--)
+        strewi_buckets_add(&listed->buckets, i, region_around(points->sites[i].anchor, 0));
+}
+
+void strewi_listed_list(Points *points, Region region) {
+    const Listed *listed = points->stage->state;
+    BucketSearch search = buckets_search(&listed->buckets, region);
+    strewi_points_begin(points, points->stage, NULL, LISTED_COLUMNS);
+    for (int row; (row = buckets_next(&search)) >= 0;)
+        if (region_holds(&region, listed->points.sites[row].anchor))
+            strewi_points_append(points, &listed->points, row);
+}

@@ -1,0 +1,173 @@
+/* Sites along a path or round a polygon: at a fixed step, or pieces packed along the frontage. */
+#include "lib/sources/paths.h"
+
+enum { MOST_PATH_SITES = 50000000 };
+/* Metres either way from a spot that its heading is taken over. */
+#define HEADING_REACH 0.05
+
+Spot strewi_path_beside(const Polyline *line, double distance, double right, Spot *heading) {
+    double length = polyline_length(line), near = lesser(HEADING_REACH, length / 2);
+    Spot from = strewi_polyline_at(line, greater(distance - near, 0)),
+         to = strewi_polyline_at(line, lesser(distance + near, length));
+    Spot spot = strewi_polyline_at(line, distance);
+    double chord = greater(spot_distance(from, to), 1e-9);
+    *heading = (Spot){(to.x - from.x) / chord, (to.z - from.z) / chord};
+    return (Spot){spot.x - heading->z * right, spot.z + heading->x * right};
+}
+
+/* Whether a spot that is `margin` from its own path's edge is no nearer another's, nor its own round a bend. */
+static bool keeps_margin(const Roadway *roadway, Spot spot, double margin) {
+    return margin <= 0 || strewi_shape_distance(roadway->stage->shape, spot, margin) >= 0.9 * margin;
+}
+
+/* Probes just off the edge, before and after the site, find any path that joins there. */
+static bool is_clear(const Roadway *roadway, double distance, int hand) {
+    const Rule *rule = roadway->stage->rule;
+    const Shape *shape = roadway->stage->shape;
+    double half = shape->width / 2, clearance = rule->has_clearance ? rule->clearance : half;
+    if (!hand || half <= 0)
+        return true;
+    Spot heading;
+    int count = floor_to_int(2 * clearance / greater(half, 0.25)) + 1;
+    for (int i = 0; i <= count && clearance > 0; i++) {
+        double probe =
+            lesser(greater(distance + clearance * (2.0 * i / count - 1), 0), polyline_length(&roadway->middle));
+        if (!keeps_margin(roadway, strewi_path_beside(&roadway->middle, probe, hand * 1.2 * half, &heading),
+                          0.2 * half))
+            return false;
+    }
+    return rule->setback < 0 ||
+           strewi_shape_edge_distance(shape,
+                                      strewi_path_beside(&roadway->middle, distance, hand * roadway->offset, &heading),
+                                      roadway->offset) >= 0.99 * (half + lesser(rule->setback, clearance));
+}
+
+Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Spot spot, Spot heading, Pick pick) {
+    Address address = roadway->address;
+    address.bay = 2 * bay + (hand > 0);
+    Quaternion along = strewi_rotation_along((Spot){0, 0}, heading);
+    /* In the middle, a single piece faces along the path, and a pattern lies along it. */
+    int turns = !hand && roadway->stage->rule->pattern.count ? 0 : hand + 1;
+    Site *site = strewi_listed_add(roadway->points,
+                                   site_at(SITE_PATH, address, (Point){spot.x, 0, spot.z},
+                                           quaternion_multiply(along, quaternion_from_turns(turns))),
+                                   0, pick);
+    site->run = hash_join(site_id(roadway->scope, roadway->address, SITE_PATH), (uint64_t)(hand > 0));
+    site->length = (float)polyline_length(&roadway->middle);
+    strewi_site_ground(roadway->scope, roadway->stage, roadway->needs_cell, site);
+    return site;
+}
+
+static void add_steps(const Roadway *roadway, int hand) {
+    const Rule *rule = roadway->stage->rule;
+    for (int bay = 0; (bay + 0.5) * rule->step <= polyline_length(&roadway->middle); bay++) {
+        double distance = (bay + 0.5) * rule->step;
+        Spot heading, spot = strewi_path_beside(&roadway->middle, distance, hand * roadway->offset, &heading);
+        if ((rule->side != ROADSIDE_ALTERNATE || (bay & 1) == (hand > 0)) && is_clear(roadway, distance, hand))
+            strewi_path_add_site(roadway, bay, hand, spot, heading, NO_PICK);
+    }
+}
+
+/* Pieces that are stretched to meet, such as a fence. */
+static void add_slots(const Roadway *roadway, int hand, double from, double to, int *bay) {
+    const Rule *rule = roadway->stage->rule;
+    Fit fit = *strewi_pattern_fit(roadway->points->window, roadway->stage, &rule->pattern, rule->fit,
+                                  (int64_t)((to - from) * MICROMETRES) + 1);
+    for (int i = 0; i < fit.count; i++, ++*bay) {
+        const Piece *piece = &fit.pieces[i];
+        Pick pick = strewi_piece_pick(roadway->scope, roadway->stage, piece);
+        double start = from + (double)piece->start / MICROMETRES, end = start + (double)piece->width / MICROMETRES;
+        Spot heading, left = strewi_path_beside(&roadway->middle, start, hand * roadway->offset, &heading);
+        Spot right = strewi_path_beside(&roadway->middle, end, hand * roadway->offset, &heading);
+        if (pick.entity < 0 || spot_distance(left, right) < 1e-6)
+            continue;
+        Site *site = strewi_path_add_site(roadway, *bay, hand, spot_between(left, right, 0.5),
+                                          spot_direction(left, right), pick);
+        site->width = (float)spot_distance(left, right);
+        site->flags |= SITE_IS_SLOT | SITE_FOLLOWS;
+    }
+}
+
+/* Each stretch between junctions is packed on its own, and for houses each between corners too. */
+static void add_frontages(const Roadway *roadway, int hand) {
+    const Polyline *middle = &roadway->middle;
+    bool spaced = roadway->stage->rule->fit == FIT_DEFAULT || roadway->stage->rule->fit == FIT_SPACE;
+    int bay = 0;
+    for (int first = 0, last = 1; last < middle->count; last++) {
+        if (last < middle->count - 1 && !(spaced && fabs(strewi_turn_at(middle->points[last - 1], middle->points[last],
+                                                                        middle->points[last + 1])) > GENTLE_TURN))
+            continue;
+        double from = middle->distances[first] + (first ? HEADING_REACH : 0), start = from;
+        double length = middle->distances[last] - (last < middle->count - 1 ? HEADING_REACH : 0) - from;
+        int count = floor_to_int(length / greater(roadway->stage->shape->width / 8, 0.1)) + 1;
+        for (int i = 0; length > 0 && i <= count; i++) {
+            double distance = from + length * i / count;
+            bool clear = is_clear(roadway, distance, hand);
+            double end = clear ? distance : from + length * (i - 1) / count;
+            if ((!clear || i == count) && end > start)
+                (spaced ? strewi_path_add_plots : add_slots)(roadway, hand, start, end, &bay);
+            start = clear ? start : from + length * (i + 1) / count;
+        }
+        first = last;
+    }
+}
+
+static void prepare(Scope *scope, Window *window, Stage *stage) {
+    const Shape *shape = stage->shape;
+    const Rule *rule = stage->rule;
+    Roadway roadway = {scope, stage, strewi_listed_begin(window, stage), strewi_rule_needs_cell(rule),
+                       .offset = shape->width / 2 + rule->setback};
+    double total = 0;
+    for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
+        const Outline *outline = &shape->outlines.items[i];
+        Spot *points = ALLOCATE(scope->arena, Spot, outline->count + 1);
+        for (int j = 0; j <= outline->count; j++)
+            points[j] = outline->points[j % outline->count];
+        /* A polygon is walked with its outside on the right. */
+        roadway.middle = strewi_polyline_make(scope->arena, points, outline->count + outline->closed,
+                                              shape->type == SHAPE_POLYGON && !outline->inside_on_left);
+        roadway.address = (Address){rule->shape, first, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
+        total += polyline_length(&roadway.middle);
+        if (total / (rule->step > 0 ? rule->step : 0.1) > MOST_PATH_SITES) {
+            WINDOW_FAIL(window, rule_place(rule, "step"),
+                        "rule \"%s\" would have over %d sites along its path; take longer steps", rule->name,
+                        MOST_PATH_SITES);
+            break;
+        }
+        int side = shape->type == SHAPE_POLYGON && !rule->has_side ? ROADSIDE_RIGHT : rule->side;
+        for (int hand = -1; hand <= 1; hand++)
+            if (hand ? side != ROADSIDE_CENTER && side != (hand > 0 ? ROADSIDE_LEFT : ROADSIDE_RIGHT)
+                     : side == ROADSIDE_CENTER)
+                (rule->pattern.count ? add_frontages : add_steps)(&roadway, hand);
+    }
+    strewi_listed_end(stage);
+    for (int i = 0; i < rule->edits.count; i++)
+        if (scope_edit(scope, rule->edits.items[i])->pin.has_spot)
+            stage->bounds = region_join(stage->bounds, region_around(scope_edit(scope, rule->edits.items[i])->spot, 1));
+}
+
+/* Each seed packs a frontage anew. A pinned plot stays where it was, as long as the path is as near as it could be. */
+static void list_pinned(Points *points, Region region) {
+    const Scope *scope = points->scope;
+    const Stage *stage = points->stage;
+    Integers *edits = &points->window->numbers;
+    double front = stage->shape->width / 2 + stage->rule->setback;
+    double nearest = stage->rule->side == ROADSIDE_CENTER ? 0 : lesser(front, stage->shape->width / 2) - 0.01,
+           farthest = fabs(front) + stage->reach;
+    strewi_points_begin(points, stage, NULL, WHOLE_SITES);
+    strewi_pinned_points(scope, stage, region, points->window->arena, edits);
+    for (int i = 0; i < edits->count; i++) {
+        const Edit *edit = scope_edit(scope, edits->items[i]);
+        double distance = strewi_shape_edge_distance(stage->shape, edit->spot, farthest);
+        if (!edit->has_address || edit->address.kind != ADDRESS_SHAPE || distance < nearest || distance >= farthest)
+            continue;
+        int entity = edit->pin.entity >= 0 ? edit->pin.entity : edit->entity;
+        Site *site = points_add(points, edit->key, entity >= 0 ? pick_of(scope->ruleset, entity, false) : NO_PICK);
+        *site = site_at(SITE_PATH, edit->address, (Point){edit->spot.x, 0, edit->spot.z},
+                        quaternion_from_yaw(edit->pin.heading));
+        site->width = entity >= 0 ? scope_entity(scope, entity)->level.size.x : 0;
+        strewi_site_ground(scope, stage, strewi_rule_needs_cell(stage->rule), site);
+    }
+}
+
+const SiteSource strewi_path_source = {prepare, strewi_listed_list, .list_pinned = list_pinned};

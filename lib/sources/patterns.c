@@ -1,0 +1,142 @@
+#include "lib/sources/patterns.h"
+
+enum { MOST_REMEMBERED_BYTES = 4 << 20 };
+
+static PatternCache *cache_of(Window *window) {
+    if (!window->patterns) {
+        Arena *arena = strewi_arena_create(window->arena);
+        window->patterns = ALLOCATE(arena, PatternCache, 1);
+        window->patterns->arena = arena;
+    }
+    return window->patterns;
+}
+
+void *strewi_pattern_remember(Window *window, uint64_t id, size_t size) {
+    PatternCache *cache = cache_of(window);
+    void *memory = strewi_allocate(cache->arena, 1, size);
+    cache->size += size;
+    if (id) {
+        strewi_table_set(cache->arena, &cache->indices, id, cache->items.count);
+        PUSH(cache->arena, cache->items, memory);
+    }
+    return memory;
+}
+
+void strewi_patterns_trim(Window *window) {
+    if (window->patterns && window->patterns->size > MOST_REMEMBERED_BYTES) {
+        strewi_arena_destroy(window->patterns->arena);
+        window->patterns = NULL;
+    }
+}
+
+/* A pattern is known by where its items are, which never reaches the level. */
+static uint64_t request_id(const FitRequest *request) {
+    return hash_join(hash_mix((uint64_t)(uintptr_t)request->patterns->items + ((uint64_t)request->item_count << 48)),
+                     (uint64_t)request->length << 3 | (uint64_t)request->mode << 1 | request->symmetric);
+}
+
+static const Fit *fit_request(Window *window, const Stage *stage, const FitRequest *request) {
+    const Fit *fit = pattern_recall(window, request_id(request));
+    if (!fit) {
+        Fit made = strewi_fit(cache_of(window)->arena, request);
+        window->patterns->size += (size_t)made.count * sizeof(Piece);
+        fit = memcpy(strewi_pattern_remember(window, request_id(request), sizeof made), &made, sizeof made);
+    }
+    if (fit->too_many)
+        WINDOW_FAIL(window, stage->rule->variation.json->key_place,
+                    "rule \"%s\" would lay over %d pieces along one run of %s m; use wider pieces", stage->rule->name,
+                    MOST_PIECES, NUMBER_TEXT((double)request->length / MICROMETRES));
+    return fit;
+}
+
+const Fit *strewi_pattern_fit(Window *window, const Stage *stage, const Patterns *patterns, int mode, int64_t length) {
+    return fit_request(window, stage,
+                       &(FitRequest){patterns->items, patterns->count, mode, stage->rule->symmetric, length, 0});
+}
+
+Pick strewi_piece_pick(const Scope *scope, const Stage *stage, const Piece *piece) {
+    Reference filler = stage->rule->filler;
+    return piece->item    ? pick_of(scope->ruleset, piece->item->entity, piece->item->varies)
+           : filler.given ? pick_of(scope->ruleset, filler.entity, filler.varies)
+                          : NO_PICK;
+}
+
+static uint64_t building_id(const Scope *scope, int block) {
+    return block >= 0 ? scope->plan->blocks.items[block].id : 0;
+}
+
+static Storey storey_of(const Scope *scope, Storey storey, int entity) {
+    double natural = scope_entity(scope, entity)->height;
+    storey.entity = entity;
+    storey.stretch = fabs(storey.height - natural) > 6e-5 && natural > 0 ? (float)(storey.height / natural) : 1;
+    return storey;
+}
+
+/* Before any storey is drawn. One that has failed is not remembered, so it fails again. */
+static const Stack *fit_stack(Window *window, const Stage *stage, const Rule *rule, const FitRequest *request,
+                              uint64_t id) {
+    const Fit *fit = fit_request(window, stage, request);
+    int count = fit->count > INT16_MAX ? 0 : fit->count;
+    if (count < fit->count)
+        WINDOW_FAIL(window, rule_place(rule, "stack"), "this stack would have %d storeys, over the limit of %d",
+                    fit->count, INT16_MAX);
+    Stack *stack = strewi_pattern_remember(window, count ? id : 0, sizeof(Stack) + (size_t)count * sizeof(Storey));
+    *stack = (Stack){id, (double)fit->length / MICROMETRES, fit->fell_back, .count = count};
+    for (int i = 0; i < count; i++) {
+        const Piece *piece = &fit->pieces[i];
+        Storey storey = {
+            .varies = piece->item->varies, (double)piece->start / MICROMETRES, (double)piece->width / MICROMETRES, 1};
+        stack->storeys[i] = storey_of(window->scope, storey, piece->item->entity);
+        stack->varies |= entity_draws(scope_entity(window->scope, piece->item->entity), storey.varies);
+    }
+    return stack;
+}
+
+/* A storey is drawn once all round its building, and a plain piece later, on its own. */
+static int draw_storey(const Scope *scope, const Stage *stage, int block, const Storey *storey, int index) {
+    int group = stage->rule->same[CHANNEL_VARIANT];
+    uint64_t key =
+        hash_join(group == GROUP_LEVEL ? 0 : building_id(scope, block),
+                  group == GROUP_LEVEL || group == GROUP_BLOCK || group == GROUP_COLUMN ? 0 : (uint64_t)index);
+    int drawn = strewi_draw_entity(scope, storey->entity, storey->varies,
+                                   draw_bits(stage->channels[CHANNEL_VARIANT], key), NULL);
+    return entity_is_storey(scope_entity(scope, drawn)) ? drawn : storey->entity;
+}
+
+static const Stack *draw_storeys(Window *window, const Stage *stage, int block, const Stack *undrawn) {
+    const Scope *scope = window->scope;
+    uint64_t id = undrawn->id;
+    for (int i = 0; i < undrawn->count; i++)
+        id = hash_join(id, (uint64_t)draw_storey(scope, stage, block, &undrawn->storeys[i], i));
+    const Stack *known = pattern_recall(window, id);
+    if (known)
+        return known;
+    Stack *stack = strewi_pattern_remember(window, id, sizeof(Stack) + (size_t)undrawn->count * sizeof(Storey));
+    *stack = *undrawn;
+    stack->id = id;
+    for (int i = 0; i < stack->count; i++)
+        stack->storeys[i] =
+            storey_of(scope, undrawn->storeys[i], draw_storey(scope, stage, block, &undrawn->storeys[i], i));
+    return stack;
+}
+
+const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, double height) {
+    const Scope *scope = window->scope;
+    const Rule *rule =
+        stage->rule->origin == ORIGIN_CAPS ? &scope->ruleset->rules.items[stage->rule->source] : stage->rule;
+    const WrittenBuilding *written = block >= 0 ? scope->plan->blocks.items[block].written : NULL;
+    uint64_t bits = draw_bits(stage->channels[CHANNEL_HEIGHT], building_id(scope, block));
+    Range storeys = written ? written->storeys : rule->storeys, heights = written ? written->height : rule->height;
+    FitRequest request = {rule->stack.items, rule->stack.count, .mode = FIT_DEFAULT};
+    if (height <= 0 && storeys.most > 0)
+        request.item_count = draw_whole(storeys, bits);
+    else if (height <= 0)
+        height = heights.most > 0
+                     ? floor((heights.least + (heights.most - heights.least) * unit_of(bits)) * 1e4 + 0.5) / 1e4
+                     : scope->ruleset->grid.height;
+    request.length = request.item_count ? 1 : (int64_t)greater(height * MICROMETRES + 0.5, 1);
+    uint64_t id = ~request_id(&request);
+    const Stack *stack = pattern_recall(window, id);
+    stack = stack ? stack : fit_stack(window, stage, rule, &request, id);
+    return stack->varies ? draw_storeys(window, stage, block, stack) : stack;
+}

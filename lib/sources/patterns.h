@@ -1,0 +1,53 @@
+/* Patterns and stacks, fitted to their lengths. A window remembers each result, as a level has few different ones. */
+#ifndef STREW_LIB_SOURCES_PATTERNS_H
+#define STREW_LIB_SOURCES_PATTERNS_H
+
+#include "grammar/fit.h"
+#include "lib/points/window.h"
+#include "lib/scope/variants.h"
+
+typedef struct PatternCache {
+    Arena *arena;
+    Table indices;
+    ARRAY(const void *) items;
+    size_t size;
+} PatternCache;
+
+/* What the window has remembered under an id, or NULL. */
+static inline const void *pattern_recall(const Window *window, uint64_t id) {
+    int index = window->patterns ? table_get(&window->patterns->indices, id) : -1;
+    return index >= 0 ? window->patterns->items.items[index] : NULL;
+}
+
+/* Zeroed memory that lasts until the next window. It is remembered under `id`, unless that is 0. */
+void *strewi_pattern_remember(Window *window, uint64_t id, size_t size);
+
+/* Between windows: forgets everything, if that has grown large. */
+void strewi_patterns_trim(Window *window);
+
+/* The pieces of a pattern along a length in micrometres. Too many fail the window. */
+const Fit *strewi_pattern_fit(Window *window, const Stage *stage, const Patterns *patterns, int mode, int64_t length);
+
+/* What a piece is made of: its item, or the rule's filler, or nothing. */
+Pick strewi_piece_pick(const Scope *scope, const Stage *stage, const Piece *piece);
+
+typedef struct {
+    int entity;
+    bool varies; /* a plain piece that is still to be drawn */
+    double bottom, height;
+    float stretch;
+} Storey;
+
+typedef struct {
+    uint64_t id; /* stacks with one id are alike */
+    double height;
+    bool fell_back;
+    bool varies; /* some storey is drawn for each building */
+    int count;
+    Storey storeys[];
+} Stack;
+
+/* The stack of a stage on a building, which may be -1: as high as `height`, or if that is 0 as its rule draws. */
+const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, double height);
+
+#endif

@@ -1,0 +1,146 @@
+/* Houses along a path. */
+#include "lib/sources/paths.h"
+
+static double advance(Spot from, Spot to, Spot direction) {
+    return spot_dot((Spot){to.x - from.x, to.z - from.z}, direction);
+}
+
+typedef struct {
+    int entity;
+    double width;
+} Plot;
+
+/* The fill that an item is in, or NULL if it is rigid. */
+static const PatternBlock *fill_of(const Patterns *patterns, const PatternItem *item) {
+    for (const Pattern *pattern = patterns->items; pattern < patterns->items + patterns->count; pattern++)
+        for (const PatternBlock *block = pattern->blocks; block < pattern->blocks + pattern->block_count; block++)
+            for (int i = 0; i < block->count; i++)
+                if (&pattern->items[block->first + i] == item)
+                    return block->is_fill ? block : NULL;
+    return NULL;
+}
+
+static double largest_scale(const Rule *rule, int axis) {
+    return greater(fabs(rule->variation.scale.axes[axis].least), fabs(rule->variation.scale.axes[axis].most));
+}
+
+/* Draws the pieces of a fit, each at its own width. The fills share what the rigid items leave, and each leaves out
+ * what it has no room for. */
+static int draw_plots(const Roadway *roadway, const Fit *fit, uint64_t id, double length, Plot *plots) {
+    const Stage *stage = roadway->stage;
+    const Patterns *patterns = &stage->rule->pattern;
+    const PatternBlock *last_fill = NULL;
+    double scale = largest_scale(stage->rule, 0), spare = length, share = 0;
+    int count = 0, fills = 0;
+    for (const Piece *piece = fit->pieces; fit->count && piece < fit->pieces + fit->count; piece++) {
+        const PatternBlock *fill = fill_of(patterns, piece->item);
+        spare -= piece->item && !fill ? scale * (double)piece->item->width / MICROMETRES : 0;
+        fills += fill && fill != last_fill;
+        last_fill = fill ? fill : last_fill;
+    }
+    last_fill = NULL;
+    for (int i = 0; i < fit->count; i++) {
+        const PatternItem *item = fit->pieces[i].item;
+        if (!item)
+            continue;
+        const PatternBlock *fill = fill_of(patterns, item);
+        if (fill && fill != last_fill && fills > 0) {
+            share = spare / fills--;
+            last_fill = fill;
+        }
+        uint64_t bits = draw_bits(stage->channels[CHANNEL_VARIANT], hash_join(id, (uint64_t)i));
+        Constraints constraints = {.left = count ? scope_entity(roadway->scope, plots[count - 1].entity) : NULL,
+                                   .distinct = stage->rule->distinct};
+        int entity = strewi_draw_entity(roadway->scope, item->entity, item->varies, bits, &constraints);
+        if (entity < 0)
+            entity = strewi_draw_entity(roadway->scope, item->entity, item->varies, bits, NULL);
+        double width = scale * scope_entity(roadway->scope, entity)->level.size.x;
+        double reserved = fill ? 0 : scale * (double)item->width / MICROMETRES;
+        bool fits = width <= (fill ? lesser(share, spare) : spare + reserved) + 1e-6;
+        spare += reserved - (fits ? width : 0);
+        share -= fits && fill ? width : 0;
+        if (fits)
+            plots[count++] = (Plot){entity, width};
+    }
+    return count;
+}
+
+/* The line of the houses' fronts. On the inside of a curve their backs have less room than their fronts, so there its
+ * distances are those of the backs. */
+static Polyline front_line(const Roadway *roadway, int hand, double from, double to) {
+    const Polyline *middle = &roadway->middle;
+    const Rule *rule = roadway->stage->rule;
+    double depth = 0;
+    for (int i = 0; i < rule->bases.count; i++) {
+        Box bounds = scope_entity(roadway->scope, rule->bases.items[i].entity)->family_bounds;
+        /* A straight front cuts across the curve, which sets a wide house back a little more. */
+        depth = greater(depth, largest_scale(rule, 2) * (bounds.most.z - bounds.least.z) +
+                                   0.1 * largest_scale(rule, 0) * (bounds.most.x - bounds.least.x));
+    }
+    int first = strewi_polyline_edge(middle, from), count = strewi_polyline_edge(middle, to) - first + 2;
+    Polyline front = {.points = ALLOCATE(roadway->scope->arena, Spot, count),
+                      .distances = ALLOCATE(roadway->scope->arena, double, count),
+                      .count = count};
+    Spot back = {0, 0};
+    for (int i = 0; i < count; i++) {
+        double distance = i == 0 ? from : i == count - 1 ? to : middle->distances[first + i];
+        Spot heading, last = back;
+        front.points[i] = strewi_path_beside(middle, distance, hand * roadway->offset, &heading);
+        back = strewi_path_beside(middle, distance, hand * (roadway->offset + depth), &heading);
+        if (i)
+            front.distances[i] =
+                front.distances[i - 1] +
+                greater(lesser(advance(front.points[i - 1], front.points[i], heading), advance(last, back, heading)),
+                        0);
+    }
+    return front;
+}
+
+/* Whether the rim of a plot keeps its setback from every line of the path. */
+static bool plot_is_clear(const Roadway *roadway, Spot front, Spot heading, int hand, double width, double depth) {
+    const Shape *shape = roadway->stage->shape;
+    double least = lesser(roadway->offset, shape->width / 2 + 0.5 * roadway->stage->rule->setback) - 0.01;
+    int steps = least_of(floor_to_int(greater(width, depth) / greater(least, 0.5)) + 2, 64);
+    for (int i = 0; hand && least > 0 && i < 4 * (steps + 1); i++) {
+        double share = (double)(i >> 2) / steps, across = i & 1 ? share : i >> 1 & 1, back = i & 1 ? i >> 1 & 1 : share;
+        Spot spot =
+            spot_plus(spot_plus(front, heading, (across - 0.5) * width), spot_left(heading), -hand * back * depth);
+        if (strewi_shape_edge_distance(shape, spot, least) < least)
+            return false;
+    }
+    return true;
+}
+
+/* Pieces keep their true widths and share the slack, so the fit is only asked for their order. It is made generous, as
+ * variants may be narrower than their base. */
+void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double to, int *bay) {
+    Scope *scope = roadway->scope;
+    const Rule *rule = roadway->stage->rule;
+    Polyline front = front_line(roadway, hand, from, to);
+    double length = polyline_length(&front), gap = length, distance = 0;
+    int64_t generous = (int64_t)(length * 2 / lesser(greater(largest_scale(rule, 0), 0.01), 1) * MICROMETRES) + 1;
+    Fit fit = *strewi_pattern_fit(roadway->points->window, roadway->stage, &rule->pattern, FIT_SPACE, generous);
+    Plot *plots = ALLOCATE(scope->arena, Plot, fit.count);
+    int count =
+        draw_plots(roadway, &fit, hash_pair(site_id(scope, roadway->address, SITE_PATH), hand, *bay), length, plots);
+    for (int i = 0; i < count; i++)
+        gap -= plots[i].width;
+    for (int i = 0; i < count; i++, ++*bay) {
+        double width = plots[i].width, start = distance + gap / count / 2;
+        distance += width + gap / count;
+        Spot left = strewi_polyline_at(&front, start), right = strewi_polyline_at(&front, start + width);
+        Spot heading = spot_direction(left, right), away = spot_plus((Spot){0, 0}, spot_left(heading), -hand);
+        /* Outside a curve the front touches the line at its middle, and inside one at its ends. */
+        Spot spot = strewi_polyline_at(&front, start + width / 2);
+        double share = width / greater(spot_distance(left, right), width);
+        spot = spot_plus(spot, away, greater(advance(spot, spot_between(left, right, 0.5), away), 0) * share * share);
+        Box bounds = scope_entity(scope, plots[i].entity)->bounds;
+        double scale = largest_scale(rule, 2);
+        if (spot_equals(left, right) ||
+            !plot_is_clear(roadway, spot, heading, hand, width, scale * (bounds.most.z - bounds.least.z)))
+            continue;
+        Site *site = strewi_path_add_site(roadway, *bay, hand, spot_plus(spot, away, scale * bounds.most.z), heading,
+                                          pick_of(scope->ruleset, plots[i].entity, false));
+        site->width = (float)width;
+    }
+}

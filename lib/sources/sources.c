@@ -1,0 +1,64 @@
+#include "lib/sources/sources.h"
+
+#include <assert.h>
+
+typedef enum { ON_SHAPE, ON_GRAPH, ELSEWHERE } Ground;
+
+enum {
+    TILES = SITES_TILE | SITES_HAVE_ARMS,
+    FLOORS = TILES | SITES_ARE_UNDERFOOT | SITES_ARE_ON_FLOORS,
+    WALLS = SITES_ARE_SIDES | SITES_ARE_FILTERED | SITES_FOLLOW_WALLS
+};
+
+/* The first row that suits a rule is its source. */
+static const struct {
+    SiteType type;
+    Ground ground;
+    const SiteSource *source;
+    unsigned traits;
+} sources[] = {
+    {SITE_FLOOR, ON_SHAPE, &strewi_surface_source, TILES},
+    {SITE_FLOOR, ON_GRAPH, &strewi_junction_source, FLOORS},
+    {SITE_FLOOR, ELSEWHERE, &strewi_cell_source, FLOORS | SITES_ARE_CELLS},
+    {SITE_CEILING, ON_GRAPH, &strewi_junction_source, TILES},
+    {SITE_CEILING, ELSEWHERE, &strewi_cell_source, TILES | SITES_ARE_CELLS | SITES_ARE_STACKED | SITES_FOLLOW_WALLS},
+    {SITE_BLOCK, ON_SHAPE, &strewi_surface_source, TILES | SITES_FOLLOW_WALLS},
+    {SITE_BLOCK, ELSEWHERE, &strewi_cell_source, TILES | SITES_ARE_CELLS | SITES_FOLLOW_WALLS},
+    {SITE_WALL, ON_SHAPE, &strewi_run_source, WALLS},
+    {SITE_WALL, ELSEWHERE, &strewi_run_source, WALLS | SITES_ARE_SQUARE},
+    {SITE_DOORWAY, ELSEWHERE, &strewi_run_source, WALLS | SITES_ARE_OPEN | SITES_HAVE_SLOTS},
+    {SITE_CORNER, ELSEWHERE, &strewi_corner_source, SITES_ARE_JOINTS | SITES_HAVE_ARMS | SITES_FOLLOW_WALLS},
+    {SITE_FACE, ELSEWHERE, &strewi_face_source, SITES_ARE_HOSTED | SITES_ARE_FACES},
+    {SITE_PLACEMENT, ELSEWHERE, &strewi_placement_source, SITES_ARE_HOSTED | SITES_MAY_TILT},
+    {SITE_ROOM, ELSEWHERE, &strewi_room_source, SITES_ARE_ON_FLOORS},
+    {SITE_STAIR, ELSEWHERE, &strewi_stair_source, SITES_CLIMB},
+    {SITE_MARKER, ELSEWHERE, &strewi_marker_source, SITES_FURNISH_ROOMS},
+    {SITE_ENTRY, ELSEWHERE, &strewi_gate_source, SITES_ARE_GATES | SITES_ARE_ON_FLOORS},
+    {SITE_EXIT, ELSEWHERE, &strewi_gate_source, SITES_ARE_GATES | SITES_ARE_ON_FLOORS},
+    {SITE_ROUTE, ELSEWHERE, &strewi_route_source, SITES_ARE_ON_FLOORS},
+    {SITE_AREA, ELSEWHERE, &strewi_area_source, SITES_ARE_LOOSE | SITES_ARRIVE | SITES_ARE_ON_FLOORS},
+    {SITE_PATH, ELSEWHERE, &strewi_path_source, SITES_ARE_LOOSE | SITES_HAVE_SLOTS},
+    {SITE_FIXTURE, ELSEWHERE, &strewi_fixture_source, SITES_ARE_PLANNED | SITES_HAVE_SLOTS | SITES_FOLLOW_WALLS},
+};
+
+void strewi_source_bind(const Plan *plan, Stage *stage) {
+    const Rule *rule = stage->rule;
+    Ground ground = stage->shape ? ON_SHAPE : plan_is_square(plan) ? ELSEWHERE : ON_GRAPH;
+    int row = 0;
+    while ((int)sources[row].type != rule->on || (sources[row].ground != ground && sources[row].ground != ELSEWHERE)) {
+        row++;
+        assert(row < COUNT_OF(sources));
+    }
+    stage->source = sources[row].source;
+    stage->type = sources[row].type;
+    stage->traits = sources[row].traits | (rule->replaces ? SITES_HAVE_SLOTS : 0) |
+                    (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0);
+}
+
+Region strewi_plan_bounds(const Plan *plan) {
+    const LevelLayout *grid = &plan->grid;
+    Region bounds = {
+        {grid->first_x * grid->cell, grid->first_z * grid->cell},
+        {(grid->first_x + grid->width + 0.001) * grid->cell, (grid->first_z + grid->depth + 0.001) * grid->cell}};
+    return grid->cell_count ? bounds : ground_nowhere();
+}

@@ -1,0 +1,40 @@
+/* The sources of sites. A new one is a file here and a row in sources.c. */
+#ifndef STREW_LIB_SOURCES_SOURCES_H
+#define STREW_LIB_SOURCES_SOURCES_H
+
+#include "lib/points/source.h"
+
+/* Gives a stage the source of its rule, with that one's type and traits. */
+void strewi_source_bind(const Plan *plan, Stage *stage);
+
+extern const SiteSource strewi_cell_source, strewi_junction_source, strewi_surface_source, strewi_run_source,
+    strewi_corner_source, strewi_face_source, strewi_placement_source, strewi_area_source, strewi_path_source,
+    strewi_room_source, strewi_stair_source, strewi_marker_source, strewi_gate_source, strewi_route_source,
+    strewi_fixture_source;
+
+/* listed.c: sites that are few enough to be listed once for the whole level. */
+
+/* Makes an empty list the stage's state, and returns its points, which have WHOLE_SITES and data. */
+Points *strewi_listed_begin(Window *window, Stage *stage);
+
+/* Adds a site under the key of an id, or with 0 of its address. */
+Site *strewi_listed_add(Points *points, Site site, uint64_t id, Pick pick);
+
+/* Sets the stage's bounds and density from the list. */
+void strewi_listed_end(Stage *stage);
+
+void strewi_listed_list(Points *points, Region region);
+
+/* All of the plan, with a little to spare so that its far edges are inside. */
+Region strewi_plan_bounds(const Plan *plan);
+
+/* ground.c: standing what is off the grid on its stage's shape and terrain. */
+
+/* Whether the rule asks for the cell under such a site. */
+bool strewi_rule_needs_cell(const Rule *rule);
+
+/* Sets the height of a frame, and tilts it as the rule says. */
+void strewi_frame_ground(const Stage *stage, Point *position, Quaternion *rotation);
+void strewi_site_ground(const Scope *scope, const Stage *stage, bool needs_cell, Site *site);
+
+#endif

@@ -1,0 +1,67 @@
+/* The floor or the flat roof of a shape: one site for each piece of it, with a mesh made to its outline. */
+#include "lib/sources/sources.h"
+
+/* Metres. Exactly on the terrain, a floor would flicker with it. */
+#define DRAPE_LIFT 0.02
+
+/* The mesh is made once, so it must be of what a hand edit will put there. */
+static const Entity *entity_of(const Scope *scope, const Stage *stage, const Points *points, int row) {
+    int index = edit_index(scope, points->keys[row], points->sites[row].anchor);
+    const Edit *edit = index >= 0 ? scope_edit(scope, index) : NULL;
+    int edited = !edit ? -1 : edit->entity >= 0 ? edit->entity : edit->keeps_draws ? edit->pin.entity : -1;
+    return scope_entity(scope, edited >= 0 && entity_can_be_surface(scope_entity(scope, edited))
+                                   ? edited
+                                   : stage->rule->place.reference.entity);
+}
+
+static void add_surface(Scope *scope, const Stage *stage, Points *points, int piece, int side) {
+    const Shape *shape = stage->shape;
+    const Rule *rule = stage->rule;
+    bool is_roof = stage->type == SITE_BLOCK;
+    Surface *surface =
+        strewi_copy(scope->arena, strewi_shape_surface(scope->arena, shape, piece, is_roof ? NULL : stage->terrain),
+                    sizeof(Surface));
+    if (!surface->index_count)
+        return;
+    /* Its pivot is its first vertex, so that it keeps its precision far from the origin and belongs to one tile. */
+    Spot pivot = {surface->positions[0], surface->positions[2]};
+    surface->positions =
+        strewi_copy(scope->arena, surface->positions, (size_t)surface->vertex_count * 3 * sizeof(float));
+    Box box = box_empty();
+    for (float *position = surface->positions; position < surface->positions + (ptrdiff_t)3 * surface->vertex_count;
+         position += 3) {
+        Vector local = vector(position[0] - (float)pivot.x, position[1], position[2] - (float)pivot.z);
+        memcpy(position, local.raw, sizeof local.raw);
+        box = box_join(box, (Box){local, local});
+    }
+    Site site = site_at(stage->type, (Address){rule->shape, side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0},
+                        (Point){pivot.x, shape->level + (stage->terrain && !shape->terrain ? DRAPE_LIFT : 0), pivot.z},
+                        NO_ROTATION);
+    site.item = points->count;
+    site.block = piece >= 0 ? scope->plan->first_blocks[rule->shape] + piece : -1;
+    site.cell = strewi_plan_cell_at(scope->plan, pivot, 0);
+    if (is_roof && piece >= 0)
+        site.position.y = strewi_block_ground(shape, piece, stage->terrain) + scope_building(scope, site.block).top;
+    strewi_listed_add(points, site, 0, NO_PICK);
+    LevelEntity entity = entity_of(scope, stage, points, points->count - 1)->level;
+    entity.name = strewi_format(scope->arena, "%s %s%s %s/%d", entity.name, rule->name, stage->manual ? " at" : "",
+                                shape->name, side);
+    entity.surface = surface;
+    entity.size = glms_vec3_sub(box.most, box.least);
+    PUSH(scope->arena, scope->entities, entity);
+}
+
+static void prepare(Scope *scope, Window *window, Stage *stage) {
+    const Shape *shape = stage->shape;
+    Points *points = strewi_listed_begin(window, stage);
+    stage->first_surface = scope->entities.count;
+    if (shape->type != SHAPE_POLYGON)
+        add_surface(scope, stage, points, -1, 0);
+    for (int i = 0, side = 0; shape->type == SHAPE_POLYGON && i < shape->outlines.count;
+         side += shape->outlines.items[i++].count)
+        if (shape->outlines.items[i].piece == i)
+            add_surface(scope, stage, points, i, side);
+    strewi_listed_end(stage);
+}
+
+const SiteSource strewi_surface_source = {prepare, .list = strewi_listed_list};

@@ -1,0 +1,107 @@
+/* A door with room beside it would lock nothing, so it is widened to the opening that it stands in. */
+#include "lib/sources/walls/runs.h"
+
+static bool is_framed(const Scope *scope, Address address) {
+    if (!scope->walls || address.kind != ADDRESS_SIDE)
+        return false;
+    if (!plan_is_square(scope->plan))
+        return table_get(&scope->walls->taken_sides, site_id(scope, address, SITE_DOORWAY)) >= 0;
+    return scope->walls->taken[vertex_index(scope, address.x + (address.side == EAST),
+                                            address.z + (address.side == SOUTH), address.tier)] &
+           half_bit(address.side);
+}
+
+/* The width, centred on a side, that holds the gaps of a pattern across it. */
+static double pattern_opening(Window *window, const Stage *stage, const Patterns *patterns, double side) {
+    if (!patterns->count)
+        return 0;
+    Fit fit = *strewi_pattern_fit(window, stage, patterns, stage->rule->fit, (int64_t)(side * MICROMETRES + 0.5));
+    double widest = 0;
+    for (int i = 0; i < fit.count; i++) {
+        const Piece *piece = &fit.pieces[i];
+        const Entity *frame = piece->item ? scope_entity(window->scope, piece->item->entity) : NULL;
+        double width = (double)piece->width / MICROMETRES, middle = (double)piece->start / MICROMETRES + width / 2;
+        if (frame && frame->family_gap > 0)
+            widest = greater(widest, fabs(2 * middle - side) + frame->family_gap * width / frame->level.size.x);
+    }
+    return widest;
+}
+
+static double stage_opening(Window *window, const Stage *stage, double side) {
+    const Scope *scope = window->scope;
+    const Rule *rule = stage->rule;
+    double widest = pattern_opening(window, stage, &rule->pattern, side);
+    for (int i = 0; i < rule->stack.count; i++)
+        for (int j = 0; j < rule->stack.items[i].item_count; j++) {
+            const PatternItem *item = &rule->stack.items[i].items[j];
+            const Entity *storey = scope_entity(scope, item->entity);
+            widest = greater(widest,
+                             item->varies || storey->always_draws
+                                 ? side
+                                 : pattern_opening(window, stage,
+                                                   storey->pattern.count ? &storey->pattern : &storey->alone[0], side));
+        }
+    for (int i = 0; !stage_lays(stage) && i < scope->ruleset->entity_count; i++)
+        if (rule->places[i] && scope_entity(scope, i)->widest_gap > 0)
+            widest = greater(widest, scope_entity(scope, i)->widest_gap * side / scope_entity(scope, i)->level.size.x);
+    /* A frame that is moved, turned or narrowed may leave a way beside it too. */
+    Box whole = {vector((float)-side / 2, 0, 0), vector((float)side / 2, 0, 0)};
+    Box posed = strewi_variation_bounds(&rule->variation, whole);
+    const Range *scale = rule->variation.scale.axes;
+    double radius = scope->ruleset->agent.radius,
+           shift = greater(fabs(rule->variation.offset[0].least), fabs(rule->variation.offset[0].most));
+    bool stays = shift + side / 2 * (1 - lesser(fabs(scale->least), fabs(scale->most))) <= radius &&
+                 posed.most.z - posed.least.z <= radius && greater(posed.most.z, -posed.least.z) <= radius;
+    return stays ? widest * greater(fabs(scale->least), fabs(scale->most)) + 2 * shift : side;
+}
+
+double strewi_frame_opening(Window *window) {
+    const Scope *scope = window->scope;
+    double side = plan_side_width(scope->plan);
+    double widest = 0;
+    for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
+        const Rule *rule = stage->rule;
+        if (stage->rule->is_wall && stage_has(stage, SITES_ARE_OPEN))
+            widest = greater(widest, stage_opening(window, stage, side));
+        for (const Stage *host = scope->stages.items;
+             rule->replaces && rule->has_gaps && !stage_lays(stage) && host < stage; host++)
+            if (stage_has(host, SITES_ARE_OPEN) && strewi_is_host(scope, rule, host->rule))
+                widest = greater(widest, stage_lays(host) ? side : stage_opening(window, stage, side));
+    }
+    return widest;
+}
+
+/* A door's variants may differ in width, and a composite's decor shuts nothing. */
+typedef struct {
+    double narrowest;
+    double most_excess; /* of its whole width over what it shuts, as a ratio */
+    const Entity *ajar; /* one whose leaves do not fill its frame, or NULL */
+} Doors;
+
+static void measure_doors(const Scope *scope, Reference reference, Doors *doors) {
+    const Entity *entity = scope_entity(scope, reference.entity);
+    double width =
+        entity->parts.count ? entity->closing_bounds.most.x - entity->closing_bounds.least.x : entity->level.size.x;
+    doors->narrowest = lesser(doors->narrowest, width);
+    doors->most_excess = greater(doors->most_excess, width > 0 ? entity->level.size.x / width : 1);
+    if (entity->leaf_width > 0 && entity->leaf_width < entity->gap[0] - 2 * scope->ruleset->agent.radius)
+        doors->ajar = entity;
+    for (int i = 0; (reference.varies || entity->always_draws) && i < entity->variants.count; i++)
+        if (entity->variants.items[i].reference.entity != reference.entity)
+            measure_doors(scope, entity->variants.items[i].reference, doors);
+}
+
+void strewi_door_widen(Window *window, const Fixture *fixture, double opening, Site *site) {
+    const Scope *scope = window->scope;
+    double width = is_framed(scope, fixture->address) ? lesser(opening, fixture->width) : fixture->width;
+    Doors doors = {INFINITY, 1, NULL};
+    measure_doors(scope, fixture->reference, &doors);
+    if (doors.ajar && fixture->lock)
+        WINDOW_FAIL(window, doors.ajar->json->key_place,
+                    "the leaves of door \"%s\" are %s m wide, so the agent could pass them in a \"gap\" of %s m",
+                    doors.ajar->level.name, NUMBER_TEXT(doors.ajar->leaf_width), NUMBER_TEXT(doors.ajar->gap[0]));
+    if (doors.narrowest < width - 2 * scope->ruleset->agent.radius) {
+        site->width = (float)(width * doors.most_excess);
+        site->flags |= SITE_IS_SLOT;
+    }
+}

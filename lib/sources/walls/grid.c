@@ -1,0 +1,241 @@
+/* The walls of the grid: which halves of which sides want one, and the runs that they form. */
+#include "lib/sources/walls/runs.h"
+
+/* The vertex that holds the bit for a cell's side. */
+static int side_vertex(const Scope *scope, Cell cell, int side) {
+    return vertex_index(scope, cell.x + (side == EAST), cell.z + (side == SOUTH), cell.tier);
+}
+
+static void mark_building(Scope *scope, int index, Cell cell) {
+    const Plan *plan = scope->plan;
+    for (int side = 0; side < 4; side++) {
+        int other = layout_index(&plan->grid, cell.x + step_x(side), cell.z + step_z(side), cell.tier);
+        bool is_empty = other < 0 || !(plan->grid.cells[other] & (CELL_OPEN | CELL_SOLID));
+        bool is_party = plan_block(plan, other) >= 0 && plan_block(plan, other) != plan_block(plan, index);
+        if (is_party || (is_empty && scope->ruleset->layout->outside))
+            scope->walls->natural[side_vertex(scope, cell, side)] |=
+                (uint8_t)(half_bit(side) << (is_party ? PARTY_SHIFT : 0));
+    }
+}
+
+static inline int closed_sides(uint8_t cell) {
+    return cell & CELL_OPEN ? ~cell : 0;
+}
+
+/* `vertices` starts at the north-west corner of the first cell, and `below` at its south-west one. */
+static void mark_closed_sides(const uint8_t *restrict cells, int count, uint8_t *restrict vertices,
+                              uint8_t *restrict below) {
+    for (int x = 0; x < count; x++) {
+        int closed = closed_sides(cells[x]);
+        vertices[x] |= (uint8_t)((closed >> NORTH & 1) << SOUTH | (closed >> WEST & 1) << EAST);
+        below[x] |= (uint8_t)((closed >> SOUTH & 1) << NORTH);
+    }
+    for (int x = 0; x < count; x++)
+        vertices[x + 1] |= (uint8_t)((closed_sides(cells[x]) >> EAST & 1) << WEST);
+}
+
+void strewi_walls_find(Scope *scope) {
+    const Plan *plan = scope->plan;
+    const LevelLayout *grid = &plan->grid;
+    if (scope->walls)
+        return;
+    Walls *walls = scope->walls = ALLOCATE(scope->arena, Walls, 1);
+    *walls = (Walls){grid->width + 3, .depth = grid->depth + 3};
+    walls->natural = ALLOCATE(scope->arena, uint8_t, walls_size(scope));
+    walls->taken = ALLOCATE(scope->arena, uint8_t, walls_size(scope));
+    for (int first = 0; first < grid->cell_count && plan_is_square(plan); first += grid->width) {
+        Cell cell = layout_cell(grid, first);
+        uint8_t *vertices = walls->natural + side_vertex(scope, cell, NORTH);
+        mark_closed_sides(grid->cells + first, grid->width, vertices, vertices + walls->width);
+        for (int index = first; (plan->block_of || plan->plugged) && index < first + grid->width; index++, cell.x++) {
+            if (grid->cells[index] & CELL_SOLID)
+                mark_building(scope, index, cell);
+            for (int side = 0; plan->plugged && side < 4; side++)
+                if (plan->plugged[index] >> side & 1)
+                    walls->taken[side_vertex(scope, cell, side)] |= side & 1 ? SOUTHWARD_HALVES : EASTWARD_HALVES;
+        }
+    }
+}
+
+void strewi_walls_take(const Scope *scope, const Runs *runs, int first, uint8_t *halves) {
+    const Walls *walls = scope->walls;
+    const uint8_t *restrict natural = walls->natural;
+    for (int64_t i = 0, size = walls_size(scope); runs->takes_all && i < size; i++)
+        halves[i] |= natural[i] & (EASTWARD_HALVES | SOUTHWARD_HALVES);
+    for (int i = most_of(first, runs->takes_all ? runs->first_party : 0); i < runs->runs.count; i++) {
+        const Run *run = &runs->runs.items[i];
+        int vertex = run->count ? side_vertex(scope, (Cell){run->x, run->z, run->tier}, run->side) : 0,
+            along = (run->side + 1) & 3;
+        int bits = half_bit(opposite(run->side)) | (run->both ? half_bit(run->side) : 0);
+        bits <<= run->count && natural[vertex] >> PARTY_SHIFT & bits ? PARTY_SHIFT : 0;
+        for (int side = 0; side < run->count; side++, vertex += step_x(along) + step_z(along) * walls->width)
+            halves[vertex] |= (uint8_t)bits;
+    }
+}
+
+/* A wall from corner to corner, by the vertex at which its last side starts. */
+typedef struct {
+    int x, southward, length;
+} WallEnd;
+
+typedef struct {
+    Window *window;
+    const Scope *scope;
+    const Stage *stage;
+    Runs *runs;
+    int shift;  /* of the bits that are being searched */
+    bool joins; /* a run takes both halves of a side, where both are free */
+    /* For each vertex of a row. */
+    uint8_t *eastward, *southward; /* whether a wall goes on through the next vertex that way */
+    int *lengths;                  /* of the wall that runs south, so far */
+    WallEnd *ends;
+} Finder;
+
+/* One side of a wall that runs east or south from a vertex, as a run that faces one way. */
+static inline Run side_run(Cell vertex, int facing, int position, int count, int whole) {
+    int along_x = facing == NORTH || facing == SOUTH;
+    /* Seen from the north or the east, left to right runs against the search. */
+    position += facing == NORTH || facing == EAST ? count - 1 : 0;
+    return (Run){vertex.x + (along_x ? position : -(facing == WEST)),
+                 vertex.z + (along_x ? -(facing == NORTH) : position),
+                 count,
+                 {whole},
+                 (uint8_t)vertex.tier,
+                 (uint8_t)opposite(facing),
+                 .both = false};
+}
+
+/* The halves of one side that the stage would take. A two-sided piece takes both if either passes. */
+static int wanted_halves(const Finder *finder, Cell vertex, int free, int position, int whole) {
+    bool filters = finder->stage->rule->where.count || finder->runs->finds_pins;
+    int wanted = 0;
+    for (int facing = 0; facing < 4 && filters; facing++)
+        if (free & half_bit(facing) && strewi_run_passes(finder->window, finder->stage, finder->runs,
+                                                         side_run(vertex, facing, position, 1, whole)))
+            wanted |= half_bit(facing);
+    return !filters || (wanted && finder->joins) ? free : wanted;
+}
+
+static inline void add_runs(const Finder *finder, Cell vertex, int halves, int position, int count, int whole) {
+    bool joined = finder->joins && halves & (halves - 1);
+    for (unsigned left = (unsigned)(halves & (joined ? half_bit(SOUTH) | half_bit(EAST) : 15)); left;
+         left &= left - 1) {
+        Run run = side_run(vertex, lowest_way(left), position, count, whole);
+        run.both = joined;
+        PUSH(finder->scope->arena, finder->runs->runs, run);
+    }
+}
+
+/* Splits one wall, from corner to corner, into the stretches that the stage takes. */
+static void split_wall(const Finder *finder, Cell vertex, int index, int step, int halves, int whole) {
+    const Walls *walls = finder->scope->walls;
+    bool competes = finder->stage->rule->is_wall;
+    bool apart = halves & (halves - 1) && !finder->joins;
+    for (int part = apart ? halves & -halves : halves; part; part = apart && part < (halves ^ part) ? halves ^ part : 0)
+        for (int position = 0, start = 0, held = 0; position <= whole; position++) {
+            int free =
+                position < whole ? part & ~(competes ? walls->taken[index + position * step] >> finder->shift : 0) : 0;
+            int wanted = free ? wanted_halves(finder, vertex, free, position, whole) : 0;
+            if (wanted != held) {
+                add_runs(finder, vertex, held, start, position - start, whole);
+                start = position;
+                held = wanted;
+            }
+        }
+}
+
+/* For each vertex, whether the wall that reaches it from `step` before goes on through it. `mask` has the halves of
+ * such a wall, and `across` is the step at right angles. */
+static void find_straight(const uint8_t *restrict natural, int count, int step, int across, int mask, int shift,
+                          uint8_t *restrict straight) {
+    const uint8_t own = (uint8_t)(mask << shift), crossing = (uint8_t)(mask ^ 15);
+    for (int x = 0; x < count; x++) {
+        uint8_t halves = natural[x] & own;
+        straight[x] =
+            (halves != 0) & (halves == (natural[x - step] & own)) & !((natural[x] | natural[x - across]) & crossing);
+    }
+}
+
+/* A wall also ends where the building on either side of it does. */
+static void end_at_buildings(const Finder *finder, Cell vertex, int count, bool southward, uint8_t *straight) {
+    const Plan *plan = finder->scope->plan;
+    for (int i = 0; i < count; i++, vertex.x++) {
+        if (!straight[i])
+            continue;
+        int blocks[2][2];
+        for (int corner = 0; corner < 4; corner++)
+            blocks[corner >> 1][corner & 1] = plan_block(
+                plan, layout_index(&plan->grid, vertex.x - (corner & 1), vertex.z - (corner >> 1), vertex.tier));
+        straight[i] = blocks[0][0] == blocks[southward][!southward] && blocks[1][1] == blocks[!southward][southward];
+    }
+}
+
+/* Lists the walls whose last sides start in a row. It has no branch, as a maze would mislead each. */
+static int find_ends(const Finder *finder, const uint8_t *natural, int count) {
+    const Finder own = *finder;
+    int found = 0;
+    for (int x = 0, length = 1; x < count; x++) {
+        int halves = natural[x] >> own.shift, eastward = own.eastward[x], southward = own.southward[x],
+            depth = own.lengths[x] + 1;
+        own.ends[found] = (WallEnd){x, false, length};
+        found += ((halves & EASTWARD_HALVES) != 0) & !eastward;
+        own.ends[found] = (WallEnd){x, true, depth};
+        found += ((halves & SOUTHWARD_HALVES) != 0) & !southward;
+        length = (length & -eastward) + 1;
+        own.lengths[x] = depth & -southward;
+    }
+    return found;
+}
+
+static void search_row(const Finder *finder, Cell first) {
+    const Scope *scope = finder->scope;
+    const int width = scope->walls->width, count = scope->plan->grid.width + 1,
+              index = vertex_index(scope, first.x, first.z, first.tier);
+    const uint8_t *natural = scope->walls->natural + index;
+    find_straight(natural + 1, count, 1, width, EASTWARD_HALVES, finder->shift, finder->eastward);
+    find_straight(natural + width, count, width, 1, SOUTHWARD_HALVES, finder->shift, finder->southward);
+    if (scope->plan->block_of) {
+        end_at_buildings(finder, (Cell){first.x + 1, first.z, first.tier}, count, false, finder->eastward);
+        end_at_buildings(finder, (Cell){first.x, first.z + 1, first.tier}, count, true, finder->southward);
+    }
+    const bool is_whole = finder->runs->takes_all && !finder->shift;
+    for (const WallEnd *end = finder->ends, *last = end + find_ends(finder, natural, count); end < last; end++) {
+        int before = end->length - 1, step = end->southward ? width : 1;
+        int halves = natural[end->x] >> finder->shift & (EASTWARD_HALVES << end->southward);
+        Cell start = {first.x + end->x - before * !end->southward, first.z - before * end->southward, first.tier};
+        if (is_whole)
+            add_runs(finder, start, halves, 0, end->length, end->length);
+        else
+            split_wall(finder, start, index + end->x - before * step, step, halves, end->length);
+    }
+}
+
+void strewi_wall_runs(Window *window, const Stage *stage, Runs *runs) {
+    const Scope *scope = window->scope;
+    const Rule *rule = stage->rule;
+    const LevelLayout *grid = &scope->plan->grid;
+    Arena *scratch = strewi_arena_create(scope->arena);
+    int count = grid->width + 1;
+    Finder finder = {window,
+                     scope,
+                     stage,
+                     runs,
+                     0,
+                     rule->is_wall && rule->sides == 2,
+                     ALLOCATE(scratch, uint8_t, count),
+                     ALLOCATE(scratch, uint8_t, count),
+                     ALLOCATE(scratch, int, count),
+                     ALLOCATE(scratch, WallEnd, 2 * (int64_t)count + 1)};
+    runs->takes_all =
+        finder.joins && !rule->where.count && !runs->finds_pins && !scope->walls->any_taken && !scope->plan->plugged;
+    /* Only a stack knows how high the neighbour is. */
+    for (; finder.shift <= (rule->stack.count && scope->plan->block_of ? PARTY_SHIFT : 0);
+         finder.shift += PARTY_SHIFT) {
+        for (int tier = 0; tier < grid->tiers; tier++)
+            for (int z = grid->first_z; z <= grid->first_z + grid->depth; z++)
+                search_row(&finder, (Cell){grid->first_x, z, tier});
+        runs->first_party = finder.shift ? runs->first_party : runs->runs.count;
+        finder.joins = false;
+    }
+    strewi_arena_destroy(scratch);
+}

@@ -1,0 +1,84 @@
+/* The runs along the sides of a shape. */
+#include "lib/sources/walls/runs.h"
+
+double strewi_wall_ground(const Stage *stage, double level_ground, Spot spot) {
+    return stands_level(stage) ? level_ground : stage->shape->level + strewi_terrain_height(stage->terrain, spot, NULL);
+}
+
+/* The corner that the side from a point runs to; the point itself if there is no other. */
+static int next_corner(const Outline *outline, int point) {
+    int next = (point + 1) % outline->count;
+    while (next != point && !strewi_outline_has_corner(outline, next))
+        next = (next + 1) % outline->count;
+    return next;
+}
+
+int strewi_side_before(const Outline *outline, int point) {
+    int before = point;
+    do
+        before = (before + outline->count - 1) % outline->count;
+    while (before != point && !strewi_outline_has_corner(outline, before));
+    return before;
+}
+
+/* A side runs from corner to corner, or all round a curve that has none. */
+static bool side_starts(const Outline *outline, int point) {
+    return strewi_outline_has_corner(outline, point) ? outline->closed || point < outline->count - 1
+                                                     : point == 0 && next_corner(outline, 0) == 0;
+}
+
+/* A polygon's has the outside on its right. */
+static WallLine side_line(Arena *arena, const Shape *shape, const Outline *outline, int side) {
+    bool reversed = shape->type == SHAPE_POLYGON && !outline->inside_on_left;
+    int end = next_corner(outline, side), count = (end - side - 1 + outline->count) % outline->count + 2;
+    Spot *points = ALLOCATE(arena, Spot, count);
+    for (int i = 0; i < count; i++)
+        points[i] = outline->points[(side + i) % outline->count];
+    WallLine line = {strewi_polyline_make(arena, points, count, reversed), .corners = {-1, -1}, .behind = -1};
+    if (strewi_outline_has_corner(outline, side)) {
+        line.corners[reversed] = side;
+        line.corners[!reversed] = end;
+    }
+    return line;
+}
+
+/* Whether a block between streets fronts junctions on both sides of a lock. */
+static bool borders_regions(const Plan *plan, const Shape *shape, int piece) {
+    int first = -1;
+    for (int i = piece; i >= 0; i = shape->outlines.items[i].next - 1)
+        for (int j = 0; j < shape->outlines.items[i].count; j++) {
+            int cell = strewi_plan_cell_at(plan, shape->outlines.items[i].points[j], 0);
+            first = first < 0 ? cell : first;
+            if (parts_regions(plan, first, cell))
+                return true;
+        }
+    return false;
+}
+
+void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
+    const Scope *scope = window->scope;
+    const Shape *shape = stage->shape;
+    for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
+        const Outline *outline = &shape->outlines.items[i];
+        int piece = shape->type == SHAPE_POLYGON ? outline->piece : i;
+        double ground = strewi_block_ground(shape, piece, stage->terrain);
+        bool is_sealed = scope->plan->region_of && stage->rule->shape == scope->ruleset->blocks_shape &&
+                         borders_regions(scope->plan, shape, piece);
+        for (int side = 0; side < outline->count; side++) {
+            Address address = {stage->rule->shape, first + side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
+            if (!side_starts(outline, side) ||
+                (stage->rule->is_wall &&
+                 table_get(&scope->walls->taken_sides, site_id(scope, address, SITE_WALL)) >= 0))
+                continue;
+            WallLine line = side_line(scope->arena, shape, outline, side);
+            line.address = address;
+            line.outline = i;
+            line.is_sealed = is_sealed;
+            line.block = scope->plan->first_blocks[stage->rule->shape] + piece;
+            line.ground = ground;
+            line.cell =
+                strewi_plan_cell_at(scope->plan, strewi_polyline_at(&line.path, polyline_length(&line.path) / 2), 0);
+            strewi_line_offer(window, stage, runs, line);
+        }
+    }
+}

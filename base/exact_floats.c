@@ -4,6 +4,8 @@
  * each group of three digits are one multiplication. */
 #include "base/exact_floats.h"
 
+#include "base/digits.h"
+
 #include <math.h>
 
 enum { FLOATS_AT_ONCE = 256, LONGEST_TEXT = 16, FRACTION_BITS = 54, MOST_FIXED_DECIMALS = 13, MOST_DECIMALS = 22 };
@@ -22,33 +24,6 @@ static const struct {
     PLACE(1),           PLACE(10),           PLACE(100),           PLACE(1000),          PLACE(10000),
     PLACE(100000),      PLACE(1000000),      PLACE(10000000),      PLACE(100000000),     PLACE(1000000000),
     PLACE(10000000000), PLACE(100000000000), PLACE(1000000000000), PLACE(10000000000000)};
-
-/* "000001002" and so on to 999. They are copied four bytes at a time. */
-#define TEN(a) a "0" a "1" a "2" a "3" a "4" a "5" a "6" a "7" a "8" a "9"
-#define HUNDRED(a)                                                                                                     \
-    TEN(a "0") TEN(a "1") TEN(a "2") TEN(a "3") TEN(a "4") TEN(a "5") TEN(a "6") TEN(a "7") TEN(a "8") TEN(a "9")
-static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4") HUNDRED("5") HUNDRED("6")
-    HUNDRED("7") HUNDRED("8") HUNDRED("9");
-
-static inline char *put_leading_triple(char *text, size_t value) {
-    size_t zeros = (size_t)(value < 100) + (value < 10);
-    memcpy(text, triples + value * 3 + zeros, 4);
-    return text + 3 - zeros;
-}
-
-static inline char *put_triple(char *text, size_t value) {
-    memcpy(text, triples + value * 3, 4);
-    return text + 3;
-}
-
-/* Below 10^9. */
-static inline char *put_whole(char *text, uint32_t value) {
-    if (value < 1000)
-        return put_leading_triple(text, value);
-    text = value < 1000000 ? put_leading_triple(text, value / 1000)
-                           : put_triple(put_leading_triple(text, value / 1000000), value / 1000 % 1000);
-    return put_triple(text, value % 1000);
-}
 
 /* Writes the next three decimals and returns the rest. */
 static inline uint64_t take_triple(char *text, uint64_t fraction) {
@@ -75,7 +50,7 @@ static inline char *put_float(char *text, float value) {
         return NULL;
     int32_t whole = (int32_t)magnitude;
     *text = '-';
-    text = put_whole(text + (value < 0), (uint32_t)whole);
+    text = put_digits(text + (value < 0), (uint32_t)whole);
     if ((float)whole == magnitude)
         return text;
     int gap_bits = gap_bits_of(magnitude), decimals = decimals_for(gap_bits);

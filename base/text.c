@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/characters.h"
+#include "base/digits.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -19,37 +20,17 @@ char *strewi_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
-static const char digit_pairs[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
-                                  "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
-                                  "8081828384858687888990919293949596979899";
-
-static char *put_digits(char *text, uint64_t value, int digits) {
-    char *cursor = text + digits;
-    for (; cursor - text >= 2; value /= 100) {
-        cursor -= 2;
-        memcpy(cursor, digit_pairs + value % 100 * 2, 2);
-    }
-    if (cursor > text)
-        *text = (char)('0' + value);
-    return text + digits;
-}
-
-static char *put_whole(char *text, uint64_t value) {
-    int digits = 1;
-    for (uint64_t limit = 10; value >= limit; limit *= 10)
-        digits++;
-    return put_digits(text, value, digits);
-}
-
 /* Inlined with constant arguments, so that the divisions become multiplications. */
 static inline char *put_fixed(char *text, double magnitude, uint64_t unit, int decimals) {
-    uint64_t scaled = (uint64_t)(int64_t)floor(magnitude * (double)unit + 0.5);
-    text = put_whole(text, scaled / unit);
+    uint64_t scaled = (uint64_t)(int64_t)(magnitude * (double)unit + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+    text = put_digits(text, scaled / unit);
     if (scaled % unit == 0)
         return text;
     *text++ = '.';
-    text = put_digits(text, scaled % unit, decimals);
-    while (text[-1] == '0')
+    uint64_t fraction = scaled % unit * ((decimals > 6 ? 1000000000000U : 1000000U) / unit);
+    put_six_digits(decimals > 6 ? put_six_digits(text, (uint32_t)(fraction / 1000000)) : text,
+                   (uint32_t)(fraction % 1000000));
+    for (text += decimals; text[-1] == '0';)
         text--;
     return text;
 }
@@ -66,14 +47,14 @@ char *strewi_put_number(char *text, double value) {
         int exponent = 0;
         for (; magnitude >= 1e14; exponent++)
             magnitude /= 10;
-        text = put_whole(text, (uint64_t)magnitude);
+        text = put_digits(text, (uint64_t)magnitude);
         for (; text[-1] == '0'; text--)
             exponent++;
         *text++ = 'e';
-        return put_whole(text, (uint64_t)exponent);
+        return put_digits(text, (uint64_t)exponent);
     }
     if ((double)(int64_t)magnitude == magnitude)
-        return put_whole(text, (uint64_t)(int64_t)magnitude);
+        return put_digits(text, (uint64_t)(int64_t)magnitude);
     if (magnitude < 0.01)
         return put_fixed(text, magnitude, 10000000000U, 10);
     return magnitude < 10 ? put_fixed(text, magnitude, 1000000, 6) : put_fixed(text, magnitude, 10000, 4);

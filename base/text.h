@@ -4,10 +4,22 @@
 
 #include "base/arena.h"
 
+#include <string.h>
+
 typedef ARRAY(const char *) Names;
 
 /* As sprintf. The locale would change %f and %g, so pass numbers as NUMBER_TEXT(value) to %s. */
 char *strewi_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* These two add no NUL, and return the end. */
+static inline char *put_bytes(char *text, const char *bytes, size_t size) {
+    memcpy(text, bytes, size); /* NOLINT(bugprone-not-null-terminated-result) */
+    return text + size;
+}
+
+static inline char *put_text(char *text, const char *piece) {
+    return put_bytes(text, piece, strlen(piece));
+}
 
 enum { NUMBER_TEXT_SIZE = 40 };
 /* Writes a number with about seven significant digits, no exponent below 1e14 and no trailing zeros. Needs

@@ -104,9 +104,7 @@ static bool describe_chunk(Csv *csv, const Chunk *chunk, int turns) {
 }
 
 static inline char *put_field(char *text, const char *before, double value) {
-    size_t length = strlen(before);
-    memcpy(text, before, length); /* NOLINT(bugprone-not-null-terminated-result) */
-    return strewi_put_number(text + length, value);
+    return strewi_put_number(put_text(text, before), value);
 }
 
 /* Unreal's positions are doubles, so a tile's origin is added in. */

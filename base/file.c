@@ -83,7 +83,7 @@ FILE *strewi_file_create(Arena *arena, const char *path) {
     return descriptor < 0 ? NULL : _fdopen(descriptor, "w+b");
 }
 
-bool strewi_file_seek(FILE *file, int64_t offset) {
+static bool seek(FILE *file, int64_t offset) {
     return _fseeki64(file, offset, SEEK_SET) == 0;
 }
 
@@ -144,7 +144,7 @@ FILE *strewi_file_create(Arena *arena, const char *path) {
     return fopen(native(arena, path), "w+bx");
 }
 
-bool strewi_file_seek(FILE *file, int64_t offset) {
+static bool seek(FILE *file, int64_t offset) {
     return fseeko(file, (off_t)offset, SEEK_SET) == 0;
 }
 
@@ -152,6 +152,14 @@ bool strewi_file_replace(Arena *arena, const char *from, const char *to) {
     return rename(native(arena, from), native(arena, to)) == 0;
 }
 #endif
+
+bool strewi_file_read_at(FILE *file, int64_t offset, void *bytes, size_t size) {
+    return seek(file, offset) && fread(bytes, 1, size, file) == size;
+}
+
+bool strewi_file_write_at(FILE *file, int64_t offset, const void *bytes, size_t size) {
+    return seek(file, offset) && fwrite(bytes, 1, size, file) == size;
+}
 
 static bool is_slash(char character) {
     return character == '/' || character == '\\';

@@ -38,7 +38,9 @@ void strewi_folder_create(Arena *arena, const char *folder);
 
 /* Creates a file for reading and writing. Returns NULL, with errno set, if it exists or cannot be made. */
 FILE *strewi_file_create(Arena *arena, const char *path);
-bool strewi_file_seek(FILE *file, int64_t offset);
+/* These two take all `size` bytes or return false. The stream must have no buffer. */
+bool strewi_file_read_at(FILE *file, int64_t offset, void *bytes, size_t size);
+bool strewi_file_write_at(FILE *file, int64_t offset, const void *bytes, size_t size);
 /* Moves `from` over `to` in one step. */
 bool strewi_file_replace(Arena *arena, const char *from, const char *to);
 /* Deletes the file when the arena is destroyed, unless `*is_disowned` by then: the name may be another writer's. */

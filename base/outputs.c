@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/links.h"
 #include "base/permissions.h"
+#include "base/reserve.h"
 
 #include <errno.h>
 
@@ -83,6 +84,8 @@ Writer *strewi_outputs_open(Outputs *outputs, const char *path) {
 
 void strewi_outputs_close(Writer *writer) {
     strewi_writer_flush(writer);
+    if (writer->file && writer->reserved)
+        strewi_release_space(writer->file, writer->flushed);
     close_output(writer);
 }
 

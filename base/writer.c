@@ -2,66 +2,114 @@
 
 #include "base/file.h"
 #include "base/pulse.h"
+#include "base/reserve.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
-enum { FILE_BUFFER_SIZE = 1 << 18, NUMBERS_AT_ONCE = 256 };
+enum { NUMBERS_AT_ONCE = 256, SMALLEST_RESERVING = 1 << 20, MOST_RESERVED_AHEAD = 16 << 20 };
 
 static void note(Writer *writer, bool succeeded) {
     if (!succeeded && !writer->error)
         writer->error = errno ? errno : EIO;
 }
 
-static void write_through(Writer *writer, const void *bytes, size_t size) {
-    note(writer, writer->error || !size || fwrite(bytes, 1, size, writer->file) == size);
+static size_t at_most(int64_t size, size_t most) {
+    return size <= 0 ? 0 : (uint64_t)size < most ? (size_t)size : most;
+}
+
+/* From `offset` to the end of its block. */
+static size_t rest_of_block(int64_t offset) {
+    return WRITER_BLOCK_SIZE - (size_t)(offset % WRITER_BLOCK_SIZE);
+}
+
+static void reserve_up_to(Writer *writer, int64_t end) {
+    if (!writer->reserves || end <= writer->reserved || end <= SMALLEST_RESERVING)
+        return;
+    int64_t start = writer->reserved ? writer->reserved : writer->flushed;
+    writer->reserved = end + (int64_t)at_most(3 * end, MOST_RESERVED_AHEAD);
+    strewi_reserve_space(writer->file, start, writer->reserved - start);
+}
+
+static void write_file(Writer *writer, int64_t offset, const void *bytes, size_t size) {
+    if (!size || writer->error)
+        return;
+    reserve_up_to(writer, offset + (int64_t)size);
+    note(writer, strewi_file_write_at(writer->file, offset, bytes, size));
+}
+
+void strewi_writer_forget(Writer *writer, size_t size) {
+    writer->used -= size;
     writer->flushed += (int64_t)size;
+    if (writer->used)
+        memmove(writer->bytes, writer->bytes + size, writer->used);
+}
+
+static void flush_first(Writer *writer, size_t size) {
+    write_file(writer, writer->flushed, writer->bytes, size);
+    strewi_writer_forget(writer, size);
+    strewi_pulse(writer->arena, (int64_t)size);
 }
 
 void strewi_writer_flush(Writer *writer) {
-    if (writer->file) {
-        write_through(writer, writer->bytes, writer->used);
-        int64_t size = (int64_t)writer->used;
-        writer->used = 0;
-        strewi_pulse(writer->arena, size);
-    }
+    if (writer->file)
+        flush_first(writer, writer->used);
 }
 
-char *strewi_writer_room(Writer *writer, size_t size) {
-    if (writer->used + size >= writer->capacity)
-        strewi_writer_flush(writer);
-    if (writer->used + size >= writer->capacity) {
-        size_t capacity = (writer->file ? FILE_BUFFER_SIZE : writer->capacity * 2 + 256) + size;
+char *strewi_writer_make_room(Writer *writer, size_t size) {
+    if (writer->file && writer->used >= rest_of_block(writer->flushed))
+        flush_first(writer, writer->used - (size_t)(writer_size(writer) % WRITER_BLOCK_SIZE));
+    if (size >= writer->capacity - writer->used) {
+        /* A file's buffer is no larger than it must be, since fresh memory costs more than writing it out does. */
+        size_t capacity = !writer->file ? writer->capacity * 2 + 256 + size
+                                        : WRITER_BLOCK_SIZE + 1 + (writer->used + size > WRITER_BLOCK_SIZE ? size : 0);
         writer->bytes = strewi_resize(writer->arena, writer->bytes, (int64_t)capacity, 1);
         writer->capacity = capacity;
     }
     return writer->bytes + writer->used;
 }
 
-/* A file system takes whole, aligned blocks in half the time of odd ones, which pays for the copy. */
-void strewi_write(Writer *writer, const void *bytes, size_t size) {
-    while (size) {
-        size_t block = writer->file ? FILE_BUFFER_SIZE - (size_t)(writer_size(writer) % FILE_BUFFER_SIZE) : SIZE_MAX;
-        size_t part = size < block ? size : block;
-        memcpy(strewi_writer_room(writer, part), bytes, part);
+/* Makes room for as much of `size` as fits in the file's current block, and returns how much that is. */
+static size_t room_for_part(Writer *writer, int64_t size) {
+    size_t part = at_most(size, writer->file ? rest_of_block(writer_size(writer)) : SIZE_MAX);
+    strewi_writer_make_room(writer, part);
+    return part;
+}
+
+void strewi_write_in_parts(Writer *writer, const void *bytes, size_t size) {
+    for (size_t done = 0, part; done < size; done += part) {
+        part = room_for_part(writer, (int64_t)(size - done));
+        memcpy(writer->bytes + writer->used, (const char *)bytes + done, part);
         writer->used += part;
-        bytes = (const char *)bytes + part;
-        size -= part;
-        if (part == block)
-            strewi_writer_flush(writer);
     }
 }
 
-void strewi_writer_patch(Writer *writer, int64_t offset, const void *bytes, size_t size) {
-    if (!writer->file) {
-        memcpy(writer->bytes + offset, bytes, size);
-        return;
+static void read_back(Writer *writer, int64_t offset, char *bytes, size_t size) {
+    size_t in_file = at_most(writer->flushed - offset, size);
+    if (in_file && !writer->error)
+        note(writer, strewi_file_read_at(writer->file, offset, bytes, in_file));
+    if (in_file < size)
+        memcpy(bytes + in_file, writer->bytes + (offset + (int64_t)in_file - writer->flushed), size - in_file);
+}
+
+void strewi_write_from(Writer *writer, Writer *from, int64_t offset, int64_t size) {
+    for (int64_t end = offset + size; offset < end;) {
+        size_t part = room_for_part(writer, end - offset);
+        read_back(from, offset, writer->bytes + writer->used, part);
+        writer->used += part;
+        offset += (int64_t)part;
     }
-    strewi_writer_flush(writer);
-    note(writer, strewi_file_seek(writer->file, offset) && fwrite(bytes, 1, size, writer->file) == size &&
-                     strewi_file_seek(writer->file, writer->flushed));
-    strewi_pulse(writer->arena, (int64_t)size);
+    writer->error = writer->error ? writer->error : from->error;
+}
+
+void strewi_writer_patch(Writer *writer, int64_t offset, const void *bytes, size_t size) {
+    size_t in_file = at_most(writer->flushed - offset, size);
+    write_file(writer, offset, bytes, in_file);
+    if (in_file < size)
+        memcpy(writer->bytes + (offset + (int64_t)in_file - writer->flushed), (const char *)bytes + in_file,
+               size - in_file);
+    strewi_pulse(writer->arena, (int64_t)in_file);
 }
 
 void strewi_writer_open_gap(Writer *writer, int64_t offset, int64_t size) {
@@ -72,17 +120,15 @@ void strewi_writer_open_gap(Writer *writer, int64_t offset, int64_t size) {
         return;
     }
     strewi_writer_flush(writer);
-    char *piece = strewi_writer_room(writer, FILE_BUFFER_SIZE);
+    char *piece = strewi_writer_room(writer, WRITER_BLOCK_SIZE);
     for (int64_t end = writer->flushed; end > offset && !writer->error;) {
-        size_t length = end - offset < FILE_BUFFER_SIZE ? (size_t)(end - offset) : FILE_BUFFER_SIZE;
+        size_t length = at_most(end - offset, (size_t)((end + size - 1) % WRITER_BLOCK_SIZE) + 1);
         end -= (int64_t)length;
-        note(writer, strewi_file_seek(writer->file, end) && fread(piece, 1, length, writer->file) == length &&
-                         strewi_file_seek(writer->file, end + size) &&
-                         fwrite(piece, 1, length, writer->file) == length);
+        read_back(writer, end, piece, length);
+        write_file(writer, end + size, piece, length);
         strewi_pulse(writer->arena, (int64_t)length);
     }
     writer->flushed += size;
-    note(writer, strewi_file_seek(writer->file, writer->flushed));
 }
 
 void strewi_write_format(Writer *writer, const char *format, ...) {
@@ -101,8 +147,7 @@ void strewi_write_format(Writer *writer, const char *format, ...) {
 }
 
 void strewi_write_number(Writer *writer, double value) {
-    char *text = strewi_writer_room(writer, NUMBER_TEXT_SIZE);
-    writer->used += (size_t)(strewi_put_number(text, value) - text);
+    writer_advance(writer, strewi_put_number(strewi_writer_room(writer, NUMBER_TEXT_SIZE), value));
 }
 
 void strewi_write_floats(Writer *writer, const float *values, int64_t count) {
@@ -129,10 +174,7 @@ void strewi_write_exact(Writer *writer, double value) {
 }
 
 void strewi_write_key(Writer *writer, uint64_t key) {
-    char *text = strewi_writer_room(writer, 16);
-    for (int i = 15; i >= 0; i--, key >>= 4)
-        text[i] = "0123456789abcdef"[key & 15];
-    writer->used += 16;
+    writer_advance(writer, put_key(strewi_writer_room(writer, KEY_TEXT_SIZE), key));
 }
 
 void strewi_write_string(Writer *writer, const char *text) {

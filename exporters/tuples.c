@@ -1,7 +1,7 @@
 #include "exporters/tuples.h"
 
 static inline void write_character(Writer *writer, char character) {
-    *(writer->used + 1 < writer->capacity ? writer->bytes + writer->used : strewi_writer_room(writer, 1)) = character;
+    *strewi_writer_room(writer, 1) = character;
     writer->used++;
 }
 
@@ -19,7 +19,7 @@ void strewi_write_indices(Writer *writer, const uint32_t *values, int64_t count)
     for (int64_t i = 0; i < count; i++) {
         if (i)
             write_character(writer, ',');
-        strewi_write_number(writer, values[i]);
+        write_digits(writer, values[i]);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/number_texts.h"
 #include "base/outputs.h"
 #include "base/table.h"
 #include "base/transform.h"
@@ -388,6 +389,53 @@ static void a_writer_patches_and_opens_gaps_in_memory_and_in_files(void **state)
     assert_true(strcmp(contents_of(FOLDER "/gap.txt"), expected) == 0);
 }
 
+static void a_writer_copies_and_patches_across_what_it_has_flushed(void **state) {
+    (void)state;
+    Writer memory = {.arena = arena};
+    Outputs outputs = new_outputs();
+    Writer *writers[] = {&memory, open_with(&outputs, FOLDER "/copies.txt", "")};
+    for (int i = 0; i < COUNT_OF(writers); i++) {
+        writers[i]->reserves = true;
+        for (int number = 0; writer_size(writers[i]) < WRITER_BLOCK_SIZE + 1000; number++)
+            write_digits(writers[i], (uint64_t)number);
+        strewi_writer_patch(writers[i], WRITER_BLOCK_SIZE - 3, "across", 6);
+        for (int copy = 0; copy < 3; copy++)
+            strewi_write_from(writers[i], writers[i], 7, writer_size(writers[i]) - 7);
+        /* A comma that ends a block can still be taken back. */
+        while (writer_size(writers[i]) % WRITER_BLOCK_SIZE)
+            write_text(writers[i], ",");
+        writers[i]->used--;
+    }
+    assert_true(strewi_outputs_commit(&outputs));
+    assert_memory_equal(memory.bytes + WRITER_BLOCK_SIZE - 3, "across", 6);
+    assert_true(strcmp(contents_of(FOLDER "/copies.txt"), text_of(&memory)) == 0);
+}
+
+static void whole_numbers_have_every_length(void **state) {
+    (void)state;
+    char text[WHOLE_TEXT_SIZE];
+    for (uint64_t digits = 0, power = 1; digits < 20; digits++, power *= 10) {
+        const uint64_t values[] = {power - 1, power, UINT64_MAX / power};
+        for (int i = 0; i < COUNT_OF(values); i++) {
+            *put_digits(text, values[i]) = '\0';
+            assert_string_equal(text, strewi_format(arena, "%llu", (unsigned long long)values[i]));
+        }
+    }
+}
+
+static void a_remembered_number_has_the_text_of_a_fresh_one(void **state) {
+    (void)state;
+    NumberTexts *numbers = new_number_texts(arena);
+    char text[NUMBER_TEXT_SIZE];
+    for (int i = 0; i < 60000; i++) {
+        const float kinds[] = {0, -0.0F, (float)(i % 700) * 1.5F, (float)i / -7e6F, (float)i * 1e12F, (float)i / 7};
+        for (int again = 0; again < 2; again++) {
+            *put_remembered(text, numbers, kinds[i % COUNT_OF(kinds)]) = '\0';
+            assert_string_equal(text, NUMBER_TEXT(kinds[i % COUNT_OF(kinds)]));
+        }
+    }
+}
+
 static void a_writer_formats_keys_floats_and_long_text(void **state) {
     (void)state;
     Writer writer = {.arena = arena}, expected = {.arena = arena};
@@ -480,6 +528,9 @@ int main(void) {
         TEST(running_out_of_memory_leaves_and_releases),
         TEST(paths_come_apart_and_join),
         TEST(a_writer_patches_and_opens_gaps_in_memory_and_in_files),
+        TEST(a_writer_copies_and_patches_across_what_it_has_flushed),
+        TEST(whole_numbers_have_every_length),
+        TEST(a_remembered_number_has_the_text_of_a_fresh_one),
         TEST(a_writer_formats_keys_floats_and_long_text),
         TEST(old_files_stay_whole_until_all_new_ones_are),
         TEST(an_output_never_replaces_an_input_a_folder_or_another_output),

@@ -185,17 +185,13 @@ static void scratch_files_go_with_the_arena(void **state) {
     (void)state;
     LevelEntity entity = entity_of("actor", "");
     entity.spawn = SPAWN_ACTOR;
-    const Chunk chunks[] = {chunk_of(0, 0, 9000), chunk_of(0, 9000, 100)};
-    const char *text = write_level("spooled/actors.glb", (ExportOptions){.instanced = true},
-                                   &(Level){.entities = &entity, .entity_count = 1}, chunks, 2);
-    uint32_t length;
-    memcpy(&length, text + 12, sizeof length);
-    assert_int_equal(strewi_json_get(parse_text(text + 20, length), "nodes")->count, 9100);
+    const Chunk chunks[] = {chunk_of(0, 0, MOST_CHUNK_PLACEMENTS), chunk_of(0, 20000, MOST_CHUNK_PLACEMENTS)};
+    write_level("spooled/actors.geo", (ExportOptions){0}, &(Level){.entities = &entity, .entity_count = 1}, chunks, 2);
     start_again();
     Names names = {0};
     strewi_folder_list(arena, test_path("spooled"), &names);
     for (int i = 0; i < names.count; i++)
-        assert_true(names.items[i][0] == '.' || strcmp(names.items[i], "actors.glb") == 0);
+        assert_null(strstr(names.items[i], ".part"));
 }
 
 static void refuses_a_glb_early_only_if_it_is_far_too_large(void **state) {

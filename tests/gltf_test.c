@@ -220,6 +220,45 @@ static void streams_many_instances_with_little_padding(void **state) {
     }
 }
 
+/* Chunks of instances and of lights take turns, in `rounds` rounds. */
+static void assert_buffer_survives(int rounds, int instances, int lights) {
+    LevelEntity entities[] = {entity_of("tile", must_load(save_gltf("tile.gltf", ""), NULL)), entity_of("lamp", -1)};
+    entities[1].light = (Light){.type = LIGHT_POINT};
+    const Level level = {.entities = entities, .entity_count = 2};
+    Chunk *chunks = ALLOCATE(arena, Chunk, rounds * 2);
+    int count = 0;
+    for (int i = 0; i < rounds; i++) {
+        if (instances)
+            chunks[count++] = chunk_of(0, i * instances, instances - i % 3, false);
+        chunks[count++] = chunk_of(1, i * lights, lights, false);
+    }
+    Written file = write_level("ring.glb", true, &level, chunks, count);
+    Written apart = write_level("ring.gltf", true, &level, chunks, count);
+    assert_true(strcmp(text_of(find(file.root, "nodes")), text_of(find(apart.root, "nodes"))) == 0);
+    assert_int_equal(count_at(file.root, "scenes/0/nodes"), rounds * (lights + (instances > 0)));
+    int size = 0;
+    const char *buffer = instances ? must_read(test_path("ring.bin"), &size) : NULL;
+    for (int i = 0; i < count_at(apart.root, "bufferViews"); i++) {
+        const Json *view = &find(file.root, "bufferViews")->items[i],
+                   *twin = &find(apart.root, "bufferViews")->items[i];
+        assert_int_equal(integer_at(view, "byteOffset") % 4, 0);
+        assert_memory_equal(file.binary + integer_at(view, "byteOffset"), buffer + integer_at(twin, "byteOffset"),
+                            (size_t)integer_at(twin, "byteLength"));
+    }
+    int padding = size / 32 + count * 80;
+    assert_between(file.size, size + apart.size - 1000, size + apart.size + padding + 1000);
+}
+
+static void the_buffer_makes_way_for_a_growing_json(void **state) {
+    (void)state;
+    assert_buffer_survives(2, 0, 4000);
+    assert_buffer_survives(3, 5, 4000);
+    assert_buffer_survives(200, 60, 60);
+    assert_buffer_survives(2, MOST_CHUNK_PLACEMENTS, 6000);
+    assert_buffer_survives(8, MOST_CHUNK_PLACEMENTS, 1500);
+    assert_buffer_survives(70, 2000, 150);
+}
+
 static void keeps_an_actors_tree(void **state) {
     (void)state;
     const char *path = save_gltf("door.gltf", DOOR);
@@ -434,6 +473,7 @@ int main(void) {
                                        KIT_TEST(every_form_reads_back_alike),
                                        KIT_TEST(writes_instances),
                                        KIT_TEST(streams_many_instances_with_little_padding),
+                                       KIT_TEST(the_buffer_makes_way_for_a_growing_json),
                                        KIT_TEST(keeps_an_actors_tree),
                                        KIT_TEST(writes_lights),
                                        KIT_TEST(colours_surfaces),

@@ -2,7 +2,7 @@
  *
  * A GLB holds its JSON and then its buffer, and only one of them can stream. Plain nodes make the JSON the large half,
  * so it streams and the meshes follow. Instances and merged meshes make the buffer large, so it streams from the start
- * of the file, and at the end its first few views move to the back to make way for the JSON. */
+ * of the file, and makes way for the JSON as that grows: see ring.c. */
 #include "exporters/gltf/gltf.h"
 
 #include "base/characters.h"
@@ -13,8 +13,6 @@
 
 enum {
     JSON_START = GLB_HEADER_SIZE + GLB_CHUNK_HEADER_SIZE,
-    LARGEST_SHIFTED = 4 << 20, /* a buffer up to this size is moved whole, which leaves no padding */
-    PADDING_SHARE = 32,        /* a larger one may grow by one part in this many */
     SMALLEST_JUDGED = 256 << 20,
     LONGEST_VIEW_TEXT = 80,
     LONGEST_COMPRESSED_VIEW_TEXT = 260,
@@ -34,12 +32,15 @@ static Gltf *begin(const Export *export, bool is_glb) {
     gltf->json = gltf->file = strewi_outputs_open(export->outputs, export->path);
     if (!gltf->file)
         return NULL;
+    gltf->drain_at = INT64_MAX;
     for (int i = 0; i < LIST_COUNT; i++)
         gltf->lists[i].text.arena = gltf->arena;
     if (is_glb) {
         bool buffer_streams = export->options.instanced || export->options.merge;
         gltf->json = buffer_streams ? &gltf->held : gltf->file;
         gltf->binary = buffer_streams ? gltf->file : &gltf->held;
+        gltf->drain_at = buffer_streams ? WRITER_BLOCK_SIZE : INT64_MAX;
+        gltf->file->reserves = true;
         strewi_write(gltf->json, (char[JSON_START]){0}, JSON_START);
     }
     strewi_gltf_name_attributes(gltf);
@@ -65,7 +66,7 @@ static const char *binary_path(const Gltf *gltf) {
 static bool check_size(const Gltf *gltf, int64_t coming) {
     if (!gltf->is_glb)
         return true;
-    double size = (double)(writer_size(gltf->json) + writer_size(gltf->binary) + coming),
+    double size = (double)(writer_size(gltf->json) + gltf_buffer_size(gltf) + coming),
            progress = gltf->export.level->progress;
     double expected = progress > 0 ? size / progress : size;
     if (size <= UINT32_MAX && (size < SMALLEST_JUDGED || expected < 2.0 * UINT32_MAX))
@@ -78,8 +79,10 @@ static bool check_size(const Gltf *gltf, int64_t coming) {
 }
 
 bool strewi_gltf_settle(Gltf *gltf) {
-    return check_size(gltf, writer_size(&gltf->lists[LIST_ACCESSORS].text)) &&
-           strewi_spool_settle(&gltf->export, &gltf->held);
+    if (!check_size(gltf, writer_size(&gltf->lists[LIST_ACCESSORS].text)))
+        return false;
+    gltf_drain(gltf);
+    return gltf->binary != &gltf->held || strewi_spool_settle(&gltf->export, &gltf->held);
 }
 
 /* three.js draws instanced points and lines only once, so a model that has any stays as nodes. */
@@ -124,23 +127,14 @@ static const char *percent_encode(Arena *arena, const char *name) {
 static bool end_gltf(void *state) {
     Gltf *gltf = state;
     strewi_gltf_write_lists(gltf);
-    strewi_gltf_write_closing(gltf, gltf->binary ? writer_size(gltf->binary) : 0,
-                              percent_encode(gltf->arena, strewi_path_name(binary_path(gltf))), 0);
+    strewi_gltf_write_closing(gltf, percent_encode(gltf->arena, strewi_path_name(binary_path(gltf))));
     return true;
 }
 
-/* How many bytes of whole views must leave the start of a streamed buffer for the JSON to fit there. 0 if it is
- * better to shift the whole buffer. */
-static int64_t choose_moved(const Gltf *gltf, int64_t size) {
-    int64_t written = writer_size(gltf->json);
+/* The most that the JSON can come to once its closing is written. */
+static int64_t longest_json(const Gltf *gltf) {
     int64_t view_text = gltf->export.options.compress ? LONGEST_COMPRESSED_VIEW_TEXT : LONGEST_VIEW_TEXT;
-    int64_t needed = written + gltf->views.count * view_text + LONGEST_CLOSING_TEXT;
-    for (int i = 0; gltf->binary == gltf->file && size > LARGEST_SHIFTED && i < gltf->views.count; i++) {
-        int64_t offset = gltf->views.items[i].offset;
-        if (offset >= needed)
-            return offset - needed <= size / PADDING_SHARE ? offset : 0;
-    }
-    return 0;
+    return writer_size(gltf->json) + gltf->views.count * view_text + LONGEST_CLOSING_TEXT;
 }
 
 static void pad_with_spaces(Writer *writer, int64_t count) {
@@ -148,45 +142,36 @@ static void pad_with_spaces(Writer *writer, int64_t count) {
     writer->used += (size_t)count;
 }
 
-static void patch_word(Writer *writer, int64_t offset, int64_t value) {
-    uint32_t word = (uint32_t)value;
-    strewi_writer_patch(writer, offset, &word, sizeof word);
-}
-
-/* Ends the JSON chunk, starts the binary one, and fills in the header. */
-static void write_headers(Writer *json, int64_t binary_size) {
-    int64_t json_end = writer_size(json);
-    if (binary_size) {
-        uint32_t word = (uint32_t)binary_size;
-        strewi_write(json, &word, sizeof word);
-        strewi_write(json, GLB_BINARY_CHUNK, 4);
-    }
-    strewi_writer_patch(json, 0, GLB_MAGIC, 4);
-    patch_word(json, 4, 2);
-    patch_word(json, 8, writer_size(json) + binary_size);
-    patch_word(json, 12, json_end - JSON_START);
-    strewi_writer_patch(json, 16, GLB_JSON_CHUNK, 4);
+static void write_header(Writer *file, int64_t json_end) {
+    uint32_t words[JSON_START / 4] = {0, 2, (uint32_t)writer_size(file), (uint32_t)(json_end - JSON_START)};
+    memcpy(&words[0], GLB_MAGIC, sizeof words[0]);
+    memcpy(&words[4], GLB_JSON_CHUNK, sizeof words[4]);
+    strewi_writer_patch(file, 0, words, sizeof words);
 }
 
 static bool end_glb(void *state) {
     Gltf *gltf = state;
+    Writer *json = gltf->json;
+    bool buffer_streams = gltf->binary == gltf->file;
     strewi_gltf_write_lists(gltf);
-    int64_t size = writer_size(gltf->binary), moved = choose_moved(gltf, size);
-    strewi_gltf_write_closing(gltf, size, NULL, moved);
-    int64_t written = writer_size(gltf->json);
-    pad_with_spaces(gltf->json, moved ? moved - GLB_CHUNK_HEADER_SIZE - written : -written & 3);
+    if (buffer_streams)
+        strewi_gltf_make_way(gltf, longest_json(gltf));
+    strewi_gltf_write_closing(gltf, NULL);
+    int64_t spare = gltf->front - GLB_CHUNK_HEADER_SIZE - writer_size(json);
+    pad_with_spaces(json, spare > 0 ? spare : -writer_size(json) & 3);
     if (!check_size(gltf, GLB_CHUNK_HEADER_SIZE))
         return false;
-    write_headers(gltf->json, size);
-    if (gltf->json == gltf->file) {
-        strewi_spool_append(gltf->file, &gltf->held);
-        return true;
+    int64_t json_end = writer_size(json);
+    uint32_t buffer_size = (uint32_t)gltf_buffer_size(gltf);
+    if (buffer_size) {
+        strewi_write(json, &buffer_size, sizeof buffer_size);
+        strewi_write(json, GLB_BINARY_CHUNK, 4);
     }
-    if (moved)
-        strewi_spool_copy(gltf->file, size, gltf->file, moved);
+    if (buffer_streams)
+        strewi_gltf_drain_all(gltf);
     else
-        strewi_writer_open_gap(gltf->file, 0, writer_size(gltf->json));
-    strewi_spool_copy(gltf->file, 0, &gltf->held, writer_size(&gltf->held));
+        strewi_spool_append(gltf->file, &gltf->held);
+    write_header(gltf->file, json_end);
     return true;
 }
 

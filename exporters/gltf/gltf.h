@@ -4,6 +4,7 @@
 #ifndef STREW_EXPORTERS_GLTF_GLTF_H
 #define STREW_EXPORTERS_GLTF_GLTF_H
 
+#include "base/number_texts.h"
 #include "base/table.h"
 #include "exporters/appearance.h"
 
@@ -33,7 +34,8 @@ typedef enum { TARGET_NONE = 0, TARGET_VERTICES = 34962, TARGET_INDICES = 34963 
 typedef enum { ROLE_OTHER, ROLE_ROTATIONS, ROLE_TRIANGLES, ROLE_INDICES } GltfRole;
 
 typedef struct {
-    int64_t offset, size;
+    int64_t offset, size; /* in `binary` */
+    int next;             /* the view that lies after it; the first comes after the last */
     GltfTarget target;
     GltfRole role;
     int count, stride; /* of the elements of a compressed view; else 0 */
@@ -50,9 +52,12 @@ typedef struct {
     Arena *arena;
     bool is_glb, has_placements;
     Writer *file;
-    Writer *json;   /* the file or `held`; nodes go here */
-    Writer *binary; /* the file, `held` or the .bin, which is NULL until it is needed */
-    Writer held;    /* a spool for the half of a GLB that cannot stream while the other does */
+    Writer *json;     /* the file or `held`; nodes go here */
+    Writer *binary;   /* the file, `held` or the .bin, which is NULL until it is needed */
+    Writer held;      /* of a GLB: the JSON on its way to the ring's front, or else a spool for the buffer */
+    int64_t front;    /* where the buffer starts in `binary` */
+    int64_t drain_at; /* the size of the JSON at which more of it may leave `held` */
+    int last_view;    /* the one that ends the buffer */
     GltfList lists[LIST_COUNT];
     ARRAY(GltfView) views;
     ARRAY(GltfRoots) roots;
@@ -64,7 +69,12 @@ typedef struct {
     Writer baked;                                 /* room for one merged mesh */
     Writer unpacked;                              /* room for values on their way to the compressor */
     float *mirrored;                              /* room for one chunk's largest array */
+    NumberTexts *numbers;                         /* NULL until nodes need it */
 } Gltf;
+
+static inline int64_t gltf_buffer_size(const Gltf *gltf) {
+    return gltf->binary ? writer_size(gltf->binary) - gltf->front : 0;
+}
 
 /* lists.c */
 
@@ -92,8 +102,8 @@ void strewi_gltf_use(Gltf *gltf, const char *extension, bool required);
 void strewi_gltf_write_opening(Gltf *gltf);
 /* Writes the JSON after the last node, up to the buffer views. */
 void strewi_gltf_write_lists(Gltf *gltf);
-/* Writes the rest. `uri` is NULL in a GLB. The first `moved` bytes of the buffer are taken to lie at its end. */
-void strewi_gltf_write_closing(Gltf *gltf, int64_t size, const char *uri, int64_t moved);
+/* Writes the rest. `uri` is NULL in a GLB. */
+void strewi_gltf_write_closing(Gltf *gltf, const char *uri);
 
 /* materials.c */
 
@@ -142,6 +152,20 @@ KitMesh strewi_gltf_optimize(Arena *arena, const KitMesh *mesh, const LevelEntit
 
 /* Fills the open view with compressed values. Returns the type that they have once they are unpacked. */
 ComponentType strewi_gltf_compress(Gltf *gltf, GltfArray array);
+
+/* ring.c: for a GLB whose buffer streams. No view may be open. */
+
+/* Moves whole blocks of the JSON to the file, if it has grown enough for views to make way. */
+void strewi_gltf_drain_blocks(Gltf *gltf);
+/* Call often, in any form of glTF. */
+static inline void gltf_drain(Gltf *gltf) {
+    if (writer_size(gltf->json) >= gltf->drain_at)
+        strewi_gltf_drain_blocks(gltf);
+}
+/* Moves views so that a JSON of at most this size fits before `front`, unless that would leave much padding. */
+void strewi_gltf_make_way(Gltf *gltf, int64_t json_size);
+/* Moves the rest of the JSON, which must reach `front`, to the file. If it is longer, the whole buffer moves. */
+void strewi_gltf_drain_all(Gltf *gltf);
 
 /* gltf.c */
 

@@ -57,7 +57,7 @@ static void write_attribute(Gltf *gltf, const char *field, GltfArray array) {
     if (is_first || gltf->export.options.compress)
         strewi_gltf_open_view(gltf, TARGET_NONE);
     write_text(gltf->json, field);
-    strewi_write_number(gltf->json, strewi_gltf_add_accessor(gltf, array));
+    write_digits(gltf->json, (uint64_t)strewi_gltf_add_accessor(gltf, array));
 }
 
 static void write_channel(Gltf *gltf, const Chunk *chunk, const Channel *channel, const float *values) {
@@ -99,7 +99,7 @@ void strewi_gltf_write_instances(Gltf *gltf, const Chunk *chunk) {
     write_text(json, "{\"name\":");
     strewi_write_string(json, level->entities[chunk->entity].name);
     write_text(json, chunk->mirrored ? ",\"scale\":[-1,1,1],\"mesh\":" : ",\"mesh\":");
-    strewi_write_number(json, mesh);
+    write_digits(json, (uint64_t)mesh);
     strewi_gltf_open_extras(gltf, chunk);
     write_text(json, "},\"extensions\":{\"EXT_mesh_gpu_instancing\":{\"attributes\":{");
     write_channel(gltf, chunk, &translation, chunk->translations);

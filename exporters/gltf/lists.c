@@ -3,15 +3,18 @@
 
 #include "base/hash.h"
 
+enum { ITEM_BYTES_AT_ONCE = 1 << 14 };
+
 static Writer *begin_item(GltfList *list) {
-    write_text(&list->text, list->count++ ? "," : "");
+    if (list->count++)
+        write_text(&list->text, ",");
     return &list->text;
 }
 
 /* Many times quicker than a format, which counts where there are thousands of chunks. */
-static void write_integer(Writer *writer, const char *before, int64_t value) {
+static inline void write_integer(Writer *writer, const char *before, int64_t value) {
     write_text(writer, before);
-    strewi_write_number(writer, (double)value);
+    write_digits(writer, (uint64_t)value);
 }
 
 int strewi_gltf_intern(Gltf *gltf, GltfListName name, const Writer *item) {
@@ -28,7 +31,11 @@ int strewi_gltf_intern(Gltf *gltf, GltfListName name, const Writer *item) {
 
 int strewi_gltf_open_view(Gltf *gltf, GltfTarget target) {
     PUSH(gltf->arena, gltf->views, (GltfView){.offset = writer_size(gltf->binary), .target = target});
-    return gltf->views.count - 1;
+    GltfView *views = gltf->views.items;
+    int view = gltf->views.count - 1;
+    views[view].next = views[gltf->last_view].next;
+    views[gltf->last_view].next = view;
+    return gltf->last_view = view;
 }
 
 void strewi_gltf_close_view(Gltf *gltf) {
@@ -101,19 +108,30 @@ void strewi_gltf_write_opening(Gltf *gltf) {
     write_text(gltf->json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Strew\"}");
 }
 
-static void write_scene(const Gltf *gltf) {
-    const char *before = ",\"nodes\":[";
+static void write_roots(Gltf *gltf) {
+    write_text(gltf->json, ",\"nodes\":[");
+    for (int i = 0; i < gltf->roots.count; i++) {
+        GltfRoots roots = gltf->roots.items[i];
+        char *text = strewi_writer_room(gltf->json, (size_t)roots.count * (WHOLE_TEXT_SIZE + 1));
+        for (int64_t j = 0; j < roots.count; j++) {
+            text = put_digits(text, (uint64_t)(roots.first + j * roots.step));
+            *text++ = ',';
+        }
+        writer_advance(gltf->json, text - (i == gltf->roots.count - 1));
+        gltf_drain(gltf);
+    }
+    write_text(gltf->json, "]");
+}
+
+static void write_scene(Gltf *gltf) {
     write_text(gltf->json, ",\n\"scene\":0,\"scenes\":[{\"name\":\"level\"");
     Point origin = gltf->export.level->origin;
     if (gltf->has_placements && (origin.x != 0 || origin.y != 0 || origin.z != 0))
         strewi_write_format(gltf->json, ",\"extras\":{\"origin\":[%s,%s,%s]}", NUMBER_TEXT(origin.x),
                             NUMBER_TEXT(origin.y), NUMBER_TEXT(origin.z));
-    for (int i = 0; i < gltf->roots.count; i++) {
-        GltfRoots roots = gltf->roots.items[i];
-        for (int64_t j = 0; j < roots.count; j++, before = ",")
-            write_integer(gltf->json, before, roots.first + j * roots.step);
-    }
-    write_text(gltf->json, gltf->roots.count ? "]}]" : "}]");
+    if (gltf->roots.count)
+        write_roots(gltf);
+    write_text(gltf->json, "}]");
 }
 
 static void write_extension_names(Writer *json, const char *key, ExtensionSet set) {
@@ -123,6 +141,15 @@ static void write_extension_names(Writer *json, const char *key, ExtensionSet se
     for (int i = 0; set; i++, set >>= 1)
         if (set & 1)
             strewi_write_format(json, "\"%s\"%s", strewi_extension_name(i), set > 1 ? "," : "]");
+}
+
+/* In parts, so that a long list is never in memory twice. */
+static void write_items(Gltf *gltf, const Writer *text) {
+    for (size_t done = 0; done < text->used; done += ITEM_BYTES_AT_ONCE) {
+        size_t rest = text->used - done;
+        strewi_write(gltf->json, text->bytes + done, rest < ITEM_BYTES_AT_ONCE ? rest : ITEM_BYTES_AT_ONCE);
+        gltf_drain(gltf);
+    }
 }
 
 void strewi_gltf_write_lists(Gltf *gltf) {
@@ -138,7 +165,7 @@ void strewi_gltf_write_lists(Gltf *gltf) {
             continue;
         strewi_write_format(gltf->json, ",\n%s\"%s\":[",
                             i == LIST_LIGHTS ? "\"extensions\":{\"KHR_lights_punctual\":{" : "", keys[i]);
-        strewi_write(gltf->json, list->text.bytes, list->text.used);
+        write_items(gltf, &list->text);
         write_text(gltf->json, i == LIST_LIGHTS ? "]}}" : "]");
     }
 }
@@ -162,12 +189,12 @@ static void write_compressed_view(Writer *json, GltfView view, int64_t *unpacked
     *unpacked_size += size + (-size & 3);
 }
 
-void strewi_gltf_write_closing(Gltf *gltf, int64_t size, const char *uri, int64_t moved) {
+void strewi_gltf_write_closing(Gltf *gltf, const char *uri) {
     Writer *json = gltf->json;
-    int64_t unpacked_size = 0;
+    int64_t size = gltf_buffer_size(gltf), unpacked_size = 0;
     for (int i = 0; i < gltf->views.count; i++) {
         GltfView view = gltf->views.items[i];
-        view.offset += (view.offset < moved ? size : 0) - moved;
+        view.offset -= gltf->front;
         write_text(json, i ? "," : ",\n\"bufferViews\":[");
         if (view.count) {
             write_compressed_view(json, view, &unpacked_size);

@@ -1,11 +1,29 @@
 /* A named node for each placement. What a chunk's nodes have in common is put into text once and then copied. */
 #include "exporters/gltf/gltf.h"
 
+#include "base/vectors.h"
+
 /* One of the nodes below each placement of an actor. Children are numbered from the placement's own node. */
 typedef struct {
     Writer text; /* all but its children and its closing brace */
     Integers children;
 } Part;
+
+/* What comes before one of a chunk's data values. */
+typedef struct {
+    Writer label;
+    const float *values;
+} Datum;
+
+/* The text that the nodes of a chunk share. */
+typedef struct {
+    Writer opening; /* from the comma before a node up to its key */
+    Datum data[MOST_DATA_NAMES];
+    int data_count;
+    size_t room; /* that one node needs */
+} Template;
+
+enum { TRANSFORM_ROOM = 64 + 10 * NUMBER_TEXT_SIZE };
 
 static void write_light_cone(Writer *text, const Light *light) {
     const double radians = 3.14159265358979323846 / 180, narrowest = 0.01;
@@ -37,19 +55,31 @@ static int light_index(Gltf *gltf, Arena *scratch, const LevelEntity *entity) {
     return strewi_gltf_intern(gltf, LIST_LIGHTS, &text);
 }
 
-/* Writes a field unless its first three values are all `usual`. */
-static inline void write_unusual(Writer *writer, const char *before, const float *values, int count, float usual) {
+/* Puts a field unless its first three values are all `usual`. */
+KERNEL char *put_unusual(char *text, NumberTexts *numbers, const char *before, const float *values, int count,
+                         float usual) {
     if (values[0] == usual && values[1] == usual && values[2] == usual)
-        return;
-    write_text(writer, before);
-    strewi_write_floats(writer, values, count);
-    write_text(writer, "]");
+        return text;
+    text = put_remembered(put_text(text, before), numbers, values[0]);
+    text = put_remembered(put_text(text, ","), numbers, values[1]);
+    text = put_remembered(put_text(text, ","), numbers, values[2]);
+    if (count == 4)
+        text = put_remembered(put_text(text, ","), numbers, values[3]);
+    return put_text(text, "]");
 }
 
-static void write_transform(Writer *writer, const float *translation, const float *rotation, const float *scale) {
-    write_unusual(writer, ",\"translation\":[", translation, 3, 0);
-    write_unusual(writer, ",\"rotation\":[", rotation, 4, 0);
-    write_unusual(writer, ",\"scale\":[", scale, 3, 1);
+/* Needs TRANSFORM_ROOM bytes. */
+KERNEL char *put_transform(char *text, NumberTexts *numbers, const float *translation, const float *rotation,
+                           const float *scale) {
+    text = put_unusual(text, numbers, ",\"translation\":[", translation, 3, 0);
+    text = put_unusual(text, numbers, ",\"rotation\":[", rotation, 4, 0);
+    return put_unusual(text, numbers, ",\"scale\":[", scale, 3, 1);
+}
+
+static NumberTexts *numbers_of(Gltf *gltf) {
+    if (!gltf->numbers)
+        gltf->numbers = new_number_texts(gltf->arena);
+    return gltf->numbers;
 }
 
 static void describe_tree(Gltf *gltf, Arena *scratch, const KitModel *tree, const Chunk *chunk, Part *parts) {
@@ -62,7 +92,8 @@ static void describe_tree(Gltf *gltf, Arena *scratch, const KitModel *tree, cons
         strewi_write_string(text, node->name);
         if (node->mesh)
             strewi_write_format(text, ",\"mesh\":%d", strewi_gltf_mesh(gltf, node->mesh, chunk));
-        write_transform(text, node->translation.raw, rotation, node->scale.raw);
+        writer_advance(text, put_transform(strewi_writer_room(text, TRANSFORM_ROOM), numbers_of(gltf),
+                                           node->translation.raw, rotation, node->scale.raw));
         if (node->extras) {
             write_text(text, ",\"extras\":");
             strewi_write_json(text, node->extras);
@@ -74,7 +105,7 @@ static void describe_tree(Gltf *gltf, Arena *scratch, const KitModel *tree, cons
 /* The text of a placement's node, up to its key. */
 static void describe_placement(Gltf *gltf, const Chunk *chunk, bool has_mesh, Writer *text) {
     const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
-    write_text(text, "{\"name\":");
+    write_text(text, ",\n{\"name\":");
     strewi_write_string(text, entity->name);
     if (has_mesh)
         strewi_write_format(text, ",\"mesh\":%d", strewi_gltf_entity_mesh(gltf, chunk));
@@ -86,25 +117,40 @@ static void describe_placement(Gltf *gltf, const Chunk *chunk, bool has_mesh, Wr
     write_text(text, ",\"key\":\"");
 }
 
-static void write_data(const Gltf *gltf, const Chunk *chunk, size_t placement) {
+static Template make_template(Gltf *gltf, Arena *scratch, const Chunk *chunk, bool has_mesh) {
     const Level *level = gltf->export.level;
-    bool any = false;
+    Template shared = {.opening.arena = scratch};
+    describe_placement(gltf, chunk, has_mesh, &shared.opening);
+    shared.room = shared.opening.used + KEY_TEXT_SIZE + sizeof "}}}" + TRANSFORM_ROOM;
     for (int i = 0; i < level->data_count; i++) {
         if (!chunk->data[i])
             continue;
-        write_text(gltf->json, any ? "," : "\",\"data\":{");
-        strewi_write_string(gltf->json, level->data_names[i]);
-        write_text(gltf->json, ":");
-        strewi_write_number(gltf->json, chunk->data[i][placement]);
-        any = true;
+        Datum *datum = &shared.data[shared.data_count];
+        *datum = (Datum){{.arena = scratch}, chunk->data[i]};
+        write_text(&datum->label, shared.data_count++ ? "," : "\",\"data\":{");
+        strewi_write_string(&datum->label, level->data_names[i]);
+        write_text(&datum->label, ":");
+        shared.room += datum->label.used + NUMBER_TEXT_SIZE;
     }
-    write_text(gltf->json, any ? "}}" : "\"}");
+    return shared;
+}
+
+/* All of a placement's node but its children and its closing brace. The chunk's first has no comma before it. */
+static inline char *put_placement(char *text, NumberTexts *numbers, const Template *shared, const Chunk *chunk,
+                                  size_t i) {
+    size_t skipped = i ? 0 : strlen(",\n");
+    text = put_bytes(text, shared->opening.bytes + skipped, shared->opening.used - skipped);
+    text = put_key(text, chunk->keys[i]);
+    for (const Datum *datum = shared->data; datum < shared->data + shared->data_count; datum++)
+        text = put_remembered(put_bytes(text, datum->label.bytes, datum->label.used), numbers, datum->values[i]);
+    text = put_bytes(text, shared->data_count ? "}}" : "\"}", 2);
+    return put_transform(text, numbers, chunk->translations + i * 3, chunk->rotations + i * 4, chunk->scales + i * 3);
 }
 
 static void finish_node(Writer *json, const Part *part, int64_t root) {
     for (int i = 0; i < part->children.count; i++) {
         write_text(json, i ? "," : ",\"children\":[");
-        strewi_write_number(json, (double)(root + part->children.items[i]));
+        write_digits(json, (uint64_t)(root + part->children.items[i]));
     }
     write_text(json, part->children.count ? "]}" : "}");
 }
@@ -132,19 +178,19 @@ void strewi_gltf_write_nodes(Gltf *gltf, const Chunk *chunk) {
     int size = 1 + (tree ? tree->node_count : 0);
     Arena *scratch = strewi_arena_create(gltf->arena);
     Part *parts = ALLOCATE(scratch, Part, size);
-    parts[0].text.arena = scratch;
-    describe_placement(gltf, chunk, !tree && entity_is_visible(entity), &parts[0].text);
+    const Template shared = make_template(gltf, scratch, chunk, !tree && entity_is_visible(entity));
     if (tree)
         describe_tree(gltf, scratch, tree, chunk, parts);
     Writer *json = gltf->json;
+    NumberTexts *numbers = numbers_of(gltf);
     int64_t root = strewi_gltf_begin_nodes(gltf, chunk->count, size);
     for (size_t i = 0; i < (size_t)chunk->count; i++, root += size) {
-        write_text(json, i ? ",\n" : "");
-        strewi_write(json, parts[0].text.bytes, parts[0].text.used);
-        strewi_write_key(json, chunk->keys[i]);
-        write_data(gltf, chunk, i);
-        write_transform(json, chunk->translations + i * 3, chunk->rotations + i * 4, chunk->scales + i * 3);
-        finish_tree(json, parts, size, root);
+        writer_advance(json, put_placement(strewi_writer_room(json, shared.room), numbers, &shared, chunk, i));
+        if (tree)
+            finish_tree(json, parts, size, root);
+        else
+            write_text(json, "}");
+        gltf_drain(gltf);
     }
     strewi_arena_destroy(scratch);
 }

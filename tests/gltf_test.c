@@ -256,6 +256,8 @@ static void the_buffer_makes_way_for_a_growing_json(void **state) {
     assert_buffer_survives(200, 60, 60);
     assert_buffer_survives(2, MOST_CHUNK_PLACEMENTS, 6000);
     assert_buffer_survives(8, MOST_CHUNK_PLACEMENTS, 1500);
+    assert_buffer_survives(6000, 3, 1);
+    assert_buffer_survives(6000, 20, 1);
     assert_buffer_survives(70, 2000, 150);
 }
 

@@ -14,6 +14,7 @@
 enum {
     JSON_START = GLB_HEADER_SIZE + GLB_CHUNK_HEADER_SIZE,
     SMALLEST_JUDGED = 256 << 20,
+    SPACES_AT_ONCE = 1 << 14,
     LONGEST_VIEW_TEXT = 80,
     LONGEST_COMPRESSED_VIEW_TEXT = 260,
     LONGEST_CLOSING_TEXT = 200
@@ -137,9 +138,13 @@ static int64_t longest_json(const Gltf *gltf) {
     return writer_size(gltf->json) + gltf->views.count * view_text + LONGEST_CLOSING_TEXT;
 }
 
-static void pad_with_spaces(Writer *writer, int64_t count) {
-    memset(strewi_writer_room(writer, (size_t)count), ' ', (size_t)count);
-    writer->used += (size_t)count;
+static void pad_with_spaces(Gltf *gltf, int64_t count) {
+    for (; count > 0; count -= SPACES_AT_ONCE) {
+        size_t size = count < SPACES_AT_ONCE ? (size_t)count : SPACES_AT_ONCE;
+        memset(strewi_writer_room(gltf->json, size), ' ', size);
+        gltf->json->used += size;
+        gltf_drain(gltf);
+    }
 }
 
 static void write_header(Writer *file, int64_t json_end) {
@@ -158,7 +163,7 @@ static bool end_glb(void *state) {
         strewi_gltf_make_way(gltf, longest_json(gltf));
     strewi_gltf_write_closing(gltf, NULL);
     int64_t spare = gltf->front - GLB_CHUNK_HEADER_SIZE - writer_size(json);
-    pad_with_spaces(json, spare > 0 ? spare : -writer_size(json) & 3);
+    pad_with_spaces(gltf, spare > 0 ? spare : -writer_size(json) & 3);
     if (!check_size(gltf, GLB_CHUNK_HEADER_SIZE))
         return false;
     int64_t json_end = writer_size(json);

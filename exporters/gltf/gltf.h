@@ -52,12 +52,13 @@ typedef struct {
     Arena *arena;
     bool is_glb, has_placements;
     Writer *file;
-    Writer *json;     /* the file or `held`; nodes go here */
-    Writer *binary;   /* the file, `held` or the .bin, which is NULL until it is needed */
-    Writer held;      /* of a GLB: the JSON on its way to the ring's front, or else a spool for the buffer */
-    int64_t front;    /* where the buffer starts in `binary` */
-    int64_t drain_at; /* the size of the JSON at which more of it may leave `held` */
-    int last_view;    /* the one that ends the buffer */
+    Writer *json;         /* the file or `held`; nodes go here */
+    Writer *binary;       /* the file, `held` or the .bin, which is NULL until it is needed */
+    Writer held;          /* of a GLB: the JSON on its way to the ring's front, or else a spool for the buffer */
+    int64_t front;        /* where the buffer starts in `binary` */
+    int64_t drain_at;     /* the size of the JSON at which more of it may leave `held` */
+    int last_view;        /* the one that ends the buffer */
+    bool views_are_final; /* their order can no longer change */
     GltfList lists[LIST_COUNT];
     ARRAY(GltfView) views;
     ARRAY(GltfRoots) roots;
@@ -162,7 +163,8 @@ static inline void gltf_drain(Gltf *gltf) {
     if (writer_size(gltf->json) >= gltf->drain_at)
         strewi_gltf_drain_blocks(gltf);
 }
-/* Moves views so that a JSON of at most this size fits before `front`, unless that would leave much padding. */
+/* Moves views so that a JSON of at most this size fits before `front`, unless that would leave much padding. Their
+ * order is then final. */
 void strewi_gltf_make_way(Gltf *gltf, int64_t json_size);
 /* Moves the rest of the JSON, which must reach `front`, to the file. If it is longer, the whole buffer moves. */
 void strewi_gltf_drain_all(Gltf *gltf);

@@ -205,6 +205,7 @@ void strewi_gltf_write_closing(Gltf *gltf, const char *uri) {
         if (view.target)
             write_integer(json, ",\"target\":", view.target);
         write_text(json, "}");
+        gltf_drain(gltf);
     }
     if (size) {
         write_integer(json, "],\n\"buffers\":[{\"byteLength\":", size);

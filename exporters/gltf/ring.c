@@ -54,25 +54,34 @@ static void place_json(Gltf *gltf, int64_t end) {
     strewi_writer_forget(json, size);
 }
 
-void strewi_gltf_drain_blocks(Gltf *gltf) {
-    int64_t size = writer_size(gltf->json), end = size - size % WRITER_BLOCK_SIZE;
+/* Moves the buffer's start to `end` or beyond. If that must wait, says until when and returns false. */
+static bool clear_up_to(Gltf *gltf, int64_t end) {
+    if (end <= gltf->front)
+        return true;
     int64_t boundary = boundary_from(gltf, end);
-    if (boundary - most_padding(gltf) > size) {
-        gltf->drain_at = boundary - most_padding(gltf);
-        return;
-    }
+    gltf->drain_at = gltf->views_are_final ? INT64_MAX : boundary - most_padding(gltf);
+    if (gltf->drain_at > writer_size(gltf->json))
+        return false;
     if (boundary < writer_size(gltf->file))
         turn_ring(gltf, boundary);
-    else if (end > gltf->front)
+    else
         shift_buffer(gltf, end);
-    place_json(gltf, end);
-    gltf->drain_at = end + WRITER_BLOCK_SIZE;
+    return true;
+}
+
+void strewi_gltf_drain_blocks(Gltf *gltf) {
+    int64_t size = writer_size(gltf->json), end = size - size % WRITER_BLOCK_SIZE;
+    if (clear_up_to(gltf, end)) {
+        place_json(gltf, end);
+        gltf->drain_at = end + WRITER_BLOCK_SIZE;
+    }
 }
 
 void strewi_gltf_make_way(Gltf *gltf, int64_t json_size) {
     int64_t boundary = boundary_from(gltf, json_size);
     if (most_padding(gltf) && boundary < writer_size(gltf->file) && boundary - json_size <= most_padding(gltf))
         turn_ring(gltf, boundary);
+    gltf->views_are_final = true;
 }
 
 void strewi_gltf_drain_all(Gltf *gltf) {

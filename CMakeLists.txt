@@ -26,7 +26,7 @@ include(cmake/dependencies.cmake)
 include(cmake/parser.cmake)
 include(cmake/templates.cmake)
 
-set(library_globs base geometry grammar kit level registry lib exporters api)
+set(library_globs base geometry grammar kit level registry lib exporters tools api)
 list(TRANSFORM library_globs APPEND "/*.c")
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS ${library_globs})
 set(foreign_objects $<TARGET_OBJECTS:strew_parser>)

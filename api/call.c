@@ -1,6 +1,5 @@
 /* Diagnostics, and the guard round every public call. */
 #include "api/objects.h"
-#include "base/outputs.h"
 #include "base/pulse.h"
 
 #include <stdlib.h>
@@ -40,29 +39,8 @@ void strew_diagnostics_free(StrewDiagnostics *diagnostics) {
     free(diagnostics);
 }
 
-typedef struct {
-    Arena *arena;
-    Diagnostics *diagnostics;
-    CallBody body;
-    void *context;
-    bool done;
-} Call;
-
-static void run_body(void *context) {
-    Call *call = context;
-    call->done = call->body(call->arena, call->diagnostics, call->context);
-}
-
 Arena *strewi_call(StrewDiagnostics *diagnostics, CallBody body, void *context) {
-    Diagnostics unheard = {0};
-    Call call = {strewi_arena_create(NULL), diagnostics ? &diagnostics->list : &unheard, body, context, false};
-    if (!call.arena || !strewi_arena_try(call.arena, run_body, &call))
-        call.diagnostics->out_of_memory = true;
-    strewi_diagnostics_clear(&unheard);
-    if (call.done)
-        return call.arena;
-    strewi_arena_destroy(call.arena);
-    return NULL;
+    return strewi_call_in_arena(diagnostics ? &diagnostics->list : NULL, body, context);
 }
 
 typedef struct {
@@ -115,14 +93,4 @@ bool strewi_with_progress(Arena *root, Diagnostics *diagnostics, const StrewCook
     if (!strewi_with_pulse(root, run_watched, report_share, &watched))
         return strewi_error(diagnostics, NOWHERE, "the cook was cancelled");
     return watched.done;
-}
-
-bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path) {
-    Outputs outputs = {strewi_arena_create(text->arena), diagnostics, .inputs = inputs};
-    Writer *file = strewi_outputs_open(&outputs, path);
-    if (file)
-        strewi_write(file, text->bytes, text->used);
-    bool saved = file && strewi_outputs_commit(&outputs);
-    strewi_arena_destroy(outputs.arena);
-    return saved;
 }

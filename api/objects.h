@@ -2,10 +2,12 @@
 #ifndef STREW_API_OBJECTS_H
 #define STREW_API_OBJECTS_H
 
-#include "api/stats.h"
+#include "base/call.h"
+#include "base/outputs.h"
 #include "base/writer.h"
 #include "lib/cook/cook.h"
 #include "strew.h"
+#include "tools/stats.h"
 
 struct StrewDiagnostics {
     Diagnostics list;
@@ -26,11 +28,7 @@ struct StrewLevel {
     Load load; /* of all chunks, kept or not */
 };
 
-/* The body of a public call. It gets a new root arena, and returns false after an error. */
-typedef bool (*CallBody)(Arena *arena, Diagnostics *diagnostics, void *context);
-
-/* Runs a body, and turns running out of memory into a diagnostic. Returns the arena, which the caller then owns, or
- * NULL if the body failed. */
+/* Runs the body of a public call, as strewi_call_in_arena does. */
 Arena *strewi_call(StrewDiagnostics *diagnostics, CallBody body, void *context);
 
 /* The same for a body that writes text. Returns that for strew_text_free, or NULL. */
@@ -41,9 +39,6 @@ char *strewi_call_for_text(StrewDiagnostics *diagnostics, TextBody body, const v
  * tree of `root`. Returns what `work` did, or false after an error if it was cancelled. `work` must not cook. */
 bool strewi_with_progress(Arena *root, Diagnostics *diagnostics, const StrewCookOptions *options, double share,
                           bool (*work)(void *context), void *context);
-
-/* Saves what a writer holds in memory as a file, unless that is one of `inputs`. Returns false after an error. */
-bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path);
 
 CookRequest strewi_cook_request(const Ruleset *ruleset, const StrewCookOptions *options);
 /* Returns false after an error, if its seed or its tile is past the limits. */

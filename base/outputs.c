@@ -111,3 +111,13 @@ bool strewi_outputs_commit(Outputs *outputs) {
     }
     return true;
 }
+
+bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path) {
+    Outputs outputs = {strewi_arena_create(text->arena), diagnostics, .inputs = inputs};
+    Writer *file = strewi_outputs_open(&outputs, path);
+    if (file)
+        strewi_write(file, text->bytes, text->used);
+    bool saved = file && strewi_outputs_commit(&outputs);
+    strewi_arena_destroy(outputs.arena);
+    return saved;
+}

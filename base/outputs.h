@@ -34,4 +34,7 @@ FILE *strewi_outputs_scratch(Outputs *outputs, const char *path);
 /* Puts every file in its place. Returns false after an error. */
 bool strewi_outputs_commit(Outputs *outputs);
 
+/* Saves what a writer holds in memory as a file, unless that is one of `inputs`. Returns false after an error. */
+bool strewi_save(const Writer *text, Diagnostics *diagnostics, Names inputs, const char *path);
+
 #endif

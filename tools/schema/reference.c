@@ -1,8 +1,8 @@
 /* The field tables as a page of Markdown. */
-#include "api/schema.h"
 #include "lib/plan/plan.h"
+#include "tools/schema/tables.h"
 
-/* A bar would end the cell even inside code, and outside code these signs could be taken for markup. */
+/* Escapes |, which ends a table cell even inside code, and < and * outside code, where they are markup. */
 static void write_cell(Writer *writer, const char *text) {
     for (bool in_code = false; *text; text++) {
         in_code ^= *text == '`';

@@ -1,7 +1,8 @@
-/* Cooking many seeds, each on one thread, and gathering them in order. Memory follows the number of different values
- * and messages, not of seeds. */
-#include "api/seeds.h"
+/* Cooking many seeds, each on one thread, and gathering them in order. Memory grows with the number of distinct
+ * values and messages, not with the number of seeds. */
+#include "tools/seeds/search.h"
 
+#include "base/call.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/outputs.h"
@@ -11,9 +12,9 @@
 #include <inttypes.h>
 
 enum {
-    USUAL_SEEDS = 1000,
+    DEFAULT_SEEDS = 1000,
     MOST_SEEDS = 100000000,
-    USUAL_LISTED = 24,
+    DEFAULT_LISTED = 24,
     MOST_LISTED = 1000,
     MOST_JOB_SEEDS = 16,
     LEAST_JOBS = 256
@@ -21,7 +22,7 @@ enum {
 
 typedef struct {
     bool cooked;
-    StrewDiagnostics diagnostics;
+    Diagnostics diagnostics;
     double *values;
     const char **absences;
 } Outcome;
@@ -31,12 +32,12 @@ typedef struct {
     int job_seeds;
     Outcome *outcomes; /* `job_seeds` for each slot */
     ARRAY(Writer *) tables;
-    int slot; /* being taken, as is the next */
-    int64_t job;
-    double share; /* of the seeds, that have been taken */
+    int64_t job;  /* the finished job that is being gathered */
+    int slot;     /* where its outcomes are */
+    double share; /* the fraction of the seeds gathered so far */
     bool is_cancelled;
     Lookout lookout;
-} Sower;
+} Scheduler;
 
 static SeedGroup *join_group(Arena *arena, SeedGroups *groups, uint64_t hash, int64_t seed) {
     int index = table_get(&groups->indices, hash);
@@ -62,7 +63,7 @@ static uint64_t hash_message(const Diagnostic *diagnostic) {
 
 static void add_message(Arena *arena, SeedGroups *groups, const Diagnostic *diagnostic, int64_t seed) {
     SeedGroup *group = join_group(arena, groups, hash_message(diagnostic), seed);
-    /* A seed counts once, so `value` keeps the last that did. */
+    /* A seed counts once however often it gives the message. `value` holds the last seed that was counted. */
     group->count -= group->text && group->value == (double)seed;
     group->value = (double)seed;
     if (group->text)
@@ -89,8 +90,8 @@ static void list_seed(SeedSearch *search, int64_t seed, const double *values) {
 }
 
 static void add_level(SeedSearch *search, int64_t seed, const Outcome *outcome) {
-    for (int i = 0; i < outcome->diagnostics.list.count; i++)
-        add_message(search->arena, &search->warnings, &outcome->diagnostics.list.items[i], seed);
+    for (int i = 0; i < outcome->diagnostics.count; i++)
+        add_message(search->arena, &search->warnings, &outcome->diagnostics.items[i], seed);
     for (int i = 0; i < search->measures.count; i++) {
         Measure *measure = &search->measures.items[i];
         uint64_t bits;
@@ -101,24 +102,24 @@ static void add_level(SeedSearch *search, int64_t seed, const Outcome *outcome) 
             join_group(search->arena, &measure->absences, hash_name(outcome->absences[i]), seed)->text =
                 outcome->absences[i];
     }
-    bool matches = true, falls_short = false;
+    bool matches = true, is_unmet = false;
     for (int i = 0; i < search->where.count; i++)
         matches &= strewi_query_passes(&search->where.items[i], outcome->values);
     for (int i = 0; i < search->require.count; i++) {
         Query *query = &search->require.items[i];
         if (strewi_query_passes(query, outcome->values))
             continue;
-        falls_short = true;
+        is_unmet = true;
         if (!query->unmet.count++)
             query->unmet.first_seed = seed;
     }
     search->counts.matched += matches;
-    search->counts.unmet += falls_short;
+    search->counts.unmet += is_unmet;
     if (matches)
         list_seed(search, seed, outcome->values);
 }
 
-/* No name or message starts with a sign that a spreadsheet would take for a formula. */
+/* Formulas need no escaping: no name or message starts with a character that begins one in a spreadsheet. */
 static void write_csv_text(Writer *table, const char *text) {
     bool quoted = strpbrk(text, "\",\r\n") != NULL;
     write_text(table, quoted ? ",\"" : ",");
@@ -127,7 +128,7 @@ static void write_csv_text(Writer *table, const char *text) {
     write_text(table, quoted ? "\"" : "");
 }
 
-/* With no outcome, the heading. */
+/* Writes the header row if `outcome` is NULL. */
 static void write_csv_row(Writer *table, const SeedSearch *search, int64_t seed, const Outcome *outcome,
                           const char *error) {
     outcome ? strewi_write_format(table, "%" PRId64, seed) : write_text(table, "seed");
@@ -140,15 +141,15 @@ static void write_csv_row(Writer *table, const SeedSearch *search, int64_t seed,
     write_text(table, "\n");
 }
 
-static int seeds_in_job(const Sower *sower, int64_t job) {
-    return least_of(sower->job_seeds, sower->search.options.count - (int)job * sower->job_seeds);
+static int seeds_in_job(const Scheduler *scheduler, int64_t job) {
+    return least_of(scheduler->job_seeds, scheduler->search.options.count - (int)job * scheduler->job_seeds);
 }
 
-static bool search_goes_on(void *context) {
-    Sower *sower = context;
-    const StrewCookOptions *options = &sower->search.options.cook;
-    sower->is_cancelled = options->progress && !options->progress(options->context, sower->share);
-    return !sower->is_cancelled || strewi_error(sower->search.diagnostics, NOWHERE, "the search was cancelled");
+static bool report_progress(void *context) {
+    Scheduler *scheduler = context;
+    const StrewCookOptions *options = &scheduler->search.options.cook;
+    scheduler->is_cancelled = options->progress && !options->progress(options->context, scheduler->share);
+    return !scheduler->is_cancelled || strewi_error(scheduler->search.diagnostics, NOWHERE, "the search was cancelled");
 }
 
 typedef struct {
@@ -157,7 +158,7 @@ typedef struct {
     bool is_stopped;
 } Job;
 
-static bool job_goes_on(void *context, double share) {
+static bool job_progress(void *context, double share) {
     (void)share;
     Job *job = context;
     job->is_stopped = !strewi_lookout_goes_on(job->lookout, job->slot);
@@ -165,25 +166,25 @@ static bool job_goes_on(void *context, double share) {
 }
 
 static void make_job(void *context, int slot, int64_t index) {
-    const Sower *sower = context;
-    const StrewCookOptions *options = &sower->search.options.cook;
-    Job job = {&sower->lookout, slot, false};
-    for (int i = 0; i < seeds_in_job(sower, index) && !job.is_stopped; i++) {
-        Outcome *outcome = &sower->outcomes[slot * sower->job_seeds + i];
-        strew_diagnostics_clear(&outcome->diagnostics);
-        outcome->cooked =
-            strewi_seeds_measure(&sower->search, options->seed + index * sower->job_seeds + i, &outcome->diagnostics,
-                                 outcome->values, outcome->absences, options->progress ? job_goes_on : NULL, &job);
+    const Scheduler *scheduler = context;
+    const StrewCookOptions *options = &scheduler->search.options.cook;
+    Job job = {&scheduler->lookout, slot, false};
+    for (int i = 0; i < seeds_in_job(scheduler, index) && !job.is_stopped; i++) {
+        Outcome *outcome = &scheduler->outcomes[slot * scheduler->job_seeds + i];
+        strewi_diagnostics_clear(&outcome->diagnostics);
+        outcome->cooked = strewi_seeds_measure(&scheduler->search, options->seed + index * scheduler->job_seeds + i,
+                                               &outcome->diagnostics, outcome->values, outcome->absences,
+                                               options->progress ? job_progress : NULL, &job);
     }
 }
 
 static void gather_job(void *context) {
-    Sower *sower = context;
-    SeedSearch *search = &sower->search;
-    for (int i = 0; i < seeds_in_job(sower, sower->job); i++) {
-        const Outcome *outcome = &sower->outcomes[sower->slot * sower->job_seeds + i];
-        const Diagnostics *list = &outcome->diagnostics.list;
-        int64_t seed = search->options.cook.seed + sower->job * sower->job_seeds + i;
+    Scheduler *scheduler = context;
+    SeedSearch *search = &scheduler->search;
+    for (int i = 0; i < seeds_in_job(scheduler, scheduler->job); i++) {
+        const Outcome *outcome = &scheduler->outcomes[scheduler->slot * scheduler->job_seeds + i];
+        const Diagnostics *list = &outcome->diagnostics;
+        int64_t seed = search->options.cook.seed + scheduler->job * scheduler->job_seeds + i;
         const Diagnostic *error = NULL;
         for (int j = list->count - 1; j >= 0; j--)
             error = list->items[j].is_error ? &list->items[j] : error;
@@ -195,63 +196,64 @@ static void gather_job(void *context) {
         } else {
             strewi_arena_exhausted(search->arena);
         }
-        for (int j = 0; j < sower->tables.count; j++)
-            write_csv_row(sower->tables.items[j], search, seed, outcome, error ? error->message : "");
+        for (int j = 0; j < scheduler->tables.count; j++)
+            write_csv_row(scheduler->tables.items[j], search, seed, outcome, error ? error->message : "");
     }
 }
 
 static bool take_job(void *context, int slot, int64_t job) {
-    Sower *sower = context;
-    const SeedSearch *search = &sower->search;
-    sower->slot = slot;
-    sower->job = job;
-    if (!strewi_arena_try(search->arena, gather_job, sower)) {
+    Scheduler *scheduler = context;
+    const SeedSearch *search = &scheduler->search;
+    scheduler->slot = slot;
+    scheduler->job = job;
+    if (!strewi_arena_try(search->arena, gather_job, scheduler)) {
         search->diagnostics->out_of_memory = true;
         return false;
     }
-    sower->share = (double)(job * sower->job_seeds + seeds_in_job(sower, job)) / search->options.count;
-    return search_goes_on(sower);
+    scheduler->share = (double)(job * scheduler->job_seeds + seeds_in_job(scheduler, job)) / search->options.count;
+    return report_progress(scheduler);
 }
 
-static bool cook_seeds(Sower *sower) {
-    const SeedSearch *search = &sower->search;
+static bool cook_seeds(Scheduler *scheduler) {
+    const SeedSearch *search = &scheduler->search;
     int count = search->options.count, wanted = search->options.cook.threads;
     int threads = wanted > 0 ? least_of(wanted, MOST_THREADS) : strewi_core_count();
-    /* A small level cooks in about the time that it takes to hand a job from thread to thread. */
-    sower->job_seeds = most_of(least_of(count / LEAST_JOBS, MOST_JOB_SEEDS), 1);
-    int outcome_count = threads * SLOTS_FOR_EACH_THREAD * sower->job_seeds;
-    sower->outcomes = ALLOCATE(search->arena, Outcome, outcome_count);
-    for (Outcome *outcome = sower->outcomes; outcome < sower->outcomes + outcome_count; outcome++) {
+    /* Seeds are batched, as a small level cooks in about the time that it takes to pass a job between threads. */
+    scheduler->job_seeds = most_of(least_of(count / LEAST_JOBS, MOST_JOB_SEEDS), 1);
+    int outcome_count = threads * SLOTS_FOR_EACH_THREAD * scheduler->job_seeds;
+    scheduler->outcomes = ALLOCATE(search->arena, Outcome, outcome_count);
+    for (Outcome *outcome = scheduler->outcomes; outcome < scheduler->outcomes + outcome_count; outcome++) {
         outcome->values = ALLOCATE(search->arena, double, search->measures.count);
         outcome->absences = ALLOCATE(search->arena, const char *, search->measures.count);
-        strewi_diagnostics_clear_later(search->arena, &outcome->diagnostics.list);
+        strewi_diagnostics_clear_later(search->arena, &outcome->diagnostics);
     }
-    sower->lookout.goes_on = search_goes_on;
-    const Jobs jobs = {sower, (count + sower->job_seeds - 1) / sower->job_seeds, make_job, take_job};
-    return strewi_parallel_with_lookout(threads, &jobs, &sower->lookout);
+    scheduler->lookout.goes_on = report_progress;
+    const Jobs jobs = {scheduler, (count + scheduler->job_seeds - 1) / scheduler->job_seeds, make_job, take_job};
+    return strewi_parallel_with_lookout(threads, &jobs, &scheduler->lookout);
 }
 
 typedef struct {
-    Sower *sower;
+    Scheduler *scheduler;
     int64_t seed;
     const char *caption, *card;
 } Drawing;
 
-static bool drawing_goes_on(void *sower, double share) {
+static bool drawing_progress(void *scheduler, double share) {
     (void)share;
-    return search_goes_on(sower);
+    return report_progress(scheduler);
 }
 
 /* Which seeds are listed is known only at the end, so their plans are made again. */
 static bool draw_card(Arena *arena, Diagnostics *diagnostics, void *context) {
     Drawing *drawing = context;
-    StrewLevel *level;
-    CookRequest request = {drawing->seed, 1, .plan_only = true, .progress = drawing_goes_on, .context = drawing->sower};
-    if (!search_goes_on(drawing->sower) ||
-        !strewi_level_cook(arena, diagnostics, drawing->sower->search.ruleset, request, (Sink){0}, &level))
+    if (!report_progress(drawing->scheduler))
         return false;
-    drawing->card = strewi_svg_card(arena, &level->level.layout, strewi_format(arena, "seed %" PRId64, drawing->seed),
-                                    drawing->caption);
+    const LevelLayout *layout = strewi_seeds_layout(arena, diagnostics, drawing->scheduler->search.ruleset,
+                                                    drawing->seed, drawing_progress, drawing->scheduler);
+    if (!layout)
+        return false;
+    drawing->card =
+        strewi_svg_card(arena, layout, strewi_format(arena, "seed %" PRId64, drawing->seed), drawing->caption);
     return true;
 }
 
@@ -259,14 +261,14 @@ static void destroy_arena(void *arena) {
     strewi_arena_destroy(arena);
 }
 
-static bool write_sheet(Writer *sheet, Sower *sower) {
-    const SeedSearch *search = &sower->search;
+static bool write_sheet(Writer *sheet, Scheduler *scheduler) {
+    const SeedSearch *search = &scheduler->search;
     const char **cards = ALLOCATE(search->arena, const char *, search->listed.count);
     for (int i = 0; i < search->listed.count; i++) {
-        Drawing drawing = {sower, search->listed.items[i].seed, strewi_seeds_caption(search, &search->listed.items[i]),
-                           NULL};
-        Arena *scratch = strewi_arena_create(search->arena), *own = strewi_call(NULL, draw_card, &drawing);
-        if (sower->is_cancelled)
+        Drawing drawing = {scheduler, search->listed.items[i].seed,
+                           strewi_seeds_caption(search, &search->listed.items[i]), NULL};
+        Arena *scratch = strewi_arena_create(search->arena), *own = strewi_call_in_arena(NULL, draw_card, &drawing);
+        if (scheduler->is_cancelled)
             return false;
         if (!own)
             strewi_arena_exhausted(search->arena);
@@ -285,8 +287,8 @@ static bool check_options(SeedSearch *search) {
     StrewSeedsOptions *options = &search->options;
     const Ruleset *ruleset = search->ruleset;
     options->cook.seed = options->cook.has_seed ? options->cook.seed : 0;
-    options->listed = options->listed ? options->listed : USUAL_LISTED;
-    options->count = options->count ? options->count : USUAL_SEEDS;
+    options->listed = options->listed ? options->listed : DEFAULT_LISTED;
+    options->count = options->count ? options->count : DEFAULT_SEEDS;
     if (options->count < 1 || options->count > MOST_SEEDS || options->listed < 1 || options->listed > MOST_LISTED)
         return strewi_error(search->diagnostics, NOWHERE, "try from 1 to %d seeds, and list from 1 to %d", MOST_SEEDS,
                             MOST_LISTED);
@@ -310,20 +312,13 @@ static bool check_options(SeedSearch *search) {
     return true;
 }
 
-typedef struct {
-    const Ruleset *ruleset;
-    const StrewSeedsOptions *options;
-    StrewSeedCounts *counts;
-} SeedsRequest;
-
-static bool search_seeds(Writer *writer, Diagnostics *diagnostics, const void *context) {
-    const SeedsRequest *request = context;
-    const StrewSeedsOptions *options = request->options;
-    Sower sower = {.search = {writer->arena, diagnostics, request->ruleset, .options = *options}};
-    SeedSearch *search = &sower.search;
+bool strewi_search_seeds(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset,
+                         const StrewSeedsOptions *options, StrewSeedCounts *counts) {
+    Scheduler scheduler = {.search = {writer->arena, diagnostics, ruleset, .options = *options}};
+    SeedSearch *search = &scheduler.search;
     if (!check_options(search) || !strewi_seeds_prepare(search))
         return false;
-    Outputs outputs = {writer->arena, diagnostics, .inputs = strewi_ruleset_inputs(writer->arena, request->ruleset)};
+    Outputs outputs = {writer->arena, diagnostics, .inputs = strewi_ruleset_inputs(writer->arena, ruleset)};
     ARRAY(Writer *) sheets = {0};
     for (int i = 0; i < options->path_count; i++) {
         Writer *file = strewi_outputs_open(&outputs, options->paths[i]);
@@ -332,25 +327,17 @@ static bool search_seeds(Writer *writer, Diagnostics *diagnostics, const void *c
         if (strewi_same_word(strewi_path_extension(options->paths[i]), ".svg")) {
             PUSH(writer->arena, sheets, file);
         } else {
-            PUSH(writer->arena, sower.tables, file);
+            PUSH(writer->arena, scheduler.tables, file);
             write_csv_row(file, search, 0, NULL, "error");
         }
     }
-    if (!cook_seeds(&sower))
+    if (!cook_seeds(&scheduler))
         return false;
     for (int i = 0; i < sheets.count; i++)
-        if (!write_sheet(sheets.items[i], &sower))
+        if (!write_sheet(sheets.items[i], &scheduler))
             return false;
     strewi_seeds_report(writer, search);
-    if (request->counts)
-        *request->counts = search->counts;
+    if (counts)
+        *counts = search->counts;
     return strewi_outputs_commit(&outputs);
-}
-
-char *strew_seeds(const StrewRuleset *ruleset, const StrewSeedsOptions *options, StrewSeedCounts *counts,
-                  StrewDiagnostics *diagnostics) {
-    const StrewSeedsOptions usual = {0};
-    return ruleset ? strewi_call_for_text(diagnostics, search_seeds,
-                                          &(SeedsRequest){ruleset->ruleset, options ? options : &usual, counts})
-                   : NULL;
 }

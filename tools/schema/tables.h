@@ -1,6 +1,6 @@
 /* What the JSON Schema and the reference page share: finding every field table. */
-#ifndef STREW_API_SCHEMA_H
-#define STREW_API_SCHEMA_H
+#ifndef STREW_TOOLS_SCHEMA_TABLES_H
+#define STREW_TOOLS_SCHEMA_TABLES_H
 
 #include "base/writer.h"
 #include "registry/fields.h"
@@ -16,7 +16,7 @@ static inline bool field_has_limits(const Field *field) {
     return (field->least != 0 || field->most != 0) && strpbrk(field->type->json_schema, SCHEMA_NUMBER SCHEMA_WHOLE);
 }
 
-/* Adds a table and then all that it leads to, each once. The layout's leads to that of every type of layout. */
+/* Adds a table and every table that it refers to, each once. The layout table refers to those of all layout types. */
 void strewi_schemas_collect(Arena *arena, const Schema *schema, Schemas *schemas);
 /* A table's name with dashes for spaces. */
 const char *strewi_schema_anchor(Arena *arena, const Schema *schema);

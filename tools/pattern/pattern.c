@@ -1,6 +1,8 @@
-/* Fitting a pattern without a ruleset, and showing the result. */
-#include "api/objects.h"
-#include "api/pattern_range.h"
+#include "tools/pattern/pattern.h"
+
+#include "base/text.h"
+#include "base/transform.h"
+#include "tools/pattern/range.h"
 
 enum { DRAWN_COLUMNS = 100, MOST_LISTED = 200 };
 
@@ -79,7 +81,7 @@ static void write_drawing(Writer *writer, const Fit *fit) {
 
 static bool read_pattern(Arena *arena, Diagnostics *diagnostics, const StrewPatternOptions *options, const char *text,
                          Pattern *pattern) {
-    /* As a JSON string, so that carets fall as they do in a ruleset. */
+    /* Parsed as a JSON string, so that errors point at the same columns as in a ruleset. */
     Writer quoted = {.arena = arena};
     strewi_write_string(&quoted, text ? text : "");
     Source *source = ALLOCATE(arena, Source, 1);
@@ -89,8 +91,7 @@ static bool read_pattern(Arena *arena, Diagnostics *diagnostics, const StrewPatt
            set_widths(arena, diagnostics, options, pattern);
 }
 
-static bool write_pattern(Writer *writer, Diagnostics *diagnostics, const void *context) {
-    const StrewPatternOptions *options = context;
+bool strewi_write_pattern(Writer *writer, Diagnostics *diagnostics, const StrewPatternOptions *options) {
     Arena *arena = writer->arena;
     int count = 1 + most_of(options->fallback_count, 0);
     Pattern *patterns = ALLOCATE(arena, Pattern, count);
@@ -123,8 +124,4 @@ static bool write_pattern(Writer *writer, Diagnostics *diagnostics, const void *
                        NUMBER_TEXT(options->length));
     (options->as_json ? write_list : write_drawing)(writer, &fit);
     return true;
-}
-
-char *strew_pattern(const StrewPatternOptions *options, StrewDiagnostics *diagnostics) {
-    return strewi_call_for_text(diagnostics, write_pattern, options ? options : &(StrewPatternOptions){0});
 }

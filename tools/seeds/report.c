@@ -1,5 +1,5 @@
 /* What a search of seeds found, as text or JSON. */
-#include "api/seeds.h"
+#include "tools/seeds/search.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -56,7 +56,7 @@ static Summary summarize(const SeedSearch *search, const Measure *measure) {
 
 #define ROUNDED(value) NUMBER_TEXT(floor(100 * (value) + 0.5) / 100)
 
-/* It is 0% only for none and 100% only for all. */
+/* Never rounds to 0% or 100%. */
 static const char *percent(const SeedSearch *search, int count, int total) {
     double share = 100.0 * count / total;
     return count && share < 0.01            ? "<0.01%"
@@ -66,9 +66,9 @@ static const char *percent(const SeedSearch *search, int count, int total) {
 
 const char *strewi_seeds_caption(const SeedSearch *search, const ListedSeed *listed) {
     const char *caption = "";
-    for (int asked = 1; asked >= 0 && !*caption; asked--)
+    for (int requested = 1; requested >= 0 && !*caption; requested--)
         for (int i = 0; i < search->measures.count; i++)
-            if (asked ? search->measures.items[i].is_asked : i <= MEASURE_BACKTRACKING)
+            if (requested ? search->measures.items[i].is_requested : i <= MEASURE_BACKTRACKING)
                 caption = strewi_format(search->arena, "%s%s%s %s", caption, *caption ? ", " : "",
                                         search->measures.items[i].name, NUMBER_TEXT(listed->values[i]));
     return caption;

@@ -1,18 +1,12 @@
-/* A ruleset's inputs as a rule for Make and Ninja. */
-#include "api/objects.h"
+#include "tools/depfile.h"
+
 #include "base/file.h"
+#include "base/outputs.h"
 #include "base/placeholder.h"
 
-typedef struct {
-    const Ruleset *ruleset;
-    const char *path;
-    const char *const *targets;
-    int target_count;
-    StrewDepfileReader reader;
-} Depfile;
-
-/* Both take a backslash before a space, # or colon, and $$ for a dollar. Other signs mean something only to Make, and
- * Ninja keeps a backslash before them. Make looks for = and ; before it expands anything, so a call hides them. */
+/* Make and Ninja both read a backslash before a space, # or colon, and $$ for a dollar. Other characters are special
+ * only to Make, and Ninja would take a backslash before them literally. Make looks for = and ; before it expands
+ * anything, so they are wrapped in $(strip). */
 static void write_path(Writer *writer, StrewDepfileReader reader, const char *path, bool is_target) {
     path = strewi_path_join(writer->arena, "", path);
     bool for_make = reader != STREW_NINJA;
@@ -29,8 +23,9 @@ static void write_path(Writer *writer, StrewDepfileReader reader, const char *pa
     }
 }
 
-/* Make alone can be told of a file that may come to exist. Its function would split a name at these signs. */
-static bool can_await(StrewDepfileReader reader, const char *path) {
+/* Only Make can depend on a file that may not exist yet, through $(wildcard), which splits a name at these characters.
+ */
+static bool can_use_wildcard(StrewDepfileReader reader, const char *path) {
     return reader == STREW_MAKE && !strpbrk(path, "\t\r\n,(){}#:;|");
 }
 
@@ -43,15 +38,15 @@ static const char *missing_edit_file(Arena *arena, const Ruleset *ruleset) {
                                : NULL;
 }
 
-static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *context) {
-    const Depfile *depfile = context;
+bool strewi_write_depfile(Writer *writer, Diagnostics *diagnostics, const Depfile *depfile) {
     if (depfile->path ? depfile->target_count < 1 : depfile->target_count != 0)
         return strewi_error(diagnostics, NOWHERE, "a depfile needs a path and at least one target");
     Names listed = strewi_ruleset_inputs(writer->arena, depfile->ruleset), *inputs = &listed;
     const char *edits = missing_edit_file(writer->arena, depfile->ruleset);
-    bool awaits_edits = edits && can_await(depfile->reader, edits) && !strewi_file_exists(writer->arena, edits);
-    /* Ninja takes a missing input for a changed one, and a folder changes with each output that is written in it. */
-    if (edits && !awaits_edits)
+    bool uses_wildcard = edits && can_use_wildcard(depfile->reader, edits) && !strewi_file_exists(writer->arena, edits);
+    /* Ninja treats a missing input as changed, so an empty edit file is created. Depending on its folder would not do,
+     * as each output written there changes the folder. */
+    if (edits && !uses_wildcard)
         PUSH(writer->arena, listed, strewi_placeholder_create(writer->arena, edits, EMPTY_EDIT_FILE));
     if (!depfile->path)
         return true;
@@ -71,7 +66,7 @@ static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *
         write_text(writer, " \\\n  ");
         write_path(writer, depfile->reader, inputs->items[i], false);
     }
-    if (awaits_edits) {
+    if (uses_wildcard) {
         write_text(writer, " \\\n  $(if $(wildcard ");
         write_path(writer, STREW_MAKE, edits, false);
         write_text(writer, "),");
@@ -79,20 +74,10 @@ static bool write_depfile(Writer *writer, Diagnostics *diagnostics, const void *
         write_text(writer, ")");
     }
     write_text(writer, "\n");
-    /* With an empty rule, an input that has gone makes Make cook again where it would stop. */
+    /* An empty rule for each input makes Make cook again, instead of failing, when that input is deleted. */
     for (int i = 0; depfile->reader != STREW_NINJA && i < inputs->count; i++) {
         write_path(writer, depfile->reader, inputs->items[i], true);
         write_text(writer, ":\n");
     }
     return strewi_save(writer, diagnostics, *inputs, depfile->path);
-}
-
-bool strew_depfile(const StrewRuleset *ruleset, const char *path, const char *const *targets, int target_count,
-                   StrewDepfileReader reader, StrewDiagnostics *diagnostics) {
-    char *text = ruleset ? strewi_call_for_text(diagnostics, write_depfile,
-                                                &(Depfile){ruleset->ruleset, path, targets, target_count, reader})
-                         : NULL;
-    bool written = text != NULL;
-    strew_text_free(text);
-    return written;
 }

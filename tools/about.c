@@ -1,11 +1,11 @@
-#include "api/about.h"
+#include "tools/about.h"
 
 #include "base/file.h"
 #include "exporters/json/json.h"
 #include "lib/plan/maze/maze.h"
 #include "lib/sites/sites.h"
 
-/* The share of an agent's height at which it has its eyes. */
+/* Eye height, as a fraction of the agent's height. */
 #define EYE_LEVEL 0.92
 
 static void assume_open(const Ruleset *ruleset, Reference reference, int sides, int *open) {
@@ -17,7 +17,7 @@ static void assume_open(const Ruleset *ruleset, Reference reference, int sides, 
         assume_open(ruleset, variants->items[i].reference, sides, open);
 }
 
-/* By entity. A tile that states no open sides has those usual for the topology that a rule gives it. */
+/* The open sides of each entity. A tile that declares none gets the default for the topology that a rule maps it to. */
 static int *find_open_sides(Arena *arena, const Ruleset *ruleset) {
     int *open = ALLOCATE(arena, int, ruleset->entity_count);
     for (int i = 0; i < ruleset->entity_count; i++)
@@ -86,7 +86,7 @@ static bool is_random_height(Range height, Range storeys) {
     return height.least != height.most || storeys.least != storeys.most;
 }
 
-/* In doubt it says yes, which costs only a needless offer to keep the layout. */
+/* Conservative: a false positive only makes the viewer offer to freeze a layout that cannot vary. */
 static bool plan_has_random_parts(const Ruleset *ruleset) {
     bool is_random = !is_drawn_in_full(ruleset);
     for (int i = 0; i < ruleset->locks.count; i++)

@@ -1,11 +1,12 @@
-/* The field tables as a JSON Schema, in draft 7, which editors know best.
+/* The field tables as a JSON Schema, in draft 7, which editors support best.
  *
- * It demands no field: what a file leaves out may come from one that it includes. */
-#include "api/schema.h"
+ * No field is required, because an included file may supply it. */
+#include "tools/schema/schema.h"
 
-#include "api/objects.h"
 #include "base/file.h"
+#include "base/outputs.h"
 #include "lib/plan/plan.h"
+#include "tools/schema/tables.h"
 
 #define PARAM "{\"$ref\":\"#/definitions/param\"}"
 
@@ -34,18 +35,18 @@ static void write_reference_to(Writer *writer, const Schema *schema) {
     strewi_write_format(writer, "{\"$ref\":\"#/definitions/%s\"}", strewi_schema_anchor(writer->arena, schema));
 }
 
-static void write_sign(Writer *writer, const Field *field, char sign) {
-    if (sign == *SCHEMA_OBJECT && field->detail) {
+static void write_placeholder(Writer *writer, const Field *field, char placeholder) {
+    if (placeholder == *SCHEMA_OBJECT && field->detail) {
         write_reference_to(writer, field->detail);
-    } else if (sign == *SCHEMA_OBJECT) {
+    } else if (placeholder == *SCHEMA_OBJECT) {
         write_text(writer, "{\"type\":\"object\"}");
-    } else if (sign == *SCHEMA_WORD) {
+    } else if (placeholder == *SCHEMA_WORD) {
         const char *const *words = field->detail;
         for (int i = 0; words[i]; i++)
             strewi_write_format(writer, "%s\"%s\"", i ? "," : "{\"enum\":[", words[i]);
         write_text(writer, "]}");
     } else {
-        strewi_write_format(writer, "{\"type\":\"%s\"", sign == *SCHEMA_WHOLE ? "integer" : "number");
+        strewi_write_format(writer, "{\"type\":\"%s\"", placeholder == *SCHEMA_WHOLE ? "integer" : "number");
         if (field_has_limits(field)) {
             write_text(writer, ",\"minimum\":");
             strewi_write_exact(writer, field->least);
@@ -56,22 +57,23 @@ static void write_sign(Writer *writer, const Field *field, char sign) {
     }
 }
 
-/* Writes the members of a field's schema. A param may stand for the whole value, and wherever its type has a sign. */
+/* Writes the members of a field's schema. A param may replace the whole value, or any placeholder (SCHEMA_NUMBER and
+ * the like) in its type's template. */
 static void write_value(Writer *writer, const Field *field) {
     const char *text = field->type->json_schema;
-    bool is_one_sign = !text[1];
-    write_text(writer, is_one_sign ? "" : "\"anyOf\":[{");
+    bool is_one_placeholder = !text[1];
+    write_text(writer, is_one_placeholder ? "" : "\"anyOf\":[{");
     while (*text) {
         size_t length = strcspn(text, SCHEMA_NUMBER SCHEMA_WHOLE SCHEMA_WORD SCHEMA_OBJECT);
         strewi_write(writer, text, length);
         text += length;
         if (*text) {
             write_text(writer, "\"anyOf\":[");
-            write_sign(writer, field, *text++);
+            write_placeholder(writer, field, *text++);
             write_text(writer, "," PARAM "]");
         }
     }
-    write_text(writer, is_one_sign ? "" : "}," PARAM "]");
+    write_text(writer, is_one_placeholder ? "" : "}," PARAM "]");
 }
 
 static void write_field_schema(Writer *writer, const Schema *schema, const Field *field) {
@@ -82,7 +84,7 @@ static void write_field_schema(Writer *writer, const Schema *schema, const Field
     strewi_write_string(writer, help);
     if (field->fallback)
         strewi_write_format(writer, ",\"default\":%s", field->fallback);
-    /* Offered and not demanded, as a ruleset may have kinds of its own. */
+    /* Examples rather than an enum, as a ruleset may define its own kinds. */
     if (schema == &strewi_entity_schema && strcmp(field->name, "kind") == 0) {
         const char *name, *preset;
         for (int i = 0; (name = strewi_built_in_kind(i, &preset)) != NULL; i++)
@@ -125,7 +127,8 @@ static void write_object(Writer *writer, const Schema *schema) {
     }
 }
 
-/* Its type picks its fields. Where that is a param or is in another file, the fields of any one type will do. */
+/* A layout's fields depend on its type. If the type is a param or is set in another file, those of any one type pass.
+ */
 static void write_layout(Writer *writer) {
     const LayoutType *const *types = strewi_layout_types;
     write_text(writer, "{\"type\":\"object\",\"properties\":{\"type\":{\"anyOf\":[");
@@ -181,30 +184,21 @@ static void write_json_schema(Writer *writer, bool of_edits) {
     write_text(writer, "\n}}\n");
 }
 
-/* A ruleset is a .json file too, so only one with the same first line may be replaced. */
+/* Guards against overwriting a ruleset, which may be a .json file too: only a file with the same first line is
+ * replaced. */
 static bool holds_other_text(const Writer *text, const char *path) {
     int size;
     const char *problem, *old = strewi_file_read(text->arena, path, INT32_MAX / 2, &size, &problem);
     return old && size && strncmp(old, text->bytes, strcspn(text->bytes, "\n")) != 0;
 }
 
-typedef struct {
-    StrewSchemaForm form;
-    const char *path;
-} SchemaRequest;
-
-static bool write_schema(Writer *writer, Diagnostics *diagnostics, const void *context) {
-    const SchemaRequest *request = context;
-    if (request->form == STREW_REFERENCE)
+bool strewi_write_schema(Writer *writer, Diagnostics *diagnostics, StrewSchemaForm form, const char *path) {
+    if (form == STREW_REFERENCE)
         strewi_write_reference(writer);
     else
-        write_json_schema(writer, request->form == STREW_EDITS_SCHEMA);
-    if (request->path && holds_other_text(writer, request->path))
+        write_json_schema(writer, form == STREW_EDITS_SCHEMA);
+    if (path && holds_other_text(writer, path))
         return strewi_error(diagnostics, NOWHERE,
-                            "\"%s\" holds something else, and is left as it is; name another file", request->path);
-    return !request->path || strewi_save(writer, diagnostics, (Names){0}, request->path);
-}
-
-char *strew_schema(StrewSchemaForm form, const char *path, StrewDiagnostics *diagnostics) {
-    return strewi_call_for_text(diagnostics, write_schema, &(SchemaRequest){form, path});
+                            "\"%s\" holds something else, and is left as it is; name another file", path);
+    return !path || strewi_save(writer, diagnostics, (Names){0}, path);
 }

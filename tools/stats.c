@@ -1,5 +1,5 @@
-/* A level's figures as text. */
-#include "api/objects.h"
+#include "tools/stats.h"
+
 #include "exporters/appearance.h"
 
 #include <inttypes.h>
@@ -20,7 +20,7 @@ static Cost cost_of(const LevelEntity *entity, const Kit *kit, int count) {
     return cost;
 }
 
-static void add_figure(int64_t *total, int64_t *most, int64_t value) {
+static void accumulate(int64_t *total, int64_t *most, int64_t value) {
     *total += value;
     *most = value > *most ? value : *most;
 }
@@ -28,9 +28,9 @@ static void add_figure(int64_t *total, int64_t *most, int64_t value) {
 void strewi_load_add(Load *load, const Level *level, const Kit *kit, const Chunk *chunk) {
     Cost cost = cost_of(&level->entities[chunk->entity], kit, chunk->count);
     load->chunk_count++;
-    add_figure(&load->total.instances, &load->most.instances, cost.instances);
-    add_figure(&load->total.triangles, &load->most.triangles, cost.triangles);
-    add_figure(&load->total.draw_calls, &load->most.draw_calls, cost.draw_calls);
+    accumulate(&load->total.instances, &load->most.instances, cost.instances);
+    accumulate(&load->total.triangles, &load->most.triangles, cost.triangles);
+    accumulate(&load->total.draw_calls, &load->most.draw_calls, cost.draw_calls);
     int rank = HEAVIEST_CHUNKS;
     while (rank && load->heaviest[rank - 1].cost.triangles < cost.triangles)
         rank--;
@@ -71,34 +71,27 @@ static void write_chunks(Writer *writer, const Level *level, const Load *load) {
     }
 }
 
-static bool write_stats(Writer *writer, Diagnostics *diagnostics, const void *context) {
-    (void)diagnostics;
-    const StrewLevel *cooked = context;
-    const Level *level = &cooked->level;
+void strewi_write_stats(Writer *writer, const Ruleset *ruleset, const Level *level, const RuleReports *reports,
+                        const Load *load) {
     const LevelLayout *layout = &level->layout;
     strewi_write_format(writer,
                         "seed: %" PRId64 "\nhash: %016" PRIx64 "\nplacements: %" PRId64 "\nchunks: %" PRId64 "\n",
-                        level->seed, level->hash, level->placement_count, cooked->load.chunk_count);
-    strewi_write_format(writer, "triangles: %" PRId64 "\ndraw calls: %" PRId64 "\n", cooked->load.total.triangles,
-                        cooked->load.total.draw_calls);
+                        level->seed, level->hash, level->placement_count, load->chunk_count);
+    strewi_write_format(writer, "triangles: %" PRId64 "\ndraw calls: %" PRId64 "\n", load->total.triangles,
+                        load->total.draw_calls);
     if (layout->cell_count)
         strewi_write_format(writer, "rooms: %d\nlocks: %d\nroute: %d\nbacktracking: %d\ndead ends: %d\n",
                             layout->rooms.count, layout->locks.count, most_of(layout->route.count - 1, 0),
                             layout->backtracking, layout->dead_ends);
     for (int i = 0; i < level->data_count; i++)
-        if (i != cooked->ruleset->lock_datum)
+        if (i != ruleset->lock_datum)
             strewi_write_format(writer, "total %s: %s\n", level->data_names[i], NUMBER_TEXT(level->totals[i]));
-    for (int i = 0; i < cooked->reports.count; i++) {
-        const RuleReport *report = &cooked->reports.items[i];
+    for (int i = 0; i < reports->count; i++) {
+        const RuleReport *report = &reports->items[i];
         strewi_write_format(writer, "rule %s: %" PRId64 " placed\n", report->rule, report->placed);
         for (int j = 0; j < report->drop_count; j++)
             strewi_write_format(writer, "  %10" PRId64 " left out: %s\n", report->drops[j].count,
                                 report->drops[j].reason);
     }
-    write_chunks(writer, level, &cooked->load);
-    return true;
-}
-
-char *strew_level_stats(const StrewLevel *level) {
-    return strewi_call_for_text(NULL, write_stats, level);
+    write_chunks(writer, level, load);
 }

@@ -1,8 +1,9 @@
-/* Trying many seeds: what is measured of each, and what is kept of all. */
-#ifndef STREW_API_SEEDS_H
-#define STREW_API_SEEDS_H
+/* The state of a seed search: the measures of each level, the queries on them, and the totals. */
+#ifndef STREW_TOOLS_SEEDS_SEARCH_H
+#define STREW_TOOLS_SEEDS_SEARCH_H
 
-#include "api/objects.h"
+#include "lib/cook/cook.h"
+#include "tools/seeds/seeds.h"
 
 typedef enum {
     MEASURE_ROUTE,
@@ -12,7 +13,7 @@ typedef enum {
     MEASURE_LOCKS,
     MEASURE_CELLS,
     MEASURE_WARNINGS,
-    /* From here on they need the rules, all but the last two. */
+    /* From here to MEASURE_ENTITY, the plan alone is not enough. */
     MEASURE_PLACEMENTS,
     MEASURE_TRIANGLES,
     MEASURE_DRAW_CALLS,
@@ -26,7 +27,7 @@ typedef enum {
 /* Seeds that have something in common: a measure's value, a message, or the reason why a room is missing. */
 typedef struct {
     double value;
-    const char *text, *place; /* of a message, as the first of them had it */
+    const char *text, *place; /* of a message, as the first seed gave it */
     int count;
     int64_t first_seed;
 } SeedGroup;
@@ -40,9 +41,9 @@ typedef struct {
 typedef struct {
     const char *name; /* "room.vault" */
     MeasureKind kind;
-    int index;        /* of its data name or entity */
-    bool is_reported; /* otherwise it is worked out only if it is asked for */
-    bool is_asked;    /* by a query, or as the order */
+    int index;         /* of its data name or entity */
+    bool is_reported;  /* by default; otherwise it is computed only if requested */
+    bool is_requested; /* by a query, or as the order */
     SeedGroups values, absences;
 } Measure;
 
@@ -82,24 +83,27 @@ typedef struct {
 } SeedSearch;
 
 static inline bool measure_is_used(const Measure *measure) {
-    return measure->is_reported || measure->is_asked;
+    return measure->is_reported || measure->is_requested;
 }
 
-/* seeds_measures.c */
+/* measures.c */
 
 /* Lists the measures and reads the queries and the order. Returns false after an error. */
 bool strewi_seeds_prepare(SeedSearch *search);
 /* Cooks one seed, on any thread, and fills in each used measure's value and, for a missing room, perhaps the reason.
- * `goes_on` may be NULL, and is the cook's progress. Returns false if the seed failed. */
-bool strewi_seeds_measure(const SeedSearch *search, int64_t seed, StrewDiagnostics *diagnostics, double *values,
-                          const char **absences, bool (*goes_on)(void *context, double share), void *context);
+ * `progress` may be NULL. Returns false if the seed failed. */
+bool strewi_seeds_measure(const SeedSearch *search, int64_t seed, Diagnostics *diagnostics, double *values,
+                          const char **absences, bool (*progress)(void *context, double share), void *context);
+/* The layout of one seed, which lives in `arena`. Returns NULL after an error, or if `progress` cancelled it. */
+const LevelLayout *strewi_seeds_layout(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed,
+                                       bool (*progress)(void *context, double share), void *context);
 bool strewi_query_passes(const Query *query, const double *values);
 
-/* seeds_report.c */
+/* report.c */
 
 /* It sorts the search's groups, so nothing can be added afterwards. */
 void strewi_seeds_report(Writer *writer, SeedSearch *search);
-/* The asked measures of a listed seed, or else its route and backtracking, as in "route 61, rooms 9". */
+/* The requested measures of a listed seed, or else its route and backtracking, as in "route 61, rooms 9". */
 const char *strewi_seeds_caption(const SeedSearch *search, const ListedSeed *listed);
 
 #endif

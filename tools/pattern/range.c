@@ -1,10 +1,10 @@
-#include "api/pattern_range.h"
+#include "tools/pattern/range.h"
 
 #include "base/hash.h"
 #include "base/text.h"
 #include "base/transform.h"
 
-enum { USUAL_LENGTHS = 10000, MOST_LENGTHS = 100000, MOST_WORK = 30000000, MOST_ROWS = 200, PIECES_COLUMNS = 60 };
+enum { DEFAULT_LENGTHS = 10000, MOST_LENGTHS = 100000, MOST_WORK = 30000000, MOST_ROWS = 200, PIECES_COLUMNS = 60 };
 
 /* The piece that is scaled most in one direction. */
 typedef struct {
@@ -46,7 +46,7 @@ static const char *list_pieces(Arena *arena, Arena *scratch, const Fit *fit) {
     return strewi_copy(arena, text.bytes, text.used);
 }
 
-/* The first whose rigid items fit, which is not to be told from the pieces when there are none. */
+/* The index of the first pattern whose rigid items fit. The pieces cannot show it, as a fit may have none. */
 static int pattern_used(Arena *scratch, FitRequest request) {
     int index = 0, count = request.pattern_count;
     for (request.pattern_count = 1; index < count - 1 && strewi_fit(scratch, &request).fell_back; index++)
@@ -126,10 +126,10 @@ static void write_json(Writer *writer, const Sweep *sweep) {
 
 static void write_table(Writer *writer, const Sweep *sweep) {
     strewi_write_format(writer, "%9s %9s  %-16s %s\n", "from", "to", "scale", "pieces");
-    int64_t longest_fallen = 0;
+    int64_t longest_fallback = 0;
     for (int i = 0; i < sweep->spans.count; i++) {
         const Span *span = &sweep->spans.items[i];
-        longest_fallen = span->fell_back ? span->last : longest_fallen;
+        longest_fallback = span->fell_back ? span->last : longest_fallback;
         if (i >= MOST_ROWS)
             continue;
         strewi_write_format(
@@ -145,15 +145,15 @@ static void write_table(Writer *writer, const Sweep *sweep) {
     if (sweep->spans.count > MOST_ROWS)
         strewi_write_format(writer, "and %d more rows\n", sweep->spans.count - MOST_ROWS);
     strewi_write_format(writer, "\nfell back: %d of %d lengths", sweep->fell_back_count, sweep->length_count);
-    if (longest_fallen)
-        strewi_write_format(writer, ", up to %s m, where the rigid items do not fit", METRES_TEXT(longest_fallen));
+    if (longest_fallback)
+        strewi_write_format(writer, ", up to %s m, where the rigid items do not fit", METRES_TEXT(longest_fallback));
     write_text(writer, "\n");
 }
 
 bool strewi_pattern_range(Writer *writer, Diagnostics *diagnostics, FitRequest request, int64_t last, int64_t step,
                           bool as_json) {
     if (!step)
-        for (step = MICROMETRES / 100; (last - request.length) / step > USUAL_LENGTHS;)
+        for (step = MICROMETRES / 100; (last - request.length) / step > DEFAULT_LENGTHS;)
             step *= 10;
     int64_t first = request.length, count = (last - first + step - 1) / step + 1, work = 0;
     if (count > MOST_LENGTHS)
@@ -165,7 +165,7 @@ bool strewi_pattern_range(Writer *writer, Diagnostics *diagnostics, FitRequest r
         Arena *scratch = strewi_arena_create(writer->arena);
         Fit fit = strewi_fit(scratch, &request);
         work += fit.count;
-        /* Longer runs take no fewer pieces, so this refuses early. */
+        /* Longer runs take at least as many pieces, so this is a lower bound on the total work. */
         if (fit.too_many || work + (count - 1 - i) * fit.count > MOST_WORK)
             return strewi_error(diagnostics, NOWHERE,
                                 "these lengths would take too many pieces; take a shorter range or a longer step");

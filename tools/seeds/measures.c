@@ -1,7 +1,9 @@
 /* What can be measured of a level, and queries on that. */
-#include "api/seeds.h"
+#include "base/call.h"
 #include "base/hash.h"
 #include "lib/plan/plan.h"
+#include "tools/seeds/search.h"
+#include "tools/stats.h"
 
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
 
@@ -48,7 +50,7 @@ static void list_measures(SeedSearch *search) {
 }
 
 /* Returns -1 after an error. */
-static int ask_measure(SeedSearch *search, const char *name, Place place) {
+static int request_measure(SeedSearch *search, const char *name, Place place) {
     int index = table_get(&search->measure_indices, hash_name(name));
     Suggestion suggestion = {.misspelt = name};
     for (int i = 0; index < 0 && i < search->measures.count; i++) {
@@ -70,7 +72,7 @@ static int ask_measure(SeedSearch *search, const char *name, Place place) {
                      name);
         return -1;
     }
-    search->measures.items[index].is_asked = true;
+    search->measures.items[index].is_requested = true;
     return index;
 }
 
@@ -97,7 +99,7 @@ static const char *read_comparison(SeedSearch *search, const Source *source, con
     }
     comparison->passes = signs[index + 1] ? (unsigned)index + 1 : EQUAL;
     comparison->measure =
-        ask_measure(search, strewi_copy(search->arena, text, (size_t)(end - text)), place_in(source, text));
+        request_measure(search, strewi_copy(search->arena, text, (size_t)(end - text)), place_in(source, text));
     const char *digits = skip_spaces(sign + sign_length);
     size_t length = strspn(digits, "+-.0123456789eE");
     const Source written = {"", strewi_copy(search->arena, digits, length), (int)length};
@@ -133,7 +135,7 @@ static bool read_query(SeedSearch *search, const char *text, Queries *queries) {
 bool strewi_seeds_prepare(SeedSearch *search) {
     const StrewSeedsOptions *options = &search->options;
     list_measures(search);
-    search->order = options->order ? ask_measure(search, options->order, NOWHERE) : -1;
+    search->order = options->order ? request_measure(search, options->order, NOWHERE) : -1;
     bool read = !options->order || search->order >= 0;
     for (int i = 0; i < options->where_count; i++)
         read &= read_query(search, options->where[i], &search->where);
@@ -162,16 +164,24 @@ typedef struct {
     double *values;
     const char **absences;
     const Plan *plan;
-    StrewLevel *level;
+    Level level;
+    RuleReports reports;
+    Load load;
     int warnings;
-    int64_t *placed; /* by entity, as is the next */
-    int *rooms;
-    bool (*goes_on)(void *context, double share);
+    int64_t *placed; /* by entity */
+    int *rooms;      /* by entity */
+    bool (*progress)(void *context, double share);
     void *context;
 } Trial;
 
+static bool accept_level(void *state, const Level *level) {
+    (void)state, (void)level;
+    return true;
+}
+
 static bool count_chunk(void *state, const Chunk *chunk) {
-    const Trial *trial = state;
+    Trial *trial = state;
+    strewi_load_add(&trial->load, &trial->level, trial->search->ruleset->kit, chunk);
     if (chunk->entity < trial->search->ruleset->entity_count)
         trial->placed[chunk->entity] += chunk->count;
     return true;
@@ -179,7 +189,7 @@ static bool count_chunk(void *state, const Chunk *chunk) {
 
 static double value_of(const Trial *trial, const Measure *measure) {
     const Ruleset *ruleset = trial->search->ruleset;
-    const Level *level = &trial->level->level;
+    const Level *level = &trial->level;
     const LevelLayout *layout = &level->layout;
     int count = 0;
     switch (measure->kind) {
@@ -202,9 +212,9 @@ static double value_of(const Trial *trial, const Measure *measure) {
     case MEASURE_PLACEMENTS:
         return (double)level->placement_count;
     case MEASURE_TRIANGLES:
-        return (double)trial->level->load.total.triangles;
+        return (double)trial->load.total.triangles;
     case MEASURE_DRAW_CALLS:
-        return (double)trial->level->load.total.draw_calls;
+        return (double)trial->load.total.draw_calls;
     case MEASURE_DATA:
         return level->totals[measure->index];
     case MEASURE_ENTITY:
@@ -217,7 +227,7 @@ static double value_of(const Trial *trial, const Measure *measure) {
                             ruleset->entities[measure->index].type) == 0;
         return count;
     default:
-        return 0; /* a rule's comes from its report */
+        return 0; /* MEASURE_RULE is filled in from the rule's report */
     }
 }
 
@@ -233,11 +243,12 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
     CookRequest request = {trial->seed,         1,
                            options->has_tile,   options->tile_x,
                            options->tile_z,     search->options.plan_only,
-                           trial->goes_on,      trial->context,
+                           trial->progress,     trial->context,
                            .plan = &trial->plan};
     trial->placed = ALLOCATE(arena, int64_t, ruleset->entity_count);
     trial->rooms = ALLOCATE(arena, int, ruleset->entity_count);
-    if (!strewi_level_cook(arena, diagnostics, ruleset, request, (Sink){trial, NULL, count_chunk}, &trial->level))
+    if (!strewi_cook(arena, diagnostics, ruleset, &request, (Sink){trial, accept_level, count_chunk}, &trial->level,
+                     &trial->reports))
         return false;
     trial->warnings = diagnostics->count;
     const Plan *plan = trial->plan;
@@ -248,8 +259,8 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
             measure_is_used(&search->measures.items[i]) ? value_of(trial, &search->measures.items[i]) : 0;
         trial->absences[i] = NULL;
     }
-    for (int i = 0; i < trial->level->reports.count; i++) {
-        const RuleReport *report = &trial->level->reports.items[i];
+    for (int i = 0; i < trial->reports.count; i++) {
+        const RuleReport *report = &trial->reports.items[i];
         int index = find_measure(arena, search, "rule.", report->rule);
         if (index >= 0)
             trial->values[index] = (double)report->placed;
@@ -263,11 +274,20 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
     return true;
 }
 
-bool strewi_seeds_measure(const SeedSearch *search, int64_t seed, StrewDiagnostics *diagnostics, double *values,
-                          const char **absences, bool (*goes_on)(void *context, double share), void *context) {
-    Trial trial = {search, seed, values, .absences = absences, .goes_on = goes_on, .context = context};
-    Arena *arena = strewi_call(diagnostics, try_seed, &trial);
+bool strewi_seeds_measure(const SeedSearch *search, int64_t seed, Diagnostics *diagnostics, double *values,
+                          const char **absences, bool (*progress)(void *context, double share), void *context) {
+    Trial trial = {search, seed, values, .absences = absences, .progress = progress, .context = context};
+    Arena *arena = strewi_call_in_arena(diagnostics, try_seed, &trial);
     bool cooked = arena != NULL;
     strewi_arena_destroy(arena);
     return cooked;
+}
+
+const LevelLayout *strewi_seeds_layout(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed,
+                                       bool (*progress)(void *context, double share), void *context) {
+    CookRequest request = {seed, 1, .plan_only = true, .progress = progress, .context = context};
+    Level *level = ALLOCATE(arena, Level, 1);
+    return strewi_cook(arena, diagnostics, ruleset, &request, (Sink){.begin = accept_level}, level, &(RuleReports){0})
+               ? &level->layout
+               : NULL;
 }

@@ -37,7 +37,6 @@ foreach(source IN LISTS tests)
     strew_add_test(${name} "${source}")
     target_link_libraries(${name} PRIVATE strew_test_support)
 endforeach()
-
 add_executable(strew_bench EXCLUDE_FROM_ALL bench/library.c)
 strew_set_compiler_options(strew_bench)
 target_link_libraries(strew_bench PRIVATE strew_test_settings)
@@ -45,7 +44,7 @@ target_link_libraries(strew_bench PRIVATE strew_test_settings)
 add_executable(strew_fuzzer EXCLUDE_FROM_ALL tests/fuzz/fuzzer.c tests/support/readers.c)
 strew_set_compiler_options(strew_fuzzer)
 target_link_libraries(strew_fuzzer PRIVATE strew_test_settings)
-target_link_options(strew_fuzzer PRIVATE -fsanitize=fuzzer)
+target_link_options(strew_fuzzer PRIVATE -fsanitize=fuzzer LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 # Dependencies that are compiled in would be wrapped too, and tree-sitter ends the program when memory runs out.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT STREW_DEPENDENCY_SOURCES)

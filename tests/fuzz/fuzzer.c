@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "tests/support/readers.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,39 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
+
+/* A valid input may ask for hours of work, and a time-out must mean a hang. So two budgets end a level that is merely
+ * huge. readers.c cancels a cook after a few calls of `progress`. Work that makes no such calls (loading, one dense
+ * window, exporting) grows with its memory, so an input may hold only this much, and then Strew finds none left. */
+enum { MOST_HELD_BYTES = 8 << 20 };
+
+/* Of the whole process; 0 between inputs, when there is no limit. */
+static size_t memory_limit;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's and the sanitizer's names */
+size_t __sanitizer_get_current_allocated_bytes(void);
+void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *old, size_t size);
+void *__wrap_malloc(size_t size), *__wrap_calloc(size_t count, size_t size), *__wrap_realloc(void *old, size_t size);
+
+static bool may_allocate(double size) {
+    if (!memory_limit || (double)__sanitizer_get_current_allocated_bytes() + size <= (double)memory_limit)
+        return true;
+    errno = ENOMEM;
+    return false;
+}
+
+void *__wrap_malloc(size_t size) {
+    return may_allocate((double)size) ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return may_allocate((double)count * (double)size) ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *old, size_t size) {
+    return may_allocate((double)size) ? __real_realloc(old, size) : NULL;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static bool is_in_number(uint8_t byte) {
     return (byte >= '0' && byte <= '9') || byte == '.' || byte == '-';
@@ -46,6 +80,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         fputs("set STREW_READER to the name of a folder in tests/fuzz/cases, and STREW_SCRATCH to a folder\n", stderr);
         exit(2);
     }
+    memory_limit = __sanitizer_get_current_allocated_bytes() + MOST_HELD_BYTES;
     feed_reader(reader, bytes, size, scratch);
+    memory_limit = 0;
     return 0;
 }

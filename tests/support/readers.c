@@ -44,6 +44,12 @@ static bool is_still_small(void *context, double share) {
     return ++((Feed *)context)->polls < MOST_POLLS;
 }
 
+/* The fuzzer limits memory. */
+static bool ran_out_of_memory(const Feed *feed) {
+    int last = strew_diagnostic_count(feed->diagnostics) - 1;
+    return strstr(strew_diagnostic(feed->diagnostics, last).message, "not enough memory") != NULL;
+}
+
 static void export_level(const Feed *feed, const StrewLevel *level) {
     static const char *const names[] = {"out.glb", "out.gltf", "out.usda", "out.tscn", "out.geo", "out.csv", "out.svg"};
     uint64_t bits = hash_mix(feed->size);
@@ -56,7 +62,7 @@ static void export_level(const Feed *feed, const StrewLevel *level) {
     if (!strew_export(level, paths, 2, &options, feed->diagnostics))
         return;
     char *difference = strew_diff(own, own, false, feed->diagnostics);
-    require(feed, difference != NULL, "a level file reads back");
+    require(feed, difference || ran_out_of_memory(feed), "a level file reads back");
     strew_text_free(difference);
 }
 
@@ -139,7 +145,7 @@ static void edit_further(Feed *feed, const char *text) {
         strew_text_free(strew_edit(ruleset, &options, &edits[i], NULL));
     strew_ruleset_free(ruleset);
     ruleset = load(feed, text, strlen(text));
-    require(feed, ruleset != NULL, "an edit file that opened still opens after more edits");
+    require(feed, ruleset || ran_out_of_memory(feed), "an edit file that opened still opens after more edits");
     strew_ruleset_free(ruleset);
 }
 

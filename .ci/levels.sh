@@ -6,6 +6,8 @@
 : "${STREW:?set STREW to the built command}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+# A time limit ends a step with this signal, which would pass over the trap above.
+trap 'exit 1' TERM
 
 fail() {
     echo "error: $1" >&2
@@ -16,11 +18,12 @@ fail() {
 rulesets() {
     # shellcheck disable=SC2013 # The names have no spaces.
     for ruleset in $(sed -n 's|^[0-9a-f]\{16\}  *|examples/|p' examples/hashes.txt) ../shared/rulesets/*.jsonc; do
-        case $ruleset in *'*'*) continue ;; esac
-        if [ -d ../shared/kits ] || ! grep -q '"kits" *:' "$ruleset"; then
+        if [ "$ruleset" = '../shared/rulesets/*.jsonc' ]; then
+            echo "skipped: the sample rulesets: there is no folder ../shared/rulesets" >&2
+        elif [ -d ../shared/kits ] || ! grep -q '"kits" *:' "$ruleset"; then
             echo "$ruleset"
         else
-            echo "skipped: $ruleset needs ../shared/kits" >&2
+            echo "skipped: $ruleset: there is no folder ../shared/kits" >&2
         fi
     done
 }

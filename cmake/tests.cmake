@@ -7,6 +7,8 @@ function(strew_add_test name source)
     strew_set_compiler_options(${name})
     target_link_libraries(${name} PRIVATE strew::strew)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    # This is to catch a hang. The slowest test takes about a minute under the sanitizers.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
@@ -37,6 +39,9 @@ foreach(source IN LISTS tests)
     strew_add_test(${name} "${source}")
     target_link_libraries(${name} PRIVATE strew_test_support)
 endforeach()
+# What it gives would take hours to cook if it were not refused.
+set_tests_properties(limits_test PROPERTIES TIMEOUT 120)
+
 add_executable(strew_bench EXCLUDE_FROM_ALL bench/library.c)
 strew_set_compiler_options(strew_bench)
 target_link_libraries(strew_bench PRIVATE strew_test_settings)

@@ -9,6 +9,16 @@ has() {
     command -v "$1" >/dev/null 2>&1
 }
 
+# micromamba's own installer makes it a function of the login shell, which scripts do not inherit.
+if ! has micromamba; then
+    for program in "${MAMBA_EXE:-}" "${HOME:-}/.local/bin/micromamba" /usr/local/bin/micromamba; do
+        if [ "${program##*/}" = micromamba ] && [ -x "$program" ]; then
+            PATH=$PATH:${program%/*}
+            break
+        fi
+    done
+fi
+
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
@@ -67,6 +77,16 @@ set_up() {
     { install_command npm npm && install_packages libcivetweb-dev; } || true
     install_tree_sitter
     cmake -S . -B "$build" --log-level=WARNING "$@"
+}
+
+# Takes a build folder and more arguments for CTest. CTest counts a program with skipped cases as passed and hides what
+# it printed, so this lists those cases.
+run_c_tests() {
+    ctest --parallel "$jobs" --output-on-failure --no-tests=error --test-dir "$@"
+    awk '/^\[ RUN +\]/ { name = $NF; reason = "it gives no reason" }
+        /^skipped: / { reason = substr($0, 10) }
+        /^\[ +SKIPPED +\]/ && $NF == name { print "skipped: " name ": " reason; name = "" }' \
+        "$1/Testing/Temporary/LastTest.log"
 }
 
 build_command() {

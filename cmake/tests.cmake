@@ -42,6 +42,18 @@ endforeach()
 # What it gives would take hours to cook if it were not refused.
 set_tests_properties(limits_test PROPERTIES TIMEOUT 120)
 
+# shapes_test measures work in basic blocks, so it links a copy of geometry/ that counts them.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    file(GLOB_RECURSE geometry_sources CONFIGURE_DEPENDS geometry/*.c)
+    add_library(strew_counted_geometry OBJECT ${geometry_sources})
+    set_target_properties(strew_counted_geometry PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    strew_set_compiler_options(strew_counted_geometry)
+    target_compile_options(strew_counted_geometry PRIVATE -fsanitize-coverage=trace-pc)
+    target_link_libraries(strew_counted_geometry PRIVATE strew_test_settings)
+    target_link_libraries(shapes_test PRIVATE strew_counted_geometry)
+    target_compile_definitions(shapes_test PRIVATE STREW_COUNTS_BLOCKS)
+endif()
+
 add_executable(strew_bench EXCLUDE_FROM_ALL bench/library.c)
 strew_set_compiler_options(strew_bench)
 target_link_libraries(strew_bench PRIVATE strew_test_settings)

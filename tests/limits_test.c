@@ -1,10 +1,11 @@
-/* Input past each limit of docs/limits.md is refused at once, and long work can be cancelled. */
+/* Input past each limit of docs/limits.md is refused at once, and long work can be cancelled.
+ *
+ * Work is counted in calls of `progress`. Loading makes none, so only the limit on memory in main and the time limit in
+ * cmake/tests.cmake bound it. */
 #include "base/text.h"
 #include "base/writer.h"
 #include "tests/arena_fixture.h"
 #include "tests/support/cooking.h"
-
-#include <time.h>
 
 #ifdef __linux__
 #include <sys/resource.h>
@@ -17,12 +18,21 @@
 #define RULE(shape, fields) "'shapes': {'s': " shape "}, 'rules': {'x': {'shape': 's', " fields "}}"
 #define SCATTER(radius, fields) RULE("{'circle': " #radius "}", "'on': 'area', " fields)
 
-enum { MOST_SECONDS = 5 };
+/* A cook calls `progress` after every few milliseconds' worth of work. */
+enum { MOST_PROGRESS_CALLS = 4 };
+
+static bool count_call(void *calls, double share) {
+    (void)share;
+    return ++*(int *)calls <= MOST_PROGRESS_CALLS;
+}
 
 static void assert_refused_at_once(const char *part, const char *text) {
-    clock_t start = clock();
-    assert_refused(part, "%s", text);
-    assert_between(clock() - start, 0, MOST_SECONDS * CLOCKS_PER_SEC);
+    int calls = 0;
+    Cooked cooked = try_cook(&(StrewCookOptions){.threads = 1, .progress = count_call, .context = &calls}, "%s", text);
+    assert_between(calls, 0, MOST_PROGRESS_CALLS);
+    assert_null(cooked.level);
+    assert_contains(cooked.messages, part);
+    cooked_free(&cooked);
 }
 
 static void huge_numbers_are_refused(void **state) {
@@ -73,8 +83,9 @@ static void long_lists_and_deep_nests_are_refused(void **state) {
         repeated("{" MAZE ", " ENTITIES ", 'rules': {'x': {'on': 'wall', 'pattern': '", "[W]", 2000, "<W>'}}}"));
 }
 
-static bool refuse(void *context, double share) {
-    *(double *)context = share;
+static bool refuse(void *calls, double share) {
+    assert_near(share, 0, 0);
+    ++*(int *)calls;
     return false;
 }
 
@@ -84,14 +95,12 @@ static void planning_and_settling_can_be_cancelled(void **state) {
                                         "'layout': {'type': 'rooms', 'start': 'r', 'rooms': {'r': 50000}}",
                                         SCATTER(1000, "'place': 'a', 'count': 5000000")};
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        double share = -1;
-        clock_t start = clock();
+        int calls = 0;
         Cooked cooked =
-            try_cook(&(StrewCookOptions){.progress = refuse, .context = &share}, "{" ENTITIES ", %s}", cases[i]);
+            try_cook(&(StrewCookOptions){.progress = refuse, .context = &calls}, "{" ENTITIES ", %s}", cases[i]);
         assert_contains(cooked.messages, "cancelled");
         assert_null(strstr(cooked.messages, "memory"));
-        assert_near(share, 0, 0);
-        assert_between(clock() - start, 0, MOST_SECONDS * CLOCKS_PER_SEC);
+        assert_int_equal(calls, 1);
         cooked_free(&cooked);
     }
 }

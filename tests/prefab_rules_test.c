@@ -2,8 +2,6 @@
 #include "tests/support/cooking.h"
 #include "tests/test.h"
 
-#include <time.h>
-
 #define HALLS                                                                                                          \
     "'hall':{'kind':'room','cells':[1,3],'mirror':true,'sockets':{'0,0/N':'a','0,2/S':'a','0,1/E':'a'}},"              \
     "'bend':{'kind':'room','cells':['..','.#'],'sockets':{'1,0/E':'a','0,1/S':'a'}},"
@@ -149,28 +147,26 @@ static void the_rulesets_with_shared_files_cook_on_every_seed(void **state) {
     cook_seeds(STREW_SOURCE_FOLDER "/examples/keep.jsonc");
 }
 
-/* The figure that the manual quotes. */
-static void twenty_rooms_cook_within_a_frame(void **state) {
+static bool count_planning_calls(void *calls, double share) {
+    *(int *)calls += share == 0;
+    return true;
+}
+
+/* Planning calls `progress` after each fixed amount of work, worth a few milliseconds, so the calls measure the search.
+ */
+static void twenty_rooms_are_planned_in_little_work(void **state) {
     (void)state;
-    enum { COOKS = 200 };
-    const char *sets[] = {"layout.rooms.walkway=14", "layout.rooms.barracks=4"};
-    StrewRuleset *ruleset =
-        strew_load_file(STREW_SOURCE_FOLDER "/examples/camp.jsonc", &(StrewLoadOptions){sets, 2}, NULL);
-    int64_t placements = 0;
-    clock_t start = clock();
-    for (int seed = 0; seed < COOKS; seed++) {
-        StrewLevel *level =
-            strew_cook(ruleset, &(StrewCookOptions){.has_seed = true, .seed = seed, .threads = 1}, NULL);
+    StrewRuleset *ruleset = strew_load_file(STREW_SOURCE_FOLDER "/tests/fixtures/twenty-rooms.jsonc", NULL, NULL);
+    for (int seed = 0; seed < 200; seed++) {
+        int calls = 0;
+        StrewCookOptions options = {
+            .has_seed = true, .seed = seed, .threads = 1, .progress = count_planning_calls, .context = &calls};
+        StrewLevel *level = strew_cook(ruleset, &options, NULL);
         assert_non_null(level);
         assert_int_equal(strew_layout(level).room_count, 20);
-        placements += strew_placement_count(level);
+        assert_between(calls, 0, 1);
         strew_level_free(level);
     }
-    double milliseconds = 1000.0 * (double)(clock() - start) / CLOCKS_PER_SEC / COOKS;
-    print_message("20 rooms with %d placements: %.2f ms\n", (int)(placements / COOKS), milliseconds);
-#ifdef NDEBUG
-    assert_between(milliseconds, 0, 1000.0 / 60);
-#endif
     strew_ruleset_free(ruleset);
 }
 
@@ -182,7 +178,7 @@ int main(void) {
         cmocka_unit_test(objectives_built_into_rooms_are_charged_first),
         cmocka_unit_test(the_examples_cook_on_every_seed),
         cmocka_unit_test(the_rulesets_with_shared_files_cook_on_every_seed),
-        cmocka_unit_test(twenty_rooms_cook_within_a_frame),
+        cmocka_unit_test(twenty_rooms_are_planned_in_little_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

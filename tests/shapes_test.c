@@ -4,7 +4,6 @@
 
 #include <spng.h>
 #include <stdio.h>
-#include <time.h>
 
 static const Shape *shape_of(const char *fields) {
     return load_ruleset(strewi_format(arena, "'shapes': {'it': {%s}}", fields))->shapes;
@@ -175,23 +174,42 @@ static void merged_loops_are_their_union(void **state) {
     }
 }
 
-static double seconds_to_query(int count) {
+#ifdef STREW_COUNTS_BLOCKS
+static int64_t blocks_run;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the compiler calls it in each basic block of this test's copy of geometry/
+ */
+void __sanitizer_cov_trace_pc(void);
+void __sanitizer_cov_trace_pc(void) {
+    blocks_run++;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static int64_t blocks_to_query(int count) {
+    enum { QUERIES = 30000 };
     uint64_t random = 1;
     Shape shape = {.type = SHAPE_POLYGON};
     Outline outline = star(&random, (Spot){0, 0}, 99.9, 100, count, false);
     PUSH(arena, shape.outlines, outline);
     assert_true(strewi_shape_finish(arena, &shape, &(Spot){0, 0}));
-    clock_t start = clock();
+    blocks_run = 0;
     double sum = 0;
-    for (int i = 0; i < 300000; i++)
+    for (int i = 0; i < QUERIES; i++)
         sum += strewi_shape_distance(&shape, draw_spot(&random, shape.bounds), 2);
-    assert_true(sum > 0);
-    return (double)(clock() - start) / CLOCKS_PER_SEC;
+    assert_true(sum > 0 && blocks_run >= QUERIES);
+    return blocks_run;
 }
+#endif
 
 static void a_large_polygon_costs_about_what_a_small_one_does(void **state) {
     (void)state;
-    assert_between(seconds_to_query(5000), 0, 4 * seconds_to_query(16) + 0.03);
+#ifdef STREW_COUNTS_BLOCKS
+    int64_t small = blocks_to_query(16), large = blocks_to_query(5000);
+    assert_between(large, 0, 4 * small);
+#else
+    print_message("skipped: this build cannot count basic blocks\n");
+    skip();
+#endif
 }
 
 static void circles_paths_and_curves_have_their_true_size(void **state) {

@@ -78,19 +78,29 @@ static bool has_door(const Subject *subject, int cell, int other) {
     return false;
 }
 
-static const char *join_cells(const Subject *subject, int *parents, int count) {
+static bool has_way_back(const Subject *subject, int cell, int way, int count) {
     const StrewLayout *layout = &subject->layout;
+    int x = cell % layout->width, z = cell / layout->width % layout->depth, other = subject_step(subject, cell, way);
+    if (layout->links) {
+        for (int side = 0; side < 4 && other >= 0 && other < count; side++)
+            if (subject->cells[other] >> side & 1 && layout->links[other][side] == cell)
+                return true;
+        return false;
+    }
+    bool leaves =
+        (bool[]){z == 0, x == layout->width - 1, z == layout->depth - 1, x == 0, other >= count, other < 0}[way];
+    return !leaves && subject->cells[other] >> (way < 4 ? way ^ 2 : way ^ 1) & 1;
+}
+
+static const char *join_cells(const Subject *subject, int *parents, int count) {
     int doors = 0;
     for (int cell = 0; cell < count; cell++)
         for (int way = 0; way < 6; way++) {
             if (!(subject->cells[cell] >> way & 1))
                 continue;
-            int x = cell % layout->width, z = cell / layout->width % layout->depth,
-                other = subject_step(subject, cell, way);
-            bool leaves = (bool[]){z == 0, x == layout->width - 1, z == layout->depth - 1,
-                                   x == 0, other >= count,         other < 0}[way];
-            if (leaves || !(subject->cells[cell] & subject->cells[other] & STREW_OPEN) ||
-                !(subject->cells[other] >> (way < 4 ? way ^ 2 : way ^ 1) & 1))
+            int other = subject_step(subject, cell, way);
+            if (!has_way_back(subject, cell, way, count) ||
+                !(subject->cells[cell] & subject->cells[other] & STREW_OPEN))
                 return "a side is open from one cell only";
             if (has_door(subject, cell, other))
                 doors++;

@@ -66,7 +66,7 @@ static void paint_all(Picture *picture, bool doors) {
         for (int tier = 0; tier < subject->layout.tiers; tier++) {
             double floor = tier * subject->layout.height;
             if ((doors ? solid->type == SOLID_DOOR && solid->lock : solid->type <= SOLID_PROP) &&
-                solid->top > floor + 0.15 && solid->bottom < floor + subject->height)
+                solid->top > floor + STEP_HEIGHT && solid->bottom < floor + subject->height)
                 paint(picture, solid, tier);
         }
 }
@@ -230,6 +230,7 @@ static const char *walk(Picture *picture) {
 }
 
 const char *verify_dressing(const Subject *subject) {
+    assert_null(subject->junctions);
     const char *fault = find_overlap(subject);
     Picture picture = {subject, subject->layout.width * PIXELS, .depth = subject->layout.depth * PIXELS};
     size_t count = (size_t)picture.width * (size_t)picture.depth * (size_t)subject->layout.tiers;

@@ -1,12 +1,12 @@
 /* Turns placements into boxes. Sizes and openings come from the triangles, never from what the ruleset says of them. */
 #include "kit/model.h"
+#include "tests/support/files.h"
 #include "tests/support/verifier.h"
 #include "tests/test.h"
 
+#include <cjson/cJSON.h>
+#include <inttypes.h>
 #include <stdio.h>
-
-/* The agent steps over anything lower. */
-#define STEP_HEIGHT 0.15
 
 typedef struct {
     bool counts;
@@ -56,6 +56,17 @@ static void add_mesh(Measured *shape, const StrewLevel *level, int entity, const
     strew_text_free(text);
 }
 
+/* The level does not say what a ruleset's own kind is derived from, but only a wall has `sides`. */
+static bool is_wall_piece(const StrewLevel *level, int index) {
+    const char *kind = strew_entity(level, index).kind;
+    char *text = strew_entity_json(level, index);
+    cJSON *fields = cJSON_Parse(text);
+    bool is_wall = strcmp(kind, "wall") == 0 || strcmp(kind, "cap") == 0 || cJSON_HasObjectItem(fields, "sides");
+    cJSON_Delete(fields);
+    strew_text_free(text);
+    return is_wall;
+}
+
 Shapes *shapes_measure(const Cooked *cooked, const char *folder, double agent_height) {
     int count = strew_entity_count(cooked->level);
     Shapes *shapes = calloc(1, sizeof(Shapes) + (size_t)count * sizeof(Measured));
@@ -63,7 +74,7 @@ Shapes *shapes_measure(const Cooked *cooked, const char *folder, double agent_he
     shapes->agent_height = agent_height;
     for (int i = 0; i < count; i++) {
         StrewEntity entity = strew_entity(cooked->level, i);
-        bool is_wall = strcmp(entity.kind, "wall") == 0 || strcmp(entity.kind, "cap") == 0;
+        bool is_wall = is_wall_piece(cooked->level, i);
         bool is_door = strcmp(entity.kind, "door") == 0;
         bool is_pickup = strcmp(entity.kind, "key") == 0 || strcmp(entity.kind, "start") == 0;
         Measured *shape = &shapes->entities[i];
@@ -125,6 +136,30 @@ static void add_solids(Subject *subject, const Cooked *cooked, const Shapes *sha
     }
 }
 
+/* strew.h does not give the positions of junctions, but the level file does. */
+static void read_junctions(Subject *subject, const StrewLevel *level) {
+    char path[1024];
+    assert_between(
+        snprintf(path, sizeof path, "%s/town-%016" PRIx64 ".json", STREW_SCRATCH_FOLDER, strew_level_hash(level)), 1,
+        sizeof path - 1);
+    assert_true(strew_export(level, (const char *[]){path}, 1, NULL, NULL));
+    cJSON *file = cJSON_Parse(must_read(path, NULL));
+    assert_int_equal(remove(path), 0);
+    const cJSON *layout = cJSON_GetObjectItem(file, "layout"), *junctions = cJSON_GetObjectItem(layout, "junctions");
+    int count = subject->layout.width * subject->layout.depth;
+    assert_int_equal(cJSON_GetArraySize(junctions), count);
+    subject->street_width = cJSON_GetNumberValue(cJSON_GetObjectItem(layout, "street_width"));
+    subject->junctions = calloc((size_t)count, sizeof(Junction));
+    assert_true(subject->junctions && subject->street_width > 0);
+    for (int cell = 0; cell < count; cell++) {
+        const cJSON *position = cJSON_GetObjectItem(cJSON_GetArrayItem(junctions, cell), "position");
+        assert_near(cJSON_GetNumberValue(cJSON_GetArrayItem(position, 1)), 0, 0);
+        subject->junctions[cell] = (Junction){cJSON_GetNumberValue(cJSON_GetArrayItem(position, 0)),
+                                              cJSON_GetNumberValue(cJSON_GetArrayItem(position, 2))};
+    }
+    cJSON_Delete(file);
+}
+
 Subject subject_of(const Cooked *cooked, const Shapes *shapes, double agent_radius) {
     StrewLayout layout = strew_layout(cooked->level);
     size_t count = (size_t)layout.width * (size_t)layout.depth * (size_t)layout.tiers;
@@ -135,7 +170,7 @@ Subject subject_of(const Cooked *cooked, const Shapes *shapes, double agent_radi
                        .solids = calloc(2 * (size_t)cooked->count + 1, sizeof(Solid)),
                        .radius = agent_radius,
                        .height = shapes->agent_height};
-    assert_true(subject.cells && subject.rooms && subject.solids && !layout.links);
+    assert_true(subject.cells && subject.rooms && subject.solids);
     assert_between(layout.lock_count, 0, MOST_VERIFIED_LOCKS);
     memcpy(subject.cells, layout.cells, count);
     for (int i = 0; i < layout.lock_count; i++)
@@ -145,6 +180,8 @@ Subject subject_of(const Cooked *cooked, const Shapes *shapes, double agent_radi
         for (int j = 0; j < room.cell_count; j++)
             subject.rooms[room.cells[j]] = i + 1;
     }
+    if (layout.links)
+        read_junctions(&subject, cooked->level);
     add_solids(&subject, cooked, shapes);
     return subject;
 }
@@ -153,4 +190,5 @@ void subject_free(Subject *subject) {
     free(subject->cells);
     free(subject->rooms);
     free(subject->solids);
+    free(subject->junctions);
 }

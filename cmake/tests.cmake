@@ -7,6 +7,8 @@ function(strew_add_test name source)
     strew_set_compiler_options(${name})
     target_link_libraries(${name} PRIVATE strew::strew)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    # This is to catch a hang. The slowest test takes about a minute under the sanitizers.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
@@ -37,6 +39,20 @@ foreach(source IN LISTS tests)
     strew_add_test(${name} "${source}")
     target_link_libraries(${name} PRIVATE strew_test_support)
 endforeach()
+# What it gives would take hours to cook if it were not refused.
+set_tests_properties(limits_test PROPERTIES TIMEOUT 120)
+
+# shapes_test measures work in basic blocks, so it links a copy of geometry/ that counts them.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    file(GLOB_RECURSE geometry_sources CONFIGURE_DEPENDS geometry/*.c)
+    add_library(strew_counted_geometry OBJECT ${geometry_sources})
+    set_target_properties(strew_counted_geometry PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    strew_set_compiler_options(strew_counted_geometry)
+    target_compile_options(strew_counted_geometry PRIVATE -fsanitize-coverage=trace-pc)
+    target_link_libraries(strew_counted_geometry PRIVATE strew_test_settings)
+    target_link_libraries(shapes_test PRIVATE strew_counted_geometry)
+    target_compile_definitions(shapes_test PRIVATE STREW_COUNTS_BLOCKS)
+endif()
 
 add_executable(strew_bench EXCLUDE_FROM_ALL bench/library.c)
 strew_set_compiler_options(strew_bench)
@@ -45,7 +61,7 @@ target_link_libraries(strew_bench PRIVATE strew_test_settings)
 add_executable(strew_fuzzer EXCLUDE_FROM_ALL tests/fuzz/fuzzer.c tests/support/readers.c)
 strew_set_compiler_options(strew_fuzzer)
 target_link_libraries(strew_fuzzer PRIVATE strew_test_settings)
-target_link_options(strew_fuzzer PRIVATE -fsanitize=fuzzer)
+target_link_options(strew_fuzzer PRIVATE -fsanitize=fuzzer LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 # Dependencies that are compiled in would be wrapped too, and tree-sitter ends the program when memory runs out.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT STREW_DEPENDENCY_SOURCES)

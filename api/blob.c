@@ -12,8 +12,8 @@ size_t strew_level_blob(const StrewLevel *level, void *bytes, size_t capacity) {
     return strewi_blob_size(&blob);
 }
 
-StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Blob *blob,
-                             const StrewCookOptions *options) {
+StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const StrewLevel *earlier, const Ruleset *ruleset,
+                             const Blob *blob, const StrewCookOptions *options) {
     StrewCookOptions seeded = options ? *options : (StrewCookOptions){0};
     seeded.has_seed = true;
     seeded.seed = blob->seed;
@@ -23,9 +23,11 @@ StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const Rules
                      "the plan blob was made with other meshes or shape files; use the same ones at both ends");
         return NULL;
     }
-    if (blob->moves.count && ruleset->layout_type == &strewi_draft_layout)
+    if (blob->moves.count && ruleset->layout_type == &strewi_draft_layout) {
+        strewi_arena_hold(arena, ruleset->arena);
         ruleset = strewi_draft_with_moves(arena, ruleset, &blob->moves);
-    StrewLevel *level = strewi_level_keep(arena, diagnostics, ruleset, &seeded);
+    }
+    StrewLevel *level = strewi_level_keep(arena, diagnostics, earlier, ruleset, &seeded);
     if (!level || !blob->level_hash || level->is_tile || level->level.hash == blob->level_hash)
         return level;
     strewi_error(diagnostics, NOWHERE,
@@ -46,7 +48,7 @@ static bool cook_blob(Arena *arena, Diagnostics *diagnostics, void *context) {
     BlobCall *call = context;
     Blob blob;
     if (strewi_blob_read(arena, diagnostics, call->ruleset, call->bytes, call->size, &blob))
-        call->level = strewi_blob_cook(arena, diagnostics, call->ruleset, &blob, call->options);
+        call->level = strewi_blob_cook(arena, diagnostics, NULL, call->ruleset, &blob, call->options);
     return call->level != NULL;
 }
 

@@ -5,9 +5,9 @@
 #include "api/objects.h"
 #include "lib/blob/blob.h"
 
-/* Cooks the blob's seed and moves into a level that keeps its chunks, and checks its hashes. `options` may be NULL.
- * Returns NULL after an error. */
-StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Blob *blob,
-                             const StrewCookOptions *options);
+/* Cooks the blob's seed and moves into a level that keeps its chunks, and checks its hashes. `earlier` and `options`
+ * may be NULL. Returns NULL after an error. */
+StrewLevel *strewi_blob_cook(Arena *arena, Diagnostics *diagnostics, const StrewLevel *earlier, const Ruleset *ruleset,
+                             const Blob *blob, const StrewCookOptions *options);
 
 #endif

@@ -44,13 +44,20 @@ bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
                        StrewLevel **made) {
     StrewLevel *level = *made = ALLOCATE(arena, StrewLevel, 1);
     *level = (StrewLevel){arena, .ruleset = ruleset, .is_tile = request.has_tile};
+    if (ruleset->arena)
+        strewi_arena_hold(arena, ruleset->arena);
     if (!strewi_request_check(diagnostics, &request))
         return false;
     Counter counter = {level, sink};
     int errors = diagnostics->error_count;
     if (strewi_cook(arena, diagnostics, ruleset, &request, (Sink){&counter, begin_counting, count_chunk}, &level->level,
-                    &level->reports))
+                    &level->reports)) {
+        level->retained = request.retained;
+        level->keeps_chunks = request.retained && !request.retained->is_partial;
+        level->chunks = level->keeps_chunks ? request.retained->chunks.items : NULL;
+        level->chunk_count = level->keeps_chunks ? request.retained->chunks.count : 0;
         return true;
+    }
     if (errors == diagnostics->error_count && !diagnostics->out_of_memory)
         strewi_error(diagnostics, NOWHERE, "the cook was cancelled");
     return false;
@@ -62,52 +69,55 @@ static StrewBatch batch_of(const Chunk *chunk) {
         chunk->keys, chunk->translations, chunk->rotations, chunk->scales,   (const float *const *)chunk->data};
 }
 
+Retained *strewi_retain(Arena *arena, const StrewLevel *earlier) {
+    Retained *retained = ALLOCATE(arena, Retained, 1);
+    *retained = (Retained){arena, .earlier = earlier ? earlier->retained : NULL};
+    return retained;
+}
+
+bool strewi_require_chunks(Diagnostics *diagnostics, const StrewLevel *level, const char *use) {
+    return level->keeps_chunks ||
+           strewi_error(diagnostics, NOWHERE, "this level was streamed, so it has no batches to %s", use);
+}
+
 typedef struct {
     const Ruleset *ruleset;
     const StrewCookOptions *options;
     bool keeps;
+    const StrewLevel *earlier;
     StrewSink sink;
     void *context;
     StrewLevel *level;
 } Cooking;
 
-static void keep_chunk(StrewLevel *level, Chunk chunk) {
-    size_t size = (size_t)chunk.count * sizeof(float);
-    chunk.keys = strewi_copy(level->arena, chunk.keys, (size_t)chunk.count * sizeof(uint64_t));
-    chunk.translations = strewi_copy(level->arena, chunk.translations, 3 * size);
-    chunk.rotations = strewi_copy(level->arena, chunk.rotations, 4 * size);
-    chunk.scales = strewi_copy(level->arena, chunk.scales, 3 * size);
-    for (int i = 0; i < level->level.data_count; i++)
-        chunk.data[i] = chunk.data[i] ? strewi_copy(level->arena, chunk.data[i], size) : NULL;
-    PUSH(level->arena, level->chunks, chunk);
-}
-
 static bool take_chunk(void *state, const Chunk *chunk) {
     const Cooking *cooking = state;
-    if (cooking->keeps)
-        keep_chunk(cooking->level, *chunk);
     StrewBatch batch = batch_of(chunk);
     return !cooking->sink || cooking->sink(cooking->context, cooking->level, &batch);
 }
 
 static bool cook_level(Arena *arena, Diagnostics *diagnostics, void *context) {
     Cooking *cooking = context;
-    bool cooked =
-        strewi_level_cook(arena, diagnostics, cooking->ruleset, strewi_cook_request(cooking->ruleset, cooking->options),
-                          (Sink){cooking, NULL, take_chunk}, &cooking->level);
-    cooking->level->keeps_chunks = cooking->keeps;
-    return cooked;
+    CookRequest request = strewi_cook_request(cooking->ruleset, cooking->options);
+    request.retained = cooking->keeps ? strewi_retain(arena, cooking->earlier) : NULL;
+    return strewi_level_cook(arena, diagnostics, cooking->ruleset, request, (Sink){cooking, NULL, take_chunk},
+                             &cooking->level);
 }
 
-StrewLevel *strewi_level_keep(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
+StrewLevel *strewi_level_keep(Arena *arena, Diagnostics *diagnostics, const StrewLevel *earlier, const Ruleset *ruleset,
                               const StrewCookOptions *options) {
-    Cooking cooking = {ruleset, options, .keeps = true};
+    Cooking cooking = {ruleset, options, true, .earlier = earlier};
     return cook_level(arena, diagnostics, &cooking) ? cooking.level : NULL;
 }
 
-StrewLevel *strew_cook(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewDiagnostics *diagnostics) {
-    Cooking cooking = {ruleset ? ruleset->ruleset : NULL, options, .keeps = true};
+StrewLevel *strew_recook(const StrewLevel *earlier, const StrewRuleset *ruleset, const StrewCookOptions *options,
+                         StrewDiagnostics *diagnostics) {
+    Cooking cooking = {ruleset ? ruleset->ruleset : NULL, options, true, .earlier = earlier};
     return ruleset && strewi_call(diagnostics, cook_level, &cooking) ? cooking.level : NULL;
+}
+
+StrewLevel *strew_cook(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewDiagnostics *diagnostics) {
+    return strew_recook(NULL, ruleset, options, diagnostics);
 }
 
 StrewLevel *strew_cook_to_sink(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewSink sink,
@@ -122,9 +132,9 @@ void strew_level_free(StrewLevel *level) {
 }
 
 int strew_batch_count(const StrewLevel *level) {
-    return level->chunks.count;
+    return level->chunk_count;
 }
 
 StrewBatch strew_batch(const StrewLevel *level, int index) {
-    return index >= 0 && index < level->chunks.count ? batch_of(&level->chunks.items[index]) : (StrewBatch){0};
+    return index >= 0 && index < level->chunk_count ? batch_of(&level->chunks[index]) : (StrewBatch){0};
 }

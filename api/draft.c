@@ -1,7 +1,6 @@
 /* Stepping a draft. Each move builds a whole new state from the seed and all the moves, and swaps it in only if that
  * succeeds. So a game that is played, one that is resumed and one that is replayed from a ruleset cannot differ. */
 #include "api/blob.h"
-#include "level/diff.h"
 
 #include <stdlib.h>
 
@@ -16,40 +15,20 @@ struct StrewDraft {
     StrewLevel *level; /* its arena holds all that follows, and the blob's moves */
     Game game;
     Outlook outlook;
-    ARRAY(uint64_t) removed;
-    ARRAY(StrewAdded) added;
+    StrewChanges changes;
 };
 
-static LevelFile file_of(const StrewLevel *level) {
-    return level ? (LevelFile){level->level, {level->chunks.items, level->chunks.count, 0}} : (LevelFile){0};
-}
-
-static void list_changes(Arena *arena, StrewDraft *draft, const StrewLevel *earlier) {
-    LevelFile before = file_of(earlier), after = file_of(draft->level);
-    Diff diff = strewi_diff_levels(arena, &before, &after);
-    for (int rule = 0; rule < diff.rules.count; rule++)
-        for (int kind = 0; kind < CHANGE_KINDS; kind++)
-            for (int i = 0; i < diff.rules.items[rule].changes[kind].count; i++) {
-                const Change *change = &diff.rules.items[rule].changes[kind].items[i];
-                if (change->before.chunk)
-                    PUSH(arena, draft->removed, change->key);
-                if (change->after.chunk)
-                    PUSH(arena, draft->added,
-                         (StrewAdded){change->key, (int)(change->after.chunk - after.chunks.items),
-                                      change->after.index});
-            }
-}
-
 /* Cooks the draft's blob, and fills in the rest. */
-static bool settle(Arena *arena, Diagnostics *diagnostics, StrewDraft *draft, const StrewLevel *earlier) {
-    if (!(draft->level = strewi_blob_cook(arena, diagnostics, draft->ruleset, &draft->blob, &draft->options)))
+static bool cook_draft(Arena *arena, Diagnostics *diagnostics, StrewDraft *draft, const StrewLevel *earlier) {
+    if (!(draft->level = strewi_blob_cook(arena, diagnostics, earlier, draft->ruleset, &draft->blob, &draft->options)))
         return false;
     const Ruleset *played = draft->level->ruleset;
     draft->game =
         strewi_game_start(arena, played, (const DraftLayout *)played->layout, plan_seed(played, draft->blob.seed));
     strewi_game_replay(&draft->game, diagnostics);
     draft->outlook = strewi_game_outlook(&draft->game);
-    list_changes(arena, draft, earlier);
+    Diff diff = strewi_level_diff(arena, earlier, draft->level);
+    draft->changes = strewi_list_changes(arena, &diff);
     return true;
 }
 
@@ -71,7 +50,7 @@ static bool open_draft(Arena *arena, Diagnostics *diagnostics, void *context) {
     draft->blob.seed = strewi_cook_request(ruleset, &draft->options).seed;
     if ((opening->resumes &&
          !strewi_blob_read(arena, diagnostics, ruleset, opening->bytes, opening->size, &draft->blob)) ||
-        !settle(arena, diagnostics, draft, NULL))
+        !cook_draft(arena, diagnostics, draft, NULL))
         return false;
     if (!(opening->made = malloc(sizeof *draft)))
         strewi_arena_exhausted(arena);
@@ -131,7 +110,7 @@ static bool make_move(Arena *arena, Diagnostics *diagnostics, void *context) {
         PUSH(arena, moving->after.blob.moves, before->blob.moves.items[i]);
     Address door = address_of_side((Cell){moving->x, moving->z, 0}, lowest_way((unsigned)moving->side));
     PUSH(arena, moving->after.blob.moves, (Move){.door = {door, NOWHERE}, .take = moving->take});
-    return settle(arena, diagnostics, &moving->after, before->level);
+    return cook_draft(arena, diagnostics, &moving->after, before->level);
 }
 
 bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, StrewDiagnostics *diagnostics) {
@@ -190,5 +169,5 @@ const StrewLevel *strew_draft_level(const StrewDraft *draft) {
 }
 
 StrewChanges strew_draft_changes(const StrewDraft *draft) {
-    return (StrewChanges){draft->removed.items, draft->added.items, draft->removed.count, draft->added.count};
+    return draft->changes;
 }

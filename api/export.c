@@ -1,8 +1,10 @@
 /* One stream of chunks into any number of files. */
-#include "api/about.h"
 #include "api/objects.h"
 #include "exporters/exporter.h"
 #include "level/overlay.h"
+#include "tools/about.h"
+
+enum { MOST_KEPT_BYTES = 1 << 30 };
 
 typedef struct {
     const Format *format;
@@ -17,6 +19,8 @@ typedef struct {
     int count;
     StrewExportOptions options;
     const StrewLevel *cooked; /* NULL to cook it */
+    bool keeps;
+    const StrewLevel *earlier;
     StrewLevel *level;
     File *files;
     Arena *root;
@@ -63,13 +67,11 @@ static bool end_files(void *context) {
 }
 
 static bool replay(const StrewLevel *level, Diagnostics *diagnostics, Sink sink) {
-    if (!level->keeps_chunks)
-        return strewi_error(
-            diagnostics, NOWHERE,
-            "this level was streamed, so it has no batches to export; use strew_cook or strew_cook_to_files");
+    if (!strewi_require_chunks(diagnostics, level, "export; use strew_cook or strew_cook_to_files"))
+        return false;
     bool going = sink.begin(sink.state, &level->level);
-    for (int i = 0; going && i < level->chunks.count; i++)
-        going = sink.chunk(sink.state, &level->chunks.items[i]);
+    for (int i = 0; going && i < level->chunk_count; i++)
+        going = sink.chunk(sink.state, &level->chunks[i]);
     return going;
 }
 
@@ -103,10 +105,13 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
     }
     Sink sink = {exporting, begin_files, write_chunk};
     sink = options->overlay ? strewi_overlay_sink(arena, sink) : sink;
-    bool done = exporting->cooked
-                    ? replay(exporting->cooked, diagnostics, sink)
-                    : strewi_level_cook(root, diagnostics, ruleset,
-                                        strewi_cook_request(ruleset, exporting->cook_options), sink, &exporting->level);
+    CookRequest request = strewi_cook_request(ruleset, exporting->cook_options);
+    if (exporting->keeps) {
+        request.retained = strewi_retain(root, exporting->earlier);
+        request.retained->limit = MOST_KEPT_BYTES;
+    }
+    bool done = exporting->cooked ? replay(exporting->cooked, diagnostics, sink)
+                                  : strewi_level_cook(root, diagnostics, ruleset, request, sink, &exporting->level);
     if (done && options->overlay)
         strewi_overlay_finish(sink);
     done = done && errors == diagnostics->error_count && write_unless_cancelled(exporting, end_files) &&
@@ -134,6 +139,19 @@ StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOpti
                                 StrewDiagnostics *diagnostics) {
     Exporting exporting = {ruleset ? ruleset->ruleset : NULL, options, paths, path_count,
                            .options = export_options ? *export_options : (StrewExportOptions){0}};
+    return ruleset && strewi_call(diagnostics, export_level, &exporting) ? exporting.level : NULL;
+}
+
+StrewLevel *strew_recook_to_files(const StrewLevel *earlier, const StrewRuleset *ruleset,
+                                  const StrewCookOptions *options, const char *const *paths, int path_count,
+                                  const StrewExportOptions *export_options, StrewDiagnostics *diagnostics) {
+    Exporting exporting = {ruleset ? ruleset->ruleset : NULL,
+                           options,
+                           paths,
+                           path_count,
+                           .options = export_options ? *export_options : (StrewExportOptions){0},
+                           .keeps = true,
+                           earlier};
     return ruleset && strewi_call(diagnostics, export_level, &exporting) ? exporting.level : NULL;
 }
 

@@ -5,6 +5,8 @@
 #include "base/call.h"
 #include "base/outputs.h"
 #include "base/writer.h"
+#include "level/diff.h"
+#include "lib/cook/retained/retained.h"
 #include "lib/explain/report.h"
 #include "strew.h"
 #include "tools/stats.h"
@@ -23,8 +25,11 @@ struct StrewLevel {
     const Ruleset *ruleset;
     Level level;
     RuleReports reports;
-    bool keeps_chunks, is_tile;
-    ARRAY(Chunk) chunks;
+    bool is_tile;
+    const Retained *retained; /* NULL if it was only streamed */
+    bool keeps_chunks;        /* all of them */
+    const Chunk *chunks;
+    int chunk_count;
     Load load; /* of all chunks, kept or not */
 };
 
@@ -46,8 +51,16 @@ bool strewi_request_check(Diagnostics *diagnostics, const CookRequest *request);
 /* Cooks into a new level in a call's arena, and hands its chunks on. `made` is set before the first of them. */
 bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, CookRequest request, Sink sink,
                        StrewLevel **made);
-/* The same, keeping its chunks. Returns NULL after an error. */
-StrewLevel *strewi_level_keep(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
+/* The same, keeping its chunks. `earlier` may be NULL. Returns NULL after an error. */
+StrewLevel *strewi_level_keep(Arena *arena, Diagnostics *diagnostics, const StrewLevel *earlier, const Ruleset *ruleset,
                               const StrewCookOptions *options);
+/* What a request needs to keep its chunks, and to take over those of `earlier`, which may be NULL. */
+Retained *strewi_retain(Arena *arena, const StrewLevel *earlier);
+
+/* Gives an error and returns false for a level that was streamed. `use` ends "it has no batches to". */
+bool strewi_require_chunks(Diagnostics *diagnostics, const StrewLevel *level, const char *use);
+/* Of levels that have their chunks. A NULL `earlier` is an empty level. */
+Diff strewi_level_diff(Arena *arena, const StrewLevel *earlier, const StrewLevel *level);
+StrewChanges strewi_list_changes(Arena *arena, const Diff *diff);
 
 #endif

@@ -1,7 +1,7 @@
 /* A cook for the viewer's server. */
 #include "exporters/viewer/preview.h"
-#include "api/about.h"
 #include "api/objects.h"
+#include "tools/about.h"
 
 typedef struct {
     StrewPreview result; /* first, so that a pointer to it is one to the whole */
@@ -9,44 +9,63 @@ typedef struct {
 } OwnedPreview;
 
 typedef struct {
+    const StrewLevel *earlier;
+    bool with_changes;
     const Ruleset *ruleset;
     const StrewCookOptions *options;
-    Export export;
-    Preview *preview;
+    Diagnostics *diagnostics;
+    StrewLevel *level;
     OwnedPreview *owned;
 } Previewing;
 
-static bool begin_preview(void *state, const Level *level) {
-    Previewing *previewing = state;
-    previewing->export.level = level;
-    previewing->preview = strewi_preview_begin(&previewing->export, true);
-    return true;
+static bool check_size(void *state, const Chunk *chunk) {
+    (void)chunk;
+    const Previewing *previewing = state;
+    return strewi_preview_fits(previewing->diagnostics, previewing->level->level.placement_count);
 }
 
-static bool add_chunk(void *state, const Chunk *chunk) {
-    return strewi_preview_add(((Previewing *)state)->preview, chunk);
-}
-
-static bool cook_preview(Arena *arena, Diagnostics *diagnostics, void *context) {
+static bool cook_level(Arena *arena, Diagnostics *diagnostics, void *context) {
     Previewing *previewing = context;
-    const Ruleset *ruleset = previewing->ruleset;
-    previewing->export = (Export){arena, diagnostics, .path = "the preview", .kit = ruleset->kit,
-                                  .about = strewi_about(arena, ruleset, true)};
-    StrewLevel *level;
+    CookRequest request = strewi_cook_request(previewing->ruleset, previewing->options);
+    request.retained = strewi_retain(arena, previewing->earlier);
+    previewing->diagnostics = diagnostics;
+    return strewi_level_cook(arena, diagnostics, previewing->ruleset, request, (Sink){previewing, NULL, check_size},
+                             &previewing->level);
+}
+
+static bool write_preview(Arena *arena, Diagnostics *diagnostics, void *context) {
+    Previewing *previewing = context;
+    const StrewLevel *level = previewing->level, *earlier = previewing->earlier;
+    Export export = {arena,
+                     diagnostics,
+                     .path = "the preview",
+                     .level = &level->level,
+                     .kit = level->ruleset->kit,
+                     .about = strewi_about(arena, level->ruleset, true)};
+    Preview *preview = strewi_preview_begin(&export, true);
+    for (int i = 0; i < level->chunk_count; i++)
+        if (!strewi_preview_add(preview, &level->chunks[i]))
+            return false;
+    bool compares = previewing->with_changes && earlier && earlier->keeps_chunks;
+    Diff diff = compares ? strewi_level_diff(arena, earlier, level) : (Diff){0};
     PreviewBytes bytes;
-    if (!strewi_level_cook(arena, diagnostics, ruleset, strewi_cook_request(ruleset, previewing->options),
-                           (Sink){previewing, begin_preview, add_chunk}, &level) ||
-        !strewi_preview_end(previewing->preview, &bytes))
+    if (!strewi_preview_end(preview, compares ? &diff : NULL, &bytes))
         return false;
     previewing->owned = ALLOCATE(arena, OwnedPreview, 1);
-    *previewing->owned = (OwnedPreview){{bytes.bytes, bytes.size, bytes.size_without_meshes, bytes.meshes}, arena};
+    *previewing->owned =
+        (OwnedPreview){{bytes.bytes, bytes.size, bytes.size_without_meshes, bytes.meshes, previewing->level}, arena};
     return true;
 }
 
-StrewPreview *strew_preview(const StrewRuleset *ruleset, const StrewCookOptions *options,
-                            StrewDiagnostics *diagnostics) {
-    Previewing previewing = {.ruleset = ruleset ? ruleset->ruleset : NULL, .options = options};
-    return ruleset && strewi_call(diagnostics, cook_preview, &previewing) ? &previewing.owned->result : NULL;
+StrewPreview *strew_preview(const StrewLevel *earlier, bool with_changes, const StrewRuleset *ruleset,
+                            const StrewCookOptions *options, StrewDiagnostics *diagnostics) {
+    Previewing previewing = {earlier, with_changes, ruleset ? ruleset->ruleset : NULL, .options = options};
+    if (!ruleset || !strewi_call(diagnostics, cook_level, &previewing))
+        return NULL;
+    if (strewi_call(diagnostics, write_preview, &previewing))
+        return &previewing.owned->result;
+    strew_level_free(previewing.level);
+    return NULL;
 }
 
 void strew_preview_free(StrewPreview *preview) {

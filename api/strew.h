@@ -56,7 +56,7 @@ StrewRuleset *strew_load_file(const char *path, const StrewLoadOptions *options,
  */
 StrewRuleset *strew_load_memory(const char *text, size_t size, const char *path, const StrewLoadOptions *options,
                                 StrewDiagnostics *diagnostics);
-/* Free its levels first. */
+/* Its levels and drafts keep it for as long as they need it. */
 void strew_ruleset_free(StrewRuleset *ruleset);
 
 /* The seed that is written in it. */
@@ -94,7 +94,7 @@ typedef struct {
     const float *const *data;  /* an array for each strew_data_name, or NULL where the rule has no such value */
 } StrewBatch;
 
-/* Cooks a level and keeps its batches. The ruleset must outlive it. */
+/* Cooks a level and keeps its batches. */
 StrewLevel *strew_cook(const StrewRuleset *ruleset, const StrewCookOptions *options, StrewDiagnostics *diagnostics);
 
 /* Gets each batch on the caller's thread, in a fixed order. The arrays are reused after the call, and the level's hash
@@ -105,6 +105,31 @@ StrewLevel *strew_cook_to_sink(const StrewRuleset *ruleset, const StrewCookOptio
                                void *context, StrewDiagnostics *diagnostics);
 
 void strew_level_free(StrewLevel *level);
+
+/* Cooking again */
+
+/* Gives the level that strew_cook would, but cooks only what differs from `earlier`, which may be NULL. Anything may
+ * differ: a param, a rule, a hand edit, a mesh, the options or the whole ruleset. `earlier` is left as it is, and the
+ * two share what they have in common, so either may be freed first. */
+StrewLevel *strew_recook(const StrewLevel *earlier, const StrewRuleset *ruleset, const StrewCookOptions *options,
+                         StrewDiagnostics *diagnostics);
+
+typedef struct {
+    uint64_t key;
+    int batch, index; /* in the later level */
+} StrewAdded;
+
+/* Remove first, then add: a placement that changed is in both lists. */
+typedef struct {
+    const uint64_t *removed;
+    const StrewAdded *added;
+    int removed_count, added_count;
+} StrewChanges;
+
+/* The placements to remove from `earlier`, which may be NULL, and to add, to get `level`. It is quickest if
+ * strew_recook made one from the other. The entities and the layout may differ too; read them from `level`. */
+StrewChanges *strew_changes(const StrewLevel *earlier, const StrewLevel *level, StrewDiagnostics *diagnostics);
+void strew_changes_free(StrewChanges *changes);
 
 /* Reading a level. Pointers last as long as it does. */
 
@@ -194,8 +219,8 @@ char *strew_level_stats(const StrewLevel *level);
 
 typedef struct StrewDraft StrewDraft;
 
-/* Starts a game, and makes the ruleset's own "moves". The ruleset must outlive it, and so must the `context` of
- * `options`, which every move cooks with. */
+/* Starts a game, and makes the ruleset's own "moves". Every move cooks with `options`, whose `context` must outlive the
+ * draft. */
 StrewDraft *strew_draft_start(const StrewRuleset *ruleset, const StrewCookOptions *options,
                               StrewDiagnostics *diagnostics);
 void strew_draft_free(StrewDraft *draft);
@@ -241,18 +266,6 @@ bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, Strew
 /* The whole level as it stands. The draft owns it. */
 const StrewLevel *strew_draft_level(const StrewDraft *draft);
 
-typedef struct {
-    uint64_t key;
-    int batch, index; /* in the draft's level */
-} StrewAdded;
-
-/* Remove first, then add: a placement that changed is in both lists. */
-typedef struct {
-    const uint64_t *removed;
-    const StrewAdded *added;
-    int removed_count, added_count;
-} StrewChanges;
-
 /* What the last move did to the placements. Before any, all count as added. */
 StrewChanges strew_draft_changes(const StrewDraft *draft);
 
@@ -288,6 +301,10 @@ bool strew_export(const StrewLevel *level, const char *const *paths, int path_co
 StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *const *paths,
                                 int path_count, const StrewExportOptions *export_options,
                                 StrewDiagnostics *diagnostics);
+/* The same for a program that cooks on every save, as strew_recook is. The level keeps its batches up to 1 GB. */
+StrewLevel *strew_recook_to_files(const StrewLevel *earlier, const StrewRuleset *ruleset,
+                                  const StrewCookOptions *options, const char *const *paths, int path_count,
+                                  const StrewExportOptions *export_options, StrewDiagnostics *diagnostics);
 /* Whether a path's extension names a format. */
 bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
 
@@ -314,11 +331,13 @@ char *strew_kit(const char *folder, const char *path, StrewDiagnostics *diagnost
 typedef struct {
     const char *bytes;
     size_t size, size_without_meshes;
-    uint64_t meshes; /* a hash of the bytes between those sizes */
+    uint64_t meshes;   /* a hash of the bytes between those sizes */
+    StrewLevel *level; /* which the caller frees */
 } StrewPreview;
 
-StrewPreview *strew_preview(const StrewRuleset *ruleset, const StrewCookOptions *options,
-                            StrewDiagnostics *diagnostics);
+/* Cooks as strew_recook does. `with_changes` adds what differs from `earlier`. */
+StrewPreview *strew_preview(const StrewLevel *earlier, bool with_changes, const StrewRuleset *ruleset,
+                            const StrewCookOptions *options, StrewDiagnostics *diagnostics);
 void strew_preview_free(StrewPreview *preview);
 
 /* Explaining and editing */

@@ -26,6 +26,8 @@ typedef struct {
     StrewExportOptions export_options;
     const char *depfile;
     StrewDepfileReader reader;
+    bool watches;
+    StrewLevel *kept; /* the last level that cooked */
 } Order;
 
 static bool read_depfile_options(const Arguments *arguments, Order *order) {
@@ -41,8 +43,8 @@ static bool read_depfile_options(const Arguments *arguments, Order *order) {
     return order->depfile || !wrong_call(arguments, "--depfile-for needs --depfile FILE");
 }
 
-static int cook_once(const void *context, const StrewRuleset *ruleset) {
-    const Order *order = context;
+static int cook_once(void *context, const StrewRuleset *ruleset) {
+    Order *order = context;
     const Arguments *arguments = order->arguments;
     int count;
     const char *const *paths = arguments_all(arguments, "-o", &count);
@@ -51,8 +53,10 @@ static int cook_once(const void *context, const StrewRuleset *ruleset) {
     progress_begin(&progress, "cooking", &options);
     if (order->depfile)
         strew_depfile(ruleset, NULL, NULL, 0, order->reader, arguments->diagnostics);
-    StrewLevel *level =
-        strew_cook_to_files(ruleset, &options, paths, count, &order->export_options, arguments->diagnostics);
+    StrewLevel *level = order->watches ? strew_recook_to_files(order->kept, ruleset, &options, paths, count,
+                                                               &order->export_options, arguments->diagnostics)
+                                       : strew_cook_to_files(ruleset, &options, paths, count, &order->export_options,
+                                                             arguments->diagnostics);
     if (level && order->depfile &&
         !strew_depfile(ruleset, order->depfile, paths, count, order->reader, arguments->diagnostics)) {
         strew_level_free(level);
@@ -66,21 +70,25 @@ static int cook_once(const void *context, const StrewRuleset *ruleset) {
     else if (level)
         printf("%" PRId64 " placements, hash %016" PRIx64 "%s\n", strew_placement_count(level), strew_level_hash(level),
                count ? "" : "; add -o FILE to write them");
-    strew_level_free(level);
+    if (level) {
+        strew_level_free(order->kept);
+        order->kept = level;
+    }
     return status;
 }
 
 static int run_cook(Arguments *arguments) {
-    Order order = {.arguments = arguments};
+    Order order = {.arguments = arguments, .watches = arguments_value(arguments, "--watch") != NULL};
     if (!read_cook_options(arguments, &order.options) || !read_export_options(arguments, &order.export_options) ||
         !read_depfile_options(arguments, &order))
         return EXIT_WRONG_CALL;
     if (!add_viewer_page(arguments, &order.export_options))
         return EXIT_WRONG_INPUT;
-    if (arguments_value(arguments, "--watch"))
+    if (order.watches)
         return watch_and_cook(arguments, cook_once, &order);
     StrewRuleset *ruleset = load_ruleset(arguments);
     int status = cook_once(&order, ruleset);
+    strew_level_free(order.kept);
     strew_ruleset_free(ruleset);
     return status;
 }

@@ -44,8 +44,7 @@ bool watch_look(Watch *watch);
 int64_t watch_interval(const Watch *watch);
 void watch_end(Watch *watch);
 /* Calls `cook` now and after each change, until the program is ended. Returns only if there is no such ruleset. */
-int watch_and_cook(const Arguments *arguments, int (*cook)(const void *context, const StrewRuleset *ruleset),
-                   const void *context);
+int watch_and_cook(const Arguments *arguments, int (*cook)(void *context, const StrewRuleset *ruleset), void *context);
 
 /* view_server.c */
 

@@ -3,12 +3,10 @@
  *
  *   GET  /           the page, which is the same for every ruleset
  *   GET  /challenge  what to sign with the secret; see view_access.h
- *   POST /cook       seed, param..., meshes: three doubles (the preview's size or 0, the revision, the milliseconds),
- *                    then the preview and the diagnostics
- *   POST /changes    since: the files' revision, as soon as it is another
- *   POST /why        seed, param..., target: the JSON of strew_why
- *   POST /edit       seed, param..., action, target, x, y, z, turn, text (an entity or an undo): the undo, a NUL and
- *                    the warnings
+ *   POST /cook       seed, param..., meshes, shown: three doubles (the preview's size or 0, the revision, the
+ * milliseconds), then the preview and the diagnostics POST /changes    since: the files' revision, as soon as it is
+ * another POST /why        seed, param..., target: the JSON of strew_why POST /edit       seed, param..., action,
+ * target, x, y, z, turn, text (an entity or an undo): the undo, a NUL and the warnings
  *
  * All but the first two need the proof, in the header X-Strew-Proof. Any web page can make a browser call a loopback
  * port, so one that calls by another host name (DNS rebinding) or from another origin is refused even those two. */
@@ -34,11 +32,14 @@ int serve_viewer(const Arguments *arguments, const StrewCookOptions *options, in
 enum { USUAL_PORT = 7879, LONGEST_FORM = 1 << 26, LONGEST_WAIT_MILLISECONDS = 3000, MILLISECOND = 1000000 };
 enum { OK = 200, BAD_REQUEST = 400, FORBIDDEN = 403, NOT_FOUND = 404, CONFLICT = 409, TOO_LARGE = 413 };
 
-/* The context's lock guards `watch` and `revision`. */
+enum { KEPT_LEVELS = 3 };
+
+/* The context's lock guards `watch`, `revision` and `levels`. */
 typedef struct {
     StrewCookOptions options;
     Watch watch;
     int64_t revision;
+    StrewLevel *levels[KEPT_LEVELS]; /* the last that cooked, newest first; several tabs may show one each */
     Access access;
 } Server;
 
@@ -141,12 +142,37 @@ static void send_diagnostics(const Request *request, const StrewDiagnostics *dia
     }
 }
 
+/* The kept level with the hash that a field gives, or NULL. Needs the lock. */
+static const StrewLevel *find_level(Request *request, const char *name) {
+    const char *hash = field(request, name, 0);
+    for (StrewLevel **level = request->server->levels; hash && level < request->server->levels + KEPT_LEVELS; level++)
+        if (*level && strew_level_hash(*level) == strtoull(hash, NULL, 16))
+            return *level;
+    return NULL;
+}
+
+/* It takes the place of an equal one, or else of the oldest. */
+static void keep_level(Server *server, StrewLevel *level) {
+    int last = 0;
+    while (last < KEPT_LEVELS - 1 && server->levels[last] &&
+           strew_level_hash(server->levels[last]) != strew_level_hash(level))
+        last++;
+    strew_level_free(server->levels[last]);
+    for (; last; last--)
+        server->levels[last] = server->levels[last - 1];
+    server->levels[0] = level;
+}
+
 static int answer_cook(Request *request) {
     struct mg_connection *connection = request->connection;
-    const char *known = field(request, "meshes", 0);
     int64_t revision = lock_and_look(request), started = nanoseconds_now();
     const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
-    StrewPreview *preview = strew_preview(ruleset, &request->options, request->diagnostics);
+    const StrewLevel *shown = find_level(request, "shown");
+    StrewPreview *preview = strew_preview(shown ? shown : request->server->levels[0], shown != NULL, ruleset,
+                                          &request->options, request->diagnostics);
+    if (preview)
+        keep_level(request->server, preview->level);
+    const char *known = field(request, "meshes", 0);
     size_t size = preview ? preview->size : 0;
     if (preview && known && strtoull(known, NULL, 16) == preview->meshes)
         size = preview->size_without_meshes;

@@ -157,8 +157,7 @@ bool watch_begin(Watch *watch) {
     return false;
 }
 
-int watch_and_cook(const Arguments *arguments, int (*cook)(const void *context, const StrewRuleset *ruleset),
-                   const void *context) {
+int watch_and_cook(const Arguments *arguments, int (*cook)(void *context, const StrewRuleset *ruleset), void *context) {
     Watch watch = {.arguments = arguments};
     if (!watch_begin(&watch))
         return EXIT_WRONG_INPUT;

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena;
     Diff diff;
     Table rules, keys;
+    Table shared; /* 1 for each chunk whose placements both levels hold, and 0 for the earlier level's others */
     Earlier *earlier;
     int earlier_count;
     int data_after[MOST_DATA_NAMES]; /* for each earlier name its later index, or -1 */
@@ -33,11 +34,33 @@ static RuleChanges *rule_of(Comparison *comparison, const Chunk *chunk) {
     return &comparison->diff.rules.items[table_get(&comparison->rules, hash)];
 }
 
+static uint64_t memory_id(const Chunk *chunk) {
+    return hash_mix((uintptr_t)chunk->keys);
+}
+
+static bool is_shared(const Comparison *comparison, const Chunk *chunk) {
+    return table_get(&comparison->shared, memory_id(chunk)) > 0;
+}
+
+static void find_shared(Comparison *comparison, Arena *scratch) {
+    const LevelFile *before = comparison->diff.before, *after = comparison->diff.after;
+    for (int i = 0; i < before->chunks.count; i++)
+        strewi_table_set(scratch, &comparison->shared, memory_id(&before->chunks.items[i]), 0);
+    for (int i = 0; i < after->chunks.count; i++)
+        if (table_get(&comparison->shared, memory_id(&after->chunks.items[i])) == 0)
+            strewi_table_set(scratch, &comparison->shared, memory_id(&after->chunks.items[i]), 1);
+}
+
 static void index_earlier(Comparison *comparison, Arena *scratch) {
     const LevelFile *file = comparison->diff.before;
-    int next = comparison->earlier_count = (int)file->level.placement_count;
+    for (int chunk = 0; chunk < file->chunks.count; chunk++)
+        comparison->earlier_count +=
+            is_shared(comparison, &file->chunks.items[chunk]) ? 0 : file->chunks.items[chunk].count;
+    int next = comparison->earlier_count;
     comparison->earlier = ALLOCATE(scratch, Earlier, next);
     for (int chunk = file->chunks.count - 1; chunk >= 0; chunk--) {
+        if (is_shared(comparison, &file->chunks.items[chunk]))
+            continue;
         for (int i = file->chunks.items[chunk].count - 1; i >= 0; i--) {
             uint64_t hash = hash_mix(file->chunks.items[chunk].keys[i]);
             comparison->earlier[--next] = (Earlier){chunk, i, table_get(&comparison->keys, hash), false};
@@ -160,11 +183,15 @@ Diff strewi_diff_levels(Arena *arena, const LevelFile *before, const LevelFile *
     Comparison comparison = {.arena = arena, .diff = {.before = before, .after = after}};
     Arena *scratch = strewi_arena_create(arena);
     prepare(&comparison, &before->level, &after->level);
+    find_shared(&comparison, scratch);
     index_earlier(&comparison, scratch);
     for (int i = 0; i < after->chunks.count; i++) {
         const Chunk *chunk = &after->chunks.items[i];
         RuleChanges *rule = rule_of(&comparison, chunk);
-        for (int j = 0; j < chunk->count; j++) {
+        int shared = is_shared(&comparison, chunk) ? chunk->count : 0;
+        rule->unchanged += shared;
+        comparison.diff.unchanged += shared;
+        for (int j = shared; j < chunk->count; j++) {
             Change change = {chunk->keys[j], take_earlier(&comparison, scratch, chunk->keys[j]), {chunk, j}};
             record(&comparison, rule, kind_of(&comparison, change), change);
         }

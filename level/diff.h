@@ -33,7 +33,8 @@ typedef struct {
     bool layout_changed;
 } Diff;
 
-/* The result points into both levels. Placements that share a key are paired in the order that they come. */
+/* The result points into both levels. Placements that share a key are paired in the order that they come. Chunks
+ * that share their memory, as after a retained cook, are not looked into. */
 Diff strewi_diff_levels(Arena *arena, const LevelFile *before, const LevelFile *after);
 
 /* A table of counts with a few examples, for people. */

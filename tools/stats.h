@@ -5,7 +5,7 @@
 #include "base/writer.h"
 #include "kit/kit.h"
 #include "level/level.h"
-#include "lib/cook/cook.h"
+#include "lib/explain/report.h"
 
 enum { HEAVIEST_CHUNKS = 10 };
 

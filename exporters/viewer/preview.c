@@ -7,6 +7,8 @@
 
 /* Browsers give a page about this much in one piece. */
 enum { MOST_PLACEMENTS = 20000000 };
+/* Of each kind of change. Any more are only counted. */
+enum { MOST_CHANGES_SHOWN = 5000 };
 
 typedef struct {
     int entity, material;
@@ -38,6 +40,13 @@ static void write_array(Preview *preview, const char *name, const void *items, i
     strewi_write(&preview->arrays, items, (size_t)count * size);
 }
 
+bool strewi_preview_fits(Diagnostics *diagnostics, int64_t placement_count) {
+    return placement_count <= MOST_PLACEMENTS ||
+           strewi_error(diagnostics, NOWHERE,
+                        "the viewer shows at most %d placements; look at a smaller level or at one tile",
+                        MOST_PLACEMENTS);
+}
+
 Preview *strewi_preview_begin(const Export *export, bool whole_kit) {
     Arena *arena = export->arena;
     Preview *preview = ALLOCATE(arena, Preview, 1);
@@ -65,10 +74,8 @@ bool strewi_preview_add(Preview *preview, const Chunk *chunk) {
     size_t column = (size_t)chunk->count * sizeof(float);
     write_text(header, preview->placement_count ? ",{\"rule\":" : "{\"rule\":");
     preview->placement_count += chunk->count;
-    if (preview->placement_count > MOST_PLACEMENTS)
-        return strewi_error(preview->export.diagnostics, NOWHERE,
-                            "the viewer shows at most %d placements; look at a smaller level or at one tile",
-                            MOST_PLACEMENTS);
+    if (!strewi_preview_fits(preview->export.diagnostics, preview->placement_count))
+        return false;
     strewi_write_string(header, chunk->rule);
     strewi_write_format(header, ",\"entity\":%d,\"look\":%d", chunk->entity, look_of(preview, chunk));
     write_boolean_field(header, "mirrored", chunk->mirrored);
@@ -198,7 +205,23 @@ static void write_hash_field(Writer *header, const char *name, uint64_t hash) {
     write_text(header, "\"");
 }
 
-bool strewi_preview_end(Preview *preview, PreviewBytes *result) {
+static void write_changes(Preview *preview, const Diff *diff) {
+    static const char *const names[] = {
+        [CHANGE_ADDED] = "added", [CHANGE_REMOVED] = "removed", [CHANGE_SWAPPED] = "swapped", [CHANGE_MOVED] = "moved"};
+    for (int kind = 0; kind < COUNT_OF(names); kind++) {
+        int left = least_of(diff->counts[kind], MOST_CHANGES_SHOWN);
+        strewi_write_format(&preview->header, "%s\"%s\":{\"count\":%d", kind ? "," : ",\"changes\":{", names[kind],
+                            diff->counts[kind]);
+        begin_array(preview, "keys", left);
+        for (int rule = 0; rule < diff->rules.count; rule++)
+            for (int i = 0; i < diff->rules.items[rule].changes[kind].count && left; i++, left--)
+                strewi_write(&preview->arrays, &diff->rules.items[rule].changes[kind].items[i].key, sizeof(uint64_t));
+        write_text(&preview->header, "}");
+    }
+    write_text(&preview->header, "}");
+}
+
+bool strewi_preview_end(Preview *preview, const Diff *diff, PreviewBytes *result) {
     const Level *level = preview->export.level;
     Writer *header = &preview->header, *all = &preview->arrays, meshes = {.arena = preview->export.arena};
     preview->whole_kit |= !preview->placement_count;
@@ -215,6 +238,8 @@ bool strewi_preview_end(Preview *preview, PreviewBytes *result) {
     write_entities(header, level);
     if (level->layout.cell_count)
         write_layout(preview, &level->layout);
+    if (diff)
+        write_changes(preview, diff);
     write_text(header, "}");
     pad(header);
     pad(all);

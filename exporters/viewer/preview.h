@@ -12,6 +12,7 @@
 #define STREW_EXPORTERS_VIEWER_PREVIEW_H
 
 #include "exporters/exporter.h"
+#include "level/diff.h"
 
 typedef struct Preview Preview;
 
@@ -21,10 +22,13 @@ typedef struct {
     uint64_t meshes; /* a hash of them */
 } PreviewBytes;
 
+/* Gives an error and returns false if so many placements are more than the viewer can show. */
+bool strewi_preview_fits(Diagnostics *diagnostics, int64_t placement_count);
+
 /* With `whole_kit`, or if nothing is placed, the meshes include those that nothing places. All is kept in memory. */
 Preview *strewi_preview_begin(const Export *export, bool whole_kit);
 bool strewi_preview_add(Preview *preview, const Chunk *chunk);
-/* Returns false after an error. */
-bool strewi_preview_end(Preview *preview, PreviewBytes *result);
+/* `diff` may be NULL; it is from the level that the page shows. Returns false after an error. */
+bool strewi_preview_end(Preview *preview, const Diff *diff, PreviewBytes *result);
 
 #endif

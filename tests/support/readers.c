@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 1024, MOST_POLLS = 12, MOST_PLACEMENTS = 3000 };
+enum { LONGEST_PATH = 1024, MOST_POLLS = 24, MOST_PLACEMENTS = 3000 };
 
 typedef struct {
     const char *bytes; /* with a NUL after them */

@@ -2,7 +2,7 @@
 #ifndef STREW_TOOLS_SEEDS_SEARCH_H
 #define STREW_TOOLS_SEEDS_SEARCH_H
 
-#include "lib/cook/cook.h"
+#include "lib/explain/report.h"
 #include "tools/seeds/seeds.h"
 
 typedef enum {

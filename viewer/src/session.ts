@@ -2,7 +2,7 @@
 import { batch, effect, untracked } from '@preact/signals';
 import { parseDiagnostic } from './diagnostics';
 import { noteCook } from './edit-warnings';
-import { findChanges } from './level/changes';
+import { readChanges } from './level/changes';
 import { Level } from './level/level';
 import { Looks } from './level/looks';
 import { Preview } from './level/preview';
@@ -52,22 +52,24 @@ export const shownSettings = () => cookedSettings;
 async function cookOnce(): Promise<void> {
   const asked = untracked(settings).toString();
   const before = state.level.peek();
-  const bytes = await (await ask('cook', { meshes: before?.looks.hash ?? '' })).arrayBuffer();
+  // Another seed or param changes nearly everything, and is no edit.
+  const shown: Record<string, string> = before && asked === cookedSettings ? { shown: before.header.hash } : {};
+  const bytes = await (await ask('cook', { meshes: before?.looks.hash ?? '', ...shown })).arrayBuffer();
   const [size, cookedRevision, milliseconds] = new Float64Array(bytes, 0, HEAD_BYTES / 8);
   const diagnostics = new TextDecoder()
     .decode(new Uint8Array(bytes, HEAD_BYTES + size))
     .split('\0')
     .slice(0, -1);
   revision = cookedRevision;
-  const level = size ? await load(new Preview(bytes, HEAD_BYTES, HEAD_BYTES + size)) : undefined;
+  const preview = size ? new Preview(bytes, HEAD_BYTES, HEAD_BYTES + size) : undefined;
+  const level = preview && (await load(preview));
   batch(() => {
     state.diagnostics.value = diagnostics.map(parseDiagnostic);
-    if (!level) return;
+    if (!preview || !level) return;
     noteCook(level.header.seed, cookedRevision);
     // What was said of a pin gives way to what has become of it.
     if (level.header.seed !== before?.header.seed && !notice.value?.isError) dismiss();
-    // Another seed or param changes nearly everything, and is no edit.
-    state.changes.value = before && asked === cookedSettings ? findChanges(before, level) : undefined;
+    state.changes.value = before && readChanges(preview, before, level);
     state.cookMilliseconds.value = Math.round(milliseconds);
     cookedSettings = asked;
     show(level);

@@ -22,8 +22,7 @@ static const RulesetHashes *earlier_hashes(Retained *retained) {
 }
 
 const Cook *strewi_retained_plan(Retained *retained, const Ruleset *ruleset, int64_t seed) {
-    if (ruleset->arena)
-        strewi_arena_hold(retained->arena, ruleset->arena);
+
     if (!retained->earlier)
         return NULL;
     const Cook *earlier = retained->earlier->cook;
@@ -268,6 +267,9 @@ static void take_over(Retained *retained, KeptYield *kept, const KeptYield *earl
 Yield strewi_retained_keep(void *state, const Job *job, int stage, const Yield *fresh, int known) {
     Retained *retained = state;
     Arena *arena = retained->arena;
+    retained->is_partial |= fresh && retained->limit && retained->kept_size > retained->limit;
+    if (fresh && retained->is_partial)
+        return *fresh;
     const KeptYield *earlier = fresh ? NULL : &retained->earlier->yields.items[known];
     KeptYield kept = {fresh ? *fresh : earlier->yield, retained->chunks.count, job->bounds, job->reach,
                       .window_size = job->window_size};

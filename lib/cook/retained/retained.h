@@ -16,10 +16,12 @@ typedef struct {
     Arena *memory; /* of its placements; NULL if it has none */
 } KeptYield;
 
-/* Start with {arena, earlier}. Once cooked it never changes, and `earlier` may go. */
+/* Start with {arena, earlier, limit}. Once cooked it never changes, and `earlier` may go. */
 typedef struct Retained {
     Arena *arena;
     const struct Retained *earlier; /* or NULL */
+    size_t limit;                   /* if not 0, no more placements are kept once there are so many bytes of them */
+    bool is_partial;                /* that happened */
     const Cook *cook;
     Spot origin;
     ARRAY(Chunk) chunks;

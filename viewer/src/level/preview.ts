@@ -88,6 +88,8 @@ interface Header {
   data: string[];
   chunks: { rule: string; entity: number; look: number; mirrored: boolean; span: Span; data: number[] }[];
   layout?: LayoutHeader;
+  /** From the level that the page said it shows. Only the first few thousand of each have their keys listed. */
+  changes?: Record<'added' | 'moved' | 'swapped' | 'removed', { count: number; keys: Span }>;
   /** A hash of the meshes, and whether they include those that nothing places. */
   meshes: string;
   whole_kit: boolean;

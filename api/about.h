@@ -1,2 +1,0 @@
-/* Forwards to the header's place in tools/. */
-#include "tools/about.h"

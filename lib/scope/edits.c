@@ -139,6 +139,8 @@ void strewi_pinned_points(const Scope *scope, const Stage *stage, Region region,
             region_holds(&region, edit->spot) && buckets_is_at(&search, edit->spot))
             PUSH(arena, *edits, i);
     }
+    /* The order of the buckets changes with edits that are far away. */
+    strewi_integers_sort(edits);
 }
 
 bool strewi_pins_near(const Scope *scope, const Stage *stage, Region region) {

@@ -7,7 +7,9 @@
 #include <cglm/struct/vec3.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef vec3s Vector;
 
@@ -65,6 +67,21 @@ typedef struct {
     Vector scale;
 } Pose;
 
+/* Takes all but the position from `like`. It copies that in one go, where an assignment would go field by field. */
+static inline void pose_set(Pose *pose, Point position, const Pose *like) {
+    pose->position = position;
+    memcpy(&pose->rotation, &like->rotation, sizeof *pose - offsetof(Pose, rotation));
+}
+
+/* A pose at the origin, with so many quarter turns. */
+static inline const Pose *turned_pose(int turns) {
+    static const Pose poses[4] = {{.rotation = {0, 0, 0, 1}, {{1, 1, 1}}},
+                                  {.rotation = {0, 0.70710678F, 0, 0.70710678F}, {{1, 1, 1}}},
+                                  {.rotation = {0, 1, 0, 0}, {{1, 1, 1}}},
+                                  {.rotation = {0, -0.70710678F, 0, 0.70710678F}, {{1, 1, 1}}}};
+    return &poses[(unsigned)turns & 3];
+}
+
 static inline Point point_plus(Point point, Vector offset) {
     return (Point){point.x + offset.x, point.y + offset.y, point.z + offset.z};
 }
@@ -92,11 +109,8 @@ static inline Quaternion quaternion_from_yaw(double degrees) {
     return (Quaternion){0, (float)sine, 0, (float)cosine};
 }
 
-/* quaternion_from_yaw(90 * turns), with w never negative. */
 static inline Quaternion quaternion_from_turns(int turns) {
-    static const Quaternion table[4] = {
-        {0, 0, 0, 1}, {0, 0.70710678F, 0, 0.70710678F}, {0, 1, 0, 0}, {0, -0.70710678F, 0, 0.70710678F}};
-    return table[(unsigned)turns & 3];
+    return turned_pose(turns)->rotation;
 }
 
 /* The rotation `second`, then `first`. */

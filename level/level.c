@@ -108,20 +108,36 @@ static void add_digits(ExactSum *sum, const ExactSum *other) {
     }
 }
 
-/* Every float is a whole number of 2^-150, kept here in digits of base 65536. Values take turns among a few sums, so
- * that one need not wait for the last. */
-void strewi_sum_add(ExactSum *sum, const float *values, int count) {
-    enum { LANES = 4, VALUES_BEFORE_A_CARRY = 1 << 20 };
-    for (int first = 0; first < count; first += VALUES_BEFORE_A_CARRY) {
-        ExactSum lanes[LANES] = {0};
-        for (int i = first, end = first + least_of(count - first, VALUES_BEFORE_A_CARRY); i < end; i++) {
-            uint64_t bits = float_bits(values[i]), exponent = bits >> 23 & 255;
-            uint64_t mantissa = (bits & 0x7fffff) + (exponent ? 0x800000 : bits & 0x7fffff);
-            int64_t amount = (int64_t)(mantissa << exponent % 16);
-            lanes[(unsigned)i % LANES].digits[exponent / 16] += bits >> 31 ? -amount : amount;
+/* Every float is a whole number of 2^-150, kept here in digits of base 65536. A float adds to one digit. */
+KERNEL uint32_t digit_of(uint32_t bits) {
+    return bits >> 27 & 15;
+}
+
+/* Values of one name are mostly of one size, so it takes a pass for each digit that any of them has. */
+KERNEL void sum_each(const float *restrict values, int count, ExactSum *restrict sum) {
+    uint32_t digits = 0;
+    for (int i = 0; i < count; i++)
+        digits |= (uint32_t)(values[i] != 0) << digit_of(float_bits(values[i]));
+    for (uint32_t digit = 0; digits >> digit; digit++) {
+        int64_t total = 0;
+        for (int i = 0, end = digits >> digit & 1 ? count : 0; i < end; i++) {
+            uint32_t bits = float_bits(values[i]), exponent = bits >> 23 & 255;
+            uint32_t mantissa = (bits & 0x7fffff) + (exponent ? 0x800000 : bits & 0x7fffff);
+            int64_t amount = (int64_t)((uint64_t)(digit_of(bits) == digit ? mantissa : 0) << exponent % 16);
+            total += bits >> 31 ? -amount : amount;
         }
-        for (int i = 0; i < LANES; i++)
-            add_digits(sum, &lanes[i]);
+        sum->digits[digit] = total;
+    }
+}
+
+WIDEST_BUILD(sum_all, sum_each, (const float *values, int count, ExactSum *sum), (values, count, sum))
+
+void strewi_sum_add(ExactSum *sum, const float *values, int count) {
+    enum { VALUES_BEFORE_A_CARRY = 1 << 20 };
+    for (int first = 0; first < count; first += VALUES_BEFORE_A_CARRY) {
+        ExactSum part = {0};
+        sum_all(values + first, least_of(count - first, VALUES_BEFORE_A_CARRY), &part);
+        add_digits(sum, &part);
     }
 }
 

@@ -2,14 +2,14 @@
  * is one obstacle, and a piece is only measured when a search comes near it. */
 #include "lib/clearance/clearance.h"
 
-enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 64 };
+enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 64, STRIDE = 4 };
 
 typedef struct {
     Region bounds;
     int stage, first, end; /* its rows */
     int claim;             /* of a single row, or -1 for a span */
     int search;            /* the last that met it */
-    float reach;           /* of a span: from an anchor to the farthest point of its piece */
+    float reach[2];        /* of a span: from an anchor to the farthest point of its piece, along X and Z */
 } Obstacle;
 
 typedef struct Obstacles {
@@ -51,26 +51,46 @@ static void add_rows(Obstacles *obstacles, const Points *points, int first, int 
     }
 }
 
+/* Whether its runs are square to the grid, and no piece is turned or moved by hand in them. */
+static bool is_square(const Stage *stage) {
+    return stage_has(stage, SITES_ARE_SQUARE) && !stage->edits.pinned && !variation_turns(&stage->rule->variation);
+}
+
+static Region grow_by(Region region, const float reach[2]) {
+    return (Region){{region.least.x - reach[0], region.least.z - reach[1]},
+                    {region.most.x + reach[0], region.most.z + reach[1]}};
+}
+
 /* Adds the span that starts at a row, and returns the row after it. */
 static int add_span(Obstacles *obstacles, const Points *points, int first, int end) {
     const double too_high = height_out_of_the_way(points->stage);
     const int span = points->items[first].span;
+    const Range *rise = &points->stage->rule->variation.offset[1];
+    const bool only_rises = is_square(points->stage) && rise->least == rise->most;
     Region anchors = ground_nowhere();
     float widest = 2; /* a stage's reach allows for so much */
     int row = first, low_end = first;
     for (end = least_of(end, first + LONGEST_SPAN); row < end && points->items[row].span == span; row++) {
-        if (points->transforms[row].position.y >= too_high)
+        if (points->transforms[row].position.y >= too_high) {
+            while (only_rises && row + STRIDE < end && points->items[row + STRIDE].span == span)
+                row += STRIDE;
             continue;
+        }
         anchors = region_join(anchors, (Region){points->anchors[row], points->anchors[row]});
         widest = (float)greater(widest, fabsf(points->transforms[row].scale.x));
         low_end = row + 1;
     }
-    float reach = (float)points->stage->reach * widest / 2 + 1e-3F;
+    const Box *bounds = &points->stage->rule->bounds;
+    const float along = (float)points->stage->reach * widest / 2 + 1e-3F,
+                across = (float)lesser(
+                    along, is_square(points->stage) ? greater(-bounds->least.z, bounds->most.z) + 1e-3 : INFINITY);
+    const bool is_turned = fabsf(fabsf(points->transforms[first].rotation.y) - 0.7F) < 0.1F;
+    const float reach[2] = {is_turned ? across : along, is_turned ? along : across};
     if (low_end - first < SHORTEST_SPAN)
         add_rows(obstacles, points, first, low_end);
     else
         PUSH(points->window->arena, obstacles->items,
-             (Obstacle){region_grow(anchors, reach), points->stage->index, first, low_end, -1, 0, reach});
+             (Obstacle){grow_by(anchors, reach), points->stage->index, first, low_end, -1, 0, {reach[0], reach[1]}});
     return row;
 }
 
@@ -123,7 +143,7 @@ static inline bool regions_touch(Region a, Region b) {
 }
 
 static void find_in_span(Obstacles *obstacles, const Points *points, const Obstacle *span, Region region) {
-    Region near = region_grow(region, span->reach);
+    Region near = grow_by(region, span->reach);
     int rows[LONGEST_SPAN], count = 0;
     for (int row = span->first; row < span->end; row++) {
         rows[count] = row;

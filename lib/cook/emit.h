@@ -27,6 +27,7 @@ typedef struct {
     int used;
     Table indices;
     ARRAY(float) drawn;
+
 } Emitter;
 
 /* Adds the rows that the window owns. It changes them, so it must be the last to read them. */

@@ -6,7 +6,17 @@
 #include "lib/operations/operations.h"
 #include "lib/sources/patterns.h"
 
-enum { WINDOW_SITES = 2048, HALOS_ACROSS = 8, STEPS_FOR_A_SITE = 8 };
+enum { STEPS_FOR_A_SITE = 8 };
+
+/* A window has at least so many sites, and is so many of its halos across. */
+typedef struct {
+    double sites, halos;
+} WindowSize;
+
+static const WindowSize quickest_size = {4096, 4};
+/* Two columns on one long wall of a shape can get the same key, and only within a window does the later give way. So
+ * this size decides levels. */
+static const WindowSize size_for_columns = {1024, 8};
 
 static void involve(Window *window, int stage) {
     if (!window->stages[stage].is_involved)
@@ -95,7 +105,7 @@ static void keep(Points *points) {
     Points *kept = &points_share(points)->kept;
     points_need(points, COLUMN_ANCHOR);
     kept->window = points->window;
-    if (points->count > points->capacity / 8)
+    if (points->count > points->most_capacity / 8)
         points_swap(kept, points);
     else
         strewi_points_copy(kept, points);
@@ -129,21 +139,23 @@ void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted) {
 double strewi_window_size(const Window *window, const Wanted *wanted) {
     const Stage *stages = window->scope->stages.items;
     double density = 1e-12, depth = 0, size = 0x1p-6;
+    WindowSize least = quickest_size;
     for (int i = 0; i < window->involved.count; i++) {
         const Stage *stage = &stages[window->involved.items[i]];
         /* Packed points need a wide halo of their own, and scattered ones are made a lattice square at a time. */
         density = greater(density, rule_packs(stage->rule) ? stage->density / 8 : stage->density);
         size = stage_has(stage, SITES_ARRIVE) && !rule_packs(stage->rule) ? 8 : size;
+        least = stage->rule->replaces && stage_lays(stage) ? size_for_columns : least;
     }
     for (int i = 0; i < wanted->count; i++)
         depth = greater(depth, stages[wanted->stages[i]].depth);
-    while (size * size * density < WINDOW_SITES / 2.0 || size < HALOS_ACROSS * depth)
+    while (size * size * density < least.sites || size < least.halos * depth)
         size *= 2;
     return size;
 }
 
 double strewi_sites_at_once(const Stage *stage) {
-    double side = HALOS_ACROSS * stage->depth;
+    double side = size_for_columns.halos * stage->depth;
     return stage->density * lesser(region_area(stage->bounds), side * side);
 }
 

@@ -16,13 +16,19 @@ static Pick pick_from_map(Points *points, const Site *site) {
 
 static void pick(Points *points) {
     const Choice *place = &points->stage->rule->place;
-    const Pick only = place->map.count ? NO_PICK : strewi_choice_pick(points->scope, place, NULL, NULL);
     const bool is_new = strewi_points_add_columns(points, COLUMN_PICK & ~points->columns);
     Pick *picks = points->picks;
+    if (is_new && !place->map.count) {
+        picks[0] = strewi_choice_pick(points->scope, place, NULL, NULL);
+        /* Each copy doubles the rows that are done. */
+        for (int done = 1; done < points->count; done *= 2)
+            memcpy(picks + done, picks, (size_t)least_of(done, points->count - done) * sizeof *picks);
+        return;
+    }
     points_need(points, place->map.count ? COLUMN_SITE : 0);
     for (int row = 0, count = points->count; row < count; row++)
         if (is_new || picks[row].entity < 0)
-            picks[row] = place->map.count ? pick_from_map(points, &points->sites[row]) : only;
+            picks[row] = pick_from_map(points, place->map.count ? &points->sites[row] : NULL);
 }
 
 APPLIES(has_place, choice_given(&rule->place))
@@ -118,8 +124,10 @@ static void draw_constrained(Points *points) {
     const bool all = constrains_all(stage), corners = has_corners_to_suit(points->scope, stage);
     const int binding = binding_flags(stage);
     points_need(points, all || corners ? COLUMN_SITE : 0);
-    for (int row = 0; row < points->count; row++)
-        points->keep[row] = all | ((points->flags[row] & binding) != 0);
+    const uint8_t *restrict flags = points->flags;
+    uint8_t *restrict marks = (uint8_t *)points->keep;
+    for (int row = 0, count = points->count; row < count; row++)
+        marks[row] = all | ((flags[row] & binding) != 0);
     for (int row = 0; corners && row < points->count; row++)
         points->keep[row] |= points->sites[row].angle > 0;
     for (const bool *next = points->keep, *end = next + points->count;
@@ -131,6 +139,9 @@ static void draw_constrained(Points *points) {
         pick->base = (int16_t)pick->entity;
         pick->entity = draw_within(
             points, row, draw_bits(stage->channels[CHANNEL_VARIANT], point_draw_key(points, row, CHANNEL_VARIANT)));
+        points->fill_their_slots =
+            points->fill_their_slots &&
+            (pick->entity < 0 || slot_scale(points->slots[row].width, scope_entity(points->scope, pick->entity)) == 1);
     }
 }
 
@@ -145,7 +156,11 @@ static int draw_first_kind(Points *points, int *rows, int count) {
     const int base = picks[rows[0]].entity;
     uint64_t own_keys[DRAWS_AT_ONCE], bits[DRAWS_AT_ONCE];
     int own[DRAWS_AT_ONCE], entities[DRAWS_AT_ONCE], alike = 0, others = 0;
-    for (int i = 0; i < count; i++) {
+    /* Mostly they are all alike, and this loop is the quicker. */
+    do
+        own_keys[alike] = keys[own[alike] = rows[alike]];
+    while (++alike < count && picks[rows[alike]].entity == base);
+    for (int i = alike; i < count; i++) {
         int row = rows[i];
         bool is_alike = picks[row].entity == base;
         own[alike] = rows[others] = row;

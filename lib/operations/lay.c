@@ -1,10 +1,11 @@
 /* The two operations that change what a row is: laying makes sites into pieces, and clipping leaves out the halo. */
 #include "lib/operations/operations.h"
 
+/* The sites are few, and copying them leaves the large columns where they are. */
 static void lay(Points *points) {
-    Points *pieces = &points->window->spare;
-    points->stage->source->lay(points, points_share(points)->cooked, pieces);
-    points_swap(points, pieces);
+    Points *sites = &points->window->spare;
+    strewi_points_copy(sites, points);
+    points->stage->source->lay(sites, points_share(sites)->cooked, points);
 }
 
 APPLIES(lays, stage_lays(stage))

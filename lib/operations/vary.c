@@ -2,13 +2,6 @@
 #include "base/vectors.h"
 #include "lib/operations/operations.h"
 
-static bool all_are(const Range *ranges, int count, double value) {
-    for (int i = 0; i < count; i++)
-        if (ranges[i].least != value || ranges[i].most != value)
-            return false;
-    return true;
-}
-
 KERNEL float within(Range range, uint64_t bits) {
     return (float)(range.least + (range.most - range.least) * unit_of(bits));
 }
@@ -47,15 +40,28 @@ static bool next_batch(Points *points, int channel, Batch *batch) {
 #define EACH_BATCH(points, channel, batch)                                                                             \
     for ((batch).first = (batch).count = 0; next_batch(points, channel, &(batch));)
 
+KERNEL void move_each(const Range *ranges, const uint64_t *restrict bits, int count, Pose *restrict transforms) {
+    Quaternion rotations[DRAWS_AT_ONCE];
+    float moves[3][DRAWS_AT_ONCE];
+    for (int i = 0; i < count; i++)
+        rotations[i] = transforms[i].rotation;
+    for (int i = 0; i < count; i++) {
+        Vector move = quaternion_rotate(rotations[i], vector_within(ranges, bits[i], false));
+        moves[0][i] = move.x;
+        moves[1][i] = move.y;
+        moves[2][i] = move.z;
+    }
+    for (int i = 0; i < count; i++)
+        transforms[i].position = point_plus(transforms[i].position, vector(moves[0][i], moves[1][i], moves[2][i]));
+}
+
+WIDEST_BUILD(move_all, move_each, (const Range *ranges, const uint64_t *bits, int count, Pose *transforms),
+             (ranges, bits, count, transforms))
+
 static void offset(Points *points) {
-    const Range *ranges = points->stage->rule->variation.offset;
     Batch batch;
     EACH_BATCH(points, CHANNEL_OFFSET, batch) {
-        Pose *transforms = points->transforms + batch.first;
-        for (int i = 0; i < batch.count; i++)
-            transforms[i].position =
-                point_plus(transforms[i].position,
-                           quaternion_rotate(transforms[i].rotation, vector_within(ranges, batch.bits[i], false)));
+        move_all(points->stage->rule->variation.offset, batch.bits, batch.count, points->transforms + batch.first);
     }
 }
 
@@ -99,7 +105,7 @@ static void turn(Points *points) {
     }
 }
 
-APPLIES(has_turn, !all_are(&rule->variation.yaw, 1, 0) || !all_are(rule->variation.rotate, 3, 0))
+APPLIES(has_turn, variation_turns(&rule->variation))
 const Operation strewi_turn = {has_turn, turn, COLUMN_KEY, .writes = COLUMN_TRANSFORM};
 
 static void scale(Points *points) {
@@ -122,13 +128,19 @@ const Operation strewi_scale = {has_scale, scale, COLUMN_KEY, .writes = COLUMN_T
 static void fit_slot(Points *points) {
     const Entity *entities = points->scope->ruleset->entities;
     const Points own = *points;
-    for (int row = 0; row < own.count; row++) {
+    for (int row = 0; row < own.count && !own.fill_their_slots; row++) {
+        const Entity *entity = &entities[own.picks[row].entity];
+        const Slot slot = own.slots[row];
+        const int flags = own.flags[row];
+        /* Most pieces fit as they are, and then their transforms need not be touched. */
+        if (fabsf(slot.width - entity->level.size.x) <= SLOT_TOLERANCE && slot.stretch == 1 && !(flags & SITE_MIRRORED))
+            continue;
         Vector *scale = &own.transforms[row].scale;
-        if (own.flags[row] & SITE_IS_SLOT) {
-            scale->x *= slot_scale(own.slots[row].width, &entities[own.picks[row].entity]);
-            scale->y *= own.slots[row].stretch;
+        if (flags & SITE_IS_SLOT) {
+            scale->x *= slot_scale(slot.width, entity);
+            scale->y *= slot.stretch;
         }
-        if (own.flags[row] & SITE_MIRRORED)
+        if (flags & SITE_MIRRORED)
             scale->x = -scale->x;
     }
 }

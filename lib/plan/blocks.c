@@ -1,11 +1,11 @@
 /* Buildings. Each is known by its first cell, so changing one re-rolls no other. */
 #include "lib/plan/plan.h"
 
-static bool same_lot(const Plan *plan, int cell, int other) {
+static bool same_lot(const Plan *plan, Cell a, Cell b) {
     const int *lot = plan->ruleset->layout->lot;
     if (!lot[0])
         return true;
-    Cell a = layout_cell(&plan->grid, cell), b = layout_cell(&plan->grid, other);
+
     return floor_to_int((double)a.x / lot[0]) == floor_to_int((double)b.x / lot[0]) &&
            floor_to_int((double)a.z / lot[1]) == floor_to_int((double)b.z / lot[1]);
 }
@@ -20,8 +20,9 @@ static void flood_block(Plan *plan, int first, Integers *stack) {
         int cell = stack->items[--stack->count];
         Cell at = layout_cell(grid, cell);
         for (int direction = 0; direction < 4; direction++) {
-            int next = layout_index(grid, at.x + step_x(direction), at.z + step_z(direction), at.tier);
-            if (next >= 0 && grid->cells[next] & CELL_SOLID && !plan->block_of[next] && same_lot(plan, cell, next) &&
+            Cell beside = {at.x + step_x(direction), at.z + step_z(direction), at.tier};
+            int next = layout_index(grid, beside.x, beside.z, beside.tier);
+            if (next >= 0 && grid->cells[next] & CELL_SOLID && !plan->block_of[next] && same_lot(plan, at, beside) &&
                 (!plan->letters || plan->letters[next] == plan->letters[cell])) {
                 plan->block_of[next] = plan->blocks.count;
                 PUSH(plan->arena, *stack, next);

@@ -5,8 +5,13 @@
 #include "lib/points/window.h"
 
 #include <assert.h>
+#include <limits.h>
 
 enum { PARTS_OF_SITES = COLUMN_HOST | COLUMN_ADDRESS | COLUMN_ANCHOR | COLUMN_SLOT | COLUMN_FLAGS | COLUMN_TRANSFORM };
+
+/* Past the last row of `keep` and of `selection`. */
+enum { SPARE_ROWS = 4 };
+enum { FEWEST_ROWS = 16 };
 
 static size_t cell_size(const Points *points, int column) {
 #define COLUMN_SIZE(name, Type, member) sizeof(Type),
@@ -14,6 +19,7 @@ static size_t cell_size(const Points *points, int column) {
     return sizes[column] * (size_t)(column == INDEX_OF_DATA ? points->scope->ruleset->data_names.count : 1);
 }
 
+/* A column that only small stages have made stays small. */
 static void grow_columns(Points *points) {
     for (int i = 0; i < COLUMN_COUNT; i++)
         if (points->columns >> i & 1 && points->capacities[i] < points->capacity) {
@@ -27,20 +33,27 @@ void strewi_points_begin(Points *points, const Stage *stage, const Describer *de
     points->scope = points->window->scope;
     points->stage = stage;
     points->describer = describer;
-    points->count = 0;
+    points->count = points->capacity = 0;
     points->columns = columns;
-    points->is_owned = false;
+    points->is_owned = points->fill_their_slots = false;
     strewi_points_reserve(points, 1);
-    grow_columns(points);
 }
 
 void strewi_points_reserve(Points *points, int64_t count) {
     Arena *arena = points->window->arena;
     if (count <= points->capacity)
         return;
-    points->keep = strewi_array_grow(arena, points->keep, &points->capacity, count, sizeof(bool));
-    points->rivals = strewi_resize(arena, points->rivals, points->capacity, sizeof(int));
-    points->selection = strewi_resize(arena, points->selection, points->capacity, sizeof(int));
+    if (count > INT_MAX / 2)
+        strewi_arena_exhausted(arena);
+    /* Powers of two, so that a window that is a little fuller than the last seldom needs more. */
+    for (points->capacity = FEWEST_ROWS; points->capacity < count;)
+        points->capacity *= 2;
+    if (points->capacity > points->most_capacity) {
+        points->rivals = strewi_resize(arena, points->rivals, points->capacity, sizeof(int));
+        points->keep = strewi_resize(arena, points->keep, points->capacity + SPARE_ROWS, sizeof(bool));
+        points->selection = strewi_resize(arena, points->selection, points->capacity + SPARE_ROWS, sizeof(int));
+        points->most_capacity = points->capacity;
+    }
     grow_columns(points);
 }
 
@@ -152,13 +165,31 @@ void strewi_points_copy(Points *points, const Points *from) {
             memcpy(points->memory[i], from->memory[i], (size_t)from->count * cell_size(from, i));
 }
 
+/* Four verdicts at a time: they make an index into a table of the rows that they mark. */
 int strewi_points_select(Points *points) {
-    const bool *keep = points->keep;
-    int *selection = points->selection, count = 0;
-    for (int row = 0, end = points->count; row < end; row++) {
-        selection[count] = row;
-        count += keep[row];
+    static const int marked[16][4] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+                                      {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    if (!points->count)
+        return 0;
+    const uint8_t *keep = (const uint8_t *)points->keep;
+    int *restrict selection = points->selection;
+    memset(points->keep + points->count, false, SPARE_ROWS);
+    for (int row = 0, end = points->count; row < end; row += 4, keep += 4) {
+        uint32_t bytes;
+        memcpy(&bytes, keep, sizeof bytes);
+        const int *rows = marked[bytes * 0x10204080U >> 28];
+        for (int i = 0; i < 4; i++)
+            selection[i] = row + rows[i];
+        selection += bytes * 0x01010101U >> 24;
     }
+    return (int)(selection - points->selection);
+}
+
+int strewi_points_count_marked(const Points *points) {
+    const uint8_t *marks = (const uint8_t *)points->keep;
+    int count = 0;
+    for (int row = 0; row < points->count; row++)
+        count += marks[row];
     return count;
 }
 
@@ -179,10 +210,21 @@ void strewi_points_gather(Points *points, int count) {
     points->count = count;
 }
 
-void strewi_points_clip(Points *points, Region region) {
+KERNEL void mark_each(const Spot *restrict anchors, int count, Region region, uint8_t *restrict marks) {
+    for (int row = 0; row < count; row++)
+        marks[row] = region_holds(&region, anchors[row]);
+}
+
+WIDEST_BUILD(mark_all, mark_each, (const Spot *anchors, int count, Region region, uint8_t *marks),
+             (anchors, count, region, marks))
+
+void strewi_points_mark_within(Points *points, Region region) {
     points_need(points, COLUMN_ANCHOR);
-    for (int row = 0; row < points->count; row++)
-        points->keep[row] = region_holds(&region, points->anchors[row]);
+    mark_all(points->anchors, points->count, region, (uint8_t *)points->keep);
+}
+
+void strewi_points_clip(Points *points, Region region) {
+    strewi_points_mark_within(points, region);
     points_compact(points);
 }
 

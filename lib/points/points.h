@@ -72,8 +72,10 @@ typedef struct Points {
     const Stage *stage;
     const Describer *describer; /* NULL for WHOLE_SITES */
     int count, capacity;
-    unsigned columns; /* those that are made */
-    bool is_owned;    /* the window is known to hold every anchor */
+    int most_capacity;     /* that it has had */
+    unsigned columns;      /* those that are made */
+    bool is_owned;         /* the window is known to hold every anchor */
+    bool fill_their_slots; /* it is known that no pick needs scaling to its slot */
     union {
         struct {
             EACH_COLUMN(COLUMN_MEMBER)
@@ -128,12 +130,17 @@ void strewi_points_copy(Points *points, const Points *from);
 /* Lists the rows that `keep` marks in `selection`, and returns their count. */
 int strewi_points_select(Points *points);
 
+int strewi_points_count_marked(const Points *points);
+
 /* Keeps only the first `count` rows of `selection`. They stay in order. */
 void strewi_points_gather(Points *points, int count);
 
 static inline void points_compact(Points *points) {
     strewi_points_gather(points, strewi_points_select(points));
 }
+
+/* Sets `keep` to whether a region holds each anchor. */
+void strewi_points_mark_within(Points *points, Region region);
 
 /* Removes the rows whose anchors a region does not hold. */
 void strewi_points_clip(Points *points, Region region);

@@ -55,9 +55,9 @@ static int count_owned_drops(Points *points) {
 
 void strewi_points_narrow(Points *points, int step) {
     Window *window = points->window;
-    int kept = strewi_points_select(points);
-    if (kept == points->count)
+    if (!points->count || !memchr(points->keep, false, (size_t)points->count))
         return;
+    int kept = strewi_points_select(points);
     if (points != &window->pins)
         points_share(points)->tally.dropped[step] +=
             points->is_owned ? points->count - kept : count_owned_drops(points);

@@ -90,6 +90,11 @@ static inline StageWindow *points_share(const Points *points) {
     return &points->window->stages[points->stage->index];
 }
 
+/* Whether a pick may be a part, or be gone. */
+static inline bool picks_may_be_flagged(const Points *points) {
+    return points->scope->edit_index || points->scope->overrides.count || points->stage->rule->has_parts;
+}
+
 /* The placements that a row's host is among. */
 static inline Points *window_hosts(const Window *window, int stage) {
     return &window->stages[stage].kept;

@@ -168,6 +168,18 @@ static inline bool stage_has(const Stage *stage, unsigned traits) {
     return stage->traits & traits;
 }
 
+/* Whether some ranges have only this one value. */
+static inline bool all_are(const Range *ranges, int count, double value) {
+    for (int i = 0; i < count; i++)
+        if (ranges[i].least != value || ranges[i].most != value)
+            return false;
+    return true;
+}
+
+static inline bool variation_turns(const Variation *variation) {
+    return !all_are(&variation->yaw, 1, 0) || !all_are(variation->rotate, 3, 0);
+}
+
 static inline bool stage_lays(const Stage *stage) {
     return stage_has(stage, SITES_ARE_LAID);
 }

@@ -41,21 +41,28 @@ typedef struct {
     int deleted_by; /* the index, plus one, of the edit that deletes its host, and so what goes here; or 0 */
 } Site;
 
-/* A site with no facts. */
+/* Makes a site with no facts, in place: a copy of one that was just written in small parts would stall. */
+static inline void site_begin(Site *site, SiteType type, Address address, Point position, Quaternion rotation) {
+    static const Site blank = {.cell = -1,
+                               .behind = -1,
+                               .block = -1,
+                               .stretch = 1,
+                               .host_stage = -1,
+                               .host_entity = -1,
+                               .topology = TOPOLOGY_OTHER,
+                               .back = BEHIND_NOTHING};
+    *site = blank;
+    site->address = address;
+    site->anchor = spot_of(position);
+    site->position = position;
+    site->rotation = rotation;
+    site->type = (uint8_t)type;
+}
+
 static inline Site site_at(SiteType type, Address address, Point position, Quaternion rotation) {
-    return (Site){address,
-                  spot_of(position),
-                  position,
-                  rotation,
-                  .cell = -1,
-                  .behind = -1,
-                  .block = -1,
-                  .stretch = 1,
-                  .host_stage = -1,
-                  .host_entity = -1,
-                  .type = (uint8_t)type,
-                  .topology = TOPOLOGY_OTHER,
-                  .back = BEHIND_NOTHING};
+    Site site;
+    site_begin(&site, type, address, position, rotation);
+    return site;
 }
 
 /* What goes into the keys of a type of site. A new type takes a new number. */
@@ -142,11 +149,13 @@ static inline int site_hand(const Site *site) {
                                           : TOPOLOGY_RIGHT;
 }
 
-/* The scale in width that fits an entity into a slot. Slots are measured to a tenth of a millimetre, and a piece that
- * fills its slot is left exactly as it is. */
+/* Slots are measured to a tenth of a millimetre, and a piece that fills its slot is left exactly as it is. */
+#define SLOT_TOLERANCE 6e-5F
+
+/* The scale in width that fits an entity into a slot. */
 static inline float slot_scale(float slot_width, const Entity *entity) {
     float width = entity->level.size.x;
-    return (slot_width > 0) & (width > 0) & (fabsf(slot_width - width) > 6e-5F) ? slot_width / width : 1;
+    return (slot_width > 0) & (width > 0) & (fabsf(slot_width - width) > SLOT_TOLERANCE) ? slot_width / width : 1;
 }
 
 /* Bits of Pick.flags. */
@@ -155,23 +164,25 @@ enum {
     PICK_PART = 2,
     PICK_REPLACED = 4, /* by an override */
     PICK_PINNED = 8,
-    PICK_DELETED = 16, /* by hand. It keeps its space, so that nothing else moves in */
+    PICK_DELETED = 16,  /* by hand. It keeps its space, so that nothing else moves in */
+    PICK_MIRRORED = 32, /* only set while it goes into a chunk */
     PICK_GONE = PICK_REPLACED | PICK_DELETED
 };
 
-/* What goes on a site. */
+/* What goes on a site. All that decides its chunk is in the first eight bytes. */
 typedef struct {
-    int entity;             /* -1 for nothing */
-    int whole;              /* a part's composite: its row */
-    int16_t material, base; /* and the entity that it was drawn as a variant of; or -1 */
-    int16_t open;           /* the sides that a piece with no `open` of its own is taken to have, or -1 */
+    int entity;       /* -1 for nothing */
+    int16_t material; /* or -1 */
     uint8_t turns, flags;
+    int whole;    /* a part's composite: its row */
+    int16_t base; /* the entity that it was drawn as a variant of, or -1 */
+    int16_t open; /* the sides that a piece with no `open` of its own is taken to have, or -1 */
 } Pick;
 
-#define NO_PICK ((Pick){-1, 0, -1, -1, -1, 0, 0})
+#define NO_PICK ((Pick){-1, -1, 0, 0, 0, -1, -1})
 
 static inline Pick pick_of(const Ruleset *ruleset, int entity, bool varies) {
-    return (Pick){entity, 0, -1, -1, -1, 0, entity_draws(&ruleset->entities[entity], varies) ? PICK_VARIES : 0};
+    return (Pick){entity, -1, 0, entity_draws(&ruleset->entities[entity], varies) ? PICK_VARIES : 0, 0, -1, -1};
 }
 
 /* What a placement has drawn of its rule's ranges. */

@@ -82,7 +82,7 @@ static void make(Points *points, unsigned columns) {
         return;
     Pose *frames = points->transforms;
     for (int row = 0, count = points->count; row < count; row++)
-        frames[row] = (Pose){point_position(points, row), NO_ROTATION, vector(1, 1, 1)};
+        pose_set(&frames[row], point_position(points, row), turned_pose(0));
     if (!((const Scatter *)stage->state)->is_over_cells &&
         (stage->terrain || (stage->shape && stage->shape->level != 0)))
         for (int row = 0; row < points->count; row++)

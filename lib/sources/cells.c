@@ -40,10 +40,11 @@ static inline Point cell_position(const Scope *scope, SiteType type, Cell at, in
 }
 
 static inline void describe_cell(const Scope *scope, SiteType type, Cell at, int cell, Site *site) {
-    *site = site_at(type, address_of_cell(at), cell_position(scope, type, at, cell),
-                    quaternion_from_turns(cell_turns(scope->plan, cell)));
-    site->block = type == SITE_BLOCK ? plan_block(scope->plan, cell) : -1;
-    site_set_cell(scope->plan, site, cell);
+    const Plan *plan = scope->plan;
+    site_begin(site, type, address_of_cell(at), cell_position(scope, type, at, cell),
+               quaternion_from_turns(cell_turns(plan, cell)));
+    site->block = type == SITE_BLOCK ? plan_block(plan, cell) : -1;
+    site_set_cell(plan, site, cell);
 }
 
 static bool uses_diagonals(const Scope *scope, const Rule *rule) {
@@ -163,11 +164,31 @@ static void join_tile(const Stage *stage, const Tile *tile, Site *site) {
 }
 
 /* A prop on a roof or in place of a building faces a street beside it. */
-static void face_street(const Plan *plan, Site *site) {
-    site->turns = 0;
-    for (int turns = 3; turns >= 0; turns--)
-        site->turns =
-            plan_is_open(plan, plan_beside(plan, site->cell, (SOUTH - turns) & 3)) ? (uint8_t)turns : site->turns;
+static inline int turns_to_street(const Plan *plan, Cell at) {
+    unsigned streets = 0;
+    for (int turns = 0; turns < 4; turns++) {
+        int side = (SOUTH - turns) & 3;
+        streets |=
+            (unsigned)plan_is_open(plan, layout_index(&plan->grid, at.x + step_x(side), at.z + step_z(side), at.tier))
+            << turns;
+    }
+    return lowest_way(streets) * (streets != 0);
+}
+
+static bool faces_street(const Stage *stage) {
+    return stage->type == SITE_BLOCK && !((const Cells *)stage->state)->diagonals && !stage->rule->place.map.count;
+}
+
+static void turn_tile(const Stage *stage, const Tile *tile, Site *site) {
+    const Cells *cells = tile->cells;
+    const bool is_divided = cells->across * cells->down > 1;
+    if (cells->members || cells->diagonals || (is_divided && stage->rule->place.map.count))
+        join_tile(stage, tile, site);
+    if (is_divided && !cells->diagonals && !stage->rule->place.map.count)
+        site->turns = 0; /* sub-cells are numbered by the compass, so their frames keep to it */
+    else if (faces_street(stage))
+        site->turns = (uint8_t)turns_to_street(tile->plan, tile->at);
+    site->rotation = quaternion_from_turns(site->turns);
 }
 
 /* Adds the tiles of a cell: one for each sub-cell and ceiling. */
@@ -190,13 +211,7 @@ static void add_tiles(Points *points, Region region, Cell at, int cell) {
         }
         if (!region_holds(&region, site.anchor))
             continue;
-        if (cells->members || cells->diagonals || (count > 1 && stage->rule->place.map.count))
-            join_tile(stage, &tile, &site);
-        if (count > 1 && !cells->diagonals && !stage->rule->place.map.count)
-            site.turns = 0; /* sub-cells are numbered by the compass, so their frames keep to it */
-        else if (stage->type == SITE_BLOCK && !cells->diagonals && !stage->rule->place.map.count)
-            face_street(scope->plan, &site);
-        site.rotation = quaternion_from_turns(site.turns);
+        turn_tile(stage, &tile, &site);
         if (!cells->heights.count)
             *points_add(points, 0, NO_PICK) = site;
         site.storeys = (int16_t)cells->heights.count;
@@ -215,10 +230,13 @@ static inline int cell_of(const LevelLayout *grid, PackedAddress packed, Cell *a
 }
 
 static void describe(const Points *points, int first, int count, Site *sites) {
+    const bool is_roof = faces_street(points->stage);
     for (int i = 0; i < count; i++) {
         Cell at;
         int cell = cell_of(&points->scope->plan->grid, points->addresses[first + i], &at);
         describe_cell(points->scope, points->stage->type, at, cell, &sites[i]);
+        if (is_roof)
+            turn_tile(points->stage, &(Tile){points->scope->plan, points->stage->state, cell, 0, 0, at}, &sites[i]);
     }
 }
 
@@ -236,17 +254,18 @@ static void make(Points *points, unsigned columns) {
     if (strewi_points_add_columns(points, columns & COLUMN_TRANSFORM))
         for (int row = 0, count = points->count; row < count; row++) {
             int cell = cell_of(&plan.grid, points->addresses[row], &at);
-            points->transforms[row] = (Pose){cell_position(&scope, type, at, cell),
-                                             quaternion_from_turns(cell_turns(&plan, cell)), vector(1, 1, 1)};
+            pose_set(&points->transforms[row], cell_position(&scope, type, at, cell),
+                     turned_pose(type == SITE_BLOCK ? turns_to_street(&plan, at) : cell_turns(&plan, cell)));
         }
 }
 
 static const Describer whole_cells = {describe, make};
 
-/* Whether each site is a whole cell, with the sides that the plan has open. */
+/* Whether each site is a whole cell, whose frame does not depend on which others the rule joins it to. */
 static bool is_plain(const Stage *stage) {
     const Cells *cells = stage->state;
-    return cells->across * cells->down == 1 && !cells->members && !cells->diagonals && !cells->heights.count;
+    return cells->across * cells->down == 1 && (!cells->members || faces_street(stage)) && !cells->diagonals &&
+           !cells->heights.count;
 }
 
 static void list_whole_cells(Points *points, Region region) {

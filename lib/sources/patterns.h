@@ -6,11 +6,17 @@
 #include "lib/points/window.h"
 #include "lib/scope/variants.h"
 
+enum { RECENT_STACKS = 1024 };
+
 typedef struct PatternCache {
     Arena *arena;
     Table indices;
     ARRAY(const void *) items;
     size_t size;
+    struct {
+        int stage, block;
+        const struct Stack *stack; /* or NULL */
+    } recent[RECENT_STACKS];       /* by block */
 } PatternCache;
 
 /* What the window has remembered under an id, or NULL. */
@@ -38,7 +44,7 @@ typedef struct {
     float stretch;
 } Storey;
 
-typedef struct {
+typedef struct Stack {
     uint64_t id; /* stacks with one id are alike */
     double height;
     bool fell_back;
@@ -49,5 +55,20 @@ typedef struct {
 
 /* The stack of a stage on a building, which may be -1: as high as `height`, or if that is 0 as its rule draws. */
 const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, double height);
+
+/* The same as its rule draws it. Each wall and corner of a building asks, so the last answers are at hand. */
+static inline const Stack *stack_of(Window *window, const Stage *stage, int block) {
+    const int slot = (block + 257 * stage->index) & (RECENT_STACKS - 1);
+    PatternCache *cache = window->patterns;
+    if (cache && cache->recent[slot].stack && cache->recent[slot].stage == stage->index &&
+        cache->recent[slot].block == block)
+        return cache->recent[slot].stack;
+    const Stack *stack = strewi_stack_of(window, stage, block, 0);
+    cache = window->patterns;
+    cache->recent[slot].stage = stage->index;
+    cache->recent[slot].block = block;
+    cache->recent[slot].stack = stack->count ? stack : NULL;
+    return stack;
+}
 
 #endif

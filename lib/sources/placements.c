@@ -88,13 +88,18 @@ static void list(Points *points, Region region) {
     const int barred = PICK_REPLACED | (strewi_filter_find(&stage->rule->where, FACT_ENTITY) ? 0 : PICK_PART);
     strewi_points_begin(points, stage, &describer, COLUMN_HOST);
     for (int i = 0; i < stages->count; i++) {
-        const Points hosts = *window_hosts(points->window, stages->items[i]);
+        Points *hosts = window_hosts(points->window, stages->items[i]);
+        if (!hosts->count)
+            continue;
+        strewi_points_mark_within(hosts, region);
+        const int count = strewi_points_select(hosts), *rows = hosts->selection;
+        const Pick *picks = hosts->picks;
         const int16_t index = (int16_t)stages->items[i];
-        strewi_points_reserve(points, (int64_t)points->count + hosts.count);
+        strewi_points_reserve(points, (int64_t)points->count + count);
         Host *host = points->hosts + points->count;
-        for (int row = 0; row < hosts.count; row++) {
-            *host = (Host){row, index, (int16_t)hosts.picks[row].entity};
-            host += !(hosts.picks[row].flags & barred) & region_holds(&region, hosts.anchors[row]);
+        for (int j = 0; j < count; j++) {
+            *host = (Host){rows[j], index, (int16_t)picks[rows[j]].entity};
+            host += !(picks[rows[j]].flags & barred);
         }
         points->count = (int)(host - points->hosts);
     }

@@ -65,7 +65,7 @@ bool strewi_grid_corner(const Scope *scope, Cell vertex, int block, int cell, Si
     int arms = corner_arms(scope, vertex_index(scope, vertex.x, vertex.z, vertex.tier)), cells[4];
     if (block < 0 && !arms_make_corner(arms))
         return false;
-    *site = site_at(SITE_CORNER, corner_address(vertex), vertex_position(grid, vertex), NO_ROTATION);
+    site_begin(site, SITE_CORNER, corner_address(vertex), vertex_position(grid, vertex), NO_ROTATION);
     int building = -1;
     unsigned floors = 0;
     for (int arm = 0; arm < 4; arm++) {
@@ -227,9 +227,8 @@ static void make(Points *points, unsigned columns) {
             points->anchors[row] = spot_of(vertex_position(&grid, vertex_of(points->addresses[row])));
     if (strewi_points_add_columns(points, columns & COLUMN_TRANSFORM))
         for (int row = 0, count = points->count; row < count; row++)
-            points->transforms[row] =
-                (Pose){vertex_position(&grid, vertex_of(points->addresses[row])),
-                       quaternion_from_turns(mask_turns(points->items[row].index)), vector(1, 1, 1)};
+            pose_set(&points->transforms[row], vertex_position(&grid, vertex_of(points->addresses[row])),
+                     turned_pose(mask_turns(points->items[row].index)));
 }
 
 static const Describer describer = {describe, make};
@@ -273,8 +272,9 @@ static void lay_corner(Points *sites, int row, Points *pieces) {
     const Rule *rule = sites->stage->rule;
     const Site *corner = &sites->sites[row];
     bool follows = rule->origin == ORIGIN_WRITTEN && !rule->has_height && !rule->has_storeys;
-    const Stack *stack = strewi_stack_of(sites->window, sites->stage, corner->block,
-                                         follows ? scope_building(scope, corner->block).top : 0);
+    const Stack *stack =
+        follows ? strewi_stack_of(sites->window, sites->stage, corner->block, scope_building(scope, corner->block).top)
+                : stack_of(sites->window, sites->stage, corner->block);
     uint64_t select_key = point_draw_key(sites, row, CHANNEL_SELECT);
     const Entity *last = NULL;
     Pick cap = NO_PICK;

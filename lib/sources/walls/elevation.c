@@ -11,6 +11,16 @@ typedef struct {
     bool has_failed;
 } Builder;
 
+static bool family_fills(const Scope *scope, int index, bool varies, float width) {
+    const Entity *entity = scope_entity(scope, index);
+    bool fills = slot_scale(width, entity) == 1;
+    for (int i = 0; fills && entity_draws(entity, varies) && i < entity->variants.count; i++) {
+        Reference variant = entity->variants.items[i].reference;
+        fills = variant.entity == index || family_fills(scope, variant.entity, variant.varies, width);
+    }
+    return fills;
+}
+
 static void add_stations(Builder *builder, const Band *band, float stretch) {
     const Scope *scope = builder->window->scope;
     const Stage *stage = builder->stage;
@@ -37,6 +47,9 @@ static void add_stations(Builder *builder, const Band *band, float stretch) {
         bool may_jut = stage->plain && (station.pick.flags & PICK_VARIES || stage->plain[station.pick.entity] >= 0);
         station.flags = SITE_IS_SLOT | (i ? SITE_FOLLOWS : 0) |
                         (may_jut && station.from < stage->rule->bounds.most.z ? SITE_CRAMPED : 0);
+        builder->elevation.fills_its_slots &=
+            stretch == 1 && family_fills(builder->window->scope, station.pick.entity, station.pick.flags & PICK_VARIES,
+                                         station.slot.width);
         PUSH(builder->scratch, builder->stations, station);
     }
 }
@@ -102,6 +115,7 @@ static void *keep(Window *window, uint64_t id, const void *items, int count, siz
 const Elevation *strewi_elevation_make(Window *window, const Stage *stage, const RunShape *shape, uint64_t id) {
     Builder builder = {window, stage, shape, .scratch = strewi_arena_create(window->arena)};
     Elevation *made = &builder.elevation;
+    made->fills_its_slots = true;
     made->needs_checks = stage->rule->is_wall && (stage_has(stage, SITES_ARE_OPEN) || stage->rule->fit == FIT_SPACE);
     if (shape->stack)
         add_storeys(&builder, shape->stack);

@@ -33,8 +33,9 @@ typedef struct {
     Station *stations;
     Band *bands;
     int count, band_count, storeys;
-    int fell_back;     /* as in a Tally */
-    bool needs_checks; /* its run may be one where it fails the cook */
+    int fell_back;        /* as in a Tally */
+    bool fills_its_slots; /* whichever variants are drawn */
+    bool needs_checks;    /* its run may be one where it fails the cook */
 } Elevation;
 
 /* One end of a run. */

@@ -89,41 +89,49 @@ typedef struct {
     uint8_t *eastward, *southward; /* whether a wall goes on through the next vertex that way */
     int *lengths;                  /* of the wall that runs south, so far */
     WallEnd *ends;
+    int *buildings[3]; /* on the cells of the row before, this one and the next */
 } Finder;
 
-/* One side of a wall that runs east or south from a vertex, as a run that faces one way. */
-static inline Run side_run(Cell vertex, int facing, int position, int count, int whole) {
-    int along_x = facing == NORTH || facing == SOUTH;
+/* Makes sides of a wall that runs east or south from a vertex into a run that faces one way. It has no branch. */
+static inline void set_run(Run *run, Cell vertex, int facing, int position, int count, int whole) {
+    int southward = facing & 1;
     /* Seen from the north or the east, left to right runs against the search. */
-    position += facing == NORTH || facing == EAST ? count - 1 : 0;
-    return (Run){vertex.x + (along_x ? position : -(facing == WEST)),
-                 vertex.z + (along_x ? -(facing == NORTH) : position),
-                 count,
-                 {whole},
-                 (uint8_t)vertex.tier,
-                 (uint8_t)opposite(facing),
-                 .both = false};
+    position += (count - 1) & -(facing < SOUTH);
+    run->x = vertex.x + (position & (southward - 1)) - (facing == WEST);
+    run->z = vertex.z + (position & -southward) - (facing == NORTH);
+    run->count = count;
+    run->whole = whole;
+    run->tier = (uint8_t)vertex.tier;
+    run->side = (uint8_t)opposite(facing);
+    run->both = run->for_pins = false;
 }
 
 /* The halves of one side that the stage would take. A two-sided piece takes both if either passes. */
 static int wanted_halves(const Finder *finder, Cell vertex, int free, int position, int whole) {
     bool filters = finder->stage->rule->where.count || finder->runs->finds_pins;
     int wanted = 0;
-    for (int facing = 0; facing < 4 && filters; facing++)
-        if (free & half_bit(facing) && strewi_run_passes(finder->window, finder->stage, finder->runs,
-                                                         side_run(vertex, facing, position, 1, whole)))
+    for (int facing = 0; facing < 4 && filters; facing++) {
+        Run run;
+        set_run(&run, vertex, facing, position, 1, whole);
+        if (free & half_bit(facing) && strewi_run_passes(finder->window, finder->stage, finder->runs, run))
             wanted |= half_bit(facing);
+    }
     return !filters || (wanted && finder->joins) ? free : wanted;
 }
 
-static inline void add_runs(const Finder *finder, Cell vertex, int halves, int position, int count, int whole) {
-    bool joined = finder->joins && halves & (halves - 1);
-    for (unsigned left = (unsigned)(halves & (joined ? half_bit(SOUTH) | half_bit(EAST) : 15)); left;
-         left &= left - 1) {
-        Run run = side_run(vertex, lowest_way(left), position, count, whole);
-        run.both = joined;
-        PUSH(finder->scope->arena, finder->runs->runs, run);
-    }
+/* Both halves of a side make one run, which faces south or east; or one half does. There must be room for it. */
+static inline void add_run(Runs *runs, Cell vertex, int halves, int position, int count, int whole) {
+    int both = (halves & (halves - 1)) != 0;
+    Run *run = &runs->runs.items[runs->runs.count++];
+    set_run(run, vertex, lowest_way((unsigned)(halves & ~(-both & (half_bit(NORTH) | half_bit(WEST))))), position,
+            count, whole);
+    run->both = both;
+}
+
+static void add_runs(const Finder *finder, Cell vertex, int halves, int position, int count, int whole) {
+    RESERVE(finder->scope->arena, finder->runs->runs, (int64_t)finder->runs->runs.count + 2);
+    for (int left = halves; left; left = finder->joins ? 0 : left & (left - 1))
+        add_run(finder->runs, vertex, finder->joins ? left : left & -left, position, count, whole);
 }
 
 /* Splits one wall, from corner to corner, into the stretches that the stage takes. */
@@ -156,17 +164,24 @@ static void find_straight(const uint8_t *restrict natural, int count, int step, 
     }
 }
 
+/* The buildings on a row of cells, plus one, with a cell of none before it and two after it. */
+static const int *pad_buildings(const Plan *plan, Cell first, int *padded) {
+    int index = layout_index(&plan->grid, first.x, first.z, first.tier);
+    size_t size = (size_t)plan->grid.width * sizeof *padded;
+    return (const int *)(index < 0 ? memset(padded + 1, 0, size) : memcpy(padded + 1, plan->block_of + index, size));
+}
+
 /* A wall also ends where the building on either side of it does. */
-static void end_at_buildings(const Finder *finder, Cell vertex, int count, bool southward, uint8_t *straight) {
-    const Plan *plan = finder->scope->plan;
-    for (int i = 0; i < count; i++, vertex.x++) {
-        if (!straight[i])
-            continue;
-        int blocks[2][2];
-        for (int corner = 0; corner < 4; corner++)
-            blocks[corner >> 1][corner & 1] = plan_block(
-                plan, layout_index(&plan->grid, vertex.x - (corner & 1), vertex.z - (corner >> 1), vertex.tier));
-        straight[i] = blocks[0][0] == blocks[southward][!southward] && blocks[1][1] == blocks[!southward][southward];
+static void end_at_buildings(const Finder *finder, Cell first, int count) {
+    const int *rows[3];
+    for (int i = 0; i < 3; i++)
+        rows[i] =
+            pad_buildings(finder->scope->plan, (Cell){first.x, first.z - 1 + i, first.tier}, finder->buildings[i]);
+    const int *restrict above = rows[0], *restrict own = rows[1], *restrict below = rows[2];
+    uint8_t *restrict eastward = finder->eastward, *restrict southward = finder->southward;
+    for (int x = 0; x < count; x++) {
+        eastward[x] &= (above[x] == above[x + 1]) & (own[x] == own[x + 1]);
+        southward[x] &= (own[x - 1] == below[x - 1]) & (own[x] == below[x]);
     }
 }
 
@@ -194,17 +209,18 @@ static void search_row(const Finder *finder, Cell first) {
     const uint8_t *natural = scope->walls->natural + index;
     find_straight(natural + 1, count, 1, width, EASTWARD_HALVES, finder->shift, finder->eastward);
     find_straight(natural + width, count, width, 1, SOUTHWARD_HALVES, finder->shift, finder->southward);
-    if (scope->plan->block_of) {
-        end_at_buildings(finder, (Cell){first.x + 1, first.z, first.tier}, count, false, finder->eastward);
-        end_at_buildings(finder, (Cell){first.x, first.z + 1, first.tier}, count, true, finder->southward);
-    }
+    if (scope->plan->block_of)
+        end_at_buildings(finder, first, count);
     const bool is_whole = finder->runs->takes_all && !finder->shift;
-    for (const WallEnd *end = finder->ends, *last = end + find_ends(finder, natural, count); end < last; end++) {
+    const int found = find_ends(finder, natural, count);
+    Runs *runs = finder->runs;
+    RESERVE(scope->arena, runs->runs, (int64_t)runs->runs.count + found);
+    for (const WallEnd *end = finder->ends; end < finder->ends + found; end++) {
         int before = end->length - 1, step = end->southward ? width : 1;
         int halves = natural[end->x] >> finder->shift & (EASTWARD_HALVES << end->southward);
         Cell start = {first.x + end->x - before * !end->southward, first.z - before * end->southward, first.tier};
         if (is_whole)
-            add_runs(finder, start, halves, 0, end->length, end->length);
+            add_run(runs, start, halves, 0, end->length, end->length);
         else
             split_wall(finder, start, index + end->x - before * step, step, halves, end->length);
     }
@@ -216,16 +232,18 @@ void strewi_wall_runs(Window *window, const Stage *stage, Runs *runs) {
     const LevelLayout *grid = &scope->plan->grid;
     Arena *scratch = strewi_arena_create(scope->arena);
     int count = grid->width + 1;
-    Finder finder = {window,
-                     scope,
-                     stage,
-                     runs,
-                     0,
-                     rule->is_wall && rule->sides == 2,
-                     ALLOCATE(scratch, uint8_t, count),
-                     ALLOCATE(scratch, uint8_t, count),
-                     ALLOCATE(scratch, int, count),
-                     ALLOCATE(scratch, WallEnd, 2 * (int64_t)count + 1)};
+    Finder finder = {
+        window,
+        scope,
+        stage,
+        runs,
+        0,
+        rule->is_wall && rule->sides == 2,
+        ALLOCATE(scratch, uint8_t, count),
+        ALLOCATE(scratch, uint8_t, count),
+        ALLOCATE(scratch, int, count),
+        ALLOCATE(scratch, WallEnd, 2 * (int64_t)count + 1),
+        {ALLOCATE(scratch, int, count + 2), ALLOCATE(scratch, int, count + 2), ALLOCATE(scratch, int, count + 2)}};
     runs->takes_all =
         finder.joins && !rule->where.count && !runs->finds_pins && !scope->walls->any_taken && !scope->plan->plugged;
     /* Only a stack knows how high the neighbour is. */

@@ -1,13 +1,21 @@
 /* Stamping elevations on runs. A row's item has its run as the span, and its station as the index. */
+#include "base/vectors.h"
 #include "lib/points/draws.h"
 #include "lib/sources/walls/elevation.h"
+
+#include <limits.h>
+
+enum { FEW_SIDES = 32, STAMPS_AT_ONCE = 128 };
 
 typedef struct {
     Window *window;
     const Scope *scope;
     const Stage *stage;
     const Runs *runs;
-    bool minds_cells, minds_ends, has_trims;
+    bool minds_cells, has_trims;
+    int known_ends; /* none, the left one, or both */
+
+    const Elevation *by_sides[FEW_SIDES]; /* those met so far, if nothing else decides them */
 
     /* Of the run that is being laid. */
     int index;
@@ -17,10 +25,10 @@ typedef struct {
     double length, ground;
     Spot start; /* the rest is for the grid */
     int step_x, step_z;
-    int cell, behind; /* only if it `minds_cells` */
-    uint8_t flags;    /* what all of its pieces have */
-    bool is_cramped;  /* its left end is in an inner corner */
-    RunEnd ends[2];   /* only if it `minds_ends` */
+    int cell, behind;      /* only if it `minds_cells` */
+    uint8_t flags;         /* what all of its pieces have */
+    uint8_t allowed_flags; /* of a station's: SITE_CRAMPED only if its left end is in an inner corner */
+    RunEnd ends[2];        /* only the `known_ends` */
 } Laying;
 
 static Laying laying_of(const Points *points) {
@@ -33,8 +41,8 @@ static Laying laying_of(const Points *points) {
                     stage,
                     runs,
                     stage->rule->stack.count || scope->plan->region_of || has_trims,
-                    stage->plain || has_trims,
                     has_trims,
+                    has_trims ? 2 : stage->plain != NULL,
                     .index = -1};
 }
 
@@ -55,7 +63,7 @@ static void find_grid_end(Laying *laying, int index) {
     enum { C = TOPOLOGY_CORNER, E = TOPOLOGY_CAP, S = TOPOLOGY_STRAIGHT };
     static const uint8_t topologies[16] = {C, E, E, C, E, S, C, C, E, C, S, C, C, C, C, C};
     end->topology = topologies[arms];
-    laying->is_cramped |= (index == 0) & arms >> opposite(run->side);
+    laying->allowed_flags |= (uint8_t)(((index == 0) & arms >> opposite(run->side)) * SITE_CRAMPED);
     end->trim = trim_of(scope, (Address){vertex.x, vertex.z, ANY_INDEX, ANY_INDEX, run->tier, ADDRESS_CORNER, 0});
     int behind =
         laying->behind + index * (run->count - 1) * (laying->step_x + laying->step_z * scope->plan->grid.width);
@@ -79,37 +87,55 @@ static void find_line_end(Laying *laying, int index) {
                                              : TOPOLOGY_CORNER;
     end->has_corner = topology != TOPOLOGY_I;
     end->trim = trim_of(laying->scope, end->corner.address);
-    laying->is_cramped |= !index && topology == TOPOLOGY_INNER;
+    laying->allowed_flags |= !index && topology == TOPOLOGY_INNER ? SITE_CRAMPED : 0;
 }
 
-static inline void begin_run(Laying *laying, int index) {
-    const Scope *scope = laying->scope;
-    const Plan *plan = scope->plan;
-    const Run *run = laying->run = &laying->runs->runs.items[laying->index = index];
-    const WallLine *line = laying->line = run->count ? NULL : &laying->runs->lines.items[run->line];
-    Cell start = side_start((Cell){run->x, run->z, 0}, run->side);
-    laying->start = (Spot){start.x * plan->grid.cell, start.z * plan->grid.cell};
-    laying->step_x = step_x((run->side + 1) & 3);
-    laying->step_z = step_z((run->side + 1) & 3);
-    laying->length = line ? polyline_length(&line->path) : run->count * plan->grid.cell;
-    laying->ground = run->tier * plan->grid.height;
-    laying->flags = line ? strewi_run_site(scope, laying->stage, laying->runs, run).flags : run->both * SITE_HAS_BACK;
-    laying->is_cramped = false;
-    if (laying->minds_cells) {
-        laying->cell = line ? -1 : layout_index(&plan->grid, run->x, run->z, run->tier);
-        laying->behind = line ? -1 : run_behind(&plan->grid, run);
-    }
-    for (int end = 0; (laying->minds_ends || line) && end < 2; end++)
-        (line ? find_line_end : find_grid_end)(laying, end);
-
-    RunShape shape = {run->count, laying->length, NULL, -1, laying->has_trims || line ? laying->ends : NULL};
+static const Elevation *find_elevation(const Laying *laying) {
+    const Plan *plan = laying->scope->plan;
+    const WallLine *line = laying->line;
+    RunShape shape = {laying->run->count, laying->length, NULL, -1, laying->has_trims || line ? laying->ends : NULL};
     if (laying->stage->rule->stack.count) {
-        shape.stack =
-            strewi_stack_of(laying->window, laying->stage, line ? line->block : plan_block(plan, laying->behind), 0);
-        shape.hidden =
-            plan_block(plan, laying->cell) >= 0 ? scope_building(scope, plan_block(plan, laying->cell)).top : -1;
+        shape.stack = stack_of(laying->window, laying->stage, line ? line->block : plan_block(plan, laying->behind));
+        shape.hidden = plan_block(plan, laying->cell) >= 0
+                           ? scope_building(laying->scope, plan_block(plan, laying->cell)).top
+                           : -1;
     }
-    laying->elevation = elevation_of(laying->window, laying->stage, &shape);
+    return elevation_of(laying->window, laying->stage, &shape);
+}
+
+static void begin_line(Laying *laying) {
+    laying->length = polyline_length(&laying->line->path);
+    laying->flags = strewi_run_site(laying->scope, laying->stage, laying->runs, laying->run).flags;
+    laying->cell = laying->behind = -1;
+    for (int end = 0; end < 2; end++)
+        find_line_end(laying, end);
+}
+
+KERNEL void begin_run(Laying *laying, int index) {
+    const LevelLayout *grid = &laying->scope->plan->grid;
+    const Run *run = laying->run = &laying->runs->runs.items[laying->index = index];
+    const int side = run->side;
+    laying->line = run->count ? NULL : &laying->runs->lines.items[run->line];
+    Cell start = side_start((Cell){run->x, run->z, 0}, side);
+    laying->start = (Spot){start.x * grid->cell, start.z * grid->cell};
+    laying->step_x = step_x((side + 1) & 3);
+    laying->step_z = step_z((side + 1) & 3);
+    laying->length = run->count * grid->cell;
+    laying->ground = run->tier * grid->height;
+    laying->flags = run->both * SITE_HAS_BACK;
+    laying->allowed_flags = (uint8_t)~SITE_CRAMPED;
+    if (laying->line)
+        begin_line(laying);
+    else if (laying->minds_cells) {
+        laying->cell = layout_index(grid, run->x, run->z, run->tier);
+        laying->behind = run_behind(grid, run);
+    }
+    for (int end = 0; !laying->line && end < laying->known_ends; end++)
+        find_grid_end(laying, end);
+    bool is_plain = run->count && run->count < FEW_SIDES && !laying->has_trims && !laying->stage->rule->stack.count;
+    laying->elevation =
+        is_plain && laying->by_sides[run->count] ? laying->by_sides[run->count] : find_elevation(laying);
+    laying->by_sides[is_plain ? run->count : 0] = laying->elevation;
 }
 
 /* Whether an opening anywhere in this stretch of a run would lead round a lock. */
@@ -155,15 +181,20 @@ static void check_band(const Laying *laying, const Band *band) {
 typedef struct {
     Spot start, direction;
     double ground;
-    int x, z, step_x, step_z;
+    uint64_t place, step; /* as in a PackedAddress, but with Z_BIAS, so that adding never carries from z into x */
     uint64_t detail;
 } Placer;
 
-static inline Placer placer_of(const Laying *laying) {
+#define Z_BIAS ((uint64_t)1 << 31)
+
+static inline void set_placer(Placer *placer, const Laying *laying) {
     const Run *run = laying->run;
-    Address address = {.tier = run->tier, .kind = ADDRESS_SIDE, .side = run->side & 3};
-    return (Placer){laying->start,  {laying->step_x, laying->step_z}, laying->ground, run->x, run->z, laying->step_x,
-                    laying->step_z, address_pack(address).detail};
+    placer->start = laying->start;
+    placer->direction = (Spot){laying->step_x, laying->step_z};
+    placer->ground = laying->ground;
+    placer->place = pack_place(run->x, run->z) ^ Z_BIAS;
+    placer->step = ((uint64_t)laying->step_x << 32) + (uint64_t)laying->step_z;
+    placer->detail = address_pack((Address){.tier = run->tier, .kind = ADDRESS_SIDE, .side = run->side & 3}).detail;
 }
 
 static inline Point station_position(const Placer *placer, const Station *station) {
@@ -172,9 +203,8 @@ static inline Point station_position(const Placer *placer, const Station *statio
 }
 
 static inline PackedAddress station_address(const Placer *placer, const Station *station) {
-    return (PackedAddress){
-        pack_place(placer->x + station->side * placer->step_x, placer->z + station->side * placer->step_z),
-        placer->detail | station->detail};
+    return (PackedAddress){(placer->place + (uint64_t)station->side * placer->step) ^ Z_BIAS,
+                           placer->detail | station->detail};
 }
 
 /* Sets the two ends of a station on a line, and returns its anchor. */
@@ -208,7 +238,8 @@ static void stand_on_line(const Laying *laying, const Station *station, Site *si
 }
 
 static void stand_on_grid(const Laying *laying, const Station *station, Site *site) {
-    Placer placer = placer_of(laying);
+    Placer placer;
+    set_placer(&placer, laying);
     int step = station->side * (laying->step_x + laying->step_z * laying->scope->plan->grid.width);
     site->position = station_position(&placer, station);
     site->anchor = spot_of(site->position);
@@ -222,7 +253,8 @@ static void describe(const Points *points, int first, int count, Site *sites) {
     const Stage *stage = points->stage;
     Laying laying = laying_of(points);
     Site shared;
-    laying.minds_cells = laying.minds_ends = true;
+    laying.minds_cells = true;
+    laying.known_ends = 2;
     for (Site *site = sites; site < sites + count; site++, first++) {
         Item item = points->items[first];
         if (site == sites || item.span != laying.index) {
@@ -258,68 +290,106 @@ enum {
     GRID_PIECE_COLUMNS = PIECE_COLUMNS | COLUMN_ADDRESS | COLUMN_SLOT | COLUMN_TRANSFORM
 };
 
-/* Adds consecutive stations: all of them, or those whose anchors `clip` holds. */
-static inline void stamp(const Laying *laying, int first, int end, const Region *clip, Points *pieces) {
-    if (pieces->count + (int64_t)end - first > pieces->capacity)
-        strewi_points_reserve(pieces, pieces->count + (int64_t)end - first);
-    const Station *stations = laying->elevation->stations;
-    const WallLine *line = laying->line;
-    const Placer placer = placer_of(laying);
-    const Quaternion rotation = quaternion_from_turns(turns_to_face(opposite(laying->run->side)));
-    const int span = laying->index, flags = laying->flags, allowed = laying->is_cramped ? ~0 : ~SITE_CRAMPED;
-    Item *items = pieces->items;
-    Spot *anchors = pieces->anchors;
-    Pick *picks = pieces->picks;
-    uint8_t *all_flags = pieces->flags;
-    PackedAddress *addresses = pieces->addresses;
-    Slot *slots = pieces->slots;
-    Pose *transforms = pieces->transforms;
-    int row = pieces->count;
-    for (int i = first; i < end; i++) {
-        const Station *station = &stations[i];
-        Point position = station_position(&placer, station);
-        Spot left, right, anchor = line ? station_chord(line, station, &left, &right) : spot_of(position);
-        items[row] = (Item){span, i};
-        anchors[row] = anchor;
-        picks[row] = station->pick;
-        all_flags[row] = (uint8_t)(flags | (station->flags & allowed));
-        if (!line) {
-            addresses[row] = station_address(&placer, station);
-            slots[row] = station->slot;
-            transforms[row] = (Pose){position, rotation, vector(1, 1, 1)};
+/* Consecutive stations of a run of the grid, and the rows that they become. */
+typedef struct {
+    Placer placer;
+    const Station *stations;
+    const Pose *frame;
+    int first, end; /* its first station, and the row after its last */
+    int span;
+    uint8_t flags, allowed_flags;
+} Stamp;
+
+/* No processor can predict where a stamp ends. That costs less if many are ready than if each has yet to be found. */
+typedef struct {
+    Points *pieces;
+    int count, end;
+    Stamp items[STAMPS_AT_ONCE];
+} Stamps;
+
+static void print_stamps(Stamps *stamps) {
+    strewi_points_reserve(stamps->pieces, stamps->end);
+    const Points own = *stamps->pieces;
+    ptrdiff_t row = own.count;
+    for (const Stamp *stamp = stamps->items; stamp < stamps->items + stamps->count; stamp++) {
+        const Station *stations = stamp->stations + stamp->first;
+        const Placer placer = stamp->placer;
+        const ptrdiff_t first = row, end = stamp->end;
+        for (const Station *station = stations; row < end; row++, station++) {
+            const Point position = station_position(&placer, station);
+            own.addresses[row] = station_address(&placer, station);
+            own.anchors[row] = spot_of(position);
+            pose_set(&own.transforms[row], position, stamp->frame);
+            own.items[row] = (Item){stamp->span, stamp->first + (int)(row - first)};
+            own.picks[row] = station->pick;
+            own.slots[row] = station->slot;
+            own.flags[row] = stamp->flags | (station->flags & stamp->allowed_flags);
         }
-        row += !clip || region_holds(clip, anchor);
     }
-    pieces->count = row;
+    stamps->pieces->count = stamps->end;
+    stamps->count = 0;
 }
 
-/* The first station of a band whose middle is at least so far along. */
-static int station_from(const Laying *laying, const Band *band, double distance) {
-    int first = band->first;
-    for (int end = first + band->count; first < end;) {
-        int middle = (first + end) / 2;
-        if (laying->elevation->stations[middle].middle < distance)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
+KERNEL void stamp(const Laying *laying, int first, int end, Stamps *stamps) {
+    if (stamps->end > INT_MAX - (end - first))
+        strewi_arena_exhausted(laying->window->arena);
+    Stamp *added = &stamps->items[stamps->count];
+    set_placer(&added->placer, laying);
+    added->stations = laying->elevation->stations;
+    added->frame = turned_pose(turns_to_face(opposite(laying->run->side)));
+    added->first = first;
+    added->end = stamps->end += end - first;
+    added->span = laying->index;
+    added->flags = laying->flags;
+    added->allowed_flags = laying->allowed_flags;
+    stamps->count += first < end;
+    if (stamps->count == STAMPS_AT_ONCE)
+        print_stamps(stamps);
 }
 
-static void stamp_band(const Laying *laying, const Band *band, Region region, Points *pieces) {
-    enum { FEW_STATIONS = 16 };
-    int first = band->first, end = first + band->count;
+/* Adds the stations of a band on a line: all of them, or those whose anchors `clip` holds. */
+static void stamp_on_line(const Laying *laying, const Band *band, const Region *clip, Points *pieces) {
+    strewi_points_reserve(pieces, pieces->count + (int64_t)band->count);
+    for (int i = band->first; i < band->first + band->count; i++) {
+        const Station *station = &laying->elevation->stations[i];
+        int row = pieces->count;
+        Spot left, right;
+        pieces->items[row] = (Item){laying->index, i};
+        pieces->anchors[row] = station_chord(laying->line, station, &left, &right);
+        pieces->picks[row] = station->pick;
+        pieces->flags[row] = (uint8_t)(laying->flags | (station->flags & laying->allowed_flags));
+        pieces->count += !clip || region_holds(clip, pieces->anchors[row]);
+    }
+}
+
+/* The first station of a band that is past an edge, for a run that goes from `start` in the direction of `sign`. */
+static inline int station_past(const Laying *laying, const Band *band, double start, double sign, double edge) {
+    const Station *stations = laying->elevation->stations + band->first;
+    /* Pieces are of much the same width, so this is seldom more than one off. */
+    int past = (int)lesser(greater((edge - start) * sign / laying->length * band->count + 0.5, 0), band->count);
+    while (past > 0 && (start + sign * stations[past - 1].middle < edge) != (sign > 0))
+        past--;
+    while (past < band->count && (start + sign * stations[past].middle < edge) == (sign > 0))
+        past++;
+    return band->first + past;
+}
+
+static void stamp_band(const Laying *laying, const Band *band, Region region, Stamps *stamps) {
     /* A draw that looks at its neighbours needs the whole storey. */
-    bool clips = !laying->stage->rule->minds_neighbours;
-    if (clips && !laying->line && band->count > FEW_STATIONS) {
-        int sign = laying->step_x + laying->step_z;
-        double start = laying->step_x ? laying->start.x : laying->start.z;
-        double one = ((laying->step_x ? region.least.x : region.least.z) - start) * sign;
-        double other = ((laying->step_x ? region.most.x : region.most.z) - start) * sign;
-        first = station_from(laying, band, lesser(one, other) - 1e-3);
-        end = station_from(laying, band, greater(one, other) + 1e-3);
+    const bool clips = !laying->stage->rule->minds_neighbours, along_x = laying->step_x;
+    if (laying->line) {
+        stamp_on_line(laying, band, clips ? &region : NULL, stamps->pieces);
+        stamps->end = stamps->pieces->count;
+        return;
     }
-    stamp(laying, first, end, clips ? &region : NULL, pieces);
+    const Spot start = laying->start;
+    const double sign = laying->step_x + laying->step_z, from = along_x ? start.x : start.z;
+    const double least = along_x ? region.least.x : region.least.z, most = along_x ? region.most.x : region.most.z;
+    if (!clips)
+        stamp(laying, band->first, band->first + band->count, stamps);
+    else if (region_holds(&region, along_x ? (Spot){least, start.z} : (Spot){start.x, least}))
+        stamp(laying, station_past(laying, band, from, sign, sign > 0 ? least : most),
+              station_past(laying, band, from, sign, sign > 0 ? most : least), stamps);
 }
 
 /* Holds the anchors of the run's pieces. */
@@ -332,12 +402,12 @@ static inline Region run_bounds(const Laying *laying) {
 }
 
 /* `upper` is the region for the storeys that are too high to be in the way of anything. */
-static inline void stamp_run(const Laying *laying, Region region, Region upper, Points *pieces) {
+KERNEL void stamp_run(const Laying *laying, Region region, Region upper, Stamps *stamps) {
     const Elevation *elevation = laying->elevation;
     const Rule *rule = laying->stage->rule;
     Region bounds = run_bounds(laying);
-    if (region_covers(upper, bounds) && !elevation->needs_checks) {
-        stamp(laying, 0, elevation->count, NULL, pieces);
+    if (!laying->line && region_covers(upper, bounds) && !elevation->needs_checks) {
+        stamp(laying, 0, elevation->count, stamps);
         return;
     }
     double lowest = laying->ground + 2 * lesser(rule->bounds.least.y, 0) - rule->edited_reach;
@@ -347,7 +417,7 @@ static inline void stamp_run(const Laying *laying, Region region, Region upper, 
             continue;
         if (elevation->needs_checks)
             check_band(laying, band);
-        stamp_band(laying, band, own, pieces);
+        stamp_band(laying, band, own, stamps);
     }
 }
 
@@ -364,18 +434,27 @@ void strewi_runs_lay(Points *sites, Region region, Points *pieces) {
     const Stage *stage = sites->stage;
     StageWindow *share = points_share(sites);
     Laying laying = laying_of(sites);
+
     bool is_on_grid = !laying.runs->lines.count,
          lays_all = !is_on_grid || !stage->rule->stack.count || region_covers(share->whole, share->needed);
     Region upper = lays_all ? region : region_meet(region, share->whole);
     strewi_points_begin(pieces, stage, &describer, is_on_grid ? GRID_PIECE_COLUMNS : PIECE_COLUMNS);
     pieces->is_owned = !stage->rule->minds_neighbours && region_covers(sites->window->bounds, region);
+    pieces->fill_their_slots = is_on_grid && !stage->edits.pinned;
+    Stamps stamps;
+    stamps.pieces = pieces;
+    stamps.count = stamps.end = 0;
     for (int row = 0; row < sites->count; row++) {
-        int first = pieces->count;
+        int first = stamps.end;
         begin_run(&laying, sites->items[row].span);
-        stamp_run(&laying, region, upper, pieces);
-        if (is_sealed(&laying, 0, laying.length))
+        stamp_run(&laying, region, upper, &stamps);
+        pieces->fill_their_slots &= laying.elevation->fills_its_slots;
+        if (is_sealed(&laying, 0, laying.length)) {
+            print_stamps(&stamps);
             mark_sealed(&laying, first, pieces);
+        }
         if (laying.elevation->fell_back && region_holds(&sites->window->bounds, point_site(sites, row).anchor))
             share->tally.fell_back += laying.elevation->fell_back;
     }
+    print_stamps(&stamps);
 }

@@ -296,7 +296,7 @@ static void raise_building(Scope *scope, Window *window, const Stage *stage, con
     int block = run->count ? plan_block(scope->plan, cell) : ((const Runs *)stage->state)->lines.items[run->line].block;
     if (block < 0)
         return;
-    const Stack *stack = rule->stack.count ? strewi_stack_of(window, stage, block, 0) : NULL;
+    const Stack *stack = rule->stack.count ? stack_of(window, stage, block) : NULL;
     scope->buildings =
         scope->buildings ? scope->buildings : ALLOCATE(scope->arena, Building, scope->plan->blocks.count);
     Building *building = &scope->buildings[block];

@@ -71,7 +71,7 @@ static inline int vertex_arms(const Walls *walls, const uint8_t *halves, int ver
 
 /* The vertex at the left end of a cell's side, as seen from the cell. */
 static inline Cell side_start(Cell cell, int side) {
-    return (Cell){cell.x + (side == EAST || side == SOUTH), cell.z + (side == SOUTH || side == WEST), cell.tier};
+    return (Cell){cell.x + ((side + 1) >> 1 & 1), cell.z + (side >> 1), cell.tier};
 }
 
 /* The cell at a run's back, or -1. */

@@ -106,7 +106,7 @@ static void check_ground(Reader *reader, const Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     const Shape *shape = rule->shape >= 0 ? &ruleset->shapes[rule->shape] : NULL;
     bool off_grid = shape || (rule->on == SITE_AREA && !ruleset->has_layout);
-    if (off_grid && rule->terrain < 0 && !field_of(rule, "terrain") && strewi_terrain_count(ruleset) > 1)
+    if (off_grid && rule->terrain < 0 && !field_of(rule, "terrain") && ruleset->terrain_count > 1)
         strewi_error(reader->diagnostics, rule_place(rule, "on"),
                      "there are several terrains; name the one that rule \"%s\" stands on with \"terrain\", or give "
                      "null for flat ground",

@@ -229,20 +229,6 @@ static Rule *add_rule(Reader *reader, Rule rule) {
     return &reader->ruleset->rules.items[reader->ruleset->rules.count - 1];
 }
 
-int strewi_terrain_count(const Ruleset *ruleset) {
-    int count = 0;
-    for (int i = 0; i < ruleset->shape_count; i++)
-        count += ruleset->shapes[i].type == SHAPE_TERRAIN;
-    return count;
-}
-
-int strewi_only_terrain(const Ruleset *ruleset) {
-    for (int i = 0; i < ruleset->shape_count; i++)
-        if (ruleset->shapes[i].type == SHAPE_TERRAIN)
-            return strewi_terrain_count(ruleset) == 1 ? i : -1;
-    return -1;
-}
-
 Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Origin origin, int source) {
     Rule rule;
     strewi_read_object(reader, &strewi_rule_schema, NULL, &rule);
@@ -252,7 +238,7 @@ Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Orig
     rule.mode = MODE_RANDOM;
     rule.origin = origin;
     rule.source = source;
-    rule.terrain = strewi_only_terrain(reader->ruleset);
+    rule.terrain = only_terrain(reader->ruleset);
     return add_rule(reader, rule);
 }
 
@@ -303,7 +289,7 @@ void strewi_rule_read(Reader *reader, const Json *json) {
     if (rule.shape >= 0 && ruleset->shapes[rule.shape].type == SHAPE_TERRAIN && !is_written(&rule, "terrain"))
         rule.terrain = rule.shape;
     else if (!is_written(&rule, "terrain"))
-        rule.terrain = strewi_only_terrain(ruleset);
+        rule.terrain = only_terrain(ruleset);
     /* Fields that could not be read would only give false messages about what is missing. */
     if (errors == reader->diagnostics->error_count)
         strewi_rule_check(reader, &rule);

@@ -190,6 +190,10 @@ static void read_shapes(Reader *reader) {
             *(streets ? &ruleset->streets_shape : &ruleset->blocks_shape) = i;
         } else if (!strewi_shape_read(reader, reader->shapes.items[i], &ruleset->shapes[i]))
             ruleset->shapes[i] = (Shape){0};
+        if (ruleset->shapes[i].type == SHAPE_TERRAIN) {
+            ruleset->terrain_count++;
+            ruleset->last_terrain = i;
+        }
     }
 }
 

@@ -51,6 +51,7 @@ typedef struct Ruleset {
     Shape *shapes;
     const char **shape_names;
     int shape_count;
+    int terrain_count, last_terrain; /* among the shapes */
     int streets_shape, blocks_shape; /* empty until the layout makes them; -1 if it makes none */
     ARRAY(LockDemand) locks;
     ARRAY(Rule) rules;
@@ -83,9 +84,10 @@ const char *strewi_ruleset_base(Arena *arena, const Ruleset *ruleset);
 /* Its `inputs`, from that base. */
 Names strewi_ruleset_inputs(Arena *arena, const Ruleset *ruleset);
 
-int strewi_terrain_count(const Ruleset *ruleset);
 /* The index of the ruleset's terrain if it has exactly one, else -1. */
-int strewi_only_terrain(const Ruleset *ruleset);
+static inline int only_terrain(const Ruleset *ruleset) {
+    return ruleset->terrain_count == 1 ? ruleset->last_terrain : -1;
+}
 
 /* The name of a built-in kind, or NULL past the last. `preset` gets its fields as JSON, without braces. */
 const char *strewi_built_in_kind(int index, const char **preset);

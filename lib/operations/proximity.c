@@ -54,7 +54,7 @@ static double distance_to_placements(const Claims *claims, const Points *points,
     return distance;
 }
 
-/* `bounds` hold every row. */
+/* Unmarks rows in `keep`. `bounds` hold every row. */
 static void keep_by_distance(Points *points, const Proximity *proximity, bool is_near, Region bounds) {
     const Range *range = &proximity->distance;
     const Shape *shape = proximity->shape >= 0 ? &points->scope->plan->shapes[proximity->shape] : NULL;
@@ -65,9 +65,10 @@ static void keep_by_distance(Points *points, const Proximity *proximity, bool is
     uint64_t channel = hash_join(hash_join(points->stage->channels[CHANNEL_SELECT], is_near ? NEAR_SALT : AVOID_SALT),
                                  hash_name(proximity->name));
     for (int row = 0; row < points->count; row++) {
-        points->keep[row] = !is_near;
-        if (!region_holds(&reach, point_spot(points, row)))
+        if (!region_holds(&reach, point_spot(points, row)) || !points->keep[row]) {
+            points->keep[row] &= !is_near;
             continue;
+        }
         /* Each site has its own margin, which makes the falloff. Nothing that is inside is ever far enough. */
         double margin =
             range->least + (range->most - range->least) * unit_of(draw_bits(channel, points->keys[row])) + 1e-9;
@@ -75,6 +76,15 @@ static void keep_by_distance(Points *points, const Proximity *proximity, bool is
                                 : distance_to_placements(placements, points, row, margin);
         points->keep[row] = (distance < margin) == is_near;
     }
+}
+
+static void keep_by_distances(Points *points, const Proximity *proximities, int count, bool is_near) {
+    if (!count || !points->count)
+        return;
+    Region bounds = bounds_of(points);
+    memset(points->keep, true, (size_t)points->count);
+    for (int i = 0; i < count; i++)
+        keep_by_distance(points, &proximities[i], is_near, bounds);
     strewi_points_narrow(points, is_near ? STEP_NEAR : STEP_AVOID);
 }
 
@@ -116,11 +126,8 @@ static void keep_in_clumps(Points *points) {
 
 static void thin(Points *points) {
     const Rule *rule = points->stage->rule;
-    Region bounds = rule->avoid.count || rule->near.count ? bounds_of(points) : ground_nowhere();
-    for (int i = 0; i < rule->avoid.count && points->count; i++)
-        keep_by_distance(points, &rule->avoid.items[i], false, bounds);
-    for (int i = 0; i < rule->near.count && points->count; i++)
-        keep_by_distance(points, &rule->near.items[i], true, bounds);
+    keep_by_distances(points, rule->avoid.items, rule->avoid.count, false);
+    keep_by_distances(points, rule->near.items, rule->near.count, true);
     for (int i = 0; i < rule->masks.count; i++)
         keep_by_mask(points, &points->scope->plan->shapes[rule->masks.items[i]]);
     if (rule->clump.json)

@@ -101,26 +101,37 @@ static double hill_share(const Hill *hill, Spot spot) {
     return t * t * (3 - 2 * t);
 }
 
-static void settle_heights(const WrittenShape *written, const Shape *shape) {
+/* `first` is the spot of the row's first sample. */
+static void raise_row(const Terrain *terrain, const Hill *hill, Spot first, double *values) {
+    if (fabs(first.z - hill->center.z) > hill->radius.most)
+        return;
+    double middle = (hill->center.x - first.x) / terrain->step.x, reach = hill->radius.most / terrain->step.x + 1;
+    int end = (int)lesser(greater(middle + reach + 1, 0), terrain->width);
+    for (int column = (int)lesser(greater(middle - reach, 0), end); column < end; column++)
+        values[column] +=
+            (hill->height - values[column]) * hill_share(hill, (Spot){first.x + column * terrain->step.x, first.z});
+}
+
+static void find_heights(Arena *arena, const WrittenShape *written, const Shape *shape) {
     Terrain *terrain = shape->terrain;
-    Range range = written->height;
-    range.least =
-        strewi_written(written->json, "height") && strewi_written(written->json, "height")->type == JSON_NUMBER
-            ? 0
-            : range.least;
+    const Json *height = strewi_written(written->json, "height");
+    const Range range = {height && height->type == JSON_NUMBER ? 0 : written->height.least, written->height.most};
     uint64_t channel = hash_join(hash_name(shape->name), (uint64_t)written->noise.seed);
-    float *height = terrain->heights;
-    for (int row = 0; row < terrain->depth; row++)
-        for (int column = 0; column < terrain->width; column++, height++) {
-            Spot spot = {shape->bounds.least.x + column * terrain->step.x,
-                         shape->bounds.least.z + row * terrain->step.z};
-            double value = written->noise.json ? strewi_noise_value(&written->noise.noise, channel, spot) : *height;
-            value = range.least + (range.most - range.least) * value;
-            for (const Hill *hill = written->hills.items; hill && hill < written->hills.items + written->hills.count;
-                 hill++)
-                value += (hill->height - value) * hill_share(hill, spot);
-            *height = (float)(value + written->level);
+    double *values = ALLOCATE(arena, double, terrain->width);
+    for (int row = 0; row < terrain->depth; row++) {
+        const Spot first = {shape->bounds.least.x, shape->bounds.least.z + row * terrain->step.z};
+        float *heights = terrain->heights + (ptrdiff_t)row * terrain->width;
+        for (int column = 0; column < terrain->width; column++) {
+            Spot spot = {first.x + column * terrain->step.x, first.z};
+            double value =
+                written->noise.json ? strewi_noise_value(&written->noise.noise, channel, spot) : heights[column];
+            values[column] = range.least + (range.most - range.least) * value;
         }
+        for (int i = 0; i < written->hills.count; i++)
+            raise_row(terrain, &written->hills.items[i], first, values);
+        for (int column = 0; column < terrain->width; column++)
+            heights[column] = (float)(values[column] + written->level);
+    }
 }
 
 bool strewi_terrain_is_mesh(const Json *name) {
@@ -138,6 +149,6 @@ bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *sha
     Region bounds = shape->bounds = written->bounds;
     terrain->step = (Spot){(bounds.most.x - bounds.least.x) / (terrain->width - 1),
                            (bounds.most.z - bounds.least.z) / (terrain->depth - 1)};
-    settle_heights(written, shape);
+    find_heights(reader->arena, written, shape);
     return true;
 }

@@ -207,7 +207,7 @@ static StreetList trace_path(Reader *reader, Streets *streets) {
 
 void strewi_streets_read(Reader *reader, Streets *streets) {
     int errors = reader->diagnostics->error_count, kept = 0;
-    if (strewi_terrain_count(reader->ruleset) > 1)
+    if (reader->ruleset->terrain_count > 1)
         strewi_error(reader->diagnostics, strewi_place_of(streets->maze.layout.json, "type"),
                      "streets stand on the ruleset's only terrain, and there are several; keep one");
     streets->width = streets->width > 0 ? streets->width : reader->ruleset->grid.cell;

@@ -163,7 +163,7 @@ static bool draw(Plan *plan, const Streets *streets) {
 /* Stands the junctions and rooms on the terrain, and indexes the junctions. */
 static void settle(Plan *plan) {
     LevelLayout *grid = &plan->grid;
-    int terrain = strewi_only_terrain(plan->ruleset);
+    int terrain = only_terrain(plan->ruleset);
     Region bounds = ground_nowhere();
     for (Point *junction = grid->junctions; junction < grid->junctions + grid->cell_count; junction++) {
         if (terrain >= 0)

@@ -83,6 +83,8 @@ static bool may_give_up_sides(const Yielder *yielder, Run run) {
 
 bool strewi_runs_yield(Scope *scope, const Stage *stage, Runs *runs) {
     const Rule *rule = stage->rule;
+    if (!scope->edit_index)
+        return false;
     Yielder yielder = {scope, stage, runs,
                        .keeps_frozen = stage->edits.frozen && rule_selects_at_random(rule) && !rule->stack.count &&
                                        !rule->avoid.count && !rule->near.count && !rule->masks.count &&

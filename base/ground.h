@@ -38,9 +38,12 @@ static inline bool region_holds(const Region *region, Spot spot) {
            (spot.z < region->most.z);
 }
 
+static inline Region region_grow_by(Region region, double x, double z) {
+    return (Region){{region.least.x - x, region.least.z - z}, {region.most.x + x, region.most.z + z}};
+}
+
 static inline Region region_grow(Region region, double margin) {
-    return (Region){{region.least.x - margin, region.least.z - margin},
-                    {region.most.x + margin, region.most.z + margin}};
+    return region_grow_by(region, margin, margin);
 }
 
 static inline Region region_join(Region a, Region b) {

@@ -9,11 +9,11 @@ static uint64_t hash_point(uint64_t hash, Point point) {
 
 /* Only what the level file's rows hold, so that a level that is read back has the same hash. */
 static uint64_t hash_cells(uint64_t hash, const LevelLayout *layout) {
+    static const uint8_t counted[2] = {CELL_SOLID, CELL_OPEN | OPEN_SIDES};
     for (int first = 0; first < layout->cell_count; first += 8) {
         uint64_t word = 0;
         for (int i = first; i < first + 8 && i < layout->cell_count; i++)
-            word =
-                word << 8 | (layout->cells[i] & (layout->cells[i] & CELL_OPEN ? CELL_OPEN | OPEN_SIDES : CELL_SOLID));
+            word = word << 8 | (layout->cells[i] & counted[(layout->cells[i] & CELL_OPEN) != 0]);
         hash = hash_join(hash, word);
     }
     return hash;

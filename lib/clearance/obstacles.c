@@ -1,6 +1,7 @@
 /* The solids of earlier stages, found by place. Most pieces of a long wall are never near a prop, so a span of pieces
  * is one obstacle, and a piece is only measured when a search comes near it. */
 #include "lib/clearance/clearance.h"
+#include "lib/points/source.h"
 
 enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 64, STRIDE = 4 };
 
@@ -16,8 +17,9 @@ typedef struct Obstacles {
     ARRAY(Obstacle) items;
     ClaimList claims, found;
     Buckets buckets;
-    int gathered; /* so many of the window's stages are among the items */
-    int laid_for; /* the count of items when the buckets were laid out */
+    int gathered;     /* so many of the window's stages are among the items, or waiting */
+    Integers waiting; /* the stages that no search has come near yet */
+    int laid_for;     /* the count of items when the buckets were laid out */
     int searches;
 } Obstacles;
 
@@ -25,7 +27,7 @@ void strewi_obstacles_clear(Window *window) {
     Obstacles *obstacles = window->obstacles;
     if (obstacles)
         obstacles->items.count = obstacles->claims.count = obstacles->gathered = obstacles->laid_for =
-            obstacles->searches = 0;
+            obstacles->searches = obstacles->waiting.count = 0;
 }
 
 /* A row that stands this high is above every later claim, whatever it is. */
@@ -51,22 +53,12 @@ static void add_rows(Obstacles *obstacles, const Points *points, int first, int 
     }
 }
 
-/* Whether its runs are square to the grid, and no piece is turned or moved by hand in them. */
-static bool is_square(const Stage *stage) {
-    return stage_has(stage, SITES_ARE_SQUARE) && !stage->edits.pinned && !variation_turns(&stage->rule->variation);
-}
-
-static Region grow_by(Region region, const float reach[2]) {
-    return (Region){{region.least.x - reach[0], region.least.z - reach[1]},
-                    {region.most.x + reach[0], region.most.z + reach[1]}};
-}
-
 /* Adds the span that starts at a row, and returns the row after it. */
 static int add_span(Obstacles *obstacles, const Points *points, int first, int end) {
     const double too_high = height_out_of_the_way(points->stage);
     const int span = points->items[first].span;
     const Range *rise = &points->stage->rule->variation.offset[1];
-    const bool only_rises = is_square(points->stage) && rise->least == rise->most;
+    const bool only_rises = stage_stays_square(points->stage) && rise->least == rise->most;
     Region anchors = ground_nowhere();
     float widest = 2; /* a stage's reach allows for so much */
     int row = first, low_end = first;
@@ -82,15 +74,22 @@ static int add_span(Obstacles *obstacles, const Points *points, int first, int e
     }
     const Box *bounds = &points->stage->rule->bounds;
     const float along = (float)points->stage->reach * widest / 2 + 1e-3F,
-                across = (float)lesser(
-                    along, is_square(points->stage) ? greater(-bounds->least.z, bounds->most.z) + 1e-3 : INFINITY);
+                across = (float)lesser(along, stage_stays_square(points->stage)
+                                                  ? greater(-bounds->least.z, bounds->most.z) + 1e-3
+                                                  : INFINITY);
     const bool is_turned = fabsf(fabsf(points->transforms[first].rotation.y) - 0.7F) < 0.1F;
     const float reach[2] = {is_turned ? across : along, is_turned ? along : across};
     if (low_end - first < SHORTEST_SPAN)
         add_rows(obstacles, points, first, low_end);
     else
         PUSH(points->window->arena, obstacles->items,
-             (Obstacle){grow_by(anchors, reach), points->stage->index, first, low_end, -1, 0, {reach[0], reach[1]}});
+             (Obstacle){region_grow_by(anchors, reach[0], reach[1]),
+                        points->stage->index,
+                        first,
+                        low_end,
+                        -1,
+                        0,
+                        {reach[0], reach[1]}});
     return row;
 }
 
@@ -100,7 +99,8 @@ static void add_stage(Obstacles *obstacles, const Points *points) {
         wholes--;
     while (row < wholes && points->columns & COLUMN_ITEM && stage_lays(points->stage))
         row = add_span(obstacles, points, row, wholes);
-    add_rows(obstacles, points, row, points->count);
+    if (row < points->count)
+        add_rows(obstacles, points, row, points->count);
 }
 
 static void index_obstacles(Obstacles *obstacles, int first) {
@@ -121,17 +121,26 @@ static void index_obstacles(Obstacles *obstacles, int first) {
         strewi_buckets_add(&obstacles->buckets, i, obstacles->items.items[i].bounds);
 }
 
-static Obstacles *gather(Window *window, const Stage *stage) {
+static Obstacles *gather(Window *window, const Stage *stage, Region region) {
     if (!window->obstacles) {
         window->obstacles = ALLOCATE(window->arena, Obstacles, 1);
         window->obstacles->buckets.arena = window->arena;
     }
     Obstacles *obstacles = window->obstacles;
+    Integers *waiting = &obstacles->waiting;
     int first = obstacles->items.count;
-    for (; window->involved.items[obstacles->gathered] < stage->index; obstacles->gathered++) {
-        const Points *kept = window_hosts(window, window->involved.items[obstacles->gathered]);
-        if (kept->count && kept->stage->links.is_obstacle)
-            add_stage(obstacles, kept);
+    for (int index; (index = window->involved.items[obstacles->gathered]) < stage->index; obstacles->gathered++)
+        if ((window_hosts(window, index)->count || window->stages[index].is_deferred) &&
+            window->scope->stages.items[index].links.is_obstacle)
+            PUSH(window->arena, *waiting, index);
+    for (int i = 0; i < waiting->count; i++) {
+        const Stage *other = &window->scope->stages.items[waiting->items[i]];
+        if (other->source->may_touch && !other->source->may_touch(window->scope, other, region))
+            continue;
+        if (window->stages[other->index].is_deferred)
+            window->cook_deferred(window, other->index);
+        add_stage(obstacles, window_hosts(window, other->index));
+        waiting->items[i--] = waiting->items[--waiting->count];
     }
     if (obstacles->items.count > first)
         index_obstacles(obstacles, first);
@@ -143,7 +152,7 @@ static inline bool regions_touch(Region a, Region b) {
 }
 
 static void find_in_span(Obstacles *obstacles, const Points *points, const Obstacle *span, Region region) {
-    Region near = grow_by(region, span->reach);
+    Region near = region_grow_by(region, span->reach[0], span->reach[1]);
     int rows[LONGEST_SPAN], count = 0;
     for (int row = span->first; row < span->end; row++) {
         rows[count] = row;
@@ -159,7 +168,7 @@ static void find_in_span(Obstacles *obstacles, const Points *points, const Obsta
 }
 
 const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Region region) {
-    Obstacles *obstacles = gather(window, stage);
+    Obstacles *obstacles = gather(window, stage, region);
     obstacles->found.count = 0;
     if (!obstacles->items.count)
         return &obstacles->found;

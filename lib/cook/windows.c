@@ -69,9 +69,12 @@ Region strewi_window_reach(Window *window, Region bounds, const Wanted *wanted) 
         StageWindow *share = &window->stages[involved->items[i]];
         share->needed = share->whole = ground_nowhere();
         share->kept.count = 0;
+        share->is_deferred = false;
     }
-    for (int i = 0; i < wanted->count; i++)
-        window->stages[wanted->stages[i]].needed = window->stages[wanted->stages[i]].whole = bounds;
+    for (int i = 0; i < wanted->count; i++) {
+        window->stages[wanted->stages[i]].needed = bounds;
+        window->stages[wanted->stages[i]].whole = wanted->as_obstacles ? ground_nowhere() : bounds;
+    }
     for (int i = involved->count - 1; i >= 0; i--)
         reach = region_join(reach, spread_needs(window, &window->scope->stages.items[involved->items[i]],
                                                 wanted->sites_only && i == involved->count - 1));
@@ -111,9 +114,36 @@ static void keep(Points *points) {
         strewi_points_copy(kept, points);
 }
 
+static void hand_over(void *window, Points *points) {
+    Points *kept = window_hosts(window, points->stage->index);
+    points_need(points, COLUMN_ANCHOR);
+    points_swap(kept, points);
+    points->window = kept->window;
+    kept->window = window;
+}
+
+/* An operation of the window is under way, so another window does the work. */
+static void cook_deferred(Window *window, int stage) {
+    Window *helper = window->helper =
+        window->helper ? window->helper : strewi_window_create(window->arena, window->scope);
+    Wanted wanted = {&stage, 1, .as_obstacles = true, .visit = hand_over, .context = window};
+    window->stages[stage].is_deferred = false;
+    strewi_window_involve(helper, &wanted);
+    strewi_window_cook(helper, window->stages[stage].needed, &wanted);
+    if (helper->failure)
+        WINDOW_FAIL(window, helper->failure_place, "%s", helper->failure);
+    helper->failure = NULL;
+}
+
+static bool can_wait(const Window *window, const Stage *stage) {
+    return stage->source->may_touch && !stage->needs.count && !stage->edits.apply &&
+           region_is_empty(window->stages[stage->index].whole);
+}
+
 void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted) {
     const Integers *involved = &window->involved;
     window->bounds = bounds;
+    window->cook_deferred = cook_deferred;
     strewi_window_reach(window, bounds, wanted);
     strewi_table_clear(&window->layers);
     strewi_obstacles_clear(window);
@@ -122,7 +152,8 @@ void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted) {
         const Stage *stage = &window->scope->stages.items[involved->items[i]];
         bool is_wanted = next < wanted->count && stage->index == wanted->stages[next];
         next += is_wanted;
-        if (region_is_empty(window->stages[stage->index].cooked))
+        if (region_is_empty(window->stages[stage->index].cooked) ||
+            (window->stages[stage->index].is_deferred = !is_wanted && can_wait(window, stage)))
             continue;
         cook_stage(&window->points, stage, is_wanted ? wanted : NULL);
         if (stage->links.feeds && i < involved->count - 1)

@@ -8,6 +8,7 @@
 typedef struct {
     const int *stages; /* in order */
     int count;
+    bool as_obstacles;                            /* only as far up as they can be in the way */
     bool sites_only;                              /* stop once the sites are selected */
     void (*visit)(void *context, Points *points); /* may be NULL */
     void *context;

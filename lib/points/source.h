@@ -31,6 +31,10 @@ typedef struct SiteSource {
     /* For a site that several addresses name: sets the one of this index, and returns their count. */
     int (*addresses)(const Scope *scope, const Site *site, int index, Address *address);
 
+    /* Returns false only if nothing that the stage places can touch a region. As an obstacle, it is then left alone
+     * until some region may. */
+    bool (*may_touch)(const Scope *scope, const Stage *stage, Region region);
+
     /* What the layers of a site are held by, if not by its address. */
     uint64_t (*layer_id)(const Scope *scope, const Site *site, Address address);
 

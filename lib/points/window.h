@@ -37,6 +37,7 @@ typedef struct {
     Region whole;     /* where it needs more of them than the obstacles */
     Region cooked;    /* where its sites are cooked for that */
     Points kept;      /* those placements, if it feeds another stage */
+    bool is_deferred; /* it is only needed as an obstacle, and has not been cooked yet */
     bool is_involved; /* only while the involved stages are listed */
     Tally tally;      /* only sites in the window count */
 } StageWindow;
@@ -57,12 +58,14 @@ typedef struct Window {
     Points pins;         /* its pins, until they join those */
     Table layers;        /* a layer of a site, to the stage that holds it */
     ARRAY(EditFate) fates;
+    void (*cook_deferred)(struct Window *window, int stage);
     Observer observer;   /* all zeros for none */
     bool keeps_draws;    /* for the observer */
     const char *failure; /* the first error, or NULL */
     Place failure_place;
 
     /* Scratch that is reused. */
+    struct Window *helper; /* for deferred stages */
     Points spare, pinned_sites;
     Table seen, pin_rows;
     Integers numbers;

@@ -180,6 +180,11 @@ static inline bool variation_turns(const Variation *variation) {
     return !all_are(&variation->yaw, 1, 0) || !all_are(variation->rotate, 3, 0);
 }
 
+/* Whether its sites are square to the grid, and nothing is turned on them or moved by hand. */
+static inline bool stage_stays_square(const Stage *stage) {
+    return stage_has(stage, SITES_ARE_SQUARE) && !stage->edits.pinned && !variation_turns(&stage->rule->variation);
+}
+
 static inline bool stage_lays(const Stage *stage) {
     return stage_has(stage, SITES_ARE_LAID);
 }

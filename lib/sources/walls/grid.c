@@ -43,11 +43,14 @@ void strewi_walls_find(Scope *scope) {
     *walls = (Walls){grid->width + 3, .depth = grid->depth + 3};
     walls->natural = ALLOCATE(scope->arena, uint8_t, walls_size(scope));
     walls->taken = ALLOCATE(scope->arena, uint8_t, walls_size(scope));
+    /* Buildings only meet where lots or letters part them. */
+    const Layout *layout = scope->ruleset->layout;
+    const bool has_outer_walls = plan->block_of && (layout->outside || layout->lot[0] || plan->letters);
     for (int first = 0; first < grid->cell_count && plan_is_square(plan); first += grid->width) {
         Cell cell = layout_cell(grid, first);
         uint8_t *vertices = walls->natural + side_vertex(scope, cell, NORTH);
         mark_closed_sides(grid->cells + first, grid->width, vertices, vertices + walls->width);
-        for (int index = first; (plan->block_of || plan->plugged) && index < first + grid->width; index++, cell.x++) {
+        for (int index = first; (has_outer_walls || plan->plugged) && index < first + grid->width; index++, cell.x++) {
             if (grid->cells[index] & CELL_SOLID)
                 mark_building(scope, index, cell);
             for (int side = 0; plan->plugged && side < 4; side++)
@@ -71,6 +74,32 @@ void strewi_walls_take(const Scope *scope, const Runs *runs, int first, uint8_t 
         for (int side = 0; side < run->count; side++, vertex += step_x(along) + step_z(along) * walls->width)
             halves[vertex] |= (uint8_t)bits;
     }
+}
+
+/* Whether one of these halves is taken on a side that touches a region. Each side goes one cell `east` or `south`. */
+static bool any_taken(const Scope *scope, Region region, double east, double south, int halves) {
+    const LevelLayout *grid = &scope->plan->grid;
+    const double inverse = 1 / grid->cell;
+    const int first_x = most_of(-floor_to_int(east - region.least.x * inverse), grid->first_x),
+              last_x = least_of(floor_to_int(region.most.x * inverse), grid->first_x + grid->width);
+    const int first_z = most_of(-floor_to_int(south - region.least.z * inverse), grid->first_z),
+              last_z = least_of(floor_to_int(region.most.z * inverse), grid->first_z + grid->depth);
+    int taken = 0;
+    for (int tier = 0; tier < grid->tiers; tier++)
+        for (int z = first_z; z <= last_z; z++)
+            for (int x = first_x; x <= last_x; x++)
+                taken |= scope->walls->taken[vertex_index(scope, x, z, tier)];
+    return taken & (halves | halves << PARTY_SHIFT);
+}
+
+bool strewi_walls_may_touch(const Scope *scope, const Stage *stage, Region region) {
+    if (!((const Runs *)stage->state)->keeps_to_sides)
+        return true;
+    const Box *bounds = &stage->rule->bounds;
+    const double along = greater(-bounds->least.x, bounds->most.x) + 0.01,
+                 across = greater(-bounds->least.z, bounds->most.z) + 0.01;
+    return any_taken(scope, region_grow_by(region, along, across), 1, 0, EASTWARD_HALVES) ||
+           any_taken(scope, region_grow_by(region, across, along), 0, 1, SOUTHWARD_HALVES);
 }
 
 /* A wall from corner to corner, by the vertex at which its last side starts. */

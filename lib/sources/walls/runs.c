@@ -187,9 +187,25 @@ static bool has_trims(const Scope *scope, const Rule *rule) {
     return false;
 }
 
+/* A piece may be stretched to any width, and whatever it has beyond its own width is stretched too. */
+static bool keeps_to_sides(const Scope *scope, const Stage *stage) {
+    const Rule *rule = stage->rule;
+    const Range *scale = &rule->variation.scale.axes[0];
+    bool keeps =
+        rule->is_wall && stage_stays_square(stage) && !rule->has_parts && scale->least >= -1 && scale->most <= 1;
+    for (int i = 0; keeps && i < scope->ruleset->entity_count; i++) {
+        const Entity *entity = scope_entity(scope, i);
+        keeps = !rule->places[i] ||
+                greater(-entity->bounds.least.x, entity->bounds.most.x) <= 0.5001 * entity->level.size.x;
+    }
+    return keeps;
+}
+
 static void prepare(Scope *scope, Window *window, Stage *stage) {
     Runs *runs = stage->state = ALLOCATE(scope->arena, Runs, 1);
-    *runs = (Runs){.groups = {.arena = scope->arena}, .has_trims = has_trims(scope, stage->rule)};
+    *runs = (Runs){.groups = {.arena = scope->arena},
+                   .keeps_to_sides = keeps_to_sides(scope, stage),
+                   .has_trims = has_trims(scope, stage->rule)};
     strewi_walls_find(scope);
     strewi_runs_find(window, stage, runs);
     if (!stage->rule->is_wall && stage->edits.pinned && stage->rule->where.count)
@@ -366,4 +382,5 @@ static uint64_t hash_runs(const Scope *scope, const Stage *stage) {
 }
 
 const SiteSource strewi_run_source = {
-    prepare, list, strewi_runs_lay, list_pinned, finish, .addresses = side_addresses, .hash = hash_runs};
+    prepare,          list, strewi_runs_lay, list_pinned, finish, .addresses = side_addresses, strewi_walls_may_touch,
+    .hash = hash_runs};

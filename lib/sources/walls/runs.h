@@ -33,13 +33,14 @@ typedef struct {
 typedef struct {
     ARRAY(Run) runs;
     ARRAY(WallLine) lines;
-    Buckets groups;  /* of consecutive runs */
-    Region *bounds;  /* of each group */
-    bool finds_pins; /* for a moment, a side is offered by its pins and not by `where` */
-    bool takes_all;  /* it has every wall of the grid, */
-    int first_party; /* and from this run on, party walls */
-    bool has_trims;  /* its storeys have caps, and some cap shortens its walls */
-    uint8_t *taken;  /* like Walls.taken, for this stage alone; only for a stack */
+    Buckets groups;      /* of consecutive runs */
+    Region *bounds;      /* of each group */
+    bool finds_pins;     /* for a moment, a side is offered by its pins and not by `where` */
+    bool takes_all;      /* it has every wall of the grid, */
+    int first_party;     /* and from this run on, party walls */
+    bool keeps_to_sides; /* no piece reaches much past the end of its run */
+    bool has_trims;      /* its storeys have caps, and some cap shortens its walls */
+    uint8_t *taken;      /* like Walls.taken, for this stage alone; only for a stack */
 } Runs;
 
 /* Each vertex of the grid has a bit for each half of the two sides that start there, by the way that half faces. */
@@ -90,6 +91,9 @@ void strewi_walls_find(Scope *scope);
 
 /* Marks runs of the grid in `halves`. */
 void strewi_walls_take(const Scope *scope, const Runs *runs, int first, uint8_t *halves);
+
+/* As SiteSource.may_touch. */
+bool strewi_walls_may_touch(const Scope *scope, const Stage *stage, Region region);
 
 /* Each of these three adds the runs that are free and pass the stage's `where`. */
 void strewi_wall_runs(Window *window, const Stage *stage, Runs *runs);

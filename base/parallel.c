@@ -39,16 +39,18 @@ typedef pthread_cond_t Condition;
 #define PROCESSORS() sysconf(_SC_NPROCESSORS_ONLN)
 #endif
 
+enum { MOST_SLOTS = MOST_THREADS * SLOTS_FOR_EACH_THREAD };
+
 typedef struct Loop {
     const Jobs *jobs;
     Mutex mutex;
     Condition changed;
-    int slot_count;
+    int helping;
     int64_t started, taken;
     bool stopped;
-    const Lookout *lookout;                                /* or NULL */
-    bool is_callers[MOST_THREADS * SLOTS_FOR_EACH_THREAD]; /* which thread makes the slot's job */
-    bool made[MOST_THREADS * SLOTS_FOR_EACH_THREAD];
+    const Lookout *lookout; /* or NULL */
+    enum { FREE, BEING_MADE, MADE } states[MOST_SLOTS];
+    int slots[MOST_SLOTS]; /* of the jobs that have started and are not yet taken, as a ring */
 } Loop;
 
 /* On the caller's thread, with the mutex held. */
@@ -67,7 +69,7 @@ bool strewi_lookout_goes_on(const Lookout *lookout, int slot) {
     Loop *loop = lookout->loop;
     LOCK(&loop->mutex);
     /* A helper wakes the caller, who may have nothing to do but wait for this job. */
-    if (loop->is_callers[slot])
+    if (slot < SLOTS_FOR_EACH_THREAD)
         look_out(loop);
     else
         WAKE_ALL(&loop->changed);
@@ -77,28 +79,34 @@ bool strewi_lookout_goes_on(const Lookout *lookout, int slot) {
 }
 
 /* Makes the next job if it has a free slot, and otherwise waits for a change. The mutex is held. */
-static void make_or_wait(Loop *loop, bool is_caller) {
-    if (loop->started == loop->jobs->job_count || loop->started == loop->taken + loop->slot_count) {
+static void make_or_wait(Loop *loop, int thread) {
+    const bool is_caller = thread == 0;
+    /* A thread has its own slots, whose memory then stays in its cache. */
+    int slot = thread * SLOTS_FOR_EACH_THREAD, end = slot + SLOTS_FOR_EACH_THREAD;
+    while (slot < end && loop->states[slot] != FREE)
+        slot++;
+    if (loop->started == loop->jobs->job_count || slot == end) {
         WAIT(&loop->changed, &loop->mutex);
         if (is_caller)
             look_out(loop);
         return;
     }
     int64_t job = loop->started++;
-    int slot = (int)(job % loop->slot_count);
-    loop->is_callers[slot] = is_caller;
+    loop->slots[job % MOST_SLOTS] = slot;
+    loop->states[slot] = BEING_MADE;
     UNLOCK(&loop->mutex);
-    loop->jobs->make(loop->jobs->context, slot, job);
+    loop->jobs->make(loop->jobs->context, thread, slot, job);
     LOCK(&loop->mutex);
-    loop->made[slot] = true;
+    loop->states[slot] = MADE;
     WAKE_ALL(&loop->changed);
 }
 
 static THREAD_RESULT help(void *argument) {
     Loop *loop = argument;
     LOCK(&loop->mutex);
+    const int thread = ++loop->helping;
     while (!loop->stopped && loop->started < loop->jobs->job_count)
-        make_or_wait(loop, false);
+        make_or_wait(loop, thread);
     UNLOCK(&loop->mutex);
     return 0;
 }
@@ -106,8 +114,7 @@ static THREAD_RESULT help(void *argument) {
 bool strewi_parallel_with_lookout(int threads, const Jobs *jobs, Lookout *lookout) {
     Thread helpers[MOST_THREADS];
     threads = (int)lesser(threads, (double)jobs->job_count);
-    Loop loop = {jobs, MUTEX_START, CONDITION_START, .slot_count = threads > 1 ? threads * SLOTS_FOR_EACH_THREAD : 1};
-    loop.lookout = lookout;
+    Loop loop = {jobs, MUTEX_START, CONDITION_START, .lookout = lookout};
     if (lookout)
         lookout->loop = &loop;
     int helper_count = 0;
@@ -115,16 +122,16 @@ bool strewi_parallel_with_lookout(int threads, const Jobs *jobs, Lookout *lookou
         helper_count++;
     LOCK(&loop.mutex);
     while (!loop.stopped && loop.taken < jobs->job_count) {
-        int slot = (int)(loop.taken % loop.slot_count);
-        if (!loop.made[slot]) {
-            make_or_wait(&loop, true);
+        int slot = loop.slots[loop.taken % MOST_SLOTS];
+        if (loop.taken == loop.started || loop.states[slot] != MADE) {
+            make_or_wait(&loop, 0);
             continue;
         }
         UNLOCK(&loop.mutex);
         bool going = jobs->take(jobs->context, slot, loop.taken);
         LOCK(&loop.mutex);
         loop.stopped = !going;
-        loop.made[slot] = false;
+        loop.states[slot] = FREE;
         loop.taken++;
         WAKE_ALL(&loop.changed);
     }

@@ -11,11 +11,11 @@ enum { MOST_THREADS = 64, SLOTS_FOR_EACH_THREAD = 2 };
 typedef struct {
     void *context;
     int64_t job_count;
-    void (*make)(void *context, int slot, int64_t job);
+    void (*make)(void *context, int thread, int slot, int64_t job);
     bool (*take)(void *context, int slot, int64_t job); /* false stops the loop */
 } Jobs;
 
-/* Slots run from 0 to below SLOTS_FOR_EACH_THREAD * threads. If threads cannot be started, fewer do the work. Returns
+/* Threads are numbered from 0, which is the caller's, and slots run from 0 to below SLOTS_FOR_EACH_THREAD * threads. If threads cannot be started, fewer do the work. Returns
  * false if `take` did. */
 bool strewi_parallel(int threads, const Jobs *jobs);
 

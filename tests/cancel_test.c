@@ -86,7 +86,8 @@ typedef struct {
     int calls_left;
 } Endless;
 
-static void make_first_forever(void *context, int slot, int64_t job) {
+static void make_first_forever(void *context, int thread, int slot, int64_t job) {
+    (void)thread;
     while (job == 0 && strewi_lookout_goes_on(&((Endless *)context)->lookout, slot))
         continue;
 }

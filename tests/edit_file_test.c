@@ -120,7 +120,8 @@ static void a_nudge_of_the_first_release_moves_a_part_and_adds_nothing(void **st
 
 enum { WRITERS = 4, TURNS = 12 };
 
-static void delete_a_row(void *ruleset, int slot, int64_t writer) {
+static void delete_a_row(void *ruleset, int thread, int slot, int64_t writer) {
+    (void)thread;
     (void)slot;
     for (int x = 0; x < TURNS; x++) {
         char cell[32];

@@ -53,7 +53,8 @@ static void append_letter(const char *path) {
     strewi_diagnostics_clear(&own);
 }
 
-static void append_letters(void *path, int slot, int64_t writer) {
+static void append_letters(void *path, int thread, int slot, int64_t writer) {
+    (void)thread;
     (void)slot, (void)writer;
     for (int i = 0; i < TURNS; i++)
         append_letter(path);

@@ -14,7 +14,8 @@ typedef struct {
 } Callers;
 
 /* Half of the callers share a ruleset, and the others load their own. */
-static void call(void *context, int slot, int64_t caller) {
+static void call(void *context, int thread, int slot, int64_t caller) {
+    (void)thread;
     (void)slot;
     Callers *callers = context;
     char path[1024];

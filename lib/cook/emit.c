@@ -48,8 +48,8 @@ WIDEST_BUILD(list_own_values, list_each_own, (const Points *points, int name, fl
 static void add_totals(Emitter *emitter, const Points *points) {
     Emitted *emitted = &emitter->stages[points->stage->index];
     const int names = points->scope->ruleset->data_names.count;
-    emitted->totals = emitted->totals ? emitted->totals : ALLOCATE(emitter->window->arena, ExactSum, names);
-    RESERVE(emitter->window->arena, emitter->drawn, points->count);
+    emitted->totals = emitted->totals ? emitted->totals : ALLOCATE(emitter->arena, ExactSum, names);
+    RESERVE(emitter->arena, emitter->drawn, points->count);
     /* A pin may be of an entity with data that its rule does not have. */
     for (int name = 0; name < names; name++)
         if (points->stage->rule->own_data >> name & 1 || points->stage->edits.pinned) {
@@ -118,7 +118,7 @@ static int begin_bin(Emitter *emitter, const Stage *stage, const Pick *pick) {
     Emitted *emitted = &emitter->stages[stage->index];
     int index = emitter->used++;
     if (index == emitter->bins.count)
-        PUSH(emitter->window->arena, emitter->bins, (Bin){0});
+        PUSH(emitter->arena, emitter->bins, (Bin){0});
     Bin *bin = &emitter->bins.items[index];
     bin->chunk.rule = stage->rule->name;
     bin->chunk.entity = pick->entity;
@@ -139,10 +139,10 @@ static Chunk *find_chunk(Emitter *emitter, const Stage *stage, const Pick *pick,
     uint64_t id = hash_join(kind, (uint64_t)stage->index);
     int index = table_get(&emitter->indices, id);
     if (index < 0 || emitter->bins.items[index].chunk.count + count > MOST_CHUNK_PLACEMENTS)
-        strewi_table_set(emitter->window->arena, &emitter->indices, id, index = begin_bin(emitter, stage, pick));
+        strewi_table_set(emitter->arena, &emitter->indices, id, index = begin_bin(emitter, stage, pick));
     Bin *bin = &emitter->bins.items[index];
     if (!bin->chunk.count || bin->chunk.count + count > bin->capacity)
-        grow_bin(emitter->window->arena, bin, bin->chunk.count + count, stage->rule->data);
+        grow_bin(emitter->arena, bin, bin->chunk.count + count, stage->rule->data);
     return &bin->chunk;
 }
 
@@ -233,13 +233,13 @@ void strewi_emit(Emitter *emitter, Points *points) {
         fill_all_bins(emitter, points, first);
 }
 
-void strewi_emitter_clear(Emitter *emitter, const Integers *stages) {
+void strewi_emitter_clear(Emitter *emitter, const Scope *scope, const Integers *stages) {
     emitter->used = 0;
     strewi_table_clear(&emitter->indices);
     for (int i = 0; i < stages->count; i++) {
         Emitted *emitted = &emitter->stages[stages->items[i]];
         emitted->first = emitted->last = 0;
         if (emitted->totals)
-            memset(emitted->totals, 0, (size_t)emitter->window->scope->ruleset->data_names.count * sizeof(ExactSum));
+            memset(emitted->totals, 0, (size_t)scope->ruleset->data_names.count * sizeof(ExactSum));
     }
 }

@@ -18,9 +18,9 @@ typedef struct {
     bool is_known, is_plain; /* whether all of its rows show, in the pose that they have */
 } Emitted;
 
-/* Start with {window, origin, and `stages` zeroed for each of the scope's}. */
+/* Start with {arena, origin, and `stages` zeroed for each of the scope's}. */
 typedef struct {
-    Window *window;
+    Arena *arena;
     Point origin;
     Emitted *stages;
     ARRAY(Bin) bins; /* the first `used` hold placements */
@@ -34,6 +34,6 @@ typedef struct {
 void strewi_emit(Emitter *emitter, Points *points);
 
 /* Empties the bins of these stages, which must be all that have any, and keeps their memory. */
-void strewi_emitter_clear(Emitter *emitter, const Integers *stages);
+void strewi_emitter_clear(Emitter *emitter, const Scope *scope, const Integers *stages);
 
 #endif

@@ -13,13 +13,22 @@ typedef struct {
     int64_t first_job;
 } Family;
 
-/* A job from its start to its delivery. Each has a root of its own, as a tree of arenas belongs to one thread at a
- * time. */
+/* What a thread keeps from job to job. It has a root of its own, as a tree of arenas belongs to one thread at a time. */
+typedef struct {
+    Arena *arena;
+    Window *window;
+ bool is_spoilt;
+} Workshop;
+
+/* A job from its start to its delivery, likewise with its own root. */
 typedef struct {
     const struct Scheduler *scheduler;
     Arena *arena;
-    bool out_of_memory;
-    Emitter emitter;
+    Workshop *workshop; /* only while it is cooked */
+ bool out_of_memory;
+ const char *failure; /* as in a Window */
+ Place failure_place;
+ Emitter emitter;
     Watch watch; /* like the audience's, with this job's sightings */
 
     int64_t index;
@@ -37,7 +46,8 @@ typedef struct Scheduler {
     Audience audience;
     ARRAY(Family) families;
     int64_t job_count;
-    Worker *workers, *taken;
+    Workshop *workshops;
+ Worker *workers, *taken;
     bool going, found;
 } Scheduler;
 
@@ -114,15 +124,15 @@ static void find_wanted(Worker *worker) {
     Job *job = &worker->job;
     if (keeper && job->stages.count) {
         Wanted all = {job->stages.items, .count = job->stages.count};
-        strewi_window_involve(worker->emitter.window, &all);
-        job->reach = strewi_window_reach(worker->emitter.window, job->bounds, &all);
-        keeper->recall(keeper->state, job, &worker->emitter.window->involved, worker->known);
+        strewi_window_involve(worker->workshop->window, &all);
+        job->reach = strewi_window_reach(worker->workshop->window, job->bounds, &all);
+        keeper->recall(keeper->state, job, &worker->workshop->window->involved, worker->known);
     }
     worker->wanted.count = 0;
     for (int i = 0; i < job->stages.count; i++)
         if (!keeper || worker->known[job->stages.items[i]] < 0) {
             PUSH(worker->arena, worker->wanted, job->stages.items[i]);
-            worker->emitter.window->stages[job->stages.items[i]].tally = (Tally){0};
+            worker->workshop->window->stages[job->stages.items[i]].tally = (Tally){0};
         }
 }
 
@@ -138,7 +148,7 @@ static void visit(void *context, Points *points) {
 /* The chunks are hashed here, on the worker's thread and while they are in its cache. */
 static void list_yields(Worker *worker) {
     const Emitter *emitter = &worker->emitter;
-    const Window *window = emitter->window;
+    const Window *window = worker->workshop->window;
     worker->yields.count = worker->chunks.count = worker->fates.count = 0;
     RESERVE(worker->arena, worker->chunks, emitter->used + 1);
     RESERVE(worker->arena, worker->fates, window->fates.count + 1);
@@ -166,18 +176,19 @@ static void list_yields(Worker *worker) {
 
 static void cook_job(void *context) {
     Worker *worker = context;
+    Workshop *workshop = worker->workshop;
     const Audience *audience = &worker->scheduler->audience;
     const Scope *scope = worker->scheduler->cook->scope;
-    if (!worker->emitter.window) {
+    if (!worker->emitter.stages) {
         worker->known = ALLOCATE(worker->arena, int, scope->stages.count);
-        worker->emitter = (Emitter){strewi_window_create(worker->arena, scope),
-                                    audience->level ? audience->level->origin : (Point){0, 0, 0},
+        worker->emitter = (Emitter){worker->arena, audience->level ? audience->level->origin : (Point){0, 0, 0},
                                     .stages = ALLOCATE(worker->arena, Emitted, scope->stages.count)};
-        worker->emitter.window->observer = watch_observer(audience->watch ? &worker->watch : NULL);
-        worker->emitter.window->keeps_draws = audience->watch;
+        worker->watch.arena = worker->arena;
     }
-    Window *window = worker->emitter.window;
-    strewi_emitter_clear(&worker->emitter, &worker->wanted);
+    Window *window = workshop->window = workshop->window ? workshop->window : strewi_window_create(workshop->arena, scope);
+    window->observer = watch_observer(audience->watch ? &worker->watch : NULL);
+    window->keeps_draws = audience->watch;
+    strewi_emitter_clear(&worker->emitter, scope, &worker->wanted);
     worker->watch.sightings.count = window->fates.count = 0;
     find_job(worker);
     find_wanted(worker);
@@ -187,13 +198,26 @@ static void cook_job(void *context) {
     for (int64_t i = 0; wanted.count && i < windows.width * windows.depth; i++)
         strewi_window_cook(window, region_meet(lattice_square(&windows, i), worker->job.bounds), &wanted);
     list_yields(worker);
+    worker->failure = window->failure;
+    worker->failure_place = window->failure_place;
+    
 }
 
-static void make_job(void *context, int slot, int64_t job) {
-    Worker *worker = &((Scheduler *)context)->workers[slot];
+static void cook_in_workshop(void *context) {
+    Worker *worker = context;
+    if (!strewi_arena_try(worker->workshop->arena, cook_job, worker))
+        strewi_arena_exhausted(worker->arena);
+}
+
+static void make_job(void *context, int thread, int slot, int64_t job) {
+    const Scheduler *scheduler = context;
+    Worker *worker = &scheduler->workers[slot];
+    Workshop *workshop = worker->workshop = &scheduler->workshops[thread];
     worker->index = job;
     worker->arena = worker->arena ? worker->arena : strewi_arena_create(NULL);
-    worker->out_of_memory = !worker->arena || !strewi_arena_try(worker->arena, cook_job, worker);
+    workshop->arena = workshop->arena ? workshop->arena : strewi_arena_create(NULL);
+    /* Memory may run out in either tree. A window that was left half-way is not used again. */
+    worker->out_of_memory = workshop->is_spoilt = workshop->is_spoilt || !worker->arena || !workshop->arena || !strewi_arena_try(worker->arena, cook_in_workshop, worker);
 }
 
 static void deliver_yield(Scheduler *scheduler, const Yield *yield) {
@@ -217,13 +241,11 @@ static void deliver_yield(Scheduler *scheduler, const Yield *yield) {
 static void deliver(void *context) {
     Scheduler *scheduler = context;
     const Worker *worker = scheduler->taken;
-    const Window *window = worker->emitter.window;
     const CookRequest *request = scheduler->request;
     const Keeper *keeper = scheduler->audience.keeper;
     Watch *watch = scheduler->audience.watch;
     double progress = (double)(worker->index + 1) / (double)scheduler->job_count;
-    if (window->failure) {
-        scheduler->going = strewi_error(scheduler->cook->diagnostics, window->failure_place, "%s", window->failure);
+    if (worker->failure) { scheduler->going = strewi_error(scheduler->cook->diagnostics, worker->failure_place, "%s", worker->failure);
         scheduler->cook->has_failed = true;
     }
     if (scheduler->audience.level)
@@ -268,7 +290,8 @@ bool strewi_cook_windows(Cook *cook, const CookRequest *request, Region region, 
     Arena *scratch = strewi_arena_create(cook->arena);
     find_families(&scheduler, scratch, region);
     int threads = thread_count(cook, request), count = threads * SLOTS_FOR_EACH_THREAD;
-    scheduler.workers = ALLOCATE(scratch, Worker, count);
+    scheduler.workshops = ALLOCATE(scratch, Workshop, threads);
+ scheduler.workers = ALLOCATE(scratch, Worker, count);
     for (Worker *worker = scheduler.workers; worker < scheduler.workers + count; worker++) {
         worker->scheduler = &scheduler;
         worker->watch = audience.watch ? *audience.watch : (Watch){0};
@@ -277,6 +300,8 @@ bool strewi_cook_windows(Cook *cook, const CookRequest *request, Region region, 
     strewi_parallel(threads, &(Jobs){&scheduler, scheduler.job_count, make_job, take_job});
     for (int i = 0; i < count; i++)
         strewi_arena_destroy(scheduler.workers[i].arena);
+ for (int i = 0; i < threads; i++)
+ strewi_arena_destroy(scheduler.workshops[i].arena);
     strewi_arena_destroy(scratch);
     return scheduler.going;
 }

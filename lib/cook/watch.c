@@ -81,7 +81,7 @@ void strewi_watch_points(void *context, Points *points, int step) {
     for (int row = 0; row < points->count; row++)
         if ((step == STEP_COUNT || !points->keep[row]) && sees(watch, points, row, step)) {
             Sighting sighting = sighting_of(points, row, step);
-            PUSH(points->window->arena, watch->sightings, sighting);
+            PUSH(watch->arena ? watch->arena : points->window->arena, watch->sightings, sighting);
         }
 }
 

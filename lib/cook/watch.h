@@ -28,7 +28,8 @@ typedef struct Watch {
     Address address;
     bool only_placed; /* it sees no zones, and of the rows that are dropped only pins */
     bool stops;       /* the cook, at its first sighting */
-    ARRAY(Sighting) sightings;
+    Arena *arena; /* of the sightings; NULL for that of the window */
+ ARRAY(Sighting) sightings;
 } Watch;
 
 /* Notes the watched ones among the rows that a step drops, or with STEP_COUNT among all. */

@@ -165,7 +165,8 @@ static bool job_progress(void *context, double share) {
     return !job->is_stopped;
 }
 
-static void make_job(void *context, int slot, int64_t index) {
+static void make_job(void *context, int thread, int slot, int64_t index) {
+    (void)thread;
     const Scheduler *scheduler = context;
     const StrewCookOptions *options = &scheduler->search.options.cook;
     Job job = {&scheduler->lookout, slot, false};

@@ -40,7 +40,7 @@ strew_set_compiler_options(strew)
 target_include_directories(strew PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api>" PRIVATE .)
 target_link_libraries(strew PRIVATE $<BUILD_INTERFACE:strew_dependencies>)
 
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(strew_command ${command_sources})
 add_executable(strew::command ALIAS strew_command)
 set_target_properties(strew_command PROPERTIES OUTPUT_NAME strew EXPORT_NAME command LINKER_LANGUAGE C)

@@ -19,7 +19,7 @@ bool strewi_request_check(Diagnostics *diagnostics, const CookRequest *request) 
     /* No ruleset or command line could give such a level again. */
     if (request->seed > LARGEST_SEED || request->seed < -LARGEST_SEED)
         return strewi_error(diagnostics, NOWHERE, "a seed must be within %s of 0", NUMBER_TEXT((double)LARGEST_SEED));
-    if (request->has_tile && greater(fabs((double)request->tile_x), fabs((double)request->tile_z)) >= TILE_LIMIT)
+    if (request->has_tile && max_of(fabs((double)request->tile_x), fabs((double)request->tile_z)) >= TILE_LIMIT)
         return strewi_error(diagnostics, NOWHERE, "a tile's X and Z must be under a million");
     return true;
 }

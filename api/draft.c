@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-_Static_assert((int)STREW_MOST_OFFERS == MOST_OFFERS && (int)STREW_DOOR_BLOCKADE == DOOR_BLOCKADE &&
+_Static_assert((int)STREW_MOST_OFFERS == MAX_OFFERS && (int)STREW_DOOR_BLOCKADE == DOOR_BLOCKADE &&
                    (int)STREW_DOOR_NONE == DOOR_NONE && (int)STREW_LOST == OUTCOME_LOST,
                "these are handed out as they are");
 
@@ -45,7 +45,7 @@ static bool open_draft(Arena *arena, Diagnostics *diagnostics, void *context) {
     StrewDraft *draft = &opening->draft;
     const Ruleset *ruleset = draft->ruleset;
     if (ruleset->layout_type != &strewi_draft_layout)
-        return strewi_error(diagnostics, strewi_place_of(ruleset->json, "layout"),
+        return strewi_error(diagnostics, strewi_location_of(ruleset->json, "layout"),
                             "only a layout of the type \"draft\" can be played; cook this ruleset instead");
     draft->blob.seed = strewi_cook_request(ruleset, &draft->options).seed;
     if ((opening->resumes &&
@@ -154,12 +154,12 @@ int strew_draft_offers(const StrewDraft *draft, int x, int z, int side, StrewOff
     int spot = spot_at(draft, x, z), direction = lowest_way((unsigned)side);
     if (spot < 0 || !is_side(side) || !strewi_game_may_open(&draft->game, spot, direction))
         return 0;
-    Offer drawn[MOST_OFFERS];
+    Offer drawn[MAX_OFFERS];
     int count = strewi_game_offers(&draft->game, spot, direction, drawn);
     for (int i = 0; i < count; i++) {
         const Prefab *prefab = drawn[i].card->prefab;
         offers[i] = (StrewOffer){prefab->name, draft->ruleset->entities[prefab->entity].type,
-                                 strewi_module_exits(prefab, drawn[i].stance), drawn[i].card->keys};
+                                 strewi_module_exits(prefab, drawn[i].orientation), drawn[i].card->keys};
     }
     return count;
 }

@@ -4,7 +4,7 @@
 #include "level/overlay.h"
 #include "tools/about.h"
 
-enum { MOST_KEPT_BYTES = 1 << 30 };
+enum { MAX_KEPT_BYTES = 1 << 30 };
 
 typedef struct {
     const Format *format;
@@ -108,7 +108,7 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
     CookRequest request = strewi_cook_request(ruleset, exporting->cook_options);
     if (exporting->keeps) {
         request.retained = strewi_retain(root, exporting->earlier);
-        request.retained->limit = MOST_KEPT_BYTES;
+        request.retained->limit = MAX_KEPT_BYTES;
     }
     bool done = exporting->cooked ? replay(exporting->cooked, diagnostics, sink)
                                   : strewi_level_cook(root, diagnostics, ruleset, request, sink, &exporting->level);

@@ -1,8 +1,8 @@
 /* Starting a ruleset from a template. */
 #include "api/objects.h"
 #include "api/templates.h"
-#include "base/file.h"
-#include "base/resolve.h"
+#include "base/files/file.h"
+#include "base/files/resolve.h"
 
 const char *strew_template_name(int index) {
     for (int i = 0; strewi_templates[i].name; i++)

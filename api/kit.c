@@ -1,7 +1,7 @@
 /* Drafting a kit description. */
 #include "api/objects.h"
-#include "base/file.h"
-#include "base/resolve.h"
+#include "base/files/file.h"
+#include "base/files/resolve.h"
 #include "base/signals.h"
 #include "kit/survey.h"
 

@@ -3,8 +3,8 @@
 #define STREW_API_OBJECTS_H
 
 #include "base/call.h"
-#include "base/outputs.h"
-#include "base/writer.h"
+#include "base/files/outputs.h"
+#include "base/text/writer.h"
 #include "level/diff.h"
 #include "lib/cook/retained/retained.h"
 #include "lib/explain/report.h"

@@ -1,13 +1,13 @@
 #include "base/diagnostics.h"
 
-#include "base/characters.h"
+#include "base/text/characters.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DIAGNOSTICS = 200, MOST_WARNINGS = 150, MESSAGE_SIZE = 2048, EXCERPT_REACH = 100 };
+enum { MAX_DIAGNOSTICS = 200, MAX_WARNINGS = 150, MESSAGE_SIZE = 2048, EXCERPT_REACH = 100 };
 
 typedef struct {
     int line, column;
@@ -21,9 +21,9 @@ static void blank_control_characters(char *text, int length) {
             text[i] = ' ';
 }
 
-static Excerpt excerpt_of(Place place) {
-    const char *text = place.source->text;
-    int size = place.source->size, offset = place.offset < size ? place.offset : size;
+static Excerpt excerpt_of(Location location) {
+    const char *text = location.source->text;
+    int size = location.source->size, offset = location.offset < size ? location.offset : size;
     int start = size >= 3 && offset >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     Excerpt excerpt = {.line = 1, .column = 1};
     for (int i = start; i < offset; i++) {
@@ -54,7 +54,7 @@ static Excerpt excerpt_of(Place place) {
 /* Counts an error, and returns whether there is room to list it or a warning. */
 static bool admit(Diagnostics *diagnostics, bool is_error) {
     diagnostics->error_count += is_error;
-    return !diagnostics->muted && diagnostics->count < (is_error ? MOST_DIAGNOSTICS : MOST_WARNINGS);
+    return !diagnostics->muted && diagnostics->count < (is_error ? MAX_DIAGNOSTICS : MAX_WARNINGS);
 }
 
 /* Lists a copy of an item whose `text` is `head` followed by `tail`. */
@@ -62,7 +62,7 @@ static void list(Diagnostics *diagnostics, Diagnostic item, const char *head, co
     size_t file_size = strlen(item.file) + 1, message_size = strlen(item.message) + 1;
     size_t text_size = strlen(head) + strlen(tail) + 1;
     if (!diagnostics->count && !diagnostics->items)
-        diagnostics->items = calloc(MOST_DIAGNOSTICS, sizeof(Diagnostic));
+        diagnostics->items = calloc(MAX_DIAGNOSTICS, sizeof(Diagnostic));
     char *text = diagnostics->items ? malloc(text_size + file_size + message_size) : NULL;
     if (!text) {
         diagnostics->out_of_memory = true;
@@ -80,16 +80,16 @@ static void list(Diagnostics *diagnostics, Diagnostic item, const char *head, co
     diagnostics->items[diagnostics->count++] = item;
 }
 
-static void add(Diagnostics *diagnostics, bool is_error, Place place, const char *format, va_list arguments) {
+static void add(Diagnostics *diagnostics, bool is_error, Location location, const char *format, va_list arguments) {
     if (!admit(diagnostics, is_error))
         return;
     char message[MESSAGE_SIZE], position[32] = "";
     (void)vsnprintf(message, sizeof message, format, arguments);
     blank_control_characters(message, (int)strlen(message));
-    const char *file = place.source ? place.source->path : "";
+    const char *file = location.source ? location.source->path : "";
     Excerpt excerpt = {0};
-    if (place.source && place.source->text) {
-        excerpt = excerpt_of(place);
+    if (location.source && location.source->text) {
+        excerpt = excerpt_of(location);
         (void)snprintf(position, sizeof position, ":%d:%d", excerpt.line, excerpt.column);
     }
     char rest[sizeof position + sizeof message + sizeof excerpt.lines + 16];
@@ -104,23 +104,23 @@ void strewi_diagnostics_copy(Diagnostics *diagnostics, const Diagnostic *item) {
         list(diagnostics, *item, item->text, "");
 }
 
-int strewi_place_line(Place place) {
-    return place.source && place.source->text ? excerpt_of(place).line : 1;
+int strewi_location_line(Location location) {
+    return location.source && location.source->text ? excerpt_of(location).line : 1;
 }
 
-bool strewi_error(Diagnostics *diagnostics, Place place, const char *format, ...) {
+bool strewi_error(Diagnostics *diagnostics, Location location, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add(diagnostics, true, place, format, arguments);
+    add(diagnostics, true, location, format, arguments);
     va_end(arguments);
     return false;
 }
 
-void strewi_warning(Diagnostics *diagnostics, Place place, const char *format, ...) {
+void strewi_warning(Diagnostics *diagnostics, Location location, const char *format, ...) {
     diagnostics->warning_count++;
     va_list arguments;
     va_start(arguments, format);
-    add(diagnostics, false, place, format, arguments);
+    add(diagnostics, false, location, format, arguments);
     va_end(arguments);
 }
 

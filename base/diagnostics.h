@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     const Source *source;
     int offset;
-} Place;
-#define NOWHERE ((Place){NULL, 0})
+} Location;
+#define NOWHERE ((Location){NULL, 0})
 
 typedef struct {
     bool is_error;
@@ -39,14 +39,14 @@ typedef struct {
 } Diagnostics;
 
 /* Returns false, so that a failing function can return the call. */
-bool strewi_error(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
-void strewi_warning(Diagnostics *diagnostics, Place place, const char *format, ...) PRINTF_LIKE(3, 4);
+bool strewi_error(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+void strewi_warning(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Adds an item of another list. */
 void strewi_diagnostics_copy(Diagnostics *diagnostics, const Diagnostic *item);
 void strewi_diagnostics_clear(Diagnostics *diagnostics);
 /* Clears the list when the arena is destroyed. */
 void strewi_diagnostics_clear_later(Arena *arena, Diagnostics *diagnostics);
 /* The line of a place, from 1. */
-int strewi_place_line(Place place);
+int strewi_location_line(Location location);
 
 #endif

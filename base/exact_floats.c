@@ -4,23 +4,23 @@
  * each group of three digits are one multiplication. */
 #include "base/exact_floats.h"
 
-#include "base/digits.h"
+#include "base/text/digits.h"
 
 #include <math.h>
 
-enum { FLOATS_AT_ONCE = 256, LONGEST_TEXT = 16, FRACTION_BITS = 54, MOST_FIXED_DECIMALS = 13, MOST_DECIMALS = 22 };
+enum { FLOATS_AT_ONCE = 256, LONGEST_TEXT = 16, FRACTION_BITS = 54, MAX_FIXED_DECIMALS = 13, MAX_DECIMALS = 22 };
 #define FIXED_ONE ((uint64_t)1 << FRACTION_BITS)
 
-static const double powers_of_ten[MOST_DECIMALS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                        1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+static const double powers_of_ten[MAX_DECIMALS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* For each number of decimals: its power of ten, and half of its last place in fixed point. */
 #define PLACE(power)                                                                                                   \
     { power, FIXED_ONE / 2 / (power) }
 static const struct {
     uint64_t power, half;
-} places[MOST_FIXED_DECIMALS + 1] = {
+} places[MAX_FIXED_DECIMALS + 1] = {
     PLACE(1),           PLACE(10),           PLACE(100),           PLACE(1000),          PLACE(10000),
     PLACE(100000),      PLACE(1000000),      PLACE(10000000),      PLACE(100000000),     PLACE(1000000000),
     PLACE(10000000000), PLACE(100000000000), PLACE(1000000000000), PLACE(10000000000000)};
@@ -54,7 +54,7 @@ static inline char *put_float(char *text, float value) {
     if ((float)whole == magnitude)
         return text;
     int gap_bits = gap_bits_of(magnitude), decimals = decimals_for(gap_bits);
-    if (decimals > MOST_FIXED_DECIMALS)
+    if (decimals > MAX_FIXED_DECIMALS)
         return NULL;
     uint64_t fraction = (uint64_t)(int64_t)((magnitude - (float)whole) * (float)FIXED_ONE);
     /* A little under half the gap, so that a reader which rounds twice still arrives. */
@@ -74,8 +74,8 @@ static inline char *put_float(char *text, float value) {
 
 static void write_extreme(Writer *writer, float value) {
     double magnitude = fabsf(value);
-    int decimals = magnitude < 1 ? decimals_for(gap_bits_of(fabsf(value))) : MOST_DECIMALS + 1;
-    if (decimals > MOST_DECIMALS)
+    int decimals = magnitude < 1 ? decimals_for(gap_bits_of(fabsf(value))) : MAX_DECIMALS + 1;
+    if (decimals > MAX_DECIMALS)
         strewi_write_exact(writer, value);
     else
         strewi_write_format(writer, "%s0.%0*d", value < 0 ? "-" : "", decimals,
@@ -123,7 +123,7 @@ const char *strewi_parse_plain_float(const char *text, float *value) {
             break;
     }
     ptrdiff_t decimals = point ? text - point - 1 : 0;
-    if (text == start || digits >= 1000000000000000U || decimals > MOST_DECIMALS || (point && !decimals) ||
+    if (text == start || digits >= 1000000000000000U || decimals > MAX_DECIMALS || (point && !decimals) ||
         *text == 'e' || *text == 'E')
         return NULL;
     double magnitude = (double)(int64_t)digits / powers_of_ten[decimals];

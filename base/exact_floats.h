@@ -2,7 +2,7 @@
 #ifndef STREW_BASE_EXACT_FLOATS_H
 #define STREW_BASE_EXACT_FLOATS_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 
 /* Writes finite values with commas between them, and -0 as 0. A reader may parse them as doubles and then round. */
 void strewi_write_exact_floats(Writer *writer, const float *values, int64_t count);

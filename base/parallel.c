@@ -2,7 +2,7 @@
 #define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "base/parallel.h"
 
-#include "base/transform.h"
+#include "base/space/transform.h"
 
 /* C11's own threads are missing from macOS and MinGW. */
 #ifdef _WIN32
@@ -39,7 +39,7 @@ typedef pthread_cond_t Condition;
 #define PROCESSORS() sysconf(_SC_NPROCESSORS_ONLN)
 #endif
 
-enum { MOST_SLOTS = MOST_THREADS * SLOTS_FOR_EACH_THREAD };
+enum { MAX_SLOTS = MAX_THREADS * SLOTS_FOR_EACH_THREAD };
 
 typedef struct Loop {
     const Jobs *jobs;
@@ -49,8 +49,8 @@ typedef struct Loop {
     int64_t started, taken;
     bool stopped;
     const Lookout *lookout; /* or NULL */
-    enum { FREE, BEING_MADE, MADE } states[MOST_SLOTS];
-    int slots[MOST_SLOTS]; /* of the jobs that have started and are not yet taken, as a ring */
+    enum { FREE, BEING_MADE, MADE } states[MAX_SLOTS];
+    int slots[MAX_SLOTS]; /* of the jobs that have started and are not yet taken, as a ring */
 } Loop;
 
 /* On the caller's thread, with the mutex held. */
@@ -92,7 +92,7 @@ static void make_or_wait(Loop *loop, int thread) {
         return;
     }
     int64_t job = loop->started++;
-    loop->slots[job % MOST_SLOTS] = slot;
+    loop->slots[job % MAX_SLOTS] = slot;
     loop->states[slot] = BEING_MADE;
     UNLOCK(&loop->mutex);
     loop->jobs->make(loop->jobs->context, thread, slot, job);
@@ -112,8 +112,8 @@ static THREAD_RESULT help(void *argument) {
 }
 
 bool strewi_parallel_with_lookout(int threads, const Jobs *jobs, Lookout *lookout) {
-    Thread helpers[MOST_THREADS];
-    threads = (int)lesser(threads, (double)jobs->job_count);
+    Thread helpers[MAX_THREADS];
+    threads = (int)min_of(threads, (double)jobs->job_count);
     Loop loop = {jobs, MUTEX_START, CONDITION_START, .lookout = lookout};
     if (lookout)
         lookout->loop = &loop;
@@ -122,7 +122,7 @@ bool strewi_parallel_with_lookout(int threads, const Jobs *jobs, Lookout *lookou
         helper_count++;
     LOCK(&loop.mutex);
     while (!loop.stopped && loop.taken < jobs->job_count) {
-        int slot = loop.slots[loop.taken % MOST_SLOTS];
+        int slot = loop.slots[loop.taken % MAX_SLOTS];
         if (loop.taken == loop.started || loop.states[slot] != MADE) {
             make_or_wait(&loop, 0);
             continue;
@@ -148,5 +148,5 @@ bool strewi_parallel(int threads, const Jobs *jobs) {
 }
 
 int strewi_core_count(void) {
-    return most_of(1, least_of((int)PROCESSORS(), MOST_THREADS));
+    return max_int(1, min_int((int)PROCESSORS(), MAX_THREADS));
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MOST_THREADS = 64, SLOTS_FOR_EACH_THREAD = 2 };
+enum { MAX_THREADS = 64, SLOTS_FOR_EACH_THREAD = 2 };
 
 /* A job has its slot to itself from the start of `make` to the end of `take`. Neither may leave by longjmp. */
 typedef struct {
@@ -15,8 +15,8 @@ typedef struct {
     bool (*take)(void *context, int slot, int64_t job); /* false stops the loop */
 } Jobs;
 
-/* Threads are numbered from 0, which is the caller's, and slots run from 0 to below SLOTS_FOR_EACH_THREAD * threads. If threads cannot be started, fewer do the work. Returns
- * false if `take` did. */
+/* Threads are numbered from 0, which is the caller's, and slots run from 0 to below SLOTS_FOR_EACH_THREAD * threads. If
+ * threads cannot be started, fewer do the work. Returns false if `take` did. */
 bool strewi_parallel(int threads, const Jobs *jobs);
 
 /* For jobs that are too long to wait for. Set `goes_on`, which gets the jobs' context on the caller's thread, and stops
@@ -31,7 +31,7 @@ bool strewi_parallel_with_lookout(int threads, const Jobs *jobs, Lookout *lookou
 /* For `make` to call every so often, with its slot. If it returns false, the job will not be taken and may give up. */
 bool strewi_lookout_goes_on(const Lookout *lookout, int slot);
 
-/* From 1 to MOST_THREADS. */
+/* From 1 to MAX_THREADS. */
 int strewi_core_count(void);
 
 #endif

@@ -27,8 +27,8 @@ void strewi_table_set(Arena *arena, Table *table, uint64_t hash, int value) {
 }
 
 void strewi_table_spread(Arena *arena, Table *table) {
-    enum { SLOTS_FOR_EACH = 32, MOST_SLOTS = 1 << 15 };
-    while (table->count && table->capacity < MOST_SLOTS && table->capacity < SLOTS_FOR_EACH * table->count)
+    enum { SLOTS_FOR_EACH = 32, MAX_SLOTS = 1 << 15 };
+    while (table->count && table->capacity < MAX_SLOTS && table->capacity < SLOTS_FOR_EACH * table->count)
         grow(arena, table);
 }
 

@@ -1,8 +1,12 @@
 // The benchmarks, one row each.
 //
 //   ruleset       a file in this folder
-//   output        the file to write, whose extension picks the format; without one, bench/library.c is timed
+//   output        the file to write, whose extension picks the format; it may be left out
 //   options       more arguments for `strew cook`
+//   library       arguments for bench/library.c, which is then timed in place of the command
+//   edit          arguments for `strew edit`: likewise, and it cooks again with that edit
+//   other         the second thing that the library does: its name, and optional targets for its time
+//   mostWrites    optional target: the file adds at most this many times a bare write of its bytes
 //   mostBytes     optional target: peak memory for each instance stays under this
 //   count, runs   optional: what to count in place of placements, and how many runs to time
 //   leastSpeedUp  optional target: two threads are this many times as fast as one
@@ -10,37 +14,28 @@
 //     script      a file among the peers, run by Blender if it is Python and otherwise by node
 //     options     its arguments
 //     leastRatio  optional target: Strew is at least this many times as fast
+const blender = (count, leastRatio) => ({
+  name: "Blender geometry nodes",
+  script: "blender_scatter.py",
+  options: ["random", "plane", count, count === "1e6" ? "7" : "3"],
+  leastRatio,
+});
+
 export const cases = [
-  {
-    name: "maze",
-    ruleset: "maze.jsonc",
-    output: "maze.glb",
-    options: ["--instanced"],
-    mostBytes: 100,
-    peers: [
-      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e6", "7"], leastRatio: 2 },
-      { name: "glTF-Transform, writing only", script: "glb_gltf_transform.js", options: ["1e6", ".", "7"] },
-    ],
-  },
-  {
-    name: "scatter",
-    ruleset: "scatter.jsonc",
-    output: "scatter.glb",
-    options: ["--instanced"],
-    peers: [
-      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e6", "7"], leastRatio: 4 },
-    ],
-  },
+  // Blender writes no file, so neither do these.
+  ...Object.entries({ scatter: 5, facades: 4, maze: 3, city: 3 }).map(([name, leastRatio]) => ({
+    name,
+    ruleset: `${name}.jsonc`,
+    options: [],
+    peers: [blender("1e6", leastRatio)],
+  })),
   {
     name: "scatter-10m",
     ruleset: "scatter.jsonc",
-    output: "scatter.glb",
-    options: ["--instanced", "--set", "rules.plants.density=10"],
+    options: ["--set", "rules.plants.density=10"],
     runs: 3,
     leastSpeedUp: 1.6,
-    peers: [
-      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e7", "3"], leastRatio: 4 },
-    ],
+    peers: [blender("1e7", 5)],
   },
   {
     name: "scatter-100m",
@@ -48,20 +43,48 @@ export const cases = [
     output: "scatter.glb",
     options: ["--instanced", "--compress", "--set", "shapes.field.polygon=[[0,0],[1e4,0],[1e4,1e4],[0,1e4]]"],
     runs: 1,
-    mostBytes: 3,
+    mostBytes: 0.64,
     peers: [],
   },
-  ...["facades", "city"].map((name) => ({
-    name,
+  ...["scatter", "facades", "maze", "city"].map((name) => ({
+    name: `write-${name}`,
     ruleset: `${name}.jsonc`,
-    output: "city.glb",
+    output: "level.glb",
     options: ["--instanced"],
+    runs: 21,
     mostBytes: 100,
-    leastSpeedUp: 1.6,
-    peers: [
-      { name: "Blender geometry nodes", script: "blender_scatter.py", options: ["random", "plane", "1e6", "7"], leastRatio: 2 },
-    ],
+    mostWrites: 1.5,
+    leastSpeedUp: name === "city" ? 1.7 : undefined,
+    peers: name === "maze" ? [{ name: "glTF-Transform, writing only", script: "glb_gltf_transform.js", options: ["1e6", ".", "7"] }] : [],
   })),
+  ...["scatter", "city"].map((name) => ({
+    name: `memory-${name}`,
+    ruleset: `${name}.jsonc`,
+    library: ["--file", "level.glb"],
+    other: { name: "Strew, to a file", leastShare: 1 },
+    peers: [],
+  })),
+  {
+    name: "recook-edit",
+    ruleset: "city.jsonc",
+    edit: ["101,101", "nudge", "0", "0.1", "0", "--rule", "ground"],
+    other: { name: "Strew, again", mostMilliseconds: 20 },
+    peers: [],
+  },
+  {
+    name: "recook-lamps",
+    ruleset: "city.jsonc",
+    library: ["--set", "rules.lamps.offset=[-3.3,0,-3.3]"],
+    other: { name: "Strew, again", mostShare: 0.25 },
+    peers: [],
+  },
+  {
+    name: "recook-lamps-in-walls",
+    ruleset: "city.jsonc",
+    library: ["--set", "rules.lamps.offset=[-3.9,0,-3.9]"],
+    other: { name: "Strew, again" },
+    peers: [],
+  },
   {
     name: "layout",
     ruleset: "layout.jsonc",
@@ -73,7 +96,7 @@ export const cases = [
   {
     name: "carving",
     ruleset: "layout.jsonc",
-    options: ["--carve"],
+    library: ["--carve"],
     peers: [{ name: "rot-js EllerMaze", script: "maze_rot.js", options: ["EllerMaze", "1000", "5"], leastRatio: 17 }],
   },
   {

@@ -31,12 +31,18 @@ export function preparePrograms() {
   return { strew, library: join(dirname(strew), "strew_bench") };
 }
 
-// node cannot see what a child process used. GNU time gives its peak memory, and bash its times to a millisecond.
-export function measureProcess(command) {
-  const script = 'TIMEFORMAT="%3U %3S %3R"; time command time -f %M "$@"';
+// node cannot see what a child process used. bash gives its times to a millisecond.
+export function timeProcess(command) {
+  const script = 'TIMEFORMAT="%3U %3S %3R"; time command "$@"';
   const { stdout, stderr } = run("bash", ["-c", script, "bash", ...command], { env: { ...process.env, LC_ALL: "C" } });
-  const [kibibytes, user, system, wall] = stderr.trim().split(/\s+/).slice(-4).map(Number);
-  return { stdout, milliseconds: (user + system) * 1000, wall: wall * 1000, bytes: kibibytes * 1024 };
+  const [user, system, wall] = stderr.trim().split(/\s+/).slice(-3).map(Number);
+  return { stdout, stderr, milliseconds: (user + system) * 1000, wall: wall * 1000 };
+}
+
+// The same with its peak memory, by GNU time, which adds about a millisecond.
+export function measureProcess(command) {
+  const timed = timeProcess(["time", "-f", "%M", ...command]);
+  return { ...timed, bytes: Number(timed.stderr.trim().split(/\s+/).at(-4)) * 1024 };
 }
 
 // As Markdown, ready for the docs.

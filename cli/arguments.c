@@ -58,13 +58,13 @@ int arguments_parse(Arguments *arguments, int count, char **words) {
                 return wrong_call(arguments, option->value ? "%s needs a value" : "%s takes no value", option->name);
             name = option->name;
             value = !option->value ? "" : word[length] ? word + length + 1 : words[++i];
-        } else if (++operands > command->most_operands) {
+        } else if (++operands > command->max_operands) {
             return wrong_call(arguments, "\"%s\" is one argument too many", word);
         }
         arguments->names[arguments->count] = name;
         arguments->values[arguments->count++] = value;
     }
-    return operands < command->least_operands ? wrong_call(arguments, "an argument is missing") : -1;
+    return operands < command->min_operands ? wrong_call(arguments, "an argument is missing") : -1;
 }
 
 const char *const *arguments_all(const Arguments *arguments, const char *name, int *count) {
@@ -89,16 +89,16 @@ const char *arguments_operand(const Arguments *arguments, int index) {
     return NULL;
 }
 
-bool arguments_integer(const Arguments *arguments, const char *name, int64_t least, int64_t most, int64_t *value) {
+bool arguments_integer(const Arguments *arguments, const char *name, int64_t min, int64_t max, int64_t *value) {
     const char *text = arguments_value(arguments, name);
     if (!text)
         return true;
     char *end;
     errno = 0;
     *value = strtoll(text, &end, 10);
-    return (*text && !*end && !errno && *value >= least && *value <= most) ||
-           !wrong_call(arguments, "%s takes a whole number from %.0f to %.0f, not \"%s\"", name, (double)least,
-                       (double)most, text);
+    return (*text && !*end && !errno && *value >= min && *value <= max) ||
+           !wrong_call(arguments, "%s takes a whole number from %.0f to %.0f, not \"%s\"", name, (double)min,
+                       (double)max, text);
 }
 
 bool parse_number(const char *text, double *value) {
@@ -107,8 +107,8 @@ bool parse_number(const char *text, double *value) {
     return *text && !*end && isfinite(*value);
 }
 
-bool arguments_number(const Arguments *arguments, const char *name, double least, double most, double *value) {
+bool arguments_number(const Arguments *arguments, const char *name, double min, double max, double *value) {
     const char *text = arguments_value(arguments, name);
-    return !text || (parse_number(text, value) && *value >= least && *value <= most) ||
-           !wrong_call(arguments, "%s takes a number from %g to %g, not \"%s\"", name, least, most, text);
+    return !text || (parse_number(text, value) && *value >= min && *value <= max) ||
+           !wrong_call(arguments, "%s takes a number from %g to %g, not \"%s\"", name, min, max, text);
 }

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct Command {
     const char *name, *operands, *summary;
-    int least_operands, most_operands;
+    int min_operands, max_operands;
     const Option *options; /* ends with a NULL name */
     const char *examples;
     int (*run)(Arguments *arguments);
@@ -51,8 +51,8 @@ const char *arguments_value(const Arguments *arguments, const char *name);
 const char *const *arguments_all(const Arguments *arguments, const char *name, int *count);
 const char *arguments_operand(const Arguments *arguments, int index);
 /* These leave `value` alone if the option was not given. They return false after a message. */
-bool arguments_integer(const Arguments *arguments, const char *name, int64_t least, int64_t most, int64_t *value);
-bool arguments_number(const Arguments *arguments, const char *name, double least, double most, double *value);
+bool arguments_integer(const Arguments *arguments, const char *name, int64_t min, int64_t max, int64_t *value);
+bool arguments_number(const Arguments *arguments, const char *name, double min, double max, double *value);
 /* Reads a whole text as a finite number. */
 bool parse_number(const char *text, double *value);
 /* Says what is wrong with the call. Returns EXIT_WRONG_CALL. */

@@ -13,7 +13,7 @@
 void heap_prepare(void) {
     enum { LARGE_PAGE = 2 << 20, FIRST_SMALL = 512 << 10, ADVISED = 12 * LARGE_PAGE };
     mallopt(M_ARENA_MAX, 1);
- mallopt(M_MMAP_THRESHOLD, 16 * LARGE_PAGE);
+    mallopt(M_MMAP_THRESHOLD, 16 * LARGE_PAGE);
     mallopt(M_TRIM_THRESHOLD, 16 * LARGE_PAGE);
     char *heap = malloc(FIRST_SMALL + LARGE_PAGE + ADVISED);
     if (heap)

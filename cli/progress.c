@@ -3,7 +3,7 @@
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #endif
 #include "cli/interrupt.h"
-#include "cli/view.h"
+#include "cli/view/view.h"
 
 #include <stdio.h>
 

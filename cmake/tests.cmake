@@ -1,4 +1,4 @@
-# One program for each tests/*_test.c and each examples/*.c. All run from the root of the source tree.
+# One program for each tests/*/*_test.c and each examples/*.c. All run from the root of the source tree.
 
 strew_find(cmocka HEADER cmocka.h LIBRARY cmocka DEBIAN libcmocka-dev PACKAGE cmocka TARGETS cmocka::cmocka)
 
@@ -33,7 +33,7 @@ set_target_properties(strew_test_support PROPERTIES LINKER_LANGUAGE C)
 strew_set_compiler_options(strew_test_support)
 target_link_libraries(strew_test_support PUBLIC strew_test_settings)
 
-file(GLOB tests CONFIGURE_DEPENDS tests/*_test.c)
+file(GLOB tests CONFIGURE_DEPENDS tests/*/*_test.c)
 foreach(source IN LISTS tests)
     cmake_path(GET source STEM name)
     strew_add_test(${name} "${source}")

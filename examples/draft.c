@@ -100,10 +100,10 @@ static bool choose_move(const StrewDraft *draft, Door *door, int *take) {
     for (int i = 0; i < state.width * state.depth * 4; i++) {
         *door = (Door){i / 4 % state.width, i / 4 / state.width, 1 << i % 4};
         int count = strew_draft_offers(draft, door->x, door->z, door->side, offers);
-        for (int offer = 0, most = 0; offer < count; offer++) {
+        for (int offer = 0, max = 0; offer < count; offer++) {
             int doors = offers[offer].doors, score = (doors & 1) + (doors >> 1 & 1) + (doors >> 2 & 1) + (doors >> 3);
-            *take = score > most ? offer : *take;
-            most = score > most ? score : most;
+            *take = score > max ? offer : *take;
+            max = score > max ? score : max;
         }
         if (count)
             return true;

@@ -2,7 +2,7 @@
 
 /* The power 2.4 is a square times a fifth root. Newton's method finds that with the same bits everywhere. */
 static float linear_of(float encoded) {
-    double value = lesser(greater(encoded, 0), 1);
+    double value = min_of(max_of(encoded, 0), 1);
     if (value <= 0.04045)
         return (float)(value / 12.92);
     double base = (value + 0.055) / 1.055, square = base * base, root = 1;
@@ -15,7 +15,7 @@ void strewi_linear_color(Color color, float *linear) {
     linear[0] = linear_of(color.red);
     linear[1] = linear_of(color.green);
     linear[2] = linear_of(color.blue);
-    linear[3] = (float)lesser(greater(color.alpha, 0), 1);
+    linear[3] = (float)min_of(max_of(color.alpha, 0), 1);
 }
 
 static Json number(double value) {
@@ -71,7 +71,7 @@ static void set_color(Arena *arena, Json *material, Color color) {
 
 static void set_factor(Arena *arena, Json *material, const char *key, double value) {
     if (value >= 0)
-        set_field(arena, enter(arena, material, METALLIC_ROUGHNESS), key, number(lesser(value, 1)));
+        set_field(arena, enter(arena, material, METALLIC_ROUGHNESS), key, number(min_of(value, 1)));
 }
 
 static void apply(Arena *arena, Json *material, const MaterialOverride *change) {

@@ -8,7 +8,7 @@ const char *strewi_binding_of(const Export *export, const LevelEntity *entity, c
         return "";
     if (binding->type == JSON_STRING)
         return binding->text;
-    strewi_error(export->diagnostics, binding->place, "the asset of \"%s\" for %s is %s; give its path as a string",
+    strewi_error(export->diagnostics, binding->location, "the asset of \"%s\" for %s is %s; give its path as a string",
                  entity->name, engine, strewi_json_type_name(binding->type));
     return NULL;
 }

@@ -72,7 +72,7 @@ static int turns_of(const Csv *csv, const LevelEntity *entity) {
     const Json *front = strewi_json_get(strewi_json_get(entity->bind, "unreal"), "front");
     int turns = !front ? 0 : front->type == JSON_STRING ? strewi_find_word(fronts, front->text) : -1;
     if (turns < 0)
-        strewi_error(csv->export.diagnostics, front->place, "the asset of \"%s\" has an unknown \"front\"; give %s",
+        strewi_error(csv->export.diagnostics, front->location, "the asset of \"%s\" has an unknown \"front\"; give %s",
                      entity->name, strewi_list_words(csv->export.arena, fronts));
     return turns;
 }

@@ -2,7 +2,7 @@
 #ifndef STREW_EXPORTERS_EXPORTER_H
 #define STREW_EXPORTERS_EXPORTER_H
 
-#include "base/outputs.h"
+#include "base/files/outputs.h"
 #include "kit/kit.h"
 #include "level/level.h"
 

@@ -1,7 +1,7 @@
 /* Which extension picks which format. */
 #include "exporters/exporter.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 
 static const struct {
     const char *extension;

@@ -56,7 +56,7 @@ enum { SPOOL_POSITIONS, SPOOL_ROTATIONS, SPOOL_SCALES, SPOOL_KEYS, SPOOL_DATA };
 typedef struct {
     SideFiles files;
     Writer *file;
-    Writer spools[SPOOL_DATA + MOST_DATA_NAMES];
+    Writer spools[SPOOL_DATA + MAX_DATA_NAMES];
     ARRAY(Run) runs;
     int64_t count;
     bool has_unreal;
@@ -137,7 +137,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
             strewi_write_repeated(&geo->spools[SPOOL_DATA + i], "0", 1, chunk->count);
     }
     for (int i = 0; i < spool_count; i++)
-        if (!strewi_spool_settle(export, &geo->spools[i]))
+        if (!strewi_spool_spill(export, &geo->spools[i]))
             return false;
     return add_run(geo, chunk);
 }

@@ -1,9 +1,9 @@
 #include "exporters/names.h"
 
-#include "base/characters.h"
 #include "base/hash.h"
 #include "base/table.h"
-#include "base/text.h"
+#include "base/text/characters.h"
+#include "base/text/text.h"
 
 enum { LONGEST_NAME = 48 };
 

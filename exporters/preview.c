@@ -5,7 +5,7 @@ enum { GLTF_NEAREST = 9728, GLTF_CLAMP = 33071, GLTF_MIRROR = 33648 };
 static float number_in(const Json *object, const char *key, float fallback) {
     const Json *value = strewi_json_get(object, key);
     return value && value->type <= JSON_NUMBER && value->type != JSON_NULL
-               ? (float)lesser(greater(value->number, -1e30), 1e30)
+               ? (float)min_of(max_of(value->number, -1e30), 1e30)
                : fallback;
 }
 
@@ -13,7 +13,7 @@ static float number_in(const Json *object, const char *key, float fallback) {
 static void read_list(const Json *object, const char *key, float *values, int count) {
     const Json *list = strewi_json_get(object, key);
     for (int i = 0; list && list->type == JSON_ARRAY && list->count == count && i < count; i++)
-        values[i] = (float)lesser(greater(list->items[i].number, -1e15), 1e15);
+        values[i] = (float)min_of(max_of(list->items[i].number, -1e15), 1e15);
 }
 
 static const Json *extension_of(const Json *object, const char *name) {
@@ -27,12 +27,12 @@ static const float *transform_uvs(Arena *arena, const float *uvs, int vertex_cou
     double sine, cosine;
     read_list(transform, "offset", offset, 2);
     read_list(transform, "scale", scale, 2);
-    sine_and_cosine(lesser(greater(number_in(transform, "rotation", 0), -1e6), 1e6) * (180 / 3.14159265358979323846),
+    sine_and_cosine(min_of(max_of(number_in(transform, "rotation", 0), -1e6), 1e6) * (180 / 3.14159265358979323846),
                     &sine, &cosine);
     for (size_t i = 0; i < (size_t)vertex_count * 2; i += 2) {
         double u = (double)uvs[i] * scale[0], v = (double)uvs[i + 1] * scale[1];
-        result[i] = (float)lesser(greater(cosine * u + sine * v + offset[0], -1e30), 1e30);
-        result[i + 1] = (float)lesser(greater(cosine * v - sine * u + offset[1], -1e30), 1e30);
+        result[i] = (float)min_of(max_of(cosine * u + sine * v + offset[0], -1e30), 1e30);
+        result[i + 1] = (float)min_of(max_of(cosine * v - sine * u + offset[1], -1e30), 1e30);
     }
     return result;
 }
@@ -64,7 +64,7 @@ static void read_settings(Preview *preview, const Json *material, const Json **r
     preview->metallic = glossy ? 0 : number_in(base, "metallicFactor", 1);
     preview->roughness = glossy ? 1 - number_in(glossy, "glossinessFactor", 1) : number_in(base, "roughnessFactor", 1);
     preview->alpha_mode =
-        (AlphaMode)(mode && mode->type == JSON_STRING ? most_of(strewi_find_word(alpha_modes, mode->text), 0) : 0);
+        (AlphaMode)(mode && mode->type == JSON_STRING ? max_int(strewi_find_word(alpha_modes, mode->text), 0) : 0);
     preview->alpha_cutoff = number_in(material, "alphaCutoff", 0.5F);
     preview->double_sided = number_in(material, "doubleSided", 0) != 0;
     preview->unlit = extension_of(material, "KHR_materials_unlit") != NULL;

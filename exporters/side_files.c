@@ -1,6 +1,6 @@
 #include "exporters/side_files.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "base/hash.h"
 #include "exporters/names.h"
 #include "kit/model.h"

@@ -6,7 +6,7 @@
 #include "exporters/exporter.h"
 
 /* Call after each chunk. Returns false after an error. */
-bool strewi_spool_settle(const Export *export, Writer *spool);
+bool strewi_spool_spill(const Export *export, Writer *spool);
 
 static inline void strewi_spool_append(Writer *to, Writer *spool) {
     strewi_write_from(to, spool, 0, writer_size(spool));

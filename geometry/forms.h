@@ -6,9 +6,9 @@
 
 #define FARTHEST_SPOT 1e6
 
-bool strewi_outlines_contain(const Shape *shape, Spot spot);
-Cover strewi_outlines_cover(const Shape *shape, Region region);
-double strewi_outlines_distance(const Shape *shape, Spot spot, double limit);
+bool strewi_outlines_contain(const Shape *shape, Vec2 spot);
+Cover strewi_outlines_cover(const Shape *shape, Bounds region);
+double strewi_outlines_distance(const Shape *shape, Vec2 spot, double limit);
 double strewi_outlines_area(const Shape *shape);
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 } Noise;
 
 /* From 0 to 1. */
-double strewi_noise_value(const Noise *noise, uint64_t channel, Spot spot);
+double strewi_noise_value(const Noise *noise, uint64_t channel, Vec2 spot);
 
 typedef struct Mask {
     Image image; /* without values for noise */
@@ -37,7 +37,7 @@ typedef struct Mask {
 typedef struct Terrain {
     int width, depth; /* samples; 0 for a mesh */
     float *heights;
-    Spot step;
+    Vec2 step;
     Vector (*facets)[3]; /* anticlockwise from above */
     int facet_count;
     BoxTree tree;
@@ -45,13 +45,13 @@ typedef struct Terrain {
 } Terrain;
 
 /* How far a spot is from a terrain's ground, or `limit` if it is farther. */
-double strewi_terrain_distance(const Shape *terrain, Spot spot, double limit);
+double strewi_terrain_distance(const Shape *terrain, Vec2 spot, double limit);
 /* Replaces `facets` by the ids of triangles that may overlap the given one. A lattice has a border of large triangles
  * that carry its edges outwards. */
-void strewi_terrain_facets(Arena *arena, const Shape *shape, const Spot corners[3], Integers *facets);
+void strewi_terrain_facets(Arena *arena, const Shape *shape, const Vec2 corners[3], Integers *facets);
 /* Anticlockwise from above. */
 void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]);
 /* The normal for smooth shading. */
-Vector strewi_terrain_shading(const Shape *terrain, Spot spot);
+Vector strewi_terrain_shading(const Shape *terrain, Vec2 spot);
 
 #endif

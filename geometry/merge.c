@@ -2,14 +2,14 @@
  *
  * Edges are rounded to a fine lattice and bent through every lattice square that holds an end or a crossing, until none
  * needs it (Halperin and Packer, "Iterated snap rounding", 2002). All coordinates are then whole numbers small enough
- * for spot_side to be exact. A sweep counts the loops round each side of each edge, and the edges between counted and
+ * for vec2_side to be exact. A sweep counts the loops round each side of each edge, and the edges between counted and
  * uncounted ground are linked into outlines. */
 #include "geometry/plane.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-enum { MOST_SNAP_ROUNDS = 16 };
+enum { MAX_SNAP_ROUNDS = 16 };
 #define FINEST_UNIT 0x1p-13
 #define LONGEST_EXACT 0x1p25
 /* In lattice units: how far rounding can have bent a straight edge. */
@@ -22,8 +22,8 @@ typedef struct {
 } Edge;
 typedef ARRAY(Edge) Edges;
 
-void strewi_edges_add_loop(Arena *arena, Segments *edges, const Spot *points, int count, bool hole) {
-    Outline loop = {.points = (Spot *)points, .count = count, .closed = true};
+void strewi_edges_add_loop(Arena *arena, Segments *edges, const Vec2 *points, int count, bool hole) {
+    Outline loop = {.points = (Vec2 *)points, .count = count, .closed = true};
     bool reversed = (strewi_outline_area(&loop) < 0) != hole;
     for (int i = 0; i < count; i++) {
         Segment edge = outline_edge(&loop, i);
@@ -31,26 +31,26 @@ void strewi_edges_add_loop(Arena *arena, Segments *edges, const Spot *points, in
     }
 }
 
-static Spot rounded(Spot spot, double scale) {
-    return (Spot){floor(spot.x * scale + 0.5), floor(spot.z * scale + 0.5)};
+static Vec2 rounded(Vec2 spot, double scale) {
+    return (Vec2){floor(spot.x * scale + 0.5), floor(spot.z * scale + 0.5)};
 }
 
-static void add_edge(Arena *arena, Edges *edges, Spot from, Spot to, int weight) {
-    int order = spot_order(from, to);
+static void add_edge(Arena *arena, Edges *edges, Vec2 from, Vec2 to, int weight) {
+    int order = vec2_order(from, to);
     if (order)
         PUSH(arena, *edges, order < 0 ? (Edge){{from, to}, weight} : (Edge){{to, from}, -weight});
 }
 
 static int compare_spots(const void *a, const void *b) {
-    return spot_order(*(const Spot *)a, *(const Spot *)b);
+    return vec2_order(*(const Vec2 *)a, *(const Vec2 *)b);
 }
 
 /* By their starts, and from one start from north to south. */
 static int compare_edges(const void *a, const void *b) {
     Segment first = ((const Edge *)a)->segment, second = ((const Edge *)b)->segment;
-    int order = spot_order(first.from, second.from);
-    double side = order ? 0 : spot_side(first.from, first.to, second.to);
-    return order ? order : side != 0 ? (side < 0) - (side > 0) : spot_order(first.to, second.to);
+    int order = vec2_order(first.from, second.from);
+    double side = order ? 0 : vec2_side(first.from, first.to, second.to);
+    return order ? order : side != 0 ? (side < 0) - (side > 0) : vec2_order(first.to, second.to);
 }
 
 /* Sorts the edges, sums those that coincide and drops those that cancel. */
@@ -75,41 +75,41 @@ static Segment *segments_of(Arena *arena, const Edges *edges) {
     return segments;
 }
 
-static Spots find_pins(Arena *scratch, const Edges *edges) {
+static Vec2List find_pins(Arena *scratch, const Edges *edges) {
     const Segment *segments = segments_of(scratch, edges);
     BoxTree tree = strewi_tree_of_segments(scratch, segments, edges->count);
-    Spots pins = {0};
+    Vec2List pins = {0};
     for (int i = 0; i < edges->count; i++) {
         PUSH(scratch, pins, segments[i].from);
         PUSH(scratch, pins, segments[i].to);
         TreeSearch search = tree_search_along(&tree, segments[i], 0.5);
-        Spot where;
+        Vec2 where;
         for (int other; (other = strewi_tree_next(&search)) >= 0;)
             if (other > i && strewi_segments_meet(segments[i], segments[other], &where))
                 PUSH(scratch, pins, rounded(where, 1));
     }
     int count = pins.count;
     if (count)
-        qsort(pins.items, (size_t)count, sizeof(Spot), compare_spots);
-    pins.count = least_of(count, 1);
+        qsort(pins.items, (size_t)count, sizeof(Vec2), compare_spots);
+    pins.count = min_int(count, 1);
     for (int i = 1; i < count; i++)
-        if (!spot_equals(pins.items[i], pins.items[pins.count - 1]))
+        if (!vec2_equals(pins.items[i], pins.items[pins.count - 1]))
             pins.items[pins.count++] = pins.items[i];
     return pins;
 }
 
 /* A square holds its north and west edges, as rounding has it. */
-static bool passes_through(Segment segment, Spot pin) {
-    double across = segment.to.z - segment.from.z, side = spot_side(segment.from, segment.to, pin);
+static bool passes_through(Segment segment, Vec2 pin) {
+    double across = segment.to.z - segment.from.z, side = vec2_side(segment.from, segment.to, pin);
     double slack = segment.to.x - segment.from.x + fabs(across) - 2 * fabs(side);
-    return region_covers(segment_bounds(segment), (Region){pin, pin}) &&
+    return bounds_cover(segment_bounds(segment), (Bounds){pin, pin}) &&
            (slack > 0 || (slack == 0 && (side > 0) != (across > 0)));
 }
 
 /* Returns whether any edge was bent. */
 static bool snap(Arena *arena, Edges *edges) {
     Arena *scratch = strewi_arena_create(arena);
-    Spots pins = find_pins(scratch, edges), passed = {0};
+    Vec2List pins = find_pins(scratch, edges), passed = {0};
     BoxTree tree = strewi_tree_of_spots(scratch, &pins);
     bool bent = false;
     /* The parts of a bent edge join the list, and may be bent again. */
@@ -121,12 +121,12 @@ static bool snap(Arena *arena, Edges *edges) {
         passed.count = 0;
         for (int pin; (pin = strewi_tree_next(&search)) >= 0;)
             if (passes_through(edge.segment, pins.items[pin]))
-                PUSH(scratch, passed, (Spot){pins.items[pin].x, pins.items[pin].z * mirror});
+                PUSH(scratch, passed, (Vec2){pins.items[pin].x, pins.items[pin].z * mirror});
         if (passed.count <= 2)
             continue;
-        qsort(passed.items, (size_t)passed.count, sizeof(Spot), compare_spots);
-        for (const Spot *pin = passed.items + 1; pin < passed.items + passed.count; pin++)
-            add_edge(arena, edges, (Spot){pin[-1].x, pin[-1].z * mirror}, (Spot){pin->x, pin->z * mirror}, edge.weight);
+        qsort(passed.items, (size_t)passed.count, sizeof(Vec2), compare_spots);
+        for (const Vec2 *pin = passed.items + 1; pin < passed.items + passed.count; pin++)
+            add_edge(arena, edges, (Vec2){pin[-1].x, pin[-1].z * mirror}, (Vec2){pin->x, pin->z * mirror}, edge.weight);
         edges->items[i].weight = 0;
         bent = true;
     }
@@ -139,22 +139,22 @@ static bool snap(Arena *arena, Edges *edges) {
 static Segments find_rim(Arena *scratch, const Edges *edges) {
     const Segment *segments = segments_of(scratch, edges);
     int *counts = ALLOCATE(scratch, int, edges->count); /* south of each edge */
-    Spots ends = {0};
+    Vec2List ends = {0};
     for (int i = 0; i < edges->count; i++)
         PUSH(scratch, ends, segments[i].to);
     Segments rim = {0};
     if (!ends.count)
         return rim;
-    qsort(ends.items, (size_t)ends.count, sizeof(Spot), compare_spots);
+    qsort(ends.items, (size_t)ends.count, sizeof(Vec2), compare_spots);
     Integers active = {0};
     RESERVE(scratch, active, 1);
     for (int i = 0, ended = 0; i < edges->count; i++) {
-        for (; ended < ends.count && spot_order(ends.items[ended], segments[i].from) <= 0; ended++) {
+        for (; ended < ends.count && vec2_order(ends.items[ended], segments[i].from) <= 0; ended++) {
             int position = strewi_sweep_position(segments, &active, ends.items[ended]);
             strewi_sweep_splice(scratch, &active, position, position < active.count, NULL, 0);
         }
         int position = strewi_sweep_position(segments, &active, segments[i].from);
-        while (position < active.count && spot_equals(segments[active.items[position]].from, segments[i].from))
+        while (position < active.count && vec2_equals(segments[active.items[position]].from, segments[i].from))
             position++;
         int north = position ? counts[active.items[position - 1]] : 0;
         counts[i] = north + edges->items[i].weight;
@@ -167,57 +167,58 @@ static Segments find_rim(Arena *scratch, const Edges *edges) {
 
 static int compare_segments(const void *a, const void *b) {
     const Segment *first = a, *second = b;
-    int order = spot_order(first->from, second->from);
-    return order ? order : spot_order(first->to, second->to);
+    int order = vec2_order(first->from, second->from);
+    return order ? order : vec2_order(first->to, second->to);
 }
 
 /* The edge that follows, by the sharpest turn to the right. Where outlines touch, `corner` is moved a little into its
  * own ground, so that they part. */
-static int follow(const Segments *rim, Segment edge, Spot *corner) {
+static int follow(const Segments *rim, Segment edge, Vec2 *corner) {
     int first = 0, best = -1, ways = 0;
     for (int high = rim->count; first < high;) {
         int middle = first + (high - first) / 2;
-        if (spot_order(rim->items[middle].from, edge.to) < 0)
+        if (vec2_order(rim->items[middle].from, edge.to) < 0)
             first = middle + 1;
         else
             high = middle;
     }
-    for (int i = first; i < rim->count && spot_equals(rim->items[i].from, edge.to); i++, ways++) {
-        bool right = spot_side(edge.from, edge.to, rim->items[i].to) > 0;
-        bool best_right = best >= 0 && spot_side(edge.from, edge.to, rim->items[best].to) > 0;
-        if (best < 0 || (right != best_right ? right : spot_side(edge.to, rim->items[best].to, rim->items[i].to) > 0))
+    for (int i = first; i < rim->count && vec2_equals(rim->items[i].from, edge.to); i++, ways++) {
+        bool right = vec2_side(edge.from, edge.to, rim->items[i].to) > 0;
+        bool best_right = best >= 0 && vec2_side(edge.from, edge.to, rim->items[best].to) > 0;
+        if (best < 0 || (right != best_right ? right : vec2_side(edge.to, rim->items[best].to, rim->items[i].to) > 0))
             best = i;
     }
     *corner = edge.to;
     if (ways > 1) {
-        Spot in = spot_direction(edge.from, edge.to), out = spot_direction(edge.to, rim->items[best].to);
-        *corner = spot_plus(edge.to, spot_left(spot_direction((Spot){-in.x, -in.z}, out)), -0.125);
+        Vec2 in = vec2_direction(edge.from, edge.to), out = vec2_direction(edge.to, rim->items[best].to);
+        *corner = vec2_plus(edge.to, vec2_left(vec2_direction((Vec2){-in.x, -in.z}, out)), -0.125);
     }
     return best;
 }
 
 /* Whether a straight edge from one point of a loop to a later one passes close by those between, and sweeps over no
  * other point. */
-static bool can_straighten(const Spots *points, const BoxTree *tree, int start, int count, int from, int to) {
-    const Spot *loop = points->items + start;
+static bool can_straighten(const Vec2List *points, const BoxTree *tree, int start, int count, int from, int to) {
+    const Vec2 *loop = points->items + start;
     Segment edge = {loop[from], loop[to % count]};
     for (int i = from + 1; i < to; i++)
-        if (spot_distance(segment_nearest(edge, loop[i]), loop[i]) > KINK)
+        if (vec2_distance(segment_nearest(edge, loop[i]), loop[i]) > KINK)
             return false;
     TreeSearch search = tree_search_along(tree, edge, KINK);
     for (int item; (item = strewi_tree_next(&search)) >= 0;)
-        if ((item < start + from || item > start + least_of(to, count - 1)) && item != start + to % count &&
-            spot_distance(segment_nearest(edge, points->items[item]), points->items[item]) <= KINK)
+        if ((item < start + from || item > start + min_int(to, count - 1)) && item != start + to % count &&
+            vec2_distance(segment_nearest(edge, points->items[item]), points->items[item]) <= KINK)
             return false;
     return true;
 }
 
 /* Rounding leaves kinks where buried edges met the rim, and each would count as a corner. */
-static Outline straighten(Arena *arena, const Spots *points, const BoxTree *tree, int start, int count, double unit) {
-    Outline outline = {.points = ALLOCATE(arena, Spot, count), .closed = true};
+static Outline straighten(Arena *arena, const Vec2List *points, const BoxTree *tree, int start, int count,
+                          double unit) {
+    Outline outline = {.points = ALLOCATE(arena, Vec2, count), .closed = true};
     for (int from = 0, to; from < count; from = to) {
-        Spot spot = points->items[start + from];
-        outline.points[outline.count++] = (Spot){spot.x * unit, spot.z * unit};
+        Vec2 spot = points->items[start + from];
+        outline.points[outline.count++] = (Vec2){spot.x * unit, spot.z * unit};
         to = from + 1;
         while (to < count && to - from < 256 && can_straighten(points, tree, start, count, from, to + 1))
             to++;
@@ -230,13 +231,13 @@ static bool is_sliver(const Outline *outline) {
 }
 
 /* Starts a loop at its westmost true corner, since straightening keeps the first point. */
-static void add_loop(Arena *scratch, Spots *points, const Spots *loop) {
+static void add_loop(Arena *scratch, Vec2List *points, const Vec2List *loop) {
     int first = 0;
     bool found = false;
     for (int i = 0; i < loop->count; i++) {
-        Spot before = loop->items[(i + loop->count - 1) % loop->count], after = loop->items[(i + 1) % loop->count];
-        bool corner = spot_distance(segment_nearest((Segment){before, after}, loop->items[i]), loop->items[i]) > KINK;
-        if (corner && (!found || spot_order(loop->items[i], loop->items[first]) < 0)) {
+        Vec2 before = loop->items[(i + loop->count - 1) % loop->count], after = loop->items[(i + 1) % loop->count];
+        bool corner = vec2_distance(segment_nearest((Segment){before, after}, loop->items[i]), loop->items[i]) > KINK;
+        if (corner && (!found || vec2_order(loop->items[i], loop->items[first]) < 0)) {
             first = i;
             found = true;
         }
@@ -249,12 +250,12 @@ static void link_outlines(Arena *arena, Arena *scratch, Segments rim, double uni
     if (rim.count)
         qsort(rim.items, (size_t)rim.count, sizeof(Segment), compare_segments);
     bool *used = ALLOCATE(scratch, bool, rim.count);
-    Spots points = {0}, loop = {0};
+    Vec2List points = {0}, loop = {0};
     Integers ends = {0};
     for (int first = 0; first < rim.count; first++) {
         loop.count = 0;
         for (int edge = first; edge >= 0 && !used[edge];) {
-            Spot corner;
+            Vec2 corner;
             used[edge] = true;
             edge = follow(&rim, rim.items[edge], &corner);
             PUSH(scratch, loop, corner);
@@ -276,21 +277,21 @@ void strewi_shape_merge(Arena *arena, const Segments *loops, Shape *shape) {
     Arena *scratch = strewi_arena_create(arena);
     double unit = FINEST_UNIT;
     for (int i = 0; i < loops->count; i++)
-        while (spot_distance(loops->items[i].from, loops->items[i].to) > unit * LONGEST_EXACT)
+        while (vec2_distance(loops->items[i].from, loops->items[i].to) > unit * LONGEST_EXACT)
             unit *= 2;
     Edges edges = {0};
     for (int i = 0; i < loops->count; i++)
         add_edge(scratch, &edges, rounded(loops->items[i].from, 1 / unit), rounded(loops->items[i].to, 1 / unit), 1);
     gather(&edges);
     /* A second round finds nothing, unless a crossing was rounded into the wrong square. */
-    for (int round = 0; round < MOST_SNAP_ROUNDS && snap(scratch, &edges);)
+    for (int round = 0; round < MAX_SNAP_ROUNDS && snap(scratch, &edges);)
         round++;
     shape->type = SHAPE_POLYGON;
     shape->outlines.items = NULL;
     shape->outlines.count = shape->outlines.capacity = 0;
     link_outlines(arena, scratch, find_rim(scratch, &edges), unit, shape);
     strewi_arena_destroy(scratch);
-    Spot crossing;
+    Vec2 crossing;
     bool sound = strewi_shape_finish(arena, shape, &crossing);
     assert(sound);
     if (!sound) {

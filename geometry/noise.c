@@ -13,9 +13,9 @@ static double ease(double t) {
     return t * t * t * (t * (t * 6 - 15) + 10);
 }
 
-static double octave_value(uint64_t channel, Spot spot) {
+static double octave_value(uint64_t channel, Vec2 spot) {
     int x = floor_to_int(spot.x), z = floor_to_int(spot.z);
-    double u = lesser(greater(spot.x - x, 0), 1), v = lesser(greater(spot.z - z, 0), 1), rows[2];
+    double u = min_of(max_of(spot.x - x, 0), 1), v = min_of(max_of(spot.z - z, 0), 1), rows[2];
     for (int row = 0; row < 2; row++) {
         double west = slope_at(channel, x, z + row, u, v - row);
         rows[row] = west + (slope_at(channel, x + 1, z + row, u - 1, v - row) - west) * ease(u);
@@ -23,11 +23,11 @@ static double octave_value(uint64_t channel, Spot spot) {
     return rows[0] + (rows[1] - rows[0]) * ease(v);
 }
 
-double strewi_noise_value(const Noise *noise, uint64_t channel, Spot spot) {
+double strewi_noise_value(const Noise *noise, uint64_t channel, Vec2 spot) {
     double sum = 0, weight = 1, squares = 0;
-    spot = (Spot){spot.x / noise->size / 2, spot.z / noise->size / 2};
+    spot = (Vec2){spot.x / noise->size / 2, spot.z / noise->size / 2};
     for (int octave = 0; octave < noise->octaves; octave++) {
-        spot = (Spot){1.6 * spot.x - 1.2 * spot.z + 0.37, 1.2 * spot.x + 1.6 * spot.z + 0.71};
+        spot = (Vec2){1.6 * spot.x - 1.2 * spot.z + 0.37, 1.2 * spot.x + 1.6 * spot.z + 0.71};
         sum += weight * octave_value(hash_join(channel, (uint64_t)octave), spot);
         squares += weight * weight;
         weight *= noise->roughness;

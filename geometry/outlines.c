@@ -5,7 +5,7 @@
  * so that it gives exactly the answer of a ray cast eastwards through every edge. */
 #include "geometry/forms.h"
 
-#include "base/buckets.h"
+#include "base/space/buckets.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static bool spans(Segment edge, double z) {
 
 /* The same whichever way the edge runs, so that winding changes no answer. */
 static double x_at(Segment edge, double z) {
-    Spot a = edge.from.z < edge.to.z ? edge.from : edge.to, b = edge.from.z < edge.to.z ? edge.to : edge.from;
+    Vec2 a = edge.from.z < edge.to.z ? edge.from : edge.to, b = edge.from.z < edge.to.z ? edge.to : edge.from;
     return a.x + (b.x - a.x) * ((z - a.z) / (b.z - a.z));
 }
 
@@ -37,13 +37,13 @@ static int row_of(const Buckets *grid, double z) {
     return bucket_coordinate(z, grid->origin.z, grid->inverse_size, grid->depth);
 }
 
-static Spot square_centre(const Buckets *grid, int column, int row) {
-    return (Spot){grid->origin.x + (column + 0.5) / grid->inverse_size,
+static Vec2 square_centre(const Buckets *grid, int column, int row) {
+    return (Vec2){grid->origin.x + (column + 0.5) / grid->inverse_size,
                   grid->origin.z + (row + 0.5) / grid->inverse_size};
 }
 
 /* What a square's own edges add to its backdrop. An end to the east also stands for the unlisted edge that follows. */
-static bool local_parity(const ShapeIndex *index, int column, int row, Spot spot) {
+static bool local_parity(const ShapeIndex *index, int column, int row, Vec2 spot) {
     const Buckets *grid = &index->grid;
     bool odd = false;
     for (int entry = grid->heads.items[row * grid->width + column]; entry;) {
@@ -59,17 +59,17 @@ static bool local_parity(const ShapeIndex *index, int column, int row, Spot spot
 static void add_to_grid(ShapeIndex *index, int item) {
     Buckets *grid = &index->grid;
     Segment edge = index->edges[item];
-    Region box = segment_bounds(edge);
+    Bounds box = segment_bounds(edge);
     double size = 1 / grid->inverse_size, slack = size * 1e-3;
-    for (int row = row_of(grid, box.least.z - slack); row <= row_of(grid, box.most.z + slack); row++) {
-        double z = square_centre(grid, 0, row).z, west = box.least.x, east = box.most.x;
-        if (box.least.z < box.most.z) {
-            double north = x_at(edge, lesser(greater(z - size / 2 - slack, box.least.z), box.most.z));
-            double south = x_at(edge, greater(lesser(z + size / 2 + slack, box.most.z), box.least.z));
-            west = lesser(north, south);
-            east = greater(north, south);
+    for (int row = row_of(grid, box.min.z - slack); row <= row_of(grid, box.max.z + slack); row++) {
+        double z = square_centre(grid, 0, row).z, west = box.min.x, east = box.max.x;
+        if (box.min.z < box.max.z) {
+            double north = x_at(edge, min_of(max_of(z - size / 2 - slack, box.min.z), box.max.z));
+            double south = x_at(edge, max_of(min_of(z + size / 2 + slack, box.max.z), box.min.z));
+            west = min_of(north, south);
+            east = max_of(north, south);
         }
-        strewi_buckets_add(grid, item, (Region){{west - slack, z}, {east + slack, z}});
+        strewi_buckets_add(grid, item, (Bounds){{west - slack, z}, {east + slack, z}});
         if (!spans(edge, z))
             continue;
         /* Marks the last square whose centre is west of the edge; a later pass carries the marks westwards. */
@@ -81,15 +81,15 @@ static void add_to_grid(ShapeIndex *index, int item) {
     }
 }
 
-static void build_grid(Arena *arena, ShapeIndex *index, Region bounds) {
+static void build_grid(Arena *arena, ShapeIndex *index, Bounds bounds) {
     Buckets *grid = &index->grid;
     double length = 0;
     for (int i = 0; i < index->edge_count; i++)
-        length += spot_distance(index->edges[i].from, index->edges[i].to);
+        length += vec2_distance(index->edges[i].from, index->edges[i].to);
     grid->arena = arena;
     /* Squares no smaller than this keep the lists to a few million entries, however spiky the outline. */
     strewi_buckets_reset(grid, bounds, length / (2e6 + 2.0 * index->edge_count),
-                         least_of(1024 + 16 * index->edge_count, 1 << 20));
+                         min_int(1024 + 16 * index->edge_count, 1 << 20));
     index->backdrops = ALLOCATE(arena, bool, grid->heads.count);
     for (int i = 0; i < index->edge_count; i++)
         add_to_grid(index, i);
@@ -104,11 +104,11 @@ static void build_grid(Arena *arena, ShapeIndex *index, Region bounds) {
 }
 
 static bool doubles_back(Segment first, Segment second) {
-    Spot in = spot_direction(first.from, first.to), out = spot_direction(second.from, second.to);
-    return fabs(spot_dot(spot_left(in), out)) < 1e-12 && spot_dot(in, out) < 0;
+    Vec2 in = vec2_direction(first.from, first.to), out = vec2_direction(second.from, second.to);
+    return fabs(vec2_dot(vec2_left(in), out)) < 1e-12 && vec2_dot(in, out) < 0;
 }
 
-static bool find_crossing(const Shape *shape, Spot *crossing) {
+static bool find_crossing(const Shape *shape, Vec2 *crossing) {
     const ShapeIndex *index = shape->index;
     for (int first = 0, outline = 0; outline < shape->outlines.count; first += shape->outlines.items[outline++].count)
         for (int count = shape->outlines.items[outline].count, i = first; i < first + count; i++) {
@@ -126,12 +126,12 @@ static bool find_crossing(const Shape *shape, Spot *crossing) {
 }
 
 typedef struct {
-    Spot spot;
+    Vec2 spot;
     int outline;
 } Westmost;
 
 static int compare_westmost(const void *a, const void *b) {
-    return spot_order(((const Westmost *)a)->spot, ((const Westmost *)b)->spot);
+    return vec2_order(((const Westmost *)a)->spot, ((const Westmost *)b)->spot);
 }
 
 /* The first edge of another outline that a ray westwards meets, or -1. The ray grows in steps, so that a town's blocks
@@ -142,7 +142,7 @@ static int edge_to_west(const ShapeIndex *index, Westmost start, double limit) {
     for (bool last = false; nearest < 0 && !last;) {
         reach *= 4;
         last = start.spot.x - reach < limit;
-        TreeSearch search = tree_search(&index->tree, (Region){{start.spot.x - reach, start.spot.z}, start.spot});
+        TreeSearch search = tree_search(&index->tree, (Bounds){{start.spot.x - reach, start.spot.z}, start.spot});
         for (int item; (item = strewi_tree_next(&search)) >= 0;) {
             Segment edge = index->edges[item];
             if (index->owners[item] == start.outline || !spans(edge, start.spot.z))
@@ -160,19 +160,19 @@ static int edge_to_west(const ShapeIndex *index, Westmost start, double limit) {
 }
 
 /* Nesting alone tells holes from pieces. From west to east, each outline learns from one that is already settled. */
-static void settle_nesting(Arena *scratch, Shape *shape) {
+static void find_nesting(Arena *scratch, Shape *shape) {
     Outline *outlines = shape->outlines.items;
     Westmost *starts = ALLOCATE(scratch, Westmost, shape->outlines.count);
     for (int i = 0; i < shape->outlines.count; i++) {
         starts[i] = (Westmost){outlines[i].points[0], i};
         for (int j = 1; j < outlines[i].count; j++)
-            if (spot_order(outlines[i].points[j], starts[i].spot) < 0)
+            if (vec2_order(outlines[i].points[j], starts[i].spot) < 0)
                 starts[i].spot = outlines[i].points[j];
     }
     qsort(starts, (size_t)shape->outlines.count, sizeof *starts, compare_westmost);
     for (int i = 0; i < shape->outlines.count; i++) {
         Outline *outline = &outlines[starts[i].outline];
-        int edge = edge_to_west(shape->index, starts[i], shape->bounds.least.x);
+        int edge = edge_to_west(shape->index, starts[i], shape->bounds.min.x);
         const Outline *other = edge >= 0 ? &outlines[shape->index->owners[edge]] : NULL;
         bool hole =
             other && other->inside_on_left == (shape->index->edges[edge].to.z > shape->index->edges[edge].from.z);
@@ -187,7 +187,7 @@ static void settle_nesting(Arena *scratch, Shape *shape) {
     }
 }
 
-bool strewi_shape_finish(Arena *arena, Shape *shape, Spot *crossing) {
+bool strewi_shape_finish(Arena *arena, Shape *shape, Vec2 *crossing) {
     ShapeIndex *index = shape->index = ALLOCATE(arena, ShapeIndex, 1);
     int count = 0;
     for (int i = 0; i < shape->outlines.count; i++) {
@@ -206,64 +206,64 @@ bool strewi_shape_finish(Arena *arena, Shape *shape, Spot *crossing) {
     index->tree = strewi_tree_of_segments(arena, index->edges, count);
     shape->bounds = index->tree.nodes[1];
     if (shape->type == SHAPE_PATH) {
-        shape->bounds = region_grow(shape->bounds, shape->width / 2);
+        shape->bounds = bounds_grow(shape->bounds, shape->width / 2);
         for (int i = 0; i < count; i++)
-            index->area += spot_distance(index->edges[i].from, index->edges[i].to) * shape->width;
+            index->area += vec2_distance(index->edges[i].from, index->edges[i].to) * shape->width;
         return true;
     }
     if (find_crossing(shape, crossing))
         return false;
     Arena *scratch = strewi_arena_create(arena);
-    settle_nesting(scratch, shape);
+    find_nesting(scratch, shape);
     strewi_arena_destroy(scratch);
     build_grid(arena, index, shape->bounds);
     return true;
 }
 
-static double square_to_edge(const void *edges, int item, Spot spot) {
-    Spot nearest = segment_nearest(((const Segment *)edges)[item], spot);
+static double square_to_edge(const void *edges, int item, Vec2 spot) {
+    Vec2 nearest = segment_nearest(((const Segment *)edges)[item], spot);
     return (nearest.x - spot.x) * (nearest.x - spot.x) + (nearest.z - spot.z) * (nearest.z - spot.z);
 }
 
-double strewi_shape_edge_distance(const Shape *shape, Spot spot, double limit) {
+double strewi_shape_edge_distance(const Shape *shape, Vec2 spot, double limit) {
     double square = limit * limit;
     int edge = strewi_tree_nearest(&shape->index->tree, spot, &square, square_to_edge, shape->index->edges);
-    return edge < 0 ? limit : lesser(sqrt(square), limit);
+    return edge < 0 ? limit : min_of(sqrt(square), limit);
 }
 
-bool strewi_outlines_contain(const Shape *shape, Spot spot) {
+bool strewi_outlines_contain(const Shape *shape, Vec2 spot) {
     const ShapeIndex *index = shape->index;
     if (shape->type == SHAPE_PATH)
         return strewi_shape_edge_distance(shape, spot, shape->width / 2 + 1e-6) <= shape->width / 2;
-    if (!region_holds(&shape->bounds, spot))
+    if (!bounds_contain(&shape->bounds, spot))
         return false;
     int column = column_of(&index->grid, spot.x), row = row_of(&index->grid, spot.z);
     return index->backdrops[row * index->grid.width + column] != local_parity(index, column, row, spot);
 }
 
-Cover strewi_outlines_cover(const Shape *shape, Region region) {
-    Spot centre = spot_between(region.least, region.most, 0.5);
+Cover strewi_outlines_cover(const Shape *shape, Bounds region) {
+    Vec2 centre = vec2_between(region.min, region.max, 0.5);
     double reach = shape->type == SHAPE_PATH ? shape->width / 2 : 0;
-    double radius = spot_distance(region.least, centre);
+    double radius = vec2_distance(region.min, centre);
     if (radius < reach && strewi_shape_edge_distance(shape, centre, reach) < reach - radius)
         return COVER_ALL;
     /* An edge on the region's rim leaves its answer in doubt too. */
-    Region near = region_grow(region, reach + 1e-7);
+    Bounds near = bounds_grow(region, reach + 1e-7);
     TreeSearch search = tree_search(&shape->index->tree, near);
     for (int item; (item = strewi_tree_next(&search)) >= 0;) {
         Segment edge = shape->index->edges[item];
-        if (fabs(spot_side(edge.from, edge.to, centre)) <= fabs(edge.to.x - edge.from.x) * (near.most.z - centre.z) +
-                                                               fabs(edge.to.z - edge.from.z) * (near.most.x - centre.x))
+        if (fabs(vec2_side(edge.from, edge.to, centre)) <= fabs(edge.to.x - edge.from.x) * (near.max.z - centre.z) +
+                                                               fabs(edge.to.z - edge.from.z) * (near.max.x - centre.x))
             return COVER_PART;
     }
     return shape->type == SHAPE_POLYGON && strewi_outlines_contain(shape, centre) ? COVER_ALL : COVER_NONE;
 }
 
-double strewi_outlines_distance(const Shape *shape, Spot spot, double limit) {
+double strewi_outlines_distance(const Shape *shape, Vec2 spot, double limit) {
     if (shape->type == SHAPE_POLYGON)
         return strewi_outlines_contain(shape, spot) ? 0 : strewi_shape_edge_distance(shape, spot, limit);
     double reach = shape->width / 2, distance = strewi_shape_edge_distance(shape, spot, limit + reach);
-    return distance >= limit + reach ? limit : lesser(greater(distance - reach, 0), limit);
+    return distance >= limit + reach ? limit : min_of(max_of(distance - reach, 0), limit);
 }
 
 double strewi_outlines_area(const Shape *shape) {

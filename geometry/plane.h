@@ -5,64 +5,64 @@
 #include "base/hash.h"
 #include "geometry/shape.h"
 
-typedef ARRAY(Spot) Spots;
+typedef ARRAY(Vec2) Vec2List;
 
 typedef struct {
-    Spot from, to;
+    Vec2 from, to;
 } Segment;
 typedef ARRAY(Segment) Segments;
 
-static inline bool spot_equals(Spot a, Spot b) {
+static inline bool vec2_equals(Vec2 a, Vec2 b) {
     return a.x == b.x && a.z == b.z;
 }
 
 /* To the centimetre: a name for a thing that lasts while it stays put. */
-static inline uint64_t spot_hash(Spot spot) {
+static inline uint64_t vec2_hash(Vec2 spot) {
     return hash_pair(0, floor_to_int(spot.x * 100 + 0.5), floor_to_int(spot.z * 100 + 0.5));
 }
 
 /* West to east, then north to south: the order of every sweep. */
-static inline int spot_order(Spot a, Spot b) {
+static inline int vec2_order(Vec2 a, Vec2 b) {
     return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.z > b.z) - (a.z < b.z);
 }
 
-static inline Spot spot_plus(Spot spot, Spot direction, double distance) {
-    return (Spot){spot.x + direction.x * distance, spot.z + direction.z * distance};
+static inline Vec2 vec2_plus(Vec2 spot, Vec2 direction, double distance) {
+    return (Vec2){spot.x + direction.x * distance, spot.z + direction.z * distance};
 }
 
-static inline Spot spot_between(Spot a, Spot b, double fraction) {
-    return (Spot){a.x + (b.x - a.x) * fraction, a.z + (b.z - a.z) * fraction};
+static inline Vec2 vec2_between(Vec2 a, Vec2 b, double fraction) {
+    return (Vec2){a.x + (b.x - a.x) * fraction, a.z + (b.z - a.z) * fraction};
 }
 
 /* Of unit length, or zero if the spots are one. */
-static inline Spot spot_direction(Spot from, Spot to) {
-    double length = spot_distance(from, to);
-    return length > 0 ? (Spot){(to.x - from.x) / length, (to.z - from.z) / length} : (Spot){0, 0};
+static inline Vec2 vec2_direction(Vec2 from, Vec2 to) {
+    double length = vec2_distance(from, to);
+    return length > 0 ? (Vec2){(to.x - from.x) / length, (to.z - from.z) / length} : (Vec2){0, 0};
 }
 
-static inline double spot_dot(Spot a, Spot b) {
+static inline double vec2_dot(Vec2 a, Vec2 b) {
     return a.x * b.x + a.z * b.z;
 }
 
 /* A direction turned a quarter to the left, as seen from above: east becomes north. */
-static inline Spot spot_left(Spot direction) {
-    return (Spot){direction.z, -direction.x};
+static inline Vec2 vec2_left(Vec2 direction) {
+    return (Vec2){direction.z, -direction.x};
 }
 
 /* Twice the triangle's area: positive if `spot` is to the right of the line from `from` to `to`. */
-static inline double spot_side(Spot from, Spot to, Spot spot) {
+static inline double vec2_side(Vec2 from, Vec2 to, Vec2 spot) {
     return (to.x - from.x) * (spot.z - from.z) - (to.z - from.z) * (spot.x - from.x);
 }
 
-static inline Region segment_bounds(Segment segment) {
-    return region_join((Region){segment.from, segment.from}, (Region){segment.to, segment.to});
+static inline Bounds segment_bounds(Segment segment) {
+    return bounds_union((Bounds){segment.from, segment.from}, (Bounds){segment.to, segment.to});
 }
 
-static inline Spot segment_nearest(Segment segment, Spot spot) {
-    Spot along = {segment.to.x - segment.from.x, segment.to.z - segment.from.z};
-    double reach = spot_dot(along, (Spot){spot.x - segment.from.x, spot.z - segment.from.z});
-    double whole = spot_dot(along, along);
-    return reach <= 0 ? segment.from : reach >= whole ? segment.to : spot_plus(segment.from, along, reach / whole);
+static inline Vec2 segment_nearest(Segment segment, Vec2 spot) {
+    Vec2 along = {segment.to.x - segment.from.x, segment.to.z - segment.from.z};
+    double reach = vec2_dot(along, (Vec2){spot.x - segment.from.x, spot.z - segment.from.z});
+    double whole = vec2_dot(along, along);
+    return reach <= 0 ? segment.from : reach >= whole ? segment.to : vec2_plus(segment.from, along, reach / whole);
 }
 
 static inline int outline_edge_count(const Outline *outline) {
@@ -74,40 +74,40 @@ static inline Segment outline_edge(const Outline *outline, int edge) {
 }
 
 /* Whether two segments share a spot, and if so one such spot. */
-bool strewi_segments_meet(Segment a, Segment b, Spot *where);
+bool strewi_segments_meet(Segment a, Segment b, Vec2 *where);
 /* Positive if the inside is on the right. */
 double strewi_outline_area(const Outline *outline);
 double strewi_outline_length(const Outline *outline);
 /* Degrees by which the way from `before` through `spot` to `after` turns: positive to the left. */
-double strewi_turn_at(Spot before, Spot spot, Spot after);
+double strewi_turn_at(Vec2 before, Vec2 spot, Vec2 after);
 
 /* Nested boxes round items that never change. Node 1 is the root, and the last `count` nodes are the items. */
 typedef struct {
-    Region *nodes;
+    Bounds *nodes;
     int *items;
     int count, first_leaf;
 } BoxTree;
 
-BoxTree strewi_tree_build(Arena *arena, const Region *boxes, int count);
+BoxTree strewi_tree_build(Arena *arena, const Bounds *boxes, int count);
 BoxTree strewi_tree_of_segments(Arena *arena, const Segment *segments, int count);
-BoxTree strewi_tree_of_spots(Arena *arena, const Spots *spots);
+BoxTree strewi_tree_of_spots(Arena *arena, const Vec2List *spots);
 
 typedef struct {
     const BoxTree *tree;
-    Region region;
+    Bounds region;
     Segment line;
     double margin;
     int node;
 } TreeSearch;
 
 /* Finds the items whose boxes touch a region, edges included. */
-static inline TreeSearch tree_search(const BoxTree *tree, Region region) {
+static inline TreeSearch tree_search(const BoxTree *tree, Bounds region) {
     return (TreeSearch){.tree = tree, .region = region, .node = 1};
 }
 
 /* Finds the items whose boxes, grown by `margin`, touch a segment. */
 static inline TreeSearch tree_search_along(const BoxTree *tree, Segment line, double margin) {
-    return (TreeSearch){tree, region_grow(segment_bounds(line), margin), line, margin, 1};
+    return (TreeSearch){tree, bounds_grow(segment_bounds(line), margin), line, margin, 1};
 }
 
 /* Each item once, and then -1. */
@@ -115,18 +115,18 @@ int strewi_tree_next(TreeSearch *search);
 
 /* The item with the least `measure`, or -1 if none is under `*limit`, which it lowers. `measure` gives the square of a
  * distance to something in the item's box, and `*limit` is such a square too. */
-int strewi_tree_nearest(const BoxTree *tree, Spot spot, double *limit,
-                        double (*measure)(const void *context, int item, Spot spot), const void *context);
+int strewi_tree_nearest(const BoxTree *tree, Vec2 spot, double *limit,
+                        double (*measure)(const void *context, int item, Vec2 spot), const void *context);
 
 /* How many of a sweep's `active` segments, which run in sweep order and are sorted from north to south, pass north of
  * the spot. */
-int strewi_sweep_position(const Segment *segments, const Integers *active, Spot spot);
+int strewi_sweep_position(const Segment *segments, const Integers *active, Vec2 spot);
 /* Replaces `removed` items at `position` by `added` others. */
 void strewi_sweep_splice(Arena *arena, Integers *active, int position, int removed, const int *items, int added);
 
 /* Adds a closed loop's edges, turned if need be so that the loop counts once for the ground inside it, or with `hole`
  * once against it. */
-void strewi_edges_add_loop(Arena *arena, Segments *edges, const Spot *points, int count, bool hole);
+void strewi_edges_add_loop(Arena *arena, Segments *edges, const Vec2 *points, int count, bool hole);
 /* Adds the rectangle within `reach` of a segment. Its ends have points in their middles, for joints to share. */
 void strewi_edges_add_band(Arena *arena, Segments *edges, Segment line, double reach, bool hole);
 /* Adds loops that cover all within `reach` of a path's lines, with round joints and ends. */
@@ -136,6 +136,6 @@ void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, d
 void strewi_shape_merge(Arena *arena, const Segments *loops, Shape *shape);
 
 /* Adds the corners of triangles that cover a finished polygon's piece, or all with -1, anticlockwise from above. */
-void strewi_triangulate(Arena *arena, const Shape *polygon, int piece, Spots *corners);
+void strewi_triangulate(Arena *arena, const Shape *polygon, int piece, Vec2List *corners);
 
 #endif

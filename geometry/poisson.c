@@ -131,14 +131,14 @@ KERNEL void move_darts(ptrdiff_t width, const Nearest *restrict nearest, int16_t
 KERNEL void drop_darts(ptrdiff_t width, const int16_t *restrict x, const int16_t *restrict z, int16_t *restrict dart_x,
                        int16_t *restrict dart_z) {
     for (ptrdiff_t i = 0; i < width; i++) {
-        int16_t own_x = dart_x[i], own_z = dart_z[i], least = INT16_MAX;
+        int16_t own_x = dart_x[i], own_z = dart_z[i], min = INT16_MAX;
 #define MEASURE(east, south)                                                                                           \
     {                                                                                                                  \
         WAY(x, z, east, south)                                                                                         \
-        least = choose(square < least, square, least);                                                                 \
+        min = choose(square < min, square, min);                                                                       \
     }
         EACH_NEIGHBOUR(MEASURE)
-        bool kept = (least >= TOO_NEAR) & (x[i] == EMPTY) & ((uint16_t)own_x < CELL) & ((uint16_t)own_z < CELL);
+        bool kept = (min >= TOO_NEAR) & (x[i] == EMPTY) & ((uint16_t)own_x < CELL) & ((uint16_t)own_z < CELL);
         dart_x[i] = choose(kept, own_x, EMPTY);
         dart_z[i] = choose(kept, own_z, EMPTY);
     }
@@ -187,7 +187,7 @@ KERNEL void fill(const Tile *tile) {
 }
 WIDEST_BUILD(fill_tile, fill, (const Tile *tile), (tile))
 
-static void add_tile(SpacedField *field, uint64_t channel, double side, Region region, const int first[2],
+static void add_tile(SpacedField *field, uint64_t channel, double side, Bounds region, const int first[2],
                      const int size[2]) {
     /* Whole vectors fill a row, and a few spare cells at each end of a plane take the first and last rows' wrapping. */
     enum { SPARE = 16 };
@@ -218,27 +218,27 @@ static void add_tile(SpacedField *field, uint64_t channel, double side, Region r
         SpacedPoint *point = field->points.items + field->points.count;
         for (int i = 0; i < count; i++) {
             int column = first[0] + filled[i], line = first[1] + row;
-            Spot spot = {(column + (x[filled[i]] + 0.5) * (1.0 / CELL)) * side,
+            Vec2 spot = {(column + (x[filled[i]] + 0.5) * (1.0 / CELL)) * side,
                          (line + (z[filled[i]] + 0.5) * (1.0 / CELL)) * side};
             *point = (SpacedPoint){spot, column, line};
-            point += region_holds(&region, spot);
+            point += bounds_contain(&region, spot);
         }
         field->points.count = (int)(point - field->points.items);
     }
 }
 
-void strewi_spaced_points(SpacedField *field, uint64_t channel, double spacing, Region region) {
+void strewi_spaced_points(SpacedField *field, uint64_t channel, double spacing, Bounds region) {
     if (!field->scratch)
         field->scratch = ALLOCATE(field->arena, SpacedScratch, 1);
     field->points.count = 0;
     RESERVE(field->arena, field->points, 1);
-    if (region_is_empty(region))
+    if (bounds_are_empty(region))
         return;
     double side = spacing * MARGIN * sqrt(0.5);
-    int west = floor_to_int(region.least.x / side), east = floor_to_int(region.most.x / side) + 1;
-    int north = floor_to_int(region.least.z / side), south = floor_to_int(region.most.z / side) + 1;
+    int west = floor_to_int(region.min.x / side), east = floor_to_int(region.max.x / side) + 1;
+    int north = floor_to_int(region.min.z / side), south = floor_to_int(region.max.z / side) + 1;
     for (int z = north; z < south; z += TILE)
         for (int x = west; x < east; x += TILE)
             add_tile(field, channel, side, region, (const int[2]){x, z},
-                     (const int[2]){least_of(east - x, TILE), least_of(south - z, TILE)});
+                     (const int[2]){min_int(east - x, TILE), min_int(south - z, TILE)});
 }

@@ -3,10 +3,10 @@
 #define STREW_GEOMETRY_POISSON_H
 
 #include "base/arena.h"
-#include "base/ground.h"
+#include "base/space/bounds.h"
 
 typedef struct {
-    Spot spot;
+    Vec2 spot;
     int32_t x, z; /* its lattice cell, which holds no other point and does not depend on the channel */
 } SpacedPoint;
 
@@ -20,6 +20,6 @@ typedef struct SpacedField {
 /* Sets `field->points` to the points that the region holds, in an order that depends only on the arguments. No two
  * points of a field are nearer than `spacing`, even once rounded to floats within 4000 spacings of the origin, and
  * their discs of that diameter cover at least 0.55 of the ground. */
-void strewi_spaced_points(SpacedField *field, uint64_t channel, double spacing, Region region);
+void strewi_spaced_points(SpacedField *field, uint64_t channel, double spacing, Bounds region);
 
 #endif

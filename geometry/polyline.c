@@ -1,11 +1,11 @@
 #include "geometry/polyline.h"
 
-Polyline strewi_polyline_make(Arena *arena, const Spot *points, int count, bool reversed) {
+Polyline strewi_polyline_make(Arena *arena, const Vec2 *points, int count, bool reversed) {
     Polyline line = {
-        .points = ALLOCATE(arena, Spot, count), .distances = ALLOCATE(arena, double, count), .count = count};
+        .points = ALLOCATE(arena, Vec2, count), .distances = ALLOCATE(arena, double, count), .count = count};
     for (int i = 0; i < count; i++) {
         line.points[i] = points[reversed ? count - 1 - i : i];
-        line.distances[i] = i ? line.distances[i - 1] + spot_distance(line.points[i - 1], line.points[i]) : 0;
+        line.distances[i] = i ? line.distances[i - 1] + vec2_distance(line.points[i - 1], line.points[i]) : 0;
     }
     return line;
 }
@@ -19,17 +19,17 @@ int strewi_polyline_edge(const Polyline *line, double distance) {
     return first;
 }
 
-Spot strewi_polyline_at(const Polyline *line, double distance) {
+Vec2 strewi_polyline_at(const Polyline *line, double distance) {
     int first = strewi_polyline_edge(line, distance), last = first + 1;
     double length = line->distances[last] - line->distances[first],
            share = length > 0 ? (distance - line->distances[first]) / length : 0;
-    Spot from = line->points[first], to = line->points[last];
-    return (Spot){from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
+    Vec2 from = line->points[first], to = line->points[last];
+    return (Vec2){from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
 }
 
-Quaternion strewi_rotation_along(Spot from, Spot to) {
+Quaternion strewi_rotation_along(Vec2 from, Vec2 to) {
     /* Half-way between +X and the direction, which needs no angle. */
-    double length = spot_distance(from, to), w = length + (to.x - from.x), y = from.z - to.z,
+    double length = vec2_distance(from, to), w = length + (to.x - from.x), y = from.z - to.z,
            norm = sqrt(w * w + y * y);
     return norm > 1e-7 * length ? (Quaternion){0, (float)(y / norm), 0, (float)(w / norm)}
                                 : quaternion_from_turns(length > 0 ? 2 : 0);

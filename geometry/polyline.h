@@ -3,16 +3,16 @@
 #define STREW_GEOMETRY_POLYLINE_H
 
 #include "base/arena.h"
-#include "base/ground.h"
+#include "base/space/bounds.h"
 
 typedef struct {
-    Spot *points;
+    Vec2 *points;
     double *distances; /* from the first point */
     int count;
 } Polyline;
 
 /* The points are copied. */
-Polyline strewi_polyline_make(Arena *arena, const Spot *points, int count, bool reversed);
+Polyline strewi_polyline_make(Arena *arena, const Vec2 *points, int count, bool reversed);
 
 static inline double polyline_length(const Polyline *line) {
     return line->distances[line->count - 1];
@@ -20,9 +20,9 @@ static inline double polyline_length(const Polyline *line) {
 
 /* The first point of the edge that lies this far along. */
 int strewi_polyline_edge(const Polyline *line, double distance);
-Spot strewi_polyline_at(const Polyline *line, double distance);
+Vec2 strewi_polyline_at(const Polyline *line, double distance);
 
 /* The turn that makes a piece's width run from one point to another. */
-Quaternion strewi_rotation_along(Spot from, Spot to);
+Quaternion strewi_rotation_along(Vec2 from, Vec2 to);
 
 #endif

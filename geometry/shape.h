@@ -4,8 +4,8 @@
 #define STREW_GEOMETRY_SHAPE_H
 
 #include "base/diagnostics.h"
-#include "base/ground.h"
-#include "base/surface.h"
+#include "base/space/bounds.h"
+#include "base/space/surface.h"
 
 typedef enum {
     SHAPE_POLYGON, /* closed outlines round an area; circles too */
@@ -22,7 +22,7 @@ typedef enum {
 
 /* A closed outline does not repeat its first point, and no two neighbouring points are equal. */
 typedef struct {
-    Spot *points; /* in written order */
+    Vec2 *points; /* in written order */
     int count;
     bool closed;
     bool smooth;         /* the points sample curves, so only a turn of over GENTLE_TURN is a corner */
@@ -37,10 +37,10 @@ bool strewi_outline_has_corner(const Outline *outline, int point);
 
 typedef struct Shape {
     const char *name;
-    Place place;
+    Location location;
     uint64_t written_hash; /* of its entry in the ruleset */
     ShapeType type;
-    Region bounds; /* a path's include its width; noise has none, and is ground_everywhere() */
+    Bounds bounds; /* a path's include its width; noise has none, and is bounds_everywhere() */
     double width;  /* of a path */
     double level;  /* the height of a polygon or path above the terrain, or above 0 where there is none */
     ARRAY(Outline) outlines;
@@ -54,25 +54,25 @@ typedef struct Shape {
 
 /* For shapes that a layout makes: given `type`, `width` and the outlines' points, `closed` and `smooth`, works out the
  * rest. Returns false, with the place in `crossing`, if a polygon's outlines cross. */
-bool strewi_shape_finish(Arena *arena, Shape *shape, Spot *crossing);
+bool strewi_shape_finish(Arena *arena, Shape *shape, Vec2 *crossing);
 
 /* Inside a polygon, within half the width of a path, on a terrain, or within the bounds of a mask. */
-bool strewi_shape_contains(const Shape *shape, Spot spot);
+bool strewi_shape_contains(const Shape *shape, Vec2 spot);
 /* How much of a region is inside. The answer may be COVER_PART when in doubt. */
 typedef enum { COVER_NONE, COVER_PART, COVER_ALL } Cover;
-Cover strewi_shape_cover(const Shape *shape, Region region);
+Cover strewi_shape_cover(const Shape *shape, Bounds region);
 /* The distance to the nearest spot inside, so 0 inside; or `limit` if it is farther than that. */
-double strewi_shape_distance(const Shape *shape, Spot spot, double limit);
+double strewi_shape_distance(const Shape *shape, Vec2 spot, double limit);
 /* The distance to a polygon's nearest outline or to the middle of a path, or `limit` if it is farther than that. */
-double strewi_shape_edge_distance(const Shape *shape, Spot spot, double limit);
+double strewi_shape_edge_distance(const Shape *shape, Vec2 spot, double limit);
 /* In square metres; for a path, its length times its width. */
 double strewi_shape_area(const Shape *shape);
 
 /* A terrain's height and upward unit normal, exactly on the triangles of its surface. Outside it, the nearest edge's.
  * `normal` may be NULL. */
-double strewi_terrain_height(const Shape *terrain, Spot spot, Vector *normal);
+double strewi_terrain_height(const Shape *terrain, Vec2 spot, Vector *normal);
 /* A mask's value. Noise follows the level's `seed` unless it has a seed of its own. */
-double strewi_mask_value(const Shape *shape, int64_t seed, Spot spot);
+double strewi_mask_value(const Shape *shape, int64_t seed, Vec2 spot);
 
 /* The upward-facing mesh of a polygon (only its `piece`, or all with -1), a path or a terrain, in world space at height
  * 0, with a UV unit to the metre. With `terrain`, a polygon or path lies exactly on it, and ends where a mesh

@@ -4,31 +4,31 @@
 
 #define FAN_STEP 12.0
 
-static Spot left_of(Segment edge) {
-    return spot_left(spot_direction(edge.from, edge.to));
+static Vec2 left_of(Segment edge) {
+    return vec2_left(vec2_direction(edge.from, edge.to));
 }
 
 /* From the direction `first`, turning left to `last`. */
-static void add_fan(Arena *arena, Segments *edges, Spot centre, Spot first, Spot last, double degrees, double reach) {
-    Spot points[20] = {centre, spot_plus(centre, first, reach)};
+static void add_fan(Arena *arena, Segments *edges, Vec2 centre, Vec2 first, Vec2 last, double degrees, double reach) {
+    Vec2 points[20] = {centre, vec2_plus(centre, first, reach)};
     int count = 2, steps = floor_to_int(degrees / FAN_STEP) + 1;
     for (int i = 1; i < steps; i++) {
         double sine, cosine;
         sine_and_cosine(degrees * i / steps, &sine, &cosine);
-        points[count++] = spot_plus(spot_plus(centre, first, reach * cosine), spot_left(first), reach * sine);
+        points[count++] = vec2_plus(vec2_plus(centre, first, reach * cosine), vec2_left(first), reach * sine);
     }
-    points[count++] = spot_plus(centre, last, reach);
+    points[count++] = vec2_plus(centre, last, reach);
     strewi_edges_add_loop(arena, edges, points, count, false);
 }
 
-static Spot opposite(Spot direction) {
-    return (Spot){-direction.x, -direction.z};
+static Vec2 opposite(Vec2 direction) {
+    return (Vec2){-direction.x, -direction.z};
 }
 
 void strewi_edges_add_band(Arena *arena, Segments *edges, Segment line, double reach, bool hole) {
-    Spot left = left_of(line);
-    const Spot band[6] = {line.from, spot_plus(line.from, left, reach), spot_plus(line.to, left, reach),
-                          line.to,   spot_plus(line.to, left, -reach),  spot_plus(line.from, left, -reach)};
+    Vec2 left = left_of(line);
+    const Vec2 band[6] = {line.from, vec2_plus(line.from, left, reach), vec2_plus(line.to, left, reach),
+                          line.to,   vec2_plus(line.to, left, -reach),  vec2_plus(line.from, left, -reach)};
     strewi_edges_add_loop(arena, edges, band, COUNT_OF(band), hole);
 }
 
@@ -36,7 +36,7 @@ void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, d
     for (const Outline *line = path->outlines.items; line < path->outlines.items + path->outlines.count; line++)
         for (int count = outline_edge_count(line), i = 0; i < count; i++) {
             Segment edge = outline_edge(line, i), next = outline_edge(line, (i + 1) % count);
-            Spot left = left_of(edge), right = opposite(left);
+            Vec2 left = left_of(edge), right = opposite(left);
             strewi_edges_add_band(arena, edges, edge, reach, false);
             if (!line->closed && i == 0)
                 add_fan(arena, edges, edge.from, left, right, 180, reach);

@@ -28,25 +28,25 @@ static uint32_t vertex_at(Builder *builder, Point point) {
 static void add_fan(Builder *builder, const Point *points, int count) {
     for (int i = 2; i < count; i++) {
         const Point corners[3] = {points[0], points[i - 1], points[i]};
-        Spot rounded[3];
+        Vec2 rounded[3];
         for (int j = 0; j < 3; j++)
-            rounded[j] = (Spot){(float)corners[j].x, (float)corners[j].z};
-        for (int j = 0; j < 3 && spot_side(rounded[0], rounded[1], rounded[2]) < 0; j++) {
+            rounded[j] = (Vec2){(float)corners[j].x, (float)corners[j].z};
+        for (int j = 0; j < 3 && vec2_side(rounded[0], rounded[1], rounded[2]) < 0; j++) {
             uint32_t vertex = vertex_at(builder, corners[j]);
             PUSH(builder->arena, builder->indices, vertex);
         }
     }
 }
 
-enum { MOST_CLIPPED = 24 };
+enum { MAX_CLIPPED = 24 };
 
 /* Keeps the part of a convex polygon that is left of a line. */
-static int clip(Point *points, int count, Spot from, Spot to) {
-    Point kept[MOST_CLIPPED];
+static int clip(Point *points, int count, Vec2 from, Vec2 to) {
+    Point kept[MAX_CLIPPED];
     int kept_count = 0;
     for (int i = 0; i < count; i++) {
         Point a = points[i], b = points[(i + 1) % count];
-        double first = spot_side(from, to, spot_of(a)), second = spot_side(from, to, spot_of(b));
+        double first = vec2_side(from, to, vec2_of(a)), second = vec2_side(from, to, vec2_of(b));
         if (first <= 0)
             kept[kept_count++] = a;
         if (first * second < 0) {
@@ -58,22 +58,22 @@ static int clip(Point *points, int count, Spot from, Spot to) {
     return kept_count;
 }
 
-static Region facet_bounds(const Point corners[3]) {
-    return region_join(segment_bounds((Segment){spot_of(corners[0]), spot_of(corners[1])}),
-                       region_around(spot_of(corners[2]), 0));
+static Bounds facet_bounds(const Point corners[3]) {
+    return bounds_union(segment_bounds((Segment){vec2_of(corners[0]), vec2_of(corners[1])}),
+                        bounds_around(vec2_of(corners[2]), 0));
 }
 
-static void drape(Builder *builder, const Shape *polygon, const Spots *triangles) {
+static void drape(Builder *builder, const Shape *polygon, const Vec2List *triangles) {
     Integers facets = {0};
     Table whole = {0}; /* 1 for a facet that lies inside the polygon and has been added uncut, 0 for others seen */
-    for (const Spot *corners = triangles->items; corners < triangles->items + triangles->count; corners += 3) {
+    for (const Vec2 *corners = triangles->items; corners < triangles->items + triangles->count; corners += 3) {
         strewi_terrain_facets(builder->scratch, builder->terrain, corners, &facets);
         for (int i = 0; i < facets.count; i++) {
             uint64_t hash = hash_mix((uint64_t)facets.items[i] + 1);
             int known = table_get(&whole, hash), count = 3;
             if (known == 1)
                 continue;
-            Point facet[3], points[MOST_CLIPPED];
+            Point facet[3], points[MAX_CLIPPED];
             strewi_terrain_facet(builder->terrain, facets.items[i], facet);
             memcpy(points, facet, sizeof facet);
             for (int side = 0; side < 3; side++)
@@ -93,7 +93,7 @@ static void add_terrain(Builder *builder) {
     for (int i = 0; i < count; i++) {
         Point facet[3];
         strewi_terrain_facet(builder->terrain, i, facet);
-        if (region_covers(region_grow(builder->terrain->bounds, 1), facet_bounds(facet)))
+        if (bounds_cover(bounds_grow(builder->terrain->bounds, 1), facet_bounds(facet)))
             add_fan(builder, facet, 3);
     }
 }
@@ -107,7 +107,7 @@ static void add_outlines(Builder *builder, const Shape *shape, int piece) {
         shape = &stroke;
         piece = -1;
     }
-    Spots triangles = {0};
+    Vec2List triangles = {0};
     strewi_triangulate(builder->scratch, shape, piece, &triangles);
     if (builder->terrain && triangles.count) {
         drape(builder, shape, &triangles);
@@ -140,7 +140,7 @@ const Surface *strewi_shape_surface(Arena *arena, const Shape *shape, int piece,
     for (int64_t i = 0; i < count; i++) {
         Vector position = builder.positions.items[i], normal = vector(0, 1, 0);
         if (builder.terrain)
-            normal = strewi_terrain_shading(builder.terrain, (Spot){position.x, position.z});
+            normal = strewi_terrain_shading(builder.terrain, (Vec2){position.x, position.z});
         memcpy(surface->positions + i * 3, position.raw, sizeof position.raw);
         memcpy(surface->normals + i * 3, normal.raw, sizeof normal.raw);
         surface->uvs[i * 2] = position.x;

@@ -23,37 +23,37 @@ static void sort_entries(uint64_t *entries, uint64_t *spare, int count) {
     }
 }
 
-BoxTree strewi_tree_build(Arena *arena, const Region *boxes, int count) {
+BoxTree strewi_tree_build(Arena *arena, const Bounds *boxes, int count) {
     BoxTree tree = {.count = count, .first_leaf = 1, .items = ALLOCATE(arena, int, count)};
     while (tree.first_leaf < count)
         tree.first_leaf *= 2;
-    tree.nodes = ALLOCATE(arena, Region, 2 * (int64_t)tree.first_leaf);
-    Region all = ground_nowhere();
+    tree.nodes = ALLOCATE(arena, Bounds, 2 * (int64_t)tree.first_leaf);
+    Bounds all = bounds_nowhere();
     for (int i = 0; i < count; i++)
-        all = region_join(all, boxes[i]);
-    double scale = UINT16_MAX / greater(greater(all.most.x - all.least.x, all.most.z - all.least.z), 1e-9);
+        all = bounds_union(all, boxes[i]);
+    double scale = UINT16_MAX / max_of(max_of(all.max.x - all.min.x, all.max.z - all.min.z), 1e-9);
     Arena *scratch = strewi_arena_create(arena);
     uint64_t *order = ALLOCATE(scratch, uint64_t, 2 * (int64_t)count);
     for (int i = 0; i < count; i++) {
-        Spot centre = spot_between(boxes[i].least, boxes[i].most, 0.5);
-        order[i] = spread_bits((uint16_t)floor_to_int((centre.x - all.least.x) * scale)) << 32 |
-                   spread_bits((uint16_t)floor_to_int((centre.z - all.least.z) * scale)) << 33 | (uint32_t)i;
+        Vec2 centre = vec2_between(boxes[i].min, boxes[i].max, 0.5);
+        order[i] = spread_bits((uint16_t)floor_to_int((centre.x - all.min.x) * scale)) << 32 |
+                   spread_bits((uint16_t)floor_to_int((centre.z - all.min.z) * scale)) << 33 | (uint32_t)i;
     }
     sort_entries(order, order + count, count);
     for (int i = 0; i < tree.first_leaf; i++) {
         if (i < count)
             tree.items[i] = (int)(uint32_t)order[i];
-        tree.nodes[tree.first_leaf + i] = i < count ? boxes[tree.items[i]] : ground_nowhere();
+        tree.nodes[tree.first_leaf + i] = i < count ? boxes[tree.items[i]] : bounds_nowhere();
     }
     for (int node = tree.first_leaf - 1; node > 0; node--)
-        tree.nodes[node] = region_join(tree.nodes[2 * node], tree.nodes[2 * node + 1]);
+        tree.nodes[node] = bounds_union(tree.nodes[2 * node], tree.nodes[2 * node + 1]);
     strewi_arena_destroy(scratch);
     return tree;
 }
 
 BoxTree strewi_tree_of_segments(Arena *arena, const Segment *segments, int count) {
     Arena *scratch = strewi_arena_create(arena);
-    Region *boxes = ALLOCATE(scratch, Region, count);
+    Bounds *boxes = ALLOCATE(scratch, Bounds, count);
     for (int i = 0; i < count; i++)
         boxes[i] = segment_bounds(segments[i]);
     BoxTree tree = strewi_tree_build(arena, boxes, count);
@@ -61,24 +61,24 @@ BoxTree strewi_tree_of_segments(Arena *arena, const Segment *segments, int count
     return tree;
 }
 
-BoxTree strewi_tree_of_spots(Arena *arena, const Spots *spots) {
-    Region *boxes = ALLOCATE(arena, Region, spots->count);
+BoxTree strewi_tree_of_spots(Arena *arena, const Vec2List *spots) {
+    Bounds *boxes = ALLOCATE(arena, Bounds, spots->count);
     for (int i = 0; i < spots->count; i++)
-        boxes[i] = (Region){spots->items[i], spots->items[i]};
+        boxes[i] = (Bounds){spots->items[i], spots->items[i]};
     return strewi_tree_build(arena, boxes, spots->count);
 }
 
-static bool touches(const TreeSearch *search, Region box) {
-    if (box.least.x > search->region.most.x || box.most.x < search->region.least.x ||
-        box.least.z > search->region.most.z || box.most.z < search->region.least.z || box.least.x > box.most.x)
+static bool touches(const TreeSearch *search, Bounds box) {
+    if (box.min.x > search->region.max.x || box.max.x < search->region.min.x || box.min.z > search->region.max.z ||
+        box.max.z < search->region.min.z || box.min.x > box.max.x)
         return false;
     Segment line = search->line;
-    if (spot_equals(line.from, line.to))
+    if (vec2_equals(line.from, line.to))
         return true;
     double slack = search->margin + 1e-7;
-    return fabs(spot_side(line.from, line.to, spot_between(box.least, box.most, 0.5))) <=
-           fabs(line.to.x - line.from.x) * ((box.most.z - box.least.z) / 2 + slack) +
-               fabs(line.to.z - line.from.z) * ((box.most.x - box.least.x) / 2 + slack);
+    return fabs(vec2_side(line.from, line.to, vec2_between(box.min, box.max, 0.5))) <=
+           fabs(line.to.x - line.from.x) * ((box.max.z - box.min.z) / 2 + slack) +
+               fabs(line.to.z - line.from.z) * ((box.max.x - box.min.x) / 2 + slack);
 }
 
 int strewi_tree_next(TreeSearch *search) {
@@ -100,14 +100,14 @@ int strewi_tree_next(TreeSearch *search) {
     return found;
 }
 
-static double square_to_box(const Region *box, Spot spot) {
-    double x = greater(greater(box->least.x - spot.x, spot.x - box->most.x), 0);
-    double z = greater(greater(box->least.z - spot.z, spot.z - box->most.z), 0);
+static double square_to_box(const Bounds *box, Vec2 spot) {
+    double x = max_of(max_of(box->min.x - spot.x, spot.x - box->max.x), 0);
+    double z = max_of(max_of(box->min.z - spot.z, spot.z - box->max.z), 0);
     return x * x + z * z;
 }
 
-int strewi_tree_nearest(const BoxTree *tree, Spot spot, double *limit,
-                        double (*measure)(const void *context, int item, Spot spot), const void *context) {
+int strewi_tree_nearest(const BoxTree *tree, Vec2 spot, double *limit,
+                        double (*measure)(const void *context, int item, Vec2 spot), const void *context) {
     struct {
         int node;
         double square;
@@ -123,7 +123,7 @@ int strewi_tree_nearest(const BoxTree *tree, Spot spot, double *limit,
             int item = tree->items[node - tree->first_leaf];
             double square = measure(context, item, spot);
             nearest = square < *limit ? item : nearest;
-            *limit = lesser(square, *limit);
+            *limit = min_of(square, *limit);
             continue;
         }
         const double squares[2] = {square_to_box(&tree->nodes[2 * node], spot),

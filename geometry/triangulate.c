@@ -8,7 +8,7 @@
 enum { NORTH_END, SOUTH_END };
 
 typedef struct {
-    Spot spot;
+    Vec2 spot;
     int beside[2]; /* towards each end of the chain, or -1 */
 } Link;
 
@@ -17,12 +17,12 @@ typedef struct {
 } Chain;
 
 typedef struct {
-    Spot spot, neighbours[2];
+    Vec2 spot, neighbours[2];
 } Event;
 
 typedef struct {
     Arena *arena, *scratch;
-    Spots *corners;
+    Vec2List *corners;
     ARRAY(Link) links;
     Segments edges;
     Chain *chains; /* by the edge to their north */
@@ -30,20 +30,20 @@ typedef struct {
 } Sweep;
 
 static int compare_events(const void *a, const void *b) {
-    return spot_order(((const Event *)a)->spot, ((const Event *)b)->spot);
+    return vec2_order(((const Event *)a)->spot, ((const Event *)b)->spot);
 }
 
-static int add_link(Sweep *sweep, Spot spot) {
+static int add_link(Sweep *sweep, Vec2 spot) {
     PUSH(sweep->scratch, sweep->links, (Link){spot, {-1, -1}});
     return sweep->links.count - 1;
 }
 
-static void extend(Sweep *sweep, Chain *chain, int end, Spot spot) {
+static void extend(Sweep *sweep, Chain *chain, int end, Vec2 spot) {
     int link = add_link(sweep, spot), near = chain->ends[end];
     Link *links = sweep->links.items;
     for (int far; (far = links[near].beside[!end]) >= 0; near = far) {
-        Spot north = links[end == NORTH_END ? near : far].spot, south = links[end == NORTH_END ? far : near].spot;
-        if (spot_side(north, south, spot) >= 0)
+        Vec2 north = links[end == NORTH_END ? near : far].spot, south = links[end == NORTH_END ? far : near].spot;
+        if (vec2_side(north, south, spot) >= 0)
             break;
         PUSH(sweep->arena, *sweep->corners, north);
         PUSH(sweep->arena, *sweep->corners, south);
@@ -55,7 +55,7 @@ static void extend(Sweep *sweep, Chain *chain, int end, Spot spot) {
 }
 
 static void start_edges(Sweep *sweep, int position, Event event) {
-    bool swapped = spot_side(event.spot, event.neighbours[0], event.neighbours[1]) < 0;
+    bool swapped = vec2_side(event.spot, event.neighbours[0], event.neighbours[1]) < 0;
     const int added[2] = {sweep->edges.count, sweep->edges.count + 1};
     PUSH(sweep->scratch, sweep->edges, (Segment){event.spot, event.neighbours[swapped]});
     PUSH(sweep->scratch, sweep->edges, (Segment){event.spot, event.neighbours[!swapped]});
@@ -79,7 +79,7 @@ static void start_edges(Sweep *sweep, int position, Event event) {
     strewi_sweep_splice(sweep->scratch, &sweep->active, position, 0, added, 2);
 }
 
-static void end_edges(Sweep *sweep, int position, Spot spot) {
+static void end_edges(Sweep *sweep, int position, Vec2 spot) {
     const int *active = sweep->active.items;
     if (position % 2 == 0) {
         extend(sweep, &sweep->chains[active[position]], NORTH_END, spot);
@@ -97,8 +97,8 @@ static void end_edges(Sweep *sweep, int position, Spot spot) {
 
 static void visit(Sweep *sweep, Event event) {
     int position = strewi_sweep_position(sweep->edges.items, &sweep->active, event.spot);
-    const bool ahead[2] = {spot_order(event.neighbours[0], event.spot) > 0,
-                           spot_order(event.neighbours[1], event.spot) > 0};
+    const bool ahead[2] = {vec2_order(event.neighbours[0], event.spot) > 0,
+                           vec2_order(event.neighbours[1], event.spot) > 0};
     if (ahead[0] && ahead[1]) {
         start_edges(sweep, position, event);
         return;
@@ -115,10 +115,10 @@ static void visit(Sweep *sweep, Event event) {
     sweep->edges.items[sweep->active.items[position]] = (Segment){event.spot, event.neighbours[ahead[1]]};
 }
 
-void strewi_triangulate(Arena *arena, const Shape *polygon, int piece, Spots *corners) {
+void strewi_triangulate(Arena *arena, const Shape *polygon, int piece, Vec2List *corners) {
     Sweep sweep = {.arena = arena, .scratch = strewi_arena_create(arena), .corners = corners};
     ARRAY(Event) events = {0};
-    for (int i = most_of(piece, 0); i >= 0 && i < polygon->outlines.count;
+    for (int i = max_int(piece, 0); i >= 0 && i < polygon->outlines.count;
          i = piece < 0 ? i + 1 : polygon->outlines.items[i].next - 1) {
         const Outline *outline = &polygon->outlines.items[i];
         for (int count = outline->count, j = 0; j < count && (piece < 0 || outline->piece == piece); j++)

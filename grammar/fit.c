@@ -132,7 +132,7 @@ static int64_t fill_whole(Run *run) {
         if (run->parts[i].is_fill)
             growing[growing_count++] = i;
     int64_t rest = run->length - covered_length(run);
-    for (int64_t turns = 0; growing_count && turns <= MOST_PIECES; turns += growing_count) {
+    for (int64_t turns = 0; growing_count && turns <= MAX_PIECES; turns += growing_count) {
         int kept = 0;
         for (int i = 0; i < growing_count; i++) {
             Part *part = &run->parts[growing[i]];
@@ -302,12 +302,12 @@ Fit strewi_fit(Arena *arena, const FitRequest *request) {
         .request = request,
         .length = request->item_count > 0 ? request->item_count : request->length,
     };
-    Fit fit = {.length = request->length, .too_many = request->item_count > MOST_PIECES};
+    Fit fit = {.length = request->length, .too_many = request->item_count > MAX_PIECES};
     if (!fit.too_many) {
         fit.fell_back = !choose_pattern(&run);
         FitMode mode = fill(&run);
         int64_t count = piece_count(&run) + (mode == FIT_WHOLE ? 1 + request->symmetric : 0);
-        fit.too_many = count > MOST_PIECES;
+        fit.too_many = count > MAX_PIECES;
         if (!fit.too_many) {
             fit.pieces = ALLOCATE(arena, Piece, count);
             lay(&fit, &run, mode);

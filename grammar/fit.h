@@ -4,7 +4,7 @@
 
 #include "grammar/pattern.h"
 
-enum { MICROMETRES = 1000000, MOST_PIECES = 4000000 };
+enum { MICROMETRES = 1000000, MAX_PIECES = 4000000 };
 
 typedef enum {
     FIT_DEFAULT, /* whole where that comes out exact, otherwise stretch */
@@ -34,7 +34,7 @@ typedef struct {
     int count;
     int64_t length;
     bool fell_back; /* no pattern's rigid items fitted, so the last one's first fill took the whole run */
-    bool too_many;  /* it would take more than MOST_PIECES, and has none */
+    bool too_many;  /* it would take more than MAX_PIECES, and has none */
 } Fit;
 
 /* As docs/patterns.md describes. Every piece has a width, and but for the gaps of `space` they cover the length

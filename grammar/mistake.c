@@ -1,7 +1,7 @@
 /* Blocks do not nest, so the open bracket and the previous token say all there is to say about the next one. */
 #include "grammar/mistake.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <string.h>
 

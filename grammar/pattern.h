@@ -2,14 +2,14 @@
 #ifndef STREW_GRAMMAR_PATTERN_H
 #define STREW_GRAMMAR_PATTERN_H
 
-#include "base/json.h"
+#include "base/text/json.h"
 
-enum { MOST_REPEATS = 10000, LONGEST_PATTERN = 4096 };
+enum { MAX_REPEATS = 10000, LONGEST_PATTERN = 4096 };
 
 typedef struct {
     const char *name;
     bool varies; /* written with a star */
-    Place place;
+    Location location;
     /* The parser leaves these two for the caller. */
     int entity;
     int64_t width; /* micrometres; 0 leaves the item out of every fit */

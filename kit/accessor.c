@@ -46,7 +46,7 @@ static float component_at(const char *bytes, ComponentType type) {
 static void normalize_integers(float *values, int count, ComponentType type) {
     static const float largest[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX};
     for (int i = 0; type <= COMPONENT_UINT16 && i < count; i++)
-        values[i] = (float)greater(values[i] / largest[type - COMPONENT_INT8], -1);
+        values[i] = (float)max_of(values[i] / largest[type - COMPONENT_INT8], -1);
 }
 
 /* Reads `count` elements from where the bufferView and byteOffset of `object` say. */
@@ -100,7 +100,7 @@ static Accessor decode(Document *document, const Json *json) {
     Encoding encoding = {.type = read_component_type(document, json),
                          .normalized = normalized && normalized->number != 0};
     encoding.width = strewi_find_word(shapes, strewi_document_text(document, json, "type")) + 1;
-    int count = strewi_document_integer(document, json, "count", MOST_ELEMENTS, REQUIRED);
+    int count = strewi_document_integer(document, json, "count", MAX_ELEMENTS, REQUIRED);
     if (!encoding.width || !count)
         strewi_document_fault(document, json, count ? "is not of scalars or vectors" : "is empty");
     int64_t total = (int64_t)count * encoding.width;

@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-enum { MOST_DECODED_BYTES = 1 << 30 };
+enum { MAX_DECODED_BYTES = 1 << 30 };
 
 bool strewi_document_refuse(Document *document, const char *text) {
     if (!document->problem)
@@ -15,9 +15,9 @@ bool strewi_document_refuse(Document *document, const char *text) {
 /* Values lie in written order, so the last item that starts no later than `value` is the one that holds it. */
 static const char *path_of(const Document *document, const Json *value) {
     const char *path = "";
-    for (const Json *at = document->root; at->count && at->place.offset != value->place.offset;) {
+    for (const Json *at = document->root; at->count && at->location.offset != value->location.offset;) {
         int item = at->count - 1;
-        while (item > 0 && at->items[item].place.offset > value->place.offset)
+        while (item > 0 && at->items[item].location.offset > value->location.offset)
             item--;
         at = &at->items[item];
         path = at->key ? strewi_format(document->scratch, "%s%s%s", path, *path ? "." : "", at->key)
@@ -38,12 +38,12 @@ void strewi_document_warn(Document *document, const char *text) {
     if (table_get(&document->kit->warnings, hash) >= 0)
         return;
     strewi_table_set(document->arena, &document->kit->warnings, hash, 0);
-    strewi_warning(document->diagnostics, document->place, "\"%s\" %s (said once for its folder)", document->path,
+    strewi_warning(document->diagnostics, document->location, "\"%s\" %s (said once for its folder)", document->path,
                    text);
 }
 
 bool strewi_document_spend(Document *document, int64_t size) {
-    if (!document->problem && (document->decoded_size += size) > MOST_DECODED_BYTES)
+    if (!document->problem && (document->decoded_size += size) > MAX_DECODED_BYTES)
         strewi_document_refuse(document, "it unpacks to over 1 GB; simplify it, or split it into several files");
     return !document->problem;
 }
@@ -65,18 +65,18 @@ static void fault_missing(Document *document, const Json *object, const char *ke
     strewi_document_fault(document, object, strewi_format(document->scratch, "has no \"%s\"", key));
 }
 
-static bool is_whole(const Json *value, int most) {
-    return value->type == JSON_NUMBER && value->number >= 0 && value->number <= most &&
+static bool is_whole(const Json *value, int max) {
+    return value->type == JSON_NUMBER && value->number >= 0 && value->number <= max &&
            value->number == (int)value->number;
 }
 
-int strewi_document_integer(Document *document, const Json *object, const char *key, int most, int fallback) {
+int strewi_document_integer(Document *document, const Json *object, const char *key, int max, int fallback) {
     const Json *field = strewi_json_get(object, key);
-    if (field ? is_whole(field, most) : fallback != REQUIRED)
+    if (field ? is_whole(field, max) : fallback != REQUIRED)
         return field ? (int)field->number : fallback;
     if (field)
         strewi_document_fault(document, field,
-                              strewi_format(document->scratch, "is not a whole number from 0 to %d", most));
+                              strewi_format(document->scratch, "is not a whole number from 0 to %d", max));
     else
         fault_missing(document, object, key);
     return 0;

@@ -10,7 +10,7 @@
 #include "kit/model.h"
 
 /* Up to this count a float holds every index exactly. */
-enum { MOST_ELEMENTS = 1 << 24, LARGEST_KIT_FILE = 1 << 30 };
+enum { MAX_ELEMENTS = 1 << 24, LARGEST_KIT_FILE = 1 << 30 };
 
 /* `bytes` is NULL for nothing. */
 typedef struct {
@@ -57,7 +57,7 @@ typedef struct {
 
     /* For the model being loaded. */
     Diagnostics *diagnostics;
-    Place place;
+    Location location;
     Arena *scratch;
     Accessor *accessors;
     int64_t decoded_size;
@@ -92,8 +92,8 @@ const Json *strewi_document_field(Document *document, const Json *object, const 
 /* A string field, or "". */
 const char *strewi_document_text(Document *document, const Json *object, const char *key);
 enum { REQUIRED = -2 };
-/* A whole number from 0 to `most`. If it is missing the result is `fallback`, unless that is REQUIRED. 0 on a fault. */
-int strewi_document_integer(Document *document, const Json *object, const char *key, int most, int fallback);
+/* A whole number from 0 to `max`. If it is missing the result is `fallback`, unless that is REQUIRED. 0 on a fault. */
+int strewi_document_integer(Document *document, const Json *object, const char *key, int max, int fallback);
 /* Fills `values` from a list of exactly `count` numbers. False if it is missing or at fault. */
 bool strewi_document_floats(Document *document, const Json *object, const char *key, float *values, int count);
 /* The length of one of the file's top-level lists. */

@@ -1,8 +1,8 @@
 #include "kit/kit.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/resolve.h"
 #include "base/hash.h"
-#include "base/resolve.h"
 #include "kit/document.h"
 
 bool strewi_is_model_path(const char *path) {
@@ -42,7 +42,7 @@ static bool prepare(Document *document) {
 }
 
 static bool report(const Document *document, const char *problem) {
-    return strewi_error(document->diagnostics, document->place, "cannot use \"%s\": %s", document->path, problem);
+    return strewi_error(document->diagnostics, document->location, "cannot use \"%s\": %s", document->path, problem);
 }
 
 /* The mesh of each node of the scene, or NULL where the model shows none. Returns NULL after a problem. */
@@ -126,11 +126,11 @@ static int load(Document *document, const Json *nodes) {
     return kit->models.count - 1;
 }
 
-int strewi_kit_load_model(Kit *kit, Diagnostics *diagnostics, Place place, const char *path, const Json *nodes) {
+int strewi_kit_load_model(Kit *kit, Diagnostics *diagnostics, Location location, const char *path, const Json *nodes) {
     Arena *scratch = strewi_arena_create(kit->arena);
     Document *document = find_document(kit, scratch, path);
     document->diagnostics = diagnostics;
-    document->place = place;
+    document->location = location;
     document->scratch = scratch;
     document->accessors = NULL;
     document->decoded_size = 0;
@@ -141,13 +141,13 @@ int strewi_kit_load_model(Kit *kit, Diagnostics *diagnostics, Place place, const
     return model;
 }
 
-int strewi_kit_load_image(Kit *kit, Diagnostics *diagnostics, Place place, const char *path) {
+int strewi_kit_load_image(Kit *kit, Diagnostics *diagnostics, Location location, const char *path) {
     const char *problem = NULL;
     Bytes file = strewi_kit_read_file(kit, path, &problem);
     int image = file.bytes ? strewi_kit_add_image(kit, file, strewi_path_name(path)) : -1;
     if (image >= 0 && !kit->images.items[image]->extension)
         return image;
-    strewi_error(diagnostics, place, "cannot use \"%s\": %s", path,
+    strewi_error(diagnostics, location, "cannot use \"%s\": %s", path,
                  problem ? problem : "it is not a PNG or JPEG image; save it as one");
     return -1;
 }

@@ -2,9 +2,9 @@
 #ifndef STREW_KIT_KIT_H
 #define STREW_KIT_KIT_H
 
-#include "base/json.h"
-#include "base/text.h"
-#include "base/transform.h"
+#include "base/space/transform.h"
+#include "base/text/json.h"
+#include "base/text/text.h"
 
 typedef struct Kit Kit;
 
@@ -20,10 +20,10 @@ bool strewi_is_model_path(const char *path);
  * "frame/leaf", or a node's index, and keeps that node with all below it. A leading "!" drops it instead; a list of
  * only those starts from everything. Kept nodes stay where the file has them.
  * Returns -1 after an error, which is reported at `place` or at the item of `nodes`. */
-int strewi_kit_load_model(Kit *kit, Diagnostics *diagnostics, Place place, const char *path, const Json *nodes);
+int strewi_kit_load_model(Kit *kit, Diagnostics *diagnostics, Location location, const char *path, const Json *nodes);
 
 /* Reads a PNG or JPEG for a material override and returns its index, or -1 after an error. */
-int strewi_kit_load_image(Kit *kit, Diagnostics *diagnostics, Place place, const char *path);
+int strewi_kit_load_image(Kit *kit, Diagnostics *diagnostics, Location location, const char *path);
 
 /* The exact bounds of a model's vertices, in the file's own space. The same bits on every platform. */
 Box strewi_kit_bounds(const Kit *kit, int model);

@@ -1,11 +1,11 @@
 /* Materials stay JSON, so that every setting of a known extension survives. Only their references change. */
 #include "kit/document.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 
 #include <string.h>
 
-enum { SAMPLER_REPEAT = 10497, MOST_FIELDS = 64 };
+enum { SAMPLER_REPEAT = 10497, MAX_FIELDS = 64 };
 
 bool strewi_is_texture_field(const char *key) {
     size_t length = strlen(key), ending = strlen("Texture");
@@ -84,7 +84,7 @@ static bool must_be_object(const Json *object, const char *key) {
 
 static Json copy_object(Document *document, const Json *object) {
     Json copy = {.type = JSON_OBJECT, .key = object->key, .items = ALLOCATE(document->arena, Json, object->count)};
-    if (object->count > MOST_FIELDS)
+    if (object->count > MAX_FIELDS)
         strewi_document_fault(document, object, "has more fields than any material");
     for (int i = 0; i < object->count && !document->problem; i++) {
         const Json *field = &object->items[i];

@@ -89,7 +89,7 @@ Matrix strewi_matrix_for_normals(const Matrix *matrix) {
     double largest = DBL_MIN;
     for (int column = 0; column < 3; column++) {
         cross(matrix->columns[(column + 1) % 3], matrix->columns[(column + 2) % 3], cofactors.columns[column]);
-        largest = greater(largest, sqrt(dot(cofactors.columns[column], cofactors.columns[column])));
+        largest = max_of(largest, sqrt(dot(cofactors.columns[column], cofactors.columns[column])));
     }
     double divisor = strewi_matrix_mirrors(matrix) ? -largest : largest;
     for (int column = 0; column < 3; column++)

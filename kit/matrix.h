@@ -3,7 +3,7 @@
 #ifndef STREW_KIT_MATRIX_H
 #define STREW_KIT_MATRIX_H
 
-#include "base/transform.h"
+#include "base/space/transform.h"
 
 /* The images of the X, Y and Z axes, then the translation. */
 typedef struct {

@@ -77,7 +77,7 @@ static bool read_indices(Document *document, const Json *json, int vertex_count,
 }
 
 static UsedVertices renumber_vertices(Arena *scratch, KitPrimitive *primitive, int file_count) {
-    UsedVertices used = {file_count, ALLOCATE(scratch, uint32_t, least_of(file_count, primitive->index_count))};
+    UsedVertices used = {file_count, ALLOCATE(scratch, uint32_t, min_int(file_count, primitive->index_count))};
     uint32_t *numbers = ALLOCATE(scratch, uint32_t, file_count);
     for (int i = 0; i < primitive->index_count; i++)
         numbers[primitive->indices[i]] = 1;
@@ -99,7 +99,7 @@ static void repair_normal(float *value, int width) {
 
 static void repair_color(float *value, int width) {
     for (int i = 0; i < width; i++)
-        value[i] = (float)lesser(greater(value[i], 0), 1);
+        value[i] = (float)min_of(max_of(value[i], 0), 1);
 }
 
 /* Quantised values come out near what glTF demands of floats, so `repair` brings them within it. */
@@ -113,7 +113,7 @@ typedef struct {
 static bool add_attribute(Document *document, const Json *attributes, AttributeKind kind, UsedVertices used,
                           KitPrimitive *primitive) {
     const Json *reference = strewi_json_get(attributes, kind.name);
-    if (!reference || primitive->attribute_count == MOST_ATTRIBUTES)
+    if (!reference || primitive->attribute_count == MAX_ATTRIBUTES)
         return false;
     Accessor accessor = strewi_document_accessor(document, attributes, kind.name);
     if (accessor.width < kind.narrowest || accessor.width > kind.widest)

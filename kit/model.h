@@ -60,13 +60,13 @@ typedef struct {
     float *values;    /* finite; normals and tangents have unit length */
 } KitAttribute;
 
-enum { MOST_ATTRIBUTES = 16 };
+enum { MAX_ATTRIBUTES = 16 };
 
 /* Indexed points, lines or triangles; strips, loops and fans are unrolled. Every vertex is used. */
 typedef struct {
     int corners; /* indices for each element: 1, 2 or 3 */
     int vertex_count, index_count, attribute_count;
-    KitAttribute attributes[MOST_ATTRIBUTES]; /* POSITION is the first */
+    KitAttribute attributes[MAX_ATTRIBUTES]; /* POSITION is the first */
     uint32_t *indices;
     const KitMaterial *material; /* NULL for glTF's default */
 } KitPrimitive;

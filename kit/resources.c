@@ -5,10 +5,10 @@
  * that. A buffer must also have a buffer's extension, and an image an image's first bytes. */
 #include "kit/document.h"
 
-#include "base/characters.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/resolve.h"
 #include "base/hash.h"
-#include "base/resolve.h"
+#include "base/text/characters.h"
 
 static const char *const buffer_extensions[] = {".bin", ".glbin", ".glbuf", NULL};
 static const char *const texture_folders[] = {"textures", "texture", "images", "materials", NULL};

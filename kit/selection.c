@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef enum { UNMARKED, KEPT, DROPPED } Mark;
-enum { MOST_LISTED_NAMES = 12 };
+enum { MAX_LISTED_NAMES = 12 };
 
 /* Matches from the end, a whole name at a time, since a name may itself hold a slash. */
 static bool path_leads_to(const Document *document, const char *path, int node) {
@@ -41,16 +41,15 @@ static void report_unknown(const Document *document, const Json *item, const cha
         const SceneNode *entry = &document->scene.items[i];
         if (*entry->node.name)
             strewi_suggestion_offer(&suggestion, entry->node.name);
-        if (entry->index < 0 || listed > MOST_LISTED_NAMES)
+        if (entry->index < 0 || listed > MAX_LISTED_NAMES)
             continue;
-        known = listed++ == MOST_LISTED_NAMES
-                    ? strewi_format(document->scratch, "%s and more", known)
-                    : strewi_format(document->scratch, "%s%s %d \"%.60s\"", known, *known ? "," : "; it has",
-                                    entry->index, entry->node.name);
+        known = listed++ == MAX_LISTED_NAMES ? strewi_format(document->scratch, "%s and more", known)
+                                             : strewi_format(document->scratch, "%s%s %d \"%.60s\"", known,
+                                                             *known ? "," : "; it has", entry->index, entry->node.name);
     }
     const char *advice = strewi_suggestion_text(document->scratch, &suggestion);
-    strewi_error(document->diagnostics, item->place, "\"%s\" has no node \"%s\" in its scene%s", document->path, wanted,
-                 *advice ? advice : known);
+    strewi_error(document->diagnostics, item->location, "\"%s\" has no node \"%s\" in its scene%s", document->path,
+                 wanted, *advice ? advice : known);
 }
 
 static Mark mark_of(const Json *item) {
@@ -60,7 +59,7 @@ static Mark mark_of(const Json *item) {
 /* Returns the first node that the item names, or -1 after an error. */
 static int mark_item(const Document *document, const Json *item, Mark *marks) {
     if (item->type != JSON_STRING && item->type != JSON_NUMBER) {
-        strewi_error(document->diagnostics, item->place, "expected a node's name or index, not %s",
+        strewi_error(document->diagnostics, item->location, "expected a node's name or index, not %s",
                      strewi_json_type_name(item->type));
         return -1;
     }

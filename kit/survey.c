@@ -1,16 +1,16 @@
 /* Finding a folder's models, the grid that they share, and what each is likely to be. */
 #include "kit/survey.h"
 
-#include "base/characters.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/resolve.h"
 #include "base/hash.h"
-#include "base/resolve.h"
 #include "base/table.h"
+#include "base/text/characters.h"
 #include "kit/survey_piece.h"
 
 #include <stdlib.h>
 
-enum { DEEPEST_FOLDER = 8, MOST_MODELS = 20000 };
+enum { DEEPEST_FOLDER = 8, MAX_MODELS = 20000 };
 
 typedef struct {
     Arena *arena;
@@ -34,7 +34,7 @@ static void find_models(Search *search, const char *folder, int depth) {
     strewi_folder_list(arena, path, &names);
     if (names.count)
         qsort((void *)names.items, (size_t)names.count, sizeof *names.items, compare_names);
-    for (int i = 0; i < names.count && search->files.count <= MOST_MODELS; i++) {
+    for (int i = 0; i < names.count && search->files.count <= MAX_MODELS; i++) {
         const char *file = strewi_path_join(arena, folder, names.items[i]);
         if (names.items[i][0] == '.')
             continue;
@@ -71,7 +71,7 @@ static void add_piece(Survey *survey, Table *taken, Piece piece) {
     for (int other, number = 2; (other = table_get(taken, hash_name(piece.name))) >= 0 && survey->pieces.items;
          number++) {
         Box bounds = survey->pieces.items[other].bounds;
-        if (glms_vec3_eqv_eps(bounds.least, piece.bounds.least) && glms_vec3_eqv_eps(bounds.most, piece.bounds.most) &&
+        if (glms_vec3_eqv_eps(bounds.min, piece.bounds.min) && glms_vec3_eqv_eps(bounds.max, piece.bounds.max) &&
             !strewi_same_word(strewi_path_extension(piece.file),
                               strewi_path_extension(survey->pieces.items[other].file)))
             return;
@@ -98,7 +98,7 @@ static void load_pieces(Survey *survey, Diagnostics *diagnostics, const Search *
         if (model && !box_is_empty(model->bounds))
             add_piece(survey, &taken,
                       (Piece){entity_name(arena, file), file, model, model->bounds,
-                              glms_vec3_sub(model->bounds.most, model->bounds.least), .front = NO_SIDE});
+                              glms_vec3_sub(model->bounds.max, model->bounds.min), .front = NO_SIDE});
         else
             PUSH(arena, survey->unread, file);
         for (int j = 0; j < own->count; j++)
@@ -115,7 +115,7 @@ static int compare_lengths(const void *a, const void *b) {
 
 /* The length that most of these share. Longer ones count for more, since a kit with half tiles has many small things
  * besides. */
-static double commonest(Lengths lengths, int least_votes) {
+static double commonest(Lengths lengths, int min_votes) {
     double best = 0;
     int votes = 0;
     if (lengths.count)
@@ -124,7 +124,7 @@ static double commonest(Lengths lengths, int least_votes) {
         while (end < lengths.count && lengths.items[end] <= lengths.items[first] * 1.004)
             end++;
         double length = lengths.items[(first + end - 1) / 2];
-        if (end - first >= least_votes && (end - first) * sqrt(length) > votes * sqrt(best)) {
+        if (end - first >= min_votes && (end - first) * sqrt(length) > votes * sqrt(best)) {
             best = length;
             votes = end - first;
         }
@@ -137,7 +137,7 @@ static void find_cell(Survey *survey) {
     Lengths lengths = {0};
     for (int i = 0; i < survey->pieces.count; i++) {
         Vector size = survey->pieces.items[i].size;
-        double length = greater(size.x, size.z), depth = lesser(size.x, size.z);
+        double length = max_of(size.x, size.z), depth = min_of(size.x, size.z);
         bool is_square = is_about(depth, length, 0.01) && size.y < length * 2;
         bool is_wall = depth < length * 0.4 && size.y > length * 0.2 && size.y < length * 2;
         int weight = length < 1e-6 ? 0 : is_square && size.y < length * 0.2 ? 2 : is_square || is_wall;
@@ -145,7 +145,7 @@ static void find_cell(Survey *survey) {
             PUSH(survey->arena, lengths, length);
     }
     int count = survey->pieces.count;
-    survey->cell = commonest(lengths, least_of(most_of(count / 8, least_of(count, 2)), 12));
+    survey->cell = commonest(lengths, min_int(max_int(count / 8, min_int(count, 2)), 12));
 }
 
 static void find_height(Survey *survey) {
@@ -158,20 +158,20 @@ static void find_height(Survey *survey) {
 }
 
 static void guess_prop(const Survey *survey, Piece *piece) {
-    Vector middle = glms_vec3_center(piece->bounds.least, piece->bounds.most), size = piece->size;
-    double span = greater(size.x, size.z), reach = greater(survey->cell, glms_vec3_max(size));
+    Vector middle = glms_vec3_center(piece->bounds.min, piece->bounds.max), size = piece->size;
+    double span = max_of(size.x, size.z), reach = max_of(survey->cell, glms_vec3_max(size));
     bool is_aside = fabsf(middle.x) > size.x / 2 || fabsf(middle.z) > size.z / 2;
     if (fabsf(middle.x) > size.x / 2 + reach || fabsf(middle.z) > size.z / 2 + reach) {
-        piece->pivot = vector(middle.x, piece->bounds.least.y, middle.z);
-    } else if (is_aside || piece->bounds.least.y > reach * 0.1 || piece->bounds.least.y < -size.y * 0.3) {
+        piece->pivot = vector(middle.x, piece->bounds.min.y, middle.z);
+    } else if (is_aside || piece->bounds.min.y > reach * 0.1 || piece->bounds.min.y < -size.y * 0.3) {
         piece->note = "does not stand on its origin, so may hang on a wall";
         return;
-    } else if (size.y > span * 1.8 && greater(fabsf(middle.x), fabsf(middle.z)) > span * 0.25) {
+    } else if (size.y > span * 1.8 && max_of(fabsf(middle.x), fabsf(middle.z)) > span * 0.25) {
         bool along_x = fabsf(middle.x) > fabsf(middle.z);
         piece->front = (along_x ? FROM_EAST : FROM_SOUTH) ^ ((along_x ? middle.x : middle.z) > 0 ? 0 : 2);
         piece->note = "a post with an arm";
     }
-    piece->kind = size.y > greater(survey->cell, span) * 0.15 ? PIECE_PROP : PIECE_DECOR;
+    piece->kind = size.y > max_of(survey->cell, span) * 0.15 ? PIECE_PROP : PIECE_DECOR;
 }
 
 static void guess_pieces(Survey *survey) {
@@ -181,7 +181,7 @@ static void guess_pieces(Survey *survey) {
         if (survey->cell <= 0 || (!strewi_survey_tile(survey, piece) && !strewi_survey_wall(survey, piece)))
             guess_prop(survey, piece);
     }
-    strewi_survey_settle_fronts(survey);
+    strewi_survey_choose_fronts(survey);
     find_height(survey);
     if (survey->height > 0)
         strewi_survey_caps(survey);
@@ -194,9 +194,9 @@ bool strewi_survey(Arena *arena, Diagnostics *diagnostics, const char *folder, c
                             folder);
     Search search = {.arena = arena, .root = folder};
     find_models(&search, "", 0);
-    if (search.files.count > MOST_MODELS)
+    if (search.files.count > MAX_MODELS)
         return strewi_error(diagnostics, NOWHERE, "\"%s\" holds over %d models; name the folder of one kit", folder,
-                            MOST_MODELS);
+                            MAX_MODELS);
     Survey survey = {.arena = arena, .kit = strewi_kit_create(arena, ALLOCATE(arena, Names, 1))};
     load_pieces(&survey, diagnostics, &search);
     if (!survey.pieces.count)

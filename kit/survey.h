@@ -2,7 +2,7 @@
 #ifndef STREW_KIT_SURVEY_H
 #define STREW_KIT_SURVEY_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 
 /* Writes the draft as a ruleset that will be saved in the existing folder `home`.
  * A model that cannot be read is a warning and is left out. Returns false after an error: there is no such

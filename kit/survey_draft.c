@@ -2,7 +2,7 @@
 #include "kit/survey_piece.h"
 
 /* A cell this large is in centimetres. */
-#define LEAST_CENTIMETRE_CELL 50
+#define MIN_CENTIMETRE_CELL 50
 
 typedef struct {
     const Survey *survey;
@@ -56,7 +56,7 @@ static const char *write_guesses(const Draft *draft, const Piece *piece) {
         strewi_write_format(out, ", \"cells\": [%d, %d]", piece->cells[0], piece->cells[1]);
     if (is_wall && piece->width > 0)
         strewi_write_format(out, ", \"size\": [%s, %s, %s]", metres(draft, piece->width), metres(draft, piece->size.y),
-                            metres(draft, lesser(piece->size.x, piece->size.z)));
+                            metres(draft, min_of(piece->size.x, piece->size.z)));
     if (is_wall && piece->is_one_sided)
         write_text(out, ", \"sides\": 1");
     if (has_gap)
@@ -97,7 +97,7 @@ static int shape_of(const Piece *piece) {
 
 static bool is_same_set(const Piece *a, const Piece *b) {
     return shape_of(b) >= 0 && a->kind == b->kind && !colors_differ(a->way, b->way) &&
-           is_about(a->trim, b->trim, 0.05) && fabsf(a->size.y - b->size.y) <= greater(a->size.x, a->size.z) * 0.1;
+           is_about(a->trim, b->trim, 0.05) && fabsf(a->size.y - b->size.y) <= max_of(a->size.x, a->size.z) * 0.1;
 }
 
 /* Tiles of one height whose ways have one colour are a set. Of several pieces of a shape, the one with the shortest
@@ -184,7 +184,7 @@ static void write_opening(const Draft *draft, const char *folder) {
 void strewi_survey_write(const Survey *survey, const char *folder, Writer *out) {
     static const PieceKind order[] = {PIECE_TILE, PIECE_WALL, PIECE_CAP, PIECE_PROP, PIECE_DECOR};
     static const char *const headings[] = {"Tiles", "Walls", "Corners and ends", "Props", "The rest"};
-    Draft draft = {survey, out, survey->cell >= LEAST_CENTIMETRE_CELL ? 0.01 : 1};
+    Draft draft = {survey, out, survey->cell >= MIN_CENTIMETRE_CELL ? 0.01 : 1};
     const Piece *pieces = survey->pieces.items;
     write_opening(&draft, folder);
     bool *listed = ALLOCATE(survey->arena, bool, survey->pieces.count);

@@ -2,7 +2,7 @@
 #ifndef STREW_KIT_SURVEY_PIECE_H
 #define STREW_KIT_SURVEY_PIECE_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "kit/model.h"
 
 /* The first four are also the bits of a mask of sides, and the next four bits are NE, SE, SW and NW. */
@@ -88,7 +88,7 @@ Sample strewi_view_median(const View *view, Patch patch, double *share);
 bool strewi_survey_tile(Survey *survey, Piece *piece);
 bool strewi_survey_wall(Survey *survey, Piece *piece);
 /* Walls that look alike from both sides take the front of those that are modelled in the same place. */
-void strewi_survey_settle_fronts(Survey *survey);
+void strewi_survey_choose_fronts(Survey *survey);
 /* Arms, pillars and wall ends. The survey has a height. */
 void strewi_survey_caps(Survey *survey);
 /* If most props and walls show more detail on one side, that is the front of all props whose front and back differ. */

@@ -5,12 +5,12 @@
  * too. A tile with walls of its own is open where one can look in. */
 #include "kit/survey_piece.h"
 
-enum { LAST = VIEW_SIZE - 1, MOST_TILE_CELLS = 8, ALL_SIDES = 15 };
+enum { LAST = VIEW_SIZE - 1, MAX_TILE_CELLS = 8, ALL_SIDES = 15 };
 /* As shares of a cell. */
-#define LEAST_KERB 0.004
-#define MOST_RELIEF 0.16
+#define MIN_KERB 0.004
+#define MAX_RELIEF 0.16
 /* The share of a tile below which a ground is only a marking or a stone. */
-#define LEAST_GROUND 0.06
+#define MIN_GROUND 0.06
 
 typedef struct {
     const View *view;
@@ -27,12 +27,12 @@ static Sample edge_sample(Top top, int side, int first, int last) {
 }
 
 static bool is_lower(Top top, Sample a, Sample b) {
-    return a.depth - b.depth > top.cell * LEAST_KERB;
+    return a.depth - b.depth > top.cell * MIN_KERB;
 }
 
 static bool is_alike(Top top, Sample a, Sample b) {
     return sample_is_hit(a) && sample_is_hit(b) && !colors_differ(a.color, b.color) &&
-           fabsf(a.depth - b.depth) <= top.cell * LEAST_KERB;
+           fabsf(a.depth - b.depth) <= top.cell * MIN_KERB;
 }
 
 static double share_like(Top top, Sample sample) {
@@ -52,7 +52,7 @@ static bool has_way(Top top, int side, int at, int reach, Piece *piece) {
     Sample middle = edge_sample(top, side, at - reach, at + reach - 1);
     Sample first = edge_sample(top, side, 1, 1), last = edge_sample(top, side, LAST - 1, LAST - 1);
     if (!sample_is_hit(middle) || !stands_out(top, middle, first) || !stands_out(top, middle, last) ||
-        share_like(top, middle) < LEAST_GROUND)
+        share_like(top, middle) < MIN_GROUND)
         return false;
     /* A round tile touches an edge with its verge, whereas a way runs on into the tile. */
     if (!sample_is_hit(first) && !sample_is_hit(last) &&
@@ -93,13 +93,13 @@ static int wide_ways(Top top, Piece *piece) {
         darkest = glms_vec3_norm2(corners[i].color) < glms_vec3_norm2(darkest.color) ? corners[i] : darkest;
     }
     double step = lowest.depth - highest.depth;
-    bool is_stepped = step > top.cell * LEAST_KERB * (colors_differ(lowest.color, highest.color) ? 1 : 5);
+    bool is_stepped = step > top.cell * MIN_KERB * (colors_differ(lowest.color, highest.color) ? 1 : 5);
     int open = 0;
     for (int i = 0; i < 4; i++)
         if (is_stepped ? lowest.depth - corners[i].depth < step / 2
                        : glms_vec3_distance(corners[i].color, darkest.color) < 0.3F)
             open |= 16 << i | 1 << i | 1 << (i + 1) % 4;
-    if (open == 255 || (is_stepped ? level_share(top.view, lowest, step / 4) : share_like(top, darkest)) < LEAST_GROUND)
+    if (open == 255 || (is_stepped ? level_share(top.view, lowest, step / 4) : share_like(top, darkest)) < MIN_GROUND)
         return 0;
     piece->way = is_stepped ? lowest.color : darkest.color;
     return open;
@@ -109,7 +109,7 @@ static int sides_seen_into(Survey *survey, const Piece *piece, Box window, View 
     int open = 0;
     for (int side = 0; side < 4; side++) {
         strewi_survey_view(survey, piece, window, side, view);
-        double share, span = window.most.raw[side % 2 ? 0 : 2] - window.least.raw[side % 2 ? 0 : 2];
+        double share, span = window.max.raw[side % 2 ? 0 : 2] - window.min.raw[side % 2 ? 0 : 2];
         Sample seen = strewi_view_median(view, (Patch){18, 30, 28, 35}, &share);
         open |= (share < 0.3 || seen.depth > span * 0.62) << side;
     }
@@ -122,16 +122,16 @@ static bool find_window(const Survey *survey, const Piece *piece, Box *window, i
     for (int i = 0; i < 2; i++) {
         int axis = i * 2;
         double size = piece->size.raw[axis], cell = survey->cell;
-        double middle = (window->least.raw[axis] + window->most.raw[axis]) / 2;
+        double middle = (window->min.raw[axis] + window->max.raw[axis]) / 2;
         cells[i] = floor_to_int(size / cell + 0.45);
         double span = cells[i] ? cells[i] * cell : cell / 2;
-        if (cells[i] > MOST_TILE_CELLS || size < span * 0.97 || size > span + cell * 0.14)
+        if (cells[i] > MAX_TILE_CELLS || size < span * 0.97 || size > span + cell * 0.14)
             return false;
         /* Origins are mostly at a tile's centre or at a corner. */
         double snapped = floor(middle / (span / 2) + 0.5) * (span / 2);
         middle = fabs(middle - snapped) < cell * 0.08 ? snapped : middle;
-        window->least.raw[axis] = (float)(middle - span / 2);
-        window->most.raw[axis] = (float)(middle + span / 2);
+        window->min.raw[axis] = (float)(middle - span / 2);
+        window->max.raw[axis] = (float)(middle + span / 2);
     }
     return true;
 }
@@ -151,7 +151,7 @@ static int slope_of(const View *view, double cell) {
 
 /* Whether the piece's lowest quarter has a floor over a fair part of the window. */
 static bool has_floor(const Piece *piece, Box window) {
-    double area = 0, top = piece->bounds.least.y + piece->size.y * 0.25;
+    double area = 0, top = piece->bounds.min.y + piece->size.y * 0.25;
     for (int i = 0; i < piece->model->baked.primitive_count; i++) {
         const KitPrimitive *primitive = &piece->model->baked.primitives[i];
         for (int index = 0; primitive->corners == 3 && index < primitive->index_count; index += 3) {
@@ -160,18 +160,18 @@ static bool has_floor(const Piece *piece, Box window) {
                         *b = positions + (size_t)primitive->indices[index + 1] * 3,
                         *c = positions + (size_t)primitive->indices[index + 2] * 3;
             if (a[1] <= top && b[1] <= top && c[1] <= top)
-                area += greater((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]), 0) / 2;
+                area += max_of((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]), 0) / 2;
         }
     }
-    return area > 0.3 * (window.most.x - window.least.x) * (window.most.z - window.least.z);
+    return area > 0.3 * (window.max.x - window.min.x) * (window.max.z - window.min.z);
 }
 
 static bool is_flat(const Piece *piece, const View *view, double cell) {
     double share;
     Sample ground = strewi_view_median(view, WHOLE_VIEW, &share);
-    double height = piece->bounds.most.y - ground.depth;
-    return share >= 0.45 && level_share(view, ground, cell * MOST_RELIEF) >= share * 0.7 &&
-           lesser(fabs(height), height - piece->bounds.least.y) <= cell * MOST_RELIEF;
+    double height = piece->bounds.max.y - ground.depth;
+    return share >= 0.45 && level_share(view, ground, cell * MAX_RELIEF) >= share * 0.7 &&
+           min_of(fabs(height), height - piece->bounds.min.y) <= cell * MAX_RELIEF;
 }
 
 bool strewi_survey_tile(Survey *survey, Piece *piece) {
@@ -205,9 +205,9 @@ bool strewi_survey_tile(Survey *survey, Piece *piece) {
     strewi_arena_destroy(scratch);
     if (piece->kind != PIECE_TILE && slope == NO_SIDE)
         return false;
-    Vector middle = glms_vec3_center(window.least, window.most);
-    bool is_near_origin = window.least.y < survey->cell * 0.25 && window.most.y > -survey->cell * 0.25;
-    piece->pivot = vector(middle.x, is_near_origin ? 0 : window.least.y, middle.z);
+    Vector middle = glms_vec3_center(window.min, window.max);
+    bool is_near_origin = window.min.y < survey->cell * 0.25 && window.max.y > -survey->cell * 0.25;
+    piece->pivot = vector(middle.x, is_near_origin ? 0 : window.min.y, middle.z);
     if (piece->kind == PIECE_TILE && is_whole && cells[0] * cells[1] > 1)
         memcpy(piece->cells, cells, sizeof cells);
     return true;

@@ -1,7 +1,7 @@
 /* A small rasteriser with a depth buffer. */
 #include "kit/survey_piece.h"
 
-#include "base/png.h"
+#include "base/files/png.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static Thumbnail thumbnail_of(Survey *survey, int index) {
     const KitImage *image = strewi_kit_image(survey->kit, index);
     int width = 0, height = 0;
     const uint8_t *pixels = strewi_png_decode(scratch, image->bytes, (size_t)image->size, &width, &height);
-    int size = thumbnail->size = pixels ? least_of(most_of(width, height), LARGEST_THUMBNAIL) : -1;
+    int size = thumbnail->size = pixels ? min_int(max_int(width, height), LARGEST_THUMBNAIL) : -1;
     thumbnail->pixels = ALLOCATE(survey->arena, uint8_t, size * size * 3);
     for (int i = 0; pixels && i < size * size; i++) {
         ptrdiff_t x = (i % size * 2 + 1) * width / (size * 2), y = (i / size * 2 + 1) * height / (size * 2);
@@ -66,13 +66,13 @@ static Vector color_at(const Paint *paint, const uint32_t *corners, const double
     int size = paint->uvs ? paint->texture.size : 0, texel[2] = {0};
     for (int i = 0; size > 0 && i < 2; i++) {
         double uv = blend(paint->uvs, corners, weights, i) * paint->scale[i] + paint->offset[i];
-        texel[i] = most_of(least_of(floor_to_int((uv - floor(uv)) * size), size - 1), 0);
+        texel[i] = max_int(min_int(floor_to_int((uv - floor(uv)) * size), size - 1), 0);
     }
     Vector color;
     for (int i = 0; i < 3; i++) {
         double linear = paint->tint.raw[i] * (paint->colors ? blend(paint->colors, corners, weights, i) : 1);
         /* A square root is near enough to the sRGB curve for telling colours apart. */
-        color.raw[i] = (float)(sqrt(greater(linear, 0)) *
+        color.raw[i] = (float)(sqrt(max_of(linear, 0)) *
                                (size > 0 ? paint->texture.pixels[(texel[1] * size + texel[0]) * 3 + i] / 255.0 : 1));
     }
     return color;
@@ -83,10 +83,10 @@ static void draw_triangle(View *view, const Paint *paint, const uint32_t *corner
     double area = (at[1].x - at[0].x) * (at[2].y - at[0].y) - (at[2].x - at[0].x) * (at[1].y - at[0].y);
     if (fabs(area) < 1e-9)
         return;
-    int first_column = most_of(floor_to_int(lesser(lesser(at[0].x, at[1].x), at[2].x) + 0.5), 0);
-    int last_column = least_of(floor_to_int(greater(greater(at[0].x, at[1].x), at[2].x) - 0.5), VIEW_SIZE - 1);
-    int first_row = most_of(floor_to_int(lesser(lesser(at[0].y, at[1].y), at[2].y) + 0.5), 0);
-    int last_row = least_of(floor_to_int(greater(greater(at[0].y, at[1].y), at[2].y) - 0.5), VIEW_SIZE - 1);
+    int first_column = max_int(floor_to_int(min_of(min_of(at[0].x, at[1].x), at[2].x) + 0.5), 0);
+    int last_column = min_int(floor_to_int(max_of(max_of(at[0].x, at[1].x), at[2].x) - 0.5), VIEW_SIZE - 1);
+    int first_row = max_int(floor_to_int(min_of(min_of(at[0].y, at[1].y), at[2].y) + 0.5), 0);
+    int last_row = min_int(floor_to_int(max_of(max_of(at[0].y, at[1].y), at[2].y) - 0.5), VIEW_SIZE - 1);
     bool faces_away = area * winding < 0;
     for (int row = first_row; row <= last_row; row++)
         for (int column = first_column; column <= last_column; column++) {
@@ -99,7 +99,7 @@ static void draw_triangle(View *view, const Paint *paint, const uint32_t *corner
             Sample *sample = &view->rows[row][column];
             /* A sheet that is modelled from both sides has two faces in one place, and shows the one that faces us. */
             double allowance = (sample->faces_away - faces_away) * (1e-5 + fabs(depth) * 1e-5);
-            if (lesser(lesser(weights[0], weights[1]), weights[2]) > -1e-7 && depth < sample->depth + allowance)
+            if (min_of(min_of(weights[0], weights[1]), weights[2]) > -1e-7 && depth < sample->depth + allowance)
                 *sample = (Sample){(float)depth, color_at(paint, corners, weights), faces_away};
         }
 }
@@ -111,9 +111,9 @@ void strewi_survey_view(Survey *survey, const Piece *piece, Box window, int from
     const int *frame = frames[from];
     for (int i = 0; i < VIEW_SIZE * VIEW_SIZE; i++)
         view->rows[i / VIEW_SIZE][i % VIEW_SIZE] = (Sample){.depth = INFINITY};
-    const float *least = window.least.raw, *most = window.most.raw;
-    double across = VIEW_SIZE / greater(most[frame[0]] - least[frame[0]], 1e-9);
-    double up = VIEW_SIZE / greater(most[frame[1]] - least[frame[1]], 1e-9);
+    const float *min = window.min.raw, *max = window.max.raw;
+    double across = VIEW_SIZE / max_of(max[frame[0]] - min[frame[0]], 1e-9);
+    double up = VIEW_SIZE / max_of(max[frame[1]] - min[frame[1]], 1e-9);
     for (int i = 0; i < piece->model->baked.primitive_count; i++) {
         const KitPrimitive *primitive = &piece->model->baked.primitives[i];
         Paint paint = paint_of(survey, primitive);
@@ -123,9 +123,9 @@ void strewi_survey_view(Survey *survey, const Piece *piece, Box window, int from
                 const float *position =
                     primitive->attributes[0].values + (size_t)primitive->indices[index + corner] * 3;
                 at[corner] =
-                    (Point){((double)position[frame[0]] - least[frame[0]]) * across,
-                            ((double)position[frame[1]] - least[frame[1]]) * up,
-                            frame[3] ? most[frame[2]] - position[frame[2]] : position[frame[2]] - least[frame[2]]};
+                    (Point){((double)position[frame[0]] - min[frame[0]]) * across,
+                            ((double)position[frame[1]] - min[frame[1]]) * up,
+                            frame[3] ? max[frame[2]] - position[frame[2]] : position[frame[2]] - min[frame[2]]};
             }
             draw_triangle(view, &paint, primitive->indices + index, at, frame[4]);
         }

@@ -16,7 +16,7 @@ static Face measure_face(const View *view, double step) {
     for (int row = 0; row < VIEW_SIZE; row++)
         for (int column = 0; column < VIEW_SIZE; column++) {
             Sample sample = view->rows[row][column];
-            const Sample others[] = {view->rows[most_of(row - 1, 0)][column], view->rows[row][most_of(column - 1, 0)]};
+            const Sample others[] = {view->rows[max_int(row - 1, 0)][column], view->rows[row][max_int(column - 1, 0)]};
             shown += sample_is_hit(sample) && !sample.faces_away;
             for (int i = 0; sample_is_hit(sample) && i < 2; i++)
                 changes += sample_is_hit(others[i]) && (colors_differ(sample.color, others[i].color) ||
@@ -55,7 +55,7 @@ bool strewi_survey_wall(Survey *survey, Piece *piece) {
     int thin = thin_axis(piece), along = 2 - thin, high_side = thin ? FROM_SOUTH : FROM_EAST;
     double cell = survey->cell, length = piece->size.raw[along], thickness = piece->size.raw[thin];
     double slot = slot_of(length, cell);
-    if (slot <= 0 || thickness > lesser(cell * 0.4, length * 0.55) ||
+    if (slot <= 0 || thickness > min_of(cell * 0.4, length * 0.55) ||
         piece->size.y < cell * (slot < cell ? 0.7 : 0.2) || piece->size.y < thickness * 0.9)
         return false;
     Arena *scratch = strewi_arena_create(survey->arena);
@@ -71,17 +71,17 @@ bool strewi_survey_wall(Survey *survey, Piece *piece) {
 
     piece->kind = PIECE_WALL;
     piece->width = is_about(length, slot, 1e-4) ? 0 : slot;
-    piece->is_one_sided = lesser(low.shown, high.shown) < greater(low.shown, high.shown) * 0.5;
+    piece->is_one_sided = min_of(low.shown, high.shown) < max_of(low.shown, high.shown) * 0.5;
     piece->lean = piece->is_one_sided ? (high.shown > low.shown ? 1 : -1)
                                       : (high.detail - low.detail) / (high.detail + low.detail + 0.05) +
-                                            (high.depth - low.depth) / greater(thickness, cell * 0.05);
+                                            (high.depth - low.depth) / max_of(thickness, cell * 0.05);
     const Box *bounds = &piece->bounds;
-    double middle = (bounds->least.raw[along] + bounds->most.raw[along]) / 2;
-    double body = (bounds->least.raw[thin] + low.depth + bounds->most.raw[thin] - high.depth) / 2;
-    bool holds_origin = bounds->least.raw[thin] <= cell * 0.01 && bounds->most.raw[thin] >= -cell * 0.01;
+    double middle = (bounds->min.raw[along] + bounds->max.raw[along]) / 2;
+    double body = (bounds->min.raw[thin] + low.depth + bounds->max.raw[thin] - high.depth) / 2;
+    bool holds_origin = bounds->min.raw[thin] <= cell * 0.01 && bounds->max.raw[thin] >= -cell * 0.01;
     piece->pivot.raw[along] = fabs(middle) < cell * 0.06 ? 0 : (float)middle;
     piece->pivot.raw[thin] = holds_origin ? 0 : (float)body;
-    piece->pivot.y = fabsf(bounds->least.y) < cell * 0.1 || fabs(middle) + fabs(body) < cell ? 0 : bounds->least.y;
+    piece->pivot.y = fabsf(bounds->min.y) < cell * 0.1 || fabs(middle) + fabs(body) < cell ? 0 : bounds->min.y;
     return true;
 }
 
@@ -123,7 +123,7 @@ static int place_of(const Piece *wall) {
     return thin_axis(wall) / 2 * 3 + 1 + (offset > 0) - (offset < 0);
 }
 
-void strewi_survey_settle_fronts(Survey *survey) {
+void strewi_survey_choose_fronts(Survey *survey) {
     double leans[6] = {0};
     Piece *first = survey->pieces.items, *end = first + survey->pieces.count;
     for (const Piece *piece = first; piece < end; piece++)
@@ -143,19 +143,19 @@ void strewi_survey_settle_fronts(Survey *survey) {
 /* The lines of a view from above that are nearly as full as the fullest: where a wall runs. False unless they are one
  * band. */
 static bool find_band(const View *view, bool of_columns, int band[2]) {
-    int counts[VIEW_SIZE] = {0}, most = 0, full = 0;
+    int counts[VIEW_SIZE] = {0}, max = 0, full = 0;
     for (int line = 0; line < VIEW_SIZE; line++) {
         for (int i = 0; i < VIEW_SIZE; i++)
             counts[line] += sample_is_hit(of_columns ? view->rows[i][line] : view->rows[line][i]);
-        most = most_of(most, counts[line]);
+        max = max_int(max, counts[line]);
     }
     band[0] = band[1] = -1;
     for (int line = 0; line < VIEW_SIZE; line++)
-        if (counts[line] >= most * 0.85) {
+        if (counts[line] >= max * 0.85) {
             band[0] = full++ ? band[0] : line;
             band[1] = line;
         }
-    return most >= VIEW_SIZE * 0.9 && full == band[1] - band[0] + 1 && full <= VIEW_SIZE * 0.7;
+    return max >= VIEW_SIZE * 0.9 && full == band[1] - band[0] + 1 && full <= VIEW_SIZE * 0.7;
 }
 
 static bool is_only_bands(const View *view, const int columns[2], const int rows[2]) {
@@ -179,14 +179,14 @@ static void find_arms(const Survey *survey, Piece *piece, const View *view) {
     cap.pivot = vector(0, 0, 0);
     for (int i = 0; i < 2; i++) {
         int axis = i * 2;
-        double least = piece->bounds.least.raw[axis], most = piece->bounds.most.raw[axis];
-        double pixel = (most - least) / VIEW_SIZE, hub = least + (bands[i][0] + bands[i][1] + 1) * pixel / 2;
+        double min = piece->bounds.min.raw[axis], max = piece->bounds.max.raw[axis];
+        double pixel = (max - min) / VIEW_SIZE, hub = min + (bands[i][0] + bands[i][1] + 1) * pixel / 2;
         hub = fabs(hub) < survey->cell * 0.06 ? 0 : hub;
         cap.pivot.raw[axis] = (float)hub;
         bool low = bands[i][0] * pixel > survey->cell * 0.1,
              high = (VIEW_SIZE - 1 - bands[i][1]) * pixel > survey->cell * 0.1;
         cap.open |= low << (i ? FROM_NORTH : FROM_WEST) | high << (i ? FROM_SOUTH : FROM_EAST);
-        cap.trim = greater(cap.trim, greater(low * (hub - least), high * (most - hub)));
+        cap.trim = max_of(cap.trim, max_of(low * (hub - min), high * (max - hub)));
         if (!low && !high)
             return;
     }
@@ -206,8 +206,8 @@ void strewi_survey_caps(Survey *survey) {
         /* Unlike a plant or a statue of the same height, a piece of wall has a top. */
         if (strewi_view_median(view, WHOLE_VIEW, NULL).depth > piece->size.y * 0.25)
             continue;
-        if (greater(piece->size.x, piece->size.z) <= cell * 0.4 && is_about(piece->size.x, piece->size.z, 0.05)) {
-            Vector middle = glms_vec3_center(piece->bounds.least, piece->bounds.most);
+        if (max_of(piece->size.x, piece->size.z) <= cell * 0.4 && is_about(piece->size.x, piece->size.z, 0.05)) {
+            Vector middle = glms_vec3_center(piece->bounds.min, piece->bounds.max);
             piece->kind = PIECE_CAP;
             piece->pivot = vector(middle.x, 0, middle.z);
         } else {

@@ -21,7 +21,7 @@ typedef struct {
     Table shared; /* 1 for each chunk whose placements both levels hold, and 0 for the earlier level's others */
     Earlier *earlier;
     int earlier_count;
-    int data_after[MOST_DATA_NAMES]; /* for each earlier name its later index, or -1 */
+    int data_after[MAX_DATA_NAMES]; /* for each earlier name its later index, or -1 */
     double shift[3], tolerance;
 } Comparison;
 

@@ -2,7 +2,7 @@
 #ifndef STREW_LEVEL_DIFF_H
 #define STREW_LEVEL_DIFF_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "level/read.h"
 
 /* A placement has the first of these that applies. A swap often changes the transform too, since each entity has its

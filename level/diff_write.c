@@ -1,8 +1,8 @@
 #include "level/diff.h"
 
-#include "base/characters.h"
 #include "base/exact_floats.h"
-#include "base/text.h"
+#include "base/text/characters.h"
+#include "base/text/text.h"
 
 enum { EXAMPLES = 3 };
 
@@ -38,7 +38,7 @@ static void write_table(Writer *writer, const Diff *diff) {
     int width = count_characters("all rules");
     for (int i = 0; i < diff->rules.count; i++)
         if (change_count(&diff->rules.items[i]))
-            width = most_of(width, count_characters(diff->rules.items[i].name));
+            width = max_int(width, count_characters(diff->rules.items[i].name));
     strewi_write_format(writer, "%-*s", width, "rule");
     for (int kind = 0; kind < CHANGE_KINDS; kind++)
         strewi_write_format(writer, " %9s", kind_names[kind]);
@@ -115,7 +115,7 @@ static void write_examples(Writer *writer, const Diff *diff, const RuleChanges *
     for (int kind = 0; kind < CHANGE_KINDS; kind++) {
         for (int i = 0; i < rule->changes[kind].count && i < EXAMPLES; i++)
             describe_change(writer, diff, kind, &rule->changes[kind].items[i]);
-        left += most_of(rule->changes[kind].count - EXAMPLES, 0);
+        left += max_int(rule->changes[kind].count - EXAMPLES, 0);
     }
     if (left)
         strewi_write_format(writer, "  and %d more\n", left);

@@ -91,16 +91,16 @@ Integers strewi_route_turns(Arena *arena, const LevelLayout *layout) {
     return turns;
 }
 
-Point strewi_door_position(const LevelLayout *layout, const Lock *lock, Spot *onward) {
+Point strewi_door_position(const LevelLayout *layout, const Lock *lock, Vec2 *onward) {
     Point from = layout_position(layout, lock->between[0]), to = layout_position(layout, lock->between[1]);
-    double length = spot_distance(spot_of(from), spot_of(to));
-    *onward = length > 0 ? (Spot){(to.x - from.x) / length, (to.z - from.z) / length} : (Spot){0, 1};
+    double length = vec2_distance(vec2_of(from), vec2_of(to));
+    *onward = length > 0 ? (Vec2){(to.x - from.x) / length, (to.z - from.z) / length} : (Vec2){0, 1};
     return (Point){(from.x + to.x) / 2, (from.y + to.y) / 2, (from.z + to.z) / 2};
 }
 
-int strewi_ruler_step(double least) {
+int strewi_ruler_step(double min) {
     int step = 1;
-    for (int i = 0; step < least && step < 100000000; i++)
+    for (int i = 0; step < min && step < 100000000; i++)
         step = i % 3 == 1 ? step / 2 * 5 : step * 2;
     return step;
 }

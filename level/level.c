@@ -136,7 +136,7 @@ void strewi_sum_add(ExactSum *sum, const float *values, int count) {
     enum { VALUES_BEFORE_A_CARRY = 1 << 20 };
     for (int first = 0; first < count; first += VALUES_BEFORE_A_CARRY) {
         ExactSum part = {0};
-        sum_all(values + first, least_of(count - first, VALUES_BEFORE_A_CARRY), &part);
+        sum_all(values + first, min_int(count - first, VALUES_BEFORE_A_CARRY), &part);
         add_digits(sum, &part);
     }
 }

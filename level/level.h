@@ -2,9 +2,9 @@
 #ifndef STREW_LEVEL_LEVEL_H
 #define STREW_LEVEL_LEVEL_H
 
-#include "base/ground.h"
-#include "base/json.h"
-#include "base/surface.h"
+#include "base/space/bounds.h"
+#include "base/space/surface.h"
+#include "base/text/json.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -150,7 +150,7 @@ static inline Point layout_position(const LevelLayout *layout, int index) {
     return layout->junctions ? layout->junctions[index] : layout_centre(layout, layout_cell(layout, index));
 }
 
-enum { MOST_DATA_NAMES = 32, MOST_CHUNK_PLACEMENTS = 16384, SUM_DIGITS = 18 };
+enum { MAX_DATA_NAMES = 32, MAX_CHUNK_PLACEMENTS = 16384, SUM_DIGITS = 18 };
 
 /* Placements of one rule, entity and material that lie near one another. Transforms apply to the mesh file as its
  * maker saved it. Either none is mirrored, or all are and have a negative X scale; no other scale is negative. */
@@ -159,10 +159,10 @@ typedef struct {
     int entity;   /* index into the level's entities */
     int material; /* the entity whose `materials` apply after this one's own, or -1 */
     bool mirrored;
-    int count; /* from 1 to MOST_CHUNK_PLACEMENTS */
+    int count; /* from 1 to MAX_CHUNK_PLACEMENTS */
     uint64_t *keys;
     float *translations, *rotations, *scales; /* 3, 4 (x, y, z, w) and 3 for each placement */
-    float *data[MOST_DATA_NAMES];             /* by the level's data names; NULL where the rule has no such value */
+    float *data[MAX_DATA_NAMES];              /* by the level's data names; NULL where the rule has no such value */
 } Chunk;
 
 /* A sum of floats that is the same in any order. All zeros is 0. */
@@ -183,9 +183,9 @@ typedef struct {
     LevelLayout layout;
     uint64_t hash;
     int64_t placement_count;
-    double totals[MOST_DATA_NAMES];         /* of each data value, where it was drawn */
-    ExactSum exact_totals[MOST_DATA_NAMES]; /* the same, before rounding */
-    double progress;                        /* roughly the share of the cook so far; 0 if unknown */
+    double totals[MAX_DATA_NAMES];         /* of each data value, where it was drawn */
+    ExactSum exact_totals[MAX_DATA_NAMES]; /* the same, before rounding */
+    double progress;                       /* roughly the share of the cook so far; 0 if unknown */
 } Level;
 
 /* Where a cook delivers. A chunk's arrays are reused after the call. Returning false stops the cook. */

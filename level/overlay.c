@@ -2,10 +2,10 @@
 #include "level/overlay.h"
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "level/drawing.h"
 
-enum { MOST_RULER_NUMBERS = 40 };
+enum { MAX_RULER_NUMBERS = 40 };
 /* The order of the entities that every overlay has. Those of the areas follow. */
 enum { INK_ROUTE, INK_ENTRY, INK_EXIT, INK_STAIR, INK_ADDRESS, INK_LOCK, INK_AREA = INK_LOCK + LOCK_COLOR_COUNT };
 
@@ -91,9 +91,9 @@ static void use_ink(Overlay *overlay, int ink) {
 /* A band from one point to another, which goes on by `overrun` at each end. An upright one is level across. */
 static void stroke(Overlay *overlay, Point from, Point to, double width, double overrun) {
     Chunk *chunk = &overlay->chunk;
-    if (chunk->count == MOST_CHUNK_PLACEMENTS)
+    if (chunk->count == MAX_CHUNK_PLACEMENTS)
         flush(overlay);
-    double run = spot_distance(spot_of(from), spot_of(to)), rise = to.y - from.y;
+    double run = vec2_distance(vec2_of(from), vec2_of(to)), rise = to.y - from.y;
     double yaw = run > 0 ? strewi_yaw_towards(to.x - from.x, to.z - from.z) : 0;
     float pitch = rise != 0 ? (float)-strewi_yaw_towards(rise, run) : 0;
     Quaternion rotation = strewi_quaternion_from_angles(vector(pitch, (float)yaw, 0));
@@ -177,7 +177,7 @@ static void draw_route(Overlay *overlay) {
 
 /* A pad on the floor and a post that rises over the walls. Returns the post's top. */
 static Point draw_post(Overlay *overlay, Point foot, double pad) {
-    Point top = shifted(foot, 0, greater(overlay->layout->height, overlay->unit / 2) * 1.1, 0);
+    Point top = shifted(foot, 0, max_of(overlay->layout->height, overlay->unit / 2) * 1.1, 0);
     line(overlay, foot, foot, overlay->unit * pad);
     stroke(overlay, foot, top, overlay->unit * 0.08, 0);
     return top;
@@ -185,7 +185,7 @@ static Point draw_post(Overlay *overlay, Point foot, double pad) {
 
 static void draw_lock(Overlay *overlay, const Lock *lock) {
     double unit = overlay->unit;
-    Spot onward;
+    Vec2 onward;
     Point door = shifted(strewi_door_position(overlay->layout, lock, &onward), 0, unit * 0.1, 0);
     Point top = draw_post(overlay, door, 0.1);
     double x = onward.z * unit / 2, z = -onward.x * unit / 2;
@@ -214,7 +214,7 @@ static void draw_landmarks(Overlay *overlay) {
 
 static void draw_rulers(Overlay *overlay) {
     const LevelLayout *layout = overlay->layout;
-    int step = strewi_ruler_step((double)most_of(layout->width, layout->depth) / MOST_RULER_NUMBERS);
+    int step = strewi_ruler_step((double)max_int(layout->width, layout->depth) / MAX_RULER_NUMBERS);
     double height = layout->cell * step * 0.35, margin = layout->cell / 2 + height * 2;
     use_ink(overlay, INK_ADDRESS);
     for (int x = layout->first_x; x < layout->first_x + layout->width; x++)
@@ -242,10 +242,10 @@ static bool begin(void *state, const Level *level) {
     overlay->unit = layout->junctions ? layout->street_width : layout->cell;
     overlay->chunk = (Chunk){.rule = OVERLAY_RULE_NAME,
                              .material = -1,
-                             .keys = ALLOCATE(arena, uint64_t, MOST_CHUNK_PLACEMENTS),
-                             .translations = ALLOCATE(arena, float, MOST_CHUNK_PLACEMENTS * 3),
-                             .rotations = ALLOCATE(arena, float, MOST_CHUNK_PLACEMENTS * 4),
-                             .scales = ALLOCATE(arena, float, MOST_CHUNK_PLACEMENTS * 3)};
+                             .keys = ALLOCATE(arena, uint64_t, MAX_CHUNK_PLACEMENTS),
+                             .translations = ALLOCATE(arena, float, MAX_CHUNK_PLACEMENTS * 3),
+                             .rotations = ALLOCATE(arena, float, MAX_CHUNK_PLACEMENTS * 4),
+                             .scales = ALLOCATE(arena, float, MAX_CHUNK_PLACEMENTS * 3)};
     draw_areas(overlay, &groups);
     draw_route(overlay);
     draw_landmarks(overlay);

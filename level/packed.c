@@ -77,6 +77,6 @@ void strewi_lists_pack(Arena *arena, PackedLists *packed, char *text) {
 }
 
 const PackedList *strewi_lists_find(const PackedLists *packed, const Json *list) {
-    int index = table_get(&packed->by_offset, hash_mix((uint64_t)list->place.offset));
+    int index = table_get(&packed->by_offset, hash_mix((uint64_t)list->location.offset));
     return index < 0 ? NULL : &packed->lists.items[index];
 }

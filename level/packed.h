@@ -3,8 +3,8 @@
 #ifndef STREW_LEVEL_PACKED_H
 #define STREW_LEVEL_PACKED_H
 
-#include "base/json.h"
 #include "base/table.h"
+#include "base/text/json.h"
 
 /* One of the two arrays is NULL. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "level/overlay.h"
 #include "level/reader.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "base/hash.h"
 
 #include <float.h>
@@ -130,7 +130,7 @@ static void add_data_names(LevelReader *reader, const char **names, const Json *
         int position = data_position(level, name);
         if (position < level->data_count && strcmp(names[position], name) == 0)
             continue;
-        if (level->data_count == MOST_DATA_NAMES) {
+        if (level->data_count == MAX_DATA_NAMES) {
             strewi_level_damaged(reader, &object->items[i], "a level has at most 32 names of data");
             return;
         }
@@ -146,7 +146,7 @@ static void read_batch(LevelReader *reader, const Json *json) {
         chunk.material = find_entity(reader, strewi_level_required(reader, json, "material", JSON_STRING));
     chunk.mirrored = strewi_level_optional(reader, json, "mirrored", JSON_BOOLEAN)->number != 0;
     chunk.count = strewi_level_integer(reader, strewi_level_required(reader, json, "count", JSON_NUMBER), 1,
-                                       MOST_CHUNK_PLACEMENTS);
+                                       MAX_CHUNK_PLACEMENTS);
     int64_t count = chunk.count;
     chunk.keys = read_keys(reader, strewi_level_required(reader, json, "keys", JSON_ARRAY), chunk.count);
     chunk.translations =
@@ -161,7 +161,7 @@ static void read_batch(LevelReader *reader, const Json *json) {
 }
 
 static void read_batches(LevelReader *reader, const Json *batches, const Json *totals) {
-    const char **names = ALLOCATE(reader->arena, const char *, MOST_DATA_NAMES);
+    const char **names = ALLOCATE(reader->arena, const char *, MAX_DATA_NAMES);
     reader->file->level.data_names = names;
     add_data_names(reader, names, totals);
     for (int i = 0; i < batches->count; i++)
@@ -198,11 +198,12 @@ static const Json *parse(LevelReader *reader, const char *path) {
 static bool check_version(LevelReader *reader, const Json *root) {
     const Json *version = strewi_json_get(root, "strew");
     if (version && version->type == JSON_NUMBER && version->number > FORMAT_VERSION)
-        return strewi_error(reader->diagnostics, version->place,
+        return strewi_error(reader->diagnostics, version->location,
                             "this level is in format %s, and this Strew reads format %d; update Strew",
                             NUMBER_TEXT(version->number), FORMAT_VERSION);
     if (!version || !strewi_json_get(root, "batches"))
-        return strewi_error(reader->diagnostics, root->place, "this is not a level file; cook one with -o level.json");
+        return strewi_error(reader->diagnostics, root->location,
+                            "this is not a level file; cook one with -o level.json");
     strewi_level_integer(reader, version, 1, FORMAT_VERSION);
     return true;
 }
@@ -215,7 +216,7 @@ const LevelFile *strewi_level_read(Arena *arena, Diagnostics *diagnostics, const
         return NULL;
     Level *level = &file->level;
     const Json *seed = strewi_level_required(reader, root, "seed", JSON_NUMBER);
-    level->seed = (int64_t)greater(lesser(seed->number, 0x1p62), -0x1p62);
+    level->seed = (int64_t)max_of(min_of(seed->number, 0x1p62), -0x1p62);
     const Json *hash = strewi_level_required(reader, root, "hash", JSON_STRING);
     uint64_t stated_hash = read_key(reader, hash);
     const Json *space = strewi_level_required(reader, root, "space", JSON_OBJECT);
@@ -240,7 +241,7 @@ const LevelFile *strewi_level_read(Arena *arena, Diagnostics *diagnostics, const
     }
     file->chunks.count = kept;
     if (level->hash != stated_hash)
-        strewi_warning(diagnostics, hash->place,
+        strewi_warning(diagnostics, hash->location,
                        "this is not the hash of what the file holds; if it was not edited on purpose, cook it again");
     return file;
 }

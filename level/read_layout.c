@@ -1,7 +1,7 @@
 #include "level/reader.h"
 
-#include "base/characters.h"
 #include "base/hash.h"
+#include "base/text/characters.h"
 
 enum { FARTHEST_CELL = 1000000000 };
 

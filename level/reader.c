@@ -1,12 +1,12 @@
 #include "level/reader.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 static const Json nothing[4] = {{.text = ""}, {.text = ""}, {.text = ""}, {.text = ""}};
 
 void strewi_level_damaged(LevelReader *reader, const Json *json, const char *problem) {
     if (!reader->failed)
-        strewi_error(reader->diagnostics, json->place, "%s; the level file is damaged, so cook it again", problem);
+        strewi_error(reader->diagnostics, json->location, "%s; the level file is damaged, so cook it again", problem);
     reader->failed = true;
 }
 
@@ -31,14 +31,14 @@ const Json *strewi_level_required(LevelReader *reader, const Json *object, const
     return strewi_level_optional(reader, object, key, type);
 }
 
-int strewi_level_integer(LevelReader *reader, const Json *json, int least, int most) {
+int strewi_level_integer(LevelReader *reader, const Json *json, int min, int max) {
     double value = strewi_level_typed(reader, json, JSON_NUMBER)->number;
-    if (value >= least && value <= most && value == (int)value)
+    if (value >= min && value <= max && value == (int)value)
         return (int)value;
     if (!reader->failed)
         strewi_level_damaged(reader, json,
-                             strewi_format(reader->arena, "expected a whole number from %d to %d", least, most));
-    return least;
+                             strewi_format(reader->arena, "expected a whole number from %d to %d", min, max));
+    return min;
 }
 
 const Json *strewi_level_tuple(LevelReader *reader, const Json *list, int count) {

@@ -25,8 +25,8 @@ const Json *strewi_level_typed(LevelReader *reader, const Json *json, JsonType t
 const Json *strewi_level_required(LevelReader *reader, const Json *object, const char *key, JsonType type);
 const Json *strewi_level_optional(LevelReader *reader, const Json *object, const char *key, JsonType type);
 
-/* A whole number from `least` to `most`. */
-int strewi_level_integer(LevelReader *reader, const Json *json, int least, int most);
+/* A whole number from `min` to `max`. */
+int strewi_level_integer(LevelReader *reader, const Json *json, int min, int max);
 /* The items of a list of exactly `count`, which is at most 4. */
 const Json *strewi_level_tuple(LevelReader *reader, const Json *list, int count);
 Point strewi_level_point(LevelReader *reader, const Json *list);

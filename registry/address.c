@@ -14,19 +14,19 @@ static bool take(const char **text, char expected) {
     return found;
 }
 
-static bool take_integer(const char **text, int least, int most, int32_t *value) {
+static bool take_integer(const char **text, int min, int max, int32_t *value) {
     int sign = take(text, '-') ? -1 : 1, digits = 0, number = 0;
     for (; **text >= '0' && **text <= '9' && digits < 9; digits++)
         number = number * 10 + (*(*text)++ - '0');
     *value = sign * number;
-    return digits && *value >= least && *value <= most;
+    return digits && *value >= min && *value <= max;
 }
 
 static bool parse_cell(const char **text, Address *address) {
     int32_t tier = 0;
-    if (!take_integer(text, -MOST_CELLS, MOST_CELLS, &address->x) || !take(text, ',') ||
-        !take_integer(text, -MOST_CELLS, MOST_CELLS, &address->z) ||
-        (take(text, ',') && !take_integer(text, 0, MOST_TIERS, &tier)))
+    if (!take_integer(text, -MAX_CELLS, MAX_CELLS, &address->x) || !take(text, ',') ||
+        !take_integer(text, -MAX_CELLS, MAX_CELLS, &address->z) ||
+        (take(text, ',') && !take_integer(text, 0, MAX_TIERS, &tier)))
         return false;
     address->tier = (uint8_t)tier;
     const char *after = *text;
@@ -47,14 +47,15 @@ static bool parse_cell(const char **text, Address *address) {
     return direction >= 0;
 }
 
-bool strewi_address_parse(Reader *reader, const char *text, Place place, Address *address) {
+bool strewi_address_parse(Reader *reader, const char *text, Location location, Address *address) {
     *address = (Address){.bay = ANY_INDEX, .storey = ANY_INDEX};
     const char *cursor = text;
     size_t length = strcspn(text, "/");
     bool valid;
     if (text[length] && !memchr(text, ',', length)) {
         address->kind = ADDRESS_SHAPE;
-        address->x = strewi_namespace_require(reader, &reader->shapes, strewi_copy(reader->arena, text, length), place);
+        address->x =
+            strewi_namespace_require(reader, &reader->shapes, strewi_copy(reader->arena, text, length), location);
         if (address->x < 0)
             return false;
         cursor += length + 1;
@@ -69,7 +70,7 @@ bool strewi_address_parse(Reader *reader, const char *text, Place place, Address
         valid = take_integer(&cursor, 0, INT16_MAX, &storey);
     address->storey = (int16_t)storey;
     return (valid && cursor[strspn(cursor, " ")] == '\0') ||
-           strewi_error(reader->diagnostics, place,
+           strewi_error(reader->diagnostics, location,
                         "\"%s\" is not an address; write a cell as 3,4, a side as 3,4/N, a corner as 3,4/NW, or a "
                         "shape's bay as tower/2/5",
                         text);
@@ -127,13 +128,13 @@ static bool read_one(Reader *reader, const Field *field, const Json *json, void 
             return false;
     } else if (json->type != JSON_STRING) {
         return strewi_reject(reader, field, json);
-    } else if (!strewi_address_parse(reader, json->text, json->place, &address)) {
+    } else if (!strewi_address_parse(reader, json->text, json->location, &address)) {
         return false;
     }
     int wanted = type == &strewi_cell_type || type == &strewi_cells_type ? ADDRESS_CELL : ADDRESS_SIDE;
     if (type != &strewi_addresses_type && (address.kind != wanted || address.bay != ANY_INDEX))
         return strewi_reject(reader, field, json);
-    *(WrittenAddress *)value = (WrittenAddress){address, json->place};
+    *(WrittenAddress *)value = (WrittenAddress){address, json->location};
     return true;
 }
 const FieldType strewi_cell_type = {"a cell, as in \"3,4\"", "\"type\":\"string\"", read_one};

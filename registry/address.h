@@ -62,12 +62,12 @@ static inline Address address_canonical(Address address) {
 
 typedef struct {
     Address address;
-    Place place;
+    Location location;
 } WrittenAddress;
 typedef ARRAY(WrittenAddress) Addresses;
 
 /* Returns false after an error. */
-bool strewi_address_parse(Reader *reader, const char *text, Place place, Address *address);
+bool strewi_address_parse(Reader *reader, const char *text, Location location, Address *address);
 const char *strewi_address_text(Arena *arena, const struct Ruleset *ruleset, Address address);
 
 /* Reads sides such as "ES" or "E S SE". Returns -1 if the text is not that. */

@@ -1,12 +1,12 @@
 #include "registry/document.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "level/level.h"
 
 #include <string.h>
 
-enum { LARGEST_RULESET = 64 << 20, MOST_FILES = 256, DEEPEST_PARAM = 16, MOST_PARAM_VALUES = 1000000 };
-enum { MOST_PARAMS = 4096 };
+enum { LARGEST_RULESET = 64 << 20, MAX_FILES = 256, DEEPEST_PARAM = 16, MAX_PARAM_VALUES = 1000000 };
+enum { MAX_PARAMS = 4096 };
 
 typedef struct {
     Arena *arena;
@@ -72,7 +72,7 @@ static const Json *find_param(Arena *arena, Diagnostics *diagnostics, const Json
     Suggestion suggestion = {.misspelt = name};
     for (int i = 0; i < params->count; i++)
         strewi_suggestion_offer(&suggestion, params->items[i].key);
-    strewi_error(diagnostics, use->place, "there is no param \"%s\"%s", name,
+    strewi_error(diagnostics, use->location, "there is no param \"%s\"%s", name,
                  suggestion.best ? strewi_suggestion_text(arena, &suggestion)
                                  : "; add it to \"params\", or write $$ for a plain dollar sign");
     return NULL;
@@ -81,19 +81,20 @@ static const Json *find_param(Arena *arena, Diagnostics *diagnostics, const Json
 static const char *resolve_path(Arena *arena, Diagnostics *diagnostics, const Json *params, const Json *string,
                                 const char *folder, int depth) {
     if (string->type != JSON_STRING || depth > DEEPEST_PARAM) {
-        strewi_error(diagnostics, string->place,
+        strewi_error(diagnostics, string->location,
                      depth > DEEPEST_PARAM ? "this param leads back to itself" : "a path must be a string");
         return NULL;
     }
     const char *text = string->text;
     for (int i = 0; text[i]; i++)
         if ((unsigned char)text[i] < ' ') {
-            strewi_error(diagnostics, strewi_json_place_within(string, i),
+            strewi_error(diagnostics, strewi_json_location_within(string, i),
                          "JSON reads this backslash and letter as a control character; in a path, write / or \\\\");
             return NULL;
         }
     if (text[0] != '$')
-        return strewi_path_join(arena, folder ? folder : strewi_path_folder(arena, string->place.source->path), text);
+        return strewi_path_join(arena, folder ? folder : strewi_path_folder(arena, string->location.source->path),
+                                text);
     size_t length = strcspn(text + 1, "/\\");
     const Json *param = find_param(arena, diagnostics, params, string, strewi_copy(arena, text + 1, length));
     const char *start = param ? resolve_path(arena, diagnostics, params, param, NULL, depth + 1) : NULL;
@@ -111,7 +112,7 @@ Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Docume
         json.items[i] = strewi_document_expand(arena, diagnostics, document, json.items[i]);
     /* One that was written with $$ has lost a $ already. */
     const char *written =
-        json.type == JSON_STRING && json.place.source ? json.place.source->text + json.place.offset : "";
+        json.type == JSON_STRING && json.location.source ? json.location.source->text + json.location.offset : "";
     if (strncmp(written + (*written == '"'), "$$", 2) == 0)
         return json;
     for (int depth = 0; json.type == JSON_STRING && json.text[0] == '$' && depth < DEEPEST_PARAM; depth++) {
@@ -119,7 +120,7 @@ Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Docume
         const Json *param =
             find_param(arena, diagnostics, &document->params, &json, strewi_copy(arena, json.text + 1, length));
         if (param && param->type != JSON_STRING)
-            strewi_error(diagnostics, json.place, "a param at the start of a path must be a string");
+            strewi_error(diagnostics, json.location, "a param at the start of a path must be a string");
         if (!param || param->type != JSON_STRING)
             break;
         json.text = strewi_format(arena, "%s%s", param->text, json.text + 1 + length);
@@ -142,8 +143,8 @@ static Json substitute(Loader *loader, Json json, int depth) {
         return json;
     }
     const Json *param = find_param(loader->arena, loader->diagnostics, &loader->document->params, &json, json.text + 1);
-    if (param && (depth > DEEPEST_PARAM || loader->substituted > MOST_PARAM_VALUES)) {
-        strewi_error(loader->diagnostics, json.place,
+    if (param && (depth > DEEPEST_PARAM || loader->substituted > MAX_PARAM_VALUES)) {
+        strewi_error(loader->diagnostics, json.location,
                      depth > DEEPEST_PARAM ? "param \"%s\" leads back to itself"
                                            : "param \"%s\" expands to over a million values",
                      json.text + 1);
@@ -155,7 +156,7 @@ static Json substitute(Loader *loader, Json json, int depth) {
     }
     Json value = substitute(loader, *param, depth + 1);
     value.key = json.key;
-    value.key_place = json.key_place;
+    value.key_location = json.key_location;
     return value;
 }
 
@@ -170,20 +171,20 @@ static void parse_set(Loader *loader, const char *argument) {
     Source *whole = ALLOCATE(loader->arena, Source, 2), *value = whole + 1;
     *whole = (Source){"--set", strewi_copy(loader->arena, argument, size), (int)size};
     if (!length || length == size) {
-        loader->broken = !strewi_error(loader->diagnostics, (Place){whole, (int)length},
+        loader->broken = !strewi_error(loader->diagnostics, (Location){whole, (int)length},
                                        "expected a field and a value, as in layout.loops=0.2");
         return;
     }
     *value = (Source){"--set", whole->text + length + 1, (int)(size - length - 1)};
     Json *json = looks_like_json(value->text) && strspn(value->text, ".") != size - length - 1
                      ? strewi_json_parse(loader->arena, loader->diagnostics, value)
-                     : copy_of(loader->arena, (Json){.type = JSON_STRING, .text = value->text, .place = {value, 0}});
+                     : copy_of(loader->arena, (Json){.type = JSON_STRING, .text = value->text, .location = {value, 0}});
     if (!json) {
         loader->broken = true;
         return;
     }
     json->key = strewi_copy(loader->arena, argument, length);
-    json->key_place = (Place){whole, 0};
+    json->key_location = (Location){whole, 0};
     PUSH(loader->arena, loader->sets, *json);
 }
 
@@ -201,10 +202,10 @@ static void apply_set(Loader *loader, Json *target, const Json *set) {
         /* A name may hold dots itself, as "data.lit" does. */
         size_t length = find_child(target, path) ? strlen(path) : strcspn(path, ".");
         const char *name = strewi_copy(loader->arena, path, length);
-        Place place = {set->key_place.source, (int)(path - set->key)};
+        Location location = {set->key_location.source, (int)(path - set->key)};
         Json *child = find_child(target, name);
         if (!child && target->type != JSON_OBJECT) {
-            strewi_error(loader->diagnostics, place, "cannot set \"%s\" inside %s", name,
+            strewi_error(loader->diagnostics, location, "cannot set \"%s\" inside %s", name,
                          strewi_json_type_name(target->type));
             return;
         }
@@ -216,7 +217,7 @@ static void apply_set(Loader *loader, Json *target, const Json *set) {
             Suggestion suggestion = {.misspelt = name};
             for (int i = 0; i < target->count; i++)
                 strewi_suggestion_offer(&suggestion, target->items[i].key);
-            strewi_error(loader->diagnostics, place, "there is no \"%s\" to %s%s", name,
+            strewi_error(loader->diagnostics, location, "there is no \"%s\" to %s%s", name,
                          set->type == JSON_NULL ? "remove" : "change",
                          suggestion.best || set->type == JSON_NULL
                              ? strewi_suggestion_text(loader->arena, &suggestion)
@@ -225,7 +226,7 @@ static void apply_set(Loader *loader, Json *target, const Json *set) {
         }
         if (!child)
             child = strewi_json_append(loader->arena, target, name,
-                                       (Json){.type = JSON_OBJECT, .place = place, .key_place = place});
+                                       (Json){.type = JSON_OBJECT, .location = location, .key_location = location});
         if (path[length]) {
             path += length + 1;
             target = child;
@@ -235,7 +236,7 @@ static void apply_set(Loader *loader, Json *target, const Json *set) {
         } else {
             Json value = *set;
             value.key = child->key;
-            value.key_place = child->key_place;
+            value.key_location = child->key_location;
             *child = value;
             return;
         }
@@ -260,19 +261,20 @@ static void check_conflicts(Loader *loader, const Json *earlier, const Json *lat
         if (other && depth == 0 && is_object(item))
             check_conflicts(loader, other, item, settled, 1);
         else if (other && (named || (!settled && !strewi_json_equal(item, other))))
-            strewi_error(loader->diagnostics, item->key_place, "\"%s\" is also in %s; %s", item->key,
-                         other->key_place.source->path, named ? "rename one" : "set it in the file that includes both");
+            strewi_error(loader->diagnostics, item->key_location, "\"%s\" is also in %s; %s", item->key,
+                         other->key_location.source->path,
+                         named ? "rename one" : "set it in the file that includes both");
     }
 }
 
 static bool check_version(Loader *loader, const Json *root, bool is_main) {
     const Json *version = strewi_written(root, "strew");
     if (!is_object(root))
-        return strewi_error(loader->diagnostics, root->place, "a ruleset must be an object, as in { \"strew\": 1 }");
+        return strewi_error(loader->diagnostics, root->location, "a ruleset must be an object, as in { \"strew\": 1 }");
     if (!version && is_main)
-        strewi_error(loader->diagnostics, root->place, "the format version is missing; add \"strew\": 1");
+        strewi_error(loader->diagnostics, root->location, "the format version is missing; add \"strew\": 1");
     if (version && version->type == JSON_NUMBER && version->number > FORMAT_VERSION)
-        return strewi_error(loader->diagnostics, version->place,
+        return strewi_error(loader->diagnostics, version->location,
                             "this file is in format %s, but this Strew reads up to format %d; use a newer Strew",
                             NUMBER_TEXT(version->number), FORMAT_VERSION);
     return true;
@@ -284,10 +286,10 @@ static bool add_params(Loader *loader, const Json *params) {
     for (int i = 0; i < params->count; i++) {
         if (strewi_json_get(all, params->items[i].key))
             continue;
-        if (all->count == MOST_PARAMS) {
+        if (all->count == MAX_PARAMS) {
             loader->broken = true;
-            return strewi_error(loader->diagnostics, params->items[i].key_place,
-                                "this param is past the limit of %d in a ruleset", MOST_PARAMS);
+            return strewi_error(loader->diagnostics, params->items[i].key_location,
+                                "this param is past the limit of %d in a ruleset", MAX_PARAMS);
         }
         PUSH(loader->arena, loader->params, params->items[i]);
         all->items = loader->params.items;
@@ -298,21 +300,22 @@ static bool add_params(Loader *loader, const Json *params) {
 
 static Json load_source(Loader *loader, const Source *source);
 
-static Json load_file(Loader *loader, const char *path, Place place) {
+static Json load_file(Loader *loader, const char *path, Location location) {
     Document *document = loader->document;
     for (int i = 0; i < document->files.count; i++)
         if (strewi_file_same(loader->arena, path, document->files.items[i].source->path)) {
             if (document->files.items[i].loading)
-                strewi_error(loader->diagnostics, place, "\"%s\" includes itself, through this line; remove it", path);
+                strewi_error(loader->diagnostics, location, "\"%s\" includes itself, through this line; remove it",
+                             path);
             return empty_object;
         }
     Source *source = ALLOCATE(loader->arena, Source, 1);
     const char *problem = "a ruleset may have at most 256 files";
     source->path = path;
-    if (document->files.count < MOST_FILES)
+    if (document->files.count < MAX_FILES)
         source->text = strewi_file_read(loader->arena, path, LARGEST_RULESET, &source->size, &problem);
     if (!source->text) {
-        loader->broken = !strewi_error(loader->diagnostics, place, "cannot read \"%s\": %s", path, problem);
+        loader->broken = !strewi_error(loader->diagnostics, location, "cannot read \"%s\": %s", path, problem);
         return empty_object;
     }
     PUSH(loader->arena, *loader->inputs, path);
@@ -339,7 +342,7 @@ static Json load_source(Loader *loader, const Source *source) {
         const Json *name = item_at(includes, i);
         const char *path = strewi_document_path(loader->arena, loader->diagnostics, document, name, NULL);
         loader->broken |= !path;
-        Json included = path ? load_file(loader, path, name->place) : empty_object;
+        Json included = path ? load_file(loader, path, name->location) : empty_object;
         for (int j = included.count - 1; j >= 0; j--)
             if (is_early(&included.items[j]) && !strewi_same_word(included.items[j].key, "params"))
                 included.items[j] = included.items[--included.count];
@@ -348,7 +351,7 @@ static Json load_source(Loader *loader, const Source *source) {
     }
     document->files.items[index].loading = false;
     merged = strewi_overlay(loader->arena, &merged, root);
-    merged.place = root->place;
+    merged.location = root->location;
     return merged;
 }
 
@@ -357,7 +360,7 @@ static void check_set_params(Loader *loader) {
     const Document *document = loader->document;
     for (const Json *param = document->params.items; param < document->params.items + document->params.count; param++) {
         const char *use = strewi_format(loader->arena, "\"$%s", param->key);
-        bool known = strewi_document_file(document, param->key_place.source) != NULL;
+        bool known = strewi_document_file(document, param->key_location.source) != NULL;
         for (int i = 0; i < document->files.count && !known; i++)
             known = strstr(document->files.items[i].source->text, use) != NULL;
         Suggestion suggestion = {.misspelt = param->key};
@@ -365,7 +368,7 @@ static void check_set_params(Loader *loader) {
             if (&document->params.items[i] != param)
                 strewi_suggestion_offer(&suggestion, document->params.items[i].key);
         if (!known)
-            strewi_error(loader->diagnostics, param->key_place, "the ruleset has no param \"%s\"%s", param->key,
+            strewi_error(loader->diagnostics, param->key_location, "the ruleset has no param \"%s\"%s", param->key,
                          strewi_suggestion_text(loader->arena, &suggestion));
     }
 }

@@ -8,11 +8,11 @@
 static bool read_scalar(Reader *reader, const Field *field, const Json *json, bool whole, double *value) {
     if (json->type != JSON_NUMBER || (whole && json->number != floor(json->number)))
         return strewi_reject(reader, field, json);
-    bool limited = field->least != 0 || field->most != 0;
-    double least = limited ? field->least : -1e9, most = limited ? field->most : 1e9;
-    if (json->number < least || json->number > most)
-        return strewi_error(reader->diagnostics, json->place, "\"%s\" must be from %s to %s, not %s", field->name,
-                            NUMBER_TEXT(least), NUMBER_TEXT(most), NUMBER_TEXT(json->number));
+    bool limited = field->min != 0 || field->max != 0;
+    double min = limited ? field->min : -1e9, max = limited ? field->max : 1e9;
+    if (json->number < min || json->number > max)
+        return strewi_error(reader->diagnostics, json->location, "\"%s\" must be from %s to %s, not %s", field->name,
+                            NUMBER_TEXT(min), NUMBER_TEXT(max), NUMBER_TEXT(json->number));
     *value = json->number;
     return true;
 }
@@ -42,7 +42,7 @@ const FieldType strewi_integer_type = {"a whole number", SCHEMA_WHOLE, read_inte
 
 static bool read_seed(Reader *reader, const Field *field, const Json *json, void *value) {
     const Field limited = {
-        .name = field->name, .type = field->type, .least = (double)-LARGEST_SEED, .most = (double)LARGEST_SEED};
+        .name = field->name, .type = field->type, .min = (double)-LARGEST_SEED, .max = (double)LARGEST_SEED};
     double number = 0;
     bool read = read_scalar(reader, &limited, json, true, &number);
     *(int64_t *)value = (int64_t)number;
@@ -58,17 +58,17 @@ const FieldType strewi_number_type = {"a number", SCHEMA_NUMBER, read_number};
 static bool read_two(Reader *reader, const Field *field, const Json *json, bool whole, Range *two) {
     if (json->type == JSON_ARRAY && json->count != 2)
         return strewi_reject(reader, field, json);
-    return read_scalar(reader, field, item_at(json, 0), whole, &two->least) &&
-           read_scalar(reader, field, item_at(json, 1), whole, &two->most);
+    return read_scalar(reader, field, item_at(json, 0), whole, &two->min) &&
+           read_scalar(reader, field, item_at(json, 1), whole, &two->max);
 }
 
 static bool read_any_range(Reader *reader, const Field *field, const Json *json, bool whole, Range *value) {
     Range range = {0};
     if (!read_two(reader, field, json, whole, &range))
         return false;
-    if (range.least > range.most)
-        return strewi_error(reader->diagnostics, json->place, "a range starts with its smaller end; write [%s, %s]",
-                            NUMBER_TEXT(range.most), NUMBER_TEXT(range.least));
+    if (range.min > range.max)
+        return strewi_error(reader->diagnostics, json->location, "a range starts with its smaller end; write [%s, %s]",
+                            NUMBER_TEXT(range.max), NUMBER_TEXT(range.min));
     *value = range;
     return true;
 }
@@ -88,8 +88,8 @@ static bool read_pair(Reader *reader, const Field *field, const Json *json, void
     Range two = {0};
     if (!read_two(reader, field, json, true, &two))
         return false;
-    ((int *)value)[0] = (int)two.least;
-    ((int *)value)[1] = (int)two.most;
+    ((int *)value)[0] = (int)two.min;
+    ((int *)value)[1] = (int)two.max;
     return true;
 }
 const FieldType strewi_pair_type = {"[width, depth] in whole numbers", SCHEMA_RANGE(SCHEMA_WHOLE), read_pair};
@@ -128,9 +128,9 @@ const FieldType strewi_text_type = {"a string", "\"type\":\"string\"", read_text
 
 static bool read_word(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_STRING)
-        return strewi_error(reader->diagnostics, json->place, "\"%s\" must be %s", field->name,
+        return strewi_error(reader->diagnostics, json->location, "\"%s\" must be %s", field->name,
                             strewi_list_words(reader->arena, field->detail));
-    int index = strewi_read_word(reader, field->detail, json->text, json->place, field->name);
+    int index = strewi_read_word(reader, field->detail, json->text, json->location, field->name);
     if (index >= 0)
         *(int *)value = index;
     return index >= 0;

@@ -9,7 +9,7 @@ bool strewi_reject(Reader *reader, const Field *field, const Json *json) {
                         : json->type == JSON_NUMBER ? strewi_format(reader->arena, "%s", NUMBER_TEXT(json->number))
                         : json->type == JSON_ARRAY  ? strewi_format(reader->arena, "this list of %d", json->count)
                                                     : strewi_json_type_name(json->type);
-    return strewi_error(reader->diagnostics, json->place, "\"%s\" must be %s, not %s", field->name,
+    return strewi_error(reader->diagnostics, json->location, "\"%s\" must be %s, not %s", field->name,
                         field->type->description, found);
 }
 
@@ -20,9 +20,9 @@ Json *strewi_written(const Json *object, const char *name) {
     return NULL;
 }
 
-Place strewi_place_of(const Json *object, const char *name) {
+Location strewi_location_of(const Json *object, const char *name) {
     const Json *field = strewi_written(object, name);
-    return field ? field->place : !object ? NOWHERE : object->key ? object->key_place : object->place;
+    return field ? field->location : !object ? NOWHERE : object->key ? object->key_location : object->location;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -46,26 +46,26 @@ int strewi_namespace_find(const Namespace *names, const char *name) {
     return table_get(&names->indices, hash_name(name));
 }
 
-int strewi_namespace_require(Reader *reader, const Namespace *names, const char *name, Place place) {
+int strewi_namespace_require(Reader *reader, const Namespace *names, const char *name, Location location) {
     int index = strewi_namespace_find(names, name);
     if (index >= 0)
         return index;
     Suggestion suggestion = {.misspelt = name};
     for (int i = 0; i < names->count && reader->diagnostics->error_count < 200; i++)
         strewi_suggestion_offer(&suggestion, names->items[i]->key);
-    strewi_error(reader->diagnostics, place, "there is no %s \"%s\"%s", names->noun, name,
+    strewi_error(reader->diagnostics, location, "there is no %s \"%s\"%s", names->noun, name,
                  suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion) : "; register it first");
     return -1;
 }
 
-int strewi_read_word(Reader *reader, const char *const *words, const char *word, Place place, const char *what) {
+int strewi_read_word(Reader *reader, const char *const *words, const char *word, Location location, const char *what) {
     int index = strewi_find_word(words, word);
     if (index >= 0)
         return index;
     Suggestion suggestion = {.misspelt = word};
     for (int i = 0; words[i]; i++)
         strewi_suggestion_offer(&suggestion, words[i]);
-    strewi_error(reader->diagnostics, place, "\"%s\" is not known for \"%s\"%s", word, what,
+    strewi_error(reader->diagnostics, location, "\"%s\" is not known for \"%s\"%s", word, what,
                  suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion)
                                  : strewi_format(reader->arena, "; use %s", strewi_list_words(reader->arena, words)));
     return -1;
@@ -111,7 +111,7 @@ static void report_unknown(Reader *reader, const Schema *schema, const Json *ite
             PUSH(reader->arena, names, layer->fields[i].name);
         }
     PUSH(reader->arena, names, NULL);
-    strewi_error(reader->diagnostics, item->key_place, "unknown %s field \"%s\"%s", owner, item->key,
+    strewi_error(reader->diagnostics, item->key_location, "unknown %s field \"%s\"%s", owner, item->key,
                  suggestion.best
                      ? strewi_suggestion_text(reader->arena, &suggestion)
                      : strewi_format(reader->arena, "; use %s", strewi_list_words(reader->arena, names.items)));
@@ -125,8 +125,8 @@ void strewi_read_object(Reader *reader, const Schema *schema, const Json *json, 
         json = strewi_json_wrap(reader->arena, schema->shorthand, json);
     *(const Json **)object = json;
     if (json->type != JSON_OBJECT) {
-        strewi_error(reader->diagnostics, json->place, "this %s must be an object, as in { ... }, not %s", schema->name,
-                     strewi_json_type_name(json->type));
+        strewi_error(reader->diagnostics, json->location, "this %s must be an object, as in { ... }, not %s",
+                     schema->name, strewi_json_type_name(json->type));
         return;
     }
     int errors = reader->diagnostics->error_count;
@@ -136,7 +136,8 @@ void strewi_read_object(Reader *reader, const Schema *schema, const Json *json, 
         if (!field)
             report_unknown(reader, schema, item);
         else if (strcmp(first->key, item->key) != 0)
-            strewi_error(reader->diagnostics, item->key_place, "\"%s\" is written twice here; remove one", field->name);
+            strewi_error(reader->diagnostics, item->key_location, "\"%s\" is written twice here; remove one",
+                         field->name);
         else
             field->type->read(reader, field, item, (char *)object + field->offset);
     }
@@ -144,6 +145,6 @@ void strewi_read_object(Reader *reader, const Schema *schema, const Json *json, 
     for (const Schema *layer = schema; layer && errors == reader->diagnostics->error_count; layer = layer->base)
         for (const Field *field = layer->fields; field < layer->fields + layer->field_count; field++)
             if (field->required && !strewi_written(json, field->name))
-                strewi_error(reader->diagnostics, strewi_place_of(json, field->name), "this %s needs \"%s\": %s",
+                strewi_error(reader->diagnostics, strewi_location_of(json, field->name), "this %s needs \"%s\": %s",
                              schema->name, field->name, field->type->description);
 }

@@ -2,10 +2,10 @@
 #ifndef STREW_REGISTRY_FIELDS_H
 #define STREW_REGISTRY_FIELDS_H
 
-#include "base/json.h"
+#include "base/space/transform.h"
 #include "base/table.h"
-#include "base/text.h"
-#include "base/transform.h"
+#include "base/text/json.h"
+#include "base/text/text.h"
 
 /* The names of one section of a ruleset, sorted, so that written order can affect nothing. */
 typedef struct {
@@ -56,7 +56,7 @@ struct Field {
     size_t offset;
     const char *help;
     const char *fallback; /* the default as JSON; NULL for zeros */
-    double least, most;   /* of numbers; both 0 for a billion either way */
+    double min, max;      /* of numbers; both 0 for a billion either way */
     const char *unit;
     const void *detail; /* the words of a choice, or the Schema of an object or of a list's items */
     bool required;
@@ -98,11 +98,11 @@ const Field *strewi_find_field(const Schema *schema, const char *name);
 /* Reports that the value is not what the field takes. Returns false. */
 bool strewi_reject(Reader *reader, const Field *field, const Json *json);
 /* The index of a fixed word in a list that ends with NULL, or -1 after an error. `what` names it in the message. */
-int strewi_read_word(Reader *reader, const char *const *words, const char *word, Place place, const char *what);
+int strewi_read_word(Reader *reader, const char *const *words, const char *word, Location location, const char *what);
 /* A field of a ruleset object, in any letter case. NULL if it is not written. */
 Json *strewi_written(const Json *object, const char *name);
 /* Where a field's value is written, or else where its object is. */
-Place strewi_place_of(const Json *object, const char *name);
+Location strewi_location_of(const Json *object, const char *name);
 
 /* A value that may be a list or a single item, as a list. */
 static inline int item_count(const Json *json) {
@@ -118,7 +118,7 @@ Namespace strewi_namespace(Arena *arena, const char *noun, const Json *object);
 /* -1 if there is no such name. */
 int strewi_namespace_find(const Namespace *names, const char *name);
 /* -1 after an error that suggests a name. */
-int strewi_namespace_require(Reader *reader, const Namespace *names, const char *name, Place place);
+int strewi_namespace_require(Reader *reader, const Namespace *names, const char *name, Location location);
 
 /* Past this, two written seeds could become one double. */
 #define LARGEST_SEED ((INT64_C(1) << 53) - 1)

@@ -7,10 +7,10 @@ static bool read_landmark(Reader *reader, const Field *field, const Json *json, 
     const Field cell = {.name = field->name, .type = &strewi_cell_type};
     if (json->type != JSON_STRING)
         return strewi_reject(reader, field, json);
-    landmark->cell.place = json->place;
+    landmark->cell.location = json->location;
     landmark->given = strchr(json->text, ',') && strewi_namespace_find(&reader->entities, json->text) < 0
                           ? strewi_cell_type.read(reader, &cell, json, &landmark->cell)
-                          : strewi_reference_parse(reader, json->text, json->place, &landmark->room);
+                          : strewi_reference_parse(reader, json->text, json->location, &landmark->room);
     return landmark->given;
 }
 static const FieldType landmark_type = {"a cell such as \"3,4\", or a room's name", "\"type\":\"string\"",
@@ -18,9 +18,9 @@ static const FieldType landmark_type = {"a cell such as \"3,4\", or a room's nam
 
 #define AT(member) offsetof(WrittenBuilding, member)
 static const Field building_fields[] = {
-    {"storeys", &strewi_whole_range_type, AT(storeys), .help = "Items in its stack. A bare value means this.",
-     .least = 1, .most = 1000},
-    {"height", &strewi_range_type, AT(height), .help = "Of its stack.", .least = 0.001, .most = 1e4, .unit = "m"},
+    {"storeys", &strewi_whole_range_type, AT(storeys), .help = "Items in its stack. A bare value means this.", .min = 1,
+     .max = 1000},
+    {"height", &strewi_range_type, AT(height), .help = "Of its stack.", .min = 0.001, .max = 1e4, .unit = "m"},
 };
 #undef AT
 static const Schema building_schema = {"building", sizeof(WrittenBuilding), FIELDS(building_fields),
@@ -33,8 +33,8 @@ static const Field layout_fields[] = {
      .help = "Keeps the plan, with its rooms and locks, whatever the level's seed is."},
     {"entry", &landmark_type, AT(entry), .help = "By default the first open cell in reading order."},
     {"exit", &landmark_type, AT(exit), .help = "By default the place farthest from the entry before loops open."},
-    {"lot", &strewi_pair_type, AT(lot), .help = "Splits blocks into buildings at most this large.", .least = 1,
-     .most = 1e6, .unit = "cells"},
+    {"lot", &strewi_pair_type, AT(lot), .help = "Splits blocks into buildings at most this large.", .min = 1,
+     .max = 1e6, .unit = "cells"},
     {"outside", &strewi_boolean_type, AT(outside),
      .help = "Buildings also get walls towards empty space and the map's edge."},
     {"buildings", &strewi_map_type, AT(buildings),
@@ -47,23 +47,23 @@ const Schema strewi_layout_schema = {"layout", sizeof(Layout), FIELDS(layout_fie
 #define AT(member) offsetof(RoomDemand, member)
 static const Field room_fields[] = {
     {"count", &strewi_whole_range_type, AT(count), .help = "How many, `at` included. A bare value means this.",
-     .fallback = "1", .most = 1e6},
+     .fallback = "1", .max = 1e6},
     {"steps", &strewi_whole_range_type, AT(steps), .help = "Its distance from the entry.",
-     .fallback = "[0, 1000000000]", .most = 1e9},
+     .fallback = "[0, 1000000000]", .max = 1e9},
     {"at", &strewi_cells_type, AT(at), .help = "The north-west cell of each that is placed by hand."},
 };
 const Schema strewi_room_demand_schema = {"room", sizeof(RoomDemand), FIELDS(room_fields), .shorthand = "count"};
 
 bool strewi_room_demand_link(Reader *reader, Layout *layout, RoomDemand *demand) {
     Reference reference;
-    if (!strewi_reference_parse(reader, demand->json->key, demand->json->key_place, &reference))
+    if (!strewi_reference_parse(reader, demand->json->key, demand->json->key_location, &reference))
         return false;
     demand->entity = reference.entity;
     PUSH(reader->arena, layout->rooms, reference);
     if (!strewi_written(demand->json, "count") && demand->at.count)
         demand->count = (Range){demand->at.count, demand->at.count};
-    if (demand->count.most < demand->at.count)
-        return strewi_error(reader->diagnostics, strewi_place_of(demand->json, "count"),
+    if (demand->count.max < demand->at.count)
+        return strewi_error(reader->diagnostics, strewi_location_of(demand->json, "count"),
                             "\"at\" places %d rooms, which is more than this count", demand->at.count);
     return true;
 }
@@ -97,12 +97,12 @@ void strewi_layout_read(Reader *reader, const LayoutType *const *types, const Js
     PUSH(reader->arena, names, NULL);
     const Json *type = strewi_written(json, "type");
     if (!type || type->type != JSON_STRING) {
-        strewi_error(reader->diagnostics, strewi_place_of(json, "type"), "a layout needs a \"type\": %s",
+        strewi_error(reader->diagnostics, strewi_location_of(json, "type"), "a layout needs a \"type\": %s",
                      strewi_list_words(reader->arena, names.items));
         return;
     }
     int errors = reader->diagnostics->error_count;
-    int index = strewi_read_word(reader, names.items, type->text, type->place, "type");
+    int index = strewi_read_word(reader, names.items, type->text, type->location, "type");
     if (index < 0)
         return;
     Layout *layout = strewi_allocate(reader->arena, 1, types[index]->schema->size);
@@ -111,9 +111,9 @@ void strewi_layout_read(Reader *reader, const LayoutType *const *types, const Js
         WrittenBuilding *building = &layout->buildings.items[i];
         const Json *written = building->json;
         building->is_cell = strchr(written->key, ',') && written->key[1] &&
-                            strewi_address_parse(reader, written->key, written->key_place, &building->cell);
+                            strewi_address_parse(reader, written->key, written->key_location, &building->cell);
         if (written->count != 1)
-            strewi_error(reader->diagnostics, written->place, "give a building either \"storeys\" or \"height\"");
+            strewi_error(reader->diagnostics, written->location, "give a building either \"storeys\" or \"height\"");
     }
     if (errors == reader->diagnostics->error_count)
         types[index]->check(reader, layout);

@@ -3,7 +3,7 @@
 #define STREW_REGISTRY_LAYOUT_H
 
 #include "registry/address.h"
-#include "registry/choice.h"
+#include "registry/rules/choice.h"
 
 /* A cell, or a room to be in. */
 typedef struct {

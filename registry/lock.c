@@ -14,7 +14,7 @@ static const Field lock_fields[] = {
      .required = true},
     {"key", &strewi_reference_type, AT(key), .help = "What opens it: a key, a lever, a hammer."},
     {"count", &strewi_whole_range_type, AT(count),
-     .help = "Random locks, beside any `at`. By default 1 if there is no `at`.", .most = 1e5},
+     .help = "Random locks, beside any `at`. By default 1 if there is no `at`.", .max = 1e5},
     {"where", &strewi_filter_type, AT(where), .help = "A random door has a cell that passes this on one side.",
      .detail = &strewi_filter_schema},
     {"key_where", &strewi_filter_type, AT(key_where), .help = "A random key's cell passes this.",
@@ -41,17 +41,17 @@ static int imply_rule(Reader *reader, const LockDemand *lock, Origin origin, Ref
 static void check_lock(Reader *reader, const LockDemand *lock) {
     static const char *const keyed[] = {"key", "key_where", "consumed", "optional"};
     if (!reader->ruleset->has_layout)
-        strewi_error(reader->diagnostics, lock->json->key_place,
+        strewi_error(reader->diagnostics, lock->json->key_location,
                      "there is nowhere for a lock without a \"layout\"; add one");
     if (!lock->shortcut && !lock->key.given)
-        strewi_error(reader->diagnostics, lock->json->key_place, "this lock needs \"key\": an entity's name");
+        strewi_error(reader->diagnostics, lock->json->key_location, "this lock needs \"key\": an entity's name");
     for (int i = 0; i < COUNT_OF(keyed) && lock->shortcut; i++)
         if (strewi_written(lock->json, keyed[i]))
-            strewi_error(reader->diagnostics, strewi_place_of(lock->json, keyed[i]),
+            strewi_error(reader->diagnostics, strewi_location_of(lock->json, keyed[i]),
                          "\"%s\" does nothing in a shortcut, which has no key and is never needed", keyed[i]);
     for (int i = 0; i < lock->at.count && lock->shortcut; i++)
-        if (lock->at.items[i].key.place.source || !lock->at.items[i].door.place.source)
-            strewi_error(reader->diagnostics, lock->at.items[i].json->place, "a shortcut has a door and no key");
+        if (lock->at.items[i].key.location.source || !lock->at.items[i].door.location.source)
+            strewi_error(reader->diagnostics, lock->at.items[i].json->location, "a shortcut has a door and no key");
     strewi_filter_check(reader, &lock->where, SITE_FLOOR);
     strewi_filter_check(reader, &lock->key_where, SITE_FLOOR);
 }

@@ -2,8 +2,8 @@
 #ifndef STREW_REGISTRY_LOCK_H
 #define STREW_REGISTRY_LOCK_H
 
-#include "registry/choice.h"
-#include "registry/filter.h"
+#include "registry/rules/choice.h"
+#include "registry/rules/filter.h"
 
 /* A lock placed by hand. What is not written is drawn. */
 typedef struct {

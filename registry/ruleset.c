@@ -1,26 +1,26 @@
 #include "registry/ruleset.h"
 
-#include "base/file.h"
-#include "base/resolve.h"
+#include "base/files/file.h"
+#include "base/files/resolve.h"
 
 #include <string.h>
 
 #define AT(member) offsetof(Grid, member)
 static const Field grid_fields[] = {
-    {"cell", &strewi_number_type, AT(cell), .help = "The width of a cell.", .fallback = "4", .least = 0.01, .most = 1e4,
+    {"cell", &strewi_number_type, AT(cell), .help = "The width of a cell.", .fallback = "4", .min = 0.01, .max = 1e4,
      .unit = "m"},
     {"height", &strewi_number_type, AT(height), .help = "From one tier's floor to the next.", .fallback = "4",
-     .least = 0.01, .most = 1e4, .unit = "m"},
+     .min = 0.01, .max = 1e4, .unit = "m"},
 };
 #undef AT
 static const Schema grid_schema = {"grid", sizeof(Grid), FIELDS(grid_fields), .base = NULL};
 
 #define AT(member) offsetof(Agent, member)
 static const Field agent_fields[] = {
-    {"radius", &strewi_number_type, AT(radius), .help = "By default a tenth of a cell, and at most 0.4.",
-     .least = 0.001, .most = 1e3, .unit = "m"},
+    {"radius", &strewi_number_type, AT(radius), .help = "By default a tenth of a cell, and at most 0.4.", .min = 0.001,
+     .max = 1e3, .unit = "m"},
     {"height", &strewi_number_type, AT(height),
-     .help = "By default 4.5 times the default radius, and at most 0.9 of a tier.", .least = 0.001, .most = 1e3,
+     .help = "By default 4.5 times the default radius, and at most 0.9 of a tier.", .min = 0.001, .max = 1e3,
      .unit = "m"},
 };
 #undef AT
@@ -42,7 +42,7 @@ static const FieldType includes_type = {"a path or a list of them", "\"type\":[\
 
 #define AT(member) offsetof(Ruleset, member)
 static const Field ruleset_fields[] = {
-    {"strew", &strewi_integer_type, AT(version), .help = "The format version.", .least = 1, .most = FORMAT_VERSION},
+    {"strew", &strewi_integer_type, AT(version), .help = "The format version.", .min = 1, .max = FORMAT_VERSION},
     {"$schema", &includes_type, 0, .help = "For editors; Strew ignores it."},
     {"seed", &strewi_seed_type, AT(seed), .help = "Re-rolls everything.", .fallback = "0"},
     {"include", &includes_type, 0, .help = "Files to merge in. This file's fields are laid over theirs."},
@@ -54,7 +54,7 @@ static const Field ruleset_fields[] = {
     {"grid", &strewi_object_type, AT(grid), .help = "The size of the layout's cells.", .detail = &grid_schema},
     {"agent", &strewi_object_type, AT(agent), .help = "Whoever must be able to get through.", .detail = &agent_schema},
     {"tile", &strewi_number_type, AT(tile), .help = "The width of the squares that `--tile` cooks.", .fallback = "256",
-     .least = 0.01, .most = 1e6, .unit = "m"},
+     .min = 0.01, .max = 1e6, .unit = "m"},
     {"entities", &section_type, 0, .help = "Everything that can be placed.", .detail = &strewi_entity_schema},
     {"layout", &settings_type, 0, .help = "The plan of cells.", .detail = &strewi_layout_schema},
     {"shapes", &section_type, 0, .help = "Things off the grid.", .detail = &strewi_shape_schema},
@@ -65,9 +65,9 @@ static const Field ruleset_fields[] = {
 };
 const Schema strewi_ruleset_schema = {"ruleset", sizeof(Ruleset), FIELDS(ruleset_fields), .base = NULL};
 
-int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned types) {
+int strewi_shape_require(Reader *reader, const char *name, Location location, unsigned types) {
     static const char *const nouns[] = {"a polygon", "a path", "a terrain", "a mask"};
-    int index = strewi_namespace_require(reader, &reader->shapes, name, place);
+    int index = strewi_namespace_require(reader, &reader->shapes, name, location);
     const Shape *shape = index >= 0 ? &reader->ruleset->shapes[index] : NULL;
     if (!shape || !shape->name || types >> shape->type & 1)
         return index;
@@ -75,7 +75,7 @@ int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned
     for (int type = 0, count = 0; type < COUNT_OF(nouns); type++)
         if (types >> type & 1)
             wanted[count++] = nouns[type];
-    strewi_error(reader->diagnostics, place, "\"%s\" is %s, but this needs %s", name, nouns[shape->type],
+    strewi_error(reader->diagnostics, location, "\"%s\" is %s, but this needs %s", name, nouns[shape->type],
                  strewi_list_words(reader->arena, wanted));
     return -1;
 }
@@ -95,7 +95,7 @@ static void add_data_name(Arena *arena, Names *names, const char *name) {
     PUSH(arena, *names, name);
     memmove(names->items + index + 1, names->items + index, (size_t)(names->count - 1 - index) * sizeof name);
     names->items[index] = name;
-    names->count = least_of(names->count, MOST_DATA_NAMES);
+    names->count = min_int(names->count, MAX_DATA_NAMES);
 }
 
 static void collect_data_names(Reader *reader, const Json *owner) {
@@ -117,7 +117,7 @@ static const Json *with_implied_rooms(Reader *reader) {
         const char *name = strewi_format(reader->arena, IMPLIED_ROOM_FORMAT, *type);
         if (strewi_written(layout, *type) || strewi_json_get(entities, name))
             continue;
-        Json room = {.type = JSON_OBJECT, .place = layout->place, .key_place = layout->key_place};
+        Json room = {.type = JSON_OBJECT, .location = layout->location, .key_location = layout->key_location};
         strewi_json_append(reader->arena, &room, "kind", (Json){.type = JSON_STRING, .text = "room"});
         strewi_json_append(reader->arena, &room, "type", (Json){.type = JSON_STRING, .text = *type});
         strewi_json_append(reader->arena, entities, name, room);
@@ -150,12 +150,12 @@ static void collect_names(Reader *reader) {
     ruleset->lock_datum = -1;
     if (locks && locks->count) {
         add_data_name(reader->arena, &ruleset->data_names, "lock");
-        ruleset->lock_datum = strewi_data_name(reader, "lock", locks->key_place);
+        ruleset->lock_datum = strewi_data_name(reader, "lock", locks->key_location);
     }
     Json names = rules ? *rules : (Json){.type = JSON_OBJECT};
     for (int i = 0; locks && i < locks->count; i++)
         if (strewi_json_get(rules, locks->items[i].key))
-            strewi_error(reader->diagnostics, locks->items[i].key_place,
+            strewi_error(reader->diagnostics, locks->items[i].key_location,
                          "a lock's doors and keys come out as a rule, and there already is a rule \"%s\"; rename one",
                          locks->items[i].key);
     names = locks ? strewi_overlay(reader->arena, &names, locks) : names;
@@ -168,7 +168,7 @@ static void collect_names(Reader *reader) {
     for (int i = 0; i < made; i++) {
         const char *name = i ? BLOCKS_NAME : STREETS_NAME;
         if (strewi_json_get(&shapes, name))
-            strewi_error(reader->diagnostics, strewi_json_get(&shapes, name)->key_place,
+            strewi_error(reader->diagnostics, strewi_json_get(&shapes, name)->key_location,
                          "the layout makes a shape \"%s\" itself; rename this one", name);
         else
             strewi_json_append(reader->arena, &shapes, name, (Json){.type = JSON_NULL});
@@ -185,7 +185,7 @@ static void read_shapes(Reader *reader) {
     for (int i = 0; i < ruleset->shape_count; i++) {
         ruleset->shape_names[i] = reader->shapes.items[i]->key;
         bool streets = strcmp(ruleset->shape_names[i], STREETS_NAME) == 0;
-        if (!reader->shapes.items[i]->place.source) {
+        if (!reader->shapes.items[i]->location.source) {
             ruleset->shapes[i] = (Shape){.name = ruleset->shape_names[i], .type = streets ? SHAPE_PATH : SHAPE_POLYGON};
             *(streets ? &ruleset->streets_shape : &ruleset->blocks_shape) = i;
         } else if (!strewi_shape_read(reader, reader->shapes.items[i], &ruleset->shapes[i]))
@@ -203,16 +203,16 @@ static void read_section(Reader *reader, const char *name, void (*read)(Reader *
         read(reader, names.items[i]);
 }
 
-static void settle_agent(Ruleset *ruleset) {
-    double radius = lesser(ruleset->grid.cell / 10, 0.4);
+static void derive_agent(Ruleset *ruleset) {
+    double radius = min_of(ruleset->grid.cell / 10, 0.4);
     if (ruleset->agent.radius <= 0)
         ruleset->agent.radius = radius;
     if (ruleset->agent.height <= 0)
-        ruleset->agent.height = lesser(4.5 * radius, 0.9 * ruleset->grid.height);
+        ruleset->agent.height = min_of(4.5 * radius, 0.9 * ruleset->grid.height);
 }
 
 static bool check_limit(Reader *reader, const Namespace *names, int limit) {
-    return names->count <= limit || strewi_error(reader->diagnostics, names->items[limit]->key_place,
+    return names->count <= limit || strewi_error(reader->diagnostics, names->items[limit]->key_location,
                                                  "this %s is past the limit of %d in a ruleset", names->noun, limit);
 }
 
@@ -232,9 +232,9 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
     ruleset->kit = strewi_kit_create(arena, &ruleset->inputs);
     ruleset->has_layout = strewi_written(ruleset->json, "layout") != NULL;
     ruleset->layout_type = strewi_layout_type(layouts, section_of(ruleset, "layout"));
-    settle_agent(ruleset);
+    derive_agent(ruleset);
     collect_names(&reader);
-    if (!check_limit(&reader, &reader.rules, MOST_RULES) || !check_limit(&reader, &reader.entities, MOST_ENTITIES))
+    if (!check_limit(&reader, &reader.rules, MAX_RULES) || !check_limit(&reader, &reader.entities, MAX_ENTITIES))
         return NULL;
     strewi_entities_read(&reader, section_of(ruleset, "kinds"));
     strewi_entities_link(&reader);

@@ -5,13 +5,13 @@
 #include "kit/kit.h"
 #include "registry/document.h"
 #include "registry/edits/edits.h"
-#include "registry/entity.h"
+#include "registry/entities/entity.h"
 #include "registry/layout.h"
 #include "registry/lock.h"
-#include "registry/rule.h"
+#include "registry/rules/rule.h"
 #include "registry/shape.h"
 
-enum { MOST_CELLS = 64000000, MOST_TIERS = 64, MOST_ZONES = 64, MOST_RULES = 4096, MOST_ENTITIES = 32000 };
+enum { MAX_CELLS = 64000000, MAX_TIERS = 64, MAX_ZONES = 64, MAX_RULES = 4096, MAX_ENTITIES = 32000 };
 
 /* The rule in whose name a layout places prefabs, their doors and their plugs. */
 #define LAYOUT_RULE_NAME "layout"
@@ -77,7 +77,7 @@ Reader strewi_ruleset_reader(Arena *arena, Diagnostics *diagnostics, const Rules
 Ruleset *strewi_ruleset_with_edits(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const Json *entries);
 
 /* The index of a shape that has one of `types`, a mask of ShapeTypes; or -1 after an error. */
-int strewi_shape_require(Reader *reader, const char *name, Place place, unsigned types);
+int strewi_shape_require(Reader *reader, const char *name, Location location, unsigned types);
 
 /* What its relative paths start at now: "" unless the program has changed its current folder since it was loaded. */
 const char *strewi_ruleset_base(Arena *arena, const Ruleset *ruleset);

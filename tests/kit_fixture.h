@@ -2,8 +2,8 @@
 #ifndef STREW_TESTS_KIT_FIXTURE_H
 #define STREW_TESTS_KIT_FIXTURE_H
 
-#include "base/file.h"
-#include "base/writer.h"
+#include "base/files/file.h"
+#include "base/text/writer.h"
 #include "kit/model.h"
 #include "tests/arena_fixture.h"
 #include "tests/support/files.h"
@@ -112,10 +112,10 @@ static inline int must_load(const char *path, const char *nodes) {
     return model;
 }
 
-static inline void assert_box(Box box, Vector least, Vector most) {
+static inline void assert_box(Box box, Vector min, Vector max) {
     for (int i = 0; i < 3; i++) {
-        assert_near(box.least.raw[i], least.raw[i], 1e-4);
-        assert_near(box.most.raw[i], most.raw[i], 1e-4);
+        assert_near(box.min.raw[i], min.raw[i], 1e-4);
+        assert_near(box.max.raw[i], max.raw[i], 1e-4);
     }
 }
 

@@ -35,38 +35,38 @@ static inline const Ruleset *load_ruleset(const char *fields) {
     return ruleset;
 }
 
-static inline double draw_between(uint64_t *state, double least, double most) {
-    return least + (most - least) * unit_of(hash_mix(*state += 0x9e3779b97f4a7c15U));
+static inline double draw_between(uint64_t *state, double min, double max) {
+    return min + (max - min) * unit_of(hash_mix(*state += 0x9e3779b97f4a7c15U));
 }
 
-static inline Spot draw_spot(uint64_t *state, Region region) {
-    double x = draw_between(state, region.least.x, region.most.x);
-    return (Spot){x, draw_between(state, region.least.z, region.most.z)};
+static inline Vec2 draw_spot(uint64_t *state, Bounds region) {
+    double x = draw_between(state, region.min.x, region.max.x);
+    return (Vec2){x, draw_between(state, region.min.z, region.max.z)};
 }
 
 /* How often an outline goes round a spot. */
-static inline int winding(const Spot *points, int count, Spot spot) {
+static inline int winding(const Vec2 *points, int count, Vec2 spot) {
     double angle = 0;
     for (int i = 0; i < count; i++) {
-        Spot a = {points[i].x - spot.x, points[i].z - spot.z};
-        Spot b = {points[(i + 1) % count].x - spot.x, points[(i + 1) % count].z - spot.z};
+        Vec2 a = {points[i].x - spot.x, points[i].z - spot.z};
+        Vec2 b = {points[(i + 1) % count].x - spot.x, points[(i + 1) % count].z - spot.z};
         angle += atan2(a.x * b.z - a.z * b.x, a.x * b.x + a.z * b.z);
     }
     return (int)lround(angle / (2 * PI));
 }
 
-static inline double distance_to_line(Spot a, Spot b, Spot spot) {
+static inline double distance_to_line(Vec2 a, Vec2 b, Vec2 spot) {
     double x = b.x - a.x, z = b.z - a.z;
     double t = fmin(fmax(((spot.x - a.x) * x + (spot.z - a.z) * z) / (x * x + z * z), 0), 1);
     return hypot(a.x + t * x - spot.x, a.z + t * z - spot.z);
 }
 
-static inline double distance_to_outlines(const Shape *shape, Spot spot) {
-    double least = INFINITY;
+static inline double distance_to_outlines(const Shape *shape, Vec2 spot) {
+    double min = INFINITY;
     for (const Outline *line = shape->outlines.items; line < shape->outlines.items + shape->outlines.count; line++)
         for (int i = 0; i < line->count - !line->closed; i++)
-            least = fmin(least, distance_to_line(line->points[i], line->points[(i + 1) % line->count], spot));
-    return least;
+            min = fmin(min, distance_to_line(line->points[i], line->points[(i + 1) % line->count], spot));
+    return min;
 }
 
 #endif

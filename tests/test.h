@@ -33,9 +33,9 @@
 #define fail() abort()
 #endif
 
-static inline void check_between(double value, double least, double most, const char *file, int line) {
-    if (!(value >= least && value <= most)) {
-        print_error("%.17g is not between %.17g and %.17g\n", value, least, most);
+static inline void check_between(double value, double min, double max, const char *file, int line) {
+    if (!(value >= min && value <= max)) {
+        print_error("%.17g is not between %.17g and %.17g\n", value, min, max);
         _fail(file, line);
     }
 }
@@ -52,8 +52,7 @@ static inline void check_contains(const char *text, const char *part, const char
 }
 
 /* Both ends are allowed. Use it for assert_in_range, which cmocka 2 deprecates. */
-#define assert_between(value, least, most)                                                                             \
-    check_between((double)(value), (double)(least), (double)(most), __FILE__, __LINE__)
+#define assert_between(value, min, max) check_between((double)(value), (double)(min), (double)(max), __FILE__, __LINE__)
 /* Fails on NaN. Use it for assert_double_equal, which cmocka 1.1.5 lacks. */
 #define assert_near(value, expected, tolerance)                                                                        \
     check_near((double)(value), (double)(expected), (double)(tolerance), __FILE__, __LINE__)

@@ -1,6 +1,6 @@
 #include "tools/about.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "exporters/json/json.h"
 #include "lib/plan/maze/maze.h"
 #include "lib/sources/sources.h"
@@ -44,7 +44,7 @@ static void write_pieces(Writer *text, const Ruleset *ruleset) {
             entity->level.model >= 0 ? entity->import : (Import){.factors = vector(1, 1, 1), .rotation = NO_ROTATION};
         Quaternion turn = import.rotation;
         strewi_write_format(text, "%s{\"entity\":%d,\"open\":%d", written++ ? "," : "", i,
-                            most_of(open[i], 0) & OPEN_SIDES);
+                            max_int(open[i], 0) & OPEN_SIDES);
         strewi_json_write_floats_field(text, "translation", import.translation.raw, 3);
         strewi_json_write_floats_field(text, "rotation", (float[]){turn.x, turn.y, turn.z, turn.w}, 4);
         strewi_json_write_floats_field(text, "scale", import.factors.raw, 3);
@@ -76,14 +76,14 @@ static bool is_drawn_in_full(const Ruleset *ruleset) {
 }
 
 static bool is_random_lock(const LockDemand *lock) {
-    bool is_random = lock->count.most > 0;
+    bool is_random = lock->count.max > 0;
     for (int i = 0; i < lock->at.count; i++)
         is_random |= !lock->shortcut && !strewi_written(lock->at.items[i].json, "key");
     return is_random;
 }
 
 static bool is_random_height(Range height, Range storeys) {
-    return height.least != height.most || storeys.least != storeys.most;
+    return height.min != height.max || storeys.min != storeys.max;
 }
 
 /* Conservative: a false positive only makes the viewer offer to freeze a layout that cannot vary. */
@@ -115,7 +115,7 @@ const char *strewi_about(Arena *arena, const Ruleset *ruleset, bool with_params)
     Writer text = {.arena = arena};
     const Json *params = with_params ? strewi_written(ruleset->json, "params") : NULL;
     write_text(&text, "{\"name\":");
-    strewi_write_string(&text, strewi_path_name(ruleset->json->place.source->path));
+    strewi_write_string(&text, strewi_path_name(ruleset->json->location.source->path));
     write_number_field(&text, "cell", ruleset->grid.cell);
     write_number_field(&text, "eye", ruleset->agent.height * EYE_LEVEL);
     write_field(&text, "params");

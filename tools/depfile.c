@@ -1,8 +1,8 @@
 #include "tools/depfile.h"
 
-#include "base/file.h"
-#include "base/outputs.h"
-#include "base/placeholder.h"
+#include "base/files/file.h"
+#include "base/files/outputs.h"
+#include "base/files/placeholder.h"
 
 /* Make and Ninja both read a backslash before a space, # or colon, and $$ for a dollar. Other characters are special
  * only to Make, and Ninja would take a backslash before them literally. Make looks for = and ; before it expands

@@ -2,7 +2,7 @@
 #ifndef STREW_TOOLS_DEPFILE_H
 #define STREW_TOOLS_DEPFILE_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "registry/ruleset.h"
 #include "strew.h"
 

@@ -20,25 +20,25 @@ static Cost cost_of(const LevelEntity *entity, const Kit *kit, int count) {
     return cost;
 }
 
-static void accumulate(int64_t *total, int64_t *most, int64_t value) {
+static void accumulate(int64_t *total, int64_t *max, int64_t value) {
     *total += value;
-    *most = value > *most ? value : *most;
+    *max = value > *max ? value : *max;
 }
 
 void strewi_load_add(Load *load, const Level *level, const Kit *kit, const Chunk *chunk) {
     Cost cost = cost_of(&level->entities[chunk->entity], kit, chunk->count);
     load->chunk_count++;
-    accumulate(&load->total.instances, &load->most.instances, cost.instances);
-    accumulate(&load->total.triangles, &load->most.triangles, cost.triangles);
-    accumulate(&load->total.draw_calls, &load->most.draw_calls, cost.draw_calls);
+    accumulate(&load->total.instances, &load->max.instances, cost.instances);
+    accumulate(&load->total.triangles, &load->max.triangles, cost.triangles);
+    accumulate(&load->total.draw_calls, &load->max.draw_calls, cost.draw_calls);
     int rank = HEAVIEST_CHUNKS;
     while (rank && load->heaviest[rank - 1].cost.triangles < cost.triangles)
         rank--;
     if (rank == HEAVIEST_CHUNKS)
         return;
-    Spot sum = {0, 0};
+    Vec2 sum = {0, 0};
     for (size_t i = 0; i < (size_t)chunk->count; i++)
-        sum = (Spot){sum.x + chunk->translations[3 * i], sum.z + chunk->translations[3 * i + 2]};
+        sum = (Vec2){sum.x + chunk->translations[3 * i], sum.z + chunk->translations[3 * i + 2]};
     memmove(load->heaviest + rank + 1, load->heaviest + rank,
             (size_t)(HEAVIEST_CHUNKS - 1 - rank) * sizeof(HeavyChunk));
     load->heaviest[rank] =
@@ -61,7 +61,7 @@ static void write_chunks(Writer *writer, const Level *level, const Load *load) {
     write_cost(writer, (Cost){(load->total.instances + count / 2) / count, (load->total.triangles + count / 2) / count,
                               (load->total.draw_calls + count / 2) / count});
     write_text(writer, "mean\n");
-    write_cost(writer, load->most);
+    write_cost(writer, load->max);
     write_text(writer, load->total.triangles ? "most\nheaviest chunks:\n" : "most\n");
     for (const HeavyChunk *chunk = load->heaviest; chunk < load->heaviest + HEAVIEST_CHUNKS && chunk->cost.triangles;
          chunk++) {
@@ -81,7 +81,7 @@ void strewi_write_stats(Writer *writer, const Ruleset *ruleset, const Level *lev
                         load->total.draw_calls);
     if (layout->cell_count)
         strewi_write_format(writer, "rooms: %d\nlocks: %d\nroute: %d\nbacktracking: %d\ndead ends: %d\n",
-                            layout->rooms.count, layout->locks.count, most_of(layout->route.count - 1, 0),
+                            layout->rooms.count, layout->locks.count, max_int(layout->route.count - 1, 0),
                             layout->backtracking, layout->dead_ends);
     for (int i = 0; i < level->data_count; i++)
         if (i != ruleset->lock_datum)

@@ -2,7 +2,7 @@
 #ifndef STREW_TOOLS_STATS_H
 #define STREW_TOOLS_STATS_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "kit/kit.h"
 #include "level/level.h"
 #include "lib/explain/report.h"
@@ -18,13 +18,13 @@ typedef struct {
     Cost cost;
     const char *rule;
     int entity;
-    Spot middle; /* in the world */
+    Vec2 middle; /* in the world */
 } HeavyChunk;
 
 /* The rendering load of a set of chunks. Start it zeroed. */
 typedef struct {
     int64_t chunk_count;
-    Cost total, most;
+    Cost total, max;
     HeavyChunk heaviest[HEAVIEST_CHUNKS]; /* most triangles first; an entry without triangles is unused */
 } Load;
 

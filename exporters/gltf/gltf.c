@@ -5,8 +5,8 @@
  * of the file, and makes way for the JSON as that grows: see ring.c. */
 #include "exporters/gltf/gltf.h"
 
-#include "base/characters.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/text/characters.h"
 #include "exporters/spool.h"
 
 #include <errno.h>
@@ -79,11 +79,11 @@ static bool check_size(const Gltf *gltf, int64_t coming) {
                         gltf->export.options.instanced ? "" : "use --instanced, ");
 }
 
-bool strewi_gltf_settle(Gltf *gltf) {
+bool strewi_gltf_flush(Gltf *gltf) {
     if (!check_size(gltf, writer_size(&gltf->lists[LIST_ACCESSORS].text)))
         return false;
     gltf_drain(gltf);
-    return gltf->binary != &gltf->held || strewi_spool_settle(&gltf->export, &gltf->held);
+    return gltf->binary != &gltf->held || strewi_spool_spill(&gltf->export, &gltf->held);
 }
 
 /* three.js draws instanced points and lines only once, so a model that has any stays as nodes. */
@@ -111,7 +111,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
         strewi_gltf_write_instances(gltf, chunk);
     else
         strewi_gltf_write_nodes(gltf, chunk);
-    return strewi_gltf_settle(gltf);
+    return strewi_gltf_flush(gltf);
 }
 
 static const char *percent_encode(Arena *arena, const char *name) {

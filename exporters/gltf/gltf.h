@@ -4,8 +4,8 @@
 #ifndef STREW_EXPORTERS_GLTF_GLTF_H
 #define STREW_EXPORTERS_GLTF_GLTF_H
 
-#include "base/number_texts.h"
 #include "base/table.h"
+#include "base/text/number_texts.h"
 #include "exporters/appearance.h"
 
 #define MESHOPT_EXTENSION "EXT_meshopt_compression"
@@ -64,13 +64,13 @@ typedef struct {
     ARRAY(GltfRoots) roots;
     int64_t node_count;
     ExtensionSet used, required;
-    Table meshes, images;                         /* from what the level has to its index in the file */
-    const char *data_attributes[MOST_DATA_NAMES]; /* by the level's data names */
-    KitMesh *sources;                             /* what is merged, by entity; empty until it is needed */
-    Writer baked;                                 /* room for one merged mesh */
-    Writer unpacked;                              /* room for values on their way to the compressor */
-    float *mirrored;                              /* room for one chunk's largest array */
-    NumberTexts *numbers;                         /* NULL until nodes need it */
+    Table meshes, images;                        /* from what the level has to its index in the file */
+    const char *data_attributes[MAX_DATA_NAMES]; /* by the level's data names */
+    KitMesh *sources;                            /* what is merged, by entity; empty until it is needed */
+    Writer baked;                                /* room for one merged mesh */
+    Writer unpacked;                             /* room for values on their way to the compressor */
+    float *mirrored;                             /* room for one chunk's largest array */
+    NumberTexts *numbers;                        /* NULL until nodes need it */
 } Gltf;
 
 static inline int64_t gltf_buffer_size(const Gltf *gltf) {
@@ -172,6 +172,6 @@ void strewi_gltf_drain_all(Gltf *gltf);
 /* gltf.c */
 
 /* Call often: keeps memory flat, and checks that a GLB can hold what was written. Returns false after an error. */
-bool strewi_gltf_settle(Gltf *gltf);
+bool strewi_gltf_flush(Gltf *gltf);
 
 #endif

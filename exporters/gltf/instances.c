@@ -2,7 +2,7 @@
  *
  * Renderers take the winding from the node, never from an instance. So a mirrored chunk gets a node that is itself
  * mirrored in X, and each instance is stored as seen through that mirror, which leaves its scale positive. */
-#include "base/characters.h"
+#include "base/text/characters.h"
 #include "exporters/gltf/gltf.h"
 
 typedef struct {
@@ -41,7 +41,7 @@ static const float *seen_from_node(Gltf *gltf, const Chunk *chunk, const Channel
     if (!chunk->mirrored)
         return values;
     if (!gltf->mirrored)
-        gltf->mirrored = ALLOCATE(gltf->arena, float, (int64_t)MOST_CHUNK_PLACEMENTS * 4);
+        gltf->mirrored = ALLOCATE(gltf->arena, float, (int64_t)MAX_CHUNK_PLACEMENTS * 4);
     float *result = gltf->mirrored;
     for (int i = 0; i < chunk->count; i++)
         for (int component = 0; component < channel->width; component++)

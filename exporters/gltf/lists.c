@@ -75,8 +75,8 @@ int strewi_gltf_add_accessor(Gltf *gltf, GltfArray array) {
         write_text(text, ",\"normalized\":true");
     write_integer(text, ",\"count\":", array.count);
     if (array.bounds) {
-        write_corner(text, ",\"min\":[", array.bounds->least);
-        write_corner(text, ",\"max\":[", array.bounds->most);
+        write_corner(text, ",\"min\":[", array.bounds->min);
+        write_corner(text, ",\"max\":[", array.bounds->max);
     }
     write_text(text, ",\"type\":\"");
     write_text(text, shapes[array.width - 1]);

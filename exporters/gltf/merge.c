@@ -63,11 +63,11 @@ static void add_data(const Gltf *gltf, Arena *scratch, Group group, KitPrimitive
         const char *name = gltf->data_attributes[i];
         if (!group.chunk->data[i])
             continue;
-        if (target->attribute_count == MOST_ATTRIBUTES || strewi_primitive_attribute(target, name)) {
+        if (target->attribute_count == MAX_ATTRIBUTES || strewi_primitive_attribute(target, name)) {
             strewi_warning(gltf->export.diagnostics, NOWHERE,
                            "the merged mesh of \"%s\" cannot take %s, since it has that attribute or %d others; use "
                            "--instanced to keep this data",
-                           gltf->export.level->entities[group.chunk->entity].name, name, MOST_ATTRIBUTES);
+                           gltf->export.level->entities[group.chunk->entity].name, name, MAX_ATTRIBUTES);
             continue;
         }
         float *values = ALLOCATE(scratch, float, target->vertex_count);
@@ -109,24 +109,24 @@ static bool write_group(Gltf *gltf, Group group, const KitMesh *source) {
     }
     write_node(gltf, group, strewi_gltf_write_mesh(gltf, scratch, &mesh, group.chunk));
     strewi_arena_destroy(scratch);
-    return strewi_gltf_settle(gltf);
+    return strewi_gltf_flush(gltf);
 }
 
 bool strewi_gltf_write_merged(Gltf *gltf, const Chunk *chunk) {
     const KitMesh *source = source_of(gltf, chunk->entity);
-    int most = chunk->count;
+    int max = chunk->count;
     for (const KitPrimitive *primitive = source->primitives; primitive < source->primitives + source->primitive_count;
          primitive++)
-        most = least_of(most,
-                        least_of(most_of(UINT16_MAX / primitive->vertex_count, 1), INT32_MAX / primitive->index_count));
+        max =
+            min_int(max, min_int(max_int(UINT16_MAX / primitive->vertex_count, 1), INT32_MAX / primitive->index_count));
     Arena *scratch = strewi_arena_create(gltf->arena);
     unsigned *ranks = ALLOCATE(scratch, unsigned, chunk->count), *order = ALLOCATE(scratch, unsigned, chunk->count);
     meshopt_spatialSortRemap(ranks, chunk->translations, (size_t)chunk->count, 3 * sizeof(float));
     for (int i = 0; i < chunk->count; i++)
         order[ranks[i]] = (unsigned)i;
     bool written = true;
-    for (int first = 0; written && first < chunk->count; first += most)
-        written = write_group(gltf, (Group){chunk, order + first, least_of(most, chunk->count - first)}, source);
+    for (int first = 0; written && first < chunk->count; first += max)
+        written = write_group(gltf, (Group){chunk, order + first, min_int(max, chunk->count - first)}, source);
     strewi_arena_destroy(scratch);
     return written;
 }

@@ -18,7 +18,7 @@ typedef struct {
 /* The text that the nodes of a chunk share. */
 typedef struct {
     Writer opening; /* from the comma before a node up to its key */
-    Datum data[MOST_DATA_NAMES];
+    Datum data[MAX_DATA_NAMES];
     int data_count;
     size_t room; /* that one node needs */
 } Template;
@@ -27,9 +27,9 @@ enum { TRANSFORM_ROOM = 64 + 10 * NUMBER_TEXT_SIZE };
 
 static void write_light_cone(Writer *text, const Light *light) {
     const double radians = 3.14159265358979323846 / 180, narrowest = 0.01;
-    double outer = lesser(greater(light->outer_cone, narrowest), 90);
+    double outer = min_of(max_of(light->outer_cone, narrowest), 90);
     write_text(text, ",\"spot\":{\"innerConeAngle\":");
-    strewi_write_number(text, greater(lesser(light->inner_cone, outer - narrowest), 0) * radians);
+    strewi_write_number(text, max_of(min_of(light->inner_cone, outer - narrowest), 0) * radians);
     write_text(text, ",\"outerConeAngle\":");
     strewi_write_number(text, outer * radians);
     write_text(text, "}");
@@ -46,7 +46,7 @@ static int light_index(Gltf *gltf, Arena *scratch, const LevelEntity *entity) {
     strewi_write_floats(&text, color, 3);
     strewi_write_format(&text, "],\"intensity\":%s", NUMBER_TEXT(light->intensity));
     if (light->range > 0 && light->type != LIGHT_DIRECTIONAL)
-        strewi_write_format(&text, ",\"range\":%s", NUMBER_TEXT(greater(light->range, 1e-6)));
+        strewi_write_format(&text, ",\"range\":%s", NUMBER_TEXT(max_of(light->range, 1e-6)));
     if (light->type == LIGHT_SPOT)
         write_light_cone(&text, light);
     strewi_write_format(&text, ",\"extras\":{\"shadows\":%s,\"source_size\":%s}}", light->shadows ? "true" : "false",

@@ -114,7 +114,7 @@ KitMesh strewi_gltf_optimize(Arena *arena, const KitMesh *mesh, const LevelEntit
         if (primitive->corners != 3)
             continue;
         if (share > 0 && share < 1)
-            simplify(arena, primitive, (Goal){(size_t)greater(primitive->index_count * share / 3, 1) * 3, options});
+            simplify(arena, primitive, (Goal){(size_t)max_of(primitive->index_count * share / 3, 1) * 3, options});
         reorder(arena, primitive);
         strewi_pulse(arena, (int64_t)STEPS_FOR_A_CORNER * primitive->index_count);
     }

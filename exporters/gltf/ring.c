@@ -11,7 +11,7 @@ enum {
     PADDING_SHARE = 32          /* a larger one may grow by one part in this many */
 };
 
-static int64_t most_padding(const Gltf *gltf) {
+static int64_t max_padding(const Gltf *gltf) {
     int64_t size = gltf_buffer_size(gltf);
     return size > LARGEST_UNPADDED ? size / PADDING_SHARE : 0;
 }
@@ -59,7 +59,7 @@ static bool clear_up_to(Gltf *gltf, int64_t end) {
     if (end <= gltf->front)
         return true;
     int64_t boundary = boundary_from(gltf, end);
-    gltf->drain_at = gltf->views_are_final ? INT64_MAX : boundary - most_padding(gltf);
+    gltf->drain_at = gltf->views_are_final ? INT64_MAX : boundary - max_padding(gltf);
     if (gltf->drain_at > writer_size(gltf->json))
         return false;
     if (boundary < writer_size(gltf->file))
@@ -79,7 +79,7 @@ void strewi_gltf_drain_blocks(Gltf *gltf) {
 
 void strewi_gltf_make_way(Gltf *gltf, int64_t json_size) {
     int64_t boundary = boundary_from(gltf, json_size);
-    if (most_padding(gltf) && boundary < writer_size(gltf->file) && boundary - json_size <= most_padding(gltf))
+    if (max_padding(gltf) && boundary < writer_size(gltf->file) && boundary - json_size <= max_padding(gltf))
         turn_ring(gltf, boundary);
     gltf->views_are_final = true;
 }

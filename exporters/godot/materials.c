@@ -1,7 +1,7 @@
 /* Materials and lights. Godot takes their colours as sRGB. */
 #include "exporters/godot/godot.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 
 /* Godot's lights need a range. An unlimited one ends where it has fallen to this many lux. */
 #define DIMMEST 0.05
@@ -9,7 +9,7 @@
 #define PI 3.14159265358979323846
 
 static double encoded_of(float linear) {
-    double value = lesser(greater(linear, 0), 1);
+    double value = min_of(max_of(linear, 0), 1);
     /* Rounded, because C libraries differ in the last bits of pow. */
     return floor((value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055) * 1e4 + 0.5) / 1e4;
 }
@@ -94,7 +94,7 @@ void strewi_godot_write_light(Writer *writer, const Dialect *dialect, const Leve
     if (light->type != LIGHT_DIRECTIONAL) {
         const char *prefix = light->type == LIGHT_SPOT ? "spot" : "omni";
         double range =
-            lesser(greater(light->range > 0 ? light->range : sqrt(light->intensity / DIMMEST), 0.01), LONGEST_RANGE);
+            min_of(max_of(light->range > 0 ? light->range : sqrt(light->intensity / DIMMEST), 0.01), LONGEST_RANGE);
         strewi_write_format(writer, "%s_range = %s\n%s_attenuation = 2.0\n", prefix, NUMBER_TEXT(range), prefix);
         if (dialect->version == 3)
             energy /= (range / 4) * (range / 4) * 0.75 * 0.75;
@@ -102,7 +102,7 @@ void strewi_godot_write_light(Writer *writer, const Dialect *dialect, const Leve
             write_number(writer, "light_size", light->source_size);
     }
     if (light->type == LIGHT_SPOT)
-        write_number(writer, "spot_angle", lesser(light->outer_cone, 89.9));
+        write_number(writer, "spot_angle", min_of(light->outer_cone, 89.9));
     write_number(writer, "light_energy", energy);
     strewi_godot_write_floats(writer, "light_color = Color",
                               (float[]){entity->color.red, entity->color.green, entity->color.blue, 1}, 4, "\n");

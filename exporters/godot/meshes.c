@@ -1,16 +1,16 @@
 /* The resources beside a scene. A MultiMesh cannot take its mesh from a .glb, so meshes are in Godot's own format. */
 #include "exporters/godot/godot.h"
 
-enum { MOST_SURFACES = 256 };
+enum { MAX_SURFACES = 256 };
 
 static bool describe_mesh(SideFiles *files, const Prototype *prototype, Externals *externals, Writer *materials,
                           Writer *surfaces) {
     const Dialect *dialect = externals->dialect;
     KitMesh mesh = strewi_mesh_of(surfaces->arena, files->export.kit, prototype->entity);
-    if (mesh.primitive_count > MOST_SURFACES)
+    if (mesh.primitive_count > MAX_SURFACES)
         return strewi_error(files->export.diagnostics, NOWHERE,
                             "the mesh of \"%s\" has %d materials, and Godot allows %d; join some of them",
-                            prototype->entity->name, mesh.primitive_count, MOST_SURFACES);
+                            prototype->entity->name, mesh.primitive_count, MAX_SURFACES);
     for (int i = 0; i < mesh.primitive_count; i++) {
         const KitPrimitive *primitive = &mesh.primitives[i];
         Preview preview;

@@ -5,7 +5,7 @@
  * mirrored chunk gets a mirrored node with the instances as seen through it, and a shape that is itself mirrored. */
 #include "exporters/godot/godot.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "exporters/bindings.h"
 #include "exporters/gltf/entity_mesh.h"
 #include "exporters/names.h"
@@ -57,7 +57,7 @@ static void *begin(const Export *export) {
         return NULL;
     scene->dialect = scene->externals.dialect = export->options.godot_version == 3 ? &strewi_godot_3 : &strewi_godot_4;
     scene->externals.text.arena = scene->multimeshes.arena = scene->nodes.arena = scene->repeated.arena = export->arena;
-    scene->values = ALLOCATE(export->arena, float, (int64_t)MOST_CHUNK_PLACEMENTS *(TRANSFORM_FLOATS + CUSTOM_FLOATS));
+    scene->values = ALLOCATE(export->arena, float, (int64_t)MAX_CHUNK_PLACEMENTS *(TRANSFORM_FLOATS + CUSTOM_FLOATS));
     Point origin = export->level->origin;
     strewi_write_format(&scene->nodes, "\n[node name=\"Level\" type=\"%s\"]\n", scene->dialect->plain_node);
     write_transform(scene, &(Matrix){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {origin.x, origin.y, origin.z}}});
@@ -124,7 +124,7 @@ static void fill_buffer(Scene *scene, const Chunk *chunk, const float *const *cu
 /* The order of the properties matters: the count allocates by the flags before it, and the data needs the count. */
 static void write_multimesh(Scene *scene, const Chunk *chunk, int mesh) {
     const float *custom[CUSTOM_FLOATS] = {0};
-    for (int i = 0, count = 0; i < MOST_DATA_NAMES && count < CUSTOM_FLOATS; i++)
+    for (int i = 0, count = 0; i < MAX_DATA_NAMES && count < CUSTOM_FLOATS; i++)
         if (chunk->data[i])
             custom[count++] = chunk->data[i];
     fill_buffer(scene, chunk, custom);
@@ -153,7 +153,7 @@ static int shape_of(Scene *scene, const Chunk *chunk, const Prototype *prototype
     const LevelEntity *entity = prototype->entity;
     const Json *wish = strewi_json_get(strewi_json_get(entity->bind, "godot"), "collision");
     if (wish && wish->type != JSON_BOOLEAN) {
-        strewi_error(scene->files.export.diagnostics, wish->place, "\"collision\" is %s; give true or false",
+        strewi_error(scene->files.export.diagnostics, wish->location, "\"collision\" is %s; give true or false",
                      strewi_json_type_name(wish->type));
         return -1;
     }
@@ -333,7 +333,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
         return false;
     if (is_mesh_file(bound) && entity_stands_alone(entity))
         return strewi_error(
-            export->diagnostics, strewi_json_get(entity->bind, "godot")->place,
+            export->diagnostics, strewi_json_get(entity->bind, "godot")->location,
             "\"%s\" is an actor or a light, so it cannot be bound to a mesh; bind it to a scene, such as a .tscn",
             entity->name);
     bool is_instanced = *bound ? is_mesh_file(bound) : entity_is_visible(entity) && !entity_stands_alone(entity);
@@ -346,7 +346,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
     Arena *scratch = strewi_arena_create(export->arena);
     bool written = (is_instanced ? write_instances : write_actors)(scene, scratch, chunk, prototype, bound);
     strewi_arena_destroy(scratch);
-    return written && strewi_spool_settle(export, &scene->multimeshes) && strewi_spool_settle(export, &scene->nodes);
+    return written && strewi_spool_spill(export, &scene->multimeshes) && strewi_spool_spill(export, &scene->nodes);
 }
 
 static bool end(void *state) {

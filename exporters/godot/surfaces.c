@@ -96,7 +96,7 @@ static Arrays arrays_of(Arena *arena, const KitPrimitive *primitive, const Previ
         .tangents = normals ? gather(arena, strewi_primitive_attribute(primitive, "TANGENT"), 4, order, count) : NULL,
         .colors = gather(arena, strewi_primitive_attribute(primitive, "COLOR_0"), 4, order, count),
         .indices = ALLOCATE(arena, uint32_t, primitive->index_count)};
-    for (int set = 0; set < least_of(preview->uv_set_count, 2); set++)
+    for (int set = 0; set < min_int(preview->uv_set_count, 2); set++)
         arrays.uvs[set] = gather(arena, &(KitAttribute){"", 2, (float *)preview->uv_sets[set]}, 2, order, count);
     for (int i = 0; i < arrays.index_count; i++) {
         int from = is_mesh && i % 3 ? i + 3 - 2 * (i % 3) : i;
@@ -136,15 +136,14 @@ static void write_plain(Writer *writer, const Arrays *arrays) {
 /* A direction as a point of the unit square, by folding out an octahedron. `sign` is a tangent's fourth value, which
  * picks the square's upper or lower half, or 0 for a normal. */
 static void write_direction(Writer *bytes, const float *direction, float sign) {
-    double length =
-        greater(fabs((double)direction[0]) + fabs((double)direction[1]) + fabs((double)direction[2]), 1e-30);
+    double length = max_of(fabs((double)direction[0]) + fabs((double)direction[1]) + fabs((double)direction[2]), 1e-30);
     double x = direction[0] / length, y = direction[1] / length;
     double u = direction[2] >= 0 ? x : (1 - fabs(y)) * (x >= 0 ? 1 : -1);
     double v = direction[2] >= 0 ? y : (1 - fabs(x)) * (y >= 0 ? 1 : -1);
     u = u / 2 + 0.5;
     v = v / 2 + 0.5;
     if (sign != 0) {
-        v = greater(v, 1.0 / INT16_MAX) / 2 + 0.5;
+        v = max_of(v, 1.0 / INT16_MAX) / 2 + 0.5;
         v = sign > 0 ? v : 1 - v;
     }
     uint16_t words[2] = {(uint16_t)(u * UINT16_MAX), (uint16_t)(v * UINT16_MAX)};
@@ -178,8 +177,7 @@ static void write_packed(Writer *writer, const Arrays *arrays, Box box) {
     write_bytes(writer, "vertex_data", &bytes);
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; arrays->colors && j < 4; j++)
-            strewi_write(&bytes, &(uint8_t){(uint8_t)(lesser(greater(arrays->colors[i * 4 + j], 0), 1) * 255 + 0.5)},
-                         1);
+            strewi_write(&bytes, &(uint8_t){(uint8_t)(min_of(max_of(arrays->colors[i * 4 + j], 0), 1) * 255 + 0.5)}, 1);
         for (int set = 0; set < 2 && arrays->uvs[set]; set++)
             strewi_write(&bytes, arrays->uvs[set] + i * 2, 2 * sizeof(float));
     }
@@ -189,9 +187,9 @@ static void write_packed(Writer *writer, const Arrays *arrays, Box box) {
     write_bytes(writer, "index_data", &bytes);
     int format = HAS_VERTEX | HAS_INDEX | (arrays->normals ? HAS_NORMAL | HAS_TANGENT : 0) |
                  (arrays->colors ? HAS_COLOR : 0) | (arrays->uvs[0] ? HAS_UV : 0) | (arrays->uvs[1] ? HAS_UV2 : 0);
-    Vector size = glms_vec3_maxv(glms_vec3_sub(box.most, box.least), vector(1e-5F, 1e-5F, 1e-5F));
+    Vector size = glms_vec3_maxv(glms_vec3_sub(box.max, box.min), vector(1e-5F, 1e-5F, 1e-5F));
     strewi_godot_write_floats(writer, "\"aabb\":AABB",
-                              (float[]){box.least.x, box.least.y, box.least.z, size.x, size.y, size.z}, 6, ",\n");
+                              (float[]){box.min.x, box.min.y, box.min.z, size.x, size.y, size.z}, 6, ",\n");
     strewi_write_format(writer,
                         "\"format\":%llu,\n\"primitive\":%d,\n\"vertex_count\":%d,\n\"index_count\":%d,\n\"uv_scale\":"
                         "Vector4(0,0,0,0),\n",

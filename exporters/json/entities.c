@@ -1,7 +1,7 @@
 #include "exporters/json/json.h"
 
-#include "base/file.h"
-#include "base/resolve.h"
+#include "base/files/file.h"
+#include "base/files/resolve.h"
 #include "kit/model.h"
 
 static void write_tree_field(Writer *writer, const char *name, const Json *json) {

@@ -1,6 +1,6 @@
 #include "exporters/json/json.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 static void write_cell(Writer *writer, const LevelLayout *layout, int index) {
     if (index < 0) {
@@ -134,7 +134,7 @@ static void write_play(Writer *writer, const LevelLayout *layout) {
     write_text(writer, "],\n\"route\":");
     write_cells(writer, layout, layout->route.items, layout->route.count);
     strewi_write_format(writer, ",\n\"figures\":{\"route_length\":%d,\"backtracking\":%d,\"dead_ends\":%d}",
-                        most_of(layout->route.count - 1, 0), layout->backtracking, layout->dead_ends);
+                        max_int(layout->route.count - 1, 0), layout->backtracking, layout->dead_ends);
 }
 
 static void write_junctions(Writer *writer, const LevelLayout *layout) {

@@ -1,6 +1,6 @@
 #include "exporters/svg/canvas.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <stdarg.h>
 
@@ -12,7 +12,7 @@ static void write_escaped(Writer *out, const char *text) {
         /* XML has no way to write control characters or U+FFFE and U+FFFF. */
         bool is_legal = length && (unsigned char)*text >= ' ' &&
                         !(length == 3 && !memcmp(text, "\xef\xbf", 2) && (unsigned char)text[2] >= 0xbe);
-        length = most_of(length, 1);
+        length = max_int(length, 1);
         if (!is_legal)
             write_text(out, "?");
         else if (strchr("<>&\"", *text))
@@ -29,7 +29,7 @@ static void write_tenths(Writer *out, double value) {
 }
 
 static unsigned channel(float value) {
-    return (unsigned)(lesser(greater(value, 0), 1) * 255 + 0.5);
+    return (unsigned)(min_of(max_of(value, 0), 1) * 255 + 0.5);
 }
 
 void strewi_svg(Writer *out, const char *format, ...) {
@@ -44,7 +44,7 @@ void strewi_svg(Writer *out, const char *format, ...) {
         } else if (hole[1] == 'e') {
             strewi_write_number(out, va_arg(values, double));
         } else if (hole[1] == 'p') {
-            Spot spot = va_arg(values, Spot);
+            Vec2 spot = va_arg(values, Vec2);
             write_tenths(out, spot.x);
             write_text(out, " ");
             write_tenths(out, spot.z);
@@ -87,19 +87,19 @@ double strewi_svg_text_width(const char *text) {
 }
 
 void strewi_svg_rulers(const Canvas *canvas, double unit, double shift) {
-    const double least[] = {canvas->region.least.x, canvas->region.least.z};
-    const double most[] = {canvas->region.most.x, canvas->region.most.z};
-    double farthest = greater(greater(-least[0], most[0]), greater(-least[1], most[1])) / unit;
+    const double min[] = {canvas->region.min.x, canvas->region.min.z};
+    const double max[] = {canvas->region.max.x, canvas->region.max.z};
+    double farthest = max_of(max_of(-min[0], max[0]), max_of(-min[1], max[1])) / unit;
     int step = strewi_ruler_step((farthest < 100    ? 0.7
                                   : farthest < 1000 ? 1.2
                                                     : 1.8) *
                                  RULER_PIXELS / (unit * canvas->scale));
     for (int axis = 0; axis < 2; axis++) {
         strewi_svg(canvas->out, "<g class='faint' font-size='11' text-anchor='%m'>", axis ? "end" : "middle");
-        int last = floor_to_int((most[axis] / unit - shift) / step);
-        for (int i = -floor_to_int((shift - least[axis] / unit) / step); i <= last; i++) {
+        int last = floor_to_int((max[axis] / unit - shift) / step);
+        for (int i = -floor_to_int((shift - min[axis] / unit) / step); i <= last; i++) {
             double number = (double)i * step;
-            Spot at = canvas_spot(canvas, (Spot){(number + shift) * unit, (number + shift) * unit});
+            Vec2 at = canvas_spot(canvas, (Vec2){(number + shift) * unit, (number + shift) * unit});
             strewi_svg(canvas->out, "<text x='%n' y='%n'>%e</text>", axis ? canvas->x - 8 : at.x,
                        axis ? at.z + 4 : canvas->y - 8, number);
         }

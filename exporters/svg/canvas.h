@@ -2,7 +2,7 @@
 #ifndef STREW_EXPORTERS_SVG_CANVAS_H
 #define STREW_EXPORTERS_SVG_CANVAS_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "level/drawing.h"
 
 #define INK "#262b35"
@@ -13,15 +13,15 @@ enum { PAPER_HEX = 0xffffff, FLOOR_HEX = 0xf6f3ec, SOLID_HEX = 0xaab0bb, WALL_HE
 typedef struct {
     Arena *arena;
     Writer *out;
-    Region region;
+    Bounds region;
     double x, y, scale; /* pixels, and pixels to the metre */
     bool is_card;       /* a small picture, without words */
 } Canvas;
 
 /* On the page; `z` is down. */
-static inline Spot canvas_spot(const Canvas *canvas, Spot ground) {
-    return (Spot){canvas->x + (ground.x - canvas->region.least.x) * canvas->scale,
-                  canvas->y + (ground.z - canvas->region.least.z) * canvas->scale};
+static inline Vec2 canvas_spot(const Canvas *canvas, Vec2 ground) {
+    return (Vec2){canvas->x + (ground.x - canvas->region.min.x) * canvas->scale,
+                  canvas->y + (ground.z - canvas->region.min.z) * canvas->scale};
 }
 
 /* Writes markup with these holes: %d an int, %n a double to a tenth, %e a double in full, %p a Spot to a tenth, %c a

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-enum { MOST_KEPT = 24000 };
-#define LEAST_HALF_PIXELS 0.7
+enum { MAX_KEPT = 24000 };
+#define MIN_HALF_PIXELS 0.7
 
 static Vector corner_of(const Surface *surface, int index) {
     const float *position = surface->positions + (ptrdiff_t)surface->indices[index] * 3;
@@ -30,7 +30,7 @@ Footprints strewi_footprints_create(const Export *export) {
                                      .is_ground = is_ground,
                                      .color = entity->color};
     }
-    return (Footprints){export->arena, level, layers, 0, 0, ground_nowhere()};
+    return (Footprints){export->arena, level, layers, 0, 0, bounds_nowhere()};
 }
 
 static bool is_kept(const FootprintLayer *layer, uint64_t rank) {
@@ -59,7 +59,7 @@ static void make_room(Footprints *footprints) {
     int count = footprints->level->entity_count;
     for (int i = 0; i < count; i++)
         footprints->kept_count -= sift(&footprints->layers[i]);
-    while (footprints->kept_count > MOST_KEPT * 3 / 4) {
+    while (footprints->kept_count > MAX_KEPT * 3 / 4) {
         FootprintLayer *largest = footprints->layers;
         for (int i = 1; i < count; i++)
             largest = footprints->layers[i].kept.count > largest->kept.count ? &footprints->layers[i] : largest;
@@ -71,7 +71,7 @@ static void make_room(Footprints *footprints) {
 }
 
 static int tier_of(const LevelLayout *layout, Point position) {
-    return layout->cell_count ? least_of(most_of(floor_to_int(position.y / layout->height + 0.1), 0), layout->tiers - 1)
+    return layout->cell_count ? min_int(max_int(floor_to_int(position.y / layout->height + 0.1), 0), layout->tiers - 1)
                               : 0;
 }
 
@@ -94,36 +94,36 @@ void strewi_footprints_add(Footprints *footprints, const Chunk *chunk) {
         if (!is_kept(layer, footprint.rank))
             continue;
         Box box = strewi_box_transform(layer->bounds, vector(0, 0, 0), footprint.rotation, footprint.scale);
-        footprints->region = region_join(
-            footprints->region, (Region){spot_of(point_plus(at, box.least)), spot_of(point_plus(at, box.most))});
+        footprints->region = bounds_union(footprints->region,
+                                          (Bounds){vec2_of(point_plus(at, box.min)), vec2_of(point_plus(at, box.max))});
         PUSH(footprints->arena, layer->kept, footprint);
-        if (++footprints->kept_count > MOST_KEPT)
+        if (++footprints->kept_count > MAX_KEPT)
             make_room(footprints);
     }
 }
 
-static Spot page_spot(const Canvas *canvas, const Footprint *footprint, Vector local) {
+static Vec2 page_spot(const Canvas *canvas, const Footprint *footprint, Vector local) {
     Vector offset = quaternion_rotate(footprint->rotation, glms_vec3_mul(local, footprint->scale));
-    return canvas_spot(canvas, spot_of(point_plus(footprint->position, offset)));
+    return canvas_spot(canvas, vec2_of(point_plus(footprint->position, offset)));
 }
 
 /* The face of its bounds that is turned most nearly upwards, never too thin to see. */
-static void write_box(const Canvas *canvas, Box bounds, const Footprint *footprint, double least) {
-    Vector middle = glms_vec3_center(bounds.least, bounds.most);
+static void write_box(const Canvas *canvas, Box bounds, const Footprint *footprint, double min) {
+    Vector middle = glms_vec3_center(bounds.min, bounds.max);
     Vector up = glms_vec3_abs(quaternion_rotate(quaternion_inverse(footprint->rotation), vector(0, 1, 0)));
     int upright = up.y >= up.x && up.y >= up.z ? 1 : up.x > up.z ? 0 : 2;
-    Spot centre = page_spot(canvas, footprint, middle), sides[2];
+    Vec2 centre = page_spot(canvas, footprint, middle), sides[2];
     for (int i = 0; i < 2; i++) {
         int axis = (upright + 1 + i) % 3;
         Vector half = vector(0, 0, 0);
-        half.raw[axis] = (float)greater(
-            (bounds.most.raw[axis] - middle.raw[axis]) * fabsf(footprint->scale.raw[axis]) * canvas->scale, least);
+        half.raw[axis] = (float)max_of(
+            (bounds.max.raw[axis] - middle.raw[axis]) * fabsf(footprint->scale.raw[axis]) * canvas->scale, min);
         half = quaternion_rotate(footprint->rotation, half);
-        sides[i] = (Spot){half.x * 2, half.z * 2};
+        sides[i] = (Vec2){half.x * 2, half.z * 2};
     }
     strewi_svg(canvas->out, "M%pl%p %p %pz",
-               (Spot){centre.x - (sides[0].x + sides[1].x) / 2, centre.z - (sides[0].z + sides[1].z) / 2}, sides[0],
-               sides[1], (Spot){-sides[0].x, -sides[0].z});
+               (Vec2){centre.x - (sides[0].x + sides[1].x) / 2, centre.z - (sides[0].z + sides[1].z) / 2}, sides[0],
+               sides[1], (Vec2){-sides[0].x, -sides[0].z});
 }
 
 static uint64_t corner_hash(const Surface *surface, int index) {
@@ -167,7 +167,7 @@ static void write_outline(const Canvas *canvas, const Surface *surface, const Fo
 
 /* Ground first, widest at the bottom; then the rest from low to tall. */
 static double paint_order(const FootprintLayer *layer) {
-    Vector size = glms_vec3_sub(layer->bounds.most, layer->bounds.least);
+    Vector size = glms_vec3_sub(layer->bounds.max, layer->bounds.min);
     return layer->is_ground ? -1.0 - (double)size.x * size.z : layer->entity->size.y;
 }
 
@@ -195,7 +195,7 @@ void strewi_footprints_draw(const Footprints *footprints, const Canvas *canvas, 
             if (layer->is_ground)
                 write_outline(canvas, layer->entity->surface, kept);
             else
-                write_box(canvas, layer->bounds, kept, LEAST_HALF_PIXELS * (layer->kept.count > 500 ? 1 : 2.5));
+                write_box(canvas, layer->bounds, kept, MIN_HALF_PIXELS * (layer->kept.count > 500 ? 1 : 2.5));
         }
         strewi_svg(canvas->out, "'><title>%s</title></path>\n", layer->entity->name);
     }

@@ -27,7 +27,7 @@ typedef struct {
     const Level *level;
     FootprintLayer *layers; /* one for each entity */
     int kept_count, color_count;
-    Region region; /* of all that was added */
+    Bounds region; /* of all that was added */
 } Footprints;
 
 Footprints strewi_footprints_create(const Export *export);

@@ -2,9 +2,9 @@
  * large for that to stay small becomes a picture with two pixels to a cell. */
 #include "exporters/svg/plan.h"
 
-#include "base/png.h"
+#include "base/files/png.h"
 
-enum { MOST_DRAWN_CELLS = 40000, MOST_CARD_CELLS = 4000, LEAST_RULED_PIXELS = 12, LEAST_ADDRESS_PIXELS = 44 };
+enum { MAX_DRAWN_CELLS = 40000, MAX_CARD_CELLS = 4000, MIN_RULED_PIXELS = 12, MIN_ADDRESS_PIXELS = 44 };
 
 typedef struct {
     const uint8_t *cells;
@@ -37,7 +37,7 @@ static void write_cells(Writer *out, Tier tier, int flag, uint32_t hex) {
 
 static void write_walls(Writer *out, Tier tier, double pixels) {
     strewi_svg(out, "<path class='walls' fill='none' stroke='%c' stroke-linecap='square' stroke-width='%e' d='",
-               color_from_hex(WALL_HEX), lesser(greater(0.09, 1 / pixels), 0.3));
+               color_from_hex(WALL_HEX), min_of(max_of(0.09, 1 / pixels), 0.3));
     for (int west = 0; west < 2; west++)
         for (int line = 0; line <= (west ? tier.width : tier.depth); line++)
             for (int along = 0; along < (west ? tier.depth : tier.width); along++) {
@@ -106,7 +106,7 @@ static void write_addresses(const Canvas *canvas, const LevelLayout *layout, int
     write_text(canvas->out, "<g class='faint' font-size='8.5'>");
     for (int cell = tier * area; cell < (tier + 1) * area; cell++) {
         Point centre = layout_position(layout, cell);
-        Spot at = canvas_spot(canvas, (Spot){centre.x - layout->cell * 0.42, centre.z - layout->cell * 0.44});
+        Vec2 at = canvas_spot(canvas, (Vec2){centre.x - layout->cell * 0.42, centre.z - layout->cell * 0.44});
         if (layout->cells[cell] & CELL_OPEN)
             strewi_svg(canvas->out, "<text x='%n' y='%n'>%s</text>", at.x, at.z + 8,
                        strewi_svg_address(canvas->arena, layout, cell));
@@ -120,7 +120,7 @@ static void draw_grid(const Canvas *canvas, const LevelLayout *layout, const Are
     Tier tier = {layout->cells + (ptrdiff_t)index * area, layout->width, layout->depth};
     double pixels = layout->cell * canvas->scale;
     strewi_svg(out, "<g transform='translate(%n %n) scale(%e)'>\n", canvas->x, canvas->y, pixels);
-    if (area > (canvas->is_card ? MOST_CARD_CELLS : MOST_DRAWN_CELLS)) {
+    if (area > (canvas->is_card ? MAX_CARD_CELLS : MAX_DRAWN_CELLS)) {
         strewi_svg(out, "<rect width='%d' height='%d' fill='%c'/>\n", tier.width, tier.depth,
                    color_from_hex(FLOOR_HEX));
         write_areas(out, layout, groups, index);
@@ -129,12 +129,12 @@ static void draw_grid(const Canvas *canvas, const LevelLayout *layout, const Are
         write_cells(out, tier, CELL_OPEN, FLOOR_HEX);
         write_cells(out, tier, CELL_SOLID, SOLID_HEX);
         write_areas(out, layout, groups, index);
-        if (pixels >= LEAST_RULED_PIXELS && !canvas->is_card)
+        if (pixels >= MIN_RULED_PIXELS && !canvas->is_card)
             write_ruling(out, tier, pixels);
         write_walls(out, tier, pixels);
     }
     write_text(out, "</g>\n");
-    if (pixels >= LEAST_ADDRESS_PIXELS && !canvas->is_card)
+    if (pixels >= MIN_ADDRESS_PIXELS && !canvas->is_card)
         write_addresses(canvas, layout, index);
 }
 
@@ -144,13 +144,13 @@ static void write_streets(const Canvas *canvas, const LevelLayout *layout, const
     strewi_svg(canvas->out, "<path class='streets' stroke='%c' stroke-width='%n' stroke-linecap='round' d='", color,
                width);
     for (int cell = 0; cell < layout->cell_count; cell++) {
-        Spot at = canvas_spot(canvas, spot_of(layout->junctions[cell]));
+        Vec2 at = canvas_spot(canvas, vec2_of(layout->junctions[cell]));
         if (chosen && chosen[cell])
             strewi_svg(canvas->out, "M%ph0", at);
         for (int side = 0; side < 4; side++) {
             int other = layout_street(layout, cell, side);
             if (other > cell && (!chosen || (chosen[cell] && chosen[other])))
-                strewi_svg(canvas->out, "M%p %p", at, canvas_spot(canvas, spot_of(layout->junctions[other])));
+                strewi_svg(canvas->out, "M%p %p", at, canvas_spot(canvas, vec2_of(layout->junctions[other])));
         }
     }
     write_text(canvas->out, "'/>\n");
@@ -158,7 +158,7 @@ static void write_streets(const Canvas *canvas, const LevelLayout *layout, const
 
 static void draw_streets(const Canvas *canvas, const LevelLayout *layout, const AreaGroups *groups) {
     Writer *out = canvas->out;
-    double width = greater(layout->street_width * canvas->scale, 1);
+    double width = max_of(layout->street_width * canvas->scale, 1);
     if (width > 2)
         write_streets(canvas, layout, NULL, width + 3, color_from_hex(WALL_HEX));
     write_streets(canvas, layout, NULL, width, color_from_hex(width > 2 ? FLOOR_HEX : SOLID_HEX));
@@ -172,10 +172,10 @@ static void draw_streets(const Canvas *canvas, const LevelLayout *layout, const 
         write_streets(canvas, layout, chosen, width, group->color);
         write_text(out, "</g>\n");
     }
-    double room = (canvas->region.most.x - canvas->region.least.x) * (canvas->region.most.z - canvas->region.least.z) *
+    double room = (canvas->region.max.x - canvas->region.min.x) * (canvas->region.max.z - canvas->region.min.z) *
                   canvas->scale * canvas->scale / layout->cell_count;
     for (int cell = 0; !canvas->is_card && room > 50 * 50 && cell < layout->cell_count; cell++) {
-        Spot at = canvas_spot(canvas, spot_of(layout->junctions[cell]));
+        Vec2 at = canvas_spot(canvas, vec2_of(layout->junctions[cell]));
         if (layout->cells[cell] & CELL_OPEN)
             strewi_svg(out, "<text class='faint' font-size='9' x='%n' y='%n'>%s</text>", at.x + width / 2 + 5,
                        at.z - width / 2 - 5, strewi_svg_address(canvas->arena, layout, cell));
@@ -189,14 +189,14 @@ void strewi_svg_ground(const Canvas *canvas, const LevelLayout *layout, const Ar
         draw_grid(canvas, layout, groups, tier);
 }
 
-Region strewi_svg_layout_region(const LevelLayout *layout) {
+Bounds strewi_svg_layout_region(const LevelLayout *layout) {
     double cell = layout->cell;
     if (!layout->junctions)
-        return (Region){{layout->first_x * cell, layout->first_z * cell},
+        return (Bounds){{layout->first_x * cell, layout->first_z * cell},
                         {(layout->first_x + layout->width) * cell, (layout->first_z + layout->depth) * cell}};
-    Region region = ground_nowhere();
+    Bounds region = bounds_nowhere();
     for (int i = 0; i < layout->cell_count; i++)
         if (layout->cells[i] & CELL_OPEN)
-            region = region_join(region, region_around(spot_of(layout->junctions[i]), layout->street_width * 1.5));
-    return region_is_empty(region) ? region_around((Spot){0, 0}, 1) : region;
+            region = bounds_union(region, bounds_around(vec2_of(layout->junctions[i]), layout->street_width * 1.5));
+    return bounds_are_empty(region) ? bounds_around((Vec2){0, 0}, 1) : region;
 }

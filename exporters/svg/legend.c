@@ -2,24 +2,24 @@
 
 #include "exporters/svg/plan.h"
 
-enum { ROW_PIXELS = 24, SIGN_PIXELS = 9, TEXT_INDENT = 36, MOST_ROWS = 24, MOST_STEPS = 40, STEPS_IN_A_ROW = 6 };
+enum { ROW_PIXELS = 24, SIGN_PIXELS = 9, TEXT_INDENT = 36, MAX_ROWS = 24, MAX_STEPS = 40, STEPS_IN_A_ROW = 6 };
 
 typedef struct {
     Arena *arena;
     Writer *out;
-    Spot at; /* the left end of the next row's middle line */
+    Vec2 at; /* the left end of the next row's middle line */
     double right;
 } Legend;
 
 /* Writes a row's words and returns where its sign goes. */
-static Spot add_row(Legend *legend, double indent, const char *name, const char *note) {
-    Spot at = legend->at;
+static Vec2 add_row(Legend *legend, double indent, const char *name, const char *note) {
+    Vec2 at = legend->at;
     strewi_svg(legend->out, "<text x='%n' y='%n'>%s <tspan class='faint'>%s</tspan></text>\n", at.x + indent,
                at.z + 4.5, name, note);
     double width = 13 * (strewi_svg_text_width(name) + strewi_svg_text_width(note) + 0.5);
-    legend->right = greater(legend->right, at.x + indent + width);
+    legend->right = max_of(legend->right, at.x + indent + width);
     legend->at.z += ROW_PIXELS;
-    return (Spot){at.x + 13, at.z};
+    return (Vec2){at.x + 13, at.z};
 }
 
 static void add_heading(Legend *legend, const char *text) {
@@ -28,7 +28,7 @@ static void add_heading(Legend *legend, const char *text) {
 }
 
 static void add_swatch(Legend *legend, Color color, const char *name, const char *note) {
-    Spot at = add_row(legend, TEXT_INDENT, name, note);
+    Vec2 at = add_row(legend, TEXT_INDENT, name, note);
     strewi_svg(legend->out, "<rect x='%n' y='%n' width='22' height='14' rx='2' fill='%c' stroke='" FAINT_INK "'/>",
                at.x - 11, at.z - 7, color);
 }
@@ -48,7 +48,7 @@ static void add_ways(Legend *legend, const LevelLayout *layout) {
                 add_row(legend, TEXT_INDENT, i ? "exit" : "entry", strewi_svg_address(legend->arena, layout, ends[i])),
                 SIGN_PIXELS, i);
     if (layout->route.count) {
-        Spot at =
+        Vec2 at =
             add_row(legend, TEXT_INDENT, "route", strewi_format(legend->arena, "%d steps", layout->route.count - 1));
         strewi_svg(legend->out, "<path d='M%n %nh20' stroke='%c' stroke-width='4' stroke-linecap='round'/>", at.x - 10,
                    at.z, color_from_hex(ROUTE_HEX));
@@ -63,7 +63,7 @@ static void add_ways(Legend *legend, const LevelLayout *layout) {
 
 static void add_locks(Legend *legend, const LevelLayout *layout) {
     add_heading(legend, "Doors and keys");
-    for (int i = 0; i < least_of(layout->locks.count, MOST_ROWS); i++) {
+    for (int i = 0; i < min_int(layout->locks.count, MAX_ROWS); i++) {
         const Lock *lock = &layout->locks.items[i];
         Color color = strewi_strong_color(strewi_lock_color(layout, i));
         const char *note =
@@ -71,36 +71,36 @@ static void add_locks(Legend *legend, const LevelLayout *layout) {
                 ? "one way"
                 : strewi_format(legend->arena, "key at %s%s%s", strewi_svg_address(legend->arena, layout, lock->key),
                                 lock->optional ? ", optional" : "", lock->consumed ? ", used up" : "");
-        Spot at = add_row(legend, TEXT_INDENT * 1.9, lock->name, note);
-        strewi_svg_door_sign(legend->out, at, (Spot){0, 1}, SIGN_PIXELS, color, lock, lock->id);
+        Vec2 at = add_row(legend, TEXT_INDENT * 1.9, lock->name, note);
+        strewi_svg_door_sign(legend->out, at, (Vec2){0, 1}, SIGN_PIXELS, color, lock, lock->id);
         if (lock->key >= 0)
-            strewi_svg_key_sign(legend->out, (Spot){at.x + 32, at.z}, SIGN_PIXELS, color, lock->id);
+            strewi_svg_key_sign(legend->out, (Vec2){at.x + 32, at.z}, SIGN_PIXELS, color, lock->id);
     }
-    add_rest(legend, layout->locks.count, MOST_ROWS);
+    add_rest(legend, layout->locks.count, MAX_ROWS);
 }
 
 static void add_walkthrough(Legend *legend, const LevelLayout *layout) {
     add_heading(legend, "Walkthrough");
-    Spot row = legend->at;
-    for (int i = 0; i < least_of(layout->walkthrough.count, MOST_STEPS); i++) {
+    Vec2 row = legend->at;
+    for (int i = 0; i < min_int(layout->walkthrough.count, MAX_STEPS); i++) {
         WalkthroughStep step = layout->walkthrough.items[i];
         const Lock *lock = &layout->locks.items[step.lock];
         Color color = strewi_strong_color(strewi_lock_color(layout, step.lock));
-        row = i % STEPS_IN_A_ROW ? (Spot){row.x + TEXT_INDENT, row.z} : add_row(legend, 0, "", "");
+        row = i % STEPS_IN_A_ROW ? (Vec2){row.x + TEXT_INDENT, row.z} : add_row(legend, 0, "", "");
         if (step.is_door)
-            strewi_svg_door_sign(legend->out, row, (Spot){0, 1}, SIGN_PIXELS, color, lock, lock->id);
+            strewi_svg_door_sign(legend->out, row, (Vec2){0, 1}, SIGN_PIXELS, color, lock, lock->id);
         else
             strewi_svg_key_sign(legend->out, row, SIGN_PIXELS, color, lock->id);
-        legend->right = greater(legend->right, row.x + SIGN_PIXELS * 2);
+        legend->right = max_of(legend->right, row.x + SIGN_PIXELS * 2);
     }
-    add_rest(legend, layout->walkthrough.count, MOST_STEPS);
+    add_rest(legend, layout->walkthrough.count, MAX_STEPS);
 }
 
 static void add_areas(Legend *legend, const AreaGroups *groups, bool rooms) {
     int count = 0;
     for (int i = 0; i < groups->count; i++) {
         const AreaGroup *group = &groups->items[i];
-        if ((group->type != NULL) != rooms || ++count > MOST_ROWS)
+        if ((group->type != NULL) != rooms || ++count > MAX_ROWS)
             continue;
         if (count == 1)
             add_heading(legend, rooms ? "Rooms" : "Zones");
@@ -109,14 +109,14 @@ static void add_areas(Legend *legend, const AreaGroups *groups, bool rooms) {
                    rooms ? strewi_format(legend->arena, "%s%s\xc3\x97%d", type, *type ? " " : "", group->count)
                          : strewi_format(legend->arena, "%d cells", group->cells.count));
     }
-    add_rest(legend, count, MOST_ROWS);
+    add_rest(legend, count, MAX_ROWS);
 }
 
 static void add_placements(Legend *legend, const Footprints *footprints) {
     int count = 0;
     for (int i = 0; i < footprints->level->entity_count; i++) {
         const FootprintLayer *layer = &footprints->layers[i];
-        if (!layer->count || ++count > MOST_ROWS)
+        if (!layer->count || ++count > MAX_ROWS)
             continue;
         if (count == 1)
             add_heading(legend, footprints->level->layout.cell_count ? "Actors" : "Placements");
@@ -125,10 +125,10 @@ static void add_placements(Legend *legend, const Footprints *footprints) {
         add_swatch(legend, layer->color, layer->entity->name,
                    strewi_format(legend->arena, "\xc3\x97%lld%s", (long long)layer->count, share));
     }
-    add_rest(legend, count, MOST_ROWS);
+    add_rest(legend, count, MAX_ROWS);
 }
 
-Spot strewi_svg_legend(Writer *out, Spot corner, const AreaGroups *groups, const Footprints *footprints) {
+Vec2 strewi_svg_legend(Writer *out, Vec2 corner, const AreaGroups *groups, const Footprints *footprints) {
     const LevelLayout *layout = &footprints->level->layout;
     Legend legend = {footprints->arena, out, corner, corner.x + 140};
     if (layout->cell_count)
@@ -140,5 +140,5 @@ Spot strewi_svg_legend(Writer *out, Spot corner, const AreaGroups *groups, const
     add_areas(&legend, groups, true);
     add_areas(&legend, groups, false);
     add_placements(&legend, footprints);
-    return (Spot){legend.right, legend.at.z};
+    return (Vec2){legend.right, legend.at.z};
 }

@@ -5,6 +5,6 @@
 #include "exporters/svg/footprints.h"
 
 /* Writes it down from `corner` and returns its far corner. */
-Spot strewi_svg_legend(Writer *out, Spot corner, const AreaGroups *groups, const Footprints *footprints);
+Vec2 strewi_svg_legend(Writer *out, Vec2 corner, const AreaGroups *groups, const Footprints *footprints);
 
 #endif

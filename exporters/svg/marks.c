@@ -1,48 +1,48 @@
 /* The marks of a plan. They are sized in pixels, so that they show however small the cells are. */
 #include "exporters/svg/plan.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
-enum { LEAST_NAMED_PIXELS = 8 };
+enum { MIN_NAMED_PIXELS = 8 };
 
 const char *strewi_svg_address(Arena *arena, const LevelLayout *layout, int cell) {
     Cell at = layout_cell(layout, cell);
     return at.tier ? strewi_format(arena, "%d,%d,%d", at.x, at.z, at.tier) : strewi_format(arena, "%d,%d", at.x, at.z);
 }
 
-static void write_badge(Writer *out, Spot at, double size, const char *text) {
-    double font = size * lesser(1.25, 1.7 / strewi_svg_text_width(text));
+static void write_badge(Writer *out, Vec2 at, double size, const char *text) {
+    double font = size * min_of(1.25, 1.7 / strewi_svg_text_width(text));
     if (size >= 6)
         strewi_svg(out, "<text class='badge' x='%n' y='%n' font-size='%n'>%s</text>", at.x, at.z + font * 0.36, font,
                    text);
 }
 
-void strewi_svg_end_sign(Writer *out, Spot at, double size, bool is_exit) {
+void strewi_svg_end_sign(Writer *out, Vec2 at, double size, bool is_exit) {
     strewi_svg(out, "<circle cx='%n' cy='%n' r='%n' fill='%c' stroke='#fff' stroke-width='%n'/>", at.x, at.z, size,
                color_from_hex(is_exit ? EXIT_HEX : ENTRY_HEX), size / 7);
     write_badge(out, at, size, is_exit ? "E" : "S");
 }
 
-void strewi_svg_key_sign(Writer *out, Spot at, double size, Color color, int number) {
+void strewi_svg_key_sign(Writer *out, Vec2 at, double size, Color color, int number) {
     strewi_svg(out,
                "<path transform='translate(%p) scale(%e)' fill='%c' stroke='#fff' stroke-width='2.4' "
                "paint-order='stroke' d='M3.7-2.2H14V6H11V2.2H9V5H6.4V2.2H3.7A8 8 0 1 1 3.7-2.2z'/>",
                at, floor(size * 10) / 100, color);
     if (number)
-        write_badge(out, (Spot){at.x - size * 0.4, at.z}, size * 0.8, NUMBER_TEXT(number));
+        write_badge(out, (Vec2){at.x - size * 0.4, at.z}, size * 0.8, NUMBER_TEXT(number));
 }
 
-void strewi_svg_door_sign(Writer *out, Spot at, Spot onward, double size, Color color, const Lock *lock, int number) {
-    Spot across = {onward.z * size * 1.55, -onward.x * size * 1.55};
+void strewi_svg_door_sign(Writer *out, Vec2 at, Vec2 onward, double size, Color color, const Lock *lock, int number) {
+    Vec2 across = {onward.z * size * 1.55, -onward.x * size * 1.55};
     strewi_svg(out, "<path stroke='%c' stroke-width='%n' d='M%p %p'/>", color, size * 0.6,
-               (Spot){at.x - across.x, at.z - across.z}, (Spot){at.x + across.x, at.z + across.z});
+               (Vec2){at.x - across.x, at.z - across.z}, (Vec2){at.x + across.x, at.z + across.z});
     if (lock->key < 0) {
         /* A shortcut opens from its far side, and the arrow shows the way through it. */
-        Spot back = {at.x + onward.x * size * 0.5, at.z + onward.z * size * 0.5};
+        Vec2 back = {at.x + onward.x * size * 0.5, at.z + onward.z * size * 0.5};
         strewi_svg(out, "<path fill='%c' stroke='#fff' d='M%p %p %pz'/>", color,
-                   (Spot){back.x - across.x * 0.6, back.z - across.z * 0.6},
-                   (Spot){back.x + across.x * 0.6, back.z + across.z * 0.6},
-                   (Spot){at.x - onward.x * size * 1.2, at.z - onward.z * size * 1.2});
+                   (Vec2){back.x - across.x * 0.6, back.z - across.z * 0.6},
+                   (Vec2){back.x + across.x * 0.6, back.z + across.z * 0.6},
+                   (Vec2){at.x - onward.x * size * 1.2, at.z - onward.z * size * 1.2});
     } else if (number) {
         double half = size * 0.8;
         strewi_svg(out, "<rect x='%n' y='%n' width='%n' height='%n' rx='%n' fill='%c' stroke='#fff'/>", at.x - half,
@@ -51,7 +51,7 @@ void strewi_svg_door_sign(Writer *out, Spot at, Spot onward, double size, Color 
     }
 }
 
-void strewi_svg_stair_sign(Writer *out, Spot at, double size, int direction, bool is_well) {
+void strewi_svg_stair_sign(Writer *out, Vec2 at, double size, int direction, bool is_well) {
     strewi_svg(out,
                "<g transform='translate(%p) rotate(%d) scale(%e)' stroke='%c' fill='none' stroke-width='.6'>"
                "<path fill='%m' d='M-8-8H8V8H-8zM-8-4.8H8M-8-1.6H8M-8 1.6H8M-8 4.8H8'/>"
@@ -71,8 +71,8 @@ static bool is_on_tier(const Marks *marks, int cell) {
     return cell >= 0 && layout_cell(marks->layout, cell).tier == marks->tier;
 }
 
-static Spot spot_of_cell(const Marks *marks, int cell) {
-    return canvas_spot(marks->canvas, spot_of(layout_position(marks->layout, cell)));
+static Vec2 spot_of_cell(const Marks *marks, int cell) {
+    return canvas_spot(marks->canvas, vec2_of(layout_position(marks->layout, cell)));
 }
 
 /* On a grid the route is in whole cells, each from the last, which keeps a long one short. */
@@ -80,7 +80,7 @@ static void draw_route(const Marks *marks) {
     const LevelLayout *layout = marks->layout;
     Writer *out = marks->canvas->out;
     Integers turns = strewi_route_turns(marks->canvas->arena, layout);
-    double width = lesser(greater(marks->pixels * 0.13, marks->canvas->is_card ? 1.2 : 2), 5);
+    double width = min_of(max_of(marks->pixels * 0.13, marks->canvas->is_card ? 1.2 : 2), 5);
     strewi_svg(out, "<path class='route' fill='none' stroke='%c' stroke-linejoin='round' stroke-linecap='round' ",
                color_from_hex(ROUTE_HEX));
     if (layout->junctions)
@@ -112,7 +112,7 @@ static void draw_stairs(const Marks *marks) {
         strewi_svg(marks->canvas->out, "<g class='stair'><title>stair %m to tier %d</title>", is_well ? "down" : "up",
                    marks->tier + (is_well ? -1 : 1));
         strewi_svg_stair_sign(marks->canvas->out, spot_of_cell(marks, stair->flight),
-                              greater(marks->pixels / 2, marks->size), stair->direction, is_well);
+                              max_of(marks->pixels / 2, marks->size), stair->direction, is_well);
         write_text(marks->canvas->out, "</g>\n");
     }
 }
@@ -126,11 +126,11 @@ static void name_room(const Marks *marks, const Area *room) {
         if (length > best.length && is_on_tier(marks, cells[i]))
             best = (Strip){cells[i] - length + 1, length};
     }
-    double font = lesser(lesser(13, marks->pixels), best.length * marks->pixels / strewi_svg_text_width(room->entity));
-    Spot at = spot_of_cell(marks, best.cell);
+    double font = min_of(min_of(13, marks->pixels), best.length * marks->pixels / strewi_svg_text_width(room->entity));
+    Vec2 at = spot_of_cell(marks, best.cell);
     if (font >= 6)
         strewi_svg(marks->canvas->out, "<text class='label' x='%n' y='%n' font-size='%n'>%s</text>\n",
-                   at.x + (best.length - 1) * marks->pixels / 2, at.z + greater(marks->pixels * 0.42, font * 0.4), font,
+                   at.x + (best.length - 1) * marks->pixels / 2, at.z + max_of(marks->pixels * 0.42, font * 0.4), font,
                    room->entity);
 }
 
@@ -141,7 +141,7 @@ static void draw_lock(const Marks *marks, int index) {
     Color color = strewi_strong_color(strewi_lock_color(layout, index));
     int number = canvas->is_card ? 0 : lock->id;
     if (is_on_tier(marks, lock->between[0])) {
-        Spot onward, at = canvas_spot(canvas, spot_of(strewi_door_position(layout, lock, &onward)));
+        Vec2 onward, at = canvas_spot(canvas, vec2_of(strewi_door_position(layout, lock, &onward)));
         strewi_svg(canvas->out, "<g class='door'><title>door %d (%s) from %s to %s</title>", lock->id, lock->name,
                    strewi_svg_address(canvas->arena, layout, lock->between[0]),
                    strewi_svg_address(canvas->arena, layout, lock->between[1]));
@@ -158,10 +158,10 @@ static void draw_lock(const Marks *marks, int index) {
 
 void strewi_svg_marks(const Canvas *canvas, const LevelLayout *layout, int tier) {
     double pixels = (layout->junctions ? layout->street_width : layout->cell) * canvas->scale;
-    Marks marks = {canvas, layout, tier, pixels, lesser(greater(pixels * 0.3, canvas->is_card ? 4 : 9), 15)};
+    Marks marks = {canvas, layout, tier, pixels, min_of(max_of(pixels * 0.3, canvas->is_card ? 4 : 9), 15)};
     draw_route(&marks);
     draw_stairs(&marks);
-    for (int i = 0; !canvas->is_card && pixels >= LEAST_NAMED_PIXELS && i < layout->rooms.count; i++)
+    for (int i = 0; !canvas->is_card && pixels >= MIN_NAMED_PIXELS && i < layout->rooms.count; i++)
         name_room(&marks, &layout->rooms.items[i]);
     const int ends[] = {layout->entry, layout->exit};
     for (int i = 0; i < COUNT_OF(ends); i++)

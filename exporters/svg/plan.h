@@ -5,7 +5,7 @@
 #include "exporters/svg/canvas.h"
 
 /* The ground that a layout covers. */
-Region strewi_svg_layout_region(const LevelLayout *layout);
+Bounds strewi_svg_layout_region(const LevelLayout *layout);
 
 /* Floors, buildings, zones, rooms and walls; or streets. */
 void strewi_svg_ground(const Canvas *canvas, const LevelLayout *layout, const AreaGroups *groups, int tier);
@@ -14,11 +14,11 @@ void strewi_svg_marks(const Canvas *canvas, const LevelLayout *layout, int tier)
 
 /* The signs of a plan, which its legend repeats. `size` is about their radius in pixels; a `number` of 0 is left out.
  */
-void strewi_svg_end_sign(Writer *out, Spot at, double size, bool is_exit);
-void strewi_svg_key_sign(Writer *out, Spot at, double size, Color color, int number);
-void strewi_svg_door_sign(Writer *out, Spot at, Spot onward, double size, Color color, const Lock *lock, int number);
+void strewi_svg_end_sign(Writer *out, Vec2 at, double size, bool is_exit);
+void strewi_svg_key_sign(Writer *out, Vec2 at, double size, Color color, int number);
+void strewi_svg_door_sign(Writer *out, Vec2 at, Vec2 onward, double size, Color color, const Lock *lock, int number);
 /* It climbs towards `direction`. */
-void strewi_svg_stair_sign(Writer *out, Spot at, double size, int direction, bool is_well);
+void strewi_svg_stair_sign(Writer *out, Vec2 at, double size, int direction, bool is_well);
 
 /* A cell as rulesets spell it. */
 const char *strewi_svg_address(Arena *arena, const LevelLayout *layout, int cell);

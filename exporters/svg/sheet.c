@@ -6,19 +6,19 @@ enum { CARD_PIXELS = 240, WORDS_PIXELS = 42, GAP = 24, TIER_GAP = 8, TITLE_PIXEL
 
 /* The columns of a grid of `count` things that is about `ratio` times as wide as high. */
 static int columns_for(int count, double ratio) {
-    return most_of(least_of((int)ceil(sqrt(count * ratio)), count), 1);
+    return max_int(min_int((int)ceil(sqrt(count * ratio)), count), 1);
 }
 
 const char *strewi_svg_card(Arena *arena, const LevelLayout *layout, const char *title, const char *caption) {
     Arena *scratch = strewi_arena_create(arena);
     Writer out = {.arena = scratch};
     strewi_svg(&out, "<text class='heading' y='14'>%s</text><text class='faint' y='31' font-size='%n'>%s</text>\n",
-               title, lesser(12, CARD_PIXELS / greater(strewi_svg_text_width(caption), 1)), caption);
+               title, min_of(12, CARD_PIXELS / max_of(strewi_svg_text_width(caption), 1)), caption);
     if (layout && layout->cell_count) {
         AreaGroups groups = strewi_area_groups(scratch, layout);
-        Region region = strewi_svg_layout_region(layout);
+        Bounds region = strewi_svg_layout_region(layout);
         int columns = columns_for(layout->tiers, 1), step = (CARD_PIXELS + TIER_GAP) / columns;
-        double scale = (step - TIER_GAP) / greater(region.most.x - region.least.x, region.most.z - region.least.z);
+        double scale = (step - TIER_GAP) / max_of(region.max.x - region.min.x, region.max.z - region.min.z);
         for (int tier = 0; tier < layout->tiers; tier++) {
             int row = tier / columns;
             Canvas canvas = {scratch, &out, region, tier % columns * step, WORDS_PIXELS + row * step, scale, true};
@@ -34,7 +34,7 @@ const char *strewi_svg_card(Arena *arena, const LevelLayout *layout, const char 
 void strewi_svg_sheet(Writer *out, const char *title, const char *const *cards, int count) {
     int columns = columns_for(count, 1.5), rows = (count + columns - 1) / columns;
     int width = CARD_PIXELS + GAP, height = CARD_PIXELS + WORDS_PIXELS + GAP;
-    strewi_svg_open(out, GAP + greater((double)columns * width, 22 * strewi_svg_text_width(title) + GAP),
+    strewi_svg_open(out, GAP + max_of((double)columns * width, 22 * strewi_svg_text_width(title) + GAP),
                     TITLE_PIXELS + (double)rows * height);
     strewi_svg(out, "<text x='%d' y='38' font-size='22' font-weight='700'>%s</text>\n", GAP, title);
     for (int i = 0; i < count; i++)

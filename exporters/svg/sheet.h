@@ -2,7 +2,7 @@
 #ifndef STREW_EXPORTERS_SVG_SHEET_H
 #define STREW_EXPORTERS_SVG_SHEET_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "level/level.h"
 
 /* One level's tiers side by side under a title and a caption, as markup that lives in `arena`. It needs no other card

@@ -8,7 +8,7 @@ enum {
     RULER_MARGIN = 40,
     HEADING_PIXELS = 44,
     PLAN_PIXELS = 920,
-    MOST_CELL_PIXELS = 64
+    MAX_CELL_PIXELS = 64
 };
 
 typedef struct {
@@ -39,13 +39,13 @@ static bool add_chunk(void *state, const Chunk *chunk) {
 
 static Canvas fit_canvas(const Page *page, Writer *out, int columns) {
     const LevelLayout *layout = &page->export.level->layout;
-    Region region = layout->cell_count ? strewi_svg_layout_region(layout) : page->footprints.region;
+    Bounds region = layout->cell_count ? strewi_svg_layout_region(layout) : page->footprints.region;
     if (!layout->cell_count)
-        region = region.least.x > region.most.x ? region_around((Spot){0, 0}, 5) : region_grow(region, 1);
-    double span = greater(region.most.x - region.least.x, region.most.z - region.least.z);
+        region = region.min.x > region.max.x ? bounds_around((Vec2){0, 0}, 5) : bounds_grow(region, 1);
+    double span = max_of(region.max.x - region.min.x, region.max.z - region.min.z);
     double scale = PLAN_PIXELS * (columns > 1 ? 0.75 : 1) / span;
     if (layout->cell_count && !layout->junctions)
-        scale = floor(lesser(greater(scale * layout->cell, 2), MOST_CELL_PIXELS)) / layout->cell;
+        scale = floor(min_of(max_of(scale * layout->cell, 2), MAX_CELL_PIXELS)) / layout->cell;
     return (Canvas){.arena = page->export.arena, .out = out, .region = region, .scale = scale};
 }
 
@@ -91,15 +91,15 @@ static bool end(void *state) {
     while (columns * columns < tiers)
         columns++;
     Canvas canvas = fit_canvas(page, page->file, columns);
-    double width = (canvas.region.most.x - canvas.region.least.x) * canvas.scale + RULER_MARGIN + MARGIN;
-    double height = (canvas.region.most.z - canvas.region.least.z) * canvas.scale + HEADING_PIXELS + MARGIN;
+    double width = (canvas.region.max.x - canvas.region.min.x) * canvas.scale + RULER_MARGIN + MARGIN;
+    double height = (canvas.region.max.z - canvas.region.min.z) * canvas.scale + HEADING_PIXELS + MARGIN;
     int rows = (tiers + columns - 1) / columns, top = TITLE_PIXELS + (tiers > 1 ? MARGIN / 2 : 0);
 
     /* The words settle the page's size, which has to be written first. */
     Writer words = {.arena = page->export.arena};
-    Spot far = strewi_svg_legend(&words, (Spot){MARGIN + columns * width, top + MARGIN}, &groups, &page->footprints);
-    far.x = greater(far.x, write_title(page, &words));
-    strewi_svg_open(page->file, ceil(far.x + MARGIN), ceil(greater(far.z + MARGIN, top + rows * height)));
+    Vec2 far = strewi_svg_legend(&words, (Vec2){MARGIN + columns * width, top + MARGIN}, &groups, &page->footprints);
+    far.x = max_of(far.x, write_title(page, &words));
+    strewi_svg_open(page->file, ceil(far.x + MARGIN), ceil(max_of(far.z + MARGIN, top + rows * height)));
     strewi_write(page->file, words.bytes, words.used);
     for (int tier = 0; tier < tiers; tier++) {
         int row = tier / columns;

@@ -83,7 +83,7 @@ const char *strewi_usd_material(Usd *usd, Arena *scratch, const Preview *preview
     Writer text = {.arena = scratch};
     float emissive[4] = {0, 0, 0, 1}, bumps = 2 * preview->normal_scale;
     for (int i = 0; i < 3; i++)
-        emissive[i] = (float)lesser(greater((double)preview->emissive[i] * preview->emissive_strength, 0), 1e30);
+        emissive[i] = (float)min_of(max_of((double)preview->emissive[i] * preview->emissive_strength, 0), 1e30);
     /* The preview nodes cannot multiply a texture by vertex colours. */
     bool reads_colors = has_vertex_colors && !preview->textures[TEXTURE_COLOR].path;
     write_text(&text, "{\ntoken outputs:surface.connect = <Surface.outputs:surface>\n");

@@ -73,8 +73,7 @@ static bool write_mesh(Usd *usd, Arena *scratch, const Prototype *prototype, con
             strewi_usd_material(usd, scratch, &preview, strewi_primitive_attribute(primitive, "COLOR_0") != NULL),
             preview.double_sided);
         strewi_usd_write_array(file, "float3[] extent",
-                               (float[]){box.least.x, box.least.y, box.least.z, box.most.x, box.most.y, box.most.z}, 3,
-                               2, "");
+                               (float[]){box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z}, 3, 2, "");
         strewi_usd_write_array(file, "point3f[] points",
                                unindexed(scratch, primitive, primitive->attributes[0].values, 3), 3,
                                primitive->corners == 3 ? primitive->vertex_count : primitive->index_count, "");
@@ -120,7 +119,7 @@ static bool write_tree(Usd *usd, Arena *scratch, const Prototype *prototype, con
 static void write_light(Writer *file, const LevelEntity *entity) {
     const Light *light = &entity->light;
     bool is_distant = light->type == LIGHT_DIRECTIONAL, is_spot = light->type == LIGHT_SPOT;
-    double radius = greater(light->source_size, SMALLEST_LIGHT_RADIUS), area = 3.14159265358979323846 * radius * radius;
+    double radius = max_of(light->source_size, SMALLEST_LIGHT_RADIUS), area = 3.14159265358979323846 * radius * radius;
     float color[4];
     strewi_linear_color(entity->color, color);
     strewi_write_format(file,

@@ -57,7 +57,7 @@ static void *begin(const Export *export) {
         return NULL;
     usd->data_names = strewi_plain_names(export->arena, export->level->data_names, export->level->data_count);
     usd->materials.arena = usd->orientations.arena = export->arena;
-    usd->reordered = ALLOCATE(export->arena, float, (int64_t)MOST_CHUNK_PLACEMENTS * 4);
+    usd->reordered = ALLOCATE(export->arena, float, (int64_t)MAX_CHUNK_PLACEMENTS * 4);
     Point origin = export->level->origin;
     strewi_write_format(usd->file,
                         "#usda 1.0\n(\n    defaultPrim = \"Level\"\n    metersPerUnit = 1\n    upAxis = \"Y\"\n)\n\n"

@@ -3,7 +3,7 @@
 #include "exporters/viewer/preview.h"
 
 /* As text this is near the longest string that browsers hold. */
-enum { MOST_MEGABYTES = 350 };
+enum { MAX_MEGABYTES = 350 };
 
 typedef struct {
     Export export;
@@ -35,11 +35,11 @@ static bool end(void *state) {
     PreviewBytes preview;
     if (!strewi_preview_end(page->preview, NULL, &preview))
         return false;
-    if (preview.size > (size_t)MOST_MEGABYTES << 20)
+    if (preview.size > (size_t)MAX_MEGABYTES << 20)
         return strewi_error(page->export.diagnostics, NOWHERE,
                             "cannot write \"%s\": a page holds at most %d MB of placements and meshes; use strew view, "
                             "or cook one tile",
-                            page->export.path, MOST_MEGABYTES);
+                            page->export.path, MAX_MEGABYTES);
     write_text(page->file, page->export.options.viewer_page);
     write_text(page->file, "<script id=\"level\" type=\"application/octet-stream\">");
     strewi_write_base64(page->file, preview.bytes, preview.size);

@@ -1,14 +1,14 @@
 #include "exporters/viewer/preview.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "base/hash.h"
 #include "base/table.h"
 #include "exporters/json/json.h"
 
 /* Browsers give a page about this much in one piece. */
-enum { MOST_PLACEMENTS = 20000000 };
+enum { MAX_PLACEMENTS = 20000000 };
 /* Of each kind of change. Any more are only counted. */
-enum { MOST_CHANGES_SHOWN = 5000 };
+enum { MAX_CHANGES_SHOWN = 5000 };
 
 typedef struct {
     int entity, material;
@@ -41,10 +41,10 @@ static void write_array(Preview *preview, const char *name, const void *items, i
 }
 
 bool strewi_preview_fits(Diagnostics *diagnostics, int64_t placement_count) {
-    return placement_count <= MOST_PLACEMENTS ||
+    return placement_count <= MAX_PLACEMENTS ||
            strewi_error(diagnostics, NOWHERE,
                         "the viewer shows at most %d placements; look at a smaller level or at one tile",
-                        MOST_PLACEMENTS);
+                        MAX_PLACEMENTS);
 }
 
 Preview *strewi_preview_begin(const Export *export, bool whole_kit) {
@@ -209,7 +209,7 @@ static void write_changes(Preview *preview, const Diff *diff) {
     static const char *const names[] = {
         [CHANGE_ADDED] = "added", [CHANGE_REMOVED] = "removed", [CHANGE_SWAPPED] = "swapped", [CHANGE_MOVED] = "moved"};
     for (int kind = 0; kind < COUNT_OF(names); kind++) {
-        int left = least_of(diff->counts[kind], MOST_CHANGES_SHOWN);
+        int left = min_int(diff->counts[kind], MAX_CHANGES_SHOWN);
         strewi_write_format(&preview->header, "%s\"%s\":{\"count\":%d", kind ? "," : ",\"changes\":{", names[kind],
                             diff->counts[kind]);
         begin_array(preview, "keys", left);

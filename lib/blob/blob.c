@@ -11,7 +11,7 @@
  * Version 1, which players' saves hold, has 8 bytes of the ruleset's hash and none of the geometry's. */
 #include "lib/blob/blob.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "lib/blob/geometry_hash.h"
 
 enum { FIRST_VERSION = 1, BLOB_VERSION = 2 };

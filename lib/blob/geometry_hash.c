@@ -40,8 +40,8 @@ static uint64_t join_node(uint64_t hash, const KitModel *model, const KitNode *n
 }
 
 uint64_t strewi_join_model(uint64_t hash, const Entity *entity, const KitModel *model) {
-    hash = join_floats(hash, model->bounds.least.raw, 3);
-    hash = join_floats(hash, model->bounds.most.raw, 3);
+    hash = join_floats(hash, model->bounds.min.raw, 3);
+    hash = join_floats(hash, model->bounds.max.raw, 3);
     hash = join_floats(hash, entity->import.translation.raw, 3);
     for (int i = 0; i < model->node_count; i++)
         if (strewi_prefab_reads_node(&model->nodes[i]))

@@ -3,9 +3,9 @@
 /* Kits are modelled to about this, so pieces that are meant to touch may share it. */
 #define SLACK 0.004
 
-Claim strewi_claim_of(Box box, const Pose *pose) {
-    Quaternion rotation = pose->rotation;
-    Vector scale = pose->scale;
+Claim strewi_claim_of(Box box, const Transform *transform) {
+    Quaternion rotation = transform->rotation;
+    Vector scale = transform->scale;
     if (rotation.x != 0 || rotation.z != 0) {
         float length = sqrtf(rotation.y * rotation.y + rotation.w * rotation.w);
         Quaternion yaw = length > 1e-3F ? (Quaternion){0, rotation.y / length, 0, rotation.w / length} : NO_ROTATION;
@@ -14,11 +14,11 @@ Claim strewi_claim_of(Box box, const Pose *pose) {
         scale = vector(1, 1, 1);
     }
     float cosine = rotation.w * rotation.w - rotation.y * rotation.y, sine = 2 * rotation.y * rotation.w;
-    Vector middle = glms_vec3_mul(glms_vec3_center(box.least, box.most), scale);
-    Vector half = glms_vec3_abs(glms_vec3_mul(glms_vec3_scale(glms_vec3_sub(box.most, box.least), 0.5F), scale));
-    float height = (float)pose->position.y + middle.y;
-    return (Claim){{pose->position.x + (cosine * middle.x + sine * middle.z),
-                    pose->position.z + (cosine * middle.z - sine * middle.x)},
+    Vector middle = glms_vec3_mul(glms_vec3_center(box.min, box.max), scale);
+    Vector half = glms_vec3_abs(glms_vec3_mul(glms_vec3_scale(glms_vec3_sub(box.max, box.min), 0.5F), scale));
+    float height = (float)transform->position.y + middle.y;
+    return (Claim){{transform->position.x + (cosine * middle.x + sine * middle.z),
+                    transform->position.z + (cosine * middle.z - sine * middle.x)},
                    cosine,
                    -sine,
                    half.x,
@@ -45,19 +45,19 @@ bool strewi_claims_overlap(const Claim *a, const Claim *b) {
     return !parted(a, b, along, across) && !parted(b, a, along, across);
 }
 
-double strewi_claim_distance(const Claim *claim, Spot spot) {
+double strewi_claim_distance(const Claim *claim, Vec2 spot) {
     double x = spot.x - claim->centre.x, z = spot.z - claim->centre.z;
-    double along = greater(fabs(x * claim->axis_x + z * claim->axis_z) - claim->half_width, 0);
-    double across = greater(fabs(z * claim->axis_x - x * claim->axis_z) - claim->half_depth, 0);
+    double along = max_of(fabs(x * claim->axis_x + z * claim->axis_z) - claim->half_width, 0);
+    double across = max_of(fabs(z * claim->axis_x - x * claim->axis_z) - claim->half_depth, 0);
     return sqrt(along * along + across * across);
 }
 
-void strewi_claims_reset(Claims *claims, Region region, double size, int expected) {
+void strewi_claims_reset(Claims *claims, Bounds region, double size, int expected) {
     claims->claims.count = 0;
-    strewi_buckets_reset(&claims->buckets, region, size, least_of(expected, 1 << 24) * 2 + 16);
+    strewi_buckets_reset(&claims->buckets, region, size, min_int(expected, 1 << 24) * 2 + 16);
 }
 
 void strewi_claims_add(Claims *claims, const Claim *claim, double margin) {
-    strewi_buckets_add(&claims->buckets, claims->claims.count, claim_region(claim, margin));
+    strewi_buckets_add(&claims->buckets, claims->claims.count, claim_bounds(claim, margin));
     PUSH(claims->arena, claims->claims, *claim);
 }

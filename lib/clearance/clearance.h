@@ -10,7 +10,7 @@
 /* Whether an entity stops the agent where no rule makes it a wall: structure does if it is too tall to step on. */
 static inline bool entity_is_solid(const Ruleset *ruleset, const Entity *entity) {
     return entity->level.blocking ||
-           (entity->layer == LAYER_STRUCTURE && entity->bounds.most.y > ruleset->agent.height / 2);
+           (entity->layer == LAYER_STRUCTURE && entity->bounds.max.y > ruleset->agent.height / 2);
 }
 
 /* Whether a row must have its space to itself. */
@@ -22,7 +22,7 @@ static inline bool point_blocks(const Points *points, int row) {
 Claim strewi_point_claim(const Points *points, int row);
 
 /* What a row puts in the way of later stages. Returns the count. */
-enum { MOST_SOLID_CLAIMS = 3 };
+enum { MAX_SOLID_CLAIMS = 3 };
 int strewi_solid_claims(const Points *points, int row, Claim *claims);
 
 /* Sets MARK_COVERED under the solid parts of the rooms of a plan that is being made. */
@@ -36,7 +36,7 @@ typedef ARRAY(Claim) ClaimList;
 void strewi_obstacles_clear(Window *window);
 
 /* The solids of the stages before this one whose bounds touch a region. The list lasts until the next call. */
-const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Region region);
+const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bounds region);
 
 /* Marks in `keep` the rows that overlap none, and sets the others' `rivals` to a stage. */
 void strewi_obstacles_judge(Points *points);
@@ -48,7 +48,7 @@ void strewi_obstacles_judge(Points *points);
 bool strewi_ways_prepare(Scope *scope, Diagnostics *diagnostics);
 
 /* Holds every placement of this reach that can affect the verdict on one in the region. */
-Region strewi_ways_surroundings(const Scope *scope, Region region, double reach);
+Bounds strewi_ways_surroundings(const Scope *scope, Bounds region, double reach);
 
 /* Marks in `keep` the rows that cut no way. With `given`, those claims and the pinned rows are there first, and only
  * the rows that share a space with one are judged. */
@@ -84,6 +84,6 @@ typedef struct Reservations {
 void strewi_reservations_index(Reservations *reserved);
 
 /* Whether a later stage has reserved space in a region. */
-bool strewi_reserved_near(const Scope *scope, const Stage *stage, Region region);
+bool strewi_reserved_near(const Scope *scope, const Stage *stage, Bounds region);
 
 #endif

@@ -6,7 +6,7 @@
 enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 64, STRIDE = 4 };
 
 typedef struct {
-    Region bounds;
+    Bounds bounds;
     int stage, first, end; /* its rows */
     int claim;             /* of a single row, or -1 for a span */
     int search;            /* the last that met it */
@@ -33,7 +33,7 @@ void strewi_obstacles_clear(Window *window) {
 /* A row that stands this high is above every later claim, whatever it is. */
 static double height_out_of_the_way(const Stage *stage) {
     const Rule *rule = stage->rule;
-    return stage->highest - 2 * lesser(rule->bounds.least.y - rule->variation.offset[1].least, 0) + rule->edited_reach;
+    return stage->highest - 2 * min_of(rule->bounds.min.y - rule->variation.offset[1].min, 0) + rule->edited_reach;
 }
 
 static void add_rows(Obstacles *obstacles, const Points *points, int first, int end) {
@@ -42,12 +42,12 @@ static void add_rows(Obstacles *obstacles, const Points *points, int first, int 
     for (int row = first; row < end; row++) {
         if (points->transforms[row].position.y >= too_high && !(points->picks[row].flags & PICK_PART))
             continue;
-        RESERVE(arena, obstacles->claims, (int64_t)obstacles->claims.count + MOST_SOLID_CLAIMS);
+        RESERVE(arena, obstacles->claims, (int64_t)obstacles->claims.count + MAX_SOLID_CLAIMS);
         for (int count = strewi_solid_claims(points, row, obstacles->claims.items + obstacles->claims.count); count;
              count--) {
             int claim = obstacles->claims.count++;
             PUSH(arena, obstacles->items,
-                 (Obstacle){claim_region(&obstacles->claims.items[claim], 0), points->stage->index, row, row + 1,
+                 (Obstacle){claim_bounds(&obstacles->claims.items[claim], 0), points->stage->index, row, row + 1,
                             .claim = claim});
         }
     }
@@ -58,32 +58,31 @@ static int add_span(Obstacles *obstacles, const Points *points, int first, int e
     const double too_high = height_out_of_the_way(points->stage);
     const int span = points->items[first].span;
     const Range *rise = &points->stage->rule->variation.offset[1];
-    const bool only_rises = stage_stays_square(points->stage) && rise->least == rise->most;
-    Region anchors = ground_nowhere();
+    const bool only_rises = stage_stays_square(points->stage) && rise->min == rise->max;
+    Bounds anchors = bounds_nowhere();
     float widest = 2; /* a stage's reach allows for so much */
     int row = first, low_end = first;
-    for (end = least_of(end, first + LONGEST_SPAN); row < end && points->items[row].span == span; row++) {
+    for (end = min_int(end, first + LONGEST_SPAN); row < end && points->items[row].span == span; row++) {
         if (points->transforms[row].position.y >= too_high) {
             while (only_rises && row + STRIDE < end && points->items[row + STRIDE].span == span)
                 row += STRIDE;
             continue;
         }
-        anchors = region_join(anchors, (Region){points->anchors[row], points->anchors[row]});
-        widest = (float)greater(widest, fabsf(points->transforms[row].scale.x));
+        anchors = bounds_union(anchors, (Bounds){points->anchors[row], points->anchors[row]});
+        widest = (float)max_of(widest, fabsf(points->transforms[row].scale.x));
         low_end = row + 1;
     }
     const Box *bounds = &points->stage->rule->bounds;
     const float along = (float)points->stage->reach * widest / 2 + 1e-3F,
-                across = (float)lesser(along, stage_stays_square(points->stage)
-                                                  ? greater(-bounds->least.z, bounds->most.z) + 1e-3
-                                                  : INFINITY);
+                across = (float)min_of(
+                    along, stage_stays_square(points->stage) ? max_of(-bounds->min.z, bounds->max.z) + 1e-3 : INFINITY);
     const bool is_turned = fabsf(fabsf(points->transforms[first].rotation.y) - 0.7F) < 0.1F;
     const float reach[2] = {is_turned ? across : along, is_turned ? along : across};
     if (low_end - first < SHORTEST_SPAN)
         add_rows(obstacles, points, first, low_end);
     else
         PUSH(points->window->arena, obstacles->items,
-             (Obstacle){region_grow_by(anchors, reach[0], reach[1]),
+             (Obstacle){bounds_grow_by(anchors, reach[0], reach[1]),
                         points->stage->index,
                         first,
                         low_end,
@@ -106,14 +105,14 @@ static void add_stage(Obstacles *obstacles, const Points *points) {
 static void index_obstacles(Obstacles *obstacles, int first) {
     int count = obstacles->items.count;
     if (count > 4 * obstacles->laid_for) {
-        Region all = ground_nowhere();
+        Bounds all = bounds_nowhere();
         double sizes = 0;
         for (const Obstacle *item = obstacles->items.items; item < obstacles->items.items + count; item++) {
-            all = region_join(all, item->bounds);
-            sizes += greater(item->bounds.most.x - item->bounds.least.x, item->bounds.most.z - item->bounds.least.z);
+            all = bounds_union(all, item->bounds);
+            sizes += max_of(item->bounds.max.x - item->bounds.min.x, item->bounds.max.z - item->bounds.min.z);
         }
-        strewi_buckets_reset(&obstacles->buckets, region_grow(all, 1e-3), sizes / count + 1e-3,
-                             2 * least_of(count, 1 << 24) + 16);
+        strewi_buckets_reset(&obstacles->buckets, bounds_grow(all, 1e-3), sizes / count + 1e-3,
+                             2 * min_int(count, 1 << 24) + 16);
         obstacles->laid_for = count;
         first = 0;
     }
@@ -121,7 +120,7 @@ static void index_obstacles(Obstacles *obstacles, int first) {
         strewi_buckets_add(&obstacles->buckets, i, obstacles->items.items[i].bounds);
 }
 
-static Obstacles *gather(Window *window, const Stage *stage, Region region) {
+static Obstacles *gather(Window *window, const Stage *stage, Bounds region) {
     if (!window->obstacles) {
         window->obstacles = ALLOCATE(window->arena, Obstacles, 1);
         window->obstacles->buckets.arena = window->arena;
@@ -147,27 +146,27 @@ static Obstacles *gather(Window *window, const Stage *stage, Region region) {
     return obstacles;
 }
 
-static inline bool regions_touch(Region a, Region b) {
-    return (a.least.x <= b.most.x) & (b.least.x <= a.most.x) & (a.least.z <= b.most.z) & (b.least.z <= a.most.z);
+static inline bool bounds_touch(Bounds a, Bounds b) {
+    return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.z <= b.max.z) & (b.min.z <= a.max.z);
 }
 
-static void find_in_span(Obstacles *obstacles, const Points *points, const Obstacle *span, Region region) {
-    Region near = region_grow_by(region, span->reach[0], span->reach[1]);
+static void find_in_span(Obstacles *obstacles, const Points *points, const Obstacle *span, Bounds region) {
+    Bounds near = bounds_grow_by(region, span->reach[0], span->reach[1]);
     int rows[LONGEST_SPAN], count = 0;
     for (int row = span->first; row < span->end; row++) {
         rows[count] = row;
-        count += region_holds(&near, points->anchors[row]);
+        count += bounds_contain(&near, points->anchors[row]);
     }
     for (int i = 0; i < count; i++) {
-        Claim claims[MOST_SOLID_CLAIMS];
+        Claim claims[MAX_SOLID_CLAIMS];
         for (int j = points->picks[rows[i]].flags & PICK_REPLACED ? 0 : strewi_solid_claims(points, rows[i], claims);
              j--;)
-            if (regions_touch(region, claim_region(&claims[j], 0)))
+            if (bounds_touch(region, claim_bounds(&claims[j], 0)))
                 PUSH(points->window->arena, obstacles->found, claims[j]);
     }
 }
 
-const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Region region) {
+const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bounds region) {
     Obstacles *obstacles = gather(window, stage, region);
     obstacles->found.count = 0;
     if (!obstacles->items.count)
@@ -176,7 +175,7 @@ const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Regio
     obstacles->searches++;
     for (int i; (i = buckets_next(&search)) >= 0;) {
         Obstacle *obstacle = &obstacles->items.items[i];
-        if (!(regions_touch(region, obstacle->bounds) & (obstacle->search != obstacles->searches)))
+        if (!(bounds_touch(region, obstacle->bounds) & (obstacle->search != obstacles->searches)))
             continue;
         const Points *points = window_hosts(window, obstacle->stage);
         obstacle->search = obstacles->searches;
@@ -193,7 +192,7 @@ void strewi_obstacles_judge(Points *points) {
     for (int row = 0; row < points->count; row++) {
         Claim claim = strewi_point_claim(points, row);
         const ClaimList *near = point_blocks(points, row)
-                                    ? strewi_obstacles_find(points->window, points->stage, claim_region(&claim, 0))
+                                    ? strewi_obstacles_find(points->window, points->stage, claim_bounds(&claim, 0))
                                     : NULL;
         int rival = -1;
         for (int i = 0; near && i < near->count; i++) {

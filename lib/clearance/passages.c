@@ -3,35 +3,35 @@
 #include "lib/clearance/clearance.h"
 
 /* A box of a row's entity, in the frame of its site. */
-static Box box_on_site(Box box, const Site *site, const Pose *pose) {
+static Box box_on_site(Box box, const Site *site, const Transform *transform) {
     Quaternion back = quaternion_inverse(site->rotation);
-    Vector moved = vector((float)(pose->position.x - site->position.x), (float)(pose->position.y - site->position.y),
-                          (float)(pose->position.z - site->position.z));
-    return strewi_box_transform(box, quaternion_rotate(back, moved), quaternion_multiply(back, pose->rotation),
-                                pose->scale);
+    Vector moved =
+        vector((float)(transform->position.x - site->position.x), (float)(transform->position.y - site->position.y),
+               (float)(transform->position.z - site->position.z));
+    return strewi_box_transform(box, quaternion_rotate(back, moved), quaternion_multiply(back, transform->rotation),
+                                transform->scale);
 }
 
 /* Each end may fall short by half the agent, as its neighbour's may too. */
-static bool shuts_slot(const Agent *agent, const Entity *entity, const Site *site, const Pose *pose) {
-    Box box = box_on_site(entity->bounds, site, pose);
+static bool shuts_slot(const Agent *agent, const Entity *entity, const Site *site, const Transform *transform) {
+    Box box = box_on_site(entity->bounds, site, transform);
     double half = site->width / 2 - agent->radius;
     /* A turned piece parts from its neighbours, whose ends swing the other way. */
     Box line =
-        box_on_site((Box){vector(entity->bounds.least.x, 0, 0), vector(entity->bounds.most.x, 0, 0)}, site, pose);
-    bool parts = line.most.z - line.least.z - (entity->bounds.most.z - entity->bounds.least.z) >= 2 * agent->radius;
-    if (parts || entity->widest_gap * fabsf(pose->scale.x) >= 2 * agent->radius)
+        box_on_site((Box){vector(entity->bounds.min.x, 0, 0), vector(entity->bounds.max.x, 0, 0)}, site, transform);
+    bool parts = line.max.z - line.min.z - (entity->bounds.max.z - entity->bounds.min.z) >= 2 * agent->radius;
+    if (parts || entity->widest_gap * fabsf(transform->scale.x) >= 2 * agent->radius)
         return false;
-    return box.least.x <= -half && box.most.x >= half && box.least.z < 2 * agent->radius &&
-           box.most.z > -2 * agent->radius && box.least.y < agent->height &&
-           (box.most.y > 0 || site->address.storey + 1 < site->storeys);
+    return box.min.x <= -half && box.max.x >= half && box.min.z < 2 * agent->radius && box.max.z > -2 * agent->radius &&
+           box.min.y < agent->height && (box.max.y > 0 || site->address.storey + 1 < site->storeys);
 }
 
-static bool leaves_gap(const Agent *agent, const Entity *entity, const Site *site, const Pose *pose) {
+static bool leaves_gap(const Agent *agent, const Entity *entity, const Site *site, const Transform *transform) {
     const double slack = 1e-4;
     float half = (float)entity->gap[0] / 2, height = (float)(entity->gap[1] > 0 ? entity->gap[1] : agent->height);
-    Box gap = box_on_site((Box){vector(-half, 0, 0), vector(half, height, 0)}, site, pose);
-    return lesser(gap.most.x, site->width / 2) - greater(gap.least.x, -site->width / 2) >= 2 * agent->radius - slack &&
-           gap.least.y < agent->height / 2 && (entity->gap[1] <= 0 || gap.most.y >= agent->height - slack);
+    Box gap = box_on_site((Box){vector(-half, 0, 0), vector(half, height, 0)}, site, transform);
+    return min_of(gap.max.x, site->width / 2) - max_of(gap.min.x, -site->width / 2) >= 2 * agent->radius - slack &&
+           gap.min.y < agent->height / 2 && (entity->gap[1] <= 0 || gap.max.y >= agent->height - slack);
 }
 
 /* A rule that tells ladders apart may put what it likes there. */
@@ -44,7 +44,7 @@ void strewi_ladders_check(Points *points) {
         const Entity *entity = scope_entity(window->scope, points->picks[row].entity);
         if (points->sites[row].topology == TOPOLOGY_LADDER &&
             entity->level.size.z > window->scope->ruleset->grid.cell / 2)
-            WINDOW_FAIL(window, rule->place.place,
+            WINDOW_FAIL(window, rule->place.location,
                         "the room at %s has space only for a ladder, and \"%s\" would block it; enlarge the room, or "
                         "place {\"ladder\": ..., \"other\": \"%s\"}",
                         site_name(window, &points->sites[row]), entity->level.name, entity->level.name);
@@ -73,7 +73,7 @@ void strewi_passages_check(Points *points) {
                  !leaves_gap(agent, entity, site, &points->transforms[row]))
             fault = "leaves no gap for the agent in its doorway";
         if (fault)
-            WINDOW_FAIL(window, stage->rule->variation.json->key_place,
+            WINDOW_FAIL(window, stage->rule->variation.json->key_location,
                         "as rule \"%s\" poses it, \"%s\" at %s %s; check the rule's \"offset\", \"yaw\" and \"scale\", "
                         "and the entity's \"import\"",
                         stage->rule->name, entity->level.name, site_name(window, site), fault);

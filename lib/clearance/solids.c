@@ -18,13 +18,13 @@ int strewi_solid_claims(const Points *points, int row, Claim *claims) {
     if (!is_solid(points, row))
         return 0;
     const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
-    Box boxes[MOST_SOLID_CLAIMS] = {entity->bounds};
+    Box boxes[MAX_SOLID_CLAIMS] = {entity->bounds};
     int box_count = 1, count = 0;
     if (entity->gap[0] > 0) {
         /* Two jambs and a lintel. Nothing should stand in the opening, but the agent may pass. */
         boxes[1] = boxes[2] = boxes[0];
-        boxes[1].most.x = (float)-entity->gap[0] / 2;
-        boxes[2].least.x = (float)entity->gap[0] / 2;
+        boxes[1].max.x = (float)-entity->gap[0] / 2;
+        boxes[2].min.x = (float)entity->gap[0] / 2;
         box_count = 3;
     }
     for (int i = 0; i < box_count; i++) {
@@ -57,15 +57,15 @@ static void mark_part(Plan *plan, const Room *room, const Part *part) {
     Box box = strewi_variation_bounds(&part->variation, part->place.varies ? entity->family_bounds : entity->bounds);
     if (box_is_empty(box) || !entity_is_solid(ruleset, entity))
         return;
-    Claim claim = strewi_claim_of(box, &room->pose);
+    Claim claim = strewi_claim_of(box, &room->transform);
     /* Room for the agent, or for a key of a sensible size. */
     double margin = 2 * ruleset->agent.radius;
-    CellSpan span = strewi_cell_span(grid, claim_region(&claim, margin), 0);
-    for (int tier = room->least.tier; tier <= room->most.tier; tier++)
+    CellSpan span = strewi_cell_span(grid, claim_bounds(&claim, margin), 0);
+    for (int tier = room->min.tier; tier <= room->max.tier; tier++)
         for (int z = span.first_z; z <= span.last_z; z++)
             for (int x = span.first_x; x <= span.last_x; x++)
                 if (claim_in_way(&claim, tier * grid->height, &ruleset->agent) &&
-                    strewi_claim_distance(&claim, spot_of(layout_centre(grid, (Cell){x, z, tier}))) < margin)
+                    strewi_claim_distance(&claim, vec2_of(layout_centre(grid, (Cell){x, z, tier}))) < margin)
                     plan->marks[layout_index(grid, x, z, tier)] |= MARK_COVERED;
 }
 

@@ -4,8 +4,8 @@ static double pixel_size(const Walkable *walkable) {
     return walkable->plan->grid.cell / CELL_PIXELS;
 }
 
-static Spot origin_of(const Walkable *walkable) {
-    return (Spot){walkable->first.x * walkable->plan->grid.cell, walkable->first.z * walkable->plan->grid.cell};
+static Vec2 origin_of(const Walkable *walkable) {
+    return (Vec2){walkable->first.x * walkable->plan->grid.cell, walkable->first.z * walkable->plan->grid.cell};
 }
 
 static bool in_way(const Walkable *walkable, const Claim *claim) {
@@ -13,24 +13,24 @@ static bool in_way(const Walkable *walkable, const Claim *claim) {
 }
 
 /* Narrows a span of x to where |x * slope + offset| is below `half`. */
-static void narrow_span(double slope, double offset, double half, double *least, double *most) {
+static void narrow_span(double slope, double offset, double half, double *min, double *max) {
     if (fabs(slope) < 1e-6) {
-        *most = fabs(offset) < half ? *most : -INFINITY;
+        *max = fabs(offset) < half ? *max : -INFINITY;
         return;
     }
     double first = (-half - offset) / slope, second = (half - offset) / slope;
-    *least = greater(*least, lesser(first, second));
-    *most = lesser(*most, greater(first, second));
+    *min = max_of(*min, min_of(first, second));
+    *max = min_of(*max, max_of(first, second));
 }
 
 /* The span of x, from the claim's centre, that is within `margin` of it on the line `z` from that centre. */
 static Range span_within(const Claim *claim, double margin, double z) {
     Range span = {INFINITY, -INFINITY};
     for (int deeper = 0; deeper < 2; deeper++) {
-        double least = -INFINITY, most = INFINITY;
-        narrow_span(claim->axis_x, z * claim->axis_z, claim->half_width + (deeper ? 0 : margin), &least, &most);
-        narrow_span(-claim->axis_z, z * claim->axis_x, claim->half_depth + (deeper ? margin : 0), &least, &most);
-        span = least < most ? (Range){lesser(span.least, least), greater(span.most, most)} : span;
+        double min = -INFINITY, max = INFINITY;
+        narrow_span(claim->axis_x, z * claim->axis_z, claim->half_width + (deeper ? 0 : margin), &min, &max);
+        narrow_span(-claim->axis_z, z * claim->axis_x, claim->half_depth + (deeper ? margin : 0), &min, &max);
+        span = min < max ? (Range){min_of(span.min, min), max_of(span.max, max)} : span;
     }
     /* The agent is round, so it slips between two corners that a square would not. */
     for (int corner = 0; corner < 4 && margin > 0; corner++) {
@@ -38,7 +38,7 @@ static Range span_within(const Claim *claim, double margin, double z) {
         double across = corner & 2 ? claim->half_depth : -claim->half_depth;
         double x = along * claim->axis_x - across * claim->axis_z;
         double away = z - along * claim->axis_z - across * claim->axis_x, square = margin * margin - away * away;
-        span = square > 0 ? (Range){lesser(span.least, x - sqrt(square)), greater(span.most, x + sqrt(square))} : span;
+        span = square > 0 ? (Range){min_of(span.min, x - sqrt(square)), max_of(span.max, x + sqrt(square))} : span;
     }
     return span;
 }
@@ -47,28 +47,28 @@ static Range span_within(const Claim *claim, double margin, double z) {
  * away from the space's edge. */
 static bool erase(const Walkable *walkable, Bitmap *bitmap, const Claim *claim, double margin, bool only_look) {
     double size = pixel_size(walkable), inverse = 1 / size;
-    Spot origin = origin_of(walkable), centre = {claim->centre.x - origin.x, claim->centre.z - origin.z};
-    Region region = claim_region(claim, greater(margin, 0));
+    Vec2 origin = origin_of(walkable), centre = {claim->centre.x - origin.x, claim->centre.z - origin.z};
+    Bounds region = claim_bounds(claim, max_of(margin, 0));
     int width = walkable->width * CELL_PIXELS, depth = walkable->depth * CELL_PIXELS;
-    int first_z = floor_to_int((region.least.z - origin.z) * inverse),
-        last_z = floor_to_int((region.most.z - origin.z) * inverse);
+    int first_z = floor_to_int((region.min.z - origin.z) * inverse),
+        last_z = floor_to_int((region.max.z - origin.z) * inverse);
     bool alone = first_z >= 0 && last_z < depth;
     /* Along the straight part of a claim that is square to the grid, every row is the same. */
     double straight =
-        fabsf(claim->axis_x * claim->axis_z) < 1e-6 ? (region.most.z - region.least.z) / 2 - fabs(margin) - 1e-4 : 0;
+        fabsf(claim->axis_x * claim->axis_z) < 1e-6 ? (region.max.z - region.min.z) / 2 - fabs(margin) - 1e-4 : 0;
     Range middle = span_within(claim, margin, 0);
-    for (int z = most_of(first_z, 0); z <= least_of(last_z, depth - 1); z++) {
+    for (int z = max_int(first_z, 0); z <= min_int(last_z, depth - 1); z++) {
         double offset = (z + 0.5) * size - centre.z;
         Range covered = fabs(offset) < straight ? middle : span_within(claim, margin, offset);
-        if (covered.least >= covered.most)
+        if (covered.min >= covered.max)
             continue;
-        int first = floor_to_int((centre.x + covered.least) * inverse + 0.5),
-            end = floor_to_int((centre.x + covered.most) * inverse + 0.5);
+        int first = floor_to_int((centre.x + covered.min) * inverse + 0.5),
+            end = floor_to_int((centre.x + covered.max) * inverse + 0.5);
         alone &= first >= 0 && end <= width;
-        first = most_of(first, 0);
-        end = least_of(end, width);
+        first = max_int(first, 0);
+        end = min_int(end, width);
         for (int column = first / CELL_PIXELS; column * CELL_PIXELS < end && first < end; column++) {
-            int from = most_of(first - column * CELL_PIXELS, 0), to = least_of(end - column * CELL_PIXELS, CELL_PIXELS);
+            int from = max_int(first - column * CELL_PIXELS, 0), to = min_int(end - column * CELL_PIXELS, CELL_PIXELS);
             uint32_t span = (uint32_t)((((uint64_t)1 << (to - from)) - 1) << from);
             uint32_t *word = &bitmap->rows[z / CELL_PIXELS * walkable->width + column][z % CELL_PIXELS];
             alone &= (*word & span) == span;
@@ -93,9 +93,9 @@ static int slot_beyond(const Walkable *walkable, int slot, int direction) {
                : -1;
 }
 
-static bool clear_of_structure(const Walkable *walkable, Spot spot) {
+static bool clear_of_structure(const Walkable *walkable, Vec2 spot) {
     double radius = walkable->plan->ruleset->agent.radius;
-    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, region_around(spot, radius));
+    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, bounds_around(spot, radius));
     for (int i = 0; i < near->count; i++) {
         const Claim *claim = &near->items[i];
         if (claim->structural && !claim->passable && in_way(walkable, claim) &&
@@ -106,13 +106,13 @@ static bool clear_of_structure(const Walkable *walkable, Spot spot) {
 }
 
 /* Holds the middle of a side, the centre of its cell, and all that could touch a pixel between them. */
-static Region lane_bounds(const Walkable *walkable, Spot gate) {
-    Spot centre = spot_of(layout_centre(&walkable->plan->grid, walkable->first));
-    return region_grow(region_join((Region){gate, gate}, (Region){centre, centre}),
+static Bounds lane_bounds(const Walkable *walkable, Vec2 gate) {
+    Vec2 centre = vec2_of(layout_centre(&walkable->plan->grid, walkable->first));
+    return bounds_grow(bounds_union((Bounds){gate, gate}, (Bounds){centre, centre}),
                        walkable_margin(walkable->plan->ruleset) + pixel_size(walkable));
 }
 
-static bool lane_is_free(const Walkable *walkable, Spot gate) {
+static bool lane_is_free(const Walkable *walkable, Vec2 gate) {
     const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, lane_bounds(walkable, gate));
     for (int i = 0; i < near->count; i++)
         if (!near->items[i].passable && in_way(walkable, &near->items[i]))
@@ -129,7 +129,7 @@ static void add_side_gate(Walkable *walkable, int slot, int direction) {
     for (int i = 0; i < CELL_PIXELS - 1; i++) {
         int pixel = CELL_PIXELS / 2 + (i & 1 ? -(i + 1) / 2 : i / 2);
         double share = (double)pixel / CELL_PIXELS;
-        Spot spot = {(cell.x + (along_x ? share : edge)) * grid->cell,
+        Vec2 spot = {(cell.x + (along_x ? share : edge)) * grid->cell,
                      (cell.z + (along_x ? edge : share)) * grid->cell};
         walkable->has_lanes = walkable->has_lanes && lane_is_free(walkable, spot);
         if (walkable->has_lanes || clear_of_structure(walkable, spot)) {
@@ -145,7 +145,7 @@ static void add_side_gate(Walkable *walkable, int slot, int direction) {
 static void add_door_gate(Walkable *walkable, int slot, int direction) {
     const Plan *plan = walkable->plan;
     double size = pixel_size(walkable);
-    int inset = least_of(floor_to_int(2.2 * plan->ruleset->agent.radius / size), CELL_PIXELS / 4);
+    int inset = min_int(floor_to_int(2.2 * plan->ruleset->agent.radius / size), CELL_PIXELS / 4);
     int x = CELL_PIXELS / 2 + step_x(direction) * (CELL_PIXELS / 2 - inset);
     int z = CELL_PIXELS / 2 + step_z(direction) * (CELL_PIXELS / 2 - inset);
     Cell cell = layout_cell(&plan->grid, walkable->cells[slot]);
@@ -161,11 +161,11 @@ static void add_door_gate(Walkable *walkable, int slot, int direction) {
 void strewi_walkable_begin(Walkable *walkable, Window *window, const Stage *stage, int cell, int room) {
     const Plan *plan = window->scope->plan;
     const LevelLayout *grid = &plan->grid;
-    Cell last = room >= 0 ? plan->rooms.items[room].most : layout_cell(grid, cell);
+    Cell last = room >= 0 ? plan->rooms.items[room].max : layout_cell(grid, cell);
     walkable->plan = plan;
     walkable->window = window;
     walkable->stage = stage;
-    walkable->first = room >= 0 ? plan->rooms.items[room].least : last;
+    walkable->first = room >= 0 ? plan->rooms.items[room].min : last;
     walkable->width = last.x - walkable->first.x + 1;
     walkable->depth = last.z - walkable->first.z + 1;
     walkable->gate_count = walkable->waiting_count = 0;
@@ -187,7 +187,7 @@ void strewi_walkable_begin(Walkable *walkable, Window *window, const Stage *stag
         }
         if (index >= 0 && plan->marks[index] & MARK_GATE)
             walkable->gates[walkable->gate_count++] =
-                (Gate){spot_of(layout_position(grid, index)), slot, CELL_PIXELS / 2, CELL_PIXELS / 2, index, 0};
+                (Gate){vec2_of(layout_position(grid, index)), slot, CELL_PIXELS / 2, CELL_PIXELS / 2, index, 0};
     }
 }
 
@@ -195,7 +195,7 @@ static void draw(Walkable *walkable) {
     const Plan *plan = walkable->plan;
     const Ruleset *ruleset = plan->ruleset;
     int count = walkable->width * walkable->depth;
-    int thickness = least_of(floor_to_int(ruleset->agent.radius / pixel_size(walkable) + 0.5), CELL_PIXELS / 2 - 1);
+    int thickness = min_int(floor_to_int(ruleset->agent.radius / pixel_size(walkable) + 0.5), CELL_PIXELS / 2 - 1);
     for (int slot = 0; slot < count; slot++) {
         int open = walkable->cells[slot] >= 0 ? plan->grid.cells[walkable->cells[slot]] : -1;
         uint32_t word = open < 0 ? 0
@@ -207,11 +207,11 @@ static void draw(Walkable *walkable) {
                     ? 0
                     : word;
     }
-    Spot origin = origin_of(walkable);
-    Region space = {origin,
+    Vec2 origin = origin_of(walkable);
+    Bounds space = {origin,
                     {origin.x + walkable->width * plan->grid.cell, origin.z + walkable->depth * plan->grid.cell}};
     const ClaimList *near =
-        strewi_obstacles_find(walkable->window, walkable->stage, region_grow(space, 1.5 * walkable_margin(ruleset)));
+        strewi_obstacles_find(walkable->window, walkable->stage, bounds_grow(space, 1.5 * walkable_margin(ruleset)));
     for (int i = 0; i < near->count; i++) {
         const Claim *claim = &near->items[i];
         /* Structure gets half a pixel back, so that a doorway which just fits the agent stays open here. */
@@ -219,7 +219,7 @@ static void draw(Walkable *walkable) {
             claim->structural ? ruleset->agent.radius - pixel_size(walkable) / 2 - 1e-4 : walkable_margin(ruleset);
         if (!claim->passable && in_way(walkable, claim) &&
 
-            !region_is_empty(region_meet(space, claim_region(claim, 1.5 * margin))))
+            !bounds_are_empty(bounds_intersection(space, claim_bounds(claim, 1.5 * margin))))
             erase(walkable, &walkable->free, claim, margin, false);
     }
     for (int i = 0; i < walkable->waiting_count; i++)
@@ -290,12 +290,12 @@ static bool flood(Walkable *walkable, const Bitmap *free, const Gate *start, int
 /* Something may stand on a centre by right, and the agent then only has to get next to it. */
 static void move_to_free_pixel(const Bitmap *free, Gate *gate) {
     Gate nearest = *gate, other = *gate;
-    for (int i = 0, least = INT32_MAX; i < CELL_PIXELS * CELL_PIXELS; i++) {
+    for (int i = 0, min = INT32_MAX; i < CELL_PIXELS * CELL_PIXELS; i++) {
         other.x = i % CELL_PIXELS;
         other.z = i / CELL_PIXELS;
         int distance = (other.x - gate->x) * (other.x - gate->x) + (other.z - gate->z) * (other.z - gate->z);
-        if (distance < least && has_pixel(free, &other)) {
-            least = distance;
+        if (distance < min && has_pixel(free, &other)) {
+            min = distance;
             nearest = other;
         }
     }
@@ -328,10 +328,10 @@ bool strewi_walkable_try(Walkable *walkable, const Claim *claim, int own_cell) {
     if (claim->passable || walkable->gate_count < 2)
         return true;
     /* While the lanes are free all gates are joined, and there is no need for a bitmap. */
-    bool keeps_lanes = walkable->has_lanes && walkable->waiting_count < MOST_WAITING;
+    bool keeps_lanes = walkable->has_lanes && walkable->waiting_count < MAX_WAITING;
     for (int i = 0; i < walkable->gate_count && keeps_lanes; i++)
-        keeps_lanes =
-            region_is_empty(region_meet(claim_region(claim, 1e-6), lane_bounds(walkable, walkable->gates[i].spot)));
+        keeps_lanes = bounds_are_empty(
+            bounds_intersection(claim_bounds(claim, 1e-6), lane_bounds(walkable, walkable->gates[i].spot)));
     if (keeps_lanes) {
         walkable->waiting[walkable->waiting_count++] = claim;
         return true;

@@ -4,16 +4,16 @@
 
 #include "lib/clearance/clearance.h"
 
-enum { WIDEST_SPACE = 8, MOST_SPACE_CELLS = WIDEST_SPACE * WIDEST_SPACE, CELL_PIXELS = 32, MOST_WAITING = 16 };
+enum { WIDEST_SPACE = 8, MAX_SPACE_CELLS = WIDEST_SPACE * WIDEST_SPACE, CELL_PIXELS = 32, MAX_WAITING = 16 };
 
 /* A word for each row of each cell, with the west in the lowest bit. */
 typedef struct {
-    uint32_t rows[MOST_SPACE_CELLS][CELL_PIXELS];
+    uint32_t rows[MAX_SPACE_CELLS][CELL_PIXELS];
 } Bitmap;
 
 /* A spot that must stay free and joined to the others. */
 typedef struct {
-    Spot spot;
+    Vec2 spot;
     int slot, x, z; /* its pixel */
     int centre_of;  /* the cell, for a key, the entry or the exit; else -1 */
     int group;      /* the first gate that it was joined to before any candidate came */
@@ -25,12 +25,12 @@ typedef struct {
     const Stage *stage; /* whose obstacles count */
     Cell first;
     int width, depth;
-    int cells[MOST_SPACE_CELLS]; /* for each slot, or -1 */
-    Gate gates[MOST_SPACE_CELLS * 9];
+    int cells[MAX_SPACE_CELLS]; /* for each slot, or -1 */
+    Gate gates[MAX_SPACE_CELLS * 9];
     int gate_count;
-    bool drawn, grouped;                /* each is put off until a candidate needs it */
-    bool has_lanes;                     /* each gate has a free, straight lane to the centre of the one cell */
-    const Claim *waiting[MOST_WAITING]; /* accepted, and not yet drawn */
+    bool drawn, grouped;               /* each is put off until a candidate needs it */
+    bool has_lanes;                    /* each gate has a free, straight lane to the centre of the one cell */
+    const Claim *waiting[MAX_WAITING]; /* accepted, and not yet drawn */
     int waiting_count;
     Bitmap free, tried, reached;
 } Walkable;

@@ -27,44 +27,43 @@ typedef struct Lanes {
 static int space_room(const Plan *plan, int cell) {
     int index = plan_room(plan, cell);
     const Room *room = index >= 0 ? &plan->rooms.items[index] : NULL;
-    return room && room->least.tier == room->most.tier && room->most.x - room->least.x < WIDEST_SPACE &&
-                   room->most.z - room->least.z < WIDEST_SPACE
+    return room && room->min.tier == room->max.tier && room->max.x - room->min.x < WIDEST_SPACE &&
+                   room->max.z - room->min.z < WIDEST_SPACE
                ? index
                : -1;
 }
 
 /* Only a room on the edge of a span can reach out of it. */
-static Region join_spaces(const Plan *plan, Region region) {
+static Bounds join_spaces(const Plan *plan, Bounds region) {
     const LevelLayout *grid = &plan->grid;
     CellSpan span = strewi_cell_span(grid, region, 0), joined = span;
     for (int tier = 0; tier < grid->tiers && plan->room_of && span.first_x <= span.last_x; tier++)
         for (int z = span.first_z; z <= span.last_z; z++)
             for (int x = span.first_x; x <= span.last_x;
-                 x += z == span.first_z || z == span.last_z ? 1 : most_of(span.last_x - span.first_x, 1)) {
+                 x += z == span.first_z || z == span.last_z ? 1 : max_int(span.last_x - span.first_x, 1)) {
                 int index = space_room(plan, layout_index(grid, x, z, tier));
                 const Room *room = index >= 0 ? &plan->rooms.items[index] : NULL;
                 if (room)
-                    joined =
-                        (CellSpan){least_of(joined.first_x, room->least.x), least_of(joined.first_z, room->least.z),
-                                   most_of(joined.last_x, room->most.x), most_of(joined.last_z, room->most.z)};
+                    joined = (CellSpan){min_int(joined.first_x, room->min.x), min_int(joined.first_z, room->min.z),
+                                        max_int(joined.last_x, room->max.x), max_int(joined.last_z, room->max.z)};
             }
     if (span.first_x > span.last_x || span.first_z > span.last_z)
         return region;
-    return region_join(region, (Region){{joined.first_x * grid->cell, joined.first_z * grid->cell},
-                                        {(joined.last_x + 1) * grid->cell, (joined.last_z + 1) * grid->cell}});
+    return bounds_union(region, (Bounds){{joined.first_x * grid->cell, joined.first_z * grid->cell},
+                                         {(joined.last_x + 1) * grid->cell, (joined.last_z + 1) * grid->cell}});
 }
 
-Region strewi_ways_surroundings(const Scope *scope, Region region, double reach) {
+Bounds strewi_ways_surroundings(const Scope *scope, Bounds region, double reach) {
     reach += 1.5 * walkable_margin(scope->ruleset);
-    return plan_is_square(scope->plan) ? region_grow(join_spaces(scope->plan, region_grow(region, reach)), reach)
+    return plan_is_square(scope->plan) ? bounds_grow(join_spaces(scope->plan, bounds_grow(region, reach)), reach)
                                        : region;
 }
 
 static void lay_lanes(Scope *scope) {
     const LevelLayout *grid = &scope->plan->grid;
-    Region bounds = ground_nowhere();
+    Bounds bounds = bounds_nowhere();
     for (int cell = 0; cell < grid->cell_count; cell++)
-        bounds = region_join(bounds, region_around(spot_of(grid->junctions[cell]), grid->street_width));
+        bounds = bounds_union(bounds, bounds_around(vec2_of(grid->junctions[cell]), grid->street_width));
     scope->lanes = ALLOCATE(scope->arena, Lanes, 1);
     Claims *claims = &scope->lanes->claims;
     *claims = (Claims){scope->arena, .buckets = {.arena = scope->arena}};
@@ -75,7 +74,7 @@ static void lay_lanes(Scope *scope) {
             if (!(grid->cells[cell] >> way & 1) || grid->links[cell][way] < cell)
                 continue;
             Point from = grid->junctions[cell], to = grid->junctions[grid->links[cell][way]];
-            double length = spot_distance(spot_of(from), spot_of(to));
+            double length = vec2_distance(vec2_of(from), vec2_of(to));
             Claim lane = {{(from.x + to.x) / 2, (from.z + to.z) / 2},
                           (float)((to.x - from.x) / length),
                           (float)((to.z - from.z) / length),
@@ -95,11 +94,11 @@ static double room_left(const Scope *scope, const Stage *stage, const Entity *en
     Variation variation = stage->rule->variation;
     variation.yaw = variation.rotate[0] = variation.rotate[1] = variation.rotate[2] = (Range){0, 0};
     Box box = strewi_variation_bounds(&variation, lines ? entity->closing_bounds : entity->furniture_bounds);
-    if (box_is_empty(box) || box.least.y >= scope->ruleset->agent.height)
+    if (box_is_empty(box) || box.min.y >= scope->ruleset->agent.height)
         return cell;
     if (lines)
-        return cell - (stage_has(stage, SITES_ARE_SIDES) ? 2 * box.most.z : box.most.x - box.least.x);
-    return cell / 2 + greater(greater(box.least.x, -box.most.x), greater(box.least.z, -box.most.z));
+        return cell - (stage_has(stage, SITES_ARE_SIDES) ? 2 * box.max.z : box.max.x - box.min.x);
+    return cell / 2 + max_of(max_of(box.min.x, -box.max.x), max_of(box.min.z, -box.max.z));
 }
 
 /* Walls, caps, floors and keys are not vetoed, so they must leave room by their sizes. */
@@ -110,12 +109,12 @@ static bool check_clearance(const Scope *scope, const Stage *stage, Diagnostics 
         const Entity *entity = scope_entity(scope, i);
         double left = rule->places[i] ? room_left(scope, stage, entity) : INFINITY;
         if (left < 2 * ruleset->agent.radius)
-            return strewi_error(diagnostics, entity->json->key_place,
+            return strewi_error(diagnostics, entity->json->key_location,
                                 "rule \"%s\" puts \"%s\" %s a corridor, which leaves %s m for an agent "
                                 "%s m wide; make the cells larger or the agent smaller",
                                 rule->name, entity->level.name,
                                 stage->rule->is_wall ? "on both sides of" : "with its blocking parts in",
-                                NUMBER_TEXT(greater(left, 0)), NUMBER_TEXT(2 * ruleset->agent.radius));
+                                NUMBER_TEXT(max_of(left, 0)), NUMBER_TEXT(2 * ruleset->agent.radius));
     }
     return true;
 }
@@ -138,7 +137,7 @@ bool strewi_ways_prepare(Scope *scope, Diagnostics *diagnostics) {
 
 static bool crosses_lane(const Scope *scope, const Claim *claim, double ground) {
     const Claims *lanes = &scope->lanes->claims;
-    BucketSearch search = buckets_search(&lanes->buckets, claim_region(claim, 0));
+    BucketSearch search = buckets_search(&lanes->buckets, claim_bounds(claim, 0));
     for (int i;
          !claim->passable && claim->bottom - ground < scope->ruleset->agent.height && (i = buckets_next(&search)) >= 0;)
         if (strewi_claims_overlap(claim, &lanes->claims.items[i]))
@@ -150,7 +149,7 @@ static bool covers_cell(const LevelLayout *grid, const Claim *claim, Cell cell) 
     Point centre = layout_centre(grid, cell);
     float half = (float)grid->cell / 2;
     return strewi_claims_overlap(
-        claim, &(Claim){spot_of(centre), 1, 0, half, half, (float)centre.y, .top = (float)(centre.y + grid->height)});
+        claim, &(Claim){vec2_of(centre), 1, 0, half, half, (float)centre.y, .top = (float)(centre.y + grid->height)});
 }
 
 /* Notes the spaces that a claim could narrow. Returns false if it stands on a stair or a landing. */
@@ -158,7 +157,7 @@ static bool add_trials(Window *window, Trial trial, double margin) {
     const Plan *plan = window->scope->plan;
     const LevelLayout *grid = &plan->grid;
     const Claim *claim = &window->ways->claims.items[trial.row];
-    CellSpan span = strewi_cell_span(grid, claim_region(claim, margin), 0);
+    CellSpan span = strewi_cell_span(grid, claim_bounds(claim, margin), 0);
     for (int tier = 0; tier < grid->tiers; tier++) {
         if (!claim_in_way(claim, tier * grid->height, &window->scope->ruleset->agent))
             continue;

@@ -4,10 +4,10 @@
 #include "lib/cook/retained/retained.h"
 #include "lib/cook/stages.h"
 
-Region strewi_request_region(const Ruleset *ruleset, const CookRequest *request) {
+Bounds strewi_request_bounds(const Ruleset *ruleset, const CookRequest *request) {
     if (!request->has_tile)
-        return ground_everywhere();
-    return (Region){{request->tile_x * ruleset->tile, request->tile_z * ruleset->tile},
+        return bounds_everywhere();
+    return (Bounds){{request->tile_x * ruleset->tile, request->tile_z * ruleset->tile},
                     {(request->tile_x + 1.0) * ruleset->tile, (request->tile_z + 1.0) * ruleset->tile}};
 }
 
@@ -72,12 +72,12 @@ Cook *strewi_cook_prepare(Arena *arena, Diagnostics *diagnostics, const Ruleset 
     return strewi_with_pulse(arena, prepare, preparation_goes_on, &preparation) ? preparation.cook : NULL;
 }
 
-static bool check_ends(const Cook *cook, Region region) {
+static bool check_ends(const Cook *cook, Bounds region) {
     for (const Stage *stage = cook->scope->stages.items; stage < cook->scope->stages.items + cook->scope->stages.count;
          stage++)
-        if (!stage->rule->marks_zones && region_area(region_meet(stage->bounds, region)) == INFINITY)
+        if (!stage->rule->marks_zones && bounds_area(bounds_intersection(stage->bounds, region)) == INFINITY)
             return strewi_error(
-                cook->diagnostics, rule_place(stage->rule, "on"),
+                cook->diagnostics, rule_location(stage->rule, "on"),
                 "rule \"%s\" scatters without end; give it a \"shape\", or cook one tile with --tile X,Z",
                 stage->rule->name);
     return true;
@@ -85,9 +85,9 @@ static bool check_ends(const Cook *cook, Region region) {
 
 bool strewi_cook_level(Cook *cook, const CookRequest *request, Sink sink, Level *level) {
     const Ruleset *ruleset = cook->ruleset;
-    Region region = strewi_request_region(ruleset, request);
+    Bounds region = strewi_request_bounds(ruleset, request);
     *level = (Level){request->seed,
-                     request->has_tile ? (Point){region.least.x, 0, region.least.z} : (Point){0, 0, 0},
+                     request->has_tile ? (Point){region.min.x, 0, region.min.z} : (Point){0, 0, 0},
                      cook->scope->entities.items,
                      cook->scope->entities.count,
                      ruleset->data_names.items,
@@ -96,8 +96,8 @@ bool strewi_cook_level(Cook *cook, const CookRequest *request, Sink sink, Level 
     strewi_level_hash_layout(level);
     if (request->plan_only)
         return sink.begin(sink.state, level);
-    Keeper keeper = {request->retained, strewi_retained_recall, strewi_retained_keep};
+    OutputCache cache = {request->retained, strewi_retained_recall, strewi_retained_keep};
     return check_ends(cook, region) && sink.begin(sink.state, level) &&
            strewi_cook_windows(cook, request, region,
-                               (Audience){level, sink, .keeper = request->retained ? &keeper : NULL});
+                               (Destination){level, sink, .cache = request->retained ? &cache : NULL});
 }

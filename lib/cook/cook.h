@@ -35,7 +35,7 @@ typedef struct {
 } CookRequest;
 
 /* The tile, or everywhere. */
-Region strewi_request_region(const Ruleset *ruleset, const CookRequest *request);
+Bounds strewi_request_bounds(const Ruleset *ruleset, const CookRequest *request);
 
 /* All that comes before the first job: the plan, and unless `plan_only` the prepared stages. Returns NULL after an
  * error, or if `progress` said to stop. */

@@ -12,10 +12,11 @@ typedef uint64_t Kind;
 #define NOT_SHOWN UINT64_MAX
 
 /* Two negative axes are a half turn, so any mirror can be moved to X, where every engine expects it. */
-static void move_mirror_to_x(Pose *pose) {
-    bool y = pose->scale.y < 0, z = pose->scale.z < 0;
-    pose->rotation = quaternion_multiply(pose->rotation, (Quaternion){y && z, z && !y, y && !z, 0});
-    pose->scale = vector(y != z ? -pose->scale.x : pose->scale.x, fabsf(pose->scale.y), fabsf(pose->scale.z));
+static void move_mirror_to_x(Transform *transform) {
+    bool y = transform->scale.y < 0, z = transform->scale.z < 0;
+    transform->rotation = quaternion_multiply(transform->rotation, (Quaternion){y && z, z && !y, y && !z, 0});
+    transform->scale =
+        vector(y != z ? -transform->scale.x : transform->scale.x, fabsf(transform->scale.y), fabsf(transform->scale.z));
 }
 
 /* Marks the rows that show in `keep`. It also counts the stage's placements. */
@@ -65,15 +66,15 @@ static void prepare_meshes(Points *points) {
             continue;
         Pick *pick = &points->picks[row];
         const Entity *entity = scope_entity(points->scope, pick->entity);
-        Pose *pose = &points->transforms[row];
+        Transform *transform = &points->transforms[row];
         bool is_surface = points->stage->first_surface && !(pick->flags & PICK_PART);
         points->keep[row] = entity->appears || is_surface;
         if (entity->import.changes)
-            *pose =
-                strewi_pose_within(pose, entity->import.translation, entity->import.rotation, entity->import.factors);
-        if (pose->scale.y < 0 || pose->scale.z < 0)
-            move_mirror_to_x(pose);
-        pick->flags |= pose->scale.x < 0 ? PICK_MIRRORED : 0;
+            *transform = strewi_transform_within(transform, entity->import.translation, entity->import.rotation,
+                                                 entity->import.factors);
+        if (transform->scale.y < 0 || transform->scale.z < 0)
+            move_mirror_to_x(transform);
+        pick->flags |= transform->scale.x < 0 ? PICK_MIRRORED : 0;
         if (is_surface)
             pick->entity = points->stage->first_surface + points->sites[row].item;
     }
@@ -86,8 +87,8 @@ static bool are_shown_as_they_are(const Emitter *emitter, const Points *points) 
     if (!emitted->is_known) {
         emitted->is_known = true;
         emitted->is_plain = !stage->first_surface && !stage->rule->has_parts && !stage->edits.pinned &&
-                            !stage_has(stage, SITES_ARE_PLANNED) && scale[1].least >= 0 && scale[2].least >= 0 &&
-                            scale[0].least >= 0;
+                            !stage_has(stage, SITES_ARE_PLANNED) && scale[1].min >= 0 && scale[2].min >= 0 &&
+                            scale[0].min >= 0;
         for (int i = 0; i < points->scope->ruleset->entity_count; i++)
             emitted->is_plain &= !stage->rule->holds[i] || (scope_entity(points->scope, i)->appears &&
                                                             !scope_entity(points->scope, i)->import.changes);
@@ -98,15 +99,14 @@ static bool are_shown_as_they_are(const Emitter *emitter, const Points *points) 
 /* There is room for one more scale, as a scale is stored as four floats. */
 static void grow_bin(Arena *arena, Bin *bin, int needed, uint32_t data) {
     Chunk *chunk = &bin->chunk;
-    int capacity =
-        needed <= bin->capacity ? bin->capacity : most_of(needed, least_of(4 * needed, MOST_CHUNK_PLACEMENTS));
+    int capacity = needed <= bin->capacity ? bin->capacity : max_int(needed, min_int(4 * needed, MAX_CHUNK_PLACEMENTS));
     if (capacity > bin->capacity) {
         chunk->keys = strewi_resize(arena, chunk->keys, capacity, sizeof(uint64_t));
         chunk->translations = strewi_resize(arena, chunk->translations, capacity, 3 * sizeof(float));
         chunk->rotations = strewi_resize(arena, chunk->rotations, capacity, 4 * sizeof(float));
         chunk->scales = strewi_resize(arena, chunk->scales, capacity + 1, 3 * sizeof(float));
     }
-    for (int i = 0; i < MOST_DATA_NAMES; i++) {
+    for (int i = 0; i < MAX_DATA_NAMES; i++) {
         if (bin->values[i] ? capacity > bin->capacity : data >> i & 1)
             bin->values[i] = strewi_resize(arena, bin->values[i], capacity, sizeof(float));
         chunk->data[i] = data >> i & 1 ? bin->values[i] : NULL;
@@ -138,7 +138,7 @@ static int begin_bin(Emitter *emitter, const Stage *stage, const Pick *pick) {
 static Chunk *find_chunk(Emitter *emitter, const Stage *stage, const Pick *pick, Kind kind, int count) {
     uint64_t id = hash_join(kind, (uint64_t)stage->index);
     int index = table_get(&emitter->indices, id);
-    if (index < 0 || emitter->bins.items[index].chunk.count + count > MOST_CHUNK_PLACEMENTS)
+    if (index < 0 || emitter->bins.items[index].chunk.count + count > MAX_CHUNK_PLACEMENTS)
         strewi_table_set(emitter->arena, &emitter->indices, id, index = begin_bin(emitter, stage, pick));
     Bin *bin = &emitter->bins.items[index];
     if (!bin->chunk.count || bin->chunk.count + count > bin->capacity)
@@ -165,22 +165,22 @@ KERNEL uint64_t find_alike(const Kind *kinds, Kind kind) {
 /* Adds the rows from `first` on that have a bit in `rows`. */
 KERNEL void copy_rows(const Points *points, ptrdiff_t first, uint64_t rows, Point origin, Chunk *chunk) {
     const ptrdiff_t used = chunk->count, stride = points->scope->ruleset->data_names.count;
-    const Pose *restrict poses = points->transforms + first;
+    const Transform *restrict transforms = points->transforms + first;
     const uint64_t *restrict own_keys = points->keys + first;
     uint64_t *restrict key = chunk->keys + used;
     float *restrict translation = chunk->translations + 3 * used, *restrict rotation = chunk->rotations + 4 * used,
                     *restrict scale = chunk->scales + 3 * used;
     for (uint64_t left = rows; left; left &= left - 1, translation += 3, rotation += 4, scale += 3) {
-        const Pose *pose = &poses[lowest_bit(left)];
+        const Transform *transform = &transforms[lowest_bit(left)];
         assert((pose->scale.x < 0) == chunk->mirrored);
         *key++ = own_keys[lowest_bit(left)];
-        translation[0] = (float)(pose->position.x - origin.x);
-        translation[1] = (float)(pose->position.y - origin.y);
-        translation[2] = (float)(pose->position.z - origin.z);
-        memcpy(rotation, &pose->rotation, 4 * sizeof(float));
-        memcpy(scale, (const char *)pose + offsetof(Pose, scale), 4 * sizeof(float));
+        translation[0] = (float)(transform->position.x - origin.x);
+        translation[1] = (float)(transform->position.y - origin.y);
+        translation[2] = (float)(transform->position.z - origin.z);
+        memcpy(rotation, &transform->rotation, 4 * sizeof(float));
+        memcpy(scale, (const char *)transform + offsetof(Transform, scale), 4 * sizeof(float));
     }
-    _Static_assert(offsetof(Pose, scale) + 4 * sizeof(float) <= sizeof(Pose), "the fourth float is padding");
+    _Static_assert(offsetof(Transform, scale) + 4 * sizeof(float) <= sizeof(Transform), "the fourth float is padding");
     for (ptrdiff_t name = 0; name < stride; name++) {
         if (!chunk->data[name])
             continue;
@@ -193,7 +193,7 @@ KERNEL void copy_rows(const Points *points, ptrdiff_t first, uint64_t rows, Poin
 }
 
 KERNEL void fill_bins(Emitter *emitter, const Points *points, int first) {
-    const int count = least_of(points->count - first, ROWS_AT_ONCE), words = (count + 63) / 64;
+    const int count = min_int(points->count - first, ROWS_AT_ONCE), words = (count + 63) / 64;
     const Pick *restrict picks = points->picks + first;
     const uint8_t *restrict shows = (const uint8_t *)points->keep + first;
     Kind kinds[ROWS_AT_ONCE];

@@ -7,8 +7,8 @@
 typedef struct {
     Chunk chunk;
     int capacity;
-    int next;                       /* the stage's next bin, or -1 */
-    float *values[MOST_DATA_NAMES]; /* the memory behind the chunk's data, which stays when the bin is reused */
+    int next;                      /* the stage's next bin, or -1 */
+    float *values[MAX_DATA_NAMES]; /* the memory behind the chunk's data, which stays when the bin is reused */
 } Bin;
 
 /* What one stage has emitted. */

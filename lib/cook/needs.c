@@ -14,24 +14,23 @@ static bool on_whole_cells(const Stage *stage) {
  */
 static double own_reach(const Scope *scope, const Stage *stage, double edited_reach) {
     const Rule *rule = stage->rule;
-    double x = greater(-rule->bounds.least.x, rule->bounds.most.x),
-           z = greater(-rule->bounds.least.z, rule->bounds.most.z);
+    double x = max_of(-rule->bounds.min.x, rule->bounds.max.x), z = max_of(-rule->bounds.min.z, rule->bounds.max.z);
     bool square = on_whole_cells(stage) || stage_has(stage, SITES_ARE_SQUARE);
     /* A piece is stretched to less than twice its width, but for one that takes a whole side. */
     double stretch = rule_lays(rule) || rule->replaces ? 2 : 1;
     x *= stretch;
-    double reach = square ? greater(x, z) : sqrt(x * x + z * z);
+    double reach = square ? max_of(x, z) : sqrt(x * x + z * z);
     bool slotted = rule->replaces || stage_has(stage, SITES_ARE_OPEN | SITES_ARE_PLANNED) || rule->filler.given;
-    reach = slotted ? greater(reach, greater(scope->ruleset->grid.cell, scope->plan->street_span)) : reach;
+    reach = slotted ? max_of(reach, max_of(scope->ruleset->grid.cell, scope->plan->street_span)) : reach;
     if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || stage_has(stage, SITES_MAY_TILT))
-        reach += greater(-rule->bounds.least.y, rule->bounds.most.y);
+        reach += max_of(-rule->bounds.min.y, rule->bounds.max.y);
     double footprint = 0;
     for (int i = 0; stage->rule->has_footprints && i < scope->ruleset->entity_count; i++)
         if (rule->places[i])
             footprint =
-                greater(footprint, most_of(scope_entity(scope, i)->cells.width, scope_entity(scope, i)->cells.depth) *
-                                       scope->ruleset->grid.cell);
-    return greater(reach, stretch * edited_reach) + footprint;
+                max_of(footprint, max_int(scope_entity(scope, i)->cells.width, scope_entity(scope, i)->cells.depth) *
+                                      scope->ruleset->grid.cell);
+    return max_of(reach, stretch * edited_reach) + footprint;
 }
 
 /* The farthest apart that two of the rule's placements can be and still be too near. */
@@ -40,9 +39,9 @@ static double spacing_of(const Scope *scope, const Rule *rule) {
     for (int i = 0; rule->spacing.by_size && i < scope->ruleset->entity_count; i++) {
         const Entity *entity = scope_entity(scope, i);
         if (rule->places[i])
-            spacing = greater(spacing, (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
-                                           greater(fabs(rule->variation.scale.axes[0].least),
-                                                   fabs(rule->variation.scale.axes[0].most)));
+            spacing = max_of(
+                spacing, (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
+                             max_of(fabs(rule->variation.scale.axes[0].min), fabs(rule->variation.scale.axes[0].max)));
     }
     return spacing;
 }
@@ -53,37 +52,37 @@ static void set_conflicts(const Scope *scope, Stage *stage) {
     double reach = stage->host_reach + own_reach(scope, stage, 0);
     bool moves = stage->rule->has_footprints || rule_moves_sideways(rule);
     bool one_layer =
-        scope->plan->grid.tiers == 1 || rule->bounds.most.y - rule->bounds.least.y <= scope->plan->grid.height;
+        scope->plan->grid.tiers == 1 || rule->bounds.max.y - rule->bounds.min.y <= scope->plan->grid.height;
     /* The least distance that its sites keep by themselves. */
     double apart =
         rule_packs(rule) && (one_layer || stage->shape || !scope->plan->grid.cell_count) ? rule->spacing.distance
         : stage_has(stage, SITES_ARE_GATES)                                              ? INFINITY
         : on_whole_cells(stage) && one_layer && !stage_has(stage, SITES_ARE_STACKED)     ? scope->ruleset->grid.cell
                                                                                          : 0;
-    double conflict = greater(stage->rule->blocks || stage->rule->has_footprints ? 2 * reach : 0,
-                              spacing > 0 ? spacing + 2 * (moves ? reach : stage->host_reach) : 0);
+    double conflict = max_of(stage->rule->blocks || stage->rule->has_footprints ? 2 * reach : 0,
+                             spacing > 0 ? spacing + 2 * (moves ? reach : stage->host_reach) : 0);
     stage->pin_conflict = stage->edits.pinned && conflict > 0 ? spacing + 2 * stage->reach : 0;
     stage->conflict = conflict > apart && !stage->proven ? conflict : 0;
 }
 
-static Region with_spaces(const Scope *scope, const Stage *stage, Region region) {
+static Bounds with_spaces(const Scope *scope, const Stage *stage, Bounds region) {
     return stage->rule->blocks && !stage->proven && scope->plan->grid.cell_count
                ? strewi_ways_surroundings(scope, region, stage->reach)
                : region;
 }
 
-Region strewi_stage_neighbourhood(const Scope *scope, const Stage *stage, Region region) {
+Bounds strewi_stage_neighbourhood(const Scope *scope, const Stage *stage, Bounds region) {
     region = with_spaces(scope, stage, region);
     if (stage->proven || (stage->pin_conflict <= 0 && !(stage->rule->blocks && scope->reservations)))
         return region;
     /* The winners are judged once more round the pins, which are first judged among themselves. */
-    Region wide = region_grow(with_spaces(scope, stage, region_grow(region, stage->pin_conflict)), stage->pin_conflict);
+    Bounds wide = bounds_grow(with_spaces(scope, stage, bounds_grow(region, stage->pin_conflict)), stage->pin_conflict);
     return strewi_pins_near(scope, stage, wide) || strewi_reserved_near(scope, stage, wide) ? wide : region;
 }
 
 static void add_need(Scope *scope, Stage *stage, const Stage *other, double reach) {
     PUSH(scope->arena, stage->needs, (Need){other->index, reach, false});
-    stage->depth = greater(stage->depth, reach + other->depth);
+    stage->depth = max_of(stage->depth, reach + other->depth);
 }
 
 /* A wall is only known once every override has had its turn. */
@@ -98,7 +97,7 @@ static void add_feed(Scope *scope, Stage *stage, Stage *other, double reach, con
 }
 
 /* `near` holds every anchor whose placement is judged together with one of the stage's. */
-static void link_to(Scope *scope, Stage *stage, Stage *other, Region near, const Integers *overrides) {
+static void link_to(Scope *scope, Stage *stage, Stage *other, Bounds near, const Integers *overrides) {
     const Rule *rule = stage->rule;
     double distance = rule_looks(rule) ? strewi_looks_for(scope, rule, other->rule) : -1;
     if (distance >= 0)
@@ -111,7 +110,7 @@ static void link_to(Scope *scope, Stage *stage, Stage *other, Region near, const
         stage->links.yields_layer = other->links.claims_layer = true;
     }
     if (rule->blocks && !stage->proven && other->links.is_obstacle &&
-        !region_is_empty(region_meet(region_grow(near, stage->reach + other->reach), other->bounds))) {
+        !bounds_are_empty(bounds_intersection(bounds_grow(near, stage->reach + other->reach), other->bounds))) {
         int index = stage->needs.count;
         add_feed(scope, stage, other, stage->reach + other->reach, overrides);
         stage->needs.items[index].as_obstacle = true;
@@ -124,7 +123,7 @@ void strewi_stage_link(Scope *scope, Stage *stage) {
     const Rule *rule = stage->rule;
     for (const Stage *other = scope->stages.items; rule->hosts.count && other < stage; other++)
         stage->host_reach =
-            strewi_is_host(scope, rule, other->rule) ? greater(stage->host_reach, other->reach) : stage->host_reach;
+            strewi_is_host(scope, rule, other->rule) ? max_of(stage->host_reach, other->reach) : stage->host_reach;
     stage->reach = stage->host_reach + own_reach(scope, stage, rule->edited_reach);
     set_conflicts(scope, stage);
     stage->needs.count = 0;
@@ -132,8 +131,8 @@ void strewi_stage_link(Scope *scope, Stage *stage) {
     Integers overrides = scope->overrides;
     while (overrides.count && overrides.items[overrides.count - 1] >= stage->index)
         overrides.count--;
-    Region near =
-        region_is_empty(stage->bounds) ? stage->bounds : strewi_stage_neighbourhood(scope, stage, stage->bounds);
+    Bounds near =
+        bounds_are_empty(stage->bounds) ? stage->bounds : strewi_stage_neighbourhood(scope, stage, stage->bounds);
     bool has_needs = rule_looks(rule) || rule->blocks || stage->manual_part || strewi_share_layer(stage, stage);
     for (Stage *other = scope->stages.items; has_needs && other < stage; other++) {
         bool claimed = other->links.claims_layer;
@@ -148,8 +147,8 @@ void strewi_stage_link(Scope *scope, Stage *stage) {
                                        ? scope->plan->grid.cell + 2 * stage->reach
                                        : 0);
     /* Few windows will meet such a stage, so it should not make them all large. */
-    if (region_area(stage->bounds) * stage->density < FEW_SITES &&
-        region_area(stage->bounds) < stage->depth * stage->depth)
+    if (bounds_area(stage->bounds) * stage->density < FEW_SITES &&
+        bounds_area(stage->bounds) < stage->depth * stage->depth)
         stage->depth = 0;
 }
 
@@ -165,10 +164,10 @@ void strewi_stages_find_obstacles(Scope *scope) {
         const Rule *rule = stage->rule;
         bool grounded = !stage->shape && plan_is_square(scope->plan) && stage_has(stage, SITES_ARE_ON_FLOORS);
         if (stage->rule->blocks)
-            highest = greater(highest, grounded ? (grid->tiers - 1) * grid->height +
-                                                      greater(greater(rule->bounds.most.y, rule->edited_reach),
-                                                              scope->ruleset->agent.height)
-                                                : INFINITY);
+            highest = max_of(highest, grounded ? (grid->tiers - 1) * grid->height +
+                                                     max_of(max_of(rule->bounds.max.y, rule->edited_reach),
+                                                            scope->ruleset->agent.height)
+                                               : INFINITY);
         stage->highest = highest;
         stage->links.is_obstacle &= later_blocker;
         later_blocker |= stage->rule->blocks;

@@ -7,7 +7,7 @@
 #include "lib/points/facts.h"
 #include "lib/points/source.h"
 
-enum { MOST_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000 };
+enum { MAX_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000 };
 
 static bool cell_passes(void *context, const Filter *filter, int cell) {
     const Cook *cook = context;
@@ -78,7 +78,7 @@ static void add_room_fixtures(Plan *plan) {
                                     (Fixture){.reference = {true, true, room->entity, NOWHERE},
                                               .address = address_of_cell(layout_cell(&plan->grid, room->middle)),
                                               .cell = room->middle,
-                                              .pose = room->pose});
+                                              .transform = room->transform});
     }
 }
 
@@ -87,7 +87,7 @@ static int spare_plans(const Plan *plan) {
     for (int i = 0; i < plan->ruleset->locks.count; i++)
         if (plan->ruleset->locks.items[i].at.count)
             return 0;
-    return plan->may_reroll ? least_of(MOST_SPARE_PLANS, SPARE_PLAN_CELLS / plan->grid.cell_count) : 0;
+    return plan->may_reroll ? min_int(MAX_SPARE_PLANS, SPARE_PLAN_CELLS / plan->grid.cell_count) : 0;
 }
 
 /* If `spares` is given and there are some, a failure sets it and reports nothing. */
@@ -181,7 +181,7 @@ Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
         return make_plan(arena, diagnostics, ruleset, seed, hash_mix((uint64_t)spare), NULL);
     make_plan(arena, diagnostics, ruleset, seed, plan_seed(ruleset, seed), NULL);
     if (spare >= 0)
-        strewi_error(diagnostics, kept->place,
+        strewi_error(diagnostics, kept->location,
                      "this seed keeps a plan with no room for the locks; %d gives the one that a level of this seed "
                      "takes in its place",
                      spare);

@@ -5,32 +5,32 @@
 #include "lib/operations/operations.h"
 
 /* More than any file or engine could take; the limit keeps a slip of the finger from running for days. */
-#define MOST_SITES 2e10
+#define MAX_SITES 2e10
 
 /* Points that all overlap one another take time by the square of their number. */
-enum { MOST_RIVALS = 20000 };
+enum { MAX_RIVALS = 20000 };
 static bool check_size(Cook *cook, const Stage *stage, bool sweeps) {
     const Rule *rule = stage->rule;
     int errors = cook->diagnostics->error_count;
-    double area = region_area(stage->bounds);
+    double area = bounds_area(stage->bounds);
     if (area == INFINITY && sweeps)
-        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+        strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" has no bounds, so it cannot count its sites; give it a \"shape\"", rule->name);
-    if (area < INFINITY && area * stage->density > MOST_SITES && (sweeps || !cook->tiled))
-        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+    if (area < INFINITY && area * stage->density > MAX_SITES && (sweeps || !cook->tiled))
+        strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" has about %s sites, over the limit of %s; thin it, or cook a tile at a time",
-                     rule->name, NUMBER_TEXT(floor(area * stage->density)), NUMBER_TEXT(MOST_SITES));
-    else if (strewi_sites_at_once(stage) > MOST_SITES_AT_ONCE)
-        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+                     rule->name, NUMBER_TEXT(floor(area * stage->density)), NUMBER_TEXT(MAX_SITES));
+    else if (strewi_sites_at_once(stage) > MAX_SITES_AT_ONCE)
+        strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" must weigh about %s sites against one another, over the limit of %d; thin it, or "
                      "lower its spacing, sizes, offsets or distances",
-                     rule->name, NUMBER_TEXT(floor(strewi_sites_at_once(stage))), MOST_SITES_AT_ONCE);
+                     rule->name, NUMBER_TEXT(floor(strewi_sites_at_once(stage))), MAX_SITES_AT_ONCE);
     else if (stage_has(stage, SITES_ARRIVE) &&
-             stage->density * lesser(area, stage->conflict * stage->conflict) > MOST_RIVALS)
-        strewi_error(cook->diagnostics, rule_place(rule, "on"),
+             stage->density * min_of(area, stage->conflict * stage->conflict) > MAX_RIVALS)
+        strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "each point of rule \"%s\" would compete for its space with over %d others; thin it, or give it a "
                      "wider \"spacing\" and no \"density\"",
-                     rule->name, MOST_RIVALS);
+                     rule->name, MAX_RIVALS);
     return errors == cook->diagnostics->error_count;
 }
 
@@ -44,7 +44,7 @@ static void collect(void *cook, Points *points) {
 
 /* A source may drop sites here, where no window owns them. */
 static void watch_everywhere(Cook *cook) {
-    cook->window->bounds = ground_everywhere();
+    cook->window->bounds = bounds_everywhere();
     cook->window->observer = watch_observer(cook->watch);
 }
 
@@ -69,7 +69,7 @@ bool strewi_stage_prepare(Cook *cook, Stage *stage) {
                    (stage->manual || rule->every[0] || rule->has_count || rule->has_budget);
     bool ready = check_size(cook, stage, demands) && !window->failure &&
                  (!demands || strewi_demands_meet(cook, stage)) && finish_source(cook, stage);
-    return window->failure ? strewi_error(cook->diagnostics, window->failure_place, "%s", window->failure) : ready;
+    return window->failure ? strewi_error(cook->diagnostics, window->failure_location, "%s", window->failure) : ready;
 }
 
 bool strewi_stages_prepare(Cook *cook, int count) {
@@ -79,7 +79,7 @@ bool strewi_stages_prepare(Cook *cook, int count) {
     for (int i = 0; i < count; i++) {
         Stage *stage = &cook->scope->stages.items[i];
         if (stage->edits.only_pins && !stage->edits.pinned && !stage->rule->is_wall)
-            stage->bounds = ground_nowhere();
+            stage->bounds = bounds_nowhere();
         else if (!stage->rule->marks_zones && !strewi_stage_prepare(cook, stage))
             return false;
     }

@@ -26,7 +26,7 @@ static void reserve_rows(void *context, Points *points) {
     Reservations *reserved = reserver->cook->scope->reservations;
     for (int row = 0; row < points->count; row++) {
         if ((points->picks[row].flags & (PICK_PINNED | PICK_PART)) != PICK_PINNED ||
-            !region_holds(&bare->window->bounds, points->anchors[row]) ||
+            !bounds_contain(&bare->window->bounds, points->anchors[row]) ||
             table_get(&reserver->seen, points->keys[row]) >= 0)
             continue;
         int edit = table_get(&bare->ruleset->edits.indices, points->keys[row]);

@@ -56,7 +56,7 @@ double strewi_looks_for(const Scope *scope, const Rule *rule, const Rule *other)
     double distance = strewi_is_host(scope, rule, other) ? 0 : -1;
     for (int i = 0; i < rule->avoid.count + rule->near.count; i++)
         if (proximity_at(rule, i)->rule_name == other->name_index)
-            distance = greater(distance, proximity_at(rule, i)->distance.most + 1e-6);
+            distance = max_of(distance, proximity_at(rule, i)->distance.max + 1e-6);
     return distance;
 }
 

@@ -27,7 +27,7 @@ void strewi_stages_find_obstacles(Scope *scope);
 void strewi_stage_link(Scope *scope, Stage *stage);
 
 /* The ground whose placements, of any stage, are judged together with the stage's in a region. */
-Region strewi_stage_neighbourhood(const Scope *scope, const Stage *stage, Region region);
+Bounds strewi_stage_neighbourhood(const Scope *scope, const Stage *stage, Bounds region);
 
 /* prepare.c: each returns false after an error. */
 

@@ -3,17 +3,16 @@
 #include "lib/operations/operations.h"
 
 /* Regions that start in one window are cooked together. */
-static Integers join_regions(Arena *arena, Region *regions, int count, double size) {
+static Integers join_regions(Arena *arena, Bounds *regions, int count, double size) {
     Integers joined = {0};
     Table firsts = {0};
     for (int i = 0; i < count; i++) {
-        if (region_is_empty(regions[i]))
+        if (bounds_are_empty(regions[i]))
             continue;
-        uint64_t window =
-            hash_pair(0, floor_to_int(regions[i].least.x / size), floor_to_int(regions[i].least.z / size));
+        uint64_t window = hash_pair(0, floor_to_int(regions[i].min.x / size), floor_to_int(regions[i].min.z / size));
         int first = table_get(&firsts, window);
         if (first >= 0) {
-            regions[first] = region_join(regions[first], regions[i]);
+            regions[first] = bounds_union(regions[first], regions[i]);
         } else {
             strewi_table_set(arena, &firsts, window, i);
             PUSH(arena, joined, i);
@@ -22,21 +21,22 @@ static Integers join_regions(Arena *arena, Region *regions, int count, double si
     return joined;
 }
 
-static void cook_regions(Window *window, Arena *scratch, Region *regions, int count, const Wanted *wanted) {
+static void cook_regions(Window *window, Arena *scratch, Bounds *regions, int count, const Wanted *wanted) {
     double size = strewi_window_size(window, wanted);
     Integers joined = join_regions(scratch, regions, count, size);
     for (int i = 0; i < joined.count; i++) {
         Lattice lattice = strewi_lattice_over(regions[joined.items[i]], size);
         for (int64_t j = 0; j < lattice.width * lattice.depth && !window->failure; j++) {
             window->fates.count = 0;
-            strewi_window_cook(window, region_meet(lattice_square(&lattice, j), regions[joined.items[i]]), wanted);
+            strewi_window_cook(window, bounds_intersection(lattice_square(&lattice, j), regions[joined.items[i]]),
+                               wanted);
             for (int k = 0; wanted->fates && k < window->fates.count; k++)
                 fate_join(&wanted->fates[window->fates.items[k].edit], window->fates.items[k].fate);
         }
     }
 }
 
-bool strewi_sweep(Cook *cook, const Region *regions, int count, Wanted wanted) {
+bool strewi_sweep(Cook *cook, const Bounds *regions, int count, Wanted wanted) {
     Window *window = cook->window;
     Arena *scratch = strewi_arena_create(cook->arena);
     for (int i = 0; i < wanted.count; i++)
@@ -48,34 +48,34 @@ bool strewi_sweep(Cook *cook, const Region *regions, int count, Wanted wanted) {
         tallies[i] = window->stages[window->involved.items[i]].tally;
         window->stages[window->involved.items[i]].tally = (Tally){0};
     }
-    cook_regions(window, scratch, strewi_copy(scratch, regions, (size_t)count * sizeof(Region)), count, &wanted);
+    cook_regions(window, scratch, strewi_copy(scratch, regions, (size_t)count * sizeof(Bounds)), count, &wanted);
     if (wanted.tally)
         *wanted.tally = window->stages[wanted.stages[wanted.count - 1]].tally;
     for (int i = 0; i < window->involved.count; i++)
         window->stages[window->involved.items[i]].tally = tallies[i];
     strewi_arena_destroy(scratch);
-    return !window->failure || strewi_error(cook->diagnostics, window->failure_place, "%s", window->failure);
+    return !window->failure || strewi_error(cook->diagnostics, window->failure_location, "%s", window->failure);
 }
 
-bool strewi_stage_sweep(Cook *cook, Stage *stage, Region bounds, Wanted wanted) {
+bool strewi_stage_sweep(Cook *cook, Stage *stage, Bounds bounds, Wanted wanted) {
     wanted.stages = &stage->index;
     wanted.count = 1;
-    bounds = region_meet(bounds, stage->bounds);
+    bounds = bounds_intersection(bounds, stage->bounds);
     return strewi_sweep(cook, &bounds, 1, wanted);
 }
 
 bool strewi_pins_sweep(Cook *cook, Wanted wanted) {
     Arena *scratch = strewi_arena_create(cook->arena);
-    ARRAY(Region) regions = {0};
+    ARRAY(Bounds) regions = {0};
     for (int i = 0; i < wanted.count; i++) {
         const Stage *stage = &cook->scope->stages.items[wanted.stages[i]];
-        bool is_whole = stage->edits.pinned_anywhere && region_area(stage->bounds) < INFINITY;
+        bool is_whole = stage->edits.pinned_anywhere && bounds_area(stage->bounds) < INFINITY;
         if (is_whole)
             PUSH(scratch, regions, stage->bounds);
         for (int j = 0; !is_whole && j < stage->rule->edits.count; j++) {
             const Edit *edit = scope_edit(cook->scope, stage->rule->edits.items[j]);
-            Region bounds = region_meet(strewi_edit_bounds(cook->scope, edit), stage->bounds);
-            if (edit->is_pinned && region_area(bounds) < INFINITY)
+            Bounds bounds = bounds_intersection(strewi_edit_bounds(cook->scope, edit), stage->bounds);
+            if (edit->is_pinned && bounds_area(bounds) < INFINITY)
                 PUSH(scratch, regions, bounds);
         }
     }

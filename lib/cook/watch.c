@@ -42,7 +42,7 @@ static bool sees(const Watch *watch, Points *points, int row, int step) {
         return false;
     /* Any window that a run or a room crosses may be the only one that is cooked. */
     Site site = point_site(points, row);
-    return region_holds(&points->window->bounds, site.anchor) ||
+    return bounds_contain(&points->window->bounds, site.anchor) ||
            (watch->kind != WATCH_ALL && site_addresses(points->scope, points->stage, &site, 0, &(Address){0}) > 1);
 }
 
@@ -66,7 +66,7 @@ static Sighting sighting_of(Points *points, int row, int step) {
         sighting.draws = sighting.pick.flags & (PICK_PINNED | PICK_PART)
                              ? points->draws[row]
                              : strewi_point_draws(points, row, &stage->rule->variation, 0);
-        sighting.pose = points->transforms[row];
+        sighting.transform = points->transforms[row];
         memcpy(sighting.data, point_data(points, row),
                (size_t)points->scope->ruleset->data_names.count * sizeof(float));
     }
@@ -85,15 +85,15 @@ void strewi_watch_points(void *context, Points *points, int step) {
         }
 }
 
-Place strewi_edit_in_way(const Cook *cook, int step, int rival) {
+Location strewi_edit_in_way(const Cook *cook, int step, int rival) {
     return rival < 0             ? NOWHERE
-           : step == STEP_FROZEN ? cook->ruleset->edits.regions.items[rival].json->key_place
-           : step == STEP_PIN    ? edit_place(scope_edit(cook->scope, rival))
+           : step == STEP_FROZEN ? cook->ruleset->edits.regions.items[rival].json->key_location
+           : step == STEP_PIN    ? edit_location(scope_edit(cook->scope, rival))
                                  : NOWHERE;
 }
 
-const char *strewi_place_text(Arena *arena, Place place) {
-    return place.source ? strewi_format(arena, "%s:%d", place.source->path, strewi_place_line(place)) : "";
+const char *strewi_location_text(Arena *arena, Location location) {
+    return location.source ? strewi_format(arena, "%s:%d", location.source->path, strewi_location_line(location)) : "";
 }
 
 const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival) {
@@ -119,7 +119,7 @@ const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stag
         return strewi_objection_text((Objection)rival);
     if (rival >= 0 && (step == STEP_FROZEN || step == STEP_PIN))
         return strewi_format(arena, "%s, from %s", reasons[step],
-                             strewi_place_text(arena, strewi_edit_in_way(cook, step, rival)));
+                             strewi_location_text(arena, strewi_edit_in_way(cook, step, rival)));
     if (step == STEP_MAP && stage->rule->replaces && !stage->rule->place.map.count)
         return "it would lead round a lock, close a doorway, or have one side where the wall is seen from both";
     return rival >= 0 ? strewi_format(arena, "%s, from rule \"%s\"", reasons[step],
@@ -134,7 +134,7 @@ int strewi_last_step(const Tally *tally) {
     return step;
 }
 
-const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Region region, Watch watch) {
+const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Bounds region, Watch watch) {
     cook->window->observer = watch_observer(&watch);
     strewi_stage_sweep(cook, stage, region, (Wanted){.sites_only = watch.kind == WATCH_ADDRESS});
     cook->window->observer = (Observer){0};
@@ -144,7 +144,7 @@ const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Region region, Watch
     return NULL;
 }
 
-const char *strewi_watch_reason(Cook *cook, Stage *stage, Region region, Watch watch) {
+const char *strewi_watch_reason(Cook *cook, Stage *stage, Bounds region, Watch watch) {
     const Sighting *drop = strewi_watch_drop(cook, stage, region, watch);
     return drop ? strewi_step_reason(cook->arena, cook, stage, drop->step, drop->rival) : NULL;
 }

@@ -12,13 +12,13 @@ typedef struct {
     uint64_t key;
     Site site;
     Pick pick;
-    Pose pose;
+    Transform transform;
     Draws draws;
     uint64_t rank, variant_bits;
     uint64_t whole; /* the key of a part's composite, or else its own */
     uint64_t wall;  /* the key of the piece whose face it is on, or 0 */
     uint32_t drawn; /* as that column */
-    float data[MOST_DATA_NAMES];
+    float data[MAX_DATA_NAMES];
 } Sighting;
 
 /* Follows one key, the sites at one address, or all sites. */
@@ -28,8 +28,8 @@ typedef struct Watch {
     Address address;
     bool only_placed; /* it sees no zones, and of the rows that are dropped only pins */
     bool stops;       /* the cook, at its first sighting */
-    Arena *arena; /* of the sightings; NULL for that of the window */
- ARRAY(Sighting) sightings;
+    Arena *arena;     /* of the sightings; NULL for that of the window */
+    ARRAY(Sighting) sightings;
 } Watch;
 
 /* Notes the watched ones among the rows that a step drops, or with STEP_COUNT among all. */
@@ -45,20 +45,20 @@ bool strewi_address_names(Address written, Address address, int bays);
 
 /* Cooks the stage again with a watch on, and returns the last row that it saw dropped, or says why; NULL if none was.
  */
-const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Region region, Watch watch);
-const char *strewi_watch_reason(Cook *cook, Stage *stage, Region region, Watch watch);
+const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Bounds region, Watch watch);
+const char *strewi_watch_reason(Cook *cook, Stage *stage, Bounds region, Watch watch);
 
 /* Why a step took a site out, as in `it does not pass "zone" in "where"`. `rival` is -1, or else the stage that has its
  * layer or its space, the region that is frozen, the edit whose pin it gave way to, or the Objection. */
 const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival);
 
 /* The line of the edit that made a step take a site out, or NOWHERE. */
-Place strewi_edit_in_way(const Cook *cook, int step, int rival);
+Location strewi_edit_in_way(const Cook *cook, int step, int rival);
 
 /* The step that took out the last of the sites in a tally, or -1. */
 int strewi_last_step(const Tally *tally);
 
 /* As in "level.jsonc:12", or "". */
-const char *strewi_place_text(Arena *arena, Place place);
+const char *strewi_location_text(Arena *arena, Location location);
 
 #endif

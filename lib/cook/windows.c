@@ -40,51 +40,51 @@ void strewi_window_involve(Window *window, const Wanted *wanted) {
 }
 
 /* Passes a stage's region on to the stages that it needs. Returns all the ground that it looks at. */
-static Region spread_needs(Window *window, const Stage *stage, bool sites_only) {
+static Bounds spread_needs(Window *window, const Stage *stage, bool sites_only) {
     StageWindow *share = &window->stages[stage->index];
-    Region own = region_meet(share->needed, stage->bounds);
-    if (region_is_empty(own))
-        return share->cooked = ground_nowhere();
-    Region judged = strewi_stage_neighbourhood(window->scope, stage, own);
-    share->cooked = region_meet(region_grow(judged, stage->halo), stage->bounds);
+    Bounds own = bounds_intersection(share->needed, stage->bounds);
+    if (bounds_are_empty(own))
+        return share->cooked = bounds_nowhere();
+    Bounds judged = strewi_stage_neighbourhood(window->scope, stage, own);
+    share->cooked = bounds_intersection(bounds_grow(judged, stage->halo), stage->bounds);
     /* A space is judged whole, also beyond the stage's last sites. */
-    Region seen = region_join(share->cooked, judged);
+    Bounds seen = bounds_union(share->cooked, judged);
     for (const Need *need = stage->needs.items; stage->needs.count && need < stage->needs.items + stage->needs.count;
          need++) {
         StageWindow *other = &window->stages[need->stage];
         /* Sites are selected before anything can be in their way. */
         if (need->as_obstacle && sites_only)
             continue;
-        other->needed = region_join(other->needed, region_grow(seen, need->reach));
+        other->needed = bounds_union(other->needed, bounds_grow(seen, need->reach));
         if (!need->as_obstacle)
-            other->whole = region_join(other->whole, region_grow(seen, need->reach));
+            other->whole = bounds_union(other->whole, bounds_grow(seen, need->reach));
     }
-    return region_grow(seen, stage->reach);
+    return bounds_grow(seen, stage->reach);
 }
 
-Region strewi_window_reach(Window *window, Region bounds, const Wanted *wanted) {
+Bounds strewi_window_reach(Window *window, Bounds bounds, const Wanted *wanted) {
     const Integers *involved = &window->involved;
-    Region reach = bounds;
+    Bounds reach = bounds;
     for (int i = 0; i < involved->count; i++) {
         StageWindow *share = &window->stages[involved->items[i]];
-        share->needed = share->whole = ground_nowhere();
+        share->needed = share->whole = bounds_nowhere();
         share->kept.count = 0;
         share->is_deferred = false;
     }
     for (int i = 0; i < wanted->count; i++) {
         window->stages[wanted->stages[i]].needed = bounds;
-        window->stages[wanted->stages[i]].whole = wanted->as_obstacles ? ground_nowhere() : bounds;
+        window->stages[wanted->stages[i]].whole = wanted->as_obstacles ? bounds_nowhere() : bounds;
     }
     for (int i = involved->count - 1; i >= 0; i--)
-        reach = region_join(reach, spread_needs(window, &window->scope->stages.items[involved->items[i]],
-                                                wanted->sites_only && i == involved->count - 1));
+        reach = bounds_union(reach, spread_needs(window, &window->scope->stages.items[involved->items[i]],
+                                                 wanted->sites_only && i == involved->count - 1));
     return reach;
 }
 
 /* `wanted` is NULL for a stage that is only needed by another. */
 static void cook_stage(Points *points, const Stage *stage, const Wanted *wanted) {
     Window *window = points->window;
-    Region region = window->stages[stage->index].cooked;
+    Bounds region = window->stages[stage->index].cooked;
     bool sites_only = wanted && wanted->sites_only;
     window->pins.count = 0;
     points->scope = window->scope;
@@ -92,7 +92,7 @@ static void cook_stage(Points *points, const Stage *stage, const Wanted *wanted)
     stage->source->list(points, region);
     /* A run that is laid is listed wherever it touches. */
     points->is_owned =
-        region_covers(window->bounds, region) && !(stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES));
+        bounds_cover(window->bounds, region) && !(stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES));
     strewi_pulse(window->arena, STEPS_FOR_A_SITE * ((int64_t)points->count + 1));
     strewi_operations_run(points, sites_only ? PHASE_FILTER : PHASE_FIND_PINS, sites_only ? PHASE_SELECT : PHASE_PLACE);
     if (sites_only)
@@ -108,7 +108,7 @@ static void keep(Points *points) {
     Points *kept = &points_share(points)->kept;
     points_need(points, COLUMN_ANCHOR);
     kept->window = points->window;
-    if (points->count > points->most_capacity / 8)
+    if (points->count > points->max_capacity / 8)
         points_swap(kept, points);
     else
         strewi_points_copy(kept, points);
@@ -131,16 +131,16 @@ static void cook_deferred(Window *window, int stage) {
     strewi_window_involve(helper, &wanted);
     strewi_window_cook(helper, window->stages[stage].needed, &wanted);
     if (helper->failure)
-        WINDOW_FAIL(window, helper->failure_place, "%s", helper->failure);
+        WINDOW_FAIL(window, helper->failure_location, "%s", helper->failure);
     helper->failure = NULL;
 }
 
 static bool can_wait(const Window *window, const Stage *stage) {
     return stage->source->may_touch && !stage->needs.count && !stage->edits.apply &&
-           region_is_empty(window->stages[stage->index].whole);
+           bounds_are_empty(window->stages[stage->index].whole);
 }
 
-void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted) {
+void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted) {
     const Integers *involved = &window->involved;
     window->bounds = bounds;
     window->cook_deferred = cook_deferred;
@@ -152,7 +152,7 @@ void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted) {
         const Stage *stage = &window->scope->stages.items[involved->items[i]];
         bool is_wanted = next < wanted->count && stage->index == wanted->stages[next];
         next += is_wanted;
-        if (region_is_empty(window->stages[stage->index].cooked) ||
+        if (bounds_are_empty(window->stages[stage->index].cooked) ||
             (window->stages[stage->index].is_deferred = !is_wanted && can_wait(window, stage)))
             continue;
         cook_stage(&window->points, stage, is_wanted ? wanted : NULL);
@@ -170,30 +170,30 @@ void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted) {
 double strewi_window_size(const Window *window, const Wanted *wanted) {
     const Stage *stages = window->scope->stages.items;
     double density = 1e-12, depth = 0, size = 0x1p-6;
-    WindowSize least = quickest_size;
+    WindowSize min = quickest_size;
     for (int i = 0; i < window->involved.count; i++) {
         const Stage *stage = &stages[window->involved.items[i]];
         /* Packed points need a wide halo of their own, and scattered ones are made a lattice square at a time. */
-        density = greater(density, rule_packs(stage->rule) ? stage->density / 8 : stage->density);
+        density = max_of(density, rule_packs(stage->rule) ? stage->density / 8 : stage->density);
         size = stage_has(stage, SITES_ARRIVE) && !rule_packs(stage->rule) ? 8 : size;
-        least = stage->rule->replaces && stage_lays(stage) ? size_for_columns : least;
+        min = stage->rule->replaces && stage_lays(stage) ? size_for_columns : min;
     }
     for (int i = 0; i < wanted->count; i++)
-        depth = greater(depth, stages[wanted->stages[i]].depth);
-    while (size * size * density < least.sites || size < least.halos * depth)
+        depth = max_of(depth, stages[wanted->stages[i]].depth);
+    while (size * size * density < min.sites || size < min.halos * depth)
         size *= 2;
     return size;
 }
 
 double strewi_sites_at_once(const Stage *stage) {
     double side = size_for_columns.halos * stage->depth;
-    return stage->density * lesser(region_area(stage->bounds), side * side);
+    return stage->density * min_of(bounds_area(stage->bounds), side * side);
 }
 
-Lattice strewi_lattice_over(Region bounds, double size) {
-    if (region_is_empty(bounds))
+Lattice strewi_lattice_over(Bounds bounds, double size) {
+    if (bounds_are_empty(bounds))
         return (Lattice){size, 0, 0, 0, 0};
-    double x = floor(bounds.least.x / size), z = floor(bounds.least.z / size);
-    return (Lattice){size, (int64_t)x, (int64_t)z, (int64_t)(ceil(bounds.most.x / size) - x),
-                     (int64_t)(ceil(bounds.most.z / size) - z)};
+    double x = floor(bounds.min.x / size), z = floor(bounds.min.z / size);
+    return (Lattice){size, (int64_t)x, (int64_t)z, (int64_t)(ceil(bounds.max.x / size) - x),
+                     (int64_t)(ceil(bounds.max.z / size) - z)};
 }

@@ -24,9 +24,9 @@ void strewi_window_involve(Window *window, const Wanted *wanted);
 /* Each of these takes a window that has those stages. */
 
 /* Holds the anchor of every site that cooking these bounds would look at. */
-Region strewi_window_reach(Window *window, Region bounds, const Wanted *wanted);
+Bounds strewi_window_reach(Window *window, Bounds bounds, const Wanted *wanted);
 
-void strewi_window_cook(Window *window, Region bounds, const Wanted *wanted);
+void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted);
 
 /* The size of window that suits them. */
 double strewi_window_size(const Window *window, const Wanted *wanted);
@@ -41,21 +41,21 @@ typedef struct {
 } Lattice;
 
 /* Those that touch `bounds`, which must be finite. */
-Lattice strewi_lattice_over(Region bounds, double size);
+Lattice strewi_lattice_over(Bounds bounds, double size);
 
-static inline Region lattice_square(const Lattice *lattice, int64_t index) {
+static inline Bounds lattice_square(const Lattice *lattice, int64_t index) {
     int64_t row = index / lattice->width;
     double x = (double)(lattice->first_x + index % lattice->width), z = (double)(lattice->first_z + row);
-    return (Region){{x * lattice->size, z * lattice->size}, {(x + 1) * lattice->size, (z + 1) * lattice->size}};
+    return (Bounds){{x * lattice->size, z * lattice->size}, {(x + 1) * lattice->size, (z + 1) * lattice->size}};
 }
 
 /* sweep.c: each cooks on the cook's own window, and returns false after an error. */
 
 /* The wanted stages, over finite regions that may be many and far apart. A row may come more than once. */
-bool strewi_sweep(Cook *cook, const Region *regions, int count, Wanted wanted);
+bool strewi_sweep(Cook *cook, const Bounds *regions, int count, Wanted wanted);
 
 /* One stage alone over `bounds`, as it is now. */
-bool strewi_stage_sweep(Cook *cook, Stage *stage, Region bounds, Wanted wanted);
+bool strewi_stage_sweep(Cook *cook, Stage *stage, Bounds bounds, Wanted wanted);
 
 /* The wanted stages wherever they have pins. */
 bool strewi_pins_sweep(Cook *cook, Wanted wanted);

@@ -1,11 +1,11 @@
-#include "base/file.h"
-#include "base/lock.h"
+#include "base/files/file.h"
+#include "base/files/lock.h"
 #include "base/pulse.h"
 #include "lib/cook/jobs.h"
 #include "lib/editor/editor.h"
 
 /* A text editor takes no lock, so it may save the file while the level cooks. Then the action is made afresh. */
-enum { MOST_ATTEMPTS = 4 };
+enum { MAX_ATTEMPTS = 4 };
 
 /* Of the targets that are not keys, only a region has a space in its name. */
 static bool is_address(const char *target) {
@@ -14,7 +14,7 @@ static bool is_address(const char *target) {
 
 static bool try_file(Editor *editor) {
     return strewi_version_read(editor, &editor->after, strewi_edit_file_text(&editor->file)) &&
-           strewi_version_settle(editor, &editor->after) && strewi_verdict_cook(editor);
+           strewi_version_prepare(editor, &editor->after) && strewi_verdict_cook(editor);
 }
 
 /* Several edits may each break a level, and it must be possible to take them back one by one. */
@@ -23,8 +23,8 @@ static bool try_taking_back(Editor *editor) {
         return true;
     Cook *before = editor->before.cook;
     if (before && editor->after.diagnostics->error_count)
-        strewi_cook_windows(before, &editor->request, strewi_request_region(before->ruleset, &editor->request),
-                            (Audience){0});
+        strewi_cook_windows(before, &editor->request, strewi_request_bounds(before->ruleset, &editor->request),
+                            (Destination){0});
     return (editor->after.diagnostics->error_count && editor->before.diagnostics->error_count &&
             (editor->after.ruleset || !editor->before.ruleset)) ||
            strewi_version_fail(editor, &editor->after);
@@ -57,7 +57,7 @@ static bool clear(Editor *editor) {
 
 static bool undo_changes(Editor *editor) {
     const char *text = editor->action->undo ? editor->action->undo : "";
-    const Source source = {"undo", text, (int)lesser((double)strlen(text), INT32_MAX)};
+    const Source source = {"undo", text, (int)min_of((double)strlen(text), INT32_MAX)};
     Diagnostics muted = {.muted = true};
     const Json *changes = strewi_json_parse(editor->arena, &muted, strewi_copy(editor->arena, &source, sizeof source));
     if (muted.error_count || changes->type != JSON_OBJECT)
@@ -89,14 +89,14 @@ static bool freeze_layout(Editor *editor) {
 
 static bool cook_before(Editor *editor) {
     Version *before = &editor->before;
-    bool cooked = strewi_version_read(editor, before, &editor->file.source) && strewi_version_settle(editor, before);
+    bool cooked = strewi_version_read(editor, before, &editor->file.source) && strewi_version_prepare(editor, before);
     if (!before->ruleset || editor->action->kind == ACTION_UNDO)
         return cooked;
     strewi_edits_upgrade(editor);
     if (!editor->file.changes.count)
         return cooked;
     return strewi_version_read(editor, before, strewi_edit_file_text(&editor->file)) &&
-           strewi_version_settle(editor, before);
+           strewi_version_prepare(editor, before);
 }
 
 static bool act(Editor *editor) {
@@ -141,7 +141,7 @@ bool strewi_edit(Writer *undo, Diagnostics *diagnostics, const Ruleset *ruleset,
     Locking locking = {undo->arena, diagnostics, request, path, false};
     if (!strewi_with_pulse(undo->arena, take_lock, keeps_waiting, &locking) || !locking.is_locked)
         return false;
-    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         Arena *arena = strewi_arena_create(undo->arena);
         Editor editor = {arena,    diagnostics, ruleset,
                          *request, action,      .file = {arena, diagnostics, .source = {.path = path}}};

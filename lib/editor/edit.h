@@ -2,7 +2,7 @@
 #ifndef STREW_LIB_EDITOR_EDIT_H
 #define STREW_LIB_EDITOR_EDIT_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "lib/cook/cook.h"
 
 typedef enum {

@@ -14,7 +14,7 @@ typedef struct {
     Arena *arena;
     Diagnostics *diagnostics; /* its own */
     Ruleset *ruleset;         /* NULL if the edits cannot be read */
-    Cook *cook;               /* settled; NULL if that failed, or is still to come */
+    Cook *cook;               /* prepared; NULL if that failed, or is still to come */
 } Version;
 
 typedef struct {
@@ -37,7 +37,7 @@ static inline void editor_set(Editor *editor, const char *target, Json entry) {
 
 /* Gives a version its ruleset from a text, in place of any that it had. The caller may still mark that for a trial. */
 bool strewi_version_read(Editor *editor, Version *version, const Source *text);
-bool strewi_version_settle(Editor *editor, Version *version);
+bool strewi_version_prepare(Editor *editor, Version *version);
 
 /* The placements of a region, and the pins that were left out there. */
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     Table overrides; /* of single pieces, by the key of what they replace */
 } Scene;
 
-bool strewi_scene_cook(Editor *editor, const Version *version, Region region, Scene *scene);
+bool strewi_scene_cook(Editor *editor, const Version *version, Bounds region, Scene *scene);
 
 static inline const Sighting *scene_find(const Scene *scene, uint64_t key) {
     int index = table_get(&scene->placed, key);
@@ -60,7 +60,7 @@ bool strewi_version_fail(Editor *editor, const Version *version);
 
 /* verdict.c */
 
-/* Cooks all of the settled `after`. Returns false if it fails, if the action has pushed out a pin that stood, or if a
+/* Cooks all of the prepared `after`. Returns false if it fails, if the action has pushed out a pin that stood, or if a
  * pin has changed what a budget buys; that is then an error in its list. */
 bool strewi_verdict_cook(Editor *editor);
 /* Reports the warnings that `after` has and `before` had not. */

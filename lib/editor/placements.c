@@ -2,7 +2,7 @@
 #include "lib/editor/editor.h"
 #include "lib/explain/why.h"
 
-enum { MOST_LISTED = 8, MOST_REROLLS = 24 };
+enum { MAX_LISTED = 8, MAX_REROLLS = 24 };
 
 static const Rule *rule_of(const Cook *cook, const Sighting *sighting) {
     return cook->scope->stages.items[sighting->stage].rule;
@@ -22,7 +22,7 @@ static bool add_match(Matches *matches, uint64_t key, const char *rule, const ch
     if ((wanted && strcmp(wanted, rule) != 0) || table_get(&matches->seen, key) >= 0)
         return false;
     strewi_table_set(arena, &matches->seen, key, 0);
-    if (++matches->count <= MOST_LISTED)
+    if (++matches->count <= MAX_LISTED)
         matches->list = strewi_format(arena, "%s%s %s (%s, from rule %s)", matches->list, matches->count > 1 ? "," : "",
                                       strewi_key_text(arena, key), what, rule);
     return true;
@@ -34,7 +34,7 @@ static bool check_one_match(const Matches *matches, const char *noun) {
     if (matches->count > 1)
         return strewi_error(editor->diagnostics, NOWHERE,
                             "%s has %d %ss; name the rule, a closer address or one key:%s%s", action->target,
-                            matches->count, noun, matches->list, matches->count > MOST_LISTED ? " and more" : "");
+                            matches->count, noun, matches->list, matches->count > MAX_LISTED ? " and more" : "");
     return matches->count ||
            strewi_error(editor->diagnostics, NOWHERE, "%s has no %s at %s",
                         action->rule ? strewi_format(editor->arena, "rule \"%s\"", action->rule) : "this level", noun,
@@ -131,8 +131,8 @@ typedef struct {
     Vector moved;
 } Target;
 
-static Region anchor_of(const Sighting *sighting) {
-    return region_around(sighting->site.anchor, 1e-6);
+static Bounds anchor_of(const Sighting *sighting) {
+    return bounds_around(sighting->site.anchor, 1e-6);
 }
 
 /* The placement's entry so far. One that was left behind on another spot is not its own. */
@@ -178,7 +178,7 @@ static bool try_entry(Target *target, bool redraws, Scene *scene) {
     Edit *edit = &after->ruleset->edits.edits.items[index];
     edit->keeps_draws &= !redraws;
     edit->parts = redraws ? NULL : edit->parts;
-    if (!strewi_version_settle(editor, after) || !strewi_scene_cook(editor, after, anchor_of(was), scene))
+    if (!strewi_version_prepare(editor, after) || !strewi_scene_cook(editor, after, anchor_of(was), scene))
         return false;
     const Sighting *now = scene_find(scene, was->key);
     const char *loss = strewi_fate_reason(after->cook, edit, after->cook->fates[index]);
@@ -186,7 +186,8 @@ static bool try_entry(Target *target, bool redraws, Scene *scene) {
         return refuse(editor, loss ? loss : "it would vanish");
     bool stays = editor->action->kind == ACTION_NUDGE || editor->action->kind == ACTION_PIN;
     if (stays && was->step == STEP_COUNT &&
-        spot_distance(spot_of(point_plus(was->pose.position, target->moved)), spot_of(now->pose.position)) > 0.01)
+        vec2_distance(vec2_of(point_plus(was->transform.position, target->moved)), vec2_of(now->transform.position)) >
+            0.01)
         return refuse(editor, "it would jump elsewhere");
     return strewi_verdict_cook(editor);
 }
@@ -219,7 +220,7 @@ static bool delete_placement(Target *target) {
                          : stage_has(stage, SITES_ARE_GATES) ? "on"
                                                              : NULL;
     if (demand && editor->has_changed && !stage_lays(stage) && !(sighting->pick.flags & PICK_PART))
-        strewi_warning(editor->diagnostics, rule_place(rule, demand),
+        strewi_warning(editor->diagnostics, rule_location(rule, demand),
                        "rule \"%s\" demands the placement that is now deleted, and does not make up for it",
                        rule->name);
     return true;
@@ -289,7 +290,7 @@ static bool reroll_placement(Target *target) {
     if (is_pinned)
         record_pin(target, &target->scene, target->sighting);
     strewi_field_set(editor->arena, &target->entry, "swap", JSON_NONE);
-    for (int attempt = 0; attempt < MOST_REROLLS && (!attempt || editor->after.diagnostics->error_count); attempt++) {
+    for (int attempt = 0; attempt < MAX_REROLLS && (!attempt || editor->after.diagnostics->error_count); attempt++) {
         Scene scene;
         strewi_field_set(editor->arena, &target->entry, "reroll", json_number(first + attempt));
         if (try_entry(target, is_pinned, &scene))
@@ -328,7 +329,7 @@ bool strewi_placement_edit(Editor *editor) {
     if (!act(&target))
         return false;
     if (replaced.type != JSON_NULL)
-        strewi_warning(editor->diagnostics, replaced.key_place,
+        strewi_warning(editor->diagnostics, replaced.key_location,
                        "this edit was for the point that had the same key under another seed, and the new one takes "
                        "its place");
     return true;

@@ -152,7 +152,7 @@ static void add_draws(const Scene *scene, const Sighting *sighting, bool with_en
 
 static bool has_range(const Range *ranges, int count) {
     for (int i = 0; i < count; i++)
-        if (ranges[i].least != ranges[i].most)
+        if (ranges[i].min != ranges[i].max)
             return true;
     return false;
 }

@@ -7,7 +7,7 @@ typedef struct {
     Editor *editor;
     const char *name; /* of its entry */
     RegionName region;
-    Region bounds;
+    Bounds bounds;
     Json entry;
     const RegionEdit *old; /* or NULL */
     bool *rules;           /* by name, those that it is for */
@@ -55,15 +55,15 @@ bool strewi_region_holds_address(const Cook *cook, const RegionName *region, con
         site.address = address;
         site.cell = layout_index(grid, address.x, address.z, address.tier);
         site.anchor = !plan_is_square(cook->plan) && site.cell >= 0
-                          ? spot_of(layout_position(grid, site.cell))
-                          : (Spot){(address.x + middle + out * step_x(address.side)) * cell,
+                          ? vec2_of(layout_position(grid, site.cell))
+                          : (Vec2){(address.x + middle + out * step_x(address.side)) * cell,
                                    (address.z + middle + out * step_z(address.side)) * cell};
     }
     return strewi_region_holds(cook->scope, region, &site);
 }
 
-static bool holds(const Cook *cook, const RegionName *region, Region bounds, const Sighting *sighting) {
-    return region_holds(&bounds, sighting->site.anchor) && strewi_region_holds(cook->scope, region, &sighting->site);
+static bool holds(const Cook *cook, const RegionName *region, Bounds bounds, const Sighting *sighting) {
+    return bounds_contain(&bounds, sighting->site.anchor) && strewi_region_holds(cook->scope, region, &sighting->site);
 }
 
 static bool is_in(const Target *target, const Scene *scene, const Sighting *sighting) {
@@ -100,8 +100,8 @@ static bool is_pin_in(const Target *target, const Pin *pin, uint64_t *key) {
 
 /* A room that has gone has no bounds, and its pins may be anywhere. */
 static bool may_meet(const Target *target, const RegionEdit *other) {
-    Region bounds = strewi_region_bounds(target->scene.cook->scope, &other->region);
-    return other->region.kind == REGION_ROOM || !region_is_empty(region_meet(bounds, target->bounds));
+    Bounds bounds = strewi_region_bounds(target->scene.cook->scope, &other->region);
+    return other->region.kind == REGION_ROOM || !bounds_are_empty(bounds_intersection(bounds, target->bounds));
 }
 
 static Table unpinned_keys(const Editor *editor) {
@@ -146,7 +146,7 @@ static void find_unpins(Target *target, const Table *only) {
 static int next_order(const Edits *edits) {
     int order = 0;
     for (int i = 0; i < edits->regions.count; i++)
-        order = most_of(order, edits->regions.items[i].order);
+        order = max_int(order, edits->regions.items[i].order);
     return order + 1;
 }
 
@@ -212,7 +212,7 @@ static bool freeze(Target *target) {
     if (target->old && strewi_json_equal(&target->entry, target->old->json))
         return true;
     set_order(target);
-    return (read_trial(target) && strewi_version_settle(editor, &editor->after) && strewi_verdict_cook(editor)) ||
+    return (read_trial(target) && strewi_version_prepare(editor, &editor->after) && strewi_verdict_cook(editor)) ||
            strewi_version_fail(editor, &editor->after);
 }
 
@@ -271,7 +271,7 @@ static bool reroll(Target *target) {
         if (strcmp(edits->regions.items[i].json->key, target->name) == 0)
             edits->regions.items[i].thaws = target->rules;
     Scene scene;
-    if (!strewi_version_settle(editor, &editor->after) ||
+    if (!strewi_version_prepare(editor, &editor->after) ||
         !strewi_scene_cook(editor, &editor->after, target->bounds, &scene) || !strewi_verdict_cook(editor))
         return strewi_version_fail(editor, &editor->after);
     freeze_again(target, &scene);
@@ -303,7 +303,7 @@ static bool aim(Target *target) {
     target->entry = target->old ? *target->old->json : (Json){.type = JSON_OBJECT};
     strewi_field_set(editor->arena, &target->entry, "rule", action->rule ? json_text(action->rule) : JSON_NONE);
     target->bounds = strewi_region_bounds(editor->before.cook->scope, &target->region);
-    return region_area(target->bounds) < INFINITY ||
+    return bounds_area(target->bounds) < INFINITY ||
            strewi_error(editor->diagnostics, NOWHERE, "\"%s\" has no bounds; name cells, as in \"0,0 to 9,9\"",
                         action->target);
 }
@@ -319,7 +319,7 @@ bool strewi_region_edit(Editor *editor) {
     bool has_any = false;
     for (int i = 0; i < target.scene.watch.sightings.count && !has_any; i++)
         has_any = is_in(&target, &target.scene, &target.scene.watch.sightings.items[i]);
-    if (!has_any && (!target.old || region_is_empty(target.bounds)))
+    if (!has_any && (!target.old || bounds_are_empty(target.bounds)))
         return strewi_error(editor->diagnostics, NOWHERE, "%s nothing in \"%s\"%s",
                             action->rule ? strewi_format(editor->arena, "rule \"%s\" has", action->rule) : "there is",
                             action->target,

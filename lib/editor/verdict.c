@@ -30,14 +30,14 @@ static void find_fates_before(const Editor *editor) {
 
     for (const Stage *stage = before->scope->stages.items;
          stage < before->scope->stages.items + before->scope->stages.count; stage++) {
-        ARRAY(Region) regions = {0};
+        ARRAY(Bounds) regions = {0};
         for (int i = 0; i < stage->rule->edits.count; i++) {
             int edit = stage->rule->edits.items[i];
             if (!is_lost[edit])
                 continue;
-            Region bounds =
-                region_meet(strewi_edit_bounds(before->scope, scope_edit(before->scope, edit)), stage->bounds);
-            if (region_area(bounds) < INFINITY)
+            Bounds bounds =
+                bounds_intersection(strewi_edit_bounds(before->scope, scope_edit(before->scope, edit)), stage->bounds);
+            if (bounds_area(bounds) < INFINITY)
                 PUSH(before->arena, regions, bounds);
         }
         if (regions.count)
@@ -61,7 +61,7 @@ static bool was_lost(const Editor *editor, const Edit *edit) {
 static void add_to_sum(void *sum, Points *points) {
     points_need(points, COLUMN_ANCHOR);
     for (int row = 0; row < points->count; row++)
-        if (region_holds(&points->window->bounds, points->anchors[row]))
+        if (bounds_contain(&points->window->bounds, points->anchors[row]))
             *(uint64_t *)sum += hash_join(points->keys[row], (uint64_t)points->picks[row].entity);
 }
 
@@ -92,8 +92,8 @@ static bool keeps_budgets(const Editor *editor) {
 bool strewi_verdict_cook(Editor *editor) {
     Cook *cook = editor->after.cook;
     ActionKind kind = editor->action->kind;
-    if (!strewi_cook_windows(cook, &editor->request, strewi_request_region(cook->ruleset, &editor->request),
-                             (Audience){0}))
+    if (!strewi_cook_windows(cook, &editor->request, strewi_request_bounds(cook->ruleset, &editor->request),
+                             (Destination){0}))
         return false;
     find_fates_before(editor);
     for (int i = 0; i < cook->ruleset->edits.edits.count && kind != ACTION_CLEAR && kind != ACTION_UNDO; i++) {

@@ -13,7 +13,7 @@ bool strewi_version_read(Editor *editor, Version *version, const Source *text) {
     return version->ruleset != NULL;
 }
 
-bool strewi_version_settle(Editor *editor, Version *version) {
+bool strewi_version_prepare(Editor *editor, Version *version) {
     CookRequest request = editor->request;
     if (version == &editor->before) {
         request.plan_only = true;
@@ -28,9 +28,9 @@ bool strewi_version_settle(Editor *editor, Version *version) {
     return version->cook != NULL;
 }
 
-bool strewi_scene_cook(Editor *editor, const Version *version, Region region, Scene *scene) {
+bool strewi_scene_cook(Editor *editor, const Version *version, Bounds region, Scene *scene) {
     *scene = (Scene){editor->arena, version->cook, .watch = {WATCH_ALL, .only_placed = true}};
-    if (!strewi_cook_windows(version->cook, &editor->request, region, (Audience){.watch = &scene->watch}))
+    if (!strewi_cook_windows(version->cook, &editor->request, region, (Destination){.watch = &scene->watch}))
         return false;
     for (int i = 0; i < scene->watch.sightings.count; i++) {
         const Sighting *sighting = &scene->watch.sightings.items[i];

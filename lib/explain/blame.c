@@ -12,7 +12,7 @@ static Outcome cook_with_first(Arena *arena, const Ruleset *ruleset, const CookR
     const Ruleset *fewer = strewi_ruleset_with_edits(scratch, &muted, ruleset, &entries);
     Cook *cook = fewer ? strewi_cook_prepare(scratch, &muted, fewer, request) : NULL;
     bool cooked = cook && (request->plan_only ||
-                           strewi_cook_windows(cook, request, strewi_request_region(fewer, request), (Audience){0}));
+                           strewi_cook_windows(cook, request, strewi_request_bounds(fewer, request), (Destination){0}));
     strewi_arena_destroy(scratch);
     return cooked ? COOKS : muted.error_count ? FAILS : UNKNOWN;
 }
@@ -23,7 +23,7 @@ void strewi_edits_blame(Arena *arena, Diagnostics *diagnostics, int first, const
     while (first < diagnostics->count && !diagnostics->items[first].is_error)
         first++;
     if (!entries || !entries->count || first >= diagnostics->count ||
-        strcmp(diagnostics->items[first].file, entries->place.source->path) == 0)
+        strcmp(diagnostics->items[first].file, entries->location.source->path) == 0)
         return;
     CookRequest plain = *request;
     plain.plan = NULL;
@@ -40,7 +40,7 @@ void strewi_edits_blame(Arena *arena, Diagnostics *diagnostics, int first, const
             return;
         *(outcome == COOKS ? &cooks : &fails) = middle;
     }
-    strewi_error(diagnostics, entries->items[cooks].key_place,
+    strewi_error(diagnostics, entries->items[cooks].key_location,
                  "this edit causes that error; change the ruleset to suit it, or take it back with strew edit RULESET "
                  "\"%s\" clear",
                  entries->items[cooks].key);

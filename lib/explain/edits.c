@@ -74,7 +74,7 @@ typedef struct {
 
 static void warn_of_edit(Cook *cook, const Edit *edit, const char *reason, int others) {
     strewi_warning(
-        cook->diagnostics, edit_place(edit), "this %s of rule \"%s\"%s%s is not used, as %s; it is kept%s",
+        cook->diagnostics, edit_location(edit), "this %s of rule \"%s\"%s%s is not used, as %s; it is kept%s",
         edit->json ? "edit" : "pin", edit->rule, edit->at ? " at " : "", edit->at ? edit->at : "", reason,
         others ? strewi_format(cook->arena, ". The same goes for %d more in \"%s\"", others, edit->entry->key) : "");
 }
@@ -108,8 +108,8 @@ void strewi_edits_report(Cook *cook, const bool *is_known) {
     warn_of_placements(cook, is_known);
     for (int i = 0; i < edits->regions.count && !is_known; i++) {
         const RegionEdit *edit = &edits->regions.items[i];
-        if (region_is_empty(strewi_region_bounds(cook->scope, &edit->region)))
-            strewi_warning(cook->diagnostics, edit->json->key_place, "%s, as there is no such %s; it is kept",
+        if (bounds_are_empty(strewi_region_bounds(cook->scope, &edit->region)))
+            strewi_warning(cook->diagnostics, edit->json->key_location, "%s, as there is no such %s; it is kept",
                            edit->pins.count ? "only the pins of this edit are used" : "this edit is not used",
                            edit->region.kind == REGION_SHAPE ? "shape" : "room");
     }

@@ -5,27 +5,27 @@
 static void warn_of_empty(Cook *cook, const Stage *stage, const Tally *tally) {
     const Rule *rule = stage->rule;
     int step = strewi_last_step(tally);
-    bool switched_off = (rule->has_chance && rule->chance == 0) || (rule->has_count && rule->count.least == 0) ||
+    bool switched_off = (rule->has_chance && rule->chance == 0) || (rule->has_count && rule->count.min == 0) ||
                         (rule->has_budget && rule->budget == 0);
     if (step == STEP_FROZEN || step == STEP_PIN || switched_off)
         return;
     if (step < 0 && stage_has(stage, SITES_ARE_HOSTED))
-        strewi_warning(cook->diagnostics, rule_place(rule, rule->where.count ? "where" : "on"),
+        strewi_warning(cook->diagnostics, rule_location(rule, rule->where.count ? "where" : "on"),
                        "rule \"%s\" placed nothing: no rule placed %s for it to stand on%s", rule->name,
                        stage_has(stage, SITES_ARE_FACES) ? "a wall piece" : "anything",
                        rule->where.count ? "; check the \"entity\" or \"rule\" that it asks for" : "");
     else if (step < 0)
-        strewi_warning(cook->diagnostics, rule_place(rule, "on"),
+        strewi_warning(cook->diagnostics, rule_location(rule, "on"),
                        "rule \"%s\" placed nothing: the level has no %s sites%s", rule->name,
                        strewi_site_names[stage->type],
                        stage_has(stage, SITES_ARE_SIDES) ? " that earlier rules have left" : "");
     else if (step == STEP_DEMAND && rule->per)
-        strewi_warning(cook->diagnostics, rule_place(rule, "per"),
+        strewi_warning(cook->diagnostics, rule_location(rule, "per"),
                        "rule \"%s\" placed nothing: none of its sites is in a %s", rule->name,
                        strewi_group_names[rule->per]);
     else
         strewi_warning(cook->diagnostics,
-                       step < STEP_CLAUSES ? rule->where.items[step].place : rule->variation.json->key_place,
+                       step < STEP_CLAUSES ? rule->where.items[step].location : rule->variation.json->key_location,
                        "rule \"%s\" placed nothing: %s of its sites went because %s", rule->name,
                        tally->dropped[step] == 1 ? "the last"
                                                  : strewi_format(cook->arena, "each of the last %s",
@@ -47,7 +47,7 @@ static void report_rule(Cook *cook, const Stage *stage, const Tally *tally, Rule
     if (!tally->placed && !cook->tiled && !cook->plan->may_be_lost && rule->origin == ORIGIN_WRITTEN)
         warn_of_empty(cook, stage, tally);
     if (tally->fell_back)
-        strewi_warning(cook->diagnostics, rule_place(rule, rule->stack.count ? "stack" : "pattern"),
+        strewi_warning(cook->diagnostics, rule_location(rule, rule->stack.count ? "stack" : "pattern"),
                        "rule \"%s\" has %s run%s too %s for its pattern's rigid items, which a fill took whole; "
                        "give a list of patterns that ends with a shorter one",
                        rule->name, NUMBER_TEXT((double)tally->fell_back), tally->fell_back == 1 ? "" : "s",
@@ -59,7 +59,7 @@ static void report(Cook *cook, RuleReports *reports) {
         strewi_edits_report(cook, NULL);
     int name_count = 0;
     for (int i = 0; i < cook->scope->stages.count; i++)
-        name_count = most_of(name_count, cook->scope->stages.items[i].rule->name_index + 1);
+        name_count = max_int(name_count, cook->scope->stages.items[i].rule->name_index + 1);
     Tally *sums = ALLOCATE(cook->arena, Tally, name_count);
     const Stage **named = ALLOCATE(cook->arena, const Stage *, name_count);
     for (int i = 0; i < cook->scope->stages.count; i++) {

@@ -19,13 +19,13 @@ bool strewi_watch_aim(Arena *arena, Diagnostics *diagnostics, const Ruleset *rul
 
 bool strewi_watch_cook(Cook *cook, const CookRequest *request, Watch *watch) {
     const Ruleset *ruleset = cook->ruleset;
-    Region bounds = strewi_request_region(ruleset, request);
+    Bounds bounds = strewi_request_bounds(ruleset, request);
     Address address = watch->address;
     /* A room's site is at its middle, and a wide piece may be centred a few cells off. */
     if (watch->kind == WATCH_ADDRESS && address.kind != ADDRESS_SHAPE && plan_is_square(cook->plan))
-        bounds = region_around((Spot){address.x * ruleset->grid.cell, address.z * ruleset->grid.cell},
+        bounds = bounds_around((Vec2){address.x * ruleset->grid.cell, address.z * ruleset->grid.cell},
                                32 * ruleset->grid.cell);
-    return strewi_cook_windows(cook, request, bounds, (Audience){.watch = watch});
+    return strewi_cook_windows(cook, request, bounds, (Destination){.watch = watch});
 }
 
 typedef struct {
@@ -100,14 +100,14 @@ static void add_selection(Answer *answer, const Stage *stage, const Sighting *si
 }
 
 static void add_pool(Answer *answer, const Sighting *sighting) {
-    enum { MOST_SHOWN = 12 };
+    enum { MAX_SHOWN = 12 };
     const Cook *cook = answer->cook;
     const Pool *pool = sighting->pick.base >= 0 ? &scope_entity(cook->scope, sighting->pick.base)->variants : NULL;
     if (!pool || !pool->count || sighting->pick.flags & PICK_PINNED)
         return;
     const char *text =
         strewi_format(cook->arena, "%s*, where the least draw wins:", entity_name(cook, sighting->pick.base));
-    for (int i = 0; i < least_of(pool->count, MOST_SHOWN); i++) {
+    for (int i = 0; i < min_int(pool->count, MAX_SHOWN); i++) {
         const Variant *variant = &pool->items[i];
         const char *draw =
             sighting->pick.flags & PICK_PART
@@ -121,8 +121,8 @@ static void add_pool(Answer *answer, const Sighting *sighting) {
                              NUMBER_TEXT(floor(1e4 / variant->inverse_weight + 0.5) / 1e4), draw);
     }
     add_fact(answer, "pool",
-             pool->count > MOST_SHOWN ? strewi_format(cook->arena, "%s and %d more", text, pool->count - MOST_SHOWN)
-                                      : text);
+             pool->count > MAX_SHOWN ? strewi_format(cook->arena, "%s and %d more", text, pool->count - MAX_SHOWN)
+                                     : text);
 }
 
 static void add_draws(Answer *answer, const Stage *stage, const Sighting *sighting) {
@@ -135,7 +135,7 @@ static void add_draws(Answer *answer, const Stage *stage, const Sighting *sighti
         add_fact(answer, "yaw", NUMBER_TEXT(draws->yaw));
     if (glms_vec3_norm2(draws->rotate) > 0)
         add_fact(answer, "rotate", vector_text(arena, draws->rotate.x, draws->rotate.y, draws->rotate.z));
-    Vector scale = sighting->pose.scale;
+    Vector scale = sighting->transform.scale;
     if (scale.x != 1 || scale.y != 1 || scale.z != 1)
         add_fact(answer, "scale", vector_text(arena, scale.x, scale.y, scale.z));
     if (sighting->pick.material >= 0)
@@ -146,7 +146,8 @@ static void add_draws(Answer *answer, const Stage *stage, const Sighting *sighti
                 answer, "data",
                 strewi_format(arena, "%s = %s", cook->ruleset->data_names.items[i], NUMBER_TEXT(sighting->data[i])));
     add_fact(answer, "position",
-             vector_text(arena, sighting->pose.position.x, sighting->pose.position.y, sighting->pose.position.z));
+             vector_text(arena, sighting->transform.position.x, sighting->transform.position.y,
+                         sighting->transform.position.z));
 }
 
 static void write_sighting(Answer *answer, const Sighting *sighting) {
@@ -185,11 +186,11 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
                             sighting->pick.flags & PICK_PART ? ", a part" : "", sighting->key);
     }
     answer->facts = 0;
-    add_fact(
-        answer, "rule",
-        strewi_format(arena, "%s, %s", rule->name,
-                      strewi_place_text(arena, sighting->step < STEP_CLAUSES ? rule->where.items[sighting->step].place
-                                                                             : rule->variation.json->key_place)));
+    add_fact(answer, "rule",
+             strewi_format(arena, "%s, %s", rule->name,
+                           strewi_location_text(arena, sighting->step < STEP_CLAUSES
+                                                           ? rule->where.items[sighting->step].location
+                                                           : rule->variation.json->key_location)));
     add_site_facts(answer, stage, &sighting->site);
     add_selection(answer, stage, sighting);
     if (!reason) {
@@ -197,11 +198,11 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
         add_draws(answer, stage, sighting);
     }
     if (edit && edit->json)
-        add_fact(answer, "edit", strewi_place_text(arena, edit->json->key_place));
+        add_fact(answer, "edit", strewi_location_text(arena, edit->json->key_location));
     if (edit && edit->is_pinned && edit->entry != edit->json)
         add_fact(answer, "pin",
                  strewi_format(arena, "from the edit of \"%s\", %s", edit->entry->key,
-                               strewi_place_text(arena, edit->pin.json->key_place)));
+                               strewi_location_text(arena, edit->pin.json->key_location)));
     write_text(writer, answer->as_json ? "]}" : "\n");
 }
 

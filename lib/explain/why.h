@@ -2,12 +2,12 @@
 #ifndef STREW_LIB_EXPLAIN_WHY_H
 #define STREW_LIB_EXPLAIN_WHY_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "lib/cook/watch.h"
 
 /* Points a watch at a key or an address. Returns false after an error. */
 bool strewi_watch_aim(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const char *target, Watch *watch);
-/* Cooks the windows of a settled cook that could hold what a watch is aimed at. Returns false as strewi_cook_windows
+/* Cooks the windows of a prepared cook that could hold what a watch is aimed at. Returns false as strewi_cook_windows
  * does. */
 bool strewi_watch_cook(Cook *cook, const CookRequest *request, Watch *watch);
 

@@ -6,7 +6,7 @@ static Pick pick_from_map(Points *points, const Site *site) {
     bool is_missing = false;
     Pick pick = strewi_choice_pick(points->scope, &stage->rule->place, site, &is_missing);
     if (is_missing && stage->rule->layer == LAYER_STRUCTURE && stage_has(stage, SITES_TILE))
-        WINDOW_FAIL(points->window, stage->rule->place.place,
+        WINDOW_FAIL(points->window, stage->rule->place.location,
                     "cell %s needs a piece of shape %s, with the sides \"%s\", and this map has none; add \"%s\" "
                     "or \"other\" with a piece that stands in, or with null to leave it empty",
                     site_name(points->window, site), strewi_topology_names[site->topology],
@@ -22,7 +22,7 @@ static void pick(Points *points) {
         picks[0] = strewi_choice_pick(points->scope, place, NULL, NULL);
         /* Each copy doubles the rows that are done. */
         for (int done = 1; done < points->count; done *= 2)
-            memcpy(picks + done, picks, (size_t)least_of(done, points->count - done) * sizeof *picks);
+            memcpy(picks + done, picks, (size_t)min_int(done, points->count - done) * sizeof *picks);
         return;
     }
     points_need(points, place->map.count ? COLUMN_SITE : 0);
@@ -42,7 +42,7 @@ static bool places_any(const Scope *scope, const Rule *rule, bool (*test)(const 
 }
 
 static bool minds_angles(const Entity *entity) {
-    return entity->angles.least > 0 || entity->angles.most < 360;
+    return entity->angles.min > 0 || entity->angles.max < 360;
 }
 
 static bool has_open_sides(const Entity *entity) {
@@ -50,7 +50,7 @@ static bool has_open_sides(const Entity *entity) {
 }
 
 static bool follows_on(const Points *points, int row, int other) {
-    return other >= 0 && other < points->count && points->sites[most_of(row, other)].flags & SITE_FOLLOWS &&
+    return other >= 0 && other < points->count && points->sites[max_int(row, other)].flags & SITE_FOLLOWS &&
            points->sites[other].run == points->sites[row].run &&
            points->sites[other].address.storey == points->sites[row].address.storey;
 }
@@ -94,7 +94,7 @@ static int draw_within(Points *points, int row, uint64_t bits) {
     }
     /* Where a replacement may not go, the wall that is there stays. */
     if (entity < 0 && !(stage->rule->replaces && !stage_lays(stage)))
-        WINDOW_FAIL(window, base->json->key_place,
+        WINDOW_FAIL(window, base->json->key_location,
                     "rule \"%s\" cannot put \"%s\" at %s: %s; give it an \"instead\", or a variant that can go there",
                     stage->rule->name, base->level.name, site_name(window, site),
                     site->flags & SITE_SEALED && base->family_gap > 0 && !constraints.left && !constraints.right
@@ -187,7 +187,7 @@ static void draw_variants(Points *points) {
         count += (picks[row].flags & PICK_VARIES) & (picks[row].base < 0);
     }
     for (int first = 0; first < count; first += DRAWS_AT_ONCE)
-        for (int left = least_of(count - first, DRAWS_AT_ONCE); left;)
+        for (int left = min_int(count - first, DRAWS_AT_ONCE); left;)
             left = draw_first_kind(points, rows + first, left);
 }
 
@@ -270,7 +270,7 @@ static int best_turns(int open, const Site *site) {
             return turns;
         int score = 8 * count_sides((unsigned)(open & mask)) - count_sides((unsigned)(open ^ mask) >> 4);
         best = score > best_score ? turns : best;
-        best_score = most_of(best_score, score);
+        best_score = max_int(best_score, score);
     }
     return best;
 }

@@ -9,7 +9,7 @@ enum { UNDECIDED, WON, LOST };
 /* What one row asks of the others of its rule. */
 typedef struct {
     Claim claim, cells;
-    Spot spot;
+    Vec2 spot;
     float spacing; /* half of the least distance */
     bool blocks;
     uint8_t tier, state;
@@ -29,7 +29,7 @@ static Contender contender_of(const Points *points, int row) {
     double distance = spacing->by_size ? (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
                                              fabsf(points->transforms[row].scale.x)
                                        : spacing->distance;
-    Contender contender = {.spot = spot_of(points->transforms[row].position),
+    Contender contender = {.spot = vec2_of(points->transforms[row].position),
                            .spacing = (float)(distance / 2),
                            .blocks = point_blocks(points, row),
                            .tier = address_unpack(points->addresses[row]).tier,
@@ -41,22 +41,22 @@ static Contender contender_of(const Points *points, int row) {
         const Site *site = &points->sites[row];
         float half = (float)scope->plan->grid.cell / 2;
         Vector corner =
-            vector((float)most_of(entity->cells.width, 1) * half, 0, (float)most_of(entity->cells.depth, 1) * half);
+            vector((float)max_int(entity->cells.width, 1) * half, 0, (float)max_int(entity->cells.depth, 1) * half);
         contender.cells = strewi_claim_of((Box){glms_vec3_negate(corner), corner},
-                                          &(Pose){site->position, site->rotation, vector(1, 1, 1)});
+                                          &(Transform){site->position, site->rotation, vector(1, 1, 1)});
     }
     return contender;
 }
 
-static Region contender_region(const Stage *stage, const Contender *contender) {
-    Region region = region_around(contender->spot, contender->spacing);
-    region = contender->blocks ? region_join(region, claim_region(&contender->claim, 0)) : region;
-    return stage->rule->has_footprints ? region_join(region, claim_region(&contender->cells, 0)) : region;
+static Bounds contender_bounds(const Stage *stage, const Contender *contender) {
+    Bounds region = bounds_around(contender->spot, contender->spacing);
+    region = contender->blocks ? bounds_union(region, claim_bounds(&contender->claim, 0)) : region;
+    return stage->rule->has_footprints ? bounds_union(region, claim_bounds(&contender->cells, 0)) : region;
 }
 
 static bool conflict(const Stage *stage, const Contender *a, const Contender *b) {
-    double x = a->spot.x - b->spot.x, z = a->spot.z - b->spot.z, least = (double)a->spacing + b->spacing;
-    return (x * x + z * z < least * least * (1 - 1e-6) && a->tier == b->tier) ||
+    double x = a->spot.x - b->spot.x, z = a->spot.z - b->spot.z, min = (double)a->spacing + b->spacing;
+    return (x * x + z * z < min * min * (1 - 1e-6) && a->tier == b->tier) ||
            (a->blocks && b->blocks && strewi_claims_overlap(&a->claim, &b->claim)) ||
            (stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells));
 }
@@ -64,7 +64,7 @@ static bool conflict(const Stage *stage, const Contender *a, const Contender *b)
 /* A row of lower rank that conflicts with this one and has won, or unless `only_winners`, that still may; or -1. */
 static int opponent_of(const Stage *stage, const Buckets *buckets, const Contender *all, int row, bool only_winners) {
     const Contender *own = &all[row];
-    BucketSearch search = buckets_search(buckets, contender_region(stage, own));
+    BucketSearch search = buckets_search(buckets, contender_bounds(stage, own));
     for (int i; (i = buckets_next(&search)) >= 0;) {
         const Contender *other = &all[i];
         if ((only_winners ? other->state == WON : other->state != LOST) &&
@@ -96,17 +96,17 @@ static void put_first(Contender *contender) {
 }
 
 static const Buckets *index_contenders(const Window *window, const Stage *stage, const Contender *all, int count) {
-    Region bounds = ground_nowhere();
+    Bounds bounds = bounds_nowhere();
     double size = 0;
     for (int i = 0; i < count; i++) {
-        Region region = contender_region(stage, &all[i]);
-        bounds = region_join(bounds, region);
-        size += (region.most.x - region.least.x) / count;
+        Bounds region = contender_bounds(stage, &all[i]);
+        bounds = bounds_union(bounds, region);
+        size += (region.max.x - region.min.x) / count;
     }
     Buckets *buckets = &window->crowd->buckets;
     strewi_buckets_reset(buckets, bounds, 1.5 * size + 1e-3, 2 * count + 16);
     for (int i = 0; i < count; i++)
-        strewi_buckets_add(buckets, i, contender_region(stage, &all[i]));
+        strewi_buckets_add(buckets, i, contender_bounds(stage, &all[i]));
     return buckets;
 }
 

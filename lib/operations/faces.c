@@ -36,7 +36,7 @@ void strewi_faces_covered(Window *window, const Stage *stage, const Site *site) 
         const Site *piece = &host->sites[i];
         double middle = piece->position.y + piece->height / 2;
         if (middle >= site->position.y && middle < site->position.y + site->height &&
-            spot_distance(piece->anchor, site->anchor) + piece->width / 2 < site->width / 2 + 0.01)
+            vec2_distance(piece->anchor, site->anchor) + piece->width / 2 < site->width / 2 + 0.01)
             PUSH(window->arena, window->numbers, i);
     }
 }

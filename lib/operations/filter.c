@@ -20,7 +20,7 @@ static double chance_of(const Scope *scope, const Stage *stage) {
     const Rule *rule = stage->rule;
     double cell = scope->ruleset->grid.cell;
     return rule->density > 0 && !stage_has(stage, SITES_ARRIVE)
-               ? rule->chance * (rule->density * cell * cell / most_of(rule->divide[0] * rule->divide[1], 1))
+               ? rule->chance * (rule->density * cell * cell / max_int(rule->divide[0] * rule->divide[1], 1))
                : rule->chance;
 }
 
@@ -33,7 +33,7 @@ static void take_by_chance(Points *points) {
     for (int first = 0; first < points->count; first += DRAWS_AT_ONCE) {
         uint64_t own[DRAWS_AT_ONCE];
         const uint64_t *bits = stage_has(stage, SITES_ARRIVE) ? own : points->ranks + first;
-        int count = least_of(points->count - first, DRAWS_AT_ONCE);
+        int count = min_int(points->count - first, DRAWS_AT_ONCE);
         bool *keep = points->keep + first;
         if (bits == own)
             strewi_points_draw(points, CHANNEL_SELECT, ~channel - channel, first, count, own);

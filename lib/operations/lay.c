@@ -14,10 +14,10 @@ const Operation strewi_lay = {lays, .run = lay};
 /* Verdicts in the halo lack their own surroundings, so nothing may rest on them. */
 static void clip(Points *points) {
     const StageWindow *share = points_share(points);
-    if (region_covers(share->needed, share->cooked) && !points->stage->rule->minds_neighbours)
+    if (bounds_cover(share->needed, share->cooked) && !points->stage->rule->minds_neighbours)
         return;
     strewi_points_clip(points, share->needed);
-    points->is_owned = region_covers(points->window->bounds, share->needed);
+    points->is_owned = bounds_cover(points->window->bounds, share->needed);
 }
 
 const Operation strewi_clip = {operation_always, .run = clip};

@@ -17,7 +17,7 @@ typedef struct Operation {
 } Operation;
 
 /* A window and its halo are cooked whole, and a site takes up to a few hundred bytes. */
-enum { MOST_SITES_AT_ONCE = 20000000 };
+enum { MAX_SITES_AT_ONCE = 20000000 };
 
 /* Lists the operations that a stage needs as it is now, and sets its halo. */
 void strewi_stage_compile(const Scope *scope, Stage *stage);

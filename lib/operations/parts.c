@@ -44,8 +44,8 @@ static void add_parts(Points *points, int owner, uint64_t salt, uint32_t given, 
         edit = pick->flags & PICK_PINNED ? edit : NULL;
         strewi_point_dress(points, row, &part->variation, own_salt, given);
         Draws draws = strewi_point_redraw(points, row, &part->variation, own_salt, pin);
-        points->transforms[row] = strewi_pose_within(&points->transforms[owner], draws.offset,
-                                                     strewi_draws_rotation(&draws, edit), draws.scale);
+        points->transforms[row] = strewi_transform_within(&points->transforms[owner], draws.offset,
+                                                          strewi_draws_rotation(&draws, edit), draws.scale);
         if (edit)
             points->transforms[row].position = point_plus(points->transforms[row].position, edit->nudge);
         add_parts(points, row, own_salt, given, listing_of(edit, listing));
@@ -60,10 +60,10 @@ static void add_all_parts(Points *points) {
     for (int row = 0, count = points->count; row < count; row++) {
         add_parts(points, row, 0, data_bits(&rule->variation.data),
                   points->picks[row].flags & PICK_PINNED ? point_edit(points, row)->parts : NULL);
-        if (points->count > MOST_SITES_AT_ONCE) {
-            WINDOW_FAIL(points->window, rule_place(rule, "place"),
+        if (points->count > MAX_SITES_AT_ONCE) {
+            WINDOW_FAIL(points->window, rule_location(rule, "place"),
                         "rule \"%s\" puts over the limit of %d parts in one neighbourhood; thin it", rule->name,
-                        MOST_SITES_AT_ONCE);
+                        MAX_SITES_AT_ONCE);
             return;
         }
     }

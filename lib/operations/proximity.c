@@ -6,25 +6,25 @@
 /* These numbers go into draws. */
 enum { AVOID_SALT = 24, NEAR_SALT = 25, MASK_SALT = 26, CLUMP_SALT = 27 };
 
-static inline Spot point_spot(const Points *points, int row) {
-    return spot_of(points->transforms[row].position);
+static inline Vec2 point_spot(const Points *points, int row) {
+    return vec2_of(points->transforms[row].position);
 }
 
-static Region bounds_of(const Points *points) {
-    Region bounds = ground_nowhere();
+static Bounds bounds_of(const Points *points) {
+    Bounds bounds = bounds_nowhere();
     for (int row = 0; row < points->count; row++)
-        bounds = region_join(bounds, region_around(point_spot(points, row), 1e-3));
+        bounds = bounds_union(bounds, bounds_around(point_spot(points, row), 1e-3));
     return bounds;
 }
 
 /* Indexes the placements of every stage of one name, as far as they are known. */
-static const Claims *gather(Points *points, const Proximity *proximity, Region bounds) {
+static const Claims *gather(Points *points, const Proximity *proximity, Bounds bounds) {
     Window *window = points->window;
     if (!window->neighbours) {
         window->neighbours = ALLOCATE(window->arena, Claims, 1);
         *window->neighbours = (Claims){window->arena, .buckets = {.arena = window->arena}};
     }
-    strewi_claims_reset(window->neighbours, bounds, proximity->distance.most, points->count);
+    strewi_claims_reset(window->neighbours, bounds, proximity->distance.max, points->count);
     for (const int *stage = window->involved.items; *stage < points->stage->index; stage++) {
         Points *others = window_hosts(window, *stage);
         if (!others->count || others->stage->rule->name_index != proximity->rule_name)
@@ -45,8 +45,8 @@ static const Claims *gather(Points *points, const Proximity *proximity, Region b
 
 /* It stops at the first that is under `limit` at all. */
 static double distance_to_placements(const Claims *claims, const Points *points, int row, double limit) {
-    Spot spot = point_spot(points, row);
-    BucketSearch search = buckets_search(&claims->buckets, region_around(spot, limit));
+    Vec2 spot = point_spot(points, row);
+    BucketSearch search = buckets_search(&claims->buckets, bounds_around(spot, limit));
     double distance = limit;
     for (int i; distance >= limit && (i = buckets_next(&search)) >= 0;)
         if (claims->claims.items[i].tier == address_unpack(points->addresses[row]).tier)
@@ -55,23 +55,22 @@ static double distance_to_placements(const Claims *claims, const Points *points,
 }
 
 /* Unmarks rows in `keep`. `bounds` hold every row. */
-static void keep_by_distance(Points *points, const Proximity *proximity, bool is_near, Region bounds) {
+static void keep_by_distance(Points *points, const Proximity *proximity, bool is_near, Bounds bounds) {
     const Range *range = &proximity->distance;
     const Shape *shape = proximity->shape >= 0 ? &points->scope->plan->shapes[proximity->shape] : NULL;
-    Region reach = shape ? region_grow(shape->bounds, range->most + 1e-3) : ground_everywhere();
-    if (!is_near && region_is_empty(region_meet(reach, bounds)))
+    Bounds reach = shape ? bounds_grow(shape->bounds, range->max + 1e-3) : bounds_everywhere();
+    if (!is_near && bounds_are_empty(bounds_intersection(reach, bounds)))
         return;
     const Claims *placements = shape ? NULL : gather(points, proximity, bounds);
     uint64_t channel = hash_join(hash_join(points->stage->channels[CHANNEL_SELECT], is_near ? NEAR_SALT : AVOID_SALT),
                                  hash_name(proximity->name));
     for (int row = 0; row < points->count; row++) {
-        if (!region_holds(&reach, point_spot(points, row)) || !points->keep[row]) {
+        if (!bounds_contain(&reach, point_spot(points, row)) || !points->keep[row]) {
             points->keep[row] &= !is_near;
             continue;
         }
         /* Each site has its own margin, which makes the falloff. Nothing that is inside is ever far enough. */
-        double margin =
-            range->least + (range->most - range->least) * unit_of(draw_bits(channel, points->keys[row])) + 1e-9;
+        double margin = range->min + (range->max - range->min) * unit_of(draw_bits(channel, points->keys[row])) + 1e-9;
         double distance = shape ? strewi_shape_distance(shape, point_spot(points, row), margin)
                                 : distance_to_placements(placements, points, row, margin);
         points->keep[row] = (distance < margin) == is_near;
@@ -81,7 +80,7 @@ static void keep_by_distance(Points *points, const Proximity *proximity, bool is
 static void keep_by_distances(Points *points, const Proximity *proximities, int count, bool is_near) {
     if (!count || !points->count)
         return;
-    Region bounds = bounds_of(points);
+    Bounds bounds = bounds_of(points);
     memset(points->keep, true, (size_t)points->count);
     for (int i = 0; i < count; i++)
         keep_by_distance(points, &proximities[i], is_near, bounds);
@@ -99,23 +98,23 @@ static void keep_by_mask(Points *points, const Shape *mask) {
 /* Clumps arrive on a lattice as wide as the largest, so only nine cells can reach a site. */
 static void keep_in_clumps(Points *points) {
     const Stage *stage = points->stage;
-    enum { MOST_IN_A_CELL = 64 };
+    enum { MAX_IN_A_CELL = 64 };
     const Clump *clump = &stage->rule->clump;
-    double size = clump->radius.most, mean = (clump->radius.least + clump->radius.most) / 2;
+    double size = clump->radius.max, mean = (clump->radius.min + clump->radius.max) / 2;
     double expected =
-        lesser((clump->density > 0 ? clump->density : 0.4 / (3.14 * mean * mean)) * size * size, MOST_IN_A_CELL);
+        min_of((clump->density > 0 ? clump->density : 0.4 / (3.14 * mean * mean)) * size * size, MAX_IN_A_CELL);
     uint64_t channel = hash_join(stage->channels[CHANNEL_SELECT], CLUMP_SALT);
     for (int row = 0; row < points->count; row++) {
-        Spot spot = point_spot(points, row);
+        Vec2 spot = point_spot(points, row);
         double draw = unit_of(draw_bits(channel, points->keys[row]));
         bool kept = false;
         for (int i = 0; i < 9 && !kept; i++) {
             int x = floor_to_int(spot.x / size) + i % 3 - 1, z = floor_to_int(spot.z / size) + i / 3 - 1;
             for (int slot = 0; slot < expected && !kept; slot++) {
                 uint64_t bits = hash_join(hash_pair(channel, x, z), (uint64_t)slot);
-                Spot centre = {(x + unit_of(bits << 16)) * size, (z + unit_of(bits << 32)) * size};
-                double share = spot_distance(spot, centre) /
-                               (clump->radius.least + (size - clump->radius.least) * unit_of(bits << 48));
+                Vec2 centre = {(x + unit_of(bits << 16)) * size, (z + unit_of(bits << 32)) * size};
+                double share = vec2_distance(spot, centre) /
+                               (clump->radius.min + (size - clump->radius.min) * unit_of(bits << 48));
                 kept = slot + unit_of(bits) < expected && draw < 1 - share * share;
             }
         }

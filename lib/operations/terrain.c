@@ -3,17 +3,17 @@
 #include "lib/operations/operations.h"
 
 /* How far a piece whose pivot is on the ground must sink for no part of its base to be above it. */
-static double depth_to_sink(const Shape *terrain, Box bounds, const Pose *pose, double ground) {
+static double depth_to_sink(const Shape *terrain, Box bounds, const Transform *transform, double ground) {
     enum { SAMPLES = 4 };
     double depth = 0;
     for (int row = 0; row < SAMPLES; row++)
         for (int column = 0; column < SAMPLES; column++) {
-            Vector local = vector(glm_lerp(bounds.least.x, bounds.most.x, (float)column / (SAMPLES - 1)), 0,
-                                  glm_lerp(bounds.least.z, bounds.most.z, (float)row / (SAMPLES - 1)));
-            Vector offset = quaternion_rotate(pose->rotation, glms_vec3_mul(local, pose->scale));
-            depth =
-                greater(depth, ground + offset.y -
-                                   strewi_terrain_height(terrain, spot_of(point_plus(pose->position, offset)), NULL));
+            Vector local = vector(glm_lerp(bounds.min.x, bounds.max.x, (float)column / (SAMPLES - 1)), 0,
+                                  glm_lerp(bounds.min.z, bounds.max.z, (float)row / (SAMPLES - 1)));
+            Vector offset = quaternion_rotate(transform->rotation, glms_vec3_mul(local, transform->scale));
+            depth = max_of(depth,
+                           ground + offset.y -
+                               strewi_terrain_height(terrain, vec2_of(point_plus(transform->position, offset)), NULL));
         }
     return depth;
 }
@@ -28,16 +28,16 @@ static void keep_on_terrain(Points *points) {
     const bool sinks = rule_sinks(stage->rule);
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
-        Pose *pose = &points->transforms[row];
+        Transform *transform = &points->transforms[row];
         Vector moved =
-            vector((float)(pose->position.x - site->position.x), (float)(pose->position.y - site->position.y),
-                   (float)(pose->position.z - site->position.z));
-        double ground = strewi_terrain_height(stage->terrain, spot_of(pose->position), NULL);
-        pose->position.y = ground + (stage->shape ? stage->shape->level : 0) +
-                           glms_vec3_dot(moved, quaternion_rotate(site->rotation, vector(0, 1, 0)));
+            vector((float)(transform->position.x - site->position.x), (float)(transform->position.y - site->position.y),
+                   (float)(transform->position.z - site->position.z));
+        double ground = strewi_terrain_height(stage->terrain, vec2_of(transform->position), NULL);
+        transform->position.y = ground + (stage->shape ? stage->shape->level : 0) +
+                                glms_vec3_dot(moved, quaternion_rotate(site->rotation, vector(0, 1, 0)));
         if (sinks)
-            pose->position.y -=
-                depth_to_sink(stage->terrain, scope_entity(scope, points->picks[row].entity)->bounds, pose, ground);
+            transform->position.y -= depth_to_sink(
+                stage->terrain, scope_entity(scope, points->picks[row].entity)->bounds, transform, ground);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "lib/operations/operations.h"
 
 KERNEL float within(Range range, uint64_t bits) {
-    return (float)(range.least + (range.most - range.least) * unit_of(bits));
+    return (float)(range.min + (range.max - range.min) * unit_of(bits));
 }
 
 /* The three axes share one draw. */
@@ -32,7 +32,7 @@ typedef struct {
 /* Start with a `first` and a `count` of 0. Returns false after the last rows. */
 static bool next_batch(Points *points, int channel, Batch *batch) {
     batch->first += batch->count;
-    batch->count = least_of(points->count - batch->first, DRAWS_AT_ONCE);
+    batch->count = min_int(points->count - batch->first, DRAWS_AT_ONCE);
     strewi_points_draw(points, channel, 0, batch->first, batch->count, batch->bits);
     return batch->count;
 }
@@ -40,7 +40,7 @@ static bool next_batch(Points *points, int channel, Batch *batch) {
 #define EACH_BATCH(points, channel, batch)                                                                             \
     for ((batch).first = (batch).count = 0; next_batch(points, channel, &(batch));)
 
-KERNEL void move_each(const Range *ranges, const uint64_t *restrict bits, int count, Pose *restrict transforms) {
+KERNEL void move_each(const Range *ranges, const uint64_t *restrict bits, int count, Transform *restrict transforms) {
     Quaternion rotations[DRAWS_AT_ONCE];
     float moves[3][DRAWS_AT_ONCE];
     for (int i = 0; i < count; i++)
@@ -55,7 +55,7 @@ KERNEL void move_each(const Range *ranges, const uint64_t *restrict bits, int co
         transforms[i].position = point_plus(transforms[i].position, vector(moves[0][i], moves[1][i], moves[2][i]));
 }
 
-WIDEST_BUILD(move_all, move_each, (const Range *ranges, const uint64_t *bits, int count, Pose *transforms),
+WIDEST_BUILD(move_all, move_each, (const Range *ranges, const uint64_t *bits, int count, Transform *transforms),
              (ranges, bits, count, transforms))
 
 static void offset(Points *points) {
@@ -89,7 +89,7 @@ static void turn(Points *points) {
     const bool tilts = !all_are(variation->rotate, 3, 0);
     Batch batch;
     EACH_BATCH(points, CHANNEL_YAW, batch) {
-        Pose *transforms = points->transforms + batch.first;
+        Transform *transforms = points->transforms + batch.first;
         float yaws[DRAWS_AT_ONCE], sines[DRAWS_AT_ONCE], cosines[DRAWS_AT_ONCE];
         all_within(variation->yaw, batch.bits, batch.count, 0, yaws);
         turn_all(yaws, batch.count, sines, cosines);
@@ -112,7 +112,7 @@ static void scale(Points *points) {
     const Scale *range = &points->stage->rule->variation.scale;
     Batch batch;
     EACH_BATCH(points, CHANNEL_SCALE, batch) {
-        Pose *transforms = points->transforms + batch.first;
+        Transform *transforms = points->transforms + batch.first;
         float values[3][DRAWS_AT_ONCE];
         for (int axis = 0; axis < (range->uniform ? 1 : 3); axis++)
             all_within(range->axes[axis], batch.bits, batch.count, axis * AXIS_BITS, values[axis]);
@@ -266,9 +266,9 @@ static void pose_pins(Points *pins) {
         const Edit *edit = point_edit(pins, row);
         strewi_point_dress(pins, row, variation, 0, planned_data(pins));
         Draws draws = strewi_point_redraw(pins, row, variation, 0, edit->keeps_draws ? &edit->pin : NULL);
-        pins->transforms[row] =
-            (Pose){point_plus(point_plus(site->position, quaternion_rotate(site->rotation, draws.offset)), edit->nudge),
-                   quaternion_multiply(site->rotation, strewi_draws_rotation(&draws, edit)), draws.scale};
+        pins->transforms[row] = (Transform){
+            point_plus(point_plus(site->position, quaternion_rotate(site->rotation, draws.offset)), edit->nudge),
+            quaternion_multiply(site->rotation, strewi_draws_rotation(&draws, edit)), draws.scale};
     }
     operation_run(&strewi_fit_arms, pins);
     operation_run(&strewi_fit_slot, pins);

@@ -40,7 +40,7 @@ static bool apply_written(Plan *plan, const WrittenBuilding *written) {
         found = plan_block(plan, cell) >= 0;
         const WrittenBuilding *other = found ? plan->blocks.items[plan_block(plan, cell)].written : NULL;
         if (other && other->is_cell)
-            return strewi_error(plan->diagnostics, json->key_place,
+            return strewi_error(plan->diagnostics, json->key_location,
                                 "\"%s\" is in the same building as \"%s\"; remove one", json->key, other->json->key);
         if (found)
             plan->blocks.items[plan_block(plan, cell)].written = written;
@@ -51,21 +51,21 @@ static bool apply_written(Plan *plan, const WrittenBuilding *written) {
             found = true;
         }
     return found ||
-           strewi_error(plan->diagnostics, json->key_place,
+           strewi_error(plan->diagnostics, json->key_location,
                         "there is no building at \"%s\"; name a solid cell, or a solid letter of the map", json->key);
 }
 
 /* The lowest ground along an outline, so that no wall of it floats. */
 static double lowest_ground(const Outline *outline, const Shape *terrain) {
-    enum { MOST_SAMPLES = 64 };
+    enum { MAX_SAMPLES = 64 };
     double lowest = INFINITY;
     for (int i = 0; i < outline->count; i++) {
-        Spot from = outline->points[i], to = outline->points[i + 1 < outline->count ? i + 1 : outline->closed ? 0 : i];
-        int samples = least_of(floor_to_int(spot_distance(from, to) * 2) + 1, MOST_SAMPLES);
+        Vec2 from = outline->points[i], to = outline->points[i + 1 < outline->count ? i + 1 : outline->closed ? 0 : i];
+        int samples = min_int(floor_to_int(vec2_distance(from, to) * 2) + 1, MAX_SAMPLES);
         for (int j = 0; j < samples; j++) {
             double share = (double)j / samples;
-            Spot spot = {from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
-            lowest = lesser(lowest, strewi_terrain_height(terrain, spot, NULL));
+            Vec2 spot = {from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
+            lowest = min_of(lowest, strewi_terrain_height(terrain, spot, NULL));
         }
     }
     return lowest;
@@ -74,7 +74,7 @@ static double lowest_ground(const Outline *outline, const Shape *terrain) {
 double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain) {
     double lowest = terrain ? INFINITY : 0;
     for (int i = piece; terrain && i >= 0; i = shape->outlines.items[i].next - 1)
-        lowest = lesser(lowest, lowest_ground(&shape->outlines.items[i], terrain));
+        lowest = min_of(lowest, lowest_ground(&shape->outlines.items[i], terrain));
     return shape->level + lowest;
 }
 

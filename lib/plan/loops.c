@@ -72,7 +72,7 @@ static bool may_open(const Loops *loops, int cell, Cell at, int direction) {
         return false;
     for (int i = 0; i < loops->guarded_count; i++) {
         int difference = loops->nearness[i][cell] - loops->nearness[i][other];
-        if (most_of(difference, -difference) > 1 + plan->thick)
+        if (max_int(difference, -difference) > 1 + plan->thick)
             return false;
     }
     return true;

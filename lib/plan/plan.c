@@ -1,10 +1,10 @@
 /* Building a plan's cells, sides, rooms and stairs, and naming them. */
 #include "lib/plan/plan.h"
 
-bool strewi_plan_grid(Plan *plan, Place place, int first_x, int first_z, int width, int depth, int tiers) {
-    if ((double)width * depth * tiers > MOST_CELLS)
-        return strewi_error(plan->diagnostics, place, "%d by %d cells on %d tiers are over the limit of %d cells",
-                            width, depth, tiers, MOST_CELLS);
+bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, int width, int depth, int tiers) {
+    if ((double)width * depth * tiers > MAX_CELLS)
+        return strewi_error(plan->diagnostics, location, "%d by %d cells on %d tiers are over the limit of %d cells",
+                            width, depth, tiers, MAX_CELLS);
     LevelLayout *grid = &plan->grid;
     int count = width * depth * tiers;
     /* A layout that tries again gets the same memory back. */
@@ -64,35 +64,31 @@ Room *strewi_plan_add_room(Plan *plan, int entity, const int *cells, int count) 
     const Entity *registered = &plan->ruleset->entities[entity];
     Area area = {registered->level.name, registered->type, registered->level.color, {.count = count}};
     area.cells.items = strewi_copy(plan->arena, cells, (size_t)count * sizeof(int));
-    Room room = {.entity = entity,
-                 .least = layout_cell(grid, cells[0]),
-                 .most = layout_cell(grid, cells[0]),
-                 .middle = cells[0]};
+    Room room = {
+        .entity = entity, .min = layout_cell(grid, cells[0]), .max = layout_cell(grid, cells[0]), .middle = cells[0]};
     int first = cells[0];
     PLAN_NEEDS(plan, room_of);
     for (int i = 0; i < count; i++) {
         Cell cell = layout_cell(grid, cells[i]);
         plan->room_of[cells[i]] = plan->rooms.count + 1;
-        first = least_of(first, cells[i]);
-        room.least = (Cell){least_of(room.least.x, cell.x), least_of(room.least.z, cell.z),
-                            least_of(room.least.tier, cell.tier)};
-        room.most =
-            (Cell){most_of(room.most.x, cell.x), most_of(room.most.z, cell.z), most_of(room.most.tier, cell.tier)};
+        first = min_int(first, cells[i]);
+        room.min = (Cell){min_int(room.min.x, cell.x), min_int(room.min.z, cell.z), min_int(room.min.tier, cell.tier)};
+        room.max = (Cell){max_int(room.max.x, cell.x), max_int(room.max.z, cell.z), max_int(room.max.tier, cell.tier)};
     }
     int nearest = INT32_MAX;
     for (int i = 0; i < count; i++) {
         Cell cell = layout_cell(grid, cells[i]);
-        int x = 2 * cell.x - room.least.x - room.most.x, z = 2 * cell.z - room.least.z - room.most.z;
-        int distance = most_of(x, -x) + most_of(z, -z);
-        if (cell.tier == room.least.tier && (distance < nearest || (distance == nearest && cells[i] < room.middle))) {
+        int x = 2 * cell.x - room.min.x - room.max.x, z = 2 * cell.z - room.min.z - room.max.z;
+        int distance = max_int(x, -x) + max_int(z, -z);
+        if (cell.tier == room.min.tier && (distance < nearest || (distance == nearest && cells[i] < room.middle))) {
             nearest = distance;
             room.middle = cells[i];
         }
     }
     room.id = address_hash(address_of_cell(layout_cell(grid, first)), 0);
-    room.pose = pose_at((Point){(room.least.x + room.most.x + 1) * grid->cell / 2, room.least.tier * grid->height,
-                                (room.least.z + room.most.z + 1) * grid->cell / 2},
-                        0);
+    room.transform = transform_at((Point){(room.min.x + room.max.x + 1) * grid->cell / 2, room.min.tier * grid->height,
+                                          (room.min.z + room.max.z + 1) * grid->cell / 2},
+                                  0);
     PUSH(plan->arena, grid->rooms, area);
     PUSH(plan->arena, plan->rooms, room);
     return &plan->rooms.items[plan->rooms.count - 1];
@@ -124,19 +120,20 @@ void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture) {
         }
 }
 
-Pose strewi_plan_side_pose(const Plan *plan, int cell, int direction) {
+Transform strewi_plan_side_transform(const Plan *plan, int cell, int direction) {
     const LevelLayout *grid = &plan->grid;
     Point centre = layout_position(grid, cell);
     if (!grid->junctions) {
         Cell at = layout_cell(grid, cell);
-        return pose_at((Point){(at.x + 0.5 + step_x(direction) * 0.5) * grid->cell, centre.y,
-                               (at.z + 0.5 + step_z(direction) * 0.5) * grid->cell},
-                       turns_to_face(opposite(direction)));
+        return transform_at((Point){(at.x + 0.5 + step_x(direction) * 0.5) * grid->cell, centre.y,
+                                    (at.z + 0.5 + step_z(direction) * 0.5) * grid->cell},
+                            turns_to_face(opposite(direction)));
     }
     Point other = layout_position(grid, plan_through(plan, cell, direction));
-    Pose pose = pose_at((Point){(centre.x + other.x) / 2, (centre.y + other.y) / 2, (centre.z + other.z) / 2}, 0);
-    pose.rotation = quaternion_from_yaw(strewi_yaw_towards(centre.x - other.x, centre.z - other.z));
-    return pose;
+    Transform transform =
+        transform_at((Point){(centre.x + other.x) / 2, (centre.y + other.y) / 2, (centre.z + other.z) / 2}, 0);
+    transform.rotation = quaternion_from_yaw(strewi_yaw_towards(centre.x - other.x, centre.z - other.z));
+    return transform;
 }
 
 const char *strewi_plan_name(const Plan *plan, int cell, int direction) {
@@ -154,14 +151,14 @@ int strewi_plan_open_cell(const Plan *plan, WrittenAddress written) {
     const char *name =
         strewi_address_text(plan->arena, plan->ruleset, address_of_cell((Cell){address.x, address.z, address.tier}));
     if (cell < 0)
-        strewi_error(plan->diagnostics, written.place, "cell %s is outside the layout, which runs from %s to %s", name,
-                     strewi_plan_name(plan, 0, -1), strewi_plan_name(plan, grid->cell_count - 1, -1));
+        strewi_error(plan->diagnostics, written.location, "cell %s is outside the layout, which runs from %s to %s",
+                     name, strewi_plan_name(plan, 0, -1), strewi_plan_name(plan, grid->cell_count - 1, -1));
     else
-        strewi_error(plan->diagnostics, written.place, "cell %s has no floor; name an open cell", name);
+        strewi_error(plan->diagnostics, written.location, "cell %s has no floor; name an open cell", name);
     return -1;
 }
 
-int strewi_plan_cell_at(const Plan *plan, Spot spot, int tier) {
+int strewi_plan_cell_at(const Plan *plan, Vec2 spot, int tier) {
     const LevelLayout *grid = &plan->grid;
     if (!grid->junctions)
         return grid->cell_count
@@ -171,9 +168,9 @@ int strewi_plan_cell_at(const Plan *plan, Spot spot, int tier) {
     double distance = INFINITY, reach = 0.5 / plan->junction_index.inverse_size;
     for (int doubling = 0; doubling < 32 && distance > reach; doubling++) {
         reach *= 2;
-        BucketSearch search = buckets_search(&plan->junction_index, region_around(spot, reach));
+        BucketSearch search = buckets_search(&plan->junction_index, bounds_around(spot, reach));
         for (int cell; (cell = buckets_next(&search)) >= 0;) {
-            double to_cell = spot_distance(spot, spot_of(grid->junctions[cell]));
+            double to_cell = vec2_distance(spot, vec2_of(grid->junctions[cell]));
             if (to_cell < distance || (to_cell == distance && cell < nearest)) {
                 distance = to_cell;
                 nearest = cell;

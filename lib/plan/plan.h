@@ -3,8 +3,8 @@
 #ifndef STREW_LIB_PLAN_PLAN_H
 #define STREW_LIB_PLAN_PLAN_H
 
-#include "base/buckets.h"
 #include "base/hash.h"
+#include "base/space/buckets.h"
 #include "registry/ruleset.h"
 
 /* Beside the four sides, a cell has these two ways out, which match the bits OPEN_UP and OPEN_DOWN. */
@@ -23,18 +23,18 @@ enum {
 /* In Plan.loose, beside the sides that a generator may open or close. */
 enum { LOOSE_CELL = 16 };
 
-static inline Pose pose_at(Point position, int turns) {
-    return (Pose){position, quaternion_from_turns(turns), vector(1, 1, 1)};
+static inline Transform transform_at(Point position, int turns) {
+    return (Transform){position, quaternion_from_turns(turns), vector(1, 1, 1)};
 }
 
 /* Goes with the Area of the same index in the grid's rooms. */
 typedef struct {
     int entity;
-    uint64_t id;      /* from its place, for groups and keys */
-    Cell least, most; /* its bounds, both included */
-    int middle;       /* the cell nearest its centre */
-    int steps;        /* from the entry, in rooms; only if `counts_rooms` */
-    Pose pose;        /* of a prefab: the bottom centre of its bounds, turned and perhaps mirrored on X */
+    uint64_t id;         /* from its place, for groups and keys */
+    Cell min, max;       /* its bounds, both included */
+    int middle;          /* the cell nearest its centre */
+    int steps;           /* from the entry, in rooms; only if `counts_rooms` */
+    Transform transform; /* of a prefab: the bottom centre of its bounds, turned and perhaps mirrored on X */
 } Room;
 
 /* A named spot in a room. */
@@ -42,7 +42,7 @@ typedef struct {
     const char *type;
     uint64_t id; /* from its room's id and its own name or index there */
     int cell;
-    Pose pose;
+    Transform transform;
 } Marker;
 
 /* Something that the plan itself places. */
@@ -51,7 +51,7 @@ typedef struct {
     Reference reference;
     Address address;
     int cell;
-    Pose pose;
+    Transform transform;
     double width; /* a door is widened to this if it is narrower by more than the agent; 0 never is */
     int lock;     /* its id, or 0 */
     int surface;  /* the level's entity for a mesh that the cook made, or 0 */
@@ -127,7 +127,7 @@ extern const LayoutType *const strewi_layout_types[];
 
 /* Gives the plan a grid of empty cells, whose north-west one is `first_x`, `first_z`, and forgets any earlier one's
  * rooms and stairs. Returns false after an error at `place` if it is past the limit. */
-bool strewi_plan_grid(Plan *plan, Place place, int first_x, int first_z, int width, int depth, int tiers);
+bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, int width, int depth, int tiers);
 
 /* Allocates one of the plan's arrays for each cell, zeroed, unless it has been. */
 #define PLAN_NEEDS(plan, member)                                                                                       \
@@ -256,7 +256,7 @@ static inline uint64_t plan_channel(const Plan *plan, const char *purpose) {
 }
 
 static inline int draw_whole(Range range, uint64_t bits) {
-    return (int)range.least + index_of(bits, (int)(range.most - range.least) + 1);
+    return (int)range.min + index_of(bits, (int)(range.max - range.min) + 1);
 }
 
 /* Opens or closes a side, for both of its cells. */
@@ -271,12 +271,12 @@ void strewi_plan_add_stair(Plan *plan, int flight, int direction);
 /* Adds a fixture for the implied rule of this origin, which the layout's `check` must have asked for. */
 void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture);
 /* The pose of a piece that stands on a side and faces into the cell. */
-Pose strewi_plan_side_pose(const Plan *plan, int cell, int direction);
+Transform strewi_plan_side_transform(const Plan *plan, int cell, int direction);
 
 /* The cell of a written address, which must be open; or -1 after an error. */
 int strewi_plan_open_cell(const Plan *plan, WrittenAddress written);
 /* The cell under a spot, or the nearest junction; -1 if there is none. */
-int strewi_plan_cell_at(const Plan *plan, Spot spot, int tier);
+int strewi_plan_cell_at(const Plan *plan, Vec2 spot, int tier);
 /* For messages: a cell, or with a direction from 0, its side. */
 const char *strewi_plan_name(const Plan *plan, int cell, int direction);
 /* What the "steps" filter sees. */

@@ -20,7 +20,7 @@ static int landmark_cell(Plan *plan, const Landmark *landmark, bool farthest) {
         if (plan->steps[cells->items[i]] > plan->steps[found] && !(plan->marks[cells->items[i]] & MARK_LANDING))
             found = cells->items[i];
     if (found < 0)
-        strewi_error(plan->diagnostics, landmark->room.place,
+        strewi_error(plan->diagnostics, landmark->room.location,
                      "the layout has no room \"%s\" here; demand one without \"steps\" under \"rooms\"",
                      plan->ruleset->entities[landmark->room.entity].level.name);
     return found;
@@ -34,7 +34,7 @@ bool strewi_plan_find_entry(Plan *plan) {
     for (int cell = 0; cell < grid->cell_count && grid->entry < 0; cell++)
         if (plan_is_open(plan, cell) && !plan_is_stair(plan, cell))
             grid->entry = cell;
-    return grid->entry >= 0 || strewi_error(plan->diagnostics, strewi_place_of(layout->json, "map"),
+    return grid->entry >= 0 || strewi_error(plan->diagnostics, strewi_location_of(layout->json, "map"),
                                             "the layout has no open cell; mark some with .");
 }
 
@@ -88,7 +88,7 @@ bool strewi_plan_find_exit(Plan *plan) {
         if (!(plan_is_stair(plan, plan->order.items[i]) || plan->marks[plan->order.items[i]] & MARK_COVERED) || i == 0)
             grid->exit = plan->order.items[i];
     if (plan->steps[grid->exit] < 0 && !plan->may_be_lost)
-        return strewi_error(plan->diagnostics, strewi_place_of(layout->json, layout->exit.given ? "exit" : "map"),
+        return strewi_error(plan->diagnostics, strewi_location_of(layout->json, layout->exit.given ? "exit" : "map"),
                             "no way leads from the entry at %s to the exit at %s; open one",
                             strewi_plan_name(plan, grid->entry, -1), strewi_plan_name(plan, grid->exit, -1));
     plan->marks[grid->entry] |= MARK_GATE;

@@ -12,7 +12,7 @@ static int find_root(int *parents, int cell) {
 static bool unite(int *parents, int a, int b) {
     a = find_root(parents, a);
     b = find_root(parents, b);
-    parents[most_of(a, b)] = least_of(a, b);
+    parents[max_int(a, b)] = min_int(a, b);
     return a != b;
 }
 

@@ -25,10 +25,10 @@ static const char *find_objection(const Plan *plan, int flight, int direction) {
     return NULL;
 }
 
-bool strewi_stair_fits(const Plan *plan, int flight, int direction, Place place) {
+bool strewi_stair_fits(const Plan *plan, int flight, int direction, Location location) {
     const char *objection = find_objection(plan, flight, direction);
-    if (objection && place.source)
-        strewi_error(plan->diagnostics, place, "a stair cannot climb at %s: %s",
+    if (objection && location.source)
+        strewi_error(plan->diagnostics, location, "a stair cannot climb at %s: %s",
                      strewi_plan_name(plan, flight, direction), objection);
     return !objection;
 }
@@ -81,17 +81,17 @@ bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed) {
         int flight = layout_index(grid, side.address.x, side.address.z, side.address.tier);
         if (flight < 0)
             return strewi_plan_open_cell(plan, side) >= 0;
-        if (!strewi_stair_fits(plan, flight, side.address.side, side.place))
+        if (!strewi_stair_fits(plan, flight, side.address.side, side.location))
             return false;
         strewi_plan_add_stair(plan, flight, side.address.side);
     }
     for (int i = 0; i < maze->closed.count && grid->stairs.count; i++) {
         Address side = maze->closed.items[i].address;
         if (grid->cells[layout_index(grid, side.x, side.z, side.tier)] >> side.side & 1)
-            return strewi_error(plan->diagnostics, maze->closed.items[i].place,
+            return strewi_error(plan->diagnostics, maze->closed.items[i].location,
                                 "this wall is across the end of a stair; remove one of them");
     }
-    int present[MOST_TIERS] = {0};
+    int present[MAX_TIERS] = {0};
     for (int i = 0; i < grid->stairs.count; i++)
         present[layout_cell(grid, grid->stairs.items[i].flight).tier]++;
     for (int tier = 0; tier + 1 < grid->tiers; tier++)
@@ -99,9 +99,9 @@ bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed) {
             if (!add_random_stair(plan, maze, tier, hash_pair(hash_join(seed, hash_name("stairs")), tier, i)))
                 return strewi_error(
                     plan->diagnostics,
-                    strewi_place_of(maze->layout.json, maze->stairs ? "stairs"
-                                                       : maze->map  ? "map"
-                                                                    : "tiers"),
+                    strewi_location_of(maze->layout.json, maze->stairs ? "stairs"
+                                                          : maze->map  ? "map"
+                                                                       : "tiers"),
                     "there is no room for stair %d from tier %d, which takes three generated cells in a line; "
                     "make the layout larger, draw it with ^ > v or <, or set \"stairs\": 0",
                     i + 1, tier);

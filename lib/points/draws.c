@@ -1,6 +1,6 @@
 #include "lib/points/draws.h"
 
-static uint64_t after_own_reroll(const Scope *scope, uint64_t draw_key, uint64_t key, Spot anchor, int channel) {
+static uint64_t after_own_reroll(const Scope *scope, uint64_t draw_key, uint64_t key, Vec2 anchor, int channel) {
     int edit = channel == CHANNEL_SELECT ? -1 : edit_index(scope, key, anchor);
     int reroll = edit >= 0 ? scope_edit(scope, edit)->reroll : 0;
     return reroll ? hash_join(~draw_key, (uint64_t)reroll) : draw_key;
@@ -17,7 +17,7 @@ uint64_t strewi_point_draw_key(Points *points, int row, int channel) {
     points_need(points, COLUMN_ANCHOR);
     uint64_t key = points->keys[row];
     if (!points->stage->rule->same[channel] &&
-        !strewi_regions_near(points->scope, region_around(points->anchors[row], 1e-3)))
+        !strewi_regions_near(points->scope, bounds_around(points->anchors[row], 1e-3)))
         return after_own_reroll(points->scope, key, key, points->anchors[row], channel);
     points_need(points, COLUMN_SITE);
     return strewi_site_draw_key(points->scope, points->stage, &points->sites[row], key, channel);

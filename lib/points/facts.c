@@ -1,4 +1,4 @@
-/* A function for each row of registry/facts.h, and how a clause of each type is matched with what it gives. */
+/* A function for each row of registry/rules/facts.h, and how a clause of each type is matched with what it gives. */
 #include "lib/points/facts.h"
 
 /* One row. A fact may only read the column that its row of the table names. */
@@ -7,7 +7,7 @@ typedef struct {
     const Shape *terrain;
     const Clause *clause;
     const Site *site;
-    const Pose *frame;
+    const Transform *frame;
     const Host *host;
     const float *data;
 } Subject;
@@ -128,7 +128,7 @@ static inline double fact_angle(Subject subject) {
 static inline double fact_slope(Subject subject) {
     Vector normal = vector(0, 1, 0);
     if (subject.terrain)
-        strewi_terrain_height(subject.terrain, spot_of(subject.frame->position), &normal);
+        strewi_terrain_height(subject.terrain, vec2_of(subject.frame->position), &normal);
     return strewi_yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
 }
 
@@ -139,7 +139,7 @@ static inline double fact_altitude(Subject subject) {
 static inline bool fact_inside(Subject subject) {
     for (int i = 0; i < subject.scope->ruleset->shape_count; i++)
         if (subject.clause->set[i] &&
-            strewi_shape_contains(&subject.scope->plan->shapes[i], spot_of(subject.frame->position)))
+            strewi_shape_contains(&subject.scope->plan->shapes[i], vec2_of(subject.frame->position)))
             return true;
     return false;
 }
@@ -147,7 +147,7 @@ static inline bool fact_inside(Subject subject) {
 static inline double fact_mask(Subject subject) {
     const Scope *scope = subject.scope;
     return strewi_mask_value(&scope->plan->shapes[subject.clause->index], scope->seed,
-                             spot_of(subject.frame->position));
+                             vec2_of(subject.frame->position));
 }
 
 static inline bool fact_rule(Subject subject) {
@@ -166,7 +166,7 @@ static inline double fact_data(Subject subject) {
 static inline bool matches_number(const Clause *clause, double value) {
     bool matches = false;
     for (int i = 0; i < clause->ranges.count; i++)
-        matches |= (value >= clause->ranges.items[i].least) & (value <= clause->ranges.items[i].most);
+        matches |= (value >= clause->ranges.items[i].min) & (value <= clause->ranges.items[i].max);
     return matches;
 }
 
@@ -178,7 +178,7 @@ static inline bool matches_measure(const Clause *clause, double value) {
 /* -1 is the last. */
 static inline bool matches_index(const Clause *clause, Index value) {
     int index = value.index == ANY_INDEX ? 0 : value.index;
-    return matches_number(clause, index) || matches_number(clause, index - most_of(value.count, index + 1));
+    return matches_number(clause, index) || matches_number(clause, index - max_int(value.count, index + 1));
 }
 
 #define matches_words(clause, words) (((clause)->bits & (words)) != 0)
@@ -243,7 +243,7 @@ void strewi_clause_test(Points *points, const Clause *clause) {
 }
 
 int strewi_failed_clause(const Scope *scope, const Shape *terrain, const Filter *filter, const Site *site) {
-    Pose frame = {site->position, site->rotation, vector(1, 1, 1)};
+    Transform frame = {site->position, site->rotation, vector(1, 1, 1)};
     for (int i = 0; i < filter->count; i++)
         if (!passes((Subject){scope, terrain, &filter->items[i], site, &frame, &(Host){0, -1, -1}, NULL}))
             return clause_step(filter, &filter->items[i]);

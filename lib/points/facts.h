@@ -14,7 +14,7 @@ void strewi_clause_test(Points *points, const Clause *clause);
 int strewi_failed_clause(const Scope *scope, const Shape *terrain, const Filter *filter, const Site *site);
 
 static inline int clause_step(const Filter *filter, const Clause *clause) {
-    return least_of((int)(clause - filter->items), STEP_CLAUSES - 1);
+    return min_int((int)(clause - filter->items), STEP_CLAUSES - 1);
 }
 
 #endif

@@ -48,11 +48,11 @@ void strewi_points_reserve(Points *points, int64_t count) {
     /* Powers of two, so that a window that is a little fuller than the last seldom needs more. */
     for (points->capacity = FEWEST_ROWS; points->capacity < count;)
         points->capacity *= 2;
-    if (points->capacity > points->most_capacity) {
+    if (points->capacity > points->max_capacity) {
         points->rivals = strewi_resize(arena, points->rivals, points->capacity, sizeof(int));
         points->keep = strewi_resize(arena, points->keep, points->capacity + SPARE_ROWS, sizeof(bool));
         points->selection = strewi_resize(arena, points->selection, points->capacity + SPARE_ROWS, sizeof(int));
-        points->most_capacity = points->capacity;
+        points->max_capacity = points->capacity;
     }
     grow_columns(points);
 }
@@ -79,7 +79,7 @@ static void take_from_sites(Points *points, unsigned columns) {
         if (columns & COLUMN_FLAGS)
             points->flags[row] = site->flags;
         if (columns & COLUMN_TRANSFORM)
-            points->transforms[row] = (Pose){site->position, site->rotation, vector(1, 1, 1)};
+            points->transforms[row] = (Transform){site->position, site->rotation, vector(1, 1, 1)};
     }
 }
 
@@ -108,7 +108,7 @@ static void make_ranks(Points *points) {
     points_need(points, COLUMN_KEY);
     strewi_points_add_columns(points, COLUMN_RANK);
     for (int first = 0; first < points->count; first += DRAWS_AT_ONCE)
-        strewi_points_draw(points, CHANNEL_SELECT, 0, first, least_of(points->count - first, DRAWS_AT_ONCE),
+        strewi_points_draw(points, CHANNEL_SELECT, 0, first, min_int(points->count - first, DRAWS_AT_ONCE),
                            points->ranks + first);
 }
 
@@ -210,20 +210,20 @@ void strewi_points_gather(Points *points, int count) {
     points->count = count;
 }
 
-KERNEL void mark_each(const Spot *restrict anchors, int count, Region region, uint8_t *restrict marks) {
+KERNEL void mark_each(const Vec2 *restrict anchors, int count, Bounds region, uint8_t *restrict marks) {
     for (int row = 0; row < count; row++)
-        marks[row] = region_holds(&region, anchors[row]);
+        marks[row] = bounds_contain(&region, anchors[row]);
 }
 
-WIDEST_BUILD(mark_all, mark_each, (const Spot *anchors, int count, Region region, uint8_t *marks),
+WIDEST_BUILD(mark_all, mark_each, (const Vec2 *anchors, int count, Bounds region, uint8_t *marks),
              (anchors, count, region, marks))
 
-void strewi_points_mark_within(Points *points, Region region) {
+void strewi_points_mark_within(Points *points, Bounds region) {
     points_need(points, COLUMN_ANCHOR);
     mark_all(points->anchors, points->count, region, (uint8_t *)points->keep);
 }
 
-void strewi_points_clip(Points *points, Region region) {
+void strewi_points_clip(Points *points, Bounds region) {
     strewi_points_mark_within(points, region);
     points_compact(points);
 }

@@ -29,10 +29,10 @@ typedef struct {
     COLUMN(ITEM, Item, items) \
     COLUMN(HOST, Host, hosts) \
     COLUMN(ADDRESS, PackedAddress, addresses) \
-    COLUMN(ANCHOR, Spot, anchors) \
+    COLUMN(ANCHOR, Vec2, anchors) \
     COLUMN(SLOT, Slot, slots) \
     COLUMN(FLAGS, uint8_t, flags)       /* as Site.flags */ \
-    COLUMN(TRANSFORM, Pose, transforms) /* the site's frame until it is varied; for an entity in the standard pose */ \
+    COLUMN(TRANSFORM, Transform, transforms) /* the site's frame until it is varied; for an entity in the standard pose */ \
     COLUMN(SITE, Site, sites)           /* all of the above and every other fact */ \
     COLUMN(KEY, uint64_t, keys) \
     COLUMN(RANK, uint64_t, ranks)       /* the lower of two rows wins their space */ \
@@ -72,7 +72,7 @@ typedef struct Points {
     const Stage *stage;
     const Describer *describer; /* NULL for WHOLE_SITES */
     int count, capacity;
-    int most_capacity;     /* that it has had */
+    int max_capacity;      /* that it has had */
     unsigned columns;      /* those that are made */
     bool is_owned;         /* the window is known to hold every anchor */
     bool fill_their_slots; /* it is known that no pick needs scaling to its slot */
@@ -140,10 +140,10 @@ static inline void points_compact(Points *points) {
 }
 
 /* Sets `keep` to whether a region holds each anchor. */
-void strewi_points_mark_within(Points *points, Region region);
+void strewi_points_mark_within(Points *points, Bounds region);
 
 /* Removes the rows whose anchors a region does not hold. */
-void strewi_points_clip(Points *points, Region region);
+void strewi_points_clip(Points *points, Bounds region);
 
 /* For a source whose sites were not selected by any draw. */
 void strewi_points_rank_by_key(Points *points);

@@ -13,15 +13,15 @@ typedef struct SiteSource {
 
     /* Begins the points, which have their stage, and adds the sites whose anchors the region holds; or the runs that
      * touch it. */
-    void (*list)(Points *points, Region region);
+    void (*list)(Points *points, Bounds region);
 
     /* The rest may be NULL. */
 
     /* For a rule with a pattern or a stack: begins `pieces`, and adds at least those that the region holds. */
-    void (*lay)(Points *sites, Region region, Points *pieces);
+    void (*lay)(Points *sites, Bounds region, Points *pieces);
 
     /* As `list`, for the places of pins that are still in the plan, and that `list` may leave out. */
-    void (*list_pinned)(Points *points, Region region);
+    void (*list_pinned)(Points *points, Bounds region);
 
     /* Runs once the stage's demands are met, for what later stages must know. If it returns true, `collect` then gets
      * all of the stage's placements. */
@@ -33,7 +33,7 @@ typedef struct SiteSource {
 
     /* Returns false only if nothing that the stage places can touch a region. As an obstacle, it is then left alone
      * until some region may. */
-    bool (*may_touch)(const Scope *scope, const Stage *stage, Region region);
+    bool (*may_touch)(const Scope *scope, const Stage *stage, Bounds region);
 
     /* What the layers of a site are held by, if not by its address. */
     uint64_t (*layer_id)(const Scope *scope, const Site *site, Address address);

@@ -10,12 +10,12 @@ Window *strewi_window_create(Arena *arena, const Scope *scope) {
 void strewi_fate_note(Points *points, int row, Fate fate) {
     Window *window = points->window;
     int edit = edit_index(points->scope, points->keys[row], points->anchors[row]);
-    if (edit < 0 || !region_holds(&window->bounds, points->anchors[row]))
+    if (edit < 0 || !bounds_contain(&window->bounds, points->anchors[row]))
         return;
-    Region bounds = strewi_edit_bounds(points->scope, scope_edit(points->scope, edit));
+    Bounds bounds = strewi_edit_bounds(points->scope, scope_edit(points->scope, edit));
     fate.seen = true;
     fate.stage = points->stage->index;
-    fate.is_astray = !region_holds(&bounds, points->anchors[row]);
+    fate.is_astray = !bounds_contain(&bounds, points->anchors[row]);
     PUSH(window->arena, window->fates, (EditFate){edit, fate});
 }
 
@@ -45,11 +45,11 @@ static void note_dropped(Points *points, int step) {
 }
 
 static int count_owned_drops(Points *points) {
-    const Region bounds = points->window->bounds;
+    const Bounds bounds = points->window->bounds;
     int count = 0;
     points_need(points, COLUMN_ANCHOR);
     for (int row = 0; row < points->count; row++)
-        count += !points->keep[row] & region_holds(&bounds, points->anchors[row]);
+        count += !points->keep[row] & bounds_contain(&bounds, points->anchors[row]);
     return count;
 }
 

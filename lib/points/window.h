@@ -33,9 +33,9 @@ typedef struct {
 
 /* A stage's share of a window. */
 typedef struct {
-    Region needed;    /* where the window needs its placements */
-    Region whole;     /* where it needs more of them than the obstacles */
-    Region cooked;    /* where its sites are cooked for that */
+    Bounds needed;    /* where the window needs its placements */
+    Bounds whole;     /* where it needs more of them than the obstacles */
+    Bounds cooked;    /* where its sites are cooked for that */
     Points kept;      /* those placements, if it feeds another stage */
     bool is_deferred; /* it is only needed as an obstacle, and has not been cooked yet */
     bool is_involved; /* only while the involved stages are listed */
@@ -51,7 +51,7 @@ typedef struct {
 typedef struct Window {
     Arena *arena;
     const Scope *scope;
-    Region bounds;       /* it owns the sites whose anchors these hold */
+    Bounds bounds;       /* it owns the sites whose anchors these hold */
     Integers involved;   /* the stages that are cooked, in order */
     StageWindow *stages; /* by the scope's */
     Points points;       /* of the stage that is being cooked */
@@ -62,7 +62,7 @@ typedef struct Window {
     Observer observer;   /* all zeros for none */
     bool keeps_draws;    /* for the observer */
     const char *failure; /* the first error, or NULL */
-    Place failure_place;
+    Location failure_location;
 
     /* Scratch that is reused. */
     struct Window *helper; /* for deferred stages */
@@ -80,10 +80,10 @@ typedef struct Window {
 Window *strewi_window_create(Arena *arena, const Scope *scope);
 
 /* Notes an error that a window has found. The operations go on, and whoever asked for the window reports it. */
-#define WINDOW_FAIL(window, place, ...)                                                                                \
-    ((window)->failure                                                                                                 \
-         ? (void)0                                                                                                     \
-         : (void)((window)->failure_place = (place), (window)->failure = strewi_format((window)->arena, __VA_ARGS__)))
+#define WINDOW_FAIL(window, location, ...)                                                                             \
+    ((window)->failure ? (void)0                                                                                       \
+                       : (void)((window)->failure_location = (location),                                               \
+                                (window)->failure = strewi_format((window)->arena, __VA_ARGS__)))
 
 static inline const char *site_name(const Window *window, const Site *site) {
     return strewi_site_name(window->arena, window->scope->ruleset, site);

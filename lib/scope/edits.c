@@ -6,15 +6,15 @@
 typedef struct EditIndex {
     Buckets pins;    /* the edits that pin, as far as their addresses tell where */
     Buckets regions; /* a room by its cells, as sites name a cell; and any other by its ground */
-    Region *region_bounds, all_regions;
+    Bounds *region_bounds, all_regions;
     bool has_rooms, thaws;
     Table sides; /* as in strewi_side_pinned_by */
 } EditIndex;
 
-static Region cells_bounds(const Plan *plan, const Integers *cells) {
-    Region bounds = ground_nowhere();
+static Bounds cells_bounds(const Plan *plan, const Integers *cells) {
+    Bounds bounds = bounds_nowhere();
     for (int i = 0; i < cells->count; i++)
-        bounds = region_join(bounds, region_around(spot_of(layout_position(&plan->grid, cells->items[i])), 0));
+        bounds = bounds_union(bounds, bounds_around(vec2_of(layout_position(&plan->grid, cells->items[i])), 0));
     return bounds;
 }
 
@@ -22,38 +22,38 @@ static int room_at(const Plan *plan, Address address) {
     return plan_room(plan, layout_index(&plan->grid, address.x, address.z, address.tier));
 }
 
-static Region room_bounds(const Scope *scope, int room) {
+static Bounds room_bounds(const Scope *scope, int room) {
     const Plan *plan = scope->plan;
-    return region_grow(cells_bounds(plan, &plan->grid.rooms.items[room].cells),
-                       1.5 * greater(scope->ruleset->grid.cell, plan->street_span));
+    return bounds_grow(cells_bounds(plan, &plan->grid.rooms.items[room].cells),
+                       1.5 * max_of(scope->ruleset->grid.cell, plan->street_span));
 }
 
-Region strewi_edit_bounds(const Scope *scope, const Edit *edit) {
+Bounds strewi_edit_bounds(const Scope *scope, const Edit *edit) {
     if (edit->is_point)
-        return region_around(edit->spot, 0.02);
+        return bounds_around(edit->spot, 0.02);
     if (!edit->has_address || edit->address.kind == ADDRESS_SHAPE || !plan_is_square(scope->plan))
-        return ground_everywhere();
+        return bounds_everywhere();
     double cell = scope->ruleset->grid.cell;
-    Region bounds = region_around((Spot){(edit->address.x + 0.5) * cell, (edit->address.z + 0.5) * cell}, 0.6 * cell);
+    Bounds bounds = bounds_around((Vec2){(edit->address.x + 0.5) * cell, (edit->address.z + 0.5) * cell}, 0.6 * cell);
     /* A room's own sites have the address of one of its cells, and may be anchored in another. */
     int room = edit->address.kind == ADDRESS_CELL ? room_at(scope->plan, edit->address) : -1;
     const Room *around = room >= 0 ? &scope->plan->rooms.items[room] : NULL;
-    return around ? (Region){{(around->least.x - 1) * cell, (around->least.z - 1) * cell},
-                             {(around->most.x + 2) * cell, (around->most.z + 2) * cell}}
+    return around ? (Bounds){{(around->min.x - 1) * cell, (around->min.z - 1) * cell},
+                             {(around->max.x + 2) * cell, (around->max.z + 2) * cell}}
                   : bounds;
 }
 
-Region strewi_region_bounds(const Scope *scope, const RegionName *region) {
+Bounds strewi_region_bounds(const Scope *scope, const RegionName *region) {
     Address first = region->first, last = region->last;
     if (region->kind == REGION_SHAPE)
-        return region->shape >= 0 ? region_grow(scope->plan->shapes[region->shape].bounds, ON_OUTLINE)
-                                  : ground_nowhere();
+        return region->shape >= 0 ? bounds_grow(scope->plan->shapes[region->shape].bounds, ON_OUTLINE)
+                                  : bounds_nowhere();
     if (region->kind == REGION_ROOM)
-        return room_at(scope->plan, first) >= 0 ? room_bounds(scope, room_at(scope->plan, first)) : ground_nowhere();
+        return room_at(scope->plan, first) >= 0 ? room_bounds(scope, room_at(scope->plan, first)) : bounds_nowhere();
     /* Walls on the rectangle's edge are in it. */
     double cell = scope->ruleset->grid.cell;
-    return region_grow((Region){{least_of(first.x, last.x) * cell, least_of(first.z, last.z) * cell},
-                                {(most_of(first.x, last.x) + 1) * cell, (most_of(first.z, last.z) + 1) * cell}},
+    return bounds_grow((Bounds){{min_int(first.x, last.x) * cell, min_int(first.z, last.z) * cell},
+                                {(max_int(first.x, last.x) + 1) * cell, (max_int(first.z, last.z) + 1) * cell}},
                        1e-6);
 }
 
@@ -70,32 +70,32 @@ bool strewi_region_holds(const Scope *scope, const RegionName *region, const Sit
         int room = room_at(plan, region->first);
         return room >= 0 && room == plan_room(plan, cell_of(plan, site));
     }
-    Region ground = strewi_region_bounds(scope, region);
-    return region_holds(&ground, site->anchor) &&
-           site->address.tier >= least_of(region->first.tier, region->last.tier) &&
-           site->address.tier <= most_of(region->first.tier, region->last.tier);
+    Bounds ground = strewi_region_bounds(scope, region);
+    return bounds_contain(&ground, site->anchor) &&
+           site->address.tier >= min_int(region->first.tier, region->last.tier) &&
+           site->address.tier <= max_int(region->first.tier, region->last.tier);
 }
 
 /* The first region after `last` that holds a site, or -1. */
 static int next_region(const Scope *scope, const Site *site, int last) {
     const EditIndex *index = scope->edit_index;
-    if (!index->has_rooms && !region_holds(&index->all_regions, site->anchor))
+    if (!index->has_rooms && !bounds_contain(&index->all_regions, site->anchor))
         return -1;
     int next = INT32_MAX, cell = index->has_rooms ? cell_of(scope->plan, site) : -1;
     for (int by_cell = 0; by_cell <= (cell >= 0); by_cell++) {
-        Spot spot = by_cell ? spot_of(layout_position(&scope->plan->grid, cell)) : site->anchor;
-        BucketSearch search = buckets_search(&index->regions, region_around(spot, 0));
+        Vec2 spot = by_cell ? vec2_of(layout_position(&scope->plan->grid, cell)) : site->anchor;
+        BucketSearch search = buckets_search(&index->regions, bounds_around(spot, 0));
         for (int i; (i = buckets_next(&search)) >= 0;)
-            if (i > last && i < next && region_holds(&index->region_bounds[i], spot) &&
+            if (i > last && i < next && bounds_contain(&index->region_bounds[i], spot) &&
                 strewi_region_holds(scope, &scope->ruleset->edits.regions.items[i].region, site))
                 next = i;
     }
     return next < INT32_MAX ? next : -1;
 }
 
-bool strewi_regions_near(const Scope *scope, Region bounds) {
+bool strewi_regions_near(const Scope *scope, Bounds bounds) {
     const EditIndex *index = scope->edit_index;
-    return index && (index->has_rooms || !region_is_empty(region_meet(index->all_regions, bounds)));
+    return index && (index->has_rooms || !bounds_are_empty(bounds_intersection(index->all_regions, bounds)));
 }
 
 static bool is_for(const RegionEdit *edit, const Stage *stage) {
@@ -107,7 +107,7 @@ int strewi_frozen_by(const Scope *scope, const Stage *stage, const Site *site) {
     int found = -1;
     for (int i = -1; stage->edits.frozen && (found < 0 || index->thaws) && (i = next_region(scope, site, i)) >= 0;) {
         const RegionEdit *edit = &scope->ruleset->edits.regions.items[i];
-        if (!region_holds(&index->region_bounds[i], site->anchor))
+        if (!bounds_contain(&index->region_bounds[i], site->anchor))
             continue;
         if (edit->thaws && edit->thaws[stage->rule->name_index])
             return -1;
@@ -128,7 +128,7 @@ uint64_t strewi_reroll_salt(const Scope *scope, const Stage *stage, const Site *
     return salt;
 }
 
-void strewi_pinned_points(const Scope *scope, const Stage *stage, Region region, Arena *arena, Integers *edits) {
+void strewi_pinned_points(const Scope *scope, const Stage *stage, Bounds region, Arena *arena, Integers *edits) {
     BucketSearch search = buckets_search(&scope->edit_index->pins, region);
     edits->count = 0;
     for (int i; (i = buckets_next(&search)) >= 0;) {
@@ -136,20 +136,20 @@ void strewi_pinned_points(const Scope *scope, const Stage *stage, Region region,
         /* A part is at its composite's point, and only a pin tells the two apart. */
         bool may_be_part = edit->pin.json ? edit->pin.is_part : stage->rule->has_parts;
         if (edit->name_index == stage->rule->name_index && edit->is_point && !may_be_part &&
-            region_holds(&region, edit->spot) && buckets_is_at(&search, edit->spot))
+            bounds_contain(&region, edit->spot) && buckets_is_at(&search, edit->spot))
             PUSH(arena, *edits, i);
     }
     /* The order of the buckets changes with edits that are far away. */
     strewi_integers_sort(edits);
 }
 
-bool strewi_pins_near(const Scope *scope, const Stage *stage, Region region) {
+bool strewi_pins_near(const Scope *scope, const Stage *stage, Bounds region) {
     if (!stage->edits.pinned || stage->edits.pinned_anywhere)
         return stage->edits.pinned;
     BucketSearch search = buckets_search(&scope->edit_index->pins, region);
     for (int i; (i = buckets_next(&search)) >= 0;)
         if (scope_edit(scope, i)->name_index == stage->rule->name_index &&
-            !region_is_empty(region_meet(region, strewi_edit_bounds(scope, scope_edit(scope, i)))))
+            !bounds_are_empty(bounds_intersection(region, strewi_edit_bounds(scope, scope_edit(scope, i)))))
             return true;
     return false;
 }
@@ -197,7 +197,7 @@ static void mark_stage(Scope *scope, Stage *stage) {
         if (!edit->is_pinned)
             continue;
         stage->edits.pinned = true;
-        stage->edits.pinned_anywhere |= region_area(strewi_edit_bounds(scope, edit)) == INFINITY;
+        stage->edits.pinned_anywhere |= bounds_area(strewi_edit_bounds(scope, edit)) == INFINITY;
         if (stage_has(stage, SITES_ARE_SIDES) && edit->has_address && pins_its_side(scope, stage, edit) &&
             (edit->address.bay != ANY_INDEX) == stage_lays(stage))
             strewi_table_set(scope->arena, &scope->edit_index->sides, side_id(scope, stage, edit->address),
@@ -209,19 +209,19 @@ static void mark_stage(Scope *scope, Stage *stage) {
 }
 
 /* Empty bounds are left out. Searches meet the items in rising order. */
-static void fill_buckets(Buckets *buckets, const Region *bounds, int count) {
-    Region all = ground_nowhere();
+static void fill_buckets(Buckets *buckets, const Bounds *bounds, int count) {
+    Bounds all = bounds_nowhere();
     double size = 0;
     int finite = 0;
     for (int i = 0; i < count; i++)
-        if (!region_is_empty(bounds[i]) && region_area(bounds[i]) < INFINITY) {
-            all = region_join(all, bounds[i]);
-            size += sqrt(region_area(bounds[i]));
+        if (!bounds_are_empty(bounds[i]) && bounds_area(bounds[i]) < INFINITY) {
+            all = bounds_union(all, bounds[i]);
+            size += sqrt(bounds_area(bounds[i]));
             finite++;
         }
     strewi_buckets_reset(buckets, all, finite ? size / finite : 1, 2 * finite + 1);
     for (int i = count - 1; i >= 0; i--)
-        if (!region_is_empty(bounds[i]))
+        if (!bounds_are_empty(bounds[i]))
             strewi_buckets_add(buckets, i, bounds[i]);
 }
 
@@ -231,20 +231,20 @@ void strewi_edits_index(Scope *scope) {
         return;
     EditIndex *index = scope->edit_index = ALLOCATE(scope->arena, EditIndex, 1);
     index->pins.arena = index->regions.arena = scope->arena;
-    index->region_bounds = ALLOCATE(scope->arena, Region, edits->regions.count);
-    index->all_regions = ground_nowhere();
+    index->region_bounds = ALLOCATE(scope->arena, Bounds, edits->regions.count);
+    index->all_regions = bounds_nowhere();
     for (int i = 0; i < edits->regions.count; i++) {
         index->region_bounds[i] = strewi_region_bounds(scope, &edits->regions.items[i].region);
-        index->all_regions = region_join(index->all_regions, index->region_bounds[i]);
+        index->all_regions = bounds_union(index->all_regions, index->region_bounds[i]);
         index->has_rooms |= edits->regions.items[i].region.kind == REGION_ROOM;
         index->thaws |= edits->regions.items[i].thaws != NULL;
     }
     fill_buckets(&index->regions, index->region_bounds, edits->regions.count);
     Arena *scratch = strewi_arena_create(scope->arena);
-    Region *bounds = ALLOCATE(scratch, Region, edits->edits.count);
+    Bounds *bounds = ALLOCATE(scratch, Bounds, edits->edits.count);
     for (int i = 0; i < edits->edits.count; i++) {
-        Region own = strewi_edit_bounds(scope, scope_edit(scope, i));
-        bounds[i] = scope_edit(scope, i)->is_pinned && region_area(own) < INFINITY ? own : ground_nowhere();
+        Bounds own = strewi_edit_bounds(scope, scope_edit(scope, i));
+        bounds[i] = scope_edit(scope, i)->is_pinned && bounds_area(own) < INFINITY ? own : bounds_nowhere();
     }
     fill_buckets(&index->pins, bounds, edits->edits.count);
     strewi_arena_destroy(scratch);

@@ -12,28 +12,28 @@ static inline const Edit *scope_edit(const Scope *scope, int index) {
 }
 
 /* The index of the edit of a placement, or -1. */
-static inline int edit_index(const Scope *scope, uint64_t key, Spot anchor) {
+static inline int edit_index(const Scope *scope, uint64_t key, Vec2 anchor) {
     int index = table_get(&scope->ruleset->edits.indices, key);
     return index >= 0 && edit_is_at(scope_edit(scope, index), anchor) ? index : -1;
 }
 
 /* Holds the anchor of whatever an edit is for. It is everywhere if the edit's address does not tell. */
-Region strewi_edit_bounds(const Scope *scope, const Edit *edit);
+Bounds strewi_edit_bounds(const Scope *scope, const Edit *edit);
 /* Lists the stage's pinned points in a region, as indices of edits. */
-void strewi_pinned_points(const Scope *scope, const Stage *stage, Region region, Arena *arena, Integers *edits);
+void strewi_pinned_points(const Scope *scope, const Stage *stage, Bounds region, Arena *arena, Integers *edits);
 
 /* Whether one of the stage's pins may be anchored in a region. */
-bool strewi_pins_near(const Scope *scope, const Stage *stage, Region region);
+bool strewi_pins_near(const Scope *scope, const Stage *stage, Bounds region);
 /* The stage with a pin on a side that this one has a run on, or -1. Walls compete for sides, and nothing else does. */
 int strewi_side_pinned_by(const Scope *scope, const Stage *stage, Address side);
 /* Whether a pin can keep this side for the stage. */
 bool strewi_side_can_be_pinned(const Scope *scope, const Stage *stage, Address side);
 
 /* Holds the anchors of all that a freeze of the region keeps. It is empty if there is no such room or shape. */
-Region strewi_region_bounds(const Scope *scope, const RegionName *region);
+Bounds strewi_region_bounds(const Scope *scope, const RegionName *region);
 bool strewi_region_holds(const Scope *scope, const RegionName *region, const Site *site);
 /* Whether the entry of a region may hold a site that is anchored in these bounds. */
-bool strewi_regions_near(const Scope *scope, Region bounds);
+bool strewi_regions_near(const Scope *scope, Bounds bounds);
 
 /* The index of a region that has frozen a site for the stage, or -1. */
 int strewi_frozen_by(const Scope *scope, const Stage *stage, const Site *site);

@@ -91,7 +91,7 @@ typedef struct Stage {
     ARRAY(const Instruction *) operations;
 
     /* Set by its source. */
-    Region bounds;  /* holds every anchor */
+    Bounds bounds;  /* holds every anchor */
     double density; /* sites for each square metre, roughly */
     void *state;
     int first_surface; /* the level entity made for its first site, or 0 */
@@ -171,7 +171,7 @@ static inline bool stage_has(const Stage *stage, unsigned traits) {
 /* Whether some ranges have only this one value. */
 static inline bool all_are(const Range *ranges, int count, double value) {
     for (int i = 0; i < count; i++)
-        if (ranges[i].least != value || ranges[i].most != value)
+        if (ranges[i].min != value || ranges[i].max != value)
             return false;
     return true;
 }

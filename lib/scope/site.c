@@ -34,20 +34,19 @@ Site strewi_cell_site(const Plan *plan, SiteType type, int cell) {
     /* At a junction, the street that is south in the standard pose gives the heading. */
     int front = (SOUTH - site.turns) & 3;
     if (grid->junctions && site.mask >> front & 1)
-        site.rotation = strewi_plan_side_pose(plan, plan_through(plan, cell, front),
-                                              strewi_plan_way(plan, plan_through(plan, cell, front), cell))
+        site.rotation = strewi_plan_side_transform(plan, plan_through(plan, cell, front),
+                                                   strewi_plan_way(plan, plan_through(plan, cell, front), cell))
                             .rotation;
     return site;
 }
 
-CellSpan strewi_cell_span(const LevelLayout *grid, Region region, int margin) {
+CellSpan strewi_cell_span(const LevelLayout *grid, Bounds region, int margin) {
     /* Rounding may put a site just across an edge, and its anchor decides. */
     double inverse = 1 / grid->cell, slack = 1e-6;
-    return (CellSpan){
-        most_of(floor_to_int(region.least.x * inverse - slack), grid->first_x),
-        most_of(floor_to_int(region.least.z * inverse - slack), grid->first_z),
-        least_of(floor_to_int(region.most.x * inverse + slack), grid->first_x + grid->width - 1 + margin),
-        least_of(floor_to_int(region.most.z * inverse + slack), grid->first_z + grid->depth - 1 + margin)};
+    return (CellSpan){max_int(floor_to_int(region.min.x * inverse - slack), grid->first_x),
+                      max_int(floor_to_int(region.min.z * inverse - slack), grid->first_z),
+                      min_int(floor_to_int(region.max.x * inverse + slack), grid->first_x + grid->width - 1 + margin),
+                      min_int(floor_to_int(region.max.z * inverse + slack), grid->first_z + grid->depth - 1 + margin)};
 }
 
 const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *site) {
@@ -57,12 +56,12 @@ const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *s
                          NUMBER_TEXT(site->anchor.z), site->address.tier);
 }
 
-CellSpan strewi_lattice_span(const LevelLayout *grid, Region region, double offset) {
+CellSpan strewi_lattice_span(const LevelLayout *grid, Bounds region, double offset) {
     CellSpan span = strewi_cell_span(grid, region, offset == 0);
     for (int i = 0; i < 2; i++)
-        span = (CellSpan){span.first_x + ((span.first_x + offset) * grid->cell < region.least.x),
-                          span.first_z + ((span.first_z + offset) * grid->cell < region.least.z),
-                          span.last_x - ((span.last_x + offset) * grid->cell >= region.most.x),
-                          span.last_z - ((span.last_z + offset) * grid->cell >= region.most.z)};
+        span = (CellSpan){span.first_x + ((span.first_x + offset) * grid->cell < region.min.x),
+                          span.first_z + ((span.first_z + offset) * grid->cell < region.min.z),
+                          span.last_x - ((span.last_x + offset) * grid->cell >= region.max.x),
+                          span.last_z - ((span.last_z + offset) * grid->cell >= region.max.z)};
     return span;
 }

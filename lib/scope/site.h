@@ -20,7 +20,7 @@ enum {
  * while an operation reads its facts. */
 typedef struct {
     Address address;
-    Spot anchor;    /* decides which window owns it; never moved by a draw */
+    Vec2 anchor;    /* decides which window owns it; never moved by a draw */
     Point position; /* its frame */
     Quaternion rotation;
     uint64_t run;                    /* an id for the group; 0 off a run */
@@ -53,7 +53,7 @@ static inline void site_begin(Site *site, SiteType type, Address address, Point 
                                .back = BEHIND_NOTHING};
     *site = blank;
     site->address = address;
-    site->anchor = spot_of(position);
+    site->anchor = vec2_of(position);
     site->position = position;
     site->rotation = rotation;
     site->type = (uint8_t)type;
@@ -125,10 +125,10 @@ typedef struct {
     int first_x, first_z, last_x, last_z;
 } CellSpan;
 
-CellSpan strewi_cell_span(const LevelLayout *grid, Region region, int margin);
+CellSpan strewi_cell_span(const LevelLayout *grid, Bounds region, int margin);
 
 /* Exactly those cells whose centres the bounds hold, for an `offset` of 0.5; or for 0, those vertices. */
-CellSpan strewi_lattice_span(const LevelLayout *grid, Region region, double offset);
+CellSpan strewi_lattice_span(const LevelLayout *grid, Bounds region, double offset);
 
 /* Whether an opening between two cells would let the agent from one lock region into another. */
 static inline bool parts_regions(const Plan *plan, int cell, int behind) {

@@ -40,9 +40,9 @@ static bool allows(const Scope *scope, const Constraints *constraints, int index
     if (site &&
         ((site->flags & SITE_SEALED && entity_lets_through(scope, entity, site)) ||
          (site->flags & SITE_CRAMPED && constraints->plain && constraints->plain[index] >= 0) ||
-         (site->angle > 0 && (site->angle < entity->angles.least - 0.01 || site->angle > entity->angles.most + 0.01))))
+         (site->angle > 0 && (site->angle < entity->angles.min - 0.01 || site->angle > entity->angles.max + 0.01))))
         return false;
-    return (constraints->most_cost <= 0 || entity->cost <= constraints->most_cost) &&
+    return (constraints->max_cost <= 0 || entity->cost <= constraints->max_cost) &&
            suits(scope, entity, constraints->left, constraints->distinct) &&
            suits(scope, entity, constraints->right, constraints->distinct);
 }

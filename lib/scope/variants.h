@@ -7,7 +7,7 @@
 /* What a drawn entity must be like. All zeros allow anything. */
 typedef struct {
     const Site *site;
-    double most_cost;
+    double max_cost;
     const Entity *left, *right; /* its neighbours on a run */
     bool distinct;
     bool replaces;    /* it takes the slot of a wall piece */

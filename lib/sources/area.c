@@ -16,14 +16,14 @@ typedef struct {
 
 /* With "spacing": "size" alone, enough darts that few gaps for the smallest variant are left. */
 static double density_by_size(const Scope *scope, const Rule *rule) {
-    double least = INFINITY;
+    double min = INFINITY;
     for (int i = 0; i < scope->ruleset->entity_count; i++) {
         const Entity *entity = scope_entity(scope, i);
         double own = entity->spacing > 0 ? entity->spacing : entity->level.size.x;
-        least = rule->places[i] && own > 0 ? lesser(least, own) : least;
+        min = rule->places[i] && own > 0 ? min_of(min, own) : min;
     }
-    least *= lesser(fabs(rule->variation.scale.axes[0].least), fabs(rule->variation.scale.axes[0].most));
-    return lesser(4 / (least * least), 1e4);
+    min *= min_of(fabs(rule->variation.scale.axes[0].min), fabs(rule->variation.scale.axes[0].max));
+    return min_of(4 / (min * min), 1e4);
 }
 
 static void prepare(Scope *scope, Window *window, Stage *stage) {
@@ -33,7 +33,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     *scatter = (Scatter){INFINITY, !stage->shape && grid->cell_count, strewi_rule_needs_cell(rule)};
     stage->bounds = stage->shape       ? stage->shape->bounds
                     : grid->cell_count ? strewi_plan_bounds(scope->plan)
-                                       : ground_everywhere();
+                                       : bounds_everywhere();
     if (stage->shape || grid->cell_count)
         scatter->area = stage->shape ? strewi_shape_area(stage->shape) : grid->cell_count * grid->cell * grid->cell;
     stage->density = rule_packs(rule) ? 0.75 / (rule->spacing.distance * rule->spacing.distance)
@@ -43,13 +43,13 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
 
 void strewi_area_expect(const Scope *scope, Stage *stage, double count) {
     double area = ((const Scatter *)stage->state)->area, cell = scope->ruleset->grid.cell;
-    area = stage->rule->per && stage->rule->per != GROUP_LEVEL ? lesser(area, cell * cell) : area;
+    area = stage->rule->per && stage->rule->per != GROUP_LEVEL ? min_of(area, cell * cell) : area;
     stage->density = area > 0 ? count / area : 0;
 }
 
-bool strewi_area_double(Stage *stage, double most) {
+bool strewi_area_double(Stage *stage, double max) {
     double count = 2 * stage->density * ((const Scatter *)stage->state)->area;
-    bool may = count > 0 && count <= most;
+    bool may = count > 0 && count <= max;
     stage->density *= may ? 2 : 1;
     return may;
 }
@@ -59,7 +59,7 @@ static inline PackedAddress point_address(int x, int z, int bay, int tier) {
 }
 
 static inline Point point_position(const Points *points, int row) {
-    Spot anchor = points->anchors[row];
+    Vec2 anchor = points->anchors[row];
     return (Point){anchor.x, address_unpack(points->addresses[row]).tier * points->scope->plan->grid.height, anchor.z};
 }
 
@@ -80,9 +80,9 @@ static void make(Points *points, unsigned columns) {
     const Stage *stage = points->stage;
     if (!strewi_points_add_columns(points, columns & COLUMN_TRANSFORM))
         return;
-    Pose *frames = points->transforms;
+    Transform *frames = points->transforms;
     for (int row = 0, count = points->count; row < count; row++)
-        pose_set(&frames[row], point_position(points, row), turned_pose(0));
+        transform_set(&frames[row], point_position(points, row), turned_transform(0));
     if (!((const Scatter *)stage->state)->is_over_cells &&
         (stage->terrain || (stage->shape && stage->shape->level != 0)))
         for (int row = 0; row < points->count; row++)
@@ -91,7 +91,7 @@ static void make(Points *points, unsigned columns) {
 
 static const Describer describer = {describe, make};
 
-static inline void add_point(Points *points, PackedAddress address, Spot spot, uint64_t key, uint64_t rank) {
+static inline void add_point(Points *points, PackedAddress address, Vec2 spot, uint64_t key, uint64_t rank) {
     if (points->count == points->capacity)
         strewi_points_reserve(points, (int64_t)points->count + 1);
     int row = points->count++;
@@ -117,7 +117,7 @@ static uint64_t tier_hash(uint64_t hash, int tier) {
     return hash_join(hash, (uint64_t)tier);
 }
 
-static void add_packed(Points *points, Region region, int tier, bool covered) {
+static void add_packed(Points *points, Bounds region, int tier, bool covered) {
     const Stage *stage = points->stage;
     Window *window = points->window;
     uint64_t channel = tier_hash(stage->channels[CHANNEL_SELECT], tier), hash = tier_hash(stage->hash, tier);
@@ -134,8 +134,8 @@ static void add_packed(Points *points, Region region, int tier, bool covered) {
     }
 }
 
-static inline Region square_at(int x, int z) {
-    return (Region){{x * LATTICE, z * LATTICE}, {(x + 1) * LATTICE, (z + 1) * LATTICE}};
+static inline Bounds square_at(int x, int z) {
+    return (Bounds){{x * LATTICE, z * LATTICE}, {(x + 1) * LATTICE, (z + 1) * LATTICE}};
 }
 
 /* Its upper half is the point's turn in its square, and its lower a share of one more. */
@@ -148,19 +148,19 @@ static inline double arrival_time(uint64_t arrival) {
     return (double)(uint32_t)(arrival >> 32) + (double)(uint32_t)arrival * 0x1p-32;
 }
 
-KERNEL Spot spot_in(int x, int z, uint64_t bits) {
-    return (Spot){x * LATTICE + (double)(uint32_t)bits * (LATTICE * 0x1p-32),
+KERNEL Vec2 spot_in(int x, int z, uint64_t bits) {
+    return (Vec2){x * LATTICE + (double)(uint32_t)bits * (LATTICE * 0x1p-32),
                   z * LATTICE + (double)(uint32_t)(bits >> 32) * (LATTICE * 0x1p-32)};
 }
 
 /* A point of a re-rolled region moves within its square and that region, so that none enters or leaves. */
-static Spot reroll_spot(const Scope *scope, const Stage *stage, Address address, uint64_t key) {
-    enum { MOST_TRIES = 32 };
+static Vec2 reroll_spot(const Scope *scope, const Stage *stage, Address address, uint64_t key) {
+    enum { MAX_TRIES = 32 };
     uint64_t bits = draw_bits(stage->channels[CHANNEL_SELECT], key);
     Site site = site_at(SITE_AREA, address, (Point){0, 0, 0}, NO_ROTATION);
-    Spot spot = site.anchor = spot_in(address.x, address.z, bits);
+    Vec2 spot = site.anchor = spot_in(address.x, address.z, bits);
     uint64_t salt = stage->edits.rerolled ? strewi_reroll_salt(scope, stage, &site) : 0;
-    for (int attempt = 0; salt && attempt < MOST_TRIES; attempt++) {
+    for (int attempt = 0; salt && attempt < MAX_TRIES; attempt++) {
         site.anchor = spot_in(address.x, address.z, bits = hash_join(bits, salt));
         if (strewi_reroll_salt(scope, stage, &site) == salt)
             return site.anchor;
@@ -170,11 +170,11 @@ static Spot reroll_spot(const Scope *scope, const Stage *stage, Address address,
 
 /* Each key comes as the hash of its square. */
 KERNEL void throw_each(const PackedAddress *restrict addresses, int count, uint64_t channel, uint64_t *restrict keys,
-                       Spot *restrict anchors, uint64_t *restrict ranks) {
+                       Vec2 *restrict anchors, uint64_t *restrict ranks) {
     for (int row = 0; row < count; row++) {
         uint64_t place = addresses[row].place, bay = addresses[row].detail >> 32;
         uint64_t bits = draw_bits(channel, keys[row] = hash_join(keys[row], bay));
-        Spot spot = spot_in((int32_t)(place >> 32), (int32_t)place, bits);
+        Vec2 spot = spot_in((int32_t)(place >> 32), (int32_t)place, bits);
         anchors[row].x = spot.x;
         anchors[row].z = spot.z;
         ranks[row] = arrival_of((uint32_t)bay, bits);
@@ -182,7 +182,7 @@ KERNEL void throw_each(const PackedAddress *restrict addresses, int count, uint6
 }
 
 WIDEST_BUILD(throw_all, throw_each,
-             (const PackedAddress *addresses, int count, uint64_t channel, uint64_t *keys, Spot *anchors,
+             (const PackedAddress *addresses, int count, uint64_t channel, uint64_t *keys, Vec2 *anchors,
               uint64_t *ranks),
              (addresses, count, channel, keys, anchors, ranks))
 
@@ -190,7 +190,7 @@ WIDEST_BUILD(throw_all, throw_each,
  */
 typedef struct {
     Points *points;
-    Region region;
+    Bounds region;
     double expected; /* in a square */
     int first;
     bool are_certain; /* all of them will stay */
@@ -210,7 +210,7 @@ static void throw_darts(Darts *darts) {
         int count = first;
         for (int row = first; row < end; row++) {
             bool stays =
-                (arrival_time(own.ranks[row]) < darts->expected) & region_holds(&darts->region, own.anchors[row]);
+                (arrival_time(own.ranks[row]) < darts->expected) & bounds_contain(&darts->region, own.anchors[row]);
             if (!own.keep[row] && stays)
                 stays = strewi_shape_contains(stage->shape, own.anchors[row]);
             own.addresses[count] = own.addresses[row];
@@ -225,21 +225,21 @@ static void throw_darts(Darts *darts) {
     darts->are_certain = true;
 }
 
-static void add_arrivals(Points *points, Region region, int tier, bool covered) {
+static void add_arrivals(Points *points, Bounds region, int tier, bool covered) {
     const Stage *stage = points->stage;
     Darts darts = {points, region, stage->density * LATTICE * LATTICE, points->count, true};
     const int count = -floor_to_int(-darts.expected);
     const uint64_t hash = tier_hash(stage->hash, tier);
-    for (int z = floor_to_int(region.least.z / LATTICE); z * LATTICE < region.most.z; z++)
-        for (int x = floor_to_int(region.least.x / LATTICE); x * LATTICE < region.most.x; x++) {
+    for (int z = floor_to_int(region.min.z / LATTICE); z * LATTICE < region.max.z; z++)
+        for (int x = floor_to_int(region.min.x / LATTICE); x * LATTICE < region.max.x; x++) {
             /* Asking about a whole square only pays if it has several points. */
             Cover cover = covered              ? COVER_ALL
                           : darts.expected < 2 ? COVER_PART
                                                : strewi_shape_cover(stage->shape, square_at(x, z));
-            bool is_certain = cover == COVER_ALL && count == darts.expected && region_covers(region, square_at(x, z));
+            bool is_certain = cover == COVER_ALL && count == darts.expected && bounds_cover(region, square_at(x, z));
             uint64_t square = hash_pair(hash, x, z);
             for (int bay = 0; cover != COVER_NONE && bay < count;) {
-                int row = points->count, end = row + least_of(count - bay, DARTS_AT_ONCE);
+                int row = points->count, end = row + min_int(count - bay, DARTS_AT_ONCE);
                 if (end > points->capacity)
                     strewi_points_reserve(points, end);
                 PackedAddress *restrict addresses = points->addresses;
@@ -259,19 +259,19 @@ static void add_arrivals(Points *points, Region region, int tier, bool covered) 
 }
 
 double strewi_area_density_for(const Scope *scope, const Stage *stage, uint64_t key, const Site *site) {
-    enum { MOST_BAYS = 1 << 20 };
+    enum { MAX_BAYS = 1 << 20 };
     Address address = site->address;
     address.x = floor_to_int(site->anchor.x / LATTICE);
     address.z = floor_to_int(site->anchor.z / LATTICE);
     uint64_t square = hash_pair(tier_hash(stage->hash, address.tier), address.x, address.z);
-    bool is_there = spot_distance(reroll_spot(scope, stage, address, key), site->anchor) == 0;
-    for (uint32_t bay = 0; bay < MOST_BAYS && is_there; bay++)
+    bool is_there = vec2_distance(reroll_spot(scope, stage, address, key), site->anchor) == 0;
+    for (uint32_t bay = 0; bay < MAX_BAYS && is_there; bay++)
         if (hash_join(square, bay) == key)
             return arrival_time(arrival_of(bay, draw_bits(stage->channels[CHANNEL_SELECT], key))) / (LATTICE * LATTICE);
     return 0;
 }
 
-static void list_pinned(Points *points, Region region) {
+static void list_pinned(Points *points, Bounds region) {
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
     Integers *edits = &points->window->numbers;
@@ -279,18 +279,18 @@ static void list_pinned(Points *points, Region region) {
     strewi_pinned_points(scope, stage, region, points->window->arena, edits);
     for (int i = 0; i < edits->count; i++) {
         const Edit *edit = scope_edit(scope, edits->items[i]);
-        if (edit->tier < most_of(scope->plan->grid.tiers, 1) &&
+        if (edit->tier < max_int(scope->plan->grid.tiers, 1) &&
             (!stage->shape || strewi_shape_contains(stage->shape, edit->spot)))
             add_point(points, point_address(0, 0, 0, edit->tier), edit->spot, edit->key, 0);
     }
     keep_on_floors(points);
 }
 
-static void list(Points *points, Region region) {
+static void list(Points *points, Bounds region) {
     const Stage *stage = points->stage;
     Cover cover = stage->shape ? strewi_shape_cover(stage->shape, region) : COVER_ALL;
     strewi_points_begin(points, stage, &describer, POINT_COLUMNS);
-    for (int tier = 0; cover != COVER_NONE && tier < (stage->shape ? 1 : most_of(points->scope->plan->grid.tiers, 1));
+    for (int tier = 0; cover != COVER_NONE && tier < (stage->shape ? 1 : max_int(points->scope->plan->grid.tiers, 1));
          tier++)
         (rule_packs(stage->rule) ? add_packed : add_arrivals)(points, region, tier, cover == COVER_ALL);
     keep_on_floors(points);

@@ -3,7 +3,7 @@
 #include "lib/sources/patterns.h"
 #include "lib/sources/sources.h"
 
-enum { MOST_RINGS = 64 };
+enum { MAX_RINGS = 64 };
 
 typedef struct {
     int across, down; /* sub-cells */
@@ -81,7 +81,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     const LevelLayout *grid = &scope->plan->grid;
     Cells *cells = stage->state = ALLOCATE(scope->arena, Cells, 1);
     *cells =
-        (Cells){most_of(rule->divide[0], 1), most_of(rule->divide[1], 1), .diagonals = uses_diagonals(scope, rule)};
+        (Cells){max_int(rule->divide[0], 1), max_int(rule->divide[1], 1), .diagonals = uses_diagonals(scope, rule)};
     stage->bounds = strewi_plan_bounds(scope->plan);
     stage->density = grid->tiers * cells->across * cells->down / (grid->cell * grid->cell);
     if (stage->type == SITE_CEILING)
@@ -148,7 +148,7 @@ static bool ring_is_whole(const Tile *tile, int x, int z, int ring) {
 static void join_tile(const Stage *stage, const Tile *tile, Site *site) {
     static const int8_t steps[8][2] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}};
     int ring = 0, mask = 0;
-    while (stage->rule->rise > 0 && ring < MOST_RINGS && ring_is_whole(tile, 0, 0, ring + 1))
+    while (stage->rule->rise > 0 && ring < MAX_RINGS && ring_is_whole(tile, 0, 0, ring + 1))
         ring++;
     for (int i = 0; i < (tile->cells->diagonals ? 8 : 4); i++)
         if (i < 4 || (mask >> (i - 4) & 1 && mask >> ((i - 3) & 3) & 1))
@@ -192,7 +192,7 @@ static void turn_tile(const Stage *stage, const Tile *tile, Site *site) {
 }
 
 /* Adds the tiles of a cell: one for each sub-cell and ceiling. */
-static void add_tiles(Points *points, Region region, Cell at, int cell) {
+static void add_tiles(Points *points, Bounds region, Cell at, int cell) {
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
     const Cells *cells = stage->state;
@@ -209,7 +209,7 @@ static void add_tiles(Points *points, Region region, Cell at, int cell) {
             site.position.x = site.anchor.x = (at.x + (tile.x + 0.5) / cells->across) * grid->cell;
             site.position.z = site.anchor.z = (at.z + (tile.z + 0.5) / cells->down) * grid->cell;
         }
-        if (!region_holds(&region, site.anchor))
+        if (!bounds_contain(&region, site.anchor))
             continue;
         turn_tile(stage, &tile, &site);
         if (!cells->heights.count)
@@ -249,13 +249,13 @@ static void make(Points *points, unsigned columns) {
     if (strewi_points_add_columns(points, columns & COLUMN_ANCHOR))
         for (int row = 0; row < points->count; row++) {
             cell_of(&plan.grid, points->addresses[row], &at);
-            points->anchors[row] = spot_of(layout_centre(&plan.grid, at));
+            points->anchors[row] = vec2_of(layout_centre(&plan.grid, at));
         }
     if (strewi_points_add_columns(points, columns & COLUMN_TRANSFORM))
         for (int row = 0, count = points->count; row < count; row++) {
             int cell = cell_of(&plan.grid, points->addresses[row], &at);
-            pose_set(&points->transforms[row], cell_position(&scope, type, at, cell),
-                     turned_pose(type == SITE_BLOCK ? turns_to_street(&plan, at) : cell_turns(&plan, cell)));
+            transform_set(&points->transforms[row], cell_position(&scope, type, at, cell),
+                          turned_transform(type == SITE_BLOCK ? turns_to_street(&plan, at) : cell_turns(&plan, cell)));
         }
 }
 
@@ -268,7 +268,7 @@ static bool is_plain(const Stage *stage) {
            !cells->heights.count;
 }
 
-static void list_whole_cells(Points *points, Region region) {
+static void list_whole_cells(Points *points, Bounds region) {
     const LevelLayout *grid = &points->scope->plan->grid;
     const CellBits bits = site_bits(points->stage);
     CellSpan span = strewi_lattice_span(grid, region, 0.5);
@@ -286,7 +286,7 @@ static void list_whole_cells(Points *points, Region region) {
         }
 }
 
-static void list(Points *points, Region region) {
+static void list(Points *points, Bounds region) {
     const LevelLayout *grid = &points->scope->plan->grid;
     if (is_plain(points->stage)) {
         list_whole_cells(points, region);

@@ -54,7 +54,7 @@ static void make(Points *points, unsigned columns) {
 
 static const Describer describer = {describe, make};
 
-static void add_faces(Points *points, Points *hosts, Region region) {
+static void add_faces(Points *points, Points *hosts, Bounds region) {
     const Stage *stage = points->stage;
     /* No column goes through a doorway or a hole, and a deleted override gives its faces back to its host. */
     if (!hosts->count || (stage_lays(stage) && stage_has(hosts->stage, SITES_ARE_OPEN)))
@@ -63,7 +63,7 @@ static void add_faces(Points *points, Points *hosts, Region region) {
     points_need(hosts, COLUMN_FLAGS | COLUMN_ADDRESS);
     strewi_points_reserve(points, points->count + 2 * (int64_t)hosts->count);
     for (int row = 0; row < hosts->count; row++) {
-        if (hosts->picks[row].flags & barred || !region_holds(&region, hosts->anchors[row]))
+        if (hosts->picks[row].flags & barred || !bounds_contain(&region, hosts->anchors[row]))
             continue;
         for (int back = 0; back <= (hosts->flags[row] & SITE_HAS_BACK); back++) {
             points->hosts[points->count] = (Host){row, (int16_t)hosts->stage->index, (int16_t)hosts->picks[row].entity};
@@ -72,15 +72,15 @@ static void add_faces(Points *points, Points *hosts, Region region) {
     }
 }
 
-static void list(Points *points, Region region) {
+static void list(Points *points, Bounds region) {
     const Integers *stages = points->stage->state;
     strewi_points_begin(points, points->stage, &describer, COLUMN_HOST | COLUMN_ITEM);
     for (int i = 0; i < stages->count; i++)
         add_faces(points, window_hosts(points->window, stages->items[i]), region);
 }
 
-static bool stands_in_column(const Site *piece, Spot column) {
-    return spot_distance(piece->anchor, column) < piece->width / 2 + 1e-4;
+static bool stands_in_column(const Site *piece, Vec2 column) {
+    return vec2_distance(piece->anchor, column) < piece->width / 2 + 1e-4;
 }
 
 /* The stack is fitted to the column's height, and each of its pieces takes the slot of the host at its own middle. */
@@ -94,9 +94,9 @@ static void lay_column(Points *sites, int row, Points *pieces) {
     strewi_run_rows(host, column->item, &first, &end);
     for (int i = first; i < end; i++)
         if (stands_in_column(&host->sites[i], column->anchor)) {
-            bottom = lesser(bottom, host->sites[i].position.y);
-            top = greater(top, host->sites[i].position.y +
-                                   (host->sites[i].height > 0 ? host->sites[i].height : column->height));
+            bottom = min_of(bottom, host->sites[i].position.y);
+            top = max_of(top, host->sites[i].position.y +
+                                  (host->sites[i].height > 0 ? host->sites[i].height : column->height));
         }
     const Stack *stack =
         strewi_stack_of(sites->window, sites->stage, column->block, floor((top - bottom) * 1e4 + 0.5) / 1e4);
@@ -131,7 +131,7 @@ static void lay_column(Points *sites, int row, Points *pieces) {
     }
 }
 
-static void lay(Points *sites, Region region, Points *pieces) {
+static void lay(Points *sites, Bounds region, Points *pieces) {
     (void)region;
     points_need(sites, COLUMN_SITE | COLUMN_KEY | COLUMN_RANK);
     strewi_points_begin(pieces, sites->stage, NULL, WHOLE_SITES | COLUMN_RANK | COLUMN_DATA);

@@ -12,12 +12,12 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         Address address = fixture->address;
         uint64_t id = address_hash(plan_is_square(plan) ? address_canonical(address) : address,
                                    fixture_salt(stage->rule->origin));
-        Site *site =
-            strewi_listed_add(points, site_at(SITE_FIXTURE, address, fixture->pose.position, fixture->pose.rotation),
-                              id, pick_of(scope->ruleset, fixture->reference.entity, fixture->reference.varies));
+        Site *site = strewi_listed_add(
+            points, site_at(SITE_FIXTURE, address, fixture->transform.position, fixture->transform.rotation), id,
+            pick_of(scope->ruleset, fixture->reference.entity, fixture->reference.varies));
         site_set_cell(plan, site, fixture->cell);
         site->item = i;
-        site->flags = fixture->pose.scale.x < 0 ? SITE_MIRRORED : 0;
+        site->flags = fixture->transform.scale.x < 0 ? SITE_MIRRORED : 0;
         if (fixture->width > 0)
             strewi_door_widen(window, fixture, opening, site);
         if (stage->rule->origin == ORIGIN_PLUGS && plan->region_of && fixture->cell >= 0 &&

@@ -17,7 +17,7 @@ void strewi_frame_ground(const Stage *stage, Point *position, Quaternion *rotati
         return;
     Vector normal;
     float align = rule->follow == FOLLOW_SLOPED && rule->align <= 0 ? 1 : (float)rule->align;
-    position->y += strewi_terrain_height(stage->terrain, spot_of(*position), align > 0 ? &normal : NULL);
+    position->y += strewi_terrain_height(stage->terrain, vec2_of(*position), align > 0 ? &normal : NULL);
     if (align > 0) {
         Vector up = glms_vec3_normalize(glms_vec3_lerp(vector(0, 1, 0), normal, align));
         float inverse = 1 / sqrtf(2 + 2 * up.y);

@@ -14,11 +14,11 @@ static Site route_site(const Plan *plan, SiteType type, int step) {
     return site;
 }
 
-static Site posed_site(const Plan *plan, SiteType type, int cell, const Pose *pose, int item) {
+static Site posed_site(const Plan *plan, SiteType type, int cell, const Transform *transform, int item) {
     Site site = strewi_cell_site(plan, type, cell);
-    site.position = pose->position;
-    site.anchor = spot_of(pose->position);
-    site.rotation = pose->rotation;
+    site.position = transform->position;
+    site.anchor = vec2_of(transform->position);
+    site.rotation = transform->rotation;
     site.item = item;
     return site;
 }
@@ -32,7 +32,7 @@ static void prepare_rooms(Scope *scope, Window *window, Stage *stage) {
     Points *points = strewi_listed_begin(window, stage);
     for (int i = 0; i < scope->plan->rooms.count; i++) {
         const Room *room = &scope->plan->rooms.items[i];
-        strewi_listed_add(points, posed_site(scope->plan, SITE_ROOM, room->middle, &room->pose, i),
+        strewi_listed_add(points, posed_site(scope->plan, SITE_ROOM, room->middle, &room->transform, i),
                           hash_join(room->id, site_salt(SITE_ROOM)), NO_PICK);
     }
     strewi_listed_end(stage);
@@ -48,7 +48,7 @@ static void prepare_markers(Scope *scope, Window *window, Stage *stage) {
     Points *points = strewi_listed_begin(window, stage);
     for (int i = 0; i < scope->plan->markers.count; i++) {
         const Marker *marker = &scope->plan->markers.items[i];
-        strewi_listed_add(points, posed_site(scope->plan, SITE_MARKER, marker->cell, &marker->pose, i), marker->id,
+        strewi_listed_add(points, posed_site(scope->plan, SITE_MARKER, marker->cell, &marker->transform, i), marker->id,
                           NO_PICK);
     }
     strewi_listed_end(stage);
@@ -66,9 +66,10 @@ static void prepare_stairs(Scope *scope, Window *window, Stage *stage) {
     Points *points = strewi_listed_begin(window, stage);
     for (int i = 0; i < grid->stairs.count; i++) {
         const Stair *stair = &grid->stairs.items[i];
-        Pose pose = pose_at(layout_position(grid, stair->flight), turns_to_face(opposite(stair->direction)));
+        Transform transform =
+            transform_at(layout_position(grid, stair->flight), turns_to_face(opposite(stair->direction)));
         Site *site =
-            strewi_listed_add(points, posed_site(scope->plan, SITE_STAIR, stair->flight, &pose, i), 0, NO_PICK);
+            strewi_listed_add(points, posed_site(scope->plan, SITE_STAIR, stair->flight, &transform, i), 0, NO_PICK);
         site->topology = is_ladder(grid, stair) ? TOPOLOGY_LADDER : site->topology;
     }
     strewi_listed_end(stage);

@@ -26,21 +26,21 @@ Site *strewi_listed_add(Points *points, Site site, uint64_t id, Pick pick) {
 void strewi_listed_end(Stage *stage) {
     Listed *listed = stage->state;
     const Points *points = &listed->points;
-    stage->bounds = ground_nowhere();
+    stage->bounds = bounds_nowhere();
     for (int i = 0; i < points->count; i++)
         stage->bounds =
-            region_join(stage->bounds, region_around(points->sites[i].anchor, points->scope->ruleset->grid.cell));
-    stage->density = points->count ? points->count / region_area(stage->bounds) : 0;
+            bounds_union(stage->bounds, bounds_around(points->sites[i].anchor, points->scope->ruleset->grid.cell));
+    stage->density = points->count ? points->count / bounds_area(stage->bounds) : 0;
     strewi_buckets_reset(&listed->buckets, stage->bounds, 1, points->count / SITES_IN_A_BUCKET + 1);
     for (int i = points->count - 1; i >= 0; i--)
-        strewi_buckets_add(&listed->buckets, i, region_around(points->sites[i].anchor, 0));
+        strewi_buckets_add(&listed->buckets, i, bounds_around(points->sites[i].anchor, 0));
 }
 
-void strewi_listed_list(Points *points, Region region) {
+void strewi_listed_list(Points *points, Bounds region) {
     const Listed *listed = points->stage->state;
     BucketSearch search = buckets_search(&listed->buckets, region);
     strewi_points_begin(points, points->stage, NULL, LISTED_COLUMNS);
     for (int row; (row = buckets_next(&search)) >= 0;)
-        if (region_holds(&region, listed->points.sites[row].anchor))
+        if (bounds_contain(&region, listed->points.sites[row].anchor))
             strewi_points_append(points, &listed->points, row);
 }

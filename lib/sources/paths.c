@@ -1,22 +1,22 @@
 /* Sites along a path or round a polygon: at a fixed step, or pieces packed along the frontage. */
 #include "lib/sources/paths.h"
 
-enum { MOST_PATH_SITES = 50000000 };
+enum { MAX_PATH_SITES = 50000000 };
 /* Metres either way from a spot that its heading is taken over. */
 #define HEADING_REACH 0.05
 
-Spot strewi_path_beside(const Polyline *line, double distance, double right, Spot *heading) {
-    double length = polyline_length(line), near = lesser(HEADING_REACH, length / 2);
-    Spot from = strewi_polyline_at(line, greater(distance - near, 0)),
-         to = strewi_polyline_at(line, lesser(distance + near, length));
-    Spot spot = strewi_polyline_at(line, distance);
-    double chord = greater(spot_distance(from, to), 1e-9);
-    *heading = (Spot){(to.x - from.x) / chord, (to.z - from.z) / chord};
-    return (Spot){spot.x - heading->z * right, spot.z + heading->x * right};
+Vec2 strewi_path_beside(const Polyline *line, double distance, double right, Vec2 *heading) {
+    double length = polyline_length(line), near = min_of(HEADING_REACH, length / 2);
+    Vec2 from = strewi_polyline_at(line, max_of(distance - near, 0)),
+         to = strewi_polyline_at(line, min_of(distance + near, length));
+    Vec2 spot = strewi_polyline_at(line, distance);
+    double chord = max_of(vec2_distance(from, to), 1e-9);
+    *heading = (Vec2){(to.x - from.x) / chord, (to.z - from.z) / chord};
+    return (Vec2){spot.x - heading->z * right, spot.z + heading->x * right};
 }
 
 /* Whether a spot that is `margin` from its own path's edge is no nearer another's, nor its own round a bend. */
-static bool keeps_margin(const Roadway *roadway, Spot spot, double margin) {
+static bool keeps_margin(const Roadway *roadway, Vec2 spot, double margin) {
     return margin <= 0 || strewi_shape_distance(roadway->stage->shape, spot, margin) >= 0.9 * margin;
 }
 
@@ -27,11 +27,11 @@ static bool is_clear(const Roadway *roadway, double distance, int hand) {
     double half = shape->width / 2, clearance = rule->has_clearance ? rule->clearance : half;
     if (!hand || half <= 0)
         return true;
-    Spot heading;
-    int count = floor_to_int(2 * clearance / greater(half, 0.25)) + 1;
+    Vec2 heading;
+    int count = floor_to_int(2 * clearance / max_of(half, 0.25)) + 1;
     for (int i = 0; i <= count && clearance > 0; i++) {
         double probe =
-            lesser(greater(distance + clearance * (2.0 * i / count - 1), 0), polyline_length(&roadway->middle));
+            min_of(max_of(distance + clearance * (2.0 * i / count - 1), 0), polyline_length(&roadway->middle));
         if (!keeps_margin(roadway, strewi_path_beside(&roadway->middle, probe, hand * 1.2 * half, &heading),
                           0.2 * half))
             return false;
@@ -39,13 +39,13 @@ static bool is_clear(const Roadway *roadway, double distance, int hand) {
     return rule->setback < 0 ||
            strewi_shape_edge_distance(shape,
                                       strewi_path_beside(&roadway->middle, distance, hand * roadway->offset, &heading),
-                                      roadway->offset) >= 0.99 * (half + lesser(rule->setback, clearance));
+                                      roadway->offset) >= 0.99 * (half + min_of(rule->setback, clearance));
 }
 
-Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Spot spot, Spot heading, Pick pick) {
+Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Vec2 spot, Vec2 heading, Pick pick) {
     Address address = roadway->address;
     address.bay = 2 * bay + (hand > 0);
-    Quaternion along = strewi_rotation_along((Spot){0, 0}, heading);
+    Quaternion along = strewi_rotation_along((Vec2){0, 0}, heading);
     /* In the middle, a single piece faces along the path, and a pattern lies along it. */
     int turns = !hand && roadway->stage->rule->pattern.count ? 0 : hand + 1;
     Site *site = strewi_listed_add(roadway->points,
@@ -62,7 +62,7 @@ static void add_steps(const Roadway *roadway, int hand) {
     const Rule *rule = roadway->stage->rule;
     for (int bay = 0; (bay + 0.5) * rule->step <= polyline_length(&roadway->middle); bay++) {
         double distance = (bay + 0.5) * rule->step;
-        Spot heading, spot = strewi_path_beside(&roadway->middle, distance, hand * roadway->offset, &heading);
+        Vec2 heading, spot = strewi_path_beside(&roadway->middle, distance, hand * roadway->offset, &heading);
         if ((rule->side != ROADSIDE_ALTERNATE || (bay & 1) == (hand > 0)) && is_clear(roadway, distance, hand))
             strewi_path_add_site(roadway, bay, hand, spot, heading, NO_PICK);
     }
@@ -77,13 +77,13 @@ static void add_slots(const Roadway *roadway, int hand, double from, double to, 
         const Piece *piece = &fit.pieces[i];
         Pick pick = strewi_piece_pick(roadway->scope, roadway->stage, piece);
         double start = from + (double)piece->start / MICROMETRES, end = start + (double)piece->width / MICROMETRES;
-        Spot heading, left = strewi_path_beside(&roadway->middle, start, hand * roadway->offset, &heading);
-        Spot right = strewi_path_beside(&roadway->middle, end, hand * roadway->offset, &heading);
-        if (pick.entity < 0 || spot_distance(left, right) < 1e-6)
+        Vec2 heading, left = strewi_path_beside(&roadway->middle, start, hand * roadway->offset, &heading);
+        Vec2 right = strewi_path_beside(&roadway->middle, end, hand * roadway->offset, &heading);
+        if (pick.entity < 0 || vec2_distance(left, right) < 1e-6)
             continue;
-        Site *site = strewi_path_add_site(roadway, *bay, hand, spot_between(left, right, 0.5),
-                                          spot_direction(left, right), pick);
-        site->width = (float)spot_distance(left, right);
+        Site *site = strewi_path_add_site(roadway, *bay, hand, vec2_between(left, right, 0.5),
+                                          vec2_direction(left, right), pick);
+        site->width = (float)vec2_distance(left, right);
         site->flags |= SITE_IS_SLOT | SITE_FOLLOWS;
     }
 }
@@ -99,7 +99,7 @@ static void add_frontages(const Roadway *roadway, int hand) {
             continue;
         double from = middle->distances[first] + (first ? HEADING_REACH : 0), start = from;
         double length = middle->distances[last] - (last < middle->count - 1 ? HEADING_REACH : 0) - from;
-        int count = floor_to_int(length / greater(roadway->stage->shape->width / 8, 0.1)) + 1;
+        int count = floor_to_int(length / max_of(roadway->stage->shape->width / 8, 0.1)) + 1;
         for (int i = 0; length > 0 && i <= count; i++) {
             double distance = from + length * i / count;
             bool clear = is_clear(roadway, distance, hand);
@@ -120,7 +120,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     double total = 0;
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
-        Spot *points = ALLOCATE(scope->arena, Spot, outline->count + 1);
+        Vec2 *points = ALLOCATE(scope->arena, Vec2, outline->count + 1);
         for (int j = 0; j <= outline->count; j++)
             points[j] = outline->points[j % outline->count];
         /* A polygon is walked with its outside on the right. */
@@ -128,10 +128,10 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
                                               shape->type == SHAPE_POLYGON && !outline->inside_on_left);
         roadway.address = (Address){rule->shape, first, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
         total += polyline_length(&roadway.middle);
-        if (total / (rule->step > 0 ? rule->step : 0.1) > MOST_PATH_SITES) {
-            WINDOW_FAIL(window, rule_place(rule, "step"),
+        if (total / (rule->step > 0 ? rule->step : 0.1) > MAX_PATH_SITES) {
+            WINDOW_FAIL(window, rule_location(rule, "step"),
                         "rule \"%s\" would have over %d sites along its path; take longer steps", rule->name,
-                        MOST_PATH_SITES);
+                        MAX_PATH_SITES);
             break;
         }
         int side = shape->type == SHAPE_POLYGON && !rule->has_side ? ROADSIDE_RIGHT : rule->side;
@@ -143,16 +143,17 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     strewi_listed_end(stage);
     for (int i = 0; i < rule->edits.count; i++)
         if (scope_edit(scope, rule->edits.items[i])->pin.has_spot)
-            stage->bounds = region_join(stage->bounds, region_around(scope_edit(scope, rule->edits.items[i])->spot, 1));
+            stage->bounds =
+                bounds_union(stage->bounds, bounds_around(scope_edit(scope, rule->edits.items[i])->spot, 1));
 }
 
 /* Each seed packs a frontage anew. A pinned plot stays where it was, as long as the path is as near as it could be. */
-static void list_pinned(Points *points, Region region) {
+static void list_pinned(Points *points, Bounds region) {
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
     Integers *edits = &points->window->numbers;
     double front = stage->shape->width / 2 + stage->rule->setback;
-    double nearest = stage->rule->side == ROADSIDE_CENTER ? 0 : lesser(front, stage->shape->width / 2) - 0.01,
+    double nearest = stage->rule->side == ROADSIDE_CENTER ? 0 : min_of(front, stage->shape->width / 2) - 0.01,
            farthest = fabs(front) + stage->reach;
     strewi_points_begin(points, stage, NULL, WHOLE_SITES);
     strewi_pinned_points(scope, stage, region, points->window->arena, edits);

@@ -18,9 +18,9 @@ typedef struct {
 } Roadway;
 
 /* The point `right` metres to the side of a line, and the line's heading there. */
-Spot strewi_path_beside(const Polyline *line, double distance, double right, Spot *heading);
+Vec2 strewi_path_beside(const Polyline *line, double distance, double right, Vec2 *heading);
 
-Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Spot spot, Spot heading, Pick pick);
+Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Vec2 spot, Vec2 heading, Pick pick);
 
 /* Packs a stretch of the frontage with pieces at their true widths, and counts them in `bay`. */
 void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double to, int *bay);

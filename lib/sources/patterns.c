@@ -1,6 +1,6 @@
 #include "lib/sources/patterns.h"
 
-enum { MOST_REMEMBERED_BYTES = 4 << 20 };
+enum { MAX_REMEMBERED_BYTES = 4 << 20 };
 
 static PatternCache *cache_of(Window *window) {
     if (!window->patterns) {
@@ -23,7 +23,7 @@ void *strewi_pattern_remember(Window *window, uint64_t id, size_t size) {
 }
 
 void strewi_patterns_trim(Window *window) {
-    if (window->patterns && window->patterns->size > MOST_REMEMBERED_BYTES) {
+    if (window->patterns && window->patterns->size > MAX_REMEMBERED_BYTES) {
         strewi_arena_destroy(window->patterns->arena);
         window->patterns = NULL;
     }
@@ -43,9 +43,9 @@ static const Fit *fit_request(Window *window, const Stage *stage, const FitReque
         fit = memcpy(strewi_pattern_remember(window, request_id(request), sizeof made), &made, sizeof made);
     }
     if (fit->too_many)
-        WINDOW_FAIL(window, stage->rule->variation.json->key_place,
+        WINDOW_FAIL(window, stage->rule->variation.json->key_location,
                     "rule \"%s\" would lay over %d pieces along one run of %s m; use wider pieces", stage->rule->name,
-                    MOST_PIECES, NUMBER_TEXT((double)request->length / MICROMETRES));
+                    MAX_PIECES, NUMBER_TEXT((double)request->length / MICROMETRES));
     return fit;
 }
 
@@ -78,7 +78,7 @@ static const Stack *fit_stack(Window *window, const Stage *stage, const Rule *ru
     const Fit *fit = fit_request(window, stage, request);
     int count = fit->count > INT16_MAX ? 0 : fit->count;
     if (count < fit->count)
-        WINDOW_FAIL(window, rule_place(rule, "stack"), "this stack would have %d storeys, over the limit of %d",
+        WINDOW_FAIL(window, rule_location(rule, "stack"), "this stack would have %d storeys, over the limit of %d",
                     fit->count, INT16_MAX);
     Stack *stack = strewi_pattern_remember(window, count ? id : 0, sizeof(Stack) + (size_t)count * sizeof(Storey));
     *stack = (Stack){id, (double)fit->length / MICROMETRES, fit->fell_back, .count = count};
@@ -128,13 +128,12 @@ const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, doub
     uint64_t bits = draw_bits(stage->channels[CHANNEL_HEIGHT], building_id(scope, block));
     Range storeys = written ? written->storeys : rule->storeys, heights = written ? written->height : rule->height;
     FitRequest request = {rule->stack.items, rule->stack.count, .mode = FIT_DEFAULT};
-    if (height <= 0 && storeys.most > 0)
+    if (height <= 0 && storeys.max > 0)
         request.item_count = draw_whole(storeys, bits);
     else if (height <= 0)
-        height = heights.most > 0
-                     ? floor((heights.least + (heights.most - heights.least) * unit_of(bits)) * 1e4 + 0.5) / 1e4
-                     : scope->ruleset->grid.height;
-    request.length = request.item_count ? 1 : (int64_t)greater(height * MICROMETRES + 0.5, 1);
+        height = heights.max > 0 ? floor((heights.min + (heights.max - heights.min) * unit_of(bits)) * 1e4 + 0.5) / 1e4
+                                 : scope->ruleset->grid.height;
+    request.length = request.item_count ? 1 : (int64_t)max_of(height * MICROMETRES + 0.5, 1);
     uint64_t id = ~request_id(&request);
     const Stack *stack = pattern_recall(window, id);
     stack = stack ? stack : fit_stack(window, stage, rule, &request, id);

@@ -4,12 +4,12 @@
 
 void strewi_hosts_prepare(Scope *scope, Window *window, Stage *stage) {
     Integers *hosts = stage->state = ALLOCATE(window->arena, Integers, 1);
-    stage->bounds = ground_nowhere();
+    stage->bounds = bounds_nowhere();
     for (const Stage *host = scope->stages.items; host < stage; host++)
         if (strewi_is_host(scope, stage->rule, host->rule)) {
             PUSH(window->arena, *hosts, host->index);
-            stage->bounds = region_join(stage->bounds, host->bounds);
-            stage->density = greater(stage->density, host->density);
+            stage->bounds = bounds_union(stage->bounds, host->bounds);
+            stage->density = max_of(stage->density, host->density);
         }
 }
 
@@ -43,7 +43,7 @@ void strewi_hosted_make(Points *points, unsigned columns) {
                     point_data(window_hosts(window, points->hosts[row].stage), points->hosts[row].row)[i];
 }
 
-static inline const Pose *host_transform(const Points *points, int row) {
+static inline const Transform *host_transform(const Points *points, int row) {
     return &window_hosts(points->window, points->hosts[row].stage)->transforms[points->hosts[row].row];
 }
 
@@ -81,7 +81,7 @@ static void make(Points *points, unsigned columns) {
 static const Describer describer = {describe, make};
 
 /* A deleted host still offers its sites, so that no demand is lost and no `every` shifts. */
-static void list(Points *points, Region region) {
+static void list(Points *points, Bounds region) {
     const Stage *stage = points->stage;
     const Integers *stages = stage->state;
     /* A part is only a host for a rule that asks for entities. */

@@ -1,8 +1,8 @@
 /* Houses along a path. */
 #include "lib/sources/paths.h"
 
-static double advance(Spot from, Spot to, Spot direction) {
-    return spot_dot((Spot){to.x - from.x, to.z - from.z}, direction);
+static double advance(Vec2 from, Vec2 to, Vec2 direction) {
+    return vec2_dot((Vec2){to.x - from.x, to.z - from.z}, direction);
 }
 
 typedef struct {
@@ -21,7 +21,7 @@ static const PatternBlock *fill_of(const Patterns *patterns, const PatternItem *
 }
 
 static double largest_scale(const Rule *rule, int axis) {
-    return greater(fabs(rule->variation.scale.axes[axis].least), fabs(rule->variation.scale.axes[axis].most));
+    return max_of(fabs(rule->variation.scale.axes[axis].min), fabs(rule->variation.scale.axes[axis].max));
 }
 
 /* Draws the pieces of a fit, each at its own width. The fills share what the rigid items leave, and each leaves out
@@ -56,7 +56,7 @@ static int draw_plots(const Roadway *roadway, const Fit *fit, uint64_t id, doubl
             entity = strewi_draw_entity(roadway->scope, item->entity, item->varies, bits, NULL);
         double width = scale * scope_entity(roadway->scope, entity)->level.size.x;
         double reserved = fill ? 0 : scale * (double)item->width / MICROMETRES;
-        bool fits = width <= (fill ? lesser(share, spare) : spare + reserved) + 1e-6;
+        bool fits = width <= (fill ? min_of(share, spare) : spare + reserved) + 1e-6;
         spare += reserved - (fits ? width : 0);
         share -= fits && fill ? width : 0;
         if (fits)
@@ -74,38 +74,37 @@ static Polyline front_line(const Roadway *roadway, int hand, double from, double
     for (int i = 0; i < rule->bases.count; i++) {
         Box bounds = scope_entity(roadway->scope, rule->bases.items[i].entity)->family_bounds;
         /* A straight front cuts across the curve, which sets a wide house back a little more. */
-        depth = greater(depth, largest_scale(rule, 2) * (bounds.most.z - bounds.least.z) +
-                                   0.1 * largest_scale(rule, 0) * (bounds.most.x - bounds.least.x));
+        depth = max_of(depth, largest_scale(rule, 2) * (bounds.max.z - bounds.min.z) +
+                                  0.1 * largest_scale(rule, 0) * (bounds.max.x - bounds.min.x));
     }
     int first = strewi_polyline_edge(middle, from), count = strewi_polyline_edge(middle, to) - first + 2;
-    Polyline front = {.points = ALLOCATE(roadway->scope->arena, Spot, count),
+    Polyline front = {.points = ALLOCATE(roadway->scope->arena, Vec2, count),
                       .distances = ALLOCATE(roadway->scope->arena, double, count),
                       .count = count};
-    Spot back = {0, 0};
+    Vec2 back = {0, 0};
     for (int i = 0; i < count; i++) {
         double distance = i == 0 ? from : i == count - 1 ? to : middle->distances[first + i];
-        Spot heading, last = back;
+        Vec2 heading, last = back;
         front.points[i] = strewi_path_beside(middle, distance, hand * roadway->offset, &heading);
         back = strewi_path_beside(middle, distance, hand * (roadway->offset + depth), &heading);
         if (i)
             front.distances[i] =
                 front.distances[i - 1] +
-                greater(lesser(advance(front.points[i - 1], front.points[i], heading), advance(last, back, heading)),
-                        0);
+                max_of(min_of(advance(front.points[i - 1], front.points[i], heading), advance(last, back, heading)), 0);
     }
     return front;
 }
 
 /* Whether the rim of a plot keeps its setback from every line of the path. */
-static bool plot_is_clear(const Roadway *roadway, Spot front, Spot heading, int hand, double width, double depth) {
+static bool plot_is_clear(const Roadway *roadway, Vec2 front, Vec2 heading, int hand, double width, double depth) {
     const Shape *shape = roadway->stage->shape;
-    double least = lesser(roadway->offset, shape->width / 2 + 0.5 * roadway->stage->rule->setback) - 0.01;
-    int steps = least_of(floor_to_int(greater(width, depth) / greater(least, 0.5)) + 2, 64);
-    for (int i = 0; hand && least > 0 && i < 4 * (steps + 1); i++) {
+    double min = min_of(roadway->offset, shape->width / 2 + 0.5 * roadway->stage->rule->setback) - 0.01;
+    int steps = min_int(floor_to_int(max_of(width, depth) / max_of(min, 0.5)) + 2, 64);
+    for (int i = 0; hand && min > 0 && i < 4 * (steps + 1); i++) {
         double share = (double)(i >> 2) / steps, across = i & 1 ? share : i >> 1 & 1, back = i & 1 ? i >> 1 & 1 : share;
-        Spot spot =
-            spot_plus(spot_plus(front, heading, (across - 0.5) * width), spot_left(heading), -hand * back * depth);
-        if (strewi_shape_edge_distance(shape, spot, least) < least)
+        Vec2 spot =
+            vec2_plus(vec2_plus(front, heading, (across - 0.5) * width), vec2_left(heading), -hand * back * depth);
+        if (strewi_shape_edge_distance(shape, spot, min) < min)
             return false;
     }
     return true;
@@ -118,7 +117,7 @@ void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double
     const Rule *rule = roadway->stage->rule;
     Polyline front = front_line(roadway, hand, from, to);
     double length = polyline_length(&front), gap = length, distance = 0;
-    int64_t generous = (int64_t)(length * 2 / lesser(greater(largest_scale(rule, 0), 0.01), 1) * MICROMETRES) + 1;
+    int64_t generous = (int64_t)(length * 2 / min_of(max_of(largest_scale(rule, 0), 0.01), 1) * MICROMETRES) + 1;
     Fit fit = *strewi_pattern_fit(roadway->points->window, roadway->stage, &rule->pattern, FIT_SPACE, generous);
     Plot *plots = ALLOCATE(scope->arena, Plot, fit.count);
     int count =
@@ -128,18 +127,18 @@ void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double
     for (int i = 0; i < count; i++, ++*bay) {
         double width = plots[i].width, start = distance + gap / count / 2;
         distance += width + gap / count;
-        Spot left = strewi_polyline_at(&front, start), right = strewi_polyline_at(&front, start + width);
-        Spot heading = spot_direction(left, right), away = spot_plus((Spot){0, 0}, spot_left(heading), -hand);
+        Vec2 left = strewi_polyline_at(&front, start), right = strewi_polyline_at(&front, start + width);
+        Vec2 heading = vec2_direction(left, right), away = vec2_plus((Vec2){0, 0}, vec2_left(heading), -hand);
         /* Outside a curve the front touches the line at its middle, and inside one at its ends. */
-        Spot spot = strewi_polyline_at(&front, start + width / 2);
-        double share = width / greater(spot_distance(left, right), width);
-        spot = spot_plus(spot, away, greater(advance(spot, spot_between(left, right, 0.5), away), 0) * share * share);
+        Vec2 spot = strewi_polyline_at(&front, start + width / 2);
+        double share = width / max_of(vec2_distance(left, right), width);
+        spot = vec2_plus(spot, away, max_of(advance(spot, vec2_between(left, right, 0.5), away), 0) * share * share);
         Box bounds = scope_entity(scope, plots[i].entity)->bounds;
         double scale = largest_scale(rule, 2);
-        if (spot_equals(left, right) ||
-            !plot_is_clear(roadway, spot, heading, hand, width, scale * (bounds.most.z - bounds.least.z)))
+        if (vec2_equals(left, right) ||
+            !plot_is_clear(roadway, spot, heading, hand, width, scale * (bounds.max.z - bounds.min.z)))
             continue;
-        Site *site = strewi_path_add_site(roadway, *bay, hand, spot_plus(spot, away, scale * bounds.most.z), heading,
+        Site *site = strewi_path_add_site(roadway, *bay, hand, vec2_plus(spot, away, scale * bounds.max.z), heading,
                                           pick_of(scope->ruleset, plots[i].entity, false));
         site->width = (float)width;
     }

@@ -55,10 +55,10 @@ void strewi_source_bind(const Plan *plan, Stage *stage) {
                     (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0);
 }
 
-Region strewi_plan_bounds(const Plan *plan) {
+Bounds strewi_plan_bounds(const Plan *plan) {
     const LevelLayout *grid = &plan->grid;
-    Region bounds = {
+    Bounds bounds = {
         {grid->first_x * grid->cell, grid->first_z * grid->cell},
         {(grid->first_x + grid->width + 0.001) * grid->cell, (grid->first_z + grid->depth + 0.001) * grid->cell}};
-    return grid->cell_count ? bounds : ground_nowhere();
+    return grid->cell_count ? bounds : bounds_nowhere();
 }

@@ -23,10 +23,10 @@ Site *strewi_listed_add(Points *points, Site site, uint64_t id, Pick pick);
 /* Sets the stage's bounds and density from the list. */
 void strewi_listed_end(Stage *stage);
 
-void strewi_listed_list(Points *points, Region region);
+void strewi_listed_list(Points *points, Bounds region);
 
 /* All of the plan, with a little to spare so that its far edges are inside. */
-Region strewi_plan_bounds(const Plan *plan);
+Bounds strewi_plan_bounds(const Plan *plan);
 
 /* ground.c: standing what is off the grid on its stage's shape and terrain. */
 

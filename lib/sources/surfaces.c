@@ -24,7 +24,7 @@ static void add_surface(Scope *scope, const Stage *stage, Points *points, int pi
     if (!surface->index_count)
         return;
     /* Its pivot is its first vertex, so that it keeps its precision far from the origin and belongs to one tile. */
-    Spot pivot = {surface->positions[0], surface->positions[2]};
+    Vec2 pivot = {surface->positions[0], surface->positions[2]};
     surface->positions =
         strewi_copy(scope->arena, surface->positions, (size_t)surface->vertex_count * 3 * sizeof(float));
     Box box = box_empty();
@@ -47,7 +47,7 @@ static void add_surface(Scope *scope, const Stage *stage, Points *points, int pi
     entity.name = strewi_format(scope->arena, "%s %s%s %s/%d", entity.name, rule->name, stage->manual ? " at" : "",
                                 shape->name, side);
     entity.surface = surface;
-    entity.size = glms_vec3_sub(box.most, box.least);
+    entity.size = glms_vec3_sub(box.max, box.min);
     PUSH(scope->arena, scope->entities, entity);
 }
 

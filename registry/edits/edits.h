@@ -5,10 +5,10 @@
 #ifndef STREW_REGISTRY_EDITS_EDITS_H
 #define STREW_REGISTRY_EDITS_EDITS_H
 
-#include "base/ground.h"
+#include "base/space/bounds.h"
 #include "level/packed.h"
 #include "registry/address.h"
-#include "registry/choice.h"
+#include "registry/rules/choice.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ typedef struct Pin {
     double yaw;
     const Json *data;
     int turns;
-    Spot spot;
+    Vec2 spot;
     double heading;
     bool is_part;
     Pins parts;
@@ -61,7 +61,7 @@ typedef struct {
     const Json *entry; /* the one that pins it, or else its own */
     const Pin *parts;  /* the pin that lists its parts, or NULL */
     bool is_point;     /* it is for the site at `spot`, on `tier`, and no other that draws its key */
-    Spot spot;
+    Vec2 spot;
     int tier;
     bool has_address;
     Address address;
@@ -125,13 +125,13 @@ static inline bool target_is_key(const char *target, uint64_t *key) {
 }
 
 /* The line to show for an edit. */
-static inline Place edit_place(const Edit *edit) {
-    return (edit->json ? edit->json : edit->pin.json)->key_place;
+static inline Location edit_location(const Edit *edit) {
+    return (edit->json ? edit->json : edit->pin.json)->key_location;
 }
 
 /* Under another seed a point's key is on another spot, and that is no longer the thing that was edited. */
-static inline bool edit_is_at(const Edit *edit, Spot anchor) {
-    return !edit->is_point || spot_distance(edit->spot, anchor) <= 0.01;
+static inline bool edit_is_at(const Edit *edit, Vec2 anchor) {
+    return !edit->is_point || vec2_distance(edit->spot, anchor) <= 0.01;
 }
 
 static inline bool edit_moves(const Edit *edit) {
@@ -141,6 +141,6 @@ static inline bool edit_moves(const Edit *edit) {
 /* The name of a region's entry for a rule, or for all with NULL, where another entry has the region's plain name. */
 const char *strewi_region_entry_name(Arena *arena, const char *region, const char *rule);
 /* "room 3,4", "3,4 to 6,8" or "shape NAME". Returns false after an error. An unknown shape is -1, and no error. */
-bool strewi_region_parse(Reader *reader, const char *text, Place place, RegionName *region);
+bool strewi_region_parse(Reader *reader, const char *text, Location location, RegionName *region);
 
 #endif

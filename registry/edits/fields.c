@@ -14,19 +14,18 @@ static const FieldType names_type = {"a list of strings", SCHEMA_SEVERAL(SCHEMA_
 #define AT(member) offsetof(Pin, member)
 static const Field draws_fields[] = {
     {"place", &strewi_text_type, AT(place), .help = "Its entity; by default whichever is drawn."},
-    {"offset", &strewi_vector_type, AT(offset), .help = "In the site's frame.", .least = -1e5, .most = 1e5,
-     .unit = "m"},
+    {"offset", &strewi_vector_type, AT(offset), .help = "In the site's frame.", .min = -1e5, .max = 1e5, .unit = "m"},
     {"yaw", &strewi_number_type, AT(yaw), .help = "As in a rule.", .unit = "degrees"},
     {"rotate", &strewi_vector_type, AT(rotate), .help = "As in a rule.", .unit = "degrees"},
-    {"scale", &strewi_vector_type, AT(scale), .help = "As in a rule.", .fallback = "[1, 1, 1]", .least = -1e4,
-     .most = 1e4},
+    {"scale", &strewi_vector_type, AT(scale), .help = "As in a rule.", .fallback = "[1, 1, 1]", .min = -1e4,
+     .max = 1e4},
     {"material", &strewi_text_type, AT(material), .help = "The entity that lends its materials."},
     {"data", &strewi_free_object_type, AT(data), .help = "Its numbers, by name."},
 };
 static const Schema draws_schema = {"draws", sizeof(Pin), FIELDS(draws_fields), .base = NULL};
 
 static const Field pin_fields[] = {
-    {"turns", &strewi_integer_type, AT(turns), .help = "Quarter turns of its cell's frame.", .most = 3},
+    {"turns", &strewi_integer_type, AT(turns), .help = "Quarter turns of its cell's frame.", .max = 3},
     {"spot", &strewi_spot_type, AT(spot), .help = "Where it stands, for a piece that was packed along a path."},
     {"heading", &strewi_number_type, AT(heading), .help = "The yaw of that site.", .unit = "degrees"},
     {"parts", &strewi_map_type, AT(parts),
@@ -52,7 +51,7 @@ static const Field edit_fields[] = {
     {"at", &strewi_text_type, AT(at), .help = AT_HELP},
     {"delete", &strewi_boolean_type, AT(deletes), .help = "Removes it, with all that stands on it."},
     {"swap", &strewi_text_type, AT(swap), .help = "The entity to have instead."},
-    {"nudge", &strewi_vector_type, AT(nudge), .help = "Moves it east, up and south.", .least = -1e3, .most = 1e3,
+    {"nudge", &strewi_vector_type, AT(nudge), .help = "Moves it east, up and south.", .min = -1e3, .max = 1e3,
      .unit = "m"},
     {"turn", &strewi_number_type, AT(turn), .help = "Adds to its yaw.", .unit = "degrees"},
     {"reroll", &strewi_integer_type, AT(reroll), .help = "Each number draws its variant, pose and data afresh."},

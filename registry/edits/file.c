@@ -1,7 +1,7 @@
 #include "registry/edits/file.h"
 
+#include "base/files/outputs.h"
 #include "base/hash.h"
-#include "base/outputs.h"
 #include "registry/edits/edits.h"
 
 static const Json none = {.type = JSON_NULL};
@@ -146,7 +146,7 @@ static void rescue_comments(Splice *splice, const char *start, const char *end) 
 }
 
 static void splice_entry(Splice *splice, const Json *entry, const Json *change) {
-    const char *text = splice->file->source.text, *start = text + entry->key_place.offset, *end = text + entry->end;
+    const char *text = splice->file->source.text, *start = text + entry->key_location.offset, *end = text + entry->end;
     const char *comma = *skip_blank(end) == ',' ? skip_blank(end) : NULL;
     add_entries(splice, entry->key, start);
     if (change && change->type == JSON_NULL) {

@@ -3,7 +3,7 @@
 #define STREW_REGISTRY_EDITS_FILE_H
 
 #include "base/table.h"
-#include "base/writer.h"
+#include "base/text/writer.h"
 
 /* Set the first two fields and the source's path, then open it. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* An edit outlives what it names, so a name that the ruleset has lost is never an error here. */
-#include "base/file.h"
+#include "base/files/file.h"
 #include "registry/ruleset.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@ static const char *after_word(Arena *arena, const char *text, const char *word) 
     return strlen(text) > length && strewi_same_word(strewi_copy(arena, text, length), word) ? text + length : NULL;
 }
 
-bool strewi_region_parse(Reader *reader, const char *text, Place place, RegionName *region) {
+bool strewi_region_parse(Reader *reader, const char *text, Location location, RegionName *region) {
     const char *room = after_word(reader->arena, text, "room "), *shape = after_word(reader->arena, text, "shape "),
                *to = strstr(text, " to ");
     *region = (RegionName){room    ? REGION_ROOM
@@ -19,14 +19,14 @@ bool strewi_region_parse(Reader *reader, const char *text, Place place, RegionNa
     if (shape)
         return true;
     if (room || to) {
-        if (!strewi_address_parse(reader, room ? room : strewi_copy(reader->arena, text, (size_t)(to - text)), place,
+        if (!strewi_address_parse(reader, room ? room : strewi_copy(reader->arena, text, (size_t)(to - text)), location,
                                   &region->first) ||
-            !strewi_address_parse(reader, room ? room : to + 4, place, &region->last))
+            !strewi_address_parse(reader, room ? room : to + 4, location, &region->last))
             return false;
         if (region->first.kind == ADDRESS_CELL && region->last.kind == ADDRESS_CELL)
             return true;
     }
-    return strewi_error(reader->diagnostics, place,
+    return strewi_error(reader->diagnostics, location,
                         "\"%s\" is neither a key, which is 16 hexadecimal digits, nor a region such as \"room 3,4\", "
                         "\"3,4 to 6,8\" or \"shape market\"",
                         text);
@@ -50,11 +50,11 @@ const Json *strewi_edits_parse(Arena *arena, Diagnostics *diagnostics, const Sou
     const Json *root = strewi_json_parse_with_repeats(arena, diagnostics, source),
                *version = strewi_written(root, "strew"), *edits = strewi_written(root, "edits");
     if (version && version->type == JSON_NUMBER && version->number > FORMAT_VERSION)
-        strewi_error(diagnostics, version->place,
+        strewi_error(diagnostics, version->location,
                      "these edits are in format %s, and this Strew reads up to format %d; update Strew",
                      NUMBER_TEXT(version->number), FORMAT_VERSION);
     else if (root && (!edits || edits->type != JSON_OBJECT || root->count != 1 + (version != NULL)))
-        strewi_error(diagnostics, root->place,
+        strewi_error(diagnostics, root->location,
                      "an edit file is {\"strew\": 1, \"edits\": {...}}, and has nothing else");
     return errors == diagnostics->error_count ? edits : NULL;
 }
@@ -62,7 +62,7 @@ const Json *strewi_edits_parse(Arena *arena, Diagnostics *diagnostics, const Sou
 static int find_entity(Reader *reader, const Json *object, const char *field, const char *name) {
     int entity = name ? strewi_namespace_find(&reader->entities, name) : -1;
     if (name && (entity < 0 || reader->ruleset->entities[entity].is_zone)) {
-        strewi_warning(reader->diagnostics, strewi_place_of(object, field),
+        strewi_warning(reader->diagnostics, strewi_location_of(object, field),
                        "there is no entity \"%s\" to place, so this part of the edit does nothing; it is kept", name);
         return -1;
     }
@@ -80,16 +80,16 @@ static void read_point(Reader *reader, Edit *edit, const Json *json) {
     edit->is_point =
         numbers && numbers->count >= 2 && fabs(numbers->items[0].number) < 1e9 && fabs(numbers->items[1].number) < 1e9;
     if (!edit->is_point) {
-        strewi_error(reader->diagnostics, strewi_place_of(json, "at"), "a point is written as in \"x 1.5, z 2\"");
+        strewi_error(reader->diagnostics, strewi_location_of(json, "at"), "a point is written as in \"x 1.5, z 2\"");
         return;
     }
-    edit->spot = (Spot){numbers->items[0].number, numbers->items[1].number};
-    edit->tier = numbers->count > 2 ? most_of(least_of(floor_to_int(numbers->items[2].number), MOST_TIERS - 1), 0) : 0;
+    edit->spot = (Vec2){numbers->items[0].number, numbers->items[1].number};
+    edit->tier = numbers->count > 2 ? max_int(min_int(floor_to_int(numbers->items[2].number), MAX_TIERS - 1), 0) : 0;
 }
 
 static bool read_key(Reader *reader, const Json *json, uint64_t *key) {
     return target_is_key(json->key, key) ||
-           strewi_error(reader->diagnostics, json->key_place, "\"%s\" is not a key, which is 16 hexadecimal digits",
+           strewi_error(reader->diagnostics, json->key_location, "\"%s\" is not a key, which is 16 hexadecimal digits",
                         json->key);
 }
 
@@ -116,13 +116,13 @@ static void link_pin(Reader *reader, Pin *pin) {
     for (int i = 0; pin->data && i < ruleset->data_names.count; i++) {
         const Json *value = strewi_json_get(pin->data, ruleset->data_names.items[i]);
         bool is_given = value && value->type == JSON_NUMBER && i != ruleset->lock_datum;
-        pin->values[i] = is_given ? (float)lesser(greater(value->number, -1e30), 1e30) : NAN;
+        pin->values[i] = is_given ? (float)min_of(max_of(value->number, -1e30), 1e30) : NAN;
     }
     pin->has_turns = strewi_written(pin->json, "turns") != NULL;
     pin->has_spot = strewi_written(pin->json, "spot") != NULL;
     pin->lists_parts = strewi_written(pin->json, "parts") != NULL;
     if (pin->json && pin->scale.x * pin->scale.y * pin->scale.z == 0)
-        strewi_error(reader->diagnostics, strewi_place_of(pin->json, "scale"),
+        strewi_error(reader->diagnostics, strewi_location_of(pin->json, "scale"),
                      "a scale of 0 would make the piece vanish; use \"delete\"");
     uint64_t key;
     for (int i = 0; i < pin->parts.count; i++) {
@@ -146,7 +146,7 @@ static void read_edit(Reader *reader, const Json *json) {
     link_pins(reader, edit.pins);
     strewi_edit_locate(reader, &edit, json);
     if (table_get(&edits->indices, edit.key) >= 0)
-        strewi_error(reader->diagnostics, json->key_place, "this key has two edits; join them into one");
+        strewi_error(reader->diagnostics, json->key_location, "this key has two edits; join them into one");
     strewi_table_set(reader->arena, &edits->indices, edit.key, edits->edits.count);
     PUSH(reader->arena, edits->edits, edit);
 }
@@ -157,12 +157,12 @@ static void read_region(Reader *reader, const Json *json) {
     link_pins(reader, edit.pins);
     edit.name_index = edit.rule ? strewi_namespace_find(&reader->rules, edit.rule) : -1;
     if (edit.rule && edit.name_index < 0)
-        strewi_warning(reader->diagnostics, strewi_place_of(json, "rule"),
+        strewi_warning(reader->diagnostics, strewi_location_of(json, "rule"),
                        "this edit is not used, as there is no rule \"%s\"; it is kept", edit.rule);
     const char *ending = strewi_region_entry_name(reader->arena, "", edit.rule);
     size_t length = strlen(json->key);
     length -= length > strlen(ending) && strcmp(json->key + length - strlen(ending), ending) == 0 ? strlen(ending) : 0;
-    if (strewi_region_parse(reader, strewi_copy(reader->arena, json->key, length), json->key_place, &edit.region))
+    if (strewi_region_parse(reader, strewi_copy(reader->arena, json->key, length), json->key_location, &edit.region))
         PUSH(reader->arena, reader->ruleset->edits.regions, edit);
 }
 
@@ -202,7 +202,7 @@ void strewi_edits_load(Reader *reader, const Json *written_path, bool from_file)
         PUSH(reader->arena, ruleset->inputs, source->path);
         strewi_edits_read(reader, strewi_edits_parse(reader->arena, reader->diagnostics, source));
     } else if (written_path) {
-        strewi_warning(reader->diagnostics, written_path->place, "there is no file \"%s\" yet, so there are no edits",
-                       source->path);
+        strewi_warning(reader->diagnostics, written_path->location,
+                       "there is no file \"%s\" yet, so there are no edits", source->path);
     }
 }

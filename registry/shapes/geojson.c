@@ -11,14 +11,15 @@ typedef struct {
     Reader *reader;
     const WrittenShape *written;
     Drawing *drawing; /* NULL on the first pass, which measures the whole file */
-    Region bounds;
-    Spot origin, scale;
+    Bounds bounds;
+    Vec2 origin, scale;
     bool *matched; /* by item of `pick` */
     Names names;
 } Walk;
 
 static bool malformed(const Walk *walk, const Json *json, const char *wanted) {
-    return strewi_error(walk->reader->diagnostics, json->place, "GeoJSON needs %s here; export the file again", wanted);
+    return strewi_error(walk->reader->diagnostics, json->location, "GeoJSON needs %s here; export the file again",
+                        wanted);
 }
 
 static bool walk_line(Walk *walk, const Json *line, bool closed) {
@@ -26,16 +27,16 @@ static bool walk_line(Walk *walk, const Json *line, bool closed) {
         if (position->type != JSON_ARRAY || position->count < 2 || position->items[0].type != JSON_NUMBER ||
             position->items[1].type != JSON_NUMBER)
             return malformed(walk, position, "a position of two or three numbers");
-        Spot spot = {position->items[0].number, position->items[1].number};
+        Vec2 spot = {position->items[0].number, position->items[1].number};
         if (walk->drawing)
             strewi_draw_line(walk->drawing,
-                             (Spot){(spot.x - walk->origin.x) * walk->scale.x + walk->written->offset.x,
+                             (Vec2){(spot.x - walk->origin.x) * walk->scale.x + walk->written->offset.x,
                                     (walk->origin.z - spot.z) * walk->scale.z + walk->written->offset.z});
         else
-            walk->bounds = region_join(walk->bounds, (Region){spot, spot});
+            walk->bounds = bounds_union(walk->bounds, (Bounds){spot, spot});
     }
     if (walk->drawing) {
-        walk->drawing->place = line->place;
+        walk->drawing->location = line->location;
         strewi_draw_end(walk->drawing, closed);
     }
     return true;
@@ -123,20 +124,20 @@ static bool walk_object(Walk *walk, const Json *object) {
 }
 
 /* Degrees are laid flat about the origin with the radii of the WGS 84 ellipsoid there. */
-static void settle_projection(Walk *walk) {
-    Region bounds = walk->bounds;
-    bool on_globe = region_covers((Region){{-180, -90}, {180, 90}}, bounds);
-    bool degrees = walk->written->units == UNITS_DEGREES ||
-                   (walk->written->units == UNITS_DEFAULT && on_globe && bounds.most.x - bounds.least.x < 1 &&
-                    bounds.most.z - bounds.least.z < 1);
+static void choose_projection(Walk *walk) {
+    Bounds bounds = walk->bounds;
+    bool on_globe = bounds_cover((Bounds){{-180, -90}, {180, 90}}, bounds);
+    bool degrees =
+        walk->written->units == UNITS_DEGREES || (walk->written->units == UNITS_DEFAULT && on_globe &&
+                                                  bounds.max.x - bounds.min.x < 1 && bounds.max.z - bounds.min.z < 1);
     if (shape_has(walk->written, "origin"))
         walk->origin = walk->written->origin;
-    else if (degrees || !region_covers(region_around((Spot){0, 0}, 1e5), bounds))
-        walk->origin = spot_between(bounds.least, bounds.most, 0.5);
-    walk->scale = (Spot){walk->written->scale, walk->written->scale};
+    else if (degrees || !bounds_cover(bounds_around((Vec2){0, 0}, 1e5), bounds))
+        walk->origin = vec2_between(bounds.min, bounds.max, 0.5);
+    walk->scale = (Vec2){walk->written->scale, walk->written->scale};
     if (degrees) {
         double sine, cosine;
-        sine_and_cosine(lesser(greater(walk->origin.z, -90), 90), &sine, &cosine);
+        sine_and_cosine(min_of(max_of(walk->origin.z, -90), 90), &sine, &cosine);
         double squeeze = 1 - ECCENTRICITY_SQUARED * sine * sine, across = EQUATOR_RADIUS / sqrt(squeeze) * RADIANS;
         walk->scale.x *= across * cosine;
         walk->scale.z *= across * (1 - ECCENTRICITY_SQUARED) / squeeze;
@@ -147,11 +148,11 @@ bool strewi_geojson_draw(Reader *reader, const WrittenShape *written, const Sour
     const Json *root = strewi_json_parse(reader->arena, reader->diagnostics, source), *pick = written->pick;
     Walk walk = {.reader = reader,
                  .written = written,
-                 .bounds = ground_nowhere(),
+                 .bounds = bounds_nowhere(),
                  .matched = ALLOCATE(reader->arena, bool, pick ? pick->count : 0)};
     if (!root || !walk_object(&walk, root))
         return false;
-    settle_projection(&walk);
+    choose_projection(&walk);
     walk.drawing = drawing;
     bool drawn = walk_object(&walk, root);
     for (int i = 0; pick && i < pick->count; i++)

@@ -1,5 +1,5 @@
 /* Reads one channel of a PNG, a row at a time and with no gamma: its values are data, not colours. */
-#include "base/png.h"
+#include "base/files/png.h"
 #include "registry/shapes/shapes.h"
 
 #include <spng.h>
@@ -50,7 +50,7 @@ bool strewi_image_read(Reader *reader, const Json *name, ImageChannel channel, I
     Arena *scratch = strewi_arena_create(reader->arena);
     const char *problem = decode(reader->arena, scratch, source, channel, image);
     if (problem)
-        strewi_error(reader->diagnostics, name->place, "cannot use \"%s\": %s", source->path, problem);
+        strewi_error(reader->diagnostics, name->location, "cannot use \"%s\": %s", source->path, problem);
     strewi_arena_destroy(scratch);
     return !problem;
 }

@@ -9,6 +9,6 @@ bool strewi_mask_read(Reader *reader, const WrittenShape *written, Shape *shape)
                    .invert = written->invert,
                    .levels = written->levels};
     shape->type = SHAPE_MASK;
-    shape->bounds = written->mask ? written->bounds : ground_everywhere();
+    shape->bounds = written->mask ? written->bounds : bounds_everywhere();
     return !written->mask || strewi_image_read(reader, written->mask, (ImageChannel)written->channel, &mask->image);
 }

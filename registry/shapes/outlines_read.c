@@ -1,7 +1,7 @@
 /* Makes a polygon or path from written points, a circle or a file. */
 #include "registry/shapes/shapes.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 
 #include <string.h>
 
@@ -10,20 +10,20 @@ static bool draw_points(Reader *reader, const WrittenShape *written, const Json 
     const Field field = {.name = name, .type = &strewi_spot_type};
     bool is_area = !written->path;
     if (list->type != JSON_ARRAY)
-        return strewi_error(reader->diagnostics, list->place, "each line of \"%s\" must be a list of points", name);
-    drawing->place = list->place;
+        return strewi_error(reader->diagnostics, list->location, "each line of \"%s\" must be a list of points", name);
+    drawing->location = list->location;
     for (int i = 0; i < list->count; i++) {
-        Spot spot;
+        Vec2 spot;
         if (!strewi_spot_type.read(reader, &field, &list->items[i], &spot))
             return false;
-        strewi_draw_line(drawing, spot_plus(written->offset, spot, written->scale));
+        strewi_draw_line(drawing, vec2_plus(written->offset, spot, written->scale));
     }
     int before = drawing->strokes.count;
     strewi_draw_end(drawing, is_area || written->closed);
-    if (drawing->total > MOST_SHAPE_POINTS)
+    if (drawing->total > MAX_SHAPE_POINTS)
         return true;
     if (drawing->strokes.count == before || (is_area && !drawing->strokes.items[before].outline.closed))
-        return strewi_error(reader->diagnostics, list->place, "%s needs at least %d different points",
+        return strewi_error(reader->diagnostics, list->location, "%s needs at least %d different points",
                             is_area ? "an outline" : "a path", is_area ? 3 : 2);
     if (written->smooth) {
         Outline through = drawing->strokes.items[--drawing->strokes.count].outline;
@@ -42,11 +42,11 @@ static bool draw_lists(Reader *reader, const WrittenShape *written, const Json *
 }
 
 static void draw_circle(const WrittenShape *written, Drawing *drawing) {
-    Spot center = spot_plus(written->offset, written->circle.center, written->scale);
+    Vec2 center = vec2_plus(written->offset, written->circle.center, written->scale);
     double radius = written->circle.radius * written->scale;
-    drawing->place = written->circle.json->place;
-    strewi_draw_line(drawing, (Spot){center.x + radius, center.z});
-    strewi_draw_arc(drawing, center, (Spot){radius, 0}, (Spot){0, radius}, 0, 360);
+    drawing->location = written->circle.json->location;
+    strewi_draw_line(drawing, (Vec2){center.x + radius, center.z});
+    strewi_draw_arc(drawing, center, (Vec2){radius, 0}, (Vec2){0, radius}, 0, 360);
     strewi_draw_end(drawing, true);
 }
 
@@ -57,22 +57,22 @@ static bool draw_file(Reader *reader, const WrittenShape *written, Drawing *draw
     const char *extension = strewi_path_extension(source->path);
     bool svg = strewi_same_word(extension, ".svg");
     if (!svg && !strewi_same_word(extension, ".geojson") && !strewi_same_word(extension, ".json"))
-        return strewi_error(reader->diagnostics, written->file->place,
+        return strewi_error(reader->diagnostics, written->file->location,
                             "a shape's \"file\" must be an .svg or .geojson; for an image or a mesh, use \"mask\" or "
                             "\"terrain\"");
     const char *stray = !svg ? "bounds" : shape_has(written, "units") ? "units" : "origin";
     if (shape_has(written, stray))
-        return strewi_error(reader->diagnostics, strewi_place_of(written->json, stray),
+        return strewi_error(reader->diagnostics, strewi_location_of(written->json, stray),
                             "\"%s\" does not go with %s; remove it", stray, svg ? "an SVG" : "GeoJSON");
     return (svg ? strewi_svg_draw : strewi_geojson_draw)(reader, written, source, drawing);
 }
 
 static bool check_size(Reader *reader, const Drawing *drawing, const Shape *shape) {
-    if (drawing->total > MOST_SHAPE_POINTS)
-        return strewi_error(reader->diagnostics, shape->place,
-                            "this shape has over the limit of %d points; simplify it", MOST_SHAPE_POINTS);
+    if (drawing->total > MAX_SHAPE_POINTS)
+        return strewi_error(reader->diagnostics, shape->location,
+                            "this shape has over the limit of %d points; simplify it", MAX_SHAPE_POINTS);
     if (!drawing->strokes.count)
-        return strewi_error(reader->diagnostics, shape->place,
+        return strewi_error(reader->diagnostics, shape->location,
                             "this shape has no lines or outlines; draw or pick some");
     for (const Stroke *stroke = drawing->strokes.items; stroke < drawing->strokes.items + drawing->strokes.count;
          stroke++)
@@ -80,13 +80,13 @@ static bool check_size(Reader *reader, const Drawing *drawing, const Shape *shap
             if (!(fabs(stroke->outline.points[i].x) <= FARTHEST_SPOT &&
                   fabs(stroke->outline.points[i].z) <= FARTHEST_SPOT))
                 return strewi_error(
-                    reader->diagnostics, stroke->place,
+                    reader->diagnostics, stroke->location,
                     "this reaches over the limit of 1000 km from the origin; check the \"scale\" of \"%s\"",
                     shape->name);
     return true;
 }
 
-static bool settle_type(Reader *reader, const WrittenShape *written, Drawing *drawing, Shape *shape) {
+static bool infer_type(Reader *reader, const WrittenShape *written, Drawing *drawing, Shape *shape) {
     const Stroke *open = NULL, *closed = NULL;
     for (Stroke *stroke = drawing->strokes.items; stroke < drawing->strokes.items + drawing->strokes.count; stroke++) {
         stroke->outline.closed |= written->closed && stroke->outline.count > 2;
@@ -94,10 +94,10 @@ static bool settle_type(Reader *reader, const WrittenShape *written, Drawing *dr
     }
     bool has_width = shape_has(written, "width");
     shape->type = written->path || has_width || open ? SHAPE_PATH : SHAPE_POLYGON;
-    shape->width = shape->type == SHAPE_POLYGON ? 0 : has_width ? written->width : lesser(drawing->width, 1e4);
+    shape->width = shape->type == SHAPE_POLYGON ? 0 : has_width ? written->width : min_of(drawing->width, 1e4);
     if (written->file && !has_width && open && closed)
         return strewi_error(
-            reader->diagnostics, open->place,
+            reader->diagnostics, open->location,
             "this line is open, but others of \"%s\" are closed; \"pick\" one kind, or add \"width\" for "
             "a path or \"closed\" for a polygon",
             shape->name);
@@ -109,24 +109,24 @@ static void take_outlines(Arena *arena, const Stroke *strokes, int count, Shape 
         PUSH(arena, shape->outlines, strokes[i].outline);
 }
 
-static bool report_crossing(Reader *reader, const char *name, const Stroke *strokes, int count, Spot crossing) {
-    Place place = NOWHERE;
+static bool report_crossing(Reader *reader, const char *name, const Stroke *strokes, int count, Vec2 crossing) {
+    Location location = NOWHERE;
     int involved = 0;
     for (int i = 0; i < count; i++)
         for (int edge = 0; edge < strokes[i].outline.count; edge++)
-            if (spot_distance(segment_nearest(outline_edge(&strokes[i].outline, edge), crossing), crossing) < 1e-5) {
-                place = strokes[i].place;
+            if (vec2_distance(segment_nearest(outline_edge(&strokes[i].outline, edge), crossing), crossing) < 1e-5) {
+                location = strokes[i].location;
                 involved++;
                 break;
             }
-    return strewi_error(reader->diagnostics, place,
+    return strewi_error(reader->diagnostics, location,
                         involved > 1 ? "two outlines of \"%s\" cross or touch at [%s, %s]; move them apart"
                                      : "the outline of \"%s\" crosses itself at [%s, %s]; reorder or move its points",
                         name, NUMBER_TEXT(crossing.x), NUMBER_TEXT(crossing.z));
 }
 
 /* Judges each figure alone, which tells its holes from its pieces. */
-static bool settle_figures(Reader *reader, Drawing *drawing, const char *name) {
+static bool judge_figures(Reader *reader, Drawing *drawing, const char *name) {
     Stroke *strokes = drawing->strokes.items;
     bool sound = true;
     for (int first = 0, end = 0; first < drawing->strokes.count; first = end) {
@@ -134,7 +134,7 @@ static bool settle_figures(Reader *reader, Drawing *drawing, const char *name) {
             end++;
         Arena *scratch = strewi_arena_create(reader->arena);
         Shape figure = {.type = SHAPE_POLYGON};
-        Spot crossing;
+        Vec2 crossing;
         take_outlines(scratch, strokes + first, end - first, &figure);
         if (!strewi_shape_finish(scratch, &figure, &crossing))
             sound = report_crossing(reader, name, strokes + first, end - first, crossing);
@@ -166,9 +166,9 @@ static bool finish_polygon(Reader *reader, Drawing *drawing, int solid_count, Sh
     const Stroke *strokes = drawing->strokes.items;
     int count = drawing->strokes.count;
     bool several = count > 1 && strokes[0].figure != strokes[count - 1].figure;
-    if (several && !settle_figures(reader, drawing, shape->name))
+    if (several && !judge_figures(reader, drawing, shape->name))
         return false;
-    Spot crossing;
+    Vec2 crossing;
     bool apart = strewi_shape_finish(reader->arena, shape, &crossing);
     for (int i = 0; several && i < count; i++)
         apart &= shape->outlines.items[i].inside_on_left == strokes[i].outline.inside_on_left;
@@ -178,7 +178,7 @@ static bool finish_polygon(Reader *reader, Drawing *drawing, int solid_count, Sh
         merge_figures(reader->arena, drawing, shape);
     for (int i = solid_count; i < count; i++)
         if (shape->outlines.items[i].piece == i)
-            return strewi_error(reader->diagnostics, strokes[i].place,
+            return strewi_error(reader->diagnostics, strokes[i].location,
                                 "this hole is not inside the ground of \"%s\"; move it there", shape->name);
     return true;
 }
@@ -192,9 +192,9 @@ bool strewi_outlines_read(Reader *reader, const WrittenShape *written, Shape *sh
         return false;
     int solid_count = drawing.strokes.count;
     if (!draw_lists(reader, written, written->holes, &drawing) || !check_size(reader, &drawing, shape) ||
-        !settle_type(reader, written, &drawing, shape))
+        !infer_type(reader, written, &drawing, shape))
         return false;
     take_outlines(reader->arena, drawing.strokes.items, drawing.strokes.count, shape);
-    return shape->type == SHAPE_PATH ? strewi_shape_finish(reader->arena, shape, &(Spot){0, 0})
+    return shape->type == SHAPE_PATH ? strewi_shape_finish(reader->arena, shape, &(Vec2){0, 0})
                                      : finish_polygon(reader, &drawing, solid_count, shape);
 }

@@ -1,7 +1,7 @@
 /* The shape field table, and which fields go with which form of shape. */
 #include "registry/shapes/shapes.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "registry/ruleset.h"
 
 #include <string.h>
@@ -11,14 +11,15 @@
 static bool read_spot(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_ARRAY || json->count != 2 || json->items[0].type != JSON_NUMBER ||
         json->items[1].type != JSON_NUMBER)
-        return strewi_error(reader->diagnostics, json->place, "a point of \"%s\" must be two numbers, as in [10, 25]%s",
-                            field->name, json->count == 3 ? "; leave out the height" : "");
-    Spot spot = {json->items[0].number, json->items[1].number};
-    double limit = field->most > 0 ? field->most : FARTHEST_SPOT;
+        return strewi_error(reader->diagnostics, json->location,
+                            "a point of \"%s\" must be two numbers, as in [10, 25]%s", field->name,
+                            json->count == 3 ? "; leave out the height" : "");
+    Vec2 spot = {json->items[0].number, json->items[1].number};
+    double limit = field->max > 0 ? field->max : FARTHEST_SPOT;
     if (fabs(spot.x) > limit || fabs(spot.z) > limit)
-        return strewi_error(reader->diagnostics, json->place, "this point is over the limit of %s from the origin",
+        return strewi_error(reader->diagnostics, json->location, "this point is over the limit of %s from the origin",
                             NUMBER_TEXT(limit));
-    *(Spot *)value = spot;
+    *(Vec2 *)value = spot;
     return true;
 }
 #define TWO_ITEMS "\"type\":\"array\",\"minItems\":2,\"maxItems\":2"
@@ -31,15 +32,15 @@ static bool read_bounds(Reader *reader, const Field *field, const Json *json, vo
     if (!read_spot(reader, field, &json->items[0], &corners.from) ||
         !read_spot(reader, field, &json->items[1], &corners.to))
         return false;
-    *(Region *)value = segment_bounds(corners);
-    return !region_is_empty(region_grow(*(Region *)value, -0.0005)) ||
-           strewi_error(reader->diagnostics, json->place, "these bounds hold no ground; give two opposite corners");
+    *(Bounds *)value = segment_bounds(corners);
+    return !bounds_are_empty(bounds_grow(*(Bounds *)value, -0.0005)) ||
+           strewi_error(reader->diagnostics, json->location, "these bounds hold no ground; give two opposite corners");
 }
 static const FieldType bounds_type = {"two opposite corners, [[x, z], [x, z]]", TWO_ITEMS, read_bounds};
 
 static bool keep_list(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;
-    return (json->type == JSON_ARRAY && (json->count ? json->items[0].type == JSON_ARRAY : field->least == 0)) ||
+    return (json->type == JSON_ARRAY && (json->count ? json->items[0].type == JSON_ARRAY : field->min == 0)) ||
            strewi_reject(reader, field, json);
 }
 static const FieldType lines_type = {"a list of points, [[x, z], ...], or a list of such lists", "\"type\":\"array\"",
@@ -47,7 +48,7 @@ static const FieldType lines_type = {"a list of points, [[x, z], ...], or a list
 
 static bool keep_names(Reader *reader, const Field *field, const Json *json, void *value) {
     Json *list = ALLOCATE(reader->arena, Json, 1);
-    *list = (Json){.type = JSON_ARRAY, .count = item_count(json), .place = json->place};
+    *list = (Json){.type = JSON_ARRAY, .count = item_count(json), .location = json->location};
     if (!list->count)
         return strewi_reject(reader, field, json);
     list->items = strewi_copy(reader->arena, item_at(json, 0), (size_t)list->count * sizeof(Json));
@@ -60,18 +61,18 @@ static bool keep_names(Reader *reader, const Field *field, const Json *json, voi
 static const FieldType names_type = {"a name or a list of them", "\"type\":[\"string\",\"number\",\"array\"]",
                                      keep_names};
 
-#define METRES .most = FARTHEST_SPOT, .unit = "m"
-#define SIGNED_METRES .least = -FARTHEST_SPOT, METRES
+#define METRES .max = FARTHEST_SPOT, .unit = "m"
+#define SIGNED_METRES .min = -FARTHEST_SPOT, METRES
 
 #define AT(member) offsetof(WrittenNoise, member)
 static const Field noise_fields[] = {
     {"size", &strewi_number_type, AT(noise.size),
-     .help = "About how wide its patches or hills are. A bare value means this.", .least = 0.01, METRES,
+     .help = "About how wide its patches or hills are. A bare value means this.", .min = 0.01, METRES,
      .required = true},
     {"octaves", &strewi_integer_type, AT(noise.octaves), .help = "Layers of detail, each half the size of the last.",
-     .fallback = "3", .least = 1, .most = 10},
+     .fallback = "3", .min = 1, .max = 10},
     {"roughness", &strewi_number_type, AT(noise.roughness), .help = "The strength of each layer against the last.",
-     .fallback = "0.5", .most = 1},
+     .fallback = "0.5", .max = 1},
     {"seed", &strewi_seed_type, AT(seed),
      .help = "Without one, a mask follows the level's seed; a terrain never does."},
 };
@@ -81,7 +82,7 @@ static const Schema noise_schema = {"noise", sizeof(WrittenNoise), FIELDS(noise_
 #define AT(member) offsetof(Circle, member)
 static const Field circle_fields[] = {
     {"center", &strewi_spot_type, AT(center), .help = "Its middle.", .fallback = "[0, 0]", .unit = "m"},
-    {"radius", &strewi_number_type, AT(radius), .help = "A bare value means this.", .least = 0.01, METRES,
+    {"radius", &strewi_number_type, AT(radius), .help = "A bare value means this.", .min = 0.01, METRES,
      .required = true},
 };
 #undef AT
@@ -90,7 +91,7 @@ static const Schema circle_schema = {"circle", sizeof(Circle), FIELDS(circle_fie
 #define AT(member) offsetof(Hill, member)
 static const Field hill_fields[] = {
     {"center", &strewi_spot_type, AT(center), .help = "Its middle.", .unit = "m", .required = true},
-    {"radius", &strewi_range_type, AT(radius), .help = "Of its foot, or of its level top and its foot.", .least = 0.01,
+    {"radius", &strewi_range_type, AT(radius), .help = "Of its foot, or of its level top and its foot.", .min = 0.01,
      METRES, .required = true},
     {"height", &strewi_number_type, AT(height), .help = "The altitude of its top; a low one makes a hollow.",
      SIGNED_METRES, .required = true},
@@ -109,12 +110,12 @@ static const char *const unit_names[] = {"default", "degrees", "metres", NULL};
 
 #define AT(member) offsetof(WrittenShape, member)
 static const Field shape_fields[] = {
-    {"polygon", &lines_type, AT(polygon), .least = 1, .unit = "m",
+    {"polygon", &lines_type, AT(polygon), .min = 1, .unit = "m",
      .help = "An outline in either winding, or several: one inside another is a hole."},
     {"holes", &lines_type, AT(holes), .help = "Outlines to cut out of a polygon or circle.", .unit = "m"},
     {"circle", &strewi_object_type, AT(circle), .help = "A round polygon.", .detail = &circle_schema},
-    {"path", &lines_type, AT(path), .help = "A line, or several.", .least = 1, .unit = "m"},
-    {"width", &strewi_number_type, AT(width), .most = 1e4, .unit = "m",
+    {"path", &lines_type, AT(path), .help = "A line, or several.", .min = 1, .unit = "m"},
+    {"width", &strewi_number_type, AT(width), .max = 1e4, .unit = "m",
      .help = "Of a path. It makes a file's closed outlines a path too. By default 0, or an SVG's stroke width."},
     {"closed", &strewi_boolean_type, AT(closed),
      .help = "Joins a path's last point to its first, and makes a file's open lines a polygon."},
@@ -126,10 +127,10 @@ static const Field shape_fields[] = {
      .help = "Parts of the file: an SVG's ids, labels or layers; a GeoJSON feature's id, name or `property=value`."},
     {"units", &strewi_word_type, AT(units), .detail = unit_names,
      .help = "Of GeoJSON. By default `degrees` if the whole file fits in one degree of the globe."},
-    {"origin", &strewi_spot_type, AT(origin), .most = 1e8,
+    {"origin", &strewi_spot_type, AT(origin), .max = 1e8,
      .help = "The GeoJSON position that becomes 0, 0. By default the file's middle, or 0, 0 for metres under 100 km."},
     {"scale", &strewi_number_type, AT(scale), .help = "Metres for each unit of the points, the file or the mesh.",
-     .fallback = "1", .least = 1e-6, .most = 1e6},
+     .fallback = "1", .min = 1e-6, .max = 1e6},
     {"offset", &strewi_spot_type, AT(offset), .help = "Moves it, after `scale`.", .unit = "m"},
     {"terrain", &terrain_type, AT(terrain), .help = "A 16-bit PNG heightmap, a `.glb` or `.gltf`, or `noise`."},
     {"nodes", &names_type, AT(nodes), .help = "The nodes of a terrain's mesh to keep."},
@@ -139,13 +140,13 @@ static const Field shape_fields[] = {
      .help = "The altitudes of black and white, or of the noise's ends. One number means from 0."},
     {"hills", &strewi_list_type, AT(hills), .help = "Round rises, hollows and level ground, applied in order.",
      .detail = &hill_schema},
-    {"resolution", &strewi_number_type, AT(resolution), .least = 0.01, METRES,
+    {"resolution", &strewi_number_type, AT(resolution), .min = 0.01, METRES,
      .help = "Between the samples of a noise terrain. By default there are 128 steps along its longer side."},
     {"mask", &strewi_path_type, AT(mask), .help = "A PNG: white is 1, and black, clear or outside `bounds` is 0."},
     {"channel", &strewi_word_type, AT(channel), .help = "Of an image.", .detail = channel_names},
     {"noise", &strewi_object_type, AT(noise), .help = "An endless mask, or with `terrain` its heights.",
      .detail = &noise_schema},
-    {"levels", &strewi_range_type, AT(levels), .fallback = "[0, 1]", .most = 1,
+    {"levels", &strewi_range_type, AT(levels), .fallback = "[0, 1]", .max = 1,
      .help = "The values of a mask that become 0 and 1. One number gives a hard edge."},
     {"invert", &strewi_boolean_type, AT(invert), .help = "Swaps a mask's 0 and 1, after `levels`."},
 };
@@ -159,7 +160,7 @@ const Source *strewi_shape_file(Reader *reader, const Json *name) {
     const char *problem = NULL;
     source->text = strewi_file_read(reader->arena, source->path, LARGEST_SHAPE_FILE, &source->size, &problem);
     if (!source->text) {
-        strewi_error(reader->diagnostics, name->place, "cannot read \"%s\": %s", source->path, problem);
+        strewi_error(reader->diagnostics, name->location, "cannot read \"%s\": %s", source->path, problem);
         return NULL;
     }
     PUSH(reader->arena, reader->ruleset->inputs, source->path);
@@ -167,15 +168,15 @@ const Source *strewi_shape_file(Reader *reader, const Json *name) {
 }
 
 bool strewi_pick_missed(Reader *reader, const Json *item, const Source *source, const Names *names) {
-    enum { MOST_LISTED = 8 };
+    enum { MAX_LISTED = 8 };
     Suggestion suggestion = {.misspelt = item->type == JSON_STRING ? item->text : NUMBER_TEXT(item->number)};
-    const char *listed[MOST_LISTED + 1] = {0};
+    const char *listed[MAX_LISTED + 1] = {0};
     for (int i = 0; i < names->count; i++) {
         strewi_suggestion_offer(&suggestion, names->items[i]);
-        if (i < MOST_LISTED)
+        if (i < MAX_LISTED)
             listed[i] = names->items[i];
     }
-    return strewi_error(reader->diagnostics, item->place, "nothing in \"%s\" is named \"%s\"%s", source->path,
+    return strewi_error(reader->diagnostics, item->location, "nothing in \"%s\" is named \"%s\"%s", source->path,
                         suggestion.misspelt,
                         suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion)
                         : names->count  ? strewi_format(reader->arena, "; pick a name such as %s",
@@ -224,11 +225,11 @@ static const Form *form_of(const WrittenShape *written) {
 static void check_form(Reader *reader, const Json *json, const Form *form) {
     for (const Json *item = json->items; item < json->items + json->count; item++)
         if (strewi_find_word(form->needs, item->key) < 0 && strewi_find_word(form->takes, item->key) < 0)
-            strewi_error(reader->diagnostics, item->key_place, "\"%s\" does not go with %s; remove it", item->key,
+            strewi_error(reader->diagnostics, item->key_location, "\"%s\" does not go with %s; remove it", item->key,
                          form->noun);
     for (const Field *field = shape_fields; field < shape_fields + COUNT_OF(shape_fields); field++)
         if (strewi_find_word(form->needs, field->name) >= 0 && !strewi_written(json, field->name))
-            strewi_error(reader->diagnostics, strewi_place_of(json, field->name), "%s needs \"%s\": %s", form->noun,
+            strewi_error(reader->diagnostics, strewi_location_of(json, field->name), "%s needs \"%s\": %s", form->noun,
                          field->name, field->detail ? "a size in metres" : field->type->description);
 }
 
@@ -238,11 +239,13 @@ bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape) {
     strewi_read_object(reader, &strewi_shape_schema, json, &written);
     if (errors != reader->diagnostics->error_count)
         return false;
-    *shape = (Shape){
-        .name = json->key, .place = json->key_place, .written_hash = strewi_json_hash(json), .level = written.level};
+    *shape = (Shape){.name = json->key,
+                     .location = json->key_location,
+                     .written_hash = strewi_json_hash(json),
+                     .level = written.level};
     const Form *form = form_of(&written);
     if (!form)
-        return strewi_error(reader->diagnostics, shape->place,
+        return strewi_error(reader->diagnostics, shape->location,
                             "a shape needs one of polygon, circle, path, file, terrain, mask or noise");
     check_form(reader, json, form);
     return errors == reader->diagnostics->error_count && form->read(reader, &written, shape);

@@ -5,7 +5,7 @@
 #include "geometry/forms.h"
 #include "registry/shape.h"
 
-enum { MOST_SHAPE_POINTS = 1000000, LARGEST_IMAGE = 8193 };
+enum { MAX_SHAPE_POINTS = 1000000, LARGEST_IMAGE = 8193 };
 
 typedef struct {
     const Json *json;
@@ -15,14 +15,14 @@ typedef struct {
 
 typedef struct {
     const Json *json;
-    Spot center;
+    Vec2 center;
     Range radius;
     double height;
 } Hill;
 
 typedef struct {
     const Json *json;
-    Spot center;
+    Vec2 center;
     double radius;
 } Circle;
 
@@ -38,8 +38,8 @@ typedef struct {
     ARRAY(Hill) hills;
     double width, level, scale, resolution;
     bool closed, smooth, invert;
-    Spot offset, origin;
-    Region bounds;
+    Vec2 offset, origin;
+    Bounds bounds;
     Range height, levels;
     int channel, units;
 } WrittenShape;
@@ -56,29 +56,29 @@ const Source *strewi_shape_file(Reader *reader, const Json *name);
 typedef struct {
     Outline outline;
     int figure; /* the outlines of one figure cut holes in each other; separate figures merge */
-    Place place;
+    Location location;
 } Stroke;
 
 /* Start with {arena}. Spots are in metres. */
 typedef struct {
     Arena *arena;
     ARRAY(Stroke) strokes;
-    Spots points; /* of the stroke being drawn */
+    Vec2List points; /* of the stroke being drawn */
     bool curved;
     int figure;
-    Place place;
-    int total;    /* points so far; past MOST_SHAPE_POINTS no more are kept */
+    Location location;
+    int total;    /* points so far; past MAX_SHAPE_POINTS no more are kept */
     double width; /* the widest line that the file asks for */
 } Drawing;
 
 /* Adds a point to the stroke being drawn, or starts one. */
-void strewi_draw_line(Drawing *drawing, Spot to);
+void strewi_draw_line(Drawing *drawing, Vec2 to);
 /* A cubic Bézier curve from the last point. */
-void strewi_draw_curve(Drawing *drawing, Spot first, Spot second, Spot to);
+void strewi_draw_curve(Drawing *drawing, Vec2 first, Vec2 second, Vec2 to);
 /* The spots `center + cos(angle) * across + sin(angle) * along`, from `start` degrees on, less the first and last. */
-void strewi_draw_arc(Drawing *drawing, Spot center, Spot across, Spot along, double start, double sweep);
+void strewi_draw_arc(Drawing *drawing, Vec2 center, Vec2 across, Vec2 along, double start, double sweep);
 /* A whole stroke that curves through the points. */
-void strewi_draw_spline(Drawing *drawing, const Spot *points, int count, bool closed);
+void strewi_draw_spline(Drawing *drawing, const Vec2 *points, int count, bool closed);
 /* Ends the stroke. One that ends where it began is closed too. */
 void strewi_draw_end(Drawing *drawing, bool closed);
 

@@ -5,13 +5,13 @@
 
 #include <expat.h>
 
-enum { DEEPEST_ELEMENT = 200, MOST_VISITS = 4000000 };
+enum { DEEPEST_ELEMENT = 200, MAX_VISITS = 4000000 };
 
 typedef struct {
     const char *tag;
     const char **attributes; /* names and values in turn, then NULL */
     int parent, end;         /* `end` follows its last descendant */
-    Place place;
+    Location location;
 } Element;
 
 typedef struct {
@@ -77,10 +77,11 @@ static bool parse(Svg *svg) {
     XML_SetElementHandler(svg->parser, open_element, close_element);
     if (XML_Parse(svg->parser, svg->source->text, svg->source->size, XML_TRUE) != XML_STATUS_OK)
         return strewi_error(
-            svg->reader->diagnostics, (Place){svg->source, most_of((int)XML_GetCurrentByteIndex(svg->parser), 0)},
+            svg->reader->diagnostics, (Location){svg->source, max_int((int)XML_GetCurrentByteIndex(svg->parser), 0)},
             "this is not sound XML (%s); save it again as a plain SVG", XML_ErrorString(XML_GetErrorCode(svg->parser)));
     return (svg->elements.count && strcmp(svg->elements.items[0].tag, "svg") == 0) ||
-           strewi_error(svg->reader->diagnostics, (Place){svg->source, 0}, "this file has no <svg>; save it as an SVG");
+           strewi_error(svg->reader->diagnostics, (Location){svg->source, 0},
+                        "this file has no <svg>; save it as an SVG");
 }
 
 static const char *attribute(const Element *element, const char *name) {
@@ -121,44 +122,44 @@ static double length_from(const char *text, double whole, double fallback) {
     return *text == '%' ? value * whole / 100 : value;
 }
 
-static bool view_box(const Element *element, Region *box) {
+static bool view_box(const Element *element, Bounds *box) {
     const char *text = attribute(element, "viewBox");
-    Spot size;
-    if (!text || !strewi_svg_number(&text, &box->least.x) || !strewi_svg_number(&text, &box->least.z) ||
+    Vec2 size;
+    if (!text || !strewi_svg_number(&text, &box->min.x) || !strewi_svg_number(&text, &box->min.z) ||
         !strewi_svg_number(&text, &size.x) || !strewi_svg_number(&text, &size.z))
         return false;
-    box->most = spot_plus(box->least, size, 1);
-    return !region_is_empty(*box);
+    box->max = vec2_plus(box->min, size, 1);
+    return !bounds_are_empty(*box);
 }
 
-static Region page_of(const Svg *svg) {
+static Bounds page_of(const Svg *svg) {
     const Element *root = svg->elements.items;
-    Region page;
+    Bounds page;
     return view_box(root, &page)
                ? page
-               : (Region){{0, 0},
+               : (Bounds){{0, 0},
                           {length_from(attribute(root, "width"), 0, 0), length_from(attribute(root, "height"), 0, 0)}};
 }
 
-static Spot pair_of(const Svg *svg, const Element *element, const char *x, const char *y, double fallback) {
-    Region page = page_of(svg);
-    return (Spot){length_from(attribute(element, x), page.most.x - page.least.x, fallback),
-                  length_from(attribute(element, y), page.most.z - page.least.z, fallback)};
+static Vec2 pair_of(const Svg *svg, const Element *element, const char *x, const char *y, double fallback) {
+    Bounds page = page_of(svg);
+    return (Vec2){length_from(attribute(element, x), page.max.x - page.min.x, fallback),
+                  length_from(attribute(element, y), page.max.z - page.min.z, fallback)};
 }
 
 /* A rectangle with round corners, which also serves for an ellipse. */
-static void draw_rounded(Drawing *drawing, const Affine *frame, Region box, Spot radii) {
-    if (region_is_empty(box))
+static void draw_rounded(Drawing *drawing, const Affine *frame, Bounds box, Vec2 radii) {
+    if (bounds_are_empty(box))
         return;
-    Spot half = {(box.most.x - box.least.x) / 2, (box.most.z - box.least.z) / 2};
-    radii = radii.x > 0 && radii.z > 0 ? (Spot){lesser(radii.x, half.x), lesser(radii.z, half.z)} : (Spot){0, 0};
+    Vec2 half = {(box.max.x - box.min.x) / 2, (box.max.z - box.min.z) / 2};
+    radii = radii.x > 0 && radii.z > 0 ? (Vec2){min_of(radii.x, half.x), min_of(radii.z, half.z)} : (Vec2){0, 0};
     for (int corner = 0; corner < 4; corner++) {
         bool east = corner == 1 || corner == 2, south = corner >= 2;
         Affine round = affine_within(frame, (Affine){{radii.x, 0},
                                                      {0, radii.z},
-                                                     {east ? box.most.x - radii.x : box.least.x + radii.x,
-                                                      south ? box.most.z - radii.z : box.least.z + radii.z}});
-        static const Spot ends[5] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}, {-1, 0}};
+                                                     {east ? box.max.x - radii.x : box.min.x + radii.x,
+                                                      south ? box.max.z - radii.z : box.min.z + radii.z}});
+        static const Vec2 ends[5] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}, {-1, 0}};
         strewi_draw_line(drawing, affine_apply(&round, ends[corner]));
         if (radii.x > 0)
             strewi_draw_arc(drawing, round.origin, round.across, round.down, 180 + 90 * corner, 90);
@@ -166,9 +167,9 @@ static void draw_rounded(Drawing *drawing, const Affine *frame, Region box, Spot
     }
 }
 
-static Spot radii_of(const Svg *svg, const Element *element) {
-    Spot radii = attribute(element, "r") ? pair_of(svg, element, "r", "r", 0) : pair_of(svg, element, "rx", "ry", -1);
-    return (Spot){radii.x < 0 ? radii.z : radii.x, radii.z < 0 ? radii.x : radii.z};
+static Vec2 radii_of(const Svg *svg, const Element *element) {
+    Vec2 radii = attribute(element, "r") ? pair_of(svg, element, "r", "r", 0) : pair_of(svg, element, "rx", "ry", -1);
+    return (Vec2){radii.x < 0 ? radii.z : radii.x, radii.z < 0 ? radii.x : radii.z};
 }
 
 static bool draw_figure(Svg *svg, const Element *element, const Context *context) {
@@ -180,18 +181,18 @@ static bool draw_figure(Svg *svg, const Element *element, const Context *context
     Drawing *drawing = svg->drawing;
     const Affine *frame = &context->frame;
     drawing->figure++;
-    drawing->place = element->place;
+    drawing->location = element->location;
     if (context->stroked)
-        drawing->width = greater(drawing->width, context->stroke_width *
-                                                     sqrt(fabs(spot_side((Spot){0, 0}, frame->across, frame->down))));
-    Spot radii = radii_of(svg, element);
+        drawing->width = max_of(drawing->width, context->stroke_width *
+                                                    sqrt(fabs(vec2_side((Vec2){0, 0}, frame->across, frame->down))));
+    Vec2 radii = radii_of(svg, element);
     if (tag == RECT) {
-        Spot corner = pair_of(svg, element, "x", "y", 0);
+        Vec2 corner = pair_of(svg, element, "x", "y", 0);
         draw_rounded(drawing, frame,
-                     (Region){corner, spot_plus(corner, pair_of(svg, element, "width", "height", 0), 1)}, radii);
+                     (Bounds){corner, vec2_plus(corner, pair_of(svg, element, "width", "height", 0), 1)}, radii);
     } else if (tag <= ELLIPSE) {
-        Spot center = pair_of(svg, element, "cx", "cy", 0);
-        draw_rounded(drawing, frame, (Region){spot_plus(center, radii, -1), spot_plus(center, radii, 1)}, radii);
+        Vec2 center = pair_of(svg, element, "cx", "cy", 0);
+        draw_rounded(drawing, frame, (Bounds){vec2_plus(center, radii, -1), vec2_plus(center, radii, 1)}, radii);
     } else if (tag == LINE) {
         strewi_draw_line(drawing, affine_apply(frame, pair_of(svg, element, "x1", "y1", 0)));
         strewi_draw_line(drawing, affine_apply(frame, pair_of(svg, element, "x2", "y2", 0)));
@@ -199,7 +200,7 @@ static bool draw_figure(Svg *svg, const Element *element, const Context *context
         const char *data = attribute(element, tag == PATH ? "d" : "points");
         const char *fault = data ? strewi_svg_path(drawing, frame, data, tag == PATH ? 0 : 'M') : NULL;
         if (fault)
-            return strewi_error(svg->reader->diagnostics, element->place,
+            return strewi_error(svg->reader->diagnostics, element->location,
                                 "the data of this <%s> is malformed from its character %d; draw it again", element->tag,
                                 (int)(fault - data) + 1);
     }
@@ -209,12 +210,12 @@ static bool draw_figure(Svg *svg, const Element *element, const Context *context
 
 /* A clone or an inner <svg> starts a frame of its own at its x and y, and centres any viewBox in its size. */
 static void enter_viewport(const Svg *svg, const Element *element, const Element *content, Affine *frame) {
-    Spot origin = pair_of(svg, element, "x", "y", 0), size = pair_of(svg, element, "width", "height", 0);
+    Vec2 origin = pair_of(svg, element, "x", "y", 0), size = pair_of(svg, element, "width", "height", 0);
     double scale = 1;
-    Region box;
+    Bounds box;
     if (size.x > 0 && size.z > 0 && view_box(content, &box)) {
-        scale = lesser(size.x / (box.most.x - box.least.x), size.z / (box.most.z - box.least.z));
-        origin = spot_plus(spot_plus(origin, size, 0.5), spot_between(box.least, box.most, 0.5), -scale);
+        scale = min_of(size.x / (box.max.x - box.min.x), size.z / (box.max.z - box.min.z));
+        origin = vec2_plus(vec2_plus(origin, size, 0.5), vec2_between(box.min, box.max, 0.5), -scale);
     }
     *frame = affine_within(frame, (Affine){{scale, 0}, {0, scale}, origin});
 }
@@ -225,7 +226,7 @@ static bool visit_clone(Svg *svg, const Element *element, Context context) {
     const char *link = attribute(element, "href") ? attribute(element, "href") : attribute(element, "xlink:href");
     int original = link && link[0] == '#' ? table_get(&svg->ids, hash_name(link + 1)) : -1;
     if (original < 0)
-        return strewi_error(svg->reader->diagnostics, element->place,
+        return strewi_error(svg->reader->diagnostics, element->location,
                             "this clone's original is not in the file; unlink or delete the clone");
     enter_viewport(svg, element, &svg->elements.items[original], &context.frame);
     return visit(svg, original, context, true);
@@ -234,8 +235,8 @@ static bool visit_clone(Svg *svg, const Element *element, Context context) {
 static bool visit(Svg *svg, int index, Context context, bool cloned) {
     static const char *const groups[] = {"svg", "g", "a", "switch", NULL};
     const Element *element = &svg->elements.items[index];
-    if (++context.depth > DEEPEST_ELEMENT || ++svg->visits > MOST_VISITS)
-        return strewi_error(svg->reader->diagnostics, element->place,
+    if (++context.depth > DEEPEST_ELEMENT || ++svg->visits > MAX_VISITS)
+        return strewi_error(svg->reader->diagnostics, element->location,
                             "groups and clones nest too deeply here, or a clone holds itself; ungroup them");
     /* What is hidden counts only if it, or something in it, is picked by name. */
     if (!svg->holds_pick[index] && (!context.picked || is_none(property(element, "display"))))
@@ -243,10 +244,10 @@ static bool visit(Svg *svg, int index, Context context, bool cloned) {
     context.picked |= svg->picked[index];
     const char *transform = attribute(element, "transform"), *stroke = property(element, "stroke");
     if (property(element, "transform") != transform && !is_none(property(element, "transform")))
-        return strewi_error(svg->reader->diagnostics, element->place,
+        return strewi_error(svg->reader->diagnostics, element->location,
                             "a transform in \"style\" is not read; write it as an attribute, or save as plain SVG");
     if (transform && !strewi_svg_transform(transform, &context.frame))
-        return strewi_error(svg->reader->diagnostics, element->place,
+        return strewi_error(svg->reader->diagnostics, element->location,
                             "this element's transform is malformed; use matrix, translate, scale, rotate or skew");
     context.stroked = stroke ? !is_none(stroke) : context.stroked;
     context.stroke_width = length_from(property(element, "stroke-width"), 0, context.stroke_width);
@@ -299,14 +300,14 @@ static bool draw_page(Svg *svg) {
                        .stroke_width = 1,
                        .picked = !written->pick};
     if (shape_has(written, "bounds")) {
-        Region page = page_of(svg), bounds = written->bounds;
-        if (region_is_empty(page))
-            return strewi_error(svg->reader->diagnostics, strewi_place_of(written->json, "bounds"),
+        Bounds page = page_of(svg), bounds = written->bounds;
+        if (bounds_are_empty(page))
+            return strewi_error(svg->reader->diagnostics, strewi_location_of(written->json, "bounds"),
                                 "\"%s\" has no viewBox or size to lay over these bounds; use \"scale\"",
                                 svg->source->path);
-        Spot scale = {(bounds.most.x - bounds.least.x) / (page.most.x - page.least.x),
-                      (bounds.most.z - bounds.least.z) / (page.most.z - page.least.z)};
-        Spot origin = {bounds.least.x - page.least.x * scale.x, bounds.least.z - page.least.z * scale.z};
+        Vec2 scale = {(bounds.max.x - bounds.min.x) / (page.max.x - page.min.x),
+                      (bounds.max.z - bounds.min.z) / (page.max.z - page.min.z)};
+        Vec2 origin = {bounds.min.x - page.min.x * scale.x, bounds.min.z - page.min.z * scale.z};
         context.frame = affine_within(&context.frame, (Affine){{scale.x, 0}, {0, scale.z}, origin});
     }
     return visit(svg, 0, context, false);

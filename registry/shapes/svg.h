@@ -6,15 +6,15 @@
 
 /* Where a frame's x axis, y axis and origin lie. */
 typedef struct {
-    Spot across, down, origin;
+    Vec2 across, down, origin;
 } Affine;
 
-static inline Spot affine_turn(const Affine *affine, Spot direction) {
-    return spot_plus(spot_plus((Spot){0, 0}, affine->across, direction.x), affine->down, direction.z);
+static inline Vec2 affine_turn(const Affine *affine, Vec2 direction) {
+    return vec2_plus(vec2_plus((Vec2){0, 0}, affine->across, direction.x), affine->down, direction.z);
 }
 
-static inline Spot affine_apply(const Affine *affine, Spot spot) {
-    return spot_plus(affine->origin, affine_turn(affine, spot), 1);
+static inline Vec2 affine_apply(const Affine *affine, Vec2 spot) {
+    return vec2_plus(affine->origin, affine_turn(affine, spot), 1);
 }
 
 /* `inner`, then `outer`. */

@@ -29,10 +29,10 @@ bool strewi_svg_number(const char **text, double *value) {
     if ((*at == 'e' || *at == 'E') && is_digit(at[1 + (at[1] == '-' || at[1] == '+')])) {
         bool negative = at[1] == '-';
         for (at += is_digit(at[1]) ? 1 : 2; is_digit(*at); at++)
-            written = least_of(written * 10 + (*at - '0'), 1000);
+            written = min_int(written * 10 + (*at - '0'), 1000);
         exponent += negative ? -written : written;
     }
-    for (int i = 0; i < least_of(most_of(exponent, -exponent), 60); i++)
+    for (int i = 0; i < min_int(max_int(exponent, -exponent), 60); i++)
         power *= 10;
     *value = sign * (exponent < 0 ? digits / power : digits * power);
     *text = at;
@@ -45,7 +45,7 @@ static bool apply_transform(const char *name, size_t length, const double v[6], 
         unsigned counts;
     } forms[] = {{"matrix", 1U << 6}, {"translate", 6}, {"scale", 6}, {"rotate", 10}, {"skewX", 2}, {"skewY", 2}};
     double sine, cosine;
-    sine_and_cosine(lesser(greater(v[0], -1e9), 1e9), &sine, &cosine);
+    sine_and_cosine(min_of(max_of(v[0], -1e9), 1e9), &sine, &cosine);
     double tangent = cosine != 0 ? sine / cosine : 0;
     const Affine results[] = {
         {{v[0], v[1]}, {v[2], v[3]}, {v[4], v[5]}},
@@ -83,24 +83,24 @@ bool strewi_svg_transform(const char *text, Affine *frame) {
 typedef struct {
     Drawing *drawing;
     const Affine *frame;
-    Spot at, start, handle; /* in the file's units */
+    Vec2 at, start, handle; /* in the file's units */
     char last;
 } Pen;
 
 /* `v` is the two radii, the tilt, and the flags for the long way round and for clockwise. */
-static void draw_arc(const Pen *pen, const double v[5], Spot to) {
+static void draw_arc(const Pen *pen, const double v[5], Vec2 to) {
     double sine, cosine, wide = fabs(v[0]), tall = fabs(v[1]);
-    if (wide == 0 || tall == 0 || spot_equals(pen->at, to))
+    if (wide == 0 || tall == 0 || vec2_equals(pen->at, to))
         return;
-    sine_and_cosine(lesser(greater(v[2], -1e9), 1e9), &sine, &cosine);
+    sine_and_cosine(min_of(max_of(v[2], -1e9), 1e9), &sine, &cosine);
     /* In a frame where the ellipse is the unit circle, the chord runs from `half` to its opposite. */
-    Spot middle = spot_between(pen->at, to, 0.5), reach = {pen->at.x - middle.x, pen->at.z - middle.z};
-    Spot half = {(cosine * reach.x + sine * reach.z) / wide, (cosine * reach.z - sine * reach.x) / tall};
-    double square = spot_dot(half, half), growth = sqrt(greater(square, 1));
+    Vec2 middle = vec2_between(pen->at, to, 0.5), reach = {pen->at.x - middle.x, pen->at.z - middle.z};
+    Vec2 half = {(cosine * reach.x + sine * reach.z) / wide, (cosine * reach.z - sine * reach.x) / tall};
+    double square = vec2_dot(half, half), growth = sqrt(max_of(square, 1));
     if (!(square > 1e-18 && square < 1e18))
         return;
-    half = (Spot){half.x / growth, half.z / growth};
-    Spot center = spot_plus((Spot){0, 0}, spot_left(half), sqrt(greater(1 / square - 1, 0)) * (v[3] != v[4] ? 1 : -1));
+    half = (Vec2){half.x / growth, half.z / growth};
+    Vec2 center = vec2_plus((Vec2){0, 0}, vec2_left(half), sqrt(max_of(1 / square - 1, 0)) * (v[3] != v[4] ? 1 : -1));
     double start = strewi_yaw_towards(half.z - center.z, half.x - center.x);
     double sweep = strewi_yaw_towards(-half.z - center.z, -half.x - center.x) - start;
     sweep += v[4] != 0 ? (sweep < 0) * 360 : (sweep > 0) * -360;
@@ -111,27 +111,27 @@ static void draw_arc(const Pen *pen, const double v[5], Spot to) {
 }
 
 /* `points` are the command's own, with the end last. */
-static void draw_curve(Pen *pen, char command, const Spot *points, Spot to) {
+static void draw_curve(Pen *pen, char command, const Vec2 *points, Vec2 to) {
     bool cubic = command == 'c' || command == 's', mirrors = command == 's' || command == 't';
     bool follows = pen->last && strchr(cubic ? "cs" : "qt", pen->last);
-    Spot first = !mirrors ? points[0] : follows ? spot_between(pen->handle, pen->at, 2) : pen->at;
-    Spot second = pen->handle = cubic ? points[!mirrors] : first;
+    Vec2 first = !mirrors ? points[0] : follows ? vec2_between(pen->handle, pen->at, 2) : pen->at;
+    Vec2 second = pen->handle = cubic ? points[!mirrors] : first;
     if (!cubic) {
-        first = spot_between(pen->at, first, 2.0 / 3);
-        second = spot_between(to, second, 2.0 / 3);
+        first = vec2_between(pen->at, first, 2.0 / 3);
+        second = vec2_between(to, second, 2.0 / 3);
     }
     strewi_draw_curve(pen->drawing, affine_apply(pen->frame, first), affine_apply(pen->frame, second),
                       affine_apply(pen->frame, to));
 }
 
 static void run_command(Pen *pen, char command, bool relative, const double *v, int count) {
-    Spot base = relative ? pen->at : (Spot){0, 0}, points[3] = {{0, 0}};
+    Vec2 base = relative ? pen->at : (Vec2){0, 0}, points[3] = {{0, 0}};
     for (int i = 0; i < 3 && 2 * i + 1 < count; i++)
-        points[i] = (Spot){base.x + v[2 * i], base.z + v[2 * i + 1]};
-    Spot to = command == 'z'   ? pen->start
-              : command == 'h' ? (Spot){base.x + v[0], pen->at.z}
-              : command == 'v' ? (Spot){pen->at.x, base.z + v[0]}
-                               : (Spot){base.x + v[count - 2], base.z + v[count - 1]};
+        points[i] = (Vec2){base.x + v[2 * i], base.z + v[2 * i + 1]};
+    Vec2 to = command == 'z'   ? pen->start
+              : command == 'h' ? (Vec2){base.x + v[0], pen->at.z}
+              : command == 'v' ? (Vec2){pen->at.x, base.z + v[0]}
+                               : (Vec2){base.x + v[count - 2], base.z + v[count - 1]};
     if (command == 'm' || command == 'z') {
         strewi_draw_end(pen->drawing, command == 'z');
         pen->start = to;

@@ -1,12 +1,12 @@
 /* Makes a terrain from a heightmap, a mesh or noise. */
 #include "registry/shapes/shapes.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "base/hash.h"
 #include "kit/model.h"
 #include "registry/ruleset.h"
 
-enum { DEFAULT_SQUARES = 128, MOST_NOISE_SAMPLES = 2049 * 2049 };
+enum { DEFAULT_SQUARES = 128, MAX_NOISE_SAMPLES = 2049 * 2049 };
 
 static void add_facets(Arena *arena, const KitPrimitive *primitive, const WrittenShape *written, Shape *shape) {
     Terrain *terrain = shape->terrain;
@@ -14,26 +14,26 @@ static void add_facets(Arena *arena, const KitPrimitive *primitive, const Writte
                                     sizeof *terrain->facets);
     for (int i = 0; primitive->corners == 3 && i < primitive->index_count; i += 3) {
         Vector *facet = terrain->facets[terrain->facet_count];
-        Spot spots[3];
+        Vec2 spots[3];
         for (int j = 0; j < 3; j++) {
             const float *position = primitive->attributes[0].values + (size_t)primitive->indices[i + j] * 3;
             facet[j] = vector((float)(position[0] * written->scale + written->offset.x),
                               (float)(position[1] * written->scale + written->level),
                               (float)(position[2] * written->scale + written->offset.z));
-            spots[j] = (Spot){facet[j].x, facet[j].z};
+            spots[j] = (Vec2){facet[j].x, facet[j].z};
         }
-        double area = -spot_side(spots[0], spots[1], spots[2]) / 2;
+        double area = -vec2_side(spots[0], spots[1], spots[2]) / 2;
         terrain->facet_count += area > 0;
-        terrain->area += greater(area, 0);
+        terrain->area += max_of(area, 0);
     }
 }
 
 static bool read_mesh(Reader *reader, const WrittenShape *written, Shape *shape) {
     const char *path =
         strewi_document_path(reader->arena, reader->diagnostics, reader->document, written->terrain, NULL);
-    Place place = written->terrain->place;
+    Location location = written->terrain->location;
     int model =
-        path ? strewi_kit_load_model(reader->ruleset->kit, reader->diagnostics, place, path, written->nodes) : -1;
+        path ? strewi_kit_load_model(reader->ruleset->kit, reader->diagnostics, location, path, written->nodes) : -1;
     if (model < 0)
         return false;
     const KitMesh *mesh = &strewi_kit_model(reader->ruleset->kit, model)->baked;
@@ -42,24 +42,24 @@ static bool read_mesh(Reader *reader, const WrittenShape *written, Shape *shape)
     Terrain *terrain = shape->terrain;
     if (!terrain->facet_count)
         return strewi_error(
-            reader->diagnostics, place,
+            reader->diagnostics, location,
             "cannot use \"%s\": none of its triangles faces up; flip its normals, and export with +Y up", path);
     Arena *scratch = strewi_arena_create(reader->arena);
-    Region *boxes = ALLOCATE(scratch, Region, terrain->facet_count);
-    shape->bounds = ground_nowhere();
+    Bounds *boxes = ALLOCATE(scratch, Bounds, terrain->facet_count);
+    shape->bounds = bounds_nowhere();
     for (int i = 0; i < terrain->facet_count; i++) {
-        boxes[i] = ground_nowhere();
+        boxes[i] = bounds_nowhere();
         for (int j = 0; j < 3; j++)
             boxes[i] =
-                region_join(boxes[i], region_around((Spot){terrain->facets[i][j].x, terrain->facets[i][j].z}, 0));
-        shape->bounds = region_join(shape->bounds, boxes[i]);
+                bounds_union(boxes[i], bounds_around((Vec2){terrain->facets[i][j].x, terrain->facets[i][j].z}, 0));
+        shape->bounds = bounds_union(shape->bounds, boxes[i]);
     }
-    bool near = region_covers(region_around((Spot){0, 0}, FARTHEST_SPOT), shape->bounds);
+    bool near = bounds_cover(bounds_around((Vec2){0, 0}, FARTHEST_SPOT), shape->bounds);
     if (near)
         terrain->tree = strewi_tree_build(reader->arena, boxes, terrain->facet_count);
     strewi_arena_destroy(scratch);
     terrain->step.x = terrain->step.z = sqrt(terrain->area / terrain->facet_count);
-    return near || strewi_error(reader->diagnostics, place,
+    return near || strewi_error(reader->diagnostics, location,
                                 "this terrain reaches over the limit of 1000 km from the origin; check its \"scale\"");
 }
 
@@ -68,9 +68,10 @@ static bool read_heightmap(Reader *reader, const WrittenShape *written, Terrain 
     if (!strewi_image_read(reader, written->terrain, (ImageChannel)written->channel, &image))
         return false;
     if (image.width < 2 || image.depth < 2)
-        return strewi_error(reader->diagnostics, written->terrain->place, "a heightmap needs at least 2 pixels a side");
+        return strewi_error(reader->diagnostics, written->terrain->location,
+                            "a heightmap needs at least 2 pixels a side");
     if (image.bits < 16)
-        strewi_warning(reader->diagnostics, written->terrain->place,
+        strewi_warning(reader->diagnostics, written->terrain->location,
                        "this heightmap has only %d bits, so its slopes will be terraced; save it with 16", image.bits);
     terrain->width = image.width;
     terrain->depth = image.depth;
@@ -81,51 +82,50 @@ static bool read_heightmap(Reader *reader, const WrittenShape *written, Terrain 
 }
 
 static bool lay_lattice(Reader *reader, const WrittenShape *written, Terrain *terrain) {
-    double width = written->bounds.most.x - written->bounds.least.x;
-    double depth = written->bounds.most.z - written->bounds.least.z;
-    double step = written->resolution > 0 ? written->resolution : greater(width, depth) / DEFAULT_SQUARES;
-    terrain->width = most_of(floor_to_int(width / step + 0.5), 1) + 1;
-    terrain->depth = most_of(floor_to_int(depth / step + 0.5), 1) + 1;
-    if ((int64_t)terrain->width * terrain->depth > MOST_NOISE_SAMPLES)
-        return strewi_error(reader->diagnostics, strewi_place_of(written->json, "resolution"),
-                            "this takes over the limit of %d samples; raise \"resolution\"", MOST_NOISE_SAMPLES);
+    double width = written->bounds.max.x - written->bounds.min.x;
+    double depth = written->bounds.max.z - written->bounds.min.z;
+    double step = written->resolution > 0 ? written->resolution : max_of(width, depth) / DEFAULT_SQUARES;
+    terrain->width = max_int(floor_to_int(width / step + 0.5), 1) + 1;
+    terrain->depth = max_int(floor_to_int(depth / step + 0.5), 1) + 1;
+    if ((int64_t)terrain->width * terrain->depth > MAX_NOISE_SAMPLES)
+        return strewi_error(reader->diagnostics, strewi_location_of(written->json, "resolution"),
+                            "this takes over the limit of %d samples; raise \"resolution\"", MAX_NOISE_SAMPLES);
     terrain->heights = ALLOCATE(reader->arena, float, (int64_t)terrain->width * terrain->depth);
     return true;
 }
 
 /* Level within its first radius, and easing down to nothing at its second. */
-static double hill_share(const Hill *hill, Spot spot) {
-    double top = hill->radius.least < hill->radius.most ? hill->radius.least : 0;
-    double t =
-        lesser(greater((hill->radius.most - spot_distance(spot, hill->center)) / (hill->radius.most - top), 0), 1);
+static double hill_share(const Hill *hill, Vec2 spot) {
+    double top = hill->radius.min < hill->radius.max ? hill->radius.min : 0;
+    double t = min_of(max_of((hill->radius.max - vec2_distance(spot, hill->center)) / (hill->radius.max - top), 0), 1);
     return t * t * (3 - 2 * t);
 }
 
 /* `first` is the spot of the row's first sample. */
-static void raise_row(const Terrain *terrain, const Hill *hill, Spot first, double *values) {
-    if (fabs(first.z - hill->center.z) > hill->radius.most)
+static void raise_row(const Terrain *terrain, const Hill *hill, Vec2 first, double *values) {
+    if (fabs(first.z - hill->center.z) > hill->radius.max)
         return;
-    double middle = (hill->center.x - first.x) / terrain->step.x, reach = hill->radius.most / terrain->step.x + 1;
-    int end = (int)lesser(greater(middle + reach + 1, 0), terrain->width);
-    for (int column = (int)lesser(greater(middle - reach, 0), end); column < end; column++)
+    double middle = (hill->center.x - first.x) / terrain->step.x, reach = hill->radius.max / terrain->step.x + 1;
+    int end = (int)min_of(max_of(middle + reach + 1, 0), terrain->width);
+    for (int column = (int)min_of(max_of(middle - reach, 0), end); column < end; column++)
         values[column] +=
-            (hill->height - values[column]) * hill_share(hill, (Spot){first.x + column * terrain->step.x, first.z});
+            (hill->height - values[column]) * hill_share(hill, (Vec2){first.x + column * terrain->step.x, first.z});
 }
 
 static void find_heights(Arena *arena, const WrittenShape *written, const Shape *shape) {
     Terrain *terrain = shape->terrain;
     const Json *height = strewi_written(written->json, "height");
-    const Range range = {height && height->type == JSON_NUMBER ? 0 : written->height.least, written->height.most};
+    const Range range = {height && height->type == JSON_NUMBER ? 0 : written->height.min, written->height.max};
     uint64_t channel = hash_join(hash_name(shape->name), (uint64_t)written->noise.seed);
     double *values = ALLOCATE(arena, double, terrain->width);
     for (int row = 0; row < terrain->depth; row++) {
-        const Spot first = {shape->bounds.least.x, shape->bounds.least.z + row * terrain->step.z};
+        const Vec2 first = {shape->bounds.min.x, shape->bounds.min.z + row * terrain->step.z};
         float *heights = terrain->heights + (ptrdiff_t)row * terrain->width;
         for (int column = 0; column < terrain->width; column++) {
-            Spot spot = {first.x + column * terrain->step.x, first.z};
+            Vec2 spot = {first.x + column * terrain->step.x, first.z};
             double value =
                 written->noise.json ? strewi_noise_value(&written->noise.noise, channel, spot) : heights[column];
-            values[column] = range.least + (range.most - range.least) * value;
+            values[column] = range.min + (range.max - range.min) * value;
         }
         for (int i = 0; i < written->hills.count; i++)
             raise_row(terrain, &written->hills.items[i], first, values);
@@ -146,9 +146,9 @@ bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *sha
         return read_mesh(reader, written, shape);
     if (!(written->noise.json ? lay_lattice(reader, written, terrain) : read_heightmap(reader, written, terrain)))
         return false;
-    Region bounds = shape->bounds = written->bounds;
-    terrain->step = (Spot){(bounds.most.x - bounds.least.x) / (terrain->width - 1),
-                           (bounds.most.z - bounds.least.z) / (terrain->depth - 1)};
+    Bounds bounds = shape->bounds = written->bounds;
+    terrain->step = (Vec2){(bounds.max.x - bounds.min.x) / (terrain->width - 1),
+                           (bounds.max.z - bounds.min.z) / (terrain->depth - 1)};
     find_heights(reader->arena, written, shape);
     return true;
 }

@@ -1,6 +1,6 @@
 /* libFuzzer's entry to the reader that STREW_READER names. scripts/fuzz builds and runs it. */
 #include "base/hash.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "tests/support/readers.h"
 
 #include <errno.h>
@@ -15,7 +15,7 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
 /* A valid input may ask for hours of work, and a time-out must mean a hang. So two budgets end a level that is merely
  * huge. readers.c cancels a cook after a few calls of `progress`. Work that makes no such calls (loading, one dense
  * window, exporting) grows with its memory, so an input may hold only this much, and then Strew finds none left. */
-enum { MOST_HELD_BYTES = 8 << 20 };
+enum { MAX_HELD_BYTES = 8 << 20 };
 
 /* Of the whole process; 0 between inputs, when there is no limit. */
 static size_t memory_limit;
@@ -80,7 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         fputs("set STREW_READER to the name of a folder in tests/fuzz/cases, and STREW_SCRATCH to a folder\n", stderr);
         exit(2);
     }
-    memory_limit = __sanitizer_get_current_allocated_bytes() + MOST_HELD_BYTES;
+    memory_limit = __sanitizer_get_current_allocated_bytes() + MAX_HELD_BYTES;
     feed_reader(reader, bytes, size, scratch);
     memory_limit = 0;
     return 0;

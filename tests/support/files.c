@@ -1,6 +1,6 @@
 #include "tests/support/files.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "tests/test.h"
 
 char *must_read(const char *path, int *size) {

@@ -1,6 +1,6 @@
 #include "tests/support/folders.h"
 
-#include "base/file.h"
+#include "base/files/file.h"
 #include "tests/test.h"
 
 #ifdef _WIN32

@@ -65,11 +65,13 @@ const char *plan_error(Arena *arena, const char *text) {
 /* The index of the cell that holds the centre of a room's own cell, or -1. */
 static int cell_under(const Plan *plan, const Room *room, const Footprint *footprint, int x, int z, int tier) {
     const LevelLayout *grid = &plan->grid;
-    double yaw = 2 * atan2((double)room->pose.rotation.y, (double)room->pose.rotation.w);
-    double across = (x + 0.5 - footprint->width / 2.0) * room->pose.scale.x, along = z + 0.5 - footprint->depth / 2.0;
-    return layout_index(grid, (int)floor(room->pose.position.x / grid->cell + across * cos(yaw) + along * sin(yaw)),
-                        (int)floor(room->pose.position.z / grid->cell - across * sin(yaw) + along * cos(yaw)),
-                        (int)lround(room->pose.position.y / grid->height) + tier);
+    double yaw = 2 * atan2((double)room->transform.rotation.y, (double)room->transform.rotation.w);
+    double across = (x + 0.5 - footprint->width / 2.0) * room->transform.scale.x,
+           along = z + 0.5 - footprint->depth / 2.0;
+    return layout_index(grid,
+                        (int)floor(room->transform.position.x / grid->cell + across * cos(yaw) + along * sin(yaw)),
+                        (int)floor(room->transform.position.z / grid->cell - across * sin(yaw) + along * cos(yaw)),
+                        (int)lround(room->transform.position.y / grid->height) + tier);
 }
 
 /* The names of the written socket between two cells, or NULL. */
@@ -110,7 +112,7 @@ static int *claim_cells(Arena *arena, const Plan *plan) {
         const Room *room = &plan->rooms.items[i];
         Footprint footprint = plan->ruleset->entities[room->entity].cells;
         if (!footprint.cells)
-            footprint = (Footprint){room->most.x - room->least.x + 1, room->most.z - room->least.z + 1, 1, NULL};
+            footprint = (Footprint){room->max.x - room->min.x + 1, room->max.z - room->min.z + 1, 1, NULL};
         for (int own = 0; own < footprint.width * footprint.depth * footprint.tiers; own++) {
             if (footprint.cells && !footprint.cells[own])
                 continue;
@@ -198,7 +200,7 @@ const char *fixture_on(const Plan *plan, int cell, int direction) {
     const char *found = NULL;
     for (int i = 0; i < plan->fixtures.count; i++) {
         const Fixture *fixture = &plan->fixtures.items[i];
-        Point at = fixture->pose.position;
+        Point at = fixture->transform.position;
         if (fabs(at.x - centre.x - steps_x[direction] * plan->grid.cell / 2) + fabs(at.y - centre.y) +
                 fabs(at.z - centre.z - steps_z[direction] * plan->grid.cell / 2) >
             1e-6)

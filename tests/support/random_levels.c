@@ -12,8 +12,8 @@ int dice_roll(Dice *dice, int count) {
     return (int)((bits >> 32) * (uint64_t)count >> 32);
 }
 
-double dice_between(Dice *dice, double least, double most) {
-    return least + (most - least) * dice_roll(dice, 1001) / 1000;
+double dice_between(Dice *dice, double min, double max) {
+    return min + (max - min) * dice_roll(dice, 1001) / 1000;
 }
 
 static void add(RandomLevel *level, const char *text) {

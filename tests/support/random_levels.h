@@ -12,7 +12,7 @@ typedef struct {
 
 /* From 0 to `count` - 1. */
 int dice_roll(Dice *dice, int count);
-double dice_between(Dice *dice, double least, double most);
+double dice_between(Dice *dice, double min, double max);
 
 typedef struct {
     char text[12000];      /* with ' for ", as tests/support/cooking.h takes it */

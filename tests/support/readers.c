@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_PATH = 1024, MOST_POLLS = 24, MOST_PLACEMENTS = 3000 };
+enum { LONGEST_PATH = 1024, MAX_POLLS = 24, MAX_PLACEMENTS = 3000 };
 
 typedef struct {
     const char *bytes; /* with a NUL after them */
@@ -41,7 +41,7 @@ static void save(const Feed *feed, const char *name) {
 /* A valid ruleset may ask for hours of work, and cancelling it tests that too. */
 static bool is_still_small(void *context, double share) {
     (void)share;
-    return ++((Feed *)context)->polls < MOST_POLLS;
+    return ++((Feed *)context)->polls < MAX_POLLS;
 }
 
 /* The fuzzer limits memory. */
@@ -78,7 +78,7 @@ static bool cook(Feed *feed, const char *text, size_t size) {
     StrewCookOptions options = {.threads = 1, .progress = is_still_small, .context = feed};
     StrewLevel *level = strew_cook(ruleset, &options, feed->diagnostics);
     bool cooked = level != NULL;
-    if (cooked && strew_placement_count(level) < MOST_PLACEMENTS)
+    if (cooked && strew_placement_count(level) < MAX_PLACEMENTS)
         export_level(feed, level);
     strew_level_free(level);
     strew_ruleset_free(ruleset);

@@ -5,7 +5,7 @@
 
 #include "tests/support/cooking.h"
 
-enum { MOST_VERIFIED_LOCKS = 16 };
+enum { MAX_VERIFIED_LOCKS = 16 };
 /* The agent steps over anything lower. */
 #define STEP_HEIGHT 0.15
 
@@ -29,7 +29,7 @@ typedef struct {
     StrewLayout layout;
     uint8_t *cells; /* in place of the layout's */
     int *rooms;     /* for each cell, a number for its room, or 0 */
-    StrewLock locks[MOST_VERIFIED_LOCKS];
+    StrewLock locks[MAX_VERIFIED_LOCKS];
     int lock_count;
     Solid *solids; /* with room for one more */
     int solid_count;
@@ -64,7 +64,7 @@ void assert_finishable(const Cooked *cooked);
 /* What they all share: places that the agent moves freely in, numbered from 0, and the locks between them. */
 typedef struct {
     int count, entry, exit;
-    int near[MOST_VERIFIED_LOCKS], far[MOST_VERIFIED_LOCKS], key[MOST_VERIFIED_LOCKS];
+    int near[MAX_VERIFIED_LOCKS], far[MAX_VERIFIED_LOCKS], key[MAX_VERIFIED_LOCKS];
 } Places;
 /* Plays every order of opening the doors. */
 const char *verify_play(const Subject *subject, const Places *places);

@@ -133,7 +133,7 @@ static const char *find_cut_way(Picture *picture) {
         int ways, last_way;
     } Patch;
     typedef struct {
-        int ways, most_joined;
+        int ways, max_joined;
     } Space;
     Patch *places = calloc((size_t)picture->label_count + 1, sizeof(Patch));
     Space *spaces = calloc(2 * (size_t)count + 1, sizeof(Space));
@@ -150,13 +150,13 @@ static const char *find_cut_way(Picture *picture) {
                 places[own].last_way == way + 1)
                 continue;
             places[own].last_way = way + 1;
-            if (++places[own].ways > space->most_joined)
-                space->most_joined = places[own].ways;
+            if (++places[own].ways > space->max_joined)
+                space->max_joined = places[own].ways;
         }
     }
     bool cut = false;
     for (int i = 0; i <= 2 * count; i++)
-        cut |= spaces[i].most_joined < spaces[i].ways;
+        cut |= spaces[i].max_joined < spaces[i].ways;
     free(places);
     free(spaces);
     return cut ? "an open way is cut" : NULL;

@@ -11,7 +11,7 @@
 typedef struct {
     bool counts;
     SolidType type;
-    double least[3], most[3];
+    double min[3], max[3];
     double left, right; /* of an opening round x = 0; there is none unless left < right */
 } Measured;
 
@@ -22,15 +22,15 @@ struct Shapes {
 
 static void add_triangles(Measured *shape, const float *positions, const uint32_t *indices, int count, double height) {
     for (int first = 0; first < count; first += 3) {
-        double least[3] = {INFINITY, INFINITY, INFINITY}, most[3] = {-INFINITY, -INFINITY, -INFINITY};
+        double min[3] = {INFINITY, INFINITY, INFINITY}, max[3] = {-INFINITY, -INFINITY, -INFINITY};
         for (int i = 0; i < 9; i++) {
             double value = positions[3 * (size_t)indices[first + i / 3] + (size_t)(i % 3)];
-            shape->least[i % 3] = fmin(shape->least[i % 3], least[i % 3] = fmin(least[i % 3], value));
-            shape->most[i % 3] = fmax(shape->most[i % 3], most[i % 3] = fmax(most[i % 3], value));
+            shape->min[i % 3] = fmin(shape->min[i % 3], min[i % 3] = fmin(min[i % 3], value));
+            shape->max[i % 3] = fmax(shape->max[i % 3], max[i % 3] = fmax(max[i % 3], value));
         }
-        if (most[1] > STEP_HEIGHT && least[1] < height) {
-            shape->left = least[0] < 0 ? fmax(shape->left, fmin(most[0], 0)) : shape->left;
-            shape->right = most[0] > 0 ? fmin(shape->right, fmax(least[0], 0)) : shape->right;
+        if (max[1] > STEP_HEIGHT && min[1] < height) {
+            shape->left = min[0] < 0 ? fmax(shape->left, fmin(max[0], 0)) : shape->left;
+            shape->right = max[0] > 0 ? fmin(shape->right, fmax(min[0], 0)) : shape->right;
         }
     }
 }
@@ -90,7 +90,7 @@ Shapes *shapes_measure(const Cooked *cooked, const char *folder, double agent_he
         if (shape->counts && entity.mesh)
             add_mesh(shape, cooked->level, i, folder, agent_height);
         add_triangles(shape, entity.positions, entity.indices, entity.index_count, agent_height);
-        shape->counts &= shape->least[0] <= shape->most[0];
+        shape->counts &= shape->min[0] <= shape->max[0];
         if (!is_wall || isinf(shape->left) || isinf(shape->right))
             shape->left = shape->right = 0;
     }
@@ -103,9 +103,9 @@ void shapes_free(Shapes *shapes) {
 
 static void add_solid(Subject *subject, const Placed *placed, const Measured *shape, double from, double to, int lock) {
     double corner[3], across[3], opposite[3];
-    placed_point(placed, from, shape->least[1], shape->least[2], corner);
-    placed_point(placed, to, shape->least[1], shape->least[2], across);
-    placed_point(placed, to, shape->most[1], shape->most[2], opposite);
+    placed_point(placed, from, shape->min[1], shape->min[2], corner);
+    placed_point(placed, to, shape->min[1], shape->min[2], across);
+    placed_point(placed, to, shape->max[1], shape->max[2], opposite);
     double width = hypot(across[0] - corner[0], across[2] - corner[2]);
     subject->solids[subject->solid_count++] = (Solid){shape->type,
                                                       placed->entity,
@@ -129,9 +129,9 @@ static void add_solids(Subject *subject, const Cooked *cooked, const Shapes *sha
             const Placed *placed = cooked_find(cooked, batch.keys[j]);
             int lock = datum < 0 ? 0 : (int)placed->data[datum];
             bool opens = shape->left < shape->right;
-            add_solid(subject, placed, shape, shape->least[0], opens ? shape->left : shape->most[0], lock);
+            add_solid(subject, placed, shape, shape->min[0], opens ? shape->left : shape->max[0], lock);
             if (opens)
-                add_solid(subject, placed, shape, shape->right, shape->most[0], lock);
+                add_solid(subject, placed, shape, shape->right, shape->max[0], lock);
         }
     }
 }
@@ -171,7 +171,7 @@ Subject subject_of(const Cooked *cooked, const Shapes *shapes, double agent_radi
                        .radius = agent_radius,
                        .height = shapes->agent_height};
     assert_true(subject.cells && subject.rooms && subject.solids);
-    assert_between(layout.lock_count, 0, MOST_VERIFIED_LOCKS);
+    assert_between(layout.lock_count, 0, MAX_VERIFIED_LOCKS);
     memcpy(subject.cells, layout.cells, count);
     for (int i = 0; i < layout.lock_count; i++)
         subject.locks[i] = strew_lock(cooked->level, i);

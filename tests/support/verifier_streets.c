@@ -14,7 +14,7 @@ typedef struct {
 } Street;
 
 typedef struct {
-    Junction least, most;
+    Junction min, max;
 } Bounds;
 
 typedef struct {
@@ -35,8 +35,7 @@ static Bounds bounds_around(Junction point, double reach) {
 }
 
 static Bounds bounds_join(Bounds a, Bounds b) {
-    return (Bounds){{fmin(a.least.x, b.least.x), fmin(a.least.z, b.least.z)},
-                    {fmax(a.most.x, b.most.x), fmax(a.most.z, b.most.z)}};
+    return (Bounds){{fmin(a.min.x, b.min.x), fmin(a.min.z, b.min.z)}, {fmax(a.max.x, b.max.x), fmax(a.max.z, b.max.z)}};
 }
 
 static Bounds street_bounds(Street street, double reach) {
@@ -59,10 +58,10 @@ static double distance_to_solid(const Solid *solid, Junction point) {
 }
 
 static Pixels pixels_in(const Picture *picture, Bounds bounds) {
-    return (Pixels){(int)fmax((bounds.least.x - picture->origin.x) / picture->pixel, 0),
-                    (int)fmax((bounds.least.z - picture->origin.z) / picture->pixel, 0),
-                    (int)fmin((bounds.most.x - picture->origin.x) / picture->pixel + 1, picture->width),
-                    (int)fmin((bounds.most.z - picture->origin.z) / picture->pixel + 1, picture->depth)};
+    return (Pixels){(int)fmax((bounds.min.x - picture->origin.x) / picture->pixel, 0),
+                    (int)fmax((bounds.min.z - picture->origin.z) / picture->pixel, 0),
+                    (int)fmin((bounds.max.x - picture->origin.x) / picture->pixel + 1, picture->width),
+                    (int)fmin((bounds.max.z - picture->origin.z) / picture->pixel + 1, picture->depth)};
 }
 
 static Junction centre_of(const Picture *picture, int x, int z) {
@@ -72,8 +71,8 @@ static Junction centre_of(const Picture *picture, int x, int z) {
 /* Starts with every pixel free, or with none. */
 static Picture picture_of(const Subject *subject, Bounds bounds, bool is_free) {
     double pixel = subject->radius / PIXELS_IN_A_RADIUS;
-    Picture picture = {subject, bounds.least, pixel, (int)((bounds.most.x - bounds.least.x) / pixel) + 1,
-                       .depth = (int)((bounds.most.z - bounds.least.z) / pixel) + 1};
+    Picture picture = {subject, bounds.min, pixel, (int)((bounds.max.x - bounds.min.x) / pixel) + 1,
+                       .depth = (int)((bounds.max.z - bounds.min.z) / pixel) + 1};
     picture.parents = calloc((size_t)picture.width * (size_t)picture.depth, sizeof(int));
     assert_non_null(picture.parents);
     for (int i = 0; i < picture.width * picture.depth; i++)

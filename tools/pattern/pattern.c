@@ -1,10 +1,10 @@
 #include "tools/pattern/pattern.h"
 
-#include "base/text.h"
-#include "base/transform.h"
+#include "base/space/transform.h"
+#include "base/text/text.h"
 #include "tools/pattern/range.h"
 
-enum { DRAWN_COLUMNS = 100, MOST_LISTED = 200 };
+enum { DRAWN_COLUMNS = 100, MAX_LISTED = 200 };
 
 static int64_t micrometres(double metres) {
     return metres >= 1e-3 && metres <= 1e6 ? (int64_t)(metres * MICROMETRES + 0.5) : 0;
@@ -20,11 +20,11 @@ static bool set_widths(Arena *arena, Diagnostics *diagnostics, const StrewPatter
             item->entity = strcmp(options->widths[i].name, item->name) == 0 ? i : item->entity;
         }
         if (item->entity < 0)
-            known = strewi_error(diagnostics, item->place,
+            known = strewi_error(diagnostics, item->location,
                                  "\"%s\" is not registered; give its width with --width %s=METRES%s", item->name,
                                  item->name, strewi_suggestion_text(arena, &suggestion));
         else if (!(item->width = micrometres(options->widths[item->entity].width)))
-            known = strewi_error(diagnostics, item->place, "the width of \"%s\" must be from 0.001 to 1000000 m",
+            known = strewi_error(diagnostics, item->location, "the width of \"%s\" must be from 0.001 to 1000000 m",
                                  item->name);
     }
     return known;
@@ -47,7 +47,7 @@ static void write_list(Writer *writer, const Fit *fit) {
 /* Each piece starts with a bar, and has as much of its name as there is room for. */
 static void write_strip(Writer *writer, const Fit *fit) {
     int column = 0;
-    double scale = least_of(DRAWN_COLUMNS, most_of(8 * fit->count, 40)) / (double)fit->length;
+    double scale = min_int(DRAWN_COLUMNS, max_int(8 * fit->count, 40)) / (double)fit->length;
     for (const Piece *piece = fit->pieces; piece < fit->pieces + fit->count; piece++) {
         int start = (int)((double)piece->start * scale + 0.5),
             end = (int)((double)(piece->start + piece->width) * scale + 0.5);
@@ -69,14 +69,14 @@ static void write_strip(Writer *writer, const Fit *fit) {
 static void write_drawing(Writer *writer, const Fit *fit) {
     write_strip(writer, fit);
     strewi_write_format(writer, "\n%10s %10s %10s  %s\n", "start", "width", "scale", "name");
-    for (const Piece *piece = fit->pieces; piece < fit->pieces + least_of(fit->count, MOST_LISTED); piece++)
+    for (const Piece *piece = fit->pieces; piece < fit->pieces + min_int(fit->count, MAX_LISTED); piece++)
         strewi_write_format(
             writer, "%10s %10s %10s  %s\n", NUMBER_TEXT((double)piece->start / MICROMETRES),
             NUMBER_TEXT((double)piece->width / MICROMETRES),
             piece->item ? NUMBER_TEXT(floor(1e3 * (double)piece->width / (double)piece->item->width + 0.5) / 1e3) : "",
             name_of(piece));
-    if (fit->count > MOST_LISTED)
-        strewi_write_format(writer, "and %d more\n", fit->count - MOST_LISTED);
+    if (fit->count > MAX_LISTED)
+        strewi_write_format(writer, "and %d more\n", fit->count - MAX_LISTED);
 }
 
 static bool read_pattern(Arena *arena, Diagnostics *diagnostics, const StrewPatternOptions *options, const char *text,
@@ -93,7 +93,7 @@ static bool read_pattern(Arena *arena, Diagnostics *diagnostics, const StrewPatt
 
 bool strewi_write_pattern(Writer *writer, Diagnostics *diagnostics, const StrewPatternOptions *options) {
     Arena *arena = writer->arena;
-    int count = 1 + most_of(options->fallback_count, 0);
+    int count = 1 + max_int(options->fallback_count, 0);
     Pattern *patterns = ALLOCATE(arena, Pattern, count);
     for (int i = 0; i < count; i++)
         if (!read_pattern(arena, diagnostics, options, i ? options->fallbacks[i - 1] : options->pattern, &patterns[i]))
@@ -118,7 +118,7 @@ bool strewi_write_pattern(Writer *writer, Diagnostics *diagnostics, const StrewP
     }
     Fit fit = strewi_fit(arena, &request);
     if (fit.too_many)
-        return strewi_error(diagnostics, NOWHERE, "this would take over the limit of %d pieces", MOST_PIECES);
+        return strewi_error(diagnostics, NOWHERE, "this would take over the limit of %d pieces", MAX_PIECES);
     if (fit.fell_back)
         strewi_warning(diagnostics, NOWHERE, "the rigid items do not fit %s m, so the first fill takes the whole run",
                        NUMBER_TEXT(options->length));

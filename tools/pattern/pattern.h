@@ -3,7 +3,7 @@
 #define STREW_TOOLS_PATTERN_PATTERN_H
 
 #include "base/diagnostics.h"
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "strew.h"
 
 /* Writes the text of strew_pattern. Returns false after an error. */

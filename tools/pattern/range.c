@@ -1,10 +1,10 @@
 #include "tools/pattern/range.h"
 
 #include "base/hash.h"
-#include "base/text.h"
-#include "base/transform.h"
+#include "base/space/transform.h"
+#include "base/text/text.h"
 
-enum { DEFAULT_LENGTHS = 10000, MOST_LENGTHS = 100000, MOST_WORK = 30000000, MOST_ROWS = 200, PIECES_COLUMNS = 60 };
+enum { DEFAULT_LENGTHS = 10000, MAX_LENGTHS = 100000, MAX_WORK = 30000000, MAX_ROWS = 200, PIECES_COLUMNS = 60 };
 
 /* The piece that is scaled most in one direction. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     uint64_t hash;
     int pattern, count;
     bool fell_back;
-    double least_scale, most_scale;
+    double min_scale, max_scale;
     const char *pieces;
 } Span;
 
@@ -70,20 +70,20 @@ static void add_fit(Sweep *sweep, Arena *scratch, const FitRequest *request, con
         if (!piece->item)
             continue;
         Worst scaled = {(double)piece->width / (double)piece->item->width, request->length, piece->item->name};
-        span.least_scale = lesser(span.least_scale, scaled.scale);
-        span.most_scale = greater(span.most_scale, scaled.scale);
+        span.min_scale = min_of(span.min_scale, scaled.scale);
+        span.max_scale = max_of(span.max_scale, scaled.scale);
         sweep->stretch = scaled.scale > sweep->stretch.scale ? scaled : sweep->stretch;
         sweep->squeeze = scaled.scale < sweep->squeeze.scale ? scaled : sweep->squeeze;
     }
-    if (span.most_scale == 0)
-        span.least_scale = span.most_scale = 1;
+    if (span.max_scale == 0)
+        span.min_scale = span.max_scale = 1;
     sweep->length_count++;
     sweep->fell_back_count += fit->fell_back;
     Span *before = sweep->spans.count ? &sweep->spans.items[sweep->spans.count - 1] : NULL;
     if (before && before->hash == span.hash) {
         before->last = span.last;
-        before->least_scale = lesser(before->least_scale, span.least_scale);
-        before->most_scale = greater(before->most_scale, span.most_scale);
+        before->min_scale = min_of(before->min_scale, span.min_scale);
+        before->max_scale = max_of(before->max_scale, span.max_scale);
         return;
     }
     span.pieces = list_pieces(sweep->arena, scratch, fit);
@@ -116,8 +116,8 @@ static void write_json(Writer *writer, const Sweep *sweep) {
                             "%s\n  {\"from\": %s, \"to\": %s, \"pattern\": %d, \"fell_back\": %s, \"scale\": [%s, %s], "
                             "\"count\": %d, \"pieces\": ",
                             i ? "," : "", METRES_TEXT(span->first), METRES_TEXT(span->last), span->pattern,
-                            span->fell_back ? "true" : "false", NUMBER_TEXT(span->least_scale),
-                            NUMBER_TEXT(span->most_scale), span->count);
+                            span->fell_back ? "true" : "false", NUMBER_TEXT(span->min_scale),
+                            NUMBER_TEXT(span->max_scale), span->count);
         strewi_write_string(writer, span->pieces);
         write_text(writer, "}");
     }
@@ -130,20 +130,20 @@ static void write_table(Writer *writer, const Sweep *sweep) {
     for (int i = 0; i < sweep->spans.count; i++) {
         const Span *span = &sweep->spans.items[i];
         longest_fallback = span->fell_back ? span->last : longest_fallback;
-        if (i >= MOST_ROWS)
+        if (i >= MAX_ROWS)
             continue;
         strewi_write_format(
             writer, "%9s %9s  %-16s %s", METRES_TEXT(span->first), METRES_TEXT(span->last),
-            span->least_scale == span->most_scale
-                ? SCALE_TEXT(span->least_scale)
-                : strewi_format(sweep->arena, "%s to %s", SCALE_TEXT(span->least_scale), SCALE_TEXT(span->most_scale)),
+            span->min_scale == span->max_scale
+                ? SCALE_TEXT(span->min_scale)
+                : strewi_format(sweep->arena, "%s to %s", SCALE_TEXT(span->min_scale), SCALE_TEXT(span->max_scale)),
             span->pieces);
         if (span->pattern && !span->fell_back)
             strewi_write_format(writer, ", by pattern %d", span->pattern + 1);
         write_text(writer, span->fell_back ? ", fell back\n" : "\n");
     }
-    if (sweep->spans.count > MOST_ROWS)
-        strewi_write_format(writer, "and %d more rows\n", sweep->spans.count - MOST_ROWS);
+    if (sweep->spans.count > MAX_ROWS)
+        strewi_write_format(writer, "and %d more rows\n", sweep->spans.count - MAX_ROWS);
     strewi_write_format(writer, "\nfell back: %d of %d lengths", sweep->fell_back_count, sweep->length_count);
     if (longest_fallback)
         strewi_write_format(writer, ", up to %s m, where the rigid items do not fit", METRES_TEXT(longest_fallback));
@@ -156,9 +156,9 @@ bool strewi_pattern_range(Writer *writer, Diagnostics *diagnostics, FitRequest r
         for (step = MICROMETRES / 100; (last - request.length) / step > DEFAULT_LENGTHS;)
             step *= 10;
     int64_t first = request.length, count = (last - first + step - 1) / step + 1, work = 0;
-    if (count > MOST_LENGTHS)
+    if (count > MAX_LENGTHS)
         return strewi_error(diagnostics, NOWHERE, "these are over the limit of %d lengths; take a longer step",
-                            MOST_LENGTHS);
+                            MAX_LENGTHS);
     Sweep sweep = {writer->arena, .stretch.scale = 1, .squeeze.scale = 1};
     for (int64_t i = 0; i < count; i++) {
         request.length = i == count - 1 ? last : first + i * step;
@@ -166,7 +166,7 @@ bool strewi_pattern_range(Writer *writer, Diagnostics *diagnostics, FitRequest r
         Fit fit = strewi_fit(scratch, &request);
         work += fit.count;
         /* Longer runs take at least as many pieces, so this is a lower bound on the total work. */
-        if (fit.too_many || work + (count - 1 - i) * fit.count > MOST_WORK)
+        if (fit.too_many || work + (count - 1 - i) * fit.count > MAX_WORK)
             return strewi_error(diagnostics, NOWHERE,
                                 "these lengths would take too many pieces; take a shorter range or a longer step");
         add_fit(&sweep, scratch, &request, &fit);

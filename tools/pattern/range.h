@@ -2,7 +2,7 @@
 #ifndef STREW_TOOLS_PATTERN_RANGE_H
 #define STREW_TOOLS_PATTERN_RANGE_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "grammar/fit.h"
 
 static inline const char *name_of(const Piece *piece) {

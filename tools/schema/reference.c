@@ -30,7 +30,7 @@ static void write_value(Writer *writer, const Field *field) {
         write_link(writer, field->detail);
     }
     if (field_has_limits(field))
-        strewi_write_format(writer, "; %s to %s%s", NUMBER_TEXT(field->least), NUMBER_TEXT(field->most),
+        strewi_write_format(writer, "; %s to %s%s", NUMBER_TEXT(field->min), NUMBER_TEXT(field->max),
                             field->unit ? " " : "");
     if (field->unit)
         strewi_write_format(writer, "%s%s", field_has_limits(field) ? "" : "; ", field->unit);

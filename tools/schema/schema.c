@@ -3,8 +3,8 @@
  * No field is required, because an included file may supply it. */
 #include "tools/schema/schema.h"
 
-#include "base/file.h"
-#include "base/outputs.h"
+#include "base/files/file.h"
+#include "base/files/outputs.h"
 #include "lib/plan/plan.h"
 #include "tools/schema/tables.h"
 
@@ -49,9 +49,9 @@ static void write_placeholder(Writer *writer, const Field *field, char placehold
         strewi_write_format(writer, "{\"type\":\"%s\"", placeholder == *SCHEMA_WHOLE ? "integer" : "number");
         if (field_has_limits(field)) {
             write_text(writer, ",\"minimum\":");
-            strewi_write_exact(writer, field->least);
+            strewi_write_exact(writer, field->min);
             write_text(writer, ",\"maximum\":");
-            strewi_write_exact(writer, field->most);
+            strewi_write_exact(writer, field->max);
         }
         write_text(writer, "}");
     }

@@ -3,7 +3,7 @@
 #define STREW_TOOLS_SCHEMA_SCHEMA_H
 
 #include "base/diagnostics.h"
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "strew.h"
 
 /* Writes the text of strew_schema, and saves it unless `path` is NULL. Returns false after an error. */

@@ -2,7 +2,7 @@
 #ifndef STREW_TOOLS_SCHEMA_TABLES_H
 #define STREW_TOOLS_SCHEMA_TABLES_H
 
-#include "base/writer.h"
+#include "base/text/writer.h"
 #include "registry/fields.h"
 
 typedef ARRAY(const Schema *) Schemas;
@@ -13,7 +13,7 @@ static inline const Schema *schema_within(const Field *field) {
 }
 
 static inline bool field_has_limits(const Field *field) {
-    return (field->least != 0 || field->most != 0) && strpbrk(field->type->json_schema, SCHEMA_NUMBER SCHEMA_WHOLE);
+    return (field->min != 0 || field->max != 0) && strpbrk(field->type->json_schema, SCHEMA_NUMBER SCHEMA_WHOLE);
 }
 
 /* Adds a table and every table that it refers to, each once. The layout table refers to those of all layout types. */

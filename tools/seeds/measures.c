@@ -50,7 +50,7 @@ static void list_measures(SeedSearch *search) {
 }
 
 /* Returns -1 after an error. */
-static int request_measure(SeedSearch *search, const char *name, Place place) {
+static int request_measure(SeedSearch *search, const char *name, Location location) {
     int index = table_get(&search->measure_indices, hash_name(name));
     Suggestion suggestion = {.misspelt = name};
     for (int i = 0; index < 0 && i < search->measures.count; i++) {
@@ -60,7 +60,7 @@ static int request_measure(SeedSearch *search, const char *name, Place place) {
     }
     if (index < 0) {
         strewi_error(
-            search->diagnostics, place, "there is no measure \"%s\"%s", name,
+            search->diagnostics, location, "there is no measure \"%s\"%s", name,
             suggestion.best
                 ? strewi_suggestion_text(search->arena, &suggestion)
                 : "; use route, backtracking, dead_ends, rooms, locks, cells, warnings, placements, triangles, "
@@ -68,7 +68,7 @@ static int request_measure(SeedSearch *search, const char *name, Place place) {
         return -1;
     }
     if (search->options.plan_only && needs_rules(search->measures.items[index].kind)) {
-        strewi_error(search->diagnostics, place, "\"%s\" is not known from the plan alone; leave out --plan-only",
+        strewi_error(search->diagnostics, location, "\"%s\" is not known from the plan alone; leave out --plan-only",
                      name);
         return -1;
     }
@@ -80,8 +80,8 @@ static const char *skip_spaces(const char *text) {
     return text + strspn(text, " \t");
 }
 
-static Place place_in(const Source *source, const char *text) {
-    return (Place){source, (int)(text - source->text)};
+static Location location_in(const Source *source, const char *text) {
+    return (Location){source, (int)(text - source->text)};
 }
 
 /* Returns the text after it, or NULL after an error. */
@@ -93,19 +93,19 @@ static const char *read_comparison(SeedSearch *search, const Source *source, con
     size_t sign_length = strspn(sign, "<>=!");
     int index = strewi_find_word(signs, strewi_copy(search->arena, sign, sign_length));
     if (index < 0 || end == text) {
-        strewi_error(search->diagnostics, place_in(source, sign),
+        strewi_error(search->diagnostics, location_in(source, sign),
                      "expected a measure, one of < <= = != >= > and a number, as in route >= 60");
         return NULL;
     }
     comparison->passes = signs[index + 1] ? (unsigned)index + 1 : EQUAL;
     comparison->measure =
-        request_measure(search, strewi_copy(search->arena, text, (size_t)(end - text)), place_in(source, text));
+        request_measure(search, strewi_copy(search->arena, text, (size_t)(end - text)), location_in(source, text));
     const char *digits = skip_spaces(sign + sign_length);
     size_t length = strspn(digits, "+-.0123456789eE");
     const Source written = {"", strewi_copy(search->arena, digits, length), (int)length};
     const Json *number = strewi_json_parse(search->arena, &(Diagnostics){.muted = true}, &written);
     if (!number) {
-        strewi_error(search->diagnostics, place_in(source, digits), "expected a number, as in route >= 60");
+        strewi_error(search->diagnostics, location_in(source, digits), "expected a number, as in route >= 60");
         return NULL;
     }
     comparison->value = number->number;
@@ -125,7 +125,7 @@ static bool read_query(SeedSearch *search, const char *text, Queries *queries) {
         const char *word = strewi_copy(search->arena, text, strcspn(text, " \t"));
         comparison.follows_or = strewi_same_word(word, "or");
         if (!comparison.follows_or && !strewi_same_word(word, "and"))
-            return strewi_error(search->diagnostics, place_in(&source, text),
+            return strewi_error(search->diagnostics, location_in(&source, text),
                                 "expected \"and\", \"or\" or the end of the query");
         text += strlen(word);
     }
@@ -194,7 +194,7 @@ static double value_of(const Trial *trial, const Measure *measure) {
     int count = 0;
     switch (measure->kind) {
     case MEASURE_ROUTE:
-        return most_of(layout->route.count - 1, 0);
+        return max_int(layout->route.count - 1, 0);
     case MEASURE_BACKTRACKING:
         return layout->backtracking;
     case MEASURE_DEAD_ENDS:

@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_SHOWN_MESSAGES = 20 };
+enum { MAX_SHOWN_MESSAGES = 20 };
 
 /* A measure over the seeds that cooked. */
 typedef struct {
-    SeedGroup least, most;
+    SeedGroup min, max;
     double low, median, high; /* with 5%, 50% and 95% of the seeds at or below them */
     double mean;
     int present; /* seeds in which it is not 0 */
@@ -40,7 +40,7 @@ static int cooked_count(const SeedSearch *search) {
 
 static Summary summarize(const SeedSearch *search, const Measure *measure) {
     const SeedGroup *groups = measure->values.list.items;
-    Summary summary = {groups[0], .most = groups[measure->values.list.count - 1]};
+    Summary summary = {groups[0], .max = groups[measure->values.list.count - 1]};
     int64_t below = 0, total = cooked_count(search);
     for (int i = 0; i < measure->values.list.count; i++) {
         summary.low = 20 * below < total ? groups[i].value : summary.low;
@@ -77,14 +77,14 @@ const char *strewi_seeds_caption(const SeedSearch *search, const ListedSeed *lis
 static void write_messages(Writer *writer, const SeedSearch *search, const char *heading, const SeedGroups *groups) {
     if (groups->list.count)
         strewi_write_format(writer, "\n%s:\n", heading);
-    for (int i = 0; i < least_of(groups->list.count, MOST_SHOWN_MESSAGES); i++) {
+    for (int i = 0; i < min_int(groups->list.count, MAX_SHOWN_MESSAGES); i++) {
         const SeedGroup *group = &groups->list.items[i];
         strewi_write_format(writer, "  %d seed%s (%s), such as %" PRId64 "%s%s\n    %s\n", group->count,
                             group->count == 1 ? "" : "s", percent(search, group->count, search->options.count),
                             group->first_seed, *group->place ? ", at " : "", group->place, group->text);
     }
-    if (groups->list.count > MOST_SHOWN_MESSAGES)
-        strewi_write_format(writer, "  and %d more; --json lists all\n", groups->list.count - MOST_SHOWN_MESSAGES);
+    if (groups->list.count > MAX_SHOWN_MESSAGES)
+        strewi_write_format(writer, "  and %d more; --json lists all\n", groups->list.count - MAX_SHOWN_MESSAGES);
 }
 
 static bool is_in_table(const Measure *measure, MeasureKind table) {
@@ -96,8 +96,8 @@ static int name_width(const SeedSearch *search) {
     int width = 0;
     for (int i = 0; i < search->measures.count; i++)
         if (measure_is_used(&search->measures.items[i]))
-            width = most_of(width, (int)strlen(search->measures.items[i].name));
-    return least_of(width, 40);
+            width = max_int(width, (int)strlen(search->measures.items[i].name));
+    return min_int(width, 40);
 }
 
 static void write_figures(Writer *writer, const SeedSearch *search) {
@@ -109,11 +109,11 @@ static void write_figures(Writer *writer, const SeedSearch *search) {
         if (!is_in_table(measure, MEASURE_ROUTE))
             continue;
         Summary summary = summarize(search, measure);
-        strewi_write_format(writer, "%-*s %8s %8s %8s %10s %8s %8s", width, measure->name, ROUNDED(summary.least.value),
+        strewi_write_format(writer, "%-*s %8s %8s %8s %10s %8s %8s", width, measure->name, ROUNDED(summary.min.value),
                             ROUNDED(summary.low), ROUNDED(summary.median), ROUNDED(summary.mean), ROUNDED(summary.high),
-                            ROUNDED(summary.most.value));
+                            ROUNDED(summary.max.value));
         if (measure->values.list.count > 1)
-            strewi_write_format(writer, "  %" PRId64 ", %" PRId64, summary.least.first_seed, summary.most.first_seed);
+            strewi_write_format(writer, "  %" PRId64 ", %" PRId64, summary.min.first_seed, summary.max.first_seed);
         write_text(writer, "\n");
     }
 }
@@ -129,8 +129,8 @@ static void write_appearances(Writer *writer, const SeedSearch *search, MeasureK
             strewi_write_format(writer, "\n%-*s %8s %8s %8s %10s\n", width, "", "appears", "least", "most", "mean");
         Summary summary = summarize(search, measure);
         strewi_write_format(writer, "%-*s %8s %8s %8s %10s\n", width, measure->name,
-                            percent(search, summary.present, cooked_count(search)), NUMBER_TEXT(summary.least.value),
-                            NUMBER_TEXT(summary.most.value), ROUNDED(summary.mean));
+                            percent(search, summary.present, cooked_count(search)), NUMBER_TEXT(summary.min.value),
+                            NUMBER_TEXT(summary.max.value), ROUNDED(summary.mean));
         for (int i = 0; i < measure->absences.list.count; i++) {
             const SeedGroup *group = &measure->absences.list.items[i];
             strewi_write_format(writer, "  missing from %s, such as seed %" PRId64 ": %s\n",
@@ -194,9 +194,9 @@ static void write_json_measure(Writer *writer, const SeedSearch *search, const M
     strewi_write_format(writer,
                         ": {\"least\": %s, \"low\": %s, \"median\": %s, \"mean\": %s, \"high\": %s, \"most\": %s, "
                         "\"least_seed\": %" PRId64 ", \"most_seed\": %" PRId64 ", \"appears\": %d",
-                        NUMBER_TEXT(summary.least.value), NUMBER_TEXT(summary.low), NUMBER_TEXT(summary.median),
-                        NUMBER_TEXT(summary.mean), NUMBER_TEXT(summary.high), NUMBER_TEXT(summary.most.value),
-                        summary.least.first_seed, summary.most.first_seed, summary.present);
+                        NUMBER_TEXT(summary.min.value), NUMBER_TEXT(summary.low), NUMBER_TEXT(summary.median),
+                        NUMBER_TEXT(summary.mean), NUMBER_TEXT(summary.high), NUMBER_TEXT(summary.max.value),
+                        summary.min.first_seed, summary.max.first_seed, summary.present);
     if (measure->kind == MEASURE_ROOM) {
         write_text(writer, ", ");
         write_json_groups(writer, "missing", &measure->absences);

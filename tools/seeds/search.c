@@ -3,9 +3,9 @@
 #include "tools/seeds/search.h"
 
 #include "base/call.h"
-#include "base/file.h"
+#include "base/files/file.h"
+#include "base/files/outputs.h"
 #include "base/hash.h"
-#include "base/outputs.h"
 #include "base/parallel.h"
 #include "exporters/svg/sheet.h"
 
@@ -13,11 +13,11 @@
 
 enum {
     DEFAULT_SEEDS = 1000,
-    MOST_SEEDS = 100000000,
+    MAX_SEEDS = 100000000,
     DEFAULT_LISTED = 24,
-    MOST_LISTED = 1000,
-    MOST_JOB_SEEDS = 16,
-    LEAST_JOBS = 256
+    MAX_LISTED = 1000,
+    MAX_JOB_SEEDS = 16,
+    MIN_JOBS = 256
 };
 
 typedef struct {
@@ -142,7 +142,7 @@ static void write_csv_row(Writer *table, const SeedSearch *search, int64_t seed,
 }
 
 static int seeds_in_job(const Scheduler *scheduler, int64_t job) {
-    return least_of(scheduler->job_seeds, scheduler->search.options.count - (int)job * scheduler->job_seeds);
+    return min_int(scheduler->job_seeds, scheduler->search.options.count - (int)job * scheduler->job_seeds);
 }
 
 static bool report_progress(void *context) {
@@ -218,9 +218,9 @@ static bool take_job(void *context, int slot, int64_t job) {
 static bool cook_seeds(Scheduler *scheduler) {
     const SeedSearch *search = &scheduler->search;
     int count = search->options.count, wanted = search->options.cook.threads;
-    int threads = wanted > 0 ? least_of(wanted, MOST_THREADS) : strewi_core_count();
+    int threads = wanted > 0 ? min_int(wanted, MAX_THREADS) : strewi_core_count();
     /* Seeds are batched, as a small level cooks in about the time that it takes to pass a job between threads. */
-    scheduler->job_seeds = most_of(least_of(count / LEAST_JOBS, MOST_JOB_SEEDS), 1);
+    scheduler->job_seeds = max_int(min_int(count / MIN_JOBS, MAX_JOB_SEEDS), 1);
     int outcome_count = threads * SLOTS_FOR_EACH_THREAD * scheduler->job_seeds;
     scheduler->outcomes = ALLOCATE(search->arena, Outcome, outcome_count);
     for (Outcome *outcome = scheduler->outcomes; outcome < scheduler->outcomes + outcome_count; outcome++) {
@@ -277,7 +277,7 @@ static bool write_sheet(Writer *sheet, Scheduler *scheduler) {
         cards[i] = strewi_copy(search->arena, drawing.card, strlen(drawing.card));
         strewi_arena_destroy(scratch);
     }
-    const char *title = strewi_path_name(search->ruleset->json->place.source->path);
+    const char *title = strewi_path_name(search->ruleset->json->location.source->path);
     for (int i = 0; i < search->where.count; i++)
         title = strewi_format(search->arena, "%s%s %s", title, i ? ";" : ":", search->where.items[i].text);
     strewi_svg_sheet(sheet, title, cards, search->listed.count);
@@ -290,9 +290,9 @@ static bool check_options(SeedSearch *search) {
     options->cook.seed = options->cook.has_seed ? options->cook.seed : 0;
     options->listed = options->listed ? options->listed : DEFAULT_LISTED;
     options->count = options->count ? options->count : DEFAULT_SEEDS;
-    if (options->count < 1 || options->count > MOST_SEEDS || options->listed < 1 || options->listed > MOST_LISTED)
-        return strewi_error(search->diagnostics, NOWHERE, "try from 1 to %d seeds, and list from 1 to %d", MOST_SEEDS,
-                            MOST_LISTED);
+    if (options->count < 1 || options->count > MAX_SEEDS || options->listed < 1 || options->listed > MAX_LISTED)
+        return strewi_error(search->diagnostics, NOWHERE, "try from 1 to %d seeds, and list from 1 to %d", MAX_SEEDS,
+                            MAX_LISTED);
     if (options->cook.seed < -LARGEST_SEED || options->cook.seed > LARGEST_SEED - (options->count - 1))
         return strewi_error(search->diagnostics, NOWHERE, "seeds go no farther from 0 than %" PRId64 "; start nearer",
                             LARGEST_SEED);
@@ -308,7 +308,7 @@ static bool check_options(SeedSearch *search) {
     }
     const Json *kept = ruleset->layout ? strewi_written(ruleset->layout->json, "seed") : NULL;
     if (kept)
-        strewi_warning(search->diagnostics, kept->place,
+        strewi_warning(search->diagnostics, kept->location,
                        "with this, every seed has the same plan; to vary it, add --set layout.seed=null");
     return true;
 }

@@ -1,4 +1,4 @@
-// Requests to the server of cli/view_server.c. cli/view_access.h says why they carry a proof, and never the secret.
+// Requests to the server of cli/view/server.c. cli/view/access.h says why they carry a proof, and never the secret.
 
 const FORBIDDEN = 403;
 const PROOF_BYTES = 16;

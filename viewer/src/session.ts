@@ -1,4 +1,4 @@
-// Where levels come from: the server of cli/view_server.c, or the page's own file.
+// Where levels come from: the server of cli/view/server.c, or the page's own file.
 import { batch, effect, untracked } from '@preact/signals';
 import { parseDiagnostic } from './diagnostics';
 import { noteCook } from './edit-warnings';

@@ -32,7 +32,8 @@ static void count_rows(void *context, Points *points) {
     Census *census = context;
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
-        int group = region_holds(&census->cook->window->bounds, site->anchor) ? strewi_census_group(census, site) : -1;
+        int group =
+            bounds_contain(&census->cook->window->bounds, site->anchor) ? strewi_census_group(census, site) : -1;
         uint64_t key = point_draw_key(points, row, CHANNEL_SELECT);
         if (group < 0 || (stage->rule->same[CHANNEL_SELECT] && table_get(&census->seen, key) >= 0))
             continue;

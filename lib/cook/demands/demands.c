@@ -19,9 +19,9 @@ static bool check_named(const Census *census, const Trial *trial, const Named *s
                        address);
         return true;
     }
-    const char *reason = strewi_watch_reason(cook, stage, region_around(candidate->anchor, 1e-6),
+    const char *reason = strewi_watch_reason(cook, stage, bounds_around(candidate->anchor, 1e-6),
                                              (Watch){WATCH_KEY, .key = candidate->key});
-    return strewi_error(cook->diagnostics, site->written->place, "rule \"%s\" cannot place anything at %s: %s",
+    return strewi_error(cook->diagnostics, site->written->location, "rule \"%s\" cannot place anything at %s: %s",
                         stage->rule->name, address, reason ? reason : "an earlier rule has that site");
 }
 
@@ -31,7 +31,7 @@ static bool meet_manual(Census *census, bool *gave_way) {
     NamedSites named = {0};
     if (!strewi_manual_resolve(census, false, &named))
         return false;
-    Spot *spots = ALLOCATE(census->arena, Spot, named.count);
+    Vec2 *spots = ALLOCATE(census->arena, Vec2, named.count);
     for (int i = 0; i < named.count; i++) {
         strewi_table_set(cook->arena, &stage->chosen, named.items[i].candidate.key, 0);
         spots[i] = named.items[i].candidate.anchor;

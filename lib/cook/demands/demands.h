@@ -10,7 +10,7 @@
 /* A site that has passed the filters, or with `same` the first of its group. */
 typedef struct {
     uint64_t key, rank; /* its select key */
-    Spot anchor;
+    Vec2 anchor;
     float height;
     int group, tier;
     int cell;

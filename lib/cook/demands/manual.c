@@ -20,17 +20,17 @@ static uint64_t place_hash(Address address) {
 static Address within_room(const Plan *plan, Address address, int room_index) {
     const Room *room = &plan->rooms.items[room_index];
     double cell = plan->grid.cell, half = address.kind == ADDRESS_CORNER ? 0 : 0.5;
-    Quaternion undo = quaternion_inverse(room->pose.rotation);
+    Quaternion undo = quaternion_inverse(room->transform.rotation);
     Vector size = quaternion_rotate(
-        undo, vector((float)(room->most.x - room->least.x + 1), 0, (float)(room->most.z - room->least.z + 1)));
-    Vector offset = quaternion_rotate(undo, vector((float)(address.x + half - room->pose.position.x / cell), 0,
-                                                   (float)(address.z + half - room->pose.position.z / cell)));
+        undo, vector((float)(room->max.x - room->min.x + 1), 0, (float)(room->max.z - room->min.z + 1)));
+    Vector offset = quaternion_rotate(undo, vector((float)(address.x + half - room->transform.position.x / cell), 0,
+                                                   (float)(address.z + half - room->transform.position.z / cell)));
     Vector side = quaternion_rotate(undo, vector((float)step_x(address.side), 0, (float)step_z(address.side)));
-    address.x = floor_to_int(offset.x * room->pose.scale.x + fabsf(size.x) / 2 - half + 0.5);
+    address.x = floor_to_int(offset.x * room->transform.scale.x + fabsf(size.x) / 2 - half + 0.5);
     address.z = floor_to_int(offset.z + fabsf(size.z) / 2 - half + 0.5);
-    address.tier = (uint8_t)(address.tier - room->least.tier);
+    address.tier = (uint8_t)(address.tier - room->min.tier);
     if (address.kind == ADDRESS_SIDE)
-        address.side = (fabsf(side.x) > 0.5F ? side.x * room->pose.scale.x > 0 ? EAST : WEST
+        address.side = (fabsf(side.x) > 0.5F ? side.x * room->transform.scale.x > 0 ? EAST : WEST
                         : side.z > 0         ? SOUTH
                                              : NORTH) &
                        3;
@@ -42,11 +42,11 @@ static Address within_room(const Plan *plan, Address address, int room_index) {
 static double misfit(const Stage *stage, const Site *site, Address address, Address written) {
     int bay = written.bay < 0 && written.bay != ANY_INDEX ? written.bay + site->bays : written.bay;
     if ((bay != ANY_INDEX && bay != address.bay) ||
-        (written.storey != ANY_INDEX && written.storey != most_of(address.storey, 0) && !stage_lays(stage)))
+        (written.storey != ANY_INDEX && written.storey != max_int(address.storey, 0) && !stage_lays(stage)))
         return -1;
-    double wanted = stage->rule->replaces && !stage_lays(stage) ? stage->rule->bounds.most.y : 0;
+    double wanted = stage->rule->replaces && !stage_lays(stage) ? stage->rule->bounds.max.y : 0;
     return 1e6 * (address.side != written.side) + 1e4 * (site->height < 0.75 * wanted) +
-           10.0 * most_of(address.storey, 0) +
+           10.0 * max_int(address.storey, 0) +
            (site->bays ? fabs(address.bay - (site->bays - 1) / 2.0) / site->bays : 0);
 }
 
@@ -93,12 +93,12 @@ static void match_rows(void *context, Points *points) {
     }
 }
 
-static Region region_of(const Cook *cook, const Stage *stage, Address address) {
+static Bounds region_of(const Cook *cook, const Stage *stage, Address address) {
     if (address.kind == ADDRESS_SHAPE || !plan_is_square(cook->plan) || stage->rule->per == GROUP_ROOM ||
         (stage->source->addresses && !stage_has(stage, SITES_ARE_OPEN | SITES_ARE_LAID)))
         return stage->bounds;
     double cell = cook->ruleset->grid.cell;
-    return region_around((Spot){(address.x + 0.5) * cell, (address.z + 0.5) * cell}, 0.6 * cell);
+    return bounds_around((Vec2){(address.x + 0.5) * cell, (address.z + 0.5) * cell}, 0.6 * cell);
 }
 
 static bool report_address(const Census *census, const WrittenAddress *written, int group) {
@@ -111,9 +111,9 @@ static bool report_address(const Census *census, const WrittenAddress *written, 
                                   : strewi_watch_reason(cook, stage, region_of(cook, stage, written->address),
                                                         (Watch){WATCH_ADDRESS, .address = written->address});
     if (reason)
-        return strewi_error(cook->diagnostics, written->place, "rule \"%s\" cannot use %s: %s", rule->name, name,
+        return strewi_error(cook->diagnostics, written->location, "rule \"%s\" cannot use %s: %s", rule->name, name,
                             reason);
-    return strewi_error(cook->diagnostics, written->place, "rule \"%s\" finds no %s site%s at %s%s; %s", rule->name,
+    return strewi_error(cook->diagnostics, written->location, "rule \"%s\" finds no %s site%s at %s%s; %s", rule->name,
                         strewi_site_names[stage->type], rule->where.count ? " that passes \"where\"" : "", name,
                         relative ? strewi_census_group_text(census, group) : "",
                         relative ? "with \"per\": \"room\", an address counts from the room's north-west cell"
@@ -124,14 +124,14 @@ static bool resolve_addresses(Census *census, bool quiet, NamedSites *named) {
     Stage *stage = census->stage;
     const Addresses *at = &stage->rule->at;
     Search search = {census, named, .nexts = ALLOCATE(census->arena, int, at->count)};
-    Region region = ground_nowhere();
+    Bounds region = bounds_nowhere();
     for (int i = 0; i < at->count; i++) {
         Address address = at->items[i].address;
         if (address.kind == ADDRESS_ANCHOR)
             continue;
         search.nexts[i] = table_get(&search.firsts, place_hash(address));
         strewi_table_set(census->arena, &search.firsts, place_hash(address), i);
-        region = region_join(region, region_of(census->cook, stage, address));
+        region = bounds_union(region, region_of(census->cook, stage, address));
     }
     bool found = strewi_stage_sweep(census->cook, stage, region,
                                     (Wanted){.sites_only = true, .visit = match_rows, .context = &search});
@@ -154,7 +154,7 @@ static bool resolve_anchor(Census *census, const WrittenAddress *written, bool q
             PUSH(census->arena, *named,
                  (Named){census->candidates.items[group->first + index], written, written->address});
         else if (!quiet)
-            return strewi_error(census->cook->diagnostics, written->place,
+            return strewi_error(census->cook->diagnostics, written->location,
                                 "rule \"%s\" has %d site%s%s, so there is none at index %d; indices start at 0",
                                 census->stage->rule->name, group->count, group->count == 1 ? "" : "s",
                                 strewi_census_group_text(census, i), written->address.x);

@@ -7,8 +7,8 @@
 #include "lib/sources/area.h"
 
 /* The points of a demand are all held and ranked. */
-enum { MOST_DEMANDED_POINTS = 10000000 };
-enum { MOST_LIMIT_ROUNDS = 64, MOST_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
+enum { MAX_DEMANDED_POINTS = 10000000 };
+enum { MAX_LIMIT_ROUNDS = 64, MAX_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
 /* A group that has tried this many points for each that it wants, with edits in its way, tries no more. */
 enum { ENOUGH_POINTS_FOR_EACH = 16 };
 
@@ -28,7 +28,7 @@ typedef struct {
     int *limits; /* for each candidate, as in Stage.chosen */
     double cheapest;
     Trial trial;
-    ARRAY(Spot) spots;
+    ARRAY(Vec2) spots;
     bool is_last; /* there will be no more candidates than these */
 } Auction;
 
@@ -79,7 +79,7 @@ static void charge_parts(void *context, Points *points) {
     const Rule *rule = census->stage->rule;
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
-        if (!rule->places[points->picks[row].entity] || !region_holds(&census->cook->window->bounds, site->anchor))
+        if (!rule->places[points->picks[row].entity] || !bounds_contain(&census->cook->window->bounds, site->anchor))
             continue;
         int group = table_get(&census->group_indices, hash_mix(demand_group_id(census->cook, census->stage, site)));
         if (group >= 0)
@@ -124,8 +124,8 @@ static void admit(Auction *auction, bool with_spare) {
     auction->spots.count = 0;
     for (int i = 0; i < census->groups.count; i++) {
         Quota *quota = &auction->quotas[i];
-        double needed = quota->wanted / greater(auction->cheapest, 1e-3);
-        double target = quota->met ? 0 : with_spare ? greater(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
+        double needed = quota->wanted / max_of(auction->cheapest, 1e-3);
+        double target = quota->met ? 0 : with_spare ? max_of(2 * needed + 2, 4.0 * tried_count(auction, i)) : needed;
         while (quota->waiting.count && tried_count(auction, i) < target) {
             int item = strewi_heap_pop(&quota->waiting);
             quota->waiting.items[quota->waiting.count].item = item;
@@ -171,7 +171,7 @@ static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
     bool has_limited = false;
     for (int i = quota->first_pin; i >= 0; i = trial->pinned.items[i].next)
         trial->pinned.items[i].is_paid = trial->pinned.items[i].is_aside;
-    for (int i = 0; !(quota->met = quota->wanted - quota->got < greater(auction->cheapest - 1e-9, 1e-9)) &&
+    for (int i = 0; !(quota->met = quota->wanted - quota->got < max_of(auction->cheapest - 1e-9, 1e-9)) &&
                     i < tried_count(auction, group);
          i++) {
         int index = tried_at(auction, group, i);
@@ -221,7 +221,7 @@ static bool set_pins_aside(Auction *auction, int group) {
     }
     int farthest = -1;
     for (int i = quota->first_pin; i >= 0; i = pins[i].next)
-        farthest = pins[i].is_paid ? farthest : most_of(farthest, distance_of(auction, &pins[i]));
+        farthest = pins[i].is_paid ? farthest : max_int(farthest, distance_of(auction, &pins[i]));
     if (!quota->met && farthest < INT32_MAX && awaits_pin(auction, group))
         return false;
     for (int i = quota->first_pin; i >= 0; i = pins[i].next)
@@ -259,11 +259,11 @@ static void warn_of_edits(const Auction *auction, int group) {
                        strewi_trial_blame(&auction->trial, &census->candidates.items[quota->gave_way]),
                        "rule \"%s\" demands %s%s%s, and this edit leaves room for only %s", rule->name, kind,
                        NUMBER_TEXT(quota->wanted), strewi_census_group_text(census, group), NUMBER_TEXT(quota->got));
-    double most = rule->has_budget ? rule->budget : rule->count.most;
-    if (quota->aside > most + 1e-9)
-        strewi_warning(census->cook->diagnostics, rule_place(rule, rule->has_budget ? "budget" : "count"),
+    double max = rule->has_budget ? rule->budget : rule->count.max;
+    if (quota->aside > max + 1e-9)
+        strewi_warning(census->cook->diagnostics, rule_location(rule, rule->has_budget ? "budget" : "count"),
                        "rule \"%s\" demands %s%s%s, but its pins come to %s; they are all kept", rule->name, kind,
-                       NUMBER_TEXT(most), strewi_census_group_text(census, group), NUMBER_TEXT(quota->aside));
+                       NUMBER_TEXT(max), strewi_census_group_text(census, group), NUMBER_TEXT(quota->aside));
 }
 
 /* A group or a run that has a pin is taken whole. */
@@ -298,7 +298,7 @@ static int run_auction(Auction *auction) {
         again = false;
         int unmet = -1;
         for (int i = census->groups.count - 1; i >= 0; i--) {
-            again |= needs_another_trial(auction, i, round < MOST_LIMIT_ROUNDS);
+            again |= needs_another_trial(auction, i, round < MAX_LIMIT_ROUNDS);
             unmet = falls_short(auction, i) ? i : unmet;
         }
         if (!again && unmet >= 0)
@@ -322,7 +322,7 @@ static bool report_unmet(const Auction *auction, int group) {
     tally.dropped[STEP_DEMAND] = 0;
     int step = strewi_last_step(&tally);
     return strewi_error(
-        cook->diagnostics, rule_place(rule, rule->has_budget ? "budget" : "count"),
+        cook->diagnostics, rule_location(rule, rule->has_budget ? "budget" : "count"),
         "rule \"%s\" demands %s%s%s, but only %s could be %s on its %d site%s%s%s; ask for less, or give it more sites",
         rule->name, rule->has_budget ? "a budget of " : "", NUMBER_TEXT(quota->wanted),
         strewi_census_group_text(census, group), NUMBER_TEXT(quota->got), rule->has_budget ? "spent" : "placed", sites,
@@ -348,19 +348,19 @@ bool strewi_quota_meet(Census *census) {
                        .trial = {cook, stage, .arena = census->arena}};
     for (int i = 0; rule->has_budget && i < cook->ruleset->entity_count; i++)
         if (rule->places[i] && scope_entity(cook->scope, i)->cost > 0)
-            auction.cheapest = lesser(auction.cheapest, scope_entity(cook->scope, i)->cost);
+            auction.cheapest = min_of(auction.cheapest, scope_entity(cook->scope, i)->cost);
     if (auction.cheapest == INFINITY)
-        return strewi_error(cook->diagnostics, rule_place(rule, "budget"),
+        return strewi_error(cook->diagnostics, rule_location(rule, "budget"),
                             "nothing that rule \"%s\" places has a \"cost\" above 0, so no budget can be spent",
                             rule->name);
-    double most = rule->has_budget ? rule->budget / auction.cheapest : rule->count.most;
+    double max = rule->has_budget ? rule->budget / auction.cheapest : rule->count.max;
     bool grows = stage_has(stage, SITES_ARRIVE) && rule->density <= 0, has_chosen = stage->has_chosen;
-    if (grows && most > MOST_DEMANDED_POINTS)
-        return strewi_error(cook->diagnostics, rule_place(rule, rule->has_budget ? "budget" : "count"),
+    if (grows && max > MAX_DEMANDED_POINTS)
+        return strewi_error(cook->diagnostics, rule_location(rule, rule->has_budget ? "budget" : "count"),
                             "rule \"%s\" demands up to %s points, over the limit of %d; give it a \"density\" instead",
-                            rule->name, NUMBER_TEXT(floor(most)), MOST_DEMANDED_POINTS);
+                            rule->name, NUMBER_TEXT(floor(max)), MAX_DEMANDED_POINTS);
     if (grows)
-        strewi_area_expect(cook->scope, stage, 1.2 * most + 8);
+        strewi_area_expect(cook->scope, stage, 1.2 * max + 8);
     if (!strewi_trial_find_pins(&auction.trial))
         return false;
     for (auction.is_last = !grows;;) {
@@ -373,7 +373,7 @@ bool strewi_quota_meet(Census *census) {
         if (unmet < 0)
             return unmet == -1;
         if (!auction.is_last &&
-            strewi_area_double(stage, greater(MOST_POINTS_FOR_EACH * most * census->groups.count, FEWEST_POINTS_TRIED)))
+            strewi_area_double(stage, max_of(MAX_POINTS_FOR_EACH * max * census->groups.count, FEWEST_POINTS_TRIED)))
             continue;
         if (auction.is_last || !demand_minds_edits(stage))
             return report_unmet(&auction, unmet);

@@ -14,7 +14,7 @@ static void note_winners(void *context, Points *points) {
     points_need(points, COLUMN_ANCHOR);
     Trial *trial = context;
     for (int row = 0; row < points->count; row++)
-        if (region_holds(&points_share(points)->needed, points->anchors[row]))
+        if (bounds_contain(&points_share(points)->needed, points->anchors[row]))
             strewi_table_set(trial->arena, &trial->winners, strewi_point_select_key(points, row),
                              points->picks[row].entity);
 }
@@ -53,7 +53,7 @@ bool strewi_trial_find_pins(Trial *trial) {
     return found;
 }
 
-bool strewi_trial_run(Trial *trial, const Spot *spots, int count) {
+bool strewi_trial_run(Trial *trial, const Vec2 *spots, int count) {
     Stage *stage = trial->stage;
     Wanted wanted = {&stage->index, 1, .visit = demand_minds_edits(stage) ? note_edited : NULL, .context = trial,
                      .visit_unedited = note_winners};
@@ -62,26 +62,27 @@ bool strewi_trial_run(Trial *trial, const Spot *spots, int count) {
     if (stage->rule->same[CHANNEL_SELECT])
         return strewi_stage_sweep(trial->cook, stage, stage->bounds, wanted);
     Arena *scratch = strewi_arena_create(trial->arena);
-    Region *regions = ALLOCATE(scratch, Region, count);
+    Bounds *regions = ALLOCATE(scratch, Bounds, count);
     for (int i = 0; i < count; i++)
-        regions[i] = region_meet(region_around(spots[i], stage_lays(stage) ? stage->reach : 1e-6), stage->bounds);
+        regions[i] =
+            bounds_intersection(bounds_around(spots[i], stage_lays(stage) ? stage->reach : 1e-6), stage->bounds);
     bool swept = strewi_sweep(trial->cook, regions, count, wanted);
     strewi_arena_destroy(scratch);
     return swept;
 }
 
-Place strewi_trial_blame(const Trial *trial, const Candidate *candidate) {
+Location strewi_trial_blame(const Trial *trial, const Candidate *candidate) {
     Stage *stage = trial->stage;
     const Sighting *drop =
-        strewi_watch_drop(trial->cook, stage, region_around(candidate->anchor, stage_lays(stage) ? stage->reach : 1e-6),
+        strewi_watch_drop(trial->cook, stage, bounds_around(candidate->anchor, stage_lays(stage) ? stage->reach : 1e-6),
                           (Watch){WATCH_KEY, .key = candidate->key});
-    Place place = drop ? strewi_edit_in_way(trial->cook, drop->step, drop->rival) : NOWHERE;
-    return place.source ? place : stage->rule->variation.json->key_place;
+    Location location = drop ? strewi_edit_in_way(trial->cook, drop->step, drop->rival) : NOWHERE;
+    return location.source ? location : stage->rule->variation.json->key_location;
 }
 
 void strewi_warn_of_deleted(const Cook *cook, const Stage *stage, const Candidate *candidate) {
     if (candidate->deleted_by)
-        strewi_warning(cook->diagnostics, edit_place(scope_edit(cook->scope, candidate->deleted_by - 1)),
+        strewi_warning(cook->diagnostics, edit_location(scope_edit(cook->scope, candidate->deleted_by - 1)),
                        "rule \"%s\" demands a placement on what this edit deletes, and that goes with it",
                        stage->rule->name);
 }

@@ -42,7 +42,7 @@ static inline bool demand_needs_trial(const Stage *stage) {
 /* Finds the stage's pins, wherever they are. Returns false after an error. */
 bool strewi_trial_find_pins(Trial *trial);
 /* Cooks round the candidates at these spots, afresh. Returns false after an error. */
-bool strewi_trial_run(Trial *trial, const Spot *spots, int count);
+bool strewi_trial_run(Trial *trial, const Vec2 *spots, int count);
 
 /* Whether a candidate has won its place and then given way to an edit. */
 static inline bool trial_gave_way(const Trial *trial, uint64_t key) {
@@ -57,7 +57,7 @@ static inline bool trial_placed(const Trial *trial, uint64_t key) {
 }
 
 /* The line of the edit that a candidate, which is still chosen, gave way to. */
-Place strewi_trial_blame(const Trial *trial, const Candidate *candidate);
+Location strewi_trial_blame(const Trial *trial, const Candidate *candidate);
 /* Warns if a demanded site stands on what an edit deletes. */
 void strewi_warn_of_deleted(const Cook *cook, const Stage *stage, const Candidate *candidate);
 

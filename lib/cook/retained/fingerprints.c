@@ -46,7 +46,7 @@ RulesetHashes strewi_ruleset_hashes(Arena *arena, const Ruleset *ruleset, int64_
         plan = join_json(join_name(plan, ruleset->locks.items[i].json->key), ruleset->locks.items[i].json);
     for (int i = 0; i < ruleset->rules.count; i++) {
         const Rule *rule = &ruleset->rules.items[i];
-        if (rule->on == SITE_FIXTURE)
+        if (rule->origin != ORIGIN_WRITTEN)
             plan = hash_pair(plan, i, (int)rule->origin);
         if (rule->marks_zones || (rule->mode != MODE_RANDOM && ruleset->locks.count))
             plan = join_json(join_name(plan, rule->name), rule->variation.json);
@@ -55,8 +55,9 @@ RulesetHashes strewi_ruleset_hashes(Arena *arena, const Ruleset *ruleset, int64_
     return hashes;
 }
 
-static uint64_t join_pose(uint64_t hash, const Pose *pose) {
-    return JOIN_ARRAY(JOIN_ARRAY(JOIN_ARRAY(hash, &pose->position, 1), &pose->rotation, 1), pose->scale.raw, 3);
+static uint64_t join_transform(uint64_t hash, const Transform *transform) {
+    return JOIN_ARRAY(JOIN_ARRAY(JOIN_ARRAY(hash, &transform->position, 1), &transform->rotation, 1),
+                      transform->scale.raw, 3);
 }
 
 /* Its shapes and their blocks count only for the stages that use them. */
@@ -77,20 +78,21 @@ static uint64_t plan_hash(const Plan *plan) {
         hash = join_name(hash, ruleset->entities[ruleset->zones.items[i]].level.name);
     for (const Room *room = plan->rooms.items; plan->rooms.count && room < plan->rooms.items + plan->rooms.count;
          room++)
-        hash = join_pose(hash_pair(join_name(hash + room->id, ruleset->entities[room->entity].level.name), room->middle,
-                                   room->steps),
-                         &room->pose);
+        hash = join_transform(hash_pair(join_name(hash + room->id, ruleset->entities[room->entity].level.name),
+                                        room->middle, room->steps),
+                              &room->transform);
     for (const Marker *marker = plan->markers.items;
          plan->markers.count && marker < plan->markers.items + plan->markers.count; marker++)
-        hash = join_pose(hash_pair(join_name(hash + marker->id, marker->type), marker->cell, 0), &marker->pose);
+        hash =
+            join_transform(hash_pair(join_name(hash + marker->id, marker->type), marker->cell, 0), &marker->transform);
     for (int i = 0; i < plan->fixtures.count; i++) {
         const Fixture *fixture = &plan->fixtures.items[i];
         const Rule *rule = &ruleset->rules.items[fixture->rule];
         hash = join_name(join_name(hash + address_hash(fixture->address, rule->origin), rule->name),
                          ruleset->entities[fixture->reference.entity].level.name);
-        hash = join_pose(
+        hash = join_transform(
             hash_number(hash_pair(hash + fixture->reference.varies, fixture->cell, fixture->lock), fixture->width),
-            &fixture->pose);
+            &fixture->transform);
     }
     for (int i = 0; i < plan->blocks.count; i++)
         hash =
@@ -244,7 +246,7 @@ static void list_local_inputs(Arena *arena, Closure *closure, Fingerprints *prin
     }
     for (int i = 0; scope->reservations && i < scope->reservations->items.count; i++) {
         const Reservation *item = &scope->reservations->items.items[i];
-        Region bounds = claim_region(&item->claim, 1e-6);
+        Bounds bounds = claim_bounds(&item->claim, 1e-6);
         uint64_t hash = hash_number(
             hash_number(JOIN_ARRAY(item->claim.key + rules[item->claim.stage], &bounds, 1), item->claim.bottom),
             item->claim.top);
@@ -268,7 +270,7 @@ static uint64_t stage_hash(const Scope *scope, const Stage *stage, uint64_t rule
     return hash;
 }
 
-Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Spot origin) {
+Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Vec2 origin) {
     const Scope *scope = cook->scope;
     const Ruleset *ruleset = cook->ruleset;
     const int count = scope->stages.count;

@@ -15,7 +15,7 @@ RulesetHashes strewi_ruleset_hashes(Arena *arena, const Ruleset *ruleset, int64_
 /* A hand edit, or the space that a pin has reserved: an input that only matters where it is. */
 typedef struct {
     uint64_t hash;
-    Region bounds;
+    Bounds bounds;
     uint64_t rule; /* the hash of the name of the rule that it is for, or 0 for all */
     int edit;      /* its index if it is the edit of a placement, or -1 */
     bool rerolls;  /* it is a region that does */
@@ -27,6 +27,6 @@ typedef struct {
 } Fingerprints;
 
 /* For a prepared cook. `origin` is the level's. */
-Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Spot origin);
+Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Vec2 origin);
 
 #endif

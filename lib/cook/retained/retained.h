@@ -1,7 +1,7 @@
 /* A cook that keeps its placements, and takes from an earlier one all that its changes do not reach.
  *
- * The unit is a yield: one stage in one job. It is taken over if the stage has the same fingerprint, and no local input
- * that has changed lies within the job's reach. Placements are shared between the two, never copied. */
+ * The unit is the output of one stage in one job. It is taken over if the stage has the same fingerprint, and no local
+ * input that has changed lies within the job's reach. Placements are shared between the two, never copied. */
 #ifndef STREW_LIB_COOK_RETAINED_RETAINED_H
 #define STREW_LIB_COOK_RETAINED_RETAINED_H
 
@@ -9,12 +9,12 @@
 #include "lib/cook/retained/fingerprints.h"
 
 typedef struct {
-    Yield yield; /* without its chunks, which are among the cook's */
+    StageOutput output; /* without its chunks, which are among the cook's */
     int first_chunk;
-    Region bounds, reach;
+    Bounds bounds, reach;
     double window_size;
     Arena *memory; /* of its placements; NULL if it has none */
-} KeptYield;
+} KeptOutput;
 
 /* Start with {arena, earlier, limit}. Once cooked it never changes, and `earlier` may go. */
 typedef struct Retained {
@@ -23,9 +23,9 @@ typedef struct Retained {
     size_t limit;                   /* if not 0, no more placements are kept once there are so many bytes of them */
     bool is_partial;                /* that happened */
     const Cook *cook;
-    Spot origin;
+    Vec2 origin;
     ARRAY(Chunk) chunks;
-    ARRAY(KeptYield) yields;
+    ARRAY(KeptOutput) outputs;
 
     /* A first cook leaves these for the second to work out. */
     const RulesetHashes *hashes;
@@ -45,8 +45,8 @@ const Cook *strewi_retained_plan(Retained *retained, const Ruleset *ruleset, int
 /* Works out what has changed, for a prepared cook. Returns false after an error. */
 bool strewi_retained_compare(Retained *retained, Cook *cook, const CookRequest *request);
 
-/* The two halves of a Keeper. */
+/* The two halves of an OutputCache. */
 void strewi_retained_recall(const void *retained, const Job *job, const Integers *involved, int *known);
-Yield strewi_retained_keep(void *retained, const Job *job, int stage, const Yield *fresh, int known);
+StageOutput strewi_retained_keep(void *retained, const Job *job, int stage, const StageOutput *fresh, int known);
 
 #endif

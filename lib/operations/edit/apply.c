@@ -52,7 +52,7 @@ static void delete_row(Points *points, int row, const Edit *edit) {
     Site site = point_site(points, row);
     Objection objection = strewi_edit_objection(scope, stage, &site, points->picks[row], edit);
     if (objection)
-        WINDOW_FAIL(window, edit_place(edit), "this edit at %s cannot be made: %s", site_name(window, &site),
+        WINDOW_FAIL(window, edit_location(edit), "this edit at %s cannot be made: %s", site_name(window, &site),
                     strewi_objection_text(objection));
     points->picks[row].flags |= PICK_DELETED;
 }
@@ -134,7 +134,7 @@ static void keep_off_reserved_slots(Points *points) {
 }
 
 static int reserved_over(const Scope *scope, const Stage *stage, const Claim *claim) {
-    BucketSearch search = buckets_search(&scope->reservations->buckets, claim_region(claim, 0));
+    BucketSearch search = buckets_search(&scope->reservations->buckets, claim_bounds(claim, 0));
     for (int i; (i = buckets_next(&search)) >= 0;) {
         const Reservation *other = &scope->reservations->items.items[i];
         if (other->claim.stage > stage->index && other->host != claim->key &&
@@ -155,7 +155,7 @@ static void keep_out_of_reserved_space(Points *points) {
         points->keep[row] = true;
     for (int row = 0; row < points->count; row++) {
         int whole = row < count ? row : points->picks[row].whole;
-        Claim claims[MOST_SOLID_CLAIMS];
+        Claim claims[MAX_SOLID_CLAIMS];
         int claim_count = is_pinned(points, whole) ? 0 : strewi_solid_claims(points, row, claims);
         for (int i = 0; i < claim_count && points->keep[whole]; i++)
             points->keep[whole] = (points->rivals[whole] = reserved_over(scope, stage, &claims[i])) < 0;
@@ -164,7 +164,7 @@ static void keep_out_of_reserved_space(Points *points) {
     strewi_points_narrow(points, STEP_PIN);
 }
 
-static void keep_ways_round_pins(Points *points, Region region) {
+static void keep_ways_round_pins(Points *points, Bounds region) {
     Window *window = points->window;
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
@@ -176,9 +176,9 @@ static void keep_ways_round_pins(Points *points, Region region) {
         BucketSearch search = buckets_search(&reserved->buckets, region);
         for (int i; (i = buckets_next(&search)) >= 0;) {
             const Reservation *other = &reserved->items.items[i];
-            Region shared = region_meet(region, claim_region(&other->claim, 1e-6));
-            if (other->claim.stage > stage->index && !other->is_on_gate && !region_is_empty(shared) &&
-                buckets_is_at(&search, shared.least))
+            Bounds shared = bounds_intersection(region, claim_bounds(&other->claim, 1e-6));
+            if (other->claim.stage > stage->index && !other->is_on_gate && !bounds_are_empty(shared) &&
+                buckets_is_at(&search, shared.min))
                 PUSH(scratch, given, other->claim);
         }
     }
@@ -191,9 +191,9 @@ static void give_way(Points *points) {
     Window *window = points->window;
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
-    Region region = region_grow(window->stages[stage->index].cooked, stage->reach);
+    Bounds region = bounds_grow(window->stages[stage->index].cooked, stage->reach);
     if (stage->edits.frozen && !stage_is_certain(stage) &&
-        strewi_regions_near(scope, stage->rule->minds_neighbours ? ground_everywhere() : region))
+        strewi_regions_near(scope, stage->rule->minds_neighbours ? bounds_everywhere() : region))
         keep_out_of_frozen(points);
     if (stage->rule->replaces)
         keep_off_pinned_walls(points);

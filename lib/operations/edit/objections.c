@@ -12,7 +12,7 @@ static bool stands_in(const Scope *scope, const Site *site, const Entity *origin
         return fabsf(is.x - was.x) <= slack && fabsf(is.z - was.z) <= slack;
     if (site->type == SITE_FLOOR || site->type == SITE_STAIR)
         return is.x >= was.x - slack && is.z >= was.z - slack &&
-               swapped->bounds.most.y <= greater(original->bounds.most.y, scope->ruleset->agent.height / 2) + slack;
+               swapped->bounds.max.y <= max_of(original->bounds.max.y, scope->ruleset->agent.height / 2) + slack;
     return original->layer != LAYER_DOOR || site->flags & SITE_IS_SLOT || is.x >= was.x - slack;
 }
 

@@ -19,7 +19,7 @@ static void set_aside(Points *sites) {
     for (int row = 0; row < points->count; row++) {
         const Edit *edit = point_edit(points, row);
         if (!edit || !edit->is_pinned || table_get(&window->pin_rows, edit->key) >= 0 ||
-            (source->list_pinned && edit->is_point && spot_distance(edit->spot, points->anchors[row]) > 0) ||
+            (source->list_pinned && edit->is_point && vec2_distance(edit->spot, points->anchors[row]) > 0) ||
             !is_own(points, row))
             continue;
         strewi_table_set(window->arena, &window->pin_rows, edit->key, window->pins.count);
@@ -72,7 +72,7 @@ static void match_pins(Points *points) {
     points_need(points, window->pins.count ? PIN_COLUMNS : 0);
     for (int row = 0; window->pins.count && row < points->count; row++) {
         int pin = table_get(&window->pin_rows, points->keys[row]);
-        if (pin >= 0 && spot_distance(window->pins.anchors[pin], points->anchors[row]) == 0)
+        if (pin >= 0 && vec2_distance(window->pins.anchors[pin], points->anchors[row]) == 0)
             strewi_points_set(&window->pins, pin, points, row);
     }
 }

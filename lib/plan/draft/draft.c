@@ -13,7 +13,7 @@ const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, con
     return copy;
 }
 
-static void settle_doors(Plan *plan, const Game *game, int spot) {
+static void add_doors(Plan *plan, const Game *game, int spot) {
     const DraftLayout *draft = game->layout;
     for (int direction = 0; direction < 4; direction++) {
         DoorState state = strewi_game_door(game, spot, direction);
@@ -37,13 +37,13 @@ static bool build_draft(Plan *plan, const Layout *layout) {
     for (int i = 0; i < game.filled.count; i++) {
         int spot = game.filled.items[i];
         const Module *module = &game.modules[spot];
-        Piece piece = module_piece(module->prefab, module->stance, spot % draft->cells[0], spot / draft->cells[0]);
+        Piece piece = module_piece(module->prefab, module->orientation, spot % draft->cells[0], spot / draft->cells[0]);
         strewi_assembly_add(plan, &piece);
         if (spot == draft->goal_spot)
             plan->grid.exit = plan->rooms.items[i].middle;
     }
     for (int i = 0; i < game.filled.count; i++)
-        settle_doors(plan, &game, game.filled.items[i]);
+        add_doors(plan, &game, game.filled.items[i]);
     return true;
 }
 

@@ -5,7 +5,7 @@
 
 #include "lib/plan/prefab/module.h"
 
-enum { MOST_OFFERS = 16 };
+enum { MAX_OFFERS = 16 };
 
 typedef enum {
     DOOR_OPEN,
@@ -82,7 +82,7 @@ const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, con
 typedef struct {
     const Prefab *prefab; /* NULL while it is empty */
     const Card *card;
-    int stance;
+    int orientation;
     int steps; /* from the start, or -1 if the player cannot get there yet */
 } Module;
 
@@ -101,7 +101,7 @@ typedef struct {
 
 typedef struct {
     const Card *card;
-    int stance;
+    int orientation;
 } Offer;
 
 /* `seed` is the plan's. */
@@ -112,7 +112,7 @@ DoorState strewi_game_door(const Game *game, int spot, int direction);
 /* Whether the player can get to the door, and it is closed or there is a key for it. */
 bool strewi_game_may_open(const Game *game, int spot, int direction);
 /* What a closed or locked door would offer, best draw first. Returns the count. */
-int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[MOST_OFFERS]);
+int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[MAX_OFFERS]);
 /* Makes a move. Returns false after an error, and then nothing has changed. */
 bool strewi_game_play(Game *game, Diagnostics *diagnostics, const Move *move);
 

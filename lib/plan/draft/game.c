@@ -9,7 +9,7 @@ int strewi_game_beside(const Game *game, int spot, int direction) {
 
 static const Socket *socket_at(const Game *game, int spot, int direction) {
     const Module *module = &game->modules[spot];
-    return module->prefab ? strewi_module_socket(module->prefab, module->stance, direction) : NULL;
+    return module->prefab ? strewi_module_socket(module->prefab, module->orientation, direction) : NULL;
 }
 
 static uint64_t door_bits(const Game *game, int spot, int direction, const char *purpose) {
@@ -102,7 +102,7 @@ Game strewi_game_start(Arena *arena, const Ruleset *ruleset, const DraftLayout *
         game.pulled[side] = !layout->goal.lever_rooms[side];
     for (int i = 0; i < layout->fixed.count; i++) {
         const FixedRoom *room = &layout->fixed.items[i];
-        fill(&game, room->spot, (Module){room->prefab, room->card, room->prefab->stances[0], i ? -1 : 0});
+        fill(&game, room->spot, (Module){room->prefab, room->card, room->prefab->orientations[0], i ? -1 : 0});
     }
     enter(&game, layout->fixed.items[0].spot);
     PUSH(arena, game.queue, layout->fixed.items[0].spot);
@@ -110,33 +110,33 @@ Game strewi_game_start(Arena *arena, const Ruleset *ruleset, const DraftLayout *
     return game;
 }
 
-/* A drawn stance in which the card meets the door, or -1. */
-static int draw_stance(const Card *card, const Socket *door, int direction, uint64_t bits) {
-    int stances[STANCE_COUNT], count = 0;
-    for (int i = 0; i < card->prefab->stance_count; i++) {
-        const Socket *own = strewi_module_socket(card->prefab, card->prefab->stances[i], opposite(direction));
+/* A drawn orientation in which the card meets the door, or -1. */
+static int draw_orientation(const Card *card, const Socket *door, int direction, uint64_t bits) {
+    int orientations[ORIENTATION_COUNT], count = 0;
+    for (int i = 0; i < card->prefab->orientation_count; i++) {
+        const Socket *own = strewi_module_socket(card->prefab, card->prefab->orientations[i], opposite(direction));
         if (own && own->names & door->names)
-            stances[count++] = card->prefab->stances[i];
+            orientations[count++] = card->prefab->orientations[i];
     }
-    return count ? stances[index_of(bits, count)] : -1;
+    return count ? orientations[index_of(bits, count)] : -1;
 }
 
-int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[MOST_OFFERS]) {
+int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[MAX_OFFERS]) {
     const DraftLayout *layout = game->layout;
     const Socket *door = socket_at(game, spot, direction);
     uint64_t channel = door_bits(game, spot, direction, "offer");
     int count = 0, steps = game->modules[spot].steps + 1;
     /* One more than can be offered, for the card that drops out. */
-    double scores[MOST_OFFERS + 1];
-    Offer best[MOST_OFFERS + 1];
+    double scores[MAX_OFFERS + 1];
+    Offer best[MAX_OFFERS + 1];
     for (int i = 0; i < layout->cards.count; i++) {
         const Card *card = &layout->cards.items[i];
-        if (game->copies[i] <= 0 || steps < card->room.steps.least || steps > card->room.steps.most)
+        if (game->copies[i] <= 0 || steps < card->room.steps.min || steps > card->room.steps.max)
             continue;
         uint64_t bits = hash_join(channel, hash_name(card->prefab->name));
         double score = exponential_of((uint32_t)bits) / card->weight;
-        int stance = draw_stance(card, door, direction, bits);
-        if (stance < 0)
+        int orientation = draw_orientation(card, door, direction, bits);
+        if (orientation < 0)
             continue;
         int at = count;
         for (; at > 0 && scores[at - 1] > score; at--) {
@@ -144,7 +144,7 @@ int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[M
             best[at] = best[at - 1];
         }
         scores[at] = score;
-        best[at] = (Offer){card, stance};
+        best[at] = (Offer){card, orientation};
         count += count < layout->offer;
     }
     memcpy(offers, best, (size_t)count * sizeof *offers);
@@ -181,7 +181,7 @@ static int find_door(const Game *game, Address address, int *direction) {
 }
 
 static const char *offers_text(const Game *game, const Offer *offers, int count) {
-    const char *names[MOST_OFFERS + 1] = {0};
+    const char *names[MAX_OFFERS + 1] = {0};
     for (int i = 0; i < count; i++)
         names[i] = strewi_format(game->arena, "\"%s\" (%d)", offers[i].card->prefab->name, i);
     return count ? strewi_format(game->arena, "it offers only %s", strewi_list_words(game->arena, names))
@@ -191,19 +191,19 @@ static const char *offers_text(const Game *game, const Offer *offers, int count)
 bool strewi_game_play(Game *game, Diagnostics *diagnostics, const Move *move) {
     int direction = 0, spot = find_door(game, move->door.address, &direction);
     const char *objection = find_objection(game, spot, direction);
-    Offer offers[MOST_OFFERS];
+    Offer offers[MAX_OFFERS];
     int count = objection ? 0 : strewi_game_offers(game, spot, direction, offers), take = move->room ? -1 : move->take;
     for (int i = 0; move->room && i < count; i++)
         take = strcmp(offers[i].card->prefab->name, move->room) == 0 ? i : take;
     if (take < 0 || take >= count)
-        return strewi_error(diagnostics, move->door.place, "move %d cannot open door %s: %s%s",
+        return strewi_error(diagnostics, move->door.location, "move %d cannot open door %s: %s%s",
                             game->filled.count - game->layout->fixed.count + 1,
                             strewi_address_text(game->arena, game->ruleset, move->door.address),
                             objection ? objection : offers_text(game, offers, count),
                             move->json ? "; moves hold only for the seed and rooms that they were played with" : "");
     game->keys -= strewi_game_door(game, spot, direction) == DOOR_LOCKED;
     fill(game, strewi_game_beside(game, spot, direction),
-         (Module){offers[take].card->prefab, offers[take].card, offers[take].stance, -1});
+         (Module){offers[take].card->prefab, offers[take].card, offers[take].orientation, -1});
     spread(game);
     return true;
 }

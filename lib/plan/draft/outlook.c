@@ -16,7 +16,7 @@ static void hope_for(Hope *hope, int spot) {
 }
 
 static bool has_move(const Game *game) {
-    Offer offers[MOST_OFFERS];
+    Offer offers[MAX_OFFERS];
     for (int i = 0; i < game->filled.count; i++)
         for (int direction = 0, spot = game->filled.items[i]; direction < 4; direction++)
             if (strewi_game_may_open(game, spot, direction) && strewi_game_offers(game, spot, direction, offers))

@@ -7,9 +7,9 @@ const char *const strewi_door_state_names[] = {"open", "closed", "locked", "bloc
 
 #define AT(member) offsetof(Card, member)
 static const Field card_fields[] = {
-    {"weight", &strewi_number_type, AT(weight), .help = "How often it is offered.", .fallback = "1", .least = 1e-6,
-     .most = 1e6},
-    {"keys", &strewi_integer_type, AT(keys), .help = "Keys that the player gets from it.", .most = 1000},
+    {"weight", &strewi_number_type, AT(weight), .help = "How often it is offered.", .fallback = "1", .min = 1e-6,
+     .max = 1e6},
+    {"keys", &strewi_integer_type, AT(keys), .help = "Keys that the player gets from it.", .max = 1000},
 };
 #undef AT
 static const Schema card_schema = {"draft room", sizeof(Card), FIELDS(card_fields), &strewi_room_demand_schema,
@@ -32,7 +32,7 @@ static const Field move_fields[] = {
      .required = true},
     {"room", &strewi_text_type, AT(room), .help = "The offered room to take, by name."},
     {"take", &strewi_integer_type, AT(take), .help = "The offered room to take, counting from 0.", .fallback = "0",
-     .most = MOST_OFFERS - 1},
+     .max = MAX_OFFERS - 1},
 };
 #undef AT
 static const Schema move_schema = {"move", sizeof(Move), FIELDS(move_fields), .shorthand = "door"};
@@ -51,7 +51,7 @@ static const Schema doors_schema = {"draft doors", sizeof(struct DoorPools), FIE
 
 #define AT(member) offsetof(DraftLayout, member)
 static const Field draft_fields[] = {
-    {"cells", &strewi_pair_type, AT(cells), .help = "The size.", .fallback = "[5, 9]", .least = 1, .most = 256,
+    {"cells", &strewi_pair_type, AT(cells), .help = "The size.", .fallback = "[5, 9]", .min = 1, .max = 256,
      .unit = "modules"},
     {"start", &strewi_reference_type, AT(start), .help = "The room that holds the entry.", .required = true},
     {"at", &strewi_cell_type, AT(at), .help = "The start's place; by default the middle of the bottom row.",
@@ -60,10 +60,10 @@ static const Field draft_fields[] = {
      .help = "The deck: how many copies of each room. An object without `count` never runs out.",
      .detail = &card_schema, .required = true},
     {"offer", &strewi_integer_type, AT(offer), .help = "How many rooms a door offers; 1 leaves no choice.",
-     .fallback = "3", .least = 1, .most = MOST_OFFERS},
+     .fallback = "3", .min = 1, .max = MAX_OFFERS},
     {"locked", &strewi_number_type, AT(locked), .help = "The chance that a door takes a key.", .fallback = "0",
-     .most = 1},
-    {"keys", &strewi_integer_type, AT(keys), .help = "Keys that the player starts with.", .fallback = "0", .most = 1e6},
+     .max = 1},
+    {"keys", &strewi_integer_type, AT(keys), .help = "Keys that the player starts with.", .fallback = "0", .max = 1e6},
     {"goal", &strewi_object_type, AT(goal), .help = "A fixed room; getting into it wins.", .detail = &goal_schema},
     {"doors", &strewi_object_type, AT(doors), .help = "What stands in a door in each state.", .detail = &doors_schema},
     {"moves", &strewi_list_type, AT(moves), .help = "Moves to replay.", .detail = &move_schema},
@@ -81,13 +81,13 @@ static int fix_room(Reader *reader, DraftLayout *draft, FixedRoom room, WrittenA
     room.spot = address.z * draft->cells[0] + address.x;
     if (address.x < 0 || address.x >= draft->cells[0] || address.z < 0 || address.z >= draft->cells[1] ||
         address.tier) {
-        strewi_error(reader->diagnostics, at.place, "this is outside the draft, whose modules run from 0,0 to %d,%d",
+        strewi_error(reader->diagnostics, at.location, "this is outside the draft, whose modules run from 0,0 to %d,%d",
                      draft->cells[0] - 1, draft->cells[1] - 1);
         return -1;
     }
     for (int i = 0; i < draft->fixed.count; i++)
         if (draft->fixed.items[i].spot == room.spot) {
-            strewi_error(reader->diagnostics, at.place,
+            strewi_error(reader->diagnostics, at.location,
                          "rooms \"%s\" and \"%s\" are both at %d,%d; move one with \"at\"",
                          draft->fixed.items[i].prefab->name, room.prefab->name, address.x, address.z);
             return -1;
@@ -96,24 +96,24 @@ static int fix_room(Reader *reader, DraftLayout *draft, FixedRoom room, WrittenA
     return room.spot;
 }
 
-static WrittenAddress or_middle(const DraftLayout *draft, WrittenAddress at, int row, Place place) {
-    return at.place.source ? at : (WrittenAddress){address_of_cell((Cell){draft->cells[0] / 2, row, 0}), place};
+static WrittenAddress or_middle(const DraftLayout *draft, WrittenAddress at, int row, Location location) {
+    return at.location.source ? at : (WrittenAddress){address_of_cell((Cell){draft->cells[0] / 2, row, 0}), location};
 }
 
 static void read_lever(Reader *reader, DraftLayout *draft, const Prefab *goal, const Json *json) {
     static const char *const sides[] = {"N", "E", "S", "W", NULL};
     const Field field = {.name = json->key, .type = &strewi_text_type};
-    int side = strewi_read_word(reader, sides, json->key, json->key_place, "levers");
+    int side = strewi_read_word(reader, sides, json->key, json->key_location, "levers");
     if (side < 0 || !strewi_text_type.read(reader, &field, json, &draft->goal.lever_rooms[side]))
         return;
-    if (!strewi_module_socket(goal, goal->stances[0], side))
-        strewi_error(reader->diagnostics, json->key_place, "the goal has no door on side %s; give it a socket there",
+    if (!strewi_module_socket(goal, goal->orientations[0], side))
+        strewi_error(reader->diagnostics, json->key_location, "the goal has no door on side %s; give it a socket there",
                      sides[side]);
     bool found = strewi_room_matches(reader->ruleset, draft->prefabs.prefabs[draft->start.entity], json->text);
     for (int i = 0; i < draft->cards.count; i++)
         found |= strewi_room_matches(reader->ruleset, draft->cards.items[i].prefab, json->text);
     if (!found)
-        strewi_error(reader->diagnostics, json->place,
+        strewi_error(reader->diagnostics, json->location,
                      "no room of the draft has the name or type \"%s\", so this lever could never be pulled; add one",
                      json->text);
 }
@@ -132,10 +132,11 @@ static void check_mates(Reader *reader, const DraftLayout *draft) {
             i < draft->cards.count ? draft->cards.items[i].prefab : draft->prefabs.prefabs[draft->goal.room.entity];
         uint64_t names = prefab_socket_names(prefab);
         if (!names)
-            strewi_error(reader->diagnostics, strewi_place_of(reader->ruleset->entities[prefab->entity].json, "open"),
+            strewi_error(reader->diagnostics,
+                         strewi_location_of(reader->ruleset->entities[prefab->entity].json, "open"),
                          "room \"%s\" has no door to be entered by; give it one", prefab->name);
         else if (!(names & offered))
-            strewi_error(reader->diagnostics, prefab->sockets.items[0].place,
+            strewi_error(reader->diagnostics, prefab->sockets.items[0].location,
                          "\"%s\" needs a %s socket, and no room that can be reached has one; give one that name",
                          prefab->name, strewi_socket_names_text(reader->arena, &draft->prefabs, names));
     }
@@ -152,19 +153,19 @@ static bool link_rooms(Reader *reader, DraftLayout *draft) {
             room->count = (Range){ENDLESS_COPIES, ENDLESS_COPIES};
         if (!strewi_room_demand_link(reader, &prefabs->layout, room))
             return false;
-        strewi_module_measure(reader, prefabs, (Reference){true, false, room->entity, room->json->key_place});
+        strewi_module_measure(reader, prefabs, (Reference){true, false, room->entity, room->json->key_location});
     }
     for (int i = 0; i < draft->cards.count; i++) {
         Card *card = &draft->cards.items[i];
         card->prefab = strewi_module_get(
-            reader, prefabs, (Reference){true, false, card->room.entity, card->room.json->key_place}, OPEN_SIDES);
+            reader, prefabs, (Reference){true, false, card->room.entity, card->room.json->key_location}, OPEN_SIDES);
         sound &= card->prefab != NULL;
     }
     sound &= strewi_module_get(reader, prefabs, draft->start, OPEN_SIDES) != NULL;
     return sound && (!draft->goal.room.given || strewi_module_get(reader, prefabs, draft->goal.room, OPEN_SIDES));
 }
 
-static void settle_doors(Reader *reader, DraftLayout *draft) {
+static void list_door_pools(Reader *reader, DraftLayout *draft) {
     Pool *pools = draft->doors.by_state;
     for (int state = 0; state < DOOR_NONE; state++)
         strewi_prefab_list_pool(reader, &draft->prefabs, &pools[state], state != DOOR_OPEN);
@@ -176,18 +177,18 @@ void strewi_draft_check(Reader *reader, Layout *layout) {
     DraftLayout *draft = (DraftLayout *)layout;
     for (int i = 0; i < draft->moves.count; i++)
         if (draft->moves.items[i].room && strewi_written(draft->moves.items[i].json, "take"))
-            strewi_error(reader->diagnostics, draft->moves.items[i].json->place,
+            strewi_error(reader->diagnostics, draft->moves.items[i].json->location,
                          "give a move either \"room\" or \"take\"");
     if (!link_rooms(reader, draft))
         return;
     const Prefab *const *prefabs = draft->prefabs.prefabs;
     fix_room(reader, draft, (FixedRoom){prefabs[draft->start.entity], NULL, 0},
-             or_middle(draft, draft->at, draft->cells[1] - 1, draft->start.place));
+             or_middle(draft, draft->at, draft->cells[1] - 1, draft->start.location));
     draft->goal_spot = -1;
     if (draft->goal.room.given) {
         const Prefab *goal = prefabs[draft->goal.room.entity];
         draft->goal_spot = fix_room(reader, draft, (FixedRoom){goal, NULL, 0},
-                                    or_middle(draft, draft->goal.at, 0, draft->goal.room.place));
+                                    or_middle(draft, draft->goal.at, 0, draft->goal.room.location));
         for (int i = 0; draft->goal.levers && i < draft->goal.levers->count; i++)
             read_lever(reader, draft, goal, &draft->goal.levers->items[i]);
     }
@@ -197,6 +198,6 @@ void strewi_draft_check(Reader *reader, Layout *layout) {
             fix_room(reader, draft, (FixedRoom){card->prefab, card, 0}, card->room.at.items[j]);
     }
     check_mates(reader, draft);
-    settle_doors(reader, draft);
+    list_door_pools(reader, draft);
     strewi_prefab_layout_check(reader, &draft->prefabs);
 }

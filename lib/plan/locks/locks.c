@@ -41,7 +41,7 @@ bool strewi_locks_place(Plan *plan, CellTest test) {
         }
     bool placed = true;
     if (tree.drafts.count && !plan->grid.route.count) {
-        placed = strewi_error(plan->diagnostics, tree.drafts.items[0].demand->json->key_place,
+        placed = strewi_error(plan->diagnostics, tree.drafts.items[0].demand->json->key_location,
                               "locks need a way from the entry to the exit, and there is none");
     } else if (tree.drafts.count) {
         strewi_tree_grow(&tree);

@@ -5,7 +5,7 @@ static int find_reachable(const Tree *tree, WrittenAddress written) {
     int cell = strewi_plan_open_cell(tree->plan, written);
     if (cell < 0 || tree->plan->steps[cell] >= 0)
         return cell;
-    strewi_error(tree->plan->diagnostics, written.place, "no way leads from the entry to cell %s",
+    strewi_error(tree->plan->diagnostics, written.location, "no way leads from the entry to cell %s",
                  strewi_plan_name(tree->plan, cell, -1));
     return -1;
 }
@@ -18,18 +18,18 @@ static bool place_door(Tree *tree, Draft *draft) {
         return false;
     const char *name = strewi_plan_name(plan, cell, direction);
     if (!(plan->grid.cells[cell] >> direction & 1))
-        return strewi_error(plan->diagnostics, written.place, "side %s is a wall; a door needs an open side", name);
+        return strewi_error(plan->diagnostics, written.location, "side %s is a wall; a door needs an open side", name);
     int other = plan_through(plan, cell, direction);
     draft->door = tree->parents[other] == cell ? other : cell;
     if ((tree->parents[other] != cell && tree->parents[cell] != other) || !(tree->flags[draft->door] & TREE_BRIDGE))
         return strewi_error(
-            plan->diagnostics, written.place,
+            plan->diagnostics, written.location,
             "a door at %s could be walked around, as another way joins its two sides; move it, or close that way",
             name);
     if (tree->flags[draft->door] & TREE_DOOR)
-        return strewi_error(plan->diagnostics, written.place, "side %s already has a door", name);
+        return strewi_error(plan->diagnostics, written.location, "side %s already has a door", name);
     if (draft->demand->optional && plan->marks[draft->door] & MARK_ROUTE)
-        return strewi_error(plan->diagnostics, written.place,
+        return strewi_error(plan->diagnostics, written.location,
                             "the exit lies behind %s, so this lock cannot be \"optional\"", name);
     tree->flags[draft->door] |= TREE_DOOR;
     return true;
@@ -41,7 +41,7 @@ static bool place_key(Tree *tree, Draft *draft) {
     if (draft->key < 0)
         return false;
     if (tree->flags[draft->key] & TREE_KEY || plan_is_stair(plan, draft->key))
-        return strewi_error(plan->diagnostics, draft->manual->key.place, "cell %s already holds a %s",
+        return strewi_error(plan->diagnostics, draft->manual->key.location, "cell %s already holds a %s",
                             strewi_plan_name(plan, draft->key, -1), plan_is_stair(plan, draft->key) ? "stair" : "key");
     tree->flags[draft->key] |= TREE_KEY;
     return true;
@@ -52,9 +52,9 @@ bool strewi_locks_place_manual(Tree *tree) {
     for (int i = 0; i < tree->drafts.count; i++) {
         Draft *draft = &tree->drafts.items[i];
         any |= draft->manual != NULL;
-        if (draft->manual && draft->manual->door.place.source)
+        if (draft->manual && draft->manual->door.location.source)
             placed &= place_door(tree, draft);
-        if (draft->manual && draft->manual->key.place.source)
+        if (draft->manual && draft->manual->key.location.source)
             placed &= place_key(tree, draft);
     }
     if (any && placed)
@@ -109,9 +109,9 @@ bool strewi_locks_check_manual(const Tree *tree) {
         if (!manual)
             continue;
         int key_region = plan->region_of[lock->key];
-        Place door = manual->door.place.source ? manual->door.place : manual->json->place;
-        if (manual->key.place.source && !open[key_region])
-            strewi_error(plan->diagnostics, manual->key.place,
+        Location door = manual->door.location.source ? manual->door.location : manual->json->location;
+        if (manual->key.location.source && !open[key_region])
+            strewi_error(plan->diagnostics, manual->key.location,
                          "this key can never be reached: it lies behind %s at %s; move it before that door",
                          strewi_region_leads_to(plan, i + 1, key_region) ? "its own door"
                                                                          : "a door that cannot be opened,",
@@ -119,7 +119,7 @@ bool strewi_locks_check_manual(const Tree *tree) {
                                              ? lock
                                              : &plan->grid.locks.items[key_region - 1]));
         else if (lock->consumed && !strewi_region_leads_to(plan, key_region, plan->region_of[lock->between[0]]))
-            strewi_error(plan->diagnostics, manual->key.place,
+            strewi_error(plan->diagnostics, manual->key.location,
                          "the door at %s can be reached before this key, so a player could spend another key there and "
                          "be stranded; "
                          "move this one before the door",

@@ -31,7 +31,7 @@ static void shut_off_behind(Tree *tree, int door, Integers *stack) {
 static bool place_key(Tree *tree, Draft *draft, int first) {
     int end = tree->forks[draft->door] + 1;
     for (int span = 16; draft->key < 0 && end > first; end -= span, span *= 2)
-        draft->key = strewi_tree_find_key(tree, draft, most_of(end - span, first), end);
+        draft->key = strewi_tree_find_key(tree, draft, max_int(end - span, first), end);
     if (draft->key < 0)
         return false;
     tree->flags[draft->key] |= TREE_KEY;
@@ -87,7 +87,7 @@ bool strewi_locks_place_optional(Tree *tree) {
         const LockDemand *demand = draft->demand;
         if (draft->door >= 0) {
             if (!place_key(tree, draft, 0))
-                return strewi_error(diagnostics, draft->manual->door.place,
+                return strewi_error(diagnostics, draft->manual->door.location,
                                     "before this door there is no free cell%s for its key",
                                     demand->key_where.count ? " that passes \"key_where\"" : "");
             continue;
@@ -97,7 +97,7 @@ bool strewi_locks_place_optional(Tree *tree) {
             placed = 0;
         }
         if (!place_door(tree, draft, &doors, &stack))
-            return strewi_error(diagnostics, strewi_place_of(demand->json, demand->where.count ? "where" : "count"),
+            return strewi_error(diagnostics, strewi_location_of(demand->json, demand->where.count ? "where" : "count"),
                                 "after %d doors, lock \"%s\" finds no other side branch%s with a cell for its key "
                                 "before it; ask for fewer",
                                 placed, demand->json->key, demand->where.count ? " that passes \"where\"" : "");

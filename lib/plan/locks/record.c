@@ -11,7 +11,7 @@ void strewi_lock_add(Plan *plan, const LockDemand *demand, int near, int far, in
                     demand->door,
                     address_of_side(layout_cell(grid, near), direction),
                     near,
-                    strewi_plan_side_pose(plan, near, direction),
+                    strewi_plan_side_transform(plan, near, direction),
                     grid->junctions ? plan->street_span : grid->cell,
                     id,
                     0};
@@ -26,7 +26,7 @@ void strewi_lock_add(Plan *plan, const LockDemand *demand, int near, int far, in
     plan->marks[key] |= strewi_filter_find(&demand->key_where, FACT_TOPOLOGY) ? MARK_GATE | MARK_KEPT : MARK_GATE;
     PUSH(plan->arena, plan->fixtures,
          (Fixture){demand->key_rule, demand->key, address_of_cell(layout_cell(grid, key)), key,
-                   pose_at(layout_position(grid, key), 0), 0, id, 0});
+                   transform_at(layout_position(grid, key), 0), 0, id, 0});
 }
 
 bool strewi_region_leads_to(const Plan *plan, int outer, int inner) {

@@ -4,7 +4,7 @@
 #include "base/pulse.h"
 #include "lib/plan/locks/tree.h"
 
-enum { MOST_ORDERS = 24, ORDER_BUDGET_CELLS = 2000000 };
+enum { MAX_ORDERS = 24, ORDER_BUDGET_CELLS = 2000000 };
 
 typedef struct {
     Tree *tree;
@@ -27,7 +27,7 @@ static void take_key(Attempt *attempt, Draft *draft, int key) {
 
 /* Looks from `first` up to `end`, and then ever farther back. */
 static int find_key_before(const Tree *tree, const Draft *draft, int first, int end) {
-    for (int span = most_of(end - first, 1); end > 0; end = first, first = most_of(first - span, 0), span *= 2) {
+    for (int span = max_int(end - first, 1); end > 0; end = first, first = max_int(first - span, 0), span *= 2) {
         int key = strewi_tree_find_key(tree, draft, first, end);
         if (key >= 0)
             return key;
@@ -51,7 +51,7 @@ static bool find_latest(Attempt *attempt) {
 /* Returns the door's index on the route, or 0. */
 static int place_door(Attempt *attempt, Draft *draft, int previous, int wanted, int latest) {
     Tree *tree = attempt->tree;
-    int index = least_of(most_of(wanted, previous + 1), latest), searched = 0;
+    int index = min_int(max_int(wanted, previous + 1), latest), searched = 0;
     for (; index <= latest; index++) {
         if (!strewi_tree_takes_door(tree, draft->demand, door_cell(tree, index)))
             continue;
@@ -83,7 +83,7 @@ static bool place_written_doors_keys(Attempt *attempt) {
         int index = tree->forks[draft->door],
             key = draft->key < 0 ? find_key_before(tree, draft, previous, index) : draft->key;
         if (key < 0)
-            return strewi_error(tree->plan->diagnostics, draft->manual->door.place,
+            return strewi_error(tree->plan->diagnostics, draft->manual->door.location,
                                 "before this door there is no free cell%s for its key",
                                 draft->demand->key_where.count ? " that passes \"key_where\"" : "");
         take_key(attempt, draft, key);
@@ -141,11 +141,11 @@ static bool report(const Attempt *attempt) {
     const Plan *plan = tree->plan;
     if (attempt->lacks_key && attempt->stuck->key >= 0)
         return strewi_error(
-            plan->diagnostics, attempt->stuck->manual->key.place,
+            plan->diagnostics, attempt->stuck->manual->key.location,
             "beyond this key the way to the exit has no place left for its door; move the key nearer the entry");
     if (attempt->lacks_key)
         return strewi_error(
-            plan->diagnostics, strewi_place_of(demand->json, demand->key_where.count ? "key_where" : "count"),
+            plan->diagnostics, strewi_location_of(demand->json, demand->key_where.count ? "key_where" : "count"),
             "lock \"%s\" has too few free cells%s before its doors to hold the keys; ask for fewer locks%s",
             demand->json->key, demand->key_where.count ? " that pass \"key_where\"" : "",
             demand->key_where.count ? ", or widen the filter" : "");
@@ -153,7 +153,7 @@ static bool report(const Attempt *attempt) {
     for (int index = 1; index < plan->grid.route.count; index++)
         places += strewi_tree_takes_door(tree, demand, door_cell(tree, index));
     return strewi_error(
-        plan->diagnostics, strewi_place_of(demand->json, demand->where.count ? "where" : "count"),
+        plan->diagnostics, strewi_location_of(demand->json, demand->where.count ? "where" : "count"),
         "the locks need %d door%s on the way from entry to exit, but that way is %d cell%s long and has %d place%s for "
         "\"%s\" that %scannot be walked around; ask for fewer, mark some \"optional\", or make the layout larger",
         attempt->order.count, attempt->order.count == 1 ? "" : "s", plan->grid.route.count,
@@ -173,7 +173,7 @@ bool strewi_locks_place_required(Tree *tree) {
         return report(&attempt);
     }
     for (int number = 0;
-         number < MOST_ORDERS && (number < 2 || number * (double)tree->plan->grid.cell_count < ORDER_BUDGET_CELLS);
+         number < MAX_ORDERS && (number < 2 || number * (double)tree->plan->grid.cell_count < ORDER_BUDGET_CELLS);
          number++) {
         if (try_order(&attempt, number))
             return true;

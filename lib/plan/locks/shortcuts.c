@@ -3,7 +3,7 @@
 #include "base/heap.h"
 #include "lib/plan/locks/locks.h"
 
-enum { LEAST_STEPS_SAVED = 5 };
+enum { MIN_STEPS_SAVED = 5 };
 
 static bool leads_back(const Plan *plan, int near, int far) {
     return plan->steps[near] >= 0 && plan->steps[far] > plan->steps[near] &&
@@ -28,14 +28,14 @@ static bool place_manual(Plan *plan, const LockDemand *demand, WrittenAddress wr
     const char *name = strewi_plan_name(plan, cell, direction);
     if (plan->grid.cells[cell] >> direction & 1 || !plan_is_open(plan, other) || plan_is_stair(plan, cell) ||
         plan_is_stair(plan, other))
-        return strewi_error(plan->diagnostics, written.place,
+        return strewi_error(plan->diagnostics, written.location,
                             "a shortcut goes through a wall with floor on both sides, and %s is not one", name);
     if (leads_back(plan, cell, other))
         open_shortcut(plan, demand, cell, direction, other);
     else if (leads_back(plan, other, cell))
         open_shortcut(plan, demand, other, opposite(direction), cell);
     else
-        return strewi_error(plan->diagnostics, written.place,
+        return strewi_error(plan->diagnostics, written.location,
                             "neither side of %s is on the way to the other, so a shortcut there would save nothing or "
                             "lead round a lock",
                             name);
@@ -50,7 +50,7 @@ static bool place_random(Plan *plan, const LockDemand *demand, CellTest test) {
         for (int direction = 0, cell = plan->order.items[i]; direction < 4; direction++) {
             int far = strewi_plan_passage(plan, cell, direction),
                 saved = far < 0 ? 0 : plan->steps[far] - plan->steps[cell];
-            if (saved < LEAST_STEPS_SAVED || (plan->marks[cell] | plan->marks[far]) & MARK_KEPT)
+            if (saved < MIN_STEPS_SAVED || (plan->marks[cell] | plan->marks[far]) & MARK_KEPT)
                 continue;
             /* The more that a shortcut saves, the likelier it is. */
             double score = exponential_of((uint32_t)hash_pair(channel, cell, direction)) / ((double)saved * saved);
@@ -66,10 +66,10 @@ static bool place_random(Plan *plan, const LockDemand *demand, CellTest test) {
         placed++;
     }
     return placed == count ||
-           strewi_error(plan->diagnostics, strewi_place_of(demand->json, "count"),
+           strewi_error(plan->diagnostics, strewi_location_of(demand->json, "count"),
                         "only %d generated walls would make a shortcut that saves %d steps%s; ask for fewer, or name "
                         "walls with \"at\"",
-                        placed, LEAST_STEPS_SAVED, demand->where.count ? " and passes \"where\"" : "");
+                        placed, MIN_STEPS_SAVED, demand->where.count ? " and passes \"where\"" : "");
 }
 
 bool strewi_shortcuts_place(Plan *plan, CellTest test) {

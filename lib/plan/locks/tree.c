@@ -12,7 +12,7 @@ static void find_bridges(Tree *tree) {
             if (other == tree->parents[cell] || tree->parents[other] == cell)
                 continue;
             sums = sums ? sums : ALLOCATE(tree->arena, uint64_t, plan->grid.cell_count);
-            sums[cell] ^= hash_pair(0, least_of(cell, other), most_of(cell, other));
+            sums[cell] ^= hash_pair(0, min_int(cell, other), max_int(cell, other));
         }
         if (sums && sums[cell])
             sums[tree->parents[cell]] ^= sums[cell];

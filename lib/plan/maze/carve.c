@@ -37,7 +37,7 @@ static void find_free(Arena *arena, const Plan *plan, Carver *carver) {
     for (int direction = 0; direction < 4; direction++) {
         int far = carver->ways[direction].offset, near = plan->thick ? far / 2 : 0, bit = 1 << direction;
         int first_met = near ? near : far;
-        for (int cell = most_of(-far, 0), end = grid->cell_count - most_of(far, 0); cell < end; cell++) {
+        for (int cell = max_int(-far, 0), end = grid->cell_count - max_int(far, 0); cell < end; cell++) {
             int allowed = (cells[cell + far] | cells[cell + first_met]) & CELL_OPEN ? 0 : bit;
             free[cell] |= (uint8_t)(loose[cell] & loose[cell + near] & allowed);
         }

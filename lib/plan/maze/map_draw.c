@@ -77,7 +77,7 @@ static bool close_sides(Plan *plan, const Maze *maze) {
 }
 
 bool strewi_map_draw(Plan *plan, const Maze *maze) {
-    if (!strewi_plan_grid(plan, strewi_place_of(maze->layout.json, "cells"), 0, 0, maze->cells[0], maze->cells[1],
+    if (!strewi_plan_grid(plan, strewi_location_of(maze->layout.json, "cells"), 0, 0, maze->cells[0], maze->cells[1],
                           maze->tiers))
         return false;
     int count = maze->drawing ? plan->grid.cell_count : 0;
@@ -96,7 +96,7 @@ bool strewi_map_draw(Plan *plan, const Maze *maze) {
         int direction = symbol_at(maze, cell)->stair;
         if (direction < 0)
             continue;
-        if (!strewi_stair_fits(plan, cell, direction, maze->map->place))
+        if (!strewi_stair_fits(plan, cell, direction, maze->map->location))
             return false;
         strewi_plan_add_stair(plan, cell, direction);
     }

@@ -1,7 +1,7 @@
 /* Reading a map in text, and its legend. */
 #include "lib/plan/maze/maze.h"
 
-enum { MOST_SYMBOLS = 256 };
+enum { MAX_SYMBOLS = 256 };
 
 static const char *const ground_names[] = {"open", "solid", "empty", "generated", NULL};
 #define AT(member) offsetof(Symbol, member)
@@ -43,7 +43,7 @@ static Symbol read_symbol(Reader *reader, const Json *json) {
     } else if (strewi_namespace_find(&reader->entities, json->text) < 0 &&
                strewi_find_word(ground_names, json->text) >= 0) {
         symbol.ground = strewi_find_word(ground_names, json->text);
-    } else if (strewi_reference_parse(reader, json->text, json->place, &symbol.room) &&
+    } else if (strewi_reference_parse(reader, json->text, json->location, &symbol.room) &&
                reader->ruleset->entities[symbol.room.entity].is_zone) {
         symbol.zone = symbol.room;
         symbol.room.given = false;
@@ -52,14 +52,14 @@ static Symbol read_symbol(Reader *reader, const Json *json) {
     symbol.stair = -1;
     const Entity *entities = reader->ruleset->entities;
     if (symbol.zone.given && !entities[symbol.zone.entity].is_zone)
-        strewi_error(reader->diagnostics, symbol.zone.place, "this is not a zone; give it \"kind\": \"zone\"");
+        strewi_error(reader->diagnostics, symbol.zone.location, "this is not a zone; give it \"kind\": \"zone\"");
     if (symbol.room.given && (entities[symbol.room.entity].level.blocking || entities[symbol.room.entity].layer ||
                               entities[symbol.room.entity].is_light))
-        strewi_error(reader->diagnostics, symbol.room.place,
+        strewi_error(reader->diagnostics, symbol.room.location,
                      "a legend names zones and rooms; to place this, name a zone here and give a rule \"where\": "
                      "{\"zone\": ...}");
     if (symbol.ground != GROUND_OPEN && (symbol.room.given || symbol.entry || symbol.exit))
-        strewi_error(reader->diagnostics, json->place, "a room, the entry and the exit need an open cell");
+        strewi_error(reader->diagnostics, json->location, "a room, the entry and the exit need an open cell");
     return symbol;
 }
 
@@ -72,10 +72,11 @@ static void read_legend(Reader *reader, Maze *maze) {
         size_t length = strlen(json->key);
         Symbol symbol = read_symbol(reader, json);
         if (!length || (size_t)strewi_character_length(json->key, length) != length)
-            strewi_error(reader->diagnostics, json->key_place, "a legend's entry is named by one character of the map");
-        else if (maze->symbols.count == MOST_SYMBOLS)
-            strewi_error(reader->diagnostics, json->key_place, "a legend may have %d letters",
-                         MOST_SYMBOLS - COUNT_OF(built_in_symbols));
+            strewi_error(reader->diagnostics, json->key_location,
+                         "a legend's entry is named by one character of the map");
+        else if (maze->symbols.count == MAX_SYMBOLS)
+            strewi_error(reader->diagnostics, json->key_location, "a legend may have %d letters",
+                         MAX_SYMBOLS - COUNT_OF(built_in_symbols));
         else
             PUSH(reader->arena, maze->symbols, symbol);
         if (symbol.room.given)
@@ -103,14 +104,14 @@ static bool measure_text(Reader *reader, const Json *map, Text *text) {
     text->rows = text->tiers->count;
     for (const Json *tier = text->tiers; tier < text->tiers + text->tier_count; tier++) {
         if (tier->type != JSON_ARRAY || !tier->count || tier->count != text->rows)
-            return strewi_error(reader->diagnostics, tier->place,
+            return strewi_error(reader->diagnostics, tier->location,
                                 "a map needs rows of text, as many on each tier as on the first");
         for (const Json *row = tier->items; row < tier->items + tier->count; row++) {
             if (row->type != JSON_STRING || !*row->text)
-                return strewi_error(reader->diagnostics, row->place, "a map's row must be text, such as \"#..#\"");
+                return strewi_error(reader->diagnostics, row->location, "a map's row must be text, such as \"#..#\"");
             int columns = count_characters(row->text);
             if (text->columns >= 0 && columns != text->columns)
-                return strewi_error(reader->diagnostics, row->place,
+                return strewi_error(reader->diagnostics, row->location,
                                     "this row has %d characters, but the first has %d; fill it out with # or spaces",
                                     columns, text->columns);
             text->columns = columns;
@@ -119,18 +120,18 @@ static bool measure_text(Reader *reader, const Json *map, Text *text) {
     text->draws_walls = text->tiers->items[0].text[0] == '+' && text->rows > 2 && text->columns > 2;
     if (text->draws_walls && !(text->rows & text->columns & 1))
         return strewi_error(
-            reader->diagnostics, map->place,
+            reader->diagnostics, map->location,
             "a map that starts with + has walls round every cell, so it needs an odd number of rows and columns");
-    return text->tier_count <= MOST_TIERS ||
-           strewi_error(reader->diagnostics, map->place, "a map may have %d tiers", MOST_TIERS);
+    return text->tier_count <= MAX_TIERS ||
+           strewi_error(reader->diagnostics, map->location, "a map may have %d tiers", MAX_TIERS);
 }
 
-static void read_wall(Reader *reader, Maze *maze, char mark, Cell cell, int direction, Place place) {
-    WrittenAddress side = {address_of_side(cell, direction), place};
+static void read_wall(Reader *reader, Maze *maze, char mark, Cell cell, int direction, Location location) {
+    WrittenAddress side = {address_of_side(cell, direction), location};
     if (mark == '-' || mark == '|')
         PUSH(reader->arena, maze->closed, side);
     else if (mark != ' ' && mark != '.' && mark != '?')
-        strewi_error(reader->diagnostics, place, "between two cells, write - or | for a wall and a space for none");
+        strewi_error(reader->diagnostics, location, "between two cells, write - or | for a wall and a space for none");
 }
 
 static void read_row(Reader *reader, Maze *maze, Text *text, const Json *row, int line, int tier) {
@@ -142,13 +143,13 @@ static void read_row(Reader *reader, Maze *maze, Text *text, const Json *row, in
             bool inside = column && line && column < text->columns - 1 && line < text->rows - 1;
             if (inside && (column | line) & 1)
                 read_wall(reader, maze, *letter, cell, column & 1 ? NORTH : WEST,
-                          (Place){row->place.source, row->place.offset + 1 + offset});
+                          (Location){row->location.source, row->location.offset + 1 + offset});
             continue;
         }
         int index =
             text->draws_walls && *letter == ' ' ? find_symbol(maze, ".", 1) : find_symbol(maze, letter, (size_t)length);
         if (index < 0) {
-            strewi_error(reader->diagnostics, strewi_json_place_within(row, offset),
+            strewi_error(reader->diagnostics, strewi_json_location_within(row, offset),
                          "%s means nothing on a map; use # . S E or ?, or add it to \"legend\"",
                          *letter == '\t'                ? "a tab"
                          : (unsigned char)*letter < ' ' ? "a control character"
@@ -158,7 +159,7 @@ static void read_row(Reader *reader, Maze *maze, Text *text, const Json *row, in
         const Symbol *symbol = &maze->symbols.items[index];
         if ((symbol->entry && (text->has_entry || maze->layout.entry.given)) ||
             (symbol->exit && (text->has_exit || maze->layout.exit.given)))
-            strewi_error(reader->diagnostics, strewi_json_place_within(row, offset),
+            strewi_error(reader->diagnostics, strewi_json_location_within(row, offset),
                          "the layout already has an %s; remove one", symbol->entry ? "entry" : "exit");
         text->has_entry |= symbol->entry;
         text->has_exit |= symbol->exit;
@@ -170,7 +171,7 @@ void strewi_map_read(Reader *reader, Maze *maze) {
     read_legend(reader, maze);
     Text text;
     if (!maze->map || !measure_text(reader, maze->map, &text)) {
-        maze->tiers = most_of(maze->tiers, 1);
+        maze->tiers = max_int(maze->tiers, 1);
         return;
     }
     int width = text.columns >> text.draws_walls, depth = text.rows >> text.draws_walls;
@@ -180,13 +181,13 @@ void strewi_map_read(Reader *reader, Maze *maze) {
     }
     maze->tiers = maze->tiers ? maze->tiers : text.tier_count;
     if (width > maze->cells[0] || depth > maze->cells[1] || text.tier_count > maze->tiers) {
-        strewi_error(reader->diagnostics, maze->map->place,
+        strewi_error(reader->diagnostics, maze->map->location,
                      "the map is %d by %d cells on %d tiers, which is more than \"cells\" and \"tiers\" allow", width,
                      depth, text.tier_count);
         return;
     }
     /* Past the limit there is nothing to draw on, and the cook says so. */
-    if ((double)maze->cells[0] * maze->cells[1] * maze->tiers > MOST_CELLS)
+    if ((double)maze->cells[0] * maze->cells[1] * maze->tiers > MAX_CELLS)
         return;
     maze->drawing = ALLOCATE(reader->arena, uint8_t, maze->cells[0] * maze->cells[1] * maze->tiers);
     for (int tier = 0; tier < text.tier_count; tier++)

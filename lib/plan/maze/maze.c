@@ -2,11 +2,11 @@
 
 #include "base/pulse.h"
 
-enum { MOST_ATTEMPTS = 200, ATTEMPT_BUDGET_CELLS = 2000000 };
+enum { MAX_ATTEMPTS = 200, ATTEMPT_BUDGET_CELLS = 2000000 };
 
 static bool keep_json(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;
-    return json->type == JSON_ARRAY || (field->most > 0 && json->type == JSON_NUMBER) ||
+    return json->type == JSON_ARRAY || (field->max > 0 && json->type == JSON_NUMBER) ||
            strewi_reject(reader, field, json);
 }
 static const FieldType map_type = {"a list of rows of text, or a list of those for each tier", "\"type\":\"array\"",
@@ -22,9 +22,9 @@ static const FieldType legend_type = {"an object", SCHEMA_MAP(SCHEMA_EITHER(SCHE
 static const char *const wall_names[] = {"thin", "blocks", NULL};
 #define AT(member) offsetof(Maze, member)
 static const Field maze_fields[] = {
-    {"cells", &strewi_pair_type, AT(cells), .help = "The size; by default the map's.", .least = 1, .most = MOST_CELLS},
+    {"cells", &strewi_pair_type, AT(cells), .help = "The size; by default the map's.", .min = 1, .max = MAX_CELLS},
     {"tiers", &strewi_integer_type, AT(tiers), .help = "Floors, one above another; by default the map's, or 1.",
-     .least = 1, .most = MOST_TIERS},
+     .min = 1, .max = MAX_TIERS},
     {"map", &map_type, AT(map),
      .help =
          "`#` solid, `.` open, a space empty, `S` entry, `E` exit, `?` generated, `^` `>` `v` `<` a stair up that way. "
@@ -36,17 +36,17 @@ static const Field maze_fields[] = {
      .help = "Generated walls lie on cell sides, or are solid cells between streets.", .fallback = "\"thin\"",
      .detail = wall_names},
     {"loops", &strewi_number_type, AT(loops), .help = "The share of generated walls to open again.", .fallback = "0",
-     .most = 1},
+     .max = 1},
     {"straightness", &strewi_number_type, AT(straightness), .help = "How strongly corridors keep their direction.",
-     .fallback = "0", .most = 1},
+     .fallback = "0", .max = 1},
     {"dead_ends", &strewi_number_type, AT(dead_ends),
-     .help = "The share of dead ends to keep; the rest open into loops.", .fallback = "1", .most = 1},
+     .help = "The share of dead ends to keep; the rest open into loops.", .fallback = "1", .max = 1},
     {"rooms", &strewi_map_type, AT(rooms), .help = "Room entities to lay over the maze.",
      .detail = &strewi_room_demand_schema},
     {"stairs", &stairs_type, AT(stairs),
      .help = "From each tier to the next: how many, by default 1; or each flight's cell and the side that it climbs "
              "towards.",
-     .most = 1e5},
+     .max = 1e5},
 };
 const Schema strewi_maze_schema = {"maze", sizeof(Maze), FIELDS(maze_fields), &strewi_layout_schema, NULL};
 
@@ -64,15 +64,15 @@ static void check_rooms(Reader *reader, Maze *maze) {
         if (!strewi_room_demand_link(reader, &maze->layout, demand))
             continue;
         const Entity *room = &reader->ruleset->entities[demand->entity];
-        Place place = strewi_place_of(room->json, "cells");
+        Location location = strewi_location_of(room->json, "cells");
         if (room->cells.tiers != 1)
-            strewi_error(reader->diagnostics, place,
+            strewi_error(reader->diagnostics, location,
                          "room \"%s\" needs \"cells\" on one tier, as in [3, 2], to go in a maze", room->level.name);
         else if (maze->walls == WALLS_BLOCKS && !(room->cells.width & room->cells.depth & 1))
-            strewi_error(reader->diagnostics, place,
+            strewi_error(reader->diagnostics, location,
                          "between blocks a room spans from street to street, so its sizes must be odd");
-        else if (free > 0 && (free -= demand->count.least * count_cells(&room->cells)) < 0)
-            strewi_error(reader->diagnostics, strewi_place_of(demand->json, "count"),
+        else if (free > 0 && (free -= demand->count.min * count_cells(&room->cells)) < 0)
+            strewi_error(reader->diagnostics, strewi_location_of(demand->json, "count"),
                          "the rooms need %s more cells than the layout has; ask for fewer, or make it larger",
                          NUMBER_TEXT(-free));
     }
@@ -82,17 +82,17 @@ void strewi_maze_check(Reader *reader, Layout *layout) {
     Maze *maze = (Maze *)layout;
     bool drawn = strewi_same_word(layout->type, "drawn");
     if (!maze->map && (drawn || !maze->cells[0])) {
-        strewi_error(reader->diagnostics, strewi_place_of(layout->json, "type"), "this layout needs %s",
+        strewi_error(reader->diagnostics, strewi_location_of(layout->json, "type"), "this layout needs %s",
                      drawn ? "a \"map\": rows of text" : "\"cells\": [width, depth]");
         return;
     }
     strewi_map_read(reader, maze);
     if (maze->walls == WALLS_BLOCKS && !maze->map &&
         (!(maze->cells[0] & maze->cells[1] & 1) || maze->cells[0] < 3 || maze->cells[1] < 3))
-        strewi_error(reader->diagnostics, strewi_place_of(layout->json, "cells"),
+        strewi_error(reader->diagnostics, strewi_location_of(layout->json, "cells"),
                      "streets and blocks alternate, so each size must be odd and at least 3; try [%d, %d]",
-                     most_of(maze->cells[0] | 1, 3), most_of(maze->cells[1] | 1, 3));
-    Field stairs = {.name = "stairs", .type = &strewi_integer_type, .most = 1e5};
+                     max_int(maze->cells[0] | 1, 3), max_int(maze->cells[1] | 1, 3));
+    Field stairs = {.name = "stairs", .type = &strewi_integer_type, .max = 1e5};
     maze->stair_count = -1;
     if (maze->stairs && maze->stairs->type == JSON_NUMBER) {
         stairs.type->read(reader, &stairs, maze->stairs, &maze->stair_count);
@@ -101,7 +101,7 @@ void strewi_maze_check(Reader *reader, Layout *layout) {
         stairs.type->read(reader, &stairs, maze->stairs, &maze->manual_stairs);
     }
     if (maze->stairs && maze->tiers < 2)
-        strewi_error(reader->diagnostics, maze->stairs->key_place, "stairs need a second tier; add \"tiers\": 2");
+        strewi_error(reader->diagnostics, maze->stairs->key_location, "stairs need a second tier; add \"tiers\": 2");
     check_rooms(reader, maze);
 }
 
@@ -119,13 +119,13 @@ static int find_cut_off(Plan *plan, const Maze *maze) {
 static bool report_unmet(const Plan *plan, const RoomDemand *demand, int attempts) {
     const Entity *room = &plan->ruleset->entities[demand->entity];
     bool by_steps = strewi_written(demand->json, "steps");
-    return strewi_error(plan->diagnostics, strewi_place_of(demand->json, by_steps ? "steps" : "count"),
-                        "in %d tries there was no place for every room \"%s\" of %d by %d cells%s; ask for fewer, or "
-                        "make the layout larger",
-                        attempts, room->level.name, room->cells.width, room->cells.depth,
-                        by_steps ? strewi_format(plan->arena, " from %d to %d steps in", (int)demand->steps.least,
-                                                 (int)demand->steps.most)
-                                 : "");
+    return strewi_error(
+        plan->diagnostics, strewi_location_of(demand->json, by_steps ? "steps" : "count"),
+        "in %d tries there was no place for every room \"%s\" of %d by %d cells%s; ask for fewer, or "
+        "make the layout larger",
+        attempts, room->level.name, room->cells.width, room->cells.depth,
+        by_steps ? strewi_format(plan->arena, " from %d to %d steps in", (int)demand->steps.min, (int)demand->steps.max)
+                 : "");
 }
 
 bool strewi_maze_build(Plan *plan, const Layout *layout) {
@@ -134,9 +134,9 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
     plan->loops = maze->loops;
     plan->dead_ends = maze->dead_ends;
     for (int i = 0; i < maze->rooms.count; i++)
-        if (maze->rooms.items[i].steps.least > 0)
+        if (maze->rooms.items[i].steps.min > 0)
             PUSH(plan->arena, plan->guards,
-                 (RoomGuard){maze->rooms.items[i].entity, (int)maze->rooms.items[i].steps.least});
+                 (RoomGuard){maze->rooms.items[i].entity, (int)maze->rooms.items[i].steps.min});
     int errors = plan->diagnostics->error_count;
     for (int attempt = 1;; attempt++) {
         uint64_t seed = hash_join(plan->seed, (uint64_t)attempt);
@@ -154,11 +154,11 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
         int cut_off = unmet ? -1 : find_cut_off(plan, maze);
         if (!unmet && cut_off < 0)
             return true;
-        if (attempt < MOST_ATTEMPTS && attempt < 2 + ATTEMPT_BUDGET_CELLS / plan->grid.cell_count)
+        if (attempt < MAX_ATTEMPTS && attempt < 2 + ATTEMPT_BUDGET_CELLS / plan->grid.cell_count)
             continue;
         return unmet ? report_unmet(plan, unmet, attempt)
                      : strewi_error(
-                           plan->diagnostics, strewi_place_of(layout->json, maze->stairs ? "stairs" : "tiers"),
+                           plan->diagnostics, strewi_location_of(layout->json, maze->stairs ? "stairs" : "tiers"),
                            "with these stairs no way leads to cell %s; make the layout larger, or change the stairs",
                            strewi_plan_name(plan, cut_off, -1));
     }

@@ -48,7 +48,7 @@ bool strewi_map_draw(Plan *plan, const Maze *maze);
 /* Adds the stairs that "stairs" asks for. Returns false after an error. */
 bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed);
 /* Whether a stair could go here. If not, reports why when `place` has a source. */
-bool strewi_stair_fits(const Plan *plan, int flight, int direction, Place place);
+bool strewi_stair_fits(const Plan *plan, int flight, int direction, Location location);
 void strewi_maze_carve(Plan *plan, double straightness, uint64_t seed);
 /* Closes loose sides that make a loop, farthest from the entry first if `measured`, and opens loose passages until all
  * that can be joined is. */

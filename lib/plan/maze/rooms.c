@@ -63,11 +63,11 @@ static void stamp(Stamper *stamper, int entity) {
 }
 
 static bool within_steps(const Plan *plan, const Integers *cells, Range steps) {
-    int least = INT32_MAX;
+    int min = INT32_MAX;
     for (int i = 0; i < cells->count; i++)
         if (plan->steps[cells->items[i]] >= 0)
-            least = least_of(least, plan->steps[cells->items[i]]);
-    return least >= steps.least && least <= steps.most;
+            min = min_int(min, plan->steps[cells->items[i]]);
+    return min >= steps.min && min <= steps.max;
 }
 
 static bool has_steps(const RoomDemand *demand) {
@@ -83,7 +83,7 @@ static bool stamp_random(Stamper *stamper, const RoomDemand *demand, int index, 
     bool by_steps = has_steps(demand);
     /* A few draws nearly always do. After them every place is tried, and at last those that touch other rooms. */
     for (int attempt = -RANDOM_TRIES; attempt < 2 * count; attempt = attempt == -1 ? *searched : attempt + 1) {
-        *searched = most_of(*searched, attempt);
+        *searched = max_int(*searched, attempt);
         int cell = attempt < 0 ? index_of(hash_join(channel, (uint64_t)-attempt), count) : (start + attempt) % count;
         if (!try_room(stamper, &room->cells, layout_cell(&plan->grid, cell), attempt < count) &&
             (!by_steps || within_steps(plan, &stamper->cells, demand->steps))) {
@@ -100,8 +100,8 @@ static bool stamp_manual(Stamper *stamper, const RoomDemand *demand) {
         Address at = demand->at.items[i].address;
         const char *objection = try_room(stamper, &room->cells, (Cell){at.x, at.z, at.tier}, false);
         if (objection)
-            return strewi_error(stamper->plan->diagnostics, demand->at.items[i].place, "room \"%s\" cannot go here: %s",
-                                room->level.name, objection);
+            return strewi_error(stamper->plan->diagnostics, demand->at.items[i].location,
+                                "room \"%s\" cannot go here: %s", room->level.name, objection);
         stamp(stamper, demand->entity);
     }
     return true;
@@ -142,7 +142,7 @@ static const RoomDemand *stamp_demands(Stamper *stamper, const Maze *maze, bool 
         int next = 0;
         for (const RoomDemand *demand = maze->rooms.items; demand < maze->rooms.items + maze->rooms.count; demand++) {
             int own = area_of(stamper->plan, demand);
-            next = own < area ? most_of(next, own) : next;
+            next = own < area ? max_int(next, own) : next;
             if (own == area && has_steps(demand) == with_steps && !stamp_demand(stamper, demand))
                 return demand;
         }

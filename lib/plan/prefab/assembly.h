@@ -19,9 +19,9 @@ typedef struct Assembly {
     Integers cells;   /* scratch */
 } Assembly;
 
-/* Gives the plan a grid from `least` to `most`, both included, and the layout's margin round that. Returns false after
+/* Gives the plan a grid from `min` to `max`, both included, and the layout's margin round that. Returns false after
  * an error at `place`. */
-bool strewi_assembly_begin(Plan *plan, const PrefabLayout *layout, Place place, Cell least, Cell most);
+bool strewi_assembly_begin(Plan *plan, const PrefabLayout *layout, Location location, Cell min, Cell max);
 /* Makes the piece the plan's next room, with its stairs and markers, and its sockets closed. It must lie on free cells
  * of the plan's grid. The first piece holds the entry. */
 void strewi_assembly_add(Plan *plan, const Piece *piece);

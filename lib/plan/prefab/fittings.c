@@ -57,7 +57,7 @@ static int place_from(const Finisher *finisher, const Pool *pool, Side side, Ori
                             (Fixture){.reference = best->reference,
                                       .address = address_of_side(cell, side.direction),
                                       .cell = side.cell,
-                                      .pose = strewi_plan_side_pose(plan, side.cell, side.direction)});
+                                      .transform = strewi_plan_side_transform(plan, side.cell, side.direction)});
     return best->reference.entity;
 }
 

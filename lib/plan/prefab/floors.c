@@ -3,7 +3,7 @@
  * failing that a ladder, which is a stair that closes no sides. */
 #include "lib/plan/prefab/prefab.h"
 
-enum { MOST_STAIR_TRIES = 64 };
+enum { MAX_STAIR_TRIES = 64 };
 
 typedef struct {
     Prefab *prefab;
@@ -108,7 +108,7 @@ static bool try_stair(Floors *floors, PrefabStair stair) {
 static bool join_more(Floors *floors) {
     ARRAY(PrefabStair) stairs = {0};
     int ladder = -1, tier_size = floors->grid.width * floors->grid.depth;
-    for (int cell = 0; cell + tier_size < floors->grid.cell_count && stairs.count < MOST_STAIR_TRIES; cell++) {
+    for (int cell = 0; cell + tier_size < floors->grid.cell_count && stairs.count < MAX_STAIR_TRIES; cell++) {
         if (!floors->grid.cells[cell] || !floors->grid.cells[cell + tier_size] ||
             floors->reached[cell] == floors->reached[cell + tier_size])
             continue;
@@ -128,13 +128,13 @@ static bool join_more(Floors *floors) {
 /* Returns the first cell with a floor. */
 static int lay_floors(Floors *floors, const Addresses *stairs) {
     const Prefab *prefab = floors->prefab;
-    int lowest = MOST_TIERS, highest = -1, first = -1;
+    int lowest = MAX_TIERS, highest = -1, first = -1;
     for (int i = 0; i < prefab->sockets.count + stairs->count; i++) {
         bool is_stair = i >= prefab->sockets.count;
         int tier =
             is_stair ? stairs->items[i - prefab->sockets.count].address.tier : prefab->sockets.items[i].cell.tier;
-        lowest = least_of(lowest, tier);
-        highest = most_of(highest, tier + is_stair);
+        lowest = min_int(lowest, tier);
+        highest = max_int(highest, tier + is_stair);
     }
     for (int index = 0; index < floors->grid.cell_count; index++) {
         Cell cell = layout_cell(&floors->grid, index);
@@ -153,17 +153,17 @@ static int lay_floors(Floors *floors, const Addresses *stairs) {
 }
 
 /* A marker in claimed space belongs to the floor under or over it, or failing that to the room's first. */
-static void settle_markers(const Floors *floors, int first) {
+static void move_markers_to_floors(const Floors *floors, int first) {
     for (int i = 0; i < floors->prefab->markers.count; i++) {
         Cell *cell = &floors->prefab->markers.items[i].cell, lowest = layout_cell(&floors->grid, first);
-        for (cell->tier = most_of(cell->tier, lowest.tier); cell->tier >= 0 && !ways_at(floors, *cell);)
+        for (cell->tier = max_int(cell->tier, lowest.tier); cell->tier >= 0 && !ways_at(floors, *cell);)
             cell->tier--;
         *cell = cell->tier < 0 ? lowest : *cell;
     }
 }
 
 void strewi_prefab_join_floors(PrefabReader *reading) {
-    enum { MOST_FLOODED_CELLS = 20000000 };
+    enum { MAX_FLOODED_CELLS = 20000000 };
     Prefab *prefab = reading->prefab;
     Arena *arena = reading->reader->arena;
     const Footprint *footprint = &prefab->footprint;
@@ -184,7 +184,7 @@ void strewi_prefab_join_floors(PrefabReader *reading) {
         Address side = stairs->items[i].address;
         PrefabStair stair = {{side.x, side.z, side.tier}, side.side};
         if (!stair_fits(&floors, stair)) {
-            strewi_error(reading->reader->diagnostics, stairs->items[i].place,
+            strewi_error(reading->reader->diagnostics, stairs->items[i].location,
                          "a stair cannot climb here in room \"%s\"; it needs its cell and the one above to itself, and "
                          "a floor or a socket at its foot and at its head",
                          prefab->name);
@@ -193,14 +193,14 @@ void strewi_prefab_join_floors(PrefabReader *reading) {
         add_stair(&floors, stair);
     }
     for (int floor_count = count_floors(&floors), spent = 0; flood(&floors, first) < floor_count; spent += count)
-        if (spent > MOST_FLOODED_CELLS || !join_more(&floors)) {
-            strewi_error(reading->reader->diagnostics, strewi_place_of(reading->entity->json, "cells"),
+        if (spent > MAX_FLOODED_CELLS || !join_more(&floors)) {
+            strewi_error(reading->reader->diagnostics, strewi_location_of(reading->entity->json, "cells"),
                          "the cells of room \"%s\" fall into pieces with no way between; join them side by side, or "
                          "with \"stairs\"",
                          prefab->name);
             return;
         }
-    settle_markers(&floors, first);
+    move_markers_to_floors(&floors, first);
     for (int cell = 0; cell < count; cell++)
         if (footprint->cells[cell])
             PUSH(arena, prefab->cells, (PrefabCell){layout_cell(&floors.grid, cell), floors.grid.cells[cell]});

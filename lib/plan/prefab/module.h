@@ -12,13 +12,13 @@ const Prefab *strewi_module_get(Reader *reader, PrefabLayout *layout, Reference 
 /* Gives the plan a grid for so many modules across and deep. Returns false after an error. */
 bool strewi_module_grid(Plan *plan, const PrefabLayout *layout, const int modules[2]);
 
-/* The module's socket that faces `direction` in this stance, or NULL. */
-const Socket *strewi_module_socket(const Prefab *module, int stance, int direction);
+/* The module's socket that faces `direction` in this orientation, or NULL. */
+const Socket *strewi_module_socket(const Prefab *module, int orientation, int direction);
 /* The mask of the sides that have one. */
-int strewi_module_exits(const Prefab *module, int stance);
+int strewi_module_exits(const Prefab *module, int orientation);
 
-static inline Piece module_piece(const Prefab *module, int stance, int x, int z) {
-    return piece_at(module, stance, (Cell){x * module->footprint.width, z * module->footprint.width, 0});
+static inline Piece module_piece(const Prefab *module, int orientation, int x, int z) {
+    return piece_at(module, orientation, (Cell){x * module->footprint.width, z * module->footprint.width, 0});
 }
 
 /* The cell that has the socket of a module's side. */

@@ -43,25 +43,25 @@ static void add_socket(PrefabReader *reading, const KitNode *node, const Written
                        int written_count) {
     const Grid *grid = &reading->reader->ruleset->grid;
     const Prefab *prefab = reading->prefab;
-    Spot spot = {offset.x / grid->cell + prefab->footprint.width / 2.0,
+    Vec2 spot = {offset.x / grid->cell + prefab->footprint.width / 2.0,
                  offset.z / grid->cell + prefab->footprint.depth / 2.0};
     Cell under = {floor_to_int(spot.x), floor_to_int(spot.z), floor_to_int(offset.y / grid->height + 0.1)};
     /* No two sides have their middles this near one spot. */
     const double reach = 0.35;
     for (int direction = 0; direction < 4; direction++) {
-        Spot middle = {under.x + 0.5 + step_x(direction) * 0.5, under.z + 0.5 + step_z(direction) * 0.5};
+        Vec2 middle = {under.x + 0.5 + step_x(direction) * 0.5, under.z + 0.5 + step_z(direction) * 0.5};
         bool inside = prefab_has(prefab, under);
-        if (spot_distance(spot, middle) > reach || inside == prefab_has(prefab, cell_beside(under, direction)))
+        if (vec2_distance(spot, middle) > reach || inside == prefab_has(prefab, cell_beside(under, direction)))
             continue;
         Cell cell = inside ? under : cell_beside(under, direction);
         int outwards = inside ? direction : opposite(direction);
         const Socket *same = strewi_prefab_socket(prefab, cell, outwards);
         if (!same || same - prefab->sockets.items >= written_count)
-            strewi_prefab_add_socket(reading, socket, cell, outwards, reading->entity->mesh->place);
+            strewi_prefab_add_socket(reading, socket, cell, outwards, reading->entity->mesh->location);
         return;
     }
     strewi_error(
-        reading->reader->diagnostics, reading->entity->mesh->place,
+        reading->reader->diagnostics, reading->entity->mesh->location,
         "node \"%s\" is at [%s, %s, %s], which is not the middle of a cell's side on the outline of room \"%s\", "
         "%d by %d cells of %s m round its pivot; move the node, or correct \"cells\" or \"import\"",
         node->name, NUMBER_TEXT(offset.x), NUMBER_TEXT(offset.y), NUMBER_TEXT(offset.z), prefab->name,
@@ -97,6 +97,6 @@ void strewi_prefab_read_nodes(PrefabReader *reading) {
         if (read_socket(reader, node, &socket))
             add_socket(reading, node, &socket, marker.offset, written_count);
         if (marker.type)
-            strewi_prefab_add_marker(reading, marker, node->name, entity->mesh->place);
+            strewi_prefab_add_marker(reading, marker, node->name, entity->mesh->location);
     }
 }

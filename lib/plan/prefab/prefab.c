@@ -4,8 +4,7 @@
 #include <stdlib.h>
 
 static const Field margin_fields[] = {
-    {"cells", &strewi_integer_type, offsetof(Margin, cells), .help = "Its width. A bare value means this.",
-     .most = 256},
+    {"cells", &strewi_integer_type, offsetof(Margin, cells), .help = "Its width. A bare value means this.", .max = 256},
     {"zone", &strewi_reference_type, offsetof(Margin, zone),
      .help = "A zone that its cells are in, for rules to filter by."},
 };
@@ -30,7 +29,7 @@ static int find_name(const Names *names, const char *name) {
 }
 
 const char *strewi_socket_names_text(Arena *arena, const PrefabLayout *layout, uint64_t names) {
-    const char *quoted[MOST_SOCKET_NAMES + 1] = {0};
+    const char *quoted[MAX_SOCKET_NAMES + 1] = {0};
     for (int i = 0, count = 0; i < layout->socket_names.count; i++)
         if (names >> i & 1)
             quoted[count++] = strewi_format(arena, "\"%s\"", layout->socket_names.items[i]);
@@ -49,13 +48,13 @@ static void list_fitting(Reader *reader, PrefabLayout *layout, const Fitting *fi
     strewi_prefab_list_pool(reader, layout, &fitting->door, false);
     strewi_prefab_list_pool(reader, layout, &fitting->plug, true);
     if (strewi_written(fitting->json, "chance") && !strewi_written(fitting->json, "door"))
-        strewi_error(reader->diagnostics, strewi_place_of(fitting->json, "chance"),
+        strewi_error(reader->diagnostics, strewi_location_of(fitting->json, "chance"),
                      "this is the chance of a \"door\", and there is none here; add one");
 }
 
 void strewi_prefab_check_zone(Reader *reader, Reference zone) {
     if (zone.given && reader->ruleset->entities[zone.entity].zone < 0)
-        strewi_error(reader->diagnostics, zone.place, "\"%s\" is not a zone; give it \"kind\": \"zone\"",
+        strewi_error(reader->diagnostics, zone.location, "\"%s\" is not a zone; give it \"kind\": \"zone\"",
                      reader->ruleset->entities[zone.entity].level.name);
 }
 
@@ -66,7 +65,7 @@ void strewi_prefab_layout_check(Reader *reader, PrefabLayout *layout) {
         list_fitting(reader, layout, &layout->fittings.items[i]);
         if (strcmp(json->key, "*") != 0 && find_name(&layout->socket_names, json->key) < 0)
             strewi_error(
-                reader->diagnostics, json->key_place, "no room of the layout has a socket \"%s\"; use %s", json->key,
+                reader->diagnostics, json->key_location, "no room of the layout has a socket \"%s\"; use %s", json->key,
                 layout->socket_names.count ? strewi_socket_names_text(reader->arena, layout, UINT64_MAX) : "\"*\"");
     }
 }
@@ -79,31 +78,31 @@ const Socket *strewi_prefab_socket(const Prefab *prefab, Cell cell, int directio
 }
 
 void strewi_prefab_add_socket(PrefabReader *reading, const WrittenSocket *written, Cell cell, int direction,
-                              Place place) {
-    enum { MOST_SOCKETS = 1024 };
+                              Location location) {
+    enum { MAX_SOCKETS = 1024 };
     Reader *reader = reading->reader;
     Prefab *prefab = reading->prefab;
     Names *known = &reading->layout->socket_names;
     const char *side = strewi_address_text(reader->arena, reader->ruleset, address_of_side(cell, direction));
     const char *objection = !prefab_has(prefab, cell)                          ? "is not on one of its cells"
                             : prefab_has(prefab, cell_beside(cell, direction)) ? "is inside it, not on an outer side"
-                            : prefab->sockets.count == MOST_SOCKETS            ? "is past the limit of 1024 in a room"
+                            : prefab->sockets.count == MAX_SOCKETS             ? "is past the limit of 1024 in a room"
                             : strewi_prefab_socket(prefab, cell, direction)    ? "is given twice"
                                                                                : NULL;
     if (objection) {
-        strewi_error(reader->diagnostics, place,
+        strewi_error(reader->diagnostics, location,
                      "socket %s of room \"%s\" %s; the room is %d by %d cells, counted from 0,0 in the north-west",
                      side, prefab->name, objection, prefab->footprint.width, prefab->footprint.depth);
         return;
     }
-    Socket socket = {cell, direction, 0, written->fitting, place};
+    Socket socket = {cell, direction, 0, written->fitting, location};
     for (int i = 0; i < written->names.count; i++) {
-        if (find_name(known, written->names.items[i]) < 0 && known->count < MOST_SOCKET_NAMES)
+        if (find_name(known, written->names.items[i]) < 0 && known->count < MAX_SOCKET_NAMES)
             PUSH(reader->arena, *known, written->names.items[i]);
         int index = find_name(known, written->names.items[i]);
         if (index < 0)
-            strewi_error(reader->diagnostics, place, "\"%s\" is past the limit of %d socket names in a layout",
-                         written->names.items[i], MOST_SOCKET_NAMES);
+            strewi_error(reader->diagnostics, location, "\"%s\" is past the limit of %d socket names in a layout",
+                         written->names.items[i], MAX_SOCKET_NAMES);
         else
             socket.names |= (uint64_t)1 << index;
     }
@@ -111,7 +110,7 @@ void strewi_prefab_add_socket(PrefabReader *reading, const WrittenSocket *writte
     PUSH(reader->arena, prefab->sockets, socket);
 }
 
-void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const char *name, Place place) {
+void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const char *name, Location location) {
     Reader *reader = reading->reader;
     const Grid *grid = &reader->ruleset->grid;
     const Footprint *footprint = &reading->prefab->footprint;
@@ -119,10 +118,10 @@ void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const 
     const double slack = 0.01;
     double x = marker.offset.x / grid->cell + footprint->width / 2.0,
            z = marker.offset.z / grid->cell + footprint->depth / 2.0;
-    int tier = least_of(floor_to_int(marker.offset.y / grid->height + 0.1), footprint->tiers - 1);
+    int tier = min_int(floor_to_int(marker.offset.y / grid->height + 0.1), footprint->tiers - 1);
     for (int i = 0; i < 4; i++) {
         marker.cell = (Cell){floor_to_int(i & 1 ? x - slack : x + slack), floor_to_int(i & 2 ? z - slack : z + slack),
-                             most_of(tier, 0)};
+                             max_int(tier, 0)};
         if (!prefab_has(reading->prefab, marker.cell))
             continue;
         uint64_t hash = hash_join(hash_name(marker.type), hash_name(name));
@@ -133,7 +132,7 @@ void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const 
         return;
     }
     strewi_error(
-        reader->diagnostics, place,
+        reader->diagnostics, location,
         "a \"%s\" marker at [%s, %s, %s] is outside room \"%s\", whose pivot is the middle of its %d by %d cells",
         marker.type, NUMBER_TEXT(marker.offset.x), NUMBER_TEXT(marker.offset.y), NUMBER_TEXT(marker.offset.z),
         reading->prefab->name, footprint->width, footprint->depth);
@@ -148,19 +147,20 @@ static void read_written_marker(PrefabReader *reading, const WrittenMarker *writ
         marker.offset =
             vector((float)((cell.x + 0.5 - footprint->width / 2.0) * grid->cell), (float)(cell.tier * grid->height),
                    (float)((cell.z + 0.5 - footprint->depth / 2.0) * grid->cell));
-    strewi_prefab_add_marker(reading, marker, written->name ? written->name : "", written->json->place);
+    strewi_prefab_add_marker(reading, marker, written->name ? written->name : "", written->json->location);
 }
 
 static void read_written_socket(PrefabReader *reading, const WrittenSocket *written) {
-    const Json *json = written->fitting.json, key = {.type = JSON_STRING, .text = json->key, .place = json->key_place};
+    const Json *json = written->fitting.json,
+               key = {.type = JSON_STRING, .text = json->key, .location = json->key_location};
     const Field field = {.name = "sockets", .type = &strewi_side_type};
     WrittenAddress side;
     if (strewi_side_type.read(reading->reader, &field, &key, &side))
         strewi_prefab_add_socket(reading, written, (Cell){side.address.x, side.address.z, side.address.tier},
-                                 side.address.side, side.place);
+                                 side.address.side, side.location);
 }
 
-static void add_module_sockets(PrefabReader *reading, int exits, Place place) {
+static void add_module_sockets(PrefabReader *reading, int exits, Location location) {
     const char *name = "door";
     const WrittenSocket socket = {.names = {&name, 1, 1}};
     int half = reading->layout->module_size / 2;
@@ -168,11 +168,11 @@ static void add_module_sockets(PrefabReader *reading, int exits, Place place) {
         if (exits >> direction & 1)
             strewi_prefab_add_socket(reading, &socket,
                                      (Cell){half + half * step_x(direction), half + half * step_z(direction), 0},
-                                     direction, place);
+                                     direction, location);
 }
 
 /* Without "cells", a module is as large as the others, and any other room as large as what it shows. */
-static bool settle_footprint(PrefabReader *reading, const Entity *entity, Place place) {
+static bool derive_footprint(PrefabReader *reading, const Entity *entity, Location location) {
     Reader *reader = reading->reader;
     Footprint *footprint = &reading->prefab->footprint;
     *footprint = entity->cells;
@@ -182,9 +182,9 @@ static bool settle_footprint(PrefabReader *reading, const Entity *entity, Place 
     double cell = reader->ruleset->grid.cell;
     *footprint = (Footprint){size ? size : floor_to_int(entity->level.size.x / cell + 0.5),
                              size ? size : floor_to_int(entity->level.size.z / cell + 0.5), 1, NULL};
-    if (least_of(footprint->width, footprint->depth) < 1 ||
-        most_of(footprint->width, footprint->depth) > LARGEST_FOOTPRINT)
-        return strewi_error(reader->diagnostics, place, "room \"%s\" needs \"cells\", as in [3, 2]",
+    if (min_int(footprint->width, footprint->depth) < 1 ||
+        max_int(footprint->width, footprint->depth) > LARGEST_FOOTPRINT)
+        return strewi_error(reader->diagnostics, location, "room \"%s\" needs \"cells\", as in [3, 2]",
                             entity->level.name);
     int count = footprint->width * footprint->depth;
     footprint->cells = memset(ALLOCATE(reader->arena, uint8_t, count), 1, (size_t)count);
@@ -206,7 +206,7 @@ static const Entity *model_of(const Entity *entities, const Entity *entity) {
     return entity;
 }
 
-static void read_prefab(PrefabReader *reading, int exits, Place place) {
+static void read_prefab(PrefabReader *reading, int exits, Location location) {
     const WrittenPrefab *written = &reading->entity->prefab;
     Prefab *prefab = reading->prefab;
     for (int i = 0; i < written->sockets.count; i++)
@@ -215,12 +215,12 @@ static void read_prefab(PrefabReader *reading, int exits, Place place) {
         read_written_marker(reading, &written->markers.items[i]);
     strewi_prefab_read_nodes(reading);
     if (!prefab->sockets.count && reading->layout->module_size)
-        add_module_sockets(reading, reading->entity->open >= 0 ? reading->entity->open : exits, place);
+        add_module_sockets(reading, reading->entity->open >= 0 ? reading->entity->open : exits, location);
     if (prefab->sockets.count)
         qsort(prefab->sockets.items, (size_t)prefab->sockets.count, sizeof(Socket), compare_sockets);
-    for (int stance = 0; stance < (written->mirror ? STANCE_COUNT : STANCE_MIRRORED); stance++)
-        if (written->turns >> (stance & 3) & 1)
-            prefab->stances[prefab->stance_count++] = stance;
+    for (int orientation = 0; orientation < (written->mirror ? ORIENTATION_COUNT : ORIENTATION_MIRRORED); orientation++)
+        if (written->turns >> (orientation & 3) & 1)
+            prefab->orientations[prefab->orientation_count++] = orientation;
 }
 
 const Prefab *strewi_prefab_get(Reader *reader, PrefabLayout *layout, Reference reference, int exits) {
@@ -237,8 +237,8 @@ const Prefab *strewi_prefab_get(Reader *reader, PrefabLayout *layout, Reference 
     Prefab *prefab = ALLOCATE(reader->arena, Prefab, 1);
     *prefab = (Prefab){.entity = reference.entity, .name = entity->level.name};
     PrefabReader reading = {reader, layout, model_of(ruleset->entities, entity), prefab, {0}};
-    if (settle_footprint(&reading, entity, reference.place))
-        read_prefab(&reading, exits, reference.place);
+    if (derive_footprint(&reading, entity, reference.location))
+        read_prefab(&reading, exits, reference.location);
     if (errors == reader->diagnostics->error_count)
         strewi_prefab_join_floors(&reading);
     if (errors != reader->diagnostics->error_count)

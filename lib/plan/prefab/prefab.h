@@ -6,14 +6,14 @@
 #include "kit/model.h"
 #include "lib/plan/plan.h"
 
-enum { MOST_SOCKET_NAMES = 64 };
+enum { MAX_SOCKET_NAMES = 64 };
 
 typedef struct {
     Cell cell;
     int direction;
     uint64_t names; /* a bit for each of the layout's socket names */
     Fitting fitting;
-    Place place;
+    Location location;
 } Socket;
 
 typedef struct {
@@ -34,8 +34,8 @@ typedef struct {
     int direction;
 } PrefabStair;
 
-/* A stance is a number of quarter turns, plus STANCE_MIRRORED if X is mirrored first. */
-enum { STANCE_MIRRORED = 4, STANCE_COUNT = 8 };
+/* An orientation is a number of quarter turns, plus ORIENTATION_MIRRORED if X is mirrored first. */
+enum { ORIENTATION_MIRRORED = 4, ORIENTATION_COUNT = 8 };
 
 typedef struct {
     int entity;
@@ -45,7 +45,7 @@ typedef struct {
     ARRAY(PrefabStair) stairs;
     ARRAY(Socket) sockets;
     ARRAY(PrefabMarker) markers;
-    int stances[STANCE_COUNT], stance_count; /* those that it may take, plainest first */
+    int orientations[ORIENTATION_COUNT], orientation_count; /* those that it may take, plainest first */
 } Prefab;
 
 /* Open ground round the rooms. */
@@ -89,23 +89,24 @@ static inline uint64_t prefab_socket_names(const Prefab *prefab) {
 typedef struct {
     const Prefab *prefab;
     Cell origin; /* where its cell 0,0 is */
-    int stance;
+    int orientation;
 } Piece;
 
-static inline int stance_direction(int stance, int direction) {
-    return ((stance & STANCE_MIRRORED ? 4 - direction : direction) + 4 - (stance & 3)) & 3;
+static inline int oriented_direction(int orientation, int direction) {
+    return ((orientation & ORIENTATION_MIRRORED ? 4 - direction : direction) + 4 - (orientation & 3)) & 3;
 }
 
 static inline Cell piece_cell(const Piece *piece, Cell own) {
-    int x = piece->stance & STANCE_MIRRORED ? -own.x : own.x;
-    int sign = piece->stance & 2 ? -1 : 1, cosine = piece->stance & 1 ? 0 : sign, sine = piece->stance & 1 ? sign : 0;
+    int x = piece->orientation & ORIENTATION_MIRRORED ? -own.x : own.x;
+    int sign = piece->orientation & 2 ? -1 : 1, cosine = piece->orientation & 1 ? 0 : sign,
+        sine = piece->orientation & 1 ? sign : 0;
     return (Cell){piece->origin.x + cosine * x + sine * own.z, piece->origin.z + cosine * own.z - sine * x,
                   piece->origin.tier + own.tier};
 }
 
 /* The piece that has the prefab's cell `own` at `cell`. */
-static inline Piece piece_with(const Prefab *prefab, int stance, Cell own, Cell cell) {
-    Piece piece = {prefab, {0, 0, 0}, stance};
+static inline Piece piece_with(const Prefab *prefab, int orientation, Cell own, Cell cell) {
+    Piece piece = {prefab, {0, 0, 0}, orientation};
     Cell from = piece_cell(&piece, own);
     piece.origin = (Cell){cell.x - from.x, cell.z - from.z, cell.tier - from.tier};
     return piece;
@@ -117,10 +118,10 @@ static inline Cell piece_far_corner(const Piece *piece) {
 }
 
 /* The piece whose north-west corner, once it is turned, is at `corner`. */
-static inline Piece piece_at(const Prefab *prefab, int stance, Cell corner) {
-    Piece piece = {prefab, {0, 0, 0}, stance};
+static inline Piece piece_at(const Prefab *prefab, int orientation, Cell corner) {
+    Piece piece = {prefab, {0, 0, 0}, orientation};
     Cell far = piece_far_corner(&piece);
-    piece.origin = (Cell){corner.x - least_of(far.x, 0), corner.z - least_of(far.z, 0), corner.tier};
+    piece.origin = (Cell){corner.x - min_int(far.x, 0), corner.z - min_int(far.z, 0), corner.tier};
     return piece;
 }
 
@@ -153,9 +154,9 @@ static inline bool prefab_has(const Prefab *prefab, Cell cell) {
 /* The socket on this side, or NULL. */
 const Socket *strewi_prefab_socket(const Prefab *prefab, Cell cell, int direction);
 void strewi_prefab_add_socket(PrefabReader *reading, const WrittenSocket *written, Cell cell, int direction,
-                              Place place);
+                              Location location);
 /* `name` tells it from the room's other markers; those that share one are numbered. */
-void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const char *name, Place place);
+void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const char *name, Location location);
 /* Whether a node of a mesh may stand for a socket or a marker. */
 bool strewi_prefab_reads_node(const KitNode *node);
 /* Adds the sockets and markers that the nodes of the entity's mesh stand for. */

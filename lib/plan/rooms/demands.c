@@ -9,11 +9,11 @@ typedef struct {
 } Checker;
 
 /* With "partial", the search runs all the same and shows how far it gets. */
-static void complain(const Checker *checker, Place place, const char *text) {
+static void complain(const Checker *checker, Location location, const char *text) {
     if (checker->layout->partial)
-        strewi_warning(checker->reader->diagnostics, place, "%s", text);
+        strewi_warning(checker->reader->diagnostics, location, "%s", text);
     else
-        strewi_error(checker->reader->diagnostics, place, "%s", text);
+        strewi_error(checker->reader->diagnostics, location, "%s", text);
 }
 
 /* The names of the sockets that the room has left once it is entered by one with any of these names. */
@@ -35,7 +35,7 @@ static uint64_t find_offered(const Checker *checker, const Section *section) {
     for (uint64_t before = 0; before != offered;) {
         before = offered;
         for (int i = 0; i < section->rooms.count; i++)
-            if (section->rooms.items[i].room.count.most > 0)
+            if (section->rooms.items[i].room.count.max > 0)
                 offered |= names_beyond(&section->rooms.items[i], offered);
     }
     return offered;
@@ -44,7 +44,7 @@ static uint64_t find_offered(const Checker *checker, const Section *section) {
 static const PrefabDemand *find_other_with(const Section *host, const PrefabDemand *demand, uint64_t names) {
     for (int i = -1; i < host->rooms.count; i++) {
         const PrefabDemand *other = i < 0 ? &host->entrance : &host->rooms.items[i];
-        if (other->prefab != demand->prefab && other->room.count.most > 0 && prefab_socket_names(other->prefab) & names)
+        if (other->prefab != demand->prefab && other->room.count.max > 0 && prefab_socket_names(other->prefab) & names)
             return other;
     }
     return NULL;
@@ -55,13 +55,13 @@ static bool check_mate(const Checker *checker, int host_index, const PrefabDeman
     const Section *host = checker->layout->sections.items[host_index];
     const char *name = demand->prefab->name;
     uint64_t names = prefab_socket_names(demand->prefab);
-    if (names & checker->offered[host_index] || demand->room.count.most == 0)
+    if (names & checker->offered[host_index] || demand->room.count.max == 0)
         return true;
     const PrefabDemand *other = find_other_with(host, demand, names);
     const char *wanted = strewi_socket_names_text(arena, &checker->layout->prefabs, names);
     const char *where = host_index ? strewi_format(arena, " of wing \"%s\"", host->json->key) : "";
     complain(
-        checker, names ? demand->prefab->sockets.items[0].place : demand->room.json->key_place,
+        checker, names ? demand->prefab->sockets.items[0].location : demand->room.json->key_location,
         !names ? strewi_format(arena,
                                "room \"%s\" has no socket to be joined by; give it \"sockets\", as in "
                                "{\"0,0/N\": \"plain\"}",
@@ -78,8 +78,8 @@ static bool check_mate(const Checker *checker, int host_index, const PrefabDeman
 
 static void check_depth(const Checker *checker, int host_index, const PrefabDemand *demand, bool counted) {
     double depth = checker->depths[host_index] - (counted && demand_leads_on(demand));
-    if (demand->room.count.least > 0 && (demand->room.steps.least > depth || demand->room.steps.most < 1))
-        complain(checker, strewi_place_of(demand->room.json, "steps"),
+    if (demand->room.count.min > 0 && (demand->room.steps.min > depth || demand->room.steps.max < 1))
+        complain(checker, strewi_location_of(demand->room.json, "steps"),
                  strewi_format(checker->reader->arena,
                                "\"%s\" can only be from 1 to %d steps in, even with every room that leads on in one "
                                "line; change \"steps\", or add such rooms",
@@ -93,15 +93,14 @@ static void check_socket_count(const Checker *checker, int index) {
     for (int i = 0; i < section->rooms.count; i++) {
         const PrefabDemand *demand = &section->rooms.items[i];
         if (demand_leads_on(demand))
-            spare += demand->room.count.most * (demand->prefab->sockets.count - 2);
+            spare += demand->room.count.max * (demand->prefab->sockets.count - 2);
         else
-            ends += demand->room.count.least;
+            ends += demand->room.count.min;
     }
     for (int i = 1; i < checker->layout->sections.count; i++)
-        ends +=
-            checker->layout->sections.items[i]->parent == index ? checker->layout->sections.items[i]->count.least : 0;
+        ends += checker->layout->sections.items[i]->parent == index ? checker->layout->sections.items[i]->count.min : 0;
     if (ends > spare)
-        complain(checker, strewi_place_of(section->json, "rooms"),
+        complain(checker, strewi_location_of(section->json, "rooms"),
                  strewi_format(checker->reader->arena,
                                "%d dead ends and wings each need a socket, and the other rooms leave at most %d free; "
                                "ask for fewer, or add rooms with three sockets or more",
@@ -113,9 +112,9 @@ static void check_section(const Checker *checker, int index) {
     checker->offered[index] = find_offered(checker, section);
     double leading_on = 1;
     for (int i = 0; i < section->rooms.count; i++)
-        leading_on += demand_leads_on(&section->rooms.items[i]) ? section->rooms.items[i].room.count.most : 0;
-    checker->depths[index] = lesser(leading_on, section->size.most) + (index ? checker->depths[section->parent] : 0);
-    if (index && (section->count.most == 0 || !check_mate(checker, section->parent, &section->entrance)))
+        leading_on += demand_leads_on(&section->rooms.items[i]) ? section->rooms.items[i].room.count.max : 0;
+    checker->depths[index] = min_of(leading_on, section->size.max) + (index ? checker->depths[section->parent] : 0);
+    if (index && (section->count.max == 0 || !check_mate(checker, section->parent, &section->entrance)))
         return;
     if (index)
         check_depth(checker, section->parent, &section->entrance, false);
@@ -123,7 +122,7 @@ static void check_section(const Checker *checker, int index) {
     for (int i = 0; i < section->rooms.count; i++)
         mated &= check_mate(checker, index, &section->rooms.items[i]);
     for (int i = 0; mated && i < section->rooms.count; i++)
-        check_depth(checker, index, &section->rooms.items[i], leading_on <= section->size.most);
+        check_depth(checker, index, &section->rooms.items[i], leading_on <= section->size.max);
     if (mated)
         check_socket_count(checker, index);
 }
@@ -134,23 +133,23 @@ static void check_area(const Checker *checker) {
     int tiers = 1;
     for (int i = 0; i < layout->sections.count; i++) {
         const Section *section = layout->sections.items[i];
-        copies[i] = i ? copies[section->parent] * section->count.least : 1;
+        copies[i] = i ? copies[section->parent] * section->count.min : 1;
         for (int j = -1; j < section->rooms.count; j++) {
             const PrefabDemand *demand = j < 0 ? &section->entrance : &section->rooms.items[j];
-            area += copies[i] * demand->room.count.least * demand->prefab->cells.count;
+            area += copies[i] * demand->room.count.min * demand->prefab->cells.count;
             tiers = demand->prefab->footprint.tiers > 1 ? layout->tiers : tiers;
         }
     }
-    double space = layout->cells[0] ? (double)layout->cells[0] * layout->cells[1] * tiers : MOST_CELLS;
-    if (area > lesser(space, MOST_CELLS))
-        complain(checker, strewi_place_of(layout->core.json, layout->cells[0] ? "cells" : "rooms"),
+    double space = layout->cells[0] ? (double)layout->cells[0] * layout->cells[1] * tiers : MAX_CELLS;
+    if (area > min_of(space, MAX_CELLS))
+        complain(checker, strewi_location_of(layout->core.json, layout->cells[0] ? "cells" : "rooms"),
                  strewi_format(checker->reader->arena,
                                "the rooms take at least %s cells, and there are %s; ask for fewer%s", NUMBER_TEXT(area),
-                               NUMBER_TEXT(lesser(space, MOST_CELLS)),
-                               space < MOST_CELLS ? ", or make \"cells\" larger" : ""));
+                               NUMBER_TEXT(min_of(space, MAX_CELLS)),
+                               space < MAX_CELLS ? ", or make \"cells\" larger" : ""));
 }
 
-static void check_by_hand(const Checker *checker, Table *cells, const Piece *piece, Place place) {
+static void check_by_hand(const Checker *checker, Table *cells, const Piece *piece, Location location) {
     Reader *reader = checker->reader;
     bool overlaps = false;
     for (int i = 0; i < piece->prefab->cells.count; i++) {
@@ -159,11 +158,11 @@ static void check_by_hand(const Checker *checker, Table *cells, const Piece *pie
         strewi_table_set(reader->arena, cells, hash, 0);
     }
     if (overlaps)
-        strewi_error(reader->diagnostics, place,
+        strewi_error(reader->diagnostics, location,
                      "here room \"%s\" overlaps the start or another placed by hand; move it", piece->prefab->name);
     else if (!strewi_rooms_hold(checker->layout, piece) ||
              piece->origin.tier + piece->prefab->footprint.tiers > checker->layout->tiers)
-        strewi_error(reader->diagnostics, place,
+        strewi_error(reader->diagnostics, location,
                      "room \"%s\" sticks out of the layout's \"cells\" or \"tiers\"; move it, or make them larger",
                      piece->prefab->name);
 }
@@ -171,8 +170,8 @@ static void check_by_hand(const Checker *checker, Table *cells, const Piece *pie
 void strewi_rooms_check_demands(Reader *reader, const Rooms *rooms) {
     Checker checker = {reader, rooms, ALLOCATE(reader->arena, uint64_t, rooms->sections.count),
                        ALLOCATE(reader->arena, double, rooms->sections.count)};
-    if (!rooms->start.prefab->sockets.count && (rooms->core.size.most > 1 || rooms->wings.count)) {
-        strewi_error(reader->diagnostics, rooms->core.first_room.place,
+    if (!rooms->start.prefab->sockets.count && (rooms->core.size.max > 1 || rooms->wings.count)) {
+        strewi_error(reader->diagnostics, rooms->core.first_room.location,
                      "nothing can grow from room \"%s\"; give it \"sockets\", as in {\"0,0/N\": \"plain\"}",
                      rooms->start.prefab->name);
         return;
@@ -182,14 +181,14 @@ void strewi_rooms_check_demands(Reader *reader, const Rooms *rooms) {
     check_area(&checker);
     Table cells = {0};
     check_by_hand(&checker, &cells, &rooms->start,
-                  rooms->at.place.source ? rooms->at.place : rooms->core.first_room.place);
+                  rooms->at.location.source ? rooms->at.location : rooms->core.first_room.location);
     for (int i = 0; i < rooms->core.rooms.count; i++) {
         const PrefabDemand *demand = &rooms->core.rooms.items[i];
         for (int j = 0; j < demand->room.at.count; j++) {
             Piece piece = piece_by_hand(demand->prefab, demand->room.at.items[j]);
-            check_by_hand(&checker, &cells, &piece, demand->room.at.items[j].place);
+            check_by_hand(&checker, &cells, &piece, demand->room.at.items[j].location);
             if (!demand->prefab->sockets.count && rooms->partial)
-                strewi_error(reader->diagnostics, demand->room.at.items[j].place,
+                strewi_error(reader->diagnostics, demand->room.at.items[j].location,
                              "a room that is placed by hand needs a socket; give it one");
         }
     }

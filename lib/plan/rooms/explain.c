@@ -11,7 +11,7 @@ static const Quota *find_unmet(const Growth *growth, const Tally *tallies) {
         int score = (tallies[quota->demand->index].deepest > 0) * 8 + (quota->host != quota->branch) * 4 +
                     (quota->placed < quota->wanted) * 2 + demand_leads_on(quota->demand);
         unmet = score > best ? quota : unmet;
-        best = most_of(best, score);
+        best = max_int(best, score);
     }
     return unmet;
 }
@@ -26,11 +26,11 @@ static const char *find_cause(const Growth *growth, const Quota *quota, const Ta
         return "no other room's socket came to meet one of its own; move it nearer, or add rooms to lead there";
     if (tally->out_of_steps && tally->out_of_steps >= tally->crowded && tally->out_of_steps >= tally->unturnable) {
         *field = "steps";
-        return tally->deepest < steps.least
+        return tally->deepest < steps.min
                    ? strewi_format(arena,
                                    "it must be at least %d steps in, and no free %s socket led farther than %d; lower "
                                    "\"steps\", or add rooms that lead on",
-                                   (int)steps.least, names, tally->deepest)
+                                   (int)steps.min, names, tally->deepest)
                    : strewi_format(arena, "too few free %s sockets were within its \"steps\"; widen them", names);
     }
     if (tally->unturnable > tally->crowded)
@@ -42,14 +42,14 @@ static const char *find_cause(const Growth *growth, const Quota *quota, const Ta
     return strewi_format(arena, "no %s socket was left free for it; ask for fewer, or add rooms that have one", names);
 }
 
-const char *strewi_growth_explain(const Growth *growth, const Tally *tallies, int tries, Place *place) {
+const char *strewi_growth_explain(const Growth *growth, const Tally *tallies, int tries, Location *location) {
     const Quota *quota = find_unmet(growth, tallies);
     const Branch *branch = &growth->branches.items[quota->branch];
     const char *field, *cause = find_cause(growth, quota, &tallies[quota->demand->index], &field);
-    *place = strewi_place_of(quota->demand->room.json, field);
+    *location = strewi_location_of(quota->demand->room.json, field);
     const char *wing = quota->branch ? strewi_format(growth->arena, " in wing \"%s\"", branch->section->json->key) : "";
     return strewi_format(growth->arena, "the best of %d tries placed %d of %d rooms, with %d of %d \"%s\"%s: %s", tries,
-                         growth->rooms.count, growth->total, quota->placed, most_of(quota->wanted, quota->placed + 1),
+                         growth->rooms.count, growth->total, quota->placed, max_int(quota->wanted, quota->placed + 1),
                          quota->demand->prefab->name, wing, cause);
 }
 

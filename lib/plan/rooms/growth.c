@@ -14,16 +14,16 @@ static void set_cells(Growth *growth, const Piece *piece, SpaceUse use) {
 
 bool strewi_rooms_hold(const Rooms *rooms, const Piece *piece) {
     Cell near = piece->origin, far = piece_far_corner(piece);
-    return !rooms->cells[0] || (least_of(near.x, far.x) >= 0 && most_of(near.x, far.x) < rooms->cells[0] &&
-                                least_of(near.z, far.z) >= 0 && most_of(near.z, far.z) < rooms->cells[1]);
+    return !rooms->cells[0] || (min_int(near.x, far.x) >= 0 && max_int(near.x, far.x) < rooms->cells[0] &&
+                                min_int(near.z, far.z) >= 0 && max_int(near.z, far.z) < rooms->cells[1]);
 }
 
 static GrownRoom room_of_piece(const Growth *growth, Piece piece) {
     GrownRoom room = {piece, .socket = -1, .lowest = piece.origin.tier,
                       .highest = piece.origin.tier + piece.prefab->footprint.tiers - 1};
     if (growth->rooms.count) {
-        room.lowest = least_of(room.lowest, growth->rooms.items[growth->rooms.count - 1].lowest);
-        room.highest = most_of(room.highest, growth->rooms.items[growth->rooms.count - 1].highest);
+        room.lowest = min_int(room.lowest, growth->rooms.items[growth->rooms.count - 1].lowest);
+        room.highest = max_int(room.highest, growth->rooms.items[growth->rooms.count - 1].highest);
     }
     return room;
 }
@@ -54,8 +54,8 @@ static void offer_socket(Growth *growth, const Branch *branch, int steps) {
         if (!(quota->names & names) || !quota_is_open(growth, quota))
             continue;
         Tally *tally = &growth->tallies[quota->demand->index];
-        tally->deepest = most_of(tally->deepest, steps);
-        if (steps < quota->demand->room.steps.least || steps > quota->demand->room.steps.most) {
+        tally->deepest = max_int(tally->deepest, steps);
+        if (steps < quota->demand->room.steps.min || steps > quota->demand->room.steps.max) {
             tally->out_of_steps++;
             continue;
         }
@@ -67,7 +67,7 @@ static void offer_socket(Growth *growth, const Branch *branch, int steps) {
 static void count_room(Growth *growth, const GrownRoom *room, int change) {
     Quota *quota = &growth->quotas.items[room->quota];
     Branch *branch = &growth->branches.items[quota->branch];
-    if (most_of(quota->placed, quota->placed + change) > quota->wanted)
+    if (max_int(quota->placed, quota->placed + change) > quota->wanted)
         branch->fillers -= change;
     quota->placed += change;
     branch->left -= change;
@@ -83,7 +83,8 @@ static int64_t reach_of(const Growth *growth, const Piece *piece, int *farthest)
     int64_t reach = -1;
     for (int i = 0; i < piece->prefab->sockets.count; i++) {
         const Socket *socket = &piece->prefab->sockets.items[i];
-        Cell cell = cell_beside(piece_cell(piece, socket->cell), stance_direction(piece->stance, socket->direction));
+        Cell cell =
+            cell_beside(piece_cell(piece, socket->cell), oriented_direction(piece->orientation, socket->direction));
         int64_t x = cell.x - growth->layout->start.origin.x, z = cell.z - growth->layout->start.origin.z;
         *farthest = x * x + z * z > reach ? i : *farthest;
         reach = x * x + z * z > reach ? x * x + z * z : reach;
@@ -108,7 +109,7 @@ static void place(Growth *growth, int quota_index, Piece piece, int from) {
         reach_of(growth, &piece, &newest);
     for (int i = 1; i <= count; i++) {
         const Socket *socket = &piece.prefab->sockets.items[(newest + i) % count];
-        int direction = stance_direction(piece.stance, socket->direction);
+        int direction = oriented_direction(piece.orientation, socket->direction);
         Cell beyond = cell_beside(piece_cell(&piece, socket->cell), direction);
         if (*use_of(growth, beyond) == SPACE_TAKEN)
             continue;
@@ -137,14 +138,14 @@ static bool fit_by_hand(const Quota *quota, const FreeSocket *free_socket, Piece
     for (int i = 0; i < piece->prefab->sockets.count; i++) {
         const Socket *socket = &piece->prefab->sockets.items[i];
         if (socket->names & free_socket->names && cell_equals(piece_cell(piece, socket->cell), free_socket->beyond) &&
-            stance_direction(piece->stance, socket->direction) == opposite(free_socket->direction))
+            oriented_direction(piece->orientation, socket->direction) == opposite(free_socket->direction))
             return true;
     }
     return false;
 }
 
-/* Tries each of the room's sockets in each stance that turns it to the free one, from a drawn start. The first that
- * has space wins, or going outward the one that reaches farthest. */
+/* Tries each of the room's sockets in each orientation that turns it to the free one, from a drawn start. The first
+ * that has space wins, or going outward the one that reaches farthest. */
 static bool fit(Growth *growth, const Quota *quota, const FreeSocket *free_socket, Piece *piece) {
     const Prefab *prefab = quota->demand->prefab;
     uint64_t bits = growth_bits(growth);
@@ -152,14 +153,14 @@ static bool fit(Growth *growth, const Quota *quota, const FreeSocket *free_socke
     bool turnable = false, covered = *use_of(growth, free_socket->beyond) != SPACE_FREE;
     for (int i = 0, first = index_of(bits, prefab->sockets.count); i < prefab->sockets.count && !covered; i++) {
         const Socket *socket = &prefab->sockets.items[(first + i) % prefab->sockets.count];
-        for (int j = 0; j < prefab->stance_count && socket->names & free_socket->names; j++) {
-            int stance = prefab->stances[bits & 1 ? j : prefab->stance_count - 1 - j];
-            if (stance_direction(stance, socket->direction) != opposite(free_socket->direction))
+        for (int j = 0; j < prefab->orientation_count && socket->names & free_socket->names; j++) {
+            int orientation = prefab->orientations[bits & 1 ? j : prefab->orientation_count - 1 - j];
+            if (oriented_direction(orientation, socket->direction) != opposite(free_socket->direction))
                 continue;
             turnable = true;
             if (best >= 0 && !growth->outward)
                 return true;
-            Piece turned = piece_with(prefab, stance, socket->cell, free_socket->beyond);
+            Piece turned = piece_with(prefab, orientation, socket->cell, free_socket->beyond);
             int64_t reach = growth->outward ? reach_of(growth, &turned, &(int){0}) : 0;
             if (reach > best && has_space(growth, &turned)) {
                 *piece = turned;

@@ -19,7 +19,7 @@ typedef struct {
     const PrefabDemand *demand;
     const WrittenAddress *at; /* if it is one room placed by hand */
     int branch, host;         /* they differ for an entrance, and the start has no host */
-    int wanted, most, placed; /* fillers may take it from `wanted` up to `most` */
+    int wanted, max, placed;  /* fillers may take it from `wanted` up to `max` */
     uint64_t names;
     Integers sockets; /* free ones that it might fit, newest last; some may have been used since */
 } Quota;
@@ -74,7 +74,7 @@ static inline uint64_t growth_bits(Growth *growth) {
 
 static inline bool quota_is_open(const Growth *growth, const Quota *quota) {
     return quota->placed < quota->wanted ||
-           (quota->placed < quota->most && growth->branches.items[quota->branch].fillers > 0);
+           (quota->placed < quota->max && growth->branches.items[quota->branch].fillers > 0);
 }
 
 /* quotas.c */
@@ -100,7 +100,7 @@ void strewi_growth_rewind(Growth *growth, int count);
 bool strewi_rooms_search(Plan *plan, const Rooms *layout, Growth *growth);
 
 /* explain.c: says which demand a growth that is stuck has not met, and why. */
-const char *strewi_growth_explain(const Growth *growth, const Tally *tallies, int tries, Place *place);
+const char *strewi_growth_explain(const Growth *growth, const Tally *tallies, int tries, Location *location);
 /* Tells the plan why each demand of a finished growth that has no room has none. */
 void strewi_growth_note_absences(const Growth *growth, Plan *plan);
 

@@ -3,9 +3,9 @@
 
 static int draw_count(Growth *growth, Range range, Lean lean) {
     if (lean == LEAN_LOW)
-        range.most = range.least + floor((range.most - range.least) * unit_of(growth_bits(growth)));
-    return lean == LEAN_LEAST  ? (int)range.least
-           : lean == LEAN_MOST ? (int)range.most
+        range.max = range.min + floor((range.max - range.min) * unit_of(growth_bits(growth)));
+    return lean == LEAN_LEAST  ? (int)range.min
+           : lean == LEAN_MOST ? (int)range.max
                                : draw_whole(range, growth_bits(growth));
 }
 
@@ -22,18 +22,18 @@ static void meet_total(Growth *growth, Branch *branch, int first, int total) {
     int64_t filler_room = 0;
     int count = growth->quotas.count - first;
     for (const Quota *quota = growth->quotas.items + first; quota < growth->quotas.items + first + count; quota++)
-        filler_room += quota->most - quota->wanted;
+        filler_room += quota->max - quota->wanted;
     for (int i = 0, start = index_of(growth_bits(growth), count); i < count; i++) {
         Quota *quota = &growth->quotas.items[first + (start + i) % count];
         const RoomDemand *room = &quota->demand->room;
         if (quota->at || quota->demand->weight > 0)
             continue;
         int64_t wish = branch->left > total ? total - branch->left
-                                            : (int64_t)greater((double)(total - branch->left - filler_room), 0);
-        int wanted = most_of(least_of(quota->wanted + (int)wish, (int)room->count.most - room->at.count),
-                             most_of((int)room->count.least - room->at.count, 0));
+                                            : (int64_t)max_of((double)(total - branch->left - filler_room), 0);
+        int wanted = max_int(min_int(quota->wanted + (int)wish, (int)room->count.max - room->at.count),
+                             max_int((int)room->count.min - room->at.count, 0));
         branch->left += wanted - quota->wanted;
-        quota->wanted = quota->most = wanted;
+        quota->wanted = quota->max = wanted;
     }
     branch->fillers = total - branch->left;
     branch->left = total;
@@ -46,11 +46,11 @@ static void add_rooms(Growth *growth, int index, Lean lean) {
         const PrefabDemand *demand = &demands->items[i];
         int by_hand = demand->room.at.count;
         for (int j = 0; j < by_hand; j++)
-            add_quota(growth, (Quota){demand, &demand->room.at.items[j], index, index, .wanted = 1, .most = 1});
-        Range range = {greater(demand->room.count.least - by_hand, 0), demand->room.count.most - by_hand};
-        int wanted = demand->weight > 0 ? (int)range.least : draw_count(growth, range, lean);
+            add_quota(growth, (Quota){demand, &demand->room.at.items[j], index, index, .wanted = 1, .max = 1});
+        Range range = {max_of(demand->room.count.min - by_hand, 0), demand->room.count.max - by_hand};
+        int wanted = demand->weight > 0 ? (int)range.min : draw_count(growth, range, lean);
         add_quota(growth, (Quota){demand, NULL, index, index, .wanted = wanted,
-                                  .most = demand->weight > 0 ? (int)range.most : wanted});
+                                  .max = demand->weight > 0 ? (int)range.max : wanted});
         branch->filler_weight += demand->weight;
     }
 }
@@ -61,7 +61,7 @@ static bool add_branch(Growth *growth, int section_index, int host, Lean lean) {
     const Section *section = layout->sections.items[section_index];
     int index = growth->branches.count;
     PUSH(growth->arena, growth->branches, (Branch){.section = section});
-    add_quota(growth, (Quota){&section->entrance, NULL, index, host, .wanted = 1, .most = 1});
+    add_quota(growth, (Quota){&section->entrance, NULL, index, host, .wanted = 1, .max = 1});
     for (int i = section_index + 1; i < layout->sections.count; i++) {
         const Section *wing = layout->sections.items[i];
         for (int copies = wing->parent == section_index ? draw_count(growth, wing->count, lean) : 0; copies; copies--)
@@ -69,9 +69,9 @@ static bool add_branch(Growth *growth, int section_index, int host, Lean lean) {
     }
     int first = growth->quotas.count, others = host < 0 ? growth->total : 0;
     add_rooms(growth, index, lean);
-    Range total = {greater(section->size.least, section->total.least - others),
-                   lesser(section->size.most, section->total.most - others)};
-    if (section->has_total && total.least > total.most)
+    Range total = {max_of(section->size.min, section->total.min - others),
+                   min_of(section->size.max, section->total.max - others)};
+    if (section->has_total && total.min > total.max)
         return false;
     if (section->has_total)
         meet_total(growth, &growth->branches.items[index], first, draw_count(growth, total, lean));

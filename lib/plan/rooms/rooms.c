@@ -15,22 +15,22 @@ static int parent_of(const Growth *growth, int room) {
  * after an error. */
 static int make_grid(Plan *plan, const Growth *growth) {
     const Rooms *layout = growth->layout;
-    Cell least = layout->start.origin, most = least;
+    Cell min = layout->start.origin, max = min;
     if (layout->cells[0]) {
-        least = (Cell){0, 0, 0};
-        most = (Cell){layout->cells[0] - 1, layout->cells[1] - 1, 0};
+        min = (Cell){0, 0, 0};
+        max = (Cell){layout->cells[0] - 1, layout->cells[1] - 1, 0};
     }
     for (int i = 0; i < 2 * growth->rooms.count; i++) {
         const Piece *piece = &growth->rooms.items[i / 2].piece;
         Cell corner = i & 1 ? piece_far_corner(piece) : piece->origin;
-        least = (Cell){least_of(least.x, corner.x), least_of(least.z, corner.z), 0};
-        most = (Cell){most_of(most.x, corner.x), most_of(most.z, corner.z), 0};
+        min = (Cell){min_int(min.x, corner.x), min_int(min.z, corner.z), 0};
+        max = (Cell){max_int(max.x, corner.x), max_int(max.z, corner.z), 0};
     }
     const GrownRoom *last = &growth->rooms.items[growth->rooms.count - 1];
-    int lift = most_of(-last->lowest, 0);
-    most.tier = last->highest + lift;
-    Place place = strewi_place_of(layout->core.json, layout->cells[0] ? "cells" : "rooms");
-    return strewi_assembly_begin(plan, &layout->prefabs, place, least, most) ? lift : -1;
+    int lift = max_int(-last->lowest, 0);
+    max.tier = last->highest + lift;
+    Location location = strewi_location_of(layout->core.json, layout->cells[0] ? "cells" : "rooms");
+    return strewi_assembly_begin(plan, &layout->prefabs, location, min, max) ? lift : -1;
 }
 
 static void add_room(Plan *plan, const Growth *growth, int index, int lift) {
@@ -52,18 +52,18 @@ static void add_room(Plan *plan, const Growth *growth, int index, int lift) {
 /* For each room, the least steps that it must keep for every room to keep its own. Neighbours differ by one at most,
  * and while that holds across every loop too, no way from the start can be too short. */
 static int *find_least_steps(const Growth *growth) {
-    int *least = ALLOCATE(growth->arena, int, growth->rooms.count);
+    int *min = ALLOCATE(growth->arena, int, growth->rooms.count);
     for (int room = growth->rooms.count - 1; room > 0; room--) {
-        least[room] = most_of(least[room], (int)quota_of(growth, room)->demand->room.steps.least);
-        least[parent_of(growth, room)] = most_of(least[parent_of(growth, room)], least[room] - 1);
+        min[room] = max_int(min[room], (int)quota_of(growth, room)->demand->room.steps.min);
+        min[parent_of(growth, room)] = max_int(min[parent_of(growth, room)], min[room] - 1);
     }
     for (int room = 1; room < growth->rooms.count; room++)
-        least[room] = most_of(least[room], least[parent_of(growth, room)] - 1);
-    return least;
+        min[room] = max_int(min[room], min[parent_of(growth, room)] - 1);
+    return min;
 }
 
 static void add_meetings(Plan *plan, const Growth *growth) {
-    const int *least_steps = find_least_steps(growth);
+    const int *min_steps = find_least_steps(growth);
     uint64_t channel = plan_channel(plan, "loops");
     for (int i = 0; i < plan->assembly->joints.count; i++) {
         const Joint *joint = &plan->assembly->joints.items[i];
@@ -75,7 +75,7 @@ static void add_meetings(Plan *plan, const Growth *growth) {
         const Quota *first = quota_of(growth, room), *second = quota_of(growth, other);
         uint64_t bits = draw_bits(channel, side_hash(layout_cell(&plan->grid, side.cell), side.direction));
         if (first->branch == second->branch && !first->demand->dead_end && !second->demand->dead_end &&
-            abs(least_steps[room] - least_steps[other]) <= 1 && unit_of(bits) < growth->layout->loops)
+            abs(min_steps[room] - min_steps[other]) <= 1 && unit_of(bits) < growth->layout->loops)
             PUSH(plan->arena, plan->meetings, side);
     }
 }

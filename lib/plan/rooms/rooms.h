@@ -4,7 +4,7 @@
 
 #include "lib/plan/prefab/assembly.h"
 
-enum { MOST_ROOMS = 1000000, MOST_QUOTAS = 20000, ANY_STEPS = 1000000000 };
+enum { MAX_ROOMS = 1000000, MAX_QUOTAS = 20000, ANY_STEPS = 1000000000 };
 
 typedef struct {
     RoomDemand room;
@@ -54,7 +54,7 @@ static inline bool demand_leads_on(const PrefabDemand *demand) {
 }
 
 static inline Piece piece_by_hand(const Prefab *prefab, WrittenAddress at) {
-    return piece_at(prefab, prefab->stances[0], (Cell){at.address.x, at.address.z, at.address.tier});
+    return piece_at(prefab, prefab->orientations[0], (Cell){at.address.x, at.address.z, at.address.tier});
 }
 
 /* Whether the piece keeps within the layout's "cells". */

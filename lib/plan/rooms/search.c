@@ -11,15 +11,16 @@
 enum { BASE_BUDGET = 6000000, BUDGET_FOR_A_ROOM = 600, NEAREST_CANDIDATES = 12, STEPS_FOR_A_ROOM = 64 };
 
 typedef struct {
-    int spare;    /* a room that leads nowhere waits until its branch has this many free sockets */
-    bool hurries; /* grows straight towards a demand that no socket has reached */
-    bool combs; /* grows from the newest socket, and hangs rooms that lead nowhere on the others while there is space */
+    int spare;              /* a room that leads nowhere waits until its branch has this many free sockets */
+    bool hurries;           /* grows straight towards a demand that no socket has reached */
+    bool follows_one_spine; /* grows from the newest socket, and hangs rooms that lead nowhere on the others while there
+                               is space */
 } Tactic;
 
 typedef enum { TURN_URGENT, TURN_NORMAL, TURN_LAST, TURN_NEVER } Turn;
 
 static bool is_tooth(const Quota *quota, Tactic tactic) {
-    return tactic.combs && !quota->at && !demand_leads_on(quota->demand) && quota->placed < quota->wanted;
+    return tactic.follows_one_spine && !quota->at && !demand_leads_on(quota->demand) && quota->placed < quota->wanted;
 }
 
 static Turn turn_of(const Growth *growth, const Quota *quota, Tactic tactic) {
@@ -38,7 +39,7 @@ static Turn turn_of(const Growth *growth, const Quota *quota, Tactic tactic) {
 
 static double weight_of(const Growth *growth, const Quota *quota) {
     const Branch *branch = &growth->branches.items[quota->branch];
-    double weight = most_of(quota->wanted - quota->placed, 0);
+    double weight = max_int(quota->wanted - quota->placed, 0);
     return quota->demand->weight > 0 ? weight + branch->fillers * quota->demand->weight / branch->filler_weight
                                      : weight;
 }
@@ -47,7 +48,7 @@ static double weight_of(const Growth *growth, const Quota *quota) {
 static const Quota *find_target(const Growth *growth) {
     for (const Quota *quota = growth->quotas.items; quota < growth->quotas.items + growth->quotas.count; quota++)
         if (quota->placed < quota->wanted && !quota->sockets.count &&
-            (quota->at || (quota->demand->room.steps.least > 0 && growth->tallies[quota->demand->index].urgent)))
+            (quota->at || (quota->demand->room.steps.min > 0 && growth->tallies[quota->demand->index].urgent)))
             return quota;
     return NULL;
 }
@@ -86,13 +87,13 @@ static int draw_quota(Growth *growth, Tactic tactic, bool hurried) {
 static int nearest_position(const Growth *growth, const Quota *quota, const Quota *target) {
     Piece piece = piece_by_hand(target->demand->prefab, *target->at);
     const Socket *socket = &piece.prefab->sockets.items[growth->rooms.count % piece.prefab->sockets.count];
-    Cell goal = cell_beside(piece_cell(&piece, socket->cell), stance_direction(piece.stance, socket->direction));
-    int nearest = 0, least = INT32_MAX;
-    for (int i = most_of(quota->sockets.count - NEAREST_CANDIDATES, 0); i < quota->sockets.count; i++) {
+    Cell goal = cell_beside(piece_cell(&piece, socket->cell), oriented_direction(piece.orientation, socket->direction));
+    int nearest = 0, min = INT32_MAX;
+    for (int i = max_int(quota->sockets.count - NEAREST_CANDIDATES, 0); i < quota->sockets.count; i++) {
         Cell cell = growth->sockets.items[quota->sockets.items[i]].beyond;
         int distance = abs(cell.x - goal.x) + abs(cell.z - goal.z) + abs(cell.tier - goal.tier);
-        nearest = distance < least ? i : nearest;
-        least = least_of(least, distance);
+        nearest = distance < min ? i : nearest;
+        min = min_int(min, distance);
     }
     return nearest;
 }
@@ -103,9 +104,10 @@ static int draw_position(Growth *growth, const Quota *quota, const Quota *target
     if (target && target->at)
         return nearest_position(growth, quota, target);
     if (is_tooth(quota, tactic))
-        return most_of(newest - 1, 0);
-    return target || tactic.combs || unit_of(bits << 32) >= growth->layout->branching ? newest
-                                                                                      : index_of(bits, newest + 1);
+        return max_int(newest - 1, 0);
+    return target || tactic.follows_one_spine || unit_of(bits << 32) >= growth->layout->branching
+               ? newest
+               : index_of(bits, newest + 1);
 }
 
 /* Adds rooms until all are placed or none fits. */
@@ -118,15 +120,15 @@ static void grow(Growth *growth, Tactic tactic) {
             return;
         const Quota *quota = &growth->quotas.items[index];
         /* Only every other room, or the plan would be one straight line. */
-        growth->outward = (tactic.combs || (target && !target->at)) && growth_bits(growth) & 1;
+        growth->outward = (tactic.follows_one_spine || (target && !target->at)) && growth_bits(growth) & 1;
         /* The demand is drawn once, not for each socket, or large rooms would be passed over for small ones. */
         do
             strewi_growth_try(growth, index, draw_position(growth, quota, target, tactic));
-        while (!target && !tactic.combs && growth->rooms.count == count && quota->sockets.count);
+        while (!target && !tactic.follows_one_spine && growth->rooms.count == count && quota->sockets.count);
     }
 }
 
-static Tactic draw_tactic(Growth *growth, bool combs) {
+static Tactic draw_tactic(Growth *growth, bool follows_one_spine) {
     static const int spares[] = {2, 4, 12, INT32_MAX};
     double done = (double)growth->rooms.count / growth->total;
     for (const Quota *quota = growth->quotas.items; quota < growth->quotas.items + growth->quotas.count; quota++)
@@ -137,7 +139,7 @@ static Tactic draw_tactic(Growth *growth, bool combs) {
         tally->urgent = tally->neglected && growth_bits(growth) & 3;
     growth->work += growth->layout->demand_count / 4;
     uint64_t bits = growth_bits(growth);
-    return (Tactic){spares[bits & 3], (bits >> 2 & 3) != 0, combs};
+    return (Tactic){spares[bits & 3], (bits >> 2 & 3) != 0, follows_one_spine};
 }
 
 typedef struct {
@@ -157,7 +159,7 @@ static bool is_over(const Search *search) {
 static bool descend(Search *search, Tactic *tactic) {
     Growth *growth = search->growth;
     strewi_growth_start(growth);
-    for (int failures = 0, most_rooms = 0;;) {
+    for (int failures = 0, max_rooms = 0;;) {
         grow(growth, *tactic);
         search->tries++;
         int count = growth->rooms.count;
@@ -167,9 +169,9 @@ static bool descend(Search *search, Tactic *tactic) {
         }
         if (count == growth->total || is_over(search))
             return true;
-        failures = count > most_rooms ? 1 : failures + 1;
-        most_rooms = most_of(most_rooms, count);
-        *tactic = draw_tactic(growth, tactic->combs);
+        failures = count > max_rooms ? 1 : failures + 1;
+        max_rooms = max_int(max_rooms, count);
+        *tactic = draw_tactic(growth, tactic->follows_one_spine);
         int back = failures & -failures;
         if (back >= count)
             return false;
@@ -179,18 +181,18 @@ static bool descend(Search *search, Tactic *tactic) {
 
 static void run(Search *search, const Plan *plan, const Rooms *layout) {
     static const Lean leans[] = {LEAN_NOWHERE, LEAN_LOW, LEAN_NOWHERE, LEAN_MOST, LEAN_LOW, LEAN_LEAST};
-    enum { PLAIN_DESCENTS = 2, EVEN_DRAWS = 4, MOST_DRAWS = 100000 };
+    enum { PLAIN_DESCENTS = 2, EVEN_DRAWS = 4, MAX_DRAWS = 100000 };
     Growth *growth = search->growth;
     Growth fresh = {.layout = layout,
                     .seed = plan_channel(plan, "rooms"),
                     .tallies = ALLOCATE(plan->arena, Tally, layout->demand_count)};
     Tactic tactic = {4, true, false};
-    for (int draw = 0; search->tries || draw < MOST_DRAWS; draw++) {
+    for (int draw = 0; search->tries || draw < MAX_DRAWS; draw++) {
         strewi_arena_destroy(growth->arena);
         *growth = fresh;
         growth->arena = strewi_arena_create(plan->arena);
         /* Combing pays only if it is kept up, so it lasts for a whole descent. */
-        tactic.combs = draw >= PLAIN_DESCENTS && growth_bits(growth) & 1;
+        tactic.follows_one_spine = draw >= PLAIN_DESCENTS && growth_bits(growth) & 1;
         Lean lean = draw < EVEN_DRAWS ? LEAN_NOWHERE : leans[draw % COUNT_OF(leans)];
         if (strewi_growth_draw_quotas(growth, lean) ? descend(search, &tactic) : !search->stop_at && is_over(search))
             return;
@@ -207,17 +209,17 @@ bool strewi_rooms_search(Plan *plan, const Rooms *layout, Growth *growth) {
         return true;
     if (!search.tries)
         return strewi_error(
-            plan->diagnostics, strewi_place_of(layout->core.json, "total"),
+            plan->diagnostics, strewi_location_of(layout->core.json, "total"),
             "no draw of the wings and counts came to this total; widen it, or add a room with a \"weight\"");
     /* The search repeats itself exactly, so its best plan need not have been kept. */
     const Tally *tallies = growth->tallies;
     Search again = {.growth = growth, .stop_at = search.best_try, .shortest = INT32_MAX};
     run(&again, plan, layout);
-    Place place;
-    const char *text = strewi_growth_explain(growth, tallies, search.tries, &place);
+    Location location;
+    const char *text = strewi_growth_explain(growth, tallies, search.tries, &location);
     if (!layout->partial)
-        return strewi_error(plan->diagnostics, place, "%s; to see the best plan, set \"partial\": true in the layout",
-                            text);
-    strewi_warning(plan->diagnostics, place, "%s", text);
+        return strewi_error(plan->diagnostics, location,
+                            "%s; to see the best plan, set \"partial\": true in the layout", text);
+    strewi_warning(plan->diagnostics, location, "%s", text);
     return true;
 }

@@ -11,12 +11,12 @@ typedef struct {
     Arena *scratch;
 } Town;
 
-static Spot junction_at(const Town *town, int cell) {
-    return spot_of(town->plan->grid.junctions[cell]);
+static Vec2 junction_at(const Town *town, int cell) {
+    return vec2_of(town->plan->grid.junctions[cell]);
 }
 
-static Spot heading(const Town *town, int cell, int side) {
-    return spot_direction(junction_at(town, cell), junction_at(town, plan_beside(town->plan, cell, side)));
+static Vec2 heading(const Town *town, int cell, int side) {
+    return vec2_direction(junction_at(town, cell), junction_at(town, plan_beside(town->plan, cell, side)));
 }
 
 /* Of the `sides`, the next to the left of `side`, or itself; and the degrees from one to the other. */
@@ -26,24 +26,24 @@ static int next_side(const Town *town, int cell, unsigned sides, int side, doubl
     for (int other = 0; other < 4; other++) {
         if (other == side || !(sides >> other & 1))
             continue;
-        Spot from = heading(town, cell, side), to = heading(town, cell, other);
-        double angle = strewi_yaw_towards(spot_dot(spot_left(from), to), spot_dot(from, to));
+        Vec2 from = heading(town, cell, side), to = heading(town, cell, other);
+        double angle = strewi_yaw_towards(vec2_dot(vec2_left(from), to), vec2_dot(from, to));
         angle += angle <= 0 ? 360 : 0;
         next = angle < *degrees ? other : next;
-        *degrees = lesser(angle, *degrees);
+        *degrees = min_of(angle, *degrees);
     }
     return next;
 }
 
 /* The outside of a bend or dead end: mitred, and cut square where a mitre would reach far. */
-static void add_joint(const Town *town, Segments *loops, Spot centre, Spot first, Spot second, double degrees,
+static void add_joint(const Town *town, Segments *loops, Vec2 centre, Vec2 first, Vec2 second, double degrees,
                       double reach, bool hole) {
-    Spot start = spot_plus(centre, spot_left(first), reach), end = spot_plus(centre, spot_left(second), -reach);
+    Vec2 start = vec2_plus(centre, vec2_left(first), reach), end = vec2_plus(centre, vec2_left(second), -reach);
     bool cut = degrees > 300;
     double sine, cosine;
     sine_and_cosine((degrees - 180) / (cut ? 4 : 2), &sine, &cosine);
-    Spot tip = spot_plus(start, first, -reach * sine / cosine);
-    const Spot points[5] = {centre, start, tip, cut ? spot_plus(end, second, -reach * sine / cosine) : tip, end};
+    Vec2 tip = vec2_plus(start, first, -reach * sine / cosine);
+    const Vec2 points[5] = {centre, start, tip, cut ? vec2_plus(end, second, -reach * sine / cosine) : tip, end};
     strewi_edges_add_loop(town->scratch, loops, points, COUNT_OF(points), hole);
 }
 
@@ -70,7 +70,7 @@ static void add_streets(const Town *town, Segments *loops, const uint8_t *sides,
 static void add_faces(const Town *town, Segments *loops, const uint8_t *sides, bool squares) {
     const Plan *plan = town->plan;
     uint8_t *walked = ALLOCATE(town->scratch, uint8_t, plan->grid.cell_count);
-    Spots face = {0};
+    Vec2List face = {0};
     for (int start = 0; start < 4 * plan->grid.cell_count; start++) {
         int cell = start / 4, side = start % 4, room = plan_room(plan, cell);
         for (face.count = 0; (sides[cell] & ~walked[cell]) >> side & 1;) {
@@ -109,9 +109,9 @@ static void add_party_lines(const Town *town, Segments *loops, const uint8_t *gr
         if (!grid->cells[cell] || grid->cells[cell] >> side & 1 || (step_x(side) ? at.z % lot[1] : at.x % lot[0]) ||
             (linked && grid->links[cell][side] < cell))
             continue;
-        Spot from = junction_at(town, cell);
-        Spot to = linked ? junction_at(town, grid->links[cell][side])
-                         : spot_plus(from, (Spot){step_x(side), step_z(side)}, beyond);
+        Vec2 from = junction_at(town, cell);
+        Vec2 to = linked ? junction_at(town, grid->links[cell][side])
+                         : vec2_plus(from, (Vec2){step_x(side), step_z(side)}, beyond);
         strewi_edges_add_band(town->scratch, loops, (Segment){from, to}, PARTY_GAP / 2, true);
     }
 }
@@ -127,10 +127,10 @@ static void keep_buildable(Arena *arena, const Shape *merged, double thinnest, S
         Outline outline = merged->outlines.items[i];
         if (!kept[outline.piece])
             continue;
-        outline.points = strewi_copy(arena, outline.points, (size_t)outline.count * sizeof(Spot));
+        outline.points = strewi_copy(arena, outline.points, (size_t)outline.count * sizeof(Vec2));
         PUSH(arena, blocks->outlines, outline);
     }
-    strewi_shape_finish(arena, blocks, &(Spot){0, 0});
+    strewi_shape_finish(arena, blocks, &(Vec2){0, 0});
 }
 
 static void make_blocks(const Town *town, Shape *blocks) {
@@ -161,11 +161,11 @@ static void make_streets(const Town *town, Shape *shape) {
         int cell = i / 4, other = plan_beside(plan, cell, i % 4);
         if (other < cell || !(plan->grid.cells[cell] >> i % 4 & 1))
             continue;
-        const Spot ends[2] = {junction_at(town, cell), junction_at(town, other)};
+        const Vec2 ends[2] = {junction_at(town, cell), junction_at(town, other)};
         PUSH(plan->arena, shape->outlines,
              (Outline){.points = strewi_copy(plan->arena, ends, sizeof ends), .count = 2});
     }
-    strewi_shape_finish(plan->arena, shape, &(Spot){0, 0});
+    strewi_shape_finish(plan->arena, shape, &(Vec2){0, 0});
 }
 
 /* Points may lie a hair apart, so each is known by its place and by where its edge heads. */
@@ -176,7 +176,7 @@ void strewi_streets_name_points(Arena *arena, Shape *shape) {
     for (int i = 0; i < shape->outlines.count; i++)
         for (int j = 0; j < shape->outlines.items[i].count; j++) {
             Segment edge = outline_edge(&shape->outlines.items[i], j);
-            *id++ = hash_join(spot_hash(edge.from), spot_hash(spot_direction(edge.from, edge.to)));
+            *id++ = hash_join(vec2_hash(edge.from), vec2_hash(vec2_direction(edge.from, edge.to)));
         }
 }
 

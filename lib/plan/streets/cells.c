@@ -23,10 +23,10 @@ void strewi_streets_from_cells(Plan *plan) {
             int last = cell;
             while (leads_on(plan, last, side))
                 last = plan_beside(plan, last, side);
-            const Spot ends[2] = {spot_of(layout_position(grid, cell)), spot_of(layout_position(grid, last))};
+            const Vec2 ends[2] = {vec2_of(layout_position(grid, cell)), vec2_of(layout_position(grid, last))};
             PUSH(plan->arena, shape->outlines,
                  (Outline){.points = strewi_copy(plan->arena, ends, sizeof ends), .count = 2});
         }
-    strewi_shape_finish(plan->arena, shape, &(Spot){0, 0});
+    strewi_shape_finish(plan->arena, shape, &(Vec2){0, 0});
     strewi_streets_name_points(plan->arena, shape);
 }

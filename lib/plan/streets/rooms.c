@@ -25,7 +25,7 @@ static bool add_manual_rooms(Plan *plan, const RoomDemand *demand) {
         if (cell < 0)
             return false;
         if (plan_room(plan, cell) >= 0)
-            return strewi_error(plan->diagnostics, demand->at.items[i].place,
+            return strewi_error(plan->diagnostics, demand->at.items[i].location,
                                 "another room is at this junction; name a free one");
         strewi_plan_add_room(plan, demand->entity, &cell, 1);
     }
@@ -39,10 +39,10 @@ static bool add_random_rooms(Plan *plan, const RoomDemand *demand, bool by_steps
     Heap free = {0};
     for (int cell = 0; cell < plan->grid.cell_count; cell++)
         if (plan_room(plan, cell) < 0 &&
-            (!by_steps || (plan->steps[cell] >= demand->steps.least && plan->steps[cell] <= demand->steps.most)))
-            PUSH(plan->arena, free, (Ranked){draw_bits(channel, spot_hash(spot_of(plan->grid.junctions[cell]))), cell});
+            (!by_steps || (plan->steps[cell] >= demand->steps.min && plan->steps[cell] <= demand->steps.max)))
+            PUSH(plan->arena, free, (Ranked){draw_bits(channel, vec2_hash(vec2_of(plan->grid.junctions[cell]))), cell});
     if (free.count < wanted)
-        return strewi_error(plan->diagnostics, strewi_place_of(demand->json, by_steps ? "steps" : "count"),
+        return strewi_error(plan->diagnostics, strewi_location_of(demand->json, by_steps ? "steps" : "count"),
                             "only %d junctions are free for room \"%s\"%s; ask for fewer, or draw more", free.count,
                             name, by_steps ? " at these steps" : "");
     strewi_heap_order(&free);

@@ -18,9 +18,9 @@ static const Schema junction_schema = {"junction", sizeof(Junction), FIELDS(junc
 static bool read_junctions(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->count < 2)
         return strewi_reject(reader, field, json);
-    if (json->count > MOST_JUNCTIONS)
-        return strewi_error(reader->diagnostics, json->place, "these are over the limit of %d junctions",
-                            MOST_JUNCTIONS);
+    if (json->count > MAX_JUNCTIONS)
+        return strewi_error(reader->diagnostics, json->location, "these are over the limit of %d junctions",
+                            MAX_JUNCTIONS);
     Field several = *field;
     several.type = json->type == JSON_OBJECT ? &strewi_map_type : &strewi_list_type;
     return several.type->read(reader, &several, json, value);
@@ -44,13 +44,13 @@ static const FieldType path_name_type = {"a path shape's name", "\"type\":\"stri
 
 #define AT(member) offsetof(Streets, member)
 static const Field streets_fields[] = {
-    {"width", &strewi_number_type, AT(width), .least = 0.01, .most = 1e3, .unit = "m",
+    {"width", &strewi_number_type, AT(width), .min = 0.01, .max = 1e3, .unit = "m",
      .help = "Of every street. By default a quarter of a cell if generated; else the path's width, or a cell."},
-    {"setback", &strewi_number_type, AT(setback), .help = "From a street's edge to the blocks.", .most = 1e3,
+    {"setback", &strewi_number_type, AT(setback), .help = "From a street's edge to the blocks.", .max = 1e3,
      .unit = "m"},
     {"outer", &strewi_number_type, AT(outer), .help = "The depth of a ring of blocks round the town; 0 for none.",
-     .most = 1e3, .unit = "m"},
-    {"jitter", &strewi_number_type, AT(jitter), .fallback = "0.6", .most = 1,
+     .max = 1e3, .unit = "m"},
+    {"jitter", &strewi_number_type, AT(jitter), .fallback = "0.6", .max = 1,
      .help = "How far generated junctions stray from their cells' centres: 1 is 0.3 of a cell."},
     {"junctions", &junctions_type, AT(junctions), .detail = &junction_schema,
      .help = "Drawn junctions. Their cells are 0,0 then 1,0 and so on, as listed or in the order of their names."},
@@ -64,7 +64,7 @@ static const Schema streets_schema = {"streets", sizeof(Streets), FIELDS(streets
 static void refuse(Reader *reader, const Layout *layout, const char *const *fields, const char *what) {
     for (; *fields; fields++)
         if (strewi_written(layout->json, *fields))
-            strewi_error(reader->diagnostics, strewi_written(layout->json, *fields)->key_place,
+            strewi_error(reader->diagnostics, strewi_written(layout->json, *fields)->key_location,
                          "\"%s\" does not go with %s; remove it", *fields, what);
 }
 
@@ -78,14 +78,14 @@ static void check_generated(Reader *reader, Streets *streets) {
     if (errors != reader->diagnostics->error_count)
         return;
     if (maze->tiers > 1)
-        strewi_error(reader->diagnostics, strewi_place_of(json, "map"), "streets have one tier; draw one map");
-    else if ((double)maze->cells[0] * maze->cells[1] > MOST_JUNCTIONS)
-        strewi_error(reader->diagnostics, strewi_place_of(json, "cells"), "these are over the limit of %d junctions",
-                     MOST_JUNCTIONS);
+        strewi_error(reader->diagnostics, strewi_location_of(json, "map"), "streets have one tier; draw one map");
+    else if ((double)maze->cells[0] * maze->cells[1] > MAX_JUNCTIONS)
+        strewi_error(reader->diagnostics, strewi_location_of(json, "cells"), "these are over the limit of %d junctions",
+                     MAX_JUNCTIONS);
     /* Streets that ran into each other would open ways that the plan does not have, and so lead round locks. */
     double room = cell * (1 - 2 * FARTHEST_PUSH * streets->jitter), need = streets->width + 2 * streets->setback;
     if (need >= room)
-        strewi_error(reader->diagnostics, strewi_place_of(json, strewi_written(json, "width") ? "width" : "setback"),
+        strewi_error(reader->diagnostics, strewi_location_of(json, strewi_written(json, "width") ? "width" : "setback"),
                      "streets %s m across with their setbacks leave no block between junctions that may be %s m apart; "
                      "raise \"cell\" in \"grid\", or lower \"width\", \"setback\" or \"jitter\"",
                      NUMBER_TEXT(need), NUMBER_TEXT(room));
@@ -105,7 +105,7 @@ static void check_streets(Reader *reader, Layout *layout) {
     if (streets->path)
         refuse(reader, layout, drawn, "\"path\"");
     else if (is_drawn ? !streets->junctions.count || !streets->streets : !streets->maze.map && !streets->maze.cells[0])
-        strewi_error(reader->diagnostics, strewi_place_of(layout->json, "type"),
+        strewi_error(reader->diagnostics, strewi_location_of(layout->json, "type"),
                      "this layout needs \"cells\": [width, depth]; or \"junctions\" and \"streets\"; or a \"path\"");
     if (errors == reader->diagnostics->error_count)
         (is_drawn ? strewi_streets_read : check_generated)(reader, streets);
@@ -161,27 +161,27 @@ static bool draw(Plan *plan, const Streets *streets) {
 }
 
 /* Stands the junctions and rooms on the terrain, and indexes the junctions. */
-static void settle(Plan *plan) {
+static void stand_on_terrain(Plan *plan) {
     LevelLayout *grid = &plan->grid;
     int terrain = only_terrain(plan->ruleset);
-    Region bounds = ground_nowhere();
+    Bounds bounds = bounds_nowhere();
     for (Point *junction = grid->junctions; junction < grid->junctions + grid->cell_count; junction++) {
         if (terrain >= 0)
-            junction->y = strewi_terrain_height(&plan->ruleset->shapes[terrain], spot_of(*junction), NULL);
-        bounds = region_join(bounds, region_around(spot_of(*junction), grid->street_width));
+            junction->y = strewi_terrain_height(&plan->ruleset->shapes[terrain], vec2_of(*junction), NULL);
+        bounds = bounds_union(bounds, bounds_around(vec2_of(*junction), grid->street_width));
     }
     plan->junction_index.arena = plan->arena;
     strewi_buckets_reset(&plan->junction_index, bounds, grid->street_width, grid->cell_count);
     for (int cell = 0; cell < grid->cell_count; cell++)
         if (plan_is_open(plan, cell))
-            strewi_buckets_add(&plan->junction_index, cell, region_around(spot_of(grid->junctions[cell]), 0));
+            strewi_buckets_add(&plan->junction_index, cell, bounds_around(vec2_of(grid->junctions[cell]), 0));
     for (int room = 0; room < plan->rooms.count; room++) {
         const Integers *cells = &grid->rooms.items[room].cells;
-        Spot middle = {0, 0};
+        Vec2 middle = {0, 0};
         for (int i = 0; i < cells->count; i++)
-            middle = spot_plus(middle, spot_of(grid->junctions[cells->items[i]]), 1.0 / cells->count);
+            middle = vec2_plus(middle, vec2_of(grid->junctions[cells->items[i]]), 1.0 / cells->count);
         double height = terrain >= 0 ? strewi_terrain_height(&plan->ruleset->shapes[terrain], middle, NULL) : 0;
-        plan->rooms.items[room].pose.position = (Point){middle.x, height, middle.z};
+        plan->rooms.items[room].transform.position = (Point){middle.x, height, middle.z};
     }
 }
 
@@ -189,7 +189,7 @@ static bool build_streets(Plan *plan, const Layout *layout) {
     const Streets *streets = (const Streets *)layout;
     if (!(streets->junctions.count ? draw : generate)(plan, streets))
         return false;
-    settle(plan);
+    stand_on_terrain(plan);
     return true;
 }
 

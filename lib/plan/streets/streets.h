@@ -5,11 +5,11 @@
 #include "geometry/plane.h"
 #include "lib/plan/maze/maze.h"
 
-enum { MOST_JUNCTIONS = 250000 };
+enum { MAX_JUNCTIONS = 250000 };
 
 typedef struct {
     const Json *json;
-    Spot at;
+    Vec2 at;
     Reference zone, room;
     bool entry, exit;
     int links[4]; /* derived: the junction beyond each side, or -1 */
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int ends[2];
-    Place place;
+    Location location;
 } Street;
 typedef ARRAY(Street) StreetList;
 

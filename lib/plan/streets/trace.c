@@ -10,7 +10,7 @@ typedef struct {
     double reach;
     Segments lines;
     Integers loose_ends; /* twice a line's index, plus one for its `to` */
-    Spots junctions;
+    Vec2List junctions;
     Buckets index;
 } Tracer;
 
@@ -26,7 +26,7 @@ static void add_lines(Tracer *tracer, const Outline *outline) {
             Segment chord = {outline->points[from], outline->points[(to + 1) % outline->count]};
             for (int i = from + 1; fits && i <= to; i++)
                 fits =
-                    spot_distance(segment_nearest(chord, outline->points[i]), outline->points[i]) < tracer->reach / 4;
+                    vec2_distance(segment_nearest(chord, outline->points[i]), outline->points[i]) < tracer->reach / 4;
         }
         PUSH(tracer->scratch, tracer->lines, (Segment){outline->points[from], outline->points[to % outline->count]});
     }
@@ -34,12 +34,12 @@ static void add_lines(Tracer *tracer, const Outline *outline) {
         PUSH(tracer->scratch, tracer->loose_ends, 2 * tracer->lines.count - 1);
 }
 
-static void add_junction(Tracer *tracer, Spot spot) {
-    BucketSearch search = buckets_search(&tracer->index, region_around(spot, tracer->reach));
+static void add_junction(Tracer *tracer, Vec2 spot) {
+    BucketSearch search = buckets_search(&tracer->index, bounds_around(spot, tracer->reach));
     for (int other; (other = buckets_next(&search)) >= 0;)
-        if (spot_distance(tracer->junctions.items[other], spot) <= tracer->reach)
+        if (vec2_distance(tracer->junctions.items[other], spot) <= tracer->reach)
             return;
-    strewi_buckets_add(&tracer->index, tracer->junctions.count, region_around(spot, 0));
+    strewi_buckets_add(&tracer->index, tracer->junctions.count, bounds_around(spot, 0));
     PUSH(tracer->scratch, tracer->junctions, spot);
 }
 
@@ -47,20 +47,20 @@ static void add_junction(Tracer *tracer, Spot spot) {
 static void find_junctions(Tracer *tracer) {
     const Segment *lines = tracer->lines.items;
     BoxTree tree = strewi_tree_of_segments(tracer->scratch, lines, tracer->lines.count);
-    for (int i = 0; i < tracer->lines.count && tracer->junctions.count <= MOST_JUNCTIONS; i++) {
+    for (int i = 0; i < tracer->lines.count && tracer->junctions.count <= MAX_JUNCTIONS; i++) {
         TreeSearch search = tree_search_along(&tree, lines[i], 0);
-        Spot where;
+        Vec2 where;
         for (int other; (other = strewi_tree_next(&search)) >= 0;)
-            if (other > i && !(other == i + 1 && spot_equals(lines[i].to, lines[other].from)) &&
+            if (other > i && !(other == i + 1 && vec2_equals(lines[i].to, lines[other].from)) &&
                 strewi_segments_meet(lines[i], lines[other], &where))
                 add_junction(tracer, where);
     }
     for (int i = 0; i < tracer->loose_ends.count; i++) {
         int own = tracer->loose_ends.items[i] / 2;
-        Spot end = tracer->loose_ends.items[i] % 2 ? lines[own].to : lines[own].from;
-        TreeSearch search = tree_search(&tree, region_around(end, tracer->reach));
+        Vec2 end = tracer->loose_ends.items[i] % 2 ? lines[own].to : lines[own].from;
+        TreeSearch search = tree_search(&tree, bounds_around(end, tracer->reach));
         for (int other; (other = strewi_tree_next(&search)) >= 0;)
-            if (other != own && spot_distance(segment_nearest(lines[other], end), end) <= tracer->reach)
+            if (other != own && vec2_distance(segment_nearest(lines[other], end), end) <= tracer->reach)
                 add_junction(tracer, segment_nearest(lines[other], end));
     }
     for (int i = 0; i < tracer->lines.count; i++) {
@@ -70,13 +70,13 @@ static void find_junctions(Tracer *tracer) {
 }
 
 static int compare_reading(const void *a, const void *b) {
-    const Spot *first = a, *second = b;
-    return spot_order((Spot){first->z, first->x}, (Spot){second->z, second->x});
+    const Vec2 *first = a, *second = b;
+    return vec2_order((Vec2){first->z, first->x}, (Vec2){second->z, second->x});
 }
 
 /* Joins the junctions along each line, and then drops those that no street reached. */
-static StreetList join_junctions(Arena *arena, const Tracer *tracer, Place place, Streets *streets) {
-    const Spot *spots = tracer->junctions.items;
+static StreetList join_junctions(Arena *arena, const Tracer *tracer, Location location, Streets *streets) {
+    const Vec2 *spots = tracer->junctions.items;
     BoxTree tree = strewi_tree_of_spots(tracer->scratch, &tracer->junctions);
     int *numbers = ALLOCATE(tracer->scratch, int, tracer->junctions.count);
     StreetList list = {0};
@@ -84,16 +84,16 @@ static StreetList join_junctions(Arena *arena, const Tracer *tracer, Place place
     for (const Segment *line = tracer->lines.items; line < tracer->lines.items + tracer->lines.count; line++) {
         TreeSearch search = tree_search_along(&tree, *line, tracer->reach);
         for (int item; (item = strewi_tree_next(&search)) >= 0;) {
-            Spot offset = {spots[item].x - line->from.x, spots[item].z - line->from.z};
-            double distance = spot_dot(offset, spot_direction(line->from, line->to)) + 2 * tracer->reach;
-            if (spot_distance(segment_nearest(*line, spots[item]), spots[item]) <= tracer->reach * (1 + 1e-9))
+            Vec2 offset = {spots[item].x - line->from.x, spots[item].z - line->from.z};
+            double distance = vec2_dot(offset, vec2_direction(line->from, line->to)) + 2 * tracer->reach;
+            if (vec2_distance(segment_nearest(*line, spots[item]), spots[item]) <= tracer->reach * (1 + 1e-9))
                 PUSH(tracer->scratch, along, (Ranked){(uint64_t)(distance * 1e6), item});
         }
         strewi_heap_order(&along);
         for (int last = -1; along.count;) {
             int next = strewi_heap_pop(&along);
             if (last >= 0) {
-                PUSH(arena, list, (Street){{last, next}, place});
+                PUSH(arena, list, (Street){{last, next}, location});
                 numbers[last] = numbers[next] = 1;
             }
             last = next;
@@ -118,8 +118,8 @@ StreetList strewi_streets_trace(Arena *arena, const Shape *path, Streets *street
     find_junctions(&tracer);
     StreetList list = {0};
     if (tracer.junctions.count) {
-        qsort(tracer.junctions.items, (size_t)tracer.junctions.count, sizeof(Spot), compare_reading);
-        list = join_junctions(arena, &tracer, path->place, streets);
+        qsort(tracer.junctions.items, (size_t)tracer.junctions.count, sizeof(Vec2), compare_reading);
+        list = join_junctions(arena, &tracer, path->location, streets);
     }
     strewi_arena_destroy(tracer.scratch);
     return list;

@@ -3,7 +3,7 @@
 
 #include "base/pulse.h"
 
-enum { MOST_IDLE_STEPS = 256, MOST_ATTEMPTS = 100000, STEP_BUDGET = 20000000 };
+enum { MAX_IDLE_STEPS = 256, MAX_ATTEMPTS = 100000, STEP_BUDGET = 20000000 };
 
 typedef struct {
     Trail *trail;
@@ -58,7 +58,7 @@ static void wander(Walker *walker, int count) {
             continue;
         }
         /* Finding the last free spots by chance would take time that grows with the square of the count. */
-        if (idle > MOST_IDLE_STEPS) {
+        if (idle > MAX_IDLE_STEPS) {
             while (!has_free_side(trail, edge->items[edge->count - 1]))
                 edge->count--;
             spot = edge->items[edge->count - 1];
@@ -102,16 +102,16 @@ static int add_dead_ends(Walker *walker, int count) {
 }
 
 bool strewi_trail_lay(Plan *plan, const Walk *walk, Trail *trail) {
-    int size = walk->cells[0] * walk->cells[1], most_added = 0, attempts = 0;
+    int size = walk->cells[0] * walk->cells[1], max_added = 0, attempts = 0;
     *trail = (Trail){walk->cells[0], walk->cells[1], ALLOCATE(plan->arena, bool, size), {0}};
     Walker walker = {trail, plan->arena, plan_channel(plan, "walk"), 0, {0}, ALLOCATE(plan->arena, bool, size)};
-    for (; attempts < MOST_ATTEMPTS && (attempts < 3 || walker.steps < STEP_BUDGET); attempts++) {
+    for (; attempts < MAX_ATTEMPTS && (attempts < 3 || walker.steps < STEP_BUDGET); attempts++) {
         /* Drawing the counts again only now and then keeps them even over their ranges. */
         uint64_t bits = hash_join(plan_channel(plan, "modules"), (uint64_t)attempts / 64);
         int modules = draw_whole(walk->modules, bits);
-        Range ends = {walk->dead_ends.least, lesser(walk->dead_ends.most, modules - 1)};
+        Range ends = {walk->dead_ends.min, min_of(walk->dead_ends.max, modules - 1)};
         int dead_ends =
-            attempts < 2 || walker.steps < STEP_BUDGET / 2 ? draw_whole(ends, hash_mix(bits)) : (int)ends.least;
+            attempts < 2 || walker.steps < STEP_BUDGET / 2 ? draw_whole(ends, hash_mix(bits)) : (int)ends.min;
         for (; trail->laid.count; trail->laid.count--) {
             int spot = trail->laid.items[trail->laid.count - 1];
             trail->taken[spot] = walker.is_dead_end[spot] = false;
@@ -122,11 +122,11 @@ bool strewi_trail_lay(Plan *plan, const Walk *walk, Trail *trail) {
         if (added == dead_ends)
             return true;
         strewi_pulse(plan->arena, trail->laid.count);
-        most_added = most_of(most_added, added);
+        max_added = max_int(max_added, added);
     }
     return strewi_error(
-        plan->diagnostics, strewi_place_of(walk->prefabs.layout.json, "dead_ends"),
+        plan->diagnostics, strewi_location_of(walk->prefabs.layout.json, "dead_ends"),
         "none of %d walks left places for %d dead ends, each touching just one module; the best had %d, "
         "so ask for fewer, or make \"cells\" larger",
-        attempts, (int)walk->dead_ends.least, most_added);
+        attempts, (int)walk->dead_ends.min, max_added);
 }

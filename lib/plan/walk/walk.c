@@ -6,12 +6,12 @@ static const int role_exits[ROLE_COUNT] = {OPEN_NORTH, OPEN_SIDES, OPEN_NORTH | 
 
 #define AT(member) offsetof(Walk, member)
 static const Field walk_fields[] = {
-    {"cells", &strewi_pair_type, AT(cells), .help = "The size.", .fallback = "[5, 5]", .least = 1, .most = 8000,
+    {"cells", &strewi_pair_type, AT(cells), .help = "The size.", .fallback = "[5, 5]", .min = 1, .max = 8000,
      .unit = "modules"},
     {"modules", &strewi_whole_range_type, AT(modules), .help = "How many, dead ends included and the start not.",
-     .fallback = "8", .least = 1, .most = 1e6},
+     .fallback = "8", .min = 1, .max = 1e6},
     {"dead_ends", &strewi_whole_range_type, AT(dead_ends),
-     .help = "How many of them are added after the walk, each touching just one other.", .fallback = "2", .most = 1e6},
+     .help = "How many of them are added after the walk, each touching just one other.", .fallback = "2", .max = 1e6},
     {"start", &strewi_pool_type, AT(roles[ROLE_START]), .help = "Rooms for the start, modelled open to the north."},
     {"normal", &strewi_pool_type, AT(roles[ROLE_NORMAL]), .help = "Rooms with four exits."},
     {"passage", &strewi_pool_type, AT(roles[ROLE_PASSAGE]),
@@ -27,21 +27,21 @@ static Role role_of(int links) {
                                                                                     : ROLE_NORMAL;
 }
 
-/* Lists the stances in which the module has an exit for each link, and returns their count. */
-static int find_stances(const Prefab *module, int links, int *stances) {
+/* Lists the orientations in which the module has an exit for each link, and returns their count. */
+static int find_orientations(const Prefab *module, int links, int *orientations) {
     int count = 0;
-    for (int i = 0; i < module->stance_count; i++)
-        if (!(links & ~strewi_module_exits(module, module->stances[i])))
-            stances[count++] = module->stances[i];
+    for (int i = 0; i < module->orientation_count; i++)
+        if (!(links & ~strewi_module_exits(module, module->orientations[i])))
+            orientations[count++] = module->orientations[i];
     return count;
 }
 
 /* The winner among a role's modules that can be turned to meet these links, or NULL. */
 static const Prefab *draw_module(const Walk *walk, Role role, int links, uint64_t bits) {
     const Variant *best = NULL;
-    for (int i = 0, stances[STANCE_COUNT]; i < walk->roles[role].count; i++) {
+    for (int i = 0, orientations[ORIENTATION_COUNT]; i < walk->roles[role].count; i++) {
         const Variant *variant = &walk->roles[role].items[i];
-        if (find_stances(walk->prefabs.prefabs[variant->reference.entity], links, stances) &&
+        if (find_orientations(walk->prefabs.prefabs[variant->reference.entity], links, orientations) &&
             (!best || prefab_score(variant, bits) < prefab_score(best, bits)))
             best = variant;
     }
@@ -57,17 +57,18 @@ static void check_counts(Reader *reader, Walk *walk) {
     const Json *json = walk->prefabs.layout.json;
     int room = walk->cells[0] * (walk->cells[1] - 1);
     if (!strewi_written(json, "dead_ends"))
-        walk->dead_ends.least = walk->dead_ends.most = lesser(walk->dead_ends.most, floor(walk->modules.least / 2));
-    if (walk->modules.least > room)
-        strewi_error(reader->diagnostics, strewi_place_of(json, strewi_written(json, "modules") ? "modules" : "cells"),
+        walk->dead_ends.min = walk->dead_ends.max = min_of(walk->dead_ends.max, floor(walk->modules.min / 2));
+    if (walk->modules.min > room)
+        strewi_error(reader->diagnostics,
+                     strewi_location_of(json, strewi_written(json, "modules") ? "modules" : "cells"),
                      "%d modules do not fit: above the start's row, %d by %d cells hold %d; ask for fewer, or make "
                      "\"cells\" larger",
-                     (int)walk->modules.least, walk->cells[0], walk->cells[1], room);
-    else if (walk->dead_ends.least >= walk->modules.least)
-        strewi_error(reader->diagnostics, strewi_place_of(json, "dead_ends"),
+                     (int)walk->modules.min, walk->cells[0], walk->cells[1], room);
+    else if (walk->dead_ends.min >= walk->modules.min)
+        strewi_error(reader->diagnostics, strewi_location_of(json, "dead_ends"),
                      "\"modules\" counts the dead ends too, and they need a module to touch; make this less than %d",
-                     (int)walk->modules.least);
-    walk->modules.most = lesser(walk->modules.most, room);
+                     (int)walk->modules.min);
+    walk->modules.max = min_of(walk->modules.max, room);
 }
 
 static void add_implied_rooms(Reader *reader, Walk *walk) {
@@ -77,7 +78,7 @@ static void add_implied_rooms(Reader *reader, Walk *walk) {
         bool falls_back = role > ROLE_NORMAL && strewi_written(json, role_names[ROLE_NORMAL]);
         if (!walk->roles[role].count && !falls_back &&
             strewi_reference_parse(reader, strewi_format(reader->arena, IMPLIED_ROOM_FORMAT, role_names[role]),
-                                   json->key_place, &reference))
+                                   json->key_location, &reference))
             PUSH(reader->arena, walk->roles[role], (Variant){reference, 0, 1});
     }
 }
@@ -85,10 +86,10 @@ static void add_implied_rooms(Reader *reader, Walk *walk) {
 static void check_exits(Reader *reader, const Walk *walk) {
     const Json *json = walk->prefabs.layout.json;
     if (!choose_module(walk, true, OPEN_NORTH, 0))
-        strewi_error(reader->diagnostics, strewi_place_of(json, "start"),
+        strewi_error(reader->diagnostics, strewi_location_of(json, "start"),
                      "the start cannot be turned to open north; check its \"sockets\" and \"turns\"");
     if (!choose_module(walk, false, OPEN_SIDES, 0))
-        strewi_error(reader->diagnostics, strewi_place_of(json, "normal"),
+        strewi_error(reader->diagnostics, strewi_location_of(json, "normal"),
                      "a module may have four neighbours, and none of these has four exits; add one that has");
 }
 
@@ -113,13 +114,13 @@ static void check_walk(Reader *reader, Layout *layout) {
 }
 
 static void add_module(Plan *plan, const Walk *walk, const Trail *trail, int spot) {
-    int x = spot % trail->width, z = spot / trail->width, links = 0, stances[STANCE_COUNT] = {0};
+    int x = spot % trail->width, z = spot / trail->width, links = 0, orientations[ORIENTATION_COUNT] = {0};
     for (int direction = 0; direction < 4; direction++)
         links |= (strewi_trail_neighbour(trail, spot, direction) >= 0) << direction;
     uint64_t bits = hash_pair(plan_channel(plan, "module"), x, z);
     const Prefab *module = choose_module(walk, spot == trail->laid.items[0], links, bits);
-    int count = find_stances(module, links, stances);
-    Piece piece = module_piece(module, stances[index_of(bits, count)], x, z);
+    int count = find_orientations(module, links, orientations);
+    Piece piece = module_piece(module, orientations[index_of(bits, count)], x, z);
     strewi_assembly_add(plan, &piece);
 }
 

@@ -27,7 +27,7 @@ static int building_arms(const Scope *scope, const int cells[4], int block, int 
     site->topology = inner ? TOPOLOGY_INNER : TOPOLOGY_OUTER;
     site->height =
         (float)(inner ? top_of(scope, cells[start])
-                      : greater(top_of(scope, cells[(start + 1) & 3]), top_of(scope, cells[(start + 3) & 3])));
+                      : max_of(top_of(scope, cells[(start + 1) & 3]), top_of(scope, cells[(start + 3) & 3])));
     site->address.bay = start;
     site->block = block;
     return 1 << start | 1 << ((start + 1) & 3);
@@ -71,7 +71,7 @@ bool strewi_grid_corner(const Scope *scope, Cell vertex, int block, int cell, Si
     for (int arm = 0; arm < 4; arm++) {
         cells[arm] = quadrant_cell(grid, vertex, arm);
         floors |= (unsigned)plan_is_open(plan, cells[arm]) << arm;
-        building = most_of(building, plan_block(plan, cells[arm]));
+        building = max_int(building, plan_block(plan, cells[arm]));
     }
     int open = floors ? cells[lowest_way(floors)] : -1;
     for (int arm = 0; arm < 4 && plan->room_of; arm++)
@@ -101,21 +101,21 @@ Site strewi_shape_corner(const Scope *scope, const Stage *stage, int outline_ind
     const Shape *shape = stage->shape;
     const Outline *outline = &shape->outlines.items[outline_index];
     int count = outline->count;
-    Spot spot = outline->points[point], next = outline->points[(point + 1) % count],
+    Vec2 spot = outline->points[point], next = outline->points[(point + 1) % count],
          last = outline->points[(point + count - 1) % count];
     Site site = site_at(SITE_CORNER, (Address){stage->rule->shape, index, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0},
                         (Point){spot.x, 0, spot.z}, NO_ROTATION);
     site.block =
         scope->plan->first_blocks[stage->rule->shape] + (shape->type == SHAPE_POLYGON ? outline->piece : outline_index);
     if (!outline->closed && (point == 0 || point == count - 1)) {
-        Spot arm = spot_direction(spot, point ? last : next);
+        Vec2 arm = vec2_direction(spot, point ? last : next);
         site.rotation = quaternion_from_yaw(strewi_yaw_towards(arm.x, arm.z));
         site.topology = TOPOLOGY_END;
         site.flags |= point ? 0 : SITE_IS_LEFT;
         site.mask = OPEN_SOUTH;
         return site;
     }
-    Spot ahead = spot_direction(spot, next), back = spot_direction(spot, last);
+    Vec2 ahead = vec2_direction(spot, next), back = vec2_direction(spot, last);
     double turn = ahead.z * back.x - ahead.x * back.z,
            between = strewi_yaw_towards(fabs(turn), ahead.x * back.x + ahead.z * back.z);
     bool outer = (turn > 0) == (shape->type != SHAPE_POLYGON || outline->inside_on_left), straight = between > 179.9;
@@ -224,11 +224,11 @@ static void make(Points *points, unsigned columns) {
     const LevelLayout grid = points->scope->plan->grid;
     if (strewi_points_add_columns(points, columns & COLUMN_ANCHOR))
         for (int row = 0; row < points->count; row++)
-            points->anchors[row] = spot_of(vertex_position(&grid, vertex_of(points->addresses[row])));
+            points->anchors[row] = vec2_of(vertex_position(&grid, vertex_of(points->addresses[row])));
     if (strewi_points_add_columns(points, columns & COLUMN_TRANSFORM))
         for (int row = 0, count = points->count; row < count; row++)
-            pose_set(&points->transforms[row], vertex_position(&grid, vertex_of(points->addresses[row])),
-                     turned_pose(mask_turns(points->items[row].index)));
+            transform_set(&points->transforms[row], vertex_position(&grid, vertex_of(points->addresses[row])),
+                          turned_transform(mask_turns(points->items[row].index)));
 }
 
 static const Describer describer = {describe, make};
@@ -246,7 +246,7 @@ static void add_row(Points *points, Cell vertex, int count) {
     points->count = row;
 }
 
-static void list(Points *points, Region region) {
+static void list(Points *points, Bounds region) {
     const Stage *stage = points->stage;
     const Plan *plan = points->scope->plan;
     if (stage->shape) {
@@ -307,7 +307,7 @@ static void lay_corner(Points *sites, int row, Points *pieces) {
     }
 }
 
-static void lay(Points *sites, Region region, Points *pieces) {
+static void lay(Points *sites, Bounds region, Points *pieces) {
     (void)region;
     points_need(sites, COLUMN_KEY | COLUMN_RANK);
     strewi_points_begin(pieces, sites->stage, NULL, WHOLE_SITES | COLUMN_RANK);

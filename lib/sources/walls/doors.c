@@ -22,7 +22,7 @@ static double pattern_opening(Window *window, const Stage *stage, const Patterns
         const Entity *frame = piece->item ? scope_entity(window->scope, piece->item->entity) : NULL;
         double width = (double)piece->width / MICROMETRES, middle = (double)piece->start / MICROMETRES + width / 2;
         if (frame && frame->family_gap > 0)
-            widest = greater(widest, fabs(2 * middle - side) + frame->family_gap * width / frame->level.size.x);
+            widest = max_of(widest, fabs(2 * middle - side) + frame->family_gap * width / frame->level.size.x);
     }
     return widest;
 }
@@ -35,24 +35,24 @@ static double stage_opening(Window *window, const Stage *stage, double side) {
         for (int j = 0; j < rule->stack.items[i].item_count; j++) {
             const PatternItem *item = &rule->stack.items[i].items[j];
             const Entity *storey = scope_entity(scope, item->entity);
-            widest = greater(widest,
-                             item->varies || storey->always_draws
-                                 ? side
-                                 : pattern_opening(window, stage,
-                                                   storey->pattern.count ? &storey->pattern : &storey->alone[0], side));
+            widest = max_of(widest,
+                            item->varies || storey->always_draws
+                                ? side
+                                : pattern_opening(window, stage,
+                                                  storey->pattern.count ? &storey->pattern : &storey->alone[0], side));
         }
     for (int i = 0; !stage_lays(stage) && i < scope->ruleset->entity_count; i++)
         if (rule->places[i] && scope_entity(scope, i)->widest_gap > 0)
-            widest = greater(widest, scope_entity(scope, i)->widest_gap * side / scope_entity(scope, i)->level.size.x);
+            widest = max_of(widest, scope_entity(scope, i)->widest_gap * side / scope_entity(scope, i)->level.size.x);
     /* A frame that is moved, turned or narrowed may leave a way beside it too. */
     Box whole = {vector((float)-side / 2, 0, 0), vector((float)side / 2, 0, 0)};
     Box posed = strewi_variation_bounds(&rule->variation, whole);
     const Range *scale = rule->variation.scale.axes;
     double radius = scope->ruleset->agent.radius,
-           shift = greater(fabs(rule->variation.offset[0].least), fabs(rule->variation.offset[0].most));
-    bool stays = shift + side / 2 * (1 - lesser(fabs(scale->least), fabs(scale->most))) <= radius &&
-                 posed.most.z - posed.least.z <= radius && greater(posed.most.z, -posed.least.z) <= radius;
-    return stays ? widest * greater(fabs(scale->least), fabs(scale->most)) + 2 * shift : side;
+           shift = max_of(fabs(rule->variation.offset[0].min), fabs(rule->variation.offset[0].max));
+    bool stays = shift + side / 2 * (1 - min_of(fabs(scale->min), fabs(scale->max))) <= radius &&
+                 posed.max.z - posed.min.z <= radius && max_of(posed.max.z, -posed.min.z) <= radius;
+    return stays ? widest * max_of(fabs(scale->min), fabs(scale->max)) + 2 * shift : side;
 }
 
 double strewi_frame_opening(Window *window) {
@@ -62,11 +62,11 @@ double strewi_frame_opening(Window *window) {
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
         const Rule *rule = stage->rule;
         if (stage->rule->is_wall && stage_has(stage, SITES_ARE_OPEN))
-            widest = greater(widest, stage_opening(window, stage, side));
+            widest = max_of(widest, stage_opening(window, stage, side));
         for (const Stage *host = scope->stages.items;
              rule->replaces && rule->has_gaps && !stage_lays(stage) && host < stage; host++)
             if (stage_has(host, SITES_ARE_OPEN) && strewi_is_host(scope, rule, host->rule))
-                widest = greater(widest, stage_lays(host) ? side : stage_opening(window, stage, side));
+                widest = max_of(widest, stage_lays(host) ? side : stage_opening(window, stage, side));
     }
     return widest;
 }
@@ -74,16 +74,16 @@ double strewi_frame_opening(Window *window) {
 /* A door's variants may differ in width, and a composite's decor shuts nothing. */
 typedef struct {
     double narrowest;
-    double most_excess; /* of its whole width over what it shuts, as a ratio */
+    double max_excess;  /* of its whole width over what it shuts, as a ratio */
     const Entity *ajar; /* one whose leaves do not fill its frame, or NULL */
 } Doors;
 
 static void measure_doors(const Scope *scope, Reference reference, Doors *doors) {
     const Entity *entity = scope_entity(scope, reference.entity);
     double width =
-        entity->parts.count ? entity->closing_bounds.most.x - entity->closing_bounds.least.x : entity->level.size.x;
-    doors->narrowest = lesser(doors->narrowest, width);
-    doors->most_excess = greater(doors->most_excess, width > 0 ? entity->level.size.x / width : 1);
+        entity->parts.count ? entity->closing_bounds.max.x - entity->closing_bounds.min.x : entity->level.size.x;
+    doors->narrowest = min_of(doors->narrowest, width);
+    doors->max_excess = max_of(doors->max_excess, width > 0 ? entity->level.size.x / width : 1);
     if (entity->leaf_width > 0 && entity->leaf_width < entity->gap[0] - 2 * scope->ruleset->agent.radius)
         doors->ajar = entity;
     for (int i = 0; (reference.varies || entity->always_draws) && i < entity->variants.count; i++)
@@ -93,15 +93,15 @@ static void measure_doors(const Scope *scope, Reference reference, Doors *doors)
 
 void strewi_door_widen(Window *window, const Fixture *fixture, double opening, Site *site) {
     const Scope *scope = window->scope;
-    double width = is_framed(scope, fixture->address) ? lesser(opening, fixture->width) : fixture->width;
+    double width = is_framed(scope, fixture->address) ? min_of(opening, fixture->width) : fixture->width;
     Doors doors = {INFINITY, 1, NULL};
     measure_doors(scope, fixture->reference, &doors);
     if (doors.ajar && fixture->lock)
-        WINDOW_FAIL(window, doors.ajar->json->key_place,
+        WINDOW_FAIL(window, doors.ajar->json->key_location,
                     "the leaves of door \"%s\" are %s m wide, so the agent could pass them in a \"gap\" of %s m",
                     doors.ajar->level.name, NUMBER_TEXT(doors.ajar->leaf_width), NUMBER_TEXT(doors.ajar->gap[0]));
     if (doors.narrowest < width - 2 * scope->ruleset->agent.radius) {
-        site->width = (float)(width * doors.most_excess);
+        site->width = (float)(width * doors.max_excess);
         site->flags |= SITE_IS_SLOT;
     }
 }

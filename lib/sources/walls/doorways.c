@@ -17,17 +17,17 @@ static Table find_wide_doors(const Scope *scope) {
 static void offer_link(Window *window, const Stage *stage, Runs *runs, int cell, int side) {
     const Scope *scope = window->scope;
     const Plan *plan = scope->plan;
-    Pose pose = strewi_plan_side_pose(plan, cell, side);
-    Vector half = quaternion_rotate(pose.rotation, vector((float)plan_side_width(plan) / 2, 0, 0));
-    Spot ends[2] = {spot_of(point_plus(pose.position, glms_vec3_negate(half))),
-                    spot_of(point_plus(pose.position, half))};
+    Transform transform = strewi_plan_side_transform(plan, cell, side);
+    Vector half = quaternion_rotate(transform.rotation, vector((float)plan_side_width(plan) / 2, 0, 0));
+    Vec2 ends[2] = {vec2_of(point_plus(transform.position, glms_vec3_negate(half))),
+                    vec2_of(point_plus(transform.position, half))};
     WallLine line = {strewi_polyline_make(scope->arena, ends, 2, false),
                      address_of_side(layout_cell(&plan->grid, cell), side),
                      .corners = {-1, -1},
                      .block = -1,
                      .cell = cell,
                      .behind = plan_through(plan, cell, side),
-                     .ground = pose.position.y};
+                     .ground = transform.position.y};
     if (stage->rule->is_wall && table_get(&scope->walls->taken_sides, site_id(scope, line.address, SITE_DOORWAY)) >= 0)
         return;
     strewi_line_offer(window, stage, runs, line);
@@ -73,7 +73,7 @@ void strewi_doorway_check_fit(Window *window, const Stage *stage, const Site *si
         if (piece->item &&
             !find_barrier(window->scope, piece->item->entity, piece->item->varies, (double)piece->width / MICROMETRES))
             return;
-    WINDOW_FAIL(window, rule_place(stage->rule, stage->rule->stack.count ? "stack" : "pattern"),
+    WINDOW_FAIL(window, rule_location(stage->rule, stage->rule->stack.count ? "stack" : "pattern"),
                 "rule \"%s\" would wall up the doorway at %s, as no piece that fits there is sure to have a \"gap\" "
                 "for the agent; use a narrower piece with a gap, whose variants have one too",
                 stage->rule->name, site_name(window, site));
@@ -85,7 +85,7 @@ static void check_frames(Window *window, const Rule *rule) {
     for (const Reference *base = rule->bases.items; base < rule->bases.items + rule->bases.count; base++) {
         const Entity *barrier = find_barrier(scope, base->entity, base->varies, width);
         if (barrier)
-            WINDOW_FAIL(window, base->place,
+            WINDOW_FAIL(window, base->location,
                         "\"%s\", scaled to a doorway of %s m, has no \"gap\" that the agent fits; widen its gap, or "
                         "leave it out",
                         barrier->level.name, NUMBER_TEXT(width));

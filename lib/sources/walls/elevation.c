@@ -35,7 +35,7 @@ static void add_stations(Builder *builder, const Band *band, float stretch) {
                            .band = (int16_t)builder->bands.count,
                            .from = band->offset + (double)piece->start * 1e-6,
                            .width = (double)piece->width * 1e-6};
-        station.side = sides ? least_of((int)(station.middle * inverse_cell + 1e-9), sides - 1) : 0;
+        station.side = sides ? min_int((int)(station.middle * inverse_cell + 1e-9), sides - 1) : 0;
         bay = station.side == side ? bay + 1 : 0;
         side = station.side;
         builder->elevation.needs_checks |= station.pick.entity < 0;
@@ -43,10 +43,10 @@ static void add_stations(Builder *builder, const Band *band, float stretch) {
             continue;
         station.slot = (Slot){(float)station.width, stretch};
         station.detail = address_pack((Address){.bay = bay, .storey = (int16_t)band->storey}).detail;
-        station.bays = sides ? most_of((int)(1 / (station.width * inverse_cell) + 0.5), bay + 1) : count;
+        station.bays = sides ? max_int((int)(1 / (station.width * inverse_cell) + 0.5), bay + 1) : count;
         bool may_jut = stage->plain && (station.pick.flags & PICK_VARIES || stage->plain[station.pick.entity] >= 0);
         station.flags = SITE_IS_SLOT | (i ? SITE_FOLLOWS : 0) |
-                        (may_jut && station.from < stage->rule->bounds.most.z ? SITE_CRAMPED : 0);
+                        (may_jut && station.from < stage->rule->bounds.max.z ? SITE_CRAMPED : 0);
         builder->elevation.fills_its_slots &=
             stretch == 1 && family_fills(builder->window->scope, station.pick.entity, station.pick.flags & PICK_VARIES,
                                          station.slot.width);
@@ -69,7 +69,7 @@ static double trim_at(const Builder *builder, const Storey *storey, int index) {
     Pick pick = strewi_choice_pick(scope, &scope_entity(scope, storey->entity)->cap, &end->corner, &(bool){false});
     bool fits = pick.entity >= 0 && strewi_draw_entity(scope, pick.entity, pick.flags & PICK_VARIES, 0,
                                                        &(Constraints){.site = &end->corner}) >= 0;
-    return fits ? greater(scope_entity(scope, pick.entity)->trim, end->trim) : end->trim;
+    return fits ? max_of(scope_entity(scope, pick.entity)->trim, end->trim) : end->trim;
 }
 
 static void add_band(Builder *builder, const Patterns *patterns, const Storey *storey, int index) {
@@ -81,7 +81,7 @@ static void add_band(Builder *builder, const Patterns *patterns, const Storey *s
         return;
     band.fit = strewi_pattern_fit(builder->window, builder->stage, patterns, fit_mode(builder), band.length);
     band.is_aloft =
-        storey && band.bottom + rule->variation.offset[1].least > builder->window->scope->ruleset->agent.height / 2;
+        storey && band.bottom + rule->variation.offset[1].min > builder->window->scope->ruleset->agent.height / 2;
     add_stations(builder, &band, storey ? storey->stretch : 1);
     band.count = builder->stations.count - band.first;
     builder->has_failed |= band.fit->too_many;

@@ -65,7 +65,7 @@ void strewi_walls_take(const Scope *scope, const Runs *runs, int first, uint8_t 
     const uint8_t *restrict natural = walls->natural;
     for (int64_t i = 0, size = walls_size(scope); runs->takes_all && i < size; i++)
         halves[i] |= natural[i] & (EASTWARD_HALVES | SOUTHWARD_HALVES);
-    for (int i = most_of(first, runs->takes_all ? runs->first_party : 0); i < runs->runs.count; i++) {
+    for (int i = max_int(first, runs->takes_all ? runs->first_party : 0); i < runs->runs.count; i++) {
         const Run *run = &runs->runs.items[i];
         int vertex = run->count ? side_vertex(scope, (Cell){run->x, run->z, run->tier}, run->side) : 0,
             along = (run->side + 1) & 3;
@@ -77,13 +77,13 @@ void strewi_walls_take(const Scope *scope, const Runs *runs, int first, uint8_t 
 }
 
 /* Whether one of these halves is taken on a side that touches a region. Each side goes one cell `east` or `south`. */
-static bool any_taken(const Scope *scope, Region region, double east, double south, int halves) {
+static bool any_taken(const Scope *scope, Bounds region, double east, double south, int halves) {
     const LevelLayout *grid = &scope->plan->grid;
     const double inverse = 1 / grid->cell;
-    const int first_x = most_of(-floor_to_int(east - region.least.x * inverse), grid->first_x),
-              last_x = least_of(floor_to_int(region.most.x * inverse), grid->first_x + grid->width);
-    const int first_z = most_of(-floor_to_int(south - region.least.z * inverse), grid->first_z),
-              last_z = least_of(floor_to_int(region.most.z * inverse), grid->first_z + grid->depth);
+    const int first_x = max_int(-floor_to_int(east - region.min.x * inverse), grid->first_x),
+              last_x = min_int(floor_to_int(region.max.x * inverse), grid->first_x + grid->width);
+    const int first_z = max_int(-floor_to_int(south - region.min.z * inverse), grid->first_z),
+              last_z = min_int(floor_to_int(region.max.z * inverse), grid->first_z + grid->depth);
     int taken = 0;
     for (int tier = 0; tier < grid->tiers; tier++)
         for (int z = first_z; z <= last_z; z++)
@@ -92,14 +92,14 @@ static bool any_taken(const Scope *scope, Region region, double east, double sou
     return taken & (halves | halves << PARTY_SHIFT);
 }
 
-bool strewi_walls_may_touch(const Scope *scope, const Stage *stage, Region region) {
+bool strewi_walls_may_touch(const Scope *scope, const Stage *stage, Bounds region) {
     if (!((const Runs *)stage->state)->keeps_to_sides)
         return true;
     const Box *bounds = &stage->rule->bounds;
-    const double along = greater(-bounds->least.x, bounds->most.x) + 0.01,
-                 across = greater(-bounds->least.z, bounds->most.z) + 0.01;
-    return any_taken(scope, region_grow_by(region, along, across), 1, 0, EASTWARD_HALVES) ||
-           any_taken(scope, region_grow_by(region, across, along), 0, 1, SOUTHWARD_HALVES);
+    const double along = max_of(-bounds->min.x, bounds->max.x) + 0.01,
+                 across = max_of(-bounds->min.z, bounds->max.z) + 0.01;
+    return any_taken(scope, bounds_grow_by(region, along, across), 1, 0, EASTWARD_HALVES) ||
+           any_taken(scope, bounds_grow_by(region, across, along), 0, 1, SOUTHWARD_HALVES);
 }
 
 /* A wall from corner to corner, by the vertex at which its last side starts. */

@@ -23,7 +23,7 @@ typedef struct {
     const WallLine *line; /* NULL on the grid */
     const Elevation *elevation;
     double length, ground;
-    Spot start; /* the rest is for the grid */
+    Vec2 start; /* the rest is for the grid */
     int step_x, step_z;
     int cell, behind;      /* only if it `minds_cells` */
     uint8_t flags;         /* what all of its pieces have */
@@ -47,7 +47,7 @@ static Laying laying_of(const Points *points) {
 }
 
 static double trim_of(const Scope *scope, Address corner) {
-    return scope->trims.count ? most_of(table_get(&scope->trims, site_id(scope, corner, SITE_CORNER)), 0) / 1e4 : 0;
+    return scope->trims.count ? max_int(table_get(&scope->trims, site_id(scope, corner, SITE_CORNER)), 0) / 1e4 : 0;
 }
 
 static void find_grid_end(Laying *laying, int index) {
@@ -117,7 +117,7 @@ KERNEL void begin_run(Laying *laying, int index) {
     const int side = run->side;
     laying->line = run->count ? NULL : &laying->runs->lines.items[run->line];
     Cell start = side_start((Cell){run->x, run->z, 0}, side);
-    laying->start = (Spot){start.x * grid->cell, start.z * grid->cell};
+    laying->start = (Vec2){start.x * grid->cell, start.z * grid->cell};
     laying->step_x = step_x((side + 1) & 3);
     laying->step_z = step_z((side + 1) & 3);
     laying->length = run->count * grid->cell;
@@ -166,20 +166,20 @@ static void check_band(const Laying *laying, const Band *band) {
         /* A space at an end meets that of the next run. */
         if (to - from >= (i && i < fit->count ? 2 : 1) * laying->scope->ruleset->agent.radius &&
             is_sealed(laying, band->offset + from, band->offset + to))
-            WINDOW_FAIL(window, rule_place(rule, "fit"),
+            WINDOW_FAIL(window, rule_location(rule, "fit"),
                         "the spaces between the pieces at %s lead round a lock; use another \"fit\"",
                         site_name(window, &site));
     }
     for (int i = 0; band->count < fit->count && i < fit->count; i++)
         if (!fit->pieces[i].item)
-            WINDOW_FAIL(window, rule_place(rule, "fit"),
+            WINDOW_FAIL(window, rule_location(rule, "fit"),
                         "whole pieces leave %s m of the run at %s open; give the rule a \"filler\", or another \"fit\"",
                         NUMBER_TEXT((double)fit->pieces[i].width / MICROMETRES), site_name(window, &site));
 }
 
 /* Where a station is on a run of the grid. */
 typedef struct {
-    Spot start, direction;
+    Vec2 start, direction;
     double ground;
     uint64_t place, step; /* as in a PackedAddress, but with Z_BIAS, so that adding never carries from z into x */
     uint64_t detail;
@@ -190,7 +190,7 @@ typedef struct {
 static inline void set_placer(Placer *placer, const Laying *laying) {
     const Run *run = laying->run;
     placer->start = laying->start;
-    placer->direction = (Spot){laying->step_x, laying->step_z};
+    placer->direction = (Vec2){laying->step_x, laying->step_z};
     placer->ground = laying->ground;
     placer->place = pack_place(run->x, run->z) ^ Z_BIAS;
     placer->step = ((uint64_t)laying->step_x << 32) + (uint64_t)laying->step_z;
@@ -208,23 +208,23 @@ static inline PackedAddress station_address(const Placer *placer, const Station 
 }
 
 /* Sets the two ends of a station on a line, and returns its anchor. */
-static Spot station_chord(const WallLine *line, const Station *station, Spot *left, Spot *right) {
+static Vec2 station_chord(const WallLine *line, const Station *station, Vec2 *left, Vec2 *right) {
     *left = strewi_polyline_at(&line->path, station->from);
     *right = strewi_polyline_at(&line->path, station->from + station->width);
-    return (Spot){(left->x + right->x) / 2, (left->z + right->z) / 2};
+    return (Vec2){(left->x + right->x) / 2, (left->z + right->z) / 2};
 }
 
 static void stand_on_line(const Laying *laying, const Station *station, Site *site) {
     const Stage *stage = laying->stage;
-    Spot left, right;
+    Vec2 left, right;
     site->anchor = station_chord(laying->line, station, &left, &right);
     site->rotation = strewi_rotation_along(left, right);
-    double ground = laying->line->ground, chord = spot_distance(left, right);
+    double ground = laying->line->ground, chord = vec2_distance(left, right);
     if (stage->shape && !stands_level(stage)) {
         double first = strewi_wall_ground(stage, 0, left), last = strewi_wall_ground(stage, 0, right);
         bool sloped = stage->rule->follow == FOLLOW_SLOPED;
-        ground = lesser(sloped ? (first + last) / 2 : lesser(first, last), strewi_wall_ground(stage, 0, site->anchor));
-        Quaternion roll = strewi_rotation_along((Spot){0, 0}, (Spot){chord, first - last});
+        ground = min_of(sloped ? (first + last) / 2 : min_of(first, last), strewi_wall_ground(stage, 0, site->anchor));
+        Quaternion roll = strewi_rotation_along((Vec2){0, 0}, (Vec2){chord, first - last});
         site->rotation =
             sloped ? quaternion_multiply(site->rotation, (Quaternion){0, 0, roll.y, roll.w}) : site->rotation;
         chord = sloped ? sqrt(chord * chord + (first - last) * (first - last)) : chord;
@@ -242,7 +242,7 @@ static void stand_on_grid(const Laying *laying, const Station *station, Site *si
     set_placer(&placer, laying);
     int step = station->side * (laying->step_x + laying->step_z * laying->scope->plan->grid.width);
     site->position = station_position(&placer, station);
-    site->anchor = spot_of(site->position);
+    site->anchor = vec2_of(site->position);
     site->address = address_unpack(station_address(&placer, station));
     site->cell += site->cell >= 0 ? step : 0;
     site->behind += site->behind >= 0 ? step : 0;
@@ -272,7 +272,7 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         site->stretch = station->slot.stretch;
         site->bays = station->bays;
         site->flags = points->flags[first];
-        site->topology = (uint8_t)most_of(station->ends & 1 ? left : TOPOLOGY_STRAIGHT,
+        site->topology = (uint8_t)max_int(station->ends & 1 ? left : TOPOLOGY_STRAIGHT,
                                           station->ends & 2 ? right : TOPOLOGY_STRAIGHT);
         (laying.line ? stand_on_line : stand_on_grid)(&laying, station, site);
     }
@@ -294,7 +294,7 @@ enum {
 typedef struct {
     Placer placer;
     const Station *stations;
-    const Pose *frame;
+    const Transform *frame;
     int first, end; /* its first station, and the row after its last */
     int span;
     uint8_t flags, allowed_flags;
@@ -318,8 +318,8 @@ static void print_stamps(Stamps *stamps) {
         for (const Station *station = stations; row < end; row++, station++) {
             const Point position = station_position(&placer, station);
             own.addresses[row] = station_address(&placer, station);
-            own.anchors[row] = spot_of(position);
-            pose_set(&own.transforms[row], position, stamp->frame);
+            own.anchors[row] = vec2_of(position);
+            transform_set(&own.transforms[row], position, stamp->frame);
             own.items[row] = (Item){stamp->span, stamp->first + (int)(row - first)};
             own.picks[row] = station->pick;
             own.slots[row] = station->slot;
@@ -336,7 +336,7 @@ KERNEL void stamp(const Laying *laying, int first, int end, Stamps *stamps) {
     Stamp *added = &stamps->items[stamps->count];
     set_placer(&added->placer, laying);
     added->stations = laying->elevation->stations;
-    added->frame = turned_pose(turns_to_face(opposite(laying->run->side)));
+    added->frame = turned_transform(turns_to_face(opposite(laying->run->side)));
     added->first = first;
     added->end = stamps->end += end - first;
     added->span = laying->index;
@@ -348,17 +348,17 @@ KERNEL void stamp(const Laying *laying, int first, int end, Stamps *stamps) {
 }
 
 /* Adds the stations of a band on a line: all of them, or those whose anchors `clip` holds. */
-static void stamp_on_line(const Laying *laying, const Band *band, const Region *clip, Points *pieces) {
+static void stamp_on_line(const Laying *laying, const Band *band, const Bounds *clip, Points *pieces) {
     strewi_points_reserve(pieces, pieces->count + (int64_t)band->count);
     for (int i = band->first; i < band->first + band->count; i++) {
         const Station *station = &laying->elevation->stations[i];
         int row = pieces->count;
-        Spot left, right;
+        Vec2 left, right;
         pieces->items[row] = (Item){laying->index, i};
         pieces->anchors[row] = station_chord(laying->line, station, &left, &right);
         pieces->picks[row] = station->pick;
         pieces->flags[row] = (uint8_t)(laying->flags | (station->flags & laying->allowed_flags));
-        pieces->count += !clip || region_holds(clip, pieces->anchors[row]);
+        pieces->count += !clip || bounds_contain(clip, pieces->anchors[row]);
     }
 }
 
@@ -366,7 +366,7 @@ static void stamp_on_line(const Laying *laying, const Band *band, const Region *
 static inline int station_past(const Laying *laying, const Band *band, double start, double sign, double edge) {
     const Station *stations = laying->elevation->stations + band->first;
     /* Pieces are of much the same width, so this is seldom more than one off. */
-    int past = (int)lesser(greater((edge - start) * sign / laying->length * band->count + 0.5, 0), band->count);
+    int past = (int)min_of(max_of((edge - start) * sign / laying->length * band->count + 0.5, 0), band->count);
     while (past > 0 && (start + sign * stations[past - 1].middle < edge) != (sign > 0))
         past--;
     while (past < band->count && (start + sign * stations[past].middle < edge) == (sign > 0))
@@ -374,7 +374,7 @@ static inline int station_past(const Laying *laying, const Band *band, double st
     return band->first + past;
 }
 
-static void stamp_band(const Laying *laying, const Band *band, Region region, Stamps *stamps) {
+static void stamp_band(const Laying *laying, const Band *band, Bounds region, Stamps *stamps) {
     /* A draw that looks at its neighbours needs the whole storey. */
     const bool clips = !laying->stage->rule->minds_neighbours, along_x = laying->step_x;
     if (laying->line) {
@@ -382,38 +382,38 @@ static void stamp_band(const Laying *laying, const Band *band, Region region, St
         stamps->end = stamps->pieces->count;
         return;
     }
-    const Spot start = laying->start;
+    const Vec2 start = laying->start;
     const double sign = laying->step_x + laying->step_z, from = along_x ? start.x : start.z;
-    const double least = along_x ? region.least.x : region.least.z, most = along_x ? region.most.x : region.most.z;
+    const double min = along_x ? region.min.x : region.min.z, max = along_x ? region.max.x : region.max.z;
     if (!clips)
         stamp(laying, band->first, band->first + band->count, stamps);
-    else if (region_holds(&region, along_x ? (Spot){least, start.z} : (Spot){start.x, least}))
-        stamp(laying, station_past(laying, band, from, sign, sign > 0 ? least : most),
-              station_past(laying, band, from, sign, sign > 0 ? most : least), stamps);
+    else if (bounds_contain(&region, along_x ? (Vec2){min, start.z} : (Vec2){start.x, min}))
+        stamp(laying, station_past(laying, band, from, sign, sign > 0 ? min : max),
+              station_past(laying, band, from, sign, sign > 0 ? max : min), stamps);
 }
 
 /* Holds the anchors of the run's pieces. */
-static inline Region run_bounds(const Laying *laying) {
-    Spot start = laying->start,
+static inline Bounds run_bounds(const Laying *laying) {
+    Vec2 start = laying->start,
          end = {start.x + laying->step_x * laying->length, start.z + laying->step_z * laying->length};
-    return laying->line ? ground_everywhere()
-                        : (Region){{lesser(start.x, end.x), lesser(start.z, end.z)},
-                                   {greater(start.x, end.x) + 1e-6, greater(start.z, end.z) + 1e-6}};
+    return laying->line ? bounds_everywhere()
+                        : (Bounds){{min_of(start.x, end.x), min_of(start.z, end.z)},
+                                   {max_of(start.x, end.x) + 1e-6, max_of(start.z, end.z) + 1e-6}};
 }
 
 /* `upper` is the region for the storeys that are too high to be in the way of anything. */
-KERNEL void stamp_run(const Laying *laying, Region region, Region upper, Stamps *stamps) {
+KERNEL void stamp_run(const Laying *laying, Bounds region, Bounds upper, Stamps *stamps) {
     const Elevation *elevation = laying->elevation;
     const Rule *rule = laying->stage->rule;
-    Region bounds = run_bounds(laying);
-    if (!laying->line && region_covers(upper, bounds) && !elevation->needs_checks) {
+    Bounds bounds = run_bounds(laying);
+    if (!laying->line && bounds_cover(upper, bounds) && !elevation->needs_checks) {
         stamp(laying, 0, elevation->count, stamps);
         return;
     }
-    double lowest = laying->ground + 2 * lesser(rule->bounds.least.y, 0) - rule->edited_reach;
+    double lowest = laying->ground + 2 * min_of(rule->bounds.min.y, 0) - rule->edited_reach;
     for (const Band *band = elevation->bands; band < elevation->bands + elevation->band_count; band++) {
-        Region own = lowest + band->bottom >= laying->stage->highest ? upper : region;
-        if (region_is_empty(region_meet(own, bounds)))
+        Bounds own = lowest + band->bottom >= laying->stage->highest ? upper : region;
+        if (bounds_are_empty(bounds_intersection(own, bounds)))
             continue;
         if (elevation->needs_checks)
             check_band(laying, band);
@@ -430,16 +430,16 @@ static void mark_sealed(const Laying *laying, int first, Points *pieces) {
     }
 }
 
-void strewi_runs_lay(Points *sites, Region region, Points *pieces) {
+void strewi_runs_lay(Points *sites, Bounds region, Points *pieces) {
     const Stage *stage = sites->stage;
     StageWindow *share = points_share(sites);
     Laying laying = laying_of(sites);
 
     bool is_on_grid = !laying.runs->lines.count,
-         lays_all = !is_on_grid || !stage->rule->stack.count || region_covers(share->whole, share->needed);
-    Region upper = lays_all ? region : region_meet(region, share->whole);
+         lays_all = !is_on_grid || !stage->rule->stack.count || bounds_cover(share->whole, share->needed);
+    Bounds upper = lays_all ? region : bounds_intersection(region, share->whole);
     strewi_points_begin(pieces, stage, &describer, is_on_grid ? GRID_PIECE_COLUMNS : PIECE_COLUMNS);
-    pieces->is_owned = !stage->rule->minds_neighbours && region_covers(sites->window->bounds, region);
+    pieces->is_owned = !stage->rule->minds_neighbours && bounds_cover(sites->window->bounds, region);
     pieces->fill_their_slots = is_on_grid && !stage->edits.pinned;
     Stamps stamps;
     stamps.pieces = pieces;
@@ -453,7 +453,7 @@ void strewi_runs_lay(Points *sites, Region region, Points *pieces) {
             print_stamps(&stamps);
             mark_sealed(&laying, first, pieces);
         }
-        if (laying.elevation->fell_back && region_holds(&sites->window->bounds, point_site(sites, row).anchor))
+        if (laying.elevation->fell_back && bounds_contain(&sites->window->bounds, point_site(sites, row).anchor))
             share->tally.fell_back += laying.elevation->fell_back;
     }
     print_stamps(&stamps);

@@ -52,7 +52,7 @@ static bool is_frozen(const Yielder *yielder, Run side) {
     for (int i = 0; i < 3; i++) {
         Vector along = quaternion_rotate(site.rotation, vector((float)(i - 1) * site.width * 0.49F, 0, 0));
         site.anchor =
-            path ? strewi_polyline_at(path, i * polyline_length(path) / 2) : spot_of(point_plus(site.position, along));
+            path ? strewi_polyline_at(path, i * polyline_length(path) / 2) : vec2_of(point_plus(site.position, along));
         int index = strewi_frozen_by(yielder->scope, yielder->stage, &site);
         const RegionEdit *region = index >= 0 ? &yielder->scope->ruleset->edits.regions.items[index] : NULL;
         if (!region || (yielder->is_replaced && (region->rule || !region->order)))
@@ -72,8 +72,7 @@ static bool is_new(const Yielder *yielder, Run side) {
 /* A piece is pinned on the side that has its middle, so where pieces are wider a side without a pin says nothing. */
 static bool may_give_up_sides(const Yielder *yielder, Run run) {
     const Rule *rule = yielder->stage->rule;
-    if (rule->fit == FIT_DEFAULT &&
-        rule->bounds.most.x - rule->bounds.least.x <= yielder->scope->plan->grid.cell + 1e-4)
+    if (rule->fit == FIT_DEFAULT && rule->bounds.max.x - rule->bounds.min.x <= yielder->scope->plan->grid.cell + 1e-4)
         return true;
     for (int i = 0; i < run.count; i++)
         if (!is_new(yielder, part_of(run, i, 1)))
@@ -102,7 +101,7 @@ bool strewi_runs_yield(Scope *scope, const Stage *stage, Runs *runs) {
     runs->runs.count = runs->runs.capacity = 0;
     for (int i = 0; i < count; i++) {
         bool minds_frozen = yielder.keeps_frozen && may_give_up_sides(&yielder, whole[i]);
-        for (int side = 0, start = 0, sides = most_of(whole[i].count, 1); side <= sides; side++) {
+        for (int side = 0, start = 0, sides = max_int(whole[i].count, 1); side <= sides; side++) {
             Run one = part_of(whole[i], side, 1);
             if (side < sides && !is_wanted_later(&yielder, one) && !(minds_frozen && is_new(&yielder, one)))
                 continue;

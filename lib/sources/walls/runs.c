@@ -7,8 +7,8 @@ enum { RUNS_IN_A_GROUP = 16, RUNS_IN_A_BATCH = 2048 };
 
 static Site line_site(const Scope *scope, const Stage *stage, const WallLine *line) {
     const Polyline *path = &line->path;
-    double length = polyline_length(path), near = lesser(length / 2, 0.01);
-    Spot middle = strewi_polyline_at(path, length / 2);
+    double length = polyline_length(path), near = min_of(length / 2, 0.01);
+    Vec2 middle = strewi_polyline_at(path, length / 2);
     Point position = {middle.x, stage->shape ? strewi_wall_ground(stage, line->ground, middle) : line->ground,
                       middle.z};
     Site site = site_at(stage->type, line->address, position,
@@ -88,18 +88,18 @@ static inline CellSpan run_span(const Run *run) {
     return (CellSpan){x, z, x + !down * run->count, z + down * run->count};
 }
 
-static Region line_bounds(const WallLine *line) {
-    Region bounds = ground_nowhere();
+static Bounds line_bounds(const WallLine *line) {
+    Bounds bounds = bounds_nowhere();
     for (int i = 0; i < line->path.count; i++)
-        bounds = region_join(bounds, region_around(line->path.points[i], 1e-3));
+        bounds = bounds_union(bounds, bounds_around(line->path.points[i], 1e-3));
     return bounds;
 }
 
 /* Adds the length of the runs too. */
-static Region group_bounds(const Scope *scope, const Runs *runs, int first, int end, double *length) {
-    Region bounds = ground_nowhere();
+static Bounds group_bounds(const Scope *scope, const Runs *runs, int first, int end, double *length) {
+    Bounds bounds = bounds_nowhere();
     for (int i = first; runs->lines.count && i < end; i++) {
-        bounds = region_join(bounds, line_bounds(&runs->lines.items[runs->runs.items[i].line]));
+        bounds = bounds_union(bounds, line_bounds(&runs->lines.items[runs->runs.items[i].line]));
         *length += polyline_length(&runs->lines.items[runs->runs.items[i].line].path);
     }
     if (runs->lines.count)
@@ -109,12 +109,12 @@ static Region group_bounds(const Scope *scope, const Runs *runs, int first, int 
     int sides = 0;
     for (int i = first; i < end; i++) {
         CellSpan span = run_span(&runs->runs.items[i]);
-        all = (CellSpan){least_of(all.first_x, span.first_x), least_of(all.first_z, span.first_z),
-                         most_of(all.last_x, span.last_x), most_of(all.last_z, span.last_z)};
+        all = (CellSpan){min_int(all.first_x, span.first_x), min_int(all.first_z, span.first_z),
+                         max_int(all.last_x, span.last_x), max_int(all.last_z, span.last_z)};
         sides += runs->runs.items[i].count;
     }
     *length += sides * cell;
-    return (Region){{all.first_x * cell, all.first_z * cell}, {(all.last_x + 1e-6) * cell, (all.last_z + 1e-6) * cell}};
+    return (Bounds){{all.first_x * cell, all.first_z * cell}, {(all.last_x + 1e-6) * cell, (all.last_z + 1e-6) * cell}};
 }
 
 /* Consecutive runs of the grid are neighbours, but the sides of shapes may lie anywhere. */
@@ -130,8 +130,8 @@ static double pieces_per_metre(const Scope *scope, const Stage *stage) {
         width += scope_entity(scope, rule->bases.items[i].entity)->level.size.x / (double)rule->bases.count;
         height += scope_entity(scope, rule->bases.items[i].entity)->level.size.y / (double)rule->bases.count;
     }
-    double storeys = rule->has_storeys                ? rule->storeys.most
-                     : rule->has_height && height > 0 ? greater(rule->height.most / height, 1)
+    double storeys = rule->has_storeys                ? rule->storeys.max
+                     : rule->has_height && height > 0 ? max_of(rule->height.max / height, 1)
                                                       : 1;
     return stage_lays(stage) && width > 0 ? storeys / width : 1 / scope->ruleset->grid.cell;
 }
@@ -140,13 +140,14 @@ static void index_runs(const Scope *scope, Stage *stage) {
     Runs *runs = stage->state;
     int size = group_size(runs), count = (runs->runs.count + size - 1) / size;
     double length = 0;
-    runs->bounds = strewi_resize(scope->arena, runs->bounds, count, sizeof(Region));
-    stage->bounds = count && !runs->lines.count ? strewi_plan_bounds(scope->plan) : ground_nowhere();
+    runs->bounds = strewi_resize(scope->arena, runs->bounds, count, sizeof(Bounds));
+    stage->bounds = count && !runs->lines.count ? strewi_plan_bounds(scope->plan) : bounds_nowhere();
     for (int i = 0; i < count; i++) {
-        runs->bounds[i] = group_bounds(scope, runs, i * size, least_of((i + 1) * size, runs->runs.count), &length);
-        stage->bounds = runs->lines.count ? region_join(stage->bounds, region_grow(runs->bounds[i], 1)) : stage->bounds;
+        runs->bounds[i] = group_bounds(scope, runs, i * size, min_int((i + 1) * size, runs->runs.count), &length);
+        stage->bounds =
+            runs->lines.count ? bounds_union(stage->bounds, bounds_grow(runs->bounds[i], 1)) : stage->bounds;
     }
-    stage->density = count ? length * pieces_per_metre(scope, stage) / region_area(stage->bounds) : 0;
+    stage->density = count ? length * pieces_per_metre(scope, stage) / bounds_area(stage->bounds) : 0;
     strewi_buckets_reset(&runs->groups, stage->bounds, 1e-3, count / 32 + 1);
     for (int i = 0; i < count; i++)
         strewi_buckets_add(&runs->groups, i, runs->bounds[i]);
@@ -169,7 +170,7 @@ static void find_plain_pieces(Scope *scope, Stage *stage) {
             bool alike = j == rule->bases.count ||
                          (rule->stack.count && other->gap[0] <= 0 &&
                           fabsf(other->level.size.y - entity->level.size.y) < 0.1 * entity->level.size.y);
-            if (alike && entity->bounds.most.z - other->bounds.most.z > 0.1 * entity->level.size.x && score < best) {
+            if (alike && entity->bounds.max.z - other->bounds.max.z > 0.1 * entity->level.size.x && score < best) {
                 best = score;
                 plain[i] = index;
                 stage->plain = plain;
@@ -191,12 +192,11 @@ static bool has_trims(const Scope *scope, const Rule *rule) {
 static bool keeps_to_sides(const Scope *scope, const Stage *stage) {
     const Rule *rule = stage->rule;
     const Range *scale = &rule->variation.scale.axes[0];
-    bool keeps =
-        rule->is_wall && stage_stays_square(stage) && !rule->has_parts && scale->least >= -1 && scale->most <= 1;
+    bool keeps = rule->is_wall && stage_stays_square(stage) && !rule->has_parts && scale->min >= -1 && scale->max <= 1;
     for (int i = 0; keeps && i < scope->ruleset->entity_count; i++) {
         const Entity *entity = scope_entity(scope, i);
-        keeps = !rule->places[i] ||
-                greater(-entity->bounds.least.x, entity->bounds.most.x) <= 0.5001 * entity->level.size.x;
+        keeps =
+            !rule->places[i] || max_of(-entity->bounds.min.x, entity->bounds.max.x) <= 0.5001 * entity->level.size.x;
     }
     return keeps;
 }
@@ -234,15 +234,15 @@ static void make(Points *points, unsigned columns) {
 static const Describer describer = {describe, make};
 
 /* Runs come in the order in which they were found, whatever the region. */
-static void list_some(Points *points, Region region, bool for_pins) {
+static void list_some(Points *points, Bounds region, bool for_pins) {
     const Runs *runs = points->stage->state;
     Integers *groups = &points->window->numbers;
     BucketSearch search = buckets_search(&runs->groups, region);
     groups->count = 0;
     for (int group; (group = buckets_next(&search)) >= 0;) {
-        Region shared = region_meet(region, runs->bounds[group]);
+        Bounds shared = bounds_intersection(region, runs->bounds[group]);
         /* A group that crosses buckets counts in the one where it enters the region. */
-        if (!region_is_empty(shared) && buckets_is_at(&search, shared.least))
+        if (!bounds_are_empty(shared) && buckets_is_at(&search, shared.min))
             PUSH(points->window->arena, *groups, group);
     }
     strewi_integers_sort(groups);
@@ -254,8 +254,7 @@ static void list_some(Points *points, Region region, bool for_pins) {
     strewi_points_reserve(points, (int64_t)groups->count * size);
     Item *item = points->items;
     for (int i = 0; i < groups->count; i++)
-        for (int index = groups->items[i] * size, end = least_of(index + size, runs->runs.count); index < end;
-             index++) {
+        for (int index = groups->items[i] * size, end = min_int(index + size, runs->runs.count); index < end; index++) {
             const Run *run = &runs->runs.items[index];
             CellSpan span = run_span(run);
             bool touches = (span.last_x >= held.first_x) & (span.first_x <= held.last_x) &
@@ -268,11 +267,11 @@ static void list_some(Points *points, Region region, bool for_pins) {
         strewi_points_clip(points, region);
 }
 
-static void list(Points *points, Region region) {
+static void list(Points *points, Bounds region) {
     list_some(points, region, false);
 }
 
-static void list_pinned(Points *points, Region region) {
+static void list_pinned(Points *points, Bounds region) {
     list_some(points, region, true);
 }
 
@@ -284,7 +283,7 @@ static void keep_selected(Window *window, Stage *stage, Selector *select) {
     for (int first = 0; first < runs->runs.count; first += RUNS_IN_A_BATCH) {
         strewi_points_begin(points, stage, &describer, COLUMN_ITEM);
         strewi_points_reserve(points, RUNS_IN_A_BATCH);
-        for (int i = first; i < least_of(first + RUNS_IN_A_BATCH, runs->runs.count); i++)
+        for (int i = first; i < min_int(first + RUNS_IN_A_BATCH, runs->runs.count); i++)
             points->items[points->count++] = (Item){i, 0};
         select(points);
         for (int row = 0; row < points->count; row++)
@@ -299,7 +298,7 @@ static void check_headroom(Window *window, const Stage *stage, int lower, int up
     if (scope_building(scope, plan_block(plan, upper)).top > 0 &&
         scope_building(scope, plan_block(plan, lower)).top > plan->grid.height + 1e-3)
         WINDOW_FAIL(
-            window, rule_place(stage->rule, "stack"),
+            window, rule_location(stage->rule, "stack"),
             "the building at %s is higher than its tier, and rises into the one above; leave the cells above "
             "it empty, or give the rule a \"tier\" in \"where\"",
             strewi_address_text(window->arena, scope->ruleset, address_of_cell(layout_cell(&plan->grid, lower))));
@@ -317,8 +316,8 @@ static void raise_building(Scope *scope, Window *window, const Stage *stage, con
         scope->buildings ? scope->buildings : ALLOCATE(scope->arena, Building, scope->plan->blocks.count);
     Building *building = &scope->buildings[block];
     building->top =
-        greater(building->top, stack ? stack->height : scope_entity(scope, rule->bases.items[0].entity)->level.size.y);
-    building->storeys = most_of(building->storeys, stack ? stack->count : 0);
+        max_of(building->top, stack ? stack->height : scope_entity(scope, rule->bases.items[0].entity)->level.size.y);
+    building->storeys = max_int(building->storeys, stack ? stack->count : 0);
     if (stack && stack->count && run->count && grid->tiers > 1) {
         Cell at = layout_cell(grid, cell);
         check_headroom(window, stage, layout_index(grid, at.x, at.z, at.tier - 1), cell);

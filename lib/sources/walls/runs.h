@@ -34,7 +34,7 @@ typedef struct {
     ARRAY(Run) runs;
     ARRAY(WallLine) lines;
     Buckets groups;      /* of consecutive runs */
-    Region *bounds;      /* of each group */
+    Bounds *bounds;      /* of each group */
     bool finds_pins;     /* for a moment, a side is offered by its pins and not by `where` */
     bool takes_all;      /* it has every wall of the grid, */
     int first_party;     /* and from this run on, party walls */
@@ -93,7 +93,7 @@ void strewi_walls_find(Scope *scope);
 void strewi_walls_take(const Scope *scope, const Runs *runs, int first, uint8_t *halves);
 
 /* As SiteSource.may_touch. */
-bool strewi_walls_may_touch(const Scope *scope, const Stage *stage, Region region);
+bool strewi_walls_may_touch(const Scope *scope, const Stage *stage, Bounds region);
 
 /* Each of these three adds the runs that are free and pass the stage's `where`. */
 void strewi_wall_runs(Window *window, const Stage *stage, Runs *runs);
@@ -117,7 +117,7 @@ void strewi_line_offer(Window *window, const Stage *stage, Runs *runs, WallLine 
 
 /* lay.c */
 
-void strewi_runs_lay(Points *sites, Region region, Points *pieces);
+void strewi_runs_lay(Points *sites, Bounds region, Points *pieces);
 
 /* pins.c */
 
@@ -146,7 +146,7 @@ void strewi_door_widen(Window *window, const Fixture *fixture, double opening, S
 int strewi_side_before(const Outline *outline, int point);
 
 /* The height at which a wall or a corner of a shape stands at a point. */
-double strewi_wall_ground(const Stage *stage, double level_ground, Spot spot);
+double strewi_wall_ground(const Stage *stage, double level_ground, Vec2 spot);
 
 /* Whether a stage's walls stand level, on the lowest ground of their building. */
 static inline bool stands_level(const Stage *stage) {

@@ -1,7 +1,7 @@
 /* The runs along the sides of a shape. */
 #include "lib/sources/walls/runs.h"
 
-double strewi_wall_ground(const Stage *stage, double level_ground, Spot spot) {
+double strewi_wall_ground(const Stage *stage, double level_ground, Vec2 spot) {
     return stands_level(stage) ? level_ground : stage->shape->level + strewi_terrain_height(stage->terrain, spot, NULL);
 }
 
@@ -31,7 +31,7 @@ static bool side_starts(const Outline *outline, int point) {
 static WallLine side_line(Arena *arena, const Shape *shape, const Outline *outline, int side) {
     bool reversed = shape->type == SHAPE_POLYGON && !outline->inside_on_left;
     int end = next_corner(outline, side), count = (end - side - 1 + outline->count) % outline->count + 2;
-    Spot *points = ALLOCATE(arena, Spot, count);
+    Vec2 *points = ALLOCATE(arena, Vec2, count);
     for (int i = 0; i < count; i++)
         points[i] = outline->points[(side + i) % outline->count];
     WallLine line = {strewi_polyline_make(arena, points, count, reversed), .corners = {-1, -1}, .behind = -1};

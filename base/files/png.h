@@ -1,0 +1,18 @@
+/* PNG pictures in memory. */
+#ifndef STREW_BASE_FILES_PNG_H
+#define STREW_BASE_FILES_PNG_H
+
+#include "base/arena.h"
+
+/* A libspng context with these flags, which lives as long as `arena`. */
+struct spng_ctx *strewi_png_context(Arena *arena, int flags);
+
+/* Encodes a picture of four colours, given as 0xAARRGGBB. `pixels` holds two bits for each, the first in a byte's
+ * highest, and every row starts a new byte. */
+const void *strewi_png_encode(Arena *arena, const uint8_t *pixels, int width, int height, const uint32_t palette[4],
+                              size_t *size);
+
+/* Red, green, blue and alpha bytes for each pixel. NULL if the bytes are no PNG, or one over 8192 pixels across. */
+const uint8_t *strewi_png_decode(Arena *arena, const void *bytes, size_t size, int *width, int *height);
+
+#endif

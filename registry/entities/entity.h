@@ -1,0 +1,134 @@
+/* Entities: everything that a ruleset registers. A kind is only a preset, so nothing outside here looks at it. */
+#ifndef STREW_REGISTRY_ENTITIES_ENTITY_H
+#define STREW_REGISTRY_ENTITIES_ENTITY_H
+
+#include "level/level.h"
+#include "registry/address.h"
+#include "registry/entities/prefab.h"
+#include "registry/rules/choice.h"
+
+/* Brings a mesh file into the standard pose: scale, then rotation, then translation. */
+typedef struct {
+    const Json *json;
+    const Json *pivot;
+    int front;
+    Vector rotate;
+    Scale scale;
+    bool changes;
+    Vector translation, factors;
+    Quaternion rotation;
+} Import;
+
+typedef struct {
+    Variation variation;
+    Reference place;
+    double chance;
+    const char *name;
+    uint64_t slot; /* tells it from the composite's other parts in keys and draws */
+} Part;
+
+enum { LARGEST_FOOTPRINT = 256 };
+
+/* The cells that a room, a trap or a large tile takes. */
+typedef struct {
+    int width, depth, tiers; /* all 0 if it has none */
+    uint8_t *cells;          /* 1 where it is; x runs fastest, then z, then the tier */
+} Footprint;
+
+static inline bool footprint_has(const Footprint *footprint, int x, int z, int tier) {
+    return x >= 0 && x < footprint->width && z >= 0 && z < footprint->depth && tier >= 0 && tier < footprint->tiers &&
+           footprint->cells[(tier * footprint->depth + z) * footprint->width + x];
+}
+
+typedef struct {
+    const Json *json;
+    MaterialOverride changes;
+    const Json *texture;
+} WrittenMaterial;
+
+/* The layer of floors, ceilings, walls and caps; and that of doors. Others are hashes of their names. */
+enum { LAYER_NONE = 0, LAYER_STRUCTURE = 1, LAYER_DOOR = 2 };
+
+typedef struct Entity {
+    const Json *json;  /* with its kind and its file's defaults merged in */
+    LevelEntity level; /* what a cooked level says about it */
+    const Json *mesh;
+    Import import;
+    ARRAY(WrittenMaterial) materials;
+    int open; /* a mask of sides in the standard pose, or -1 */
+    Pool variants;
+    ARRAY(Part) parts;
+    Footprint cells;
+    uint64_t layer;
+    bool passable, greybox, is_zone, is_light;
+    double cost, spacing;
+    Data data;
+
+    int sides;     /* wall */
+    double gap[2]; /* width and height */
+    Reference instead;
+    Pool beside;
+    int treads;  /* stair */
+    double trim; /* cap */
+    Range angles;
+    double height; /* storey */
+    Patterns pattern, party;
+    Choice cap;
+    bool ceiling, enabled;
+    const char *type; /* room or light */
+    int steps;        /* zone */
+    WrittenPrefab prefab;
+
+    /* Derived. */
+    Vector fallback_size; /* its kind's, for a greybox */
+    bool has_kind;
+    bool always_draws;  /* it is nothing but its variants */
+    bool appears;       /* it is a placement of the level, beside any parts */
+    int zone;           /* its bit in a cell's zones, or -1 */
+    Patterns alone[2];  /* <A> and <A*>, if a stack has it in place of a storey */
+    double widest_trim; /* of a storey's caps */
+    double widest_gap;  /* its own, or one that a part may have */
+    double family_gap;  /* the same, variants included */
+    Box bounds;         /* in the standard pose, parts included */
+    Box closing_bounds; /* of what closes an opening: no decor, and nothing above the agent; a pool has its variants' */
+    Box furniture_bounds; /* of the parts that block the agent; may be empty */
+    double leaf_width;    /* of its parts that are doors, or 0 */
+    Box family_bounds;    /* the same, variants included */
+} Entity;
+
+extern const Schema strewi_entity_schema;
+
+/* Whether naming it draws one of its variants. `varies` is for a name with a star. */
+static inline bool entity_draws(const Entity *entity, bool varies) {
+    return (varies || entity->always_draws) && entity->variants.count;
+}
+
+static inline bool entity_is_storey(const Entity *entity) {
+    return entity->pattern.count || choice_given(&entity->cap);
+}
+
+/* Whether a shape's floor or roof can be made of it. */
+static inline bool entity_can_be_surface(const Entity *entity) {
+    return !entity->mesh && !entity->always_draws;
+}
+
+/* Fills the ruleset's entities from the reader's names, loading their meshes. `kinds` may be NULL. */
+void strewi_entities_read(Reader *reader, const Json *kinds);
+/* Works out what follows from other entities: sizes, bounds and greyboxes. Reports cycles. */
+void strewi_entities_link(Reader *reader);
+/* Reports fields of linked entities that do nothing. */
+void strewi_entities_check(Reader *reader);
+/* Gives every pattern read so far its widths. */
+void strewi_patterns_link(Reader *reader);
+
+/* The entity as written over its user-defined kinds, its file's defaults and its built-in kind. Sets `kind`,
+ * `has_kind` and `fallback_size` in `entity`. */
+const Json *strewi_entity_merge(Reader *reader, const Json *kinds, const Json *written, Entity *entity);
+
+/* A box of this size with its pivot at bottom centre; with a gap, a frame round it; with treads, a flight of steps. */
+const Surface *strewi_greybox(Arena *arena, Vector size, const double gap[2], int treads);
+
+/* The bounds of `box` under every draw of a variation. */
+Box strewi_variation_bounds(const Variation *variation, Box box);
+
+#endif

@@ -1,0 +1,88 @@
+#include "registry/entities/prefab.h"
+
+#define AT(member) offsetof(Fitting, member)
+static const Field fitting_fields[] = {
+    {"door", &strewi_pool_type, AT(door), .help = "What stands in the socket when it is joined."},
+    {"chance", &strewi_number_type, AT(chance), .help = "How likely a joined socket is to get its door.",
+     .fallback = "1", .max = 1},
+    {"plug", &strewi_pool_type, AT(plug), .help = "What closes the socket when it stays unused, in place of a wall."},
+};
+#undef AT
+const Schema strewi_fitting_schema = {"fitting", sizeof(Fitting), FIELDS(fitting_fields), .base = NULL};
+
+static bool read_names(Reader *reader, const Field *field, const Json *json, void *value) {
+    if (!item_count(json))
+        return strewi_reject(reader, field, json);
+    for (int i = 0; i < item_count(json); i++) {
+        const Json *name = item_at(json, i);
+        if (name->type != JSON_STRING || !*name->text)
+            return strewi_reject(reader, field, name);
+        PUSH(reader->arena, *(Names *)value, name->text);
+    }
+    return true;
+}
+static const FieldType socket_names_type = {"a name or a list of them", "\"type\":[\"string\",\"array\"]", read_names};
+
+static const Field socket_fields[] = {
+    {"name", &socket_names_type, offsetof(WrittenSocket, names),
+     .help = "Two sockets join if they share a name. A bare value means this.", .required = true},
+};
+const Schema strewi_socket_schema = {"socket", sizeof(WrittenSocket), FIELDS(socket_fields), &strewi_fitting_schema,
+                                     "name"};
+
+static bool read_spot(Reader *reader, const Field *field, const Json *json, void *value) {
+    struct MarkerSpot *spot = value;
+    const Field cell = {.name = field->name, .type = &strewi_cell_type};
+    spot->is_cell = json->type == JSON_STRING;
+    return spot->is_cell ? strewi_cell_type.read(reader, &cell, json, &spot->cell)
+                         : strewi_vector_type.read(reader, field, json, &spot->offset);
+}
+static const FieldType spot_type = {"a cell such as \"1,2\", or [x, y, z]",
+                                    SCHEMA_EITHER(SCHEMA_TYPE("string"), SCHEMA_TUPLE(3, SCHEMA_NUMBER)), read_spot};
+
+#define AT(member) offsetof(WrittenMarker, member)
+static const Field marker_fields[] = {
+    {"at", &spot_type, AT(at),
+     .help = "The centre of one of the room's cells, or metres from its pivot. A bare value means this.", .min = -1e5,
+     .max = 1e5, .required = true},
+    {"yaw", &strewi_number_type, AT(yaw), .help = "Its turn within the room.", .unit = "degrees"},
+    {"name", &strewi_text_type, AT(name), .help = "Keeps its keys when markers of its type are reordered."},
+};
+#undef AT
+const Schema strewi_marker_schema = {"marker", sizeof(WrittenMarker), FIELDS(marker_fields), .shorthand = "at"};
+
+static bool read_markers(Reader *reader, const Field *field, const Json *json, void *value) {
+    if (json->type != JSON_OBJECT)
+        return strewi_reject(reader, field, json);
+    Namespace types = strewi_namespace(reader->arena, "", json);
+    for (int i = 0; i < types.count; i++) {
+        const Json *spots = types.items[i];
+        bool one_offset = spots->type == JSON_ARRAY && spots->count && spots->items[0].type == JSON_NUMBER;
+        for (int j = 0; j < (one_offset ? 1 : item_count(spots)); j++) {
+            WrittenMarker marker;
+            strewi_read_object(reader, &strewi_marker_schema, one_offset ? spots : item_at(spots, j), &marker);
+            marker.type = spots->key;
+            PUSH(reader->arena, *(WrittenMarkers *)value, marker);
+        }
+    }
+    return true;
+}
+const FieldType strewi_markers_type = {"{type: a spot or a list of them}", SCHEMA_MAP(SCHEMA_SEVERAL(SCHEMA_OBJECT)),
+                                       read_markers};
+
+static bool read_turns(Reader *reader, const Field *field, const Json *json, void *value) {
+    int turns = 0;
+    for (int i = 0; i < item_count(json); i++) {
+        const Json *angle = item_at(json, i);
+        int quarters = floor_to_int(angle->number / 90);
+        if (angle->type != JSON_NUMBER || quarters * 90.0 != angle->number)
+            return strewi_reject(reader, field, angle);
+        turns |= 1 << ((unsigned)quarters & 3);
+    }
+    if (!turns)
+        return strewi_reject(reader, field, json);
+    *(int *)value = turns;
+    return true;
+}
+const FieldType strewi_turns_type = {"one or more of 0, 90, 180 and 270", "\"type\":[\"integer\",\"array\"]",
+                                     read_turns};

@@ -1,0 +1,187 @@
+/* A setting that could have no effect is an error, so that nobody tunes a dead field. */
+#include "grammar/fit.h"
+#include "registry/ruleset.h"
+
+#define ON_CELLS (ON(FLOOR) | ON(CEILING) | ON(BLOCK))
+#define ON_RUNS (ON(WALL) | ON(DOORWAY) | ON(PATH))
+#define ON_ZONES (ON(FLOOR) | ON(BLOCK) | ON(ROOM) | ON(ENTRY) | ON(EXIT) | ON(ROUTE))
+
+static const struct {
+    const char *field;
+    unsigned sites;
+    const char *needs, *or_needs;
+} scopes[] = {
+    {"shape", ON(FLOOR) | ON(BLOCK) | ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH), NULL, NULL},
+    {"pattern", ON_RUNS | ON(ROUTE), NULL, NULL},
+    {"stack", ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE), NULL, NULL},
+    {"height", ON(WALL) | ON(DOORWAY) | ON(CORNER), "stack", NULL},
+    {"storeys", ON(WALL) | ON(DOORWAY) | ON(CORNER), "stack", NULL},
+    {"fit", ON_RUNS, "pattern", "stack"},
+    {"filler", ON_RUNS, "pattern", "stack"},
+    {"symmetric", ON_RUNS, "pattern", "stack"},
+    {"distinct", ON_RUNS, "pattern", "stack"},
+    {"density", ON_CELLS | ON(AREA), NULL, NULL},
+    {"at", ~ON(AREA), NULL, NULL},
+    {"every", ~ON(AREA), NULL, NULL},
+    {"join", ON_CELLS, NULL, NULL},
+    {"rise", ON(BLOCK), NULL, NULL},
+    {"divide", ON_CELLS, NULL, NULL},
+    {"spread", ON_ZONES, NULL, NULL},
+    {"follow", ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH), NULL, NULL},
+    {"align", ON(AREA) | ON(PATH), NULL, NULL},
+    {"step", ON(PATH), NULL, NULL},
+    {"side", ON(PATH), NULL, NULL},
+    {"setback", ON(PATH), NULL, NULL},
+    {"clearance", ON(PATH), NULL, NULL},
+};
+
+static const char *const exclusive[][2] = {{"place", "pattern"},  {"place", "stack"},  {"pattern", "stack"},
+                                           {"height", "storeys"}, {"count", "budget"}, {"step", "pattern"},
+                                           {"shape", "divide"},   {"shape", "join"},   {"shape", "rise"},
+                                           {"budget", "pattern"}, {"budget", "stack"}};
+
+static const Json *field_of(const Rule *rule, const char *name) {
+    return name ? strewi_written(rule->variation.json, name) : NULL;
+}
+
+static void check_scopes(Reader *reader, const Rule *rule) {
+    for (int i = 0; i < COUNT_OF(scopes); i++) {
+        const Json *field = field_of(rule, scopes[i].field);
+        bool lays_place = rule->on == SITE_WALL && scopes[i].or_needs;
+        if (field && !(scopes[i].sites >> rule->on & 1))
+            strewi_error(reader->diagnostics, field->key_location,
+                         "\"%s\" does nothing on \"%s\"; it is for rules on %s", scopes[i].field,
+                         strewi_site_names[rule->on], strewi_list_sites(reader->arena, scopes[i].sites));
+        else if (field && scopes[i].needs && !lays_place && !field_of(rule, scopes[i].needs) &&
+                 !field_of(rule, scopes[i].or_needs))
+            strewi_error(reader->diagnostics, field->key_location, "\"%s\" does nothing without \"%s\"",
+                         scopes[i].field, scopes[i].needs);
+    }
+    for (int i = 0; i < COUNT_OF(exclusive); i++)
+        if (field_of(rule, exclusive[i][0]) && field_of(rule, exclusive[i][1]))
+            strewi_error(reader->diagnostics, field_of(rule, exclusive[i][1])->key_location,
+                         "a rule cannot have both \"%s\" and \"%s\"; remove one", exclusive[i][0], exclusive[i][1]);
+}
+
+static void check_needs(Reader *reader, const Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    Diagnostics *diagnostics = reader->diagnostics;
+    Location on = rule_location(rule, "on");
+    if (!choice_given(&rule->place) && !rule_lays(rule))
+        strewi_error(diagnostics, rule_location(rule, "place"),
+                     "rule \"%s\" does not say what to place; add \"place\"%s", rule->name,
+                     ON_RUNS >> rule->on & 1 ? ", \"pattern\" or \"stack\"" : "");
+    if (rule->shape < 0 && rule->on != SITE_PLACEMENT && rule->on != SITE_FACE && rule->on != SITE_AREA &&
+        !ruleset->has_layout)
+        strewi_error(diagnostics, on, "there are no \"%s\" sites without a \"layout\"%s", strewi_site_names[rule->on],
+                     scopes[0].sites >> rule->on & 1 ? "; add one, or give the rule a \"shape\"" : "; add one");
+    if (rule->shape < 0 && ruleset->has_layout &&
+        (rule->on == SITE_PATH || (rule->on == SITE_AREA && ruleset->blocks_shape >= 0)))
+        strewi_error(diagnostics, on, "this rule needs a \"shape\" to take its sites from");
+    if (rule->on == SITE_AREA && !rule->has_count && !rule->has_budget && !field_of(rule, "density") &&
+        !field_of(rule, "spacing"))
+        strewi_error(diagnostics, on,
+                     "an area has no points until it is given a \"density\", \"spacing\", \"count\" or \"budget\"");
+    if (rule->on == SITE_PATH && !rule->pattern.count && rule->step <= 0)
+        strewi_error(diagnostics, on, "a rule on a path needs a \"step\" or a \"pattern\"");
+    if (rule->mode == MODE_MANUAL && !field_of(rule, "at"))
+        strewi_error(diagnostics, rule_location(rule, "mode"), "this mode needs \"at\", which lists the sites");
+    if (rule->per && !field_of(rule, "at") && !rule->has_count && !rule->has_budget && !rule->every[0])
+        strewi_error(diagnostics, rule_location(rule, "per"),
+                     "\"per\" does nothing without \"at\", \"count\", \"budget\" or \"every\"");
+    if (rule->fit != FIT_WHOLE && rule->filler.given)
+        strewi_error(diagnostics, rule->filler.location, "only \"fit\": \"whole\" leaves anything for a filler");
+    if (rule->has_budget && rule->same[CHANNEL_VARIANT])
+        strewi_error(
+            diagnostics, rule_location(rule, "same"),
+            "a budget ends with whichever variant it can afford, so they cannot all be the same; use \"count\"");
+    if (rule->has_budget && rule->place.map.count)
+        strewi_error(diagnostics, rule->place.location,
+                     "a budget is spent on one entity and its variants, not on a map");
+    if (rule->shape >= 0 && ruleset->shapes[rule->shape].type == SHAPE_TERRAIN && rule->on != SITE_AREA &&
+        rule->on != SITE_FLOOR)
+        strewi_error(diagnostics, rule_location(rule, "shape"),
+                     "a terrain has no outline; only \"area\" and \"floor\" can use it");
+}
+
+static void check_ground(Reader *reader, const Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    const Shape *shape = rule->shape >= 0 ? &ruleset->shapes[rule->shape] : NULL;
+    bool off_grid = shape || (rule->on == SITE_AREA && !ruleset->has_layout);
+    if (off_grid && rule->terrain < 0 && !field_of(rule, "terrain") && ruleset->terrain_count > 1)
+        strewi_error(reader->diagnostics, rule_location(rule, "on"),
+                     "there are several terrains; name the one that rule \"%s\" stands on with \"terrain\", or give "
+                     "null for flat ground",
+                     rule->name);
+    if (!off_grid && rule->terrain >= 0 && field_of(rule, "terrain") && rule->on != SITE_PLACEMENT &&
+        ruleset->blocks_shape < 0 && !strewi_filter_find(&rule->where, FACT_SLOPE))
+        strewi_error(reader->diagnostics, field_of(rule, "terrain")->key_location,
+                     "\"terrain\" does nothing on the grid, which is flat; give the rule a \"shape\"");
+    if (shape && shape->outlines.count && shape->type == SHAPE_PATH && shape->width <= 0 &&
+        (rule->on == SITE_AREA || rule_makes_surfaces(rule)))
+        strewi_error(reader->diagnostics, rule_location(rule, "shape"), "path \"%s\" has no area; give it a \"width\"",
+                     shape->name);
+}
+
+static bool takes_address(const Rule *rule, AddressKind kind) {
+    if (kind == ADDRESS_ANCHOR || rule->on == SITE_PLACEMENT)
+        return true;
+    if (kind == ADDRESS_SHAPE || rule->shape >= 0)
+        return kind == ADDRESS_SHAPE && (rule->shape >= 0 || (ON_RUNS | ON(FACE) | ON(CORNER)) >> rule->on & 1);
+    return kind == (rule->on == SITE_CORNER                ? ADDRESS_CORNER
+                    : (ON_RUNS | ON(FACE)) >> rule->on & 1 ? ADDRESS_SIDE
+                                                           : ADDRESS_CELL);
+}
+
+void strewi_rule_check(Reader *reader, const Rule *rule) {
+    check_scopes(reader, rule);
+    check_needs(reader, rule);
+    check_ground(reader, rule);
+    strewi_filter_check(reader, &rule->where, (SiteType)rule->on);
+    for (int i = 0; i < rule->at.count; i++)
+        if (!takes_address(rule, (AddressKind)rule->at.items[i].address.kind))
+            strewi_error(reader->diagnostics, rule->at.items[i].location, "a rule on \"%s\" takes addresses such as %s",
+                         strewi_site_names[rule->on],
+                         rule->shape >= 0
+                             ? strewi_format(reader->arena, "%s/2", reader->ruleset->shape_names[rule->shape])
+                         : takes_address(rule, ADDRESS_CORNER) ? "3,4/NW"
+                         : takes_address(rule, ADDRESS_SIDE)   ? "3,4/N"
+                                                               : "3,4");
+    const Reference *single = &rule->place.reference;
+    bool zone = single->given && reader->ruleset->entities[single->entity].is_zone;
+    if (zone && (!(ON_ZONES >> rule->on & 1) || rule->shape >= 0))
+        strewi_error(reader->diagnostics, single->location,
+                     "a zone marks cells of the layout, so its rule must be on %s",
+                     strewi_list_sites(reader->arena, ON_ZONES));
+    const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
+    if (rule_makes_surfaces(rule) &&
+        (!entity || !entity_can_be_surface(entity) || (single->varies && entity->variants.count)))
+        strewi_error(reader->diagnostics, rule->place.location,
+                     "a shape's floor or roof is made to its outline; name one entity with a \"color\" or "
+                     "\"materials\" and no mesh, and vary it with \"material\"");
+    if (rule->spread && !zone)
+        strewi_error(reader->diagnostics, rule_location(rule, "spread"), "only a zone spreads");
+}
+
+static void refuse_fields(Reader *reader, const Rule *rule, const char *const *fields, int count, const char *target) {
+    for (int i = 0; i < count; i++) {
+        const Json *field = strewi_written(rule->variation.json, fields[i]);
+        if (field)
+            strewi_error(reader->diagnostics, field->key_location, "\"%s\" does nothing to %s", fields[i], target);
+    }
+}
+
+void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
+    static const char *const posing[] = {"offset", "yaw", "rotate", "scale", "material", "data"};
+    static const char *const picking[] = {"every", "spacing"};
+    if (rule->marks_zones)
+        refuse_fields(reader, rule, posing, COUNT_OF(posing), "a zone, which only marks cells");
+    if (rule->on == SITE_ROUTE && rule->pattern.count)
+        refuse_fields(reader, rule, picking, COUNT_OF(picking), "a pattern along the route; give its zones \"steps\"");
+    const Reference *single = &rule->place.reference;
+    const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
+    if (entity && !entity->appears && entity->level.material_count && !entity->parts.count && !entity->variants.count &&
+        !entity->is_zone && !entity->level.blocking && !rule_makes_surfaces(rule))
+        strewi_warning(reader->diagnostics, single->location,
+                       "\"%s\" shows nothing, and only lends its look; name it in \"material\"", entity->level.name);
+}

@@ -1,0 +1,55 @@
+/* The facts of a site. `where`, `why` and the reference all read this table, and lib/points/facts.c has a function for
+ * each row. Clauses are tested in this order, so cheap facts come first.
+ *
+ *     FACT(constant, function, name in a ruleset, type, sites that have it, column that it reads, words, unit, help)
+ *
+ * A `measure` is a number that is rounded before it is compared, and an `index` may also count from the end. */
+#ifndef STREW_REGISTRY_RULES_FACTS_H
+#define STREW_REGISTRY_RULES_FACTS_H
+
+#define EVERY_SITE 0xffffffffU
+#define ON_WALLS (ON(WALL) | ON(FACE) | ON(DOORWAY) | ON(PATH) | ON(PLACEMENT))
+#define ON_HOSTS (ON(FACE) | ON(PLACEMENT))
+
+/* clang-format off */
+#define EACH_FACT(FACT) \
+    FACT(TOPOLOGY, topology, "topology", words, EVERY_SITE, SITE, strewi_topology_names, NULL, \
+         "The shape of the cell, corner or face.") \
+    FACT(ZONE, zone, "zone", names, EVERY_SITE, SITE, NULL, NULL, "A zone that the cell is in.") \
+    FACT(ROOM, room, "room", names, EVERY_SITE, SITE, NULL, NULL, \
+         "The name or type of the cell's room; `*` is any room.") \
+    FACT(TIER, tier, "tier", number, EVERY_SITE, SITE, NULL, NULL, "The floor of the layout, from 0.") \
+    FACT(STEPS, steps, "steps", number, EVERY_SITE, SITE, NULL, NULL, \
+         "The distance from the entry: in rooms for prefabs, otherwise in cells.") \
+    FACT(ROUTE, route, "route", flag, EVERY_SITE, SITE, NULL, NULL, \
+         "Whether the cell is on the shortest way from entry to exit.") \
+    FACT(BLOCK, block, "block", cells, ON_WALLS | ON(BLOCK) | ON(CORNER), SITE, NULL, NULL, \
+         "The building that has this cell.") \
+    FACT(SOCKET, socket, "socket", names, ON(DOORWAY) | ON(WALL) | ON_HOSTS, SITE, NULL, NULL, \
+         "The name of a prefab's socket on this side; `*` is any.") \
+    FACT(LOCKED, locked, "locked", flag, ON(DOORWAY) | ON_HOSTS, SITE, NULL, NULL, \
+         "Whether the side has a lock's door.") \
+    FACT(MARKER, marker, "marker", names, ON(MARKER) | ON(PLACEMENT), SITE, NULL, NULL, "The type of the marker.") \
+    FACT(STOREY, storey, "storey", index, ON_HOSTS | ON(CEILING), SITE, NULL, NULL, \
+         "The place in the stack, from 0; -1 is the top.") \
+    FACT(BAY, bay, "bay", index, ON_HOSTS | ON(FLOOR) | ON(CEILING) | ON(BLOCK), SITE, NULL, NULL, \
+         "The piece's index on its side, or the sub-cell's.") \
+    FACT(FACING, facing, "facing", words, ON_WALLS | ON(STAIR), TRANSFORM, facing_names, NULL, \
+         "The nearest compass direction of the front.") \
+    FACT(LENGTH, length, "length", measure, ON_WALLS, SITE, NULL, "m", \
+         "The length of the wall from corner to corner.") \
+    FACT(BEHIND, behind, "behind", words, ON_WALLS, SITE, behind_names, NULL, "What is at the wall's back.") \
+    FACT(ANGLE, angle, "angle", measure, ON(CORNER) | ON(PLACEMENT), SITE, NULL, "degrees", \
+         "Between a corner's two walls, on the inside.") \
+    FACT(SLOPE, slope, "slope", number, EVERY_SITE, TRANSFORM, NULL, "degrees", "Of the terrain.") \
+    FACT(ALTITUDE, altitude, "altitude", measure, EVERY_SITE, TRANSFORM, NULL, "m", "Of the site.") \
+    FACT(INSIDE, inside, "inside", names, EVERY_SITE, TRANSFORM, NULL, NULL, "A shape that holds the site.") \
+    FACT(MASK, mask, "mask.NAME", number, EVERY_SITE, TRANSFORM, NULL, NULL, \
+         "The value of a mask image or of noise, from 0 to 1.") \
+    FACT(RULE, rule, "rule", names, ON_HOSTS, HOST, NULL, NULL, "The rule that placed the host.") \
+    FACT(ENTITY, entity, "entity", names, ON_HOSTS, HOST, NULL, NULL, \
+         "The host: `A` itself, or `A*` for its family. It may be a composite's part.") \
+    FACT(DATA, data, "data.NAME", measure, ON_HOSTS, DATA, NULL, NULL, "A per-instance number of the host.")
+/* clang-format on */
+
+#endif

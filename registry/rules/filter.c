@@ -1,0 +1,238 @@
+#include "registry/rules/filter.h"
+
+#include "registry/ruleset.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const strewi_site_names[] = {"floor",   "ceiling", "block", "wall",      "corner", "face",
+                                         "doorway", "room",    "stair", "marker",    "entry",  "exit",
+                                         "route",   "area",    "path",  "placement", NULL};
+
+static const char *const behind_names[] = {"floor", "block", "nothing", NULL};
+static const char *const facing_names[] = {"N", "E", "S", "W", NULL};
+
+static bool read_words(Reader *reader, const Field *field, const Json *json, void *value) {
+    for (int i = 0; i < item_count(json); i++) {
+        int word = -1;
+        if (strewi_word_type.read(reader, field, item_at(json, i), &word))
+            ((Clause *)value)->bits |= (uint64_t)1 << word;
+    }
+    return true;
+}
+
+static bool read_flag(Reader *reader, const Field *field, const Json *json, void *value) {
+    bool set = false, read = strewi_boolean_type.read(reader, field, json, &set);
+    ((Clause *)value)->bits = (uint64_t)1 << set;
+    return read;
+}
+
+static bool read_numbers(Reader *reader, const Field *field, const Json *json, void *value) {
+    bool one_range = json->type == JSON_ARRAY && json->count == 2 && json->items[0].type == JSON_NUMBER &&
+                     json->items[1].type == JSON_NUMBER;
+    for (int i = 0; i < (one_range ? 1 : item_count(json)); i++) {
+        Range range;
+        if (strewi_range_type.read(reader, field, one_range ? json : item_at(json, i), &range))
+            PUSH(reader->arena, ((Clause *)value)->ranges, range);
+    }
+    return true;
+}
+
+static void mark_family(const Entity *entities, Reference reference, bool *set, bool *followed) {
+    const Entity *entity = &entities[reference.entity];
+    set[reference.entity] = true;
+    if (followed[reference.entity] || !(reference.varies || entity->always_draws))
+        return;
+    followed[reference.entity] = true;
+    for (int i = 0; i < entity->variants.count; i++)
+        mark_family(entities, entity->variants.items[i].reference, set, followed);
+}
+
+static void add_entity(Reader *reader, Clause *clause, const Json *name) {
+    const Ruleset *ruleset = reader->ruleset;
+    Reference reference;
+    if (!strewi_reference_parse(reader, name->text, name->location, &reference))
+        return;
+    mark_family(ruleset->entities, reference, clause->set, ALLOCATE(reader->arena, bool, ruleset->entity_count));
+    if (clause->fact == FACT_ZONE && !ruleset->entities[reference.entity].is_zone)
+        strewi_error(reader->diagnostics, name->location, "\"%s\" is not a zone; give it \"kind\": \"zone\"",
+                     name->text);
+    for (int i = 0; i < ruleset->zones.count; i++)
+        clause->bits |= (uint64_t)clause->set[ruleset->zones.items[i]] << i;
+}
+
+static void add_room(Reader *reader, Clause *clause, const Json *name) {
+    const Ruleset *ruleset = reader->ruleset;
+    Suggestion suggestion = {.misspelt = name->text};
+    bool found = false;
+    for (int i = 0; i < ruleset->entity_count; i++) {
+        const Entity *entity = &ruleset->entities[i];
+        bool match = strcmp(name->text, "*") == 0 || strcmp(entity->type, name->text) == 0 ||
+                     strcmp(entity->level.name, name->text) == 0;
+        clause->set[i] |= match;
+        found |= match;
+    }
+    for (int i = 0; i < ruleset->entity_count && !found; i++) {
+        strewi_suggestion_offer(&suggestion, ruleset->entities[i].type);
+        strewi_suggestion_offer(&suggestion, ruleset->entities[i].level.name);
+    }
+    if (!found)
+        strewi_error(reader->diagnostics, name->location, "no room has the name or type \"%s\"%s", name->text,
+                     strewi_suggestion_text(reader->arena, &suggestion));
+}
+
+static bool read_names(Reader *reader, const Field *field, const Json *json, void *value) {
+    Clause *clause = value;
+    clause->set = ALLOCATE(reader->arena, bool,
+                           max_int(reader->entities.count, max_int(reader->rules.count, reader->shapes.count)));
+    for (int i = 0; i < item_count(json); i++) {
+        const Json *name = item_at(json, i);
+        if (name->type != JSON_STRING)
+            return strewi_reject(reader, field, name);
+        PUSH(reader->arena, clause->names, name->text);
+        if (clause->fact == FACT_ROOM) {
+            add_room(reader, clause, name);
+        } else if (clause->fact == FACT_ENTITY || clause->fact == FACT_ZONE) {
+            add_entity(reader, clause, name);
+        } else if (clause->fact == FACT_RULE || clause->fact == FACT_INSIDE) {
+            int index = clause->fact == FACT_RULE
+                            ? strewi_namespace_require(reader, &reader->rules, name->text, name->location)
+                            : strewi_shape_require(reader, name->text, name->location, SOLID_SHAPES);
+            if (index >= 0)
+                clause->set[index] = true;
+        }
+    }
+    return true;
+}
+
+static bool read_cells(Reader *reader, const Field *field, const Json *json, void *value) {
+    const Field cells = {.name = field->name, .type = &strewi_cells_type};
+    return strewi_cells_type.read(reader, &cells, json, &((Clause *)value)->cells);
+}
+
+static bool read_filter(Reader *reader, const Field *field, const Json *json, void *value);
+
+static bool read_inverse(Reader *reader, const Field *field, const Json *json, void *value) {
+    return read_filter(reader, field, json, &((Clause *)value)->inner);
+}
+
+static bool read_alternatives(Reader *reader, const Field *field, const Json *json, void *value) {
+    for (int i = 0; i < item_count(json); i++) {
+        Clause all = {.fact = FACT_ALL, .name = field->name, .location = item_at(json, i)->location};
+        read_filter(reader, field, item_at(json, i), &all.inner);
+        PUSH(reader->arena, ((Clause *)value)->inner, all);
+    }
+    return true;
+}
+
+#define OR_NOT(value)                                                                                                  \
+    SCHEMA_EITHER(value, "\"type\":\"object\",\"additionalProperties\":false,\"properties\":{\"not\":{" value "}}")
+#define NAMES_SCHEMA OR_NOT("\"type\":[\"string\",\"array\"]")
+static const FieldType words_type = {"a word or a list of them", OR_NOT(SCHEMA_SEVERAL(SCHEMA_WORD)), read_words};
+static const FieldType names_type = {"a name or a list of them", NAMES_SCHEMA, read_names};
+static const FieldType cells_type = {"a cell or a list of them", NAMES_SCHEMA, read_cells};
+static const FieldType flag_type = {"true or false", OR_NOT(SCHEMA_TYPE("boolean")), read_flag};
+static const FieldType number_type = {"a number, [min, max], or a longer list of those",
+                                      OR_NOT(SCHEMA_SEVERAL(SCHEMA_RANGE(SCHEMA_NUMBER))), read_numbers};
+static const FieldType inverse_type = {"a filter", SCHEMA_OBJECT, read_inverse};
+static const FieldType alternatives_type = {"a list of filters", SCHEMA_SEVERAL(SCHEMA_OBJECT), read_alternatives};
+
+#define measure_type number_type
+#define index_type number_type
+#define FACT_FIELD(constant, function, name, type, sites, column, words, its_unit, its_help)                           \
+    {name, &type##_type, .help = (its_help), .detail = (words), .unit = (its_unit)},
+
+/* By Fact. */
+static const Field filter_fields[] = {
+    EACH_FACT(FACT_FIELD){"not", &inverse_type, .detail = &strewi_filter_schema,
+                          .help = "Passes where this filter does not. Any value may also be `{\"not\": value}`."},
+    {"any", &alternatives_type, .detail = &strewi_filter_schema, .help = "Passes where one of these filters does."},
+};
+const Schema strewi_filter_schema = {"filter", 0, FIELDS(filter_fields), .base = NULL};
+
+static int find_fact(Reader *reader, const Json *item, int *index) {
+    const char *words[COUNT_OF(filter_fields) + 1] = {0}, *dot = strchr(item->key, '.');
+    for (int i = 0; i < COUNT_OF(filter_fields); i++)
+        words[i] = filter_fields[i].name;
+    const char *word = dot ? strewi_format(reader->arena, "%.*s.NAME", (int)(dot - item->key), item->key) : item->key;
+    int fact = strewi_read_word(reader, words, word, item->key_location, "where");
+    if (dot && fact == FACT_DATA)
+        *index = strewi_data_name(reader, dot + 1, item->key_location);
+    if (dot && fact == FACT_MASK)
+        *index = strewi_shape_require(reader, dot + 1, item->key_location, 1U << SHAPE_MASK);
+    return *index < 0 ? -1 : fact;
+}
+
+static Clause read_clause(Reader *reader, Clause clause, const Json *value) {
+    const Json *inverse = clause.fact < FACT_NOT && value->count == 1 ? strewi_written(value, "not") : NULL;
+    const Field *field = &filter_fields[clause.fact];
+    if (inverse) {
+        Clause inner = read_clause(reader, clause, inverse);
+        clause.fact = FACT_NOT;
+        PUSH(reader->arena, clause.inner, inner);
+    } else {
+        field->type->read(reader, field, value, &clause);
+    }
+    return clause;
+}
+
+/* Cheap facts come first, and messages about what emptied a rule do not depend on written order. */
+static int compare_clauses(const void *a, const void *b) {
+    const Clause *first = a, *second = b;
+    return first->fact != second->fact ? (int)first->fact - (int)second->fact : strcmp(first->name, second->name);
+}
+
+static bool read_filter(Reader *reader, const Field *field, const Json *json, void *value) {
+    Filter *filter = value;
+    if (json->type != JSON_OBJECT)
+        return strewi_reject(reader, field, json);
+    for (const Json *item = json->items; item < json->items + json->count; item++) {
+        int index = 0, fact = find_fact(reader, item, &index);
+        if (fact < 0)
+            continue;
+        Clause clause = read_clause(
+            reader, (Clause){.fact = (Fact)fact, .name = item->key, .location = item->key_location, .index = index},
+            item);
+        PUSH(reader->arena, *filter, clause);
+    }
+    if (filter->count)
+        qsort(filter->items, (size_t)filter->count, sizeof(Clause), compare_clauses);
+    return true;
+}
+const FieldType strewi_filter_type = {"a filter, as in {\"topology\": \"U\"}", SCHEMA_OBJECT, read_filter};
+
+unsigned strewi_fact_sites(Fact fact) {
+#define FACT_SITES(constant, function, name, type, sites, ...) sites,
+    static const unsigned sites[] = {EACH_FACT(FACT_SITES)};
+    return fact < FACT_NOT ? sites[fact] : EVERY_SITE;
+}
+
+void strewi_filter_check(Reader *reader, const Filter *filter, SiteType site) {
+    for (int i = 0; i < filter->count; i++) {
+        const Clause *clause = &filter->items[i];
+        unsigned sites = strewi_fact_sites(clause->fact);
+        strewi_filter_check(reader, &clause->inner, site);
+        if (!(sites >> site & 1))
+            strewi_error(reader->diagnostics, clause->location,
+                         "a %s site has no \"%s\"; this filter is for rules on %s", strewi_site_names[site],
+                         clause->name, strewi_list_sites(reader->arena, sites));
+    }
+}
+
+const Clause *strewi_filter_find(const Filter *filter, Fact fact) {
+    for (int i = 0; i < filter->count; i++) {
+        const Clause *clause =
+            filter->items[i].fact == fact ? &filter->items[i] : strewi_filter_find(&filter->items[i].inner, fact);
+        if (clause)
+            return clause;
+    }
+    return NULL;
+}
+
+const char *strewi_list_sites(Arena *arena, unsigned sites) {
+    const char *names[SITE_COUNT] = {0};
+    for (int site = 0, count = 0; site < SITE_FIXTURE; site++)
+        if (sites >> site & 1)
+            names[count++] = strewi_site_names[site];
+    return strewi_list_words(arena, names);
+}

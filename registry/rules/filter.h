@@ -1,0 +1,76 @@
+/* A `where`, compiled to bitsets and ranges. */
+#ifndef STREW_REGISTRY_RULES_FILTER_H
+#define STREW_REGISTRY_RULES_FILTER_H
+
+#include "registry/address.h"
+#include "registry/rules/facts.h"
+
+/* What a rule is `on`. */
+typedef enum {
+    SITE_FLOOR,
+    SITE_CEILING,
+    SITE_BLOCK,
+    SITE_WALL,
+    SITE_CORNER,
+    SITE_FACE,
+    SITE_DOORWAY,
+    SITE_ROOM,
+    SITE_STAIR,
+    SITE_MARKER,
+    SITE_ENTRY,
+    SITE_EXIT,
+    SITE_ROUTE,
+    SITE_AREA,
+    SITE_PATH,
+    SITE_PLACEMENT,
+    SITE_FIXTURE, /* put there by the plan, as a lock's door is; no ruleset names it */
+    SITE_COUNT
+} SiteType;
+/* Ends with NULL in place of SITE_FIXTURE. */
+extern const char *const strewi_site_names[];
+#define ON(site) (1U << SITE_##site)
+
+typedef enum {
+#define FACT_CONSTANT(constant, ...) FACT_##constant,
+    EACH_FACT(FACT_CONSTANT)
+    /* These combine other clauses. */
+    FACT_NOT,
+    FACT_ANY,
+    FACT_ALL /* one alternative of FACT_ANY */
+} Fact;
+
+/* What is at the back of a wall. */
+typedef enum { BEHIND_FLOOR, BEHIND_BLOCK, BEHIND_NOTHING } Behind;
+
+typedef ARRAY(struct Clause) Filter; /* a site must pass every clause */
+
+/* Each fact uses one of the members. */
+typedef struct Clause {
+    Fact fact;
+    const char *name; /* as written */
+    Location location;
+    uint64_t bits;
+    bool *set; /* by entity, or by rule name */
+    ARRAY(Range) ranges;
+    int index; /* of the shape or data name */
+    Names names;
+    Addresses cells;
+    Filter inner;
+} Clause;
+
+/* Entities must be linked, and shapes read, before a filter is. */
+extern const FieldType strewi_filter_type;
+/* For the reference. */
+extern const Schema strewi_filter_schema;
+
+/* A mask of the types of site that have the fact of a row of that schema. */
+unsigned strewi_fact_sites(Fact fact);
+
+/* Reports clauses that such sites have no fact for. */
+void strewi_filter_check(Reader *reader, const Filter *filter, SiteType site);
+/* "floor, wall or face", from a mask of site types. */
+const char *strewi_list_sites(Arena *arena, unsigned sites);
+/* The first clause on a fact, at any depth, or NULL. */
+const Clause *strewi_filter_find(const Filter *filter, Fact fact);
+
+#endif

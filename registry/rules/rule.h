@@ -1,0 +1,172 @@
+/* Rules: filter sites, select among them, choose an entity and vary its transform. */
+#ifndef STREW_REGISTRY_RULES_RULE_H
+#define STREW_REGISTRY_RULES_RULE_H
+
+#include "registry/rules/choice.h"
+#include "registry/rules/filter.h"
+
+typedef enum { MODE_MANUAL, MODE_RANDOM, MODE_BOTH } Mode;
+
+typedef enum {
+    GROUP_NONE,
+    GROUP_CELL,
+    GROUP_ROOM,
+    GROUP_RUN,
+    GROUP_COLUMN,
+    GROUP_STOREY,
+    GROUP_BLOCK,
+    GROUP_LEVEL
+} Group;
+extern const char *const strewi_group_names[];
+
+/* What a draw decides. Each data name has a channel of its own, from CHANNEL_DATA on. */
+typedef enum {
+    CHANNEL_SELECT,
+    CHANNEL_VARIANT,
+    CHANNEL_OFFSET,
+    CHANNEL_YAW,
+    CHANNEL_ROTATE,
+    CHANNEL_SCALE,
+    CHANNEL_MATERIAL,
+    CHANNEL_HEIGHT,
+    CHANNEL_DATA
+} Channel;
+enum { CHANNEL_COUNT = CHANNEL_DATA + 32 };
+extern const char *const strewi_channel_names[];
+
+/* An entry of "avoid" or "near". Between the two distances the chance changes evenly. */
+typedef struct {
+    const char *name;
+    Location location;
+    int shape, rule_name; /* once the rules are linked, one of them, and the other -1 */
+    Range distance;
+} Proximity;
+typedef ARRAY(Proximity) Proximities;
+
+typedef struct {
+    const Json *json;
+    double density;
+    Range radius;
+} Clump;
+
+typedef struct {
+    double distance;
+    bool by_size;
+} Spacing;
+
+typedef enum { JOIN_DEFAULT, JOIN_OPEN, JOIN_WHERE } Join;
+typedef enum { FOLLOW_DEFAULT, FOLLOW_LEVEL, FOLLOW_STEPPED, FOLLOW_SLOPED } Follow;
+typedef enum { ROADSIDE_BOTH, ROADSIDE_LEFT, ROADSIDE_RIGHT, ROADSIDE_ALTERNATE, ROADSIDE_CENTER } Roadside;
+
+/* Who made the rule, and so where its sites come from. */
+typedef enum {
+    ORIGIN_WRITTEN,
+    ORIGIN_CAPS,
+    ORIGIN_DOORS,
+    ORIGIN_KEYS,
+    ORIGIN_ROOMS,
+    ORIGIN_SOCKET_DOORS,
+    ORIGIN_PLUGS
+} Origin;
+
+typedef struct Rule {
+    Variation variation; /* its `json` is the rule's */
+    int on;              /* a SiteType */
+    bool enabled;
+    int shape, terrain; /* -1 for none */
+
+    Filter where;
+    Proximities avoid, near;
+    Integers masks;
+    Clump clump;
+
+    Addresses at;
+    double chance, budget, density;
+    Range count;
+    Spacing spacing;
+    int every[2]; /* one in so many, and which */
+    int mode, per, priority;
+    int same[CHANNEL_COUNT]; /* Groups */
+    int64_t seed, seeds[CHANNEL_COUNT];
+
+    Choice place;
+    Patterns pattern, stack;
+    Range height, storeys;
+    int fit;
+    Reference filler;
+    bool symmetric, distinct;
+    int join, divide[2], spread, follow, side;
+    double rise, align, step, setback, clearance;
+
+    /* Derived. */
+    const char *name;
+    int name_index; /* a lock's doors and keys share one, as do a wall rule and its storeys' caps */
+    Origin origin;
+    int source; /* the lock or wall rule that it comes from */
+    bool has_chance, has_count, has_budget, has_height, has_storeys, has_terrain, has_side, has_clearance;
+    ARRAY(Reference) bases; /* all that it names */
+    bool *places;           /* by entity: what it can turn out to place */
+    bool *holds;            /* the same, with their parts */
+    uint64_t layer;
+    bool blocking, marks_zones, has_parts, replaces;
+    bool is_wall;          /* it places upright structure */
+    bool blocks;           /* what it places must find free space, and leave the ways open */
+    bool has_footprints;   /* some entity of it takes several cells */
+    bool has_gaps;         /* some piece of it has an opening */
+    bool minds_neighbours; /* a piece is drawn to suit those beside it */
+    int sides;             /* of its wall pieces */
+    Box bounds;            /* of one piece in the site's frame, under every draw */
+    uint32_t own_data;     /* a bit for each data name that it or its entities draw */
+    uint32_t data;         /* with those that it inherits */
+    struct {
+        bool *holds, blocking, has_parts;
+    } unedited;          /* before hand edits bring in other entities */
+    double edited_reach; /* from a site to the farthest point of what an edit puts there */
+    Integers edits;      /* those of its name */
+    Integers hosts;      /* the rules whose placements or faces are its sites */
+} Rule;
+
+static inline bool rule_lays(const Rule *rule) {
+    return rule->pattern.count || rule->stack.count;
+}
+
+static inline bool rule_selects_at_random(const Rule *rule) {
+    return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
+}
+
+static inline bool rule_moves_sideways(const Rule *rule) {
+    const Range *offset = rule->variation.offset;
+    return offset[0].min != 0 || offset[0].max != 0 || offset[2].min != 0 || offset[2].max != 0;
+}
+
+/* `spacing` alone packs an area as tightly as it can. */
+static inline bool rule_packs(const Rule *rule) {
+    return rule->on == SITE_AREA && rule->spacing.distance > 0 && rule->density <= 0 && !rule->has_count &&
+           !rule->has_budget;
+}
+
+/* Its pieces are meshes that are made to its shape's outline. */
+static inline bool rule_makes_surfaces(const Rule *rule) {
+    return rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK);
+}
+
+static inline Location rule_location(const Rule *rule, const char *field) {
+    return strewi_location_of(rule->variation.json, field);
+}
+
+extern const Schema strewi_rule_schema;
+
+/* Reads a written rule and adds it to the ruleset, with any rule that it implies. */
+void strewi_rule_read(Reader *reader, const Json *json);
+/* Adds a rule whose sites the plan gives. The caller adds its `bases` before another rule is added. */
+Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Origin origin, int source);
+/* Reports fields that do not go together. */
+void strewi_rule_check(Reader *reader, const Rule *rule);
+/* The same for what only shows once a rule's entities are known. */
+void strewi_rule_check_linked(Reader *reader, const Rule *rule);
+/* Works out what each rule can place and which rules it stands on. Reports cycles. */
+void strewi_rules_link(Reader *reader);
+/* Works out again what follows from the hand edits, once linked rules have been given others. */
+void strewi_rules_link_edits(Reader *reader);
+
+#endif

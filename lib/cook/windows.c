@@ -103,15 +103,21 @@ static void cook_stage(Points *points, const Stage *stage, const Wanted *wanted)
     strewi_operations_run(points, PHASE_FINISH, PHASE_FINISH);
 }
 
-/* Hundreds of stages may be kept, so a sparse one does not get the large columns that its sites needed. */
-static void keep(Points *points) {
-    Points *kept = &points_share(points)->kept;
+/* Hundreds of stages may be kept, so a sparse one does not get the large columns that its sites needed. A dense one
+ * does, and is cooked in those from then on. */
+static void cook_and_keep(Window *window, const Stage *stage, const Wanted *wanted) {
+    StageWindow *share = &window->stages[stage->index];
+    Points *points = &window->points;
+    share->kept.window = window;
+    if (share->is_dense)
+        points_swap(&share->kept, points);
+    cook_stage(points, stage, wanted);
     points_need(points, COLUMN_ANCHOR);
-    kept->window = points->window;
-    if (points->count > points->max_capacity / 8)
-        points_swap(kept, points);
+    share->is_dense |= points->count > points->max_capacity / 8;
+    if (share->is_dense)
+        points_swap(&share->kept, points);
     else
-        strewi_points_copy(kept, points);
+        strewi_points_copy(&share->kept, points);
 }
 
 static void hand_over(void *window, Points *points) {
@@ -155,10 +161,12 @@ void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted) {
         if (bounds_are_empty(window->stages[stage->index].cooked) ||
             (window->stages[stage->index].is_deferred = !is_wanted && can_wait(window, stage)))
             continue;
+        if (stage->links.feeds && i < involved->count - 1) {
+            cook_and_keep(window, stage, is_wanted ? wanted : NULL);
+            continue;
+        }
         cook_stage(&window->points, stage, is_wanted ? wanted : NULL);
-        if (stage->links.feeds && i < involved->count - 1)
-            keep(&window->points);
-        else if (is_wanted && wanted->visit && !window->failure)
+        if (is_wanted && wanted->visit && !window->failure)
             wanted->visit(wanted->context, &window->points);
     }
     /* These come last, as an override may have replaced some of their rows. */

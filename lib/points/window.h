@@ -37,6 +37,7 @@ typedef struct {
     Bounds whole;     /* where it needs more of them than the obstacles */
     Bounds cooked;    /* where its sites are cooked for that */
     Points kept;      /* those placements, if it feeds another stage */
+    bool is_dense;    /* `kept` has columns that are large enough to cook it in */
     bool is_deferred; /* it is only needed as an obstacle, and has not been cooked yet */
     bool is_involved; /* only while the involved stages are listed */
     Tally tally;      /* only sites in the window count */

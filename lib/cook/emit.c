@@ -172,7 +172,7 @@ KERNEL void copy_rows(const Points *points, ptrdiff_t first, uint64_t rows, Poin
                     *restrict scale = chunk->scales + 3 * used;
     for (uint64_t left = rows; left; left &= left - 1, translation += 3, rotation += 4, scale += 3) {
         const Transform *transform = &transforms[lowest_bit(left)];
-        assert((pose->scale.x < 0) == chunk->mirrored);
+        assert((transform->scale.x < 0) == chunk->mirrored);
         *key++ = own_keys[lowest_bit(left)];
         translation[0] = (float)(transform->position.x - origin.x);
         translation[1] = (float)(transform->position.y - origin.y);

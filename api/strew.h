@@ -127,7 +127,8 @@ typedef struct {
 } StrewChanges;
 
 /* The placements to remove from `earlier`, which may be NULL, and to add, to get `level`. It is quickest if
- * strew_recook made one from the other. The entities and the layout may differ too; read them from `level`. */
+ * strew_recook made one from the other. Positions are compared in the world, whatever the origins. The entities and the
+ * layout may differ too; read them from `level`. */
 StrewChanges *strew_changes(const StrewLevel *earlier, const StrewLevel *level, StrewDiagnostics *diagnostics);
 void strew_changes_free(StrewChanges *changes);
 

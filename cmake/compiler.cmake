@@ -37,12 +37,6 @@ function(strew_set_compiler_options target)
         # It also reports the inner braces of a designated initialiser, whose other fields are zero on purpose.
         target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
     endif()
-    if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-        # By default it clears and copies a struct with a string instruction, which takes long to start.
-        target_compile_options(${target} PRIVATE
-            -mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign
-            -mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign)
-    endif()
     if(MINGW)
         # Its isfinite and isinf trip this warning in a branch that is never taken.
         target_compile_options(${target} PRIVATE -Wno-float-conversion)

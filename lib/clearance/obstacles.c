@@ -58,7 +58,7 @@ static int add_span(Obstacles *obstacles, const Points *points, int first, int e
     const double too_high = height_out_of_the_way(points->stage);
     const int span = points->items[first].span;
     const Range *rise = &points->stage->rule->variation.offset[1];
-    const bool only_rises = stage_stays_square(points->stage) && rise->min == rise->max;
+    const bool may_tilt = !stage_stays_square(points->stage), only_rises = !may_tilt && rise->min == rise->max;
     Bounds anchors = bounds_nowhere();
     float widest = 2; /* a stage's reach allows for so much */
     int row = first, low_end = first;
@@ -69,13 +69,14 @@ static int add_span(Obstacles *obstacles, const Points *points, int first, int e
             continue;
         }
         anchors = bounds_union(anchors, (Bounds){points->anchors[row], points->anchors[row]});
-        widest = (float)max_of(widest, fabsf(points->transforms[row].scale.x));
+        /* A tilt turns the stretch of a storey sideways. */
+        const Vector scale = points->transforms[row].scale;
+        widest = (float)max_of(widest, max_of(fabsf(scale.x), may_tilt ? 2 * fabsf(scale.y) : 0));
         low_end = row + 1;
     }
     const Box *bounds = &points->stage->rule->bounds;
     const float along = (float)points->stage->reach * widest / 2 + 1e-3F,
-                across = (float)min_of(
-                    along, stage_stays_square(points->stage) ? max_of(-bounds->min.z, bounds->max.z) + 1e-3 : INFINITY);
+                across = (float)min_of(along, may_tilt ? INFINITY : max_of(-bounds->min.z, bounds->max.z) + 1e-3);
     const bool is_turned = fabsf(fabsf(points->transforms[first].rotation.y) - 0.7F) < 0.1F;
     const float reach[2] = {is_turned ? across : along, is_turned ? along : across};
     if (low_end - first < SHORTEST_SPAN)
@@ -152,7 +153,7 @@ static inline bool bounds_touch(Bounds a, Bounds b) {
 
 static void find_in_span(Obstacles *obstacles, const Points *points, const Obstacle *span, Bounds region) {
     Bounds near = bounds_grow_by(region, span->reach[0], span->reach[1]);
-    int rows[LONGEST_SPAN], count = 0;
+    int rows[LONGEST_SPAN] = {0}, count = 0;
     for (int row = span->first; row < span->end; row++) {
         rows[count] = row;
         count += bounds_contain(&near, points->anchors[row]);

@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "lib/cook/emit.h"
 
+#include <assert.h>
+
 enum { JOB_PLACEMENTS = 16384, MAX_WINDOWS_ACROSS = 8 };
 
 typedef struct {
@@ -97,6 +99,7 @@ static void find_families(Scheduler *scheduler, Arena *scratch, Bounds region) {
         indices[i] = first == i ? scheduler->families.count : indices[first];
         if (first == i)
             PUSH(scratch, scheduler->families, (Family){0});
+        assert(indices[i] < scheduler->families.count && scheduler->families.items);
         double area = bounds_area(bounds_intersection(stage->bounds, region));
         if ((!stage->rule->marks_zones || (watch && !watch->only_placed)) && area > 0 && area < INFINITY)
             PUSH(scratch, scheduler->families.items[indices[i]].stages, i);

@@ -20,6 +20,8 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
     double stretch = rule_lays(rule) || rule->replaces ? 2 : 1;
     x *= stretch;
     double reach = square ? max_of(x, z) : sqrt(x * x + z * z);
+    /* So is a storey in height, which a tilt turns sideways. */
+    reach *= rule->stack.count && !all_are(rule->variation.rotate, 3, 0) ? 2 : 1;
     bool slotted = rule->replaces || stage_has(stage, SITES_ARE_OPEN | SITES_ARE_PLANNED) || rule->filler.given;
     reach = slotted ? max_of(reach, max_of(scope->ruleset->grid.cell, scope->plan->street_span)) : reach;
     if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || stage_has(stage, SITES_MAY_TILT))

@@ -32,8 +32,8 @@ typedef struct Watch {
     ARRAY(Sighting) sightings;
 } Watch;
 
-/* Notes the watched ones among the rows that a step drops, or with STEP_COUNT among all. */
-void strewi_watch_points(void *watch, Points *points, int step);
+/* Notes the watched ones among the rows that a step drops, or with STEP_COUNT among all. `context` is the Watch. */
+void strewi_watch_points(void *context, Points *points, int step);
 
 /* `watch` may be NULL. */
 static inline Observer watch_observer(Watch *watch) {

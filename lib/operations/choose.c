@@ -28,7 +28,8 @@ static void pick(Points *points) {
     points_need(points, place->map.count ? COLUMN_SITE : 0);
     for (int row = 0, count = points->count; row < count; row++)
         if (is_new || picks[row].entity < 0)
-            picks[row] = pick_from_map(points, place->map.count ? &points->sites[row] : NULL);
+            picks[row] = place->map.count ? pick_from_map(points, &points->sites[row])
+                                          : strewi_choice_pick(points->scope, place, NULL, NULL);
 }
 
 APPLIES(has_place, choice_given(&rule->place))

@@ -80,8 +80,8 @@ WIDEST_BUILD(turn_all, turn_each, (const float *yaws, int count, float *sines, f
              (yaws, count, sines, cosines))
 
 static inline bool is_no_rotation(const Quaternion *rotation) {
-    return memcmp(rotation, &NO_ROTATION, sizeof *rotation) ==
-           0; /* NOLINT(bugprone-suspicious-memory-comparison): only a shortcut */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): only a shortcut */
+    return memcmp(rotation, &NO_ROTATION, sizeof *rotation) == 0;
 }
 
 static void turn(Points *points) {

@@ -75,10 +75,10 @@ void strewi_tally_add(Tally *sum, const Tally *tally) {
     sum->fell_back += tally->fell_back;
 }
 
-void strewi_run_rows(const Points *host, int row, int *first, int *end) {
-    for (*first = row; *first > 0 && host->sites[*first - 1].run == host->sites[row].run;)
+void strewi_run_rows(const Points *pieces, int row, int *first, int *end) {
+    for (*first = row; *first > 0 && pieces->sites[*first - 1].run == pieces->sites[row].run;)
         --*first;
-    for (*end = row;
-         *end < host->count && host->sites[*end].run == host->sites[row].run && !(host->picks[*end].flags & PICK_PART);)
+    for (*end = row; *end < pieces->count && pieces->sites[*end].run == pieces->sites[row].run &&
+                     !(pieces->picks[*end].flags & PICK_PART);)
         ++*end;
 }

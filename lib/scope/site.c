@@ -1,5 +1,14 @@
 #include "lib/scope/site.h"
 
+const Site strewi_blank_site = {.cell = -1,
+                                .behind = -1,
+                                .block = -1,
+                                .stretch = 1,
+                                .host_stage = -1,
+                                .host_entity = -1,
+                                .topology = TOPOLOGY_OTHER,
+                                .back = BEHIND_NOTHING};
+
 int strewi_topology_sides(int topology) {
     switch (topology) {
     case TOPOLOGY_O:

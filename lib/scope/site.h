@@ -41,17 +41,12 @@ typedef struct {
     int deleted_by; /* the index, plus one, of the edit that deletes its host, and so what goes here; or 0 */
 } Site;
 
+/* Not in this header, or GCC would clear a copy of it with a string instruction, which takes long to start. */
+extern const Site strewi_blank_site;
+
 /* Makes a site with no facts, in place: a copy of one that was just written in small parts would stall. */
 static inline void site_begin(Site *site, SiteType type, Address address, Point position, Quaternion rotation) {
-    static const Site blank = {.cell = -1,
-                               .behind = -1,
-                               .block = -1,
-                               .stretch = 1,
-                               .host_stage = -1,
-                               .host_entity = -1,
-                               .topology = TOPOLOGY_OTHER,
-                               .back = BEHIND_NOTHING};
-    *site = blank;
+    *site = strewi_blank_site;
     site->address = address;
     site->anchor = vec2_of(position);
     site->position = position;

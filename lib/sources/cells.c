@@ -303,4 +303,10 @@ static void list(Points *points, Bounds region) {
     points_forget(points, COLUMN_KEY);
 }
 
-const SiteSource strewi_cell_source = {prepare, .list = list};
+static uint64_t hash_heights(const Scope *scope, const Stage *stage) {
+    (void)scope;
+    const Cells *cells = stage->state;
+    return strewi_hash_bytes(cells->heights.items, (size_t)cells->heights.count * sizeof(double));
+}
+
+const SiteSource strewi_cell_source = {prepare, list, .hash = hash_heights};

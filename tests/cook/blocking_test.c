@@ -129,8 +129,24 @@ static void a_frame_is_instanced_and_its_leaf_is_an_actor(void **state) {
     cooked_free(&cooked);
 }
 
+/* Each piece is stretched from 4 m to 5, and lies flat across the first two rows of cells. */
+static void a_tilted_storey_is_in_the_way_as_far_as_it_is_stretched(void **state) {
+    (void)state;
+    Cooked cooked = cook_text(
+        0, "{'grid': {'cell': 3}, 'layout': {'type': 'drawn', 'map': ['...', '...', '...']},"
+           "'entities': {'A': {'size': [1, 4, 0.1]}, 'peg': {'kind': 'prop', 'size': [0.2, 1, 0.2], 'passable': true}},"
+           "'rules': {'planks': {'on': 'wall', 'stack': '<A>', 'height': 5, 'rotate': [90, 0, 0], 'where': {'facing': "
+           "'S'}},"
+           "'pegs': {'on': 'floor', 'place': 'peg'}}}");
+    for (const Placed *placed = cooked.placed; placed < cooked.placed + cooked.count; placed++)
+        assert_true(strcmp(placed->rule, "pegs") != 0 || placed->position[2] > 5);
+    assert_true(cooked_count(&cooked, "pegs", NULL) > 0);
+    cooked_free(&cooked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tilted_storey_is_in_the_way_as_far_as_it_is_stretched),
         cmocka_unit_test(a_prop_may_narrow_a_way_but_not_cut_it),
         cmocka_unit_test(the_agent_decides_what_cuts_a_way),
         cmocka_unit_test(a_round_agent_slips_between_corners),

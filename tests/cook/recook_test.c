@@ -307,6 +307,22 @@ static void only_what_a_change_reaches_is_cooked(void **state) {
     cooked_free(&edited);
 }
 
+static void ceilings_follow_a_stack_that_is_not_structure(void **state) {
+    (void)state;
+    static const char panelled[] =
+        "{'layout': {'type': 'drawn', 'map': ['..']}, 'entities': {'panel': {'kind': 'decor', 'size': [4, 3, 0.1]},"
+        "'S': {'kind': 'storey', 'pattern': '<panel>', 'ceiling': true}, 'lid': {'kind': 'ceiling'}},"
+        "'rules': {'panels': {'on': 'wall', 'stack': '<S>', 'storeys': %d}, 'lids': {'on': 'ceiling', 'place': "
+        "'lid'}}}";
+    Cooked low = cook_text(0, panelled, 2), high = cook_text(0, panelled, 3);
+    StrewLevel *level = strew_recook(low.level, high.ruleset, NULL, NULL);
+    assert_int_equal(cooked_count(&high, "lids", NULL), 6);
+    assert_int_equal(strew_level_hash(level), strew_level_hash(high.level));
+    strew_level_free(level);
+    cooked_free(&low);
+    cooked_free(&high);
+}
+
 static void a_streamed_level_has_no_changes_to_list(void **state) {
     (void)state;
     Cooked cooked = cook_text(0, "{'layout': {'type': 'maze', 'cells': [3, 3]}, 'entities': {'slab': {}},"
@@ -326,6 +342,7 @@ static void a_streamed_level_has_no_changes_to_list(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_recook_equals_a_fresh_cook),
                                        cmocka_unit_test(only_what_a_change_reaches_is_cooked),
+                                       cmocka_unit_test(ceilings_follow_a_stack_that_is_not_structure),
                                        cmocka_unit_test(a_streamed_level_has_no_changes_to_list)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

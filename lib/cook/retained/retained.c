@@ -201,7 +201,7 @@ void strewi_retained_recall(const void *state, const Job *job, const Integers *i
     }
     for (int i = 0; i < job->stages.count; i++) {
         int stage = job->stages.items[i];
-        known[stage] = known[stage] < 0
+        known[stage] = !comparison || known[stage] < 0
                            ? -1
                            : table_get(&comparison->outputs,
                                        output_id(retained->fingerprints->stages[stage], job->bounds, job->window_size));

@@ -45,8 +45,8 @@ const Cook *strewi_retained_plan(Retained *retained, const Ruleset *ruleset, int
 /* Works out what has changed, for a prepared cook. Returns false after an error. */
 bool strewi_retained_compare(Retained *retained, Cook *cook, const CookRequest *request);
 
-/* The two halves of an OutputCache. */
-void strewi_retained_recall(const void *retained, const Job *job, const Integers *involved, int *known);
-StageOutput strewi_retained_keep(void *retained, const Job *job, int stage, const StageOutput *fresh, int known);
+/* The two halves of an OutputCache, whose state is a Retained. */
+void strewi_retained_recall(const void *state, const Job *job, const Integers *involved, int *known);
+StageOutput strewi_retained_keep(void *state, const Job *job, int stage, const StageOutput *fresh, int known);
 
 #endif

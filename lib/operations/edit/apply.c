@@ -3,6 +3,8 @@
 #include "lib/clearance/clearance.h"
 #include "lib/operations/edit/edit.h"
 
+#include <assert.h>
+
 static bool is_pinned(const Points *points, int row) {
     return points->picks[row].flags & PICK_PINNED;
 }
@@ -134,6 +136,7 @@ static void keep_off_reserved_slots(Points *points) {
 }
 
 static int reserved_over(const Scope *scope, const Stage *stage, const Claim *claim) {
+    assert(scope->reservations);
     BucketSearch search = buckets_search(&scope->reservations->buckets, claim_bounds(claim, 0));
     for (int i; (i = buckets_next(&search)) >= 0;) {
         const Reservation *other = &scope->reservations->items.items[i];

@@ -276,15 +276,15 @@ static void lay_corner(Points *sites, int row, Points *pieces) {
         follows ? strewi_stack_of(sites->window, sites->stage, corner->block, scope_building(scope, corner->block).top)
                 : stack_of(sites->window, sites->stage, corner->block);
     uint64_t select_key = point_draw_key(sites, row, CHANNEL_SELECT);
-    const Entity *last = NULL;
+    int last = -1;
     Pick cap = NO_PICK;
     for (int i = 0; i < stack->count; i++) {
         const Storey *storey = &stack->storeys[i];
         const Entity *entity = scope_entity(scope, storey->entity);
         if (storey->bottom + storey->height <= corner->height + 1e-4)
             continue;
-        cap = entity == last ? cap : strewi_choice_pick(scope, &entity->cap, corner, &(bool){false});
-        last = entity;
+        cap = storey->entity == last ? cap : strewi_choice_pick(scope, &entity->cap, corner, &(bool){false});
+        last = storey->entity;
         Pick pick = entity_is_storey(entity) || rule->origin == ORIGIN_CAPS
                         ? cap
                         : pick_of(scope->ruleset, storey->entity, storey->varies);

@@ -15,7 +15,9 @@ export function readChanges(preview: Preview, before: Level, after: Level): Chan
   const read = (change: Change, level: Level) => {
     const [offset, length] = listed[change].keys;
     const keys = preview.read(Uint32Array, [offset, 2 * length]);
-    const shown = Array.from({ length }, (_, index) => level.placement(level.find(keys[2 * index], keys[2 * index + 1])));
+    const shown = Array.from({ length }, (_, index) =>
+      level.placement(level.find(keys[2 * index], keys[2 * index + 1])),
+    );
     return { count: listed[change].count, shown };
   };
   return {

@@ -1,3 +1,4 @@
+#include "cli/heap.h"
 #include "cli/view/view.h"
 
 #include <inttypes.h>
@@ -84,6 +85,7 @@ static int run_cook(Arguments *arguments) {
         return EXIT_WRONG_CALL;
     if (!add_viewer_page(arguments, &order.export_options))
         return EXIT_WRONG_INPUT;
+    heap_prepare();
     if (order.watches)
         return watch_and_cook(arguments, cook_once, &order);
     StrewRuleset *ruleset = load_ruleset(arguments);

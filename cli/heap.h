@@ -2,7 +2,7 @@
 #ifndef STREW_CLI_HEAP_H
 #define STREW_CLI_HEAP_H
 
-/* Call it first of all. */
+/* For a command that cooks one level at a time. Its threads then share one heap, which would slow many small cooks. */
 void heap_prepare(void);
 
 #endif

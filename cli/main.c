@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/heap.h"
+
 #include "cli/interrupt.h"
 
 #include <stdio.h>
@@ -50,7 +50,7 @@ static int run(const Command *command, int count, char **words) {
 }
 
 int main(int count, char **words) {
-    heap_prepare();
+
     interrupt_install();
     const char *name = count > 1 ? words[1] : "";
     if (strcmp(name, "--version") == 0) {

@@ -53,9 +53,7 @@ bool strewi_level_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ru
     if (strewi_cook(arena, diagnostics, ruleset, &request, (Sink){&counter, begin_counting, count_chunk}, &level->level,
                     &level->reports)) {
         level->retained = request.retained;
-        level->keeps_chunks = request.retained && !request.retained->is_partial;
-        level->chunks = level->keeps_chunks ? request.retained->chunks.items : NULL;
-        level->chunk_count = level->keeps_chunks ? request.retained->chunks.count : 0;
+
         return true;
     }
     if (errors == diagnostics->error_count && !diagnostics->out_of_memory)
@@ -76,7 +74,7 @@ Retained *strewi_retain(Arena *arena, const StrewLevel *earlier) {
 }
 
 bool strewi_require_chunks(Diagnostics *diagnostics, const StrewLevel *level, const char *use) {
-    return level->keeps_chunks ||
+    return level_has_chunks(level) ||
            strewi_error(diagnostics, NOWHERE, "this level was streamed, so it has no batches to %s", use);
 }
 
@@ -132,9 +130,10 @@ void strew_level_free(StrewLevel *level) {
 }
 
 int strew_batch_count(const StrewLevel *level) {
-    return level->chunk_count;
+    return level_has_chunks(level) ? level->retained->chunks.count : 0;
 }
 
 StrewBatch strew_batch(const StrewLevel *level, int index) {
-    return index >= 0 && index < level->chunk_count ? batch_of(&level->chunks[index]) : (StrewBatch){0};
+    return index >= 0 && index < strew_batch_count(level) ? batch_of(&level->retained->chunks.items[index])
+                                                          : (StrewBatch){0};
 }

@@ -70,8 +70,8 @@ static bool replay(const StrewLevel *level, Diagnostics *diagnostics, Sink sink)
     if (!strewi_require_chunks(diagnostics, level, "export; use strew_cook or strew_cook_to_files"))
         return false;
     bool going = sink.begin(sink.state, &level->level);
-    for (int i = 0; going && i < level->chunk_count; i++)
-        going = sink.chunk(sink.state, &level->chunks[i]);
+    for (int i = 0; going && i < level->retained->chunks.count; i++)
+        going = sink.chunk(sink.state, &level->retained->chunks.items[i]);
     return going;
 }
 
@@ -134,25 +134,24 @@ bool strew_export(const StrewLevel *level, const char *const *paths, int path_co
     return done;
 }
 
+static StrewLevel *cook_to_files(const StrewRuleset *ruleset, const StrewExportOptions *options, Exporting exporting,
+                                 StrewDiagnostics *diagnostics) {
+    exporting.ruleset = ruleset ? ruleset->ruleset : NULL;
+    exporting.options = options ? *options : (StrewExportOptions){0};
+    return ruleset && strewi_call(diagnostics, export_level, &exporting) ? exporting.level : NULL;
+}
+
 StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *const *paths,
                                 int path_count, const StrewExportOptions *export_options,
                                 StrewDiagnostics *diagnostics) {
-    Exporting exporting = {ruleset ? ruleset->ruleset : NULL, options, paths, path_count,
-                           .options = export_options ? *export_options : (StrewExportOptions){0}};
-    return ruleset && strewi_call(diagnostics, export_level, &exporting) ? exporting.level : NULL;
+    return cook_to_files(ruleset, export_options, (Exporting){.cook_options = options, paths, path_count}, diagnostics);
 }
 
 StrewLevel *strew_recook_to_files(const StrewLevel *earlier, const StrewRuleset *ruleset,
                                   const StrewCookOptions *options, const char *const *paths, int path_count,
                                   const StrewExportOptions *export_options, StrewDiagnostics *diagnostics) {
-    Exporting exporting = {ruleset ? ruleset->ruleset : NULL,
-                           options,
-                           paths,
-                           path_count,
-                           .options = export_options ? *export_options : (StrewExportOptions){0},
-                           .keeps = true,
-                           earlier};
-    return ruleset && strewi_call(diagnostics, export_level, &exporting) ? exporting.level : NULL;
+    return cook_to_files(ruleset, export_options,
+                         (Exporting){.cook_options = options, paths, path_count, .keeps = true, earlier}, diagnostics);
 }
 
 static bool find_format(Arena *arena, Diagnostics *diagnostics, void *path) {

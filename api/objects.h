@@ -27,11 +27,14 @@ struct StrewLevel {
     RuleReports reports;
     bool is_tile;
     const Retained *retained; /* NULL if it was only streamed */
-    bool keeps_chunks;        /* all of them */
-    const Chunk *chunks;
-    int chunk_count;
+
     Load load; /* of all chunks, kept or not */
 };
+
+/* Whether it has all of its chunks. Otherwise it counts as having none. */
+static inline bool level_has_chunks(const StrewLevel *level) {
+    return level->retained && !level->retained->is_partial;
+}
 
 /* Runs the body of a public call, as strewi_call_in_arena does. */
 Arena *strewi_call(StrewDiagnostics *diagnostics, CallBody body, void *context);

@@ -43,10 +43,10 @@ static bool write_preview(Arena *arena, Diagnostics *diagnostics, void *context)
                      .kit = level->ruleset->kit,
                      .about = strewi_about(arena, level->ruleset, true)};
     Preview *preview = strewi_preview_begin(&export, true);
-    for (int i = 0; i < level->chunk_count; i++)
-        if (!strewi_preview_add(preview, &level->chunks[i]))
+    for (int i = 0; i < level->retained->chunks.count; i++)
+        if (!strewi_preview_add(preview, &level->retained->chunks.items[i]))
             return false;
-    bool compares = previewing->with_changes && earlier && earlier->keeps_chunks;
+    bool compares = previewing->with_changes && earlier && level_has_chunks(earlier);
     Diff diff = compares ? strewi_level_diff(arena, earlier, level) : (Diff){0};
     PreviewBytes bytes;
     if (!strewi_preview_end(preview, compares ? &diff : NULL, &bytes))

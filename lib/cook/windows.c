@@ -158,8 +158,11 @@ void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted) {
         const Stage *stage = &window->scope->stages.items[involved->items[i]];
         bool is_wanted = next < wanted->count && stage->index == wanted->stages[next];
         next += is_wanted;
-        if (bounds_are_empty(window->stages[stage->index].cooked) ||
-            (window->stages[stage->index].is_deferred = !is_wanted && can_wait(window, stage)))
+        StageWindow *share = &window->stages[stage->index];
+        if (bounds_are_empty(share->cooked))
+            continue;
+        share->is_deferred = !is_wanted && can_wait(window, stage);
+        if (share->is_deferred)
             continue;
         if (stage->links.feeds && i < involved->count - 1) {
             cook_and_keep(window, stage, is_wanted ? wanted : NULL);

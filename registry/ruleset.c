@@ -22,6 +22,11 @@ static const Field agent_fields[] = {
     {"height", &strewi_number_type, AT(height),
      .help = "By default 4.5 times the default radius, and at most 0.9 of a tier.", .min = 0.001, .max = 1e3,
      .unit = "m"},
+    {"step", &strewi_number_type, AT(step),
+     .help = "The highest edge that it walks over; by default 2/9 of its height.", .min = 0.001, .max = 1e3,
+     .unit = "m"},
+    {"slope", &strewi_number_type, AT(slope), .help = "The steepest ground that it walks on.", .fallback = "50",
+     .min = 1, .max = 89, .unit = "degrees"},
 };
 #undef AT
 static const Schema agent_schema = {"agent", sizeof(Agent), FIELDS(agent_fields), .base = NULL};
@@ -209,6 +214,8 @@ static void derive_agent(Ruleset *ruleset) {
         ruleset->agent.radius = radius;
     if (ruleset->agent.height <= 0)
         ruleset->agent.height = min_of(4.5 * radius, 0.9 * ruleset->grid.height);
+    if (ruleset->agent.step <= 0)
+        ruleset->agent.step = ruleset->agent.height / 4.5;
 }
 
 static bool check_limit(Reader *reader, const Namespace *names, int limit) {

@@ -24,6 +24,8 @@ typedef struct {
 typedef struct {
     const Json *json;
     double radius, height;
+    double step;  /* the highest thing that it walks over */
+    double slope; /* the steepest ground that it walks on, in degrees */
 } Agent;
 
 /* Whether the agent fits an entity's own gap, once that is scaled in width. */

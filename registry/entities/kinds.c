@@ -13,6 +13,7 @@ typedef struct {
 
 #define STRUCTURE "\"layer\":\"structure\","
 #define GAMEPLAY "\"spawn\":\"actor\",\"blocking\":true,"
+#define SOUGHT GAMEPLAY "\"reachable\":true,"
 #define UNSEEN "\"greybox\":false,"
 
 static const Kind built_in_kinds[] = {
@@ -29,11 +30,12 @@ static const Kind built_in_kinds[] = {
     {"material", UNSEEN, {0}},
     {"start", GAMEPLAY "\"passable\":true,\"color\":\"#3fae5a\"", {0.6F, 1.8F, 0.6F}},
     {"door", "\"spawn\":\"actor\",\"layer\":\"door\",\"color\":\"#9c5a2c\"", {CELL_WIDE, TIER_HIGH, 0.1F}},
-    {"key", GAMEPLAY "\"passable\":true,\"color\":\"#f0c419\"", {0.3F, 0.3F, 0.3F}},
-    {"chest", GAMEPLAY "\"color\":\"#b9802f\"", {1, 0.7F, 0.6F}},
+    {"key", SOUGHT "\"passable\":true,\"color\":\"#f0c419\"", {0.3F, 0.3F, 0.3F}},
+    {"lever", SOUGHT "\"passable\":true,\"color\":\"#8e6b3b\"", {0.3F, 1, 0.3F}},
+    {"chest", SOUGHT "\"color\":\"#b9802f\"", {1, 0.7F, 0.6F}},
     {"trap", "\"spawn\":\"actor\",\"layer\":\"trap\",\"color\":\"#8e3b8e\"", {1, 0.1F, 1}},
     {"enemy", GAMEPLAY "\"color\":\"#c43c35\"", {0.8F, 1.8F, 0.8F}},
-    {"loot", GAMEPLAY "\"color\":\"#e3b23c\"", {0.4F, 0.4F, 0.4F}},
+    {"loot", SOUGHT "\"color\":\"#e3b23c\"", {0.4F, 0.4F, 0.4F}},
     {"light", UNSEEN "\"spawn\":\"actor\",\"light\":true,\"color\":\"#ffffff\"", {0}},
     {"decal", UNSEEN "\"spawn\":\"actor\"", {1, 1, 1}},
     {"particles", UNSEEN "\"spawn\":\"actor\"", {1, 1, 1}},

@@ -9,8 +9,8 @@ typedef struct {
     float axis_x, axis_z; /* the unit direction of its width */
     float half_width, half_depth;
     float bottom, top;
-    uint64_t key; /* of the placement, or of its composite */
-    int stage;
+    uint64_t key;   /* of the placement, or of its composite */
+    int stage, row; /* of the placement itself, among window_hosts while its window is cooked */
     bool passable, structural;
     uint8_t tier; /* only where distances are measured */
 } Claim;

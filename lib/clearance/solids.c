@@ -31,6 +31,7 @@ int strewi_solid_claims(const Points *points, int row, Claim *claims) {
         Claim claim = strewi_claim_of(boxes[i], &points->transforms[row]);
         claim.key = point_whole_key(points, row);
         claim.stage = stage->index;
+        claim.row = row;
         claim.structural = !stage->rule->blocks;
         claim.passable = box_count > 1 ? i == 0
                                        : entity->passable || stage->rule->layer == LAYER_DOOR ||
@@ -46,6 +47,7 @@ Claim strewi_point_claim(const Points *points, int row) {
     Claim claim = strewi_claim_of(entity->bounds, &points->transforms[row]);
     claim.key = points->keys[row];
     claim.stage = points->stage->index;
+    claim.row = row;
     claim.passable = entity->passable || !entity->level.blocking;
     return claim;
 }

@@ -1,6 +1,7 @@
 #include "lib/cook/cook.h"
 
 #include "base/pulse.h"
+#include "lib/cook/origin.h"
 #include "lib/cook/retained/retained.h"
 #include "lib/cook/stages.h"
 
@@ -87,7 +88,7 @@ bool strewi_cook_level(Cook *cook, const CookRequest *request, Sink sink, Level 
     const Ruleset *ruleset = cook->ruleset;
     Bounds region = strewi_request_bounds(ruleset, request);
     *level = (Level){request->seed,
-                     request->has_tile ? (Point){region.min.x, 0, region.min.z} : (Point){0, 0, 0},
+                     strewi_cook_origin(cook, request),
                      cook->scope->entities.items,
                      cook->scope->entities.count,
                      ruleset->data_names.items,

@@ -57,6 +57,9 @@ typedef struct {
 typedef ARRAY(Named) NamedSites;
 bool strewi_manual_resolve(Census *census, bool quiet, NamedSites *named);
 
+/* Says why a group got less than its `count` or `budget` wanted. Returns false. */
+bool strewi_shortfall_report(const Census *census, int group, double wanted, double got);
+
 /* Meets the demands of a stage that has some. Returns false after an error that says what ran out. */
 bool strewi_demands_meet(Cook *cook, Stage *stage);
 

@@ -310,26 +310,6 @@ static int run_auction(Auction *auction) {
     return -1;
 }
 
-static bool report_unmet(const Auction *auction, int group) {
-    const Census *census = auction->census;
-    Cook *cook = census->cook;
-    Stage *stage = census->stage;
-    const Rule *rule = stage->rule;
-    const Quota *quota = &auction->quotas[group];
-    int sites = census->groups.items[group].count;
-    Tally tally = {0};
-    strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.tally = &tally});
-    tally.dropped[STEP_DEMAND] = 0;
-    int step = strewi_last_step(&tally);
-    return strewi_error(
-        cook->diagnostics, rule_location(rule, rule->has_budget ? "budget" : "count"),
-        "rule \"%s\" demands %s%s%s, but only %s could be %s on its %d site%s%s%s; ask for less, or give it more sites",
-        rule->name, rule->has_budget ? "a budget of " : "", NUMBER_TEXT(quota->wanted),
-        strewi_census_group_text(census, group), NUMBER_TEXT(quota->got), rule->has_budget ? "spent" : "placed", sites,
-        sites == 1 ? "" : "s", step >= 0 ? ", and another is ruled out when " : "",
-        step >= 0 ? strewi_step_reason(census->arena, cook, stage, step, -1) : "");
-}
-
 static void warn_of_deleted(const Auction *auction) {
     const Census *census = auction->census;
     for (int i = 0; i < census->candidates.count && census->cook->scope->edit_index; i++) {
@@ -376,7 +356,7 @@ bool strewi_quota_meet(Census *census) {
             strewi_area_double(stage, max_of(MAX_POINTS_FOR_EACH * max * census->groups.count, FEWEST_POINTS_TRIED)))
             continue;
         if (auction.is_last || !demand_minds_edits(stage))
-            return report_unmet(&auction, unmet);
+            return strewi_shortfall_report(census, unmet, auction.quotas[unmet].wanted, auction.quotas[unmet].got);
         auction.is_last = true;
     }
 }

@@ -60,7 +60,7 @@ typedef struct Entity {
     ARRAY(Part) parts;
     Footprint cells;
     uint64_t layer;
-    bool passable, reachable, greybox, is_zone, is_light;
+    bool passable, reachable, greybox, is_start, is_zone, is_light;
     double cost, spacing;
     Data data;
 

@@ -28,7 +28,7 @@ static const Kind built_in_kinds[] = {
     {"room", UNSEEN "\"blocking\":false", {0}},
     {"zone", UNSEEN "\"zone\":true", {0}},
     {"material", UNSEEN, {0}},
-    {"start", GAMEPLAY "\"passable\":true,\"color\":\"#3fae5a\"", {0.6F, 1.8F, 0.6F}},
+    {"start", GAMEPLAY "\"start\":true,\"passable\":true,\"color\":\"#3fae5a\"", {0.6F, 1.8F, 0.6F}},
     {"door", "\"spawn\":\"actor\",\"layer\":\"door\",\"color\":\"#9c5a2c\"", {CELL_WIDE, TIER_HIGH, 0.1F}},
     {"key", SOUGHT "\"passable\":true,\"color\":\"#f0c419\"", {0.3F, 0.3F, 0.3F}},
     {"lever", SOUGHT "\"passable\":true,\"color\":\"#8e6b3b\"", {0.3F, 1, 0.3F}},

@@ -189,6 +189,8 @@ static const Field entity_fields[] = {
      .help = "It overlaps no wall and nothing else that blocks, and cuts no way."},
     {"passable", &strewi_boolean_type, AT(passable), .help = "It claims its space, but the agent walks through it."},
     {"reachable", &strewi_boolean_type, AT(reachable), .help = "The agent must be able to walk up to it."},
+    {"start", &strewi_boolean_type, AT(is_start),
+     .help = "The player begins here, so where it is placed is the entry."},
     {"layer", &layer_type, AT(layer),
      .help =
          "A site holds one entity of each layer. Floors, ceilings, walls and caps are `structure`; `\"\"` is none."},

@@ -34,3 +34,8 @@ Quaternion strewi_rotation_along(Vec2 from, Vec2 to) {
     return norm > 1e-7 * length ? (Quaternion){0, (float)(y / norm), 0, (float)(w / norm)}
                                 : quaternion_from_turns(length > 0 ? 2 : 0);
 }
+
+Quaternion strewi_rotation_down(double run, double fall) {
+    Quaternion turn = strewi_rotation_along((Vec2){0, 0}, (Vec2){run, fall});
+    return (Quaternion){0, 0, turn.y, turn.w};
+}

@@ -24,5 +24,7 @@ Vec2 strewi_polyline_at(const Polyline *line, double distance);
 
 /* The turn that makes a piece's width run from one point to another. */
 Quaternion strewi_rotation_along(Vec2 from, Vec2 to);
+/* The tilt, about a piece's depth, after which its right end is `fall` lower than its left and `run` beyond it. */
+Quaternion strewi_rotation_down(double run, double fall);
 
 #endif

@@ -71,6 +71,12 @@ double strewi_shape_area(const Shape *shape);
 /* A terrain's height and upward unit normal, exactly on the triangles of its surface. Outside it, the nearest edge's.
  * `normal` may be NULL. */
 double strewi_terrain_height(const Shape *terrain, Vec2 spot, Vector *normal);
+/* How far a terrain is above a straight line, at its least and at its most. It is sampled, at about four spots a metre.
+ */
+typedef struct {
+    double lowest, highest;
+} Relief;
+Relief strewi_terrain_relief(const Shape *terrain, Point from, Point to);
 /* A mask's value. Noise follows the level's `seed` unless it has a seed of its own. */
 double strewi_mask_value(const Shape *shape, int64_t seed, Vec2 spot);
 

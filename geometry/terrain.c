@@ -88,6 +88,19 @@ double strewi_terrain_height(const Shape *terrain, Vec2 spot, Vector *normal) {
                                     : lattice_height(terrain, spot, normal);
 }
 
+Relief strewi_terrain_relief(const Shape *terrain, Point from, Point to) {
+    enum { SAMPLES_IN_A_METRE = 4, MIN_SAMPLES = 8, MAX_SAMPLES = 4096 };
+    int count = (int)min_of(vec2_distance(vec2_of(from), vec2_of(to)) * SAMPLES_IN_A_METRE + MIN_SAMPLES, MAX_SAMPLES);
+    Relief relief = {INFINITY, -INFINITY};
+    for (int i = 0; i <= count; i++) {
+        double share = (double)i / count;
+        double above = strewi_terrain_height(terrain, vec2_between(vec2_of(from), vec2_of(to), share), NULL) -
+                       (from.y + (to.y - from.y) * share);
+        relief = (Relief){min_of(relief.lowest, above), max_of(relief.highest, above)};
+    }
+    return relief;
+}
+
 double strewi_terrain_distance(const Shape *terrain, Vec2 spot, double limit) {
     double square = limit * limit;
     int facet = strewi_tree_nearest(&terrain->terrain->tree, spot, &square, square_to_facet, terrain->terrain);

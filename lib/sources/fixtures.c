@@ -1,6 +1,31 @@
 /* What the plan itself places: doors, keys, prefab rooms and plugs. */
 #include "lib/sources/walls/runs.h"
 
+/* Of the entities that a reference may draw. */
+static double lowest_height(const Scope *scope, Reference reference) {
+    const Entity *entity = scope_entity(scope, reference.entity);
+    if (!entity_draws(entity, reference.varies))
+        return entity->closing_bounds.max.y;
+    double lowest = INFINITY;
+    for (int i = 0; i < entity->variants.count; i++) {
+        Reference variant = entity->variants.items[i].reference;
+        lowest = min_of(lowest, variant.entity == reference.entity ? entity->closing_bounds.max.y
+                                                                   : lowest_height(scope, variant));
+    }
+    return lowest;
+}
+
+static Footing gate_footing(const Scope *scope, const Fixture *gate) {
+    return strewi_street_footing(scope, &gate->transform, (Barrier){lowest_height(scope, gate->reference), 0, true});
+}
+
+static void stand_gate(const Scope *scope, const Fixture *gate, Site *site) {
+    Footing footing = gate_footing(scope, gate);
+    site->position.y = footing.ground;
+    site->stretch = (float)footing.stretch;
+    site->flags |= footing.stretch != 1 ? SITE_IS_SLOT : 0;
+}
+
 static void prepare(Scope *scope, Window *window, Stage *stage) {
     const Plan *plan = scope->plan;
     double opening = stage->rule->layer == LAYER_DOOR ? strewi_frame_opening(window) : 0;
@@ -20,6 +45,8 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         site->flags = fixture->transform.scale.x < 0 ? SITE_MIRRORED : 0;
         if (fixture->width > 0)
             strewi_door_widen(window, fixture, opening, site);
+        if (stage->rule->origin == ORIGIN_DOORS)
+            stand_gate(scope, fixture, site);
         if (stage->rule->origin == ORIGIN_PLUGS && plan->region_of && fixture->cell >= 0 &&
             parts_regions(plan, fixture->cell, plan_beside(plan, fixture->cell, address.side)))
             site->flags |= SITE_SEALED;
@@ -29,4 +56,16 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     strewi_listed_end(stage);
 }
 
-const SiteSource strewi_fixture_source = {prepare, .list = strewi_listed_list};
+/* Gates stand on a terrain that their rule does not name. */
+static uint64_t hash_footings(const Scope *scope, const Stage *stage) {
+    uint64_t hash = 0;
+    for (int i = 0; stage->rule->origin == ORIGIN_DOORS && i < scope->plan->fixtures.count; i++) {
+        const Fixture *fixture = &scope->plan->fixtures.items[i];
+        Footing footing =
+            &scope->ruleset->rules.items[fixture->rule] == stage->rule ? gate_footing(scope, fixture) : (Footing){0};
+        hash = hash_number(hash_number(hash, footing.ground), footing.stretch);
+    }
+    return hash;
+}
+
+const SiteSource strewi_fixture_source = {prepare, .list = strewi_listed_list, .hash = hash_footings};

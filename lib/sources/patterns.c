@@ -1,5 +1,7 @@
 #include "lib/sources/patterns.h"
 
+#include "lib/sources/walls/runs.h"
+
 enum { MAX_REMEMBERED_BYTES = 4 << 20 };
 
 static PatternCache *cache_of(Window *window) {
@@ -27,6 +29,11 @@ void strewi_patterns_trim(Window *window) {
         strewi_arena_destroy(window->patterns->arena);
         window->patterns = NULL;
     }
+}
+
+void strewi_stacks_forget(Window *window) {
+    if (window->patterns)
+        memset(window->patterns->recent, 0, sizeof window->patterns->recent);
 }
 
 /* A pattern is known by where its items are, which never reaches the level. */
@@ -73,8 +80,11 @@ static Storey storey_of(const Scope *scope, Storey storey, int entity) {
 }
 
 /* Before any storey is drawn. One that has failed is not remembered, so it fails again. */
-static const Stack *fit_stack(Window *window, const Stage *stage, const Rule *rule, const FitRequest *request,
-                              uint64_t id) {
+static const Stack *fit_stack(Window *window, const Stage *stage, const Rule *rule, const FitRequest *request) {
+    uint64_t id = ~request_id(request);
+    const Stack *known = pattern_recall(window, id);
+    if (known)
+        return known;
     const Fit *fit = fit_request(window, stage, request);
     int count = fit->count > INT16_MAX ? 0 : fit->count;
     if (count < fit->count)
@@ -90,6 +100,28 @@ static const Stack *fit_stack(Window *window, const Stage *stage, const Rule *ru
         stack->varies |= entity_draws(scope_entity(window->scope, piece->item->entity), storey.varies);
     }
     return stack;
+}
+
+/* A stack of so many storeys gets more of them. One that cannot, or that is fitted to a height, is fitted to `least`.
+ */
+static const Stack *raise_stack(Window *window, const Stage *stage, const Rule *rule, FitRequest request,
+                                double least) {
+    int64_t tallest = 1;
+    for (int i = 0; i < rule->stack.count; i++)
+        for (int j = 0; j < rule->stack.items[i].item_count; j++)
+            tallest = rule->stack.items[i].items[j].width > tallest ? rule->stack.items[i].items[j].width : tallest;
+    while (request.item_count > 0 && request.item_count < INT16_MAX) {
+        const Stack *stack = fit_stack(window, stage, rule, &request);
+        if (stack->height >= least)
+            return stack;
+        if (stack->count < request.item_count)
+            break;
+        request.item_count +=
+            (int)min_of(max_of((least - stack->height) * MICROMETRES / (double)tallest, 1), INT16_MAX);
+    }
+    request.item_count = 0;
+    request.length = (int64_t)(least * MICROMETRES + 0.5);
+    return fit_stack(window, stage, rule, &request);
 }
 
 /* A storey is drawn once all round its building, and a plain piece later, on its own. */
@@ -128,14 +160,15 @@ const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, doub
     uint64_t bits = draw_bits(stage->channels[CHANNEL_HEIGHT], building_id(scope, block));
     Range storeys = written ? written->storeys : rule->storeys, heights = written ? written->height : rule->height;
     FitRequest request = {rule->stack.items, rule->stack.count, .mode = FIT_DEFAULT};
+    double least = height <= 0 ? least_height(scope, block) : 0;
     if (height <= 0 && storeys.max > 0)
         request.item_count = draw_whole(storeys, bits);
     else if (height <= 0)
         height = heights.max > 0 ? floor((heights.min + (heights.max - heights.min) * unit_of(bits)) * 1e4 + 0.5) / 1e4
                                  : scope->ruleset->grid.height;
     request.length = request.item_count ? 1 : (int64_t)max_of(height * MICROMETRES + 0.5, 1);
-    uint64_t id = ~request_id(&request);
-    const Stack *stack = pattern_recall(window, id);
-    stack = stack ? stack : fit_stack(window, stage, rule, &request, id);
+    const Stack *stack = fit_stack(window, stage, rule, &request);
+    if (stack->count && stack->height < least)
+        stack = raise_stack(window, stage, rule, request, least);
     return stack->varies ? draw_storeys(window, stage, block, stack) : stack;
 }

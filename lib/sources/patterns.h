@@ -53,7 +53,8 @@ typedef struct Stack {
     Storey storeys[];
 } Stack;
 
-/* The stack of a stage on a building, which may be -1: as high as `height`, or if that is 0 as its rule draws. */
+/* The stack of a stage on a building, which may be -1: as high as `height`, or if that is 0 as its rule draws
+ * it, and no lower than a lock needs. */
 const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, double height);
 
 /* The same as its rule draws it. Each wall and corner of a building asks, so the last answers are at hand. */
@@ -70,5 +71,8 @@ static inline const Stack *stack_of(Window *window, const Stage *stage, int bloc
     cache->recent[slot].stack = stack->count ? stack : NULL;
     return stack;
 }
+
+/* For when a building's least height has changed. */
+void strewi_stacks_forget(Window *window);
 
 #endif

@@ -135,12 +135,24 @@ static bool has_own_side(const Scope *scope, const Stage *stage, Address address
            table_get(&scope->walls->taken_sides, site_id(scope, address, SITE_WALL)) == stage->rule->source;
 }
 
+/* Whether a cap of the rule shortens the walls that it meets. */
+static bool has_trims(const Scope *scope, const Rule *rule) {
+    bool trims = false;
+    for (int i = 0; i < scope->ruleset->entity_count; i++)
+        trims |= rule->places[i] && scope_entity(scope, i)->trim > 0;
+    for (int i = 0; i < rule->bases.count; i++)
+        trims |= scope_entity(scope, rule->bases.items[i].entity)->trim > 0;
+    return trims;
+}
+
 static void list_shape_corners(Scope *scope, Window *window, Stage *stage) {
     const Shape *shape = stage->shape;
     Points *points = strewi_listed_begin(window, stage);
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
         double ground = strewi_block_ground(shape, shape->type == SHAPE_POLYGON ? outline->piece : i, stage->terrain);
+        bool is_sealed = stage->terrain && stage->rule->is_wall && has_trims(scope, stage->rule) &&
+                         strewi_piece_is_sealed(scope, stage, outline->piece);
         for (int point = 0; point < outline->count; point++) {
             if (!strewi_outline_has_corner(outline, point))
                 continue;
@@ -151,6 +163,7 @@ static void list_shape_corners(Scope *scope, Window *window, Stage *stage) {
                 continue;
             site.position.y = strewi_wall_ground(stage, ground, site.anchor);
             site.cell = strewi_plan_cell_at(scope->plan, site.anchor, 0);
+            site.flags |= is_sealed && !stage_lays(stage) ? SITE_SEALED : 0;
             strewi_listed_add(points, site, 0, NO_PICK);
         }
     }
@@ -317,17 +330,10 @@ static void lay(Points *sites, Bounds region, Points *pieces) {
     points_forget(pieces, COLUMN_KEY);
 }
 
-/* Whether a cap of the rule shortens the walls that it meets. */
 static bool finish(Scope *scope, Window *window, Stage *stage, Selector *select) {
     (void)window;
     (void)select;
-    const Rule *rule = stage->rule;
-    bool trims = false;
-    for (int i = 0; i < scope->ruleset->entity_count; i++)
-        trims |= rule->places[i] && scope_entity(scope, i)->trim > 0;
-    for (int i = 0; i < rule->bases.count; i++)
-        trims |= scope_entity(scope, rule->bases.items[i].entity)->trim > 0;
-    return trims && rule->origin == ORIGIN_WRITTEN;
+    return has_trims(scope, stage->rule) && stage->rule->origin == ORIGIN_WRITTEN;
 }
 
 static void collect_trims(Scope *scope, Points *points) {

@@ -3,6 +3,7 @@
 #ifndef STREW_LIB_SOURCES_WALLS_ELEVATION_H
 #define STREW_LIB_SOURCES_WALLS_ELEVATION_H
 
+#include "geometry/plane.h"
 #include "lib/sources/walls/runs.h"
 
 typedef struct {
@@ -72,5 +73,29 @@ static inline const Elevation *elevation_of(Window *window, const Stage *stage, 
     const Elevation *known = pattern_recall(window, id = hash_mix(id));
     return known ? known : strewi_elevation_make(window, stage, shape, id);
 }
+
+/* Sets the two ends of a station on a line, and returns its anchor. */
+static inline Vec2 station_anchor(const WallLine *line, const Station *station, Vec2 *left, Vec2 *right) {
+    *left = strewi_polyline_at(&line->path, station->from);
+    *right = strewi_polyline_at(&line->path, station->from + station->width);
+    return (Vec2){(left->x + right->x) / 2, (left->z + right->z) / 2};
+}
+
+/* lines.c */
+
+/* The foot of the wall under a station. */
+typedef struct {
+    Point left, right;
+    double ground, fall; /* its height in the middle, and how much lower it is on the right than on the left */
+} Chord;
+
+Chord strewi_station_chord(const Stage *stage, const WallLine *line, const Station *station);
+
+/* Gives a site, which has the height and the stretch of its storey, the station's frame, slot and address. */
+void strewi_station_stand(const Stage *stage, const WallLine *line, const Station *station, Site *site);
+
+/* footings.c: whether the agent, on the stage's terrain, could step into a station of this height. */
+bool strewi_station_meets_ground(const Scope *scope, const Stage *stage, const WallLine *line, const Station *station,
+                                 double height);
 
 #endif

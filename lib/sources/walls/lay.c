@@ -207,36 +207,6 @@ static inline PackedAddress station_address(const Placer *placer, const Station 
                            placer->detail | station->detail};
 }
 
-/* Sets the two ends of a station on a line, and returns its anchor. */
-static Vec2 station_chord(const WallLine *line, const Station *station, Vec2 *left, Vec2 *right) {
-    *left = strewi_polyline_at(&line->path, station->from);
-    *right = strewi_polyline_at(&line->path, station->from + station->width);
-    return (Vec2){(left->x + right->x) / 2, (left->z + right->z) / 2};
-}
-
-static void stand_on_line(const Laying *laying, const Station *station, Site *site) {
-    const Stage *stage = laying->stage;
-    Vec2 left, right;
-    site->anchor = station_chord(laying->line, station, &left, &right);
-    site->rotation = strewi_rotation_along(left, right);
-    double ground = laying->line->ground, chord = vec2_distance(left, right);
-    if (stage->shape && !stands_level(stage)) {
-        double first = strewi_wall_ground(stage, 0, left), last = strewi_wall_ground(stage, 0, right);
-        bool sloped = stage->rule->follow == FOLLOW_SLOPED;
-        ground = min_of(sloped ? (first + last) / 2 : min_of(first, last), strewi_wall_ground(stage, 0, site->anchor));
-        Quaternion roll = strewi_rotation_along((Vec2){0, 0}, (Vec2){chord, first - last});
-        site->rotation =
-            sloped ? quaternion_multiply(site->rotation, (Quaternion){0, 0, roll.y, roll.w}) : site->rotation;
-        chord = sloped ? sqrt(chord * chord + (first - last) * (first - last)) : chord;
-    }
-    site->position = (Point){site->anchor.x, station->bottom + ground, site->anchor.z};
-    site->width = (float)chord;
-    site->address = address_unpack((PackedAddress){0, station->detail});
-    site->address = (Address){laying->line->address.x,   laying->line->address.z,    site->address.bay,
-                              site->address.storey,      laying->line->address.tier, laying->line->address.kind,
-                              laying->line->address.side};
-}
-
 static void stand_on_grid(const Laying *laying, const Station *station, Site *site) {
     Placer placer;
     set_placer(&placer, laying);
@@ -274,7 +244,10 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         site->flags = points->flags[first];
         site->topology = (uint8_t)max_int(station->ends & 1 ? left : TOPOLOGY_STRAIGHT,
                                           station->ends & 2 ? right : TOPOLOGY_STRAIGHT);
-        (laying.line ? stand_on_line : stand_on_grid)(&laying, station, site);
+        if (laying.line)
+            strewi_station_stand(stage, laying.line, station, site);
+        else
+            stand_on_grid(&laying, station, site);
     }
 }
 
@@ -355,7 +328,7 @@ static void stamp_on_line(const Laying *laying, const Band *band, const Bounds *
         int row = pieces->count;
         Vec2 left, right;
         pieces->items[row] = (Item){laying->index, i};
-        pieces->anchors[row] = station_chord(laying->line, station, &left, &right);
+        pieces->anchors[row] = station_anchor(laying->line, station, &left, &right);
         pieces->picks[row] = station->pick;
         pieces->flags[row] = (uint8_t)(laying->flags | (station->flags & laying->allowed_flags));
         pieces->count += !clip || bounds_contain(clip, pieces->anchors[row]);
@@ -424,8 +397,11 @@ KERNEL void stamp_run(const Laying *laying, Bounds region, Bounds upper, Stamps 
 static void mark_sealed(const Laying *laying, int first, Points *pieces) {
     for (int row = first; row < pieces->count; row++) {
         const Station *station = &laying->elevation->stations[pieces->items[row].index];
-        if (!laying->elevation->bands[station->band].is_aloft &&
-            is_sealed(laying, station->from, station->from + station->slot.width))
+        const Band *band = &laying->elevation->bands[station->band];
+        bool is_low = !band->is_aloft ||
+                      (laying->line && laying->stage->terrain &&
+                       strewi_station_meets_ground(laying->scope, laying->stage, laying->line, station, band->height));
+        if (is_low && is_sealed(laying, station->from, station->from + station->slot.width))
             pieces->flags[row] |= SITE_SEALED;
     }
 }

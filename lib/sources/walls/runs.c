@@ -18,6 +18,7 @@ static Site line_site(const Scope *scope, const Stage *stage, const WallLine *li
     site.behind = line->behind;
     site.block = line->block;
     site.width = site.length = (float)length;
+    site.stretch = (float)line->stretch;
     site.back = stage->shape && stage->shape->type == SHAPE_POLYGON ? BEHIND_BLOCK : BEHIND_FLOOR;
     site.flags =
         stage->rule->sides == 2 && !(site.back == BEHIND_BLOCK && stage->rule->stack.count) ? SITE_HAS_BACK : 0;
@@ -308,20 +309,34 @@ static void raise_building(Scope *scope, Window *window, const Stage *stage, con
     const Rule *rule = stage->rule;
     const LevelLayout *grid = &scope->plan->grid;
     int cell = run->count ? run_behind(grid, run) : -1;
-    int block = run->count ? plan_block(scope->plan, cell) : ((const Runs *)stage->state)->lines.items[run->line].block;
+    WallLine *lines = ((const Runs *)stage->state)->lines.items;
+    int block = run->count ? plan_block(scope->plan, cell) : lines[run->line].block;
     if (block < 0)
         return;
     const Stack *stack = rule->stack.count ? stack_of(window, stage, block) : NULL;
     scope->buildings =
         scope->buildings ? scope->buildings : ALLOCATE(scope->arena, Building, scope->plan->blocks.count);
     Building *building = &scope->buildings[block];
-    building->top =
-        max_of(building->top, stack ? stack->height : scope_entity(scope, rule->bases.items[0].entity)->level.size.y);
+    double height = stack ? stack->height : strewi_wall_height(window, stage, block);
+    building->top = max_of(building->top, height);
+    if (!stack && !run->count && scope_entity(scope, rule->bases.items[0].entity)->level.size.y > 0)
+        lines[run->line].stretch = height / scope_entity(scope, rule->bases.items[0].entity)->level.size.y;
     building->storeys = max_int(building->storeys, stack ? stack->count : 0);
     if (stack && stack->count && run->count && grid->tiers > 1) {
         Cell at = layout_cell(grid, cell);
         check_headroom(window, stage, layout_index(grid, at.x, at.z, at.tier - 1), cell);
         check_headroom(window, stage, cell, layout_index(grid, at.x, at.z, at.tier + 1));
+    }
+}
+
+/* All the walls of a building that is raised for a lock go up with it, whichever rule has them. */
+static void raise_again(Scope *scope, Window *window, const Stage *last) {
+    for (const Stage *stage = scope->stages.items; stage <= last; stage++) {
+        const Runs *runs = stage->state;
+        if (!stage_takes_sides(stage) || stage->shape != last->shape || !stage->rule->bases.count)
+            continue;
+        for (int i = 0; i < runs->runs.count; i++)
+            raise_building(scope, window, stage, &runs->runs.items[i]);
     }
 }
 
@@ -338,6 +353,8 @@ static void take_runs(Scope *scope, Window *window, const Stage *stage, int firs
                          (int)(stage->rule - scope->ruleset->rules.items));
     for (int i = first; scope->plan->blocks.count && stage->rule->bases.count && i < runs->runs.count; i++)
         raise_building(scope, window, stage, &runs->runs.items[i]);
+    if (strewi_buildings_raise_for_locks(scope, window, stage, first))
+        raise_again(scope, window, stage);
 }
 
 static bool finish(Scope *scope, Window *window, Stage *stage, Selector *select) {
@@ -376,7 +393,12 @@ static uint64_t hash_runs(const Scope *scope, const Stage *stage) {
     const Runs *runs = stage->state;
     uint64_t hash = strewi_hash_bytes(runs->runs.items, (size_t)runs->runs.count * sizeof(Run));
     for (int i = 0; i < runs->lines.count; i++)
-        hash = hash_join(hash, site_id(scope, runs->lines.items[i].address, stage->type));
+        hash = hash_number(hash_number(hash_join(hash, site_id(scope, runs->lines.items[i].address, stage->type)),
+                                       runs->lines.items[i].ground),
+                           runs->lines.items[i].stretch);
+    if (scope->walls->least_heights)
+        hash = hash_join(
+            hash, strewi_hash_bytes(scope->walls->least_heights, (size_t)scope->plan->blocks.count * sizeof(double)));
     return hash;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     int block, cell, behind;
     bool is_sealed; /* a way through its building would lead round a lock */
     double ground;  /* the height that it stands level on */
+    double stretch; /* of all that stands on it, in height */
 } WallLine;
 
 /* On the grid, it starts at the side of cell x, z that is on its left as seen from that cell. */
@@ -55,7 +56,13 @@ typedef struct Walls {
     uint8_t *taken;   /* halves that structure has, party walls shifted likewise */
     bool any_taken;
     Table taken_sides;
+    double *least_heights; /* by block, to which it is raised for the sake of a lock; or NULL */
 } Walls;
+
+/* `block` may be -1. */
+static inline double least_height(const Scope *scope, int block) {
+    return block >= 0 && scope->walls && scope->walls->least_heights ? scope->walls->least_heights[block] : 0;
+}
 
 static inline int vertex_index(const Scope *scope, int x, int z, int tier) {
     const Walls *walls = scope->walls;
@@ -119,6 +126,30 @@ void strewi_line_offer(Window *window, const Stage *stage, Runs *runs, WallLine 
 
 void strewi_runs_lay(Points *sites, Bounds region, Points *pieces);
 
+/* footings.c */
+
+/* A gate or a frame across a street. */
+typedef struct {
+    double height;
+    double gap_height; /* or 0 if it has no lintel */
+    bool is_locked;
+} Barrier;
+
+typedef struct {
+    double ground, stretch;
+} Footing;
+
+/* How a barrier on a side must stand for the agent to get through its gap, and if it is locked neither under it nor
+ * over it. */
+Footing strewi_street_footing(const Scope *scope, const Transform *side, Barrier barrier);
+
+/* Sets the least height of each building whose walls, from the stage's run `first` on, would let the agent round a
+ * lock. Returns whether there was any. */
+bool strewi_buildings_raise_for_locks(Scope *scope, Window *window, const Stage *stage, int first);
+
+/* How high a stage that has bases makes a building. */
+double strewi_wall_height(Window *window, const Stage *stage, int block);
+
 /* pins.c */
 
 /* Adds runs on the free sides where the stage has pins, whatever `where` says. */
@@ -144,6 +175,9 @@ void strewi_door_widen(Window *window, const Fixture *fixture, double opening, S
 
 /* The side of a shape that ends at a corner. A side is known by its first point. */
 int strewi_side_before(const Outline *outline, int point);
+
+/* Whether a stage is on the blocks between streets, and this piece of them fronts junctions on both sides of a lock. */
+bool strewi_piece_is_sealed(const Scope *scope, const Stage *stage, int piece);
 
 /* The height at which a wall or a corner of a shape stands at a point. */
 double strewi_wall_ground(const Stage *stage, double level_ground, Vec2 spot);

@@ -34,7 +34,8 @@ static WallLine side_line(Arena *arena, const Shape *shape, const Outline *outli
     Vec2 *points = ALLOCATE(arena, Vec2, count);
     for (int i = 0; i < count; i++)
         points[i] = outline->points[(side + i) % outline->count];
-    WallLine line = {strewi_polyline_make(arena, points, count, reversed), .corners = {-1, -1}, .behind = -1};
+    WallLine line = {strewi_polyline_make(arena, points, count, reversed), .corners = {-1, -1}, .behind = -1,
+                     .stretch = 1};
     if (strewi_outline_has_corner(outline, side)) {
         line.corners[reversed] = side;
         line.corners[!reversed] = end;
@@ -42,8 +43,11 @@ static WallLine side_line(Arena *arena, const Shape *shape, const Outline *outli
     return line;
 }
 
-/* Whether a block between streets fronts junctions on both sides of a lock. */
-static bool borders_regions(const Plan *plan, const Shape *shape, int piece) {
+bool strewi_piece_is_sealed(const Scope *scope, const Stage *stage, int piece) {
+    const Plan *plan = scope->plan;
+    const Shape *shape = stage->shape;
+    if (!plan->region_of || stage->rule->shape != scope->ruleset->blocks_shape)
+        return false;
     int first = -1;
     for (int i = piece; i >= 0; i = shape->outlines.items[i].next - 1)
         for (int j = 0; j < shape->outlines.items[i].count; j++) {
@@ -62,8 +66,7 @@ void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
         const Outline *outline = &shape->outlines.items[i];
         int piece = shape->type == SHAPE_POLYGON ? outline->piece : i;
         double ground = strewi_block_ground(shape, piece, stage->terrain);
-        bool is_sealed = scope->plan->region_of && stage->rule->shape == scope->ruleset->blocks_shape &&
-                         borders_regions(scope->plan, shape, piece);
+        bool is_sealed = strewi_piece_is_sealed(scope, stage, piece);
         for (int side = 0; side < outline->count; side++) {
             Address address = {stage->rule->shape, first + side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
             if (!side_starts(outline, side) ||

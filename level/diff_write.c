@@ -189,7 +189,8 @@ static void write_level(Writer *writer, const char *name, const Level *level) {
     strewi_write_format(writer, ",\n\"%s\":{\"seed\":%lld,\"count\":%lld,\"hash\":\"", name, (long long)level->seed,
                         (long long)level->placement_count);
     strewi_write_key(writer, level->hash);
-    write_text(writer, "\"}");
+    strewi_write_format(writer, "\",\"origin\":[%s,%s,%s]}", NUMBER_TEXT(level->origin.x), NUMBER_TEXT(level->origin.y),
+                        NUMBER_TEXT(level->origin.z));
 }
 
 void strewi_diff_write_json(Writer *writer, const Diff *diff) {

@@ -1,6 +1,48 @@
+/* The origin follows from the plan and the rules' shapes alone. It is known before any placement is, and no draw or
+ * hand edit of a placement moves it. */
 #include "lib/cook/origin.h"
 
+#include "base/space/origin.h"
+#include "geometry/plane.h"
+#include "lib/sources/sources.h"
+
+typedef struct {
+    Bounds ground;
+    Range heights;
+} Extent;
+
+static void add_height(Extent *extent, double height) {
+    extent->heights = (Range){min_of(extent->heights.min, height), max_of(extent->heights.max, height)};
+}
+
+/* Its height is that of its first cell. */
+static Bounds ground_of_plan(const Plan *plan, double *height) {
+    const LevelLayout *grid = &plan->grid;
+    Bounds ground = grid->junctions ? bounds_nowhere() : strewi_plan_bounds(plan);
+    for (int cell = 0; grid->junctions && cell < grid->cell_count; cell++)
+        ground = bounds_union(ground, bounds_around(vec2_of(grid->junctions[cell]), 0));
+    *height = grid->cell_count ? layout_position(grid, 0).y : 0;
+    return ground;
+}
+
+static double height_of_shape(const Shape *shape, const Shape *terrain) {
+    Vec2 middle = vec2_between(shape->bounds.min, shape->bounds.max, 0.5);
+    return shape->level + (terrain ? strewi_terrain_height(terrain, middle, NULL) : 0);
+}
+
 Point strewi_cook_origin(const Cook *cook, const CookRequest *request) {
-    Bounds region = strewi_request_bounds(cook->ruleset, request);
-    return request->has_tile ? (Point){region.min.x, 0, region.min.z} : (Point){0, 0, 0};
+    double plan_height;
+    Extent extent = {ground_of_plan(cook->plan, &plan_height), {INFINITY, -INFINITY}};
+    for (int i = 0; i < cook->scope->stages.count; i++) {
+        const Stage *stage = &cook->scope->stages.items[i];
+        if (stage_has(stage, SITES_ARE_HOSTED))
+            continue;
+        const Shape *shape = stage->shape || cook->plan->grid.cell_count ? stage->shape : stage->terrain;
+        const Range lift = stage->rule->variation.offset[1];
+        add_height(&extent, (shape ? height_of_shape(shape, stage->terrain) : plan_height) + (lift.min + lift.max) / 2);
+        if (shape)
+            extent.ground = bounds_union(extent.ground, shape->bounds);
+    }
+    Vec2 spot = request->has_tile ? strewi_request_bounds(cook->ruleset, request).min : origin_of_bounds(extent.ground);
+    return (Point){spot.x, origin_of_range(extent.heights), spot.z};
 }

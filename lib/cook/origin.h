@@ -4,7 +4,8 @@
 
 #include "lib/cook/cook.h"
 
-/* The cook must be prepared. */
+/* A tile's north-west corner, or a round number amid a level that lies far away, or else 0. The cook must have its
+ * plan. */
 Point strewi_cook_origin(const Cook *cook, const CookRequest *request);
 
 #endif

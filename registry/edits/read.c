@@ -116,7 +116,7 @@ static void link_pin(Reader *reader, Pin *pin) {
     for (int i = 0; pin->data && i < ruleset->data_names.count; i++) {
         const Json *value = strewi_json_get(pin->data, ruleset->data_names.items[i]);
         bool is_given = value && value->type == JSON_NUMBER && i != ruleset->lock_datum;
-        pin->values[i] = is_given ? (float)min_of(max_of(value->number, -1e30), 1e30) : NAN;
+        pin->values[i] = is_given && strewi_datum_check(reader, value) ? (float)value->number : NAN;
     }
     pin->has_turns = strewi_written(pin->json, "turns") != NULL;
     pin->has_spot = strewi_written(pin->json, "spot") != NULL;

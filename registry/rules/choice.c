@@ -148,6 +148,8 @@ int strewi_data_name(Reader *reader, const char *name, Location location) {
     return -1;
 }
 
+enum { LARGEST_WHOLE_DATUM = 1 << 24 };
+
 #define AT(member) offsetof(Datum, member)
 static const Field datum_fields[] = {
     {"range", &strewi_range_type, AT(range), .help = "A number, or any number in a range. A bare value means this."},
@@ -156,6 +158,29 @@ static const Field datum_fields[] = {
 };
 #undef AT
 const Schema strewi_datum_schema = {"data", sizeof(Datum), FIELDS(datum_fields), .shorthand = "range"};
+
+bool strewi_datum_check(Reader *reader, const Json *number) {
+    double value = number->number;
+    if (number->type != JSON_NUMBER || value != floor(value) || (fabs(value) <= 1e30 && (float)value == value))
+        return true;
+    return strewi_error(reader->diagnostics, number->location,
+                        "data are 32-bit floats, which cannot hold %s; keep whole numbers within %d either way, or put "
+                        "this one in an entity's \"properties\"",
+                        NUMBER_TEXT(value), LARGEST_WHOLE_DATUM);
+}
+
+static void check_numbers(Reader *reader, const Datum *datum) {
+    const Json *numbers = strewi_written(datum->json, datum->form == DATUM_WHOLE ? "whole" : "range");
+    const Range whole = datum->whole;
+    if (whole.min < whole.max && max_of(-whole.min, whole.max) > LARGEST_WHOLE_DATUM)
+        strewi_error(reader->diagnostics, numbers->location,
+                     "data are 32-bit floats, which cannot hold every whole number of this range; keep it within %d "
+                     "either way",
+                     LARGEST_WHOLE_DATUM);
+    else
+        for (int i = 0; numbers && i < item_count(numbers); i++)
+            strewi_datum_check(reader, item_at(numbers, i));
+}
 
 static bool read_data(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_OBJECT)
@@ -169,6 +194,7 @@ static bool read_data(Reader *reader, const Field *field, const Json *json, void
         datum.form = strewi_written(datum.json, "whole")    ? DATUM_WHOLE
                      : strewi_written(datum.json, "chance") ? DATUM_CHANCE
                                                             : DATUM_RANGE;
+        check_numbers(reader, &datum);
         datum.name = strewi_data_name(reader, item->key, item->key_location);
         if (datum.name >= 0)
             PUSH(reader->arena, *(Data *)value, datum);

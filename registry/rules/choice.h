@@ -122,6 +122,8 @@ bool strewi_reference_parse(Reader *reader, const char *text, Location location,
 Patterns strewi_pattern_of(Reader *reader, Reference reference);
 /* The index of a data name, or -1 after an error. */
 int strewi_data_name(Reader *reader, const char *name, Location location);
+/* Reports a whole number that would come out as another. Returns false then. */
+bool strewi_datum_check(Reader *reader, const Json *number);
 
 extern const FieldType strewi_reference_type, /* Reference */
     strewi_pool_type,                         /* Pool */

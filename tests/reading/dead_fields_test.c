@@ -11,6 +11,9 @@
     "{'shapes': {" PLOT "%s}, 'entities': {'grass': {}, 'paving': {'kind': 'floor'}}, 'rules': {'grass': {'on': "      \
     "'area', 'shape': 'plot', 'place': 'grass', 'density': 1%s}%s}}"
 #define MAP "{'layout': {'type': 'drawn', 'map': %s}, 'entities': {'Wall': {'kind': 'wall'}%s}, 'rules': {%s}}"
+#define WITH_DATA                                                                                                      \
+    "{'layout': {'type': 'drawn', 'map': ['.']}, 'entities': {'a': {}}, 'rules': {'a': {'on': 'floor', 'place': 'a', " \
+    "'data': {'id': %s}}}%s}"
 #define FACADES "'facades': {'on': 'wall', 'stack': '<Wall>', 'storeys': 3, 'where': {'behind': 'block'}}"
 
 static void assert_warns(const char *part, Cooked cooked) {
@@ -82,6 +85,31 @@ static void fields_of_rules_and_entities_that_would_be_lost_are_pointed_at(void 
         cook_text(0, MAP, "['.']", ", 'red': {'kind': 'material', 'materials': {'wod': {'color': '#ff0000'}}}", ""));
     assert_warns("only lends its look", cook_text(0, MAP, "['.']", ", 'red': {'kind': 'material', 'color': '#ff0000'}",
                                                   "'a': {'on': 'floor', 'place': 'red'}"));
+}
+
+static void a_whole_number_in_data_is_exact_or_refused(void **state) {
+    (void)state;
+    static const char *const values[] = {
+        "16777217",     "-123456789", "{'whole': 16777217}", "{'whole': [0, 16777218]}", "{'whole': [-20000000, 0]}",
+        "[0, 16777217]"};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        assert_refused("cannot hold", "{'entities': {'a': {'data': {'id': %s}}}}", values[i]);
+        assert_refused("cannot hold", "{'kinds': {'k': {'data': {'id': %s}}}, 'entities': {'a': {'kind': 'k'}}}",
+                       values[i]);
+        assert_refused("cannot hold", "{'entities': {'a': {}, 'b': {'parts': {'place': 'a', 'data': {'id': %s}}}}}",
+                       values[i]);
+        assert_refused("cannot hold", WITH_DATA, values[i], "");
+    }
+    Cooked cooked = cook_text(0, WITH_DATA, "16777218, 'b': {'whole': [0, 16777216]}, 'c': 0.1", "");
+    assert_near(cooked.placed[0].data[cooked_datum(&cooked, "id")], 16777218, 0);
+    char pin[200];
+    snprintf(pin, sizeof pin,
+             "{\"strew\": 1, \"edits\": {\"%016llx\": {\"rule\": \"a\", \"pin\": {\"place\": \"a\", \"data\": {\"id\": "
+             "16777217}}}}}",
+             (unsigned long long)cooked.placed[0].key);
+    must_write_text(STREW_SCRATCH_FOLDER "/dead_fields.edits.jsonc", pin);
+    assert_refused("cannot hold 16777217", WITH_DATA, "1", ", 'edits': 'dead_fields.edits.jsonc'");
+    cooked_free(&cooked);
 }
 
 static void a_disabled_variant_is_never_drawn(void **state) {
@@ -172,6 +200,7 @@ int main(void) {
         cmocka_unit_test(a_moved_corner_post_stands_on_the_ground),
         cmocka_unit_test(fields_of_a_layout_that_would_be_lost_are_refused),
         cmocka_unit_test(fields_of_rules_and_entities_that_would_be_lost_are_pointed_at),
+        cmocka_unit_test(a_whole_number_in_data_is_exact_or_refused),
         cmocka_unit_test(a_disabled_variant_is_never_drawn),
         cmocka_unit_test(props_on_a_column_have_keys_of_their_own),
         cmocka_unit_test(a_misspelt_override_is_refused),

@@ -34,6 +34,31 @@ Footing strewi_street_footing(const Scope *scope, const Transform *side, Barrier
     return footing;
 }
 
+/* The lowest frame that a stage may put on a doorway, and its lowest gap. */
+static Barrier lowest_frame(Window *window, const Stage *stage, bool is_locked) {
+    const Rule *rule = stage->rule;
+    const Stack *stack = rule->stack.count ? stack_of(window, stage, -1) : NULL;
+    double height = INFINITY, gap = INFINITY;
+    for (int i = 0; i < window->scope->ruleset->entity_count; i++) {
+        const Entity *entity = scope_entity(window->scope, i);
+        height = rule->places[i] && entity->level.size.y > 0 ? min_of(height, entity->level.size.y) : height;
+        gap = rule->places[i] && entity->gap[1] > 0 ? min_of(gap, entity->gap[1]) : gap;
+    }
+    if (stack)
+        return (Barrier){stack->height, stack->count && gap < INFINITY ? gap * stack->storeys[0].stretch : 0,
+                         is_locked};
+    return (Barrier){height < INFINITY ? height : 0, gap < INFINITY ? gap : 0, is_locked};
+}
+
+void strewi_frame_stand(Window *window, const Stage *stage, WallLine *line) {
+    const Plan *plan = window->scope->plan;
+    Transform side = strewi_plan_side_transform(plan, line->cell, line->address.side);
+    bool is_locked = plan->doors && plan->doors[line->cell] >> line->address.side & 1;
+    Footing footing = strewi_street_footing(window->scope, &side, lowest_frame(window, stage, is_locked));
+    line->ground = footing.ground;
+    line->stretch = footing.stretch;
+}
+
 bool strewi_station_meets_ground(const Scope *scope, const Stage *stage, const WallLine *line, const Station *station,
                                  double height) {
     Chord chord = strewi_station_chord(stage, line, station);

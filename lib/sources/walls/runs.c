@@ -71,6 +71,9 @@ void strewi_run_offer(Window *window, const Stage *stage, Runs *runs, Run run) {
 }
 
 void strewi_line_offer(Window *window, const Stage *stage, Runs *runs, WallLine line) {
+    line.stretch = 1;
+    if (stage_has(stage, SITES_ARE_OPEN) && stage->rule->is_wall)
+        strewi_frame_stand(window, stage, &line);
     PUSH(window->scope->arena, runs->lines, line);
     strewi_run_offer(window, stage, runs, (Run){.line = runs->lines.count - 1});
 }

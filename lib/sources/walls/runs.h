@@ -143,6 +143,9 @@ typedef struct {
  * over it. */
 Footing strewi_street_footing(const Scope *scope, const Transform *side, Barrier barrier);
 
+/* Gives the line of a doorway the footing of the stage's frames. */
+void strewi_frame_stand(Window *window, const Stage *stage, WallLine *line);
+
 /* Sets the least height of each building whose walls, from the stage's run `first` on, would let the agent round a
  * lock. Returns whether there was any. */
 bool strewi_buildings_raise_for_locks(Scope *scope, Window *window, const Stage *stage, int first);

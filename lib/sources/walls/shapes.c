@@ -34,8 +34,7 @@ static WallLine side_line(Arena *arena, const Shape *shape, const Outline *outli
     Vec2 *points = ALLOCATE(arena, Vec2, count);
     for (int i = 0; i < count; i++)
         points[i] = outline->points[(side + i) % outline->count];
-    WallLine line = {strewi_polyline_make(arena, points, count, reversed), .corners = {-1, -1}, .behind = -1,
-                     .stretch = 1};
+    WallLine line = {strewi_polyline_make(arena, points, count, reversed), .corners = {-1, -1}, .behind = -1};
     if (strewi_outline_has_corner(outline, side)) {
         line.corners[reversed] = side;
         line.corners[!reversed] = end;

@@ -38,7 +38,8 @@ typedef struct Terrain {
     int width, depth; /* samples; 0 for a mesh */
     float *heights;
     Vec2 step;
-    Vector (*facets)[3]; /* anticlockwise from above */
+    Vector (*facets)[3]; /* anticlockwise from above, and measured from `origin` */
+    Vec2 origin;
     int facet_count;
     BoxTree tree;
     double area;

@@ -80,9 +80,9 @@ Relief strewi_terrain_relief(const Shape *terrain, Point from, Point to);
 /* A mask's value. Noise follows the level's `seed` unless it has a seed of its own. */
 double strewi_mask_value(const Shape *shape, int64_t seed, Vec2 spot);
 
-/* The upward-facing mesh of a polygon (only its `piece`, or all with -1), a path or a terrain, in world space at height
- * 0, with a UV unit to the metre. With `terrain`, a polygon or path lies exactly on it, and ends where a mesh
- * does. */
+/* The upward-facing mesh of a polygon (only its `piece`, or all with -1), a path or a terrain, at height 0 and
+ * measured from origin_of_bounds(shape->bounds), with a UV unit to the metre. With `terrain`, a polygon or path lies
+ * exactly on it, and ends where a mesh does. */
 const Surface *strewi_shape_surface(Arena *arena, const Shape *shape, int piece, const Shape *terrain);
 
 #endif

@@ -3,10 +3,12 @@
 #include "geometry/forms.h"
 
 #include "base/hash.h"
+#include "base/space/origin.h"
 
 typedef struct {
     Arena *arena, *scratch;
     const Shape *terrain;
+    Vec2 origin;
     ARRAY(Vector) positions;
     ARRAY(uint32_t) indices;
     Table vertices;
@@ -27,10 +29,13 @@ static uint32_t vertex_at(Builder *builder, Point point) {
 
 static void add_fan(Builder *builder, const Point *points, int count) {
     for (int i = 2; i < count; i++) {
-        const Point corners[3] = {points[0], points[i - 1], points[i]};
+        Point corners[3] = {points[0], points[i - 1], points[i]};
         Vec2 rounded[3];
-        for (int j = 0; j < 3; j++)
+        for (int j = 0; j < 3; j++) {
+            corners[j].x -= builder->origin.x;
+            corners[j].z -= builder->origin.z;
             rounded[j] = (Vec2){(float)corners[j].x, (float)corners[j].z};
+        }
         for (int j = 0; j < 3 && vec2_side(rounded[0], rounded[1], rounded[2]) < 0; j++) {
             uint32_t vertex = vertex_at(builder, corners[j]);
             PUSH(builder->arena, builder->indices, vertex);
@@ -122,7 +127,10 @@ static void add_outlines(Builder *builder, const Shape *shape, int piece) {
 }
 
 const Surface *strewi_shape_surface(Arena *arena, const Shape *shape, int piece, const Shape *terrain) {
-    Builder builder = {.arena = arena, .scratch = strewi_arena_create(arena), .terrain = terrain};
+    Builder builder = {.arena = arena,
+                       .scratch = strewi_arena_create(arena),
+                       .terrain = terrain,
+                       .origin = origin_of_bounds(shape->bounds)};
     if (shape->type == SHAPE_TERRAIN) {
         builder.terrain = shape;
         add_terrain(&builder);
@@ -140,7 +148,8 @@ const Surface *strewi_shape_surface(Arena *arena, const Shape *shape, int piece,
     for (int64_t i = 0; i < count; i++) {
         Vector position = builder.positions.items[i], normal = vector(0, 1, 0);
         if (builder.terrain)
-            normal = strewi_terrain_shading(builder.terrain, (Vec2){position.x, position.z});
+            normal =
+                strewi_terrain_shading(builder.terrain, vec2_plus(builder.origin, (Vec2){position.x, position.z}, 1));
         memcpy(surface->positions + i * 3, position.raw, sizeof position.raw);
         memcpy(surface->normals + i * 3, normal.raw, sizeof normal.raw);
         surface->uvs[i * 2] = position.x;

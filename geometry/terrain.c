@@ -51,7 +51,12 @@ static Vec2 facet_nearest(const Vector facet[3], Vec2 spot) {
     return nearest;
 }
 
+static Vec2 among_facets(const Terrain *terrain, Vec2 spot) {
+    return vec2_plus(spot, terrain->origin, -1);
+}
+
 static double square_to_facet(const void *terrain, int item, Vec2 spot) {
+    spot = among_facets(terrain, spot);
     double distance = vec2_distance(facet_nearest(((const Terrain *)terrain)->facets[item], spot), spot);
     return distance * distance;
 }
@@ -70,17 +75,18 @@ static double mesh_height(const Terrain *terrain, Vec2 spot, Vector *normal) {
     int top = -1;
     double highest = -INFINITY, limit = INFINITY;
     TreeSearch search = tree_search(&terrain->tree, (Bounds){spot, spot});
+    Vec2 own = among_facets(terrain, spot);
     for (int item; (item = strewi_tree_next(&search)) >= 0;) {
         double height =
-            facet_holds(terrain->facets[item], spot) ? facet_height(terrain->facets[item], spot, NULL) : -INFINITY;
+            facet_holds(terrain->facets[item], own) ? facet_height(terrain->facets[item], own, NULL) : -INFINITY;
         top = height > highest ? item : top;
         highest = max_of(height, highest);
     }
     if (top < 0) {
         top = max_int(strewi_tree_nearest(&terrain->tree, spot, &limit, square_to_facet, terrain), 0);
-        spot = facet_nearest(terrain->facets[top], spot);
+        own = facet_nearest(terrain->facets[top], own);
     }
-    return facet_height(terrain->facets[top], spot, normal);
+    return facet_height(terrain->facets[top], own, normal);
 }
 
 double strewi_terrain_height(const Shape *terrain, Vec2 spot, Vector *normal) {
@@ -163,7 +169,7 @@ void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]) {
     const Terrain *terrain = shape->terrain;
     for (int i = 0; i < 3; i++) {
         if (terrain->facets) {
-            corners[i] = point_plus((Point){0, 0, 0}, terrain->facets[facet][i]);
+            corners[i] = point_plus((Point){terrain->origin.x, 0, terrain->origin.z}, terrain->facets[facet][i]);
             continue;
         }
         int column = facet / 2 % (terrain->width + 1) + steps[facet % 2][i][0];

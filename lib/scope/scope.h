@@ -103,6 +103,7 @@ typedef struct Stage {
         bool is_obstacle;                /* a later stage keeps clear of it */
         bool yields_layer, claims_layer; /* an earlier stage, or a later one, competes for its sites */
         bool feeds;                      /* another stage reads its placements */
+        bool minds_goals;                /* it or an earlier stage places what the agent must reach */
     } links;
     double reach;        /* from an anchor to the farthest point of what goes there */
     double host_reach;   /* the part of that which lies in its hosts */
@@ -118,6 +119,10 @@ typedef struct Stage {
     Table chosen;         /* a select key, to 0 or an index into `limits` plus one */
     ARRAY(double) limits; /* the most that a site's entity may cost */
     bool proven;          /* a trial has shown that every chosen site has its space */
+
+    /* Set by the proof: the keys of the rows that must give way, or for pins their complements, each with its WayFault.
+     */
+    Table left_out;
 
     struct {
         bool apply;           /* it has the edit operation */
@@ -148,6 +153,8 @@ typedef struct Scope {
     struct Walls *walls; /* NULL until a stage needs them */
     Table trims;         /* a corner's id, to what its cap takes from each run, in tenths of a millimetre */
     struct Lanes *lanes; /* NULL on a square grid */
+    struct Body *bodies; /* by entity; NULL until the stages are prepared */
+    bool *open_ground;   /* by cell; NULL if nothing blocks on any */
 
     struct EditIndex *edit_index;      /* NULL without edits */
     struct Reservations *reservations; /* NULL if no pin needs any */

@@ -22,6 +22,7 @@ static uint64_t join_name(uint64_t hash, const char *name) {
 
 static uint64_t settings_hash(const Ruleset *ruleset, int64_t seed) {
     uint64_t hash = hash_number(hash_number((uint64_t)seed, ruleset->grid.cell), ruleset->grid.height);
+    hash = hash_number(hash, ruleset->agent.step);
     return hash_join(hash_number(hash_number(hash, ruleset->agent.radius), ruleset->agent.height),
                      (uint64_t)planned_seed(ruleset, seed));
 }
@@ -260,6 +261,7 @@ static uint64_t stage_hash(const Scope *scope, const Stage *stage, uint64_t rule
     uint64_t hash = hash_join(rule, stage_has(stage, SITES_FOLLOW_WALLS) ? walls : 0);
     hash = hash_join(hash, stage->source->hash ? stage->source->hash(scope, stage) : 0);
     hash = hash_join(JOIN_ARRAY(hash, stage->limits.items, stage->limits.count), strewi_table_hash(&stage->chosen));
+    hash = hash_join(hash, strewi_table_hash(&stage->left_out));
     hash = hash_number(hash, stage_has(stage, SITES_ARRIVE) ? stage->density : 0);
     hash = hash_join(hash, stage->manual_part ? strewi_table_hash(&stage->manual_part->chosen) : 0);
     hash = hash_join(hash, scope->reservations && stage->links.claims_layer
@@ -270,7 +272,7 @@ static uint64_t stage_hash(const Scope *scope, const Stage *stage, uint64_t rule
     return hash;
 }
 
-Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Vec2 origin) {
+Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Point origin) {
     const Scope *scope = cook->scope;
     const Ruleset *ruleset = cook->ruleset;
     const int count = scope->stages.count;

@@ -27,6 +27,6 @@ typedef struct {
 } Fingerprints;
 
 /* For a prepared cook. `origin` is the level's. */
-Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Vec2 origin);
+Fingerprints strewi_fingerprints(Arena *arena, const Cook *cook, const RulesetHashes *hashes, Point origin);
 
 #endif

@@ -1,5 +1,7 @@
 #include "lib/cook/retained/retained.h"
 
+#include "lib/cook/origin.h"
+
 /* Past so many, looking at each change for each job would take longer than it saves. */
 enum { MAX_LOCAL_CHANGES = 512 };
 enum { SMALLEST_SLAB = 16 << 10, LARGEST_SLAB = 4 << 20 };
@@ -115,7 +117,7 @@ bool strewi_retained_compare(Retained *retained, Cook *cook, const CookRequest *
     const Retained *earlier = retained->earlier;
     Arena *arena = retained->arena;
     retained->cook = cook;
-    retained->origin = request->has_tile ? strewi_request_bounds(cook->ruleset, request).min : (Vec2){0, 0};
+    retained->origin = strewi_cook_origin(cook, request);
     if (!earlier)
         return true;
     Fingerprints after = strewi_fingerprints(arena, cook, retained->hashes, retained->origin);

@@ -23,7 +23,7 @@ typedef struct Retained {
     size_t limit;                   /* if not 0, no more placements are kept once there are so many bytes of them */
     bool is_partial;                /* that happened */
     const Cook *cook;
-    Vec2 origin;
+    Point origin;
     ARRAY(Chunk) chunks;
     ARRAY(KeptOutput) outputs;
 

@@ -1,4 +1,6 @@
 /* The floor or the flat roof of a shape: one site for each piece of it, with a mesh made to its outline. */
+#include "base/space/origin.h"
+#include "geometry/plane.h"
 #include "lib/sources/sources.h"
 
 /* Metres. Exactly on the terrain, a floor would flicker with it. */
@@ -34,6 +36,7 @@ static void add_surface(Scope *scope, const Stage *stage, Points *points, int pi
         memcpy(position, local.raw, sizeof local.raw);
         box = box_join(box, (Box){local, local});
     }
+    pivot = vec2_plus(origin_of_bounds(shape->bounds), pivot, 1);
     Site site = site_at(stage->type, (Address){rule->shape, side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0},
                         (Point){pivot.x, shape->level + (stage->terrain && !shape->terrain ? DRAPE_LIFT : 0), pivot.z},
                         NO_ROTATION);

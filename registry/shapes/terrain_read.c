@@ -3,6 +3,7 @@
 
 #include "base/files/file.h"
 #include "base/hash.h"
+#include "base/space/origin.h"
 #include "kit/model.h"
 #include "registry/ruleset.h"
 
@@ -17,9 +18,9 @@ static void add_facets(Arena *arena, const KitPrimitive *primitive, const Writte
         Vec2 spots[3];
         for (int j = 0; j < 3; j++) {
             const float *position = primitive->attributes[0].values + (size_t)primitive->indices[i + j] * 3;
-            facet[j] = vector((float)(position[0] * written->scale + written->offset.x),
+            facet[j] = vector((float)(position[0] * written->scale + (written->offset.x - terrain->origin.x)),
                               (float)(position[1] * written->scale + written->level),
-                              (float)(position[2] * written->scale + written->offset.z));
+                              (float)(position[2] * written->scale + (written->offset.z - terrain->origin.z)));
             spots[j] = (Vec2){facet[j].x, facet[j].z};
         }
         double area = -vec2_side(spots[0], spots[1], spots[2]) / 2;
@@ -37,9 +38,13 @@ static bool read_mesh(Reader *reader, const WrittenShape *written, Shape *shape)
     if (model < 0)
         return false;
     const KitMesh *mesh = &strewi_kit_model(reader->ruleset->kit, model)->baked;
+    Terrain *terrain = shape->terrain;
+    Box box = strewi_kit_bounds(reader->ruleset->kit, model);
+    terrain->origin =
+        origin_of_bounds((Bounds){vec2_plus(written->offset, (Vec2){box.min.x, box.min.z}, written->scale),
+                                  vec2_plus(written->offset, (Vec2){box.max.x, box.max.z}, written->scale)});
     for (int i = 0; i < mesh->primitive_count; i++)
         add_facets(reader->arena, &mesh->primitives[i], written, shape);
-    Terrain *terrain = shape->terrain;
     if (!terrain->facet_count)
         return strewi_error(
             reader->diagnostics, location,
@@ -49,9 +54,10 @@ static bool read_mesh(Reader *reader, const WrittenShape *written, Shape *shape)
     shape->bounds = bounds_nowhere();
     for (int i = 0; i < terrain->facet_count; i++) {
         boxes[i] = bounds_nowhere();
+        Point corners[3];
+        strewi_terrain_facet(shape, i, corners);
         for (int j = 0; j < 3; j++)
-            boxes[i] =
-                bounds_union(boxes[i], bounds_around((Vec2){terrain->facets[i][j].x, terrain->facets[i][j].z}, 0));
+            boxes[i] = bounds_union(boxes[i], bounds_around(vec2_of(corners[j]), 0));
         shape->bounds = bounds_union(shape->bounds, boxes[i]);
     }
     bool near = bounds_cover(bounds_around((Vec2){0, 0}, FARTHEST_SPOT), shape->bounds);

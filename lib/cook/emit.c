@@ -90,12 +90,9 @@ static bool are_shown_as_they_are(const Emitter *emitter, const Points *points) 
         emitted->is_plain = !stage->first_surface && !stage->rule->has_parts && !stage->edits.pinned &&
                             !stage_has(stage, SITES_ARE_PLANNED) && scale[1].min >= 0 && scale[2].min >= 0 &&
                             scale[0].min >= 0;
-        emitted->may_shear = stage->rule->edits.count;
-        for (int i = 0; i < points->scope->ruleset->entity_count; i++) {
-            const Entity *entity = scope_entity(points->scope, i);
-            emitted->is_plain &= !stage->rule->holds[i] || (entity->appears && !entity->import.changes);
-            emitted->may_shear |= stage->rule->holds[i] && strewi_entity_may_shear(entity);
-        }
+        for (int i = 0; i < points->scope->ruleset->entity_count; i++)
+            emitted->is_plain &= !stage->rule->holds[i] || (scope_entity(points->scope, i)->appears &&
+                                                            !scope_entity(points->scope, i)->import.changes);
     }
     return emitted->is_plain;
 }
@@ -228,14 +225,12 @@ void strewi_emit(Emitter *emitter, Points *points) {
     if (!points->count)
         return;
     points_need(points, points->stage->rule->data ? COLUMN_DATA : 0);
+    strewi_shear_check(points);
     mark_shown(points);
     if (points->columns & COLUMN_DRAWN)
         add_totals(emitter, points);
-    if (!are_shown_as_they_are(emitter, points)) {
-        if (emitter->stages[points->stage->index].may_shear)
-            strewi_shear_check(points);
+    if (!are_shown_as_they_are(emitter, points))
         prepare_meshes(points);
-    }
     for (int first = 0; first < points->count; first += ROWS_AT_ONCE)
         fill_all_bins(emitter, points, first);
 }

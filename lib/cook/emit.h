@@ -16,7 +16,6 @@ typedef struct {
     int first, last;         /* its bins, plus one; or 0 */
     ExactSum *totals;        /* by data name, of the values that count in the level's; or NULL */
     bool is_known, is_plain; /* whether all of its rows show, in the pose that they have */
-    bool may_shear;
 } Emitted;
 
 /* Start with {arena, origin, and `stages` zeroed for each of the scope's}. */

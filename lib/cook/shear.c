@@ -3,21 +3,6 @@
 /* Metres. */
 #define VISIBLE_SHEAR 0.005
 
-static bool is_square(Range degrees) {
-    return degrees.min == degrees.max && degrees.min == 90 * floor(degrees.min / 90);
-}
-
-bool strewi_entity_may_shear(const Entity *entity) {
-    bool square = true;
-    for (int axis = 0; axis < 3; axis++) {
-        square &= is_square((Range){entity->import.rotate.raw[axis], entity->import.rotate.raw[axis]});
-        for (int i = 0; i < entity->parts.count; i++)
-            square &= is_square(entity->parts.items[i].variation.rotate[axis]) &&
-                      is_square(entity->parts.items[i].variation.yaw);
-    }
-    return !square;
-}
-
 static bool is_even(Vector scale) {
     return fabsf(scale.x) == fabsf(scale.y) && fabsf(scale.y) == fabsf(scale.z);
 }
@@ -107,6 +92,12 @@ static int check_parts(Points *points, int owner, int row) {
 }
 
 void strewi_shear_check(Points *points) {
+    if (!points->stage->rule->may_shear || !points->count)
+        return;
+    points_need(points, COLUMN_KEY | COLUMN_TRANSFORM);
+    strewi_points_mark_within(points, points->is_owned ? bounds_everywhere() : points->window->bounds);
+    for (int row = 0; row < points->count; row++)
+        points->keep[row] &= !(points->picks[row].flags & PICK_GONE);
     for (int row = 0; row < points->count && !points->window->failure; row++)
         check_import(points, row);
     for (int row = 0; row < points->count;) {

@@ -4,11 +4,8 @@
 
 #include "lib/points/window.h"
 
-/* Whether an entity has a part or an `import` that is turned by other than right angles. */
-bool strewi_entity_may_shear(const Entity *entity);
-
-/* Fails the window if a row that is marked in `keep` is visibly not what its ruleset describes. The rows must still be
- * in the standard pose. */
+/* Fails the window if one of a stage's finished rows is visibly not what its ruleset describes. The rows must still be
+ * in the standard pose. It uses their `keep`. */
 void strewi_shear_check(Points *points);
 
 #endif

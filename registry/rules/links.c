@@ -149,6 +149,22 @@ static void link_edits(Reader *reader, Rule *rule, RuleList namesakes) {
     }
 }
 
+static bool is_square(Range degrees) {
+    return degrees.min == degrees.max && degrees.min == 90 * floor(degrees.min / 90);
+}
+
+/* Whether it has a part or an `import` that is turned by other than right angles. */
+static bool may_shear(const Entity *entity) {
+    bool square = true;
+    for (int axis = 0; axis < 3; axis++) {
+        square &= is_square((Range){entity->import.rotate.raw[axis], entity->import.rotate.raw[axis]});
+        for (int i = 0; i < entity->parts.count; i++)
+            square &= is_square(entity->parts.items[i].variation.rotate[axis]) &&
+                      is_square(entity->parts.items[i].variation.yaw);
+    }
+    return !square;
+}
+
 /* Follows the edits, which may bring in what blocks or has a gap. */
 static void find_behaviour(const Ruleset *ruleset, Rule *rule) {
     bool on_cells = rule->shape < 0 && (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) >> rule->on & 1;
@@ -157,9 +173,11 @@ static void find_behaviour(const Ruleset *ruleset, Rule *rule) {
     rule->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_surfaces(rule);
     rule->minds_neighbours = rule->distinct;
     rule->has_footprints = rule->has_gaps = false;
+    rule->may_shear = rule->edits.count;
     for (int i = 0; i < ruleset->entity_count; i++) {
         const Entity *entity = &ruleset->entities[i];
         rule->has_gaps |= rule->holds[i] && entity->gap[0] > 0;
+        rule->may_shear |= rule->holds[i] && may_shear(entity);
         if (!rule->places[i])
             continue;
         rule->has_footprints |=

@@ -113,6 +113,7 @@ typedef struct Rule {
     bool blocks;           /* what it places must find free space, and leave the ways open */
     bool has_footprints;   /* some entity of it takes several cells */
     bool has_gaps;         /* some piece of it has an opening */
+    bool may_shear;        /* something is turned within what it places */
     bool minds_neighbours; /* a piece is drawn to suit those beside it */
     int sides;             /* of its wall pieces */
     Box bounds;            /* of one piece in the site's frame, under every draw */

@@ -72,7 +72,7 @@ typedef struct Entity {
     double trim; /* cap */
     Range angles;
     double height; /* storey */
-    Patterns pattern, party;
+    Patterns pattern, party, cap_pattern;
     Choice cap;
     bool ceiling, enabled;
     const char *type; /* room or light */

@@ -220,6 +220,8 @@ static const Field entity_fields[] = {
      METRES},
     {"pattern", &strewi_pattern_type, AT(pattern), .help = "Storey: its walls."},
     {"party", &strewi_pattern_type, AT(party), .help = "Storey: its walls against a lower building, up to that roof."},
+    {"cap_pattern", &strewi_pattern_type, AT(cap_pattern),
+     .help = "Storey: its walls at the free ends of a building, whose faces are `cap`."},
     {"cap", &strewi_choice_type, AT(cap), .help = "Storey: its piece for corners and wall ends."},
     {"ceiling", &strewi_boolean_type, AT(ceiling), .help = "Storey: rules on `ceiling` have sites at its top."},
     {"enabled", &strewi_boolean_type, AT(enabled),

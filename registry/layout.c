@@ -16,6 +16,16 @@ static bool read_landmark(Reader *reader, const Field *field, const Json *json, 
 static const FieldType landmark_type = {"a cell such as \"3,4\", or a room's name", "\"type\":\"string\"",
                                         read_landmark};
 
+static bool read_entry(Reader *reader, const Field *field, const Json *json, void *value) {
+    Landmark *entry = value;
+    entry->cell.location = json->location;
+    entry->is_random = json->type == JSON_STRING && strewi_same_word(json->text, "random") &&
+                       strewi_namespace_find(&reader->entities, json->text) < 0;
+    return entry->is_random || read_landmark(reader, field, json, value);
+}
+static const FieldType entry_type = {"a cell such as \"3,4\", a room's name, or \"random\"", "\"type\":\"string\"",
+                                     read_entry};
+
 #define AT(member) offsetof(WrittenBuilding, member)
 static const Field building_fields[] = {
     {"storeys", &strewi_whole_range_type, AT(storeys), .help = "Items in its stack. A bare value means this.", .min = 1,
@@ -31,7 +41,8 @@ static const Field layout_fields[] = {
     {"type", &strewi_text_type, AT(type), .help = "Which layout.", .required = true},
     {"seed", &strewi_seed_type, AT(seed),
      .help = "Keeps the plan, with its rooms and locks, whatever the level's seed is."},
-    {"entry", &landmark_type, AT(entry), .help = "By default the first open cell in reading order."},
+    {"entry", &entry_type, AT(entry),
+     .help = "By default where a start is placed, or else the first open cell in reading order."},
     {"exit", &landmark_type, AT(exit), .help = "By default the place farthest from the entry before loops open."},
     {"lot", &strewi_pair_type, AT(lot), .help = "Splits blocks into buildings at most this large.", .min = 1,
      .max = 1e6, .unit = "cells"},

@@ -7,7 +7,8 @@
 
 /* A cell, or a room to be in. */
 typedef struct {
-    bool given;
+    bool given;     /* as a cell or a room */
+    bool is_random; /* only the entry may be */
     WrittenAddress cell;
     Reference room;
 } Landmark;
@@ -31,7 +32,9 @@ typedef struct {
     ARRAY(WrittenBuilding) buildings;
     /* A layout's `check` lists here what its plan may place by itself, beside rooms. */
     ARRAY(Reference) doors, plugs;
-    ARRAY(Reference) rooms; /* every room that it may have */
+    Names marker_types;      /* of those rooms; a type may come many times */
+    ARRAY(Reference) rooms;  /* every room that it may have */
+    Integers rooms_by_steps; /* the entities of those that it lays at a distance from the entry */
 } Layout;
 
 struct Plan;

@@ -26,6 +26,7 @@ bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, i
     plan->room_of = reused && plan->room_of ? memset(plan->room_of, 0, (size_t)count * sizeof(int)) : NULL;
     plan->steps = strewi_resize(plan->arena, plan->steps, count, sizeof(int));
     plan->rooms.count = 0;
+    plan->has_drawn_entry = false;
     return true;
 }
 

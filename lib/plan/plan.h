@@ -13,11 +13,12 @@ enum { UP = 4, DOWN = 5, WAY_COUNT = 6, OPEN_WAYS = 63 };
 /* Bits of Plan.marks. */
 enum {
     MARK_ROUTE = 1,
-    MARK_GATE = 2,    /* a key, the entry or the exit is at its centre */
-    MARK_LANDING = 4, /* of a stair */
-    MARK_NAMED = 8,   /* by a manual rule, so locks keep clear */
-    MARK_KEPT = 16,   /* loops must not change its sides */
-    MARK_COVERED = 32 /* a part of its room may stand on its centre */
+    MARK_GATE = 2,           /* a key, the entry or the exit is at its centre */
+    MARK_LANDING = 4,        /* of a stair */
+    MARK_NAMED = 8,          /* by a manual rule, so locks keep clear */
+    MARK_KEPT = 16,          /* loops must not change its sides */
+    MARK_COVERED = 32,       /* a part of its room may stand on its centre */
+    MARK_BETWEEN_STARTS = 64 /* the way from the entry to another start leads here, so no lock may shut it off */
 };
 
 /* In Plan.loose, beside the sides that a generator may open or close. */
@@ -78,12 +79,27 @@ typedef struct {
     const char *reason; /* a literal */
 } Absence;
 
+/* What a plan is made from, beside its ruleset. */
+typedef struct {
+    uint64_t seed;          /* of the layout, its rooms and its locks */
+    uint64_t start_seed;    /* of the draws that decide where the starts stand */
+    Integers starts;        /* their cells, with the entry first; or none, for the layout's own entry */
+    Integers side_branches; /* cells behind which a free exit must not lie */
+    bool spares_starts;     /* no random door stands on a side of their cells */
+    bool is_survey;         /* it only shows where the starts go, so it lacks all that could fail by the entry */
+} Brief;
+
 typedef struct Plan {
     Arena *arena;
     Diagnostics *diagnostics;
     const Ruleset *ruleset;
-    uint64_t seed; /* of the layout, its rooms and its locks */
+    Brief brief;
     LevelLayout grid;
+    Location written_entry; /* where the ruleset says where the entry is; without a source if it does not */
+    bool has_drawn_entry;
+    bool exit_is_free; /* it is merely the farthest place */
+    int wanted_branch; /* after an optional lock has failed, a cell that it could have if the exit were elsewhere; or -1
+                        */
     ARRAY(Absence) absences;
 
     /* For each cell. All but the first three are NULL until something needs them. */
@@ -117,6 +133,7 @@ typedef struct Plan {
     ARRAY(Side) meetings; /* closed sides to open after the locks, if that leads round none */
     Table socket_sides;   /* side_hash to an index into `socket_names` */
     ARRAY(Names) socket_names;
+    bool exits_in_middle;      /* a free exit is the middle of the room that is most rooms away */
     bool may_reroll;           /* another seed may be tried if the locks find no room */
     bool may_be_lost;          /* the exit need not be reachable */
     struct Assembly *assembly; /* a layout of prefabs keeps its sockets here from `build` to `finish` */
@@ -183,6 +200,10 @@ static inline bool plan_is_stair(const Plan *plan, int cell) {
     return plan->grid.cells[cell] & (OPEN_UP | OPEN_DOWN);
 }
 
+static inline bool plan_has_floor(const Plan *plan, int cell) {
+    return plan_is_open(plan, cell) && !plan_is_stair(plan, cell);
+}
+
 /* The index of a cell's room or building, or -1, also for the cell -1. */
 static inline int plan_room(const Plan *plan, int cell) {
     return plan->room_of && cell >= 0 ? plan->room_of[cell] - 1 : -1;
@@ -244,15 +265,20 @@ static inline int64_t planned_seed(const Ruleset *ruleset, int64_t seed) {
     return ruleset->edits.layout.freeze ? ruleset->edits.layout.seed : seed;
 }
 
-/* Plan.seed for a level of this seed. */
+/* Brief.seed for a level of this seed. */
 static inline uint64_t plan_seed(const Ruleset *ruleset, int64_t seed) {
     bool own_seed = ruleset->layout && strewi_written(ruleset->layout->json, "seed");
     return hash_mix((uint64_t)(own_seed ? ruleset->layout->seed : planned_seed(ruleset, seed)));
 }
 
+/* For a message that goes on with another way out. */
+static inline const char *fewer_or(double asked) {
+    return asked > 1 ? "ask for fewer, or " : "";
+}
+
 /* A channel for one purpose of the layout. */
 static inline uint64_t plan_channel(const Plan *plan, const char *purpose) {
-    return hash_join(plan->seed, hash_name(purpose));
+    return hash_join(plan->brief.seed, hash_name(purpose));
 }
 
 static inline int draw_whole(Range range, uint64_t bits) {
@@ -282,8 +308,16 @@ const char *strewi_plan_name(const Plan *plan, int cell, int direction);
 /* What the "steps" filter sees. */
 int strewi_plan_steps(const Plan *plan, int cell);
 
-/* Sets the entry, unless the layout has. Returns false after an error. */
+/* Sets the entry as the layout would have it. Returns false after an error. */
+bool strewi_plan_find_own_entry(Plan *plan);
+/* The same, and then moves it to the brief's first start if it may. */
 bool strewi_plan_find_entry(Plan *plan);
+/* Whether the layout lets a start in this cell, which may be -1, be the entry. */
+bool strewi_plan_may_enter(const Plan *plan, int cell);
+/* The cell in which the agent stands at a position, or -1 off the grid. */
+int strewi_plan_cell_under(const Plan *plan, Point position);
+/* The cell of a landmark that is given: of its first room, or its farthest. Returns -1 after an error. */
+int strewi_plan_landmark(Plan *plan, const Landmark *landmark, bool farthest);
 /* Fills `steps` and `order` from the entry. */
 void strewi_plan_measure(Plan *plan);
 /* Sets the exit, unless the layout has. The plan must be measured. Returns false after an error. */

@@ -1,10 +1,9 @@
-/* Entry, exit and distances. */
+/* The exit, distances and the route. */
 #include "lib/plan/plan.h"
 
 #include "base/pulse.h"
 
-/* The first room of the landmark's entity, or for the exit the farthest. */
-static int landmark_cell(Plan *plan, const Landmark *landmark, bool farthest) {
+int strewi_plan_landmark(Plan *plan, const Landmark *landmark, bool farthest) {
     if (!landmark->room.given)
         return strewi_plan_open_cell(plan, landmark->cell);
     int found = -1;
@@ -24,18 +23,6 @@ static int landmark_cell(Plan *plan, const Landmark *landmark, bool farthest) {
                      "the layout has no room \"%s\" here; demand one without \"steps\" under \"rooms\"",
                      plan->ruleset->entities[landmark->room.entity].level.name);
     return found;
-}
-
-bool strewi_plan_find_entry(Plan *plan) {
-    const Layout *layout = plan->ruleset->layout;
-    LevelLayout *grid = &plan->grid;
-    if (layout->entry.given)
-        return (grid->entry = landmark_cell(plan, &layout->entry, false)) >= 0;
-    for (int cell = 0; cell < grid->cell_count && grid->entry < 0; cell++)
-        if (plan_is_open(plan, cell) && !plan_is_stair(plan, cell))
-            grid->entry = cell;
-    return grid->entry >= 0 || strewi_error(plan->diagnostics, strewi_location_of(layout->json, "map"),
-                                            "the layout has no open cell; mark some with .");
 }
 
 /* The search waits on memory, so all that it reads of a cell is one byte: whether it was reached, and its ways on. */
@@ -79,23 +66,6 @@ int strewi_plan_parent(const Plan *plan, int cell) {
     return -1;
 }
 
-bool strewi_plan_find_exit(Plan *plan) {
-    const Layout *layout = plan->ruleset->layout;
-    LevelLayout *grid = &plan->grid;
-    if (layout->exit.given && (grid->exit = landmark_cell(plan, &layout->exit, true)) < 0)
-        return false;
-    for (int i = plan->order.count - 1; i >= 0 && grid->exit < 0; i--)
-        if (!(plan_is_stair(plan, plan->order.items[i]) || plan->marks[plan->order.items[i]] & MARK_COVERED) || i == 0)
-            grid->exit = plan->order.items[i];
-    if (plan->steps[grid->exit] < 0 && !plan->may_be_lost)
-        return strewi_error(plan->diagnostics, strewi_location_of(layout->json, layout->exit.given ? "exit" : "map"),
-                            "no way leads from the entry at %s to the exit at %s; open one",
-                            strewi_plan_name(plan, grid->entry, -1), strewi_plan_name(plan, grid->exit, -1));
-    plan->marks[grid->entry] |= MARK_GATE;
-    plan->marks[grid->exit] |= MARK_GATE;
-    return true;
-}
-
 /* Most ways stay in the room, in no order that a branch could predict. */
 static unsigned ways_out_of_room(const Plan *plan, int cell) {
     unsigned ways = plan->grid.cells[cell] & OPEN_WAYS;
@@ -134,6 +104,85 @@ static void count_rooms(Plan *plan) {
             }
         }
     }
+}
+
+static void mark_starts(Plan *plan) {
+    for (int i = 1; i < plan->brief.starts.count; i++) {
+        int cell = plan->brief.starts.items[i];
+        plan->marks[cell] |= MARK_NAMED;
+        for (; plan->steps[cell] > 0 && !(plan->marks[cell] & MARK_BETWEEN_STARTS);
+             cell = strewi_plan_parent(plan, cell))
+            plan->marks[cell] |= MARK_BETWEEN_STARTS;
+    }
+}
+
+/* For each cell, how far it is from the ways between the starts, in cells or in rooms; or -1 on a side branch. */
+static int *measure_from_starts(const Plan *plan, Arena *arena) {
+    int *distances = ALLOCATE(arena, int, plan->grid.cell_count);
+    for (int i = 0; i < plan->brief.side_branches.count; i++)
+        distances[plan->brief.side_branches.items[i]] = -1;
+    for (int i = 1; i < plan->order.count; i++) {
+        int cell = plan->order.items[i], parent = strewi_plan_parent(plan, cell);
+        if (distances[parent] < 0)
+            distances[cell] = -1;
+        else if (!distances[cell] && !(plan->marks[cell] & MARK_BETWEEN_STARTS))
+            distances[cell] =
+                distances[parent] + (!plan->exits_in_middle || plan_room(plan, cell) != plan_room(plan, parent));
+    }
+    return distances;
+}
+
+static bool takes_exit(const Plan *plan, int cell) {
+    return plan->exits_in_middle ? plan->rooms.items[plan_room(plan, cell)].middle == cell
+                                 : !plan_is_stair(plan, cell) && !(plan->marks[cell] & MARK_COVERED);
+}
+
+static int find_farthest(Plan *plan) {
+    int found = plan->grid.entry;
+    if (plan->brief.starts.count > 1 || plan->brief.side_branches.count) {
+        Arena *scratch = strewi_arena_create(plan->arena);
+        const int *distances = measure_from_starts(plan, scratch);
+        for (int i = 1; i < plan->order.count; i++) {
+            int cell = plan->order.items[i];
+            found = distances[cell] >= distances[found] && takes_exit(plan, cell) ? cell : found;
+        }
+        strewi_arena_destroy(scratch);
+    } else if (plan->exits_in_middle) {
+        count_rooms(plan);
+        const Room *farthest = plan->rooms.items;
+        for (const Room *room = farthest; room < plan->rooms.items + plan->rooms.count; room++)
+            farthest = room->steps >= farthest->steps ? room : farthest;
+        found = farthest->middle;
+    } else {
+        for (int i = plan->order.count - 1; i > 0 && found == plan->grid.entry; i--)
+            found = takes_exit(plan, plan->order.items[i]) ? plan->order.items[i] : found;
+    }
+    return found;
+}
+
+bool strewi_plan_find_exit(Plan *plan) {
+    const Layout *layout = plan->ruleset->layout;
+    LevelLayout *grid = &plan->grid;
+    mark_starts(plan);
+    /* A survey may lack the exit's room. */
+    if (layout->exit.given && !(layout->exit.room.given && plan->brief.is_survey) &&
+        (grid->exit = strewi_plan_landmark(plan, &layout->exit, true)) < 0)
+        return false;
+    plan->exit_is_free = grid->exit < 0;
+    if (plan->exit_is_free)
+        grid->exit = find_farthest(plan);
+    /* Its starts are judged by whether they are joined to the exit. */
+    if (plan->steps[grid->exit] < 0 && plan->brief.is_survey && !plan->may_be_lost && !plan->written_entry.source) {
+        grid->entry = grid->exit;
+        strewi_plan_measure(plan);
+    }
+    if (plan->steps[grid->exit] < 0 && !plan->may_be_lost)
+        return strewi_error(plan->diagnostics, strewi_location_of(layout->json, layout->exit.given ? "exit" : "map"),
+                            "no way leads from the entry at %s to the exit at %s; open one",
+                            strewi_plan_name(plan, grid->entry, -1), strewi_plan_name(plan, grid->exit, -1));
+    plan->marks[grid->entry] |= MARK_GATE;
+    plan->marks[grid->exit] |= MARK_GATE;
+    return true;
 }
 
 void strewi_plan_trace_route(Plan *plan) {

@@ -30,7 +30,7 @@ static void add_doors(Plan *plan, const Game *game, int spot) {
 
 static bool build_draft(Plan *plan, const Layout *layout) {
     const DraftLayout *draft = (const DraftLayout *)layout;
-    Game game = strewi_game_start(plan->arena, plan->ruleset, draft, plan->seed);
+    Game game = strewi_game_start(plan->arena, plan->ruleset, draft, plan->brief.seed);
     if (!strewi_game_replay(&game, plan->diagnostics) || !strewi_module_grid(plan, &draft->prefabs, draft->cells))
         return false;
     plan->may_be_lost = true;

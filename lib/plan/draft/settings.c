@@ -179,6 +179,9 @@ void strewi_draft_check(Reader *reader, Layout *layout) {
         if (draft->moves.items[i].room && strewi_written(draft->moves.items[i].json, "take"))
             strewi_error(reader->diagnostics, draft->moves.items[i].json->location,
                          "give a move either \"room\" or \"take\"");
+    if (layout->entry.is_random)
+        strewi_error(reader->diagnostics, layout->entry.cell.location,
+                     "a draft begins in its \"start\" room, so its entry cannot be random; move that room with \"at\"");
     if (!link_rooms(reader, draft))
         return;
     const Prefab *const *prefabs = draft->prefabs.prefabs;

@@ -11,7 +11,7 @@ static int find_reachable(const Tree *tree, WrittenAddress written) {
 }
 
 static bool place_door(Tree *tree, Draft *draft) {
-    const Plan *plan = tree->plan;
+    Plan *plan = tree->plan;
     WrittenAddress written = draft->manual->door;
     int cell = find_reachable(tree, written), direction = written.address.side;
     if (cell < 0)
@@ -28,9 +28,14 @@ static bool place_door(Tree *tree, Draft *draft) {
             name);
     if (tree->flags[draft->door] & TREE_DOOR)
         return strewi_error(plan->diagnostics, written.location, "side %s already has a door", name);
-    if (draft->demand->optional && plan->marks[draft->door] & MARK_ROUTE)
+    if (plan->marks[draft->door] & MARK_BETWEEN_STARTS)
+        return strewi_error(plan->diagnostics, written.location,
+                            "a door at %s would stand between two starts; move it, or keep them on one side", name);
+    if (draft->demand->optional && plan->marks[draft->door] & MARK_ROUTE) {
+        plan->wanted_branch = plan->exit_is_free ? draft->door : -1;
         return strewi_error(plan->diagnostics, written.location,
                             "the exit lies behind %s, so this lock cannot be \"optional\"", name);
+    }
     tree->flags[draft->door] |= TREE_DOOR;
     return true;
 }

@@ -73,8 +73,70 @@ static bool place_door(Tree *tree, Draft *draft, Heap *doors, Integers *stack) {
     return false;
 }
 
+/* The last door on the route that the lock could have had. One that leads into what "where" names comes first. */
+static int find_wanted_branch(const Tree *tree, const LockDemand *demand) {
+    const Integers *route = &tree->plan->grid.route;
+    int found = -1;
+    for (int index = route->count - 1; index > 0; index--) {
+        int cell = route->items[index];
+        if (strewi_tree_hindrance(tree, demand, cell) < HINDRANCE_DOOR)
+            continue;
+        if (tree_passes(tree, &demand->where, cell))
+            return cell;
+        found = found < 0 ? cell : found;
+    }
+    return found;
+}
+
+static bool report(const Tree *tree, const Draft *draft, int placed) {
+    Plan *plan = tree->plan;
+    const LockDemand *demand = draft->demand;
+    int on_route = find_wanted_branch(tree, demand), free = -1, sides = 0, wanted = tree_count_drafts(tree, demand);
+    plan->wanted_branch = plan->exit_is_free && demand->where.count ? on_route : -1;
+    Hindrance farthest = HINDRANCE_WHERE;
+    for (int i = 1; i < plan->order.count; i++) {
+        int cell = plan->order.items[i];
+        if (plan->marks[cell] & MARK_ROUTE)
+            continue;
+        Hindrance hindrance = strewi_tree_hindrance(tree, demand, cell);
+        farthest = hindrance > farthest ? hindrance : farthest;
+        sides++;
+        if (hindrance == NO_HINDRANCE && !(tree->flags[cell] & (TREE_LEADS_ON | TREE_SHUT_OFF)) &&
+            (free < 0 || tree->forks[cell] > tree->forks[free]))
+            free = cell;
+    }
+    const char *name = demand->json->key, *passing = demand->where.count ? " that passes \"where\"" : "";
+    Location location = strewi_location_of(demand->json, demand->where.count ? "where" : "count");
+    if (free >= 0 && draft->key >= 0)
+        return strewi_error(plan->diagnostics, draft->manual->key.location,
+                            "beyond this key there is no side branch%s for its door; move the key nearer the entry",
+                            passing);
+    if (free >= 0)
+        return strewi_key_report(tree, draft, tree->forks[free] + 1);
+    if (placed)
+        return strewi_error(plan->diagnostics, strewi_location_of(demand->json, "count"),
+                            "lock \"%s\" needs %d side branches%s, and finds only %d; ask for fewer, or %s", name,
+                            wanted, demand->where.count ? " that pass \"where\"" : "", placed,
+                            demand->where.count ? "widen the filter" : "make the layout larger");
+    if (farthest == NO_HINDRANCE)
+        return strewi_error(plan->diagnostics, location,
+                            "lock \"%s\" needs a side branch, and each%s is taken by another lock's key or door; make "
+                            "the layout larger",
+                            name, passing);
+    if (on_route >= 0 && demand->where.count && farthest <= HINDRANCE_NO_SIDE)
+        return strewi_error(plan->diagnostics, location,
+                            "lock \"%s\" is \"optional\", but the exit at %s lies behind every door that passes "
+                            "\"where\"; move the exit",
+                            name, strewi_plan_name(plan, plan->grid.exit, -1));
+    if (!sides)
+        return strewi_error(plan->diagnostics, location,
+                            "lock \"%s\" needs a side branch, and every cell is on the way to the exit; add one, or "
+                            "remove \"optional\"",
+                            name);
+    return strewi_hindrance_report(tree, demand, farthest, "off the way to the exit");
+}
+
 bool strewi_locks_place_optional(Tree *tree) {
-    Diagnostics *diagnostics = tree->plan->diagnostics;
     for (int i = 0; i < tree->drafts.count; i++) {
         mark_way_to(tree, tree->drafts.items[i].key);
         mark_way_to(tree, tree->drafts.items[i].door);
@@ -87,9 +149,7 @@ bool strewi_locks_place_optional(Tree *tree) {
         const LockDemand *demand = draft->demand;
         if (draft->door >= 0) {
             if (!place_key(tree, draft, 0))
-                return strewi_error(diagnostics, draft->manual->door.location,
-                                    "before this door there is no free cell%s for its key",
-                                    demand->key_where.count ? " that passes \"key_where\"" : "");
+                return strewi_key_report(tree, draft, tree->forks[draft->door] + 1);
             continue;
         }
         if (!ranked || ranked != demand) {
@@ -97,10 +157,7 @@ bool strewi_locks_place_optional(Tree *tree) {
             placed = 0;
         }
         if (!place_door(tree, draft, &doors, &stack))
-            return strewi_error(diagnostics, strewi_location_of(demand->json, demand->where.count ? "where" : "count"),
-                                "after %d doors, lock \"%s\" finds no other side branch%s with a cell for its key "
-                                "before it; ask for fewer",
-                                placed, demand->json->key, demand->where.count ? " that passes \"where\"" : "");
+            return report(tree, draft, placed);
         placed++;
     }
     return true;

@@ -83,9 +83,7 @@ static bool place_written_doors_keys(Attempt *attempt) {
         int index = tree->forks[draft->door],
             key = draft->key < 0 ? find_key_before(tree, draft, previous, index) : draft->key;
         if (key < 0)
-            return strewi_error(tree->plan->diagnostics, draft->manual->door.location,
-                                "before this door there is no free cell%s for its key",
-                                draft->demand->key_where.count ? " that passes \"key_where\"" : "");
+            return strewi_key_report(tree, draft, index);
         take_key(attempt, draft, key);
         previous = index;
     }
@@ -143,22 +141,30 @@ static bool report(const Attempt *attempt) {
         return strewi_error(
             plan->diagnostics, attempt->stuck->manual->key.location,
             "beyond this key the way to the exit has no place left for its door; move the key nearer the entry");
+    int places = 0, last = 0, doors = attempt->order.count;
+    Hindrance farthest = HINDRANCE_WHERE;
+    for (int index = 1; index < plan->grid.route.count; index++) {
+        Hindrance hindrance = strewi_tree_hindrance(tree, demand, door_cell(tree, index));
+        farthest = hindrance > farthest ? hindrance : farthest;
+        places += hindrance == NO_HINDRANCE;
+        last = hindrance == NO_HINDRANCE ? index : last;
+    }
+    if (!places)
+        return strewi_hindrance_report(tree, demand, farthest, "on the way from entry to exit");
+    if (attempt->lacks_key && (doors == 1 || strewi_tree_find_key(tree, attempt->stuck, 0, last) < 0))
+        return strewi_key_report(tree, attempt->stuck, last);
+    bool is_filtered = attempt->lacks_key ? demand->key_where.count : demand->where.count;
+    const char *advice = strewi_format(tree->arena, "%s%s", fewer_or(tree_count_drafts(tree, demand)),
+                                       is_filtered ? "widen the filter" : "make the layout larger");
     if (attempt->lacks_key)
-        return strewi_error(
-            plan->diagnostics, strewi_location_of(demand->json, demand->key_where.count ? "key_where" : "count"),
-            "lock \"%s\" has too few free cells%s before its doors to hold the keys; ask for fewer locks%s",
-            demand->json->key, demand->key_where.count ? " that pass \"key_where\"" : "",
-            demand->key_where.count ? ", or widen the filter" : "");
-    int places = 0;
-    for (int index = 1; index < plan->grid.route.count; index++)
-        places += strewi_tree_takes_door(tree, demand, door_cell(tree, index));
+        return strewi_error(plan->diagnostics, strewi_location_of(demand->json, is_filtered ? "key_where" : "count"),
+                            "the locks need %d keys, and lock \"%s\" has too few free cells%s before its doors; %s",
+                            doors, demand->json->key, is_filtered ? " that pass \"key_where\"" : "", advice);
     return strewi_error(
-        plan->diagnostics, strewi_location_of(demand->json, demand->where.count ? "where" : "count"),
-        "the locks need %d door%s on the way from entry to exit, but that way is %d cell%s long and has %d place%s for "
-        "\"%s\" that %scannot be walked around; ask for fewer, mark some \"optional\", or make the layout larger",
-        attempt->order.count, attempt->order.count == 1 ? "" : "s", plan->grid.route.count,
-        plan->grid.route.count == 1 ? "" : "s", places, places == 1 ? "" : "s", demand->json->key,
-        demand->where.count ? "pass \"where\" and " : "");
+        plan->diagnostics, strewi_location_of(demand->json, is_filtered ? "where" : "count"),
+        "the locks need %d doors on the way from entry to exit, but that way is %d cells long and has %d "
+        "place%s for \"%s\"; %s",
+        doors, plan->grid.route.count, places, places == 1 ? "" : "s", demand->json->key, advice);
 }
 
 bool strewi_locks_place_required(Tree *tree) {

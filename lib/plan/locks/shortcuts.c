@@ -26,25 +26,29 @@ static bool place_manual(Plan *plan, const LockDemand *demand, WrittenAddress wr
     int other = strewi_plan_passage(plan, cell, direction);
     other = other >= 0 ? other : plan_beside(plan, cell, direction);
     const char *name = strewi_plan_name(plan, cell, direction);
-    if (plan->grid.cells[cell] >> direction & 1 || !plan_is_open(plan, other) || plan_is_stair(plan, cell) ||
-        plan_is_stair(plan, other))
+    const char *objection = plan->grid.cells[cell] >> direction & 1                   ? "is open already"
+                            : !plan_is_open(plan, other)                              ? "has no floor behind it"
+                            : plan_is_stair(plan, cell) || plan_is_stair(plan, other) ? "is beside a stair"
+                                                                                      : NULL;
+    if (objection)
         return strewi_error(plan->diagnostics, written.location,
-                            "a shortcut goes through a wall with floor on both sides, and %s is not one", name);
+                            "a shortcut goes through a wall with floor on both sides, and %s %s", name, objection);
     if (leads_back(plan, cell, other))
         open_shortcut(plan, demand, cell, direction, other);
     else if (leads_back(plan, other, cell))
         open_shortcut(plan, demand, other, opposite(direction), cell);
     else
-        return strewi_error(plan->diagnostics, written.location,
-                            "neither side of %s is on the way to the other, so a shortcut there would save nothing or "
-                            "lead round a lock",
-                            name);
+        return strewi_error(
+            plan->diagnostics, written.location, "a shortcut at %s would %s; move it", name,
+            plan->steps[cell] < 0 || plan->steps[other] < 0 ? "lead to a cell that the entry has no way to"
+            : plan->steps[cell] == plan->steps[other] ? "save nothing, as its two sides are equally far from the entry"
+                                                      : "lead round a lock");
     return true;
 }
 
 static bool place_random(Plan *plan, const LockDemand *demand, CellTest test) {
     uint64_t channel = lock_channel(plan, demand, "shortcuts");
-    int count = draw_whole(demand->count, channel), placed = 0;
+    int count = draw_whole(demand->count, channel), placed = 0, filtered = 0;
     Heap walls = {0};
     for (int i = 0; i < plan->order.count && count; i++)
         for (int direction = 0, cell = plan->order.items[i]; direction < 4; direction++) {
@@ -59,17 +63,24 @@ static bool place_random(Plan *plan, const LockDemand *demand, CellTest test) {
     strewi_heap_order(&walls);
     while (placed < count && walls.count) {
         int item = strewi_heap_pop(&walls), cell = item / 4, far = strewi_plan_passage(plan, cell, item % 4);
-        if (far < 0 || !leads_back(plan, cell, far) ||
-            !(test.passes(test.context, &demand->where, cell) || test.passes(test.context, &demand->where, far)))
+        if (far < 0 || !leads_back(plan, cell, far))
             continue;
+        if (!test.passes(test.context, &demand->where, cell) && !test.passes(test.context, &demand->where, far)) {
+            filtered++;
+            continue;
+        }
         open_shortcut(plan, demand, cell, item % 4, far);
         placed++;
     }
-    return placed == count ||
-           strewi_error(plan->diagnostics, strewi_location_of(demand->json, "count"),
-                        "only %d generated walls would make a shortcut that saves %d steps%s; ask for fewer, or name "
-                        "walls with \"at\"",
-                        placed, MIN_STEPS_SAVED, demand->where.count ? " and passes \"where\"" : "");
+    if (placed == count)
+        return true;
+    bool by_filter = placed + filtered >= count;
+    return strewi_error(plan->diagnostics, strewi_location_of(demand->json, by_filter ? "where" : "count"),
+                        "lock \"%s\" needs %d shortcut%s, and %s generated wall%s save %d steps%s; %s%s",
+                        demand->json->key, count, count == 1 ? "" : "s",
+                        placed ? strewi_format(plan->arena, "only %d", placed) : "no",
+                        placed > 1 ? "s would" : " would", MIN_STEPS_SAVED, by_filter ? " and pass \"where\"" : "",
+                        fewer_or(placed ? count : 1), by_filter ? "widen the filter" : "name a wall with \"at\"");
 }
 
 bool strewi_shortcuts_place(Plan *plan, CellTest test) {

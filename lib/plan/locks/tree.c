@@ -52,19 +52,34 @@ void strewi_tree_shut_off(Tree *tree) {
     }
 }
 
-static bool passes(const Tree *tree, const Filter *filter, int cell) {
-    return !filter->count || tree->test.passes(tree->test.context, filter, cell);
+static Hindrance find_own_hindrance(const Tree *tree, int cell) {
+    const Plan *plan = tree->plan;
+    int before = tree->parents[cell];
+    if (plan_is_stair(plan, cell) || plan_is_stair(plan, before) ||
+        (plan_room(plan, cell) >= 0 && plan_room(plan, cell) == plan_room(plan, before)))
+        return HINDRANCE_NO_SIDE;
+    if (!(tree->flags[cell] & TREE_BRIDGE))
+        return HINDRANCE_LOOP;
+    if (table_get(&plan->named_sides, side_hash(layout_cell(&plan->grid, cell), strewi_plan_way(plan, cell, before))) >=
+        0)
+        return HINDRANCE_NAMED;
+    if (plan->marks[cell] & MARK_BETWEEN_STARTS ||
+        (plan->brief.spares_starts && (before == plan->grid.entry || (plan->marks[before] & MARK_BETWEEN_STARTS &&
+                                                                      plan->marks[before] & MARK_NAMED))))
+        return HINDRANCE_STARTS;
+    return tree->flags[cell] & TREE_DOOR ? HINDRANCE_DOOR : NO_HINDRANCE;
+}
+
+static bool side_passes(const Tree *tree, const LockDemand *demand, int cell) {
+    return tree_passes(tree, &demand->where, cell) || tree_passes(tree, &demand->where, tree->parents[cell]);
+}
+
+Hindrance strewi_tree_hindrance(const Tree *tree, const LockDemand *demand, int cell) {
+    return side_passes(tree, demand, cell) ? find_own_hindrance(tree, cell) : HINDRANCE_WHERE;
 }
 
 bool strewi_tree_takes_door(const Tree *tree, const LockDemand *demand, int cell) {
-    const Plan *plan = tree->plan;
-    int before = tree->parents[cell];
-    return (tree->flags[cell] & (TREE_BRIDGE | TREE_DOOR)) == TREE_BRIDGE && !plan_is_stair(plan, cell) &&
-           !plan_is_stair(plan, before) &&
-           (plan_room(plan, cell) < 0 || plan_room(plan, cell) != plan_room(plan, before)) &&
-           table_get(&plan->named_sides,
-                     side_hash(layout_cell(&plan->grid, cell), strewi_plan_way(plan, cell, before))) < 0 &&
-           (passes(tree, &demand->where, cell) || passes(tree, &demand->where, before));
+    return find_own_hindrance(tree, cell) == NO_HINDRANCE && side_passes(tree, demand, cell);
 }
 
 int strewi_tree_find_key(const Tree *tree, const Draft *draft, int first, int end) {
@@ -85,7 +100,7 @@ int strewi_tree_find_key(const Tree *tree, const Draft *draft, int first, int en
         if (plan_room(plan, cell) >= 0 && plan->rooms.items[plan_room(plan, cell)].middle == cell &&
             plan->grid.rooms.items[plan_room(plan, cell)].cells.count > 1)
             score *= 1e-12;
-        if (score > best_score && passes(tree, &draft->demand->key_where, cell)) {
+        if (score > best_score && tree_passes(tree, &draft->demand->key_where, cell)) {
             best = cell;
             best_score = score;
         }

@@ -32,10 +32,37 @@ typedef struct {
     ARRAY(Draft) drafts;
 } Tree;
 
+static inline bool tree_passes(const Tree *tree, const Filter *filter, int cell) {
+    return !filter->count || tree->test.passes(tree->test.context, filter, cell);
+}
+
+/* How many locks of a demand are being placed. */
+static inline int tree_count_drafts(const Tree *tree, const LockDemand *demand) {
+    int count = 0;
+    for (int i = 0; i < tree->drafts.count; i++)
+        count += tree->drafts.items[i].demand == demand;
+    return count;
+}
+
 /* Fills all but `drafts`, given the first three fields. */
 void strewi_tree_grow(Tree *tree);
 /* Marks the cells behind each door that is off the route. */
 void strewi_tree_shut_off(Tree *tree);
+/* What keeps a random door from the side before a cell. Of all sides, the one that gets farthest gives the cause. */
+typedef enum {
+    HINDRANCE_WHERE,
+    HINDRANCE_NO_SIDE, /* it is inside a room, or at a stair */
+    HINDRANCE_LOOP,
+    HINDRANCE_NAMED,
+    HINDRANCE_STARTS,
+    HINDRANCE_DOOR,
+    NO_HINDRANCE
+} Hindrance;
+Hindrance strewi_tree_hindrance(const Tree *tree, const LockDemand *demand, int cell);
+/* Reports that every side of a `stretch`, such as "on the way to the exit", is hindered. Returns false. */
+bool strewi_hindrance_report(const Tree *tree, const LockDemand *demand, Hindrance hindrance, const char *stretch);
+/* Reports that no cell before a door can hold its key. They fork before `end`. Returns false. */
+bool strewi_key_report(const Tree *tree, const Draft *draft, int end);
 /* Whether a random door of this demand may stand before `cell`. */
 bool strewi_tree_takes_door(const Tree *tree, const LockDemand *demand, int cell);
 /* The best free cell for a key among those whose fork is from `first` up to but not including `end`, or -1. */

@@ -26,6 +26,7 @@ static void draw_cell(Plan *plan, const Maze *maze, int cell) {
     if (symbol->zone.given && plan->ruleset->entities[symbol->zone.entity].zone >= 0)
         PLAN_NEEDS(plan, zones)[cell] = (uint64_t)1 << plan->ruleset->entities[symbol->zone.entity].zone;
     grid->entry = symbol->entry ? cell : grid->entry;
+    plan->written_entry = symbol->entry ? maze->map->location : plan->written_entry;
     grid->exit = symbol->exit ? cell : grid->exit;
     if (symbol->ground == GROUND_GENERATED)
         return;

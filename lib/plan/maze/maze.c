@@ -63,6 +63,8 @@ static void check_rooms(Reader *reader, Maze *maze) {
         RoomDemand *demand = &maze->rooms.items[i];
         if (!strewi_room_demand_link(reader, &maze->layout, demand))
             continue;
+        if (strewi_written(demand->json, "steps") && !demand->at.count)
+            PUSH(reader->arena, maze->layout.rooms_by_steps, demand->entity);
         const Entity *room = &reader->ruleset->entities[demand->entity];
         Location location = strewi_location_of(room->json, "cells");
         if (room->cells.tiers != 1)
@@ -139,7 +141,7 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
                  (RoomGuard){maze->rooms.items[i].entity, (int)maze->rooms.items[i].steps.min});
     int errors = plan->diagnostics->error_count;
     for (int attempt = 1;; attempt++) {
-        uint64_t seed = hash_join(plan->seed, (uint64_t)attempt);
+        uint64_t seed = hash_join(plan->brief.seed, (uint64_t)attempt);
         if (!strewi_map_draw(plan, maze) || !strewi_maze_add_stairs(plan, maze, seed))
             return false;
         for (int cell = 0; cell < plan->grid.cell_count && !plan->may_reroll; cell++)

@@ -153,7 +153,7 @@ static const RoomDemand *stamp_demands(Stamper *stamper, const Maze *maze, bool 
 
 const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, uint64_t seed) {
     if (!maze->rooms.count) {
-        strewi_plan_find_entry(plan);
+        strewi_plan_find_own_entry(plan);
         return NULL;
     }
     Stamper stamper = {.plan = plan, .seed = seed};
@@ -167,12 +167,16 @@ const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, uint64_t s
             return NULL;
     }
     const RoomDemand *unmet = stamp_demands(&stamper, maze, false);
-    if (unmet || !strewi_plan_find_entry(plan))
+    if (unmet || !strewi_plan_find_own_entry(plan))
         return unmet;
-    respan(plan, any_steps);
+    /* The walls so far do not depend on where a start stands, so its rule may look at them. */
+    respan(plan, false);
+    if (!any_steps || plan->brief.is_survey || !strewi_plan_find_entry(plan))
+        return NULL;
+    strewi_plan_measure(plan);
     unmet = stamp_demands(&stamper, maze, true);
     /* A later room may have opened a shorter way to an earlier one. */
-    for (int room = drawn_rooms; any_steps && !unmet && room < plan->rooms.count; room++)
+    for (int room = drawn_rooms; !unmet && room < plan->rooms.count; room++)
         for (const RoomDemand *demand = maze->rooms.items; demand < maze->rooms.items + maze->rooms.count; demand++)
             if (demand->entity == plan->rooms.items[room].entity && has_steps(demand) &&
                 !within_steps(plan, &plan->grid.rooms.items[room].cells, demand->steps))

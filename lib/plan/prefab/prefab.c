@@ -129,6 +129,7 @@ void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const 
         strewi_table_set(reader->arena, &reading->marker_ids, hash, occurrence);
         marker.id = hash_join(hash, (uint64_t)occurrence);
         PUSH(reader->arena, reading->prefab->markers, marker);
+        PUSH(reader->arena, reading->layout->layout.marker_types, marker.type);
         return;
     }
     strewi_error(

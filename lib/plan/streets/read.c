@@ -220,8 +220,12 @@ void strewi_streets_read(Reader *reader, Streets *streets) {
         if (link_ends(reader, streets, list.items[i]))
             list.items[kept++] = list.items[i];
     list.count = kept;
-    for (int i = 0; i < streets->maze.rooms.count; i++)
-        strewi_room_demand_link(reader, &streets->maze.layout, &streets->maze.rooms.items[i]);
+    for (int i = 0; i < streets->maze.rooms.count; i++) {
+        RoomDemand *demand = &streets->maze.rooms.items[i];
+        if (strewi_room_demand_link(reader, &streets->maze.layout, demand) && strewi_written(demand->json, "steps") &&
+            !demand->at.count)
+            PUSH(reader->arena, streets->maze.layout.rooms_by_steps, demand->entity);
+    }
     if (errors != reader->diagnostics->error_count)
         return;
     check_junctions(reader, streets);

@@ -43,8 +43,10 @@ static bool add_random_rooms(Plan *plan, const RoomDemand *demand, bool by_steps
             PUSH(plan->arena, free, (Ranked){draw_bits(channel, vec2_hash(vec2_of(plan->grid.junctions[cell]))), cell});
     if (free.count < wanted)
         return strewi_error(plan->diagnostics, strewi_location_of(demand->json, by_steps ? "steps" : "count"),
-                            "only %d junctions are free for room \"%s\"%s; ask for fewer, or draw more", free.count,
-                            name, by_steps ? " at these steps" : "");
+                            "room \"%s\" needs %d junction%s, and %d %s free%s; %s%s", name, wanted,
+                            wanted == 1 ? "" : "s", free.count, free.count == 1 ? "is" : "are",
+                            by_steps ? " at these steps" : "", fewer_or(free.count ? wanted : 1),
+                            by_steps ? "widen \"steps\"" : "draw more junctions");
     strewi_heap_order(&free);
     for (int i = 0; i < wanted; i++) {
         int cell = strewi_heap_pop(&free);
@@ -63,10 +65,12 @@ bool strewi_streets_add_rooms(Plan *plan, const Streets *streets) {
     for (int i = 0; i < count; i++)
         if (!add_manual_rooms(plan, &demands[i]))
             return false;
-    /* Rooms with "steps" have fewer places and so choose first, unless the entry is one of the others. */
-    bool steps_first = !streets->maze.layout.entry.room.given;
+    /* Rooms with "steps" have fewer places and so choose first, unless the entry may be in one of the others. */
+    bool steps_first = !streets->maze.layout.entry.room.given && !plan->brief.starts.count && !plan->brief.is_survey;
     for (int pass = 0; pass < 2; pass++) {
         bool by_steps = (pass == 0) == steps_first;
+        if (by_steps && plan->brief.is_survey)
+            break;
         if (by_steps && !strewi_plan_find_entry(plan))
             return false;
         if (by_steps)

@@ -153,6 +153,7 @@ static bool draw(Plan *plan, const Streets *streets) {
             grid->cells[cell] |= (uint8_t)((junction->links[side] >= 0) << side);
         }
         grid->entry = junction->entry ? cell : grid->entry;
+        plan->written_entry = junction->entry ? strewi_location_of(junction->json, "entry") : plan->written_entry;
         grid->exit = junction->exit ? cell : grid->exit;
         if (junction->zone.given && plan->ruleset->entities[junction->zone.entity].zone >= 0)
             PLAN_NEEDS(plan, zones)[cell] = (uint64_t)1 << plan->ruleset->entities[junction->zone.entity].zone;

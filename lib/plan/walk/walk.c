@@ -124,17 +124,6 @@ static void add_module(Plan *plan, const Walk *walk, const Trail *trail, int spo
     strewi_assembly_add(plan, &piece);
 }
 
-/* The middle of the module that is most modules from the entry. */
-static void set_exit(Plan *plan) {
-    plan->grid.exit = plan->grid.entry;
-    strewi_plan_measure(plan);
-    strewi_plan_trace_route(plan);
-    const Room *farthest = plan->rooms.items;
-    for (const Room *room = farthest; room < plan->rooms.items + plan->rooms.count; room++)
-        farthest = room->steps >= farthest->steps ? room : farthest;
-    plan->grid.exit = farthest->middle;
-}
-
 static bool build_walk(Plan *plan, const Layout *layout) {
     const Walk *walk = (const Walk *)layout;
     Trail trail;
@@ -147,9 +136,7 @@ static bool build_walk(Plan *plan, const Layout *layout) {
         if (joint->sockets[1])
             strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, true);
     }
-    if (!strewi_plan_find_entry(plan))
-        return false;
-    set_exit(plan);
+    plan->exits_in_middle = true;
     return true;
 }
 

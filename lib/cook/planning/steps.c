@@ -1,13 +1,14 @@
-/* Making the plan. Zones and locks ask about rules, so a cook of the unfinished plan takes part. */
+/* The steps that make one plan. Zones and locks ask about rules, so a cook of the unfinished plan takes part. */
 #include "lib/clearance/clearance.h"
 #include "lib/cook/demands/demands.h"
+#include "lib/cook/planning/planning.h"
 #include "lib/cook/stages.h"
 #include "lib/plan/locks/locks.h"
 #include "lib/plan/streets/streets.h"
 #include "lib/points/facts.h"
 #include "lib/points/source.h"
 
-enum { MAX_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000 };
+enum { MAX_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000, MAX_EXIT_MOVES = 64 };
 
 static bool cell_passes(void *context, const Filter *filter, int cell) {
     const Cook *cook = context;
@@ -90,24 +91,33 @@ static int spare_plans(const Plan *plan) {
     return plan->may_reroll ? min_int(MAX_SPARE_PLANS, SPARE_PLAN_CELLS / plan->grid.cell_count) : 0;
 }
 
-/* If `spares` is given and there are some, a failure sets it and reports nothing. */
-static bool place_locks(Cook *cook, Plan *plan, bool (*place)(Plan *plan, CellTest test), int *spares) {
-    Diagnostics muted = {.muted = true};
-    plan->diagnostics = spares && spare_plans(plan) ? &muted : cook->diagnostics;
-    bool placed = place(plan, (CellTest){cell_passes, cook});
+void strewi_planner_note_lack(Planner *planner, const Plan *plan) {
+    planner->lacks_room = true;
+    planner->spares = spare_plans(plan);
+    planner->side_branch = plan->wanted_branch;
+}
+
+typedef struct {
+    Planner *planner;
+    Diagnostics *diagnostics;
+} Locksmith;
+
+static bool place_locks(Cook *cook, Plan *plan, bool (*place)(Plan *plan, CellTest test), Locksmith locksmith) {
+    plan->diagnostics = locksmith.diagnostics;
+    bool placed = plan->brief.is_survey || place(plan, (CellTest){cell_passes, cook});
     plan->diagnostics = cook->diagnostics;
-    if (spares && muted.error_count)
-        *spares = spare_plans(plan);
+    if (!placed)
+        strewi_planner_note_lack(locksmith.planner, plan);
     return placed;
 }
 
-static bool finish_layout(Cook *cook, Plan *plan, int *spares) {
+static bool finish_layout(Cook *cook, Plan *plan, Locksmith locksmith) {
     const Ruleset *ruleset = cook->ruleset;
     const LayoutType *type = ruleset->layout_type;
     bool zones_first = locks_need_zones(ruleset);
+    strewi_furniture_mark(plan);
     if (!strewi_plan_find_entry(plan))
         return false;
-    strewi_furniture_mark(plan);
     strewi_plan_measure(plan);
     if (!strewi_plan_find_exit(plan))
         return false;
@@ -116,14 +126,14 @@ static bool finish_layout(Cook *cook, Plan *plan, int *spares) {
         return false;
     if (ruleset->locks.count)
         mark_named(cook, plan);
-    if (!place_locks(cook, plan, strewi_locks_place, spares))
+    if (!place_locks(cook, plan, strewi_locks_place, locksmith))
         return false;
     if (strewi_plan_open_loops(plan)) {
         strewi_plan_measure(plan);
         strewi_plan_trace_route(plan);
     }
     if ((type->finish && !type->finish(plan, ruleset->layout)) ||
-        !place_locks(cook, plan, strewi_shortcuts_place, spares))
+        !place_locks(cook, plan, strewi_shortcuts_place, locksmith))
         return false;
     strewi_streets_from_cells(plan);
     if (!strewi_plan_find_blocks(plan) || (!zones_first && !lay_zones(cook, plan)))
@@ -134,56 +144,58 @@ static bool finish_layout(Cook *cook, Plan *plan, int *spares) {
     return true;
 }
 
+static Integers copy_cells(Arena *arena, Integers cells) {
+    Integers copy = {0};
+    for (int i = 0; i < cells.count; i++)
+        PUSH(arena, copy, cells.items[i]);
+    return copy;
+}
+
 /* The plan has an arena of its own, as later levels may hold it. */
-static Cook *make_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed,
-                       uint64_t layout_seed, int *spares) {
+Cook *strewi_plan_make(Planner *planner, Arena *arena, Diagnostics *diagnostics, Diagnostics *lock_diagnostics,
+                       const Brief *brief) {
+    const Ruleset *ruleset = planner->ruleset;
+    const int64_t seed = planner->seed;
     Arena *own = strewi_arena_create(arena);
     Plan *plan = ALLOCATE(own, Plan, 1);
     *plan = (Plan){own,
                    diagnostics,
                    ruleset,
-                   layout_seed,
+                   *brief,
                    {.cell = ruleset->grid.cell, .height = ruleset->grid.height, .entry = -1, .exit = -1},
                    .shapes = strewi_copy(own, ruleset->shapes, (size_t)ruleset->shape_count * sizeof(Shape)),
                    .junction_index = {.arena = own},
+                   .wanted_branch = -1,
                    .dead_ends = 1};
+    plan->brief.starts = copy_cells(own, brief->starts);
+    plan->brief.side_branches = copy_cells(own, brief->side_branches);
     if (ruleset->layout && !ruleset->layout_type->build(plan, ruleset->layout))
         return NULL;
     Cook *cook = strewi_cook_create(arena, diagnostics, ruleset, plan, seed);
     /* Masks draw from the seed, also where they decide zones and locks. */
     cook->scope->seed = planned_seed(ruleset, seed);
-    bool made = ruleset->layout ? finish_layout(cook, plan, spares) : strewi_plan_find_blocks(plan);
+    bool made = ruleset->layout ? finish_layout(cook, plan, (Locksmith){planner, lock_diagnostics})
+                                : strewi_plan_find_blocks(plan);
     cook->scope->seed = seed;
     return made ? cook : NULL;
 }
 
-/* A value for the layout's "seed" that gives a plan with room for the locks, or -1. */
-static int find_spare_plan(Arena *arena, const Ruleset *ruleset, int64_t seed, int spares) {
-    for (int attempt = 0; attempt < spares; attempt++) {
-        int spare = index_of(hash_join(plan_seed(ruleset, seed), (uint64_t)attempt), 1000000000);
-        Arena *scratch = strewi_arena_create(arena);
-        bool made = make_plan(scratch, &(Diagnostics){.muted = true}, ruleset, seed, hash_mix((uint64_t)spare), NULL);
+Cook *strewi_plan_try(Planner *planner, Brief *brief) {
+    for (brief->side_branches = (Integers){0};;) {
+        Arena *scratch = strewi_arena_create(planner->arena);
+        Diagnostics *muted = ALLOCATE(scratch, Diagnostics, 1);
+        Planner own = *planner;
+        muted->muted = true;
+        own.side_branch = -1;
+        Cook *cook = strewi_plan_make(&own, scratch, muted, muted, brief);
+        if (cook)
+            return cook;
         strewi_arena_destroy(scratch);
-        if (made)
-            return spare;
+        planner->lacks_room = own.lacks_room;
+        planner->spares = own.spares;
+        planner->side_branch = max_int(planner->side_branch, own.side_branch);
+        if (!planner->may_move_exit || own.side_branch < 0 || brief->side_branches.count == MAX_EXIT_MOVES)
+            return NULL;
+        PUSH(planner->arena, brief->side_branches, own.side_branch);
     }
-    return -1;
-}
-
-Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed) {
-    int spares = 0;
-    Cook *cook = make_plan(arena, diagnostics, ruleset, seed, plan_seed(ruleset, seed), &spares);
-    if (!spares)
-        return cook;
-    int spare = find_spare_plan(arena, ruleset, seed, spares);
-    const Json *kept = strewi_written(ruleset->layout->json, "seed");
-    if (spare >= 0 && !kept)
-        return make_plan(arena, diagnostics, ruleset, seed, hash_mix((uint64_t)spare), NULL);
-    make_plan(arena, diagnostics, ruleset, seed, plan_seed(ruleset, seed), NULL);
-    if (spare >= 0)
-        strewi_error(diagnostics, kept->location,
-                     "this seed keeps a plan with no room for the locks; %d gives the one that a level of this seed "
-                     "takes in its place",
-                     spare);
-    return NULL;
 }

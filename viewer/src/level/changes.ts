@@ -1,4 +1,5 @@
 // What differs from the level that the page showed before, as the server found it.
+import { Vector3 } from 'three';
 import type { Level, Placement } from './level';
 import type { Preview } from './preview';
 
@@ -18,6 +19,8 @@ export function readChanges(preview: Preview, before: Level, after: Level): Chan
     const shown = Array.from({ length }, (_, index) =>
       level.placement(level.find(keys[2 * index], keys[2 * index + 1])),
     );
+    const shift = new Vector3(...level.header.origin).sub(new Vector3(...after.header.origin));
+    for (const { matrix, position } of shown) matrix.setPosition(position.add(shift));
     return { count: listed[change].count, shown };
   };
   return {

@@ -37,6 +37,8 @@ export class Layout {
   readonly depth: number;
   readonly tiers: number;
   private readonly inRoom: Uint8Array;
+  /** Positions are measured from the level's origin, as its placements are. */
+  private readonly origin: Vector3;
 
   constructor(
     readonly header: LayoutHeader,
@@ -44,6 +46,7 @@ export class Layout {
   ) {
     const area = (each: Area<Span>) => ({ ...each, cells: preview.read(Int32Array, each.cells) });
     [this.width, this.depth, this.tiers] = header.size;
+    this.origin = new Vector3(...preview.header.origin);
     this.cells = preview.read(Uint8Array, header.cells);
     this.route = preview.read(Int32Array, header.route);
     this.rooms = header.rooms.map(area);
@@ -82,14 +85,15 @@ export class Layout {
 
   /** The middle of a cell's floor, or its junction. */
   position(cell: number, result = new Vector3()): Vector3 {
-    if (this.junctions) return result.fromArray(this.junctions, 3 * cell);
+    if (this.junctions) return result.fromArray(this.junctions, 3 * cell).sub(this.origin);
     const [x, z] = this.coordinates(cell);
-    return result.set((x + 0.5) * this.header.cell, this.tier(cell) * this.header.height, (z + 0.5) * this.header.cell);
+    result.set((x + 0.5) * this.header.cell, this.tier(cell) * this.header.height, (z + 0.5) * this.header.cell);
+    return result.sub(this.origin);
   }
 
   /** The tier of something whose pivot is at this height. A ceiling belongs to the tier below it. */
   tierAt(y: number, isCeiling: boolean): number {
-    const tier = Math.floor(y / this.header.height + (isCeiling ? -0.25 : 0.1));
+    const tier = Math.floor((y + this.origin.y) / this.header.height + (isCeiling ? -0.25 : 0.1));
     return Math.min(Math.max(tier, 0), this.tiers - 1);
   }
 
@@ -106,8 +110,8 @@ export class Layout {
       const middle = Math.floor(metres / this.header.cell) - first;
       return [Math.max(middle - reach, 0), Math.min(middle + reach, count - 1)];
     };
-    const [left, right] = span(point.x, this.header.first[0], this.width);
-    const [top, bottom] = span(point.z, this.header.first[1], this.depth);
+    const [left, right] = span(point.x + this.origin.x, this.header.first[0], this.width);
+    const [top, bottom] = span(point.z + this.origin.z, this.header.first[1], this.depth);
     for (let z = top; z <= bottom; z++) {
       for (let x = left; x <= right; x++) yield (tier * this.depth + z) * this.width + x;
     }

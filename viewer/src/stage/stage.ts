@@ -52,7 +52,8 @@ export class Stage {
   private need?: 'redraw' | 'move';
   private isRunning = false;
   private lastStep = 0;
-  private framed?: state.Tab;
+  /** The tab and the origin that the cameras were set up for. */
+  private framed?: string;
   private looks?: Looks;
   private readonly retired: Looks[] = [];
 
@@ -91,8 +92,9 @@ export class Stage {
     // Old materials are kept until the new ones are drawn, so that their shaders need not be compiled again.
     if (this.looks && this.looks !== level.looks) this.retired.push(this.looks);
     this.looks = level.looks;
-    if (this.framed !== state.tab.value) this.cameras.frameLevel(level);
-    if (level.count || level.layout) this.framed = state.tab.value;
+    const view = `${state.tab.value} ${level.header.origin}`;
+    if (this.framed !== view) this.cameras.frameLevel(level);
+    if (level.count || level.layout) this.framed = view;
     this.request('redraw');
   }
 

@@ -12,9 +12,10 @@ const formatTriple = (values: number[]) => values.map((value) => formatNumber(va
 function Transform({ placement: { position, rotation, scale, entity, data } }: { placement: Placement }) {
   const { x, y, z } = new Euler().setFromQuaternion(rotation, 'YXZ');
   const degrees = (radians: number) => `${formatNumber(MathUtils.radToDeg(radians), 1)}°`;
+  const origin = state.level.value?.header.origin ?? [0, 0, 0];
   return (
     <dl>
-      <Fact name="Position">{formatTriple(position.toArray())}</Fact>
+      <Fact name="Position">{formatTriple(origin.map((start, axis) => start + position.getComponent(axis)))}</Fact>
       <Fact name="Yaw">{degrees(y)}</Fact>
       {Math.abs(x) + Math.abs(z) > 1e-3 && <Fact name="Pitch, roll">{[x, z].map(degrees).join(', ')}</Fact>}
       <Fact name="Scale">{formatTriple(scale.toArray())}</Fact>

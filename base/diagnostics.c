@@ -104,6 +104,25 @@ void strewi_diagnostics_copy(Diagnostics *diagnostics, const Diagnostic *item) {
         list(diagnostics, *item, item->text, "");
 }
 
+void strewi_diagnostics_amend(Diagnostics *diagnostics, int index, const char *addition) {
+    Diagnostic *item = &diagnostics->items[index];
+    char message[2 * MESSAGE_SIZE];
+    (void)snprintf(message, sizeof message, "%s%s", item->message, addition);
+    blank_control_characters(message, (int)strlen(message));
+    const char *found = strstr(item->text, item->message);
+    size_t file_size = strlen(item->file) + 1, message_size = strlen(message) + 1,
+           text_size = strlen(item->text) - strlen(item->message) + message_size;
+    char *text = found ? malloc(text_size + file_size + message_size) : NULL;
+    if (!text)
+        return;
+    (void)snprintf(text, text_size, "%.*s%s%s", (int)(found - item->text), item->text, message,
+                   found + strlen(item->message));
+    item->file = memcpy(text + text_size, item->file, file_size);
+    item->message = memcpy(text + text_size + file_size, message, message_size);
+    free(item->text);
+    item->text = text;
+}
+
 int strewi_location_line(Location location) {
     return location.source && location.source->text ? excerpt_of(location).line : 1;
 }

@@ -35,12 +35,15 @@ typedef struct {
     int error_count;   /* every error reported, listed or not: compare before and after to see if a step failed */
     int warning_count; /* likewise */
     bool out_of_memory;
-    bool muted; /* for a trial: errors are counted, and nothing is listed */
+    bool muted;   /* for a trial: errors are counted, and nothing is listed */
+    bool goes_on; /* for a look at what has failed: work that can go on after an error does */
 } Diagnostics;
 
 /* Returns false, so that a failing function can return the call. */
 bool strewi_error(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
 void strewi_warning(Diagnostics *diagnostics, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Adds to the end of a listed item's message. */
+void strewi_diagnostics_amend(Diagnostics *diagnostics, int index, const char *addition);
 /* Adds an item of another list. */
 void strewi_diagnostics_copy(Diagnostics *diagnostics, const Diagnostic *item);
 void strewi_diagnostics_clear(Diagnostics *diagnostics);

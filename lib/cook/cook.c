@@ -12,6 +12,15 @@ Bounds strewi_request_bounds(const Ruleset *ruleset, const CookRequest *request)
                     {(request->tile_x + 1.0) * ruleset->tile, (request->tile_z + 1.0) * ruleset->tile}};
 }
 
+bool strewi_cook_fails(Cook *cook, const Stage *stage, const Point *spot) {
+    /* An error in a window may have been gone past. */
+    const Stage *first = cook->window->failed_stage ? cook->window->failed_stage : stage;
+    if (!cook->failure.is_known)
+        cook->failure =
+            (Failure){true, first ? first->rule : NULL, spot && first == stage, spot ? *spot : (Point){0, 0, 0}};
+    return cook->diagnostics->goes_on;
+}
+
 typedef struct {
     Arena *arena;
     Diagnostics *diagnostics;
@@ -44,6 +53,17 @@ static Cook *make_plan(const Preparation *preparation) {
     return cook;
 }
 
+/* Stages that could not be prepared place nothing. */
+static bool prepare_stages(Cook *cook) {
+    strewi_edits_index(cook->scope);
+    strewi_pins_reserve(cook);
+    if (strewi_stages_prepare(cook, cook->scope->stages.count))
+        return true;
+    for (int i = 0; i < cook->scope->stages.count; i++)
+        cook->scope->stages.items[i].bounds = bounds_nowhere();
+    return strewi_cook_fails(cook, NULL, NULL);
+}
+
 static void prepare(void *context) {
     Preparation *preparation = context;
     const CookRequest *request = preparation->request;
@@ -54,13 +74,15 @@ static void prepare(void *context) {
     cook->watch = request->watch;
     if (request->plan)
         *request->plan = cook->plan;
-    if (!request->plan_only) {
-        strewi_edits_index(cook->scope);
-        strewi_pins_reserve(cook);
-    }
-    if (request->plan_only || (strewi_stages_prepare(cook, cook->scope->stages.count) &&
-                               (!request->retained || strewi_retained_compare(request->retained, cook, request))))
-        preparation->cook = cook;
+    cook->window->goes_on = cook->diagnostics->goes_on;
+    bool is_ready =
+        request->plan_only ||
+        (prepare_stages(cook) && (!request->retained || strewi_retained_compare(request->retained, cook, request)));
+    if (cook->window->failed_stage)
+        strewi_cook_fails(cook, NULL, NULL);
+    if (request->failure)
+        *request->failure = cook->failure;
+    preparation->cook = is_ready ? cook : NULL;
 }
 
 static bool preparation_goes_on(void *context) {

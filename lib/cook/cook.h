@@ -4,6 +4,14 @@
 
 #include "lib/points/window.h"
 
+/* What the first error after the plan was about. */
+typedef struct {
+    bool is_known;    /* there was such an error */
+    const Rule *rule; /* or NULL */
+    bool has_spot;
+    Point spot;
+} Failure;
+
 typedef struct Cook {
     Arena *arena;
     Diagnostics *diagnostics;
@@ -17,7 +25,12 @@ typedef struct Cook {
     bool has_failed;     /* in a window */
     bool plan_is_silent; /* making it gave no warning */
     struct Watch *watch; /* follows runs while they are found; or NULL */
+    Failure failure;
 } Cook;
+
+/* Notes an error that has just been given, unless it is not the first. `stage` and `spot` may be NULL. Returns whether
+ * the cook goes on all the same, which it does for a look at what has failed. */
+bool strewi_cook_fails(Cook *cook, const Stage *stage, const Point *spot);
 
 typedef struct {
     int64_t seed;
@@ -32,13 +45,15 @@ typedef struct {
     const Cook *planned;       /* may be NULL; a cook with the same plan, which is then not made again */
     struct Watch *watch;       /* may be NULL; follows runs while they are found */
     struct Retained *retained; /* may be NULL; keeps the placements */
+    Failure *failure;          /* may be NULL; gets the cook's, if it cannot be prepared */
 } CookRequest;
 
 /* The tile, or everywhere. */
 Bounds strewi_request_bounds(const Ruleset *ruleset, const CookRequest *request);
 
 /* All that comes before the first job: the plan, and unless `plan_only` the prepared stages. Returns NULL after an
- * error, or if `progress` said to stop. */
+ * error, or if `progress` said to stop. If the diagnostics go on, only an error in the plan does that: each stage then
+ * places what it can. */
 Cook *strewi_cook_prepare(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request);
 
 /* Streams a prepared cook's level to a sink, on the caller's thread and in an order that no thread count changes.

@@ -31,6 +31,7 @@ typedef struct {
     bool out_of_memory;
     const char *failure; /* as in a Window */
     Location failure_location;
+    const Stage *failed_stage;
     Emitter emitter;
     Watch watch; /* like the destination's, with this job's sightings */
 
@@ -192,6 +193,7 @@ static void cook_job(void *context) {
     Window *window = thread->window = thread->window ? thread->window : strewi_window_create(thread->arena, scope);
     window->observer = watch_observer(destination->watch ? &worker->watch : NULL);
     window->keeps_draws = destination->watch;
+    window->goes_on = worker->scheduler->cook->diagnostics->goes_on;
     strewi_emitter_clear(&worker->emitter, scope, &worker->wanted);
     worker->watch.sightings.count = window->fates.count = 0;
     find_job(worker);
@@ -204,6 +206,7 @@ static void cook_job(void *context) {
     list_outputs(worker);
     worker->failure = window->failure;
     worker->failure_location = window->failure_location;
+    worker->failed_stage = window->failed_stage;
 }
 
 static void cook_on_thread(void *context) {
@@ -230,7 +233,7 @@ static void deliver_output(Scheduler *scheduler, const StageOutput *output) {
     Sink sink = scheduler->destination.sink;
     strewi_tally_add(&cook->window->stages[output->stage].tally, &output->tally);
     for (int i = 0; i < output->fate_count; i++)
-        fate_join(&cook->fates[output->fates[i].edit], output->fates[i].fate);
+        fate_join(&cook->fates[output->fates[i].edit], fate_kept(cook->arena, output->fates[i].fate));
     if (!level)
         return;
     level->hash += output->hash;
@@ -249,6 +252,8 @@ static void deliver(void *context) {
     const OutputCache *cache = scheduler->destination.cache;
     Watch *watch = scheduler->destination.watch;
     double progress = (double)(worker->index + 1) / (double)scheduler->job_count;
+    if (worker->failed_stage)
+        strewi_cook_fails(scheduler->cook, worker->failed_stage, NULL);
     if (worker->failure) {
         scheduler->going = strewi_error(scheduler->cook->diagnostics, worker->failure_location, "%s", worker->failure);
         scheduler->cook->has_failed = true;
@@ -261,8 +266,11 @@ static void deliver(void *context) {
         StageOutput output = cache ? cache->keep(cache->state, &worker->job, stage, fresh, known) : *fresh;
         deliver_output(scheduler, &output);
     }
-    for (int i = 0; watch && i < worker->watch.sightings.count; i++)
-        PUSH(scheduler->cook->arena, watch->sightings, worker->watch.sightings.items[i]);
+    for (int i = 0; watch && i < worker->watch.sightings.count; i++) {
+        Sighting sighting = worker->watch.sightings.items[i];
+        sighting.reason = sighting.reason ? strewi_format(scheduler->cook->arena, "%s", sighting.reason) : NULL;
+        PUSH(scheduler->cook->arena, watch->sightings, sighting);
+    }
     if (scheduler->going && request->progress)
         scheduler->going = request->progress(request->context, progress);
     scheduler->found = watch && watch->stops && watch->sightings.count;

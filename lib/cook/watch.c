@@ -1,7 +1,8 @@
 #include "lib/cook/watch.h"
 
+#include "lib/cook/reasons/outcomes.h"
 #include "lib/cook/windows.h"
-#include "lib/operations/edit/edit.h"
+#include "lib/operations/operations.h"
 
 bool strewi_address_names(Address written, Address address, int bays) {
     int bay = written.bay < 0 && written.bay != ANY_INDEX ? written.bay + bays : written.bay;
@@ -80,51 +81,11 @@ void strewi_watch_points(void *context, Points *points, int step) {
     points_need(points, COLUMN_KEY | COLUMN_PICK | (watch->kind == WATCH_KEY ? 0 : COLUMN_SITE));
     for (int row = 0; row < points->count; row++)
         if ((step == STEP_COUNT || !points->keep[row]) && sees(watch, points, row, step)) {
+            Arena *arena = watch->arena ? watch->arena : points->window->arena;
             Sighting sighting = sighting_of(points, row, step);
-            PUSH(watch->arena ? watch->arena : points->window->arena, watch->sightings, sighting);
+            sighting.reason = step < STEP_COUNT ? strewi_drop_reason(arena, points, row, step) : NULL;
+            PUSH(arena, watch->sightings, sighting);
         }
-}
-
-Location strewi_edit_in_way(const Cook *cook, int step, int rival) {
-    return rival < 0             ? NOWHERE
-           : step == STEP_FROZEN ? cook->ruleset->edits.regions.items[rival].json->key_location
-           : step == STEP_PIN    ? edit_location(scope_edit(cook->scope, rival))
-                                 : NOWHERE;
-}
-
-const char *strewi_location_text(Arena *arena, Location location) {
-    return location.source ? strewi_format(arena, "%s:%d", location.source->path, strewi_location_line(location)) : "";
-}
-
-const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival) {
-    static const char *const reasons[STEP_COUNT] = {
-        [STEP_AVOID] = "it is too near something in \"avoid\"",
-        [STEP_NEAR] = "it is too far from something in \"near\"",
-        [STEP_MASK] = "its draw is above the \"mask\"",
-        [STEP_CLUMP] = "it is outside every \"clump\"",
-        [STEP_CHANCE] = "its draw is above the \"chance\"",
-        [STEP_DEMAND] = "it is not among those that \"at\", \"every\", \"count\" or \"budget\" takes",
-        [STEP_MAP] = "\"place\" has no piece that fits it",
-        [STEP_FOOTPRINT] = "there are not enough free cells for the entity's \"cells\"",
-        [STEP_LAYER] = "it already holds an entity of the same layer",
-        [STEP_FROZEN] = "it is in a frozen region",
-        [STEP_PIN] = "it is in the way of a pin",
-        [STEP_OVERLAP] = "it would overlap something that blocks",
-        [STEP_CROWD] = "it would be too near another of the same rule",
-        [STEP_WAY] =
-            "it would cut a way, or cover a stair, a key, the entry or the exit, or the middle of an open side"};
-    if (step < STEP_CLAUSES)
-        return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
-    if (step == STEP_OBJECTION)
-        return strewi_objection_text((Objection)rival);
-    if (rival >= 0 && (step == STEP_FROZEN || step == STEP_PIN))
-        return strewi_format(arena, "%s, from %s", reasons[step],
-                             strewi_location_text(arena, strewi_edit_in_way(cook, step, rival)));
-    if (step == STEP_MAP && stage->rule->replaces && !stage->rule->place.map.count)
-        return "it would lead round a lock, close a doorway, or have one side where the wall is seen from both";
-    return rival >= 0 ? strewi_format(arena, "%s, from rule \"%s\"", reasons[step],
-                                      cook->scope->stages.items[rival].rule->name)
-                      : reasons[step];
 }
 
 int strewi_last_step(const Tally *tally) {
@@ -135,6 +96,9 @@ int strewi_last_step(const Tally *tally) {
 }
 
 const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Bounds region, Watch watch) {
+    watch.arena = cook->arena;
+    if (watch.kind == WATCH_ADDRESS)
+        strewi_source_observe(cook, stage, watch_observer(&watch));
     cook->window->observer = watch_observer(&watch);
     strewi_stage_sweep(cook, stage, region, (Wanted){.sites_only = watch.kind == WATCH_ADDRESS});
     cook->window->observer = (Observer){0};
@@ -145,6 +109,7 @@ const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Bounds region, Watch
 }
 
 const char *strewi_watch_reason(Cook *cook, Stage *stage, Bounds region, Watch watch) {
-    const Sighting *drop = strewi_watch_drop(cook, stage, region, watch);
-    return drop ? strewi_step_reason(cook->arena, cook, stage, drop->step, drop->rival) : NULL;
+    /* What is too far off must be cooked to be measured. */
+    const Sighting *drop = strewi_watch_drop(cook, stage, bounds_grow(region, stage->rule->near.count ? 64 : 0), watch);
+    return drop ? drop->reason : NULL;
 }

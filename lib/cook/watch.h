@@ -1,8 +1,9 @@
-/* Following rows through the real operations, and saying what a step did. */
+/* Following rows through the real operations. */
 #ifndef STREW_LIB_COOK_WATCH_H
 #define STREW_LIB_COOK_WATCH_H
 
 #include "lib/cook/cook.h"
+#include "lib/cook/reasons/reasons.h"
 
 /* What happened to a watched row. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     uint64_t wall;  /* the key of the piece whose face it is on, or 0 */
     uint32_t drawn; /* as that column */
     float data[MAX_DATA_NAMES];
+    const char *reason; /* that it was dropped, with its figures; or NULL */
 } Sighting;
 
 /* Follows one key, the sites at one address, or all sites. */
@@ -48,17 +50,7 @@ bool strewi_address_names(Address written, Address address, int bays);
 const Sighting *strewi_watch_drop(Cook *cook, Stage *stage, Bounds region, Watch watch);
 const char *strewi_watch_reason(Cook *cook, Stage *stage, Bounds region, Watch watch);
 
-/* Why a step took a site out, as in `it does not pass "zone" in "where"`. `rival` is -1, or else the stage that has its
- * layer or its space, the region that is frozen, the edit whose pin it gave way to, or the Objection. */
-const char *strewi_step_reason(Arena *arena, const Cook *cook, const Stage *stage, int step, int rival);
-
-/* The line of the edit that made a step take a site out, or NOWHERE. */
-Location strewi_edit_in_way(const Cook *cook, int step, int rival);
-
 /* The step that took out the last of the sites in a tally, or -1. */
 int strewi_last_step(const Tally *tally);
-
-/* As in "level.jsonc:12", or "". */
-const char *strewi_location_text(Arena *arena, Location location);
 
 #endif

@@ -3,23 +3,30 @@
 #include "lib/cook/watch.h"
 #include "lib/explain/report.h"
 
+static const char *drop_reason(const Cook *cook, Fate fate) {
+    return fate.reason ? fate.reason
+                       : strewi_step_reason(cook->arena, cook->scope, &cook->scope->stages.items[fate.stage], fate.step,
+                                            fate.rival);
+}
+
 static const char *pin_loss(const Cook *cook, const Edit *edit, Fate fate) {
     /* A pin that could not stand has reserved nothing, and may then first meet what has taken its place. */
     const Fate *alone =
         cook->scope->reservations ? &cook->scope->reservations->fates[edit - cook->ruleset->edits.edits.items] : NULL;
     fate = alone && alone->seen && alone->step < STEP_COUNT ? *alone : fate;
-    const Stage *rival =
-        fate.step == STEP_LAYER || fate.step == STEP_OVERLAP ? &cook->scope->stages.items[fate.rival] : NULL;
+    if (fate.step == STEP_FOOTPRINT)
+        return "its place has left the plan, which no longer has all of its cells";
+    const Stage *rival = fate.step == STEP_LAYER || (fate.step == STEP_OVERLAP && !fate.reason)
+                             ? &cook->scope->stages.items[fate.rival]
+                             : NULL;
     if (rival)
         return strewi_format(cook->arena, "it would overlap %s, from rule \"%s\"",
                              stage_is_structure(rival) ? "structure"
                              : rival->edits.pinned     ? "another pin"
                                                        : "what was placed before its host",
                              rival->rule->name);
-    return fate.step == STEP_CROWD ? "it would overlap another pin of its rule"
-           : fate.step == STEP_FOOTPRINT
-               ? "its place has left the plan, which no longer has all of its cells"
-               : strewi_step_reason(cook->arena, cook, &cook->scope->stages.items[fate.stage], fate.step, fate.rival);
+    return fate.step == STEP_CROWD && !fate.reason ? "it would overlap another pin of its rule"
+                                                   : drop_reason(cook, fate);
 }
 
 /* Why something that a pin stands on was left out, or NULL. */
@@ -54,9 +61,7 @@ const char *strewi_fate_reason(const Cook *cook, const Edit *edit, Fate fate) {
         return loss ? loss : "its place has left the plan";
     }
     if (fate.step < STEP_COUNT)
-        return edit->is_pinned ? pin_loss(cook, edit, fate)
-                               : strewi_step_reason(cook->arena, cook, &cook->scope->stages.items[fate.stage],
-                                                    fate.step, fate.rival);
+        return edit->is_pinned ? pin_loss(cook, edit, fate) : drop_reason(cook, fate);
     /* What a region or a guest has pinned may be replaced or deleted since, and nobody misses it. */
     if (!edit->json || edit->deletes)
         return NULL;
@@ -92,7 +97,10 @@ static void warn_of_placements(Cook *cook, const bool *is_known) {
         /* A host takes its guest with it, which is reported. */
         if (!reason || edit->json || (target_is_key(edit->entry->key, &guest) && cook->fates[i].step != STEP_OBJECTION))
             continue;
-        uint64_t id = hash_join(hash_name(edit->entry->key), hash_name(reason));
+        /* Figures differ from pin to pin, and the first stand for all. */
+        Fate fate = cook->fates[i];
+        uint64_t id = hash_join(hash_name(edit->entry->key),
+                                fate.reason ? hash_pair(0, fate.step, fate.rival) : hash_name(reason));
         if (table_get(&indices, id) < 0) {
             strewi_table_set(cook->arena, &indices, id, losses.count);
             PUSH(cook->arena, losses, (Loss){edit, reason, 0});

@@ -1,6 +1,42 @@
 #include "lib/explain/report.h"
 
+#include "lib/cook/reasons/outcomes.h"
 #include "lib/cook/watch.h"
+
+/* The commonest kind of cause of a step. */
+static int main_kind(const Tally *tally, int step) {
+    int best = 0;
+    for (int kind = 1; kind < MAX_KINDS; kind++)
+        best = tally_count(tally, step, kind) > tally_count(tally, step, best) ? kind : best;
+    return best;
+}
+
+/* Only one window is cooked again for it. */
+static const char *example_text(Cook *cook, const Stage *stage, const Tally *tally, int step, int kind) {
+    Outcomes outcomes = {0};
+    if (!cook->diagnostics->muted)
+        outcomes = strewi_outcomes_find(
+            cook, (Inquiry){stage->rule->name_index,
+                            tally->last_step == step + 1 ? tally->last_window : bounds_nowhere(), .max_examples = 1});
+    for (int i = 0; i < outcomes.count; i++)
+        if (outcomes.items[i].step == step && outcomes.items[i].kind == kind &&
+            strcmp(outcomes.items[i].cause, outcomes.items[i].examples.items[0].reason) != 0)
+            return strewi_example_text(cook->arena, &outcomes.items[i].examples.items[0]);
+    return "";
+}
+
+static void warn_of_drops(Cook *cook, const Stage *stage, const Tally *tally, int step) {
+    const Rule *rule = stage->rule;
+    int kind = main_kind(tally, step);
+    double count = (double)tally_count(tally, step, kind), all = (double)tally->dropped[step];
+    strewi_warning(cook->diagnostics,
+                   step < STEP_CLAUSES ? rule->where.items[step].location : rule->variation.json->key_location,
+                   "rule \"%s\" placed nothing: %s of its sites went because %s%s", rule->name,
+                   all == 1 ? "the last"
+                            : strewi_format(cook->arena, "%s of the last %s", count < all ? NUMBER_TEXT(count) : "each",
+                                            NUMBER_TEXT(all)),
+                   strewi_cause_text(cook->arena, stage, step, kind), example_text(cook, stage, tally, step, kind));
+}
 
 static void warn_of_empty(Cook *cook, const Stage *stage, const Tally *tally) {
     const Rule *rule = stage->rule;
@@ -24,24 +60,20 @@ static void warn_of_empty(Cook *cook, const Stage *stage, const Tally *tally) {
                        "rule \"%s\" placed nothing: none of its sites is in a %s", rule->name,
                        strewi_group_names[rule->per]);
     else
-        strewi_warning(cook->diagnostics,
-                       step < STEP_CLAUSES ? rule->where.items[step].location : rule->variation.json->key_location,
-                       "rule \"%s\" placed nothing: %s of its sites went because %s", rule->name,
-                       tally->dropped[step] == 1 ? "the last"
-                                                 : strewi_format(cook->arena, "each of the last %s",
-                                                                 NUMBER_TEXT((double)tally->dropped[step])),
-                       strewi_step_reason(cook->arena, cook, stage, step, -1));
+        warn_of_drops(cook, stage, tally, step);
 }
 
 static void report_rule(Cook *cook, const Stage *stage, const Tally *tally, RuleReports *reports) {
     const Rule *rule = stage->rule;
-    RuleReport report = {rule->name, tally->placed,
-                         .drops = strewi_allocate(cook->arena, STEP_COUNT, sizeof *report.drops)};
+    RuleReport report = {
+        rule->name, tally->placed,
+        .drops = strewi_allocate(cook->arena, STEP_COUNT + STEPS_WITH_KINDS * MAX_KINDS, sizeof *report.drops)};
     for (int step = 0; step < STEP_COUNT; step++)
-        if (tally->dropped[step]) {
-            report.drops[report.drop_count].reason = strewi_step_reason(cook->arena, cook, stage, step, -1);
-            report.drops[report.drop_count++].count = tally->dropped[step];
-        }
+        for (int kind = 0; tally->dropped[step] && kind < MAX_KINDS; kind++)
+            if (tally_count(tally, step, kind)) {
+                report.drops[report.drop_count].reason = strewi_cause_text(cook->arena, stage, step, kind);
+                report.drops[report.drop_count++].count = tally_count(tally, step, kind);
+            }
     PUSH(cook->arena, *reports, report);
     /* A tile or a draft is only a part of a level. */
     if (!tally->placed && !cook->tiled && !cook->plan->may_be_lost && rule->origin == ORIGIN_WRITTEN)
@@ -77,14 +109,37 @@ static void report(Cook *cook, RuleReports *reports) {
             report_rule(cook, named[name], &sums[name], reports);
 }
 
+/* Ends the first error from `first` on with how to learn more. */
+static void add_advice(Arena *arena, Diagnostics *diagnostics, int first, const Failure *failure) {
+    while (first < diagnostics->count && !diagnostics->items[first].is_error)
+        first++;
+    if (failure->is_known && first < diagnostics->count)
+        strewi_diagnostics_amend(
+            diagnostics, first,
+            failure->rule ? strewi_format(arena, "; to see each site, run strew view, or strew why RULESET \"%s\"",
+                                          failure->rule->name)
+                          : "; to see what is there, run strew view, or strew why RULESET ADDRESS");
+}
+
 bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
                  Level *level, RuleReports *reports) {
     int first = diagnostics->count;
-    Cook *cook = strewi_cook_prepare(arena, diagnostics, ruleset, request);
+    Failure failure = {0};
+    CookRequest noted = *request;
+    noted.failure = &failure;
+    Cook *cook = strewi_cook_prepare(arena, diagnostics, ruleset, &noted);
     bool cooked = cook && strewi_cook_level(cook, request, sink, level);
     if (cooked && !request->plan_only)
         report(cook, reports);
-    if (!cook || cook->has_failed)
+    if (!cook || cook->has_failed) {
+        add_advice(arena, diagnostics, first, cook ? &cook->failure : &failure);
         strewi_edits_blame(arena, diagnostics, first, ruleset, request);
+    }
     return cooked;
+}
+
+Cook *strewi_cook_salvage(Arena *arena, const Ruleset *ruleset, const CookRequest *request) {
+    Diagnostics *muted = ALLOCATE(arena, Diagnostics, 1);
+    *muted = (Diagnostics){.muted = true, .goes_on = true};
+    return strewi_cook_prepare(arena, muted, ruleset, request);
 }

@@ -22,6 +22,10 @@ typedef ARRAY(RuleReport) RuleReports;
 bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
                  Level *level, RuleReports *reports);
 
+/* Prepares a cook that has failed again, to go on past its errors, which are not listed. Returns NULL if there is no
+ * plan, or if `progress` said to stop. */
+Cook *strewi_cook_salvage(Arena *arena, const Ruleset *ruleset, const CookRequest *request);
+
 /* edits.c */
 
 /* Why an edit is not used, or NULL if it is. */

@@ -1,6 +1,7 @@
 #include "lib/explain/why.h"
 
 #include "lib/cook/jobs.h"
+#include "lib/explain/candidates.h"
 #include "lib/explain/report.h"
 #include "lib/scope/variants.h"
 
@@ -88,7 +89,7 @@ static void add_selection(Answer *answer, const Stage *stage, const Sighting *si
     else if (stage->manual)
         add_fact(answer, "select", "by \"at\"");
     else if (rule->has_chance && !stage_has(stage, SITES_ARRIVE) && !stage_lays(stage) &&
-             (sighting->step >= STEP_CHANCE) && !(sighting->pick.flags & PICK_PART))
+             sighting->step > STEP_CHANCE && !(sighting->pick.flags & PICK_PART))
         add_fact(answer, "select",
                  strewi_format(arena, "drew %s against a chance of %s",
                                NUMBER_TEXT(floor(unit_of(sighting->rank) * 1e4) / 1e4), NUMBER_TEXT(rule->chance)));
@@ -160,14 +161,15 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
                *entity = sighting->pick.entity >= 0 ? entity_name(cook, sighting->pick.entity) : "";
     int index = edit_index(cook->scope, sighting->key, sighting->site.anchor);
     const Edit *edit = index >= 0 ? scope_edit(cook->scope, index) : NULL;
-    const char *reason =
-        sighting->step < STEP_COUNT && edit && sighting->pick.flags & PICK_PINNED
-            ? strewi_fate_reason(cook, edit, (Fate){sighting->step, sighting->stage, sighting->rival, .seen = true})
-        : sighting->step < STEP_COUNT          ? strewi_step_reason(arena, cook, stage, sighting->step, sighting->rival)
-        : sighting->pick.flags & PICK_REPLACED ? "an override has replaced it"
-        : sighting->site.deleted_by            ? "a hand edit deletes what it stands on"
-        : sighting->pick.flags & PICK_DELETED  ? "a hand edit deletes it"
-                                               : NULL;
+    const char *reason = sighting->step < STEP_COUNT && edit && sighting->pick.flags & PICK_PINNED
+                             ? strewi_fate_reason(cook, edit,
+                                                  (Fate){sighting->step, sighting->stage, sighting->rival, .seen = true,
+                                                         .reason = sighting->reason})
+                         : sighting->step < STEP_COUNT          ? sighting->reason
+                         : sighting->pick.flags & PICK_REPLACED ? "an override has replaced it"
+                         : sighting->site.deleted_by            ? "a hand edit deletes what it stands on"
+                         : sighting->pick.flags & PICK_DELETED  ? "a hand edit deletes it"
+                                                                : NULL;
     if (answer->as_json) {
         const char *const fields[] = {"key",     strewi_format(arena, "%016" PRIx64, sighting->key),
                                       "rule",    rule->name,
@@ -235,21 +237,10 @@ static Integers choose_sightings(const Cook *cook) {
     return chosen;
 }
 
-bool strewi_why(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,
-                const char *target, bool as_json) {
-    Watch watch = {0};
-    CookRequest watched = *request;
-    watched.watch = &watch;
-    int first = diagnostics->count;
-    if (!strewi_watch_aim(writer->arena, diagnostics, ruleset, target, &watch))
-        return false;
-    Cook *cook = strewi_cook_prepare(writer->arena, diagnostics, ruleset, &watched);
-    if (!cook || !strewi_watch_cook(cook, request, &watch)) {
-        strewi_edits_blame(writer->arena, diagnostics, first, ruleset, request);
-        return false;
-    }
+static bool write_sightings(Writer *writer, Diagnostics *diagnostics, const Cook *cook, const char *target,
+                            bool as_json) {
     Integers chosen = choose_sightings(cook);
-    if (!chosen.count && watch.kind == WATCH_KEY)
+    if (!chosen.count && cook->watch->kind == WATCH_KEY)
         return strewi_error(diagnostics, NOWHERE,
                             "no site of this level has the key %s; was it from another seed or ruleset?", target);
     Answer answer = {cook, writer, as_json, 0};
@@ -260,4 +251,61 @@ bool strewi_why(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset
     }
     write_text(writer, as_json ? "]\n" : "");
     return true;
+}
+
+typedef struct {
+    Watch watch;
+    const Rule *rule; /* NULL for a key or an address */
+} Target;
+
+/* A key or an address comes before a rule of that name. */
+static bool read_target(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const char *text,
+                        Target *target) {
+    if (strewi_watch_aim(arena, &(Diagnostics){.muted = true}, ruleset, text, &target->watch))
+        return true;
+    Suggestion suggestion = {.misspelt = text};
+    for (int i = 0; i < ruleset->rules.count; i++) {
+        if (strcmp(ruleset->rules.items[i].name, text) == 0) {
+            target->rule = &ruleset->rules.items[i];
+            return true;
+        }
+        strewi_suggestion_offer(&suggestion, ruleset->rules.items[i].name);
+    }
+    if (strpbrk(text, ",/"))
+        return strewi_watch_aim(arena, diagnostics, ruleset, text, &target->watch);
+    return strewi_error(diagnostics, NOWHERE,
+                        "\"%s\" is neither a key, which is 16 hexadecimal digits, nor an address such as 3,4 or 3,4/N, "
+                        "nor the name of an enabled rule%s",
+                        text, strewi_suggestion_text(arena, &suggestion));
+}
+
+/* A rule's sites are found afterwards, so for a rule the windows are only cooked for their errors. */
+static bool cook_for(Cook *cook, const CookRequest *request, Target *target) {
+    if (!target->rule)
+        return strewi_watch_cook(cook, request, &target->watch);
+    return cook->diagnostics->goes_on ||
+           strewi_cook_windows(cook, request, strewi_request_bounds(cook->ruleset, request), (Destination){0});
+}
+
+bool strewi_why(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,
+                const char *text, bool as_json) {
+    Arena *arena = writer->arena;
+    Target target = {0};
+    int first = diagnostics->count, errors = diagnostics->error_count;
+    if (!read_target(arena, diagnostics, ruleset, text, &target))
+        return false;
+    CookRequest watched = *request;
+    watched.watch = target.rule ? NULL : &target.watch;
+    Cook *cook = strewi_cook_prepare(arena, diagnostics, ruleset, &watched);
+    if (!cook || !cook_for(cook, request, &target)) {
+        if (errors == diagnostics->error_count)
+            return false;
+        strewi_edits_blame(arena, diagnostics, first, ruleset, request);
+        target.watch.sightings.count = 0;
+        cook = strewi_cook_salvage(arena, ruleset, &watched);
+        if (!cook || !cook_for(cook, request, &target))
+            return false;
+    }
+    return target.rule ? strewi_candidates_write(writer, diagnostics, cook, request, target.rule, as_json)
+                       : write_sightings(writer, diagnostics, cook, text, as_json);
 }

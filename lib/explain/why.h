@@ -11,8 +11,9 @@ bool strewi_watch_aim(Arena *arena, Diagnostics *diagnostics, const Ruleset *rul
  * does. */
 bool strewi_watch_cook(Cook *cook, const CookRequest *request, Watch *watch);
 
-/* Writes the answer for a key or an address, as text or as JSON. Returns false after an error. */
+/* Writes the answer for a key, an address or the name of a rule, as text or as JSON. If the level does not cook, it
+ * gives that error, and answers from as much as does. Returns false if there is no answer. */
 bool strewi_why(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request,
-                const char *target, bool as_json);
+                const char *text, bool as_json);
 
 #endif

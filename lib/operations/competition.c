@@ -1,6 +1,7 @@
 /* Competition for space. A verdict rests only on rows of lower rank, so taking more sites never costs one that was
  * there; and it takes a fixed number of rounds, so it never reaches past the halo. */
 #include "lib/clearance/clearance.h"
+#include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
 
 enum { ROUNDS = 4 };
@@ -13,6 +14,7 @@ typedef struct {
     float spacing; /* half of the least distance */
     bool blocks;
     uint8_t tier, state;
+    int opponent; /* the last that it met */
     uint64_t rank, key;
 } Contender;
 
@@ -59,6 +61,15 @@ static bool conflict(const Stage *stage, const Contender *a, const Contender *b)
     return (x * x + z * z < min * min * (1 - 1e-6) && a->tier == b->tier) ||
            (a->blocks && b->blocks && strewi_claims_overlap(&a->claim, &b->claim)) ||
            (stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells));
+}
+
+/* For two that conflict. An overlap comes first, as no `spacing` would cure it. */
+static Conflict conflict_of(const Stage *stage, const Contender *a, const Contender *b) {
+    bool may_differ = stage->rule->has_footprints || a->spacing + b->spacing > 0;
+    if (a->blocks && b->blocks && (!may_differ || strewi_claims_overlap(&a->claim, &b->claim)))
+        return CONFLICT_OVERLAP;
+    return stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells) ? CONFLICT_CELLS
+                                                                                      : CONFLICT_SPACING;
 }
 
 /* A row of lower rank that conflicts with this one and has won, or unless `only_winners`, that still may; or -1. */
@@ -110,6 +121,15 @@ static const Buckets *index_contenders(const Window *window, const Stage *stage,
     return buckets;
 }
 
+static void drop_losers(Points *points, const Contender *all) {
+    for (int row = 0; row < points->count; row++) {
+        points->keep[row] = all[row].state == WON;
+        if (!points->keep[row])
+            points->rivals[row] = (int)conflict_of(points->stage, &all[row], &all[all[row].opponent]);
+    }
+    strewi_points_narrow(points, STEP_CROWD);
+}
+
 static void thin_crowd(Points *points) {
     const Window *window = points->window;
     const Stage *stage = points->stage;
@@ -124,15 +144,32 @@ static void thin_crowd(Points *points) {
     const Buckets *buckets = index_contenders(window, stage, all, count);
     for (int round = 0; round < ROUNDS; round++) {
         for (int row = 0; (round || manual) && row < points->count; row++)
-            if (all[row].state == UNDECIDED && opponent_of(stage, buckets, all, row, true) >= 0)
+            if (all[row].state == UNDECIDED && (all[row].opponent = opponent_of(stage, buckets, all, row, true)) >= 0)
                 all[row].state = LOST;
         for (int row = 0; row < points->count; row++)
-            if (all[row].state == UNDECIDED && opponent_of(stage, buckets, all, row, false) < 0)
+            if (all[row].state == UNDECIDED && (all[row].opponent = opponent_of(stage, buckets, all, row, false)) < 0)
                 all[row].state = WON;
     }
-    for (int row = 0; row < points->count; row++)
-        points->keep[row] = all[row].state == WON;
-    strewi_points_narrow(points, STEP_CROWD);
+    drop_losers(points, all);
+}
+
+const char *strewi_crowd_figures(Arena *arena, Points *points, int row) {
+    const Contender *all = points->window->crowd->contenders.items, *own = &all[row], *other = &all[own->opponent];
+    bool is_manual = own->opponent >= points->count;
+    Points *others = is_manual ? window_hosts(points->window, points->stage->manual_part->index) : points;
+    int index = own->opponent - (is_manual ? points->count : 0);
+    const char *name = strewi_point_name(arena, others, index, points->stage), *text;
+    if (points->rivals[row] == CONFLICT_SPACING)
+        text = strewi_format(arena, "it would be within the \"spacing\" of %s (wanted %s m, found %s m)", name,
+                             FIGURE_TEXT((double)own->spacing + other->spacing),
+                             FIGURE_TEXT(vec2_distance(own->spot, other->spot)));
+    else if (points->rivals[row] == CONFLICT_OVERLAP || points->picks[row].flags & PICK_PINNED)
+        text = points->rivals[row] == CONFLICT_OVERLAP
+                   ? strewi_overlap_text(arena, points, row, &own->claim, others, index, &other->claim)
+                   : strewi_overlap_text(arena, points, row, &own->cells, others, index, &other->cells);
+    else
+        text = strewi_format(arena, "its \"cells\" would overlap those of %s", name);
+    return other->state == WON ? text : strewi_format(arena, "%s, which came first and is left out in its turn", text);
 }
 
 /* A verdict can cross so many conflicts in its rounds. */
@@ -154,8 +191,9 @@ static void part_pins(Points *pins) {
         all[row].spacing = 0;
     const Buckets *buckets = index_contenders(pins->window, pins->stage, all, pins->count);
     for (int row = 0; row < pins->count; row++)
-        pins->keep[row] = opponent_of(pins->stage, buckets, all, row, false) < 0;
-    strewi_points_narrow(pins, STEP_CROWD);
+        if ((all[row].opponent = opponent_of(pins->stage, buckets, all, row, false)) < 0)
+            all[row].state = WON;
+    drop_losers(pins, all);
 }
 
 APPLIES(takes_space, rule->blocks || rule->has_footprints)

@@ -1,4 +1,5 @@
 /* Which sites a rule takes: `where`, `chance`, and what its demands have chosen. */
+#include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
 #include "lib/points/facts.h"
 
@@ -41,6 +42,18 @@ static void take_by_chance(Points *points) {
             keep[i] = bits[i] >> 11 < limit;
     }
     strewi_points_narrow(points, STEP_CHANCE);
+}
+
+const char *strewi_chance_figures(Arena *arena, Points *points, int row) {
+    const Stage *stage = points->stage;
+    const uint64_t channel = stage->channels[CHANNEL_SELECT];
+    uint64_t bits = points->ranks[row];
+    if (stage_has(stage, SITES_ARRIVE))
+        strewi_points_draw(points, CHANNEL_SELECT, ~channel - channel, row, 1, &bits);
+    double chance = chance_of(points->scope, stage);
+    return strewi_format(arena, "its draw is above the %s (wanted under %s, drew %s)",
+                         chance == stage->rule->chance ? "\"chance\"" : "chance that \"density\" gives",
+                         NUMBER_TEXT(chance), NUMBER_TEXT(-floor(-unit_of(bits) * 1e4) / 1e4));
 }
 
 APPLIES(has_chance, stage->selection == SELECT_IN_WINDOWS && !stage->manual && chance_of(scope, stage) < 1)

@@ -1,6 +1,6 @@
 /* Thinning sites by their surroundings. It comes after the sites exist, so clearing one place moves nothing elsewhere.
  */
-#include "lib/clearance/claim.h"
+#include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
 
 /* These numbers go into draws. */
@@ -54,6 +54,16 @@ static double distance_to_placements(const Claims *claims, const Points *points,
     return distance;
 }
 
+static uint64_t proximity_channel(const Stage *stage, const Proximity *proximity, bool is_near) {
+    return hash_join(hash_join(stage->channels[CHANNEL_SELECT], is_near ? NEAR_SALT : AVOID_SALT),
+                     hash_name(proximity->name));
+}
+
+/* Each site has its own margin, which makes the falloff. Nothing that is inside is ever far enough. */
+static inline double margin_of(const Range *range, uint64_t channel, uint64_t key) {
+    return range->min + (range->max - range->min) * unit_of(draw_bits(channel, key)) + 1e-9;
+}
+
 /* Unmarks rows in `keep`. `bounds` hold every row. */
 static void keep_by_distance(Points *points, const Proximity *proximity, bool is_near, Bounds bounds) {
     const Range *range = &proximity->distance;
@@ -62,15 +72,13 @@ static void keep_by_distance(Points *points, const Proximity *proximity, bool is
     if (!is_near && bounds_are_empty(bounds_intersection(reach, bounds)))
         return;
     const Claims *placements = shape ? NULL : gather(points, proximity, bounds);
-    uint64_t channel = hash_join(hash_join(points->stage->channels[CHANNEL_SELECT], is_near ? NEAR_SALT : AVOID_SALT),
-                                 hash_name(proximity->name));
+    uint64_t channel = proximity_channel(points->stage, proximity, is_near);
     for (int row = 0; row < points->count; row++) {
         if (!bounds_contain(&reach, point_spot(points, row)) || !points->keep[row]) {
             points->keep[row] &= !is_near;
             continue;
         }
-        /* Each site has its own margin, which makes the falloff. Nothing that is inside is ever far enough. */
-        double margin = range->min + (range->max - range->min) * unit_of(draw_bits(channel, points->keys[row])) + 1e-9;
+        double margin = margin_of(range, channel, points->keys[row]);
         double distance = shape ? strewi_shape_distance(shape, point_spot(points, row), margin)
                                 : distance_to_placements(placements, points, row, margin);
         points->keep[row] = (distance < margin) == is_near;
@@ -87,8 +95,102 @@ static void keep_by_distances(Points *points, const Proximity *proximities, int 
     strewi_points_narrow(points, is_near ? STEP_NEAR : STEP_AVOID);
 }
 
+typedef struct {
+    double distance;
+    const char *name; /* NULL if it is only known that nothing is nearer */
+} Nearest;
+
+static Nearest nearest_of_shape(Arena *arena, const Shape *shape, Vec2 spot) {
+    double limit = 16, distance;
+    while ((distance = strewi_shape_distance(shape, spot, limit)) >= limit && limit < 1e7)
+        limit *= 4;
+    return (Nearest){distance, distance < limit ? strewi_format(arena, "\"%s\"", shape->name) : NULL};
+}
+
+/* How far from a spot the window has all of a stage's placements. */
+static double known_radius(const Window *window, const Stage *stage, Vec2 spot) {
+    Bounds known = window->stages[stage->index].whole, all = stage->bounds;
+    const double gaps[] = {known.min.x > all.min.x ? spot.x - known.min.x : INFINITY,
+                           known.min.z > all.min.z ? spot.z - known.min.z : INFINITY,
+                           known.max.x < all.max.x ? known.max.x - spot.x : INFINITY,
+                           known.max.z < all.max.z ? known.max.z - spot.z : INFINITY};
+    return min_of(min_of(gaps[0], gaps[1]), min_of(gaps[2], gaps[3])) - stage->reach;
+}
+
+static Nearest nearest_of_rule(Arena *arena, Points *points, int row, const Proximity *proximity) {
+    const Window *window = points->window;
+    Vec2 spot = point_spot(points, row);
+    int tier = point_site(points, row).address.tier, nearest = -1;
+    double distance = INFINITY, known = INFINITY;
+    Points *owner = NULL;
+    for (const Stage *stage = points->scope->stages.items; stage < points->stage; stage++) {
+        if (stage->rule->name_index != proximity->rule_name)
+            continue;
+        Points *others = window_hosts(window, stage->index);
+        known = min_of(known, max_of(known_radius(window, stage, spot), proximity->distance.max));
+        if (others->count)
+            points_need(others, COLUMN_ADDRESS);
+        for (int i = 0; i < others->count; i++) {
+            Claim claim =
+                strewi_claim_of(scope_entity(window->scope, others->picks[i].entity)->bounds, &others->transforms[i]);
+            if (others->picks[i].flags & (PICK_PART | PICK_REPLACED) ||
+                address_unpack(others->addresses[i]).tier != tier || strewi_claim_distance(&claim, spot) >= distance)
+                continue;
+            distance = strewi_claim_distance(&claim, spot);
+            owner = others;
+            nearest = i;
+        }
+    }
+    return owner && distance <= known ? (Nearest){distance, strewi_point_name(arena, owner, nearest, points->stage)}
+                                      : (Nearest){known, NULL};
+}
+
+const char *strewi_distance_figures(Arena *arena, Points *points, int row, bool is_near) {
+    const Proximities *all = is_near ? &points->stage->rule->near : &points->stage->rule->avoid;
+    for (int i = 0; i < all->count; i++) {
+        const Proximity *proximity = &all->items[i];
+        const Range *range = &proximity->distance;
+        double margin = margin_of(range, proximity_channel(points->stage, proximity, is_near), points->keys[row]);
+        Nearest nearest =
+            proximity->shape >= 0
+                ? nearest_of_shape(arena, &points->scope->plan->shapes[proximity->shape], point_spot(points, row))
+                : nearest_of_rule(arena, points, row, proximity);
+        if ((nearest.name && nearest.distance < margin) == is_near)
+            continue;
+        return strewi_format(
+            arena, "it is too %s %s, in \"%s\" (wanted %s %s m%s, found %s)", is_near ? "far from" : "near",
+            nearest.name ? nearest.name : strewi_format(arena, "\"%s\"", proximity->name), is_near ? "near" : "avoid",
+            is_near ? "at most" : "at least", FIGURE_TEXT(margin),
+            range->min < range->max
+                ? strewi_format(arena, " as drawn from %s to %s", NUMBER_TEXT(range->min), NUMBER_TEXT(range->max))
+                : "",
+            nearest.name
+                ? nearest.distance > 0 ? strewi_format(arena, "%s m", FIGURE_TEXT(nearest.distance)) : "it inside"
+            : nearest.distance < INFINITY ? strewi_format(arena, "none within %s m", FIGURE_TEXT(nearest.distance))
+                                          : "none");
+    }
+    return NULL;
+}
+
+static uint64_t mask_channel(const Stage *stage, const Shape *mask) {
+    return hash_join(hash_join(stage->channels[CHANNEL_SELECT], MASK_SALT), hash_name(mask->name));
+}
+
+const char *strewi_mask_figures(Arena *arena, Points *points, int row) {
+    const Integers *masks = &points->stage->rule->masks;
+    for (int i = 0; i < masks->count; i++) {
+        const Shape *mask = &points->scope->plan->shapes[masks->items[i]];
+        double draw = unit_of(draw_bits(mask_channel(points->stage, mask), points->keys[row])),
+               value = strewi_mask_value(mask, points->scope->seed, point_spot(points, row));
+        if (draw >= value)
+            return strewi_format(arena, "its draw is above the \"mask\" \"%s\" (wanted under %s, drew %s)", mask->name,
+                                 NUMBER_TEXT(floor(value * 1e4) / 1e4), NUMBER_TEXT(-floor(-draw * 1e4) / 1e4));
+    }
+    return NULL;
+}
+
 static void keep_by_mask(Points *points, const Shape *mask) {
-    uint64_t channel = hash_join(hash_join(points->stage->channels[CHANNEL_SELECT], MASK_SALT), hash_name(mask->name));
+    uint64_t channel = mask_channel(points->stage, mask);
     for (int row = 0; row < points->count; row++)
         points->keep[row] = unit_of(draw_bits(channel, points->keys[row])) <
                             strewi_mask_value(mask, points->scope->seed, point_spot(points, row));

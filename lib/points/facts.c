@@ -75,15 +75,21 @@ static inline bool fact_block(Subject subject) {
     return false;
 }
 
-static inline bool fact_socket(Subject subject) {
+/* NULL if the site's side has none. */
+static inline const Names *sockets_of(Subject subject) {
     const Plan *plan = subject.scope->plan;
     Address address = subject.site->address;
     int index =
         address.kind == ADDRESS_SIDE
             ? table_get(&plan->socket_sides, side_hash((Cell){address.x, address.z, address.tier}, address.side))
             : -1;
-    for (int i = 0; index >= 0 && i < plan->socket_names.items[index].count; i++)
-        if (has_name(subject.clause, plan->socket_names.items[index].items[i]))
+    return index >= 0 ? &plan->socket_names.items[index] : NULL;
+}
+
+static inline bool fact_socket(Subject subject) {
+    const Names *sockets = sockets_of(subject);
+    for (int i = 0; sockets && i < sockets->count; i++)
+        if (has_name(subject.clause, sockets->items[i]))
             return true;
     return false;
 }
@@ -248,4 +254,173 @@ int strewi_failed_clause(const Scope *scope, const Shape *terrain, const Filter 
         if (!passes((Subject){scope, terrain, &filter->items[i], site, &frame, &(Host){0, -1, -1}, NULL}))
             return clause_step(filter, &filter->items[i]);
     return -1;
+}
+
+/* What follows is for messages. A fact whose function only says whether it matches has a second that names it. */
+
+static const char *joined(Arena *arena, const char *list, const char *joint, const char *item) {
+    return list ? strewi_format(arena, "%s%s%s", list, joint, item) : item;
+}
+
+static const char *name_zone(Arena *arena, Subject subject) {
+    const Ruleset *ruleset = subject.scope->ruleset;
+    const char *names = NULL;
+    for (int bit = 0; bit < ruleset->zones.count; bit++) {
+        Clause one = {.bits = (uint64_t)1 << bit};
+        if (fact_zone((Subject){subject.scope, .clause = &one, .site = subject.site}))
+            names = joined(arena, names, " and ", ruleset->entities[ruleset->zones.items[bit]].level.name);
+    }
+    return names;
+}
+
+static const char *name_room(Arena *arena, Subject subject) {
+    const Plan *plan = subject.scope->plan;
+    const Site *site = subject.site;
+    const int rooms[] = {plan_room(plan, site->cell), site->type == SITE_DOORWAY ? plan_room(plan, site->behind) : -1};
+    const char *names = NULL;
+    for (int i = 0; i < COUNT_OF(rooms); i++)
+        if (rooms[i] >= 0)
+            names = joined(arena, names, " and ",
+                           scope_entity(subject.scope, plan->rooms.items[rooms[i]].entity)->level.name);
+    return names;
+}
+
+static const char *name_block(Arena *arena, Subject subject) {
+    const Plan *plan = subject.scope->plan;
+    const Site *site = subject.site;
+    if (site->block < 0)
+        return NULL;
+    int cell = plan_block(plan, site->behind) == site->block ? site->behind : site->cell;
+    return plan_block(plan, cell) != site->block
+               ? "another building"
+               : strewi_format(arena, "the building at %s",
+                               strewi_address_text(arena, subject.scope->ruleset,
+                                                   address_of_cell(layout_cell(&plan->grid, cell))));
+}
+
+static const char *name_socket(Arena *arena, Subject subject) {
+    const Names *sockets = sockets_of(subject);
+    const char *names = NULL;
+    for (int i = 0; sockets && i < sockets->count; i++)
+        names = joined(arena, names, " and ", sockets->items[i]);
+    return names;
+}
+
+static const char *name_marker(Arena *arena, Subject subject) {
+    (void)arena;
+    return subject.site->type == SITE_MARKER ? subject.scope->plan->markers.items[subject.site->item].type : NULL;
+}
+
+static const char *name_inside(Arena *arena, Subject subject) {
+    const Scope *scope = subject.scope;
+    const char *names = NULL;
+    for (int i = 0; i < scope->ruleset->shape_count; i++)
+        if (SOLID_SHAPES >> scope->plan->shapes[i].type & 1 &&
+            strewi_shape_contains(&scope->plan->shapes[i], vec2_of(subject.frame->position)))
+            names = joined(arena, names, " and ", scope->ruleset->shape_names[i]);
+    return names;
+}
+
+static const char *name_rule(Arena *arena, Subject subject) {
+    (void)arena;
+    return subject.host->stage >= 0 ? subject.scope->stages.items[subject.host->stage].rule->name : NULL;
+}
+
+static const char *name_entity(Arena *arena, Subject subject) {
+    (void)arena;
+    return subject.host->entity >= 0 ? scope_entity(subject.scope, subject.host->entity)->level.name : NULL;
+}
+
+static const char *words_text(Arena *arena, const Clause *clause, Words words, const char *joint) {
+    const char *const *names = strewi_filter_schema.fields[clause->fact].detail, *text = NULL;
+    for (int i = 0; names[i]; i++)
+        text = words >> i & 1 ? joined(arena, text, joint, names[i]) : text;
+    return text;
+}
+
+static const char *with_unit(Arena *arena, const Clause *clause, const char *text) {
+    const char *unit = strewi_filter_schema.fields[clause->fact].unit;
+    return text ? strewi_format(arena, "%s%s%s", text, unit ? " " : "", unit ? unit : "") : NULL;
+}
+
+static const char *number_text(Arena *arena, const Clause *clause, double value) {
+    return isnan(value) ? NULL : with_unit(arena, clause, NUMBER_TEXT(floor(value * 1e4 + 0.5) / 1e4));
+}
+
+static const char *index_text(Arena *arena, Index value) {
+    int index = value.index == ANY_INDEX ? 0 : value.index;
+    return strewi_format(arena, "%d, or %d from the end", index, index - max_int(value.count, index + 1));
+}
+
+#define found_number(function) number_text(arena, subject.clause, fact_##function(subject))
+#define found_measure found_number
+#define found_index(function) index_text(arena, fact_##function(subject))
+#define found_words(function) words_text(arena, subject.clause, fact_##function(subject), " and ")
+#define found_flag(function) (fact_##function(subject) ? "true" : "false")
+#define found_names(function) name_##function(arena, subject)
+#define found_cells found_names
+
+/* NULL if the site has no such fact. */
+static const char *found_text(Arena *arena, Subject subject) {
+    switch (subject.clause->fact) {
+#define FIND_ONE(constant, function, name, type, ...)                                                                  \
+    case FACT_##constant:                                                                                              \
+        return found_##type(function);
+        EACH_FACT(FIND_ONE)
+    default:
+        return NULL;
+    }
+}
+
+static const char *wanted_text(Arena *arena, const Scope *scope, const Clause *clause) {
+    const char *text = NULL;
+    for (int i = 0; i < clause->ranges.count; i++) {
+        Range range = clause->ranges.items[i];
+        text = joined(arena, text, " or ",
+                      strewi_format(arena, range.min == range.max ? "%s" : "%s to %s", NUMBER_TEXT(range.min),
+                                    NUMBER_TEXT(range.max)));
+    }
+    for (int i = 0; i < clause->names.count; i++)
+        text = joined(arena, text, " or ", clause->names.items[i]);
+    for (int i = 0; i < clause->cells.count; i++)
+        text = joined(arena, text, " or ", strewi_address_text(arena, scope->ruleset, clause->cells.items[i].address));
+    if (text || !clause->bits)
+        return with_unit(arena, clause, text);
+    return strewi_filter_schema.fields[clause->fact].detail ? words_text(arena, clause, clause->bits, " or ")
+           : clause->bits & 2                               ? "true"
+                                                            : "false";
+}
+
+/* Adds each fact that helps to keep a clause from passing, or with `is_barred` from failing. `name` goes unsaid. */
+static const char *add_findings(Arena *arena, const char *text, Subject subject, bool is_barred, const char *name) {
+    const Clause *clause = subject.clause;
+    if (passes(subject) != is_barred)
+        return text;
+    for (int i = 0; i < clause->inner.count; i++) {
+        subject.clause = &clause->inner.items[i];
+        text = add_findings(arena, text, subject, is_barred != (clause->fact == FACT_NOT), name);
+    }
+    if (clause->fact >= FACT_NOT)
+        return text;
+    const char *wanted = wanted_text(arena, subject.scope, clause), *found = found_text(arena, subject);
+    return joined(arena, text, "; ",
+                  strewi_format(arena, "%swanted %s%s, found %s",
+                                clause->name == name ? "" : strewi_format(arena, "\"%s\": ", clause->name),
+                                is_barred ? "anything but " : "", wanted ? wanted : "one of an empty list",
+                                found ? found : "none"));
+}
+
+const char *strewi_clause_figures(Arena *arena, Points *points, int row, int step) {
+    const Filter *where = &points->stage->rule->where;
+    /* The last step is also that of any further clauses. */
+    for (const Clause *clause = where->items + step; clause < where->items + where->count; clause++) {
+        unsigned columns = strewi_clause_columns(clause);
+        points_need(points, columns);
+        const char *findings = add_findings(arena, NULL, subject_at(points, clause, row, columns), false, clause->name);
+        if (findings)
+            return strewi_format(arena, "it does not pass \"%s\" in \"where\" (%s)", clause->name, findings);
+        if (step < STEP_CLAUSES - 1)
+            break;
+    }
+    return NULL;
 }

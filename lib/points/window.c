@@ -1,5 +1,7 @@
 #include "lib/points/window.h"
 
+#include "lib/points/refusal.h"
+
 Window *strewi_window_create(Arena *arena, const Scope *scope) {
     Window *window = ALLOCATE(arena, Window, 1);
     *window = (Window){arena, scope, .stages = ALLOCATE(arena, StageWindow, scope->stages.count)};
@@ -39,9 +41,14 @@ void strewi_fates_note_placed(Points *points) {
 
 static void note_dropped(Points *points, int step) {
     points_need(points, COLUMN_KEY | COLUMN_ANCHOR);
+    Window *window = points->window;
     for (int row = 0; row < points->count; row++)
-        if (!points->keep[row] && is_its_row(point_edit(points, row), points, row))
-            strewi_fate_note(points, row, (Fate){step, .rival = point_rival(points, row, step)});
+        if (!points->keep[row] && is_its_row(point_edit(points, row), points, row) &&
+            bounds_contain(&window->bounds, points->anchors[row]))
+            strewi_fate_note(
+                points, row,
+                (Fate){step, .rival = point_rival(points, row, step),
+                       .reason = window->explain ? window->explain(window->arena, points, row, step) : NULL});
 }
 
 static int count_owned_drops(Points *points) {
@@ -53,14 +60,30 @@ static int count_owned_drops(Points *points) {
     return count;
 }
 
+static void tally_drops(Points *points, int step, int kept) {
+    Tally *tally = &points_share(points)->tally;
+    const Bounds bounds = points->window->bounds;
+    int count = points->is_owned ? points->count - kept : count_owned_drops(points);
+    tally->dropped[step] += count;
+    if (count && step >= tally->last_step) {
+        tally->last_step = step + 1;
+        tally->last_window = bounds;
+    }
+    for (int row = 0; step_has_kinds(step) && row < points->count; row++)
+        if (!points->keep[row] && (points->is_owned || bounds_contain(&bounds, points->anchors[row])))
+            tally->kinds[step_kinds(step)][points->rivals[row]]++;
+}
+
 void strewi_points_narrow(Points *points, int step) {
     Window *window = points->window;
     if (!points->count || !memchr(points->keep, false, (size_t)points->count))
         return;
+    for (int row = 0; step == STEP_MAP && row < points->count; row++)
+        if (!points->keep[row])
+            points->rivals[row] = (int)strewi_point_refusal(points, row);
     int kept = strewi_points_select(points);
     if (points != &window->pins)
-        points_share(points)->tally.dropped[step] +=
-            points->is_owned ? points->count - kept : count_owned_drops(points);
+        tally_drops(points, step, kept);
     if (points->stage->rule->edits.count && points->stage->edits.apply)
         note_dropped(points, step);
     if (window->observer.dropped)
@@ -71,6 +94,13 @@ void strewi_points_narrow(Points *points, int step) {
 void strewi_tally_add(Tally *sum, const Tally *tally) {
     for (int step = 0; step < STEP_COUNT; step++)
         sum->dropped[step] += tally->dropped[step];
+    for (int step = 0; step < STEPS_WITH_KINDS; step++)
+        for (int kind = 0; kind < MAX_KINDS; kind++)
+            sum->kinds[step][kind] += tally->kinds[step][kind];
+    if (tally->last_step > sum->last_step) {
+        sum->last_step = tally->last_step;
+        sum->last_window = tally->last_window;
+    }
     sum->placed += tally->placed;
     sum->fell_back += tally->fell_back;
 }

@@ -5,20 +5,49 @@
 
 #include "lib/points/points.h"
 
+/* Why two rows of one stage cannot both stay. */
+typedef enum { CONFLICT_OVERLAP, CONFLICT_CELLS, CONFLICT_SPACING } Conflict;
+
+/* A few steps have several kinds of cause, which a dropped row has as its rival: a Refusal or a Conflict. */
+enum { STEPS_WITH_KINDS = 2, MAX_KINDS = 8 };
+
+/* Its index among those steps, or -1. */
+static inline int step_kinds(int step) {
+    return step == STEP_MAP ? 0 : step == STEP_CROWD ? 1 : -1;
+}
+
+static inline bool step_has_kinds(int step) {
+    return step_kinds(step) >= 0;
+}
+
 /* What became of a stage's sites. */
 typedef struct {
     int64_t dropped[STEP_COUNT];
-    int64_t placed;    /* sites that got an entity */
-    int64_t fell_back; /* runs too short for every pattern */
+    int64_t kinds[STEPS_WITH_KINDS][MAX_KINDS];
+    int last_step;      /* plus one: the last that has dropped a site in a window, */
+    Bounds last_window; /* and the first such window */
+    int64_t placed;     /* sites that got an entity */
+    int64_t fell_back;  /* runs too short for every pattern */
 } Tally;
+
+static inline int64_t tally_count(const Tally *tally, int step, int kind) {
+    return step_has_kinds(step) ? tally->kinds[step_kinds(step)][kind] : kind ? 0 : tally->dropped[step];
+}
 
 /* What became of an edit. All zeros if its site was never seen. */
 typedef struct {
     int step; /* that dropped its row, or STEP_COUNT */
     int stage, rival;
     bool seen, is_replaced, is_on_deleted;
-    bool is_astray; /* its row is not where its address says */
+    bool is_astray;     /* its row is not where its address says */
+    const char *reason; /* for that step, with its figures; or NULL */
 } Fate;
+
+/* Copies the reason, which is first in the arena of the window that found it. */
+static inline Fate fate_kept(Arena *arena, Fate fate) {
+    fate.reason = fate.reason ? strewi_format(arena, "%s", fate.reason) : NULL;
+    return fate;
+}
 
 /* Both stages of a rule see a site, and the one that took it farther counts. */
 static inline void fate_join(Fate *fate, Fate other) {
@@ -60,10 +89,13 @@ typedef struct Window {
     Table layers;        /* a layer of a site, to the stage that holds it */
     ARRAY(EditFate) fates;
     void (*cook_deferred)(struct Window *window, int stage);
-    Observer observer;   /* all zeros for none */
-    bool keeps_draws;    /* for the observer */
-    const char *failure; /* the first error, or NULL */
+    const char *(*explain)(Arena *arena, Points *points, int row, int step); /* for a Fate; may be NULL */
+    Observer observer;                                                       /* all zeros for none */
+    bool keeps_draws;                                                        /* for the observer */
+    const char *failure;                                                     /* the first error, or NULL */
     Location failure_location;
+    const Stage *failed_stage; /* that it was in, or NULL */
+    bool goes_on;              /* only that is noted, and all is cooked as if there were no error */
 
     /* Scratch that is reused. */
     struct Window *helper; /* for deferred stages */
@@ -82,9 +114,14 @@ Window *strewi_window_create(Arena *arena, const Scope *scope);
 
 /* Notes an error that a window has found. The operations go on, and whoever asked for the window reports it. */
 #define WINDOW_FAIL(window, location, ...)                                                                             \
-    ((window)->failure ? (void)0                                                                                       \
-                       : (void)((window)->failure_location = (location),                                               \
-                                (window)->failure = strewi_format((window)->arena, __VA_ARGS__)))
+    (window_minds_failure(window) ? (void)((window)->failure_location = (location),                                    \
+                                           (window)->failure = strewi_format((window)->arena, __VA_ARGS__))            \
+                                  : (void)0)
+
+static inline bool window_minds_failure(Window *window) {
+    window->failed_stage = window->failed_stage ? window->failed_stage : window->points.stage;
+    return !window->failure && !window->goes_on;
+}
 
 static inline const char *site_name(const Window *window, const Site *site) {
     return strewi_site_name(window->arena, window->scope->ruleset, site);
@@ -104,12 +141,21 @@ static inline Points *window_hosts(const Window *window, int stage) {
     return &window->stages[stage].kept;
 }
 
-/* What a row that a step drops has lost to, or -1. */
+/* What a row that a step drops has lost to: the stage that has its layer or its space, the region that is frozen, the
+ * edit whose pin it gave way to, the Objection, or the kind of cause. Otherwise -1. */
 static inline int point_rival(const Points *points, int row, int step) {
     bool has_rivals =
         step == STEP_OBJECTION || step == STEP_LAYER || step == STEP_OVERLAP || step == STEP_FROZEN || step == STEP_PIN;
-    return has_rivals ? points->rivals[row] : -1;
+    return has_rivals || step_has_kinds(step) ? points->rivals[row] : -1;
 }
+
+/* Which of the step's kinds of cause it was; 0 if there is only one. */
+static inline int point_cause(const Points *points, int row, int step) {
+    return step_has_kinds(step) ? points->rivals[row] : 0;
+}
+
+/* A measure in a message, to three decimals. */
+#define FIGURE_TEXT(value) NUMBER_TEXT(floor((value)*1e3 + 0.5) / 1e3)
 
 /* Removes the rows that `keep` does not mark, and counts them against the step. */
 void strewi_points_narrow(Points *points, int step);

@@ -19,8 +19,11 @@ static bool check_named(const Census *census, const Trial *trial, const Named *s
                        address);
         return true;
     }
-    const char *reason = strewi_watch_reason(cook, stage, bounds_around(candidate->anchor, 1e-6),
-                                             (Watch){WATCH_KEY, .key = candidate->key});
+    demand_fails_at(census, candidate);
+    const char *reason = cook->diagnostics->muted
+                             ? NULL
+                             : strewi_watch_reason(cook, stage, bounds_around(candidate->anchor, 1e-6),
+                                                   (Watch){WATCH_KEY, .key = candidate->key});
     return strewi_error(cook->diagnostics, site->written->location, "rule \"%s\" cannot place anything at %s: %s",
                         stage->rule->name, address, reason ? reason : "an earlier rule has that site");
 }
@@ -29,7 +32,8 @@ static bool meet_manual(Census *census, bool *gave_way) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
     NamedSites named = {0};
-    if (!strewi_manual_resolve(census, false, &named))
+    bool found = strewi_manual_resolve(census, false, &named);
+    if (!found && !cook->diagnostics->goes_on)
         return false;
     Vec2 *spots = ALLOCATE(census->arena, Vec2, named.count);
     for (int i = 0; i < named.count; i++) {
@@ -43,7 +47,7 @@ static bool meet_manual(Census *census, bool *gave_way) {
         placed = check_named(census, &trial, &named.items[i]);
         *gave_way |= trial_gave_way(&trial, named.items[i].candidate.key);
     }
-    return placed;
+    return found && placed;
 }
 
 static bool meet_every(Census *census) {
@@ -76,5 +80,7 @@ bool strewi_demands_meet(Cook *cook, Stage *stage) {
                     !stage->edits.pinned && !gave_way && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
     if (stage->proven)
         strewi_stage_link(cook->scope, stage);
-    return met;
+    /* A rule may fail before it has chosen anything. */
+    stage->has_chosen |= !met;
+    return met || strewi_cook_fails(cook, stage, NULL);
 }

@@ -57,10 +57,17 @@ typedef struct {
 typedef ARRAY(Named) NamedSites;
 bool strewi_manual_resolve(Census *census, bool quiet, NamedSites *named);
 
+/* Notes the candidate as the place of the error that is about to be given. */
+static inline void demand_fails_at(const Census *census, const Candidate *candidate) {
+    strewi_cook_fails(census->cook, census->stage,
+                      &(Point){candidate->anchor.x, candidate->height, candidate->anchor.z});
+}
+
 /* Says why a group got less than its `count` or `budget` wanted. Returns false. */
 bool strewi_shortfall_report(const Census *census, int group, double wanted, double got);
 
-/* Meets the demands of a stage that has some. Returns false after an error that says what ran out. */
+/* Meets the demands of a stage that has some. Returns false after an error that says what ran out, unless the cook
+ * goes on: the stage then keeps every site that it tried. */
 bool strewi_demands_meet(Cook *cook, Stage *stage);
 
 #endif

@@ -70,10 +70,11 @@ static void match_site(Search *search, const Stage *stage, Points *points, int r
             PUSH(census->arena, search->misfits, 0);
         }
         search->misfits.items[index] = score;
-        search->named->items[index] = (Named){{point_draw_key(points, row, CHANNEL_SELECT), .anchor = site->anchor,
-                                               .cell = site->cell, .deleted_by = site->deleted_by},
-                                              written,
-                                              true_address};
+        search->named->items[index] =
+            (Named){{point_draw_key(points, row, CHANNEL_SELECT), .anchor = site->anchor,
+                     .height = (float)site->position.y, .cell = site->cell, .deleted_by = site->deleted_by},
+                    written,
+                    true_address};
     }
 }
 
@@ -107,9 +108,10 @@ static bool report_address(const Census *census, const WrittenAddress *written, 
     const Rule *rule = stage->rule;
     const char *name = strewi_address_text(census->arena, cook->ruleset, written->address);
     bool relative = rule->per == GROUP_ROOM;
-    const char *reason = relative ? NULL
-                                  : strewi_watch_reason(cook, stage, region_of(cook, stage, written->address),
-                                                        (Watch){WATCH_ADDRESS, .address = written->address});
+    const char *reason = relative || cook->diagnostics->muted
+                             ? NULL
+                             : strewi_watch_reason(cook, stage, region_of(cook, stage, written->address),
+                                                   (Watch){WATCH_ADDRESS, .address = written->address});
     if (reason)
         return strewi_error(cook->diagnostics, written->location, "rule \"%s\" cannot use %s: %s", rule->name, name,
                             reason);

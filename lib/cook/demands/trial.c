@@ -76,7 +76,7 @@ Location strewi_trial_blame(const Trial *trial, const Candidate *candidate) {
     const Sighting *drop =
         strewi_watch_drop(trial->cook, stage, bounds_around(candidate->anchor, stage_lays(stage) ? stage->reach : 1e-6),
                           (Watch){WATCH_KEY, .key = candidate->key});
-    Location location = drop ? strewi_edit_in_way(trial->cook, drop->step, drop->rival) : NOWHERE;
+    Location location = drop ? strewi_edit_location(trial->cook->scope, drop->step, drop->rival) : NOWHERE;
     return location.source ? location : stage->rule->variation.json->key_location;
 }
 

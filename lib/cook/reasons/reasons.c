@@ -1,0 +1,155 @@
+#include "lib/cook/reasons/reasons.h"
+
+#include "lib/operations/edit/edit.h"
+#include "lib/operations/figures.h"
+#include "lib/points/facts.h"
+#include "lib/points/refusal.h"
+
+Location strewi_edit_location(const Scope *scope, int step, int rival) {
+    return rival < 0             ? NOWHERE
+           : step == STEP_FROZEN ? scope->ruleset->edits.regions.items[rival].json->key_location
+           : step == STEP_PIN    ? edit_location(scope_edit(scope, rival))
+                                 : NOWHERE;
+}
+
+const char *strewi_location_text(Arena *arena, Location location) {
+    return location.source ? strewi_format(arena, "%s:%d", location.source->path, strewi_location_line(location)) : "";
+}
+
+static const char *demand_cause(const Stage *stage) {
+    const Rule *rule = stage->rule;
+    if (stage->manual)
+        return "\"at\" does not name it";
+    if (rule->has_count)
+        return rule->every[0] ? "\"every\" and \"count\" take other sites" : "\"count\" takes other sites";
+    if (rule->has_budget)
+        return rule->every[0] ? "\"every\" and \"budget\" take other sites" : "\"budget\" takes other sites";
+    return rule->every[0] ? "\"every\" skips it" : "\"at\" has taken it";
+}
+
+const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int kind) {
+    static const char *const causes[STEP_COUNT] = {
+        [STEP_AVOID] = "it is too near something in \"avoid\"",
+        [STEP_NEAR] = "it is too far from something in \"near\"",
+        [STEP_MASK] = "its draw is above the \"mask\"",
+        [STEP_CLUMP] = "it is outside every \"clump\"",
+        [STEP_CHANCE] = "its draw is above the \"chance\"",
+        [STEP_OBJECTION] = "its pin cannot stand there",
+        [STEP_FOOTPRINT] = "there are not enough free cells for the entity's \"cells\"",
+        [STEP_LAYER] = "it already holds an entity of the same layer",
+        [STEP_FROZEN] = "it is in a frozen region",
+        [STEP_PIN] = "it is in the way of a pin",
+        [STEP_OVERLAP] = "it would overlap something that blocks",
+        [STEP_WAY] =
+            "it would cut a way, or cover a stair, a key, the entry or the exit, or the middle of an open side"};
+    static const char *const refusals[] = {[REFUSAL_UNMAPPED] = "\"place\" has no piece for it",
+                                           [REFUSAL_DOORWAY] = "it would close a doorway",
+                                           [REFUSAL_ONE_SIDE] =
+                                               "it has one side, and the wall that it would replace is seen from both",
+                                           [REFUSAL_LOCK] = "its gap would lead round a lock",
+                                           [REFUSAL_CRAMPED] = "it would jut into an inner corner",
+                                           [REFUSAL_ANGLE] = "no piece has \"angles\" that fit its corner",
+                                           [REFUSAL_COST] = "it costs more than is left of the \"budget\"",
+                                           [REFUSAL_NEIGHBOURS] = "it may not stand beside its neighbours"};
+    static const char *const conflicts[] = {
+        [CONFLICT_OVERLAP] = "it would overlap another of the same rule",
+        [CONFLICT_CELLS] = "its \"cells\" would overlap those of another of the same rule",
+        [CONFLICT_SPACING] = "it would be within the \"spacing\" of another of the same rule"};
+    if (step < STEP_CLAUSES)
+        return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
+    return step == STEP_DEMAND  ? demand_cause(stage)
+           : step == STEP_MAP   ? refusals[kind]
+           : step == STEP_CROWD ? conflicts[kind]
+                                : causes[step];
+}
+
+const char *strewi_step_reason(Arena *arena, const Scope *scope, const Stage *stage, int step, int rival) {
+    if (step == STEP_OBJECTION)
+        return strewi_objection_text((Objection)rival);
+    const char *cause = strewi_cause_text(arena, stage, step, step_has_kinds(step) ? rival : 0);
+    if (rival < 0 || step_has_kinds(step))
+        return cause;
+    if (step == STEP_FROZEN || step == STEP_PIN)
+        return strewi_format(arena, "%s, from %s", cause,
+                             strewi_location_text(arena, strewi_edit_location(scope, step, rival)));
+    return strewi_format(arena, "%s, from rule \"%s\"", cause, scope->stages.items[rival].rule->name);
+}
+
+static const char *demand_figures(Arena *arena, Points *points, int row) {
+    const Stage *stage = points->stage;
+    const Rule *rule = stage->rule;
+    Site site = point_site(points, row);
+    if (stage->manual_part && table_get(&stage->manual_part->chosen, point_draw_key(points, row, CHANNEL_SELECT)) >= 0)
+        return "\"at\" has taken it";
+    if (!stage->manual && rule->per && !strewi_group_of(points->scope, &site, (Group)rule->per))
+        return strewi_format(arena, "it is in no %s, which \"per\" counts by", strewi_group_names[rule->per]);
+    return NULL;
+}
+
+static const char *refusal_figures(Arena *arena, Points *points, int row) {
+    const Pick *pick = &points->picks[row];
+    Site site = point_site(points, row);
+    const Entity *base = pick->base >= 0 ? scope_entity(points->scope, pick->base) : NULL;
+    if (!base)
+        return !points->stage->rule->place.map.count ? NULL
+               : site.type == SITE_MARKER ? strewi_format(arena, "\"place\" has no piece for a marker of type %s",
+                                                          points->scope->plan->markers.items[site.item].type)
+                                          : strewi_format(arena, "\"place\" has no piece for its topology, %s",
+                                                          strewi_topology_names[site.topology]);
+    const char *name =
+        strewi_format(arena, pick->flags & PICK_VARIES ? "each variant of \"%s\"" : "\"%s\"", base->level.name);
+    switch (points->rivals[row]) {
+    case REFUSAL_DOORWAY:
+        return strewi_format(arena, "it would close a doorway, as %s has no \"gap\" that the agent fits through", name);
+    case REFUSAL_ONE_SIDE:
+        return strewi_format(arena, "%s has one side, and the wall that it would replace is seen from both", name);
+    case REFUSAL_LOCK:
+        return strewi_format(arena, "the gap in %s would lead round a lock", name);
+    case REFUSAL_ANGLE:
+        return strewi_format(arena, "the \"angles\" of %s leave out its corner, of %s degrees", name,
+                             FIGURE_TEXT(site.angle));
+    case REFUSAL_COST:
+        return strewi_format(arena, "%s costs more than the %s that is left of the \"budget\"", name,
+                             FIGURE_TEXT(strewi_point_max_cost(points, row)));
+    default:
+        return NULL;
+    }
+}
+
+static const char *footprint_figures(Arena *arena, const Points *points, int row) {
+    const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
+    return strewi_format(arena, "there are not enough free cells for the \"cells\" of \"%s\", %d by %d",
+                         entity->level.name, entity->cells.width, entity->cells.depth);
+}
+
+/* NULL where the cause says it all. */
+static const char *figures_of(Arena *arena, Points *points, int row, int step) {
+    switch (step) {
+    case STEP_AVOID:
+    case STEP_NEAR:
+        return strewi_distance_figures(arena, points, row, step == STEP_NEAR);
+    case STEP_MASK:
+        return strewi_mask_figures(arena, points, row);
+    case STEP_CHANCE:
+        return strewi_chance_figures(arena, points, row);
+    case STEP_DEMAND:
+        return demand_figures(arena, points, row);
+    case STEP_MAP:
+        return refusal_figures(arena, points, row);
+    case STEP_FOOTPRINT:
+        return footprint_figures(arena, points, row);
+    case STEP_OVERLAP:
+        return strewi_overlap_figures(arena, points, row);
+    case STEP_CROWD:
+        return strewi_crowd_figures(arena, points, row);
+    default:
+        return step < STEP_CLAUSES ? strewi_clause_figures(arena, points, row, step) : NULL;
+    }
+}
+
+const char *strewi_drop_reason(Arena *arena, Points *points, int row, int step) {
+    points_need(points, COLUMN_KEY);
+    const char *figures = figures_of(arena, points, row, step);
+    return figures ? figures
+                   : strewi_step_reason(arena, points->scope, points->stage, step, point_rival(points, row, step));
+}

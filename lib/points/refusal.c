@@ -1,0 +1,43 @@
+#include "lib/points/refusal.h"
+
+#include "lib/points/draws.h"
+
+double strewi_point_max_cost(Points *points, int row) {
+    const Stage *stage = points->stage;
+    int limit = stage->limits.count ? table_get(&stage->chosen, point_draw_key(points, row, CHANNEL_SELECT)) : 0;
+    return limit > 0 ? stage->limits.items[limit - 1] : 0;
+}
+
+/* Whether some variant meets the constraints up to and including one. */
+static bool can_draw(Points *points, int row, Site site, int last) {
+    const Stage *stage = points->stage;
+    const Pick *pick = &points->picks[row];
+    site.flags &= (uint8_t) ~((last < REFUSAL_ONE_SIDE ? SITE_HAS_BACK : 0) | (last < REFUSAL_LOCK ? SITE_SEALED : 0) |
+                              (last < REFUSAL_CRAMPED ? SITE_CRAMPED : 0));
+    site.angle = last < REFUSAL_ANGLE ? 0 : site.angle;
+    Constraints constraints = {&site, last < REFUSAL_COST ? 0 : strewi_point_max_cost(points, row),
+                               .replaces = stage->rule->replaces, .plain = stage->plain};
+    return strewi_draw_entity(points->scope, pick->base, pick->flags & PICK_VARIES, 0, &constraints) >= 0;
+}
+
+/* Mostly a site has one constraint, and then nothing is drawn again. */
+Refusal strewi_point_refusal(Points *points, int row) {
+    const Stage *stage = points->stage;
+    if (points->picks[row].base < 0)
+        return REFUSAL_UNMAPPED;
+    Site site = point_site(points, row);
+    const bool binds[] = {[REFUSAL_DOORWAY] = stage->rule->replaces && site_is_doorway(&site),
+                          [REFUSAL_ONE_SIDE] = stage->rule->replaces && site.flags & SITE_HAS_BACK,
+                          [REFUSAL_LOCK] = site.flags & SITE_SEALED,
+                          [REFUSAL_CRAMPED] = stage->plain && site.flags & SITE_CRAMPED,
+                          [REFUSAL_ANGLE] = site.angle > 0,
+                          [REFUSAL_COST] = stage->limits.count > 0,
+                          [REFUSAL_NEIGHBOURS] = stage->rule->minds_neighbours};
+    int last = REFUSAL_NEIGHBOURS;
+    while (last > REFUSAL_UNMAPPED && !binds[last])
+        last--;
+    for (int refusal = REFUSAL_DOORWAY; refusal < last; refusal++)
+        if (binds[refusal] && !can_draw(points, row, site, refusal))
+            return (Refusal)refusal;
+    return (Refusal)last;
+}

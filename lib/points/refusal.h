@@ -1,0 +1,24 @@
+/* Why a site got no entity. */
+#ifndef STREW_LIB_POINTS_REFUSAL_H
+#define STREW_LIB_POINTS_REFUSAL_H
+
+#include "lib/points/points.h"
+
+typedef enum {
+    REFUSAL_UNMAPPED, /* `place` has nothing for it; the others are the Constraints of a draw */
+    REFUSAL_DOORWAY,
+    REFUSAL_ONE_SIDE,
+    REFUSAL_LOCK,
+    REFUSAL_CRAMPED,
+    REFUSAL_ANGLE,
+    REFUSAL_COST,
+    REFUSAL_NEIGHBOURS
+} Refusal;
+
+/* For a row whose pick is empty: the constraint that ruled out the last of its variants. */
+Refusal strewi_point_refusal(Points *points, int row);
+
+/* What is left of a budget for a row's entity, or 0 if it may cost anything. */
+double strewi_point_max_cost(Points *points, int row);
+
+#endif

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "lib/cook/emit.h"
+#include "lib/cook/shear.h"
 
 #include <assert.h>
 
@@ -144,6 +145,7 @@ static void find_wanted(Worker *worker) {
 static void visit(void *context, Points *points) {
     Worker *worker = context;
     strewi_fates_note_placed(points);
+    strewi_shear_check(points);
     if (worker->scheduler->destination.watch)
         strewi_watch_points(&worker->watch, points, STEP_COUNT);
     if (worker->scheduler->destination.level)

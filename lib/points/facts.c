@@ -355,7 +355,7 @@ static const char *index_text(Arena *arena, Index value) {
 #define found_number(function) number_text(arena, subject.clause, fact_##function(subject))
 #define found_measure found_number
 #define found_index(function) index_text(arena, fact_##function(subject))
-#define found_words(function) words_text(arena, subject.clause, fact_##function(subject), " and ")
+#define found_words(function) words_text(arena, subject.clause, fact_##function(subject), "/")
 #define found_flag(function) (fact_##function(subject) ? "true" : "false")
 #define found_names(function) name_##function(arena, subject)
 #define found_cells found_names

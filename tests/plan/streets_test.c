@@ -9,7 +9,7 @@ static const Plan *try_plan(const char *fields, uint64_t seed) {
     *plan = (Plan){.arena = arena,
                    .diagnostics = &diagnostics,
                    .ruleset = ruleset,
-                   .seed = hash_mix(seed + 1),
+                   .brief = {hash_mix(seed + 1)},
                    .shapes = strewi_copy(arena, ruleset->shapes, (size_t)ruleset->shape_count * sizeof(Shape))};
     if (!ruleset->layout_type->build(plan, ruleset->layout))
         return NULL;

@@ -33,6 +33,7 @@ static void add_storey(Reader *reader, Rule *rule, Reference reference) {
     } else {
         add_patterns(reader, rule, &storey->pattern, false);
         add_patterns(reader, rule, &storey->party, false);
+        add_patterns(reader, rule, &storey->cap_pattern, false);
     }
 }
 

@@ -94,7 +94,7 @@ typedef struct Rule {
     Range height, storeys;
     int fit;
     Reference filler;
-    bool symmetric, distinct;
+    bool symmetric, distinct, true_widths;
     int join, divide[2], spread, follow, side;
     double rise, align, step, setback, clearance;
 

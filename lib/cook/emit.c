@@ -1,7 +1,6 @@
 #include "lib/cook/emit.h"
 
 #include "base/vectors.h"
-#include "lib/cook/shear.h"
 
 #include <assert.h>
 
@@ -225,7 +224,6 @@ void strewi_emit(Emitter *emitter, Points *points) {
     if (!points->count)
         return;
     points_need(points, points->stage->rule->data ? COLUMN_DATA : 0);
-    strewi_shear_check(points);
     mark_shown(points);
     if (points->columns & COLUMN_DRAWN)
         add_totals(emitter, points);

@@ -1,4 +1,4 @@
-/* The entry of a map by topology that a site gets. */
+/* The entry of a map by topology or by marker that a site gets. */
 #include "lib/scope/variants.h"
 
 enum { NORTH_EAST = 16, SOUTH_EAST = 32, SOUTH_WEST = 64 };
@@ -53,11 +53,22 @@ static const MapEntry *find_for_site(const Choice *choice, const Site *site, int
     return entry;
 }
 
+static const MapEntry *find_for_marker(const Choice *choice, const char *type) {
+    const MapEntry *other = NULL;
+    for (const MapEntry *entry = choice->map.items; entry < choice->map.items + choice->map.count; entry++) {
+        if (entry->marker && strcmp(entry->marker->key, type) == 0)
+            return entry;
+        other = entry->marker ? other : entry;
+    }
+    return other;
+}
+
 Pick strewi_choice_pick(const Scope *scope, const Choice *choice, const Site *site, bool *is_missing) {
     Reference reference = choice->reference;
     int open = -1;
     if (choice->map.count) {
-        const MapEntry *entry = find_for_site(choice, site, &open);
+        const MapEntry *entry = choice->by_marker ? find_for_marker(choice, scope->plan->markers.items[site->item].type)
+                                                  : find_for_site(choice, site, &open);
         *is_missing = !entry;
         reference = entry ? entry->reference : (Reference){0};
     }

@@ -20,6 +20,7 @@ static const struct {
     {"filler", ON_RUNS, "pattern", "stack"},
     {"symmetric", ON_RUNS, "pattern", "stack"},
     {"distinct", ON_RUNS, "pattern", "stack"},
+    {"true_widths", ON(WALL) | ON(PATH), "pattern", "stack"},
     {"density", ON_CELLS | ON(AREA), NULL, NULL},
     {"at", ~ON(AREA), NULL, NULL},
     {"every", ~ON(AREA), NULL, NULL},
@@ -95,9 +96,10 @@ static void check_needs(Reader *reader, const Rule *rule) {
         strewi_error(
             diagnostics, rule_location(rule, "same"),
             "a budget ends with whichever variant it can afford, so they cannot all be the same; use \"count\"");
-    if (rule->has_budget && rule->place.map.count)
+    if (rule->has_budget && rule->place.map.count && !rule->place.by_marker)
         strewi_error(diagnostics, rule->place.location,
-                     "a budget is spent on one entity and its variants, not on a map");
+                     "a budget is spent on one entity and its variants, or on one for each type of marker, not on a "
+                     "map by topology");
     if (rule->shape >= 0 && ruleset->shapes[rule->shape].type == SHAPE_TERRAIN && rule->on != SITE_AREA &&
         rule->on != SITE_FLOOR)
         strewi_error(diagnostics, rule_location(rule, "shape"),
@@ -123,6 +125,27 @@ static void check_ground(Reader *reader, const Rule *rule) {
                      shape->name);
 }
 
+static void check_marker_types(Reader *reader, const Choice *place) {
+    Names types = strewi_marker_types(reader);
+    const int count = types.count;
+    PUSH(reader->arena, types, "other");
+    PUSH(reader->arena, types, NULL);
+    for (const MapEntry *entry = place->map.items; entry < place->map.items + place->map.count; entry++) {
+        Suggestion suggestion = {.misspelt = entry->marker ? entry->marker->key : ""};
+        bool is_known = !entry->marker;
+        for (int i = 0; i < count && !is_known; i++) {
+            is_known = strcmp(types.items[i], suggestion.misspelt) == 0;
+            strewi_suggestion_offer(&suggestion, types.items[i]);
+        }
+        if (!is_known)
+            strewi_error(reader->diagnostics, entry->marker->key_location, "no room has a marker of type \"%s\"%s",
+                         suggestion.misspelt,
+                         suggestion.best
+                             ? strewi_suggestion_text(reader->arena, &suggestion)
+                             : strewi_format(reader->arena, "; use %s", strewi_list_words(reader->arena, types.items)));
+    }
+}
+
 static bool takes_address(const Rule *rule, AddressKind kind) {
     if (kind == ADDRESS_ANCHOR || rule->on == SITE_PLACEMENT)
         return true;
@@ -137,6 +160,8 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
     check_scopes(reader, rule);
     check_needs(reader, rule);
     check_ground(reader, rule);
+    if (rule->place.by_marker && rule->enabled && reader->entities_sound)
+        check_marker_types(reader, &rule->place);
     strewi_filter_check(reader, &rule->where, (SiteType)rule->on);
     for (int i = 0; i < rule->at.count; i++)
         if (!takes_address(rule, (AddressKind)rule->at.items[i].address.kind))

@@ -72,6 +72,52 @@ static bool read_choice(Reader *reader, const Field *field, const Json *json, vo
 const FieldType strewi_choice_type = {"an entity's name, or a map by topology", "\"type\":[\"string\",\"object\"]",
                                       read_choice};
 
+Names strewi_marker_types(Reader *reader) {
+    const Ruleset *ruleset = reader->ruleset;
+    Names all = {0}, types = {0};
+    for (int i = 0; ruleset->layout && i < ruleset->layout->marker_types.count; i++)
+        PUSH(reader->arena, all, ruleset->layout->marker_types.items[i]);
+    for (int i = 0; i < ruleset->entity_count; i++)
+        for (int j = 0; j < ruleset->entities[i].prefab.markers.count; j++)
+            PUSH(reader->arena, all, ruleset->entities[i].prefab.markers.items[j].type);
+    Table seen = {0};
+    for (int i = 0; i < all.count; i++)
+        if (table_get(&seen, hash_name(all.items[i])) < 0) {
+            strewi_table_set(reader->arena, &seen, hash_name(all.items[i]), i);
+            PUSH(reader->arena, types, all.items[i]);
+        }
+    return types;
+}
+
+/* A type of marker may be called "corner" or "left". */
+static bool is_by_marker(Reader *reader, const Json *map) {
+    Names types = strewi_marker_types(reader);
+    for (const Json *item = map->items; item < map->items + map->count; item++) {
+        int topology = strewi_find_word(strewi_topology_names, item->key);
+        if (topology < 0 && !(strchr(item->key, ' ') && strewi_sides_parse(item->key) >= 0))
+            return true;
+        for (int i = 0; i < types.count && topology != TOPOLOGY_OTHER; i++)
+            if (strcmp(types.items[i], item->key) == 0)
+                return true;
+    }
+    return false;
+}
+
+bool strewi_marker_choice_read(Reader *reader, const Field *field, const Json *json, Choice *choice) {
+    if (json->type != JSON_OBJECT || !json->count || !is_by_marker(reader, json))
+        return read_choice(reader, field, json, choice);
+    *choice = (Choice){.by_marker = true, .location = json->location};
+    Namespace names = strewi_namespace(reader->arena, "", json);
+    for (int i = 0; i < names.count; i++) {
+        const Json *item = names.items[i];
+        MapEntry entry = {TOPOLOGY_OTHER, .marker = strewi_same_word(item->key, "other") ? NULL : item};
+        if (item->type != JSON_NULL)
+            read_reference(reader, field, item, &entry.reference);
+        PUSH(reader->arena, choice->map, entry);
+    }
+    return true;
+}
+
 Patterns strewi_pattern_of(Reader *reader, Reference reference) {
     Pattern pattern = {ALLOCATE(reader->arena, PatternItem, 1), ALLOCATE(reader->arena, PatternBlock, 1), 1, 1};
     pattern.items[0] = (PatternItem){.name = reader->entities.items[reference.entity]->key,

@@ -60,13 +60,15 @@ extern const char *const strewi_topology_names[];
 typedef struct {
     int topology;
     int mask;            /* for TOPOLOGY_MASK */
+    const Json *marker;  /* in a map by marker, the entry, whose key is a type; NULL for `other` */
     Reference reference; /* not given for null, which leaves the site empty */
 } MapEntry;
 
-/* One entity, or a map by topology. */
+/* One entity, or a map by topology or by type of marker. */
 typedef struct {
     Reference reference;
     ARRAY(MapEntry) map;
+    bool by_marker;
     Location location;
 } Choice;
 
@@ -118,6 +120,10 @@ extern const Schema strewi_variation_schema, strewi_datum_schema;
 
 /* Returns false after an error. */
 bool strewi_reference_parse(Reader *reader, const char *text, Location location, Reference *reference);
+/* Reads `place` of a rule on markers, where a map may be by their types. */
+bool strewi_marker_choice_read(Reader *reader, const Field *field, const Json *json, Choice *choice);
+/* The types of marker that the ruleset has. */
+Names strewi_marker_types(Reader *reader);
 /* The pattern `<A>` for a reference. */
 Patterns strewi_pattern_of(Reader *reader, Reference reference);
 /* The index of a data name, or -1 after an error. */

@@ -123,6 +123,17 @@ static bool read_every(Reader *reader, const Field *field, const Json *json, voi
 static const FieldType every_type = {"a whole number n above 0, or [n, first] with first below n",
                                      "\"type\":[\"integer\",\"array\"]", read_every};
 
+/* Its value is the whole rule, as what the keys of a map mean depends on `on`. */
+static bool read_place(Reader *reader, const Field *field, const Json *json, void *value) {
+    Rule *rule = value;
+    const Json *on = strewi_written(rule->variation.json, "on");
+    return on && on->type == JSON_STRING && strewi_find_word(strewi_site_names, on->text) == SITE_MARKER
+               ? strewi_marker_choice_read(reader, field, json, &rule->place)
+               : strewi_choice_type.read(reader, field, json, &rule->place);
+}
+static const FieldType place_type = {"an entity's name, or a map by topology or by type of marker",
+                                     "\"type\":[\"string\",\"object\"]", read_place};
+
 #define AT(member) offsetof(Clump, member)
 static const Field clump_fields[] = {
     {"radius", &strewi_range_type, AT(radius), .help = "Of each clump, which thins towards its edge.", .min = 0.001,
@@ -184,8 +195,7 @@ static const Field rule_fields[] = {
     {"seed", &strewi_seed_type, AT(seed), .help = "Re-rolls the rule."},
     {"seeds", &seeds_type, AT(seeds), .detail = strewi_channel_names,
      .help = "Re-rolls one channel, or with `data.NAME` one number."},
-    {"place", &strewi_choice_type, AT(place),
-     .help = "The entity; `A*` draws a variant. A map's piece is turned to fit."},
+    {"place", &place_type, 0, .help = "The entity; `A*` draws a variant. A map's piece is turned to fit."},
     {"pattern", &strewi_pattern_type, AT(pattern), .help = "Pieces along each run, or zones along the route."},
     {"stack", &strewi_stack_type, AT(stack), .help = "Storeys, or pieces, from the ground up."},
     {"height", &strewi_range_type, AT(height), .help = "Of the stack, drawn once for each building.", .min = 0.001,
@@ -196,6 +206,8 @@ static const Field rule_fields[] = {
     {"filler", &strewi_reference_type, AT(filler), .help = "Stretched over what `\"fit\": \"whole\"` leaves."},
     {"symmetric", &strewi_boolean_type, AT(symmetric), .help = "Each run reads the same from both ends."},
     {"distinct", &strewi_boolean_type, AT(distinct), .help = "No two neighbours on a run draw the same variant."},
+    {"true_widths", &strewi_boolean_type, AT(true_widths),
+     .help = "Each variant of a pattern takes its own width, and not its base's."},
     {"join", &strewi_word_type, AT(join),
      .help = "Which neighbours a tile joins: across `open` sides, or those that pass `where`, as tiles with diagonals "
              "do by default.",

@@ -4,6 +4,7 @@
 
 #include "base/heap.h"
 #include "lib/cook/demands/trial.h"
+#include "lib/scope/budget.h"
 #include "lib/sources/area.h"
 
 /* The points of a demand are all held and ranked. */
@@ -16,6 +17,7 @@ typedef struct {
     Heap waiting; /* behind its items lie those that have been tried, last first */
     double wanted, got;
     double built_in; /* what the rooms' own parts have spent of it */
+    double by_hand;  /* the share of those that are pinned */
     double aside;    /* and the pins that would not come in their turn */
     int first_pin;   /* among the trial's, or -1 */
     int gave_way;    /* a candidate that did so to an edit, or -1 */
@@ -27,6 +29,8 @@ typedef struct {
     Quota *quotas;
     int *limits; /* for each candidate, as in Stage.chosen */
     double cheapest;
+    double *least_costs; /* with a pool for each type of marker: by entity, the least in a pool that has it; or NULL */
+    bool *charged;       /* by entity: whether it is paid for where it is a part of a room */
     Trial trial;
     ARRAY(Vec2) spots;
     bool is_last; /* there will be no more candidates than these */
@@ -76,24 +80,43 @@ static void charge_parts(void *context, Points *points) {
     points_need(points, COLUMN_SITE | COLUMN_KEY);
     Auction *auction = context;
     Census *census = auction->census;
-    const Rule *rule = census->stage->rule;
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
-        if (!rule->places[points->picks[row].entity] || !bounds_contain(&census->cook->window->bounds, site->anchor))
+        const Pick *pick = &points->picks[row];
+        if (!auction->charged[pick->entity] || !bounds_contain(&census->cook->window->bounds, site->anchor))
             continue;
         int group = table_get(&census->group_indices, hash_mix(demand_group_id(census->cook, census->stage, site)));
-        if (group >= 0)
-            auction->quotas[group].built_in += scope_entity(census->cook->scope, points->picks[row].entity)->cost;
+        if (group < 0)
+            continue;
+        double cost = scope_entity(census->cook->scope, pick->entity)->cost;
+        auction->quotas[group].built_in += cost;
+        auction->quotas[group].by_hand += pick->flags & PICK_PINNED ? cost : 0;
     }
 }
 
 /* What a budget would put on markers is charged first where it is built into a prefab room. */
 static bool charge_rooms(Auction *auction) {
-    Cook *cook = auction->census->cook;
-    const Stage *stage = auction->census->stage;
-    for (Stage *other = cook->scope->stages.items; other < stage; other++)
-        if (other->rule->origin == ORIGIN_ROOMS && stage->rule->has_budget && stage_has(stage, SITES_FURNISH_ROOMS))
-            return strewi_stage_sweep(cook, other, other->bounds, (Wanted){.visit = charge_parts, .context = auction});
+    Census *census = auction->census;
+    Cook *cook = census->cook;
+    const Rule *rule = census->stage->rule;
+    Stage *rooms = cook->scope->stages.items;
+    while (rooms < census->stage && rooms->rule->origin != ORIGIN_ROOMS)
+        rooms++;
+    if (rooms == census->stage || !rule->has_budget || !stage_has(census->stage, SITES_FURNISH_ROOMS))
+        return true;
+    auction->charged = strewi_budget_charges(census->arena, cook->scope, rule);
+    if (!strewi_stage_sweep(cook, rooms, rooms->bounds, (Wanted){.visit = charge_parts, .context = auction}))
+        return false;
+    for (int i = 0; i < census->groups.count; i++) {
+        const Quota *quota = &auction->quotas[i];
+        if (quota->built_in - quota->by_hand > quota->wanted + 1e-9)
+            return strewi_error(cook->diagnostics, rule_location(rule, "budget"),
+                                "rule \"%s\" has a budget of %s%s, but the parts that rooms bring already cost %s; "
+                                "raise it, or have fewer rooms with %s",
+                                rule->name, NUMBER_TEXT(quota->wanted), strewi_census_group_text(census, i),
+                                NUMBER_TEXT(quota->built_in),
+                                strewi_budget_parts_text(census->arena, cook->scope, rooms->rule, auction->charged));
+    }
     return true;
 }
 
@@ -168,7 +191,7 @@ static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
     Quota *quota = &auction->quotas[group];
     quota->got = quota->built_in + quota->aside;
     quota->gave_way = -1;
-    bool has_limited = false;
+    bool has_limited = false, has_priced_out = false;
     for (int i = quota->first_pin; i >= 0; i = trial->pinned.items[i].next)
         trial->pinned.items[i].is_paid = trial->pinned.items[i].is_aside;
     for (int i = 0; !(quota->met = quota->wanted - quota->got < max_of(auction->cheapest - 1e-9, 1e-9)) &&
@@ -179,8 +202,11 @@ static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
         int entity = table_get(&trial->winners, key), pinned = table_get(&trial->pins, key);
         PinnedSite *pin = pinned >= 0 ? &trial->pinned.items[pinned] : NULL;
         double left = quota->wanted - quota->got + 1e-9, cost = cost_of(auction, pin ? pin->entity : entity);
-        bool gave_way = trial_gave_way(trial, key),
-             is_limited = may_limit && entity >= 0 && cost_of(auction, entity) > left;
+        bool is_priced_out = auction->least_costs &&
+                             (entity >= 0 ? auction->least_costs[entity] > left : auction->limits[index] > 0),
+             gave_way = trial_gave_way(trial, key),
+             is_limited = may_limit && entity >= 0 && cost_of(auction, entity) > left && !is_priced_out;
+        has_priced_out |= is_priced_out;
         if (has_limited && !gave_way && entity >= 0)
             break;
         if (is_limited) {
@@ -200,7 +226,8 @@ static bool spend(Auction *auction, int group, bool may_limit, Table *winners) {
         if (winners && (!pin || entity >= 0))
             strewi_table_set(census->cook->arena, winners, key, auction->limits[index]);
     }
-    quota->met |= has_limited;
+    /* A budget is also spent when the markers that are left all have dearer pools. */
+    quota->met |= has_limited || (has_priced_out && !quota->waiting.count);
     return has_limited;
 }
 
@@ -260,6 +287,12 @@ static void warn_of_edits(const Auction *auction, int group) {
                        "rule \"%s\" demands %s%s%s, and this edit leaves room for only %s", rule->name, kind,
                        NUMBER_TEXT(quota->wanted), strewi_census_group_text(census, group), NUMBER_TEXT(quota->got));
     double max = rule->has_budget ? rule->budget : rule->count.max;
+    if (quota->aside <= max + 1e-9 && quota->aside + quota->built_in > max + 1e-9)
+        strewi_warning(
+            census->cook->diagnostics, rule_location(rule, "budget"),
+            "rule \"%s\" demands %s%s%s, but pins and the parts that rooms bring come to %s; they are all kept",
+            rule->name, kind, NUMBER_TEXT(max), strewi_census_group_text(census, group),
+            NUMBER_TEXT(quota->aside + quota->built_in));
     if (quota->aside > max + 1e-9)
         strewi_warning(census->cook->diagnostics, rule_location(rule, rule->has_budget ? "budget" : "count"),
                        "rule \"%s\" demands %s%s%s, but its pins come to %s; they are all kept", rule->name, kind,
@@ -320,6 +353,20 @@ static void warn_of_deleted(const Auction *auction) {
     }
 }
 
+/* For a look at a cook that has failed: a group that is met keeps its winners, and any other all that it has tried. */
+static void keep_attempts(Auction *auction) {
+    Census *census = auction->census;
+    if (!demand_needs_trial(census->stage))
+        return;
+    choose_winners(auction);
+    for (int group = 0; group < census->groups.count; group++)
+        for (int i = 0; !auction->quotas[group].met && i < tried_count(auction, group); i++) {
+            int index = tried_at(auction, group, i);
+            strewi_table_set(census->cook->arena, &census->stage->chosen, census->candidates.items[index].key,
+                             auction->limits[index]);
+        }
+}
+
 bool strewi_quota_meet(Census *census) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
@@ -333,6 +380,8 @@ bool strewi_quota_meet(Census *census) {
         return strewi_error(cook->diagnostics, rule_location(rule, "budget"),
                             "nothing that rule \"%s\" places has a \"cost\" above 0, so no budget can be spent",
                             rule->name);
+    if (rule->has_budget && rule->place.by_marker)
+        auction.least_costs = strewi_budget_least_costs(census->arena, cook->scope, &rule->place);
     double max = rule->has_budget ? rule->budget / auction.cheapest : rule->count.max;
     bool grows = stage_has(stage, SITES_ARRIVE) && rule->density <= 0, has_chosen = stage->has_chosen;
     if (grows && max > MAX_DEMANDED_POINTS)
@@ -355,8 +404,11 @@ bool strewi_quota_meet(Census *census) {
         if (!auction.is_last &&
             strewi_area_double(stage, max_of(MAX_POINTS_FOR_EACH * max * census->groups.count, FEWEST_POINTS_TRIED)))
             continue;
-        if (auction.is_last || !demand_minds_edits(stage))
-            return strewi_shortfall_report(census, unmet, auction.quotas[unmet].wanted, auction.quotas[unmet].got);
+        if (auction.is_last || !demand_minds_edits(stage)) {
+            strewi_shortfall_report(census, unmet, auction.quotas[unmet].wanted, auction.quotas[unmet].got);
+            keep_attempts(&auction);
+            return false;
+        }
         auction.is_last = true;
     }
 }

@@ -170,7 +170,7 @@ static int answer_cook(Request *request) {
     const StrewLevel *shown = find_level(request, "shown");
     StrewPreview *preview = strew_preview(shown ? shown : request->server->levels[0], shown != NULL, ruleset,
                                           &request->options, request->diagnostics);
-    if (preview)
+    if (preview && preview->level)
         keep_level(request->server, preview->level);
     const char *known = field(request, "meshes", 0);
     size_t size = preview ? preview->size : 0;

@@ -33,7 +33,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
 static bool end(void *state) {
     const Page *page = state;
     PreviewBytes preview;
-    if (!strewi_preview_end(page->preview, NULL, &preview))
+    if (!strewi_preview_end(page->preview, NULL, NULL, &preview))
         return false;
     if (preview.size > (size_t)MAX_MEGABYTES << 20)
         return strewi_error(page->export.diagnostics, NOWHERE,

@@ -221,7 +221,7 @@ static void write_changes(Preview *preview, const Diff *diff) {
     write_text(&preview->header, "}");
 }
 
-bool strewi_preview_end(Preview *preview, const Diff *diff, PreviewBytes *result) {
+bool strewi_preview_end(Preview *preview, const Diff *diff, const char *failure, PreviewBytes *result) {
     const Level *level = preview->export.level;
     Writer *header = &preview->header, *all = &preview->arrays, meshes = {.arena = preview->export.arena};
     preview->whole_kit |= !preview->placement_count;
@@ -240,6 +240,10 @@ bool strewi_preview_end(Preview *preview, const Diff *diff, PreviewBytes *result
         write_layout(preview, &level->layout);
     if (diff)
         write_changes(preview, diff);
+    if (failure) {
+        write_field(header, "failure");
+        write_text(header, failure);
+    }
     write_text(header, "}");
     pad(header);
     pad(all);

@@ -28,7 +28,8 @@ bool strewi_preview_fits(Diagnostics *diagnostics, int64_t placement_count);
 /* With `whole_kit`, or if nothing is placed, the meshes include those that nothing places. All is kept in memory. */
 Preview *strewi_preview_begin(const Export *export, bool whole_kit);
 bool strewi_preview_add(Preview *preview, const Chunk *chunk);
-/* `diff` may be NULL; it is from the level that the page shows. Returns false after an error. */
-bool strewi_preview_end(Preview *preview, const Diff *diff, PreviewBytes *result);
+/* `diff` may be NULL; it is from the level that the page shows. `failure` is JSON for a cook that failed, or NULL.
+ * Returns false after an error. */
+bool strewi_preview_end(Preview *preview, const Diff *diff, const char *failure, PreviewBytes *result);
 
 #endif

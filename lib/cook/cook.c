@@ -17,8 +17,18 @@ bool strewi_cook_fails(Cook *cook, const Stage *stage, const Point *spot) {
     const Stage *first = cook->window->failed_stage ? cook->window->failed_stage : stage;
     if (!cook->failure.is_known)
         cook->failure =
-            (Failure){true, first ? first->rule : NULL, spot && first == stage, spot ? *spot : (Point){0, 0, 0}};
+            (Failure){true, false, first ? first->rule : NULL, spot && first == stage, spot ? *spot : (Point){0, 0, 0}};
     return cook->diagnostics->goes_on;
+}
+
+void strewi_failure_advise(Arena *arena, Diagnostics *diagnostics, int first, const Rule *rule) {
+    while (first < diagnostics->count && !diagnostics->items[first].is_error)
+        first++;
+    if (first < diagnostics->count)
+        strewi_diagnostics_amend(
+            diagnostics, first,
+            rule ? strewi_format(arena, "; to see each site, run strew view, or strew why RULESET \"%s\"", rule->name)
+                 : "; to see what is there, run strew view, or strew why RULESET ADDRESS");
 }
 
 typedef struct {
@@ -68,6 +78,8 @@ static void prepare(void *context) {
     Preparation *preparation = context;
     const CookRequest *request = preparation->request;
     Cook *cook = make_plan(preparation);
+    if (!cook && request->failure)
+        request->failure->is_in_plan = true;
     if (!cook)
         return;
     cook->tiled = request->has_tile;

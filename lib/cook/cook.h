@@ -4,9 +4,10 @@
 
 #include "lib/points/window.h"
 
-/* What the first error after the plan was about. */
+/* What a cook's first error was about. */
 typedef struct {
-    bool is_known;    /* there was such an error */
+    bool is_known;    /* there was one after the plan was made */
+    bool is_in_plan;  /* or one before */
     const Rule *rule; /* or NULL */
     bool has_spot;
     Point spot;
@@ -31,6 +32,9 @@ typedef struct Cook {
 /* Notes an error that has just been given, unless it is not the first. `stage` and `spot` may be NULL. Returns whether
  * the cook goes on all the same, which it does for a look at what has failed. */
 bool strewi_cook_fails(Cook *cook, const Stage *stage, const Point *spot);
+
+/* Ends the first error from `first` on with how to learn more. `rule` may be NULL. */
+void strewi_failure_advise(Arena *arena, Diagnostics *diagnostics, int first, const Rule *rule);
 
 typedef struct {
     int64_t seed;

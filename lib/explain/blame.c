@@ -30,6 +30,7 @@ void strewi_edits_blame(Arena *arena, Diagnostics *diagnostics, int first, const
     plain.planned = NULL;
     plain.watch = NULL;
     plain.retained = NULL;
+    plain.failure = NULL;
     if (cook_with_first(arena, ruleset, &plain, 0) != COOKS)
         return;
     int cooks = 0, fails = entries->count;

@@ -109,18 +109,6 @@ static void report(Cook *cook, RuleReports *reports) {
             report_rule(cook, named[name], &sums[name], reports);
 }
 
-/* Ends the first error from `first` on with how to learn more. */
-static void add_advice(Arena *arena, Diagnostics *diagnostics, int first, const Failure *failure) {
-    while (first < diagnostics->count && !diagnostics->items[first].is_error)
-        first++;
-    if (failure->is_known && first < diagnostics->count)
-        strewi_diagnostics_amend(
-            diagnostics, first,
-            failure->rule ? strewi_format(arena, "; to see each site, run strew view, or strew why RULESET \"%s\"",
-                                          failure->rule->name)
-                          : "; to see what is there, run strew view, or strew why RULESET ADDRESS");
-}
-
 bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const CookRequest *request, Sink sink,
                  Level *level, RuleReports *reports) {
     int first = diagnostics->count;
@@ -132,7 +120,11 @@ bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
     if (cooked && !request->plan_only)
         report(cook, reports);
     if (!cook || cook->has_failed) {
-        add_advice(arena, diagnostics, first, cook ? &cook->failure : &failure);
+        failure = cook ? cook->failure : failure;
+        if (request->failure)
+            *request->failure = failure;
+        if (failure.is_known)
+            strewi_failure_advise(arena, diagnostics, first, failure.rule);
         strewi_edits_blame(arena, diagnostics, first, ruleset, request);
     }
     return cooked;

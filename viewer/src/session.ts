@@ -38,7 +38,8 @@ async function load(preview: Preview): Promise<Level> {
 function show(level: Level): void {
   const before = state.level.peek();
   // A kit description alone places nothing.
-  if (!before && !level.count && !level.layout && level.header.about.pieces.length) state.tab.value = 'kit';
+  if (!before && !level.count && !level.layout && !level.failure && level.header.about.pieces.length)
+    state.tab.value = 'kit';
   document.title = `${level.header.about.name} · Strew`;
   state.level.value = level;
 }
@@ -65,8 +66,10 @@ async function cookOnce(): Promise<void> {
   const level = preview && (await load(preview));
   batch(() => {
     state.diagnostics.value = diagnostics.map(parseDiagnostic);
+    state.isOutdated.value = !level;
     if (!preview || !level) return;
-    noteCook(level.header.seed, cookedRevision);
+    // A cook that failed says nothing of the edits.
+    if (!level.failure) noteCook(level.header.seed, cookedRevision);
     // What was said of a pin gives way to what has become of it.
     if (level.header.seed !== before?.header.seed && !notice.value?.isError) dismiss();
     state.changes.value = before && readChanges(preview, before, level);
@@ -77,6 +80,7 @@ async function cookOnce(): Promise<void> {
 }
 
 function showFailure(error: unknown): void {
+  state.isOutdated.value = true;
   state.diagnostics.value = [parseDiagnostic(`Ecannot show the level: ${state.messageOf(error)}`)];
 }
 

@@ -14,7 +14,7 @@ export type Tab = 'level' | 'kit' | 'board';
 export const savedLevel = document.getElementById('level');
 export const isLive = !savedLevel;
 
-/** The last level that cooked. */
+/** The last level that cooked, or as much as did of one that failed. */
 export const level = signal<Level | undefined>(undefined);
 export const changes = signal<Changes | undefined>(undefined);
 export const diagnostics = signal<Diagnostic[]>([]);
@@ -49,6 +49,26 @@ export const staged = computed(() => board.value?.level ?? level.value);
 
 export const selectedKey = signal<string | undefined>(undefined);
 export const selected = computed(() => (selectedKey.value ? staged.value?.findKey(selectedKey.value) : undefined));
+
+/** Whether the last cook gave no level at all, so that an earlier one is still shown. */
+export const isOutdated = signal(false);
+export const cookFailure = computed(() =>
+  tab.value === 'level' && !isOutdated.value ? level.value?.failure : undefined,
+);
+export const hiddenCauses = signal(new Set<string>());
+export const candidates = computed(() => {
+  const layout = level.value?.layout;
+  return (cookFailure.value?.outcomes ?? [])
+    .flatMap(({ cause, candidates }) => (hiddenCauses.value.has(cause) ? [] : candidates))
+    .filter(({ position }) => !hiddenTiers.value.has(layout?.tierAt(position.y, false) ?? 0));
+});
+export const selectedCandidateId = signal<string | undefined>(undefined);
+export const selectedCandidate = computed(() => candidates.value.find(({ id }) => id === selectedCandidateId.value));
+
+export function select(key?: string, candidateId?: string): void {
+  selectedKey.value = key;
+  selectedCandidateId.value = candidateId;
+}
 
 const ceilingsShown = computed(() => showsCeilings().value);
 export const batchFilter = computed(() => {

@@ -72,6 +72,7 @@ bool strewi_demands_meet(Cook *cook, Stage *stage) {
 
     Census census = {cook, stage, .arena = strewi_arena_create(cook->arena)};
     bool gave_way = false;
+    int first = cook->diagnostics->count;
     bool met = stage->manual ? meet_manual(&census, &gave_way)
                              : (!rule->every[0] || meet_every(&census)) && (!has_quota || strewi_quota_meet(&census));
     strewi_arena_destroy(census.arena);
@@ -80,6 +81,9 @@ bool strewi_demands_meet(Cook *cook, Stage *stage) {
                     !stage->edits.pinned && !gave_way && !rule->same[CHANNEL_SELECT] && !rule->marks_zones;
     if (stage->proven)
         strewi_stage_link(cook->scope, stage);
+    /* Zones fail with the plan, which leaves no cook to tell of them. */
+    if (!met && rule->marks_zones)
+        strewi_failure_advise(cook->arena, cook->diagnostics, first, rule);
     /* A rule may fail before it has chosen anything. */
     stage->has_chosen |= !met;
     return met || strewi_cook_fails(cook, stage, NULL);

@@ -1,6 +1,7 @@
 // A level, sorted for drawing: square tiles, each with a batch for every rule, look and tier in it. Placements are
 // numbered in that order, so a batch is a range of the level's columns.
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
+import { type Failure, readFailure } from './failure';
 import { Layout } from './layout';
 import type { Look, Looks } from './looks';
 import type { Chunk, Entity, Preview } from './preview';
@@ -69,6 +70,7 @@ function boxOfBatch(matrices: Float32Array, { first, count, look }: Omit<Batch, 
 export class Level {
   readonly header: Preview['header'];
   readonly layout?: Layout;
+  readonly failure?: Failure;
   readonly count: number;
   readonly triangles: number;
   readonly box = new Box3();
@@ -106,6 +108,14 @@ export class Level {
     this.chunkOf = new Uint32Array(this.count);
     this.rowOf = new Uint16Array(this.count);
     this.arrange();
+    // A test board has another's header, and no part in its failure.
+    if (this.header.failure && layout !== null) this.failure = readFailure(this.header.failure, this.header.origin);
+    for (const position of this.marks()) this.box.expandByPoint(position);
+  }
+
+  /** Where the markers of a failure are. */
+  marks(): Vector3[] {
+    return this.failure?.outcomes.flatMap(({ candidates }) => candidates.map(({ position }) => position)) ?? [];
   }
 
   /** Chunks of one sort share one object. */

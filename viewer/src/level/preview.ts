@@ -79,6 +79,24 @@ export interface About {
   pieces: Piece[];
 }
 
+interface SiteHeader {
+  key: string;
+  address: string;
+  entity: string;
+  reason: string;
+  position: Triple;
+  box?: Triple[];
+}
+
+/** As lib/explain/candidates.c writes it. */
+export interface FailureHeader {
+  spot?: Triple;
+  candidates?: {
+    rule: string;
+    outcomes: { placed: boolean; tried: boolean; cause: string; count: number; sites: SiteHeader[] }[];
+  };
+}
+
 interface Header {
   seed: number;
   hash: string;
@@ -90,6 +108,8 @@ interface Header {
   layout?: LayoutHeader;
   /** From the level that the page said it shows. Only the first few thousand of each have their keys listed. */
   changes?: Record<'added' | 'moved' | 'swapped' | 'removed', { count: number; keys: Span }>;
+  /** The cook has failed, and this is as much as could be made. */
+  failure?: FailureHeader;
   /** A hash of the meshes, and whether they include those that nothing places. */
   meshes: string;
   whole_kit: boolean;

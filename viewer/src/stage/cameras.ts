@@ -74,7 +74,9 @@ export class Cameras {
 
   /** Shows all of a level, and stands at its entry, facing along the route. */
   frameLevel(level: Level): void {
-    const outline = level.count ? level.batches.flatMap((batch) => cornersOf(batch.box)) : undefined;
+    const outline = level.count
+      ? level.batches.flatMap((batch) => cornersOf(batch.box)).concat(level.marks())
+      : undefined;
     this.frame(level.box, outline, THREE_QUARTER_VIEW);
     const { layout, box } = level;
     const [entry, next] = [...(layout?.route.subarray(0, 2) ?? [])].map((cell) => layout?.position(cell));

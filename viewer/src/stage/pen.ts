@@ -22,10 +22,24 @@ export interface LabelStyle {
 const isBeyondEdge = (a: Vector4, b: Vector4) =>
   (a.x > a.w && b.x > b.w) || (a.x < -a.w && b.x < -b.w) || (a.y > a.w && b.y > b.w) || (a.y < -a.w && b.y < -b.w);
 
+const clipMatrix = (camera: Camera) =>
+  new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+
+/** Gives the pixel of a point in a picture of this size, or nothing if it is out of sight. */
+export function projector(camera: Camera, width: number, height: number): (point: Vector3) => Spot | undefined {
+  const toClip = clipMatrix(camera);
+  return (point) => {
+    const { x, y, w } = new Vector4(point.x, point.y, point.z, 1).applyMatrix4(toClip);
+    const isSeen = Math.max(Math.abs(x), Math.abs(y)) < 1.05 * w;
+    return isSeen ? [((1 + x / w) * width) / 2, ((1 - y / w) * height) / 2] : undefined;
+  };
+}
+
 export class Pen {
   readonly context: CanvasRenderingContext2D;
   readonly width: number;
   readonly height: number;
+  readonly spot: ReturnType<typeof projector>;
   private readonly toClip: Matrix4;
   private readonly taken: DOMRect[] = [];
 
@@ -38,7 +52,8 @@ export class Pen {
     this.context = canvas.getContext('2d') as CanvasRenderingContext2D;
     this.context.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(this.context, { lineJoin: 'round', lineCap: 'round', textAlign: 'center', textBaseline: 'middle' });
-    this.toClip = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    this.toClip = clipMatrix(camera);
+    this.spot = projector(camera, this.width, this.height);
   }
 
   private clip({ x, y, z }: Vector3): Vector4 {
@@ -47,12 +62,6 @@ export class Pen {
 
   private toSpot({ x, y, w }: Vector4): Spot {
     return [((1 + x / w) * this.width) / 2, ((1 - y / w) * this.height) / 2];
-  }
-
-  /** Nothing if the point is out of sight. */
-  spot(point: Vector3): Spot | undefined {
-    const clipped = this.clip(point);
-    return Math.max(Math.abs(clipped.x), Math.abs(clipped.y)) < 1.05 * clipped.w ? this.toSpot(clipped) : undefined;
   }
 
   /** About how many pixels a length on the ground takes at a point. */

@@ -7,6 +7,7 @@ import type { Looks } from '../level/looks';
 import { cast, type Hit } from '../level/pick';
 import * as state from '../state';
 import { Cameras, cornersOf } from './cameras';
+import { candidateAt, drawCandidates } from './candidates';
 import { DAY, NIGHT } from './lighting';
 import { coat, ghosts, release, releaseCarpet } from './meshes';
 import { drawOverlays, makeCarpets } from './overlays';
@@ -23,6 +24,14 @@ const BOX_EDGES = [
   [5, 7],
   [4, 6],
 ];
+
+function drawBox(pen: Pen, corners: Vector3[], color: string): void {
+  pen.lines(
+    BOX_EDGES.map((run) => run.map((corner) => corners[corner])),
+    color,
+    1.5,
+  );
+}
 
 function drawCompass(pen: Pen, { camera }: Viewpoint): void {
   const { context } = pen;
@@ -70,6 +79,7 @@ export class Stage {
     effect(() => this.showLevel());
     effect(() => this.showCarpets());
     effect(() => this.showHighlights());
+    for (const marked of [state.candidates, state.selectedCandidateId]) marked.subscribe(() => this.request('redraw'));
     effect(() => {
       this.cameras.use(state.camera.value);
       this.request('redraw');
@@ -94,7 +104,7 @@ export class Stage {
     this.looks = level.looks;
     const view = `${state.tab.value} ${level.header.origin}`;
     if (this.framed !== view) this.cameras.frameLevel(level);
-    if (level.count || level.layout) this.framed = view;
+    if (level.count || level.layout || level.failure) this.framed = view;
     this.request('redraw');
   }
 
@@ -145,8 +155,9 @@ export class Stage {
     this.picture.addEventListener('click', (event) => {
       const level = state.staged.value;
       if (!level || pressed.distanceTo(event) > CLICK_PIXELS) return;
-      const hit = this.hitAt(level, event);
-      state.selectedKey.value = hit && level.placement(hit.index).key;
+      const candidate = candidateAt(state.candidates.value, this.cameras.viewpoint(level).camera, this.picture, event);
+      const hit = candidate ? undefined : this.hitAt(level, event);
+      state.select(hit && level.placement(hit.index).key, candidate?.id);
     });
     this.picture.addEventListener('dblclick', () => state.selected.value && this.frame(state.selected.value));
   }
@@ -161,6 +172,11 @@ export class Stage {
     } else {
       this.cameras.frameLevel(level);
     }
+    this.request('redraw');
+  }
+
+  frameSpot(spot: Vector3): void {
+    this.cameras.frame(new Box3().expandByPoint(spot).expandByScalar(2 * (state.level.value?.header.about.cell ?? 1)));
     this.request('redraw');
   }
 
@@ -245,12 +261,11 @@ export class Stage {
     const placement = state.selected.value;
     if (placement) {
       const corners = cornersOf(placement.look.box).map((corner) => corner.applyMatrix4(placement.matrix));
-      pen.lines(
-        BOX_EDGES.map((run) => run.map((corner) => corners[corner])),
-        SELECTION_COLOR,
-        1.5,
-      );
+      drawBox(pen, corners, SELECTION_COLOR);
     }
+    const candidate = state.selectedCandidate.value;
+    if (candidate?.box) drawBox(pen, candidate.box, candidate.outcome.color);
+    drawCandidates(pen, state.candidates.value, candidate, state.cookFailure.value?.spot);
     drawCompass(pen, viewpoint);
   }
 }

@@ -6,6 +6,7 @@ import { CHANGE_COLORS, CHANGES, type Changes } from '../level/changes';
 import { Stage } from '../stage/stage';
 import * as state from '../state';
 import { CameraBar, StatusBar, stepSeed, TopBar } from './bars';
+import { CandidateInspector, Outcomes } from './candidates';
 import { Button, formatCount, Legend } from './controls';
 import { Inspector } from './inspector';
 import { isTyping } from './keys';
@@ -22,7 +23,7 @@ const SHORTCUTS: Record<string, () => unknown> = {
   3: () => (state.camera.value = 'walk'),
   n: () => (state.isNight.value = !state.isNight.value),
   f: () => stage?.frame(state.selected.value),
-  escape: () => (state.selectedKey.value = undefined),
+  escape: () => state.select(),
   delete: () => editSelection('delete'),
   r: () => editSelection('reroll'),
   p: () => editSelection('pin'),
@@ -83,6 +84,7 @@ export function App() {
   const level = state.level.value;
   const tab = state.tab.value;
   const placement = state.selected.value;
+  const candidate = state.selectedCandidate.value;
   return (
     <>
       <TopBar />
@@ -99,6 +101,8 @@ export function App() {
           </nav>
         )}
         {tab === 'level' && state.changes.value && <ChangeBar changes={state.changes.value} />}
+        {state.cookFailure.value && <Outcomes failure={state.cookFailure.value} />}
+        {candidate && <CandidateInspector candidate={candidate} onFrame={() => stage?.frameSpot(candidate.position)} />}
         {placement && <Inspector placement={placement} onFrame={() => stage?.frame(placement)} />}
       </main>
       {level && tab === 'kit' && <Sheet level={level} />}

@@ -1,4 +1,4 @@
-// What is wrong, over the last good level. Warnings wait to be opened, unless they are about hand edits.
+// What is wrong, over the level. Warnings wait to be opened, unless they are about hand edits.
 import { signal } from '@preact/signals';
 import { CircleAlert, TriangleAlert, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
@@ -90,7 +90,11 @@ export function Problems() {
   const all = state.diagnostics.value;
   const errors = all.filter((each) => each.error);
   if (errors.length) {
-    const aside = state.level.value && 'Showing the last level that cooked';
+    const level = state.level.value;
+    const outdated = level?.failure
+      ? 'Showing an earlier cook, which failed too'
+      : 'Showing the last level that cooked';
+    const aside = level && (state.isOutdated.value ? outdated : 'Showing as much as could be cooked');
     return (
       <Panel isError title={plural(errors.length, 'error')} aside={aside}>
         {errors.map(item)}

@@ -28,3 +28,11 @@ int strewi_heap_pop(Heap *heap) {
     sink(heap, 0);
     return item;
 }
+
+void strewi_heap_push(Arena *arena, Heap *heap, Ranked ranked) {
+    PUSH(arena, *heap, ranked);
+    int index = heap->count - 1;
+    for (; index && comes_before(ranked, heap->items[(index - 1) / 2]); index = (index - 1) / 2)
+        heap->items[index] = heap->items[(index - 1) / 2];
+    heap->items[index] = ranked;
+}

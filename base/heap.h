@@ -13,6 +13,8 @@ typedef struct {
 typedef ARRAY(Ranked) Heap;
 
 void strewi_heap_order(Heap *heap);
+/* Adds to a heap that is in order. */
+void strewi_heap_push(Arena *arena, Heap *heap, Ranked ranked);
 /* Removes and returns the item of least rank, or on a tie the least item. The heap must not be empty. */
 int strewi_heap_pop(Heap *heap);
 

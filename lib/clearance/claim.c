@@ -45,6 +45,44 @@ bool strewi_claims_overlap(const Claim *a, const Claim *b) {
     return !parted(a, b, along, across) && !parted(b, a, along, across);
 }
 
+/* The widest strip along one of a's sides that parts the two; below 0 if none does. */
+static double strip_between(const Claim *a, const Claim *b, double along, double across) {
+    double x = b->centre.x - a->centre.x, z = b->centre.z - a->centre.z;
+    return max_of(
+        fabs(x * a->axis_x + z * a->axis_z) - (a->half_width + along * b->half_width + across * b->half_depth),
+        fabs(z * a->axis_x - x * a->axis_z) - (a->half_depth + across * b->half_width + along * b->half_depth));
+}
+
+static Vec2 spot_of(const Claim *claim, double along, double across) {
+    return (Vec2){claim->centre.x + along * claim->axis_x - across * claim->axis_z,
+                  claim->centre.z + along * claim->axis_z + across * claim->axis_x};
+}
+
+static Vec2 nearest_spot(const Claim *claim, Vec2 spot) {
+    double x = spot.x - claim->centre.x, z = spot.z - claim->centre.z;
+    return spot_of(claim, min_of(max_of(x * claim->axis_x + z * claim->axis_z, -claim->half_width), claim->half_width),
+                   min_of(max_of(z * claim->axis_x - x * claim->axis_z, -claim->half_depth), claim->half_depth));
+}
+
+/* Between two rectangles that are apart, the shortest line starts at a corner. */
+bool strewi_claims_gap(const Claim *a, const Claim *b, double limit, Vec2 ends[2]) {
+    double along = fabsf(a->axis_x * b->axis_x + a->axis_z * b->axis_z);
+    double across = fabsf(a->axis_x * b->axis_z - a->axis_z * b->axis_x);
+    double strip = max_of(strip_between(a, b, along, across), strip_between(b, a, along, across)), least = limit;
+    for (int i = 0; i < 8 && strip > SLACK && strip < limit; i++) {
+        const Claim *own = i & 4 ? a : b;
+        Vec2 corner =
+            spot_of(own, i & 1 ? own->half_width : -own->half_width, i & 2 ? own->half_depth : -own->half_depth);
+        Vec2 nearest = nearest_spot(i & 4 ? b : a, corner);
+        if (vec2_distance(corner, nearest) < least) {
+            least = vec2_distance(corner, nearest);
+            ends[0] = corner;
+            ends[1] = nearest;
+        }
+    }
+    return least < limit;
+}
+
 double strewi_claim_distance(const Claim *claim, Vec2 spot) {
     double x = spot.x - claim->centre.x, z = spot.z - claim->centre.z;
     double along = max_of(fabs(x * claim->axis_x + z * claim->axis_z) - claim->half_width, 0);

@@ -11,8 +11,11 @@ typedef struct {
     float bottom, top;
     uint64_t key;   /* of the placement, or of its composite */
     int stage, row; /* of the placement itself, among window_hosts while its window is cooked */
-    bool passable, structural;
-    uint8_t tier; /* only where distances are measured */
+    bool passable;
+    bool structural; /* nothing vetoes it */
+    bool is_manual;  /* `at` has put it there */
+    bool is_goal;    /* the agent must be able to walk up to it */
+    uint8_t tier;    /* only where distances are measured */
 } Claim;
 
 /* Start with both arenas set. */
@@ -26,8 +29,17 @@ typedef struct Claims {
 Claim strewi_claim_of(Box box, const Transform *transform);
 /* Touching is not overlapping, nor is sharing less than a few millimetres. */
 bool strewi_claims_overlap(const Claim *a, const Claim *b);
+/* Whether two claims are apart, along the ground, by less than `limit`. It then sets their nearest spots. */
+bool strewi_claims_gap(const Claim *a, const Claim *b, double limit, Vec2 ends[2]);
 /* Along the ground, and 0 inside. */
 double strewi_claim_distance(const Claim *claim, Vec2 spot);
+
+/* Whether a goal at a spot stands on a claim, which is larger than what it is known to stand on. The agent then only
+ * has to walk up to that. */
+static inline bool claim_supports(const Claim *claim, Vec2 spot, const Claim *known) {
+    return !claim->passable && claim->half_width * claim->half_depth > known->half_width * known->half_depth &&
+           strewi_claim_distance(claim, spot) <= 0;
+}
 
 static inline Bounds claim_bounds(const Claim *claim, double margin) {
     double x = fabsf(claim->axis_x) * claim->half_width + fabsf(claim->axis_z) * claim->half_depth + margin;

@@ -3,7 +3,43 @@
 #define STREW_LIB_CLEARANCE_CLEARANCE_H
 
 #include "lib/clearance/claim.h"
+#include "lib/clearance/faults.h"
 #include "lib/points/window.h"
+
+/* How near the agent's middle must come to a goal. */
+static inline double agent_reach(const Agent *agent) {
+    return 2 * agent->radius;
+}
+
+/* Whether the agent must reach a goal in a cell, which is -1 off the grid. A shape may lie beside the layout, and a
+ * game that can be lost has parts that nothing leads to. */
+static inline bool goal_is_judged(const Plan *plan, const Stage *stage, int cell) {
+    return plan->may_be_lost ? plan_is_open(plan, cell) && plan->steps[cell] >= 0
+                             : !stage->shape || plan_is_open(plan, cell);
+}
+
+/* bodies.c */
+
+/* What the agent meets of an entity, in the standard pose. */
+typedef struct Body {
+    Box own;       /* without its parts; empty if it is only those */
+    Box parts;     /* holds those of its parts that stop the agent, under every draw; may be empty */
+    bool has_leaf; /* some part of it is a door */
+    bool has_goal; /* it is a goal, or some part may be */
+    bool is_measured;
+} Body;
+
+/* Sets the scope's `bodies`. */
+void strewi_bodies_measure(Scope *scope);
+
+/* Whether an entity stops the agent as a part of another. */
+static inline bool part_stops_agent(const Entity *entity) {
+    return !entity->level.intangible && !entity->treads && entity->layer != LAYER_DOOR;
+}
+
+/* Whether a stage's entity is a goal of its own. The plan's keys, and a start on the entry, have their cells' centres.
+ */
+bool strewi_is_goal(const Scope *scope, const Stage *stage, int entity);
 
 /* solids.c */
 
@@ -25,6 +61,9 @@ Claim strewi_point_claim(const Points *points, int row);
 enum { MAX_SOLID_CLAIMS = 3 };
 int strewi_solid_claims(const Points *points, int row, Claim *claims);
 
+/* The cell of the square grid that a claim stands in, or -1. */
+int strewi_claim_cell(const Plan *plan, const Claim *claim);
+
 /* Sets MARK_COVERED under the solid parts of the rooms of a plan that is being made. */
 void strewi_furniture_mark(Plan *plan);
 
@@ -41,25 +80,32 @@ const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bound
 /* Marks in `keep` the rows that overlap none, and sets the others' `rivals` to a stage. */
 void strewi_obstacles_judge(Points *points);
 
+/* lanes.c */
+
+/* Sets the scope's `lanes`, for streets. */
+void strewi_lanes_lay(Scope *scope);
+
+/* Whatever their heights are. */
+bool strewi_crosses_street(const Scope *scope, const Claim *claim);
+bool strewi_crosses_lane(const Scope *scope, const Claim *claim, int cell);
+
 /* ways.c */
 
-/* Prepares what the ways need of the plan, and checks that the agent fits between the walls. Returns false after an
- * error. */
-bool strewi_ways_prepare(Scope *scope, Diagnostics *diagnostics);
+/* Prepares what the ways need of the plan and the stages. */
+void strewi_ways_prepare(Scope *scope);
+
+/* Whether a claim is let through, for the proof to judge: it is placed by hand where a way may lead round it. */
+bool strewi_may_cut(const Scope *scope, const Claim *claim);
 
 /* Holds every placement of this reach that can affect the verdict on one in the region. */
 Bounds strewi_ways_surroundings(const Scope *scope, Bounds region, double reach);
 
-/* Marks in `keep` the rows that cut no way. With `given`, those claims and the pinned rows are there first, and only
- * the rows that share a space with one are judged. */
+/* Marks in `keep` the rows that cut no way, and sets the others' `rivals` to a WayFault. With `given`, those claims and
+ * the pinned rows are there first, and only the rows that share a space with one are judged. */
 void strewi_ways_judge(Points *points, const ClaimList *given);
 
-/* passages.c */
+/* ladders.c: fails the window if a flight blocks a ladder. */
 
-/* Fails the window if a wall piece opens a way round a lock, or closes a doorway. */
-void strewi_passages_check(Points *points);
-
-/* The same if a flight blocks a ladder. */
 void strewi_ladders_check(Points *points);
 
 /* reservations.c */

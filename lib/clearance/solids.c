@@ -3,7 +3,6 @@
 
 /* A composite that is solid as a whole stands for its parts. A prefab room is only its parts. */
 static bool is_solid(const Points *points, int row) {
-
     const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
     const Rule *rule = points->stage->rule;
     if (!(points->picks[row].flags & PICK_PART))
@@ -33,6 +32,8 @@ int strewi_solid_claims(const Points *points, int row, Claim *claims) {
         claim.stage = stage->index;
         claim.row = row;
         claim.structural = !stage->rule->blocks;
+        claim.is_manual = stage->manual;
+        claim.is_goal = strewi_is_goal(points->scope, stage, points->picks[row].entity);
         claim.passable = box_count > 1 ? i == 0
                                        : entity->passable || stage->rule->layer == LAYER_DOOR ||
                                              stage_has(stage, SITES_CLIMB) || stage->rule->origin == ORIGIN_KEYS;
@@ -49,7 +50,14 @@ Claim strewi_point_claim(const Points *points, int row) {
     claim.stage = points->stage->index;
     claim.row = row;
     claim.passable = entity->passable || !entity->level.blocking;
+    claim.is_manual = points->stage->manual;
+    claim.is_goal = points->scope->bodies && strewi_is_goal(points->scope, points->stage, points->picks[row].entity);
     return claim;
+}
+
+int strewi_claim_cell(const Plan *plan, const Claim *claim) {
+    double tier = (claim->bottom + plan->ruleset->agent.step) / plan->grid.height;
+    return strewi_plan_cell_at(plan, claim->centre, (int)min_of(max_of(tier, 0), plan->grid.tiers - 1));
 }
 
 static void mark_part(Plan *plan, const Room *room, const Part *part) {

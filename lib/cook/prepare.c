@@ -73,8 +73,7 @@ bool strewi_stage_prepare(Cook *cook, Stage *stage) {
 }
 
 bool strewi_stages_prepare(Cook *cook, int count) {
-    if (!strewi_ways_prepare(cook->scope, cook->diagnostics))
-        return false;
+    strewi_ways_prepare(cook->scope);
     strewi_stages_find_obstacles(cook->scope);
     for (int i = 0; i < count; i++) {
         Stage *stage = &cook->scope->stages.items[i];

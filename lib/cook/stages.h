@@ -37,6 +37,10 @@ bool strewi_stage_prepare(Cook *cook, Stage *stage);
 /* The same for the first `count` stages, but for zones. */
 bool strewi_stages_prepare(Cook *cook, int count);
 
+/* proof.c: indexes the edits, prepares every stage and proves the guarantee. The cook may get another scope and arena.
+ * Returns false after an error. */
+bool strewi_stages_settle(Cook *cook);
+
 /* reserve.c: sets the scope's reservations if a stage could take what a later one has pinned. No stage may be prepared
  * yet. */
 void strewi_pins_reserve(Cook *cook);

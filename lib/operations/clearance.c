@@ -21,10 +21,33 @@ static void keep_ways(Points *points) {
 APPLIES(may_cut_ways, blocks(scope, stage) && scope->plan->grid.cell_count)
 const Operation strewi_keep_ways = {may_cut_ways, keep_ways, .reads = PLACED | COLUMN_RANK};
 
-APPLIES(has_passages, rule->is_wall &&stage_has(stage, SITES_HAVE_SLOTS) &&
-                          (scope->plan->region_of || stage_has(stage, SITES_ARE_OPEN) || rule->replaces))
-const Operation strewi_check_passages = {has_passages, strewi_passages_check,
-                                         .reads = COLUMN_FLAGS | COLUMN_PICK | COLUMN_TRANSFORM};
+static void give_way(Points *points) {
+    for (int row = 0; row < points->count; row++) {
+        uint64_t key = points->picks[row].flags & PICK_PINNED ? ~points->keys[row] : points->keys[row];
+        points->rivals[row] = table_get(&points->stage->left_out, key);
+        points->keep[row] = points->rivals[row] < 0;
+    }
+    strewi_points_narrow(points, STEP_WAY);
+}
+
+APPLIES(was_in_the_way, stage->left_out.count)
+const Operation strewi_give_way = {was_in_the_way, give_way, .reads = COLUMN_KEY | COLUMN_PICK};
+
+bool strewi_part_gives_way(Points *points, int row) {
+    const Observer *observer = &points->window->observer;
+    const int fault = table_get(&points->stage->left_out, points->keys[row]);
+    if (fault < 0)
+        return false;
+    points_share(points)->tally.dropped[STEP_WAY] += bounds_contain(&points->window->bounds, points->anchors[row]);
+    if (observer->dropped) {
+        memset(points->keep, true, (size_t)row);
+        points->keep[row] = false;
+        points->rivals[row] = fault;
+        observer->dropped(observer->context, points, STEP_WAY);
+    }
+    points->count--;
+    return true;
+}
 
 APPLIES(climbs, stage_has(stage, SITES_CLIMB))
 const Operation strewi_check_ladders = {climbs, strewi_ladders_check, .reads = COLUMN_SITE | COLUMN_PICK};

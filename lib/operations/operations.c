@@ -34,11 +34,12 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_data},
     {PHASE_PLACE, &strewi_keep_on_terrain},
     {PHASE_PLACE, &strewi_seal},
-    {PHASE_PLACE, &strewi_check_passages},
+
     {PHASE_PLACE, &strewi_check_ladders},
     {PHASE_PLACE, &strewi_keep_clear},
     {PHASE_PLACE, &strewi_thin_crowd},
     {PHASE_PLACE, &strewi_keep_ways},
+    {PHASE_PLACE, &strewi_give_way},
 
     {PHASE_FINISH, &strewi_apply_edits},
     {PHASE_FINISH, &strewi_replace_faces},
@@ -52,11 +53,12 @@ static const Instruction instructions[] = {
     {PHASE_PLACE_PINS, &strewi_pose_pins},
     {PHASE_PLACE_PINS, &strewi_keep_on_terrain},
     {PHASE_PLACE_PINS, &strewi_seal},
-    {PHASE_PLACE_PINS, &strewi_check_passages},
+
     {PHASE_PLACE_PINS, &strewi_check_ladders},
     {PHASE_PLACE_PINS, &strewi_keep_clear},
     {PHASE_PLACE_PINS, &strewi_part_pins},
     {PHASE_PLACE_PINS, &strewi_keep_ways},
+    {PHASE_PLACE_PINS, &strewi_give_way},
 };
 
 void strewi_stage_compile(const Scope *scope, Stage *stage) {

@@ -30,9 +30,9 @@ extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi
     strewi_draw_variants, strewi_suit_pins, strewi_drop_empty, strewi_turn_to_arms, strewi_inherit_deletion,
     strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint, strewi_yield_layer, strewi_offset, strewi_turn,
     strewi_scale, strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data, strewi_keep_on_terrain, strewi_seal,
-    strewi_check_passages, strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways,
-    strewi_apply_edits, strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts, strewi_choose_pins,
-    strewi_pose_pins, strewi_part_pins;
+    strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways, strewi_give_way, strewi_apply_edits,
+    strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts, strewi_choose_pins, strewi_pose_pins,
+    strewi_part_pins;
 
 /* What operations share. */
 
@@ -81,6 +81,10 @@ void strewi_slots_hold(Arena *arena, Table *layers, int value, Points *points, i
 
 /* A slot that the row needs and that a table of slots to stages has, or 0. */
 uint64_t strewi_held_slot(const Table *layers, Points *points, int row);
+
+/* clearance.c: takes back the last row, which is a part, if the proof has found it in the way. Returns whether it has.
+ */
+bool strewi_part_gives_way(Points *points, int row);
 
 /* faces.c: lists in `window->numbers` the rows of its host's that an override on this site stands in for. */
 void strewi_faces_covered(Window *window, const Stage *stage, const Site *site);

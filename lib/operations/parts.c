@@ -32,7 +32,8 @@ static void add_parts(Points *points, int owner, uint64_t salt, uint32_t given, 
         if (scope->edit_index)
             points->sites[row].deleted_by = point_deleted_by(points, owner);
         pick->whole = pick->flags & PICK_PART ? pick->whole : owner;
-        pick->flags = PICK_PART | (pick->flags & PICK_DELETED);
+        pick->flags =
+            PICK_PART | (pick->flags & (PICK_DELETED | PICK_BY_CHANCE)) | (part->chance < 1 ? PICK_BY_CHANCE : 0);
         pick->open = -1;
         if (points->columns & COLUMN_DRAWN)
             points->drawn[row] = 0;
@@ -42,6 +43,8 @@ static void add_parts(Points *points, int owner, uint64_t salt, uint32_t given, 
         if (edit || pin)
             strewi_part_edit(points, row, pin);
         edit = pick->flags & PICK_PINNED ? edit : NULL;
+        if (!(pick->flags & PICK_PINNED) && strewi_part_gives_way(points, row))
+            continue;
         strewi_point_dress(points, row, &part->variation, own_salt, given);
         Draws draws = strewi_point_redraw(points, row, &part->variation, own_salt, pin);
         points->transforms[row] = strewi_transform_within(&points->transforms[owner], draws.offset,

@@ -159,8 +159,9 @@ enum {
     PICK_PART = 2,
     PICK_REPLACED = 4, /* by an override */
     PICK_PINNED = 8,
-    PICK_DELETED = 16,  /* by hand. It keeps its space, so that nothing else moves in */
-    PICK_MIRRORED = 32, /* only set while it goes into a chunk */
+    PICK_DELETED = 16,   /* by hand. It keeps its space, so that nothing else moves in */
+    PICK_MIRRORED = 32,  /* only set while it goes into a chunk */
+    PICK_BY_CHANCE = 64, /* a part that has a `chance`, or is in one that has */
     PICK_GONE = PICK_REPLACED | PICK_DELETED
 };
 

@@ -71,6 +71,11 @@ void strewi_part_edit(Points *points, int row, const Pin *pin) {
         strewi_fate_note(points, row, (Fate){STEP_OBJECTION, .rival = (int)objection});
         return;
     }
+    int fault = edit ? table_get(&stage->left_out, ~edit->key) : -1;
+    if (fault >= 0) {
+        strewi_fate_note(points, row, (Fate){STEP_WAY, .rival = fault});
+        return;
+    }
     int entity = edit && edit->entity >= 0 ? edit->entity : pin ? pin->entity : -1;
     if (entity >= 0 && entity != pick->entity)
         pick->entity = strewi_draw_entity(scope, entity, false, points->keys[row], NULL);

@@ -1,0 +1,44 @@
+/* Where the agent's middle can be, as a bit for each pixel of some squares of ground. */
+#ifndef STREW_LIB_CLEARANCE_BITMAP_H
+#define STREW_LIB_CLEARANCE_BITMAP_H
+
+#include "lib/clearance/claim.h"
+
+enum { BITMAP_PIXELS = 32 };
+
+/* One square: a word for each row, with the west in the lowest bit. */
+typedef struct {
+    uint32_t rows[BITMAP_PIXELS];
+} Bitmap;
+
+/* Where some bitmaps lie, side by side in reading order. */
+typedef struct {
+    Vec2 origin;
+    double pixel;
+    int width, depth; /* in bitmaps */
+} Raster;
+
+/* Each of these three takes the pixels whose centres are within `margin` of a claim. */
+
+void strewi_raster_erase(const Raster *raster, Bitmap *bitmaps, const Claim *claim, double margin);
+/* Whether all are on the raster and set. */
+bool strewi_raster_has_all(const Raster *raster, const Bitmap *bitmaps, const Claim *claim, double margin);
+bool strewi_raster_has_any(const Raster *raster, const Bitmap *bitmaps, const Claim *claim, double margin);
+
+/* Spreads the set bits of a word along the runs of `free` that they are in. */
+static inline uint32_t spread_bits(uint32_t bits, uint32_t free) {
+    uint32_t up = bits & free, down = up, up_free = free, down_free = free;
+    for (int shift = 1; shift < BITMAP_PIXELS; shift *= 2) {
+        up |= up_free & up << shift;
+        down |= down_free & down >> shift;
+        up_free &= up_free << shift;
+        down_free &= down_free >> shift;
+    }
+    return up | down;
+}
+
+/* Grows `reached` over `free`, in one pass down and one up, and from what is reached `beyond` each side, where that is
+ * not NULL. Returns whether it grew. */
+bool strewi_bitmap_flood(Bitmap *reached, const Bitmap *free, const Bitmap *const beyond[4]);
+
+#endif

@@ -1,0 +1,54 @@
+#include "lib/clearance/clearance.h"
+
+static Box own_box(const Ruleset *ruleset, const Entity *entity) {
+    const Import *import = &entity->import;
+    if (!entity->parts.count || strewi_written(entity->json, "size"))
+        return entity->bounds;
+    Box mesh = entity->level.model >= 0 ? strewi_kit_bounds(ruleset->kit, entity->level.model) : box_empty();
+    return box_is_empty(mesh) ? mesh
+                              : strewi_box_transform(mesh, import->translation, import->rotation, import->factors);
+}
+
+static const Body *measure(Scope *scope, int index);
+
+/* Adds all that a part may turn out to be. */
+static void add_part(Scope *scope, Body *body, const Part *part, int index, bool varies) {
+    const Entity *entity = scope_entity(scope, index);
+    for (int i = 0; entity_draws(entity, varies) && i < entity->variants.count; i++) {
+        Reference variant = entity->variants.items[i].reference;
+        add_part(scope, body, part, variant.entity, variant.varies && variant.entity != index);
+    }
+    if (entity_draws(entity, varies))
+        return;
+    const Body *inner = measure(scope, index);
+    Box solid = part_stops_agent(entity) ? box_join(inner->parts, inner->own) : inner->parts;
+    body->parts = box_join(body->parts, strewi_variation_bounds(&part->variation, solid));
+    body->has_leaf |= inner->has_leaf || entity->layer == LAYER_DOOR;
+    body->has_goal |= inner->has_goal;
+}
+
+static const Body *measure(Scope *scope, int index) {
+    const Entity *entity = scope_entity(scope, index);
+    Body *body = &scope->bodies[index];
+    if (body->is_measured)
+        return body;
+    *body = (Body){own_box(scope->ruleset, entity), box_empty(), false, entity->reachable || entity->is_start, true};
+    for (int i = 0; i < entity->parts.count; i++)
+        add_part(scope, body, &entity->parts.items[i], entity->parts.items[i].place.entity,
+                 entity->parts.items[i].place.varies);
+    /* A wall or a prop that is made of decor alone still stops the agent. */
+    if (box_is_empty(body->own) && box_is_empty(body->parts) && !body->has_leaf)
+        body->own = entity->bounds;
+    return body;
+}
+
+void strewi_bodies_measure(Scope *scope) {
+    scope->bodies = ALLOCATE(scope->arena, Body, scope->ruleset->entity_count);
+    for (int i = 0; i < scope->ruleset->entity_count; i++)
+        measure(scope, i);
+}
+
+bool strewi_is_goal(const Scope *scope, const Stage *stage, int entity) {
+    return scope->bodies[entity].has_goal && stage->rule->origin != ORIGIN_KEYS &&
+           stage->rule->origin != ORIGIN_ROOMS && !(stage->type == SITE_ENTRY && scope_entity(scope, entity)->is_start);
+}

@@ -1,0 +1,172 @@
+/* Ways round locks. With every door shut, no way may join two spots that lie in different regions. */
+#include "base/vectors.h"
+#include "lib/clearance/proof/state.h"
+
+/* Where a way leaves its region. */
+typedef struct {
+    const Lock *lock;
+    Vec2 spot;
+    int tier;
+    enum { THROUGH_DOOR, THROUGH_WALL, OVER_OPEN_LAND } kind;
+    int cell, side; /* on the square grid */
+} Leak;
+
+static int side_of(const Plan *plan, const Lock *lock) {
+    return strewi_plan_way(plan, lock->between[0], lock->between[1]);
+}
+
+static int side_towards(const Square *from, const Square *to) {
+    return to->x > from->x ? EAST : to->x < from->x ? WEST : to->z > from->z ? SOUTH : NORTH;
+}
+
+/* Where two patches meet. */
+static Vec2 spot_between(const Proof *proof, const Patch *own, const Patch *other) {
+    const Square *from = &proof->squares.items[own->square], *to = &proof->squares.items[other->square];
+    const int side = side_towards(from, to);
+    const uint32_t shared = own->edges[side] & other->edges[opposite(side)];
+    const Raster raster = square_raster(proof, from);
+    const double along = (lowest_bit(shared) + 0.5) * raster.pixel,
+                 across = side == EAST || side == SOUTH ? proof->size : 0;
+    return (Vec2){raster.origin.x + (side & 1 ? across : along), raster.origin.z + (side & 1 ? along : across)};
+}
+
+/* The way runs back from `node`, and the last step that leaves the region is the first that the agent takes. */
+static void find_grid_leak(const Proof *proof, const Graph *graph, int node, int region, Leak *leak) {
+    const Plan *plan = proof->plan;
+    for (int before; (before = graph->previous[node]) >= 0; node = before) {
+        if (node >= graph->patches.count || before >= graph->patches.count)
+            continue;
+        const Square *from = &proof->squares.items[graph->patches.items[before].square],
+                     *to = &proof->squares.items[graph->patches.items[node].square];
+        if (from->cell < 0 || from->cell == to->cell || from->tier != to->tier)
+            continue;
+        const int side = side_towards(from, to);
+        if (side_is_free(plan, from->cell, side) || (to->cell >= 0 && plan->region_of[to->cell] == region))
+            continue;
+        *leak = (Leak){leak->lock, spot_between(proof, &graph->patches.items[before], &graph->patches.items[node]),
+                       from->tier, side_is_open(plan, from->cell, side) ? THROUGH_DOOR : THROUGH_WALL,
+                       from->cell, side};
+    }
+}
+
+static void find_town_leak(const Proof *proof, const Graph *graph, int node, Leak *leak) {
+    const Plan *plan = proof->plan;
+    const Shape *streets = &plan->shapes[plan->ruleset->streets_shape],
+                *blocks = &plan->shapes[plan->ruleset->blocks_shape];
+    const double off_street = plan->street_span / 2 + proof->agent->radius;
+    for (int before; (before = graph->previous[node]) >= 0; node = before) {
+        const Vec2 spot = spot_between(proof, &graph->patches.items[node], &graph->patches.items[before]);
+        const bool is_in_block = strewi_shape_contains(blocks, spot);
+        const bool is_outside = !is_in_block &&
+                                strewi_shape_edge_distance(streets, spot, 2 * off_street) > off_street &&
+                                plan_room(plan, strewi_plan_cell_at(plan, spot, 0)) < 0;
+        if (is_in_block || (is_outside && leak->kind != THROUGH_WALL)) {
+            leak->spot = spot;
+            leak->kind = is_in_block ? THROUGH_WALL : OVER_OPEN_LAND;
+        }
+    }
+}
+
+/* The door at a leak, or the wall piece nearest to it; or NULL. */
+static const Placement *find_piece(const Proof *proof, const Leak *leak) {
+    const bool is_square = plan_is_square(proof->plan);
+    const Placement *nearest = NULL;
+    double least = leak->kind == THROUGH_DOOR ? INFINITY : is_square ? proof->agent->radius : proof->size;
+    for (const Placement *piece = proof->placements.items;
+         proof->placements.count && piece < proof->placements.items + proof->placements.count; piece++) {
+        const Stage *stage = &proof->scope->stages.items[piece->stage];
+        const double distance = vec2_distance(piece->anchor, leak->spot) - max_of(piece->width, 0) / 2;
+        const bool is_across =
+            is_square && piece->address.kind == ADDRESS_SIDE && (piece->address.side ^ leak->side) & 1;
+        const bool suits = leak->kind == THROUGH_DOOR
+                               ? stage->rule->origin == ORIGIN_DOORS && stage->rule->places[piece->entity]
+                               : piece->is_wall && !is_across && !stage_has(stage, SITES_ARE_JOINTS);
+        if (suits && piece->address.tier == leak->tier && distance < least) {
+            least = distance;
+            nearest = piece;
+        }
+    }
+    return nearest;
+}
+
+static bool report(Verdict *verdict, const Leak *leak) {
+    const Proof *proof = verdict->proof;
+    const Plan *plan = proof->plan;
+    const Json *layout = plan->ruleset->layout->json;
+    const char *lock = strewi_format(proof->arena, "a lock, \"%s\" at %s", leak->lock->name,
+                                     strewi_cell_text(proof, leak->lock->between[0], side_of(plan, leak->lock)));
+    if (leak->kind == OVER_OPEN_LAND)
+        return strewi_error(
+            verdict->diagnostics, strewi_location_of(layout, "outer"),
+            "the town is open at %s, and that leads round %s; close it with a ring of blocks, by writing "
+            "\"outer\": %s in \"layout\"",
+            strewi_spot_text(proof, leak->spot), lock, NUMBER_TEXT(ceil(2 * plan->street_span)));
+    const Placement *piece = find_piece(proof, leak);
+    const Rule *rule = piece ? proof->scope->stages.items[piece->stage].rule : proof->walls ? proof->walls->rule : NULL;
+    const Location location = rule ? rule->variation.json->key_location : layout->location;
+    if (piece && piece->is_deleted)
+        return strewi_error(verdict->diagnostics, location, "to delete %s would open a way round %s",
+                            strewi_placement_text(proof, piece), lock);
+    if (piece && leak->kind == THROUGH_DOOR)
+        return strewi_error(
+            verdict->diagnostics, location,
+            "the door %s leaves a hole that leads round %s; it must fill its side or its frame's \"gap\", "
+            "from the ground up",
+            strewi_placement_text(proof, piece), lock);
+    if (piece)
+        return strewi_error(
+            verdict->diagnostics, location,
+            "as rule \"%s\" poses it, %s leaves a hole that leads round %s; it must fill its part of the "
+            "side, from the ground to over %s m",
+            rule->name, strewi_placement_text(proof, piece), lock, NUMBER_TEXT(proof->agent->step));
+    return strewi_error(
+        verdict->diagnostics, location,
+        "no wall stands at %s, which leaves a hole that leads round %s; add a rule on \"wall\" that takes every side",
+        leak->cell >= 0 ? strewi_cell_text(proof, leak->cell, leak->side) : strewi_spot_text(proof, leak->spot), lock);
+}
+
+static bool judge_leak(Verdict *verdict, const Graph *graph, int node, int from, int to) {
+    const Proof *proof = verdict->proof;
+    const Plan *plan = proof->plan;
+    /* Regions are numbered in the order in which their doors are met. */
+    const Lock *lock = &plan->grid.locks.items[max_int(from, to) - 1];
+    Leak leak = {lock,
+                 vec2_of(strewi_plan_side_transform(plan, lock->between[0], side_of(plan, lock)).position),
+                 layout_cell(&plan->grid, lock->between[0]).tier,
+                 THROUGH_DOOR,
+                 -1,
+                 0};
+    if (plan_is_square(plan))
+        find_grid_leak(proof, graph, node, from, &leak);
+    else
+        find_town_leak(proof, graph, node, &leak);
+    return (leak.kind != OVER_OPEN_LAND && strewi_yield_edit_near(verdict, leak.spot, leak.tier, WAY_BYPASS)) ||
+           report(verdict, &leak);
+}
+
+bool strewi_judge_locks(Verdict *verdict) {
+    const Proof *proof = verdict->proof;
+    const Plan *plan = proof->plan;
+    Graph graph = strewi_graph_make(proof, DOORS_SHUT, &proof->open);
+    int *regions = ALLOCATE(proof->arena, int, graph.node_count); /* plus one, where a search has led through */
+    for (const Target *target = proof->targets.items; target < proof->targets.items + proof->targets.count; target++) {
+        const int region = target->kind == TARGET_GOAL ? -1 : plan->region_of[target->cell];
+        const bool is_anchor =
+            region >= 0 && (target->kind != TARGET_DOOR || side_has_door(plan, target->cell, target->index));
+        const int node = is_anchor ? strewi_target_nearest(proof, &graph, target) : -1;
+        if (node < 0)
+            continue;
+        if (graph.costs[node] == UNREACHED) {
+            strewi_graph_search(proof, &graph, node);
+            regions[node] = region + 1;
+        }
+        int known = node;
+        while (!regions[known])
+            known = graph.previous[known];
+        if (regions[known] != region + 1)
+            return judge_leak(verdict, &graph, node, regions[known] - 1, region);
+        for (int next = node; next != known; next = graph.previous[next])
+            regions[next] = region + 1;
+    }
+    return true;
+}

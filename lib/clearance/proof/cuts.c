@@ -1,0 +1,201 @@
+/* What the agent cannot reach, and what is to blame: the solids on the way to it that are the easiest to do without. */
+#include "lib/clearance/proof/state.h"
+
+typedef struct {
+    Verdict *verdict;
+    const Proof *proof;
+    Graph graph;
+    /* By node: the one of the highest standing on the way to it, or -1; and whether that way has been cleared. */
+    int *worst;
+    bool *is_cleared;
+    Integers nodes;
+} Blame;
+
+enum { UNKNOWN = -2 };
+
+static const Placement *placement_at(const Blame *blame, int node) {
+    const Graph *graph = &blame->graph;
+    int index = node >= 0 && node < graph->patches.count ? graph->patches.items[node].placement : -1;
+    return index >= 0 ? &blame->proof->placements.items[index] : NULL;
+}
+
+/* What was deleted by hand gives way as it would have, and otherwise is simply not there. */
+static int standing_at(const Blame *blame, int node) {
+    const Placement *placement = placement_at(blame, node);
+    return node < 0 || (placement && placement->is_deleted && placement->standing > STANDING_COUNT)
+               ? -1
+               : node_standing(blame->proof, &blame->graph, node);
+}
+
+/* Of two alike, the one nearer the entry. */
+static int worst_on_way(Blame *blame, int node) {
+    Integers *nodes = &blame->nodes;
+    for (; node >= 0 && blame->worst[node] == UNKNOWN; node = blame->graph.previous[node])
+        PUSH(blame->proof->arena, *nodes, node);
+    int worst = node >= 0 ? blame->worst[node] : -1;
+    while (nodes->count) {
+        node = nodes->items[--nodes->count];
+        worst = blame->worst[node] = standing_at(blame, node) > standing_at(blame, worst) ? node : worst;
+    }
+    return worst;
+}
+
+static void clear_way(Blame *blame, int node, WayFault fault) {
+    for (; node >= 0 && !blame->is_cleared[node]; node = blame->graph.previous[node]) {
+        blame->is_cleared[node] = true;
+        if (standing_at(blame, node) >= 0)
+            strewi_yield(blame->verdict, placement_at(blame, node), fault);
+    }
+}
+
+static const char *target_text(const Proof *proof, const Target *target) {
+    const Plan *plan = proof->plan;
+    if (target->kind == TARGET_GOAL)
+        return strewi_placement_text(proof, &proof->placements.items[target->index]);
+    const char *name = strewi_cell_text(proof, target->cell, target->kind == TARGET_DOOR ? target->index : -1);
+    if (target->kind == TARGET_KEY)
+        return strewi_format(proof->arena, "the key of lock \"%s\" at %s", plan->grid.locks.items[target->index].name,
+                             name);
+    return strewi_format(proof->arena, "the %s at %s",
+                         target->kind == TARGET_DOOR   ? "doorway"
+                         : target->kind == TARGET_EXIT ? "exit"
+                                                       : "entry",
+                         name);
+}
+
+static const Stair *missing_stair(const Blame *blame, int node) {
+    return node >= blame->graph.patches.count
+               ? &blame->proof->plan->grid.stairs.items[blame->graph.node_count - 1 - node]
+               : NULL;
+}
+
+static bool report_ground(const Blame *blame, const Target *target, int node) {
+    const Proof *proof = blame->proof;
+    const Plan *plan = proof->plan;
+    Diagnostics *diagnostics = blame->verdict->diagnostics;
+    const Stair *stair = missing_stair(blame, node);
+    if (stair)
+        return strewi_error(diagnostics, proof->stairs->rule->variation.json->key_location,
+                            "there is a hole in the way to %s, as no flight climbs the %s m from %s to the tier above; "
+                            "give every stair one that is so high, with its foot at its front",
+                            target_text(proof, target), NUMBER_TEXT(plan->grid.height),
+                            strewi_cell_text(proof, stair->flight, -1));
+    const Patch *patch = &blame->graph.patches.items[node];
+    if (!plan_is_square(plan))
+        return strewi_error(
+            diagnostics, proof->terrain->location,
+            "on the way to %s, the ground at %s is steeper than %s degrees; flatten the terrain, or raise "
+            "\"slope\" in \"agent\"",
+            target_text(proof, target), strewi_spot_text(proof, strewi_patch_spot(proof, patch)),
+            NUMBER_TEXT(proof->agent->slope));
+    return strewi_error(
+        diagnostics, proof->floors->rule->variation.json->key_location,
+        "there is a hole in the way to %s, as no floor covers cell %s; add a rule on \"floor\" that takes every "
+        "cell, with a piece %s m square",
+        target_text(proof, target), strewi_cell_text(proof, proof->squares.items[patch->square].cell, -1),
+        NUMBER_TEXT(plan->grid.cell));
+}
+
+static Location location_of(const Proof *proof, const Placement *placement) {
+    const Rule *rule = proof->scope->stages.items[placement->stage].rule;
+    return rule->origin == ORIGIN_WRITTEN ? rule->variation.json->key_location
+                                          : scope_entity(proof->scope, placement->entity)->json->key_location;
+}
+
+static const char *remedy_for(const Proof *proof, const Placement *placement) {
+    const Stage *stage = &proof->scope->stages.items[placement->stage];
+    if (scope_entity(proof->scope, placement->entity)->layer != LAYER_STRUCTURE && !stage->rule->is_wall)
+        return stage->rule->places[placement->entity] ? "move it, or make it smaller"
+                                                      : "move that part, make it smaller, or give it a \"chance\"";
+    return placement->standing == STANDING_STRUCTURE
+               ? "make it thinner or the cells larger, or if it has an opening, give it a \"gap\""
+               : "a piece in a doorway needs a \"gap\" that the agent fits, once it is posed and scaled";
+}
+
+/* `node` is -1 where only the plan's own walls are in the way. */
+static bool report(const Blame *blame, const Target *target, int node) {
+    const Proof *proof = blame->proof;
+    Diagnostics *diagnostics = blame->verdict->diagnostics;
+    const Placement *culprit = placement_at(blame, node);
+    const Placement *goal = target->kind == TARGET_GOAL ? &proof->placements.items[target->index] : NULL;
+    const Stage *stages = proof->scope->stages.items;
+    if (goal && (node < 0 || (culprit && culprit->standing == STANDING_STRUCTURE)))
+        return strewi_error(
+            diagnostics, location_of(proof, goal),
+            "rule \"%s\" puts %s, where the agent could not reach it%s%s; move it, or give it \"reachable\": false",
+            stages[goal->stage].rule->name, target_text(proof, target), culprit ? " past " : "",
+            culprit ? strewi_placement_text(proof, culprit) : "");
+    if (node < 0)
+        return strewi_error(diagnostics,
+                            proof->agent->json ? proof->agent->json->location
+                                               : proof->scope->ruleset->layout->json->location,
+                            "the agent, %s m wide, does not fit the way to %s; make it smaller, or the way wider",
+                            NUMBER_TEXT(2 * proof->agent->radius), target_text(proof, target));
+    if (!culprit)
+        return report_ground(blame, target, node);
+    return strewi_error(
+        diagnostics, location_of(proof, culprit),
+        "rule \"%s\" puts %s, where it would cut a way: the agent, %s m wide and %s m high, cannot get to %s; %s",
+        stages[culprit->stage].rule->name, strewi_placement_text(proof, culprit), NUMBER_TEXT(2 * proof->agent->radius),
+        NUMBER_TEXT(proof->agent->height), target_text(proof, target), remedy_for(proof, culprit));
+}
+
+static bool mend_hole(Blame *blame, int node) {
+    const Proof *proof = blame->proof;
+    const Stair *stair = missing_stair(blame, node);
+    const int cell = stair ? stair->flight : proof->squares.items[blame->graph.patches.items[node].square].cell;
+    return cell >= 0 && strewi_yield_edit_near(blame->verdict, vec2_of(layout_position(&proof->plan->grid, cell)),
+                                               layout_cell(&proof->plan->grid, cell).tier, WAY_HOLE);
+}
+
+/* Returns false if nothing can give way for it. `*worst` is then as for `report`. */
+static bool mend(Blame *blame, const Target *target, int *worst) {
+    const Proof *proof = blame->proof;
+    const Placement *goal = target->kind == TARGET_GOAL ? &proof->placements.items[target->index] : NULL;
+    const int node = strewi_target_cheapest(proof, &blame->graph, target);
+    const bool has_way = node >= 0 && blame->graph.costs[node] != UNREACHED;
+    *worst = has_way ? worst_on_way(blame, node) : -1;
+    const int standing = has_way ? standing_at(blame, *worst) : STANDING_PLAN,
+              own = goal ? goal->standing : STANDING_DEMAND;
+    if (standing < 0 || (standing >= STANDING_STRUCTURE && !proof->is_played) ||
+        (goal && goal->is_deleted && standing > STANDING_COUNT))
+        return true;
+    if (!blame->verdict->may_yield)
+        return false;
+    if (standing <= min_int(own, STANDING_PIN))
+        clear_way(blame, node, goal ? WAY_FENCES_GOAL : WAY_CUT);
+    else if (standing == STANDING_GROUND && mend_hole(blame, *worst))
+        return true;
+    else if (goal && own <= STANDING_PIN)
+        strewi_yield(blame->verdict, goal, WAY_OUT_OF_REACH);
+    return min_int(standing, own) <= STANDING_PIN;
+}
+
+bool strewi_judge_cuts(Verdict *verdict) {
+    const Proof *proof = verdict->proof;
+    const Target *first = proof->targets.items, *end = first + proof->targets.count;
+    for (int node;
+         first < end && (node = strewi_target_cheapest(proof, &proof->open, first)) >= 0 && !proof->open.costs[node];)
+        first++;
+    if (first == end)
+        return true;
+    Blame blame = {verdict, proof, .graph = strewi_graph_make(proof, DOORS_OPEN_WITH_SOLIDS, NULL)};
+    blame.is_cleared = ALLOCATE(proof->arena, bool, blame.graph.node_count);
+    blame.worst = ALLOCATE(proof->arena, int, blame.graph.node_count);
+    for (int i = 0; i < blame.graph.node_count; i++)
+        blame.worst[i] = UNKNOWN;
+    int start = strewi_target_nearest(proof, &blame.graph, proof->targets.items), culprit = -1;
+    if (start >= 0)
+        strewi_graph_search(proof, &blame.graph, start);
+    const Target *lost = NULL;
+    for (int worst; first < end; first++)
+        if (!mend(&blame, first, &worst) && (!lost || (lost->kind == TARGET_ENTRY && first->kind == TARGET_EXIT))) {
+            lost = first;
+            culprit = worst;
+        }
+    /* A pin that goes may bring back a floor, or take a wall out of the way. Nothing else can mend a fault of another.
+     */
+    for (int i = 0; lost && i < verdict->yields->count; i++)
+        lost = verdict->yields->items[i].fault == WAY_HOLE ? NULL : lost;
+    return !lost || report(&blame, lost, culprit);
+}

@@ -1,0 +1,201 @@
+/* Drawing one square. Each solid is drawn a little too small, so that no way that the agent fits is lost between the
+ * pixels, and each gap that it does not fit is then shut by a line. So the verdict does not depend on the pixels. */
+#include "lib/clearance/proof/state.h"
+
+enum { SAMPLE_PIXELS = 4 };
+
+typedef struct {
+    const Claim *claim;
+    int placement;
+    Standing standing;
+    Bitmap *left; /* what it leaves free */
+} Drawn;
+
+typedef struct {
+    const Proof *proof;
+    const Square *square;
+    Graph *graph;
+    Arena *scratch;
+    Raster raster;
+    ARRAY(Drawn) drawn;
+    Bitmap free;
+    Claim sides[12]; /* that meet at the corners of a cell */
+    int side_count;
+} Drawing;
+
+static Bitmap bitmap_of(uint32_t word) {
+    Bitmap bitmap;
+    for (int z = 0; z < BITMAP_PIXELS; z++)
+        bitmap.rows[z] = word;
+    return bitmap;
+}
+
+static bool is_paved(const Proof *proof, Vec2 spot, int tier) {
+    for (int i = 0; i < proof->paving.count; i++) {
+        const Stage *stage = &proof->scope->stages.items[proof->paving.items[i]];
+        double height = stage->shape->level + (stage->terrain ? strewi_terrain_height(stage->terrain, spot, NULL) : 0);
+        if (fabs(height - tier_floor(proof, tier)) <= proof->agent->step && strewi_shape_contains(stage->shape, spot))
+            return true;
+    }
+    return false;
+}
+
+/* The agent steps over a crack that is narrower than its radius. */
+static Bitmap find_ground(const Drawing *drawing) {
+    const Proof *proof = drawing->proof;
+    const Square *square = drawing->square;
+    const bool is_town = !plan_is_square(proof->plan);
+    if (is_town ? !proof->terrain : square->cell >= 0 && strewi_plan_gives_floor(proof, square->cell))
+        return bitmap_of(UINT32_MAX);
+    Bitmap ground = bitmap_of(UINT32_MAX);
+    for (int link = square->first_solid; link && square->cell >= 0; link = proof->solid_links.items[link - 1].next) {
+        const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
+        if (solid->role == SOLID_FLOOR && !proof->placements.items[solid->placement].is_deleted)
+            strewi_raster_erase(&drawing->raster, &ground, &solid->claim, proof->agent->radius / 2);
+    }
+    for (int z = 0; z < BITMAP_PIXELS; z++)
+        ground.rows[z] = ~ground.rows[z];
+    for (int z = 0; z < BITMAP_PIXELS && (is_town || proof->paving.count); z += SAMPLE_PIXELS)
+        for (int x = 0; x < BITMAP_PIXELS; x += SAMPLE_PIXELS) {
+            Vec2 spot = {drawing->raster.origin.x + (x + SAMPLE_PIXELS / 2.0) * drawing->raster.pixel,
+                         drawing->raster.origin.z + (z + SAMPLE_PIXELS / 2.0) * drawing->raster.pixel};
+            uint32_t bits = (is_town ? !strewi_is_steep(proof, spot) : is_paved(proof, spot, square->tier))
+                                ? (1U << SAMPLE_PIXELS) - 1
+                                : 0;
+            for (int row = z; row < z + SAMPLE_PIXELS; row++)
+                ground.rows[row] |= bits << x;
+        }
+    return ground;
+}
+
+static void add_drawn(Drawing *drawing, const Claim *claim, int placement) {
+    Bitmap *left = &drawing->free;
+    if (drawing->graph->kind == DOORS_OPEN_WITH_SOLIDS) {
+        left = ALLOCATE(drawing->scratch, Bitmap, 1);
+        *left = bitmap_of(UINT32_MAX);
+    }
+    PUSH(drawing->scratch, drawing->drawn,
+         (Drawn){claim, placement,
+                 placement >= 0 ? (Standing)drawing->proof->placements.items[placement].standing : STANDING_PLAN,
+                 left});
+}
+
+/* A prefab's mesh, or a tall tile, is trusted to have the walls of its plan. */
+static bool has_plan_wall(const Proof *proof, int cell, int side) {
+    const Plan *plan = proof->plan;
+    if (!plan_is_open(plan, cell) || side_is_open(plan, cell, side))
+        return false;
+    const Entity *room =
+        plan_room(plan, cell) >= 0 ? scope_entity(proof->scope, plan->rooms.items[plan_room(plan, cell)].entity) : NULL;
+    return !proof->walls || proof->cell_marks[cell] & CELL_HAS_OWN_WALLS ||
+           (room && (room->appears || room->variants.count));
+}
+
+static void add_plan_walls(Drawing *drawing) {
+    const Proof *proof = drawing->proof;
+    const LevelLayout *grid = &proof->plan->grid;
+    const Square *square = drawing->square;
+    const int x = floor_to_int((square->x + 0.5) / proof->divisions),
+              z = floor_to_int((square->z + 0.5) / proof->divisions);
+    for (int i = 0; i < COUNT_OF(drawing->sides); i++) {
+        const bool runs_east = i < 6;
+        const int along = i % 3 - 1, across = i / 3 % 2, side = runs_east ? NORTH : WEST;
+        const Cell at = {x + (runs_east ? along : across), z + (runs_east ? across : along), square->tier};
+        if (!has_plan_wall(proof, layout_index(grid, at.x, at.z, at.tier), side) &&
+            !has_plan_wall(proof, layout_index(grid, at.x + step_x(side), at.z + step_z(side), at.tier),
+                           opposite(side)))
+            continue;
+        Claim *claim = &drawing->sides[drawing->side_count++];
+        *claim = claim_between((Vec2){at.x * grid->cell, at.z * grid->cell},
+                               (Vec2){(at.x + runs_east) * grid->cell, (at.z + !runs_east) * grid->cell});
+        add_drawn(drawing, claim, -1);
+    }
+}
+
+static void list_solids(Drawing *drawing) {
+    const Proof *proof = drawing->proof;
+    const bool is_shut = drawing->graph->kind == DOORS_SHUT;
+    for (int link = drawing->square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
+        const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
+        bool is_deleted = solid->placement >= 0 && proof->placements.items[solid->placement].is_deleted;
+        if (solid->role != SOLID_FLOOR && (is_shut ? !is_deleted : solid->role != SOLID_LEAF))
+            add_drawn(drawing, &solid->claim, solid->placement);
+    }
+    if (plan_is_square(proof->plan))
+        add_plan_walls(drawing);
+}
+
+static void draw_solids(Drawing *drawing) {
+    const double radius = drawing->proof->agent->radius, pixel = drawing->raster.pixel, thinnest = 0.51 * pixel;
+    const Drawn *drawn = drawing->drawn.items;
+    for (int i = 0; i < drawing->drawn.count; i++) {
+        strewi_raster_erase(&drawing->raster, drawn[i].left, drawn[i].claim, max_of(radius - 0.71 * pixel, thinnest));
+        for (int j = 0; j < i; j++) {
+            Vec2 ends[2];
+            if (!strewi_claims_gap(drawn[i].claim, drawn[j].claim, 2 * radius - 1e-4, ends))
+                continue;
+            Claim line = claim_between(ends[0], ends[1]);
+            strewi_raster_erase(&drawing->raster, drawn[drawn[i].standing <= drawn[j].standing ? i : j].left, &line,
+                                thinnest);
+            if (drawn[i].standing == drawn[j].standing && drawn[i].left != drawn[j].left)
+                strewi_raster_erase(&drawing->raster, drawn[j].left, &line, thinnest);
+        }
+    }
+}
+
+/* Adds a patch for each part of a bitmap that hangs together. */
+static void add_patches(Drawing *drawing, Bitmap rest, int placement, int standing) {
+    static const Bitmap *const nothing[4];
+    const Proof *proof = drawing->proof;
+    for (int z = 0; z < BITMAP_PIXELS; z++)
+        while (rest.rows[z]) {
+            Bitmap *bitmap = ALLOCATE(proof->arena, Bitmap, 1);
+            bitmap->rows[z] = spread_bits(rest.rows[z] & (0 - rest.rows[z]), rest.rows[z]);
+            while (strewi_bitmap_flood(bitmap, &rest, nothing) && memcmp(bitmap, &rest, sizeof rest) != 0)
+                ;
+            Patch patch = {bitmap,
+                           {bitmap->rows[0], 0, bitmap->rows[BITMAP_PIXELS - 1], 0},
+                           (int)(drawing->square - proof->squares.items),
+                           placement,
+                           standing};
+            for (int row = 0; row < BITMAP_PIXELS; row++) {
+                rest.rows[row] &= ~bitmap->rows[row];
+                patch.edges[WEST] |= (bitmap->rows[row] & 1) << row;
+                patch.edges[EAST] |= bitmap->rows[row] >> (BITMAP_PIXELS - 1) << row;
+            }
+            PUSH(proof->arena, drawing->graph->patches, patch);
+        }
+}
+
+/* Each solid has the pixels that nothing of a higher standing takes. */
+static void add_solid_patches(Drawing *drawing, const Bitmap *ground) {
+    const Proof *proof = drawing->proof;
+    Bitmap *free = &drawing->free;
+    for (int standing = STANDING_PLAN; standing >= 0; standing--) {
+        const Bitmap before = *free;
+        for (int i = standing == STANDING_GROUND ? -1 : 0; i < drawing->drawn.count; i++) {
+            if (i >= 0 && (int)drawing->drawn.items[i].standing != standing)
+                continue;
+            const Bitmap *left = i >= 0 ? drawing->drawn.items[i].left : ground;
+            Bitmap taken;
+            for (int z = 0; z < BITMAP_PIXELS; z++) {
+                taken.rows[z] = before.rows[z] & ~left->rows[z];
+                free->rows[z] &= left->rows[z];
+            }
+            if (standing != STANDING_PLAN && (i >= 0 || drawing->square->cell >= 0 || !plan_is_square(proof->plan)))
+                add_patches(drawing, taken, i >= 0 ? drawing->drawn.items[i].placement : -1, standing);
+        }
+    }
+}
+
+void strewi_patches_find(const Proof *proof, int square, Graph *graph, Arena *scratch) {
+    Drawing drawing = {proof, &proof->squares.items[square], graph, scratch,
+                       .raster = square_raster(proof, &proof->squares.items[square])};
+    const Bitmap ground = find_ground(&drawing);
+    drawing.free = graph->kind == DOORS_OPEN_WITH_SOLIDS ? bitmap_of(UINT32_MAX) : ground;
+    list_solids(&drawing);
+    draw_solids(&drawing);
+    if (graph->kind == DOORS_OPEN_WITH_SOLIDS)
+        add_solid_patches(&drawing, &ground);
+    add_patches(&drawing, drawing.free, -1, -1);
+}

@@ -1,0 +1,46 @@
+/* The proof of the guarantee, on what is really placed.
+ *
+ * Most of a level needs no look: the sizes of a rule's pieces show that they leave the lanes free and the walls whole,
+ * and what can be vetoed has been. The rest is in doubt. It is drawn from its solids, square by square, and the patches
+ * that the agent can stand on are joined with the plan's other cells into one graph. That is walked once with the
+ * doors open and once with them shut.
+ *
+ * The cook calls the steps in the order of this file, and sweeps stages for them in between. */
+#ifndef STREW_LIB_CLEARANCE_PROOF_PROOF_H
+#define STREW_LIB_CLEARANCE_PROOF_PROOF_H
+
+#include "lib/clearance/clearance.h"
+
+typedef struct Proof Proof;
+typedef ARRAY(Bounds) Regions;
+
+/* The scope's stages must be prepared. Returns NULL without a layout. */
+Proof *strewi_proof_begin(Arena *arena, const Scope *scope);
+
+/* Where a stage's placements must be given to strewi_proof_doubt. Each `proof` below is one of these. */
+Regions strewi_proof_regions_to_doubt(Proof *proof, const Stage *stage);
+void strewi_proof_doubt(void *proof, Points *points);
+
+/* Where the placements of `stages`, which it sets, must be given to strewi_proof_gather. With no regions, the guarantee
+ * holds. */
+Regions strewi_proof_regions_to_gather(Proof *proof, Integers *stages);
+void strewi_proof_gather(void *proof, Points *points);
+
+/* Walks the level. If it returns regions, some cells are cut off, and the placements of `stages` there must be given to
+ * strewi_proof_gather_targets. */
+Regions strewi_proof_walk(Proof *proof, Integers *stages);
+void strewi_proof_gather_targets(void *proof, Points *points);
+
+/* A row for Stage.left_out. */
+typedef struct {
+    int stage;
+    uint64_t key;
+    WayFault fault;
+} Yield;
+typedef ARRAY(Yield) Yields;
+
+/* Lists what must give way; the level must then be prepared and proved again. With none, the guarantee holds. Returns
+ * false after an error, which is also what the first of them becomes unless it `may_yield`. */
+bool strewi_proof_judge(Proof *proof, Diagnostics *diagnostics, bool may_yield, Yields *yields);
+
+#endif

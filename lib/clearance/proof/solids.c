@@ -1,0 +1,114 @@
+/* What the agent really meets of a placement. A composite is its parts, and a piece with a `gap` is a frame. */
+#include "lib/clearance/proof/state.h"
+
+enum { MAX_SLICES = 64 };
+
+static int add_box(const Points *points, int row, Box box, SolidRole role, Solid *solid) {
+    if (box_is_empty(box))
+        return 0;
+    *solid = (Solid){strewi_claim_of(box, &points->transforms[row]), -1, role};
+    solid->claim.key = point_whole_key(points, row);
+    solid->claim.stage = points->stage->index;
+    return 1;
+}
+
+static int add_barrier(const Points *points, int row, Box box, Solid *solids) {
+    const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
+    if (entity->gap[0] <= 0 || box_is_empty(box))
+        return add_box(points, row, box, SOLID_BARRIER, solids);
+    Box left = box, right = box, lintel = box;
+    left.max.x = lintel.min.x = (float)-entity->gap[0] / 2;
+    right.min.x = lintel.max.x = (float)entity->gap[0] / 2;
+    lintel.min.y = entity->gap[1] > 0 ? (float)entity->gap[1] : INFINITY;
+    int count = left.min.x < left.max.x ? add_box(points, row, left, SOLID_BARRIER, solids) : 0;
+    count += right.min.x < right.max.x ? add_box(points, row, right, SOLID_BARRIER, solids + count) : 0;
+    return count + (lintel.min.y < lintel.max.y ? add_box(points, row, lintel, SOLID_BARRIER, solids + count) : 0);
+}
+
+/* All of a door opens but for its frames and its props. Only that of a lock is ever shut. */
+static int add_door(const Points *points, int row, Solid *solids) {
+    const Plan *plan = points->scope->plan;
+    const Pick *pick = &points->picks[row];
+    const Entity *entity = scope_entity(points->scope, pick->entity);
+    const Body *body = &points->scope->bodies[pick->entity];
+    const bool is_part = pick->flags & PICK_PART;
+    const bool stays = entity->gap[0] > 0 || (is_part && part_stops_agent(entity) && entity->layer != LAYER_STRUCTURE);
+    int count = stays ? add_barrier(points, row, body->own, solids) : 0;
+    if (points->stage->rule->origin != ORIGIN_DOORS)
+        return count;
+    const Fixture *fixture = &plan->fixtures.items[point_site(points, row).item];
+    Box leaf = is_part          ? !stays && entity->layer != LAYER_NONE ? body->own : box_empty()
+                        : body->has_leaf ? stays ? box_empty() : body->own
+                                : box_join(body->own, body->parts);
+    if (!add_box(points, row, leaf, plan->grid.locks.items[fixture->lock - 1].key < 0 ? SOLID_SHORTCUT : SOLID_LEAF,
+                 solids + count))
+        return count;
+    /* One that lies flat, as a bridge does, shuts its way by other means than its height. */
+    Claim *claim = &solids[count].claim;
+    if (entity->level.size.y <= points->scope->ruleset->agent.step) {
+        claim->bottom = (float)fixture->transform.position.y;
+        claim->top = claim->bottom + (float)plan->grid.height;
+    }
+    return count + 1;
+}
+
+int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *solids) {
+    const Stage *stage = points->stage;
+    const Rule *rule = stage->rule;
+    const Pick *pick = &points->picks[row];
+    const Entity *entity = scope_entity(proof->scope, pick->entity);
+    const Box own = proof->scope->bodies[pick->entity].own;
+    if (pick->flags & PICK_REPLACED || stage_has(stage, SITES_CLIMB) || stage->first_surface)
+        return 0;
+    if (rule->layer == LAYER_DOOR)
+        return add_door(points, row, solids);
+    if (pick->flags & PICK_PART)
+        return part_stops_agent(entity) &&
+                       (entity->layer != LAYER_STRUCTURE || !stage_has(stage, SITES_TILE) || entity->level.blocking)
+                   ? add_barrier(points, row, own, solids)
+                   : 0;
+    if (stage_lays_floors(stage))
+        return proof->floors ? add_box(points, row, entity->bounds, SOLID_FLOOR, solids) : 0;
+    bool stops = rule->is_wall || (entity->level.blocking && !entity->passable && rule->origin != ORIGIN_KEYS &&
+                                   rule->origin != ORIGIN_ROOMS);
+    return stops ? add_barrier(points, row, own, solids) : 0;
+}
+
+bool strewi_row_is_goal(const Proof *proof, const Points *points, int row, Claim *claim) {
+    const Stage *stage = points->stage;
+    const Entity *entity = scope_entity(proof->scope, points->picks[row].entity);
+    if (!(entity->reachable || entity->is_start) || points->picks[row].flags & PICK_REPLACED ||
+        stage->rule->origin == ORIGIN_KEYS ||
+        (stage->type == SITE_ENTRY && entity->is_start && !(points->picks[row].flags & PICK_PINNED)))
+        return false;
+    *claim = strewi_claim_of(entity->bounds, &points->transforms[row]);
+    claim->key = point_whole_key(points, row);
+    return plan_is_square(proof->plan) ? goal_is_judged(proof->plan, stage, strewi_claim_cell(proof->plan, claim))
+                                       : bounds_contain(&proof->bounds, claim->centre);
+}
+
+static Vec2 spot_along(const Claim *claim, double share) {
+    double along = (2 * share - 1) * claim->half_width;
+    return (Vec2){claim->centre.x + along * claim->axis_x, claim->centre.z + along * claim->axis_z};
+}
+
+static bool slice_stops_agent(const Proof *proof, const Claim *claim, int slice, int count) {
+    double ground =
+        proof->terrain ? strewi_terrain_height(proof->terrain, spot_along(claim, (slice + 0.5) / count), NULL) : 0;
+    return claim_stops_agent(claim, ground, proof->agent);
+}
+
+bool strewi_next_stretch(const Proof *proof, const Claim *claim, int *next, Claim *stretch) {
+    int count = proof->terrain ? (int)min_of(2 * claim->half_width / proof->agent->radius + 1, MAX_SLICES) : 1;
+    while (*next < count && !slice_stops_agent(proof, claim, *next, count))
+        ++*next;
+    int first = *next;
+    if (first >= count)
+        return false;
+    while (++*next < count && slice_stops_agent(proof, claim, *next, count))
+        ;
+    *stretch = *claim;
+    stretch->centre = spot_along(claim, (first + *next) / 2.0 / count);
+    stretch->half_width *= (float)(*next - first) / (float)count;
+    return true;
+}

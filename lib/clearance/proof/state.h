@@ -1,0 +1,285 @@
+/* What the files of the proof share. */
+#ifndef STREW_LIB_CLEARANCE_PROOF_STATE_H
+#define STREW_LIB_CLEARANCE_PROOF_STATE_H
+
+#include "lib/clearance/bitmap.h"
+#include "lib/clearance/proof/proof.h"
+#include "lib/clearance/spaces.h"
+
+/* How hard it is to do without something. What comes first gives way first. */
+typedef enum {
+    STANDING_CHANCE,
+    STANDING_COUNT, /* another site will do */
+    STANDING_PIN,
+    STANDING_DEMAND,
+    STANDING_STRUCTURE,
+    STANDING_GROUND, /* there is none, or it is too steep */
+    STANDING_PLAN    /* a wall of the plan stands in */
+} Standing;
+
+typedef struct {
+    uint64_t key; /* as in Stage.left_out, of what would give way for it */
+    uint64_t own_key;
+    Address address;
+    Vec2 anchor;
+    float width; /* of its slot */
+    int stage, entity;
+    uint8_t standing;
+    bool is_deleted; /* it keeps its space, so that nothing else changes, but is no fault */
+    bool is_changed; /* moved, turned or swapped by hand */
+    bool is_wall;
+} Placement;
+
+typedef enum { SOLID_BARRIER, SOLID_LEAF, SOLID_SHORTCUT, SOLID_FLOOR } SolidRole;
+
+typedef struct {
+    Claim claim;
+    int placement; /* or -1 for the plan's own */
+    SolidRole role;
+} Solid;
+
+/* A bitmap's worth of ground that is in doubt. */
+typedef struct {
+    int x, z, tier;
+    int cell;         /* of the square grid, or -1 */
+    int first_solid;  /* a link plus one, or 0 */
+    bool has_changes; /* it is not the same with the doors shut */
+} Square;
+
+typedef enum { TARGET_ENTRY, TARGET_EXIT, TARGET_KEY, TARGET_DOOR, TARGET_GOAL } TargetKind;
+
+/* What the agent must walk up to. */
+typedef struct {
+    TargetKind kind;
+    Claim claim;
+    double reach;
+    int cell, tier;
+    int index; /* the lock of a key, the side of a door, or the placement of a goal */
+} Target;
+
+/* Pixels of one square that hang together: free ones, or those that one solid takes. */
+typedef struct {
+    const Bitmap *bitmap;
+    uint32_t edges[4]; /* its pixels along each side */
+    int square;
+    int placement; /* or -1 */
+    int standing;  /* or -1 where it is free */
+} Patch;
+
+typedef enum { DOORS_OPEN, DOORS_OPEN_WITH_SOLIDS, DOORS_SHUT } GraphKind;
+
+/* The first nodes are the patches. Then come the groups of cells that are not in doubt, and from the end one for each
+ * stair, through which the way leads if that is missing. */
+typedef struct {
+    GraphKind kind;
+    ARRAY(Patch) patches;
+    int *first_patches; /* by square, and then their count */
+    int node_count;
+    int *first_links; /* by node, plus one */
+    ARRAY(BucketEntry) links;
+    /* From the last search. */
+    uint64_t *costs; /* UNREACHED, or 0 for a node that the agent reaches as things are */
+    int *previous;
+} Graph;
+
+#define UNREACHED UINT64_MAX
+
+struct Proof {
+    Arena *arena;
+    const Scope *scope;
+    const Plan *plan;
+    const Agent *agent;
+    Bounds bounds; /* of the layout */
+
+    bool is_played;                       /* so its structure and its ground count too */
+    const Stage *walls, *floors, *stairs; /* a stage that places them; or NULL, and the plan's stand in */
+    const Shape *terrain;                 /* of a town, or NULL */
+    Integers paving;                      /* the stages that lay ground beside the cells of a grid */
+    int first_vetoed;                     /* stage */
+    bool *is_proven;                      /* by stage: what it draws needs no look */
+    bool has_whole_floors;
+
+    int divisions; /* squares across a cell */
+    double size;   /* of a square */
+    bool doubts_town;
+    bool has_lost_goals; /* some stand where the plan has no floor */
+    uint8_t *cell_marks; /* of the square grid */
+    ARRAY(Square) squares;
+    Table square_indices;
+
+    ARRAY(Placement) placements;
+    ARRAY(Solid) solids;
+    ARRAY(BucketEntry) solid_links;
+    ARRAY(Target) targets;
+    Table door_sides;
+
+    int *groups; /* by cell that is not in doubt, from 0; or -1 */
+    int group_count;
+    Graph open;
+};
+
+/* Bits of Proof.cell_marks. */
+enum { CELL_IN_DOUBT = 1, CELL_HAS_FLOOR = 2, CELL_HAS_STAIR = 4, CELL_HAS_OWN_WALLS = 8 };
+
+static inline bool cell_is_in_doubt(const Proof *proof, int cell) {
+    return !proof->cell_marks || cell < 0 || proof->cell_marks[cell] & CELL_IN_DOUBT;
+}
+
+static inline uint64_t square_hash(int x, int z, int tier) {
+    return hash_pair((uint64_t)tier, x, z);
+}
+
+/* Its index, or -1. */
+static inline int square_at(const Proof *proof, int x, int z, int tier) {
+    return table_get(&proof->square_indices, square_hash(x, z, tier));
+}
+
+static inline CellSpan squares_over(const Proof *proof, Bounds region) {
+    return (CellSpan){floor_to_int(region.min.x / proof->size), floor_to_int(region.min.z / proof->size),
+                      floor_to_int(region.max.x / proof->size), floor_to_int(region.max.z / proof->size)};
+}
+
+static inline Raster square_raster(const Proof *proof, const Square *square) {
+    return (Raster){{square->x * proof->size, square->z * proof->size}, proof->size / BITMAP_PIXELS, 1, 1};
+}
+
+static inline double tier_floor(const Proof *proof, int tier) {
+    return tier * proof->plan->grid.height;
+}
+
+/* Whether the agent on this ground neither steps over a claim nor passes under it. */
+static inline bool claim_stops_agent(const Claim *claim, double ground, const Agent *agent) {
+    return claim->top > ground + agent->step + 1e-4 && claim->bottom < ground + agent->height - 1e-4;
+}
+
+/* A tile may be sunk or raised a little, as a road is. */
+static inline bool claim_is_ground(const Claim *claim, double floor, const Agent *agent) {
+    return claim->bottom <= floor + agent->height / 2 && claim->top >= floor - agent->height / 2;
+}
+
+static inline Claim claim_between(Vec2 from, Vec2 to) {
+    double length = vec2_distance(from, to);
+    return (Claim){{(from.x + to.x) / 2, (from.z + to.z) / 2},
+                   length > 0 ? (float)((to.x - from.x) / length) : 1,
+                   length > 0 ? (float)((to.z - from.z) / length) : 0,
+                   (float)length / 2,
+                   0,
+                   -INFINITY,
+                   .top = INFINITY};
+}
+
+static inline bool stage_lays_floors(const Stage *stage) {
+    return stage->rule->layer == LAYER_STRUCTURE && stage_has(stage, SITES_ARE_UNDERFOOT) &&
+           stage_has(stage, SITES_ARE_CELLS);
+}
+
+static inline bool stage_lays_stairs(const Stage *stage) {
+    return stage->rule->layer == LAYER_STRUCTURE && stage_has(stage, SITES_CLIMB);
+}
+
+/* sizes.c: what follows from a rule and the sizes of its pieces, whatever is drawn. None counts hand edits. */
+
+/* Whether an entity of a stage is all within the claim that the veto and later props know of. */
+bool strewi_claim_holds_entity(const Proof *proof, const Stage *stage, int entity);
+/* Whether a stage cuts no way and places no goal out of reach. Its hosts must have been judged. */
+bool strewi_stage_is_proven(const Proof *proof, const Stage *stage);
+/* Whether every side that parts two lock regions is shut from end to end; with `everywhere`, every closed side. */
+bool strewi_walls_are_whole(const Proof *proof, bool everywhere);
+bool strewi_floors_are_whole(const Proof *proof);
+
+/* solids.c */
+
+enum { MAX_ROW_SOLIDS = 4 };
+/* What a row really puts in the agent's way or under its feet. Returns the count. */
+int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *solids);
+/* Whether a row is a goal itself, and one that is judged. */
+bool strewi_row_is_goal(const Proof *proof, const Points *points, int row, Claim *claim);
+/* The stretches of a claim that stop the agent on a town's terrain. Start `*next` at 0; it returns false after the
+ * last. */
+bool strewi_next_stretch(const Proof *proof, const Claim *claim, int *next, Claim *stretch);
+
+/* doubts.c */
+
+/* Whether an open cell needs no floor of a rule. */
+bool strewi_plan_gives_floor(const Proof *proof, int cell);
+/* Where all doors and goals are, and their stages. */
+Regions strewi_regions_of_targets(Proof *proof, Integers *stages);
+
+/* town.c */
+
+bool strewi_is_steep(const Proof *proof, Vec2 spot);
+
+/* Whether a lane is too steep somewhere. */
+bool strewi_town_is_steep(const Proof *proof);
+/* Adds the squares round a claim, unless they are there. */
+void strewi_squares_add_round(Proof *proof, const Claim *claim);
+/* The same along a line, which may also become a wall of the plan. */
+void strewi_squares_add_along(Proof *proof, Vec2 from, Vec2 to, double width, bool is_wall);
+/* Adds the squares along the streets, and the outlines of the blocks where those stand in for walls. */
+void strewi_town_survey(Proof *proof);
+
+/* gather.c */
+
+void strewi_square_add(Proof *proof, int x, int z, int tier, int cell);
+/* Lists a solid in each square of a tier that it comes near. Returns whether there were any. */
+bool strewi_solid_add(Proof *proof, Solid solid, int tier);
+
+void strewi_goal_add(Proof *proof, const Points *points, int row, const Claim *claim);
+
+/* patches.c: adds those of a square. */
+void strewi_patches_find(const Proof *proof, int square, Graph *graph, Arena *scratch);
+
+/* graph.c */
+
+/* Of what is in the way at a node, or -1. */
+static inline int node_standing(const Proof *proof, const Graph *graph, int node) {
+    return node < graph->patches.count                        ? graph->patches.items[node].standing
+           : node < graph->patches.count + proof->group_count ? -1
+                                                              : STANDING_GROUND;
+}
+
+/* Sets `groups`. */
+void strewi_groups_find(Proof *proof);
+/* `open` may be NULL, or a graph of DOORS_OPEN whose patches it takes over where it can. */
+Graph strewi_graph_make(const Proof *proof, GraphKind kind, const Graph *open);
+/* Finds the cheapest way to each node that is not reached yet. */
+void strewi_graph_search(const Proof *proof, Graph *graph, int start);
+
+/* targets.c */
+
+/* Adds the entry, which comes first, the exit, and the keys and doors of the locks. */
+void strewi_targets_of_plan(Proof *proof);
+/* Adds both fronts of the door on an open side, once. */
+void strewi_targets_of_door(Proof *proof, int cell, int side);
+/* The cheapest of the nodes from which the agent reaches a target, or -1. */
+int strewi_target_cheapest(const Proof *proof, const Graph *graph, const Target *target);
+/* The node nearest to a target, a free one if there is any within reach; or -1. */
+int strewi_target_nearest(const Proof *proof, const Graph *graph, const Target *target);
+
+/* bypass.c and cuts.c: as strewi_proof_judge. */
+
+typedef struct {
+    Proof *proof;
+    Diagnostics *diagnostics;
+    bool may_yield;
+    Yields *yields;
+} Verdict;
+
+bool strewi_judge_locks(Verdict *verdict);
+bool strewi_judge_cuts(Verdict *verdict);
+
+/* verdict.c */
+
+void strewi_yield(Verdict *verdict, const Placement *placement, WayFault fault);
+/* Lets a placement that was changed by hand give way, if it belongs near a spot. Returns whether there was one. */
+bool strewi_yield_edit_near(Verdict *verdict, Vec2 spot, int tier, WayFault fault);
+/* As in `"crate" at 3,4`. */
+const char *strewi_placement_text(const Proof *proof, const Placement *placement);
+/* A cell, or with a side from 0, that. */
+const char *strewi_cell_text(const Proof *proof, int cell, int side);
+/* As in `x 12, z 3.5`. */
+const char *strewi_spot_text(const Proof *proof, Vec2 spot);
+/* The middle of the pixels of a patch. */
+Vec2 strewi_patch_spot(const Proof *proof, const Patch *patch);
+
+#endif

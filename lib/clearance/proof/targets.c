@@ -1,0 +1,145 @@
+/* What the agent must walk up to, and from where it can. */
+#include "lib/clearance/proof/state.h"
+
+static void add_centre(Proof *proof, TargetKind kind, int cell, int lock) {
+    const Plan *plan = proof->plan;
+    const Vec2 centre = vec2_of(layout_position(&plan->grid, cell));
+    if (cell_is_joined(plan, cell))
+        PUSH(proof->arena, proof->targets,
+             (Target){kind, claim_between(centre, centre), agent_reach(proof->agent), cell,
+                      layout_cell(&plan->grid, cell).tier, lock});
+}
+
+void strewi_targets_of_plan(Proof *proof) {
+    const Plan *plan = proof->plan;
+    add_centre(proof, TARGET_ENTRY, plan->grid.entry, -1);
+    add_centre(proof, TARGET_EXIT, plan->grid.exit, -1);
+    for (int i = 0; i < plan->grid.locks.count; i++) {
+        const Lock *lock = &plan->grid.locks.items[i];
+        if (lock->key >= 0)
+            add_centre(proof, TARGET_KEY, lock->key, i);
+        strewi_targets_of_door(proof, lock->between[0], strewi_plan_way(plan, lock->between[0], lock->between[1]));
+    }
+}
+
+static bool has_shortcut(const Plan *plan, int cell, int other) {
+    for (int i = 0; plan->doors && plan->doors[cell] && i < plan->grid.locks.count; i++) {
+        const Lock *lock = &plan->grid.locks.items[i];
+        if (lock->key < 0 && min_int(cell, other) == min_int(lock->between[0], lock->between[1]) &&
+            max_int(cell, other) == max_int(lock->between[0], lock->between[1]))
+            return true;
+    }
+    return false;
+}
+
+/* A strip before the side. A shortcut stays shut while the agent is on its way, and may be of any thickness. */
+static Target front_of(const Proof *proof, int cell, int side) {
+    const Plan *plan = proof->plan;
+    const float radius = (float)proof->agent->radius, half = (float)max_of(plan_side_width(plan) / 2 - radius, 0);
+    const float depth = has_shortcut(plan, cell, plan_through(plan, cell, side)) ? half : 0;
+    const Transform transform = strewi_plan_side_transform(plan, cell, side);
+    return (Target){
+        TARGET_DOOR,
+        strewi_claim_of((Box){vector(-half, 0, 1.5F * radius), vector(half, 0, 1.5F * radius + depth)}, &transform),
+        radius,
+        cell,
+        layout_cell(&plan->grid, cell).tier,
+        side};
+}
+
+void strewi_targets_of_door(Proof *proof, int cell, int side) {
+    const Plan *plan = proof->plan;
+    if (!cell_is_joined(plan, cell) || !side_is_open(plan, cell, side))
+        return;
+    const int other = plan_through(plan, cell, side);
+    const uint64_t id = hash_pair(0, min_int(cell, other), max_int(cell, other));
+    if (table_get(&proof->door_sides, id) >= 0)
+        return;
+    strewi_table_set(proof->arena, &proof->door_sides, id, 0);
+    PUSH(proof->arena, proof->targets, front_of(proof, cell, side));
+    PUSH(proof->arena, proof->targets, front_of(proof, other, strewi_plan_way(plan, other, cell)));
+}
+
+/* Anything may stand on the entry or the exit. A key or a goal stands on what it is a part of, or is raised by. */
+static Claim support_of(const Proof *proof, const Target *target) {
+    const Claim *own = &target->claim;
+    const int square = square_at(proof, floor_to_int(own->centre.x / proof->size),
+                                 floor_to_int(own->centre.z / proof->size), target->tier);
+    Claim support = *own;
+    for (int link = square >= 0 && target->kind != TARGET_DOOR ? proof->squares.items[square].first_solid : 0; link;
+         link = proof->solid_links.items[link - 1].next) {
+        const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
+        if (solid->role != SOLID_BARRIER || solid->placement < 0)
+            continue;
+        bool bears =
+            target->kind == TARGET_KEY    ? proof->scope->stages.items[solid->claim.stage].rule->origin == ORIGIN_KEYS
+            : target->kind == TARGET_GOAL ? solid->claim.key == own->key || own->bottom > solid->claim.bottom + 0.01
+                                          : true;
+        support = bears && claim_supports(&solid->claim, own->centre, &support) ? solid->claim : support;
+    }
+    return support;
+}
+
+/* Nothing is reached through a wall of the plan. */
+static bool is_within_reach(const Proof *proof, const Target *target, int cell) {
+    const Plan *plan = proof->plan;
+    if (!plan_is_square(plan) || cell == target->cell)
+        return true;
+    int side = cell >= 0 && target->kind != TARGET_DOOR ? strewi_plan_way(plan, target->cell, cell) : -1;
+    return side >= 0 && side_is_free(plan, target->cell, side);
+}
+
+/* The cheapest patch within reach of a claim, or with `only_free` the first free one; or -1. */
+static int find_patch(const Proof *proof, const Graph *graph, const Target *target, const Claim *claim, double reach,
+                      bool only_free) {
+    const CellSpan span = squares_over(proof, claim_bounds(claim, reach));
+    int best = -1;
+    for (int z = span.first_z; z <= span.last_z; z++)
+        for (int x = span.first_x; x <= span.last_x; x++) {
+            const int square = square_at(proof, x, z, target->tier);
+            if (square < 0 || !is_within_reach(proof, target, proof->squares.items[square].cell))
+                continue;
+            const Raster raster = square_raster(proof, &proof->squares.items[square]);
+            for (int i = graph->first_patches[square]; i < graph->first_patches[square + 1]; i++)
+                if ((only_free ? best < 0 && graph->patches.items[i].standing < 0
+                               : best < 0 || graph->costs[i] < graph->costs[best]) &&
+                    strewi_raster_has_any(&raster, graph->patches.items[i].bitmap, claim, reach))
+                    best = i;
+        }
+    return best;
+}
+
+int strewi_target_cheapest(const Proof *proof, const Graph *graph, const Target *target) {
+    if (plan_is_square(proof->plan) && !plan_is_open(proof->plan, target->cell))
+        return -1;
+    if (!cell_is_in_doubt(proof, target->cell))
+        return graph->patches.count + proof->groups[target->cell];
+    Claim support = support_of(proof, target);
+    return find_patch(proof, graph, target, &support, max_of(target->reach, proof->size / BITMAP_PIXELS), false);
+}
+
+/* Straight out from the middle of the door, however thick that is. */
+static int node_before_door(const Proof *proof, const Graph *graph, const Target *target) {
+    const double pixel = proof->size / BITMAP_PIXELS;
+    const Vec2 from = target->claim.centre, to = vec2_of(layout_position(&proof->plan->grid, target->cell));
+    int node = -1;
+    for (int i = 0, count = floor_to_int(vec2_distance(from, to) / pixel) + 1; i <= count && node < 0; i++) {
+        Vec2 spot = {from.x + (to.x - from.x) * i / count, from.z + (to.z - from.z) * i / count};
+        Claim claim = claim_between(spot, spot);
+        node = find_patch(proof, graph, target, &claim, 0.71 * pixel, true);
+    }
+    return node;
+}
+
+int strewi_target_nearest(const Proof *proof, const Graph *graph, const Target *target) {
+    if (!cell_is_in_doubt(proof, target->cell))
+        return graph->patches.count + proof->groups[target->cell];
+    if (target->kind == TARGET_DOOR)
+        return node_before_door(proof, graph, target);
+    const double pixel = proof->size / BITMAP_PIXELS;
+    const Claim support = support_of(proof, target);
+    int node = find_patch(proof, graph, target, &target->claim, pixel, true);
+    for (int half = 1; half <= 2 && node < 0; half++)
+        node = find_patch(proof, graph, target, &support, target->reach * half / 2, true);
+    return node >= 0 ? node : find_patch(proof, graph, target, &target->claim, pixel, false);
+}

@@ -1,0 +1,99 @@
+/* Preparing a level until the guarantee holds. What the proof finds in the way is left out, and as that can change what
+ * later rules place, all is prepared and proved again. */
+#include "lib/clearance/proof/proof.h"
+#include "lib/cook/stages.h"
+#include "lib/cook/windows.h"
+
+enum { MAX_ROUNDS = 48 };
+
+static bool sweep(Cook *cook, Regions regions, Integers stages, void (*visit)(void *proof, Points *points),
+                  Proof *proof) {
+    return !regions.count || !stages.count ||
+           strewi_sweep(cook, regions.items, regions.count,
+                        (Wanted){stages.items, stages.count, .visit = visit, .context = proof});
+}
+
+/* A wall is only known once every override has had its turn. */
+static Integers with_overrides(Arena *arena, const Scope *scope, const Stage *stage) {
+    Integers stages = {0};
+    PUSH(arena, stages, stage->index);
+    for (int i = 0; i < scope->overrides.count; i++)
+        if (scope->overrides.items[i] > stage->index &&
+            strewi_is_host(scope, scope->stages.items[scope->overrides.items[i]].rule, stage->rule))
+            PUSH(arena, stages, scope->overrides.items[i]);
+    return stages;
+}
+
+static bool prove(Cook *cook, Arena *scratch, bool may_yield, Yields *yields) {
+    const Scope *scope = cook->scope;
+    Proof *proof = strewi_proof_begin(scratch, scope);
+    if (!proof)
+        return true;
+    for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++)
+        if (!sweep(cook, strewi_proof_regions_to_doubt(proof, stage), with_overrides(scratch, scope, stage),
+                   strewi_proof_doubt, proof))
+            return false;
+    Integers solid = {0}, sought = {0};
+    Regions regions = strewi_proof_regions_to_gather(proof, &solid);
+    if (!regions.count)
+        return true;
+    if (!sweep(cook, regions, solid, strewi_proof_gather, proof))
+        return false;
+    regions = strewi_proof_walk(proof, &sought);
+    return sweep(cook, regions, sought, strewi_proof_gather_targets, proof) &&
+           strewi_proof_judge(proof, cook->diagnostics, may_yield, yields);
+}
+
+/* Zones were counted while the plan was made, and their stages come first. */
+static void start_afresh(Cook *cook, Arena *arena, const Yields *yields) {
+    const Cook *fresh = strewi_cook_create(arena, cook->diagnostics, cook->ruleset, cook->plan, cook->seed);
+    for (int i = 0; i < fresh->scope->stages.count && fresh->scope->stages.items[i].rule->marks_zones; i++)
+        fresh->window->stages[i].tally = cook->window->stages[i].tally;
+    cook->arena = arena;
+    cook->scope = fresh->scope;
+    cook->window = fresh->window;
+    cook->fates = fresh->fates;
+    for (int i = 0; i < yields->count; i++)
+        strewi_table_set(arena, &cook->scope->stages.items[yields->items[i].stage].left_out, yields->items[i].key,
+                         (int)yields->items[i].fault);
+}
+
+/* Adds what must give way to `all`, and returns whether there was any. Otherwise it sets `holds`. */
+static bool run_round(Cook *cook, Arena *arena, bool may_yield, Yields *all, bool *holds) {
+    strewi_edits_index(cook->scope);
+    strewi_pins_reserve(cook);
+    if (!(*holds = strewi_stages_prepare(cook, cook->scope->stages.count)))
+        return false;
+    Arena *scratch = strewi_arena_create(cook->arena);
+    Yields yields = {0};
+    *holds = prove(cook, scratch, may_yield, &yields);
+    for (int i = 0; i < yields.count; i++)
+        PUSH(arena, *all, yields.items[i]);
+    strewi_arena_destroy(scratch);
+    return *holds && yields.count;
+}
+
+bool strewi_stages_settle(Cook *cook) {
+    Arena *arena = cook->arena, *own = NULL;
+    Diagnostics *diagnostics = cook->diagnostics, *said = ALLOCATE(arena, Diagnostics, 1);
+    strewi_diagnostics_clear_later(arena, said);
+    Yields yields = {0};
+    bool holds = false;
+    cook->diagnostics = said;
+    said->muted = diagnostics->muted;
+    for (int round = 1; run_round(cook, arena, round < MAX_ROUNDS, &yields, &holds); round++) {
+        Arena *earlier = own;
+        start_afresh(cook, own = strewi_arena_create(arena), &yields);
+        strewi_arena_destroy(earlier);
+        strewi_diagnostics_clear(said);
+        said->muted = diagnostics->muted;
+    }
+    cook->diagnostics = diagnostics;
+    const int errors = diagnostics->error_count, warnings = diagnostics->warning_count;
+    for (int i = 0; i < said->count; i++)
+        strewi_diagnostics_copy(diagnostics, &said->items[i]);
+    diagnostics->error_count = errors + said->error_count;
+    diagnostics->warning_count = warnings + said->warning_count;
+    diagnostics->out_of_memory |= said->out_of_memory;
+    return holds;
+}

@@ -104,7 +104,7 @@ bool strewi_may_cut(const Scope *scope, const Claim *claim) {
 static void judge_space(Points *points, const Trial *first, const Trial *end, bool after_pins) {
     Window *window = points->window;
     const Scope *scope = window->scope;
-    const bool on_gate = stage_has(points->stage, SITES_ARE_GATES);
+    const bool on_gate = stage_has(points->stage, SITES_ARE_GATES) || points->stage->places_start;
     Walkable *walkable = &window->ways->walkable;
     strewi_walkable_begin(walkable, window, points->stage, first->cell);
     for (const Trial *trial = first; trial < end; trial++) {
@@ -126,7 +126,8 @@ static void judge_space(Points *points, const Trial *first, const Trial *end, bo
 void strewi_ways_judge(Points *points, const ClaimList *given) {
     Window *window = points->window;
     const Scope *scope = window->scope;
-    const bool on_gate = stage_has(points->stage, SITES_ARE_GATES), after_pins = given != NULL;
+    const bool on_gate = stage_has(points->stage, SITES_ARE_GATES) || points->stage->places_start,
+               after_pins = given != NULL;
     double margin = walkable_margin(scope->ruleset) * 1.5;
     Ways *ways = window->ways = window->ways ? window->ways : ALLOCATE(window->arena, Ways, 1);
     ways->trials.count = ways->claims.count = 0;
@@ -136,9 +137,11 @@ void strewi_ways_judge(Points *points, const ClaimList *given) {
         PUSH(window->arena, ways->claims, strewi_point_claim(points, row));
         const Claim *claim = &ways->claims.items[row];
         WayFault fault = NO_WAY_FAULT;
-        if (point_blocks(points, row) && !scope->lanes)
+        /* The plan begins where the player does. */
+        const bool is_judged = point_blocks(points, row) && !(claim->passable && points->stage->places_start);
+        if (is_judged && !scope->lanes)
             fault = add_trials(window, trial, margin);
-        else if (point_blocks(points, row) && !claim->passable && !strewi_may_cut(scope, claim) &&
+        else if (is_judged && !claim->passable && !strewi_may_cut(scope, claim) &&
                  claim->bottom - point_site(points, row).position.y < scope->ruleset->agent.height &&
                  strewi_crosses_street(scope, claim))
             fault = WAY_COVERS_STREET;

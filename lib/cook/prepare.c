@@ -60,6 +60,7 @@ static bool finish_source(Cook *cook, Stage *stage) {
 bool strewi_stage_prepare(Cook *cook, Stage *stage) {
     const Rule *rule = stage->rule;
     Window *window = cook->window;
+    window->points.stage = stage;
     watch_everywhere(cook);
     stage->source->prepare(cook->scope, window, stage);
     window->observer = (Observer){0};
@@ -77,10 +78,12 @@ bool strewi_stages_prepare(Cook *cook, int count) {
     strewi_stages_find_obstacles(cook->scope);
     for (int i = 0; i < count; i++) {
         Stage *stage = &cook->scope->stages.items[i];
-        if (stage->edits.only_pins && !stage->edits.pinned && !stage->rule->is_wall)
-            stage->bounds = bounds_nowhere();
-        else if (!stage->rule->marks_zones && !strewi_stage_prepare(cook, stage))
+        bool is_idle = stage->edits.only_pins && !stage->edits.pinned && !stage->rule->is_wall;
+        if (!is_idle && (stage->rule->marks_zones || strewi_stage_prepare(cook, stage)))
+            continue;
+        if (!is_idle && !strewi_cook_fails(cook, stage, NULL))
             return false;
+        stage->bounds = bounds_nowhere();
     }
     return true;
 }

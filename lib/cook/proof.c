@@ -24,9 +24,9 @@ static Integers with_overrides(Arena *arena, const Scope *scope, const Stage *st
     return stages;
 }
 
-static bool prove(Cook *cook, Arena *scratch, bool may_yield, Yields *yields) {
+static bool prove(Cook *cook, Arena *scratch, Verdict *verdict) {
     const Scope *scope = cook->scope;
-    Proof *proof = strewi_proof_begin(scratch, scope);
+    Proof *proof = verdict->proof = strewi_proof_begin(scratch, scope);
     if (!proof)
         return true;
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++)
@@ -40,8 +40,7 @@ static bool prove(Cook *cook, Arena *scratch, bool may_yield, Yields *yields) {
     if (!sweep(cook, regions, solid, strewi_proof_gather, proof))
         return false;
     regions = strewi_proof_walk(proof, &sought);
-    return sweep(cook, regions, sought, strewi_proof_gather_targets, proof) &&
-           strewi_proof_judge(proof, cook->diagnostics, may_yield, yields);
+    return sweep(cook, regions, sought, strewi_proof_gather_targets, proof) && strewi_proof_judge(verdict);
 }
 
 /* Zones were counted while the plan was made, and their stages come first. */
@@ -49,6 +48,8 @@ static void start_afresh(Cook *cook, Arena *arena, const Yields *yields) {
     const Cook *fresh = strewi_cook_create(arena, cook->diagnostics, cook->ruleset, cook->plan, cook->seed);
     for (int i = 0; i < fresh->scope->stages.count && fresh->scope->stages.items[i].rule->marks_zones; i++)
         fresh->window->stages[i].tally = cook->window->stages[i].tally;
+    fresh->window->goes_on = cook->window->goes_on;
+    cook->failure = (Failure){0};
     cook->arena = arena;
     cook->scope = fresh->scope;
     cook->window = fresh->window;
@@ -65,28 +66,30 @@ static bool run_round(Cook *cook, Arena *arena, bool may_yield, Yields *all, boo
     if (!(*holds = strewi_stages_prepare(cook, cook->scope->stages.count)))
         return false;
     Arena *scratch = strewi_arena_create(cook->arena);
-    Yields yields = {0};
-    *holds = prove(cook, scratch, may_yield, &yields);
-    for (int i = 0; i < yields.count; i++)
-        PUSH(arena, *all, yields.items[i]);
+    Verdict verdict = {.diagnostics = cook->diagnostics, may_yield};
+    bool is_judged = prove(cook, scratch, &verdict);
+    *holds = is_judged || strewi_cook_fails(cook, verdict.stage, cook->window->failure ? NULL : &verdict.spot);
+    for (int i = 0; i < verdict.yields.count; i++)
+        PUSH(arena, *all, verdict.yields.items[i]);
     strewi_arena_destroy(scratch);
-    return *holds && yields.count;
+    return is_judged && verdict.yields.count;
 }
 
 bool strewi_stages_settle(Cook *cook) {
     Arena *arena = cook->arena, *own = NULL;
     Diagnostics *diagnostics = cook->diagnostics, *said = ALLOCATE(arena, Diagnostics, 1);
     strewi_diagnostics_clear_later(arena, said);
+    const Diagnostics blank = {.muted = diagnostics->muted, .goes_on = diagnostics->goes_on};
     Yields yields = {0};
     bool holds = false;
     cook->diagnostics = said;
-    said->muted = diagnostics->muted;
+    *said = blank;
     for (int round = 1; run_round(cook, arena, round < MAX_ROUNDS, &yields, &holds); round++) {
         Arena *earlier = own;
         start_afresh(cook, own = strewi_arena_create(arena), &yields);
         strewi_arena_destroy(earlier);
         strewi_diagnostics_clear(said);
-        said->muted = diagnostics->muted;
+        *said = blank;
     }
     cook->diagnostics = diagnostics;
     const int errors = diagnostics->error_count, warnings = diagnostics->warning_count;

@@ -66,6 +66,8 @@ static void find_reservations(Cook *cook, Arena *scratch, const bool *is_threate
         if (is_threatened[i])
             strewi_pins_sweep(bare, (Wanted){&i, 1, .visit = reserve_rows, .context = &reserver,
                                              .fates = cook->scope->reservations->fates});
+    for (int i = 0; i < cook->ruleset->edits.edits.count; i++)
+        cook->scope->reservations->fates[i] = fate_kept(cook->arena, cook->scope->reservations->fates[i]);
 }
 
 void strewi_pins_reserve(Cook *cook) {

@@ -2,6 +2,7 @@
 #include "lib/cook/stages.h"
 
 #include "lib/sources/sources.h"
+#include "registry/start.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,8 @@ static int standing_of(const Stage *stage) {
     const Rule *rule = stage->rule;
     if (rule->origin == ORIGIN_DOORS)
         return -1; /* a level cannot do without them, and the locks have kept clear of manual rules */
+    if (stage->places_start)
+        return -1; /* the plan was made from where it stands */
     if (stage->manual || stage_has(stage, SITES_ARE_GATES | SITES_CLIMB))
         return 0;
     if (stage_has(stage, SITES_ARE_PLANNED))
@@ -90,11 +93,11 @@ static void delay_dependants(Cook *cook) {
 static void set_channels(const Cook *cook, Stage *stage) {
     const Rule *rule = stage->rule;
     const Names *data_names = &cook->ruleset->data_names;
+    const uint64_t start_channels = stage->places_start ? strewi_start_channels(cook->ruleset, rule) : 0;
     for (int channel = 0; channel < CHANNEL_DATA + data_names->count; channel++) {
         bool is_planned = rule->marks_zones || channel == CHANNEL_HEIGHT;
-        uint64_t seed =
-            hash_join(hash_mix((uint64_t)(is_planned ? planned_seed(cook->ruleset, cook->seed) : cook->seed)),
-                      (uint64_t)rule->seed);
+        uint64_t seed = hash_mix((uint64_t)(is_planned ? planned_seed(cook->ruleset, cook->seed) : cook->seed));
+        seed = hash_join(start_channels >> channel & 1 ? cook->plan->brief.start_seed : seed, (uint64_t)rule->seed);
         uint64_t name = channel < CHANNEL_DATA ? hash_name(strewi_channel_names[channel])
                                                : hash_mix(hash_name(data_names->items[channel - CHANNEL_DATA]));
         /* Rules that share a building agree on its height. */
@@ -107,6 +110,7 @@ static void add_stages(Cook *cook, const Rule *rule) {
     Stage stage = {.rule = rule, .hash = hash_name(rule->name)};
     stage.shape = rule->shape >= 0 ? &cook->plan->shapes[rule->shape] : NULL;
     stage.terrain = rule->terrain >= 0 ? &cook->plan->shapes[rule->terrain] : NULL;
+    stage.places_start = strewi_rule_places_start(cook->ruleset, rule);
     strewi_source_bind(cook->plan, &stage);
     set_channels(cook, &stage);
     stage.links.is_obstacle =

@@ -2,6 +2,7 @@
 
 #include "base/pulse.h"
 #include "lib/clearance/clearance.h"
+#include "lib/cook/reasons/reasons.h"
 #include "lib/cook/stages.h"
 #include "lib/operations/operations.h"
 #include "lib/sources/patterns.h"
@@ -133,6 +134,7 @@ static void cook_deferred(Window *window, int stage) {
     Window *helper = window->helper =
         window->helper ? window->helper : strewi_window_create(window->arena, window->scope);
     Wanted wanted = {&stage, 1, .as_obstacles = true, .visit = hand_over, .context = window};
+    helper->goes_on = window->goes_on;
     window->stages[stage].is_deferred = false;
     strewi_window_involve(helper, &wanted);
     strewi_window_cook(helper, window->stages[stage].needed, &wanted);
@@ -150,6 +152,7 @@ void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted) {
     const Integers *involved = &window->involved;
     window->bounds = bounds;
     window->cook_deferred = cook_deferred;
+    window->explain = strewi_drop_reason;
     strewi_window_reach(window, bounds, wanted);
     strewi_table_clear(&window->layers);
     strewi_obstacles_clear(window);

@@ -1,5 +1,6 @@
 /* Cooking the level as one version of its edit file has it. All versions share one plan. */
 #include "lib/editor/editor.h"
+#include "registry/start.h"
 
 bool strewi_version_read(Editor *editor, Version *version, const Source *text) {
     strewi_arena_destroy(version->arena);
@@ -21,7 +22,8 @@ bool strewi_version_prepare(Editor *editor, Version *version) {
             return false;
         request.plan_only = false;
     }
-    if (editor->planned &&
+    if (editor->planned && !strewi_starts_shape_plan(editor->planned->ruleset) &&
+        !strewi_starts_shape_plan(version->ruleset) &&
         planned_seed(editor->planned->ruleset, request.seed) == planned_seed(version->ruleset, request.seed))
         request.planned = editor->planned;
     version->cook = strewi_cook_prepare(version->arena, version->diagnostics, version->ruleset, &request);

@@ -80,6 +80,7 @@ typedef struct Stage {
     const Rule *rule;
     int index;
     bool manual;
+    bool places_start;               /* the player begins on what it places */
     const struct Stage *manual_part; /* of the same rule, whose sites the random part leaves alone */
     uint64_t hash;                   /* of the rule's name */
     uint64_t channels[CHANNEL_COUNT];

@@ -13,7 +13,8 @@ enum {
     SITE_HAS_DIAGONALS = 16, /* its mask has all eight neighbours */
     SITE_IS_SLOT = 32,       /* what goes here is scaled to `width`, and by `stretch` */
     SITE_MIRRORED = 64,
-    SITE_IS_LEFT = 128 /* the end of a wall that is on the left as seen from its front */
+    SITE_IS_LEFT = 128,        /* the end of a wall that is on the left as seen from its front */
+    SITE_IS_CAP = SITE_IS_LEFT /* of any other site: it is on the free end of a building, whatever its topology */
 };
 
 /* All that is known of a place where something can go. A child starts as a copy of its host's. Points hold one only
@@ -137,11 +138,12 @@ static inline bool site_is_doorway(const Site *site) {
     return site->type == SITE_DOORWAY && site->address.storey <= 0;
 }
 
-/* TOPOLOGY_LEFT or TOPOLOGY_RIGHT for the end of a wall, and otherwise the site's topology. */
+/* TOPOLOGY_LEFT or TOPOLOGY_RIGHT for the end of a wall, TOPOLOGY_CAP on that of a building, and otherwise the site's
+ * topology. */
 static inline int site_hand(const Site *site) {
-    return site->topology != TOPOLOGY_END ? site->topology
-           : site->flags & SITE_IS_LEFT   ? TOPOLOGY_LEFT
-                                          : TOPOLOGY_RIGHT;
+    if (site->topology == TOPOLOGY_END)
+        return site->flags & SITE_IS_LEFT ? TOPOLOGY_LEFT : TOPOLOGY_RIGHT;
+    return site->flags & SITE_IS_CAP ? TOPOLOGY_CAP : site->topology;
 }
 
 /* Slots are measured to a tenth of a millimetre, and a piece that fills its slot is left exactly as it is. */

@@ -226,7 +226,8 @@ static void why_explains_every_placement_and_every_absence(void **state) {
          *cell = strew_why(level.ruleset, NULL, "0,0", true, NULL);
     assert_contains(side, "Wall*, where the least draw wins: Wall (weight 1");
     assert_contains(side, "against a chance of 0.3");
-    assert_contains(cell, "\"rule\":\"crates\",\"entity\":\"\",\"address\":\"0,0\",\"reason\":\"it is not among");
+    assert_contains(cell, "\"rule\":\"crates\",\"entity\":\"\",\"address\":\"0,0\",\"reason\":"
+                          "\"\\\"count\\\" takes other sites\"");
     assert_null(strew_why(level.ruleset, NULL, "0123456789abcdef", false, NULL));
     strew_text_free(side);
     strew_text_free(cell);

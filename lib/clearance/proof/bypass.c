@@ -95,14 +95,16 @@ static bool report(Verdict *verdict, const Leak *leak) {
     const Json *layout = plan->ruleset->layout->json;
     const char *lock = strewi_format(proof->arena, "a lock, \"%s\" at %s", leak->lock->name,
                                      strewi_cell_text(proof, leak->lock->between[0], side_of(plan, leak->lock)));
+    const Placement *piece = leak->kind == OVER_OPEN_LAND ? NULL : find_piece(proof, leak);
+    const Stage *stage = piece ? &proof->scope->stages.items[piece->stage] : proof->walls;
+    strewi_verdict_point(verdict, stage, leak->spot, leak->tier);
     if (leak->kind == OVER_OPEN_LAND)
         return strewi_error(
             verdict->diagnostics, strewi_location_of(layout, "outer"),
             "the town is open at %s, and that leads round %s; close it with a ring of blocks, by writing "
             "\"outer\": %s in \"layout\"",
             strewi_spot_text(proof, leak->spot), lock, NUMBER_TEXT(ceil(2 * plan->street_span)));
-    const Placement *piece = find_piece(proof, leak);
-    const Rule *rule = piece ? proof->scope->stages.items[piece->stage].rule : proof->walls ? proof->walls->rule : NULL;
+    const Rule *rule = stage ? stage->rule : NULL;
     const Location location = rule ? rule->variation.json->key_location : layout->location;
     if (piece && piece->is_deleted)
         return strewi_error(verdict->diagnostics, location, "to delete %s would open a way round %s",

@@ -119,7 +119,17 @@ static bool report(const Blame *blame, const Target *target, int node) {
     const Placement *culprit = placement_at(blame, node);
     const Placement *goal = target->kind == TARGET_GOAL ? &proof->placements.items[target->index] : NULL;
     const Stage *stages = proof->scope->stages.items;
-    if (goal && (node < 0 || (culprit && culprit->standing == STANDING_STRUCTURE)))
+    const bool blames_goal = goal && (node < 0 || (culprit && culprit->standing == STANDING_STRUCTURE));
+    const Patch *patch =
+        !blames_goal && node >= 0 && node < blame->graph.patches.count ? &blame->graph.patches.items[node] : NULL;
+    strewi_verdict_point(blame->verdict,
+                         blames_goal ? &stages[goal->stage]
+                         : culprit   ? &stages[culprit->stage]
+                         : patch     ? proof->floors
+                                     : NULL,
+                         patch ? strewi_patch_spot(proof, patch) : target->claim.centre,
+                         patch ? proof->squares.items[patch->square].tier : target->tier);
+    if (blames_goal)
         return strewi_error(
             diagnostics, location_of(proof, goal),
             "rule \"%s\" puts %s, where the agent could not reach it%s%s; move it, or give it \"reachable\": false",
@@ -195,7 +205,7 @@ bool strewi_judge_cuts(Verdict *verdict) {
         }
     /* A pin that goes may bring back a floor, or take a wall out of the way. Nothing else can mend a fault of another.
      */
-    for (int i = 0; lost && i < verdict->yields->count; i++)
-        lost = verdict->yields->items[i].fault == WAY_HOLE ? NULL : lost;
+    for (int i = 0; lost && i < verdict->yields.count; i++)
+        lost = verdict->yields.items[i].fault == WAY_HOLE ? NULL : lost;
     return !lost || report(&blame, lost, culprit);
 }

@@ -202,7 +202,7 @@ static void doubt_row(Proof *proof, const Points *points, int row, bool is_edite
         if (solids[i].role == SOLID_FLOOR && !(points->picks[row].flags & PICK_DELETED))
             note_floor(proof, claim, point_site(points, row).address.tier);
         bool is_vetoed = stage->rule->blocks && is_held && !strewi_may_cut(proof->scope, &own) &&
-                         (plan_is_square(plan) || !stage_has(stage, SITES_ARE_GATES));
+                         !stage->places_start && (plan_is_square(plan) || !stage_has(stage, SITES_ARE_GATES));
         bool is_known = stage->index < proof->first_vetoed && (is_held || stage->rule->origin == ORIGIN_ROOMS);
         if (solids[i].role == SOLID_BARRIER && (is_edited || (!is_vetoed && !proof->is_proven[stage->index])))
             doubt_barrier(proof, claim, is_known && !is_edited);

@@ -39,8 +39,18 @@ typedef struct {
 } Yield;
 typedef ARRAY(Yield) Yields;
 
-/* Lists what must give way; the level must then be prepared and proved again. With none, the guarantee holds. Returns
- * false after an error, which is also what the first of them becomes unless it `may_yield`. */
-bool strewi_proof_judge(Proof *proof, Diagnostics *diagnostics, bool may_yield, Yields *yields);
+/* Start with the first three fields. */
+typedef struct {
+    Proof *proof;
+    Diagnostics *diagnostics;
+    bool may_yield; /* otherwise what would give way is an error */
+    Yields yields;  /* if there are any, the level must be prepared and proved again without them */
+    /* What an error is about. */
+    const Stage *stage; /* or NULL */
+    Point spot;
+} Verdict;
+
+/* Returns false after an error. With no yields, the guarantee holds. */
+bool strewi_proof_judge(Verdict *verdict);
 
 #endif

@@ -24,8 +24,9 @@ static bool is_vetoed(const Proof *proof, const Stage *stage) {
                 (strewi_claim_holds_entity(proof, stage, i) &&
                  (!strewi_is_goal(scope, stage, i) ||
                   (is_square && !scope_entity(scope, i)->parts.count && scope_entity(scope, i)->level.blocking)));
-    return holds && (is_square ? !stage->manual || !strewi_has_free_corners(scope)
-                               : !stage->manual && !stage_has(stage, SITES_ARE_GATES));
+    return holds && !stage->places_start &&
+           (is_square ? !stage->manual || !strewi_has_free_corners(scope)
+                      : !stage->manual && !stage_has(stage, SITES_ARE_GATES));
 }
 
 /* How far a stage's pieces stick out from their sides or corners. */

@@ -258,19 +258,14 @@ int strewi_target_nearest(const Proof *proof, const Graph *graph, const Target *
 
 /* bypass.c and cuts.c: as strewi_proof_judge. */
 
-typedef struct {
-    Proof *proof;
-    Diagnostics *diagnostics;
-    bool may_yield;
-    Yields *yields;
-} Verdict;
-
 bool strewi_judge_locks(Verdict *verdict);
 bool strewi_judge_cuts(Verdict *verdict);
 
 /* verdict.c */
 
 void strewi_yield(Verdict *verdict, const Placement *placement, WayFault fault);
+/* Notes what an error is about. `stage` may be NULL. */
+void strewi_verdict_point(Verdict *verdict, const Stage *stage, Vec2 spot, int tier);
 /* Lets a placement that was changed by hand give way, if it belongs near a spot. Returns whether there was one. */
 bool strewi_yield_edit_near(Verdict *verdict, Vec2 spot, int tier, WayFault fault);
 /* As in `"crate" at 3,4`. */

@@ -20,13 +20,20 @@ Regions strewi_proof_walk(Proof *proof, Integers *stages) {
     return (Regions){0};
 }
 
-bool strewi_proof_judge(Proof *proof, Diagnostics *diagnostics, bool may_yield, Yields *yields) {
-    Verdict verdict = {proof, diagnostics, may_yield, yields};
-    return strewi_judge_cuts(&verdict) && (yields->count || !proof->plan->region_of || strewi_judge_locks(&verdict));
+bool strewi_proof_judge(Verdict *verdict) {
+    return strewi_judge_cuts(verdict) &&
+           (verdict->yields.count || !verdict->proof->plan->region_of || strewi_judge_locks(verdict));
+}
+
+void strewi_verdict_point(Verdict *verdict, const Stage *stage, Vec2 spot, int tier) {
+    const Proof *proof = verdict->proof;
+    verdict->stage = stage;
+    verdict->spot = (Point){
+        spot.x, proof->terrain ? strewi_terrain_height(proof->terrain, spot, NULL) : tier_floor(proof, tier), spot.z};
 }
 
 void strewi_yield(Verdict *verdict, const Placement *placement, WayFault fault) {
-    PUSH(verdict->proof->arena, *verdict->yields, (Yield){placement->stage, placement->key, fault});
+    PUSH(verdict->proof->arena, verdict->yields, (Yield){placement->stage, placement->key, fault});
 }
 
 bool strewi_yield_edit_near(Verdict *verdict, Vec2 spot, int tier, WayFault fault) {

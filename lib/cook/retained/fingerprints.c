@@ -5,6 +5,7 @@
 #include "lib/blob/geometry_hash.h"
 #include "lib/clearance/clearance.h"
 #include "lib/points/source.h"
+#include "registry/start.h"
 
 static uint64_t join_bytes(uint64_t hash, const void *items, int64_t count, size_t size) {
     return hash_join(hash, strewi_hash_bytes(items, (size_t)count * size));
@@ -43,13 +44,15 @@ RulesetHashes strewi_ruleset_hashes(Arena *arena, const Ruleset *ruleset, int64_
     uint64_t plan = JOIN_ARRAY(JOIN_ARRAY(hashes.plan, hashes.entities, ruleset->entity_count), hashes.shapes,
                                ruleset->shape_count);
     plan = join_json(plan, ruleset->layout ? ruleset->layout->json : NULL);
+    bool by_starts = strewi_starts_shape_plan(ruleset);
+    plan = join_json(plan + by_starts, by_starts ? ruleset->edits.entries : NULL);
     for (int i = 0; i < ruleset->locks.count; i++)
         plan = join_json(join_name(plan, ruleset->locks.items[i].json->key), ruleset->locks.items[i].json);
     for (int i = 0; i < ruleset->rules.count; i++) {
         const Rule *rule = &ruleset->rules.items[i];
         if (rule->origin != ORIGIN_WRITTEN)
             plan = hash_pair(plan, i, (int)rule->origin);
-        if (rule->marks_zones || (rule->mode != MODE_RANDOM && ruleset->locks.count))
+        if (by_starts || rule->marks_zones || (rule->mode != MODE_RANDOM && ruleset->locks.count))
             plan = join_json(join_name(plan, rule->name), rule->variation.json);
     }
     hashes.plan = plan;
@@ -101,7 +104,7 @@ static uint64_t plan_hash(const Plan *plan) {
     for (int i = 0; i < plan->socket_names.count; i++)
         for (int j = 0; j < plan->socket_names.items[i].count; j++)
             hash = join_name(hash + (uint64_t)i, plan->socket_names.items[i].items[j]);
-    return hash_join(hash, strewi_table_hash(&plan->socket_sides));
+    return hash_join(hash + plan->brief.start_seed, strewi_table_hash(&plan->socket_sides));
 }
 
 /* Sums the hashes of the entities that something names, and of all that those name. */
@@ -142,6 +145,7 @@ static void add_entity(Closure *closure, int index) {
     add_pool(closure, &entity->beside);
     add_patterns(closure, &entity->pattern);
     add_patterns(closure, &entity->party);
+    add_patterns(closure, &entity->cap_pattern);
     add_choice(closure, &entity->cap);
     add_entity(closure, entity->instead.given ? entity->instead.entity : -1);
     for (int i = 0; i < entity->parts.count; i++) {

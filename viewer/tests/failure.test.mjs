@@ -53,6 +53,8 @@ test('a first cook that fails shows the error, the level, and what ruled each si
   assert.deepEqual(await colorAt(page, 0, -2 * CELL), await colorOfKey(page, 'would overlap'));
   assert.match(await clickCell(page, 0, 0), /2,2[\s\S]*wanted anything but X, found X/);
   assert.match(await clickCell(page, 0, -2), /2,0[\s\S]*overlap "Wall" of rule "walls" at 2,0\/N\/0 by 0\.3 m/);
+  await press(page, 'Fold the errors');
+  assert.match(await clickCell(page, 0, 1), /2,3/);
   await page.getByRole('button', { name: 'does not pass' }).click();
   await drawn(page);
   assert.equal(await hueAt(page, 0, 0), 'red');

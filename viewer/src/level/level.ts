@@ -110,7 +110,9 @@ export class Level {
     this.arrange();
     // A test board has another's header, and no part in its failure.
     if (this.header.failure && layout !== null) this.failure = readFailure(this.header.failure, this.header.origin);
-    for (const position of this.marks()) this.box.expandByPoint(position);
+    const marks = this.marks();
+    if (marks.length && !this.count && !this.layout) this.box.makeEmpty();
+    if (marks.length) this.box.union(new Box3().setFromPoints(marks).expandByScalar(1));
   }
 
   /** Where the markers of a failure are. */

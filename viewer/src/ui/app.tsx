@@ -6,7 +6,7 @@ import { CHANGE_COLORS, CHANGES, type Changes } from '../level/changes';
 import { Stage } from '../stage/stage';
 import * as state from '../state';
 import { CameraBar, StatusBar, stepSeed, TopBar } from './bars';
-import { CandidateInspector, Outcomes } from './candidates';
+import { CandidateInspector } from './candidates';
 import { Button, formatCount, Legend } from './controls';
 import { Inspector } from './inspector';
 import { isTyping } from './keys';
@@ -101,7 +101,6 @@ export function App() {
           </nav>
         )}
         {tab === 'level' && state.changes.value && <ChangeBar changes={state.changes.value} />}
-        {state.cookFailure.value && <Outcomes failure={state.cookFailure.value} />}
         {candidate && <CandidateInspector candidate={candidate} onFrame={() => stage?.frameSpot(candidate.position)} />}
         {placement && <Inspector placement={placement} onFrame={() => stage?.frame(placement)} />}
       </main>

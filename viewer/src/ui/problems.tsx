@@ -1,6 +1,6 @@
 // What is wrong, over the level. Warnings wait to be opened, unless they are about hand edits.
-import { signal } from '@preact/signals';
-import { CircleAlert, TriangleAlert, X } from 'lucide-preact';
+import { signal, useSignal } from '@preact/signals';
+import { ChevronDown, ChevronUp, CircleAlert, TriangleAlert, X } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import type { Diagnostic } from '../diagnostics';
 import { dismissEditWarnings, editWarnings, homeSeeds } from '../edit-warnings';
@@ -85,22 +85,38 @@ function EditWarnings() {
   );
 }
 
+function shownInstead(): string {
+  const level = state.level.value;
+  if (!level) return '';
+  if (!state.isOutdated.value) return 'Showing as much as could be cooked';
+  return level.failure ? 'Showing an earlier cook, which failed too' : 'Showing the last level that cooked';
+}
+
+/** They can be folded away, as they may cover the place that they are about. */
+function Errors({ errors }: { errors: Diagnostic[] }) {
+  const isFolded = useSignal(false);
+  const toggle = () => {
+    isFolded.value = !isFolded.value;
+  };
+  const [icon, name] = isFolded.value ? [ChevronUp, 'Unfold the errors'] : [ChevronDown, 'Fold the errors'];
+  const aside = (
+    <>
+      {shownInstead()}
+      <Button icon={icon} name={name} onClick={toggle} />
+    </>
+  );
+  return (
+    <Panel isError title={plural(errors.length, 'error')} aside={aside}>
+      {!isFolded.value && errors.map(item)}
+    </Panel>
+  );
+}
+
 export function Problems() {
   if (state.connection.value === 'refused') return <ShutOut />;
   const all = state.diagnostics.value;
   const errors = all.filter((each) => each.error);
-  if (errors.length) {
-    const level = state.level.value;
-    const outdated = level?.failure
-      ? 'Showing an earlier cook, which failed too'
-      : 'Showing the last level that cooked';
-    const aside = level && (state.isOutdated.value ? outdated : 'Showing as much as could be cooked');
-    return (
-      <Panel isError title={plural(errors.length, 'error')} aside={aside}>
-        {errors.map(item)}
-      </Panel>
-    );
-  }
+  if (errors.length) return <Errors key={errors[0].place} errors={errors} />;
   return (
     <>
       {showsWarnings.value && all.length > 0 && <Panel title={plural(all.length, 'warning')}>{all.map(item)}</Panel>}

@@ -18,6 +18,7 @@ import type { Level } from '../level/level';
 import { areaColors, type Overlay, TOPOLOGY_COLORS } from '../stage/overlays';
 import { AXIS_COLORS } from '../stage/pen';
 import * as state from '../state';
+import { Outcomes } from './candidates';
 import { Button, bound, formatCount, Legend, Section, Switch } from './controls';
 import { Params } from './params';
 
@@ -132,6 +133,7 @@ export function Sidebar({ level }: { level: Level }) {
   }
   return (
     <aside class="sidebar">
+      {state.cookFailure.value && <Outcomes failure={state.cookFailure.value} />}
       {state.isLive && <Params values={level.header.about.params} />}
       {layout && <Overlays layout={layout} />}
       <Section title="Show">

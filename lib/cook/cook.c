@@ -63,17 +63,6 @@ static Cook *make_plan(const Preparation *preparation) {
     return cook;
 }
 
-/* Stages that could not be prepared place nothing. */
-static bool prepare_stages(Cook *cook) {
-    strewi_edits_index(cook->scope);
-    strewi_pins_reserve(cook);
-    if (strewi_stages_prepare(cook, cook->scope->stages.count))
-        return true;
-    for (int i = 0; i < cook->scope->stages.count; i++)
-        cook->scope->stages.items[i].bounds = bounds_nowhere();
-    return strewi_cook_fails(cook, NULL, NULL);
-}
-
 static void prepare(void *context) {
     Preparation *preparation = context;
     const CookRequest *request = preparation->request;
@@ -84,12 +73,15 @@ static void prepare(void *context) {
         return;
     cook->tiled = request->has_tile;
     cook->watch = request->watch;
+    /* The cook's own window and arena may not last. */
+    if (cook->watch && !cook->watch->arena)
+        cook->watch->arena = preparation->arena;
     if (request->plan)
         *request->plan = cook->plan;
     cook->window->goes_on = cook->diagnostics->goes_on;
     bool is_ready =
-        request->plan_only ||
-        (prepare_stages(cook) && (!request->retained || strewi_retained_compare(request->retained, cook, request)));
+        request->plan_only || (strewi_stages_settle(cook) &&
+                               (!request->retained || strewi_retained_compare(request->retained, cook, request)));
     if (cook->window->failed_stage)
         strewi_cook_fails(cook, NULL, NULL);
     if (request->failure)

@@ -270,8 +270,9 @@ static void deliver(void *context) {
     }
     for (int i = 0; watch && i < worker->watch.sightings.count; i++) {
         Sighting sighting = worker->watch.sightings.items[i];
-        sighting.reason = sighting.reason ? strewi_format(scheduler->cook->arena, "%s", sighting.reason) : NULL;
-        PUSH(scheduler->cook->arena, watch->sightings, sighting);
+        Arena *arena = watch->arena ? watch->arena : scheduler->cook->arena;
+        sighting.reason = sighting.reason ? strewi_format(arena, "%s", sighting.reason) : NULL;
+        PUSH(arena, watch->sightings, sighting);
     }
     if (scheduler->going && request->progress)
         scheduler->going = request->progress(request->context, progress);

@@ -8,12 +8,13 @@
 /* Why two rows of one stage cannot both stay. */
 typedef enum { CONFLICT_OVERLAP, CONFLICT_CELLS, CONFLICT_SPACING } Conflict;
 
-/* A few steps have several kinds of cause, which a dropped row has as its rival: a Refusal or a Conflict. */
-enum { STEPS_WITH_KINDS = 2, MAX_KINDS = 8 };
+/* A few steps have several kinds of cause, which a dropped row has as its rival: a Refusal, a Conflict or a WayFault.
+ */
+enum { STEPS_WITH_KINDS = 3, MAX_KINDS = 16 };
 
 /* Its index among those steps, or -1. */
 static inline int step_kinds(int step) {
-    return step == STEP_MAP ? 0 : step == STEP_CROWD ? 1 : -1;
+    return step == STEP_MAP ? 0 : step == STEP_CROWD ? 1 : step == STEP_WAY ? 2 : -1;
 }
 
 static inline bool step_has_kinds(int step) {

@@ -47,10 +47,10 @@ static void an_overlap_names_its_obstacle_and_its_depth(void **state) {
     (void)state;
     /* The wall's face is 1.8 m from the middle of the cell. */
     assert_refused("at 2,0: it would overlap \"Wall\" of rule \"walls\" at 2,0/N/0 by 0.25 m",
-                   LEVEL(YARD, "'it':{'on':'floor','place':'block','at':['2,0'],'offset':[0,0,1.55]}"));
+                   LEVEL(YARD, "'it':{'on':'floor','place':'block','at':['2,0'],'offset':[0,0,-1.55]}"));
     /* Turned by 45 degrees, a corner reaches 0.707 m. */
     assert_refused("at 2,0/N/0 by 0.207 m",
-                   LEVEL(YARD, "'it':{'on':'floor','place':'block','at':['2,0'],'offset':[0,0,1.3],'yaw':45}"));
+                   LEVEL(YARD, "'it':{'on':'floor','place':'block','at':['2,0'],'offset':[0,0,-1.3],'yaw':45}"));
     assert_refused("it would overlap \"block\" of rule \"a\" at 2,2 by 0.1 m in height",
                    LEVEL(YARD, "'a':{'on':'floor','place':'block','at':['2,2'],'offset':[0,0.9,0]},"
                                "'it':{'on':'floor','place':'block','at':['2,2']}"));
@@ -151,9 +151,9 @@ static void a_replacement_is_refused_for_one_reason(void **state) {
         "'type':'drawn','map':['+-+-+-+','|S    |','+-+-+ +','|E    |','+-+-+-+'],", "%s",
         "'it':{'on':'face','place':'%s','at':['0,0/S']}",
         "'Skin':{'kind':'wall','size':[4,4,0.4],'sides':1},'Hole':{'kind':'wall','size':[4,4,0.4],'gap':[2,2.6]}");
-    assert_refused("at 0,0/S: \"Skin\" has one side, and the wall that it would replace is seen from both; ", ruleset,
+    assert_refused("at 0,0/S/0: \"Skin\" has one side, and the wall that it would replace is seen from both; ", ruleset,
                    "", "Skin");
-    assert_refused("at 0,0/S: the gap in \"Hole\" would lead round a lock; ", ruleset,
+    assert_refused("at 0,0/S/0: the gap in \"Hole\" would lead round a lock; ", ruleset,
                    LOCK("iron", "'at':[{'door':'2,0/S','key':'1,0'}]"), "Hole");
     assert_refused("it would close a doorway, as \"Wall\" has no \"gap\" that the agent fits through; ",
                    DUNGEON(CORRIDOR, "",

@@ -285,8 +285,7 @@ static void unmet_demands_say_what_ran_out(void **state) {
     assert_refused("cannot use 0,0: it does not pass \"steps\"",
                    WITH_RULE("'it': {'on': 'floor', 'place': 'pot', 'at': ['0,0'], 'where': {'steps': 4}}"));
     assert_refused("none at index 196", WITH_RULE("'it': {'on': 'floor', 'place': 'pot', 'at': [196]}"));
-    assert_refused("cover a stair, a key, the entry",
-                   WITH_RULE("'it': {'on': 'floor', 'place': 'crate', 'at': ['0,0']}"));
+    assert_refused("it would cover the entry", WITH_RULE("'it': {'on': 'floor', 'place': 'crate', 'at': ['0,0']}"));
 }
 
 static void an_empty_rule_names_its_filter(void **state) {

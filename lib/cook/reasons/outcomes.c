@@ -111,6 +111,8 @@ void strewi_source_observe(const Cook *cook, const Stage *stage, Observer observ
     Diagnostics muted = {.muted = true, .goes_on = true};
     Cook *early = strewi_cook_create(scratch, &muted, cook->ruleset, cook->plan, cook->seed);
     early->tiled = cook->tiled;
+    for (int i = 0; i < stage->index; i++)
+        early->scope->stages.items[i].left_out = cook->scope->stages.items[i].left_out;
     strewi_edits_index(early->scope);
     if (strewi_stages_prepare(early, stage->index)) {
         early->window->bounds = bounds_everywhere();

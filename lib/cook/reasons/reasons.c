@@ -1,9 +1,12 @@
 #include "lib/cook/reasons/reasons.h"
 
+#include "lib/clearance/faults.h"
 #include "lib/operations/edit/edit.h"
 #include "lib/operations/figures.h"
 #include "lib/points/facts.h"
 #include "lib/points/refusal.h"
+
+_Static_assert((int)WAY_FAULT_COUNT <= (int)MAX_KINDS, "a tally counts each kind");
 
 Location strewi_edit_location(const Scope *scope, int step, int rival) {
     return rival < 0             ? NOWHERE
@@ -28,20 +31,18 @@ static const char *demand_cause(const Stage *stage) {
 }
 
 const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int kind) {
-    static const char *const causes[STEP_COUNT] = {
-        [STEP_AVOID] = "it is too near something in \"avoid\"",
-        [STEP_NEAR] = "it is too far from something in \"near\"",
-        [STEP_MASK] = "its draw is above the \"mask\"",
-        [STEP_CLUMP] = "it is outside every \"clump\"",
-        [STEP_CHANCE] = "its draw is above the \"chance\"",
-        [STEP_OBJECTION] = "its pin cannot stand there",
-        [STEP_FOOTPRINT] = "there are not enough free cells for the entity's \"cells\"",
-        [STEP_LAYER] = "it already holds an entity of the same layer",
-        [STEP_FROZEN] = "it is in a frozen region",
-        [STEP_PIN] = "it is in the way of a pin",
-        [STEP_OVERLAP] = "it would overlap something that blocks",
-        [STEP_WAY] =
-            "it would cut a way, or cover a stair, a key, the entry or the exit, or the middle of an open side"};
+    static const char *const causes[STEP_COUNT] = {[STEP_AVOID] = "it is too near something in \"avoid\"",
+                                                   [STEP_NEAR] = "it is too far from something in \"near\"",
+                                                   [STEP_MASK] = "its draw is above the \"mask\"",
+                                                   [STEP_CLUMP] = "it is outside every \"clump\"",
+                                                   [STEP_CHANCE] = "its draw is above the \"chance\"",
+                                                   [STEP_OBJECTION] = "its pin cannot stand there",
+                                                   [STEP_FOOTPRINT] =
+                                                       "there are not enough free cells for the entity's \"cells\"",
+                                                   [STEP_LAYER] = "it already holds an entity of the same layer",
+                                                   [STEP_FROZEN] = "it is in a frozen region",
+                                                   [STEP_PIN] = "it is in the way of a pin",
+                                                   [STEP_OVERLAP] = "it would overlap something that blocks"};
     static const char *const refusals[] = {[REFUSAL_UNMAPPED] = "\"place\" has no piece for it",
                                            [REFUSAL_DOORWAY] = "it would close a doorway",
                                            [REFUSAL_ONE_SIDE] =
@@ -60,6 +61,7 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
     return step == STEP_DEMAND  ? demand_cause(stage)
            : step == STEP_MAP   ? refusals[kind]
            : step == STEP_CROWD ? conflicts[kind]
+           : step == STEP_WAY   ? strewi_way_fault_text(kind)
                                 : causes[step];
 }
 

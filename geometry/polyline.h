@@ -27,4 +27,11 @@ Quaternion strewi_rotation_along(Vec2 from, Vec2 to);
 /* The tilt, about a piece's depth, after which its right end is `fall` lower than its left and `run` beyond it. */
 Quaternion strewi_rotation_down(double run, double fall);
 
+/* Tilted pieces whose feet meet on a crest part at their tops. This is how much longer each must be at that joint for
+ * them to meet; 0 in a hollow. `before` and `after` are the sines of the angles at which the two go down. */
+static inline double crest_overlap(double before, double after, double height) {
+    double parting = height * (after - before), steeper = max_of(fabs(before), fabs(after));
+    return parting > 0.005 && steeper < 0.99 ? parting / 2 / sqrt(1 - steeper * steeper) : 0;
+}
+
 #endif

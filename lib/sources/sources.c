@@ -41,6 +41,18 @@ static const struct {
     {SITE_FIXTURE, ELSEWHERE, &strewi_fixture_source, SITES_ARE_PLANNED | SITES_HAVE_SLOTS | SITES_FOLLOW_WALLS},
 };
 
+/* The streets of a grid are as flat as its tiles. Where it has none, or paving is draped along them, they lie on the
+ * terrain. */
+static bool has_flat_streets(const Plan *plan) {
+    const Ruleset *ruleset = plan->ruleset;
+    bool is_tiled = false, is_draped = false;
+    for (const Rule *rule = ruleset->rules.items; rule < ruleset->rules.items + ruleset->rules.count; rule++) {
+        is_tiled |= rule->on == SITE_FLOOR && rule->shape < 0 && rule->layer == LAYER_STRUCTURE;
+        is_draped |= rule->on == SITE_FLOOR && rule->shape == ruleset->streets_shape && rule->terrain >= 0;
+    }
+    return plan_is_square(plan) && is_tiled && !is_draped;
+}
+
 void strewi_source_bind(const Plan *plan, Stage *stage) {
     const Rule *rule = stage->rule;
     Ground ground = stage->shape ? ON_SHAPE : plan_is_square(plan) ? ELSEWHERE : ON_GRAPH;
@@ -49,6 +61,8 @@ void strewi_source_bind(const Plan *plan, Stage *stage) {
         row++;
         assert(row < COUNT_OF(sources));
     }
+    if (stage->shape && rule->shape == plan->ruleset->streets_shape && !rule->has_terrain && has_flat_streets(plan))
+        stage->terrain = NULL;
     stage->source = sources[row].source;
     stage->type = sources[row].type;
     stage->traits = sources[row].traits | (rule->replaces ? SITES_HAVE_SLOTS : 0) |

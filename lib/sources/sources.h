@@ -4,7 +4,8 @@
 
 #include "lib/points/source.h"
 
-/* Gives a stage the source of its rule, with that one's type and traits. */
+/* Gives a stage the source of its rule, with that one's type and traits. It takes away a terrain that the sites do not
+ * stand on. */
 void strewi_source_bind(const Plan *plan, Stage *stage);
 
 extern const SiteSource strewi_cell_source, strewi_junction_source, strewi_surface_source, strewi_run_source,

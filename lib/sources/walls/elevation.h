@@ -91,8 +91,9 @@ typedef struct {
 
 Chord strewi_station_chord(const Stage *stage, const WallLine *line, const Station *station);
 
-/* Gives a site, which has the height and the stretch of its storey, the station's frame, slot and address. */
-void strewi_station_stand(const Stage *stage, const WallLine *line, const Station *station, Site *site);
+/* Gives a site, which has the height and the stretch of its storey, one station's frame, slot and address. */
+void strewi_station_stand(const Scope *scope, const Stage *stage, const WallLine *line, const Elevation *elevation,
+                          int index, Site *site);
 
 /* footings.c: whether the agent, on the stage's terrain, could step into a station of this height. */
 bool strewi_station_meets_ground(const Scope *scope, const Stage *stage, const WallLine *line, const Station *station,

@@ -245,7 +245,7 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         site->topology = (uint8_t)max_int(station->ends & 1 ? left : TOPOLOGY_STRAIGHT,
                                           station->ends & 2 ? right : TOPOLOGY_STRAIGHT);
         if (laying.line)
-            strewi_station_stand(stage, laying.line, station, site);
+            strewi_station_stand(points->scope, stage, laying.line, laying.elevation, item.index, site);
         else
             stand_on_grid(&laying, station, site);
     }

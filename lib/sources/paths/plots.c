@@ -1,5 +1,5 @@
 /* Houses along a path. */
-#include "lib/sources/paths.h"
+#include "lib/sources/paths/paths.h"
 
 static double advance(Vec2 from, Vec2 to, Vec2 direction) {
     return vec2_dot((Vec2){to.x - from.x, to.z - from.z}, direction);

@@ -1,9 +1,7 @@
 /* Sites along a path or round a polygon: at a fixed step, or pieces packed along the frontage. */
-#include "lib/sources/paths.h"
+#include "lib/sources/paths/paths.h"
 
 enum { MAX_PATH_SITES = 50000000 };
-/* Metres either way from a spot that its heading is taken over. */
-#define HEADING_REACH 0.05
 
 Vec2 strewi_path_beside(const Polyline *line, double distance, double right, Vec2 *heading) {
     double length = polyline_length(line), near = min_of(HEADING_REACH, length / 2);
@@ -68,24 +66,43 @@ static void add_steps(const Roadway *roadway, int hand) {
     }
 }
 
-/* Pieces that are stretched to meet, such as a fence. */
-static void add_slots(const Roadway *roadway, int hand, double from, double to, int *bay) {
-    const Rule *rule = roadway->stage->rule;
-    Fit fit = *strewi_pattern_fit(roadway->points->window, roadway->stage, &rule->pattern, rule->fit,
-                                  (int64_t)((to - from) * MICROMETRES) + 1);
-    for (int i = 0; i < fit.count; i++, ++*bay) {
-        const Piece *piece = &fit.pieces[i];
-        Pick pick = strewi_piece_pick(roadway->scope, roadway->stage, piece);
-        double start = from + (double)piece->start / MICROMETRES, end = start + (double)piece->width / MICROMETRES;
-        Vec2 heading, left = strewi_path_beside(&roadway->middle, start, hand * roadway->offset, &heading);
-        Vec2 right = strewi_path_beside(&roadway->middle, end, hand * roadway->offset, &heading);
-        if (pick.entity < 0 || vec2_distance(left, right) < 1e-6)
+/* How many parts a stretch of the frontage is probed in. */
+static int probe_count(const Roadway *roadway, double length) {
+    return floor_to_int(length / max_of(roadway->stage->shape->width / 8, 0.1)) + 1;
+}
+
+/* The parts of a stretch of the frontage that are too near a line of the path. */
+static Breaks find_openings(const Roadway *roadway, int hand, double from, double length, Arena *arena) {
+    Breaks openings = {0};
+    int count = probe_count(roadway, length);
+    for (int i = 0; i <= count; i++) {
+        if (is_clear(roadway, from + length * i / count, hand))
             continue;
-        Site *site = strewi_path_add_site(roadway, *bay, hand, vec2_between(left, right, 0.5),
-                                          vec2_direction(left, right), pick);
-        site->width = (float)vec2_distance(left, right);
-        site->flags |= SITE_IS_SLOT | SITE_FOLLOWS;
+        double start = from + length * max_int(i - 1, 0) / count, end = from + length * min_int(i + 1, count) / count;
+        if (openings.count && openings.items[openings.count - 1].to >= start)
+            openings.items[openings.count - 1].to = end;
+        else
+            PUSH(arena, openings, (Break){.from = start, .to = end});
     }
+    return openings;
+}
+
+static void add_frontage(const Roadway *roadway, int hand, double from, double length, bool spaced, int *bay) {
+    Arena *scratch = strewi_arena_create(roadway->scope->arena);
+    Breaks breaks = find_openings(roadway, hand, from, length, scratch);
+    breaks = spaced ? breaks : strewi_path_close_bends(roadway, hand, scratch, breaks);
+    int count = probe_count(roadway, length);
+    for (int i = 0; i <= breaks.count; i++) {
+        Break before = i ? breaks.items[i - 1] : (Break){.to = from},
+              after = i < breaks.count ? breaks.items[i] : (Break){.from = from + length * count / count};
+        if (after.from <= before.to + 1e-6)
+            continue;
+        if (spaced)
+            strewi_path_add_plots(roadway, hand, before.to, after.from, bay);
+        else
+            strewi_path_add_slots(roadway, hand, before, after, bay);
+    }
+    strewi_arena_destroy(scratch);
 }
 
 /* Each stretch between junctions is packed on its own, and for houses each between corners too. */
@@ -97,17 +114,10 @@ static void add_frontages(const Roadway *roadway, int hand) {
         if (last < middle->count - 1 && !(spaced && fabs(strewi_turn_at(middle->points[last - 1], middle->points[last],
                                                                         middle->points[last + 1])) > GENTLE_TURN))
             continue;
-        double from = middle->distances[first] + (first ? HEADING_REACH : 0), start = from;
+        double from = middle->distances[first] + (first ? HEADING_REACH : 0);
         double length = middle->distances[last] - (last < middle->count - 1 ? HEADING_REACH : 0) - from;
-        int count = floor_to_int(length / max_of(roadway->stage->shape->width / 8, 0.1)) + 1;
-        for (int i = 0; length > 0 && i <= count; i++) {
-            double distance = from + length * i / count;
-            bool clear = is_clear(roadway, distance, hand);
-            double end = clear ? distance : from + length * (i - 1) / count;
-            if ((!clear || i == count) && end > start)
-                (spaced ? strewi_path_add_plots : add_slots)(roadway, hand, start, end, &bay);
-            start = clear ? start : from + length * (i + 1) / count;
-        }
+        if (length > 0)
+            add_frontage(roadway, hand, from, length, spaced, &bay);
         first = last;
     }
 }
@@ -126,6 +136,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         /* A polygon is walked with its outside on the right. */
         roadway.middle = strewi_polyline_make(scope->arena, points, outline->count + outline->closed,
                                               shape->type == SHAPE_POLYGON && !outline->inside_on_left);
+        roadway.is_closed = outline->closed;
         roadway.address = (Address){rule->shape, first, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
         total += polyline_length(&roadway.middle);
         if (total / (rule->step > 0 ? rule->step : 0.1) > MAX_PATH_SITES) {

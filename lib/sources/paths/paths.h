@@ -1,11 +1,14 @@
 /* What the files of the source of paths share. A `hand` is 1 on the right, -1 on the left and 0 in the middle. */
-#ifndef STREW_LIB_SOURCES_PATHS_H
-#define STREW_LIB_SOURCES_PATHS_H
+#ifndef STREW_LIB_SOURCES_PATHS_PATHS_H
+#define STREW_LIB_SOURCES_PATHS_PATHS_H
 
 #include "geometry/plane.h"
 #include "geometry/polyline.h"
 #include "lib/sources/patterns.h"
 #include "lib/sources/sources.h"
+
+/* Metres either way from a spot that its heading is taken over. */
+#define HEADING_REACH 0.05
 
 typedef struct {
     Scope *scope;
@@ -13,9 +16,18 @@ typedef struct {
     Points *points;
     bool needs_cell;
     Polyline middle;
+    bool is_closed;
     Address address;
     double offset; /* from the middle to the sites */
 } Roadway;
+
+/* A part of a frontage that has no pieces, by its distances along the middle. */
+typedef struct {
+    double from, to;
+    Vec2 joint;
+    bool is_joined; /* it is no opening: the pieces before and after it meet at `joint` */
+} Break;
+typedef ARRAY(Break) Breaks;
 
 /* The point `right` metres to the side of a line, and the line's heading there. */
 Vec2 strewi_path_beside(const Polyline *line, double distance, double right, Vec2 *heading);
@@ -24,5 +36,12 @@ Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Vec2 spot,
 
 /* Packs a stretch of the frontage with pieces at their true widths, and counts them in `bay`. */
 void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double to, int *bay);
+
+/* The same between two breaks, with pieces that meet. */
+void strewi_path_add_slots(const Roadway *roadway, int hand, Break before, Break after, int *bay);
+
+/* The breaks of a frontage whose pieces meet, in order: its `openings`, but with joints in place of those that are only
+ * there because the line bends. */
+Breaks strewi_path_close_bends(const Roadway *roadway, int hand, Arena *arena, Breaks openings);
 
 #endif

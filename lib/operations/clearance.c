@@ -38,7 +38,10 @@ bool strewi_part_gives_way(Points *points, int row) {
     const int fault = table_get(&points->stage->left_out, points->keys[row]);
     if (fault < 0)
         return false;
-    points_share(points)->tally.dropped[STEP_WAY] += bounds_contain(&points->window->bounds, points->anchors[row]);
+    Tally *tally = &points_share(points)->tally;
+    const bool is_owned = bounds_contain(&points->window->bounds, points->anchors[row]);
+    tally->dropped[STEP_WAY] += is_owned;
+    tally->kinds[step_kinds(STEP_WAY)][fault] += is_owned;
     if (observer->dropped) {
         memset(points->keep, true, (size_t)row);
         points->keep[row] = false;

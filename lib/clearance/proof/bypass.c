@@ -49,21 +49,42 @@ static void find_grid_leak(const Proof *proof, const Graph *graph, int node, int
     }
 }
 
+/* The pixel of a patch that is nearest to a shape's outline. */
+static Vec2 spot_on_outline(const Proof *proof, const Patch *patch, const Shape *shape) {
+    const Raster raster = square_raster(proof, &proof->squares.items[patch->square]);
+    Vec2 nearest = raster.origin;
+    double least = 2 * proof->size;
+    for (int z = 0; z < BITMAP_PIXELS; z++)
+        for (uint64_t bits = patch->bitmap->rows[z]; bits; bits &= bits - 1) {
+            const Vec2 spot = {raster.origin.x + (lowest_bit(bits) + 0.5) * raster.pixel,
+                               raster.origin.z + (z + 0.5) * raster.pixel};
+            const double distance = strewi_shape_edge_distance(shape, spot, least);
+            nearest = distance < least ? spot : nearest;
+            least = min_of(least, distance);
+        }
+    return nearest;
+}
+
 static void find_town_leak(const Proof *proof, const Graph *graph, int node, Leak *leak) {
     const Plan *plan = proof->plan;
     const Shape *streets = &plan->shapes[plan->ruleset->streets_shape],
                 *blocks = &plan->shapes[plan->ruleset->blocks_shape];
     const double off_street = plan->street_span / 2 + proof->agent->radius;
+    const Patch *entered = NULL; /* where it first goes into a block */
     for (int before; (before = graph->previous[node]) >= 0; node = before) {
         const Vec2 spot = spot_between(proof, &graph->patches.items[node], &graph->patches.items[before]);
-        const bool is_in_block = strewi_shape_contains(blocks, spot);
-        const bool is_outside = !is_in_block &&
-                                strewi_shape_edge_distance(streets, spot, 2 * off_street) > off_street &&
-                                plan_room(plan, strewi_plan_cell_at(plan, spot, 0)) < 0;
-        if (is_in_block || (is_outside && leak->kind != THROUGH_WALL)) {
+        if (strewi_shape_contains(blocks, spot)) {
+            entered = &graph->patches.items[before];
+        } else if (strewi_shape_edge_distance(streets, spot, 2 * off_street) > off_street &&
+                   plan_room(plan, strewi_plan_cell_at(plan, spot, 0)) < 0) {
             leak->spot = spot;
-            leak->kind = is_in_block ? THROUGH_WALL : OVER_OPEN_LAND;
+            leak->kind = OVER_OPEN_LAND;
         }
+    }
+    /* A town that has a ring is only left through a wall. */
+    if (entered && (leak->kind != OVER_OPEN_LAND || strewi_written(plan->ruleset->layout->json, "outer"))) {
+        leak->spot = spot_on_outline(proof, entered, blocks);
+        leak->kind = THROUGH_WALL;
     }
 }
 
@@ -71,7 +92,7 @@ static void find_town_leak(const Proof *proof, const Graph *graph, int node, Lea
 static const Placement *find_piece(const Proof *proof, const Leak *leak) {
     const bool is_square = plan_is_square(proof->plan);
     const Placement *nearest = NULL;
-    double least = leak->kind == THROUGH_DOOR ? INFINITY : is_square ? proof->agent->radius : proof->size;
+    double least = leak->kind == THROUGH_DOOR ? INFINITY : proof->agent->radius * (is_square ? 1.2 : 0.5);
     for (const Placement *piece = proof->placements.items;
          proof->placements.count && piece < proof->placements.items + proof->placements.count; piece++) {
         const Stage *stage = &proof->scope->stages.items[piece->stage];

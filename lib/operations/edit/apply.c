@@ -52,7 +52,7 @@ static void delete_row(Points *points, int row, const Edit *edit) {
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
     Site site = point_site(points, row);
-    Objection objection = strewi_edit_objection(scope, stage, &site, points->picks[row], edit);
+    Objection objection = strewi_edit_objection(scope, stage, points->picks[row], edit);
     if (objection)
         WINDOW_FAIL(window, edit_location(edit), "this edit at %s cannot be made: %s", site_name(window, &site),
                     strewi_objection_text(objection));
@@ -66,7 +66,7 @@ void strewi_part_edit(Points *points, int row, const Pin *pin) {
     Pick *pick = &points->picks[row];
     if (edit && edit->deletes)
         delete_row(points, row, edit);
-    Objection objection = edit ? strewi_edit_objection(scope, stage, &points->sites[row], *pick, edit) : NO_OBJECTION;
+    Objection objection = edit ? strewi_edit_objection(scope, stage, *pick, edit) : NO_OBJECTION;
     if (objection) {
         strewi_fate_note(points, row, (Fate){STEP_OBJECTION, .rival = (int)objection});
         return;

@@ -23,15 +23,14 @@ typedef enum {
     OBJECTION_KEY,
     OBJECTION_LOCK,
     OBJECTION_DOORWAY,
-    OBJECTION_WALL,
-    OBJECTION_HOLE,
+    OBJECTION_DOOR,
     OBJECTION_OVERRIDE,
     OBJECTION_SURFACE
 } Objection;
 
-/* Why an edit of a placement would break the promise that the level can be finished. `pick` is what it would be
+/* Why an edit of a placement cannot be made. `pick` is what it would be
  * without the edit. */
-Objection strewi_edit_objection(const Scope *scope, const Stage *stage, const Site *site, Pick pick, const Edit *edit);
+Objection strewi_edit_objection(const Scope *scope, const Stage *stage, Pick pick, const Edit *edit);
 /* Why an entity that was pinned cannot stand in for `pick`, which is what the site has drawn. */
 Objection strewi_pin_objection(const Scope *scope, const Stage *stage, const Site *site, Pick pick, int pinned);
 const char *strewi_objection_text(Objection objection);

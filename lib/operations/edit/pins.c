@@ -106,7 +106,7 @@ static Objection choose(const Scope *scope, const Stage *stage, Points *pins, in
     pick->turns = strewi_turns_to_fit(scope, stage, site, pick);
     restore_frame(scope, stage, &edit->pin, site, pick);
     drawn.entity = drawn.entity >= 0 ? drawn.entity : pick->entity;
-    return objection || edit->deletes ? objection : strewi_edit_objection(scope, stage, site, drawn, edit);
+    return objection || edit->deletes ? objection : strewi_edit_objection(scope, stage, drawn, edit);
 }
 
 /* A wall piece is replaced once. A column's pieces may share one, if they are of one column. */

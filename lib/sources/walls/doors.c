@@ -74,8 +74,8 @@ double strewi_frame_opening(Window *window) {
 /* A door's variants may differ in width, and a composite's decor shuts nothing. */
 typedef struct {
     double narrowest;
-    double max_excess;  /* of its whole width over what it shuts, as a ratio */
-    const Entity *ajar; /* one whose leaves do not fill its frame, or NULL */
+    double max_excess; /* of its whole width over what it shuts, as a ratio */
+
 } Doors;
 
 static void measure_doors(const Scope *scope, Reference reference, Doors *doors) {
@@ -84,8 +84,7 @@ static void measure_doors(const Scope *scope, Reference reference, Doors *doors)
         entity->parts.count ? entity->closing_bounds.max.x - entity->closing_bounds.min.x : entity->level.size.x;
     doors->narrowest = min_of(doors->narrowest, width);
     doors->max_excess = max_of(doors->max_excess, width > 0 ? entity->level.size.x / width : 1);
-    if (entity->leaf_width > 0 && entity->leaf_width < entity->gap[0] - 2 * scope->ruleset->agent.radius)
-        doors->ajar = entity;
+
     for (int i = 0; (reference.varies || entity->always_draws) && i < entity->variants.count; i++)
         if (entity->variants.items[i].reference.entity != reference.entity)
             measure_doors(scope, entity->variants.items[i].reference, doors);
@@ -94,12 +93,9 @@ static void measure_doors(const Scope *scope, Reference reference, Doors *doors)
 void strewi_door_widen(Window *window, const Fixture *fixture, double opening, Site *site) {
     const Scope *scope = window->scope;
     double width = is_framed(scope, fixture->address) ? min_of(opening, fixture->width) : fixture->width;
-    Doors doors = {INFINITY, 1, NULL};
+    Doors doors = {INFINITY, 1};
     measure_doors(scope, fixture->reference, &doors);
-    if (doors.ajar && fixture->lock)
-        WINDOW_FAIL(window, doors.ajar->json->key_location,
-                    "the leaves of door \"%s\" are %s m wide, so the agent could pass them in a \"gap\" of %s m",
-                    doors.ajar->level.name, NUMBER_TEXT(doors.ajar->leaf_width), NUMBER_TEXT(doors.ajar->gap[0]));
+
     if (doors.narrowest < width - 2 * scope->ruleset->agent.radius) {
         site->width = (float)(width * doors.max_excess);
         site->flags |= SITE_IS_SLOT;

@@ -79,24 +79,10 @@ void strewi_doorway_check_fit(Window *window, const Stage *stage, const Site *si
                 stage->rule->name, site_name(window, site));
 }
 
-static void check_frames(Window *window, const Rule *rule) {
-    const Scope *scope = window->scope;
-    double width = plan_side_width(scope->plan);
-    for (const Reference *base = rule->bases.items; base < rule->bases.items + rule->bases.count; base++) {
-        const Entity *barrier = find_barrier(scope, base->entity, base->varies, width);
-        if (barrier)
-            WINDOW_FAIL(window, base->location,
-                        "\"%s\", scaled to a doorway of %s m, has no \"gap\" that the agent fits; widen its gap, or "
-                        "leave it out",
-                        barrier->level.name, NUMBER_TEXT(width));
-    }
-}
-
 void strewi_doorway_runs(Window *window, const Stage *stage, Runs *runs) {
     const Scope *scope = window->scope;
     const Plan *plan = scope->plan;
-    if (stage->rule->is_wall && !stage_lays(stage))
-        check_frames(window, stage->rule);
+
     Table wide_doors = find_wide_doors(scope);
     for (int cell = 0; cell < plan->grid.cell_count; cell++)
         if (plan_room(plan, cell) >= 0 || (plan->doors && plan->doors[cell]))

@@ -32,6 +32,7 @@ typedef struct {
     WrittenAddress at;
     const Json *levers;
     const char *lever_rooms[4]; /* by side: the name or type of the room with its lever, or NULL if it needs none */
+    Names random_levers; /* in place of those: the names or types of the rooms whose levers each open any one door */
 } Goal;
 
 typedef struct {
@@ -71,8 +72,8 @@ extern const LayoutType strewi_draft_layout;
 extern const Schema strewi_draft_schema;
 void strewi_draft_check(Reader *reader, Layout *layout);
 
-/* Whether a room is of the kind that a lever's entry names. */
-bool strewi_room_matches(const Ruleset *ruleset, const Prefab *prefab, const char *name_or_type);
+/* Whether a room has a lever that may open this side of the goal. */
+bool strewi_room_has_lever(const Ruleset *ruleset, const Goal *goal, const Prefab *prefab, int side);
 
 /* A copy of a draft's ruleset with more moves after its own. */
 const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, const Moves *moves);

@@ -38,19 +38,31 @@ bool strewi_game_may_open(const Game *game, int spot, int direction) {
     return state == DOOR_CLOSED || (state == DOOR_LOCKED && game->keys > 0);
 }
 
-/* The player takes a room's keys and pulls its levers on first getting there. */
+static void pull(Game *game, int side) {
+    int goal = game->layout->goal_spot;
+    game->pulled[side] = true;
+    PUSH(game->arena, game->queue, goal);
+    if (strewi_game_beside(game, goal, side) >= 0)
+        PUSH(game->arena, game->queue, strewi_game_beside(game, goal, side));
+}
+
+/* The player takes a room's keys and pulls its levers on first getting there. A random lever is not spent on a door
+ * that has become a blockade. */
 static void enter(Game *game, int spot) {
     const DraftLayout *layout = game->layout;
     const Module *module = &game->modules[spot];
+    int sides[4], count = 0;
     game->keys += module->card ? module->card->keys : 0;
     for (int side = 0; side < 4 && layout->goal_spot >= 0; side++) {
-        if (game->pulled[side] || !strewi_room_matches(game->ruleset, module->prefab, layout->goal.lever_rooms[side]))
+        if (game->pulled[side] || !strewi_room_has_lever(game->ruleset, &layout->goal, module->prefab, side))
             continue;
-        game->pulled[side] = true;
-        PUSH(game->arena, game->queue, layout->goal_spot);
-        if (strewi_game_beside(game, layout->goal_spot, side) >= 0)
-            PUSH(game->arena, game->queue, strewi_game_beside(game, layout->goal_spot, side));
+        if (!layout->goal.random_levers.count)
+            pull(game, side);
+        else if (strewi_game_door(game, layout->goal_spot, side) == DOOR_GOAL)
+            sides[count++] = side;
     }
+    if (count)
+        pull(game, sides[index_of(hash_join(hash_join(game->seed, hash_name("lever")), (uint64_t)spot), count)]);
 }
 
 /* Carries shorter distances on from the spots in the queue, and empties it. */
@@ -99,7 +111,7 @@ Game strewi_game_start(Arena *arena, const Ruleset *ruleset, const DraftLayout *
             draw_whole(card->room.count, hash_join(hash_join(seed, hash_name("deck")), hash_name(card->prefab->name)));
     }
     for (int side = 0; side < 4; side++)
-        game.pulled[side] = !layout->goal.lever_rooms[side];
+        game.pulled[side] = !layout->goal.lever_rooms[side] && !layout->goal.random_levers.count;
     for (int i = 0; i < layout->fixed.count; i++) {
         const FixedRoom *room = &layout->fixed.items[i];
         fill(&game, room->spot, (Module){room->prefab, room->card, room->prefab->orientations[0], i ? -1 : 0});

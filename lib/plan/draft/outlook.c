@@ -50,10 +50,10 @@ static bool may_pull(const Hope *hope, int side) {
     bool may = false;
     for (int i = 0; i < layout->cards.count; i++)
         may |= game->copies[i] > 0 &&
-               strewi_room_matches(game->ruleset, layout->cards.items[i].prefab, layout->goal.lever_rooms[side]);
+               strewi_room_has_lever(game->ruleset, &layout->goal, layout->cards.items[i].prefab, side);
     for (int i = 0; i < layout->fixed.count; i++)
-        may |= hope->hoped[layout->fixed.items[i].spot] &&
-               strewi_room_matches(game->ruleset, layout->fixed.items[i].prefab, layout->goal.lever_rooms[side]);
+        may |= hope->hoped[layout->fixed.items[i].spot] && game->modules[layout->fixed.items[i].spot].steps < 0 &&
+               strewi_room_has_lever(game->ruleset, &layout->goal, layout->fixed.items[i].prefab, side);
     return may;
 }
 

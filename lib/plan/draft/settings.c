@@ -15,13 +15,23 @@ static const Field card_fields[] = {
 static const Schema card_schema = {"draft room", sizeof(Card), FIELDS(card_fields), &strewi_room_demand_schema,
                                    "count"};
 
+static bool keep_levers(Reader *reader, const Field *field, const Json *json, void *value) {
+    *(const Json **)value = json;
+    return json->type == JSON_OBJECT || json->type == JSON_STRING || (json->type == JSON_ARRAY && json->count) ||
+           strewi_reject(reader, field, json);
+}
+static const FieldType levers_type = {
+    "a room's name or type, a list of them, or {side: name or type}",
+    SCHEMA_EITHER(SCHEMA_SEVERAL(SCHEMA_TYPE("string")), SCHEMA_MAP(SCHEMA_TYPE("string"))), keep_levers};
+
 #define AT(member) offsetof(Goal, member)
 static const Field goal_fields[] = {
     {"room", &strewi_reference_type, AT(room), .help = "The room to get into. A bare value means this.",
      .required = true},
     {"at", &strewi_cell_type, AT(at), .help = "By default the middle of the top row.", .unit = "modules"},
-    {"levers", &strewi_free_object_type, AT(levers),
-     .help = "By side, as in `{\"S\": \"study\"}`: the name or type of the room whose lever opens that door."},
+    {"levers", &levers_type, AT(levers),
+     .help = "The rooms that have a lever. Each opens one random door that is still shut; or by side, as in `{\"S\": "
+             "\"study\"}`, that door."},
 };
 #undef AT
 static const Schema goal_schema = {"goal", sizeof(Goal), FIELDS(goal_fields), .shorthand = "room"};
@@ -71,8 +81,15 @@ static const Field draft_fields[] = {
 const Schema strewi_draft_schema = {"draft", sizeof(DraftLayout), FIELDS(draft_fields), &strewi_prefab_layout_schema,
                                     NULL};
 
-bool strewi_room_matches(const Ruleset *ruleset, const Prefab *prefab, const char *name_or_type) {
+static bool room_matches(const Ruleset *ruleset, const Prefab *prefab, const char *name_or_type) {
     return strcmp(prefab->name, name_or_type) == 0 || strcmp(ruleset->entities[prefab->entity].type, name_or_type) == 0;
+}
+
+bool strewi_room_has_lever(const Ruleset *ruleset, const Goal *goal, const Prefab *prefab, int side) {
+    bool has = goal->lever_rooms[side] && room_matches(ruleset, prefab, goal->lever_rooms[side]);
+    for (int i = 0; i < goal->random_levers.count; i++)
+        has |= room_matches(ruleset, prefab, goal->random_levers.items[i]);
+    return has;
 }
 
 /* Returns the room's spot. */
@@ -100,6 +117,16 @@ static WrittenAddress or_middle(const DraftLayout *draft, WrittenAddress at, int
     return at.location.source ? at : (WrittenAddress){address_of_cell((Cell){draft->cells[0] / 2, row, 0}), location};
 }
 
+static void check_lever_room(Reader *reader, const DraftLayout *draft, const Json *json) {
+    bool found = room_matches(reader->ruleset, draft->prefabs.prefabs[draft->start.entity], json->text);
+    for (int i = 0; i < draft->cards.count; i++)
+        found |= room_matches(reader->ruleset, draft->cards.items[i].prefab, json->text);
+    if (!found)
+        strewi_error(reader->diagnostics, json->location,
+                     "no room of the draft has the name or type \"%s\", so this lever could never be pulled; add one",
+                     json->text);
+}
+
 static void read_lever(Reader *reader, DraftLayout *draft, const Prefab *goal, const Json *json) {
     static const char *const sides[] = {"N", "E", "S", "W", NULL};
     const Field field = {.name = json->key, .type = &strewi_text_type};
@@ -109,13 +136,21 @@ static void read_lever(Reader *reader, DraftLayout *draft, const Prefab *goal, c
     if (!strewi_module_socket(goal, goal->orientations[0], side))
         strewi_error(reader->diagnostics, json->key_location, "the goal has no door on side %s; give it a socket there",
                      sides[side]);
-    bool found = strewi_room_matches(reader->ruleset, draft->prefabs.prefabs[draft->start.entity], json->text);
-    for (int i = 0; i < draft->cards.count; i++)
-        found |= strewi_room_matches(reader->ruleset, draft->cards.items[i].prefab, json->text);
-    if (!found)
-        strewi_error(reader->diagnostics, json->location,
-                     "no room of the draft has the name or type \"%s\", so this lever could never be pulled; add one",
-                     json->text);
+    check_lever_room(reader, draft, json);
+}
+
+static void read_levers(Reader *reader, DraftLayout *draft, const Prefab *goal) {
+    const Field field = {.name = "levers", .type = &strewi_text_type};
+    const Json *levers = draft->goal.levers;
+    for (int i = 0; levers->type == JSON_OBJECT && i < levers->count; i++)
+        read_lever(reader, draft, goal, &levers->items[i]);
+    for (int i = 0; levers->type != JSON_OBJECT && i < item_count(levers); i++) {
+        const char *room;
+        if (!strewi_text_type.read(reader, &field, item_at(levers, i), &room))
+            continue;
+        check_lever_room(reader, draft, item_at(levers, i));
+        PUSH(reader->arena, draft->goal.random_levers, room);
+    }
 }
 
 static void check_mates(Reader *reader, const DraftLayout *draft) {
@@ -173,6 +208,23 @@ static void list_door_pools(Reader *reader, DraftLayout *draft) {
     pools[DOOR_GOAL] = pools[DOOR_GOAL].count ? pools[DOOR_GOAL] : pools[DOOR_LOCKED];
 }
 
+static void check_dead_fields(Reader *reader, const DraftLayout *draft) {
+    const Json *doors = draft->doors.json;
+    if (!draft->goal.room.given)
+        strewi_refuse_field(reader, doors, "goal", "without a \"goal\" in the layout");
+    if (!strewi_written(draft->prefabs.layout.json, "locked") &&
+        (!draft->goal.room.given || strewi_written(doors, "goal")))
+        strewi_refuse_field(reader, doors, "locked", "without a chance of \"locked\" in the layout");
+    for (int i = 0; strewi_written(doors, "open") && i < draft->prefabs.fittings.count; i++)
+        strewi_refuse_field(reader, draft->prefabs.fittings.items[i].json, "door",
+                            "beside \"open\" in \"doors\", which takes its place");
+    for (int i = 0; i < draft->cards.count; i++) {
+        const RoomDemand *room = &draft->cards.items[i].room;
+        for (int j = 0; j < 2 && room->at.count && room->at.count >= room->count.max; j++)
+            strewi_refuse_field(reader, room->json, j ? "steps" : "weight", "when \"at\" places every copy");
+    }
+}
+
 void strewi_draft_check(Reader *reader, Layout *layout) {
     DraftLayout *draft = (DraftLayout *)layout;
     for (int i = 0; i < draft->moves.count; i++)
@@ -192,8 +244,8 @@ void strewi_draft_check(Reader *reader, Layout *layout) {
         const Prefab *goal = prefabs[draft->goal.room.entity];
         draft->goal_spot = fix_room(reader, draft, (FixedRoom){goal, NULL, 0},
                                     or_middle(draft, draft->goal.at, 0, draft->goal.room.location));
-        for (int i = 0; draft->goal.levers && i < draft->goal.levers->count; i++)
-            read_lever(reader, draft, goal, &draft->goal.levers->items[i]);
+        if (draft->goal.levers)
+            read_levers(reader, draft, goal);
     }
     for (int i = 0; i < draft->cards.count; i++) {
         const Card *card = &draft->cards.items[i];
@@ -201,6 +253,7 @@ void strewi_draft_check(Reader *reader, Layout *layout) {
             fix_room(reader, draft, (FixedRoom){card->prefab, card, 0}, card->room.at.items[j]);
     }
     check_mates(reader, draft);
+    check_dead_fields(reader, draft);
     list_door_pools(reader, draft);
     strewi_prefab_layout_check(reader, &draft->prefabs);
 }

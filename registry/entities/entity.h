@@ -125,6 +125,11 @@ void strewi_patterns_link(Reader *reader);
  * `has_kind` and `fallback_size` in `entity`. */
 const Json *strewi_entity_merge(Reader *reader, const Json *kinds, const Json *written, Entity *entity);
 
+/* Among an entity's `parts`, this stands for those of its kind. */
+#define INHERITED_PARTS "..."
+/* An entity's or a kind's fields with the parts of `under` in place of that. With NULL, it is only left out. */
+Json strewi_parts_spliced(Reader *reader, const Json *layer, const Json *under);
+
 /* A box of this size with its pivot at bottom centre; with a gap, a frame round it; with treads, a flight of steps. */
 const Surface *strewi_greybox(Arena *arena, Vector size, const double gap[2], int treads);
 

@@ -27,7 +27,7 @@ static const Kind built_in_kinds[] = {
     {"prop", "\"blocking\":true,\"color\":\"#a2825c\"", {1, 1, 1}},
     {"room", UNSEEN "\"blocking\":false", {0}},
     {"zone", UNSEEN "\"zone\":true", {0}},
-    {"material", UNSEEN, {0}},
+    {"material", UNSEEN "\"spawn\":\"instanced\"", {0}},
     {"start", GAMEPLAY "\"start\":true,\"passable\":true,\"color\":\"#3fae5a\"", {0.6F, 1.8F, 0.6F}},
     {"door", "\"spawn\":\"actor\",\"layer\":\"door\",\"color\":\"#9c5a2c\"", {CELL_WIDE, TIER_HIGH, 0.1F}},
     {"key", SOUGHT "\"passable\":true,\"color\":\"#f0c419\"", {0.3F, 0.3F, 0.3F}},
@@ -76,6 +76,39 @@ static const Json *preset_of(Reader *reader, const Kind *kind) {
     return strewi_json_parse(reader->arena, reader->diagnostics, source);
 }
 
+Json strewi_parts_spliced(Reader *reader, const Json *layer, const Json *under) {
+    const Json *parts = strewi_written(layer, "parts"), *inherited = strewi_written(under, "parts");
+    Json result = *layer;
+    ARRAY(Json) items = {0};
+    int marks = 0;
+    for (int i = 0; parts && i < item_count(parts); i++) {
+        const Json *part = item_at(parts, i);
+        if (part->type != JSON_STRING || strcmp(part->text, INHERITED_PARTS) != 0) {
+            PUSH(reader->arena, items, *part);
+            continue;
+        }
+        if (marks++)
+            strewi_error(reader->diagnostics, part->location, "the kind's parts are here twice; remove one \"%s\"",
+                         INHERITED_PARTS);
+        else if (under && !inherited)
+            strewi_error(reader->diagnostics, part->location,
+                         "\"%s\" stands for the kind's parts, and it has none; remove it", INHERITED_PARTS);
+        for (int j = 0; inherited && marks == 1 && j < item_count(inherited); j++) {
+            PUSH(reader->arena, items, *item_at(inherited, j));
+            items.items[items.count - 1].key = NULL;
+        }
+    }
+    if (!marks)
+        return result;
+    Json list = *parts;
+    list.type = JSON_ARRAY;
+    list.items = items.items;
+    list.count = items.count;
+    result.items = strewi_copy(reader->arena, layer->items, (size_t)layer->count * sizeof(Json));
+    result.items[parts - layer->items] = list;
+    return result;
+}
+
 const Json *strewi_entity_merge(Reader *reader, const Json *kinds, const Json *written, Entity *entity) {
     const DocumentFile *file = strewi_document_file(reader->document, written->key_location.source);
     const Json *defaults = (file ? file : reader->document->files.items)->defaults;
@@ -114,7 +147,7 @@ const Json *strewi_entity_merge(Reader *reader, const Json *kinds, const Json *w
         layers[count++] = defaults;
     Json merged = *preset_of(reader, kind);
     while (count--) {
-        Json layer = *layers[count];
+        Json layer = strewi_parts_spliced(reader, layers[count], &merged);
         layer.key = NULL;
         merged = strewi_overlay(reader->arena, &merged, &layer);
     }

@@ -180,7 +180,10 @@ static const Field entity_fields[] = {
     {"open", &open_type, AT(open), .help = "A tile's open sides or a corner piece's arms, as modelled."},
     {"variants", &strewi_pool_type, AT(variants),
      .help = "What `A*` draws from. With nothing else to show, `A` draws too."},
-    {"parts", &strewi_list_type, AT(parts), .help = "Entities that are placed with this one.", .detail = &part_schema},
+    {"parts", &strewi_list_type, AT(parts),
+     .help = "Entities that are placed with this one. They replace its kind's, unless `\"...\"` among them stands for "
+             "those.",
+     .detail = &part_schema},
     {"cells", &footprint_type, AT(cells), .help = "The cells that it takes: `.` is one of them and `#` is not.",
      .min = 1, .max = LARGEST_FOOTPRINT},
     {"spawn", &strewi_word_type, AT(level.spawn), .help = "One of many instances, or an object with behaviour.",
@@ -395,8 +398,10 @@ void strewi_entities_read(Reader *reader, const Json *kinds) {
     Ruleset *ruleset = reader->ruleset;
     /* Presets are checked even if no entity uses them. Their messages come again with each use, and fold. */
     Entity unused;
-    for (int i = 0; kinds && i < kinds->count; i++)
-        strewi_read_object(reader, &strewi_entity_schema, &kinds->items[i], &unused);
+    for (int i = 0; kinds && i < kinds->count; i++) {
+        Json kind = strewi_parts_spliced(reader, &kinds->items[i], NULL);
+        strewi_read_object(reader, &strewi_entity_schema, strewi_copy(reader->arena, &kind, sizeof kind), &unused);
+    }
     for (int i = 0; i < reader->document->files.count; i++)
         strewi_read_object(reader, &strewi_entity_schema, reader->document->files.items[i].defaults, &unused);
     ruleset->entity_count = reader->entities.count;

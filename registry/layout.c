@@ -79,6 +79,37 @@ bool strewi_room_demand_link(Reader *reader, Layout *layout, RoomDemand *demand)
     return true;
 }
 
+void strewi_refuse_field(Reader *reader, const Json *object, const char *field, const char *reason) {
+    const Json *written = strewi_written(object, field);
+    if (written)
+        strewi_error(reader->diagnostics, written->key_location, "\"%s\" does nothing %s; remove it", field, reason);
+}
+
+void strewi_refuse_buildings(Reader *reader, const Layout *layout) {
+    static const char *const fields[] = {"lot", "outside", "buildings"};
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        strewi_refuse_field(reader, layout->json, fields[i], "in a layout without solid cells, which has no buildings");
+}
+
+void strewi_refuse_room_field(Reader *reader, const Layout *layout, int room, const char *field, const char *reason) {
+    const Json *own = reader->entities.items[room], *written = strewi_written(own, field);
+    if (written && written->key_location.source == strewi_location_of(layout->json, "type").source)
+        strewi_refuse_field(reader, own, field, reason);
+}
+
+static void check_plain_rooms(Reader *reader, const Layout *layout) {
+    static const char *const fields[] = {"sockets", "markers", "stairs", "turns", "mirror"};
+    const char *reason =
+        strewi_format(reader->arena, "in a layout of the type \"%s\", whose rooms are not prefabs", layout->type);
+    bool *seen = ALLOCATE(reader->arena, bool, reader->ruleset->entity_count);
+    for (int i = 0; i < layout->rooms.count; i++) {
+        int room = layout->rooms.items[i].entity;
+        for (int j = 0; j < COUNT_OF(fields) && !seen[room]; j++)
+            strewi_refuse_room_field(reader, layout, room, fields[j], reason);
+        seen[room] = true;
+    }
+}
+
 static void imply_rule(Reader *reader, const Json *json, Origin origin, const Reference *bases, int count) {
     Rule *rule = NULL;
     for (int i = 0; i < count; i++) {
@@ -128,6 +159,8 @@ void strewi_layout_read(Reader *reader, const LayoutType *const *types, const Js
     }
     if (errors == reader->diagnostics->error_count)
         types[index]->check(reader, layout);
+    if (!strewi_find_field(types[index]->schema, "sockets"))
+        check_plain_rooms(reader, layout);
     ruleset->layout = layout;
     imply_rule(reader, json, ORIGIN_ROOMS, layout->rooms.items, layout->rooms.count);
     imply_rule(reader, json, ORIGIN_SOCKET_DOORS, layout->doors.items, layout->doors.count);

@@ -71,6 +71,13 @@ extern const Schema strewi_room_demand_schema;
 /* Finds the entity and adds it to the layout's rooms. Returns false after an error. */
 bool strewi_room_demand_link(Reader *reader, Layout *layout, RoomDemand *demand);
 
+/* Reports a field if it is written. `reason` follows "does nothing". */
+void strewi_refuse_field(Reader *reader, const Json *object, const char *field, const char *reason);
+/* The same for the fields of buildings, in a layout that has no solid cell. */
+void strewi_refuse_buildings(Reader *reader, const Layout *layout);
+/* The same for a field that a room itself has, beside the layout. A kit in another file may serve other layouts too. */
+void strewi_refuse_room_field(Reader *reader, const Layout *layout, int room, const char *field, const char *reason);
+
 /* The type that "layout" names, or NULL; it reports nothing. */
 const LayoutType *strewi_layout_type(const LayoutType *const *types, const Json *json);
 /* Reads "layout" into the ruleset. `types` ends with NULL. */

@@ -52,6 +52,15 @@ static void check_lock(Reader *reader, const LockDemand *lock) {
     for (int i = 0; i < lock->at.count && lock->shortcut; i++)
         if (lock->at.items[i].key.location.source || !lock->at.items[i].door.location.source)
             strewi_error(reader->diagnostics, lock->at.items[i].json->location, "a shortcut has a door and no key");
+    bool draws_door = strewi_written(lock->json, "count") || !lock->at.count, draws_key = draws_door || lock->shortcut;
+    for (int i = 0; i < lock->at.count; i++) {
+        draws_door |= !lock->at.items[i].door.location.source;
+        draws_key |= !lock->at.items[i].key.location.source;
+    }
+    if (!draws_door)
+        strewi_refuse_field(reader, lock->json, "where", "when \"at\" places every door");
+    if (!draws_key)
+        strewi_refuse_field(reader, lock->json, "key_where", "when \"at\" places every key");
     strewi_filter_check(reader, &lock->where, SITE_FLOOR);
     strewi_filter_check(reader, &lock->key_where, SITE_FLOOR);
 }

@@ -3,6 +3,18 @@
 
 #include "base/pulse.h"
 
+static void report_missing_room(const Plan *plan, const Reference *room, bool is_exit) {
+    const Layout *layout = plan->ruleset->layout;
+    const char *cause = "; demand one under \"rooms\"";
+    for (int i = 0; i < layout->rooms.count; i++)
+        cause = layout->rooms.items[i].entity == room->entity ? " on this seed; demand at least one" : cause;
+    for (int i = 0; i < layout->rooms_by_steps.count && !is_exit; i++)
+        if (layout->rooms_by_steps.items[i] == room->entity)
+            cause = " until the entry is known, as its \"steps\" count from there; remove them";
+    strewi_error(plan->diagnostics, room->location, "the layout has no room \"%s\"%s",
+                 plan->ruleset->entities[room->entity].level.name, cause);
+}
+
 int strewi_plan_landmark(Plan *plan, const Landmark *landmark, bool farthest) {
     if (!landmark->room.given)
         return strewi_plan_open_cell(plan, landmark->cell);
@@ -19,9 +31,7 @@ int strewi_plan_landmark(Plan *plan, const Landmark *landmark, bool farthest) {
         if (plan->steps[cells->items[i]] > plan->steps[found] && !(plan->marks[cells->items[i]] & MARK_LANDING))
             found = cells->items[i];
     if (found < 0)
-        strewi_error(plan->diagnostics, landmark->room.location,
-                     "the layout has no room \"%s\" here; demand one without \"steps\" under \"rooms\"",
-                     plan->ruleset->entities[landmark->room.entity].level.name);
+        report_missing_room(plan, &landmark->room, farthest);
     return found;
 }
 

@@ -13,11 +13,15 @@ static const char *find_objection(const Plan *plan, int flight, int direction) {
     if (layout_cell(grid, flight).tier + 1 >= grid->tiers)
         return "there is no tier above it";
     int well = plan_through(plan, flight, UP);
-    if (plan_is_stair(plan, flight) || plan_is_stair(plan, well) ||
-        (plan->marks[flight] | plan->marks[well]) & MARK_LANDING)
-        return "another stair or its landing is there";
-    if (flight == grid->entry || flight == grid->exit || well == grid->entry || well == grid->exit)
-        return "the entry or exit is there";
+    if (plan_is_stair(plan, flight) || plan_is_stair(plan, well))
+        return plan_is_stair(plan, flight) ? "another stair is there" : "another stair is above it";
+    if ((plan->marks[flight] | plan->marks[well]) & MARK_LANDING)
+        return plan->marks[flight] & MARK_LANDING ? "another stair's landing is there"
+                                                  : "another stair's landing is above it";
+    if (flight == grid->entry || flight == grid->exit)
+        return flight == grid->entry ? "the entry is there" : "the exit is there";
+    if (well == grid->entry || well == grid->exit)
+        return well == grid->entry ? "the entry is above it" : "the exit is above it";
     if (!will_be_open(plan, plan_beside(plan, flight, opposite(direction))))
         return "the cell at its foot has no floor";
     if (!will_be_open(plan, plan_beside(plan, well, direction)))
@@ -103,7 +107,7 @@ bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed) {
                                                           : maze->map  ? "map"
                                                                        : "tiers"),
                     "there is no room for stair %d from tier %d, which takes three generated cells in a line; "
-                    "make the layout larger, draw it with ^ > v or <, or set \"stairs\": 0",
-                    i + 1, tier);
+                    "%s%s",
+                    i + 1, tier, fewer_or(i + 1), maze->map ? "draw it with ^ > v or <" : "make the layout larger");
     return true;
 }

@@ -37,18 +37,19 @@ static void a_manual_lock_that_breaks_the_level_says_why(void **state) {
         {"'at':['2,0/E','3,0/W']", "already has a door"},
         {"'at':[{'key':'2,1'}]", "cell 2,1 has no floor"},
         {"'at':[{'key':'6,0'}]", "move the key nearer the entry"},
-        {"'at':['0,0/E']", "no free cell for its key"},
+        {"'at':['0,0/E']", "there is no free cell there"},
         {"'consumed':true,'at':[{'door':'1,0/S','key':'2,0'},{'door':'2,0/E','key':'1,2'}]", "be stranded"},
         {"'count':6", "ask for fewer"},
-        {"'count':3,'optional':true", "no other side branch"},
+        {"'count':3,'optional':true", "needs 3 side branches, and finds only 2"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
         assert_refused(cases[i][1], DUNGEON(FORKED, LOCK("iron", "%s"), ""), cases[i][0]);
     assert_refused("could be walked around", DUNGEON(DRAWN("'S...E','##..#'"), LOCK("iron", "'at':['2,0/E']"), ""));
     assert_refused("need 4 doors on the way from entry to exit, but that way is 2 cells long and has 1 place",
                    DUNGEON(DRAWN("'SE'"), LOCK("iron", "'count':4"), ""));
-    assert_refused("with a cell for its key", DUNGEON("'type':'maze','cells':[300,300]",
-                                                      LOCK("side", "'optional':true,'key_where':{'room':'lair'}"), ""));
+    assert_refused(
+        "no cell there passes \"key_where\"",
+        DUNGEON("'type':'maze','cells':[300,300]", LOCK("side", "'optional':true,'key_where':{'room':'lair'}"), ""));
     assert_refused("need 50000 doors", DUNGEON("'type':'maze','cells':[200,200]", LOCK("iron", "'count':50000"), ""));
 }
 

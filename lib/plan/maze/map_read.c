@@ -157,7 +157,7 @@ static void read_row(Reader *reader, Maze *maze, Text *text, const Json *row, in
             return;
         }
         const Symbol *symbol = &maze->symbols.items[index];
-        if ((symbol->entry && (text->has_entry || maze->layout.entry.given)) ||
+        if ((symbol->entry && (text->has_entry || maze->layout.entry.given || maze->layout.entry.is_random)) ||
             (symbol->exit && (text->has_exit || maze->layout.exit.given)))
             strewi_error(reader->diagnostics, strewi_json_location_within(row, offset),
                          "the layout already has an %s; remove one", symbol->entry ? "entry" : "exit");

@@ -75,9 +75,26 @@ static void check_rooms(Reader *reader, Maze *maze) {
                          "between blocks a room spans from street to street, so its sizes must be odd");
         else if (free > 0 && (free -= demand->count.min * count_cells(&room->cells)) < 0)
             strewi_error(reader->diagnostics, strewi_location_of(demand->json, "count"),
-                         "the rooms need %s more cells than the layout has; ask for fewer, or make it larger",
-                         NUMBER_TEXT(-free));
+                         "the rooms need %s more cells than the layout has; %smake it larger", NUMBER_TEXT(-free),
+                         fewer_or(demand->count.min));
     }
+}
+
+static void check_dead_fields(Reader *reader, const Maze *maze) {
+    static const char *const generating[] = {"loops", "straightness", "dead_ends", "walls"};
+    if (!maze->map)
+        strewi_refuse_field(reader, maze->layout.json, "legend", "without a \"map\"");
+    else if (!maze->drawing)
+        return;
+    bool generates = !maze->map, has_solid = false;
+    for (int cell = 0; maze->map && cell < maze->cells[0] * maze->cells[1] * maze->tiers; cell++) {
+        generates |= maze->symbols.items[maze->drawing[cell]].ground == GROUND_GENERATED;
+        has_solid |= maze->symbols.items[maze->drawing[cell]].ground == GROUND_SOLID;
+    }
+    for (int i = 0; i < COUNT_OF(generating) && !generates; i++)
+        strewi_refuse_field(reader, maze->layout.json, generating[i], "on a map without ? cells");
+    if (!has_solid && maze->walls != WALLS_BLOCKS && !reader->ruleset->layout_type->has_streets)
+        strewi_refuse_buildings(reader, &maze->layout);
 }
 
 void strewi_maze_check(Reader *reader, Layout *layout) {
@@ -88,7 +105,10 @@ void strewi_maze_check(Reader *reader, Layout *layout) {
                      drawn ? "a \"map\": rows of text" : "\"cells\": [width, depth]");
         return;
     }
+    int errors = reader->diagnostics->error_count;
     strewi_map_read(reader, maze);
+    if (errors == reader->diagnostics->error_count)
+        check_dead_fields(reader, maze);
     if (maze->walls == WALLS_BLOCKS && !maze->map &&
         (!(maze->cells[0] & maze->cells[1] & 1) || maze->cells[0] < 3 || maze->cells[1] < 3))
         strewi_error(reader->diagnostics, strewi_location_of(layout->json, "cells"),
@@ -118,16 +138,21 @@ static int find_cut_off(Plan *plan, const Maze *maze) {
     return -1;
 }
 
-static bool report_unmet(const Plan *plan, const RoomDemand *demand, int attempts) {
+static bool report_unmet(Plan *plan, const RoomDemand *demand, int attempts) {
     const Entity *room = &plan->ruleset->entities[demand->entity];
-    bool by_steps = strewi_written(demand->json, "steps");
+    /* If it has a place at some distance, its "steps" are the cause. */
+    bool by_steps = strewi_written(demand->json, "steps") && strewi_maze_has_place(plan, room);
+    int placed = 0;
+    for (int i = 0; i < plan->rooms.count; i++)
+        placed += plan->rooms.items[i].entity == demand->entity;
+    double asked = placed ? demand->count.max : 1;
     return strewi_error(
         plan->diagnostics, strewi_location_of(demand->json, by_steps ? "steps" : "count"),
-        "in %d tries there was no place for every room \"%s\" of %d by %d cells%s; ask for fewer, or "
-        "make the layout larger",
-        attempts, room->level.name, room->cells.width, room->cells.depth,
+        "in %d tries there was no place for %sroom \"%s\" of %d by %d cells%s; %s%s", attempts,
+        asked > 1 ? "every " : "", room->level.name, room->cells.width, room->cells.depth,
         by_steps ? strewi_format(plan->arena, " from %d to %d steps in", (int)demand->steps.min, (int)demand->steps.max)
-                 : "");
+                 : "",
+        fewer_or(asked), by_steps ? "widen \"steps\"" : "make the layout larger");
 }
 
 bool strewi_maze_build(Plan *plan, const Layout *layout) {

@@ -56,5 +56,7 @@ void strewi_maze_span(Plan *plan, bool measured);
 /* Lays the demanded rooms over the carved maze, and finds the entry. Returns the demand that this seed could not meet,
  * or NULL; errors that no seed would mend are reported. */
 const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, uint64_t seed);
+/* Whether one more of a room would fit anywhere. */
+bool strewi_maze_has_place(Plan *plan, const Entity *room);
 
 #endif

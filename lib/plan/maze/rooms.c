@@ -34,7 +34,7 @@ static const char *try_room(Stamper *stamper, const Footprint *footprint, Cell c
             if (!plan_is_open(plan, cell) && !(plan->loose[cell] & LOOSE_CELL))
                 return "the map has no floor under it";
             if (plan_room(plan, cell) >= 0 || plan_is_stair(plan, cell))
-                return "another room or a stair is there";
+                return plan_is_stair(plan, cell) ? "a stair is there" : "another room is there";
             if (plan->thick && plan->loose[cell] & LOOSE_CELL && !(corner.x & corner.z & 1))
                 return "between blocks its corner must be on a crossing, where both numbers are odd";
             if (apart &&
@@ -43,6 +43,14 @@ static const char *try_room(Stamper *stamper, const Footprint *footprint, Cell c
             PUSH(plan->arena, stamper->cells, cell);
         }
     return NULL;
+}
+
+bool strewi_maze_has_place(Plan *plan, const Entity *room) {
+    Stamper stamper = {.plan = plan};
+    for (int cell = 0; cell < plan->grid.cell_count; cell++)
+        if (!try_room(&stamper, &room->cells, layout_cell(&plan->grid, cell), false))
+            return true;
+    return false;
 }
 
 static void stamp(Stamper *stamper, int entity) {

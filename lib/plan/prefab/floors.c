@@ -1,6 +1,7 @@
 /* The inside of a prefab. Its tiers have floors from the lowest to the highest that a socket or stair is on; any others
  * are space that it only claims. Floors that no written stair joins get a stair in the first place that fits, and
- * failing that a ladder, which is a stair that closes no sides. */
+ * failing that a ladder, which is a stair that closes no sides. No ladder is added for a pocket: floor that a written
+ * stair cuts off, and that nothing needs. */
 #include "lib/plan/prefab/prefab.h"
 
 enum { MAX_STAIR_TRIES = 64 };
@@ -12,6 +13,7 @@ typedef struct {
     uint8_t *spare;   /* the grid's cells before a stair was tried */
     bool *reached;
     Integers queue;
+    bool has_ladder;
 } Floors;
 
 static int index_at(const Floors *floors, Cell cell) {
@@ -45,23 +47,29 @@ static int flood(Floors *floors, int first) {
     return floors->queue.count;
 }
 
-/* Whether a flight or well can be open on just this side. */
-static bool opens_only(const Floors *floors, Cell cell, int direction) {
+/* Why a flight or well cannot be open on just this side, or NULL. */
+static const char *find_objection(const Floors *floors, Cell cell, int direction, bool is_well) {
     int ways = ways_at(floors, cell);
-    if (!(ways & CELL_OPEN) || ways & (OPEN_UP | OPEN_DOWN))
-        return false;
+    if (!(ways & CELL_OPEN))
+        return is_well ? "the room has no cell above it" : "the room has no such cell";
+    if (ways & (OPEN_UP | OPEN_DOWN))
+        return is_well ? "another stair is above it" : "another stair is there";
     for (int side = 0; side < 4; side++) {
         bool socket = strewi_prefab_socket(floors->prefab, cell, side) != NULL, open = ways >> side & 1;
-        if (side == direction ? !socket && !open
-                              : socket || (open && ways_at(floors, cell_beside(cell, side)) & (OPEN_UP | OPEN_DOWN)))
-            return false;
+        if (side == direction && !socket && !open)
+            return is_well ? "there is neither a floor nor a socket at its head"
+                           : "there is neither a floor nor a socket at its foot";
+        if (side != direction && socket)
+            return is_well ? "it would close a socket of the cell above it" : "it would close a socket of its cell";
+        if (side != direction && open && ways_at(floors, cell_beside(cell, side)) & (OPEN_UP | OPEN_DOWN))
+            return "it would close the end of another stair";
     }
-    return true;
+    return NULL;
 }
 
-static bool stair_fits(const Floors *floors, PrefabStair stair) {
-    return opens_only(floors, stair.flight, opposite(stair.direction)) &&
-           opens_only(floors, cell_through(stair.flight, UP), stair.direction);
+static const char *stair_objection(const Floors *floors, PrefabStair stair) {
+    const char *objection = find_objection(floors, stair.flight, opposite(stair.direction), false);
+    return objection ? objection : find_objection(floors, cell_through(stair.flight, UP), stair.direction, true);
 }
 
 static void close_all_but(Floors *floors, Cell cell, int direction) {
@@ -114,7 +122,7 @@ static bool join_more(Floors *floors) {
             continue;
         ladder = ladder < 0 ? cell : ladder;
         for (PrefabStair stair = {layout_cell(&floors->grid, cell), 0}; stair.direction < 4; stair.direction++)
-            if (stair_fits(floors, stair))
+            if (!stair_objection(floors, stair))
                 PUSH(floors->arena, stairs, stair);
     }
     for (int i = 0; i < stairs.count; i++)
@@ -122,6 +130,7 @@ static bool join_more(Floors *floors) {
             return true;
     if (ladder >= 0)
         add_ladder(floors, (PrefabStair){layout_cell(&floors->grid, ladder), NORTH});
+    floors->has_ladder |= ladder >= 0;
     return ladder >= 0;
 }
 
@@ -162,8 +171,53 @@ static void move_markers_to_floors(const Floors *floors, int first) {
     }
 }
 
-void strewi_prefab_join_floors(PrefabReader *reading) {
+/* Whether the cells of the last flood are a pocket. */
+static bool is_pocket(const Floors *floors) {
+    const Prefab *prefab = floors->prefab;
+    bool is_cut_off = false;
+    for (int i = 0; i < prefab->sockets.count; i++)
+        if (floors->reached[index_at(floors, prefab->sockets.items[i].cell)])
+            return false;
+    for (int i = 0; i < prefab->markers.count; i++)
+        if (floors->reached[index_at(floors, prefab->markers.items[i].cell)])
+            return false;
+    for (int i = 0; i < floors->queue.count; i++) {
+        Cell cell = layout_cell(&floors->grid, floors->queue.items[i]);
+        if (ways_at(floors, cell) & (OPEN_UP | OPEN_DOWN))
+            return false;
+        for (int side = 0; side < 4; side++)
+            is_cut_off |= (ways_at(floors, cell_beside(cell, side)) & (OPEN_UP | OPEN_DOWN)) != 0;
+    }
+    return is_cut_off;
+}
+
+/* Makes the pockets space that the room only claims. Returns the first cell that still has a floor. */
+static int drop_pockets(Floors *floors) {
+    int first = -1;
+    bool *seen = ALLOCATE(floors->arena, bool, floors->grid.cell_count);
+    for (int cell = 0; cell < floors->grid.cell_count; cell++) {
+        if (seen[cell] || !floors->grid.cells[cell])
+            continue;
+        flood(floors, cell);
+        bool drops = is_pocket(floors);
+        first = first < 0 && !drops ? cell : first;
+        for (int i = 0; i < floors->queue.count; i++) {
+            seen[floors->queue.items[i]] = true;
+            floors->grid.cells[floors->queue.items[i]] *= !drops;
+        }
+    }
+    return first;
+}
+
+static bool join_all(Floors *floors, int first) {
     enum { MAX_FLOODED_CELLS = 20000000 };
+    for (int count = count_floors(floors), spent = 0; flood(floors, first) < count; spent += floors->grid.cell_count)
+        if (spent > MAX_FLOODED_CELLS || !join_more(floors))
+            return false;
+    return true;
+}
+
+void strewi_prefab_join_floors(PrefabReader *reading) {
     Prefab *prefab = reading->prefab;
     Arena *arena = reading->reader->arena;
     const Footprint *footprint = &prefab->footprint;
@@ -178,28 +232,33 @@ void strewi_prefab_join_floors(PrefabReader *reading) {
                       .cells = ALLOCATE(arena, uint8_t, count)},
                      ALLOCATE(arena, uint8_t, count),
                      ALLOCATE(arena, bool, count),
-                     {0}};
+                     .has_ladder = false};
     int first = lay_floors(&floors, stairs);
     for (int i = 0; i < stairs->count; i++) {
         Address side = stairs->items[i].address;
         PrefabStair stair = {{side.x, side.z, side.tier}, side.side};
-        if (!stair_fits(&floors, stair)) {
+        const char *objection = stair_objection(&floors, stair);
+        if (objection) {
             strewi_error(reading->reader->diagnostics, stairs->items[i].location,
-                         "a stair cannot climb here in room \"%s\"; it needs its cell and the one above to itself, and "
-                         "a floor or a socket at its foot and at its head",
-                         prefab->name);
+                         "a stair cannot climb here in room \"%s\": %s", prefab->name, objection);
             return;
         }
         add_stair(&floors, stair);
     }
-    for (int floor_count = count_floors(&floors), spent = 0; flood(&floors, first) < floor_count; spent += count)
-        if (spent > MAX_FLOODED_CELLS || !join_more(&floors)) {
-            strewi_error(reading->reader->diagnostics, strewi_location_of(reading->entity->json, "cells"),
-                         "the cells of room \"%s\" fall into pieces with no way between; join them side by side, or "
-                         "with \"stairs\"",
-                         prefab->name);
-            return;
-        }
+    const uint8_t *written = strewi_copy(arena, floors.grid.cells, (size_t)count);
+    bool is_joined = join_all(&floors, first);
+    if (stairs->count && (floors.has_ladder || !is_joined)) {
+        memcpy(floors.grid.cells, written, (size_t)count);
+        prefab->stairs.count = stairs->count;
+        is_joined = join_all(&floors, first = drop_pockets(&floors));
+    }
+    if (!is_joined) {
+        strewi_error(reading->reader->diagnostics, strewi_location_of(reading->entity->json, "cells"),
+                     "the cells of room \"%s\" fall into pieces with no way between; join them side by side, or "
+                     "with \"stairs\"",
+                     prefab->name);
+        return;
+    }
     move_markers_to_floors(&floors, first);
     for (int cell = 0; cell < count; cell++)
         if (footprint->cells[cell])

@@ -58,7 +58,40 @@ void strewi_prefab_check_zone(Reader *reader, Reference zone) {
                      reader->ruleset->entities[zone.entity].level.name);
 }
 
+/* A room that is nothing but its variants joins as the first of them does. */
+static const Entity *model_of(const Entity *entities, const Entity *entity) {
+    while (entity->always_draws && !entity->prefab.sockets.count)
+        entity = &entities[entity->variants.items[0].reference.entity];
+    return entity;
+}
+
+/* Only one of a room and its variants says how it joins, and the others may merely repeat that. */
+static void check_room_fields(Reader *reader, const PrefabLayout *layout, int room) {
+    static const char *const fields[] = {"sockets", "markers", "stairs", "turns", "mirror"};
+    const Entity *entities = reader->ruleset->entities, *model = model_of(entities, &entities[room]);
+    for (int i = -1; i < entities[room].variants.count; i++) {
+        int other = i < 0 ? room : entities[room].variants.items[i].reference.entity;
+        for (int j = 0; j < COUNT_OF(fields) && (i < 0 || !layout->prefabs[other]); j++) {
+            const Json *own = strewi_written(entities[other].json, fields[j]),
+                       *used = strewi_written(model->json, fields[j]);
+            if (own && (!used || strewi_json_hash(own) != strewi_json_hash(used)))
+                strewi_refuse_room_field(reader, &layout->layout, other, fields[j],
+                                         strewi_format(reader->arena,
+                                                       "here, as every look of room \"%s\" takes it from \"%s\"",
+                                                       entities[room].level.name, model->level.name));
+        }
+    }
+    if (!layout->module_size || model->prefab.sockets.count)
+        strewi_refuse_room_field(reader, &layout->layout, room, "open", "in a room that joins by its \"sockets\"");
+}
+
 void strewi_prefab_layout_check(Reader *reader, PrefabLayout *layout) {
+    strewi_refuse_buildings(reader, &layout->layout);
+    if (!strewi_written(layout->margin.json, "cells"))
+        strewi_refuse_field(reader, layout->margin.json, "zone", "in a margin without \"cells\"");
+    for (int i = 0; layout->prefabs && i < reader->ruleset->entity_count; i++)
+        if (layout->prefabs[i])
+            check_room_fields(reader, layout, i);
     strewi_prefab_check_zone(reader, layout->margin.zone);
     for (int i = 0; i < layout->fittings.count; i++) {
         const Json *json = layout->fittings.items[i].json;
@@ -198,13 +231,6 @@ static int compare_sockets(const void *a, const void *b) {
            : first->cell.z != second->cell.z     ? first->cell.z - second->cell.z
            : first->cell.x != second->cell.x     ? first->cell.x - second->cell.x
                                                  : first->direction - second->direction;
-}
-
-/* A room that is nothing but its variants joins as the first of them does. */
-static const Entity *model_of(const Entity *entities, const Entity *entity) {
-    while (entity->always_draws && !entity->prefab.sockets.count)
-        entity = &entities[entity->variants.items[0].reference.entity];
-    return entity;
 }
 
 static void read_prefab(PrefabReader *reading, int exits, Location location) {

@@ -60,19 +60,23 @@ static bool check_mate(const Checker *checker, int host_index, const PrefabDeman
     const PrefabDemand *other = find_other_with(host, demand, names);
     const char *wanted = strewi_socket_names_text(arena, &checker->layout->prefabs, names);
     const char *where = host_index ? strewi_format(arena, " of wing \"%s\"", host->json->key) : "";
-    complain(
-        checker, names ? demand->prefab->sockets.items[0].location : demand->room.json->key_location,
-        !names ? strewi_format(arena,
-                               "room \"%s\" has no socket to be joined by; give it \"sockets\", as in "
-                               "{\"0,0/N\": \"plain\"}",
-                               name)
-        : !other
-            ? strewi_format(arena, "\"%s\" needs a %s socket, and no other room%s has one; give one that name", name,
-                            wanted, where)
-            : strewi_format(arena,
-                            "\"%s\" needs a %s socket, and none can come free: \"%s\" has one, but is entered by it, "
-                            "is a dead end or cannot be reached; give a room that leads on such a socket",
-                            name, wanted, other->prefab->name));
+    complain(checker, names ? demand->prefab->sockets.items[0].location : demand->room.json->key_location,
+             !names ? strewi_format(arena,
+                                    "room \"%s\" has no socket to be joined by; give it \"sockets\", as in "
+                                    "{\"0,0/N\": \"plain\"}",
+                                    name)
+             : !other
+                 ? strewi_format(arena, "\"%s\" needs a %s socket, and no other room%s has one; give one that name",
+                                 name, wanted, where)
+                 : strewi_format(arena,
+                                 "\"%s\" needs a %s socket, and none can come free: \"%s\" has one, but %s; give a "
+                                 "room that leads on such a socket",
+                                 name, wanted, other->prefab->name,
+                                 other->dead_end ? "is a dead end"
+                                 : other == &host->entrance ||
+                                         prefab_socket_names(other->prefab) & checker->offered[host_index]
+                                     ? "is entered by it"
+                                     : "cannot be reached itself"));
     return false;
 }
 
@@ -102,9 +106,11 @@ static void check_socket_count(const Checker *checker, int index) {
     if (ends > spare)
         complain(checker, strewi_location_of(section->json, "rooms"),
                  strewi_format(checker->reader->arena,
-                               "%d dead ends and wings each need a socket, and the other rooms leave at most %d free; "
-                               "ask for fewer, or add rooms with three sockets or more",
-                               (int)ends, (int)spare));
+                               "%s, and the other rooms leave at most %d free; %sadd rooms with three sockets or more",
+                               ends > 1 ? strewi_format(checker->reader->arena,
+                                                        "%d dead ends and wings each need a socket", (int)ends)
+                                        : "a dead end or wing needs a socket",
+                               (int)spare, fewer_or(ends)));
 }
 
 static void check_section(const Checker *checker, int index) {
@@ -130,6 +136,7 @@ static void check_section(const Checker *checker, int index) {
 static void check_area(const Checker *checker) {
     const Rooms *layout = checker->layout;
     double area = 0, *copies = ALLOCATE(checker->reader->arena, double, layout->sections.count);
+    double most = 0; /* of one room */
     int tiers = 1;
     for (int i = 0; i < layout->sections.count; i++) {
         const Section *section = layout->sections.items[i];
@@ -137,34 +144,34 @@ static void check_area(const Checker *checker) {
         for (int j = -1; j < section->rooms.count; j++) {
             const PrefabDemand *demand = j < 0 ? &section->entrance : &section->rooms.items[j];
             area += copies[i] * demand->room.count.min * demand->prefab->cells.count;
+            most = max_of(most, copies[i] * demand->room.count.min);
             tiers = demand->prefab->footprint.tiers > 1 ? layout->tiers : tiers;
         }
     }
     double space = layout->cells[0] ? (double)layout->cells[0] * layout->cells[1] * tiers : MAX_CELLS;
     if (area > min_of(space, MAX_CELLS))
         complain(checker, strewi_location_of(layout->core.json, layout->cells[0] ? "cells" : "rooms"),
-                 strewi_format(checker->reader->arena,
-                               "the rooms take at least %s cells, and there are %s; ask for fewer%s", NUMBER_TEXT(area),
-                               NUMBER_TEXT(min_of(space, MAX_CELLS)),
-                               space < MAX_CELLS ? ", or make \"cells\" larger" : ""));
+                 strewi_format(checker->reader->arena, "the rooms take at least %s cells, and there are %s; %s%s",
+                               NUMBER_TEXT(area), NUMBER_TEXT(min_of(space, MAX_CELLS)), fewer_or(most),
+                               space < MAX_CELLS ? "make \"cells\" larger" : "make them smaller"));
 }
 
 static void check_by_hand(const Checker *checker, Table *cells, const Piece *piece, Location location) {
     Reader *reader = checker->reader;
-    bool overlaps = false;
+    int other = -1;
     for (int i = 0; i < piece->prefab->cells.count; i++) {
         uint64_t hash = cell_hash(0, piece_cell(piece, piece->prefab->cells.items[i].cell));
-        overlaps |= table_get(cells, hash) >= 0;
-        strewi_table_set(reader->arena, cells, hash, 0);
+        other = max_int(other, table_get(cells, hash));
+        strewi_table_set(reader->arena, cells, hash, piece->prefab->entity);
     }
-    if (overlaps)
+    bool is_held = strewi_rooms_hold(checker->layout, piece);
+    if (other >= 0)
+        strewi_error(reader->diagnostics, location, "here room \"%s\" overlaps room \"%s\"; move it",
+                     piece->prefab->name, reader->ruleset->entities[other].level.name);
+    else if (!is_held || piece->origin.tier + piece->prefab->footprint.tiers > checker->layout->tiers)
         strewi_error(reader->diagnostics, location,
-                     "here room \"%s\" overlaps the start or another placed by hand; move it", piece->prefab->name);
-    else if (!strewi_rooms_hold(checker->layout, piece) ||
-             piece->origin.tier + piece->prefab->footprint.tiers > checker->layout->tiers)
-        strewi_error(reader->diagnostics, location,
-                     "room \"%s\" sticks out of the layout's \"cells\" or \"tiers\"; move it, or make them larger",
-                     piece->prefab->name);
+                     "room \"%s\" sticks out of the layout's \"%s\"; move it, or make that larger", piece->prefab->name,
+                     is_held ? "tiers" : "cells");
 }
 
 void strewi_rooms_check_demands(Reader *reader, const Rooms *rooms) {

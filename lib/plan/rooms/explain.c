@@ -21,6 +21,7 @@ static const char *find_cause(const Growth *growth, const Quota *quota, const Ta
     const Rooms *layout = growth->layout;
     const char *names = strewi_socket_names_text(arena, &layout->prefabs, quota->names);
     Range steps = quota->demand->room.steps;
+    const char *fewer = fewer_or(quota->placed ? quota->placed + 1 : 1);
     *field = quota->at ? "at" : "count";
     if (quota->at)
         return "no other room's socket came to meet one of its own; move it nearer, or add rooms to lead there";
@@ -36,10 +37,10 @@ static const char *find_cause(const Growth *growth, const Quota *quota, const Ta
     if (tally->unturnable > tally->crowded)
         return strewi_format(arena, "its \"turns\" did not let it face the free %s sockets; allow more", names);
     if (tally->crowded)
-        return strewi_format(arena, "there was no space for it at the free %s sockets; ask for fewer, %s", names,
-                             layout->cells[0] ? "or make \"cells\" larger"
-                                              : "or add rooms that have more sockets, farther apart");
-    return strewi_format(arena, "no %s socket was left free for it; ask for fewer, or add rooms that have one", names);
+        return strewi_format(arena, "there was no space for it at the free %s sockets; %s%s", names, fewer,
+                             layout->cells[0] ? "make \"cells\" larger"
+                                              : "add rooms that have more sockets, farther apart");
+    return strewi_format(arena, "no %s socket was left free for it; %sadd rooms that have one", names, fewer);
 }
 
 const char *strewi_growth_explain(const Growth *growth, const Tally *tallies, int tries, Location *location) {

@@ -114,8 +114,7 @@ static void apply_total(Reader *reader, Section *section, Range others) {
         (Range){max_of(size.min, section->total.min - others.max), min_of(size.max, section->total.max - others.min)};
     Location location = strewi_location_of(section->json, "total");
     if (size.min + others.min > section->total.max)
-        strewi_error(reader->diagnostics, location,
-                     "the counts alone come to at least %s rooms; raise this, or ask for fewer",
+        strewi_error(reader->diagnostics, location, "the counts alone come to at least %s rooms; raise this",
                      NUMBER_TEXT(size.min + others.min));
     else if (size.max + others.max < section->total.min)
         strewi_error(

@@ -172,16 +172,20 @@ static void assign_sides(const Streets *streets, Junction *junction) {
 }
 
 static void check_junctions(Reader *reader, Streets *streets) {
-    int entries = 0, exits = 0;
+    const Layout *layout = &streets->maze.layout;
+    int entries = layout->entry.given || layout->entry.is_random, exits = layout->exit.given;
     for (int i = 0; i < streets->junctions.count; i++) {
         const Junction *junction = &streets->junctions.items[i];
         Location location = strewi_location_of(junction->json, "at");
         if (junction->links[0] < 0)
             strewi_error(reader->diagnostics, location, "no street leads to junction %s; add one, or remove it",
                          junction_name(reader, streets, i));
-        if ((junction->entry && entries++) || (junction->exit && exits++))
-            strewi_error(reader->diagnostics, location,
-                         "a level has one entry and one exit; unmark one of the junctions");
+        if (junction->entry && entries++)
+            strewi_error(reader->diagnostics, strewi_location_of(junction->json, "entry"),
+                         "the layout already has an entry; remove one");
+        if (junction->exit && exits++)
+            strewi_error(reader->diagnostics, strewi_location_of(junction->json, "exit"),
+                         "the layout already has an exit; remove one");
         if (junction->zone.given && !reader->ruleset->entities[junction->zone.entity].is_zone)
             strewi_error(reader->diagnostics, junction->zone.location,
                          "\"%s\" is not a zone; give it \"kind\": \"zone\"",
@@ -225,6 +229,8 @@ void strewi_streets_read(Reader *reader, Streets *streets) {
         if (strewi_room_demand_link(reader, &streets->maze.layout, demand) && strewi_written(demand->json, "steps") &&
             !demand->at.count)
             PUSH(reader->arena, streets->maze.layout.rooms_by_steps, demand->entity);
+        if (demand->at.count && demand->at.count >= demand->count.max)
+            strewi_refuse_field(reader, demand->json, "steps", "when \"at\" places every such room");
     }
     if (errors != reader->diagnostics->error_count)
         return;

@@ -124,9 +124,9 @@ bool strewi_trail_lay(Plan *plan, const Walk *walk, Trail *trail) {
         strewi_pulse(plan->arena, trail->laid.count);
         max_added = max_int(max_added, added);
     }
-    return strewi_error(
-        plan->diagnostics, strewi_location_of(walk->prefabs.layout.json, "dead_ends"),
-        "none of %d walks left places for %d dead ends, each touching just one module; the best had %d, "
-        "so ask for fewer, or make \"cells\" larger",
-        attempts, (int)walk->dead_ends.min, max_added);
+    return strewi_error(plan->diagnostics, strewi_location_of(walk->prefabs.layout.json, "dead_ends"),
+                        "none of %d walks left places for %d dead end%s touching just one module; the best had %d, so "
+                        "%smake \"cells\" larger",
+                        attempts, (int)walk->dead_ends.min, walk->dead_ends.min > 1 ? "s, each" : "", max_added,
+                        fewer_or(walk->dead_ends.min));
 }

@@ -61,9 +61,9 @@ static void check_counts(Reader *reader, Walk *walk) {
     if (walk->modules.min > room)
         strewi_error(reader->diagnostics,
                      strewi_location_of(json, strewi_written(json, "modules") ? "modules" : "cells"),
-                     "%d modules do not fit: above the start's row, %d by %d cells hold %d; ask for fewer, or make "
-                     "\"cells\" larger",
-                     (int)walk->modules.min, walk->cells[0], walk->cells[1], room);
+                     "%d module%s not fit: above the start's row, %d by %d cells hold %d; %smake \"cells\" larger",
+                     (int)walk->modules.min, walk->modules.min > 1 ? "s do" : " does", walk->cells[0], walk->cells[1],
+                     room, fewer_or(walk->modules.min));
     else if (walk->dead_ends.min >= walk->modules.min)
         strewi_error(reader->diagnostics, strewi_location_of(json, "dead_ends"),
                      "\"modules\" counts the dead ends too, and they need a module to touch; make this less than %d",

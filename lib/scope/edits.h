@@ -40,17 +40,22 @@ int strewi_frozen_by(const Scope *scope, const Stage *stage, const Site *site);
 /* What the re-rolled regions that hold a site add to its draws; 0 if there is none. */
 uint64_t strewi_reroll_salt(const Scope *scope, const Stage *stage, const Site *site);
 
+static inline bool stage_has_fixed_start(const Stage *stage) {
+    return stage->places_start && !rule_selects_at_random(stage->rule) && stage->rule->on != SITE_AREA;
+}
+
 /* Structure, and what the plan itself places. A pin gives way to it. */
 static inline bool stage_is_structure(const Stage *stage) {
     const Rule *rule = stage->rule;
     return rule->layer == LAYER_STRUCTURE || rule->layer == LAYER_DOOR || rule->origin != ORIGIN_WRITTEN ||
-           stage_has(stage, SITES_ARE_GATES | SITES_CLIMB);
+           stage_has(stage, SITES_ARE_GATES | SITES_CLIMB) || stage_has_fixed_start(stage);
 }
 
 /* What is not left to chance. A freeze lets it in, so that the region stays closed if the plan changes under it. */
 static inline bool stage_is_certain(const Stage *stage) {
     const Rule *rule = stage->rule;
     return stage->manual || rule->origin != ORIGIN_WRITTEN || stage_has(stage, SITES_ARE_GATES | SITES_CLIMB) ||
+           stage_has_fixed_start(stage) ||
            (rule->layer == LAYER_STRUCTURE && !rule->replaces &&
             (!rule_selects_at_random(rule) || stage_takes_sides(stage)));
 }

@@ -114,7 +114,7 @@ static void every_game_keeps_the_rules_and_a_lost_one_stays_lost(void **state) {
     for (int seed = 0; seed < seed_count(); seed++) {
         Arena *scratch = strewi_arena_create(arena);
         layout.moves = (Moves){0};
-        Game game = strewi_game_start(scratch, &ruleset, &layout, make_plan(scratch, &ruleset, seed)->seed);
+        Game game = strewi_game_start(scratch, &ruleset, &layout, make_plan(scratch, &ruleset, seed)->brief.seed);
         Model model = {.exits = {[START] = 11, [GOAL] = 14}, .keys = 1};
         Outlook outlook = strewi_game_outlook(&game);
         for (Move move; play(&game, &model, &move, hash_pair(0, seed, layout.moves.count));) {

@@ -324,7 +324,7 @@ static void what_cannot_be_met_is_explained(void **state) {
         {"'rooms':{'odd':1}", "'odd':{'kind':'room','cells':[1,1],'turns':0,'sockets':{'0,0/N':'plain'}},",
          "its \"turns\""},
         {"'rooms':{'hall':2,'throne':{'at':'40,40'}}", "", "came to meet one of its own"},
-        {"'rooms':{'throne':{'at':'1,1'}}", "", "overlaps the start"},
+        {"'rooms':{'throne':{'at':'1,1'}}", "", "overlaps room \"lobby\""},
         {"'rooms':{'odd':1}", "'odd':{'kind':'room','cells':[1,1]},", "has no socket to be joined by"},
         {"'rooms':{'odd':1}", "'odd':{'kind':'room'},", "needs \"cells\""},
         {"'rooms':{'odd':1}", ROOM("odd", "[2,2]", "'0,0/E':'plain'"), "is inside it"},

@@ -227,7 +227,7 @@ static void bad_streets_get_a_message_with_the_cause(void **state) {
         {FOUR "'streets': [0, 0]", "no length"},
         {FOUR "'streets': [[0]]", "two or more"},
         {FOUR "'streets': [0, 2, 1, 3], 'loops': 1", "does not go with drawn streets"},
-        {FOUR "'streets': [0, 2, 1, 3], 'rooms': {'well': 5}", "only 4 junctions"},
+        {FOUR "'streets': [0, 2, 1, 3], 'rooms': {'well': 5}", "needs 5 junctions, and 4 are free"},
         {"'junctions': [[0, 0], [10, 0], [5, 0]], 'streets': [[0, 1], [0, 2]]", "runs into"},
         {"'junctions': {'gate': [0, 0], 'mill': [9, 0]}, 'streets': ['gate', 'mil']", "did you mean \"mill\""},
         {"'junctions': [[0, 0], [9, 0], [0, 9], [-9, 0], [0, -9], [7, 7]], 'streets': [[1, 0, 2], [3, 0, 4], [0, 5]]",

@@ -138,7 +138,7 @@ void strew_changes_free(StrewChanges *changes);
 uint64_t strew_level_hash(const StrewLevel *level);
 int64_t strew_level_seed(const StrewLevel *level);
 int64_t strew_placement_count(const StrewLevel *level);
-/* What translations are relative to: zero, except in a tile. */
+/* What translations are relative to: zero, except in a tile or a level that reaches over 10 km from it. */
 void strew_level_origin(const StrewLevel *level, double origin[3]);
 
 int strew_batch_count(const StrewLevel *level);
@@ -322,6 +322,50 @@ bool strew_depfile(const StrewRuleset *ruleset, const char *path, const char *co
 /* Compares two level files by key, and returns what changed in each rule: a summary, or all of it as JSON. */
 char *strew_diff(const char *old_path, const char *new_path, bool as_json, StrewDiagnostics *diagnostics);
 
+/* Walking a level on a Recast navmesh of its real triangles; see docs/walk.md. It never changes the level. */
+
+typedef struct {
+    double voxel;             /* its width in metres; 0 for about a seventh of the agent's radius */
+    bool navmesh;             /* keep the navmesh's triangles */
+    const char *const *paths; /* a .glb or .gltf gets the navmesh, and a .svg the plan with the navmesh on it */
+    int path_count;
+    int threads; /* as in StrewCookOptions, and so are the next two */
+    bool (*progress)(void *context, double share);
+    void *context;
+} StrewWalkOptions;
+
+/* A goal that the agent cannot reach, or a lock's door that it can walk round. Points are in the world. */
+typedef struct {
+    bool is_bypass;
+    const char *goal;          /* "start", "exit", "key", "door", or "thing" for any other that is `reachable` */
+    int lock;                  /* the id of a door's or a key's lock, or 0 */
+    const char *rule, *entity; /* NULL if the goal is no placement */
+    uint64_t key;              /* of that placement */
+    int cell;                  /* or -1 */
+    double position[3];
+    double cause[3];   /* where the agent's way ends, or where it gets through */
+    const double *way; /* round a door: x, y, z for each point */
+    int way_count;
+    const char *message, *text; /* as in StrewDiagnostic */
+} StrewFault;
+
+typedef struct {
+    const StrewFault *faults; /* none if the level can be played as planned */
+    int fault_count, goal_count;
+    double voxel;
+    /* With `navmesh` or `paths`: all ground that the agent reaches, and the floor of the plan that it does not. */
+    int triangle_count;
+    const float *corners; /* nine for each, relative to the level's origin */
+    const bool *reached;
+} StrewWalk;
+
+/* Whether this build has Recast. Without it, strew_walk fails. */
+bool strew_can_walk(void);
+/* Takes a whole level with a layout, from strew_cook. Faults are in the result, and not in `diagnostics`. The result
+ * may outlive the level. */
+StrewWalk *strew_walk(const StrewLevel *level, const StrewWalkOptions *options, StrewDiagnostics *diagnostics);
+void strew_walk_free(StrewWalk *walk);
+
 /* Kits */
 
 /* Drafts a kit description from the models in a folder, and returns its text. It is also saved at `path`, unless that
@@ -333,10 +377,11 @@ typedef struct {
     const char *bytes;
     size_t size, size_without_meshes;
     uint64_t meshes;   /* a hash of the bytes between those sizes */
-    StrewLevel *level; /* which the caller frees */
+    StrewLevel *level; /* which the caller frees; or NULL */
 } StrewPreview;
 
-/* Cooks as strew_recook does. `with_changes` adds what differs from `earlier`. */
+/* Cooks as strew_recook does. `with_changes` adds what differs from `earlier`. After an error that came once the plan
+ * was made, it is a preview of as much as cooks, and its `level` is NULL. */
 StrewPreview *strew_preview(const StrewLevel *earlier, bool with_changes, const StrewRuleset *ruleset,
                             const StrewCookOptions *options, StrewDiagnostics *diagnostics);
 void strew_preview_free(StrewPreview *preview);
@@ -344,8 +389,10 @@ void strew_preview_free(StrewPreview *preview);
 /* Explaining and editing */
 
 /* For a key: the rule, site, pool and draws behind that placement. For an address: the same of all that is there, and
- * what kept each other rule out. As JSON it is a list of {"key", "rule", "entity", "address", "placed", "reason",
- * "facts": [[label, text], ...]}. */
+ * what kept each other rule out. As JSON these are a list of {"key", "rule", "entity", "address", "placed", "reason",
+ * "facts": [[label, text], ...]}. For the name of a rule: what became of its sites, as JSON {"rule", "outcomes":
+ * [{"placed", "tried", "cause", "count", "sites": [{"key", "address", "entity", "reason", "position", "box"}, ...]}]}.
+ * If the level does not cook, the diagnostics get that error, and there is still an answer if there is a plan. */
 char *strew_why(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *target, bool as_json,
                 StrewDiagnostics *diagnostics);
 
@@ -426,6 +473,7 @@ typedef struct {
     const char *const *paths; /* a .svg gets the plans of the listed seeds, and a .csv a row for every seed */
     int path_count;
     bool as_json;
+    bool walk; /* a seed in which strew_walk finds a fault counts as failed */
 } StrewSeedsOptions;
 
 /* Numbers of seeds. */

@@ -25,6 +25,7 @@ static bool read_seeds_options(const Arguments *arguments, StrewSeedsOptions *op
     options->order = lowest ? lowest : highest;
     options->lowest_first = lowest != NULL;
     options->plan_only = arguments_value(arguments, "--plan-only") != NULL;
+    options->walk = arguments_value(arguments, "--walk") != NULL;
     options->as_json = arguments_value(arguments, "--json") != NULL;
     return !highest || !lowest || !wrong_call(arguments, "give either --highest or --lowest");
 }
@@ -77,6 +78,7 @@ static const Option seeds_options[] = {
     {"-o", "FILE", "a .svg of the listed seeds' plans, or a .csv of every seed; may be repeated"},
     {"--max-failures", "PERCENT", "exit with 1 if more than this share of the seeds fail"},
     {"--require", "QUERY", "exit with 1 unless every seed that cooks meets this; may be repeated"},
+    {"--walk", NULL, "fail each seed in which `strew check --walk` finds a fault"},
     {"--plan-only", NULL, "skip the rules, which is faster but misses their unmet demands"},
     {"--json", NULL, "print the report as JSON"},
     SET_OPTION,

@@ -23,6 +23,20 @@ strew_look_for(xxhash HEADER xxhash.h DEBIAN libxxhash-dev)
 strew_look_for_libraries()
 strew_stop_if_missing()
 
+# Recast is optional. A build that compiles its dependencies in is to need no library, and so does without it.
+set(has_recast FALSE)
+if(STREW_RECAST AND NOT STREW_DEPENDENCY_SOURCES)
+    strew_look_for_recast()
+    if(TARGET strew_recast)
+        set(has_recast TRUE)
+    elseif(NOT STREW_RECAST STREQUAL AUTO)
+        strew_stop_if_missing()
+    else()
+        message(NOTICE "Recast is missing (on Debian, librecast-dev), so this Strew will have no `check --walk`.")
+        set(strew_missing "")
+    endif()
+endif()
+
 # Plain flags, so that the installed CMake package and the pkg-config file can both repeat them.
 set(system_libraries "")
 if(UNIX AND NOT EMSCRIPTEN)
@@ -30,11 +44,16 @@ if(UNIX AND NOT EMSCRIPTEN)
     find_package(Threads REQUIRED)
     list(APPEND system_libraries ${CMAKE_THREAD_LIBS_INIT} -lm)
 endif()
-# meshoptimizer is C++, and only as a shared library does it bring that runtime along.
+# meshoptimizer is C++, and only as a shared library does it bring that runtime along. Strew's own bridge to
+# Recast needs it too.
 if(TARGET meshoptimizer::meshoptimizer)
     get_target_property(meshoptimizer_type meshoptimizer::meshoptimizer TYPE)
 endif()
-if((STREW_DEPENDENCY_SOURCES OR meshoptimizer_type STREQUAL "STATIC_LIBRARY") AND NOT MSVC AND NOT EMSCRIPTEN)
+if(has_recast)
+    enable_language(CXX)
+endif()
+if((STREW_DEPENDENCY_SOURCES OR has_recast OR meshoptimizer_type STREQUAL "STATIC_LIBRARY") AND NOT MSVC
+    AND NOT EMSCRIPTEN)
     enable_language(CXX)
     set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
     list(FILTER runtime INCLUDE REGEX "^(std)?c\\+\\+")
@@ -43,4 +62,16 @@ if((STREW_DEPENDENCY_SOURCES OR meshoptimizer_type STREQUAL "STATIC_LIBRARY") AN
 endif()
 
 add_library(strew_dependencies INTERFACE IMPORTED)
-target_link_libraries(strew_dependencies INTERFACE strew_cglm strew_xxhash strew_libraries ${system_libraries})
+target_link_libraries(strew_dependencies INTERFACE strew_cglm strew_xxhash strew_libraries
+    $<$<BOOL:${has_recast}>:strew_recast> ${system_libraries})
+
+if(has_recast)
+    add_library(strew_bridge OBJECT tools/walk/recast.cpp)
+    target_compile_features(strew_bridge PRIVATE cxx_std_11)
+    target_include_directories(strew_bridge PRIVATE .)
+    target_link_libraries(strew_bridge PRIVATE strew_recast)
+    if(NOT MSVC)
+        target_compile_options(strew_bridge PRIVATE -fno-exceptions -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+            $<$<BOOL:${STREW_WARNINGS_AS_ERRORS}>:-Werror>)
+    endif()
+endif()

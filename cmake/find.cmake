@@ -35,6 +35,12 @@ function(strew_look_for name)
     endif()
 endfunction()
 
+# Defines the target strew_recast, or else adds to strew_missing.
+function(strew_look_for_recast)
+    strew_look_for(recast HEADER recastnavigation/Recast.h LIBRARY Recast DEBIAN librecast-dev)
+    set(strew_missing "${strew_missing}" PARENT_SCOPE)
+endfunction()
+
 # Defines the target strew_libraries, or else adds to strew_missing.
 function(strew_look_for_libraries)
     strew_look_for(cjson HEADER cjson/cJSON.h LIBRARY cjson DEBIAN libcjson-dev PACKAGE cJSON TARGETS cjson)

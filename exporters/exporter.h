@@ -4,7 +4,7 @@
 
 #include "base/files/outputs.h"
 #include "kit/kit.h"
-#include "level/level.h"
+#include "level/navmesh.h"
 
 /* All zeros are the defaults. A format ignores the options that are not for it. */
 typedef struct {
@@ -26,8 +26,9 @@ typedef struct {
     const Level *level;
     const Kit *kit; /* read-only, and may be shared with other threads */
     ExportOptions options;
-    const char *kit_base; /* where the kit's relative paths start; NULL for the current folder */
-    const char *about;    /* for the viewer: JSON that tells of the ruleset */
+    const char *kit_base;   /* where the kit's relative paths start; NULL for the current folder */
+    const char *about;      /* for the viewer: JSON that tells of the ruleset */
+    const Navmesh *navmesh; /* for the plan to draw, or NULL */
 } Export;
 
 /* Chunks stream through: a format keeps as little of them as it can. After reporting an error `begin` returns NULL and

@@ -82,7 +82,7 @@ export interface Level {
   hash: string;
   seed: number;
   placementCount: number;
-  /** What translations are relative to: zero, except in a tile. */
+  /** What translations are relative to: zero, except in a tile or a level that reaches over 10 km from it. */
   origin: [number, number, number];
   entities: Entity[];
   batches: Batch[];

@@ -1,5 +1,6 @@
 #include "exporters/svg/legend.h"
 
+#include "exporters/svg/navmesh.h"
 #include "exporters/svg/plan.h"
 
 enum { ROW_PIXELS = 24, SIGN_PIXELS = 9, TEXT_INDENT = 36, MAX_ROWS = 24, MAX_STEPS = 40, STEPS_IN_A_ROW = 6 };
@@ -128,9 +129,29 @@ static void add_placements(Legend *legend, const Footprints *footprints) {
     add_rest(legend, count, MAX_ROWS);
 }
 
-Vec2 strewi_svg_legend(Writer *out, Vec2 corner, const AreaGroups *groups, const Footprints *footprints) {
+static void add_walk(Legend *legend, const Navmesh *navmesh) {
+    add_heading(legend, "Walk");
+    add_swatch(legend, color_from_hex(REACHED_HEX), "reached", "");
+    add_swatch(legend, color_from_hex(UNREACHED_HEX), "not reached", "");
+    int counts[2] = {0};
+    for (int i = 0; i < navmesh->marks.count; i++)
+        counts[navmesh->marks.items[i].way.count > 0]++;
+    static const char *const names[2][2] = {{"goal out of reach", "where its way ends"},
+                                            {"door that is walked round", "where the agent gets through"}};
+    for (int is_bypass = 0; is_bypass < 2; is_bypass++)
+        for (int is_cause = 0; is_cause < 2 && counts[is_bypass]; is_cause++) {
+            const char *note = is_cause ? "" : strewi_format(legend->arena, "\xc3\x97%d", counts[is_bypass]);
+            strewi_svg_fault_sign(legend->out, add_row(legend, TEXT_INDENT, names[is_bypass][is_cause], note),
+                                  color_from_hex(is_bypass ? BYPASS_HEX : EXIT_HEX), is_cause);
+        }
+}
+
+Vec2 strewi_svg_legend(Writer *out, Vec2 corner, const AreaGroups *groups, const Footprints *footprints,
+                       const Navmesh *navmesh) {
     const LevelLayout *layout = &footprints->level->layout;
     Legend legend = {footprints->arena, out, corner, corner.x + 140};
+    if (navmesh)
+        add_walk(&legend, navmesh);
     if (layout->cell_count)
         add_ways(&legend, layout);
     if (layout->locks.count)

@@ -4,7 +4,8 @@
 
 #include "exporters/svg/footprints.h"
 
-/* Writes it down from `corner` and returns its far corner. */
-Vec2 strewi_svg_legend(Writer *out, Vec2 corner, const AreaGroups *groups, const Footprints *footprints);
+/* Writes it down from `corner` and returns its far corner. `navmesh` may be NULL. */
+Vec2 strewi_svg_legend(Writer *out, Vec2 corner, const AreaGroups *groups, const Footprints *footprints,
+                       const Navmesh *navmesh);
 
 #endif

@@ -1,5 +1,6 @@
 /* The .svg format: a page with a plan of each tier and a legend. */
 #include "exporters/svg/legend.h"
+#include "exporters/svg/navmesh.h"
 #include "exporters/svg/plan.h"
 
 enum {
@@ -42,6 +43,8 @@ static Canvas fit_canvas(const Page *page, Writer *out, int columns) {
     Bounds region = layout->cell_count ? strewi_svg_layout_region(layout) : page->footprints.region;
     if (!layout->cell_count)
         region = region.min.x > region.max.x ? bounds_around((Vec2){0, 0}, 5) : bounds_grow(region, 1);
+    if (page->export.navmesh)
+        region = bounds_union(region, strewi_svg_navmesh_region(page->export.level, page->export.navmesh));
     double span = max_of(region.max.x - region.min.x, region.max.z - region.min.z);
     double scale = PLAN_PIXELS * (columns > 1 ? 0.75 : 1) / span;
     if (layout->cell_count && !layout->junctions)
@@ -59,9 +62,13 @@ static void draw_tier(const Page *page, const Canvas *canvas, const AreaGroups *
     strewi_svg_rulers(canvas, is_grid ? layout->cell : 1, is_grid ? 0.5 : 0);
     if (layout->cell_count)
         strewi_svg_ground(canvas, layout, groups, tier);
+    if (page->export.navmesh)
+        strewi_svg_navmesh(canvas, page->export.level, page->export.navmesh, tier);
     strewi_footprints_draw(&page->footprints, canvas, tier);
     if (layout->cell_count)
         strewi_svg_marks(canvas, layout, tier);
+    if (page->export.navmesh)
+        strewi_svg_faults(canvas, layout, page->export.navmesh, tier);
     write_text(canvas->out, "</g>\n");
 }
 
@@ -97,7 +104,8 @@ static bool end(void *state) {
 
     /* The words settle the page's size, which has to be written first. */
     Writer words = {.arena = page->export.arena};
-    Vec2 far = strewi_svg_legend(&words, (Vec2){MARGIN + columns * width, top + MARGIN}, &groups, &page->footprints);
+    Vec2 far = strewi_svg_legend(&words, (Vec2){MARGIN + columns * width, top + MARGIN}, &groups, &page->footprints,
+                                 page->export.navmesh);
     far.x = max_of(far.x, write_title(page, &words));
     strewi_svg_open(page->file, ceil(far.x + MARGIN), ceil(max_of(far.z + MARGIN, top + rows * height)));
     strewi_write(page->file, words.bytes, words.used);

@@ -112,6 +112,25 @@ class BindingTest(unittest.TestCase):
         numpy.testing.assert_allclose(corners.max(0) - corners.min(0), (0.25, 0.5, 0.75))
         self.assertIn("ground", level.stats())
 
+    def test_a_walk_finds_a_stair_that_is_too_steep(self) -> None:
+        self.assertTrue(pystrew.CAN_WALK)
+        ruleset = {
+            "strew": 1,
+            "layout": {"type": "drawn", "map": [["S>  "], ["  .E"]]},
+            "entities": {"flight": {"kind": "stair"}},
+            "rules": {"stairs": {"on": "stair", "place": "flight"}},
+        }
+        self.assertEqual(pystrew.loads(json.dumps(ruleset)).cook().walk().faults, ())
+        level = pystrew.loads(json.dumps(ruleset), {"entities.flight.treads": 4}).cook()
+        walk = level.walk(self.folder / "plan.svg")
+        (fault,) = walk.faults
+        self.assertEqual((fault.goal, fault.cell, fault.position, fault.key), ("exit", 7, (14, 4, 2), None))
+        self.assertIn("on the stair at 1,0", fault.message)
+        self.assertEqual((len(walk.corners), set(walk.reached)), (9 * len(walk.reached), {0, 1}))
+        self.assertIn("not reached", (self.folder / "plan.svg").read_text())
+        with self.assertRaises(ZeroDivisionError):
+            level.walk(progress=lambda _: 1 / 0)
+
     def test_a_tile(self) -> None:
         expected = self.cooked_by_command("--set", "layout.cells=[220,20]", "--tile", "1,0")
         level = pystrew.load(RULESET, {"layout.cells": (220, 20)}).cook(tile=(1, 0))

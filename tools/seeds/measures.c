@@ -1,9 +1,11 @@
 /* What can be measured of a level, and queries on that. */
 #include "base/call.h"
 #include "base/hash.h"
+#include "lib/cook/retained/retained.h"
 #include "lib/plan/plan.h"
 #include "tools/seeds/search.h"
 #include "tools/stats.h"
+#include "tools/walk/walk.h"
 
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
 
@@ -235,6 +237,17 @@ static int find_measure(Arena *arena, const SeedSearch *search, const char *pref
     return table_get(&search->measure_indices, hash_name(strewi_format(arena, "%s%s", prefix, name)));
 }
 
+/* The first fault fails the seed, in words that let the seeds with the same one be counted together. */
+static bool walk_seed(Arena *arena, Diagnostics *diagnostics, const Trial *trial, const Retained *retained) {
+    WalkRequest request = {
+        trial->search->ruleset, trial->plan,
+        &trial->level,          retained->chunks.items,
+        retained->chunks.count, {.threads = 1, .progress = trial->progress, .context = trial->context}};
+    const Walk *walk = strewi_walk(arena, diagnostics, &request);
+    return walk && (!walk->faults.count ||
+                    strewi_error(diagnostics, walk->faults.items[0].location, "%s", walk->faults.items[0].summary));
+}
+
 static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
     Trial *trial = context;
     const SeedSearch *search = trial->search;
@@ -245,10 +258,15 @@ static bool try_seed(Arena *arena, Diagnostics *diagnostics, void *context) {
                            options->tile_z,     search->options.plan_only,
                            trial->progress,     trial->context,
                            .plan = &trial->plan};
+    if (search->options.walk) {
+        request.retained = ALLOCATE(arena, Retained, 1);
+        request.retained->arena = arena;
+    }
     trial->placed = ALLOCATE(arena, int64_t, ruleset->entity_count);
     trial->rooms = ALLOCATE(arena, int, ruleset->entity_count);
     if (!strewi_cook(arena, diagnostics, ruleset, &request, (Sink){trial, accept_level, count_chunk}, &trial->level,
-                     &trial->reports))
+                     &trial->reports) ||
+        (search->options.walk && !walk_seed(arena, diagnostics, trial, request.retained)))
         return false;
     trial->warnings = diagnostics->count;
     const Plan *plan = trial->plan;

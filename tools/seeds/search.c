@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "exporters/svg/sheet.h"
+#include "tools/walk/walk.h"
 
 #include <inttypes.h>
 
@@ -49,11 +50,13 @@ static SeedGroup *join_group(Arena *arena, SeedGroups *groups, uint64_t hash, in
     return &groups->list.items[index];
 }
 
-/* Messages from one place count as the same if they differ only in numbers outside names, and in plurals. */
+/* Messages from one place count as the same if they differ only in numbers outside names, in plurals, and in their
+ * examples and figures. */
 static uint64_t hash_message(const Diagnostic *diagnostic) {
     uint64_t hash = hash_pair(hash_name(diagnostic->file), diagnostic->line, diagnostic->column);
     bool quoted = false;
-    for (const char *letter = diagnostic->message; *letter; letter++) {
+    const char *end = strstr(diagnostic->message, "; for example");
+    for (const char *letter = diagnostic->message; *letter && letter != end && (quoted || *letter != '('); letter++) {
         quoted ^= *letter == '"';
         if (quoted || !strchr("0123456789.,-s", *letter))
             hash = hash_join(hash, (unsigned char)*letter);
@@ -306,6 +309,10 @@ static bool check_options(SeedSearch *search) {
                                 "a contact sheet shows plans, and this ruleset has no \"layout\"; leave out \"%s\"",
                                 options->paths[i]);
     }
+    if (options->walk && options->plan_only)
+        return strewi_error(search->diagnostics, NOWHERE, "a walk needs what the rules place; leave out --plan-only");
+    if (options->walk && !strewi_walk_check(search->diagnostics, ruleset, options->cook.has_tile))
+        return false;
     const Json *kept = ruleset->layout ? strewi_written(ruleset->layout->json, "seed") : NULL;
     if (kept)
         strewi_warning(search->diagnostics, kept->location,

@@ -7,11 +7,12 @@ import operator
 import os
 import struct
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, Union
 
-from ._native import library
+from ._native import Progress, library
 
 AnyPath = Union[str, "os.PathLike[str]"]
 
@@ -51,7 +52,7 @@ class Handle:
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a ruleset or a level cannot be copied or pickled; load or cook it again")
 
-    def view(self, address: int | None, code: Literal["B", "I", "Q", "f", "i"], count: int) -> memoryview[Any]:
+    def view(self, address: int | None, code: Literal["B", "I", "Q", "d", "f", "i"], count: int) -> memoryview[Any]:
         """A read-only view of the object's memory, which keeps the object alive."""
         if not address or not count:
             return memoryview(b"").cast(code)
@@ -111,3 +112,27 @@ def call(function: Callable[..., int], *arguments: object) -> tuple[int, tuple[D
     if not result:
         raise StrewError(diagnostics)
     return result, diagnostics
+
+
+@contextmanager
+def reporting(options: Any, progress: Callable[[float], object] | None) -> Iterator[None]:
+    """Hooks `progress` into a call's options. An exception cannot cross C, so it waits until the call has stopped."""
+    raised: list[BaseException] = []
+
+    def report(_context: object, share: float) -> bool:
+        try:
+            if progress is not None and not raised:
+                progress(share)
+        except BaseException as error:
+            raised.append(error)
+        return not raised
+
+    if progress is not None:
+        options.progress = Progress(report)
+    try:
+        yield
+    except StrewError:
+        if not raised:
+            raise
+    if raised:
+        raise raised[0]

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ctypes
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ._calls import AnyPath, Diagnostic, Handle, call, decode, encode_all, take_text
-from ._native import StrewArea, StrewExportOptions, StrewLock, library
+from ._calls import AnyPath, Diagnostic, Handle, call, decode, encode_all, integer, reporting, take_text
+from ._native import StrewArea, StrewExportOptions, StrewLock, StrewWalkOptions, library
+from ._walk import Walk, take_walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,6 +175,20 @@ class Level:
             overlay=overlay,
         )
         return call(library.strew_export, self._handle, encode_all(paths), len(paths), options)[1]
+
+    def walk(
+        self,
+        *paths: AnyPath,
+        navmesh: bool = False,
+        voxel: float = 0,
+        threads: int = 0,
+        progress: Callable[[float], object] | None = None,
+    ) -> Walk:
+        """Plays the level on a navmesh of its real triangles, and writes that to any .glb, .gltf or .svg paths."""
+        options = StrewWalkOptions(voxel, navmesh, encode_all(paths), len(paths), integer("threads", threads, 32))
+        with reporting(options, progress):
+            walk = take_walk(call(library.strew_walk, self._handle, options)[0])
+        return walk
 
     def _entity(self, index: int) -> Entity:
         handle = self._handle

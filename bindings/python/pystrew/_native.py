@@ -137,6 +137,48 @@ class StrewExportOptions(Structure):
     )
 
 
+class StrewWalkOptions(Structure):
+    _fields_ = (
+        ("voxel", c_double),
+        ("navmesh", c_bool),
+        ("paths", POINTER(c_char_p)),
+        ("path_count", c_int),
+        ("threads", c_int),
+        ("progress", Progress),
+        ("context", c_void_p),
+    )
+
+
+class StrewFault(Structure):
+    _fields_ = (
+        ("is_bypass", c_bool),
+        ("goal", c_char_p),
+        ("lock", c_int),
+        ("rule", c_char_p),
+        ("entity", c_char_p),
+        ("key", c_uint64),
+        ("cell", c_int),
+        ("position", c_double * 3),
+        ("cause", c_double * 3),
+        ("way", c_void_p),
+        ("way_count", c_int),
+        ("message", c_char_p),
+        ("text", c_char_p),
+    )
+
+
+class StrewWalk(Structure):
+    _fields_ = (
+        ("faults", POINTER(StrewFault)),
+        ("fault_count", c_int),
+        ("goal_count", c_int),
+        ("voxel", c_double),
+        ("triangle_count", c_int),
+        ("corners", c_void_p),
+        ("reached", c_void_p),
+    )
+
+
 class StrewEdit(Structure):
     _fields_ = (
         ("action", c_int),
@@ -184,6 +226,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "strew_lock": (StrewLock, c_void_p, c_int),
     "strew_level_stats": (c_void_p, c_void_p),
     "strew_export": (c_bool, c_void_p, POINTER(c_char_p), c_int, POINTER(StrewExportOptions), c_void_p),
+    "strew_can_walk": (c_bool,),
+    "strew_walk": (c_void_p, c_void_p, POINTER(StrewWalkOptions), c_void_p),
+    "strew_walk_free": (None, c_void_p),
     "strew_edit": (c_void_p, c_void_p, POINTER(StrewCookOptions), POINTER(StrewEdit), c_void_p),
     "strew_ruleset_edits_path": (c_char_p, c_void_p),
 }

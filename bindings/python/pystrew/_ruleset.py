@@ -8,10 +8,10 @@ from collections.abc import Callable, Mapping
 from itertools import count, takewhile
 from typing import SupportsFloat, SupportsIndex
 
-from ._calls import AnyPath, Diagnostic, Handle, StrewError, call, decode, encode, encode_all, integer, take_text
+from ._calls import AnyPath, Diagnostic, Handle, call, decode, encode, encode_all, integer, reporting, take_text
 from ._edits import Action, Edit, describe_edit, describe_undo
 from ._level import Level
-from ._native import Progress, StrewCookOptions, StrewEdit, StrewLoadOptions, library
+from ._native import StrewCookOptions, StrewEdit, StrewLoadOptions, library
 
 
 class Ruleset:
@@ -36,28 +36,9 @@ class Ruleset:
     ) -> Level:
         """Cooks a level, or one tile of it. `progress` gets the share that is done, and cancels by raising."""
         options = _cook_options(seed, tile, threads)
-
-        # An exception cannot cross C, so it waits here until the cook has stopped.
-        raised: list[BaseException] = []
-
-        def report(_context: object, share: float) -> bool:
-            try:
-                if progress is not None and not raised:
-                    progress(share)
-            except BaseException as error:
-                raised.append(error)
-            return not raised
-
-        if progress is not None:
-            options.progress = Progress(report)
-        try:
+        with reporting(options, progress):
             address, warnings = call(library.strew_cook, self._handle, options)
             level = Level(Handle(address, library.strew_level_free, needs=self._handle), warnings)
-        except StrewError:
-            if not raised:
-                raise
-        if raised:
-            raise raised[0]
         return level
 
     def edit(

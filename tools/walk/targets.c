@@ -1,0 +1,178 @@
+/* The places that the agent must get to, and the ground from which each counts as reached. */
+#include "base/pulse.h"
+#include "tools/walk/scene.h"
+
+enum { MAX_SUPPORTS = 8 };
+
+typedef struct {
+    Scene *scene;
+    double reach;
+    Buckets props;
+} Builder;
+
+Point strewi_zone_nearest(const Zone *zone, Point point) {
+    Point offset = point_minus(point, matrix_point(&zone->frame, vector(0, 0, 0)));
+    Vector local;
+    for (int axis = 0; axis < 3; axis++)
+        local.raw[axis] = (float)min_of(max_of(dot_column(&zone->frame, axis, offset), zone->box.min.raw[axis]),
+                                        zone->box.max.raw[axis]);
+    return matrix_point(&zone->frame, local);
+}
+
+static Zone zone_of(const Builder *builder, int target, const Piece *piece) {
+    Zone zone = {target, piece->matrix, piece->box, builder->reach};
+    for (int axis = 0; axis < 3; axis++) {
+        double *column = zone.frame.columns[axis];
+        double scale = sqrt(column[0] * column[0] + column[1] * column[1] + column[2] * column[2]);
+        for (int i = 0; i < 3 && scale > 0; i++)
+            column[i] /= scale;
+        zone.box.min.raw[axis] *= (float)scale;
+        zone.box.max.raw[axis] *= (float)scale;
+    }
+    return zone;
+}
+
+static Point base_of(const Matrix *matrix, Box box) {
+    Range heights;
+    Bounds bounds = strewi_box_bounds(matrix, box, &heights);
+    return (Point){(bounds.min.x + bounds.max.x) / 2, heights.min, (bounds.min.z + bounds.max.z) / 2};
+}
+
+/* Adds a zone, the prop that it stands on or in, the prop under that, and so on. */
+static void add_with_supports(Builder *builder, Zone zone, int piece) {
+    Scene *scene = builder->scene;
+    int taken[MAX_SUPPORTS] = {piece}, count = 1, first = scene->zones.count;
+    PUSH(scene->arena, scene->zones, zone);
+    for (int next = first; next < scene->zones.count; next++) {
+        Point base = base_of(&scene->zones.items[next].frame, scene->zones.items[next].box);
+        BucketSearch search = buckets_search(&builder->props, bounds_around(vec2_of(base), 0));
+        for (int prop; count < MAX_SUPPORTS && (prop = buckets_next(&search)) >= 0;) {
+            Zone support = zone_of(builder, zone.target, &scene->pieces.items[prop]);
+            Point nearest = strewi_zone_nearest(&support, base);
+            bool supports = vec2_distance(vec2_of(nearest), vec2_of(base)) < scene->grid.voxel &&
+                            fabs(nearest.y - base.y) < scene->agent->step;
+            for (int i = 0; i < count; i++)
+                supports &= taken[i] != prop;
+            if (supports) {
+                taken[count++] = prop;
+                PUSH(scene->arena, scene->zones, support);
+            }
+            strewi_pulse(scene->arena, 8);
+        }
+    }
+}
+
+static void add_spot(Builder *builder, int target) {
+    Matrix frame = matrix_at(builder->scene->targets.items[target].position);
+    add_with_supports(builder, (Zone){target, frame, .reach = builder->reach}, -1);
+}
+
+static int add_target(Scene *scene, TargetType type, int lock, int cell) {
+    PUSH(scene->arena, scene->targets, (Target){type, -1, lock, cell, layout_position(scene->layout, cell)});
+    return scene->targets.count - 1;
+}
+
+Matrix strewi_doorway_frame(const Scene *scene, const Lock *lock) {
+    Point near = layout_position(scene->layout, lock->between[0]),
+          far = layout_position(scene->layout, lock->between[1]);
+    Point middle = point_between(near, far);
+    double length = vec2_distance(vec2_of(near), vec2_of(far));
+    double x = (far.x - near.x) / length, z = (far.z - near.z) / length;
+    middle.y = scene->layout->junctions ? strewi_town_ground(scene, vec2_of(middle)) : middle.y;
+    return (Matrix){{{z, 0, -x}, {0, 1, 0}, {x, 0, z}, {middle.x, middle.y, middle.z}}};
+}
+
+/* `depth` is how far the leaves stand out on either side of the doorway. */
+static void add_door_zones(const Builder *builder, int lock, Range depth) {
+    Scene *scene = builder->scene;
+    const LevelLayout *layout = scene->layout;
+    Matrix frame = strewi_doorway_frame(scene, &layout->locks.items[lock]);
+    double width = layout->junctions ? layout->street_width : layout->cell;
+    float half = (float)max_of(width / 2 - scene->agent->radius, scene->grid.voxel);
+    float rise = (float)(layout->junctions ? width + builder->reach : min_of(scene->agent->height, layout->height / 2));
+    float near = (float)max_of(depth.min, -width / 4), far = (float)min_of(depth.max, width / 4);
+    Box before = {vector(-half, -rise, near - (float)builder->reach), vector(half, rise, near)};
+    Box behind = {vector(-half, -rise, far), vector(half, rise, far + (float)builder->reach)};
+    for (TargetType type = TARGET_NEAR; type <= TARGET_FAR; type++) {
+        scene->targets.items[lock_target(lock, type)].position = matrix_point(&frame, vector(0, 0, 0));
+        PUSH(scene->arena, scene->zones,
+             (Zone){lock_target(lock, type), frame, type == TARGET_NEAR ? before : behind, 0});
+    }
+}
+
+static void measure_leaf(const Scene *scene, const Piece *piece, Range *depth) {
+    Matrix frame = strewi_doorway_frame(scene, &scene->layout->locks.items[piece->lock]);
+    for (int corner = 0; corner < 8; corner++) {
+        Point point = matrix_point(&piece->matrix, box_corner(piece->box, corner));
+        double onward = dot_column(&frame, 2, point_minus(point, matrix_point(&frame, vector(0, 0, 0))));
+        *depth = (Range){min_of(depth->min, onward), max_of(depth->max, onward)};
+    }
+}
+
+static void add_placed(Builder *builder, int index, Range *depths) {
+    Scene *scene = builder->scene;
+    const Piece *piece = &scene->pieces.items[index];
+    const Entity *entity = &scene->ruleset->entities[piece->entity];
+    Point base = base_of(&piece->matrix, piece->box);
+    int cell = strewi_scene_cell(scene, base), target = -1;
+    if (piece->role == ROLE_LEAF) {
+        measure_leaf(scene, piece, &depths[piece->lock]);
+        scene->targets.items[lock_target(piece->lock, TARGET_NEAR)].piece = index;
+        scene->targets.items[lock_target(piece->lock, TARGET_FAR)].piece = index;
+    } else if (piece->lock >= 0 && piece->rule->origin == ORIGIN_KEYS) {
+        target = lock_target(piece->lock, TARGET_KEY);
+    } else if (entity->is_start) {
+        if (scene->targets.items[START_TARGET].piece < 0 || cell == scene->layout->entry)
+            scene->targets.items[START_TARGET] = (Target){TARGET_START, index, -1, cell, base};
+    } else if (entity->reachable &&
+               !(scene->plan->may_be_lost && (cell < 0 || scene->ways.regions[cell] == NO_REGION))) {
+        target = add_target(scene, TARGET_THING, -1, 0);
+    }
+    if (target < 0)
+        return;
+    Target *sought = &scene->targets.items[target];
+    *sought = (Target){sought->type, index, sought->lock, cell, base};
+    add_with_supports(builder, zone_of(builder, target, piece), index);
+}
+
+static void add_climb(Scene *scene, const Stair *stair) {
+    int target = add_target(scene, TARGET_CLIMB, -1, stair->flight);
+    float half = (float)max_of(scene->layout->cell / 2 - scene->agent->radius, scene->grid.voxel);
+    float rise = (float)min_of(scene->agent->height, scene->layout->height) / 2;
+    Box box = {vector(-half, -rise, -half), vector(half, rise, half)};
+    PUSH(scene->arena, scene->zones, (Zone){target, matrix_at(layout_position(scene->layout, stair->flight)), box, 0});
+    PUSH(scene->arena, scene->zones, (Zone){target, matrix_at(layout_position(scene->layout, stair->well)), box, 0});
+}
+
+void strewi_scene_add_targets(Scene *scene) {
+    const LevelLayout *layout = scene->layout;
+    Builder builder = {scene, 2 * scene->agent->radius + scene->grid.voxel, {.arena = scene->arena}};
+    strewi_buckets_reset(&builder.props, scene->bounds, 2 * builder.reach, scene->pieces.count + 1);
+    for (int i = 0; i < scene->pieces.count; i++) {
+        const Piece *piece = &scene->pieces.items[i];
+        if (piece->role == ROLE_PROP)
+            strewi_buckets_add(&builder.props, i, strewi_box_bounds(&piece->matrix, piece->box, NULL));
+    }
+    add_target(scene, TARGET_START, -1, layout->entry);
+    add_target(scene, TARGET_EXIT, -1, layout->exit >= 0 ? layout->exit : layout->entry);
+    for (int i = 0; i < layout->locks.count; i++) {
+        const Lock *lock = &layout->locks.items[i];
+        add_target(scene, TARGET_NEAR, i, lock->between[0]);
+        add_target(scene, TARGET_FAR, i, lock->between[1]);
+        add_target(scene, TARGET_KEY, i, lock->key >= 0 ? lock->key : lock->between[1]);
+    }
+    Range *depths = ALLOCATE(scene->arena, Range, layout->locks.count);
+    for (int i = 0; i < scene->pieces.count; i++)
+        if (scene->pieces.items[i].rule && scene->pieces.items[i].entity < scene->ruleset->entity_count)
+            add_placed(&builder, i, depths);
+    add_spot(&builder, START_TARGET);
+    add_spot(&builder, EXIT_TARGET);
+    for (int lock = 0; lock < layout->locks.count; lock++) {
+        add_door_zones(&builder, lock, depths[lock]);
+        if (scene->targets.items[lock_target(lock, TARGET_KEY)].piece < 0)
+            add_spot(&builder, lock_target(lock, TARGET_KEY));
+    }
+    for (int i = 0; i < layout->stairs.count; i++)
+        if (strewi_stair_is_trusted(scene, &layout->stairs.items[i]))
+            add_climb(scene, &layout->stairs.items[i]);
+}

@@ -1,6 +1,7 @@
 /* A message gives the one cause that applied, with its figures, and `why` answers for a cook that failed. */
 #include "tests/support/dungeon.h"
 #include "tests/support/editing.h"
+#include "tests/support/random_levels.h"
 
 #include <stdio.h>
 
@@ -155,10 +156,9 @@ static void a_replacement_is_refused_for_one_reason(void **state) {
                    "", "Skin");
     assert_refused("at 0,0/S/0: the gap in \"Hole\" would lead round a lock; ", ruleset,
                    LOCK("iron", "'at':[{'door':'2,0/S','key':'1,0'}]"), "Hole");
-    assert_refused("it would close a doorway, as \"Wall\" has no \"gap\" that the agent fits through; ",
-                   DUNGEON(CORRIDOR, "",
-                           "'frames':{'on':'doorway','place':'Arch','at':['1,0/E']},"
-                           "'it':{'on':'face','place':'Wall','at':['1,0/E']}"));
+    assert_refused(
+        "it would close a doorway, as \"Wall\" has no \"gap\" that the agent fits through; ",
+        LEVEL(TWO_ROOMS, "'frames':{'on':'doorway','place':'Arch'},'it':{'on':'face','place':'Wall','at':['0,0/E']}"));
 }
 
 static void an_unmet_count_says_how_its_sites_went(void **state) {
@@ -257,6 +257,62 @@ static void a_refused_edit_has_its_figures(void **state) {
     cooked_free(&cooked);
 }
 
+/* Puts text after the first `mark` that a level's text has. */
+static void insert_after(RandomLevel *level, const char *mark, const char *text) {
+    char *place = strstr(level->text, mark);
+    assert_non_null(place);
+    place = strchr(place, '{') + 1;
+    assert_true(strlen(level->text) + strlen(text) < sizeof level->text);
+    memmove(place + strlen(text), place, strlen(place) + 1);
+    memcpy(place, text, strlen(text)); /* NOLINT(bugprone-not-null-terminated-result) */
+}
+
+static void assert_has_figures(const Cooked *cooked, const char *rule) {
+    static const char *const bare[] = {"\"reason\":\"it would overlap something",
+                                       "\"reason\":\"it would overlap another of",
+                                       "\"reason\":\"it is too near something",
+                                       "\"reason\":\"it is too far from something",
+                                       "\\\"where\\\"\",\"position\"",
+                                       "\\\"mask\\\"\",\"position\"",
+                                       " by 0 m",
+                                       " by -"};
+    Answer answer = ask(cooked, rule, true);
+    assert_non_null(answer.text);
+    for (size_t i = 0; i < sizeof bare / sizeof *bare; i++)
+        if (strstr(answer.text, bare[i]))
+            fail_msg("rule %s has a reason without figures: %.200s", rule, strstr(answer.text, bare[i]));
+    strew_text_free(answer.text);
+}
+
+static void random_rulesets_are_explained_whether_or_not_they_cook(void **state) {
+    (void)state;
+    int count = getenv("STREW_SEEDS") ? (int)strtol(getenv("STREW_SEEDS"), NULL, 10) : 12;
+    for (int i = 0; i < count; i++) {
+        static RandomLevel level;
+        (i % 2 ? random_town : random_level)(&(Dice){(uint64_t)i}, "no-such.edits.jsonc", &level);
+        Cooked cooked = try_cook(NULL, "%s", level.text);
+        insert_after(&level, "'entities'", "'boulder':{'kind':'prop','size':[3.7,1,3.7]},");
+        insert_after(&level, "'rules'", "'doomed':{'on':'floor','place':'boulder','count':99999},");
+        Cooked failed = try_cook(NULL, "%s", level.text);
+        assert_null(failed.level);
+        for (int batch = 0; cooked.level && batch < strew_batch_count(cooked.level); batch++) {
+            const char *rule = strew_batch(cooked.level, batch).rule;
+            if (!batch || strcmp(rule, strew_batch(cooked.level, batch - 1).rule) != 0)
+                assert_has_figures(&cooked, rule);
+        }
+        if (cooked.level && failed.ruleset) {
+            assert_has_figures(&failed, "doomed");
+            StrewPreview *preview = strew_preview(cooked.level, true, failed.ruleset, NULL, NULL);
+            assert_non_null(preview);
+            assert_null(preview->level);
+            assert_contains(preview->bytes + 8, "\"candidates\":{\"rule\":\"doomed\"");
+            strew_preview_free(preview);
+        }
+        cooked_free(&failed);
+        cooked_free(&cooked);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_overlap_names_its_obstacle_and_its_depth),
@@ -273,6 +329,7 @@ int main(void) {
         cmocka_unit_test(why_answers_for_other_failures),
         cmocka_unit_test(each_site_of_a_rule_counts_once),
         cmocka_unit_test(a_refused_edit_has_its_figures),
+        cmocka_unit_test(random_rulesets_are_explained_whether_or_not_they_cook),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

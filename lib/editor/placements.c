@@ -206,8 +206,8 @@ static bool delete_placement(Target *target) {
     const Rule *rule = stage->rule;
     Objection objection = sighting->step < STEP_COUNT
                               ? NO_OBJECTION
-                              : strewi_edit_objection(editor->before.cook->scope, stage, &sighting->site,
-                                                      sighting->pick, &(Edit){.deletes = true, .entity = -1});
+                              : strewi_edit_objection(editor->before.cook->scope, stage, sighting->pick,
+                                                      &(Edit){.deletes = true, .entity = -1});
     if (objection)
         return strewi_error(editor->diagnostics, NOWHERE, "this edit cannot be made: %s",
                             strewi_objection_text(objection));

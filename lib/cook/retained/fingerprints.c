@@ -192,7 +192,7 @@ static uint64_t rule_hash(Closure *closure, const Stage *stage) {
     add_pool(closure, &rule->variation.material);
     add_filter(closure, &rule->where);
     add_shape(closure, rule->shape);
-    add_shape(closure, rule->terrain);
+    add_shape(closure, stage->terrain ? rule->terrain : -1);
     for (int i = 0; i < rule->masks.count; i++)
         add_shape(closure, rule->masks.items[i]);
     for (int i = 0; i < rule->avoid.count + rule->near.count; i++)

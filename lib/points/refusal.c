@@ -41,3 +41,16 @@ Refusal strewi_point_refusal(Points *points, int row) {
             return (Refusal)refusal;
     return (Refusal)last;
 }
+
+const char *strewi_refusal_text(Refusal refusal) {
+    static const char *const texts[] = {[REFUSAL_UNMAPPED] = "\"place\" has no piece for it",
+                                        [REFUSAL_DOORWAY] = "it would close a doorway",
+                                        [REFUSAL_ONE_SIDE] =
+                                            "it has one side, and the wall that it would replace is seen from both",
+                                        [REFUSAL_LOCK] = "its gap would lead round a lock",
+                                        [REFUSAL_CRAMPED] = "it would jut into an inner corner",
+                                        [REFUSAL_ANGLE] = "no piece has \"angles\" that fit its corner",
+                                        [REFUSAL_COST] = "it costs more than is left of the \"budget\"",
+                                        [REFUSAL_NEIGHBOURS] = "it may not stand beside its neighbours"};
+    return texts[refusal];
+}

@@ -15,8 +15,11 @@ typedef enum {
     REFUSAL_NEIGHBOURS
 } Refusal;
 
-/* For a row whose pick is empty: the constraint that ruled out the last of its variants. */
+/* For a row that could draw nothing from the base of its pick: the constraint that ruled out the last variant. */
 Refusal strewi_point_refusal(Points *points, int row);
+
+/* As in "it would close a doorway". */
+const char *strewi_refusal_text(Refusal refusal);
 
 /* What is left of a budget for a row's entity, or 0 if it may cost anything. */
 double strewi_point_max_cost(Points *points, int row);

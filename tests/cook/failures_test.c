@@ -89,6 +89,9 @@ static void a_filter_gives_what_it_wanted_and_what_it_found(void **state) {
         assert_refused(cases[i][1],
                        LEVEL(TWO_ROOMS, "'z':{'on':'floor','place':'wet'}," IT("'at':['1,0'],'where':{%s}")),
                        cases[i][0]);
+    assert_refused(
+        "cannot use 0,0 in the room at 2,0: it does not pass \"steps\" in \"where\" (wanted 2 to 9, found 1)",
+        LEVEL(TWO_ROOMS, IT("'at':['0,0'],'per':'room','where':{'steps':[2,9]}")));
     assert_refused("(wanted hall, found none)", LEVEL(TWO_ROOMS, IT("'at':['0,1'],'where':{'room':'hall'}")));
     assert_refused("(wanted lawn, found none)", LAWN("'at':['3,3'],'where':{'inside':'lawn'}"));
     assert_refused("(wanted anything but lawn, found lawn)", LAWN("'at':['1,1'],'where':{'inside':{'not':'lawn'}}"));
@@ -233,6 +236,22 @@ static void why_answers_for_other_failures(void **state) {
     assert_why(zone, "it", "3 left out: it does not pass \"topology\"");
 }
 
+static void why_answers_for_a_level_that_is_not_walkable(void **state) {
+    (void)state;
+    Cooked cooked = try_cook(
+        NULL,
+        DUNGEON_WITH("'type':'drawn','map':['SaE'],'legend':{'a':'ruin'}", "", "",
+                     "'rubble':{'kind':'prop','size':[1,2,3.6]},'ruin':{'kind':'room','parts':[{'place':'rubble'}]}"));
+    assert_null(cooked.level);
+    assert_contains(cooked.messages, "run strew view, or strew why RULESET");
+    assert_answers(&cooked, "1,0", "rubble at 1,0");
+    StrewPreview *preview = strew_preview(NULL, false, cooked.ruleset, NULL, NULL);
+    assert_non_null(preview);
+    assert_contains(preview->bytes + 8, "\"failure\":{\"spot\":[");
+    strew_preview_free(preview);
+    cooked_free(&cooked);
+}
+
 static void each_site_of_a_rule_counts_once(void **state) {
     (void)state;
     assert_why(LEVEL(YARD, IT("'at':['2,2'],'chance':0.001,'where':{'topology':'X'}")), "it", "25 sites, 1 placed");
@@ -327,6 +346,7 @@ int main(void) {
         cmocka_unit_test(why_answers_for_an_unmet_demand),
         cmocka_unit_test(the_groups_that_are_met_keep_only_their_count),
         cmocka_unit_test(why_answers_for_other_failures),
+        cmocka_unit_test(why_answers_for_a_level_that_is_not_walkable),
         cmocka_unit_test(each_site_of_a_rule_counts_once),
         cmocka_unit_test(a_refused_edit_has_its_figures),
         cmocka_unit_test(random_rulesets_are_explained_whether_or_not_they_cook),

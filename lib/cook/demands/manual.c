@@ -1,5 +1,6 @@
 /* Resolving `at`: addresses, and positions among the filtered sites. */
 #include "lib/cook/demands/demands.h"
+#include "lib/cook/reasons/outcomes.h"
 #include "lib/points/source.h"
 
 typedef struct {
@@ -102,22 +103,61 @@ static Bounds region_of(const Cook *cook, const Stage *stage, Address address) {
     return bounds_around((Vec2){(address.x + 0.5) * cell, (address.z + 0.5) * cell}, 0.6 * cell);
 }
 
+/* Looks for a dropped site at an address that counts from a room. */
+typedef struct {
+    const Census *census;
+    Address written;
+    uint64_t group;
+    const char *reason;
+} RoomSearch;
+
+static void match_dropped(void *context, Points *points, int step) {
+    RoomSearch *search = context;
+    const Cook *cook = search->census->cook;
+    if (points->stage->index != search->census->stage->index)
+        return;
+    points_need(points, COLUMN_SITE);
+    for (int row = 0; row < points->count && !search->reason; row++) {
+        const Site *site = &points->sites[row];
+        if (points->keep[row] || demand_group_id(cook, points->stage, site) != search->group)
+            continue;
+        Address address;
+        for (int i = 0, count = 1; i < count && !search->reason; i++) {
+            count = site_addresses(points->scope, points->stage, site, i, &address);
+            if (address.kind <= ADDRESS_CORNER &&
+                strewi_address_names(search->written,
+                                     within_room(cook->plan, address, plan_room(cook->plan, site->cell)), site->bays))
+                search->reason = strewi_drop_reason(search->census->arena, points, row, step);
+        }
+    }
+}
+
+static const char *reason_in_room(const Census *census, Address written, int group) {
+    Cook *cook = census->cook;
+    RoomSearch search = {census, written, census->groups.items[group].id, NULL};
+    strewi_source_observe(cook, census->stage, (Observer){match_dropped, &search});
+    cook->window->observer = (Observer){match_dropped, &search};
+    strewi_stage_sweep(cook, census->stage, census->stage->bounds, (Wanted){.sites_only = true});
+    cook->window->observer = (Observer){0};
+    return search.reason;
+}
+
 static bool report_address(const Census *census, const WrittenAddress *written, int group) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
     const Rule *rule = stage->rule;
     const char *name = strewi_address_text(census->arena, cook->ruleset, written->address);
     bool relative = rule->per == GROUP_ROOM;
-    const char *reason = relative || cook->diagnostics->muted
-                             ? NULL
-                             : strewi_watch_reason(cook, stage, region_of(cook, stage, written->address),
-                                                   (Watch){WATCH_ADDRESS, .address = written->address});
+    const char *place = relative ? strewi_census_group_text(census, group) : "";
+    const char *reason = cook->diagnostics->muted ? NULL
+                         : relative               ? reason_in_room(census, written->address, group)
+                                    : strewi_watch_reason(cook, stage, region_of(cook, stage, written->address),
+                                                          (Watch){WATCH_ADDRESS, .address = written->address});
     if (reason)
-        return strewi_error(cook->diagnostics, written->location, "rule \"%s\" cannot use %s: %s", rule->name, name,
-                            reason);
-    return strewi_error(cook->diagnostics, written->location, "rule \"%s\" finds no %s site%s at %s%s; %s", rule->name,
-                        strewi_site_names[stage->type], rule->where.count ? " that passes \"where\"" : "", name,
-                        relative ? strewi_census_group_text(census, group) : "",
+        return strewi_error(cook->diagnostics, written->location, "rule \"%s\" cannot use %s%s: %s", rule->name, name,
+                            place, reason);
+    return strewi_error(cook->diagnostics, written->location, "rule \"%s\" finds no %s site at %s%s; %s", rule->name,
+                        strewi_site_names[stage->type], name, place,
                         relative ? "with \"per\": \"room\", an address counts from the room's north-west cell"
                                  : "cook with -o plan.svg to see the addresses");
 }

@@ -43,15 +43,6 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
                                                    [STEP_FROZEN] = "it is in a frozen region",
                                                    [STEP_PIN] = "it is in the way of a pin",
                                                    [STEP_OVERLAP] = "it would overlap something that blocks"};
-    static const char *const refusals[] = {[REFUSAL_UNMAPPED] = "\"place\" has no piece for it",
-                                           [REFUSAL_DOORWAY] = "it would close a doorway",
-                                           [REFUSAL_ONE_SIDE] =
-                                               "it has one side, and the wall that it would replace is seen from both",
-                                           [REFUSAL_LOCK] = "its gap would lead round a lock",
-                                           [REFUSAL_CRAMPED] = "it would jut into an inner corner",
-                                           [REFUSAL_ANGLE] = "no piece has \"angles\" that fit its corner",
-                                           [REFUSAL_COST] = "it costs more than is left of the \"budget\"",
-                                           [REFUSAL_NEIGHBOURS] = "it may not stand beside its neighbours"};
     static const char *const conflicts[] = {
         [CONFLICT_OVERLAP] = "it would overlap another of the same rule",
         [CONFLICT_CELLS] = "its \"cells\" would overlap those of another of the same rule",
@@ -59,7 +50,7 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
     if (step < STEP_CLAUSES)
         return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
     return step == STEP_DEMAND  ? demand_cause(stage)
-           : step == STEP_MAP   ? refusals[kind]
+           : step == STEP_MAP   ? strewi_refusal_text((Refusal)kind)
            : step == STEP_CROWD ? conflicts[kind]
            : step == STEP_WAY   ? strewi_way_fault_text(kind)
                                 : causes[step];

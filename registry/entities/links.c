@@ -286,7 +286,13 @@ static void link_entity(Linker *linker, int index, int depth) {
     bool own_color = color && strewi_written(reader->entities.items[index], "color");
     if (entity->greybox && !entity->mesh && !entity->always_draws && (!composite || (sized && own_color)))
         entity->level.surface = strewi_greybox(reader->arena, entity->level.size, entity->gap, entity->treads);
-    entity->appears = entity->mesh || entity->level.surface || entity->is_light ||
+    /* The engine has an asset for it, though there is nothing to show here. A kind's "bind" may be meant for its parts.
+     */
+    bool is_only_bound = entity->level.bind && !entity->mesh && !entity->level.surface && !entity->always_draws &&
+                         !entity->is_zone && (!composite || strewi_written(reader->entities.items[index], "bind"));
+    if (is_only_bound && !entity->layer && !strewi_written(entity->json, "spawn"))
+        entity->level.spawn = SPAWN_ACTOR;
+    entity->appears = entity->mesh || entity->level.surface || entity->is_light || is_only_bound ||
                       (entity->level.spawn == SPAWN_ACTOR && !entity->greybox);
     entity->level.intangible = entity->passable || !(entity->level.blocking || entity->layer == LAYER_STRUCTURE ||
                                                      entity->layer == LAYER_DOOR);

@@ -42,6 +42,9 @@ static bool allows(const Scope *scope, const Constraints *constraints, int index
          (site->flags & SITE_CRAMPED && constraints->plain && constraints->plain[index] >= 0) ||
          (site->angle > 0 && (site->angle < entity->angles.min - 0.01 || site->angle > entity->angles.max + 0.01))))
         return false;
+    if (constraints->max_width > 0 &&
+        (entity->level.size.x < constraints->min_width || entity->level.size.x > constraints->max_width))
+        return false;
     return (constraints->max_cost <= 0 || entity->cost <= constraints->max_cost) &&
            suits(scope, entity, constraints->left, constraints->distinct) &&
            suits(scope, entity, constraints->right, constraints->distinct);

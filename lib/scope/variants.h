@@ -8,6 +8,7 @@
 typedef struct {
     const Site *site;
     double max_cost;
+    double min_width, max_width;
     const Entity *left, *right; /* its neighbours on a run */
     bool distinct;
     bool replaces;    /* it takes the slot of a wall piece */

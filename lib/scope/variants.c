@@ -24,10 +24,20 @@ static bool suits(const Scope *scope, const Entity *entity, const Entity *neighb
                           accepts(scope, neighbour, entity));
 }
 
-/* An override must keep its host's doorway open, and be finished wherever its host was seen. */
+/* A low course of a stack has others over it. */
+static bool would_be_stepped_over(const Scope *scope, const Entity *entity, const Site *site) {
+    const double step = scope->ruleset->agent.step;
+    return entity->bounds.max.y <= step && site->address.storey <= 0 && (site->height <= 0 || site->height > step) &&
+           site->host_entity >= 0 && scope_entity(scope, site->host_entity)->bounds.max.y > step;
+}
+
+/* An override must keep its host's doorway open and a lock's wall closed, and be finished wherever its host was seen.
+ */
 static bool may_replace(const Scope *scope, const Entity *entity, const Site *site) {
     if (site_is_doorway(site) && scope_entity(scope, site->host_entity)->gap[0] > 0 &&
         !agent_fits_gap(&scope->ruleset->agent, entity, slot_scale(site->width, entity)))
+        return false;
+    if (site->flags & SITE_SEALED && would_be_stepped_over(scope, entity, site))
         return false;
     return entity->sides == 2 || !(site->flags & SITE_HAS_BACK) || site->back != BEHIND_FLOOR;
 }

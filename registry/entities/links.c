@@ -165,8 +165,6 @@ static void add_closing_part(const Ruleset *ruleset, Entity *entity, const Part 
         return;
     if (stops || inner->layer == LAYER_STRUCTURE || inner->layer == LAYER_DOOR)
         entity->closing_bounds = box_join(entity->closing_bounds, box);
-    entity->furniture_bounds = box_join(
-        entity->furniture_bounds, stops ? box : strewi_variation_bounds(&part->variation, inner->furniture_bounds));
     entity->leaf_width += inner->layer == LAYER_DOOR ? box.max.x - box.min.x : 0;
 }
 
@@ -252,7 +250,7 @@ static void link_entity(Linker *linker, int index, int depth) {
     const Entity *first = NULL;
     drop_disabled_variants(reader, index);
     link_variants(linker, index, depth, &first);
-    entity->closing_bounds = entity->furniture_bounds = box_empty();
+    entity->closing_bounds = box_empty();
     Box box = link_parts(linker, index, depth);
     entity->widest_gap = max_of(entity->widest_gap, entity->gap[0]);
     entity->family_gap = max_of(entity->family_gap, entity->widest_gap);

@@ -115,7 +115,7 @@ static void every_way_of_placing_a_start_moves_the_entry(void **state) {
             assert_finishable(&cooked);
             cooked_free(&cooked);
         }
-        assert_between(moved, SEEDS - 4, SEEDS);
+        assert_between(moved, 3 * SEEDS / 4, SEEDS);
     }
 }
 

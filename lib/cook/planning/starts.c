@@ -50,22 +50,45 @@ static int compare_starts(const void *a, const void *b) {
                                        : first->rule->name_index - second->rule->name_index;
 }
 
-/* Lists them in reading order. Returns false if the stages up to theirs do not cook. */
-static bool find_starts(Arena *arena, const Plan *plan, int64_t seed, bool with_edits, Starts *starts) {
-    Arena *scratch = strewi_arena_create(arena);
-    Cook *cook = strewi_cook_create(scratch, &(Diagnostics){.muted = true}, plan->ruleset, plan, seed);
-    cook->tiled = true;
-    if (with_edits) {
-        strewi_edits_index(cook->scope);
-        strewi_pins_reserve(cook);
+/* The proof of the guarantee never leaves out a start as such, but it may leave out a pin, or what a start is in or on.
+ */
+static bool may_give_way(const Ruleset *ruleset) {
+    for (int i = 0; i < ruleset->rules.count; i++) {
+        const Rule *rule = &ruleset->rules.items[i];
+        if ((rule->edits.count || rule_looks(rule) || (rule->has_parts && rule->origin == ORIGIN_WRITTEN)) &&
+            strewi_rule_holds_start(ruleset, rule))
+            return true;
     }
-    Integers stages = {0};
+    return false;
+}
+
+/* Returns NULL if the stages up to the last with a start do not cook. A fault of a later one must not move a start. */
+static Cook *prepare_starts(Arena *arena, const Ruleset *ruleset, const Plan *plan, int64_t seed, Integers *stages) {
+    Diagnostics *muted = ALLOCATE(arena, Diagnostics, 1);
+    muted->muted = true;
+    Cook *cook = strewi_cook_create(arena, muted, ruleset, plan, seed);
+    cook->tiled = true;
     for (int i = 0; i < cook->scope->stages.count; i++)
-        if (strewi_rule_holds_start(plan->ruleset, cook->scope->stages.items[i].rule))
-            PUSH(scratch, stages, i);
-    int count = stages.count ? stages.items[stages.count - 1] + 1 : 0;
+        if (strewi_rule_holds_start(ruleset, cook->scope->stages.items[i].rule))
+            PUSH(arena, *stages, i);
+    if (may_give_way(ruleset)) {
+        Cook *proved = strewi_cook_create(arena, muted, ruleset, plan, seed);
+        proved->tiled = true;
+        if (strewi_stages_settle(proved))
+            return proved;
+    }
+    strewi_edits_index(cook->scope);
+    strewi_pins_reserve(cook);
+    return strewi_stages_prepare(cook, stages->count ? stages->items[stages->count - 1] + 1 : 0) ? cook : NULL;
+}
+
+/* Lists them in reading order. Returns false if they do not cook. */
+static bool find_starts(Arena *arena, const Ruleset *ruleset, const Plan *plan, int64_t seed, Starts *starts) {
+    Arena *scratch = strewi_arena_create(arena);
+    Integers stages = {0};
+    Cook *cook = prepare_starts(scratch, ruleset, plan, seed, &stages);
+    bool cooks = cook != NULL;
     starts->count = 0;
-    bool cooks = strewi_stages_prepare(cook, count);
     for (int i = 0; cooks && i < stages.count; i++) {
         Stage *stage = &cook->scope->stages.items[stages.items[i]];
         cooks = strewi_stage_sweep(cook, stage, stage->bounds,
@@ -167,13 +190,13 @@ static bool are_drawn(const Ruleset *ruleset) {
 
 typedef struct {
     Planner *planner;
+    const Ruleset *ruleset; /* the planner's, or that without its hand edits */
     int64_t seed;
-    bool with_edits;
     Starts starts; /* on the last plan that was looked at */
 } Settler;
 
 static bool look_at(Settler *settler, const Plan *plan) {
-    return find_starts(settler->planner->arena, plan, settler->seed, settler->with_edits, &settler->starts);
+    return find_starts(settler->planner->arena, settler->ruleset, plan, settler->seed, &settler->starts);
 }
 
 static bool same_cells(const Integers *a, const Integers *b) {
@@ -228,8 +251,8 @@ static bool settle(Settler *settler, Brief *brief) {
     Cook *cook = strewi_plan_try(settler->planner, brief);
     bool found = cook && look_at(settler, cook->plan), was_made = found;
     /* A hand edit may take a start away, and the entry then stays. */
-    bool rests =
-        found && (settler->starts.count || settler->with_edits) && !find_fault(cook->plan, &settler->starts).kind;
+    bool rests = found && (settler->starts.count || settler->ruleset->edits.edits.count) &&
+                 !find_fault(cook->plan, &settler->starts).kind;
     if (!rests && !(found && settler->starts.count)) {
         strewi_arena_destroy(cook ? cook->arena : NULL);
         cook = strewi_plan_try(settler->planner, &(Brief){brief->seed, brief->start_seed, .is_survey = true});
@@ -245,12 +268,17 @@ static bool settle(Settler *settler, Brief *brief) {
 bool strewi_starts_settle(Planner *planner, Brief *brief) {
     const Edits *edits = &planner->ruleset->edits;
     const Brief first = *brief;
-    Settler settler = {planner, .seed = strewi_starts_seed(planner->ruleset, planner->seed)};
+    const bool is_edited = edits->edits.count || edits->regions.count;
+    Settler settler = {
+        planner,
+        is_edited ? strewi_ruleset_with_edits(planner->arena, &(Diagnostics){.muted = true}, planner->ruleset, NULL)
+                  : planner->ruleset,
+        .seed = strewi_starts_seed(planner->ruleset, planner->seed)};
     bool rests = settle(&settler, brief);
-    if (!(edits->edits.count || edits->regions.count) || (!rests && planner->spares))
+    if (!is_edited || (!rests && planner->spares))
         return rests;
     *brief = rests ? *brief : first;
-    settler.with_edits = true;
+    settler.ruleset = planner->ruleset;
     return settle(&settler, brief);
 }
 
@@ -311,8 +339,8 @@ bool strewi_starts_verify(const Cook *cook) {
     Arena *scratch = strewi_arena_create(cook->arena);
     Starts starts = {0};
     /* If the stages do not cook, the cook itself will say why. */
-    Fault fault = find_starts(scratch, cook->plan, cook->seed, true, &starts) ? find_fault(cook->plan, &starts)
-                                                                              : (Fault){NO_FAULT, NULL};
+    Fault fault = find_starts(scratch, cook->ruleset, cook->plan, cook->seed, &starts) ? find_fault(cook->plan, &starts)
+                                                                                       : (Fault){NO_FAULT, NULL};
     bool is_sound = !fault.kind || report(cook, fault);
     strewi_arena_destroy(scratch);
     return is_sound;

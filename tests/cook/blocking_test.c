@@ -12,8 +12,8 @@ static void a_prop_may_narrow_a_way_but_not_cut_it(void **state) {
     assert_finishable(&cooked);
     cooked_free(&cooked);
     assert_refused("it would cut a way", ruleset, 2.1, 2);
-    assert_refused("it would overlap something that blocks, from rule \"", ruleset, 3.9, 2);
-    assert_refused("the entry or the exit", ruleset, 0.2, 4);
+    assert_refused("it would overlap \"Wall\" of rule \"walls\" at 2,0/S/0 by 0.15 m", ruleset, 3.9, 2);
+    assert_refused("it would cover the exit", ruleset, 0.2, 4);
 }
 
 static void the_agent_decides_what_cuts_a_way(void **state) {
@@ -26,7 +26,7 @@ static void the_agent_decides_what_cuts_a_way(void **state) {
     cooked_free(&thin);
     cooked_free(&low);
     assert_refused("it would cut a way", ruleset, 0.6, 1.8);
-    assert_refused("leaves 3.8 m for an agent 3.9 m wide", ruleset, 1.95, 1.2);
+    assert_refused("puts \"Wall\" at 0,0/S/0, where it would cut a way: the agent, 3.9 m wide", ruleset, 1.95, 1.2);
 }
 
 static void a_round_agent_slips_between_corners(void **state) {
@@ -54,9 +54,9 @@ static void a_doorway_must_let_the_agent_through(void **state) {
         {"'place':'Wall'", "would wall up the doorways"},
         {"'place':'Slit'", "does not fit this gap"},
         {"'place':'Low'", "does not fit this gap"},
-        {"'place':'Maybe'", "\"Wall\", scaled to a doorway of 4 m, has no \"gap\""},
-        {"'place':'Long'", "\"Long\", scaled to a doorway of 4 m, has no \"gap\""},
-        {"'pattern':'<Wall>[Long]<Wall>'", "would wall up the doorway at"},
+        {"'place':'Maybe'", "puts \"Wall\" at 4,6/E, where it would cut a way"},
+        {"'place':'Long'", "puts \"Long\" at"},
+        {"'pattern':'<Wall>[Long]<Wall>'", "a piece in a doorway needs a \"gap\""},
     };
 #define ODD_FRAMES                                                                                                     \
     "'Slit':{'kind':'wall','gap':0.5},'Low':{'kind':'wall','gap':[2,1]},'Maybe':{'variants':{'Arch':1,'Wall':1}},"     \

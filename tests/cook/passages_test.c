@@ -32,10 +32,15 @@ static void an_override_takes_a_doorway_only_if_the_agent_fits_it(void **state) 
 
 static void a_posed_frame_keeps_its_gap(void **state) {
     (void)state;
-    const char *closing[] = {", 'scale': [1, 0.5, 1]", ", 'scale': [0.2, 1, 1]", ", 'offset': [2.5, 0, 0]",
-                             ", 'yaw': 90"};
-    for (int i = 0; i < 4; i++)
-        assert_refused("leaves no gap for the agent", HALL, closing[i], "");
+    assert_refused("puts \"Frame\" at 2,0/W, where it would cut a way", HALL, ", 'scale': [1, 0.5, 1]", "");
+    /* The agent goes past these. */
+    const char *aside[] = {", 'scale': [0.2, 1, 1]", ", 'offset': [2.5, 0, 0]", ", 'yaw': 90"};
+    for (int i = 0; i < 3; i++) {
+        Cooked cooked = cook_text(0, HALL, aside[i], "");
+        assert_int_equal(cooked_count(&cooked, "frames", NULL), 2);
+        cooked_free(&cooked);
+    }
+
     Cooked cooked = cook_text(0, HALL, ", 'yaw': 180, 'scale': [1, 0.8, 2], 'offset': [0.2, 0, 0.1]", "");
     assert_int_equal(cooked_count(&cooked, "frames", NULL), 2);
     cooked_free(&cooked);
@@ -46,7 +51,7 @@ static void a_posed_wall_leaves_no_hole_round_a_lock(void **state) {
     const char *opening[] = {", 'scale': 0.5", ", 'yaw': 25", ", 'offset': [0, 0, 1.2]", ", 'offset': [0, 2, 0]"};
     for (int i = 0; i < 4; i++)
         assert_refused("leaves a hole that leads round a lock", BEND, "4", opening[i], "");
-    assert_refused("spaces between the pieces", BEND, "3.1", ", 'fit': 'space'", "");
+    assert_refused("leaves a hole that leads round a lock", BEND, "3.1", ", 'fit': 'space'", "");
     Cooked cooked = cook_text(0, BEND, "3.8", ", 'fit': 'space', 'yaw': [-2, 2], 'offset': [0, [-0.1, 0.1], 0.2]", "");
     assert_int_equal(cooked_count(&cooked, "walls", NULL), 12);
     cooked_free(&cooked);
@@ -89,16 +94,17 @@ static void a_door_covers_the_opening_that_is_really_there(void **state) {
     assert_near(
         leaf_width("'leaf', {'place': 'torch', 'offset': [1.5, 0, 0]}, {'place': 'torch', 'offset': [-1.5, 0, 0]}", ""),
         4, 1e-3);
-    assert_refused("could pass them", LOCKED, "'Arch', 'leaf'", "", "");
+    assert_refused("the door \"gate\" at 2,0/S leaves a hole that leads round a lock", LOCKED, "'Arch', 'leaf'", "",
+                   "");
 }
 
 static void what_is_never_left_out_must_leave_a_way(void **state) {
     (void)state;
-    assert_refused("on both sides of a corridor", LOCKED, "'leaf'", ", 'post': {'kind': 'cap'}",
-                   "'a': {'on': 'corner', 'place': 'post', 'scale': 12}");
-    assert_refused("on both sides of a corridor", LOCKED, "'leaf'",
+    assert_refused("rule \"a\" puts \"post\" at 2,1/NW, where it would cut a way", LOCKED, "'leaf'",
+                   ", 'post': {'kind': 'cap'}", "'a': {'on': 'corner', 'place': 'post', 'scale': 12}");
+    assert_refused("rule \"a\" puts \"rock\" at", LOCKED, "'leaf'",
                    ", 'Heap': {'kind': 'wall', 'parts': ['Wall', 'rock']}", "'a': {'on': 'wall', 'place': 'Heap'}");
-    assert_refused("its blocking parts", LOCKED, "'leaf'", ", 'heap': {'kind': 'floor', 'parts': ['rock']}",
+    assert_refused("rule \"a\" puts \"rock\" at", LOCKED, "'leaf'", ", 'heap': {'kind': 'floor', 'parts': ['rock']}",
                    "'a': {'on': 'floor', 'place': 'heap'}");
     assert_refused("would cut a way", LOCKED, "'leaf'", ", 'heap': {'kind': 'decor', 'parts': ['rock']}",
                    "'a': {'on': 'floor', 'place': 'heap', 'at': ['2,1']}");

@@ -2,6 +2,7 @@
 #include "tests/support/random_levels.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
@@ -104,6 +105,15 @@ static const char *const street_rules[] = {
     "'frames': {'on': 'doorway', 'pattern': '<Panel>[Arch]<Panel>'}",
 };
 
+/* On flat ground these would be refused. */
+static void blank_terrain_fields(char *text) {
+    static const char *const fields[] = {", 'follow': 'sloped'", ", 'follow': 'level'", ", 'follow': 'stepped'",
+                                         ", 'align': 0.7", ", 'where': {'slope': [0, 9]}"};
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        for (char *at; (at = strstr(text, fields[i]));)
+            memset(at, ' ', strlen(fields[i]));
+}
+
 static const char *const land_rules[] = {
     "'walls': {'on': 'wall', 'shape': 'keep', " FACADES "}",
     "'walls': {'on': 'wall', 'shape': <<'keep'|'road'>>, 'pattern': '<Wall*>'<<|, 'follow': 'sloped'|, 'follow': "
@@ -172,6 +182,8 @@ void random_town(Dice *dice, const char *edits, RandomLevel *level) {
             "'glades': {'noise': 30, 'levels': [0.3, 0.6]}<<|, 'land': {'terrain': 'noise', 'noise': 50, 'height': 7, "
             "'bounds': [[-40, -40], [240, 140]], 'hills': [{'center': [25, 55], 'radius': [9, 30], 'height': 9}]}>>},");
         add_rules(dice, level, land_rules, COUNT_OF(land_rules));
+        if (!strstr(level->text, "'terrain'"))
+            blank_terrain_fields(level->text);
         return;
     }
     random_text_add(dice, level, "'layout': ");

@@ -71,7 +71,7 @@ static Placement placement_of(const Proof *proof, const Points *points, int row)
                            (uint8_t)standing_of(proof, points, row, &site),
                            pick->flags & PICK_DELETED,
                            false,
-                           points->stage->rule->is_wall && row == whole && site.address.storey <= 0};
+                           points->stage->rule->is_wall && site.address.storey <= 0};
     if (!((pick->flags | points->picks[whole].flags) & PICK_PINNED))
         return placement;
     const Edit *own = pick->flags & PICK_PINNED ? point_edit(points, row) : NULL;
@@ -172,7 +172,7 @@ void strewi_proof_gather(void *context, Points *points) {
         add_targets(proof, points, row, true);
         Solid solids[MAX_ROW_SOLIDS];
         const int count = strewi_row_solids(proof, points, row, solids), index = proof->placements.count;
-        bool is_needed = points->picks[row].flags & PICK_PINNED;
+        bool is_needed = points->picks[row].flags & PICK_PINNED || points->stage->rule->origin == ORIGIN_DOORS;
         for (int i = 0; i < count && !is_needed; i++)
             is_needed = is_near_a_square(proof, &solids[i].claim);
         if (!is_needed)

@@ -95,7 +95,7 @@ static void a_made_floor_on_a_mesh_terrain_keeps_its_outline(void **state) {
         "[{\"buffer\": 0, \"byteLength\": 36}], \"buffers\": [{\"uri\": \"far_origin.bin\", "
         "\"byteLength\": 36}]}");
     Cooked levels[2];
-    double values[2][64];
+    double values[2][64] = {0};
     int counts[2];
     const double shift[3] = {700000.013, 0, -600000.021};
     for (int i = 0; i < 2; i++) {

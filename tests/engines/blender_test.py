@@ -50,6 +50,11 @@ class BlenderTest(LevelTest):
         self.assertEqual(bpy.ops.import_scene.strew(filepath=str(self.path)), {"FINISHED"})
         self.assert_triangles(drawn_triangles(), expected_triangles(level))
 
+    def test_the_origin_is_added(self):
+        expected = self.cook_with_origin([1000, 2000, -1000])
+        import_level(self.path)
+        self.assert_triangles(drawn_triangles(), expected)
+
     def test_names_keys_data_and_materials_arrive(self):
         level = self.cook()
         root = import_level(self.path)

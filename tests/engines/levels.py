@@ -156,6 +156,13 @@ class LevelTest(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr.decode())
         return json.loads(self.path.read_bytes()) if read else None
 
+    def cook_with_origin(self, origin):
+        """Returns the triangles in the world. The origin is small, so that an engine's floats can be compared."""
+        level = self.cook()
+        level["space"]["origin"] = origin
+        self.path.write_text(json.dumps(level))
+        return [[[a + b for a, b in zip(point, origin)] for point in each] for each in expected_triangles(level)]
+
     def assert_near(self, found, expected, tolerance=1e-4):
         self.assertEqual(len(found), len(expected))
         self.assertLess(max(abs(a - b) for a, b in zip(found, expected)), tolerance, f"{found} is not {expected}")

@@ -61,6 +61,10 @@ class UnityTest(LevelTest):
         self.path.write_text(json.dumps({**level, "batches": [batch]}))
         self.assert_near(self.load(one_fbx=[[[-1, 2, 3]] * 3])["drawn"][0][0], (-5.0667, 5.4667, 11.3333), 1e-3)
 
+    def test_the_origin_is_added(self):
+        expected = self.cook_with_origin([1000, 2000, -1000])
+        self.assert_triangles(flipped(self.load()["drawn"]), expected)
+
     def test_a_first_import_needs_no_binding(self):
         level = self.cook()
         result = self.load()

@@ -84,6 +84,11 @@ class UnrealTest(LevelTest):
         self.assert_near(pose.rotation, (-0.182574, -0.547723, -0.365148, 0.730297), 1e-6)
         self.assert_near(transform(*pose, (100, 300, 200)), (506.667, 1133.333, 546.667), 1e-3)
 
+    def test_the_origin_is_added(self):
+        expected = self.cook_with_origin([1000, 2000, -1000])
+        import_level(self.path)
+        self.assert_triangles(drawn_triangles(), expected)
+
     def test_a_first_import_needs_no_binding(self):
         level = self.cook()
         report = import_level(self.path)

@@ -1,4 +1,5 @@
 /* A field of an entity that could have no effect is pointed at, so that nobody tunes it. */
+#include "registry/dead_fields.h"
 #include "registry/ruleset.h"
 
 #include <string.h>
@@ -22,6 +23,58 @@ static void check_dead_fields(Reader *reader, int index) {
             strewi_error(reader->diagnostics, entity->variants.items[i].reference.location,
                          "a variant does not take the kind of its pool, so \"%s\" would be decor; give it a \"kind\"",
                          variant->level.name);
+    }
+}
+
+static void check_light(Reader *reader, const Entity *entity, const Json *own) {
+    if (!entity->is_light)
+        strewi_fields_refuse(reader, own, "intensity range source_size inner_cone outer_cone shadows",
+                             "unless this is a light; give it \"kind\": \"light\"");
+    else if (entity->level.light.type != LIGHT_SPOT)
+        strewi_fields_refuse(reader, own, "inner_cone outer_cone", "unless the light's \"type\" is \"spot\"");
+    if (entity->level.light.type == LIGHT_DIRECTIONAL)
+        strewi_fields_refuse(reader, own, "range", "to a directional light, which reaches everywhere");
+}
+
+static void check_body(Reader *reader, const Entity *entity, const Json *own) {
+    const Entity *entities = reader->ruleset->entities;
+    if (entity->is_zone) {
+        strewi_fields_refuse(
+            reader, own,
+            "mesh folder import size gap treads parts materials data bind spawn blocking passable reachable",
+            "to a zone, which only marks cells");
+        return;
+    }
+    strewi_fields_refuse(reader, own, "steps", "unless this is a zone");
+    if (entity_is_storey(entity) && !entity->mesh)
+        strewi_fields_refuse(reader, own, "bind materials data spawn blocking",
+                             "to a storey; give it to the pieces of its pattern");
+    if (entity->mesh)
+        strewi_fields_refuse(reader, own, "greybox", "with a \"mesh\"");
+    else
+        strewi_fields_refuse(reader, own, "import folder", "without a \"mesh\"");
+    if (!entity->level.surface || entity->gap[0] > 0)
+        strewi_fields_refuse(reader, own, "treads", "except to a greybox with no \"gap\"");
+    if (entity->always_draws)
+        strewi_fields_refuse(reader, own, "color passable reachable angles light",
+                             "here; give it to the variants, or to a kind that they share");
+    for (const Part *part = entity->parts.items; part && part < entity->parts.items + entity->parts.count; part++)
+        if (part->place.given && entities[part->place.entity].is_zone)
+            strewi_fields_refuse(reader, part->variation.json, "place", "with a zone, which only a rule can lay");
+}
+
+/* A mesh may glow by itself, and a lender may give the colour. */
+static void check_glow(Reader *reader) {
+    const Ruleset *ruleset = reader->ruleset;
+    for (int i = 0; i < ruleset->entity_count; i++)
+        for (int j = 0; j < ruleset->entities[i].materials.count; j++)
+            if (!ruleset->entities[i].mesh && strewi_written(ruleset->entities[i].materials.items[j].json, "emissive"))
+                return;
+    for (int i = 0; i < ruleset->entity_count; i++) {
+        const Json *materials = strewi_written(reader->entities.items[i], "materials");
+        for (int j = 0; ruleset->entities[i].level.surface && materials && j < materials->count; j++)
+            strewi_fields_refuse(reader, &materials->items[j], "emissive_strength",
+                                 "to a greybox without \"emissive\"");
     }
 }
 
@@ -66,6 +119,12 @@ static void check_lent_materials(Reader *reader) {
 void strewi_entities_check(Reader *reader) {
     for (int i = 0; i < reader->ruleset->entity_count; i++)
         check_dead_fields(reader, i);
-    if (!reader->diagnostics->error_count)
-        check_lent_materials(reader);
+    if (reader->diagnostics->error_count)
+        return;
+    for (int i = 0; i < reader->ruleset->entity_count; i++) {
+        check_light(reader, &reader->ruleset->entities[i], reader->entities.items[i]);
+        check_body(reader, &reader->ruleset->entities[i], reader->entities.items[i]);
+    }
+    check_glow(reader);
+    check_lent_materials(reader);
 }

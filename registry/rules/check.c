@@ -125,27 +125,6 @@ static void check_ground(Reader *reader, const Rule *rule) {
                      shape->name);
 }
 
-static void check_marker_types(Reader *reader, const Choice *place) {
-    Names types = strewi_marker_types(reader);
-    const int count = types.count;
-    PUSH(reader->arena, types, "other");
-    PUSH(reader->arena, types, NULL);
-    for (const MapEntry *entry = place->map.items; entry < place->map.items + place->map.count; entry++) {
-        Suggestion suggestion = {.misspelt = entry->marker ? entry->marker->key : ""};
-        bool is_known = !entry->marker;
-        for (int i = 0; i < count && !is_known; i++) {
-            is_known = strcmp(types.items[i], suggestion.misspelt) == 0;
-            strewi_suggestion_offer(&suggestion, types.items[i]);
-        }
-        if (!is_known)
-            strewi_error(reader->diagnostics, entry->marker->key_location, "no room has a marker of type \"%s\"%s",
-                         suggestion.misspelt,
-                         suggestion.best
-                             ? strewi_suggestion_text(reader->arena, &suggestion)
-                             : strewi_format(reader->arena, "; use %s", strewi_list_words(reader->arena, types.items)));
-    }
-}
-
 static bool takes_address(const Rule *rule, AddressKind kind) {
     if (kind == ADDRESS_ANCHOR || rule->on == SITE_PLACEMENT)
         return true;
@@ -160,8 +139,6 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
     check_scopes(reader, rule);
     check_needs(reader, rule);
     check_ground(reader, rule);
-    if (rule->place.by_marker && rule->enabled && reader->entities_sound)
-        check_marker_types(reader, &rule->place);
     strewi_filter_check(reader, &rule->where, (SiteType)rule->on);
     for (int i = 0; i < rule->at.count; i++)
         if (!takes_address(rule, (AddressKind)rule->at.items[i].address.kind))

@@ -89,6 +89,19 @@ Names strewi_marker_types(Reader *reader) {
     return types;
 }
 
+void strewi_marker_missed(Reader *reader, const char *type, Location location) {
+    Names types = strewi_marker_types(reader);
+    Suggestion suggestion = {.misspelt = type};
+    for (int i = 0; i < types.count; i++)
+        strewi_suggestion_offer(&suggestion, types.items[i]);
+    PUSH(reader->arena, types, NULL);
+    strewi_error(reader->diagnostics, location, "no room has a marker of type \"%s\"%s", type,
+                 suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion)
+                 : types.items[0]
+                     ? strewi_format(reader->arena, "; use %s", strewi_list_words(reader->arena, types.items))
+                     : "; give one \"markers\"");
+}
+
 /* A type of marker may be called "corner" or "left". */
 static bool is_by_marker(Reader *reader, const Json *map) {
     Names types = strewi_marker_types(reader);

@@ -124,6 +124,8 @@ bool strewi_reference_parse(Reader *reader, const char *text, Location location,
 bool strewi_marker_choice_read(Reader *reader, const Field *field, const Json *json, Choice *choice);
 /* The types of marker that the ruleset has. */
 Names strewi_marker_types(Reader *reader);
+/* Reports a type that is not among them. */
+void strewi_marker_missed(Reader *reader, const char *type, Location location);
 /* The pattern `<A>` for a reference. */
 Patterns strewi_pattern_of(Reader *reader, Reference reference);
 /* The index of a data name, or -1 after an error. */

@@ -1,4 +1,5 @@
 /* What each rule can turn out to place, and which other rules it stands on. */
+#include "registry/entities/uses.h"
 #include "registry/ruleset.h"
 
 static void add_base(Arena *arena, Rule *rule, Reference reference) {
@@ -383,5 +384,12 @@ void strewi_rules_link(Reader *reader) {
     if (layout && layout->buildings.count && !stacks)
         strewi_warning(reader->diagnostics, strewi_location_of(layout->json, "buildings"),
                        "\"buildings\" does nothing until a rule has a \"stack\"");
+    /* After an error, some of what a field would act on may be missing. */
+    if (!reader->diagnostics->error_count) {
+        for (int i = 0; i < count; i++)
+            if (rules[i].origin == ORIGIN_WRITTEN)
+                strewi_rule_check_effects(reader, &rules[i]);
+        strewi_entities_check_uses(reader);
+    }
     strewi_rules_link_edits(reader);
 }

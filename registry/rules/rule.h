@@ -165,6 +165,8 @@ Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Orig
 void strewi_rule_check(Reader *reader, const Rule *rule);
 /* The same for what only shows once a rule's entities are known. */
 void strewi_rule_check_linked(Reader *reader, const Rule *rule);
+/* Reports fields of a linked, written rule that nothing would read. */
+void strewi_rule_check_effects(Reader *reader, const Rule *rule);
 /* Works out what each rule can place and which rules it stands on. Reports cycles. */
 void strewi_rules_link(Reader *reader);
 /* Works out again what follows from the hand edits, once linked rules have been given others. */

@@ -2,6 +2,7 @@
 #include "registry/shapes/shapes.h"
 
 #include "base/files/file.h"
+#include "registry/dead_fields.h"
 #include "registry/ruleset.h"
 
 #include <string.h>
@@ -233,6 +234,16 @@ static void check_form(Reader *reader, const Json *json, const Form *form) {
                          field->name, field->detail ? "a size in metres" : field->type->description);
 }
 
+static void check_effects(Reader *reader, const WrittenShape *written) {
+    if (written->noise.json && written->noise.noise.octaves == 1)
+        strewi_fields_refuse(reader, written->noise.json, "roughness", "with one octave");
+    for (int i = 0; i < written->hills.count; i++) {
+        const Hill *hill = &written->hills.items[i];
+        if (bounds_are_empty(bounds_intersection(bounds_around(hill->center, hill->radius.max), written->bounds)))
+            strewi_fields_refuse(reader, hill->json, "center", "here: the hill is outside the terrain's \"bounds\"");
+    }
+}
+
 bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape) {
     int errors = reader->diagnostics->error_count;
     WrittenShape written;
@@ -248,5 +259,7 @@ bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape) {
         return strewi_error(reader->diagnostics, shape->location,
                             "a shape needs one of polygon, circle, path, file, terrain, mask or noise");
     check_form(reader, json, form);
+    if (errors == reader->diagnostics->error_count)
+        check_effects(reader, &written);
     return errors == reader->diagnostics->error_count && form->read(reader, &written, shape);
 }

@@ -14,7 +14,10 @@ export function drawCandidates(pen: Pen, candidates: Candidate[], selected?: Can
   const scale = candidates.length > 600 ? 0.6 : 1;
   for (const { position, outcome } of candidates.toReversed())
     pen.dot(position, outcome.color, scale * (outcome.isTried ? TRIED_RADIUS : UNTRIED_RADIUS));
-  if (spot) pen.label(spot, 'Fails here', { background: SPOT_COLOR, below: -22 });
+  if (spot) {
+    pen.dot(spot, 'white', 2.5);
+    pen.label(spot, 'Fails here', { background: SPOT_COLOR, below: -20 });
+  }
   if (!selected) return;
   pen.dot(selected.position, 'white', TRIED_RADIUS + 4);
   pen.dot(selected.position, selected.outcome.color, TRIED_RADIUS);

@@ -65,7 +65,8 @@ static const Entity *neighbour(const Points *points, int row, int other) {
     return entity && (other < row || !(pick->flags & PICK_VARIES)) ? entity : NULL;
 }
 
-static int draw_within(Points *points, int row, uint64_t bits) {
+/* With a `width` over 0, a variant that is so wide is drawn if any may go there. */
+static int draw_within(Points *points, int row, uint64_t bits, float width) {
     Window *window = points->window;
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
@@ -80,10 +81,13 @@ static int draw_within(Points *points, int row, uint64_t bits) {
         constraints.right = neighbour(points, row, row + 1);
     }
     int entity = -1;
-    for (int distinct = stage->rule->distinct; entity < 0 && distinct >= 0; distinct--) {
-        constraints.distinct = distinct;
-        entity = strewi_draw_entity(scope, pick->entity, pick->flags & PICK_VARIES, bits, &constraints);
-    }
+    for (int keeps_width = width > 0; entity < 0 && keeps_width >= 0; keeps_width--)
+        for (int distinct = stage->rule->distinct; entity < 0 && distinct >= 0; distinct--) {
+            constraints.min_width = width - SLOT_TOLERANCE;
+            constraints.max_width = keeps_width ? width + SLOT_TOLERANCE : 0;
+            constraints.distinct = distinct;
+            entity = strewi_draw_entity(scope, pick->entity, pick->flags & PICK_VARIES, bits, &constraints);
+        }
     if (entity >= 0 || !(site->flags & (SITE_IS_SLOT | SITE_SEALED)) || site->type == SITE_CORNER)
         return entity;
     if (base->instead.given)
@@ -106,7 +110,7 @@ static int draw_within(Points *points, int row, uint64_t bits) {
 }
 
 static bool constrains_all(const Stage *stage) {
-    return stage->rule->minds_neighbours || stage->limits.count || stage->rule->replaces;
+    return stage->rule->minds_neighbours || stage->limits.count || stage->rule->replaces || stage->rule->true_widths;
 }
 
 /* The flags of the sites that constrain a draw. */
@@ -137,9 +141,15 @@ static void draw_constrained(Points *points) {
         Pick *pick = &points->picks[row];
         if (pick->entity < 0)
             continue;
+        float width = 0;
+        if (stage->rule->true_widths && pick->base >= 0) {
+            width = scope_entity(points->scope, pick->entity)->level.size.x;
+            pick->entity = pick->base;
+        }
         pick->base = (int16_t)pick->entity;
         pick->entity = draw_within(
-            points, row, draw_bits(stage->channels[CHANNEL_VARIANT], point_draw_key(points, row, CHANNEL_VARIANT)));
+            points, row, draw_bits(stage->channels[CHANNEL_VARIANT], point_draw_key(points, row, CHANNEL_VARIANT)),
+            width);
         points->fill_their_slots =
             points->fill_their_slots &&
             (pick->entity < 0 || slot_scale(points->slots[row].width, scope_entity(points->scope, pick->entity)) == 1);

@@ -42,6 +42,13 @@ static uint64_t request_id(const FitRequest *request) {
                      (uint64_t)request->length << 3 | (uint64_t)request->mode << 1 | request->symmetric);
 }
 
+void strewi_fit_check(Window *window, const Stage *stage, const Fit *fit) {
+    if (fit->too_many)
+        WINDOW_FAIL(window, stage->rule->variation.json->key_location,
+                    "rule \"%s\" would lay over %d pieces along one run of %s m; use wider pieces", stage->rule->name,
+                    MAX_PIECES, NUMBER_TEXT((double)fit->length / MICROMETRES));
+}
+
 static const Fit *fit_request(Window *window, const Stage *stage, const FitRequest *request) {
     const Fit *fit = pattern_recall(window, request_id(request));
     if (!fit) {
@@ -49,10 +56,7 @@ static const Fit *fit_request(Window *window, const Stage *stage, const FitReque
         window->patterns->size += (size_t)made.count * sizeof(Piece);
         fit = memcpy(strewi_pattern_remember(window, request_id(request), sizeof made), &made, sizeof made);
     }
-    if (fit->too_many)
-        WINDOW_FAIL(window, stage->rule->variation.json->key_location,
-                    "rule \"%s\" would lay over %d pieces along one run of %s m; use wider pieces", stage->rule->name,
-                    MAX_PIECES, NUMBER_TEXT((double)request->length / MICROMETRES));
+    strewi_fit_check(window, stage, fit);
     return fit;
 }
 
@@ -61,11 +65,16 @@ const Fit *strewi_pattern_fit(Window *window, const Stage *stage, const Patterns
                        &(FitRequest){patterns->items, patterns->count, mode, stage->rule->symmetric, length, 0});
 }
 
-Pick strewi_piece_pick(const Scope *scope, const Stage *stage, const Piece *piece) {
+Pick strewi_piece_pick(const Scope *scope, const Stage *stage, const Piece *piece, int variant) {
     Reference filler = stage->rule->filler;
-    return piece->item    ? pick_of(scope->ruleset, piece->item->entity, piece->item->varies)
-           : filler.given ? pick_of(scope->ruleset, filler.entity, filler.varies)
-                          : NO_PICK;
+    Pick pick = piece->item    ? pick_of(scope->ruleset, piece->item->entity, piece->item->varies)
+                : filler.given ? pick_of(scope->ruleset, filler.entity, filler.varies)
+                               : NO_PICK;
+    if (variant >= 0 && pick.flags & PICK_VARIES) {
+        pick.base = (int16_t)pick.entity;
+        pick.entity = variant;
+    }
+    return pick;
 }
 
 static uint64_t building_id(const Scope *scope, int block) {

@@ -34,8 +34,17 @@ void strewi_patterns_trim(Window *window);
 /* The pieces of a pattern along a length in micrometres. Too many fail the window. */
 const Fit *strewi_pattern_fit(Window *window, const Stage *stage, const Patterns *patterns, int mode, int64_t length);
 
-/* What a piece is made of: its item, or the rule's filler, or nothing. */
-Pick strewi_piece_pick(const Scope *scope, const Stage *stage, const Piece *piece);
+/* The same for a rule with `true_widths`, on the run, storey and bay of a site. Sets `variants` to one for each piece,
+ * whose width that has; or to -1 for the filler. */
+const Fit *strewi_pattern_fit_variants(Window *window, const Stage *stage, const Patterns *patterns, int64_t length,
+                                       const Site *run, const int **variants);
+
+/* Fails the window if a fit has too many pieces. */
+void strewi_fit_check(Window *window, const Stage *stage, const Fit *fit);
+
+/* What a piece is made of: its item, or the rule's filler, or nothing. With a `variant` from 0, the pick has that and
+ * its base, and what is drawn in its place will be as wide. */
+Pick strewi_piece_pick(const Scope *scope, const Stage *stage, const Piece *piece, int variant);
 
 typedef struct {
     int entity;

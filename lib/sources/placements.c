@@ -21,7 +21,7 @@ void strewi_hosted_site(const Points *points, int row, Site *site) {
     site->host_stage = host.stage;
     site->host_entity = host.entity;
     site->deleted_by = point_deleted_by(hosts, host.row);
-    site->flags &= points->stage->rule->replaces ? (uint8_t)~SITE_FOLLOWS : 0;
+    site->flags &= points->stage->rule->replaces ? (uint8_t)~SITE_FOLLOWS : site->type == SITE_WALL ? SITE_IS_CAP : 0;
 }
 
 void strewi_hosted_make(Points *points, unsigned columns) {

@@ -256,6 +256,67 @@ static void roofs_are_tiled_from_eight_neighbours(void **state) {
     cooked_free(&cooked);
 }
 
+#define ENDS_KIT                                                                                                       \
+    "'Wall': {'kind': 'wall', 'size': [3, 3, 0.3]}, 'Oriel': {'kind': 'wall', 'size': [1.5, 3, 0.3]},"                 \
+    "'Ground': {'kind': 'storey', 'pattern': '<Wall>'}, 'flag': {'size': [0.1, 0.1, 0.1], 'blocking': false},"         \
+    "'Upper': {'kind': 'storey', 'pattern': '<Wall>', 'cap_pattern': '<Oriel>'}, 'lamp': {'kind': 'light'}"
+#define ENDS_RULES(shape)                                                                                              \
+    "'w': {'on': 'wall', 'stack': '[Ground]<Upper>', 'storeys': 2, 'where': {'behind': 'block'}" shape "},"            \
+    "'flags': {'on': 'face', 'place': 'flag', 'where': {'topology': 'cap', 'storey': 0}},"                             \
+    "'others': {'on': 'face', 'place': 'flag', 'where': {'topology': {'not': 'cap'}, 'storey': 0}},"                   \
+    "'corners': {'on': 'face', 'place': 'flag', 'where': {'topology': 'corner', 'storey': 0}},"                        \
+    "'mapped': {'on': 'face', 'place': {'cap': 'lamp', 'corner': 'flag'}, 'where': {'storey': 0}}"
+
+/* Both buildings are an L, whose wings end at x = 15 and, two pieces wide, at z = 15. */
+static void the_wings_of_a_building_end_in_caps(void **state) {
+    (void)state;
+    const char *const texts[] = {
+        "{'grid': {'cell': 3}, 'layout': {'type': 'drawn', 'map': ['......', '.####.', '.##...', '.##...', '.##...', "
+        "'......']}, 'entities': {" ENDS_KIT "}, 'rules': {" ENDS_RULES("") "}}",
+        "{'shapes': {'l': {'polygon': [[3, 3], [15, 3], [15, 6], [9, 6], [9, 15], [3, 15]]}}, 'entities': {" ENDS_KIT
+        "}, 'rules': {" ENDS_RULES(", 'shape': 'l'") "}}"};
+    for (int i = 0; i < 2; i++) {
+        Cooked cooked = cook_text(0, "%s", texts[i]);
+        for (const Placed *placed = cooked.placed; placed < cooked.placed + cooked.count; placed++) {
+            bool is_at_end = placed->position[0] == 15 || placed->position[2] == 15;
+            if (!strcmp(placed->rule, "flags") || !strcmp(placed->entity, "lamp") || !strcmp(placed->entity, "Oriel"))
+                assert_true(is_at_end);
+            if (!strcmp(placed->rule, "w") && is_at_end)
+                assert_string_equal(placed->entity, placed->position[1] > 0 ? "Oriel" : "Wall");
+        }
+        assert_int_equal(cooked_count(&cooked, "flags", NULL), 3);
+        assert_int_equal(cooked_count(&cooked, "others", NULL), 13);
+        assert_int_equal(cooked_count(&cooked, "corners", NULL), 11);
+        assert_int_equal(cooked_count(&cooked, "mapped", "lamp"), 3);
+        assert_int_equal(cooked_count(&cooked, "w", "Oriel"), 6);
+        cooked_free(&cooked);
+    }
+}
+
+static void the_tips_of_a_maze_of_blocks_are_caps(void **state) {
+    (void)state;
+#define MAZE                                                                                                           \
+    "{'grid': {'cell': %d}, 'layout': {%s}, 'entities': {" ENDS_KIT "}, 'rules': {'w': {'on': 'wall', 'pattern': "     \
+    "'<Wall>'}, 'flags': {'on': 'face', 'place': 'flag', 'where': {'topology': 'cap', 'length': [0, 4]}}}}"
+    for (int seed = 0; seed < 5; seed++) {
+        Cooked blocks = cook_text(seed, MAZE, 3, "'type': 'maze', 'cells': [13, 13], 'walls': 'blocks', 'lot': 2");
+        StrewLayout layout = strew_layout(blocks.level);
+        int tips = 0;
+        for (int cell = layout.width; cell < layout.width * (layout.depth - 1); cell++) {
+            const uint8_t *at = layout.cells + cell;
+            int open = !!(at[-1] & STREW_OPEN) + !!(at[1] & STREW_OPEN) + !!(at[-layout.width] & STREW_OPEN) +
+                       !!(at[layout.width] & STREW_OPEN);
+            tips += !(*at & STREW_OPEN) && open == 3;
+        }
+        assert_true(tips > 3);
+        assert_int_equal(cooked_count(&blocks, "flags", NULL), tips);
+        Cooked town = cook_text(seed, MAZE, 4, "'type': 'streets', 'cells': [6, 6], 'jitter': 0.2, 'outer': 2");
+        assert_between(cooked_count(&town, "flags", NULL), 3, 15);
+        cooked_free(&blocks);
+        cooked_free(&town);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walls_of_every_length_close_on_every_storey),
@@ -268,6 +329,8 @@ int main(void) {
         cmocka_unit_test(a_style_holds_for_its_group),
         cmocka_unit_test(more_lit_windows_only_add),
         cmocka_unit_test(faces_filter_by_storey_facing_length_and_topology),
+        cmocka_unit_test(the_wings_of_a_building_end_in_caps),
+        cmocka_unit_test(the_tips_of_a_maze_of_blocks_are_caps),
         cmocka_unit_test(storeys_switch_ceilings_and_themselves),
         cmocka_unit_test(roofs_are_tiled_from_eight_neighbours),
     };

@@ -50,7 +50,7 @@ Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Vec2 spot,
                                    site_at(SITE_PATH, address, (Point){spot.x, 0, spot.z},
                                            quaternion_multiply(along, quaternion_from_turns(turns))),
                                    0, pick);
-    site->run = hash_join(site_id(roadway->scope, roadway->address, SITE_PATH), (uint64_t)(hand > 0));
+    site->run = path_run(roadway, hand);
     site->length = (float)polyline_length(&roadway->middle);
     strewi_site_ground(roadway->scope, roadway->stage, roadway->needs_cell, site);
     return site;

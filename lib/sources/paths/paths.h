@@ -21,6 +21,10 @@ typedef struct {
     double offset; /* from the middle to the sites */
 } Roadway;
 
+static inline uint64_t path_run(const Roadway *roadway, int hand) {
+    return hash_join(site_id(roadway->scope, roadway->address, SITE_PATH), (uint64_t)(hand > 0));
+}
+
 /* A part of a frontage that has no pieces, by its distances along the middle. */
 typedef struct {
     double from, to;

@@ -62,10 +62,17 @@ void strewi_path_add_slots(const Roadway *roadway, int hand, Break before, Break
     const Stage *stage = roadway->stage;
     const Rule *rule = stage->rule;
     const int64_t length = (int64_t)((after.from - before.to) * MICROMETRES) + 1;
+    Window *window = roadway->points->window;
+    const int *variants = NULL;
+    Site run = site_at(SITE_PATH, roadway->address, (Point){0, 0, 0}, NO_ROTATION);
+    run.run = path_run(roadway, hand);
+    run.address.bay = *bay;
     Frontage frontage = {roadway, hand, before, after,
-                         *strewi_pattern_fit(roadway->points->window, stage, &rule->pattern, rule->fit, length)};
+                         rule->true_widths
+                             ? *strewi_pattern_fit_variants(window, stage, &rule->pattern, length, &run, &variants)
+                             : *strewi_pattern_fit(window, stage, &rule->pattern, rule->fit, length)};
     for (int i = 0; i < frontage.fit.count; i++, ++*bay) {
-        Pick pick = strewi_piece_pick(roadway->scope, stage, &frontage.fit.pieces[i]);
+        Pick pick = strewi_piece_pick(roadway->scope, stage, &frontage.fit.pieces[i], variants ? variants[i] : -1);
         Segment ends = piece_ends(&frontage, i);
         if (pick.entity < 0 || vec2_distance(ends.from, ends.to) < 1e-6)
             continue;

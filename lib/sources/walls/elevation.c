@@ -21,7 +21,7 @@ static bool family_fills(const Scope *scope, int index, bool varies, float width
     return fills;
 }
 
-static void add_stations(Builder *builder, const Band *band, float stretch) {
+static void add_stations(Builder *builder, const Band *band, const int *variants, float stretch) {
     const Scope *scope = builder->window->scope;
     const Stage *stage = builder->stage;
     const int sides = builder->shape->sides, count = band->fit->count;
@@ -30,7 +30,7 @@ static void add_stations(Builder *builder, const Band *band, float stretch) {
         const Piece *piece = &band->fit->pieces[i];
         Station station = {band->offset + (double)(2 * piece->start + piece->width) * 5e-7,
                            band->bottom,
-                           strewi_piece_pick(scope, stage, piece),
+                           strewi_piece_pick(scope, stage, piece, variants ? variants[i] : -1),
                            .ends = (uint8_t)((i == 0) + 2 * (i + 1 == count)),
                            .band = (int16_t)builder->bands.count,
                            .from = band->offset + (double)piece->start * 1e-6,
@@ -38,7 +38,7 @@ static void add_stations(Builder *builder, const Band *band, float stretch) {
         station.side = sides ? min_int((int)(station.middle * inverse_cell + 1e-9), sides - 1) : 0;
         bay = station.side == side ? bay + 1 : 0;
         side = station.side;
-        builder->elevation.needs_checks |= station.pick.entity < 0;
+        builder->elevation.has_holes |= station.pick.entity < 0;
         if (station.pick.entity < 0)
             continue;
         station.slot = (Slot){(float)station.width, stretch};
@@ -76,13 +76,20 @@ static void add_band(Builder *builder, const Patterns *patterns, const Storey *s
     const Rule *rule = builder->stage->rule;
     Band band = {index, builder->stations.count, .bottom = storey ? storey->bottom : 0,
                  .height = storey ? storey->height : 0, .offset = trim_at(builder, storey, 0)};
-    band.length = (int64_t)((builder->shape->length - band.offset - trim_at(builder, storey, 1)) * MICROMETRES + 0.5);
-    if (!patterns->count || band.length < 1000)
+    int64_t length =
+        (int64_t)((builder->shape->length - band.offset - trim_at(builder, storey, 1)) * MICROMETRES + 0.5);
+    if (!patterns->count || length < 1000)
         return;
-    band.fit = strewi_pattern_fit(builder->window, builder->stage, patterns, fit_mode(builder), band.length);
+    const int *variants = NULL;
+    if (builder->shape->run) {
+        Site run = *builder->shape->run;
+        run.address.storey = (int16_t)index;
+        band.fit = strewi_pattern_fit_variants(builder->window, builder->stage, patterns, length, &run, &variants);
+    } else
+        band.fit = strewi_pattern_fit(builder->window, builder->stage, patterns, fit_mode(builder), length);
     band.is_aloft =
         storey && band.bottom + rule->variation.offset[1].min > builder->window->scope->ruleset->agent.height / 2;
-    add_stations(builder, &band, storey ? storey->stretch : 1);
+    add_stations(builder, &band, variants, storey ? storey->stretch : 1);
     band.count = builder->stations.count - band.first;
     builder->has_failed |= band.fit->too_many;
     builder->elevation.fell_back += band.fit->fell_back;
@@ -99,9 +106,10 @@ static void add_storeys(Builder *builder, const Stack *stack) {
         bool is_party = storey->bottom < hidden - 2e-4 && entity->party.count;
         if (is_party || storey->bottom + storey->height > hidden)
             add_band(builder,
-                     is_party                   ? &entity->party
-                     : entity_is_storey(entity) ? &entity->pattern
-                                                : &entity->alone[storey->varies],
+                     is_party                                                   ? &entity->party
+                     : builder->shape->is_free_end && entity->cap_pattern.count ? &entity->cap_pattern
+                     : entity_is_storey(entity)                                 ? &entity->pattern
+                                                                                : &entity->alone[storey->varies],
                      storey, i);
     }
 }
@@ -115,8 +123,7 @@ static void *keep(Window *window, uint64_t id, const void *items, int count, siz
 const Elevation *strewi_elevation_make(Window *window, const Stage *stage, const RunShape *shape, uint64_t id) {
     Builder builder = {window, stage, shape, .scratch = strewi_arena_create(window->arena)};
     Elevation *made = &builder.elevation;
-    made->fills_its_slots = true;
-    made->needs_checks = stage->rule->is_wall && (stage_has(stage, SITES_ARE_OPEN) || stage->rule->fit == FIT_SPACE);
+    made->fills_its_slots = !shape->run;
     if (shape->stack)
         add_storeys(&builder, shape->stack);
     else

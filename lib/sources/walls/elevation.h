@@ -24,8 +24,7 @@ typedef struct {
     int storey; /* or ANY_INDEX without a stack */
     int first, count;
     double bottom, height;
-    double offset;  /* where its fit starts on the run */
-    int64_t length; /* of that fit */
+    double offset; /* where its fit starts on the run */
     const Fit *fit;
     bool is_aloft; /* it is too high up to step into */
 } Band;
@@ -36,7 +35,7 @@ typedef struct {
     int count, band_count, storeys;
     int fell_back;        /* as in a Tally */
     bool fills_its_slots; /* whichever variants are drawn */
-    bool needs_checks;    /* its run may be one where it fails the cook */
+    bool has_holes;       /* whole pieces leave part of it open, which fails the cook */
 } Elevation;
 
 /* One end of a run. */
@@ -54,6 +53,8 @@ typedef struct {
     const Stack *stack; /* or NULL */
     double hidden;      /* how high the building in front of it is, or -1 if there is none */
     const RunEnd *ends; /* or NULL if nothing trims it */
+    bool is_free_end;   /* of a building; only known for a stack */
+    const Site *run;    /* with its `run`, if its variants take their own widths; otherwise NULL */
 } RunShape;
 
 const Elevation *strewi_elevation_make(Window *window, const Stage *stage, const RunShape *shape, uint64_t id);
@@ -62,7 +63,9 @@ static inline const Elevation *elevation_of(Window *window, const Stage *stage, 
     uint64_t id = (uint64_t)(stage->index + 1) * 0x9e3779b97f4a7c15U +
                   (shape->sides ? (uint64_t)shape->sides : hash_number(0, shape->length));
     if (shape->stack)
-        id = hash_number(id + shape->stack->id, shape->hidden);
+        id = hash_number(id + shape->stack->id, shape->hidden) + shape->is_free_end;
+    if (shape->run)
+        id = hash_join(id, shape->run->run);
     for (int i = 0; shape->ends && i < 2; i++) {
         const Site *corner = &shape->ends[i].corner;
         id = hash_number(id, shape->ends[i].trim);

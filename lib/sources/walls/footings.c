@@ -74,7 +74,7 @@ static double needed_height(Window *window, const Stage *stage, const WallLine *
         highest = max_of(
             highest, relief_at(stage->terrain, line->path.points[i - 1], line->path.points[i], line->ground).highest);
     if (!stands_level(stage)) {
-        RunShape shape = {0, polyline_length(&line->path), stack_of(window, stage, line->block), -1, NULL};
+        RunShape shape = {0, polyline_length(&line->path), stack_of(window, stage, line->block), .hidden = -1};
         const Elevation *elevation = elevation_of(window, stage, &shape);
         for (int i = 0; i < elevation->count; i++) {
             Chord chord = strewi_station_chord(stage, line, &elevation->stations[i]);

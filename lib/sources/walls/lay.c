@@ -13,6 +13,7 @@ typedef struct {
     const Stage *stage;
     const Runs *runs;
     bool minds_cells, has_trims;
+    bool is_plain;  /* the elevation of a run of the grid follows from its length alone */
     int known_ends; /* none, the left one, or both */
 
     const Elevation *by_sides[FEW_SIDES]; /* those met so far, if nothing else decides them */
@@ -42,6 +43,7 @@ static Laying laying_of(const Points *points) {
                     runs,
                     stage->rule->stack.count || scope->plan->region_of || has_trims,
                     has_trims,
+                    !has_trims && !stage->rule->stack.count && !stage->rule->true_widths,
                     has_trims ? 2 : stage->plain != NULL,
                     .index = -1};
 }
@@ -90,17 +92,31 @@ static void find_line_end(Laying *laying, int index) {
     laying->allowed_flags |= !index && topology == TOPOLOGY_INNER ? SITE_CRAMPED : 0;
 }
 
+static bool is_free_end(const Laying *laying) {
+    return laying->runs->free_ends && laying->runs->free_ends[laying->index];
+}
+
+static const Elevation *find_own_elevation(const Laying *laying, RunShape shape) {
+    Site site = strewi_run_site(laying->scope, laying->stage, laying->runs, laying->run);
+    site.run = site_id(laying->scope, site.address, laying->stage->type);
+    shape.run = &site;
+    return elevation_of(laying->window, laying->stage, &shape);
+}
+
 static const Elevation *find_elevation(const Laying *laying) {
     const Plan *plan = laying->scope->plan;
     const WallLine *line = laying->line;
-    RunShape shape = {laying->run->count, laying->length, NULL, -1, laying->has_trims || line ? laying->ends : NULL};
+    RunShape shape = {laying->run->count, laying->length, NULL, -1,
+                      .ends = laying->has_trims || line ? laying->ends : NULL};
     if (laying->stage->rule->stack.count) {
         shape.stack = stack_of(laying->window, laying->stage, line ? line->block : plan_block(plan, laying->behind));
         shape.hidden = plan_block(plan, laying->cell) >= 0
                            ? scope_building(laying->scope, plan_block(plan, laying->cell)).top
                            : -1;
+        shape.is_free_end = is_free_end(laying);
     }
-    return elevation_of(laying->window, laying->stage, &shape);
+    return laying->stage->rule->true_widths ? find_own_elevation(laying, shape)
+                                            : elevation_of(laying->window, laying->stage, &shape);
 }
 
 static void begin_line(Laying *laying) {
@@ -132,7 +148,7 @@ KERNEL void begin_run(Laying *laying, int index) {
     }
     for (int end = 0; !laying->line && end < laying->known_ends; end++)
         find_grid_end(laying, end);
-    bool is_plain = run->count && run->count < FEW_SIDES && !laying->has_trims && !laying->stage->rule->stack.count;
+    bool is_plain = run->count && run->count < FEW_SIDES && laying->is_plain;
     laying->elevation =
         is_plain && laying->by_sides[run->count] ? laying->by_sides[run->count] : find_elevation(laying);
     laying->by_sides[is_plain ? run->count : 0] = laying->elevation;
@@ -152,24 +168,12 @@ static inline bool is_sealed(const Laying *laying, double from, double to) {
     return false;
 }
 
-static void check_band(const Laying *laying, const Band *band) {
+static void check_holes(const Laying *laying, const Band *band) {
     Window *window = laying->window;
     const Rule *rule = laying->stage->rule;
     const Fit *fit = band->fit;
     Site site = strewi_run_site(laying->scope, laying->stage, laying->runs, laying->run);
     site.address.storey = (int16_t)band->storey;
-    if (stage_has(laying->stage, SITES_ARE_OPEN) && rule->is_wall && band->storey <= 0)
-        strewi_doorway_check_fit(window, laying->stage, &site, fit);
-    for (int i = 0; rule->fit == FIT_SPACE && rule->is_wall && !band->is_aloft && i <= fit->count; i++) {
-        double from = i ? (double)(fit->pieces[i - 1].start + fit->pieces[i - 1].width) / MICROMETRES : 0;
-        double to = (double)(i < fit->count ? fit->pieces[i].start : band->length) / MICROMETRES;
-        /* A space at an end meets that of the next run. */
-        if (to - from >= (i && i < fit->count ? 2 : 1) * laying->scope->ruleset->agent.radius &&
-            is_sealed(laying, band->offset + from, band->offset + to))
-            WINDOW_FAIL(window, rule_location(rule, "fit"),
-                        "the spaces between the pieces at %s lead round a lock; use another \"fit\"",
-                        site_name(window, &site));
-    }
     for (int i = 0; band->count < fit->count && i < fit->count; i++)
         if (!fit->pieces[i].item)
             WINDOW_FAIL(window, rule_location(rule, "fit"),
@@ -241,7 +245,7 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         site->height = (float)laying.elevation->bands[station->band].height;
         site->stretch = station->slot.stretch;
         site->bays = station->bays;
-        site->flags = points->flags[first];
+        site->flags = points->flags[first] | (is_free_end(&laying) ? SITE_IS_CAP : 0);
         site->topology = (uint8_t)max_int(station->ends & 1 ? left : TOPOLOGY_STRAIGHT,
                                           station->ends & 2 ? right : TOPOLOGY_STRAIGHT);
         if (laying.line)
@@ -379,7 +383,7 @@ KERNEL void stamp_run(const Laying *laying, Bounds region, Bounds upper, Stamps 
     const Elevation *elevation = laying->elevation;
     const Rule *rule = laying->stage->rule;
     Bounds bounds = run_bounds(laying);
-    if (!laying->line && bounds_cover(upper, bounds) && !elevation->needs_checks) {
+    if (!laying->line && bounds_cover(upper, bounds) && !elevation->has_holes) {
         stamp(laying, 0, elevation->count, stamps);
         return;
     }
@@ -388,8 +392,8 @@ KERNEL void stamp_run(const Laying *laying, Bounds region, Bounds upper, Stamps 
         Bounds own = lowest + band->bottom >= laying->stage->highest ? upper : region;
         if (bounds_are_empty(bounds_intersection(own, bounds)))
             continue;
-        if (elevation->needs_checks)
-            check_band(laying, band);
+        if (elevation->has_holes)
+            check_holes(laying, band);
         stamp_band(laying, band, own, stamps);
     }
 }

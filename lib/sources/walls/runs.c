@@ -140,8 +140,9 @@ static double pieces_per_metre(const Scope *scope, const Stage *stage) {
     return stage_lays(stage) && width > 0 ? storeys / width : 1 / scope->ruleset->grid.cell;
 }
 
-static void index_runs(const Scope *scope, Stage *stage) {
+static void index_runs(Scope *scope, Stage *stage) {
     Runs *runs = stage->state;
+    strewi_runs_find_free_ends(scope, stage, runs);
     int size = group_size(runs), count = (runs->runs.count + size - 1) / size;
     double length = 0;
     runs->bounds = strewi_resize(scope->arena, runs->bounds, count, sizeof(Bounds));

@@ -41,6 +41,7 @@ typedef struct {
     int first_party;     /* and from this run on, party walls */
     bool keeps_to_sides; /* no piece reaches much past the end of its run */
     bool has_trims;      /* its storeys have caps, and some cap shortens its walls */
+    bool *free_ends;     /* by run, whether it is on one of a building; NULL if none is, or nothing asks */
     uint8_t *taken;      /* like Walls.taken, for this stage alone; only for a stack */
 } Runs;
 
@@ -126,6 +127,9 @@ void strewi_line_offer(Window *window, const Stage *stage, Runs *runs, WallLine 
 
 void strewi_runs_lay(Points *sites, Bounds region, Points *pieces);
 
+/* free_ends.c: sets `free_ends`, for the runs as they now are. */
+void strewi_runs_find_free_ends(Scope *scope, const Stage *stage, Runs *runs);
+
 /* footings.c */
 
 /* A gate or a frame across a street. */
@@ -170,8 +174,7 @@ void strewi_doorway_check_fit(Window *window, const Stage *stage, const Site *si
 /* The widest opening, centred on a side, that the rules on doorways and their overrides can leave. */
 double strewi_frame_opening(Window *window);
 
-/* Makes a door's site a slot, if the door would not shut its side or its frame's `opening`. Fails the window if no
- * width would. */
+/* Makes a door's site a slot, if the door would not shut its side or its frame's `opening`. */
 void strewi_door_widen(Window *window, const Fixture *fixture, double opening, Site *site);
 
 /* shapes.c */

@@ -1,5 +1,6 @@
 /* Which entity goes on a site, and how it is turned to fit there. */
 #include "lib/operations/operations.h"
+#include "lib/points/refusal.h"
 
 static Pick pick_from_map(Points *points, const Site *site) {
     const Stage *stage = points->stage;
@@ -73,8 +74,7 @@ static int draw_within(Points *points, int row, uint64_t bits, float width) {
     const Pick *pick = &points->picks[row];
     const Site own = point_site(points, row), *site = &own;
     const Entity *base = scope_entity(scope, pick->entity);
-    int limit = stage->limits.count ? table_get(&stage->chosen, point_draw_key(points, row, CHANNEL_SELECT)) : 0;
-    Constraints constraints = {site, limit > 0 ? stage->limits.items[limit - 1] : 0, .replaces = stage->rule->replaces,
+    Constraints constraints = {site, strewi_point_max_cost(points, row), .replaces = stage->rule->replaces,
                                .plain = stage->plain};
     if (stage->rule->minds_neighbours) {
         constraints.left = neighbour(points, row, row - 1);
@@ -102,10 +102,7 @@ static int draw_within(Points *points, int row, uint64_t bits, float width) {
         WINDOW_FAIL(window, base->json->key_location,
                     "rule \"%s\" cannot put \"%s\" at %s: %s; give it an \"instead\", or a variant that can go there",
                     stage->rule->name, base->level.name, site_name(window, site),
-                    site->flags & SITE_SEALED && base->family_gap > 0 && !constraints.left && !constraints.right
-                        ? "its gap would lead round a lock"
-                    : stage->rule->replaces ? "it has one side, and the wall that it replaces is seen from both"
-                                            : "it may not stand beside its neighbours");
+                    strewi_refusal_text(strewi_point_refusal(points, row)));
     return entity;
 }
 

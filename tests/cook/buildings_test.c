@@ -297,7 +297,8 @@ static void the_tips_of_a_maze_of_blocks_are_caps(void **state) {
     (void)state;
 #define MAZE                                                                                                           \
     "{'grid': {'cell': %d}, 'layout': {%s}, 'entities': {" ENDS_KIT "}, 'rules': {'w': {'on': 'wall', 'pattern': "     \
-    "'<Wall>'}, 'flags': {'on': 'face', 'place': 'flag', 'where': {'topology': 'cap', 'length': [0, 4]}}}}"
+    "'<Wall>'}, 'flags': {'on': 'face', 'place': 'flag', 'where': {'topology': 'cap', 'length': [0, 4], 'behind': "    \
+    "'block'}}}}"
     for (int seed = 0; seed < 5; seed++) {
         Cooked blocks = cook_text(seed, MAZE, 3, "'type': 'maze', 'cells': [13, 13], 'walls': 'blocks', 'lot': 2");
         StrewLayout layout = strew_layout(blocks.level);
@@ -310,8 +311,17 @@ static void the_tips_of_a_maze_of_blocks_are_caps(void **state) {
         }
         assert_true(tips > 3);
         assert_int_equal(cooked_count(&blocks, "flags", NULL), tips);
-        Cooked town = cook_text(seed, MAZE, 4, "'type': 'streets', 'cells': [6, 6], 'jitter': 0.2, 'outer': 2");
-        assert_between(cooked_count(&town, "flags", NULL), 3, 15);
+        Cooked town = cook_text(seed, MAZE, 4, "'type': 'streets', 'cells': [6, 6], 'jitter': 0, 'outer': 2");
+        layout = strew_layout(town.level);
+        tips = 0;
+        for (int cell = 0; cell < 30; cell++) {
+            const int first = layout.cells[cell], across = cell % 6 < 5 ? layout.cells[cell + 7] : 0;
+            tips +=
+                !!(first & STREW_EAST) + !!(first & STREW_SOUTH) + !!(across & STREW_NORTH) + !!(across & STREW_WEST) ==
+                3;
+        }
+        assert_true(tips > 3);
+        assert_int_equal(cooked_count(&town, "flags", NULL), tips);
         cooked_free(&blocks);
         cooked_free(&town);
     }

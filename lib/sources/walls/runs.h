@@ -182,7 +182,8 @@ void strewi_door_widen(Window *window, const Fixture *fixture, double opening, S
 /* The side of a shape that ends at a corner. A side is known by its first point. */
 int strewi_side_before(const Outline *outline, int point);
 
-/* Whether a stage is on the blocks between streets, and this piece of them fronts junctions on both sides of a lock. */
+/* Whether a stage is on the blocks between streets, and this piece of them fronts junctions on both sides of a lock; or
+ * on terrain, is a lot at the edge of a town with locks. */
 bool strewi_piece_is_sealed(const Scope *scope, const Stage *stage, int piece);
 
 /* The height at which a wall or a corner of a shape stands at a point. */

@@ -1,4 +1,5 @@
 /* The runs along the sides of a shape. */
+#include "geometry/plane.h"
 #include "lib/sources/walls/runs.h"
 
 double strewi_wall_ground(const Stage *stage, double level_ground, Vec2 spot) {
@@ -42,11 +43,29 @@ static WallLine side_line(Arena *arena, const Shape *shape, const Outline *outli
     return line;
 }
 
+/* Whether an outline of the blocks has a side with neither a street nor another building in front of it. */
+static bool fronts_the_country(const Plan *plan, const Shape *blocks, const Outline *outline) {
+    const Shape *streets = &plan->shapes[plan->ruleset->streets_shape];
+    const double step = 0.05, reach = plan->street_span / 2 + 2 * step;
+    for (int i = 0; i < outline->count; i++) {
+        Segment edge = outline_edge(outline, i);
+        Vec2 front = vec2_plus(vec2_between(edge.from, edge.to, 0.5), vec2_left(vec2_direction(edge.from, edge.to)),
+                               outline->inside_on_left ? -step : step);
+        if (!strewi_shape_contains(blocks, front) && strewi_shape_edge_distance(streets, front, reach) >= reach)
+            return true;
+    }
+    return false;
+}
+
 bool strewi_piece_is_sealed(const Scope *scope, const Stage *stage, int piece) {
     const Plan *plan = scope->plan;
     const Shape *shape = stage->shape;
     if (!plan->region_of || stage->rule->shape != scope->ruleset->blocks_shape)
         return false;
+    /* Were two lots of the outer ring buried, the agent could leave the town by one and come back by the other. */
+    if (stage->terrain && scope->ruleset->layout->lot[0] &&
+        fronts_the_country(plan, shape, &shape->outlines.items[piece]))
+        return true;
     int first = -1;
     for (int i = piece; i >= 0; i = shape->outlines.items[i].next - 1)
         for (int j = 0; j < shape->outlines.items[i].count; j++) {

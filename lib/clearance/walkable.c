@@ -1,5 +1,9 @@
 #include "lib/clearance/walkable.h"
 
+#include "base/vectors.h"
+
+enum { MAX_NEAR_CELLS = 9 };
+
 static bool in_way(const Walkable *walkable, const Claim *claim) {
     return claim_in_way(claim, walkable->first.tier * walkable->plan->grid.height, &walkable->plan->ruleset->agent);
 }
@@ -87,7 +91,8 @@ static void add_gates(Walkable *walkable, int slot) {
     const Plan *plan = walkable->plan;
     int cell = walkable->cells[slot];
     for (int direction = 0; direction < 4; direction++) {
-        if (side_is_open(plan, cell, direction) && slot_beyond(walkable, slot, direction) < 0 &&
+        walkable->beyond[slot][direction] = (int8_t)slot_beyond(walkable, slot, direction);
+        if (side_is_open(plan, cell, direction) && walkable->beyond[slot][direction] < 0 &&
             strewi_side_has_gate(walkable->window->scope, cell, direction))
             add_side_gate(walkable, slot, direction);
         if (side_has_door(plan, cell, direction))
@@ -142,26 +147,37 @@ static bool has_pixel(const Bitmap *bitmaps, const Gate *gate) {
     return bitmaps[gate->slot].rows[gate->z] >> gate->x & 1;
 }
 
+static uint64_t slots_beside(const Walkable *walkable, int slot) {
+    uint64_t slots = 0;
+    for (int side = 0; side < 4; side++)
+        slots |= walkable->beyond[slot][side] >= 0 ? (uint64_t)1 << walkable->beyond[slot][side] : 0;
+    return slots;
+}
+
 /* Floods from some gates until it has reached all of `group`, or can go no farther. Returns whether it has. */
 static bool flood(Walkable *walkable, const Bitmap *free, const Gate *starts, int start_count, int group) {
-    int count = walkable->raster.width * walkable->raster.depth;
+    const int count = walkable->raster.width * walkable->raster.depth;
+    uint64_t waiting = 0; /* a bit for each slot that may grow */
     memset(walkable->reached, 0, (size_t)count * sizeof(Bitmap));
-    for (const Gate *start = starts; start < starts + start_count; start++)
+    for (const Gate *start = starts; start < starts + start_count; start++) {
         walkable->reached[start->slot].rows[start->z] |= spread_bits(1U << start->x, free[start->slot].rows[start->z]);
-    for (int pass = 0, grew = true; grew; pass++) {
-        grew = false;
-        for (int i = 0; i < count; i++) {
-            int slot = pass & 1 ? count - 1 - i : i;
+        waiting |= (uint64_t)1 << start->slot | slots_beside(walkable, start->slot);
+    }
+    while (waiting) {
+        for (uint64_t round = waiting; round; round &= round - 1) {
+            const int slot = lowest_bit(round);
             const Bitmap *beyond[4];
-            for (int direction = 0; walkable->cells[slot] >= 0 && direction < 4; direction++) {
-                int other = slot_beyond(walkable, slot, direction);
-                beyond[direction] = other >= 0 ? &walkable->reached[other] : NULL;
-            }
-            grew |= walkable->cells[slot] >= 0 && strewi_bitmap_flood(&walkable->reached[slot], &free[slot], beyond);
+            for (int side = 0; side < 4; side++)
+                beyond[side] =
+                    walkable->beyond[slot][side] >= 0 ? &walkable->reached[walkable->beyond[slot][side]] : NULL;
+            waiting &= ~((uint64_t)1 << slot);
+            if (memcmp(&walkable->reached[slot], &free[slot], sizeof(Bitmap)) != 0 &&
+                strewi_bitmap_flood(&walkable->reached[slot], &free[slot], beyond))
+                waiting |= (uint64_t)1 << slot | slots_beside(walkable, slot);
         }
         bool all = group >= 0;
-        for (int i = 0; i < walkable->gate_count; i++)
-            all &= walkable->gates[i].group != group || has_pixel(walkable->reached, &walkable->gates[i]);
+        for (int i = 0; i < walkable->gate_count && all; i++)
+            all = walkable->gates[i].group != group || has_pixel(walkable->reached, &walkable->gates[i]);
         if (all)
             return true;
     }
@@ -235,7 +251,7 @@ static bool is_by_a_lane(const Walkable *walkable, const Goal *goal) {
 static bool is_reached(const Walkable *walkable, const Goal *goal) {
     const Raster *whole = &walkable->raster;
     for (int direction = -1; direction < 4; direction++) {
-        int slot = direction < 0 ? goal->slot : slot_beyond(walkable, goal->slot, direction), z = slot / whole->width;
+        int slot = direction < 0 ? goal->slot : walkable->beyond[goal->slot][direction], z = slot / whole->width;
         double cell = walkable->plan->grid.cell;
         Raster own = {{whole->origin.x + slot % whole->width * cell, whole->origin.z + z * cell}, whole->pixel, 1, 1};
         if (slot >= 0 && strewi_raster_has_any(&own, &walkable->reached[slot], &goal->claim,
@@ -293,6 +309,8 @@ void strewi_walkable_begin(Walkable *walkable, Window *window, const Stage *stag
     for (int slot = 0; slot < width * depth; slot++)
         if (walkable->cells[slot] >= 0)
             add_gates(walkable, slot);
+        else
+            memset(walkable->beyond[slot], -1, sizeof walkable->beyond[slot]);
     if (stage->links.minds_goals)
         find_goals(walkable);
 }
@@ -316,16 +334,73 @@ static bool keeps_lanes(const Walkable *walkable, const Claim *claim) {
     return keeps;
 }
 
+static bool is_near_a_goal(const Walkable *walkable, const Claim *claim) {
+    const double margin = walkable_margin(walkable->plan->ruleset);
+    bool is_near = false;
+    for (int i = 0; i < walkable->goals.count && !is_near; i++)
+        is_near = !bounds_are_empty(bounds_intersection(claim_bounds(claim, margin),
+                                                        claim_bounds(&walkable->goals.items[i].claim, 2 * margin)));
+    return is_near;
+}
+
 /* An island with free ground all round it parts nothing. */
 static bool is_island(const Walkable *walkable, const Claim *claim) {
     double margin = walkable_margin(walkable->plan->ruleset), pixel = walkable->raster.pixel;
     bool is_alone = strewi_raster_has_all(&walkable->raster, walkable->free, claim, margin + 2.5 * pixel);
     for (int i = 0; i < walkable->gate_count && is_alone; i++)
         is_alone = strewi_claim_distance(claim, walkable->gates[i].spot) >= 1.5 * margin + 2 * pixel;
-    for (int i = 0; i < walkable->goals.count && is_alone; i++)
-        is_alone = bounds_are_empty(bounds_intersection(claim_bounds(claim, margin),
-                                                        claim_bounds(&walkable->goals.items[i].claim, 2 * margin)));
-    return is_alone;
+
+    return is_alone && !is_near_a_goal(walkable, claim);
+}
+
+/* Whether the free pixels round a claim are still joined on `tried`, within the cells that it touches. No way is then
+ * cut, and that is far quicker to find out. */
+static bool has_way_round(Walkable *walkable, const Claim *claim) {
+    const Raster *whole = &walkable->raster;
+    const double cell = walkable->plan->grid.cell,
+                 margin = walkable_margin(walkable->plan->ruleset) + 1.5 * whole->pixel;
+    const Bounds near = claim_bounds(claim, margin);
+    const int first_x = max_int(floor_to_int((near.min.x - whole->origin.x) / cell), 0),
+              first_z = max_int(floor_to_int((near.min.z - whole->origin.z) / cell), 0);
+    const Raster raster = {{whole->origin.x + first_x * cell, whole->origin.z + first_z * cell},
+                           whole->pixel,
+                           min_int(floor_to_int((near.max.x - whole->origin.x) / cell) + 1, whole->width) - first_x,
+                           min_int(floor_to_int((near.max.z - whole->origin.z) / cell) + 1, whole->depth) - first_z};
+    const int count = raster.width * raster.depth;
+    if (raster.width <= 0 || raster.depth <= 0 || count > MAX_NEAR_CELLS || count == whole->width * whole->depth)
+        return false;
+    Bitmap ring[MAX_NEAR_CELLS], reached[MAX_NEAR_CELLS];
+    int slots[MAX_NEAR_CELLS];
+    memset(ring, 0xff, (size_t)count * sizeof(Bitmap));
+    memset(reached, 0, (size_t)count * sizeof(Bitmap));
+    strewi_raster_erase(&raster, ring, claim, margin);
+    bool is_seeded = false;
+    for (int i = 0; i < count; i++) {
+        slots[i] = (first_z + i / raster.width) * whole->width + first_x + i % raster.width;
+        for (int z = 0; z < BITMAP_PIXELS; z++) {
+            const uint32_t free = walkable->tried[slots[i]].rows[z], bits = ring[i].rows[z] = ~ring[i].rows[z] & free;
+            reached[i].rows[z] = bits && !is_seeded ? spread_bits(bits & (0 - bits), free) : 0;
+            is_seeded |= bits != 0;
+        }
+    }
+    for (bool grew = true; grew;) {
+        uint32_t missed = 0;
+        grew = false;
+        for (int i = 0; i < count; i++) {
+            const Bitmap *beyond[4];
+            for (int side = 0; side < 4; side++) {
+                const int x = i % raster.width + step_x(side), z = i / raster.width + step_z(side);
+                const bool is_near = x >= 0 && x < raster.width && z >= 0 && z < raster.depth;
+                beyond[side] = is_near && walkable->beyond[slots[i]][side] >= 0 ? &reached[z * raster.width + x] : NULL;
+            }
+            grew |= strewi_bitmap_flood(&reached[i], &walkable->tried[slots[i]], beyond);
+            for (int z = 0; z < BITMAP_PIXELS; z++)
+                missed |= ring[i].rows[z] & ~reached[i].rows[z];
+        }
+        if (!missed)
+            return true;
+    }
+    return false;
 }
 
 /* On `tried`. `own` may be NULL. */
@@ -361,7 +436,10 @@ static WayFault try_on_bitmap(Walkable *walkable, const Claim *claim, int own_ce
     for (int i = 0; i < walkable->gate_count; i++)
         if (own_cell >= 0 && walkable->gates[i].centre_of == own_cell)
             move_to_free_pixel(walkable->tried, &walkable->gates[i]);
-    WayFault fault = find_cut(walkable, goal);
+    bool is_safe = claim && !goal && own_cell < 0 && !is_near_a_goal(walkable, claim);
+    for (int i = 0; i < walkable->gate_count && is_safe; i++)
+        is_safe = has_pixel(walkable->tried, &walkable->gates[i]);
+    WayFault fault = is_safe && has_way_round(walkable, claim) ? NO_WAY_FAULT : find_cut(walkable, goal);
     if (!fault)
         memcpy(walkable->free, walkable->tried, size);
     return fault;

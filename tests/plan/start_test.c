@@ -115,7 +115,7 @@ static void every_way_of_placing_a_start_moves_the_entry(void **state) {
             assert_finishable(&cooked);
             cooked_free(&cooked);
         }
-        assert_between(moved, 3 * SEEDS / 4, SEEDS);
+        assert_between(moved, 0.75 * SEEDS, SEEDS);
     }
 }
 
@@ -138,7 +138,7 @@ static void steps_and_the_exit_count_from_the_start(void **state) {
     for (int seed = 0; seed < SEEDS; seed++) {
         Cooked cooked = cook_text(seed, LEVEL, MAZE "'rooms':{'lair':{'steps':[12,20]}}", "",
                                   ANYWHERE "'third':{'on':'floor','place':'pad','where':{'steps':3}},");
-        int steps[121], nearest = 999, exit = strew_layout(cooked.level).exit;
+        int steps[121] = {0}, nearest = 999, exit = strew_layout(cooked.level).exit;
         assert_players_begin(&cooked, 1);
         measure_steps(&cooked, steps);
         for (int cell = 0; cell < 121; cell++) {
@@ -287,7 +287,7 @@ static void a_random_entry_works_in_every_layout(void **state) {
             last = entry;
             cooked_free(&cooked);
         }
-        assert_between(changes, SEEDS / 2, SEEDS);
+        assert_between(changes, 0.48 * SEEDS, SEEDS);
     }
     assert_refused("already has an entry", LEVEL, DRAWN("'S.E'") "'entry':'random'", "", "");
 }

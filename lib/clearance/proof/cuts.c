@@ -181,6 +181,36 @@ static bool mend(Blame *blame, const Target *target, int *worst) {
     return min_int(standing, own) <= STANDING_PIN;
 }
 
+static Blame blame_of(Verdict *verdict) {
+    const Proof *proof = verdict->proof;
+    Blame blame = {verdict, proof, .graph = strewi_graph_make(proof, DOORS_OPEN_WITH_SOLIDS, NULL)};
+    blame.is_cleared = ALLOCATE(proof->arena, bool, blame.graph.node_count);
+    blame.worst = ALLOCATE(proof->arena, int, blame.graph.node_count);
+    for (int i = 0; i < blame.graph.node_count; i++)
+        blame.worst[i] = UNKNOWN;
+    int start = strewi_target_nearest(proof, &blame.graph, proof->targets.items);
+    if (start >= 0)
+        strewi_graph_search(proof, &blame.graph, start);
+    return blame;
+}
+
+/* Marks the entities whose boxes are to blame, and whose meshes may not be. Returns whether there were any. */
+static bool asks_for_triangles(const Blame *blame, const Target *first, const Target *end) {
+    Proof *proof = blame->verdict->proof;
+    bool *is_seen = ALLOCATE(proof->arena, bool, blame->graph.node_count), asks = false;
+    for (const Target *target = first; target < end; target++) {
+        int node = strewi_target_cheapest(proof, &blame->graph, target);
+        for (; node >= 0 && blame->graph.costs[node] != UNREACHED && !is_seen[node];
+             node = blame->graph.previous[node]) {
+            const Placement *placement = placement_at(blame, node);
+            is_seen[node] = true;
+            if (placement && strewi_mesh_may_differ(proof, placement))
+                asks = proof->has_triangles = proof->by_triangles[placement->entity] = true;
+        }
+    }
+    return asks;
+}
+
 bool strewi_judge_cuts(Verdict *verdict) {
     const Proof *proof = verdict->proof;
     const Target *first = proof->targets.items, *end = first + proof->targets.count;
@@ -189,14 +219,10 @@ bool strewi_judge_cuts(Verdict *verdict) {
         first++;
     if (first == end)
         return true;
-    Blame blame = {verdict, proof, .graph = strewi_graph_make(proof, DOORS_OPEN_WITH_SOLIDS, NULL)};
-    blame.is_cleared = ALLOCATE(proof->arena, bool, blame.graph.node_count);
-    blame.worst = ALLOCATE(proof->arena, int, blame.graph.node_count);
-    for (int i = 0; i < blame.graph.node_count; i++)
-        blame.worst[i] = UNKNOWN;
-    int start = strewi_target_nearest(proof, &blame.graph, proof->targets.items), culprit = -1;
-    if (start >= 0)
-        strewi_graph_search(proof, &blame.graph, start);
+    Blame blame = blame_of(verdict);
+    while (asks_for_triangles(&blame, first, end))
+        blame = blame_of(verdict);
+    int culprit = -1;
     const Target *lost = NULL;
     for (int worst; first < end; first++)
         if (!mend(&blame, first, &worst) && (!lost || (lost->kind == TARGET_ENTRY && first->kind == TARGET_EXIT))) {

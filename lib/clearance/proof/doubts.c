@@ -59,6 +59,7 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
                      &ruleset->agent,
                      layout_bounds(plan),
                      .is_proven = ALLOCATE(arena, bool, scope->stages.count)};
+    proof->by_triangles = ALLOCATE(arena, bool, ruleset->entity_count);
     find_structure(proof);
     strewi_targets_of_plan(proof);
     for (int i = 0; i < scope->stages.count; i++)

@@ -65,6 +65,7 @@ static Placement placement_of(const Proof *proof, const Points *points, int row)
                            points->keys[row],
                            site.address,
                            site.anchor,
+                           points->transforms[row],
                            site.width,
                            points->stage->index,
                            pick->entity,

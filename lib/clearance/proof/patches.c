@@ -9,6 +9,7 @@ typedef struct {
     int placement;
     Standing standing;
     Bitmap *left; /* what it leaves free */
+    bool is_box;
 } Drawn;
 
 typedef struct {
@@ -76,8 +77,8 @@ static void add_drawn(Drawing *drawing, const Claim *claim, int placement) {
     }
     PUSH(drawing->scratch, drawing->drawn,
          (Drawn){claim, placement,
-                 placement >= 0 ? (Standing)drawing->proof->placements.items[placement].standing : STANDING_PLAN,
-                 left});
+                 placement >= 0 ? (Standing)drawing->proof->placements.items[placement].standing : STANDING_PLAN, left,
+                 placement < 0 || !drawing->proof->by_triangles[drawing->proof->placements.items[placement].entity]});
 }
 
 /* A prefab's mesh, or a tall tile, is trusted to have the walls of its plan. */
@@ -129,10 +130,15 @@ static void draw_solids(Drawing *drawing) {
     const double radius = drawing->proof->agent->radius, pixel = drawing->raster.pixel, thinnest = 0.51 * pixel;
     const Drawn *drawn = drawing->drawn.items;
     for (int i = 0; i < drawing->drawn.count; i++) {
+        if (!drawn[i].is_box) {
+            strewi_mesh_erase(drawing->proof, &drawing->proof->placements.items[drawn[i].placement], drawing->square,
+                              drawn[i].left);
+            continue;
+        }
         strewi_raster_erase(&drawing->raster, drawn[i].left, drawn[i].claim, max_of(radius - 0.71 * pixel, thinnest));
         for (int j = 0; j < i; j++) {
             Vec2 ends[2];
-            if (!strewi_claims_gap(drawn[i].claim, drawn[j].claim, 2 * radius - 1e-4, ends))
+            if (!drawn[j].is_box || !strewi_claims_gap(drawn[i].claim, drawn[j].claim, 2 * radius - 1e-4, ends))
                 continue;
             Claim line = claim_between(ends[0], ends[1]);
             strewi_raster_erase(&drawing->raster, drawn[drawn[i].standing <= drawn[j].standing ? i : j].left, &line,

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t own_key;
     Address address;
     Vec2 anchor;
+    Transform transform;
     float width; /* of its slot */
     int stage, entity;
     uint8_t standing;
@@ -112,6 +113,8 @@ struct Proof {
     ARRAY(BucketEntry) solid_links;
     ARRAY(Target) targets;
     Table door_sides;
+    bool *by_triangles; /* by entity */
+    bool has_triangles;
 
     int *groups; /* by cell that is not in doubt, from 0; or -1 */
     int group_count;
@@ -225,6 +228,12 @@ void strewi_square_add(Proof *proof, int x, int z, int tier, int cell);
 bool strewi_solid_add(Proof *proof, Solid solid, int tier);
 
 void strewi_goal_add(Proof *proof, const Points *points, int row, const Claim *claim);
+
+/* meshes.c */
+
+/* Whether a placement is structure that has only been drawn as its box so far. */
+bool strewi_mesh_may_differ(const Proof *proof, const Placement *placement);
+void strewi_mesh_erase(const Proof *proof, const Placement *placement, const Square *square, Bitmap *bitmap);
 
 /* patches.c: adds those of a square. */
 void strewi_patches_find(const Proof *proof, int square, Graph *graph, Arena *scratch);

@@ -55,30 +55,6 @@ static void offer_side(Window *window, const Stage *stage, Runs *runs, int cell,
         strewi_run_offer(window, stage, runs, (Run){at.x, at.z, 1, {1}, (uint8_t)at.tier, (uint8_t)side, .both = true});
 }
 
-/* An entity that could be drawn and, scaled to this width, would not let the agent through; or NULL. */
-static const Entity *find_barrier(const Scope *scope, int index, bool varies, double width) {
-    const Entity *entity = scope_entity(scope, index), *barrier = NULL;
-    if (!entity_draws(entity, varies))
-        return entity->gap[0] * width < (2 * scope->ruleset->agent.radius - 1e-6) * entity->level.size.x ? entity
-                                                                                                         : NULL;
-    for (int i = 0; i < entity->variants.count && !barrier; i++) {
-        Reference variant = entity->variants.items[i].reference;
-        barrier = find_barrier(scope, variant.entity, variant.varies && variant.entity != index, width);
-    }
-    return barrier;
-}
-
-void strewi_doorway_check_fit(Window *window, const Stage *stage, const Site *site, const Fit *fit) {
-    for (const Piece *piece = fit->pieces; piece < fit->pieces + fit->count; piece++)
-        if (piece->item &&
-            !find_barrier(window->scope, piece->item->entity, piece->item->varies, (double)piece->width / MICROMETRES))
-            return;
-    WINDOW_FAIL(window, rule_location(stage->rule, stage->rule->stack.count ? "stack" : "pattern"),
-                "rule \"%s\" would wall up the doorway at %s, as no piece that fits there is sure to have a \"gap\" "
-                "for the agent; use a narrower piece with a gap, whose variants have one too",
-                stage->rule->name, site_name(window, site));
-}
-
 void strewi_doorway_runs(Window *window, const Stage *stage, Runs *runs) {
     const Scope *scope = window->scope;
     const Plan *plan = scope->plan;

@@ -165,7 +165,6 @@ static void add_closing_part(const Ruleset *ruleset, Entity *entity, const Part 
         return;
     if (stops || inner->layer == LAYER_STRUCTURE || inner->layer == LAYER_DOOR)
         entity->closing_bounds = box_join(entity->closing_bounds, box);
-    entity->leaf_width += inner->layer == LAYER_DOOR ? box.max.x - box.min.x : 0;
 }
 
 static Box link_parts(Linker *linker, int index, int depth) {

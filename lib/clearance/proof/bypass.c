@@ -99,9 +99,10 @@ static const Placement *find_piece(const Proof *proof, const Leak *leak) {
         const double distance = vec2_distance(piece->anchor, leak->spot) - max_of(piece->width, 0) / 2;
         const bool is_across =
             is_square && piece->address.kind == ADDRESS_SIDE && (piece->address.side ^ leak->side) & 1;
-        const bool suits = leak->kind == THROUGH_DOOR
-                               ? stage->rule->origin == ORIGIN_DOORS && stage->rule->places[piece->entity]
-                               : piece->is_wall && !is_across && !stage_has(stage, SITES_ARE_JOINTS);
+        const bool suits =
+            leak->kind == THROUGH_DOOR
+                ? stage->rule->origin == ORIGIN_DOORS && stage->rule->places[piece->entity]
+                : piece->is_wall && piece->address.storey <= 0 && !is_across && !stage_has(stage, SITES_ARE_JOINTS);
         if (suits && piece->address.tier == leak->tier && distance < least) {
             least = distance;
             nearest = piece;

@@ -72,7 +72,7 @@ static Placement placement_of(const Proof *proof, const Points *points, int row)
                            (uint8_t)standing_of(proof, points, row, &site),
                            pick->flags & PICK_DELETED,
                            false,
-                           points->stage->rule->is_wall && site.address.storey <= 0};
+                           points->stage->rule->is_wall};
     if (!((pick->flags | points->picks[whole].flags) & PICK_PINNED))
         return placement;
     const Edit *own = pick->flags & PICK_PINNED ? point_edit(points, row) : NULL;
@@ -181,7 +181,8 @@ void strewi_proof_gather(void *context, Points *points) {
         Placement placement = placement_of(proof, points, row);
         PUSH(proof->arena, proof->placements, placement);
         /* A wall that stops nobody may still be what a hole is blamed on. */
-        is_needed = placement.is_wall || placement.is_changed || points->stage->rule->origin == ORIGIN_DOORS;
+        is_needed = (placement.is_wall && placement.address.storey <= 0) || placement.is_changed ||
+                    points->stage->rule->origin == ORIGIN_DOORS;
         for (int i = 0; i < count; i++) {
             solids[i].placement = index;
             is_needed |= add_solid(proof, points, row, solids[i]);

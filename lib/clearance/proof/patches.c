@@ -69,16 +69,33 @@ static Bitmap find_ground(const Drawing *drawing) {
     return ground;
 }
 
-static void add_drawn(Drawing *drawing, const Claim *claim, int placement) {
+static bool crosses_a_lane(const Proof *proof, const Claim *claim, int tier) {
+    const LevelLayout *grid = &proof->plan->grid;
+    if (!plan_is_square(proof->plan))
+        return strewi_crosses_street(proof->scope, claim);
+    const CellSpan span = strewi_cell_span(grid, claim_bounds(claim, proof->agent->radius), 0);
+    for (int z = span.first_z; z <= span.last_z; z++)
+        for (int x = span.first_x; x <= span.last_x; x++)
+            if (plan_is_open(proof->plan, layout_index(grid, x, z, tier)) &&
+                strewi_crosses_lane(proof->scope, claim, layout_index(grid, x, z, tier)))
+                return true;
+    return false;
+}
+
+static void add_drawn(Drawing *drawing, const Claim *claim, int index) {
+    const Proof *proof = drawing->proof;
+    const Placement *placement = index >= 0 ? &proof->placements.items[index] : NULL;
+    Standing standing = placement ? (Standing)placement->standing : STANDING_PLAN;
     Bitmap *left = &drawing->free;
     if (drawing->graph->kind == DOORS_OPEN_WITH_SOLIDS) {
         left = ALLOCATE(drawing->scratch, Bitmap, 1);
         *left = bitmap_of(UINT32_MAX);
+        if (placement && placement->is_wall && standing == STANDING_STRUCTURE &&
+            !crosses_a_lane(proof, claim, drawing->square->tier))
+            standing = STANDING_PLAN;
     }
     PUSH(drawing->scratch, drawing->drawn,
-         (Drawn){claim, placement,
-                 placement >= 0 ? (Standing)drawing->proof->placements.items[placement].standing : STANDING_PLAN, left,
-                 placement < 0 || !drawing->proof->by_triangles[drawing->proof->placements.items[placement].entity]});
+         (Drawn){claim, index, standing, left, !placement || !proof->by_triangles[placement->entity]});
 }
 
 /* A prefab's mesh, or a tall tile, is trusted to have the walls of its plan. */

@@ -14,7 +14,7 @@ typedef enum {
     STANDING_DEMAND,
     STANDING_STRUCTURE,
     STANDING_GROUND, /* there is none, or it is too steep */
-    STANDING_PLAN    /* a wall of the plan stands in */
+    STANDING_PLAN    /* a wall that keeps out of the lanes, as those of the plan do, is never to blame */
 } Standing;
 
 typedef struct {

@@ -1,7 +1,8 @@
 /* The faces of wall pieces, and the columns that a stack lays over them. */
 #include "lib/points/draws.h"
+#include "lib/points/facts.h"
 #include "lib/sources/hosts.h"
-#include "lib/sources/patterns.h"
+#include "lib/sources/walls/runs.h"
 
 static inline Address address_behind(const Plan *plan, Address address) {
     if (address.kind == ADDRESS_SIDE && plan_is_square(plan)) {
@@ -83,6 +84,69 @@ static bool stands_in_column(const Site *piece, Vec2 column) {
     return vec2_distance(piece->anchor, column) < piece->width / 2 + 1e-4;
 }
 
+typedef enum { ANSWER_NO, ANSWER_MAYBE, ANSWER_YES } Answer;
+
+/* Whether the face of a piece that is not drawn yet will pass a stage's `where`. */
+static Answer will_pass(const Scope *scope, const Stage *stage, const Site *face, Pick pick) {
+    const Filter *where = &stage->rule->where;
+    const Reference family = {true, pick.flags & PICK_VARIES, pick.base >= 0 ? pick.base : pick.entity, NOWHERE};
+    Answer answer = ANSWER_YES;
+    for (Clause *clause = where->items; where->count && clause < where->items + where->count; clause++) {
+        bool some = true, all = clause->fact == FACT_RULE;
+        if (clause->fact == FACT_ENTITY) {
+            some = false;
+            all = true;
+            for (int i = 0; i < scope->ruleset->entity_count; i++)
+                if (strewi_in_family(scope, family, scope_entity(scope, i))) {
+                    some |= clause->set[i];
+                    all &= clause->set[i];
+                }
+        } else if (!(strewi_clause_columns(clause) & (COLUMN_HOST | COLUMN_DATA)))
+            some = all = strewi_failed_clause(scope, stage->terrain, &(Filter){.items = clause, .count = 1}, face) < 0;
+        if (!some)
+            return ANSWER_NO;
+        answer = all ? answer : ANSWER_MAYBE;
+    }
+    return answer;
+}
+
+/* Whether a piece of the same run as a host's row is known to have been replaced or deleted. */
+static bool is_gone(const Points *host, int row, Address address) {
+    int first, end;
+    strewi_run_rows(host, row, &first, &end);
+    for (int i = first; i < end; i++)
+        if (host->sites[i].address.bay == address.bay && host->sites[i].address.storey == address.storey)
+            return host->picks[i].flags & PICK_GONE;
+    return false;
+}
+
+/* A column's key has its bay and no storey, and it goes to the lowest face that has it. On the side of a shape, that
+ * bay of a lower storey may be far along the wall, where this window has no sites. */
+static Answer key_is_taken(Points *sites, int row) {
+    const Site *column = &sites->sites[row];
+    const Stage *host = &sites->scope->stages.items[column->host_stage];
+    const Points *pieces = window_hosts(sites->window, host->index);
+    const int run = pieces->sites[column->item].item;
+    Answer answer = ANSWER_NO;
+    for (int storey = 0; host->shape && storey < column->address.storey && answer != ANSWER_YES; storey++) {
+        Site face;
+        Pick pick;
+        if (!strewi_line_piece(sites->window, host, run, storey, column->address.bay, &face, &pick) ||
+            face.height < sites->scope->ruleset->agent.height / 2 ||
+            vec2_distance(face.anchor, column->anchor) < sites->stage->host_reach ||
+            is_gone(pieces, column->item, face.address))
+            continue;
+        Answer passes = will_pass(sites->scope, sites->stage, &face, pick);
+        /* A piece's back is only a site if its front is none. */
+        if (face.address.side != column->address.side) {
+            turn_round(sites->scope->plan, &face);
+            passes = passes == ANSWER_NO ? will_pass(sites->scope, sites->stage, &face, pick) : ANSWER_NO;
+        }
+        answer = passes > answer ? passes : answer;
+    }
+    return answer;
+}
+
 /* The stack is fitted to the column's height, and each of its pieces takes the slot of the host at its own middle. */
 static void lay_column(Points *sites, int row, Points *pieces) {
     const Scope *scope = sites->scope;
@@ -91,6 +155,10 @@ static void lay_column(Points *sites, int row, Points *pieces) {
     int first, end;
     double bottom = INFINITY, top = -INFINITY;
     points_need(host, COLUMN_SITE | COLUMN_DATA);
+    const Answer is_taken = key_is_taken(sites, row);
+    if (is_taken == ANSWER_YES)
+        return;
+    const uint64_t key = is_taken ? hash_pair(sites->keys[row], -1, column->address.storey) : sites->keys[row];
     strewi_run_rows(host, column->item, &first, &end);
     for (int i = first; i < end; i++)
         if (stands_in_column(&host->sites[i], column->anchor)) {
@@ -112,7 +180,7 @@ static void lay_column(Points *sites, int row, Points *pieces) {
         const PatternItem *item = entity->pattern.count ? entity->pattern.items[0].items : NULL;
         if (under < 0 || host->picks[under].flags & PICK_GONE || (!item && entity_is_storey(entity)))
             continue;
-        Site *site = points_add(pieces, hash_join(sites->keys[row], (uint64_t)index),
+        Site *site = points_add(pieces, hash_join(key, (uint64_t)index),
                                 item ? pick_of(scope->ruleset, item->entity, item->varies)
                                      : pick_of(scope->ruleset, storey.entity, storey.varies));
         *site = *column;

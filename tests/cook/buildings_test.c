@@ -327,6 +327,29 @@ static void the_tips_of_a_maze_of_blocks_are_caps(void **state) {
     }
 }
 
+static void assert_keys_differ(const Cooked *cooked) {
+    for (int i = 1; i < cooked->count; i++)
+        assert_true(cooked->placed[i].key != cooked->placed[i - 1].key);
+}
+
+/* Bay 40 of the ground floor and bay 40 of the next are 60 m apart. */
+static void columns_on_a_long_wall_have_keys_of_their_own(void **state) {
+    (void)state;
+    const char *const selections[] = {"'chance': 0.3", "'chance': 0.3, 'where': {'entity': ['Window', 'Panel']}",
+                                      "'at': ['s/0/40']"};
+    for (int i = 0; i < 3; i++) {
+        Cooked cooked =
+            cook_text(1,
+                      "{'tile': 40, 'shapes': {'s': {'polygon': [[0, 0], [900, 0], [0, 300]]}}, 'entities': "
+                      "{" KIT "}, 'rules': {'w': {'on': 'wall', 'shape': 's', 'stack': '[Window*]<Panel>', "
+                      "'storeys': 3}, 'shafts': {'on': 'face', 'stack': '<Stair>', %s}}}",
+                      selections[i]);
+        assert_keys_differ(&cooked);
+        assert_between(cooked_count(&cooked, "shafts", NULL), i < 2 ? 300 : 3, i < 2 ? 3000 : 3);
+        cooked_free(&cooked);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walls_of_every_length_close_on_every_storey),
@@ -341,6 +364,7 @@ int main(void) {
         cmocka_unit_test(faces_filter_by_storey_facing_length_and_topology),
         cmocka_unit_test(the_wings_of_a_building_end_in_caps),
         cmocka_unit_test(the_tips_of_a_maze_of_blocks_are_caps),
+        cmocka_unit_test(columns_on_a_long_wall_have_keys_of_their_own),
         cmocka_unit_test(storeys_switch_ceilings_and_themselves),
         cmocka_unit_test(roofs_are_tiled_from_eight_neighbours),
     };

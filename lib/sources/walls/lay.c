@@ -237,6 +237,7 @@ static void describe(const Points *points, int first, int count, Site *sites) {
             shared.run = site_id(points->scope, shared.address, stage->type);
             shared.host =
                 strewi_site_draw_key(points->scope, stage, &shared, stage_key(stage, shared.run), CHANNEL_SELECT);
+            shared.item = item.span;
             shared.storeys = (int16_t)laying.elevation->storeys;
         }
         const Station *station = &laying.elevation->stations[item.index];
@@ -253,6 +254,24 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         else
             stand_on_grid(&laying, station, site);
     }
+}
+
+bool strewi_line_piece(Window *window, const Stage *stage, int run, int storey, int bay, Site *site, Pick *pick) {
+    Item item = {run, 0};
+    uint8_t flags;
+    const Points one = {.window = window, .scope = window->scope, .stage = stage, .items = &item, .flags = &flags};
+    Laying laying = laying_of(&one);
+    begin_run(&laying, run);
+    const Elevation *elevation = laying.elevation;
+    for (const Band *band = elevation->bands; band < elevation->bands + elevation->band_count; band++)
+        if (band->storey == storey && bay < band->count) {
+            const Station *station = &elevation->stations[item.index = band->first + bay];
+            flags = laying.flags | (station->flags & laying.allowed_flags);
+            describe(&one, 0, 1, site);
+            *pick = station->pick;
+            return true;
+        }
+    return false;
 }
 
 static void make(Points *points, unsigned columns) {

@@ -127,6 +127,9 @@ void strewi_line_offer(Window *window, const Stage *stage, Runs *runs, WallLine 
 
 void strewi_runs_lay(Points *sites, Bounds region, Points *pieces);
 
+/* Any piece of a run off the grid, wherever the window is, before it is drawn. Returns false if there is none. */
+bool strewi_line_piece(Window *window, const Stage *stage, int run, int storey, int bay, Site *site, Pick *pick);
+
 /* free_ends.c: sets `free_ends`, for the runs as they now are. */
 void strewi_runs_find_free_ends(Scope *scope, const Stage *stage, Runs *runs);
 
@@ -167,9 +170,6 @@ void strewi_pinned_runs(Window *window, const Stage *stage, Runs *runs);
 bool strewi_runs_yield(Scope *scope, const Stage *stage, Runs *runs);
 
 /* doorways.c and doors.c */
-
-/* Fails the window unless one of the pieces fitted across a doorway is sure to let the agent through. */
-void strewi_doorway_check_fit(Window *window, const Stage *stage, const Site *site, const Fit *fit);
 
 /* The widest opening, centred on a side, that the rules on doorways and their overrides can leave. */
 double strewi_frame_opening(Window *window);

@@ -91,9 +91,7 @@ typedef struct Entity {
     double family_gap;  /* the same, variants included */
     Box bounds;         /* in the standard pose, parts included */
     Box closing_bounds; /* of what closes an opening: no decor, and nothing above the agent; a pool has its variants' */
-    Box furniture_bounds; /* of the parts that block the agent; may be empty */
-    double leaf_width;    /* of its parts that are doors, or 0 */
-    Box family_bounds;    /* the same, variants included */
+    Box family_bounds;  /* the same, variants included */
 } Entity;
 
 extern const Schema strewi_entity_schema;

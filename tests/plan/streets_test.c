@@ -1,4 +1,5 @@
 #include "tests/shape_fixture.h"
+#include "tests/support/cooking.h"
 
 /* The steps of a plan that streets take part in. NULL after an error. */
 static const Plan *try_plan(const char *fields, uint64_t seed) {
@@ -249,6 +250,18 @@ static void bad_streets_get_a_message_with_the_cause(void **state) {
     assert_contains(first_message(), "warning: streets overlap at [20, 1]");
 }
 
+/* On this seed a block has an edge of 5 mm in line with the next. */
+static void a_splinter_of_a_block_shares_no_keys(void **state) {
+    (void)state;
+    skip_without_shared();
+    Cooked cooked = cook_file(STREW_SOURCE_FOLDER "/examples/old-town.jsonc", NULL,
+                              &(StrewCookOptions){.has_seed = true, .seed = 12});
+    assert_true(cooked.count > 1);
+    for (int i = 1; i < cooked.count; i++)
+        assert_true(cooked.placed[i - 1].key < cooked.placed[i].key);
+    cooked_free(&cooked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(generated_towns_have_sound_blocks),
@@ -256,6 +269,7 @@ int main(void) {
         TEST(a_block_is_inset_by_half_the_width_and_the_setback),
         TEST(a_room_is_an_open_square),
         TEST(lines_that_meet_or_cross_make_junctions),
+        TEST(a_splinter_of_a_block_shares_no_keys),
         TEST(bad_streets_get_a_message_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

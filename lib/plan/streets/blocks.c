@@ -168,16 +168,30 @@ static void make_streets(const Town *town, Shape *shape) {
     strewi_shape_finish(plan->arena, shape, &(Vec2){0, 0});
 }
 
-/* Points may lie a hair apart, so each is known by its place and by where its edge heads. */
+/* Points may lie a hair apart, so each is known by its place and by where its edge heads. Where those agree too, one
+ * edge is a splinter in line with the next, and it takes another name. */
 void strewi_streets_name_points(Arena *arena, Shape *shape) {
     for (int i = 0; i < shape->outlines.count; i++)
         shape->point_count += shape->outlines.items[i].count;
-    uint64_t *id = shape->point_ids = ALLOCATE(arena, uint64_t, shape->point_count);
-    for (int i = 0; i < shape->outlines.count; i++)
-        for (int j = 0; j < shape->outlines.items[i].count; j++) {
+    uint64_t *ids = shape->point_ids = ALLOCATE(arena, uint64_t, shape->point_count);
+    Arena *scratch = strewi_arena_create(arena);
+    double *lengths = ALLOCATE(scratch, double, shape->point_count);
+    Table named = {0};
+    for (int i = 0, point = 0; i < shape->outlines.count; i++)
+        for (int j = 0; j < shape->outlines.items[i].count; j++, point++) {
             Segment edge = outline_edge(&shape->outlines.items[i], j);
-            *id++ = hash_join(vec2_hash(edge.from), vec2_hash(vec2_direction(edge.from, edge.to)));
+            uint64_t id = ids[point] = hash_join(vec2_hash(edge.from), vec2_hash(vec2_direction(edge.from, edge.to)));
+            lengths[point] = vec2_distance(edge.from, edge.to);
+            /* No wall is laid on so short an edge. */
+            if (lengths[point] < 1e-3)
+                continue;
+            int other = table_get(&named, id), shorter = other >= 0 && lengths[other] < lengths[point] ? other : point;
+            if (other >= 0)
+                ids[shorter] = hash_number(hash_join(id, (uint64_t)j), lengths[shorter]);
+            if (other < 0 || shorter == other)
+                strewi_table_set(scratch, &named, id, point);
         }
+    strewi_arena_destroy(scratch);
 }
 
 bool strewi_streets_finish(Plan *plan, const Layout *layout) {

@@ -47,7 +47,7 @@ static void write_outcome_text(Writer *writer, const Scope *scope, const Outcome
                         outcome->cause ? outcome->cause : "");
     for (int i = 0; i < shown; i++) {
         const Example *example = &outcome->examples.items[i * count / shown];
-        if (!example->reason)
+        if (!outcome->cause)
             strewi_write_format(writer, "  %-12s %s, key %016llx\n", example->address,
                                 scope->entities.items[example->entity].name, (unsigned long long)example->key);
         else if (strcmp(example->reason, outcome->cause) != 0)

@@ -2,6 +2,7 @@
 #include "lib/clearance/clearance.h"
 #include "lib/cook/watch.h"
 #include "lib/explain/report.h"
+#include "lib/operations/figures.h"
 
 static const char *drop_reason(const Cook *cook, Fate fate) {
     return fate.reason ? fate.reason
@@ -16,17 +17,11 @@ static const char *pin_loss(const Cook *cook, const Edit *edit, Fate fate) {
     fate = alone && alone->seen && alone->step < STEP_COUNT ? *alone : fate;
     if (fate.step == STEP_FOOTPRINT)
         return "its place has left the plan, which no longer has all of its cells";
-    const Stage *rival = fate.step == STEP_LAYER || (fate.step == STEP_OVERLAP && !fate.reason)
-                             ? &cook->scope->stages.items[fate.rival]
-                             : NULL;
-    if (rival)
-        return strewi_format(cook->arena, "it would overlap %s, from rule \"%s\"",
-                             stage_is_structure(rival) ? "structure"
-                             : rival->edits.pinned     ? "another pin"
-                                                       : "what was placed before its host",
-                             rival->rule->name);
-    return fate.step == STEP_CROWD && !fate.reason ? "it would overlap another pin of its rule"
-                                                   : drop_reason(cook, fate);
+    if (fate.step != STEP_LAYER)
+        return drop_reason(cook, fate);
+    const Stage *rival = &cook->scope->stages.items[fate.rival];
+    return strewi_format(cook->arena, "it would overlap %s, from rule \"%s\"", strewi_pin_obstacle_text(rival),
+                         rival->rule->name);
 }
 
 /* Why something that a pin stands on was left out, or NULL. */

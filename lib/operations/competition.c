@@ -163,10 +163,10 @@ const char *strewi_crowd_figures(Arena *arena, Points *points, int row) {
         text = strewi_format(arena, "it would be within the \"spacing\" of %s (wanted %s m, found %s m)", name,
                              FIGURE_TEXT((double)own->spacing + other->spacing),
                              FIGURE_TEXT(vec2_distance(own->spot, other->spot)));
-    else if (points->rivals[row] == CONFLICT_OVERLAP || points->picks[row].flags & PICK_PINNED)
-        text = points->rivals[row] == CONFLICT_OVERLAP
-                   ? strewi_overlap_text(arena, points, row, &own->claim, others, index, &other->claim)
-                   : strewi_overlap_text(arena, points, row, &own->cells, others, index, &other->cells);
+    else if (points->rivals[row] == CONFLICT_OVERLAP)
+        text = strewi_overlap_text(arena, points, row, &own->claim, others, index, &other->claim);
+    else if (points->picks[row].flags & PICK_PINNED)
+        text = strewi_overlap_text(arena, points, row, &own->cells, others, index, &other->cells);
     else
         text = strewi_format(arena, "its \"cells\" would overlap those of %s", name);
     return other->state == WON ? text : strewi_format(arena, "%s, which came first and is left out in its turn", text);

@@ -33,16 +33,18 @@ static double depth_in_height(const Claim *a, const Claim *b) {
     return high->bottom > low->bottom + 0.01 && high->top > low->top ? low->top - high->bottom : INFINITY;
 }
 
+const char *strewi_pin_obstacle_text(const Stage *stage) {
+    return stage_is_structure(stage) ? "structure"
+           : stage->edits.pinned     ? "another pin"
+                                     : "what was placed before its host";
+}
+
 const char *strewi_overlap_text(Arena *arena, Points *points, int row, const Claim *claim, Points *others, int other,
                                 const Claim *obstacle) {
     const char *name = strewi_point_name(arena, others, other, points->stage);
-    /* These are all that a pin gives way to. */
     if (points->picks[row].flags & PICK_PINNED)
         name = strewi_format(arena, "%s, %s,",
-                             others != points && stage_is_structure(others->stage) ? "structure"
-                             : others->stage->edits.pinned                         ? "another pin"
-                                                                                   : "what was placed before its host",
-                             name);
+                             others == points ? "another pin" : strewi_pin_obstacle_text(others->stage), name);
     double sideways = depth_sideways(claim, obstacle), height = depth_in_height(claim, obstacle);
     return strewi_format(arena, "it would overlap %s by %s m%s", name, FIGURE_TEXT(min_of(sideways, height)),
                          height < sideways ? " in height" : "");

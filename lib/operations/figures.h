@@ -11,6 +11,9 @@
 /* As in `"crate" of rule "crates" at 3,4`. `viewer` is the stage that the text is about. */
 const char *strewi_point_name(Arena *arena, Points *points, int row, const Stage *viewer);
 
+/* Which of the things that a pin gives way to an earlier stage has placed, as in "structure". */
+const char *strewi_pin_obstacle_text(const Stage *stage);
+
 /* For a row whose claim overlaps that of another's row. */
 const char *strewi_overlap_text(Arena *arena, Points *points, int row, const Claim *claim, Points *others, int other,
                                 const Claim *obstacle);

@@ -305,7 +305,8 @@ static void assert_has_figures(const Cooked *cooked, const char *rule) {
 
 static void random_rulesets_are_explained_whether_or_not_they_cook(void **state) {
     (void)state;
-    int count = getenv("STREW_SEEDS") ? (int)strtol(getenv("STREW_SEEDS"), NULL, 10) : 12;
+    const char *seeds = getenv("STREW_SEEDS");
+    int count = seeds ? (int)strtol(seeds, NULL, 10) : 12;
     for (int i = 0; i < count; i++) {
         static RandomLevel level;
         (i % 2 ? random_town : random_level)(&(Dice){(uint64_t)i}, "no-such.edits.jsonc", &level);

@@ -150,6 +150,24 @@ static void the_plan_stands_in_only_for_what_no_rule_places(void **state) {
     assert_refused("no floor covers cell 1,1", model, SPAWN);
 }
 
+static void structure_counts_on_whatever_site_it_stands(void **state) {
+    (void)state;
+    const char *ruleset = LEVEL(DRAWN("'S.hh.E'") "'legend': {'h': 'hall'}", "",
+                                "'hall': {'kind': 'room'}, 'deck': {'kind': 'floor', 'size': [8, 0.1, 4]}", SPAWN "%s");
+    assert_refused("no floor covers cell 2,0", ruleset,
+                   "'a': {'on': 'floor', 'place': 'slab', 'where': {'not': {'room': '*'}}}");
+    assert_int_equal(count_after(0, "deck", ruleset,
+                                 "'a': {'on': 'floor', 'place': 'slab', 'where': {'not': {'room': '*'}}}, 'b': {'on': "
+                                 "'room', 'place': 'deck'}"),
+                     1);
+    assert_refused("puts \"Wall\" at 2,0, where it would cut a way", ruleset,
+                   "'a': {'on': 'room', 'place': 'Wall', 'yaw': 90}");
+    assert_int_equal(count_after(0, "Wall", ruleset, "'a': {'on': 'room', 'place': 'Wall'}"), 1);
+    assert_refused("where it would cut a way",
+                   LEVEL("'type': 'maze', 'cells': [6, 6], 'tiers': 2, 'exit': '5,5,1'", "", "",
+                         SPAWN "'a': {'on': 'wall', 'place': 'Wall', 'scale': [1, 2, 1]}"));
+}
+
 static void a_cap_may_shut_a_hole(void **state) {
     (void)state;
     const char *ruleset =
@@ -363,6 +381,7 @@ int main(void) {
         PROOF_TEST(an_edit_of_a_part_may_not_cut_the_way),
         PROOF_TEST(an_edit_of_a_wall_is_judged_by_what_it_does),
         PROOF_TEST(the_plan_stands_in_only_for_what_no_rule_places),
+        PROOF_TEST(structure_counts_on_whatever_site_it_stands),
         PROOF_TEST(a_cap_may_shut_a_hole),
         PROOF_TEST(a_gap_is_judged_to_the_millimetre),
         PROOF_TEST(paving_outside_leads_round_a_lock),

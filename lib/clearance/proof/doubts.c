@@ -29,7 +29,8 @@ static void find_structure(Proof *proof) {
         if (stage_takes_sides(stage) && !stage_has(stage, SITES_ARE_OPEN) &&
             rule->shape == scope->ruleset->blocks_shape)
             proof->walls = stage;
-        proof->floors = stage_lays_floors(stage) ? stage : proof->floors;
+        proof->floors =
+            stage_lays_floors(stage) && strewi_stage_places(proof, stage, WHOLE_IS_GROUND) ? stage : proof->floors;
         proof->stairs = stage_lays_stairs(stage) ? stage : proof->stairs;
         if (stage->shape && stage->type == SITE_FLOOR && rule->layer == LAYER_STRUCTURE &&
             plan_is_square(proof->plan) && !bounds_are_empty(bounds_intersection(stage->shape->bounds, proof->bounds)))
@@ -67,6 +68,7 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
             scope->stages.items[i].rule->marks_zones || strewi_stage_is_proven(proof, &scope->stages.items[i]);
     proof->has_whole_floors = strewi_floors_are_whole(proof);
     if (!plan_is_square(plan)) {
+        sine_and_cosine(ruleset->agent.slope, &(double){0}, &proof->least_rise);
         proof->terrain = only_terrain(ruleset) >= 0 ? &plan->shapes[only_terrain(ruleset)] : NULL;
         proof->size = BITMAP_PIXELS * max_of(ruleset->agent.radius / TOWN_PIXELS_IN_A_RADIUS,
                                              plan->street_span / BITMAP_PIXELS / MAX_DIVISIONS);
@@ -87,7 +89,8 @@ static bool is_looked_at_whole(const Proof *proof, const Stage *stage) {
 
 static bool has_solids_or_goals(const Proof *proof, const Stage *stage) {
     const Rule *rule = stage->rule;
-    bool has = rule->is_wall || rule->layer == LAYER_DOOR || (stage_lays_floors(stage) && proof->floors);
+    bool has = rule->layer == LAYER_DOOR || strewi_stage_places(proof, stage, WHOLE_IS_BARRIER) ||
+               (proof->floors && strewi_stage_places(proof, stage, WHOLE_IS_GROUND));
     for (int i = 0; !has && i < proof->scope->ruleset->entity_count; i++)
         has = rule->holds[i] &&
               (scope_entity(proof->scope, i)->level.blocking || !box_is_empty(proof->scope->bodies[i].parts));
@@ -200,11 +203,13 @@ static void doubt_row(Proof *proof, const Points *points, int row, bool is_edite
     for (int i = strewi_row_solids(proof, points, row, solids); i--;) {
         const Claim *claim = &solids[i].claim;
         Claim own = {claim->centre, .bottom = claim->bottom, .is_manual = stage->manual};
-        if (solids[i].role == SOLID_FLOOR && !(points->picks[row].flags & PICK_DELETED))
+        if (solids[i].role == SOLID_FLOOR && stage_lays_floors(stage) && !(points->picks[row].flags & PICK_DELETED))
             note_floor(proof, claim, point_site(points, row).address.tier);
         bool is_vetoed = stage->rule->blocks && is_held && !strewi_may_cut(proof->scope, &own) &&
                          !stage->places_start && (plan_is_square(plan) || !stage_has(stage, SITES_ARE_GATES));
-        bool is_known = stage->index < proof->first_vetoed && (is_held || stage->rule->origin == ORIGIN_ROOMS);
+        bool is_known = stage->index < proof->first_vetoed &&
+                        (stage->rule->origin == ORIGIN_ROOMS ||
+                         (is_held && (stage->rule->is_wall || stage->rule->layer == LAYER_DOOR)));
         if (solids[i].role == SOLID_BARRIER && (is_edited || (!is_vetoed && !proof->is_proven[stage->index])))
             doubt_barrier(proof, claim, is_known && !is_edited);
     }

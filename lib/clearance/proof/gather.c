@@ -40,9 +40,9 @@ static Standing standing_of(const Proof *proof, const Points *points, int row, c
     const Rule *rule = stage->rule;
     const Pick *pick = &points->picks[row];
     const Entity *entity = scope_entity(proof->scope, pick->entity);
-    const bool is_structure = pick->flags & PICK_PART
-                                  ? entity->layer == LAYER_STRUCTURE && rule->layer != LAYER_DOOR && !rule->blocks
-                                  : rule->is_wall;
+    const bool is_structure = (rule->is_wall && !(pick->flags & PICK_PART)) ||
+                              (entity->layer == LAYER_STRUCTURE && rule->layer != LAYER_DOOR && !rule->blocks);
+
     if (site_is_doorway(site) && is_structure)
         return STANDING_DEMAND;
     if (is_structure && !proof->is_played)
@@ -142,9 +142,7 @@ static bool add_solid(Proof *proof, const Points *points, int row, Solid solid) 
             is_added |= strewi_solid_add(proof, solid, tier);
     if (is_added && solid.role == SOLID_BARRIER)
         note_frame(proof, points, row, &whole);
-    /* A tile that is this tall brings its walls with it. */
-    if (solid.role == SOLID_FLOOR && whole.top - whole.bottom > proof->agent->height / 2)
-        proof->cell_marks[point_site(points, row).cell] |= CELL_HAS_OWN_WALLS;
+
     return is_added;
 }
 
@@ -164,6 +162,15 @@ static bool is_near_a_square(const Proof *proof, const Claim *claim) {
     return false;
 }
 
+/* A tile whose mesh is this tall is trusted to have the walls of its cell. */
+static bool brings_walls(const Proof *proof, const Points *points, int row) {
+    const int entity = points->picks[row].entity;
+    return stage_lays_floors(points->stage) && scope_entity(proof->scope, entity)->mesh &&
+           !(points->picks[row].flags & (PICK_PART | PICK_DELETED)) &&
+           proof->scope->bodies[entity].own.max.y > proof->agent->height / 2 &&
+           strewi_whole_role(proof, points->stage, entity) == WHOLE_IS_GROUND;
+}
+
 void strewi_proof_gather(void *context, Points *points) {
     Proof *proof = context;
     points_need(points, COLUMN_ANCHOR);
@@ -171,6 +178,8 @@ void strewi_proof_gather(void *context, Points *points) {
         if (!bounds_contain(&points->window->bounds, points->anchors[row]))
             continue;
         add_targets(proof, points, row, true);
+        if (brings_walls(proof, points, row))
+            proof->cell_marks[point_site(points, row).cell] |= CELL_HAS_OWN_WALLS;
         Solid solids[MAX_ROW_SOLIDS];
         const int count = strewi_row_solids(proof, points, row, solids), index = proof->placements.count;
         bool is_needed = points->picks[row].flags & PICK_PINNED || points->stage->rule->origin == ORIGIN_DOORS;

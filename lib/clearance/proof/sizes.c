@@ -13,7 +13,8 @@ bool strewi_claim_holds_entity(const Proof *proof, const Stage *stage, int index
     const Entity *entity = scope_entity(proof->scope, index);
     const Body *body = &proof->scope->bodies[index];
     bool is_claimed = stage->rule->is_wall || (entity->level.blocking && !entity->passable);
-    return box_is_empty(body->parts) || (is_claimed && box_covers(entity->bounds, body->parts));
+    return is_claimed ? box_covers(entity->bounds, body->parts)
+                      : box_is_empty(body->parts) && strewi_whole_role(proof, stage, index) != WHOLE_IS_BARRIER;
 }
 
 static bool is_vetoed(const Proof *proof, const Stage *stage) {
@@ -43,7 +44,12 @@ static double jut_of(const Proof *proof, const Stage *stage) {
         /* What a piece has beyond its width is stretched with it. */
         x = stage_has(stage, SITES_ARE_JOINTS) ? x : (x - width / 2) * max_of(2, plan_side_width(proof->plan) / width);
         jut = max_of(jut, max_of(x, max_of(-box.min.z, box.max.z)));
-        jut = strewi_claim_holds_entity(proof, stage, i) ? jut : INFINITY;
+        /* Nor may it reach into another tier. */
+        const LevelLayout *grid = &proof->plan->grid;
+        bool keeps_to_tier =
+            grid->tiers == 1 || (!rule->stack.count && box.max.y <= grid->height + proof->agent->step &&
+                                 box.min.y >= proof->agent->height - grid->height);
+        jut = keeps_to_tier && strewi_claim_holds_entity(proof, stage, i) ? jut : INFINITY;
     }
     for (const Stage *host = scope->stages.items; rule->replaces && host < stage; host++)
         if (strewi_is_host(scope, rule, host->rule))
@@ -67,7 +73,8 @@ bool strewi_stage_is_proven(const Proof *proof, const Stage *stage) {
         has_own |= rule->places[i] && rule->layer == LAYER_DOOR && entity->gap[0] > 0;
     }
     if (has_goals || !rule->is_wall)
-        return !has_goals && !has_parts && !has_own;
+        return !has_goals && !has_parts && !has_own &&
+               !(proof->is_played && strewi_stage_places(proof, stage, WHOLE_IS_BARRIER));
     /* Nobody asks whether the walls of a level that is not played leave room. */
     if (!proof->is_played && !has_parts && !rule->replaces && !stage_has(stage, SITES_ARE_OPEN))
         return true;
@@ -138,6 +145,7 @@ static bool covers_its_sites(const Proof *proof, const Stage *stage) {
         const Box box = scope_entity(scope, i)->bounds;
         covers =
             !rule->places[i] || (max_of(box.min.x, box.min.z) <= -half && min_of(box.max.x, box.max.z) >= half &&
+                                 strewi_whole_role(proof, stage, i) == WHOLE_IS_GROUND &&
                                  claim_is_ground(&(Claim){.bottom = box.min.y, .top = box.max.y}, 0, proof->agent));
     }
     return covers;

@@ -52,6 +52,36 @@ static int add_door(const Points *points, int row, Solid *solids) {
     return count + 1;
 }
 
+WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int index) {
+    const Rule *rule = stage->rule;
+    const Entity *entity = scope_entity(proof->scope, index);
+    const Box own = proof->scope->bodies[index].own;
+    if (rule->is_wall)
+        return WHOLE_IS_BARRIER;
+    if (rule->origin != ORIGIN_WRITTEN || rule->layer == LAYER_DOOR || stage_has(stage, SITES_CLIMB) ||
+        rule_makes_surfaces(rule))
+        return WHOLE_IS_NOTHING;
+    if (entity->layer != LAYER_STRUCTURE && !stage_lays_floors(stage))
+        return entity->level.blocking && !entity->passable ? WHOLE_IS_BARRIER : WHOLE_IS_NOTHING;
+    /* Structure may stand on any site. A tile is ground however tall it is, but a pillar in its place is not. */
+    const double least = proof->plan->grid.cell / max_int(max_int(rule->divide[0], rule->divide[1]), 1) / 2;
+    const bool is_tile = stage_has(stage, SITES_TILE) && min_of(own.max.x - own.min.x, own.max.z - own.min.z) >= least;
+    if (!is_tile && own.max.y > proof->agent->height / 2 && !entity->treads)
+        return entity->passable || (stage_has(stage, SITES_TILE) && !stage_has(stage, SITES_ARE_UNDERFOOT))
+                   ? WHOLE_IS_NOTHING
+                   : WHOLE_IS_BARRIER;
+    return plan_is_square(proof->plan) && (stage_lays_floors(stage) || !stage_has(stage, SITES_TILE))
+               ? WHOLE_IS_GROUND
+               : WHOLE_IS_NOTHING;
+}
+
+bool strewi_stage_places(const Proof *proof, const Stage *stage, WholeRole role) {
+    for (int i = 0; i < proof->scope->ruleset->entity_count; i++)
+        if (stage->rule->places[i] && strewi_whole_role(proof, stage, i) == role)
+            return true;
+    return false;
+}
+
 int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *solids) {
     const Stage *stage = points->stage;
     const Rule *rule = stage->rule;
@@ -63,15 +93,13 @@ int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *
     if (rule->layer == LAYER_DOOR)
         return add_door(points, row, solids);
     if (pick->flags & PICK_PART)
-        return part_stops_agent(entity) &&
-                       (entity->layer != LAYER_STRUCTURE || !stage_has(stage, SITES_TILE) || entity->level.blocking)
+        return part_stops_agent(entity) && (rule->is_wall || entity_is_solid(proof->scope->ruleset, entity))
                    ? add_barrier(points, row, own, solids)
                    : 0;
-    if (stage_lays_floors(stage))
-        return proof->floors ? add_box(points, row, entity->bounds, SOLID_FLOOR, solids) : 0;
-    bool stops = rule->is_wall || (entity->level.blocking && !entity->passable && rule->origin != ORIGIN_KEYS &&
-                                   rule->origin != ORIGIN_ROOMS);
-    return stops ? add_barrier(points, row, own, solids) : 0;
+    const WholeRole role = strewi_whole_role(proof, stage, pick->entity);
+    if (role == WHOLE_IS_GROUND && proof->floors)
+        return add_box(points, row, entity->bounds, SOLID_FLOOR, solids);
+    return role == WHOLE_IS_BARRIER ? add_barrier(points, row, own, solids) : 0;
 }
 
 bool strewi_row_is_goal(const Proof *proof, const Points *points, int row, Claim *claim) {

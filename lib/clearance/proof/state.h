@@ -95,6 +95,7 @@ struct Proof {
     bool is_played;                       /* so its structure and its ground count too */
     const Stage *walls, *floors, *stairs; /* a stage that places them; or NULL, and the plan's stand in */
     const Shape *terrain;                 /* of a town, or NULL */
+    double least_rise;                    /* of the normal of ground that is not too steep */
     Integers paving;                      /* the stages that lay ground beside the cells of a grid */
     int first_vetoed;                     /* stage */
     bool *is_proven;                      /* by stage: what it draws needs no look */
@@ -191,6 +192,12 @@ bool strewi_walls_are_whole(const Proof *proof, bool everywhere);
 bool strewi_floors_are_whole(const Proof *proof);
 
 /* solids.c */
+
+/* What an entity is to the agent where a stage places it whole, doors aside. */
+typedef enum { WHOLE_IS_NOTHING, WHOLE_IS_BARRIER, WHOLE_IS_GROUND } WholeRole;
+WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int entity);
+/* Whether a stage places any such. */
+bool strewi_stage_places(const Proof *proof, const Stage *stage, WholeRole role);
 
 enum { MAX_ROW_SOLIDS = 4 };
 /* What a row really puts in the agent's way or under its feet. Returns the count. */

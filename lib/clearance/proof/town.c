@@ -4,10 +4,9 @@
 
 bool strewi_is_steep(const Proof *proof, Vec2 spot) {
     Vector normal;
-    double sine, cosine;
-    sine_and_cosine(proof->agent->slope, &sine, &cosine);
+
     strewi_terrain_height(proof->terrain, spot, &normal);
-    return normal.y < cosine;
+    return normal.y < proof->least_rise;
 }
 
 static Vec2 spot_between(Vec2 from, Vec2 to, double share) {

@@ -136,14 +136,15 @@ const Fit *strewi_pattern_fit_variants(Window *window, const Stage *stage, const
                        group ? group
                              : hash_pair(run->run, run->address.bay, same == GROUP_COLUMN ? 0 : run->address.storey),
                        .is_shared = group != 0};
-    bool fits = false;
-    for (int i = 0; i < patterns->count && !fits; i++) {
-        drawing.pattern = &patterns->items[i];
+    bool fits;
+    int next = 0;
+    do {
+        drawing.pattern = &patterns->items[next++];
         drawing.blocks = ALLOCATE(drawing.scratch, Drawn, drawing.pattern->block_count);
         drawing.rest = length;
         drawing.count = 0;
         fits = draw_rigid_items(&drawing);
-    }
+    } while (!fits && next < patterns->count);
     drawing.rest = fits ? drawing.rest : length;
     draw_fills(&drawing);
     const PatternItem **written = ALLOCATE(drawing.scratch, const PatternItem *, drawing.count);

@@ -19,8 +19,8 @@
     ", 0, 0]},"
 #define PROBES                                                                                                         \
     PROBE("west", "-3")                                                                                                \
-    PROBE("middle", "0.001") PROBE(                                                                                    \
-        "east", "3") "'outline': {'on': 'path', 'shape': 'blocks', 'side': 'center', 'step': 0.7, 'place': 'probe'}"
+    PROBE("middle", "0.001")                                                                                           \
+    PROBE("east", "3") "'outline': {'on': 'path', 'shape': 'blocks', 'side': 'center', 'step': 0.7, 'place': 'probe'}"
 
 static Cooked cook_town(int seed, const char *layout, bool has_lock, const char *rules) {
     return cook_text(seed,
@@ -91,7 +91,7 @@ static void a_raised_building_has_whole_storeys_under_one_roof(void **state) {
                               "'roofs': {'on': 'block', 'place': 'roof'}");
     int raised = 0;
     for (const Placed *placed = cooked.placed; placed < cooked.placed + cooked.count; placed++) {
-        if (strcmp(placed->entity, "Wall") && strcmp(placed->entity, "quoin"))
+        if (strcmp(placed->entity, "Wall") != 0 && strcmp(placed->entity, "quoin") != 0)
             continue;
         assert_near(placed->scale[1], 1, 0);
         bool is_top = true, has_roof = false;
@@ -165,6 +165,38 @@ static void a_frame_shuts_its_street_and_leaves_headroom(void **state) {
     }
 }
 
+/* Each change reaches rules that it does not name. */
+static void cooking_again_follows_the_ground_and_the_other_rules(void **state) {
+    (void)state;
+#define CHANGING                                                                                                       \
+    "{'grid': {'cell': 25}, 'shapes': {'g': {'terrain': 'noise', 'noise': 50, 'bounds': [[-30, -30], [130, 130]], "    \
+    "'height': 0.01, 'hills': [{'center': [25, 12.5], 'radius': [1, 12], 'height': %d}]}}, 'layout': {'type': "        \
+    "'streets', 'map': ['..', 'SE'], 'closed': ['0,1/E'], 'jitter': 0, 'outer': 8}, 'locks': {'iron': {'door': "       \
+    "'Gate', 'key': 'key', "                                                                                           \
+    "'at': [{'door': '0,0/E'}]}}, 'entities': {" KIT "}, 'rules': {'roofs': {'on': 'block', 'place': 'roof'}, %s}}"
+    const char *walls = "'w': {'on': 'wall', 'stack': '<Floor>', 'storeys': 1}";
+    const char *capped = "'w': {'on': 'wall', 'stack': '<Floor>', 'storeys': 1}, 'c': {'on': 'face', 'place': 'probe', "
+                         "'where': {'topology': 'cap'}}";
+    const char *varied = "'w': {'on': 'wall', 'pattern': '<Fence*>', 'true_widths': true}";
+    Cooked levels[] = {cook_text(0, CHANGING, 0, walls), cook_text(0, CHANGING, 5, walls),
+                       cook_text(0, CHANGING, 5, capped), cook_text(0, CHANGING, 5, varied),
+                       cook_text(0, CHANGING, 3, varied)};
+    const StrewCookOptions options = {.has_seed = true};
+    StrewLevel *last = NULL;
+    for (int i = 0; i < 5; i++) {
+        StrewLevel *next = strew_recook(last, levels[i].ruleset, &options, NULL);
+        assert_non_null(next);
+        assert_true(strew_level_hash(next) == strew_level_hash(levels[i].level));
+        assert_true(!last || strew_level_hash(next) != strew_level_hash(last));
+        strew_level_free(last);
+        last = next;
+    }
+    assert_true(top_of(first_of(&levels[1], NULL, "Gate")) >= 5 + HEAD - 0.2);
+    strew_level_free(last);
+    for (int i = 0; i < 5; i++)
+        cooked_free(&levels[i]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walls_beside_a_gate_reach_over_the_head),
@@ -173,6 +205,7 @@ int main(void) {
         cmocka_unit_test(an_upper_storey_at_ground_level_has_no_opening),
         cmocka_unit_test(a_cap_that_stands_in_for_wall_is_stretched_too),
         cmocka_unit_test(a_frame_shuts_its_street_and_leaves_headroom),
+        cmocka_unit_test(cooking_again_follows_the_ground_and_the_other_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,7 @@
 static int scaled_pieces(const Cooked *cooked) {
     int scaled = 0;
     for (const Placed *placed = cooked->placed; placed < cooked->placed + cooked->count; placed++)
-        scaled += !strcmp(placed->rule, "w") && strcmp(placed->entity, "Fill") && placed->scale[0] != 1;
+        scaled += !strcmp(placed->rule, "w") && strcmp(placed->entity, "Fill") != 0 && placed->scale[0] != 1;
     return scaled;
 }
 

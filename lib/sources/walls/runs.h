@@ -127,7 +127,8 @@ void strewi_line_offer(Window *window, const Stage *stage, Runs *runs, WallLine 
 
 void strewi_runs_lay(Points *sites, Bounds region, Points *pieces);
 
-/* Any piece of a run off the grid, wherever the window is, before it is drawn. Returns false if there is none. */
+/* pieces.c: any piece of a run off the grid, wherever the window is, before it is drawn. Returns false if there is
+ * none. */
 bool strewi_line_piece(Window *window, const Stage *stage, int run, int storey, int bay, Site *site, Pick *pick);
 
 /* free_ends.c: sets `free_ends`, for the runs as they now are. */

@@ -11,12 +11,25 @@ typedef struct {
     uint32_t rows[BITMAP_PIXELS];
 } Bitmap;
 
+/* With this word in each row. */
+static inline Bitmap bitmap_of(uint32_t word) {
+    Bitmap bitmap;
+    for (int z = 0; z < BITMAP_PIXELS; z++)
+        bitmap.rows[z] = word;
+    return bitmap;
+}
+
 /* Where some bitmaps lie, side by side in reading order. */
 typedef struct {
     Vec2 origin;
     double pixel;
     int width, depth; /* in bitmaps */
 } Raster;
+
+/* The centre of a pixel. */
+static inline Vec2 raster_spot(const Raster *raster, int x, int z) {
+    return (Vec2){raster->origin.x + (x + 0.5) * raster->pixel, raster->origin.z + (z + 0.5) * raster->pixel};
+}
 
 /* Each of these three takes the pixels whose centres are within `margin` of a claim. */
 

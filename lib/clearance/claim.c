@@ -58,7 +58,7 @@ static Vec2 spot_of(const Claim *claim, double along, double across) {
                   claim->centre.z + along * claim->axis_z + across * claim->axis_x};
 }
 
-static Vec2 nearest_spot(const Claim *claim, Vec2 spot) {
+Vec2 strewi_claim_nearest(const Claim *claim, Vec2 spot) {
     double x = spot.x - claim->centre.x, z = spot.z - claim->centre.z;
     return spot_of(claim, min_of(max_of(x * claim->axis_x + z * claim->axis_z, -claim->half_width), claim->half_width),
                    min_of(max_of(z * claim->axis_x - x * claim->axis_z, -claim->half_depth), claim->half_depth));
@@ -73,7 +73,7 @@ bool strewi_claims_gap(const Claim *a, const Claim *b, double limit, Vec2 ends[2
         const Claim *own = i & 4 ? a : b;
         Vec2 corner =
             spot_of(own, i & 1 ? own->half_width : -own->half_width, i & 2 ? own->half_depth : -own->half_depth);
-        Vec2 nearest = nearest_spot(i & 4 ? b : a, corner);
+        Vec2 nearest = strewi_claim_nearest(i & 4 ? b : a, corner);
         if (vec2_distance(corner, nearest) < least) {
             least = vec2_distance(corner, nearest);
             ends[0] = corner;

@@ -31,6 +31,7 @@ Claim strewi_claim_of(Box box, const Transform *transform);
 bool strewi_claims_overlap(const Claim *a, const Claim *b);
 /* Whether two claims are apart, along the ground, by less than `limit`. It then sets their nearest spots. */
 bool strewi_claims_gap(const Claim *a, const Claim *b, double limit, Vec2 ends[2]);
+Vec2 strewi_claim_nearest(const Claim *claim, Vec2 spot);
 /* Along the ground, and 0 inside. */
 double strewi_claim_distance(const Claim *claim, Vec2 spot);
 

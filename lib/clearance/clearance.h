@@ -18,6 +18,12 @@ static inline bool goal_is_judged(const Plan *plan, const Stage *stage, int cell
                              : !stage->shape || plan_is_open(plan, cell);
 }
 
+/* Whether it places the walls of the layout. */
+static inline bool stage_lays_walls(const Scope *scope, const Stage *stage) {
+    return stage_takes_sides(stage) && !stage_has(stage, SITES_ARE_OPEN) &&
+           stage->rule->shape == scope->ruleset->blocks_shape;
+}
+
 /* bodies.c */
 
 /* What the agent meets of an entity, in the standard pose. */

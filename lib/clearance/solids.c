@@ -57,7 +57,9 @@ Claim strewi_point_claim(const Points *points, int row) {
 
 int strewi_claim_cell(const Plan *plan, const Claim *claim) {
     double tier = (claim->bottom + plan->ruleset->agent.step) / plan->grid.height;
-    return strewi_plan_cell_at(plan, claim->centre, (int)min_of(max_of(tier, 0), plan->grid.tiers - 1));
+    /* What hangs on the line of a wall is in the cell that it faces. */
+    const Vec2 spot = {claim->centre.x - 1e-3 * claim->axis_z, claim->centre.z + 1e-3 * claim->axis_x};
+    return strewi_plan_cell_at(plan, spot, (int)min_of(max_of(tier, 0), plan->grid.tiers - 1));
 }
 
 static void mark_part(Plan *plan, const Room *room, const Part *part) {

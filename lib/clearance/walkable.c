@@ -106,6 +106,25 @@ static void add_gates(Walkable *walkable, int slot) {
             vec2_of(layout_position(&plan->grid, cell)), slot, BITMAP_PIXELS / 2, BITMAP_PIXELS / 2, cell, fault, 0};
 }
 
+/* Where no rule places walls, nothing else keeps the agent from cutting the corners of the plan's. */
+static void draw_wall_ends(Walkable *walkable, int slot) {
+    const Plan *plan = walkable->plan;
+    const int cell = walkable->cells[slot];
+    const Vec2 centre = vec2_of(layout_position(&plan->grid, cell));
+    for (int side = 0; side < 4; side++) {
+        const int next = (side + 1) & 3;
+        const double half = plan->grid.cell / 2;
+        const Claim end = {
+            {centre.x + (step_x(side) + step_x(next)) * half, centre.z + (step_z(side) + step_z(next)) * half},
+            .axis_x = 1};
+        if (side_is_open(plan, cell, side) && side_is_open(plan, cell, next) &&
+            !(side_is_open(plan, plan_through(plan, cell, side), next) &&
+              side_is_open(plan, plan_through(plan, cell, next), side)))
+            strewi_raster_erase(&walkable->raster, walkable->free, &end,
+                                plan->ruleset->agent.radius - walkable->raster.pixel / 2);
+    }
+}
+
 static void draw(Walkable *walkable) {
     const Plan *plan = walkable->plan;
     const Ruleset *ruleset = plan->ruleset;
@@ -122,6 +141,9 @@ static void draw(Walkable *walkable) {
                     ? 0
                     : word;
     }
+    for (int slot = 0; slot < count && !walkable->window->scope->has_wall_rules; slot++)
+        if (walkable->cells[slot] >= 0)
+            draw_wall_ends(walkable, slot);
     Vec2 origin = walkable->raster.origin;
     Bounds space = {
         origin,

@@ -31,6 +31,7 @@ void strewi_ways_prepare(Scope *scope) {
             follows_goals |= stage->rule->holds[i] && strewi_is_goal(scope, stage, i);
         stage->links.minds_goals = follows_goals;
         blocks |= stage->rule->blocks;
+        scope->has_wall_rules |= stage_lays_walls(scope, stage);
     }
     if (!plan_is_square(scope->plan))
         strewi_lanes_lay(scope);

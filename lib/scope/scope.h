@@ -155,6 +155,7 @@ typedef struct Scope {
     Table trims;         /* a corner's id, to what its cap takes from each run, in tenths of a millimetre */
     struct Lanes *lanes; /* NULL on a square grid */
     struct Body *bodies; /* by entity; NULL until the stages are prepared */
+    bool has_wall_rules; /* for the sides of the layout; otherwise the plan's own walls stand in */
     bool *open_ground;   /* by cell; NULL if nothing blocks on any */
 
     struct EditIndex *edit_index;      /* NULL without edits */

@@ -56,8 +56,7 @@ static Vec2 spot_on_outline(const Proof *proof, const Patch *patch, const Shape 
     double least = 2 * proof->size;
     for (int z = 0; z < BITMAP_PIXELS; z++)
         for (uint64_t bits = patch->bitmap->rows[z]; bits; bits &= bits - 1) {
-            const Vec2 spot = {raster.origin.x + (lowest_bit(bits) + 0.5) * raster.pixel,
-                               raster.origin.z + (z + 0.5) * raster.pixel};
+            const Vec2 spot = raster_spot(&raster, lowest_bit(bits), z);
             const double distance = strewi_shape_edge_distance(shape, spot, least);
             nearest = distance < least ? spot : nearest;
             least = min_of(least, distance);

@@ -1,4 +1,5 @@
 /* What the agent cannot reach, and what is to blame: the solids on the way to it that are the easiest to do without. */
+#include "base/vectors.h"
 #include "lib/clearance/proof/state.h"
 
 typedef struct {
@@ -27,7 +28,20 @@ static int standing_at(const Blame *blame, int node) {
                : node_standing(blame->proof, &blame->graph, node);
 }
 
-/* Of two alike, the one nearer the entry. */
+static int pixels_at(const Blame *blame, int node) {
+    int count = node < blame->graph.patches.count ? 0 : INT32_MAX;
+    for (int z = 0; node < blame->graph.patches.count && z < BITMAP_PIXELS; z++)
+        count += count_bits(blame->graph.patches.items[node].bitmap->rows[z]);
+    return count;
+}
+
+/* Of two alike the one nearer the entry is worse, but a hole is named by its middle and not by its edge. */
+static bool is_worse(const Blame *blame, int node, int other) {
+    const int standing = standing_at(blame, node), rival = standing_at(blame, other);
+    return standing > rival ||
+           (standing == STANDING_GROUND && rival == standing && pixels_at(blame, node) > pixels_at(blame, other));
+}
+
 static int worst_on_way(Blame *blame, int node) {
     Integers *nodes = &blame->nodes;
     for (; node >= 0 && blame->worst[node] == UNKNOWN; node = blame->graph.previous[node])
@@ -35,7 +49,7 @@ static int worst_on_way(Blame *blame, int node) {
     int worst = node >= 0 ? blame->worst[node] : -1;
     while (nodes->count) {
         node = nodes->items[--nodes->count];
-        worst = blame->worst[node] = standing_at(blame, node) > standing_at(blame, worst) ? node : worst;
+        worst = blame->worst[node] = is_worse(blame, node, worst) ? node : worst;
     }
     return worst;
 }

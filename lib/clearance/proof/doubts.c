@@ -26,9 +26,7 @@ static void find_structure(Proof *proof) {
     }
     for (const Stage *stage = first; stage < end && proof->is_played; stage++) {
         const Rule *rule = stage->rule;
-        if (stage_takes_sides(stage) && !stage_has(stage, SITES_ARE_OPEN) &&
-            rule->shape == scope->ruleset->blocks_shape)
-            proof->walls = stage;
+        proof->walls = stage_lays_walls(scope, stage) ? stage : proof->walls;
         proof->floors =
             stage_lays_floors(stage) && strewi_stage_places(proof, stage, WHOLE_IS_GROUND) ? stage : proof->floors;
         proof->stairs = stage_lays_stairs(stage) ? stage : proof->stairs;
@@ -66,6 +64,9 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
     for (int i = 0; i < scope->stages.count; i++)
         proof->is_proven[i] =
             scope->stages.items[i].rule->marks_zones || strewi_stage_is_proven(proof, &scope->stages.items[i]);
+    proof->has_ground_outside = proof->paving.count;
+    for (int i = 0; i < scope->stages.count; i++)
+        proof->has_ground_outside |= strewi_ground_may_jut(proof, &scope->stages.items[i]);
     proof->has_whole_floors = strewi_floors_are_whole(proof);
     if (!plan_is_square(plan)) {
         sine_and_cosine(ruleset->agent.slope, &(double){0}, &proof->least_rise);
@@ -174,7 +175,7 @@ static void note_floor(Proof *proof, const Claim *claim, int tier) {
             bool covers = true;
             for (int corner = 0; corner < 4; corner++) {
                 Vec2 spot = {(x + (corner & 1)) * grid->cell, (z + (corner >> 1)) * grid->cell};
-                covers &= strewi_claim_distance(claim, spot) <= proof->agent->radius / 2;
+                covers &= strewi_claim_distance(claim, spot) <= proof->agent->radius * FLOOR_SLACK;
             }
             proof->cell_marks[layout_index(grid, x, z, tier)] |= covers ? CELL_HAS_FLOOR : 0;
         }
@@ -311,7 +312,7 @@ static void doubt_grid(Proof *proof) {
     for (int i = 0; i < grid->locks.count; i++)
         for (int j = 0; j < 2; j++)
             doubt_cell(proof, grid->locks.items[i].between[j]);
-    if (plan->region_of && proof->paving.count && !strewi_walls_are_whole(proof, true))
+    if (plan->region_of && proof->has_ground_outside && !strewi_walls_are_whole(proof, true))
         doubt_outside(proof);
     else if (plan->region_of && !strewi_walls_are_whole(proof, false))
         doubt_region_borders(proof);
@@ -319,7 +320,8 @@ static void doubt_grid(Proof *proof) {
     for (int cell = 0; (is_cramped || !proof->has_whole_floors) && cell < grid->cell_count; cell++)
         if (plan_is_open(plan, cell) &&
             (is_cramped || !(proof->cell_marks[cell] & CELL_HAS_FLOOR || strewi_plan_gives_floor(proof, cell))))
-            doubt_cell(proof, cell);
+            doubt_cells(proof, bounds_around(vec2_of(layout_position(grid, cell)), grid->cell),
+                        layout_cell(grid, cell).tier, NULL);
     doubt_stairs(proof);
 }
 

@@ -9,9 +9,8 @@ void strewi_square_add(Proof *proof, int x, int z, int tier, int cell) {
 }
 
 bool strewi_solid_add(Proof *proof, Solid solid, int tier) {
-    /* A gap that is too narrow may lie beside it. */
-    CellSpan span =
-        squares_over(proof, claim_bounds(&solid.claim, (solid.role == SOLID_FLOOR ? 0.5 : 2.5) * proof->agent->radius));
+    /* A gap that is too narrow, or an edge of the ground, may lie beside it. */
+    CellSpan span = squares_over(proof, claim_bounds(&solid.claim, 2.5 * proof->agent->radius));
     const int count = proof->solid_links.count;
     const bool changes =
         solid.role == SOLID_LEAF || (solid.placement >= 0 && proof->placements.items[solid.placement].is_deleted);

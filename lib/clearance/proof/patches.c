@@ -2,8 +2,6 @@
  * pixels, and each gap that it does not fit is then shut by a line. So the verdict does not depend on the pixels. */
 #include "lib/clearance/proof/state.h"
 
-enum { SAMPLE_PIXELS = 4 };
-
 typedef struct {
     const Claim *claim;
     int placement;
@@ -23,51 +21,6 @@ typedef struct {
     Claim sides[12]; /* that meet at the corners of a cell */
     int side_count;
 } Drawing;
-
-static Bitmap bitmap_of(uint32_t word) {
-    Bitmap bitmap;
-    for (int z = 0; z < BITMAP_PIXELS; z++)
-        bitmap.rows[z] = word;
-    return bitmap;
-}
-
-static bool is_paved(const Proof *proof, Vec2 spot, int tier) {
-    for (int i = 0; i < proof->paving.count; i++) {
-        const Stage *stage = &proof->scope->stages.items[proof->paving.items[i]];
-        double height = stage->shape->level + (stage->terrain ? strewi_terrain_height(stage->terrain, spot, NULL) : 0);
-        if (fabs(height - tier_floor(proof, tier)) <= proof->agent->step && strewi_shape_contains(stage->shape, spot))
-            return true;
-    }
-    return false;
-}
-
-/* The agent steps over a crack that is narrower than its radius. */
-static Bitmap find_ground(const Drawing *drawing) {
-    const Proof *proof = drawing->proof;
-    const Square *square = drawing->square;
-    const bool is_town = !plan_is_square(proof->plan);
-    if (is_town ? !proof->terrain : square->cell >= 0 && strewi_plan_gives_floor(proof, square->cell))
-        return bitmap_of(UINT32_MAX);
-    Bitmap ground = bitmap_of(UINT32_MAX);
-    for (int link = square->first_solid; link && square->cell >= 0; link = proof->solid_links.items[link - 1].next) {
-        const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
-        if (solid->role == SOLID_FLOOR && !proof->placements.items[solid->placement].is_deleted)
-            strewi_raster_erase(&drawing->raster, &ground, &solid->claim, proof->agent->radius / 2);
-    }
-    for (int z = 0; z < BITMAP_PIXELS; z++)
-        ground.rows[z] = ~ground.rows[z];
-    for (int z = 0; z < BITMAP_PIXELS && (is_town || proof->paving.count); z += SAMPLE_PIXELS)
-        for (int x = 0; x < BITMAP_PIXELS; x += SAMPLE_PIXELS) {
-            Vec2 spot = {drawing->raster.origin.x + (x + SAMPLE_PIXELS / 2.0) * drawing->raster.pixel,
-                         drawing->raster.origin.z + (z + SAMPLE_PIXELS / 2.0) * drawing->raster.pixel};
-            uint32_t bits = (is_town ? !strewi_is_steep(proof, spot) : is_paved(proof, spot, square->tier))
-                                ? (1U << SAMPLE_PIXELS) - 1
-                                : 0;
-            for (int row = z; row < z + SAMPLE_PIXELS; row++)
-                ground.rows[row] |= bits << x;
-        }
-    return ground;
-}
 
 static bool crosses_a_lane(const Proof *proof, const Claim *claim, int tier) {
     const LevelLayout *grid = &proof->plan->grid;
@@ -214,7 +167,7 @@ static void add_solid_patches(Drawing *drawing, const Bitmap *ground) {
 void strewi_patches_find(const Proof *proof, int square, Graph *graph, Arena *scratch) {
     Drawing drawing = {proof, &proof->squares.items[square], graph, scratch,
                        .raster = square_raster(proof, &proof->squares.items[square])};
-    const Bitmap ground = find_ground(&drawing);
+    const Bitmap ground = strewi_ground_find(proof, drawing.square);
     drawing.free = graph->kind == DOORS_OPEN_WITH_SOLIDS ? bitmap_of(UINT32_MAX) : ground;
     list_solids(&drawing);
     draw_solids(&drawing);

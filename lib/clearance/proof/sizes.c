@@ -138,8 +138,8 @@ static bool covers_its_sites(const Proof *proof, const Stage *stage) {
     const Scope *scope = proof->scope;
     const Rule *rule = stage->rule;
     /* It may be turned by quarters. */
-    const double half =
-        proof->plan->grid.cell / max_int(min_int(rule->divide[0], rule->divide[1]), 1) / 2 - proof->agent->radius / 2;
+    const double half = proof->plan->grid.cell / max_int(min_int(rule->divide[0], rule->divide[1]), 1) / 2 -
+                        proof->agent->radius * FLOOR_SLACK;
     bool covers = keeps_pose(rule) && !rule->has_footprints && (!rule->divide[0] || takes_the_rest(stage));
     for (int i = 0; covers && i < scope->ruleset->entity_count; i++) {
         const Box box = scope_entity(scope, i)->bounds;
@@ -149,6 +149,16 @@ static bool covers_its_sites(const Proof *proof, const Stage *stage) {
                                  claim_is_ground(&(Claim){.bottom = box.min.y, .top = box.max.y}, 0, proof->agent));
     }
     return covers;
+}
+
+bool strewi_ground_may_jut(const Proof *proof, const Stage *stage) {
+    const Rule *rule = stage->rule;
+    const Box box = rule->bounds;
+    const double half =
+        proof->plan->grid.cell / max_int(max_int(rule->divide[0], rule->divide[1]), 1) / 2 + proof->agent->radius;
+    return proof->floors && strewi_stage_places(proof, stage, WHOLE_IS_GROUND) &&
+           (!stage_lays_floors(stage) || stage->edits.pinned ||
+            max_of(max_of(-box.min.x, box.max.x), max_of(-box.min.z, box.max.z)) > half);
 }
 
 bool strewi_floors_are_whole(const Proof *proof) {

@@ -61,7 +61,7 @@ WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int index) {
     if (rule->origin != ORIGIN_WRITTEN || rule->layer == LAYER_DOOR || stage_has(stage, SITES_CLIMB) ||
         rule_makes_surfaces(rule))
         return WHOLE_IS_NOTHING;
-    if (entity->layer != LAYER_STRUCTURE && !stage_lays_floors(stage))
+    if (entity->layer != LAYER_STRUCTURE && (!stage_lays_floors(stage) || entity->has_kind || entity->level.blocking))
         return entity->level.blocking && !entity->passable ? WHOLE_IS_BARRIER : WHOLE_IS_NOTHING;
     /* Structure may stand on any site. A tile is ground however tall it is, but a pillar in its place is not. */
     const double least = proof->plan->grid.cell / max_int(max_int(rule->divide[0], rule->divide[1]), 1) / 2;

@@ -83,6 +83,9 @@ typedef struct {
     int *previous;
 } Graph;
 
+/* In radii: a floor that falls short of its cell by this still counts as filling it. */
+#define FLOOR_SLACK 0.125
+
 #define UNREACHED UINT64_MAX
 
 struct Proof {
@@ -100,6 +103,7 @@ struct Proof {
     int first_vetoed;                     /* stage */
     bool *is_proven;                      /* by stage: what it draws needs no look */
     bool has_whole_floors;
+    bool has_ground_outside; /* of the open cells of a grid */
 
     int divisions; /* squares across a cell */
     double size;   /* of a square */
@@ -190,6 +194,8 @@ bool strewi_stage_is_proven(const Proof *proof, const Stage *stage);
 /* Whether every side that parts two lock regions is shut from end to end; with `everywhere`, every closed side. */
 bool strewi_walls_are_whole(const Proof *proof, bool everywhere);
 bool strewi_floors_are_whole(const Proof *proof);
+/* Whether a stage may lay ground beyond the open cells. This does count hand edits. */
+bool strewi_ground_may_jut(const Proof *proof, const Stage *stage);
 
 /* solids.c */
 
@@ -235,6 +241,9 @@ void strewi_square_add(Proof *proof, int x, int z, int tier, int cell);
 bool strewi_solid_add(Proof *proof, Solid solid, int tier);
 
 void strewi_goal_add(Proof *proof, const Points *points, int row, const Claim *claim);
+
+/* ground.c: where the ground of a square bears the agent. */
+Bitmap strewi_ground_find(const Proof *proof, const Square *square);
 
 /* meshes.c */
 

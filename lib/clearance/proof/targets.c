@@ -1,4 +1,5 @@
 /* What the agent must walk up to, and from where it can. */
+#include "base/vectors.h"
 #include "lib/clearance/proof/state.h"
 
 static void add_centre(Proof *proof, TargetKind kind, int cell, int lock) {
@@ -89,6 +90,39 @@ static bool is_within_reach(const Proof *proof, const Target *target, int cell) 
     return side >= 0 && side_is_free(plan, target->cell, side);
 }
 
+static bool has_wall_across(const Proof *proof, const Square *square, Vec2 from, Vec2 to) {
+    const Claim line = claim_between(from, to);
+    for (int link = square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
+        const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
+        /* Its middle, since a lever may be sunk into its box. */
+        Claim wall = solid->claim;
+        wall.half_depth = 0;
+        if (solid->role == SOLID_BARRIER &&
+            (solid->placement < 0 || proof->placements.items[solid->placement].is_wall) &&
+            strewi_claims_overlap(&line, &wall))
+            return true;
+    }
+    return false;
+}
+
+/* A town has no sides to tell where its walls are. */
+static bool patch_reaches(const Proof *proof, const Patch *patch, const Claim *claim, double reach, bool minds_walls) {
+    const Square *square = &proof->squares.items[patch->square];
+    const Raster raster = square_raster(proof, square);
+    const bool is_near = strewi_raster_has_any(&raster, patch->bitmap, claim, reach);
+    if (!is_near || !minds_walls)
+        return is_near;
+    Bitmap far = *patch->bitmap;
+    strewi_raster_erase(&raster, &far, claim, reach);
+    for (int z = 0; z < BITMAP_PIXELS; z++)
+        for (uint64_t bits = patch->bitmap->rows[z] & ~far.rows[z]; bits; bits &= bits - 1) {
+            const Vec2 spot = raster_spot(&raster, lowest_bit(bits), z);
+            if (!has_wall_across(proof, square, spot, strewi_claim_nearest(claim, spot)))
+                return true;
+        }
+    return false;
+}
+
 /* The cheapest patch within reach of a claim, or with `only_free` the first free one; or -1. */
 static int find_patch(const Proof *proof, const Graph *graph, const Target *target, const Claim *claim, double reach,
                       bool only_free) {
@@ -99,11 +133,11 @@ static int find_patch(const Proof *proof, const Graph *graph, const Target *targ
             const int square = square_at(proof, x, z, target->tier);
             if (square < 0 || !is_within_reach(proof, target, proof->squares.items[square].cell))
                 continue;
-            const Raster raster = square_raster(proof, &proof->squares.items[square]);
             for (int i = graph->first_patches[square]; i < graph->first_patches[square + 1]; i++)
                 if ((only_free ? best < 0 && graph->patches.items[i].standing < 0
                                : best < 0 || graph->costs[i] < graph->costs[best]) &&
-                    strewi_raster_has_any(&raster, graph->patches.items[i].bitmap, claim, reach))
+                    patch_reaches(proof, &graph->patches.items[i], claim, reach,
+                                  target->kind == TARGET_GOAL && !plan_is_square(proof->plan)))
                     best = i;
         }
     return best;

@@ -14,12 +14,12 @@ typedef struct {
     float spacing; /* half of the least distance */
     bool blocks;
     uint8_t tier, state;
-    int opponent; /* the last that it met */
     uint64_t rank, key;
 } Contender;
 
 typedef struct Crowd {
     ARRAY(Contender) contenders;
+    Integers opponents; /* for each row, the last that it met */
     Buckets buckets;
 } Crowd;
 
@@ -98,6 +98,7 @@ static Contender *list_contenders(Points *points, int first) {
         points_need(points, COLUMN_RANK | COLUMN_ADDRESS);
     for (int row = 0; row < points->count && !(points->picks[row].flags & PICK_PART); row++)
         PUSH(window->arena, crowd->contenders, contender_of(points, row));
+    RESERVE(window->arena, crowd->opponents, crowd->contenders.count);
     return crowd->contenders.items;
 }
 
@@ -121,11 +122,11 @@ static const Buckets *index_contenders(const Window *window, const Stage *stage,
     return buckets;
 }
 
-static void drop_losers(Points *points, const Contender *all) {
+static void drop_losers(Points *points, const Contender *all, const int *opponents) {
     for (int row = 0; row < points->count; row++) {
         points->keep[row] = all[row].state == WON;
         if (!points->keep[row])
-            points->rivals[row] = (int)conflict_of(points->stage, &all[row], &all[all[row].opponent]);
+            points->rivals[row] = (int)conflict_of(points->stage, &all[row], &all[opponents[row]]);
     }
     strewi_points_narrow(points, STEP_CROWD);
 }
@@ -142,22 +143,24 @@ static void thin_crowd(Points *points) {
     for (int i = points->count; i < count; i++)
         put_first(&all[i]);
     const Buckets *buckets = index_contenders(window, stage, all, count);
+    int *opponents = window->crowd->opponents.items;
     for (int round = 0; round < ROUNDS; round++) {
         for (int row = 0; (round || manual) && row < points->count; row++)
-            if (all[row].state == UNDECIDED && (all[row].opponent = opponent_of(stage, buckets, all, row, true)) >= 0)
+            if (all[row].state == UNDECIDED && (opponents[row] = opponent_of(stage, buckets, all, row, true)) >= 0)
                 all[row].state = LOST;
         for (int row = 0; row < points->count; row++)
-            if (all[row].state == UNDECIDED && (all[row].opponent = opponent_of(stage, buckets, all, row, false)) < 0)
+            if (all[row].state == UNDECIDED && (opponents[row] = opponent_of(stage, buckets, all, row, false)) < 0)
                 all[row].state = WON;
     }
-    drop_losers(points, all);
+    drop_losers(points, all, opponents);
 }
 
 const char *strewi_crowd_figures(Arena *arena, Points *points, int row) {
-    const Contender *all = points->window->crowd->contenders.items, *own = &all[row], *other = &all[own->opponent];
-    bool is_manual = own->opponent >= points->count;
+    const int opponent = points->window->crowd->opponents.items[row];
+    const Contender *all = points->window->crowd->contenders.items, *own = &all[row], *other = &all[opponent];
+    bool is_manual = opponent >= points->count;
     Points *others = is_manual ? window_hosts(points->window, points->stage->manual_part->index) : points;
-    int index = own->opponent - (is_manual ? points->count : 0);
+    int index = opponent - (is_manual ? points->count : 0);
     const char *name = strewi_point_name(arena, others, index, points->stage), *text;
     if (points->rivals[row] == CONFLICT_SPACING)
         text = strewi_format(arena, "it would be within the \"spacing\" of %s (wanted %s m, found %s m)", name,
@@ -190,10 +193,11 @@ static void part_pins(Points *pins) {
     for (int row = 0; row < pins->count; row++)
         all[row].spacing = 0;
     const Buckets *buckets = index_contenders(pins->window, pins->stage, all, pins->count);
+    int *opponents = pins->window->crowd->opponents.items;
     for (int row = 0; row < pins->count; row++)
-        if ((all[row].opponent = opponent_of(pins->stage, buckets, all, row, false)) < 0)
+        if ((opponents[row] = opponent_of(pins->stage, buckets, all, row, false)) < 0)
             all[row].state = WON;
-    drop_losers(pins, all);
+    drop_losers(pins, all, opponents);
 }
 
 APPLIES(takes_space, rule->blocks || rule->has_footprints)

@@ -81,7 +81,7 @@ static Claim support_of(const Proof *proof, const Target *target) {
     return support;
 }
 
-/* Nothing is reached through a wall of the plan. */
+/* Nothing is reached through a closed side or a door. */
 static bool is_within_reach(const Proof *proof, const Target *target, int cell) {
     const Plan *plan = proof->plan;
     if (!plan_is_square(plan) || cell == target->cell)
@@ -90,22 +90,21 @@ static bool is_within_reach(const Proof *proof, const Target *target, int cell) 
     return side >= 0 && side_is_free(plan, target->cell, side);
 }
 
-static bool has_wall_across(const Proof *proof, const Square *square, Vec2 from, Vec2 to) {
+static bool has_wall_across(const Proof *proof, const Square *square, Vec2 from, Vec2 to, uint64_t key) {
     const Claim line = claim_between(from, to);
     for (int link = square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
         const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
-        /* Its middle, since a lever may be sunk into its box. */
+        const Placement *placement = solid->placement >= 0 ? &proof->placements.items[solid->placement] : NULL;
+        /* The box of a mesh holds its pillars too, and a lever may hang between those. */
         Claim wall = solid->claim;
-        wall.half_depth = 0;
-        if (solid->role == SOLID_BARRIER &&
-            (solid->placement < 0 || proof->placements.items[solid->placement].is_wall) &&
-            strewi_claims_overlap(&line, &wall))
+        wall.half_depth = placement && scope_entity(proof->scope, placement->entity)->mesh ? 0 : wall.half_depth;
+        if (solid->role == SOLID_BARRIER && (!placement || (placement->is_wall && !placement->is_deleted)) &&
+            wall.key != key && strewi_claims_overlap(&line, &wall))
             return true;
     }
     return false;
 }
 
-/* A town has no sides to tell where its walls are. */
 static bool patch_reaches(const Proof *proof, const Patch *patch, const Claim *claim, double reach, bool minds_walls) {
     const Square *square = &proof->squares.items[patch->square];
     const Raster raster = square_raster(proof, square);
@@ -117,7 +116,7 @@ static bool patch_reaches(const Proof *proof, const Patch *patch, const Claim *c
     for (int z = 0; z < BITMAP_PIXELS; z++)
         for (uint64_t bits = patch->bitmap->rows[z] & ~far.rows[z]; bits; bits &= bits - 1) {
             const Vec2 spot = raster_spot(&raster, lowest_bit(bits), z);
-            if (!has_wall_across(proof, square, spot, strewi_claim_nearest(claim, spot)))
+            if (!has_wall_across(proof, square, spot, strewi_claim_nearest(claim, spot), claim->key))
                 return true;
         }
     return false;
@@ -136,8 +135,7 @@ static int find_patch(const Proof *proof, const Graph *graph, const Target *targ
             for (int i = graph->first_patches[square]; i < graph->first_patches[square + 1]; i++)
                 if ((only_free ? best < 0 && graph->patches.items[i].standing < 0
                                : best < 0 || graph->costs[i] < graph->costs[best]) &&
-                    patch_reaches(proof, &graph->patches.items[i], claim, reach,
-                                  target->kind == TARGET_GOAL && !plan_is_square(proof->plan)))
+                    patch_reaches(proof, &graph->patches.items[i], claim, reach, target->kind == TARGET_GOAL))
                     best = i;
         }
     return best;

@@ -40,7 +40,7 @@ static const char *piece_text(const Reporter *reporter, const Piece *piece) {
 
 /* Starts a fault with all that its target says, and the target's name as its summary. */
 static WalkFault begin_fault(const Reporter *reporter, const Target *target, const char **subject) {
-    static const char *const goals[] = {"start", "exit", "door", "door", "key", "thing"};
+    static const char *const goals[] = {"start", "exit", "door", "door", "key", "thing", "door"};
     const Scene *scene = reporter->scene;
     Arena *arena = reporter->arena;
     const Piece *piece = target->piece >= 0 ? &scene->pieces.items[target->piece] : NULL;
@@ -54,15 +54,15 @@ static WalkFault begin_fault(const Reporter *reporter, const Target *target, con
         fault.location = piece->rule->variation.json->key_location;
     }
     fault.summary = lock ? strewi_format(arena, "the %s of lock \"%s\" %d", fault.fault.goal, lock->name, lock->id)
-                    : piece && target->type == TARGET_THING
+                    : piece && piece->is_goal
                         ? strewi_format(arena, "\"%s\" of rule \"%s\"", fault.fault.entity, fault.fault.rule)
                         : strewi_format(arena, "the %s", fault.fault.goal);
     const char *place = lock && target->type != TARGET_KEY ? address_text(reporter, lock->between[0], lock->between[1])
                         : target->cell >= 0                ? address_text(reporter, target->cell, -1)
                                                            : point_text(arena, target->position);
-    const char *which = !piece                         ? ""
-                        : target->type == TARGET_THING ? strewi_format(arena, " (%016" PRIx64 ")", piece->key)
-                                                       : strewi_format(arena, " (%s)", piece_text(reporter, piece));
+    const char *which = !piece           ? ""
+                        : piece->is_goal ? strewi_format(arena, " (%016" PRIx64 ")", piece->key)
+                                         : strewi_format(arena, " (%s)", piece_text(reporter, piece));
     *subject = strewi_format(arena, "%s at %s%s", fault.summary, place, which);
     return fault;
 }

@@ -7,7 +7,7 @@
 typedef struct {
     Piece piece;
     const LockDemand *lock; /* whose door or key they are a part of, or NULL */
-    bool is_sought;
+    bool is_start, is_door;
     bool may_plug; /* a door of no lock, which stays shut if it fills a closed side */
 } Sort;
 
@@ -89,7 +89,9 @@ static Sort make_sort(const Sorter *sorter, const Chunk *chunk) {
         sort.lock = &ruleset->locks.items[rule->source];
     if (rule->origin == ORIGIN_DOORS && (entity->layer == LAYER_DOOR || rule->places[chunk->entity]))
         sort.piece.role = ROLE_LEAF;
-    sort.is_sought = sort.lock || entity->reachable || entity->is_start;
+    sort.is_door = entity->layer == LAYER_DOOR && rule->layer == LAYER_DOOR;
+    sort.piece.is_goal = !sort.lock && (entity->reachable || sort.is_door);
+    sort.is_start = entity->is_start;
     return sort;
 }
 
@@ -130,7 +132,16 @@ static bool is_ladder_model(const Scene *scene, const Piece *piece) {
     return false;
 }
 
-static void add_chunk(Scene *scene, const Level *level, const Chunk *chunk, const Sort *sort) {
+/* What a rule scatters over the land round the layout is not judged, nor is a door that leads nowhere. */
+static bool is_judged(const Scene *scene, const Sort *sort, const Piece *piece) {
+    Point middle = middle_of(piece);
+    if (scene->layout->junctions)
+        return bounds_contain(&scene->town, vec2_of(middle));
+    return sort->is_door ? !is_on_closed_side(scene, piece)
+                         : piece->rule->shape < 0 || plan_is_open(scene->plan, strewi_scene_cell(scene, middle));
+}
+
+static void add_chunk(Scene *scene, const Level *level, const Chunk *chunk, const Sort *sort, bool sought) {
     const float *locks = sort->lock && scene->ruleset->lock_datum >= 0 ? chunk->data[scene->ruleset->lock_datum] : NULL;
     for (int i = 0; i < chunk->count; i++) {
         Piece piece = sort->piece;
@@ -146,8 +157,9 @@ static void add_chunk(Scene *scene, const Level *level, const Chunk *chunk, cons
         if ((piece.role == ROLE_LEAF && piece.lock < 0) ||
             (piece.rule->on == SITE_STAIR && is_ladder_model(scene, &piece)))
             piece.role = ROLE_NONE;
-        if (sort->is_sought ||
-            (piece.role && bounds_meet(scene->bounds, strewi_box_bounds(&piece.matrix, piece.box, NULL))))
+        piece.is_goal = piece.is_goal && is_judged(scene, sort, &piece);
+        if ((piece.is_goal || sort->lock || sort->is_start) == sought &&
+            (sought || (piece.role && bounds_meet(scene->bounds, strewi_box_bounds(&piece.matrix, piece.box, NULL)))))
             PUSH(scene->arena, scene->pieces, piece);
     }
     strewi_pulse(scene->arena, 16 * (int64_t)chunk->count);
@@ -157,8 +169,9 @@ static void add_pieces(Scene *scene, const WalkRequest *request, bool sought) {
     Sorter sorter = {.scene = scene, request};
     for (const Chunk *chunk = request->chunks; chunk < request->chunks + request->chunk_count; chunk++) {
         Sort sort = find_sort(&sorter, chunk);
-        if (sort.is_sought == sought && (sought || (sort.piece.mesh && (sort.piece.role || sort.may_plug))))
-            add_chunk(scene, request->level, chunk, &sort);
+        if (sought ? sort.piece.is_goal || sort.lock || sort.is_start
+                   : sort.piece.mesh && (sort.piece.role || sort.may_plug))
+            add_chunk(scene, request->level, chunk, &sort, sought);
     }
 }
 

@@ -166,8 +166,8 @@ static bool force_door(Flood *flood, const int *keyrings, int *held, bool *is_fo
 }
 
 static bool is_goal(const Scene *scene, const Target *target) {
-    if (target->type == TARGET_CLIMB ||
-        (scene->plan->may_be_lost && target->cell >= 0 && scene->ways.regions[target->cell] == NO_REGION))
+    bool is_apart = target->cell < 0 || scene->ways.regions[target->cell] == NO_REGION;
+    if (target->type == TARGET_CLIMB || (is_apart && (scene->plan->may_be_lost || target->type == TARGET_DOOR)))
         return false;
     /* A shortcut has no key, and opens from its far side. */
     return target->lock < 0 || (scene->layout->locks.items[target->lock].key < 0) == (target->type == TARGET_FAR);

@@ -51,8 +51,7 @@ static Range find_bounds(Scene *scene) {
         bounds = bounds_union(bounds, bounds_around(vec2_of(point), plan_side_width(scene->plan) / 2));
         heights = (Range){min_of(heights.min, point.y), max_of(heights.max, point.y)};
     }
-    if (layout->junctions && scene->plan->shapes[scene->ruleset->blocks_shape].outlines.count)
-        bounds = bounds_union(bounds, scene->plan->shapes[scene->ruleset->blocks_shape].bounds);
+    bounds = bounds_union(bounds, scene->town);
     for (const Piece *piece = scene->pieces.items; piece < scene->pieces.items + scene->pieces.count; piece++) {
         Range own;
         bounds = bounds_union(bounds, strewi_box_bounds(&piece->matrix, piece->box, &own));
@@ -171,6 +170,11 @@ bool strewi_scene_build(Scene *scene, Diagnostics *diagnostics, const WalkReques
     scene->agent = &ruleset->agent;
     if (scene->layout->junctions && only_terrain(ruleset) >= 0)
         scene->terrain = &ruleset->shapes[only_terrain(ruleset)];
+    scene->town = bounds_nowhere();
+    for (int i = 0; scene->layout->junctions && i < 2; i++) {
+        const Shape *shape = &scene->plan->shapes[i ? ruleset->blocks_shape : ruleset->streets_shape];
+        scene->town = shape->outlines.count ? bounds_union(scene->town, shape->bounds) : scene->town;
+    }
     if (!size_voxels(scene, diagnostics, request->options.voxel))
         return false;
     strewi_scene_add_sought(scene, request);

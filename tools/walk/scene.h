@@ -30,6 +30,7 @@ typedef struct {
     uint64_t key;
     int lock; /* the index of the lock whose door or key it is a part of, or -1 */
     Role role;
+    bool is_goal; /* apart from any lock */
 } Piece;
 
 typedef enum {
@@ -39,6 +40,7 @@ typedef enum {
     TARGET_FAR,  /* and behind it */
     TARGET_KEY,
     TARGET_THING,
+    TARGET_DOOR, /* of no lock */
     TARGET_CLIMB /* both ends of a ladder, or of a stair that has no model */
 } TargetType;
 
@@ -83,10 +85,12 @@ typedef struct {
     const Agent *agent;
     const Shape *terrain; /* of a town, or NULL */
     Ways ways;
+    bool *trusted_stairs; /* for each, whether the agent climbs it without a model */
     ARRAY(Piece) pieces;
     ARRAY(Target) targets; /* the start, the exit, and three for each lock; then the rest */
     ARRAY(Zone) zones;
 
+    Bounds town; /* its streets and blocks */
     Bounds bounds;
     Point corner; /* the lowest of the first tile's own voxels */
     VoxelGrid grid;
@@ -153,7 +157,7 @@ static inline bool bounds_meet(Bounds a, Bounds b) {
 
 /* pieces.c */
 
-/* Adds the placements that are sought or belong to a lock, wherever they are. */
+/* Adds the goals, the doors and the starts. */
 void strewi_scene_add_sought(Scene *scene, const WalkRequest *request);
 /* Adds the other solids within the scene's bounds. */
 void strewi_scene_add_solids(Scene *scene, const WalkRequest *request);
@@ -162,10 +166,8 @@ Bounds strewi_box_bounds(const Matrix *matrix, Box box, Range *heights);
 
 /* stand_ins.c */
 
-/* Adds the plan's own floors, walls and doors where the level has none of its own. */
+/* Adds the plan's own floors, walls, stairs and doors where the level has none of its own. */
 void strewi_scene_add_stand_ins(Scene *scene);
-/* Whether the agent is trusted to climb a stair: it is a ladder, or no rule places stairs. */
-bool strewi_stair_is_trusted(const Scene *scene, const Stair *stair);
 bool strewi_stair_is_ladder(const LevelLayout *layout, const Stair *stair);
 double strewi_town_ground(const Scene *scene, Vec2 spot);
 

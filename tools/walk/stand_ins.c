@@ -43,7 +43,7 @@ static void add_piece(const Sheets *sheets, Role role, int lock) {
     KitMesh *mesh = ALLOCATE(scene->arena, KitMesh, 1);
     *mesh = (KitMesh){"", primitive, 1};
     PUSH(scene->arena, scene->pieces,
-         (Piece){matrix_at(scene->corner), mesh, strewi_primitive_bounds(primitive), NULL, -1, 0, lock, role});
+         (Piece){matrix_at(scene->corner), mesh, strewi_primitive_bounds(primitive), NULL, -1, 0, lock, role, false});
 }
 
 /* Whether a rule builds the layout's own sites of a type. */
@@ -61,8 +61,28 @@ bool strewi_stair_is_ladder(const LevelLayout *layout, const Stair *stair) {
            (layout->cells[stair->well] & OPEN_SIDES) != 1 << stair->direction;
 }
 
-bool strewi_stair_is_trusted(const Scene *scene, const Stair *stair) {
-    return strewi_stair_is_ladder(scene->layout, stair) || !has_rule(scene, SITE_STAIR);
+static bool is_in_prefab(const Scene *scene, int cell) {
+    return scene->plan->counts_rooms && plan_room(scene->plan, cell) >= 0;
+}
+
+/* A prefab's stair is its maker's, unless a rule has put a model there. */
+static void find_trusted_stairs(Scene *scene) {
+    const LevelLayout *layout = scene->layout;
+    bool *has_model = ALLOCATE(scene->arena, bool, layout->cell_count), is_bare = !has_rule(scene, SITE_STAIR);
+    for (const Piece *piece = scene->pieces.items; piece < scene->pieces.items + scene->pieces.count; piece++) {
+        if (piece->rule->on != SITE_STAIR || !piece->role)
+            continue;
+        int cell =
+            strewi_scene_cell(scene, matrix_point(&piece->matrix, glms_vec3_center(piece->box.min, piece->box.max)));
+        if (cell >= 0)
+            has_model[cell] = true;
+    }
+    scene->trusted_stairs = ALLOCATE(scene->arena, bool, layout->stairs.count);
+    for (int i = 0; i < layout->stairs.count; i++) {
+        const Stair *stair = &layout->stairs.items[i];
+        scene->trusted_stairs[i] = is_bare || strewi_stair_is_ladder(layout, stair) ||
+                                   (is_in_prefab(scene, stair->flight) && !has_model[stair->flight]);
+    }
 }
 
 double strewi_town_ground(const Scene *scene, Vec2 spot) {
@@ -118,11 +138,11 @@ static bool *find_floors(const Scene *scene) {
     const LevelLayout *layout = scene->layout;
     bool *floors = ALLOCATE(scene->arena, bool, layout->cell_count), is_bare = !has_rule(scene, SITE_FLOOR);
     for (int cell = 0; cell < layout->cell_count; cell++)
-        floors[cell] = (layout->cells[cell] & (CELL_OPEN | OPEN_DOWN)) == CELL_OPEN &&
-                       (is_bare || (scene->plan->counts_rooms && plan_room(scene->plan, cell) >= 0));
+        floors[cell] =
+            (layout->cells[cell] & (CELL_OPEN | OPEN_DOWN)) == CELL_OPEN && (is_bare || is_in_prefab(scene, cell));
     leave_out_modelled(scene, floors);
     for (const Stair *stair = layout->stairs.items; stair < layout->stairs.items + layout->stairs.count; stair++)
-        if (strewi_stair_is_trusted(scene, stair))
+        if (scene->trusted_stairs[stair - layout->stairs.items])
             floors[stair->flight] = floors[stair->well] = true;
     return floors;
 }
@@ -184,6 +204,7 @@ static void add_doors(Scene *scene) {
 
 void strewi_scene_add_stand_ins(Scene *scene) {
     Sheets sheets = {.scene = scene};
+    find_trusted_stairs(scene);
     if (scene->layout->junctions)
         add_blocks(&sheets);
     else

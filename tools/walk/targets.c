@@ -124,9 +124,8 @@ static void add_placed(Builder *builder, int index, Range *depths) {
     } else if (entity->is_start) {
         if (scene->targets.items[START_TARGET].piece < 0 || cell == scene->layout->entry)
             scene->targets.items[START_TARGET] = (Target){TARGET_START, index, -1, cell, base};
-    } else if (entity->reachable &&
-               !(scene->plan->may_be_lost && (cell < 0 || scene->ways.regions[cell] == NO_REGION))) {
-        target = add_target(scene, TARGET_THING, -1, 0);
+    } else if (piece->is_goal) {
+        target = add_target(scene, entity->reachable ? TARGET_THING : TARGET_DOOR, -1, 0);
     }
     if (target < 0)
         return;
@@ -173,6 +172,6 @@ void strewi_scene_add_targets(Scene *scene) {
             add_spot(&builder, lock_target(lock, TARGET_KEY));
     }
     for (int i = 0; i < layout->stairs.count; i++)
-        if (strewi_stair_is_trusted(scene, &layout->stairs.items[i]))
+        if (scene->trusted_stairs[i])
             add_climb(scene, &layout->stairs.items[i]);
 }

@@ -187,8 +187,7 @@ class Level:
         """Plays the level on a navmesh of its real triangles, and writes that to any .glb, .gltf or .svg paths."""
         options = StrewWalkOptions(voxel, navmesh, encode_all(paths), len(paths), integer("threads", threads, 32))
         with reporting(options, progress):
-            walk = take_walk(call(library.strew_walk, self._handle, options)[0])
-        return walk
+            return take_walk(call(library.strew_walk, self._handle, options)[0])
 
     def _entity(self, index: int) -> Entity:
         handle = self._handle

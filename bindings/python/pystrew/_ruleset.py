@@ -38,8 +38,7 @@ class Ruleset:
         options = _cook_options(seed, tile, threads)
         with reporting(options, progress):
             address, warnings = call(library.strew_cook, self._handle, options)
-            level = Level(Handle(address, library.strew_level_free, needs=self._handle), warnings)
-        return level
+            return Level(Handle(address, library.strew_level_free, needs=self._handle), warnings)
 
     def edit(
         self,

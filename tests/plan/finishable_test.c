@@ -10,7 +10,7 @@ static int seed_count(int usual) {
     return text ? (int)strtol(text, NULL, 10) : usual;
 }
 
-static void verify_file(const char *folder, const char *name) {
+static void verify_file(const char *folder, const char *name, double step) {
     char path[1024];
     assert_between(snprintf(path, sizeof path, "%s/%s", folder, name), 1, sizeof path - 1);
     Cooked first = cook_file(path, NULL, NULL);
@@ -18,8 +18,9 @@ static void verify_file(const char *folder, const char *name) {
     for (int seed = 0; seed < seed_count(12); seed++) {
         Cooked cooked = cook_again(&first, seed);
         Subject subject = subject_of(&cooked, shapes, 0.4);
-        const char *fault = verify_plan(&subject);
-        fault = fault ? fault : verify_dressing(&subject);
+        subject.step = step;
+        const char *fault = verify_ways(&subject);
+        fault = fault ? fault : verify_spacing(&subject);
         if (fault)
             fail_msg("%s, seed %d: %s", name, seed, fault);
         assert_true(subject.lock_count >= 1);
@@ -33,36 +34,36 @@ static void verify_file(const char *folder, const char *name) {
 static void the_shared_city_can_be_finished(void **state) {
     (void)state;
     skip_without_shared();
-    verify_file(SHARED_FOLDER "/rulesets", "city.jsonc");
+    verify_file(SHARED_FOLDER "/rulesets", "city.jsonc", 0.4);
 }
 
 static void the_shared_crypt_can_be_finished(void **state) {
     (void)state;
     skip_without_shared();
-    verify_file(SHARED_FOLDER "/rulesets", "crypt.jsonc");
+    verify_file(SHARED_FOLDER "/rulesets", "crypt.jsonc", 0.4);
 }
 
 static void the_example_crypt_can_be_finished(void **state) {
     (void)state;
     skip_without_shared();
-    verify_file(STREW_SOURCE_FOLDER "/examples", "crypt.jsonc");
+    verify_file(STREW_SOURCE_FOLDER "/examples", "crypt.jsonc", 0.5);
 }
 
 static void the_example_dungeon_can_be_finished(void **state) {
     (void)state;
     skip_without_shared();
-    verify_file(STREW_SOURCE_FOLDER "/examples", "dungeon.jsonc");
+    verify_file(STREW_SOURCE_FOLDER "/examples", "dungeon.jsonc", 0.4);
 }
 
 static void the_example_keep_can_be_finished(void **state) {
     (void)state;
     skip_without_shared();
-    verify_file(STREW_SOURCE_FOLDER "/examples", "keep.jsonc");
+    verify_file(STREW_SOURCE_FOLDER "/examples", "keep.jsonc", 0.4);
 }
 
 static void the_demo_can_be_finished(void **state) {
     (void)state;
-    verify_file(STREW_SOURCE_FOLDER "/examples", "demo.jsonc");
+    verify_file(STREW_SOURCE_FOLDER "/examples", "demo.jsonc", 0.4);
 }
 
 #define EVERY_LOCK                                                                                                     \
@@ -168,7 +169,8 @@ static void locks_placed_blindly_are_refused_or_can_be_finished(void **state) {
             LOCK("iron", "'at':[{'door':'1,0/E','key':'1,2'},{'door':'4,0/E','key':'3,2'}]"), "")
 
 static void add_box(Subject *subject, double x, double z, double half_width, double half_depth) {
-    subject->solids[subject->solid_count++] = (Solid){SOLID_PROP, "box", 0, x, z, 1, 0, half_width, half_depth, 0, 1};
+    subject->solids[subject->solid_count++] =
+        (Solid){SOLID_PROP, "box", 0, x, z, 1, 0, half_width, half_depth, 0, .top = 1};
 }
 
 static Solid *solid_at(Subject *subject, double x, double z) {
@@ -211,43 +213,77 @@ static const char *break_plan(Subject *subject, int how) {
     }
 }
 
+static void add_chest(Subject *subject, double x, double z) {
+    add_box(subject, x, z, 0.3, 0.3);
+    subject->solids[subject->solid_count - 1].is_goal = true;
+}
+
+/* Returns NULL for a change that leaves the level sound. */
 static const char *break_dressing(Subject *subject, int how) {
     switch (how) {
     case 0:
         add_box(subject, 14, 6, 1.2, 0.3);
-        return "way is cut";
+        return "key is out of reach";
     case 1:
-        add_box(subject, 7.6, 6, 0.5, 0.5);
-        return "overlap";
+        add_box(subject, 14, 6, 1, 0.3);
+        return NULL;
     case 2:
         solid_at(subject, 8, 6)->half_width = 0.5;
         return "walked around";
     case 3:
         solid_at(subject, 8, 2)->half_width = 0.5;
         return "walked around";
-    case 4:
-        solid_at(subject, 14, 10)->x = 2;
-        return "not where its lock says";
-    case 5:
-        add_box(subject, 14, 9, 1.6, 0.1);
+    case 4: /* The first key, behind its own door. */
+        solid_at(subject, 6, 10)->x = 14;
         return "stranded";
-    default:
-        add_box(subject, 22, 2, 0.3, 0.3);
-        return "exit is covered";
+    case 5: /* Nothing needs this cell. */
+        add_box(subject, 10, 5, 1.6, 0.1);
+        return NULL;
+    case 6:
+        add_box(subject, 20.8, 2, 0.1, 1.7);
+        return "the exit is out of reach";
+    case 7: /* Just behind a wall. */
+        add_chest(subject, 18, 4.5);
+        return "box is out of reach";
+    case 8:
+        add_chest(subject, 18, 3.4);
+        return NULL;
+    case 9:
+        solid_at(subject, 8, 6)->top = 0.35;
+        return "walked around";
+    case 10: /* The plan's own wall stands in. */
+        solid_at(subject, 8, 6)->top = 0;
+        subject->has_walls = false;
+        return NULL;
+    case 11:
+        subject->has_floors = true;
+        return "out of reach";
+    default: /* The player begins behind the first door. */
+        add_box(subject, 14, 2, 0.3, 0.3);
+        *solid_at(subject, 14, 2) = (Solid){SOLID_PICKUP, "player", 0, 14, 2, 1, 0, 0.3, 0.3, 0, 1.8, false, true};
+        return "walked around";
     }
 }
 
 static void the_verifier_rejects_broken_levels(void **state) {
     (void)state;
+    enum { BROKEN_PLANS = 7, CHANGED_DRESSINGS = 13 };
     Cooked cooked = cook_text(0, SMALL);
     assert_finishable(&cooked);
     Shapes *shapes = shapes_measure(&cooked, "", 1.8);
-    for (int how = 0; how < 14; how++) {
+    for (int how = 0; how < BROKEN_PLANS + CHANGED_DRESSINGS; how++) {
         Subject subject = subject_of(&cooked, shapes, 0.4);
-        const char *expected = how & 1 ? break_dressing(&subject, how / 2) : break_plan(&subject, how / 2);
-        assert_contains(how & 1 ? verify_dressing(&subject) : verify_plan(&subject), expected);
+        const char *expected =
+            how < BROKEN_PLANS ? break_plan(&subject, how) : break_dressing(&subject, how - BROKEN_PLANS);
+        const char *fault = verify_ways(&subject);
+        if (expected ? !fault || !strstr(fault, expected) : fault != NULL)
+            fail_msg("case %d gave: %s", how, fault ? fault : "no fault");
         subject_free(&subject);
     }
+    Subject subject = subject_of(&cooked, shapes, 0.4);
+    add_box(&subject, 7.6, 6, 0.5, 0.5);
+    assert_contains(verify_spacing(&subject), "overlap");
+    subject_free(&subject);
     shapes_free(shapes);
     cooked_free(&cooked);
 }

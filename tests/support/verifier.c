@@ -119,7 +119,7 @@ const char *verify_plan(const Subject *subject) {
         parents[cell] = cell;
     const char *fault = join_cells(subject, parents, places.count);
     places.entry = set_of(parents, layout->entry);
-    places.exit = set_of(parents, layout->exit);
+    places.exit = layout->exit < 0 || subject->is_draft ? places.entry : set_of(parents, layout->exit);
     for (int i = 0; i < subject->lock_count; i++) {
         const StrewLock *lock = &subject->locks[i];
         places.near[i] = set_of(parents, lock->between[0]);
@@ -130,12 +130,17 @@ const char *verify_plan(const Subject *subject) {
     return fault ? fault : verify_play(subject, &places);
 }
 
+const char *verify_ways(const Subject *subject) {
+    const char *fault = verify_plan(subject);
+    return fault ? fault : verify_dressing(subject);
+}
+
 void assert_finishable(const Cooked *cooked) {
     double radius = fmin(strew_layout(cooked->level).cell / 10, 0.4);
     Shapes *shapes = shapes_measure(cooked, STREW_SCRATCH_FOLDER, 4.5 * radius);
     Subject subject = subject_of(cooked, shapes, radius);
-    const char *fault = verify_plan(&subject);
-    fault = fault ? fault : verify_dressing(&subject);
+    const char *fault = verify_ways(&subject);
+    fault = fault ? fault : verify_spacing(&subject);
     subject_free(&subject);
     shapes_free(shapes);
     if (fault)

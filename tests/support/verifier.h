@@ -6,12 +6,11 @@
 #include "tests/support/cooking.h"
 
 enum { MAX_VERIFIED_LOCKS = 16 };
-/* The agent steps over anything lower. */
-#define STEP_HEIGHT 0.15
 
-typedef enum { SOLID_WALL, SOLID_PROP, SOLID_PICKUP, SOLID_DOOR } SolidType;
+/* A pickup takes space but stops nobody. A door of no lock is open. */
+typedef enum { SOLID_WALL, SOLID_PROP, SOLID_PICKUP, SOLID_DOOR, SOLID_FLOOR, SOLID_STAIR, SOLID_DECOR } SolidType;
 
-/* An upright box. A wall with an opening is two. */
+/* An upright box. A wall with an opening is two, and a lintel. */
 typedef struct {
     SolidType type;
     const char *entity;
@@ -19,11 +18,18 @@ typedef struct {
     double x, z;           /* its middle */
     double axis_x, axis_z; /* the unit direction of its width */
     double half_width, half_depth, bottom, top;
+    bool is_goal, is_start;
 } Solid;
 
 typedef struct {
-    double x, z;
-} Junction;
+    double x, y, z;
+} Position;
+
+/* Of a floor or a roof that was made to a shape. */
+typedef struct {
+    Position corners[3];
+    bool is_roof;
+} Facet;
 
 typedef struct {
     StrewLayout layout;
@@ -33,9 +39,15 @@ typedef struct {
     int lock_count;
     Solid *solids; /* with room for one more */
     int solid_count;
-    double radius, height; /* of the agent */
-    Junction *junctions;   /* for streets, by cell; otherwise NULL */
+    Facet *facets;
+    int facet_count;
+    Position *junctions; /* for streets, by cell; otherwise NULL */
     double street_width;
+
+    /* What a level does not say of its ruleset. They start as the defaults, or as what the placements suggest. */
+    double radius, height, step, slope;     /* of the agent */
+    bool has_walls, has_floors, has_stairs; /* a rule places them; otherwise the plan's own stand in */
+    bool has_prefabs, is_draft;
 } Subject;
 
 /* The shapes of a ruleset's entities, measured from their triangles. Paths of meshes start in `folder`. */
@@ -43,25 +55,23 @@ typedef struct Shapes Shapes;
 Shapes *shapes_measure(const Cooked *cooked, const char *folder, double agent_height);
 void shapes_free(Shapes *shapes);
 
-/* Streets must be on flat ground, at height 0. */
+/* A town is flat, unless a floor on its terrain shows the ground. Without walls, its roofs must show its blocks. */
 Subject subject_of(const Cooked *cooked, const Shapes *shapes, double agent_radius);
 void subject_free(Subject *subject);
 
 /* Each returns what is wrong, or NULL. The first walks the layout's cells and sides. The second walks between the
- * placed walls, doors and props, so the level must be on a grid and have its walls. */
+ * placed solids on the ground that is there, and the level must have passed the first. The third looks for blocking
+ * things that overlap, as the parts of one thing and hand edits may. */
 const char *verify_plan(const Subject *subject);
 const char *verify_dressing(const Subject *subject);
+const char *verify_spacing(const Subject *subject);
+/* The first fault that the first two find. */
+const char *verify_ways(const Subject *subject);
 
-/* In place of verify_dressing, for streets. The first checks that the agent can walk along every open street between
- * the placed solids, and that each gate stands across its street. The second plays the locks with the whole ground to
- * walk on, so the town must have its walls and an `outer` ring, and must have passed the first. */
-const char *verify_streets(const Subject *subject);
-const char *verify_walled_town(const Subject *subject);
-
-/* Fails the test unless a level on a grid passes verify_plan and verify_dressing for the default agent. */
+/* Fails the test unless a level passes all three for the default agent. */
 void assert_finishable(const Cooked *cooked);
 
-/* What they all share: places that the agent moves freely in, numbered from 0, and the locks between them. */
+/* Places that the agent moves freely in, numbered from 0, and the locks between them. */
 typedef struct {
     int count, entry, exit;
     int near[MAX_VERIFIED_LOCKS], far[MAX_VERIFIED_LOCKS], key[MAX_VERIFIED_LOCKS];
@@ -75,6 +85,16 @@ static inline int subject_step(const Subject *subject, int cell, int way) {
         return way < 4 ? subject->layout.links[cell][way] : -1;
     int width = subject->layout.width, tier = width * subject->layout.depth;
     return cell + (int[]){-width, 1, width, -1, tier, -tier}[way];
+}
+
+/* The middle of a cell's floor, or its junction. */
+static inline Position subject_position(const Subject *subject, int cell) {
+    const StrewLayout *layout = &subject->layout;
+    int row = cell / layout->width, tier = row / layout->depth;
+    return subject->junctions
+               ? subject->junctions[cell]
+               : (Position){(layout->first_x + cell % layout->width + 0.5) * layout->cell, tier * layout->height,
+                            (layout->first_z + row % layout->depth + 0.5) * layout->cell};
 }
 
 /* Disjoint sets. Each number starts as its own parent. */

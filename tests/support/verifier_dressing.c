@@ -1,246 +1,395 @@
-/* The dressed level as a picture of where the agent's middle can be. The layout gives only the ground: what stops the
- * agent is what was placed. Solids grow by the radius less half a pixel's diagonal, so a way that is just wide enough
- * is always found, and one that is two pixels too narrow never is. */
-#include "tests/support/verifier.h"
+/* Floods a picture of the dressed level from the start, and opens the doors one at a time from the entry outwards. A
+ * lenient picture shows what is out of reach, and behind which door each key really lies. A strict one shows the ways
+ * round a door. So neither raises a false alarm. */
+#include "tests/support/verifier_picture.h"
 
 #include "tests/test.h"
 
-enum { PIXELS = 48, BLOCKED = -1 };
-/* What solids may share, as kits are modelled no more exactly. */
-#define TOLERANCE 0.01
+#include <stdio.h>
+
+enum { UNREACHED = 0, WAITING = 255 };
 
 typedef struct {
     const Subject *subject;
-    int width, depth; /* in pixels; the tiers follow one another down the picture */
-    uint8_t *blocked;
-    int *labels, *parents, label_count;
-} Picture;
+    Picture picture;
+    int count;
+    uint8_t *stages; /* for each pixel, how many doors were open when it was reached, plus one */
+    int *stack, stacked;
+    int *waiting, waiting_count; /* pixels that a shut door keeps the agent from */
+    uint32_t open;
+    int stage;
+    bool *is_climbed; /* by cell */
+} Flood;
 
-static double extent_along(const Solid *solid, double x, double z) {
-    return solid->half_width * fabs(solid->axis_x * x + solid->axis_z * z) +
-           solid->half_depth * fabs(solid->axis_x * z - solid->axis_z * x);
-}
+typedef struct {
+    int order[MAX_VERIFIED_LOCKS], count; /* of the locks that have keys */
+    bool *is_joined;                      /* by cell: the plan has a way there */
+    int *places; /* by cell: 0, or the number in that order of the last door on its way, from 1 */
+} Route;
 
-static bool overlap(const Solid *a, const Solid *b) {
-    const double axes[4][2] = {
-        {a->axis_x, a->axis_z}, {-a->axis_z, a->axis_x}, {b->axis_x, b->axis_z}, {-b->axis_z, b->axis_x}};
-    bool meet = a->bottom < b->top - TOLERANCE && b->bottom < a->top - TOLERANCE;
-    for (int i = 0; i < 4 && meet; i++)
-        meet = fabs((a->x - b->x) * axes[i][0] + (a->z - b->z) * axes[i][1]) <
-               extent_along(a, axes[i][0], axes[i][1]) + extent_along(b, axes[i][0], axes[i][1]) - TOLERANCE;
-    return meet;
-}
-
-static const char *find_overlap(const Subject *subject) {
-    const Solid *end = subject->solids + subject->solid_count;
-    for (const Solid *a = subject->solids; a < end; a++)
-        for (const Solid *b = subject->solids; b < end && (a->type == SOLID_PROP || a->type == SOLID_PICKUP); b++)
-            if (a != b && fabs(a->x - b->x) < a->half_width + a->half_depth + b->half_width + b->half_depth &&
-                overlap(a, b))
-                return "two things that block overlap";
-    return NULL;
-}
-
-static void paint(Picture *picture, const Solid *solid, int tier) {
-    const StrewLayout *layout = &picture->subject->layout;
-    double pixel = layout->cell / PIXELS, radius = picture->subject->radius - 0.71 * pixel;
-    double x = solid->x - layout->first_x * layout->cell, z = solid->z - layout->first_z * layout->cell;
-    double reach_x = extent_along(solid, 1, 0) + radius, reach_z = extent_along(solid, 0, 1) + radius;
-    int first = (int)fmax((x - reach_x) / pixel, 0), end = (int)fmin((x + reach_x) / pixel + 1, picture->width);
-    for (int row = (int)fmax((z - reach_z) / pixel, 0); row < picture->depth && row * pixel < z + reach_z; row++) {
-        uint8_t *blocked = picture->blocked + ((ptrdiff_t)tier * picture->depth + row) * picture->width;
-        for (int column = first; column < end; column++) {
-            double to_x = (column + 0.5) * pixel - x, to_z = (row + 0.5) * pixel - z;
-            double along = fabs(to_x * solid->axis_x + to_z * solid->axis_z) - solid->half_width;
-            double across = fabs(to_z * solid->axis_x - to_x * solid->axis_z) - solid->half_depth;
-            along = along > 0 ? along : 0;
-            across = across > 0 ? across : 0;
-            blocked[column] |= along * along + across * across < radius * radius;
-        }
+static int lock_between(const Subject *subject, int cell, int other) {
+    for (int i = 0; i < subject->lock_count; i++) {
+        const int *between = subject->locks[i].between;
+        if ((between[0] == cell && between[1] == other) || (between[1] == cell && between[0] == other))
+            return i;
     }
+    return -1;
 }
 
-static void paint_all(Picture *picture, bool doors) {
-    const Subject *subject = picture->subject;
-    for (const Solid *solid = subject->solids; solid < subject->solids + subject->solid_count; solid++)
-        for (int tier = 0; tier < subject->layout.tiers; tier++) {
-            double floor = tier * subject->layout.height;
-            if ((doors ? solid->type == SOLID_DOOR && solid->lock : solid->type <= SOLID_PROP) &&
-                solid->top > floor + STEP_HEIGHT && solid->bottom < floor + subject->height)
-                paint(picture, solid, tier);
-        }
-}
-
-static bool same_space(const Subject *subject, int cell, int other) {
-    return subject->rooms[cell] && subject->rooms[cell] == subject->rooms[other];
-}
-
-static int pixel_of(const Picture *picture, int cell, int x, int z) {
-    int width = picture->subject->layout.width;
-    return (cell / width * PIXELS + z) * picture->width + cell % width * PIXELS + x;
-}
-
-/* Gives each stretch of free pixels in a row a number, and joins it to those that it touches. */
-static void label_cell(Picture *picture, int cell, bool joins_west, bool joins_north) {
-    bool open = picture->subject->cells[cell] & STREW_OPEN;
-    for (int z = 0; z < PIXELS; z++) {
-        int *labels = picture->labels + pixel_of(picture, cell, 0, z), current = BLOCKED, above = BLOCKED;
-        const uint8_t *blocked = picture->blocked + pixel_of(picture, cell, 0, z);
-        for (int x = 0; x < PIXELS; x++) {
-            if (!open || blocked[x]) {
-                labels[x] = current = above = BLOCKED;
+static Route find_route(const Subject *subject) {
+    size_t count = (size_t)subject->layout.width * (size_t)subject->layout.depth * (size_t)subject->layout.tiers;
+    Route route = {.is_joined = calloc(count, 1), calloc(count, sizeof(int))};
+    int *queue = calloc(count, sizeof(int)), queued = 1;
+    assert_true(route.is_joined && route.places && queue);
+    route.is_joined[queue[0] = subject->layout.entry] = true;
+    for (int next = 0; next < queued; next++)
+        for (int way = 0, cell = queue[next]; way < 6; way++) {
+            int other = subject->cells[cell] >> way & 1 ? subject_step(subject, cell, way) : cell;
+            int lock = lock_between(subject, cell, other);
+            if (route.is_joined[other] || (lock >= 0 && subject->locks[lock].key < 0))
                 continue;
-            }
-            if (current == BLOCKED) {
-                current = picture->label_count++;
-                picture->parents[current] = current;
-            }
-            labels[x] = current;
-            if (!x && joins_west && labels[-1] != BLOCKED)
-                join_sets(picture->parents, current, labels[-1]);
-            if ((z || joins_north) && labels[x - picture->width] != above &&
-                (above = labels[x - picture->width]) != BLOCKED)
-                join_sets(picture->parents, current, above);
+            if (lock >= 0)
+                route.order[route.count++] = lock;
+            route.places[other] = lock >= 0 ? route.count : route.places[cell];
+            route.is_joined[queue[queued++] = other] = true;
         }
-    }
+    free(queue);
+    return route;
 }
 
-/* With `apart`, each room and each other cell is labelled on its own. */
-static void label(Picture *picture, bool apart) {
-    const Subject *subject = picture->subject;
-    int width = subject->layout.width, depth = subject->layout.depth;
-    picture->label_count = 0;
-    for (int cell = 0; cell < width * depth * subject->layout.tiers; cell++)
-        label_cell(picture, cell, cell % width && (!apart || same_space(subject, cell, cell - 1)),
-                   cell / width % depth && (!apart || same_space(subject, cell, cell - width)));
+static Flood flood_of(const Subject *subject, bool is_strict) {
+    Flood flood = {subject, picture_draw(subject, is_strict), .stage = 1};
+    flood.count = flood.picture.width * flood.picture.depth * subject->layout.tiers;
+    flood.stages = calloc((size_t)flood.count, 1);
+    flood.stack = malloc((size_t)flood.count * sizeof(int));
+    flood.waiting = malloc((size_t)flood.count * sizeof(int));
+    flood.is_climbed =
+        calloc((size_t)subject->layout.width * (size_t)subject->layout.depth * (size_t)subject->layout.tiers, 1);
+    assert_true(flood.stages && flood.stack && flood.waiting && flood.is_climbed);
+    return flood;
 }
 
-static int place_at(Picture *picture, int pixel) {
-    return picture->labels[pixel] == BLOCKED ? BLOCKED : set_of(picture->parents, picture->labels[pixel]);
+static void flood_free(Flood *flood) {
+    picture_free(&flood->picture);
+    free(flood->stages);
+    free(flood->stack);
+    free(flood->waiting);
+    free(flood->is_climbed);
 }
 
-/* The pixel of a cell that lies `inset` from a side, at `along` on it. */
-static int side_pixel(const Picture *picture, int cell, int side, int along, int inset) {
-    int across = side == 0 || side == 3 ? inset : PIXELS - 1 - inset;
-    return pixel_of(picture, cell, side & 1 ? across : along, side & 1 ? along : across);
+static bool is_reached(const Flood *flood, int pixel) {
+    return flood->stages[pixel] != UNREACHED && flood->stages[pixel] != WAITING;
 }
 
-/* Each place counts the ways out of its space that it leads through, and one must have them all. */
-static const char *find_cut_way(Picture *picture) {
-    const Subject *subject = picture->subject;
-    int count = subject->layout.width * subject->layout.depth * subject->layout.tiers;
-    typedef struct {
-        int ways, last_way;
-    } Patch;
-    typedef struct {
-        int ways, max_joined;
-    } Space;
-    Patch *places = calloc((size_t)picture->label_count + 1, sizeof(Patch));
-    Space *spaces = calloc(2 * (size_t)count + 1, sizeof(Space));
-    assert_true(places && spaces);
-    for (int way = 0; way < 4 * count; way++) {
-        int cell = way / 4, side = way % 4, other = subject_step(subject, cell, side);
-        if (!(subject->cells[cell] >> side & 1) || same_space(subject, cell, other))
+static void enter(Flood *flood, int pixel) {
+    uint32_t bits = flood->picture.pixels[pixel];
+    if (flood->stages[pixel] != UNREACHED || bits & PIXEL_BLOCKED)
+        return;
+    flood->stages[pixel] = bits & ~flood->open ? WAITING : (uint8_t)flood->stage;
+    if (bits & ~flood->open)
+        flood->waiting[flood->waiting_count++] = pixel;
+    else
+        flood->stack[flood->stacked++] = pixel;
+}
+
+/* Where the agent may stand to count as being at something. */
+typedef struct {
+    Solid box;
+    double reach; /* with no wall between; at 0 it must stand in the box */
+    int tier;
+} Spot;
+
+static bool crosses(const Solid *wall, Position from, Position to) {
+    double start[2], end[2], first = 0, last = 0.99;
+    solid_local(wall, from, start);
+    solid_local(wall, to, end);
+    for (int axis = 0; axis < 2; axis++) {
+        double half = axis ? wall->half_depth : wall->half_width, run = end[axis] - start[axis];
+        if (fabs(run) < 1e-12 && fabs(start[axis]) > half)
+            return false;
+        if (fabs(run) < 1e-12)
             continue;
-        Space *space = &spaces[subject->rooms[cell] ? count + subject->rooms[cell] : cell];
-        space->ways++;
-        for (int along = 0; along < PIXELS; along++) {
-            int own = place_at(picture, side_pixel(picture, cell, side, along, 0));
-            if (own == BLOCKED || place_at(picture, side_pixel(picture, other, side ^ 2, along, 0)) == BLOCKED ||
-                places[own].last_way == way + 1)
-                continue;
-            places[own].last_way = way + 1;
-            if (++places[own].ways > space->max_joined)
-                space->max_joined = places[own].ways;
+        first = fmax(first, fmin((-half - start[axis]) / run, (half - start[axis]) / run));
+        last = fmin(last, fmax((-half - start[axis]) / run, (half - start[axis]) / run));
+    }
+    return first < last;
+}
+
+static bool is_behind_a_side(const Subject *subject, Position from, Position to) {
+    to.y = from.y;
+    int cell = subject_cell(subject, from), other = subject_cell(subject, to);
+    bool is_open = cell == other;
+    for (int side = 0; side < 4 && cell >= 0 && other >= 0; side++)
+        is_open |= subject->cells[cell] >> side & 1 && subject_step(subject, cell, side) == other;
+    return !is_open;
+}
+
+static bool is_at(const Flood *flood, const Spot *spot, Position at) {
+    const Subject *subject = flood->subject;
+    const Solid *box = &spot->box;
+    if (solid_distance(box, at) > spot->reach)
+        return false;
+    if (spot->reach == 0)
+        return true;
+    double local[2];
+    solid_local(box, at, local);
+    double along = fmax(fmin(local[0], box->half_width), -box->half_width);
+    double across = fmax(fmin(local[1], box->half_depth), -box->half_depth);
+    Position nearest = {box->x + along * box->axis_x - across * box->axis_z, 0,
+                        box->z + along * box->axis_z + across * box->axis_x};
+    for (const Solid *wall = subject->solids; wall < subject->solids + subject->solid_count; wall++)
+        if (wall->type == SOLID_WALL && wall->bottom < at.y + subject->height / 2 &&
+            wall->top > at.y + subject->height / 2 && crosses(wall, at, nearest))
+            return false;
+    return subject->has_walls || subject->junctions || !is_behind_a_side(subject, at, nearest);
+}
+
+/* The first stage at which the agent was at a spot, or UNREACHED. */
+static int stage_at(const Flood *flood, const Spot *spot) {
+    const Picture *picture = &flood->picture;
+    Pixels pixels = picture_pixels(picture, &spot->box, spot->reach);
+    int first = WAITING;
+    for (int z = pixels.first_z; z < pixels.end_z; z++)
+        for (int x = pixels.first_x; x < pixels.end_x; x++) {
+            int stage = flood->stages[picture_index(picture, x, z, spot->tier)];
+            if (stage != UNREACHED && stage < first && is_at(flood, spot, picture_position(picture, x, z, spot->tier)))
+                first = stage;
+        }
+    return first == WAITING ? UNREACHED : first;
+}
+
+/* With `lenient`, only where that flood has been. */
+static void enter_spot(Flood *flood, const Spot *spot, const Flood *lenient) {
+    const Picture *picture = &flood->picture;
+    Pixels pixels = picture_pixels(picture, &spot->box, spot->reach);
+    for (int z = pixels.first_z; z < pixels.end_z; z++)
+        for (int x = pixels.first_x; x < pixels.end_x; x++) {
+            int pixel = picture_index(picture, x, z, spot->tier);
+            if (!picture->pixels[pixel] && (!lenient || is_reached(lenient, pixel)) &&
+                is_at(flood, spot, picture_position(picture, x, z, spot->tier)))
+                enter(flood, pixel);
+        }
+}
+
+static Spot cell_spot(const Subject *subject, int cell, double half, double reach) {
+    Position at = subject_position(subject, cell);
+    return (Spot){
+        {.x = at.x, at.z, 1, 0, half, half, at.y, at.y}, reach, cell / (subject->layout.width * subject->layout.depth)};
+}
+
+/* A stair's model is trusted, and so are a ladder and a prefab's own stair. */
+static bool can_climb(const Subject *subject, int flight, int well) {
+    int below = subject->cells[flight] & 15, above = subject->cells[well] & 15;
+    bool can = !subject->has_stairs || below & (below - 1) || above & (above - 1) ||
+               (below << 2 | below >> 2) % 16 != above || (subject->has_prefabs && subject->rooms[flight]);
+    for (const Solid *solid = subject->solids; solid < subject->solids + subject->solid_count && !can; solid++)
+        can = solid->type == SOLID_STAIR &&
+              subject_cell(subject, (Position){solid->x, solid->bottom, solid->z}) == flight;
+    return can;
+}
+
+static void climb(Flood *flood) {
+    const Subject *subject = flood->subject;
+    const StrewLayout *layout = &subject->layout;
+    for (int cell = 0; cell < layout->width * layout->depth * layout->tiers; cell++) {
+        if (!(subject->cells[cell] & STREW_UP) || flood->is_climbed[cell])
+            continue;
+        int well = subject_step(subject, cell, 4);
+        Spot ends[2] = {cell_spot(subject, cell, layout->cell / 4, 0), cell_spot(subject, well, layout->cell / 4, 0)};
+        flood->is_climbed[cell] = stage_at(flood, &ends[0]) || stage_at(flood, &ends[1]);
+        for (int i = 0; i < 2 && flood->is_climbed[cell] && can_climb(subject, cell, well); i++)
+            enter_spot(flood, &ends[i], NULL);
+    }
+}
+
+static void spread(Flood *flood) {
+    const int width = flood->picture.width, depth = flood->picture.depth;
+    while (flood->stacked) {
+        int pixel = flood->stack[--flood->stacked], x = pixel % width, z = pixel / width % depth;
+        const int steps[4] = {x ? -1 : 0, x < width - 1, z ? -width : 0, z < depth - 1 ? width : 0};
+        for (int i = 0; i < 4; i++)
+            enter(flood, pixel + steps[i]);
+        if (!flood->stacked)
+            climb(flood);
+    }
+}
+
+static void open_doors(Flood *flood, uint32_t locks) {
+    int count = flood->waiting_count;
+    flood->open |= locks;
+    flood->stage++;
+    flood->waiting_count = 0;
+    for (int i = 0; i < count; i++) {
+        flood->stages[flood->waiting[i]] = UNREACHED;
+        enter(flood, flood->waiting[i]);
+    }
+    spread(flood);
+}
+
+/* A strip before a lock's door, on the side of `between[end]`. */
+static Spot door_spot(const Subject *subject, int lock, int end) {
+    const int *between = subject->locks[lock].between;
+    Position own = subject_position(subject, between[end]), other = subject_position(subject, between[!end]);
+    double length = hypot(own.x - other.x, own.z - other.z), x = (own.x - other.x) / length,
+           z = (own.z - other.z) / length;
+    double width = subject->junctions ? subject->street_width : subject->layout.cell, thickness = 0;
+    for (const Solid *leaf = subject->solids; leaf < subject->solids + subject->solid_count; leaf++)
+        if (leaf->type == SOLID_DOOR && leaf->lock == lock + 1)
+            thickness = fmax(thickness, (leaf->x - (own.x + other.x) / 2) * x + (leaf->z - (own.z + other.z) / 2) * z +
+                                            leaf->half_depth);
+    double half = 1.25 * subject->radius, out = fmin(thickness, width / 4) + half;
+    return (Spot){{.x = (own.x + other.x) / 2 + out * x,
+                   (own.z + other.z) / 2 + out * z,
+                   z,
+                   -x,
+                   width / 2 - subject->radius,
+                   half},
+                  0,
+                  cell_spot(subject, between[end], 0, 0).tier};
+}
+
+static Spot thing_spot(const Subject *subject, const Solid *thing) {
+    double tier = subject->junctions ? 0 : floor((thing->bottom + subject->step) / subject->layout.height);
+    return (Spot){*thing, 2.25 * subject->radius, (int)fmin(fmax(tier, 0), subject->layout.tiers - 1)};
+}
+
+/* A prop that a spot stands on or in, from `*next` on. */
+static bool next_support(const Subject *subject, const Spot *spot, int *next, Spot *support) {
+    while (*next < subject->solid_count) {
+        const Solid *prop = &subject->solids[(*next)++];
+        if (prop->type == SOLID_PROP && solid_distance(prop, (Position){spot->box.x, 0, spot->box.z}) < 0.05 &&
+            prop->bottom < spot->box.bottom + subject->step && prop->top > spot->box.bottom - subject->step) {
+            *support = (Spot){*prop, spot->reach, spot->tier};
+            return true;
         }
     }
-    bool cut = false;
-    for (int i = 0; i <= 2 * count; i++)
-        cut |= spaces[i].max_joined < spaces[i].ways;
-    free(places);
-    free(spaces);
-    return cut ? "an open way is cut" : NULL;
-}
-
-static int centre_place(Picture *picture, int cell) {
-    return place_at(picture, pixel_of(picture, cell, PIXELS / 2, PIXELS / 2));
-}
-
-/* Where the agent stands when it has walked straight up to a shut door. */
-static int door_place(Picture *picture, int cell, int other) {
-    int side = 0, place = BLOCKED;
-    while (side < 3 && subject_step(picture->subject, cell, side) != other)
-        side++;
-    for (int inset = 0; inset < PIXELS / 2 && place == BLOCKED; inset++)
-        place = place_at(picture, side_pixel(picture, cell, side, PIXELS / 2, inset));
-    return place;
-}
-
-static bool is_placed(const Subject *subject, SolidType type, int lock, int cell, int other) {
-    const StrewLayout *layout = &subject->layout;
-    double x = (layout->first_x + (cell % layout->width + other % layout->width + 1) / 2.0) * layout->cell;
-    int row = cell / layout->width, other_row = other / layout->width, tier = row / layout->depth;
-    double z = (layout->first_z + (row % layout->depth + other_row % layout->depth + 1) / 2.0) * layout->cell;
-    for (const Solid *solid = subject->solids; solid < subject->solids + subject->solid_count; solid++)
-        if (solid->type == type && solid->lock == lock && hypot(solid->x - x, solid->z - z) < layout->cell / 4 &&
-            (int)((solid->bottom + solid->top) / 2 / layout->height) == tier)
-            return true;
     return false;
 }
 
-static const char *find_places(Picture *picture, Places *places) {
-    const Subject *subject = picture->subject;
-    for (int cell = 0; cell < subject->layout.width * subject->layout.depth * subject->layout.tiers; cell++) {
-        if (!(subject->cells[cell] & STREW_UP))
-            continue;
-        int flight = centre_place(picture, cell), well = centre_place(picture, subject_step(subject, cell, 4));
-        if (flight == BLOCKED || well == BLOCKED)
-            return "a stair is covered";
-        join_sets(picture->parents, flight, well);
+static int stage_of_goal(const Flood *flood, Spot spot) {
+    int first = stage_at(flood, &spot);
+    Spot support;
+    for (int next = 0; first != 1 && next_support(flood->subject, &spot, &next, &support);) {
+        int stage = stage_at(flood, &support);
+        first = stage && (!first || stage < first) ? stage : first;
     }
-    *places = (Places){picture->label_count, centre_place(picture, subject->layout.entry),
-                       .exit = centre_place(picture, subject->layout.exit)};
-    if (places->entry == BLOCKED || places->exit == BLOCKED)
-        return "the entry or the exit is covered";
+    return first;
+}
+
+/* The player stands right on the start if there is room, and otherwise beside what covers it. */
+static void begin(Flood *flood, const Flood *lenient) {
+    const Subject *subject = flood->subject;
+    Spot start = cell_spot(subject, subject->layout.entry, 0, 0), support;
+    for (const Solid *solid = subject->solids; solid < subject->solids + subject->solid_count; solid++)
+        if (solid->is_start)
+            start = thing_spot(subject, solid);
+    start.box.half_width = start.box.half_depth = 0;
+    start.reach = flood->picture.pixel;
+    enter_spot(flood, &start, lenient);
+    if (!flood->stacked) {
+        start.reach = 2.25 * subject->radius;
+        enter_spot(flood, &start, lenient);
+        for (int next = 0; next_support(subject, &start, &next, &support);)
+            enter_spot(flood, &support, lenient);
+    }
+    spread(flood);
+}
+
+static const char *out_of_reach(const char *name, const Solid *box) {
+    static char text[200];
+    (void)snprintf(text, sizeof text, "%s is out of reach, at [%.1f, %.1f, %.1f]", name, box->x, box->bottom, box->z);
+    return text;
+}
+
+/* A door of no lock counts if it stands between two cells that the plan joins. */
+static bool is_goal(const Subject *subject, const Route *route, const Solid *solid) {
+    if (solid->lock || !(solid->is_goal || solid->type == SOLID_DOOR))
+        return false;
+    if (subject->junctions)
+        return true;
+    Position ends[2];
+    for (int i = 0; i < 2; i++) {
+        double out = solid->type == SOLID_DOOR ? subject->layout.cell * (i - 0.5) : 0;
+        ends[i] = (Position){solid->x - out * solid->axis_z, solid->bottom, solid->z + out * solid->axis_x};
+    }
+    int cell = subject_cell(subject, ends[0]);
+    if (solid->type == SOLID_DOOR || subject->is_draft)
+        return cell >= 0 && route->is_joined[cell] && !is_behind_a_side(subject, ends[0], ends[1]);
+    return true;
+}
+
+/* Fills in where the keys and the exit really are: a place is a stage less one. */
+static const char *find_goals(const Flood *flood, const Route *route, Places *places) {
+    const Subject *subject = flood->subject;
+    const StrewLayout *layout = &subject->layout;
+    if (layout->exit >= 0 && route->is_joined[layout->exit]) {
+        Spot exit = cell_spot(subject, layout->exit, 0, 2.25 * subject->radius);
+        if (!stage_of_goal(flood, exit))
+            return out_of_reach("the exit", &exit.box);
+        places->exit = route->places[layout->exit];
+    }
     for (int i = 0; i < subject->lock_count; i++) {
         const StrewLock *lock = &subject->locks[i];
-        if (!is_placed(subject, SOLID_DOOR, lock->id, lock->between[0], lock->between[1]) ||
-            (lock->key >= 0 && !is_placed(subject, SOLID_PICKUP, lock->id, lock->key, lock->key)))
-            return "a door or key is not where its lock says";
-        places->near[i] = door_place(picture, lock->between[0], lock->between[1]);
-        places->far[i] = door_place(picture, lock->between[1], lock->between[0]);
-        places->key[i] = lock->key < 0 ? 0 : centre_place(picture, lock->key);
-        if (places->near[i] == BLOCKED || places->far[i] == BLOCKED || places->key[i] == BLOCKED)
-            return "a door or key is covered";
+        Spot door = door_spot(subject, i, lock->key < 0);
+        int stage = stage_at(flood, &door);
+        places->near[i] = route->places[lock->between[0]];
+        places->far[i] = route->places[lock->between[1]];
+        places->key[i] = -1;
+        if (!stage || (lock->key >= 0 && stage > places->far[i]))
+            return out_of_reach("a door", &door.box);
     }
+    for (const Solid *solid = subject->solids; solid < subject->solids + subject->solid_count; solid++) {
+        bool is_key = solid->lock && solid->is_goal;
+        int stage = is_key || is_goal(subject, route, solid) ? stage_of_goal(flood, thing_spot(subject, solid)) : 1;
+        if (!stage)
+            return out_of_reach(solid->entity, solid);
+        if (is_key)
+            places->key[solid->lock - 1] = stage - 1;
+    }
+    for (int i = 0; i < subject->lock_count; i++)
+        if (subject->locks[i].key >= 0 && places->key[i] < 0)
+            return "a lock has no key";
     return NULL;
 }
 
-static const char *walk(Picture *picture) {
-    paint_all(picture, false);
-    label(picture, true);
-    const char *fault = find_cut_way(picture);
-    if (fault)
-        return fault;
-    paint_all(picture, true);
-    label(picture, false);
-    Places places;
-    fault = find_places(picture, &places);
-    return fault ? fault : verify_play(picture->subject, &places);
+static bool is_behind_a_shut_door(const Flood *flood, const Route *route) {
+    for (int i = 0; i < route->count; i++) {
+        Spot behind = door_spot(flood->subject, route->order[i], 1);
+        if (!(flood->open >> route->order[i] & 1) && stage_at(flood, &behind))
+            return true;
+    }
+    return false;
 }
 
+/* The strict picture may lack a way that the agent just fits, so it is also entered on both sides of each door. */
+static bool has_bypass(const Flood *lenient, const Route *route) {
+    Flood flood = flood_of(lenient->subject, true);
+    begin(&flood, lenient);
+    bool has = false;
+    for (int i = 0; i < 2 * route->count && !has; i++) {
+        Spot spot = door_spot(flood.subject, route->order[i / 2], i & 1);
+        if (i & 1)
+            open_doors(&flood, 1U << route->order[i / 2]);
+        enter_spot(&flood, &spot, lenient);
+        spread(&flood);
+        has = is_behind_a_shut_door(&flood, route);
+    }
+    flood_free(&flood);
+    return has;
+}
+
+/* Shortcuts stay shut, as nothing may depend on one. */
 const char *verify_dressing(const Subject *subject) {
-    assert_null(subject->junctions);
-    const char *fault = find_overlap(subject);
-    Picture picture = {subject, subject->layout.width * PIXELS, .depth = subject->layout.depth * PIXELS};
-    size_t count = (size_t)picture.width * (size_t)picture.depth * (size_t)subject->layout.tiers;
-    picture.blocked = calloc(count, 1);
-    picture.labels = calloc(count, sizeof(int));
-    picture.parents = calloc(count / 2, sizeof(int));
-    assert_true(picture.blocked && picture.labels && picture.parents);
-    fault = fault ? fault : walk(&picture);
-    free(picture.blocked);
-    free(picture.labels);
-    free(picture.parents);
-    return fault;
+    Route route = find_route(subject);
+    Flood flood = flood_of(subject, false);
+    begin(&flood, NULL);
+    for (int i = 0; i < route.count; i++)
+        open_doors(&flood, 1U << route.order[i]);
+    Places places = {.count = route.count + 1};
+    const char *fault = route.count && has_bypass(&flood, &route) ? "a door can be walked around" : NULL;
+    fault = fault ? fault : find_goals(&flood, &route, &places);
+    flood_free(&flood);
+    free(route.is_joined);
+    free(route.places);
+    return fault ? fault : verify_play(subject, &places);
 }

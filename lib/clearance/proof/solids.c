@@ -25,14 +25,17 @@ static int add_barrier(const Points *points, int row, Box box, Solid *solids) {
     return count + (lintel.min.y < lintel.max.y ? add_box(points, row, lintel, SOLID_BARRIER, solids + count) : 0);
 }
 
-/* All of a door opens but for its frames and its props. Only that of a lock is ever shut. */
+/* A door opens but for its frames and its props; one that has no leaf opens whole. Only that of a lock is ever shut. */
 static int add_door(const Points *points, int row, Solid *solids) {
     const Plan *plan = points->scope->plan;
     const Pick *pick = &points->picks[row];
     const Entity *entity = scope_entity(points->scope, pick->entity);
     const Body *body = &points->scope->bodies[pick->entity];
     const bool is_part = pick->flags & PICK_PART;
-    const bool stays = entity->gap[0] > 0 || (is_part && part_stops_agent(entity) && entity->layer != LAYER_STRUCTURE);
+    const bool stays =
+        entity->gap[0] > 0 ||
+        (is_part && part_stops_agent(entity) &&
+         (entity->layer != LAYER_STRUCTURE || points->scope->bodies[points->picks[pick->whole].entity].has_leaf));
     int count = stays ? add_barrier(points, row, body->own, solids) : 0;
     if (points->stage->rule->origin != ORIGIN_DOORS)
         return count;

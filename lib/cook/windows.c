@@ -9,15 +9,8 @@
 
 enum { STEPS_FOR_A_SITE = 8 };
 
-/* A window has at least so many sites, and is so many of its halos across. */
-typedef struct {
-    double sites, halos;
-} WindowSize;
-
-static const WindowSize quickest_size = {4096, 4};
-/* Two columns on one long wall of a shape can get the same key, and only within a window does the later give way. So
- * this size decides levels. */
-static const WindowSize size_for_columns = {1024, 8};
+/* A window has at least so many sites, and is so many of its halos across. Its size is a power of two. */
+enum { MIN_SITES = 4096, MIN_HALOS = 4 };
 
 static void involve(Window *window, int stage) {
     if (!window->stages[stage].is_involved)
@@ -184,23 +177,21 @@ void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted) {
 double strewi_window_size(const Window *window, const Wanted *wanted) {
     const Stage *stages = window->scope->stages.items;
     double density = 1e-12, depth = 0, size = 0x1p-6;
-    WindowSize min = quickest_size;
     for (int i = 0; i < window->involved.count; i++) {
         const Stage *stage = &stages[window->involved.items[i]];
         /* Packed points need a wide halo of their own, and scattered ones are made a lattice square at a time. */
         density = max_of(density, rule_packs(stage->rule) ? stage->density / 8 : stage->density);
         size = stage_has(stage, SITES_ARRIVE) && !rule_packs(stage->rule) ? 8 : size;
-        min = stage->rule->replaces && stage_lays(stage) ? size_for_columns : min;
     }
     for (int i = 0; i < wanted->count; i++)
         depth = max_of(depth, stages[wanted->stages[i]].depth);
-    while (size * size * density < min.sites || size < min.halos * depth)
+    while (size * size * density < MIN_SITES || size < MIN_HALOS * depth)
         size *= 2;
     return size;
 }
 
 double strewi_sites_at_once(const Stage *stage) {
-    double side = size_for_columns.halos * stage->depth;
+    double side = 2 * MIN_HALOS * stage->depth;
     return stage->density * min_of(bounds_area(stage->bounds), side * side);
 }
 

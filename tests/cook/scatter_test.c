@@ -178,7 +178,16 @@ static void end_of(const Placed *piece, int end, double world[3]) {
     placed_point(piece, piece->size[0] * (end - 0.5), 0, 0, world);
 }
 
-/* Each piece's right end is some other's left end, or else just `trim` from a cap. Returns the pieces' total length. */
+/* Over a crest the feet of two pieces cross, so that their tops meet. */
+static bool tops_meet(const Placed *left, const Placed *right) {
+    double end[3], start[3];
+    placed_point(left, left->size[0] / 2, left->size[1], 0, end);
+    placed_point(right, -right->size[0] / 2, right->size[1], 0, start);
+    return apart(end, start) < 0.01;
+}
+
+/* Each piece's right end is some other's left end, or else just `trim` from a cap. Returns the length that they cover.
+ */
 static double check_closed(const Cooked *cooked, double trim) {
     double length = 0;
     EACH(*cooked, piece) {
@@ -190,7 +199,10 @@ static double check_closed(const Cooked *cooked, double trim) {
         end_of(piece, 1, end);
         EACH(*cooked, other) {
             end_of(other, 0, next);
-            joints += is_of(other, "walls") && apart(end, next) < 1e-3;
+            if (is_of(other, "walls") && (apart(end, next) < 1e-3 || tops_meet(piece, other))) {
+                joints++;
+                length -= apart(end, next);
+            }
             caps += is_of(other, "caps") && fabs(apart(end, other->position) - trim) < 1e-3;
         }
         assert_true(joints == 1 || (joints == 0 && caps > 0));

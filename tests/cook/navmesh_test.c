@@ -139,6 +139,18 @@ static void a_hole_in_a_wall_leads_round_a_lock(void **state) {
     assert_passes(cook_hairpin(""));
 }
 
+/* Between blocks, the walls close each corridor up to its door, and only the strips behind them run round that. */
+static void a_way_round_counts_only_if_the_agent_can_get_to_it(void **state) {
+    (void)state;
+    assert_passes(cook_text(
+        0, "{'agent':{'radius':0.3},'layout':{'type':'drawn','map':['######','#S...#','###..#','###.E#','######']},'"
+           "locks':{'iron':{"
+           "'door':'gate','key':'key','at':[{'door':'2,1/"
+           "E','key':'2,1'}]}},'entities':{'Wall':{'kind':'wall'},'gate':{'kind':'door'},"
+           "'key':{'kind':'key'},'slab':{'kind':'floor'}},'rules':{'floors':{'on':'floor','place':'slab','scale':1.5},"
+           "'walls':{'on':'wall','pattern':'<Wall>','offset':[0,0,0.8]}}}"));
+}
+
 static void a_hole_is_judged_within_the_tolerance(void **state) {
     (void)state;
     for (int i = 0; i < 5; i++) {
@@ -434,6 +446,7 @@ int main(void) {
     const struct CMUnitTest without[] = {TEST(a_build_without_recast_says_so)};
     const struct CMUnitTest tests[] = {
         TEST(a_hole_in_a_wall_leads_round_a_lock),
+        TEST(a_way_round_counts_only_if_the_agent_can_get_to_it),
         TEST(a_hole_is_judged_within_the_tolerance),
         TEST(a_low_beam_closes_a_corridor),
         TEST(a_passage_is_judged_within_the_tolerance_at_any_angle),

@@ -157,10 +157,13 @@ static void add_structure(Dice *dice, RandomGame *game) {
     bool is_town = game->type >= GAME_TOWN;
     if (game->has_walls)
         add_walls(dice, game);
-    if (game->has_floors)
+    /* Floors that are too large would take the headroom of a stair. */
+    if (game->has_floors && !game->has_stairs && !dice_roll(dice, 6))
+        add(dice, game, "'floors': {'on': 'floor', 'place': 'slab', 'scale': 1.6},\n");
+    else if (game->has_floors)
         add(dice, game,
-            "'floors': {'on': 'floor', 'place': <<'slab'|'slab'|'slab'|'slab', 'chance': 0.9|'tile', 'divide': [2, 2], "
-            "'chance': 0.9|'slab', 'scale': 0.95|'slab', 'scale': 1.6>>},\n");
+            "'floors': {'on': 'floor', 'place': <<'slab'|'slab'|'slab'|'slab', 'chance': 0.9|"
+            "'tile', 'divide': [2, 2], 'chance': 0.9|'slab', 'scale': 0.95>>},\n");
     if (game->has_stairs)
         add(dice, game, "'stairs': {'on': 'stair', 'place': 'flight'<<|||, 'chance': 0.7>>},\n");
     if (game->type == GAME_HILL_TOWN || (!is_town && !dice_roll(dice, 6)))

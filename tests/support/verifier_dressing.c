@@ -131,6 +131,8 @@ static bool is_at(const Flood *flood, const Spot *spot, Position at) {
         return false;
     if (spot->reach == 0)
         return true;
+    if (box->bottom > at.y + subject->height + spot->reach || box->top < at.y - spot->reach)
+        return false;
     double local[2];
     solid_local(box, at, local);
     double along = fmax(fmin(local[0], box->half_width), -box->half_width);
@@ -158,14 +160,15 @@ static int stage_at(const Flood *flood, const Spot *spot) {
     return first == WAITING ? UNREACHED : first;
 }
 
-/* With `lenient`, only where that flood has been. */
+/* With `lenient`, only where that flood had been with as many doors open. */
 static void enter_spot(Flood *flood, const Spot *spot, const Flood *lenient) {
     const Picture *picture = &flood->picture;
     Pixels pixels = picture_pixels(picture, &spot->box, spot->reach);
     for (int z = pixels.first_z; z < pixels.end_z; z++)
         for (int x = pixels.first_x; x < pixels.end_x; x++) {
             int pixel = picture_index(picture, x, z, spot->tier);
-            if (!picture->pixels[pixel] && (!lenient || is_reached(lenient, pixel)) &&
+            if (!picture->pixels[pixel] &&
+                (!lenient || (is_reached(lenient, pixel) && lenient->stages[pixel] <= flood->stage)) &&
                 is_at(flood, spot, picture_position(picture, x, z, spot->tier)))
                 enter(flood, pixel);
         }
@@ -355,6 +358,7 @@ static const char *find_goals(const Flood *flood, const Route *route, Places *pl
 static bool is_behind_a_shut_door(const Flood *flood, const Route *route) {
     for (int i = 0; i < route->count; i++) {
         Spot behind = door_spot(flood->subject, route->order[i], 1);
+        behind.box.half_width /= 2;
         if (!(flood->open >> route->order[i] & 1) && stage_at(flood, &behind))
             return true;
     }

@@ -17,6 +17,8 @@ typedef struct {
     int *touched_by; /* for each target, the first node that it was reached from, or -1 */
     bool *is_open;   /* for each lock */
     Pairs *waiting;  /* for each lock, the steps into its doorway while it was shut */
+    /* A round is all the walking between two openings of doors. */
+    int round, *rounds, *last_shut_rounds; /* now; for each node that is reached; for each lock that is open */
     Integers queue, touched;
 } Flood;
 
@@ -60,7 +62,9 @@ static Flood make_flood(const Tiling *tiling, Build build) {
                    filled(arena, graph->nodes.count, UNREACHED),
                    filled(arena, scene->targets.count, -1),
                    ALLOCATE(arena, bool, scene->layout->locks.count),
-                   .waiting = ALLOCATE(arena, Pairs, scene->layout->locks.count)};
+                   .waiting = ALLOCATE(arena, Pairs, scene->layout->locks.count),
+                   .rounds = ALLOCATE(arena, int, graph->nodes.count),
+                   .last_shut_rounds = ALLOCATE(arena, int, scene->layout->locks.count)};
 }
 
 static void step(Flood *flood, int from, int node) {
@@ -72,16 +76,13 @@ static void step(Flood *flood, int from, int node) {
         return;
     }
     flood->from[node] = from;
+    flood->rounds[node] = flood->round;
     PUSH(flood->scene->arena, flood->queue, node);
 }
 
-/* With `slim`, only to the nodes that the slim agent has been to. */
-static void step_to_target(Flood *flood, int from, int target, const Flood *slim) {
-    for (int i = flood->target_nodes.first[target]; i < flood->target_nodes.first[target + 1]; i++) {
-        int node = flood->target_nodes.items[i], twin = flood->graph->nodes.items[node].slim;
-        if (!slim || (twin >= 0 && slim->from[twin] != UNREACHED))
-            step(flood, from, node);
-    }
+static void step_to_target(Flood *flood, int from, int target) {
+    for (int i = flood->target_nodes.first[target]; i < flood->target_nodes.first[target + 1]; i++)
+        step(flood, from, flood->target_nodes.items[i]);
 }
 
 static void spread(Flood *flood) {
@@ -96,15 +97,17 @@ static void spread(Flood *flood) {
             flood->touched_by[target] = node;
             PUSH(flood->scene->arena, flood->touched, target);
             if (flood->scene->targets.items[target].type == TARGET_CLIMB)
-                step_to_target(flood, node, target, NULL);
+                step_to_target(flood, node, target);
         }
         strewi_pulse(flood->scene->arena, 4);
     }
     flood->queue.count = 0;
+    flood->round++;
 }
 
 static void open_door(Flood *flood, int lock) {
     flood->is_open[lock] = true;
+    flood->last_shut_rounds[lock] = flood->round - 1;
     for (int i = 0; i < flood->waiting[lock].count; i++)
         step(flood, flood->waiting[lock].items[i].from, flood->waiting[lock].items[i].to);
 }
@@ -178,7 +181,7 @@ static void find_misses(Flood *flood, Verdict *verdict) {
     const int *keyrings = find_keyrings(scene);
     int *held = ALLOCATE(scene->arena, int, scene->layout->locks.count);
     bool *is_forced = ALLOCATE(scene->arena, bool, scene->layout->locks.count);
-    step_to_target(flood, SEEDED, START_TARGET, NULL);
+    step_to_target(flood, SEEDED, START_TARGET);
     do
         spread(flood);
     while (open_doors(flood, keyrings, held) || force_door(flood, keyrings, held, is_forced));
@@ -226,17 +229,27 @@ static void note_bypasses(const Tiling *tiling, Flood *flood, Verdict *verdict) 
     flood->touched.count = 0;
 }
 
+/* Only where the slim agent had been by a round: a strip behind a wall may be beside a door too. */
+static void put_down(Flood *flood, int target, const Flood *slim, int round) {
+    for (int i = flood->target_nodes.first[target]; i < flood->target_nodes.first[target + 1]; i++) {
+        int node = flood->target_nodes.items[i], twin = flood->graph->nodes.items[node].slim;
+        if (twin >= 0 && slim->from[twin] != UNREACHED && slim->rounds[twin] <= round)
+            step(flood, SEEDED, node);
+    }
+}
+
 /* The stout agent may not fit the ways that it is meant to take, so it is also put down on both sides of each door. */
 static void find_bypasses(const Tiling *tiling, const Flood *slim, Verdict *verdict) {
     const Integers *order = &tiling->scene->ways.order;
     Flood flood = make_flood(tiling, STOUT);
-    step_to_target(&flood, SEEDED, START_TARGET, slim);
+    put_down(&flood, START_TARGET, slim, 0);
     note_bypasses(tiling, &flood, verdict);
     for (int i = 0; i < order->count; i++) {
-        step_to_target(&flood, SEEDED, lock_target(order->items[i], TARGET_NEAR), slim);
+        int lock = order->items[i], round = slim->is_open[lock] ? slim->last_shut_rounds[lock] : -2;
+        put_down(&flood, lock_target(lock, TARGET_NEAR), slim, round);
         note_bypasses(tiling, &flood, verdict);
-        open_door(&flood, order->items[i]);
-        step_to_target(&flood, SEEDED, lock_target(order->items[i], TARGET_FAR), slim);
+        open_door(&flood, lock);
+        put_down(&flood, lock_target(lock, TARGET_FAR), slim, round + 1);
         note_bypasses(tiling, &flood, verdict);
     }
 }

@@ -93,6 +93,9 @@ static void add_door_zones(const Builder *builder, int lock, Range depth) {
     float near = (float)max_of(depth.min, -width / 4), far = (float)min_of(depth.max, width / 4);
     Box before = {vector(-half, -rise, near - (float)builder->reach), vector(half, rise, near)};
     Box behind = {vector(-half, -rise, far), vector(half, rise, far + (float)builder->reach)};
+    /* Only its middle is surely behind a door. At its ends there may be strips behind walls. */
+    if (layout->locks.items[lock].key >= 0)
+        behind.min.x = -(behind.max.x = (float)min_of(half, width / 4));
     for (TargetType type = TARGET_NEAR; type <= TARGET_FAR; type++) {
         scene->targets.items[lock_target(lock, type)].position = matrix_point(&frame, vector(0, 0, 0));
         PUSH(scene->arena, scene->zones,

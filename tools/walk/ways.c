@@ -77,7 +77,7 @@ int strewi_scene_floor_cell(const Scene *scene, Point point) {
     if (!plan_is_open(scene->plan, cell))
         return -1;
     double floor = layout->junctions ? strewi_town_ground(scene, vec2_of(point)) : layout_position(layout, cell).y;
-    if (point.y > floor + scene->agent->step && !(layout->cells[cell] & OPEN_UP))
+    if (point.y > floor + 1.5 * scene->agent->step && !(layout->cells[cell] & OPEN_UP))
         return -1;
     if (!layout->junctions)
         return cell;

@@ -11,6 +11,13 @@ static inline double agent_reach(const Agent *agent) {
     return 2 * agent->radius;
 }
 
+/* Whether a goal is neither too high nor too deep for the agent on this ground. What it stands on may be itself. */
+static inline bool goal_is_at_hand(const Claim *goal, const Claim *support, double ground, const Agent *agent) {
+    const double reach = agent_reach(agent);
+    const double bottom = goal->bottom <= support->top + reach ? min_of(goal->bottom, support->bottom) : goal->bottom;
+    return bottom <= ground + agent->height + reach && goal->top >= ground - reach;
+}
+
 /* Whether the agent must reach a goal in a cell, which is -1 off the grid. A shape may lie beside the layout, and a
  * game that can be lost has parts that nothing leads to. */
 static inline bool goal_is_judged(const Plan *plan, const Stage *stage, int cell) {

@@ -475,6 +475,9 @@ WayFault strewi_walkable_try(Walkable *walkable, const Claim *claim, int own_cel
         return fault;
     if (goal.slot >= 0)
         stand_goal(walkable, &goal);
+    if (goal.slot >= 0 && !goal_is_at_hand(claim, &goal.claim, walkable->first.tier * walkable->plan->grid.height,
+                                           &walkable->plan->ruleset->agent))
+        return WAY_OUT_OF_REACH;
     if (keeps_lanes(walkable, claim) && (goal.slot < 0 || is_by_a_lane(walkable, &goal))) {
         walkable->waiting[walkable->waiting_count] = claim;
         walkable->waiting_count += stands;

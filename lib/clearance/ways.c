@@ -64,6 +64,8 @@ static WayFault add_trials(Window *window, Trial trial, double margin) {
     int own = claim->is_goal ? strewi_claim_cell(plan, claim) : -1;
     if (claim->is_goal && goal_is_judged(plan, &scope->stages.items[claim->stage], own) && !cell_is_joined(plan, own))
         return WAY_OUT_OF_REACH;
+    if (plan_is_open(plan, own) && plan_is_stair(plan, own))
+        return WAY_COVERS_STAIR;
     if (own >= 0 && cell_is_joined(plan, own))
         add_trial(window, trial, own);
     CellSpan span = strewi_cell_span(grid, claim_bounds(claim, margin), 0);

@@ -317,6 +317,25 @@ static void a_goal_needs_a_way_to_it(void **state) {
         1);
 }
 
+static void a_goal_is_not_reached_overhead_or_within_a_stair(void **state) {
+    (void)state;
+    const char *hung =
+        LEVEL(DRAWN("'S.E'"), "", "'coin': {'kind': 'loot', 'blocking': false}, 'lever': {'kind': 'lever'}",
+              WALLS "'a': {'on': 'face', 'at': ['1,0/N'], %s}");
+    assert_int_equal(count_after(0, "coin", hung, "'place': 'coin', 'offset': [0, 2.5, 0.5]"), 1);
+    assert_int_equal(count_after(0, "lever", hung, "'place': 'lever', 'offset': [0, 2.5, 0.6]"), 1);
+    assert_refused("the agent could not reach it", hung, "'place': 'coin', 'offset': [0, 2.7, 0.5]");
+    assert_refused("the agent could not reach it", hung, "'place': 'lever', 'offset': [0, 2.7, 0.6]");
+
+    const char *tiers = LEVEL("'type': 'maze', 'cells': [4, 4], 'tiers': 2", "",
+                              "'coin': {'kind': 'loot', 'blocking': false}, 'lever': {'kind': 'lever'}",
+                              WALLS "'a': {'on': 'stair', 'place': '%s', 'chance': 0.999}");
+    for (int seed = 0; seed < 4; seed++) {
+        assert_int_equal(count_after(seed, "coin", tiers, "coin"), 0);
+        assert_int_equal(count_after(seed, "lever", tiers, "lever"), 0);
+    }
+}
+
 #define TOWN(layout, more, rules)                                                                                      \
     LEVEL("'type': 'streets', 'cells': [3, 3], 'width': 5" layout, "'grid': {'cell': 20}, " more, "", rules)
 #define TOWN_LOCK "'locks': {'iron': {'door': 'gate', 'key': 'key'}},"

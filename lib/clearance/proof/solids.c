@@ -124,9 +124,7 @@ static Vec2 spot_along(const Claim *claim, double share) {
 }
 
 static bool slice_stops_agent(const Proof *proof, const Claim *claim, int slice, int count) {
-    double ground =
-        proof->terrain ? strewi_terrain_height(proof->terrain, spot_along(claim, (slice + 0.5) / count), NULL) : 0;
-    return claim_stops_agent(claim, ground, proof->agent);
+    return claim_stops_agent(claim, ground_height(proof, spot_along(claim, (slice + 0.5) / count), 0), proof->agent);
 }
 
 bool strewi_next_stretch(const Proof *proof, const Claim *claim, int *next, Claim *stretch) {

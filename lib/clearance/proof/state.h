@@ -155,6 +155,10 @@ static inline double tier_floor(const Proof *proof, int tier) {
     return tier * proof->plan->grid.height;
 }
 
+static inline double ground_height(const Proof *proof, Vec2 spot, int tier) {
+    return proof->terrain ? strewi_terrain_height(proof->terrain, spot, NULL) : tier_floor(proof, tier);
+}
+
 /* Whether the agent on this ground neither steps over a claim nor passes under it. */
 static inline bool claim_stops_agent(const Claim *claim, double ground, const Agent *agent) {
     return claim->top > ground + agent->step + 1e-4 && claim->bottom < ground + agent->height - 1e-4;

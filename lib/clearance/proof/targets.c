@@ -81,11 +81,11 @@ static Claim support_of(const Proof *proof, const Target *target) {
     return support;
 }
 
-/* Nothing is reached through a closed side or a door. */
+/* Nothing is reached through a closed side or a door. A stair has no floor to reach a goal from. */
 static bool is_within_reach(const Proof *proof, const Target *target, int cell) {
     const Plan *plan = proof->plan;
     if (!plan_is_square(plan) || cell == target->cell)
-        return true;
+        return target->kind != TARGET_GOAL || cell < 0 || !plan_is_stair(plan, cell);
     int side = cell >= 0 && target->kind != TARGET_DOOR ? strewi_plan_way(plan, target->cell, cell) : -1;
     return side >= 0 && side_is_free(plan, target->cell, side);
 }
@@ -146,7 +146,11 @@ int strewi_target_cheapest(const Proof *proof, const Graph *graph, const Target 
         return -1;
     if (!cell_is_in_doubt(proof, target->cell))
         return graph->patches.count + proof->groups[target->cell];
-    Claim support = support_of(proof, target);
+    const Claim support = support_of(proof, target);
+    if (target->kind == TARGET_GOAL &&
+        !goal_is_at_hand(&target->claim, &support, ground_height(proof, target->claim.centre, target->tier),
+                         proof->agent))
+        return -1;
     return find_patch(proof, graph, target, &support, max_of(target->reach, proof->size / BITMAP_PIXELS), false);
 }
 

@@ -28,8 +28,7 @@ bool strewi_proof_judge(Verdict *verdict) {
 void strewi_verdict_point(Verdict *verdict, const Stage *stage, Vec2 spot, int tier) {
     const Proof *proof = verdict->proof;
     verdict->stage = stage;
-    verdict->spot = (Point){
-        spot.x, proof->terrain ? strewi_terrain_height(proof->terrain, spot, NULL) : tier_floor(proof, tier), spot.z};
+    verdict->spot = (Point){spot.x, ground_height(proof, spot, tier), spot.z};
 }
 
 void strewi_yield(Verdict *verdict, const Placement *placement, WayFault fault) {

@@ -41,14 +41,14 @@ static const char *const layouts[GAME_TYPE_COUNT] = {
     "'type': 'maze', 'walls': 'blocks', 'cells': [7, <<5|7>>], 'loops': <<0|0.3>><<|, 'rooms': {'hall': 1}>>",
     "'type': 'maze', 'cells': [<<4|5>>, 4], 'tiers': <<2|2|3>>, 'stairs': <<1|1|2>>, 'loops': <<0|0.3>><<|, 'rooms': "
     "{'nook': 1}>>",
-    "'type': 'rooms', 'start': 'den', 'rooms': {'den': <<1|2>>, 'passage': <<1|2>>, 'cell': 2<<||, 'tower': 1>>}"
+    "'type': 'rooms', 'start': 'den', 'rooms': {'den': <<1|2>>, 'passage': <<2|3>>, 'cell': 2<<||, 'tower': 1>>}"
     "<<|, 'sockets': {'*': {'door': 'leaf', 'chance': 0.5}}|, 'sockets': {'*': {'door': 'framed', 'plug': 'Wall'}}|, "
     "'sockets': {'*': {'plug': 'Arch'}}>>"
     "<<|||, 'margin': {'cells': 1}>>",
-    "'type': 'walk', 'cells': [3, 4], 'modules': <<4|6>><<|, 'normal': 'module'|, 'normal': 'module'>>",
-    "'type': 'draft', 'cells': [3, 3], 'start': 'module', 'rooms': {'module': {'weight': 1}}, 'goal': {'room': "
+    "'type': 'walk', 'cells': [3, 4], 'modules': <<5|6>><<|, 'normal': 'module'|, 'normal': 'module'>>",
+    "'type': 'draft', 'cells': [3, 4], 'start': 'module', 'rooms': {'module': {'weight': 1}}, 'goal': {'room': "
     "'module'}, "
-    "'moves': ['1,2/N'<<|, '1,1/E'|, '1,1/N'|, '1,2/W', '1,1/N'>>]<<|, 'doors': {'open': 'leaf', 'closed': 'gate'}>>",
+    "'moves': ['1,3/N'<<|, '1,2/E'|, '1,2/N'|, '1,3/W', '1,2/N'>>]<<|, 'doors': {'open': 'leaf', 'closed': 'gate'}>>",
     "'type': 'streets', 'cells': [3, <<2|3>>], 'width': <<3|4>>, 'jitter': <<0|0.6|1>>, 'loops': <<0|0.4>>, 'setback': "
     "<<0|0.5>><<|, 'outer': 3|, 'outer': 3|, 'outer': 3, 'lot': 1>>",
     "'type': 'streets', 'cells': [3, <<2|3>>], 'width': <<3|4>>, 'jitter': <<0|0.6|1>>, 'loops': <<0|0.4>>, 'setback': "
@@ -182,7 +182,7 @@ void random_game(Dice *dice, GameType type, const char *edits, RandomGame *game)
     (void)snprintf(game->level.text, sizeof game->level.text,
                    "{'strew': 1, 'seed': %d, 'edits': '%s', 'agent': {'radius': 0.%d},%s\n'layout': {",
                    dice_roll(dice, 1000), edits, (int)(game->radius * 100 + 0.5),
-                   is_town ? " 'grid': {'cell': 11}," : "");
+                   is_town ? " 'grid': {'cell': 12}," : "");
     add(dice, game, layouts[type]);
     add(dice, game, "},\n'shapes': {'land': {");
     add(dice, game,

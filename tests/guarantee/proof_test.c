@@ -408,6 +408,7 @@ int main(void) {
         PROOF_TEST(on_open_ground_a_prop_may_stand_in_the_middle),
         PROOF_TEST(nothing_fences_in_a_chest),
         PROOF_TEST(a_goal_needs_a_way_to_it),
+        PROOF_TEST(a_goal_is_not_reached_overhead_or_within_a_stair),
         PROOF_TEST(a_town_with_locks_is_closed),
         PROOF_TEST(a_street_must_not_be_too_steep),
         PROOF_TEST(a_mesh_is_not_blamed_for_what_only_its_box_shuts),

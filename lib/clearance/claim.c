@@ -65,22 +65,20 @@ Vec2 strewi_claim_nearest(const Claim *claim, Vec2 spot) {
 }
 
 /* Between two rectangles that are apart, the shortest line starts at a corner. */
-bool strewi_claims_gap(const Claim *a, const Claim *b, double limit, Vec2 ends[2]) {
+int strewi_claims_gap(const Claim *a, const Claim *b, double limit, Claim lines[MAX_GAP_LINES]) {
     double along = fabsf(a->axis_x * b->axis_x + a->axis_z * b->axis_z);
     double across = fabsf(a->axis_x * b->axis_z - a->axis_z * b->axis_x);
-    double strip = max_of(strip_between(a, b, along, across), strip_between(b, a, along, across)), least = limit;
-    for (int i = 0; i < 8 && strip > SLACK && strip < limit; i++) {
+    double strip = max_of(strip_between(a, b, along, across), strip_between(b, a, along, across));
+    int count = 0;
+    for (int i = 0; i < MAX_GAP_LINES && strip > SLACK && strip < limit; i++) {
         const Claim *own = i & 4 ? a : b;
         Vec2 corner =
             spot_of(own, i & 1 ? own->half_width : -own->half_width, i & 2 ? own->half_depth : -own->half_depth);
         Vec2 nearest = strewi_claim_nearest(i & 4 ? b : a, corner);
-        if (vec2_distance(corner, nearest) < least) {
-            least = vec2_distance(corner, nearest);
-            ends[0] = corner;
-            ends[1] = nearest;
-        }
+        if (vec2_distance(corner, nearest) < limit)
+            lines[count++] = claim_between(corner, nearest);
     }
-    return least < limit;
+    return count;
 }
 
 double strewi_claim_distance(const Claim *claim, Vec2 spot) {

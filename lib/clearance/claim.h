@@ -29,11 +29,25 @@ typedef struct Claims {
 Claim strewi_claim_of(Box box, const Transform *transform);
 /* Touching is not overlapping, nor is sharing less than a few millimetres. */
 bool strewi_claims_overlap(const Claim *a, const Claim *b);
-/* Whether two claims are apart, along the ground, by less than `limit`. It then sets their nearest spots. */
-bool strewi_claims_gap(const Claim *a, const Claim *b, double limit, Vec2 ends[2]);
+/* Where two claims are apart, along the ground, by less than `limit`: lines that span the gap, at each of its mouths.
+ * Returns their count. */
+enum { MAX_GAP_LINES = 8 };
+int strewi_claims_gap(const Claim *a, const Claim *b, double limit, Claim lines[MAX_GAP_LINES]);
 Vec2 strewi_claim_nearest(const Claim *claim, Vec2 spot);
 /* Along the ground, and 0 inside. */
 double strewi_claim_distance(const Claim *claim, Vec2 spot);
+
+/* A line, at every height. */
+static inline Claim claim_between(Vec2 from, Vec2 to) {
+    double length = vec2_distance(from, to);
+    return (Claim){{(from.x + to.x) / 2, (from.z + to.z) / 2},
+                   length > 0 ? (float)((to.x - from.x) / length) : 1,
+                   length > 0 ? (float)((to.z - from.z) / length) : 0,
+                   (float)length / 2,
+                   0,
+                   -INFINITY,
+                   .top = INFINITY};
+}
 
 /* Whether a goal at a spot stands on a claim, which is larger than what it is known to stand on. The agent then only
  * has to walk up to that. */

@@ -255,6 +255,29 @@ static void stand_goal(const Walkable *walkable, Goal *goal) {
             goal->claim = near->items[i];
 }
 
+/* A wall that is set into its cell leaves a strip behind it, which is near the agent and yet shut off. */
+static bool is_behind_a_wall(const Walkable *walkable, const Goal *goal) {
+    const Vec2 centre = vec2_of(layout_position(&walkable->plan->grid, walkable->cells[goal->slot]));
+    const Claim line = claim_between(centre, strewi_claim_nearest(&goal->claim, centre));
+    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, claim_bounds(&line, 0));
+    for (int i = 0; i < near->count; i++) {
+        const Stage *stage = &walkable->window->scope->stages.items[near->items[i].stage];
+        Claim middle = near->items[i];
+        middle.half_depth = 0;
+        if (stage->rule->is_wall && !stage->shape && !middle.passable && in_way(walkable, &middle) &&
+            strewi_claims_overlap(&line, &middle))
+            return true;
+    }
+    return false;
+}
+
+/* Whatever else is placed. */
+static bool is_beyond_reach(const Walkable *walkable, const Claim *own, const Goal *goal) {
+    const Plan *plan = walkable->plan;
+    return !goal_is_at_hand(own, &goal->claim, walkable->first.tier * plan->grid.height, &plan->ruleset->agent) ||
+           is_behind_a_wall(walkable, goal);
+}
+
 static bool is_by_a_lane(const Walkable *walkable, const Goal *goal) {
     enum { SPOTS = 8 };
     Vec2 centre = vec2_of(layout_centre(&walkable->plan->grid, walkable->first));
@@ -475,8 +498,7 @@ WayFault strewi_walkable_try(Walkable *walkable, const Claim *claim, int own_cel
         return fault;
     if (goal.slot >= 0)
         stand_goal(walkable, &goal);
-    if (goal.slot >= 0 && !goal_is_at_hand(claim, &goal.claim, walkable->first.tier * walkable->plan->grid.height,
-                                           &walkable->plan->ruleset->agent))
+    if (goal.slot >= 0 && is_beyond_reach(walkable, claim, &goal))
         return WAY_OUT_OF_REACH;
     if (keeps_lanes(walkable, claim) && (goal.slot < 0 || is_by_a_lane(walkable, &goal))) {
         walkable->waiting[walkable->waiting_count] = claim;

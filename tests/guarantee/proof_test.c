@@ -336,6 +336,16 @@ static void a_goal_is_not_reached_overhead_or_within_a_stair(void **state) {
     }
 }
 
+static void a_goal_is_not_reached_through_a_wall_that_is_set_in(void **state) {
+    (void)state;
+    const char *ruleset =
+        LEVEL(DRAWN("'S.E'"), "'agent': {'radius': 0.5},", "'coin': {'kind': 'loot', 'size': [0.4, 0.4, 0.4]}",
+              "'walls': {'on': 'wall', 'place': 'Wall', 'offset': [0, 0, 0.8]},"
+              "'a': {'on': 'floor', 'place': 'coin', 'where': {'steps': 1}, 'offset': [%s, 0, 0]}");
+    assert_int_equal(count_after(0, "coin", ruleset, "0.85"), 1);
+    assert_int_equal(count_after(0, "coin", ruleset, "1.55"), 0);
+}
+
 #define TOWN(layout, more, rules)                                                                                      \
     LEVEL("'type': 'streets', 'cells': [3, 3], 'width': 5" layout, "'grid': {'cell': 20}, " more, "", rules)
 #define TOWN_LOCK "'locks': {'iron': {'door': 'gate', 'key': 'key'}},"
@@ -408,6 +418,7 @@ int main(void) {
         PROOF_TEST(on_open_ground_a_prop_may_stand_in_the_middle),
         PROOF_TEST(nothing_fences_in_a_chest),
         PROOF_TEST(a_goal_needs_a_way_to_it),
+        PROOF_TEST(a_goal_is_not_reached_through_a_wall_that_is_set_in),
         PROOF_TEST(a_goal_is_not_reached_overhead_or_within_a_stair),
         PROOF_TEST(a_town_with_locks_is_closed),
         PROOF_TEST(a_street_must_not_be_too_steep),

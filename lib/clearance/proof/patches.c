@@ -96,6 +96,17 @@ static void list_solids(Drawing *drawing) {
         add_plan_walls(drawing);
 }
 
+/* The gap belongs to whichever gives way first. */
+static void shut_gap(const Drawing *drawing, const Drawn *one, const Drawn *other, double margin) {
+    Claim lines[MAX_GAP_LINES];
+    for (int i = strewi_claims_gap(one->claim, other->claim, 2 * drawing->proof->agent->radius - 1e-4, lines); i--;) {
+        strewi_raster_erase(&drawing->raster, (one->standing <= other->standing ? one : other)->left, &lines[i],
+                            margin);
+        if (one->standing == other->standing && one->left != other->left)
+            strewi_raster_erase(&drawing->raster, other->left, &lines[i], margin);
+    }
+}
+
 static void draw_solids(Drawing *drawing) {
     const double radius = drawing->proof->agent->radius, pixel = drawing->raster.pixel, thinnest = 0.51 * pixel;
     const Drawn *drawn = drawing->drawn.items;
@@ -106,16 +117,9 @@ static void draw_solids(Drawing *drawing) {
             continue;
         }
         strewi_raster_erase(&drawing->raster, drawn[i].left, drawn[i].claim, max_of(radius - 0.71 * pixel, thinnest));
-        for (int j = 0; j < i; j++) {
-            Vec2 ends[2];
-            if (!drawn[j].is_box || !strewi_claims_gap(drawn[i].claim, drawn[j].claim, 2 * radius - 1e-4, ends))
-                continue;
-            Claim line = claim_between(ends[0], ends[1]);
-            strewi_raster_erase(&drawing->raster, drawn[drawn[i].standing <= drawn[j].standing ? i : j].left, &line,
-                                thinnest);
-            if (drawn[i].standing == drawn[j].standing && drawn[i].left != drawn[j].left)
-                strewi_raster_erase(&drawing->raster, drawn[j].left, &line, thinnest);
-        }
+        for (int j = 0; j < i; j++)
+            if (drawn[j].is_box)
+                shut_gap(drawing, &drawn[i], &drawn[j], thinnest);
     }
 }
 

@@ -169,17 +169,6 @@ static inline bool claim_is_ground(const Claim *claim, double floor, const Agent
     return claim->bottom <= floor + agent->height / 2 && claim->top >= floor - agent->height / 2;
 }
 
-static inline Claim claim_between(Vec2 from, Vec2 to) {
-    double length = vec2_distance(from, to);
-    return (Claim){{(from.x + to.x) / 2, (from.z + to.z) / 2},
-                   length > 0 ? (float)((to.x - from.x) / length) : 1,
-                   length > 0 ? (float)((to.z - from.z) / length) : 0,
-                   (float)length / 2,
-                   0,
-                   -INFINITY,
-                   .top = INFINITY};
-}
-
 static inline bool stage_lays_floors(const Stage *stage) {
     return stage->rule->layer == LAYER_STRUCTURE && stage_has(stage, SITES_ARE_UNDERFOOT) &&
            stage_has(stage, SITES_ARE_CELLS);

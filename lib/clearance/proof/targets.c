@@ -154,16 +154,25 @@ int strewi_target_cheapest(const Proof *proof, const Graph *graph, const Target 
     return find_patch(proof, graph, target, &support, max_of(target->reach, proof->size / BITMAP_PIXELS), false);
 }
 
-/* Straight out from the middle of the door, however thick that is. */
-static int node_before_door(const Proof *proof, const Graph *graph, const Target *target) {
+/* Straight out from a door, however thick that is, and so far to one side of its middle. */
+static int node_before_door(const Proof *proof, const Graph *graph, const Target *target, double aside) {
     const double pixel = proof->size / BITMAP_PIXELS;
     const Vec2 from = target->claim.centre, to = vec2_of(layout_position(&proof->plan->grid, target->cell));
     int node = -1;
     for (int i = 0, count = floor_to_int(vec2_distance(from, to) / pixel) + 1; i <= count && node < 0; i++) {
-        Vec2 spot = {from.x + (to.x - from.x) * i / count, from.z + (to.z - from.z) * i / count};
+        Vec2 spot = {from.x + (to.x - from.x) * i / count + aside * target->claim.axis_x,
+                     from.z + (to.z - from.z) * i / count + aside * target->claim.axis_z};
         Claim claim = claim_between(spot, spot);
         node = find_patch(proof, graph, target, &claim, 0.71 * pixel, true);
     }
+    return node;
+}
+
+static int node_nearest_door(const Proof *proof, const Graph *graph, const Target *target) {
+    static const double shares[] = {0, 0.25, -0.25, 0.5, -0.5, 0.75, -0.75, 1, -1};
+    int node = -1;
+    for (int i = 0; i < COUNT_OF(shares) && node < 0; i++)
+        node = node_before_door(proof, graph, target, shares[i] * target->claim.half_width);
     return node;
 }
 
@@ -171,7 +180,7 @@ int strewi_target_nearest(const Proof *proof, const Graph *graph, const Target *
     if (!cell_is_in_doubt(proof, target->cell))
         return graph->patches.count + proof->groups[target->cell];
     if (target->kind == TARGET_DOOR)
-        return node_before_door(proof, graph, target);
+        return node_nearest_door(proof, graph, target);
     const double pixel = proof->size / BITMAP_PIXELS;
     const Claim support = support_of(proof, target);
     int node = find_patch(proof, graph, target, &target->claim, pixel, true);

@@ -256,11 +256,12 @@ static Spot thing_spot(const Subject *subject, const Solid *thing) {
     return (Spot){*thing, 2.25 * subject->radius, (int)fmin(fmax(tier, 0), subject->layout.tiers - 1)};
 }
 
-/* A prop that a spot stands on or in, from `*next` on. */
+/* A prop that a spot stands on or in, from `*next` on. A wall too may cover the start or the exit. */
 static bool next_support(const Subject *subject, const Spot *spot, int *next, Spot *support) {
     while (*next < subject->solid_count) {
         const Solid *prop = &subject->solids[(*next)++];
-        if (prop->type == SOLID_PROP && solid_distance(prop, (Position){spot->box.x, 0, spot->box.z}) < 0.05 &&
+        if ((prop->type == SOLID_PROP || (prop->type == SOLID_WALL && spot->box.half_width == 0)) &&
+            solid_distance(prop, (Position){spot->box.x, 0, spot->box.z}) < 0.05 &&
             prop->bottom < spot->box.bottom + subject->step && prop->top > spot->box.bottom - subject->step) {
             *support = (Spot){*prop, spot->reach, spot->tier};
             return true;

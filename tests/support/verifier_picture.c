@@ -28,7 +28,8 @@ Pixels picture_pixels(const Picture *picture, const Solid *solid, double reach) 
     return pixels_between(picture, solid->x - x, solid->z - z, solid->x + x, solid->z + z);
 }
 
-static void lay_floor(Picture *picture, const Solid *floor, int tier, double reach) {
+static void lay_floor(Picture *picture, const Solid *floor, int tier) {
+    const double reach = 1e-3;
     Pixels pixels = picture_pixels(picture, floor, reach);
     for (int z = pixels.first_z; z < pixels.end_z; z++)
         for (int x = pixels.first_x; x < pixels.end_x; x++)
@@ -77,14 +78,36 @@ static void lay_cells(Picture *picture) {
             (!subject->has_floors || subject->cells[cell] & (STREW_UP | STREW_DOWN) ||
              (subject->has_prefabs && subject->rooms[cell])))
             lay_floor(picture, &(Solid){.x = at.x, at.z, 1, 0, layout->cell / 2, layout->cell / 2},
-                      cell / (layout->width * layout->depth), 1e-6);
+                      cell / (layout->width * layout->depth));
     }
     for (const Solid *solid = subject->solids; solid < subject->solids + subject->solid_count; solid++)
         for (int tier = 0; solid->type == SOLID_FLOOR && tier < layout->tiers; tier++)
             if (fabs(solid->top - tier * layout->height) <= subject->height / 2)
-                lay_floor(picture, solid, tier, picture->is_strict ? 1e-3 : subject->radius / 2 + picture->pixel);
+                lay_floor(picture, solid, tier);
 }
 
+/* Spreads the ground, or the lack of it, by so many pixels from each edge. */
+static void spread(Picture *picture, size_t count, uint32_t value, double reach) {
+    const int width = picture->width, depth = picture->depth, most = (int)reach;
+    uint32_t *before = malloc(count * sizeof *before);
+    assert_non_null(before);
+    memcpy(before, picture->pixels, count * sizeof *before);
+    for (int index = 0; index < (int)count; index++) {
+        if (before[index] != value)
+            continue;
+        int x = index % width, z = index / width % depth;
+        if ((!x || before[index - 1] == value) && (x == width - 1 || before[index + 1] == value) &&
+            (!z || before[index - width] == value) && (z == depth - 1 || before[index + width] == value))
+            continue;
+        for (int south = z < most ? -z : -most; south <= most && z + south < depth; south++)
+            for (int east = x < most ? -x : -most; east <= most && x + east < width; east++)
+                if (east * east + south * south <= reach * reach)
+                    picture->pixels[index + south * width + east] = value;
+    }
+    free(before);
+}
+
+/* The agent steps over a crack that is narrower than its radius, and keeps that radius from an edge. */
 static void lay_ground(Picture *picture, size_t count) {
     const Subject *subject = picture->subject;
     bool is_shown = false;
@@ -103,6 +126,9 @@ static void lay_ground(Picture *picture, size_t count) {
     for (int i = 0; i < subject->facet_count; i++)
         if (!subject->facets[i].is_roof)
             lay_facet(picture, &subject->facets[i]);
+    double crack = picture->grounds ? 0 : PIXELS_IN_A_RADIUS / 2.0 + (picture->is_strict ? -1 : 1);
+    spread(picture, count, 0, crack);
+    spread(picture, count, PIXEL_BLOCKED, crack + PIXELS_IN_A_RADIUS + (picture->is_strict ? 1.5 : -1.5));
 }
 
 /* On a slope, the ground under the agent's middle is not that under the solid. */

@@ -41,7 +41,7 @@ static void find_screens(Reach *reach) {
         TriangleRun run = tile->contents->runs.items[i];
         const Piece *piece = &tile->scene->pieces.items[run.piece];
         if (piece->role == ROLE_PROP || !bounds_meet(reach->run_bounds[i], reach->bounds) ||
-            run.piece == tile->scene->targets.items[reach->zone->target].piece)
+            piece == reach->zone->piece)
             continue;
         for (int index = 3 * run.first; index < 3 * (run.first + run.count); index += 3) {
             Triangle triangle;

@@ -58,6 +58,7 @@ typedef struct {
     Matrix frame; /* which does not scale */
     Box box;
     double reach;
+    const Piece *piece; /* whose box it is, or NULL */
 } Zone;
 
 /* Some triangles of a piece. */

@@ -7,7 +7,7 @@ enum { MAX_SUPPORTS = 8 };
 typedef struct {
     Scene *scene;
     double reach;
-    Buckets props;
+    Buckets props; /* and the walls, which may cover the start or the exit */
 } Builder;
 
 Point strewi_zone_nearest(const Zone *zone, Point point) {
@@ -20,7 +20,7 @@ Point strewi_zone_nearest(const Zone *zone, Point point) {
 }
 
 static Zone zone_of(const Builder *builder, int target, const Piece *piece) {
-    Zone zone = {target, piece->matrix, piece->box, builder->reach};
+    Zone zone = {target, piece->matrix, piece->box, builder->reach, piece};
     for (int axis = 0; axis < 3; axis++) {
         double *column = zone.frame.columns[axis];
         double scale = sqrt(column[0] * column[0] + column[1] * column[1] + column[2] * column[2]);
@@ -51,6 +51,7 @@ static void add_with_supports(Builder *builder, Zone zone, int piece) {
             Point nearest = strewi_zone_nearest(&support, base);
             bool supports = vec2_distance(vec2_of(nearest), vec2_of(base)) < scene->grid.voxel &&
                             fabs(nearest.y - base.y) < scene->agent->step;
+            supports &= support.piece->role == ROLE_PROP || zone.target <= EXIT_TARGET;
             for (int i = 0; i < count; i++)
                 supports &= taken[i] != prop;
             if (supports) {
@@ -99,7 +100,7 @@ static void add_door_zones(const Builder *builder, int lock, Range depth) {
     for (TargetType type = TARGET_NEAR; type <= TARGET_FAR; type++) {
         scene->targets.items[lock_target(lock, type)].position = matrix_point(&frame, vector(0, 0, 0));
         PUSH(scene->arena, scene->zones,
-             (Zone){lock_target(lock, type), frame, type == TARGET_NEAR ? before : behind, 0});
+             (Zone){lock_target(lock, type), frame, type == TARGET_NEAR ? before : behind, .reach = 0});
     }
 }
 
@@ -142,8 +143,17 @@ static void add_climb(Scene *scene, const Stair *stair) {
     float half = (float)max_of(scene->layout->cell / 2 - scene->agent->radius, scene->grid.voxel);
     float rise = (float)min_of(scene->agent->height, scene->layout->height) / 2;
     Box box = {vector(-half, -rise, -half), vector(half, rise, half)};
-    PUSH(scene->arena, scene->zones, (Zone){target, matrix_at(layout_position(scene->layout, stair->flight)), box, 0});
-    PUSH(scene->arena, scene->zones, (Zone){target, matrix_at(layout_position(scene->layout, stair->well)), box, 0});
+    PUSH(scene->arena, scene->zones,
+         (Zone){target, matrix_at(layout_position(scene->layout, stair->flight)), box, .reach = 0});
+    PUSH(scene->arena, scene->zones,
+         (Zone){target, matrix_at(layout_position(scene->layout, stair->well)), box, .reach = 0});
+}
+
+/* Of a wall rule, or a part of a room. */
+static bool is_wall_piece(const Scene *scene, const Piece *piece) {
+    return piece->role == ROLE_STRUCTURE && piece->rule && piece->entity < scene->ruleset->entity_count &&
+           (piece->rule->is_wall || (piece->rule->origin == ORIGIN_ROOMS && !piece->rule->places[piece->entity] &&
+                                     scene->ruleset->entities[piece->entity].level.size.y > scene->agent->step));
 }
 
 void strewi_scene_add_targets(Scene *scene) {
@@ -152,7 +162,7 @@ void strewi_scene_add_targets(Scene *scene) {
     strewi_buckets_reset(&builder.props, scene->bounds, 2 * builder.reach, scene->pieces.count + 1);
     for (int i = 0; i < scene->pieces.count; i++) {
         const Piece *piece = &scene->pieces.items[i];
-        if (piece->role == ROLE_PROP)
+        if (piece->role == ROLE_PROP || is_wall_piece(scene, piece))
             strewi_buckets_add(&builder.props, i, strewi_box_bounds(&piece->matrix, piece->box, NULL));
     }
     add_target(scene, TARGET_START, -1, layout->entry);

@@ -159,6 +159,15 @@ static void a_hole_is_judged_within_the_tolerance(void **state) {
         save_wall(0.011 * i, 0.98, 0, 3);
         assert_int_equal(count_faults(cook_hairpin("")), 1);
     }
+    /* Between the corners of two walls that are not in line. */
+    for (int i = 0; i < 28; i++) {
+        double gap = i & 1 ? 1.15 : 0.79, angle = 0.1 * (i >> 1), x = gap * cos(angle) / 2, z = gap * sin(angle) / 2;
+        add_box(&model, -2, 0, -z - 0.01, 0.007 * i - x, 4, -z);
+        add_box(&model, 0.007 * i + x, 0, z, 2, 4, z + 0.01);
+        add_box(&model, 1.99, 0, -z, 2, 4, z);
+        save(&model);
+        assert_int_equal(count_faults(cook_hairpin("")), i & 1);
+    }
     save_wall(0, 0.94, 0, 3);
     StrewWalk *walk = walk_with(cook_hairpin(""), &(StrewWalkOptions){.voxel = 0.02});
     assert_int_equal(walk->fault_count, 1);
@@ -345,7 +354,7 @@ static double area_of(const StrewWalk *walk, bool reached) {
     for (ptrdiff_t i = 0; i < walk->triangle_count; i++) {
         const float *at = walk->corners + 9 * i;
         if (walk->reached[i] == reached)
-            area += fabs((at[3] - at[0]) * (at[8] - at[2]) - (at[6] - at[0]) * (at[5] - at[2])) / 2;
+            area += fabsf((at[3] - at[0]) * (at[8] - at[2]) - (at[6] - at[0]) * (at[5] - at[2])) / 2;
     }
     return area;
 }

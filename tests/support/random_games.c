@@ -32,6 +32,10 @@ static const char entities[] =
     "1], 0, <<0.7|1.5>>]<<|, 'chance': 0.5>>}]},\n"
     "'hall': {'kind': 'room', 'cells': [3, 3]}, 'nook': {'kind': 'room', 'cells': [2, 2]},\n";
 
+#define STREETS                                                                                                        \
+    "'type': 'streets', 'cells': [3, <<2|3>>], 'width': <<3|4>>, 'jitter': <<0|0.6|1>>, 'loops': <<0|0.4>>, "          \
+    "'setback': <<0|0.5>><<|, 'outer': 3|, 'outer': 3|, 'outer': 3, 'lot': 1>>"
+
 static const char *const layouts[GAME_TYPE_COUNT] = {
     "'type': 'drawn', <<'map': ['S..#..', '.#.#hh', '...?hh', '#.??.E'], 'legend': {'h': 'hall'}|"
     "'map': ['S....E', '#.#.#.', '#.#. .']|'map': ['S...#.', '....#.', '....#.', '#.###.', '#...E.']|"
@@ -49,15 +53,13 @@ static const char *const layouts[GAME_TYPE_COUNT] = {
     "'type': 'draft', 'cells': [3, 4], 'start': 'module', 'rooms': {'module': {'weight': 1}}, 'goal': {'room': "
     "'module'}, "
     "'moves': ['1,3/N'<<|, '1,2/E'|, '1,2/N'|, '1,3/W', '1,2/N'>>]<<|, 'doors': {'open': 'leaf', 'closed': 'gate'}>>",
-    "'type': 'streets', 'cells': [3, <<2|3>>], 'width': <<3|4>>, 'jitter': <<0|0.6|1>>, 'loops': <<0|0.4>>, 'setback': "
-    "<<0|0.5>><<|, 'outer': 3|, 'outer': 3|, 'outer': 3, 'lot': 1>>",
-    "'type': 'streets', 'cells': [3, <<2|3>>], 'width': <<3|4>>, 'jitter': <<0|0.6|1>>, 'loops': <<0|0.4>>, 'setback': "
-    "<<0|0.5>><<|, 'outer': 3|, 'outer': 3|, 'outer': 3, 'lot': 1>>",
+    STREETS,
+    STREETS,
 };
 
 static const char *const prefabs[] = {
-    "'den': {'kind': 'room', 'cells': [2, 2], 'sockets': {'0,0/N': 'd', '0,0/W': 'd', '1,1/S': 'd', '1,1/E': 'd'}, "
-    "'markers': {'spot': ['1,0', [-2.5, 0, 2.5]]}",
+    ("'den': {'kind': 'room', 'cells': [2, 2], 'sockets': {'0,0/N': 'd', '0,0/W': 'd', '1,1/S': 'd', '1,1/E': 'd'}, "
+     "'markers': {'spot': ['1,0', [-2.5, 0, 2.5]]}"),
     "'passage': {'kind': 'room', 'cells': [1, 2], 'mirror': true, 'sockets': {'0,0/N': 'd', '0,1/S': 'd'}",
     "'cell': {'kind': 'room', 'cells': [1, 1], 'sockets': {'0,0/N': 'd'}, 'markers': {'spot': [[1, 0, 1]]}",
     "'tower': {'kind': 'room', 'cells': [2, 3, 2], 'sockets': {'1,2/S': 'd', '1,0,1/N': 'd'}, 'stairs': ['0,1/N']",

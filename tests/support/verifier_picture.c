@@ -127,6 +127,9 @@ static void lay_ground(Picture *picture, size_t count) {
         if (!subject->facets[i].is_roof)
             lay_facet(picture, &subject->facets[i]);
     double crack = picture->grounds ? 0 : PIXELS_IN_A_RADIUS / 2.0 + (picture->is_strict ? -1 : 1);
+    /* The corner of a cliff may be lower than a step, so the lenient picture keeps no distance from cliffs. */
+    if (picture->grounds && !picture->is_strict)
+        return;
     spread(picture, count, 0, crack);
     spread(picture, count, PIXEL_BLOCKED, crack + PIXELS_IN_A_RADIUS + (picture->is_strict ? 1.5 : -1.5));
 }

@@ -184,7 +184,8 @@ static void add_facets(Subject *subject, const Placed *placed, StrewEntity surfa
 /* What stands on a door or a key inherits its data, but is placed by another rule. */
 static int lock_of(const Subject *subject, const Placed *placed, int datum) {
     int id = datum < 0 ? 0 : (int)placed->data[datum];
-    return id >= 1 && id <= subject->lock_count && strcmp(subject->locks[id - 1].name, placed->rule) == 0 ? id : 0;
+    const char *name = id >= 1 && id <= subject->lock_count ? subject->locks[id - 1].name : NULL;
+    return name && strcmp(name, placed->rule) == 0 ? id : 0;
 }
 
 static void add_solids(Subject *subject, const Cooked *cooked, const Shapes *shapes) {

@@ -172,9 +172,10 @@ static void describe_bypass(const Reporter *reporter, const Bypass *bypass) {
     const Target *target = &scene->targets.items[lock_target(bypass->lock, TARGET_FAR)];
     const char *subject;
     WalkFault fault = begin_fault(reporter, target, &subject);
-    FaultMark mark = {.position = target->position};
-    for (int i = 0; i < bypass->way.count; i++)
-        PUSH(arena, mark.way, tiling_position(reporter->tiling, STOUT, bypass->way.items[i]));
+    const int count = bypass->way.count;
+    FaultMark mark = {target->position, .way = {ALLOCATE(arena, Point, count), count, count}};
+    for (int i = 0; i < count; i++)
+        mark.way.items[i] = tiling_position(reporter->tiling, STOUT, bypass->way.items[i]);
     Point inside = mark.way.items[max_int(bypass->leak - 1, 0)], outside = mark.way.items[bypass->leak];
     mark.cause = point_between(inside, outside);
     int cell = strewi_scene_cell(scene, inside),

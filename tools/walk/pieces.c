@@ -34,7 +34,7 @@ Bounds strewi_box_bounds(const Matrix *matrix, Box box, Range *heights) {
 /* Several rules may have the chunk's name. The one that places the entity itself goes before one that has it as a part.
  */
 static const Rule *find_rule(const Ruleset *ruleset, const Chunk *chunk, bool *may_plug) {
-    const Rule *best = NULL;
+    const Rule *best = ruleset->rules.items;
     int best_score = -1;
     for (const Rule *rule = ruleset->rules.items; rule < ruleset->rules.items + ruleset->rules.count; rule++) {
         if (strcmp(rule->name, chunk->rule) != 0)

@@ -365,6 +365,25 @@ static void a_town_with_locks_is_closed(void **state) {
     assert_int_equal(count_after(0, "gate", TOWN("", "", "%s"), WALLS), 0);
 }
 
+/* Its street is opened last, and must still be cut through the block. */
+static void a_shortcut_in_a_town_has_a_street(void **state) {
+    (void)state;
+    const char *ruleset =
+        TOWN(", 'outer': 10, 'loops': 0", "'locks': {'back': {'door': 'gate', 'shortcut': true}},", "%s");
+    for (int seed = 0; seed < 6; seed++) {
+        Cooked cooked = cook_text(seed, ruleset, WALLS);
+        const Placed *gate = cooked.placed;
+        while (strcmp(gate->entity, "gate") != 0)
+            gate++;
+        int beside = 0;
+        for (const Placed *wall = cooked.placed; wall < cooked.placed + cooked.count; wall++)
+            beside +=
+                wall != gate && hypot(wall->position[0] - gate->position[0], wall->position[2] - gate->position[2]) < 6;
+        assert_true(beside >= 2);
+        cooked_free(&cooked);
+    }
+}
+
 static void a_street_must_not_be_too_steep(void **state) {
     (void)state;
     const char *ruleset =
@@ -421,6 +440,7 @@ int main(void) {
         PROOF_TEST(a_goal_is_not_reached_through_a_wall_that_is_set_in),
         PROOF_TEST(a_goal_is_not_reached_overhead_or_within_a_stair),
         PROOF_TEST(a_town_with_locks_is_closed),
+        PROOF_TEST(a_shortcut_in_a_town_has_a_street),
         PROOF_TEST(a_street_must_not_be_too_steep),
         PROOF_TEST(a_mesh_is_not_blamed_for_what_only_its_box_shuts),
     };

@@ -118,7 +118,8 @@ static Location location_of(const Proof *proof, const Placement *placement) {
 
 static const char *remedy_for(const Proof *proof, const Placement *placement) {
     const Stage *stage = &proof->scope->stages.items[placement->stage];
-    if (scope_entity(proof->scope, placement->entity)->layer != LAYER_STRUCTURE && !stage->rule->is_wall)
+    if (scope_entity(proof->scope, placement->entity)->layer != LAYER_STRUCTURE &&
+        !(stage->rule->is_wall && stage->rule->places[placement->entity]))
         return stage->rule->places[placement->entity] ? "move it, or make it smaller"
                                                       : "move that part, make it smaller, or give it a \"chance\"";
     return placement->standing == STANDING_STRUCTURE

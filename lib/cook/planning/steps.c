@@ -135,7 +135,7 @@ static bool finish_layout(Cook *cook, Plan *plan, Locksmith locksmith) {
     if ((type->finish && !type->finish(plan, ruleset->layout)) ||
         !place_locks(cook, plan, strewi_shortcuts_place, locksmith))
         return false;
-    strewi_streets_from_cells(plan);
+    (type->has_streets ? strewi_streets_from_junctions : strewi_streets_from_cells)(plan);
     if (!strewi_plan_find_blocks(plan) || (!zones_first && !lay_zones(cook, plan)))
         return false;
     strewi_walkthrough_find(plan);

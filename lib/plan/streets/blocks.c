@@ -194,12 +194,11 @@ void strewi_streets_name_points(Arena *arena, Shape *shape) {
     strewi_arena_destroy(scratch);
 }
 
-bool strewi_streets_finish(Plan *plan, const Layout *layout) {
-    Town town = {plan, (const Streets *)layout, strewi_arena_create(plan->arena)};
+void strewi_streets_from_junctions(Plan *plan) {
+    Town town = {plan, (const Streets *)plan->ruleset->layout, strewi_arena_create(plan->arena)};
     make_streets(&town, &plan->shapes[plan->ruleset->streets_shape]);
     make_blocks(&town, &plan->shapes[plan->ruleset->blocks_shape]);
     strewi_streets_name_points(plan->arena, &plan->shapes[plan->ruleset->streets_shape]);
     strewi_streets_name_points(plan->arena, &plan->shapes[plan->ruleset->blocks_shape]);
     strewi_arena_destroy(town.scratch);
-    return true;
 }

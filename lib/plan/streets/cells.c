@@ -12,7 +12,7 @@ static bool leads_on(const Plan *plan, int cell, int side) {
 
 void strewi_streets_from_cells(Plan *plan) {
     const LevelLayout *grid = &plan->grid;
-    if (plan->ruleset->streets_shape < 0 || grid->junctions)
+    if (plan->ruleset->streets_shape < 0)
         return;
     Shape *shape = &plan->shapes[plan->ruleset->streets_shape];
     shape->width = grid->cell;

@@ -200,5 +200,4 @@ const LayoutType strewi_streets_layout = {.name = "streets",
                                           .schema = &streets_schema,
                                           .check = check_streets,
                                           .build = build_streets,
-                                          .finish = strewi_streets_finish,
                                           .has_streets = true};

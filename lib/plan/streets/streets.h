@@ -37,7 +37,7 @@ StreetList strewi_streets_trace(Arena *arena, const Shape *path, Streets *street
 /* Gives the plan the rooms that drawn junctions name and that "rooms" demands. Returns false after an error. */
 bool strewi_streets_add_rooms(Plan *plan, const Streets *streets);
 /* Makes the shapes of the open streets and of the blocks between them. */
-bool strewi_streets_finish(Plan *plan, const Layout *layout);
+void strewi_streets_from_junctions(Plan *plan);
 /* Gives a shape that a layout has made its `point_ids`. */
 void strewi_streets_name_points(Arena *arena, Shape *shape);
 /* Makes the shape of the streets for a layout on the grid, if a rule follows them. */

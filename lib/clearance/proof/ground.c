@@ -35,19 +35,24 @@ static void erase_floors(const Proof *proof, const Square *square, const Raster 
         }
 }
 
-/* Only as far round the square as an edge can be felt. */
+static bool is_ground_at(const Proof *proof, const Square *square, const Raster *raster, double x, double z) {
+    const Vec2 spot = {raster->origin.x + x * raster->pixel, raster->origin.z + z * raster->pixel};
+    return plan_is_square(proof->plan) ? is_paved(proof, spot, square->tier) : !strewi_is_steep(proof, spot);
+}
+
+/* Only as far round the square as an edge can be felt, and pixel by pixel only where there is one. */
 static void add_samples(const Proof *proof, const Square *square, const Raster *raster, int reach, uint64_t *rows) {
-    const uint64_t sample = (1U << SAMPLE_PIXELS) - 1;
-    const int first = (BORDER - reach) / SAMPLE_PIXELS * SAMPLE_PIXELS;
-    for (int z = first; z < WIDE_PIXELS - first; z += SAMPLE_PIXELS)
-        for (int x = first; x < WIDE_PIXELS - first; x += SAMPLE_PIXELS) {
-            const Vec2 spot = {raster->origin.x + (x + SAMPLE_PIXELS / 2.0) * raster->pixel,
-                               raster->origin.z + (z + SAMPLE_PIXELS / 2.0) * raster->pixel};
-            const bool is_ground =
-                plan_is_square(proof->plan) ? is_paved(proof, spot, square->tier) : !strewi_is_steep(proof, spot);
-            for (int row = z; is_ground && row < z + SAMPLE_PIXELS; row++)
-                rows[row] |= sample << x;
-        }
+    const int first = BORDER - reach, span = WIDE_PIXELS - 2 * first, steps = span / SAMPLE_PIXELS + 1;
+    int found = 0;
+    for (int z = 0; z <= steps; z++)
+        for (int x = 0; x <= steps; x++)
+            found +=
+                is_ground_at(proof, square, raster, first + (double)span * x / steps, first + (double)span * z / steps);
+    for (int z = first; found && z < first + span; z++) {
+        rows[z] = found == (steps + 1) * (steps + 1) ? UINT64_MAX : rows[z];
+        for (int x = first; x < first + span && rows[z] != UINT64_MAX; x++)
+            rows[z] |= (uint64_t)is_ground_at(proof, square, raster, x + 0.5, z + 0.5) << x;
+    }
 }
 
 /* Keeps the pixels of the square that have ground all round them, as far as `reach` pixels. */

@@ -1,6 +1,6 @@
 /* Lanes are as wide as the agent, and run down the middle of each street, or from the centre of each cell to its open
  * sides. While they are free, every way of the plan is. */
-#include "lib/clearance/walkable.h"
+#include "lib/clearance/walkable/walkable.h"
 
 typedef struct Lanes {
     Claims claims;

@@ -1,5 +1,5 @@
 #include "lib/clearance/clearance.h"
-#include "lib/clearance/walkable.h"
+#include "lib/clearance/walkable/walkable.h"
 
 /* A composite that is solid as a whole stands for its parts. A prefab room is only its parts. */
 static bool is_solid(const Points *points, int row) {

@@ -1,6 +1,6 @@
 /* Where the agent's middle can be in one space of the grid, while candidates are tried there. */
-#ifndef STREW_LIB_CLEARANCE_WALKABLE_H
-#define STREW_LIB_CLEARANCE_WALKABLE_H
+#ifndef STREW_LIB_CLEARANCE_WALKABLE_WALKABLE_H
+#define STREW_LIB_CLEARANCE_WALKABLE_WALKABLE_H
 
 #include "lib/clearance/bitmap.h"
 #include "lib/clearance/clearance.h"

@@ -1,0 +1,92 @@
+/* What the agent must be able to walk up to in a space. */
+#include "lib/clearance/walkable/steps.h"
+
+int strewi_goal_slot(const Walkable *walkable, const Claim *claim) {
+    int cell = strewi_claim_cell(walkable->plan, claim);
+    for (int slot = 0; claim->is_goal && cell >= 0 && slot < walkable->raster.width * walkable->raster.depth; slot++)
+        if (walkable->cells[slot] == cell)
+            return slot;
+    return -1;
+}
+
+void strewi_goal_stand(const Walkable *walkable, Goal *goal) {
+    const Claim own = goal->claim;
+    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, bounds_around(own.centre, 1e-3));
+    for (int i = 0; i < near->count; i++)
+        if (is_in_way_here(walkable, &near->items[i]) && claim_supports(&near->items[i], own.centre, &goal->claim))
+            goal->claim = near->items[i];
+}
+
+/* A wall that is set into its cell leaves a strip behind it, which is near the agent and yet shut off. */
+static bool is_behind_a_wall(const Walkable *walkable, const Goal *goal) {
+    const Vec2 centre = vec2_of(layout_position(&walkable->plan->grid, walkable->cells[goal->slot]));
+    const Claim line = claim_between(centre, strewi_claim_nearest(&goal->claim, centre));
+    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, claim_bounds(&line, 0));
+    for (int i = 0; i < near->count; i++) {
+        const Stage *stage = &walkable->window->scope->stages.items[near->items[i].stage];
+        Claim middle = near->items[i];
+        middle.half_depth = 0;
+        if (stage->rule->is_wall && !stage->shape && !middle.passable && is_in_way_here(walkable, &middle) &&
+            strewi_claims_overlap(&line, &middle))
+            return true;
+    }
+    return false;
+}
+
+bool strewi_goal_is_beyond_reach(const Walkable *walkable, const Claim *own, const Goal *goal) {
+    const Plan *plan = walkable->plan;
+    return !goal_is_at_hand(own, &goal->claim, walkable->first.tier * plan->grid.height, &plan->ruleset->agent) ||
+           is_behind_a_wall(walkable, goal);
+}
+
+bool strewi_goal_is_by_a_lane(const Walkable *walkable, const Goal *goal) {
+    enum { SPOTS = 8 };
+    Vec2 centre = vec2_of(layout_centre(&walkable->plan->grid, walkable->first));
+    for (int i = 0; walkable->has_lanes && i < walkable->gate_count * (SPOTS + 1); i++) {
+        Vec2 gate = walkable->gates[i / (SPOTS + 1)].spot;
+        double share = (double)(i % (SPOTS + 1)) / SPOTS;
+        if (strewi_claim_distance(
+                &goal->claim, (Vec2){centre.x + (gate.x - centre.x) * share, centre.z + (gate.z - centre.z) * share}) <
+            agent_reach(&walkable->plan->ruleset->agent))
+            return true;
+    }
+    return false;
+}
+
+bool strewi_goal_is_reached(const Walkable *walkable, const Goal *goal) {
+    const Raster *whole = &walkable->raster;
+    for (int direction = -1; direction < 4; direction++) {
+        int slot = direction < 0 ? goal->slot : walkable->beyond[goal->slot][direction], z = slot / whole->width;
+        double cell = walkable->plan->grid.cell;
+        Raster own = {{whole->origin.x + slot % whole->width * cell, whole->origin.z + z * cell}, whole->pixel, 1, 1};
+        if (slot >= 0 && strewi_raster_has_any(&own, &walkable->reached[slot], &goal->claim,
+                                               agent_reach(&walkable->plan->ruleset->agent)))
+            return true;
+    }
+    return false;
+}
+
+void strewi_goals_find(Walkable *walkable) {
+    const Raster *raster = &walkable->raster;
+    double cell = walkable->plan->grid.cell;
+    const ClaimList *near = strewi_obstacles_find(
+        walkable->window, walkable->stage,
+        (Bounds){raster->origin, {raster->origin.x + raster->width * cell, raster->origin.z + raster->depth * cell}});
+    for (int i = 0; i < near->count; i++)
+        if (near->items[i].is_goal && strewi_goal_slot(walkable, &near->items[i]) >= 0)
+            PUSH(walkable->window->arena, walkable->goals,
+                 (Goal){near->items[i], strewi_goal_slot(walkable, &near->items[i])});
+    bool by_lanes = true;
+    for (int i = 0; i < walkable->goals.count; i++) {
+        strewi_goal_stand(walkable, &walkable->goals.items[i]);
+        by_lanes &= strewi_goal_is_by_a_lane(walkable, &walkable->goals.items[i]);
+    }
+    if (by_lanes)
+        return;
+    strewi_walkable_draw(walkable);
+    strewi_gates_group(walkable);
+    strewi_walkable_flood(walkable, walkable->free, walkable->gates, walkable->gate_count, -1);
+    for (int i = walkable->goals.count - 1; i >= 0; i--)
+        if (!strewi_goal_is_reached(walkable, &walkable->goals.items[i]))
+            walkable->goals.items[i] = walkable->goals.items[--walkable->goals.count];
+}

@@ -238,8 +238,9 @@ static Spot door_spot(const Subject *subject, int lock, int end) {
     double width = subject->junctions ? subject->street_width : subject->layout.cell, thickness = 0;
     for (const Solid *leaf = subject->solids; leaf < subject->solids + subject->solid_count; leaf++)
         if (leaf->type == SOLID_DOOR && leaf->lock == lock + 1)
-            thickness = fmax(thickness, (leaf->x - (own.x + other.x) / 2) * x + (leaf->z - (own.z + other.z) / 2) * z +
-                                            leaf->half_depth);
+            thickness =
+                fmax(thickness, (leaf->x - (own.x + other.x) / 2) * x + (leaf->z - (own.z + other.z) / 2) * z +
+                                    leaf->half_width * fabs(leaf->axis_x * x + leaf->axis_z * z) + leaf->half_depth);
     double half = 1.25 * subject->radius, out = fmin(thickness, width / 4) + half;
     return (Spot){{.x = (own.x + other.x) / 2 + out * x,
                    (own.z + other.z) / 2 + out * z,
@@ -373,6 +374,7 @@ static bool has_bypass(const Flood *lenient, const Route *route) {
     bool has = false;
     for (int i = 0; i < 2 * route->count && !has; i++) {
         Spot spot = door_spot(flood.subject, route->order[i / 2], i & 1);
+        spot.box.half_width /= 4;
         if (i & 1)
             open_doors(&flood, 1U << route->order[i / 2]);
         enter_spot(&flood, &spot, lenient);

@@ -169,6 +169,8 @@ static bool force_door(Flood *flood, const int *keyrings, int *held, bool *is_fo
 }
 
 static bool is_goal(const Scene *scene, const Target *target) {
+    if (target->type == TARGET_START)
+        return true;
     bool is_apart = target->cell < 0 || scene->ways.regions[target->cell] == NO_REGION;
     if (target->type == TARGET_CLIMB || (is_apart && (scene->plan->may_be_lost || target->type == TARGET_DOOR)))
         return false;
@@ -229,13 +231,24 @@ static void note_bypasses(const Tiling *tiling, Flood *flood, Verdict *verdict) 
     flood->touched.count = 0;
 }
 
-/* Only where the slim agent had been by a round: a strip behind a wall may be beside a door too. */
+/* On the node nearest to the target, among those that the slim agent had been to by a round. The others may be pockets
+ * that only it fits into, or strips behind walls. */
 static void put_down(Flood *flood, int target, const Flood *slim, int round) {
+    const Scene *scene = flood->scene;
+    Vec2 middle = vec2_of(point_minus(scene->targets.items[target].position, scene->corner));
+    double least = target == START_TARGET ? INFINITY : plan_side_width(scene->plan) / 4 + scene->agent->radius;
+    int nearest = -1;
     for (int i = flood->target_nodes.first[target]; i < flood->target_nodes.first[target + 1]; i++) {
-        int node = flood->target_nodes.items[i], twin = flood->graph->nodes.items[node].slim;
-        if (twin >= 0 && slim->from[twin] != UNREACHED && slim->rounds[twin] <= round)
-            step(flood, SEEDED, node);
+        const Node *node = &flood->graph->nodes.items[flood->target_nodes.items[i]];
+        double distance = vec2_distance(middle, (Vec2){node->position.x, node->position.z});
+        if (distance < least && node->door < 0 && node->slim >= 0 && slim->from[node->slim] != UNREACHED &&
+            slim->rounds[node->slim] <= round) {
+            least = distance;
+            nearest = flood->target_nodes.items[i];
+        }
     }
+    if (nearest >= 0)
+        step(flood, SEEDED, nearest);
 }
 
 /* The stout agent may not fit the ways that it is meant to take, so it is also put down on both sides of each door. */

@@ -110,13 +110,12 @@ static int64_t add_run(Scene *scene, TriangleRun run, TileRange range) {
     for (int z = range.first_z; z <= range.last_z; z++)
         for (int x = range.first_x; x <= range.last_x; x++, added += run.count) {
             TileContents *tile = &scene->tiles[z * scene->columns + x];
-            RESERVE(scene->arena, tile->runs, tile->runs.count + 1);
-            TriangleRun *last = tile->runs.count ? &tile->runs.items[tile->runs.count - 1] : NULL;
+            TriangleRun *last = tile->runs.items ? &tile->runs.items[tile->runs.count - 1] : NULL;
             if (last && last->piece == run.piece && last->primitive == run.primitive &&
                 last->first + last->count == run.first)
                 last->count += run.count;
             else
-                tile->runs.items[tile->runs.count++] = run;
+                PUSH(scene->arena, tile->runs, run);
         }
     strewi_pulse(scene->arena, 8);
     return added;

@@ -129,7 +129,7 @@ static bool is_at(const Flood *flood, const Spot *spot, Position at) {
     const Solid *box = &spot->box;
     if (solid_distance(box, at) > spot->reach)
         return false;
-    if (spot->reach == 0)
+    if (spot->reach == 0 || box->type == SOLID_DOOR)
         return true;
     if (box->bottom > at.y + subject->height + spot->reach || box->top < at.y - spot->reach)
         return false;

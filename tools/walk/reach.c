@@ -69,6 +69,8 @@ static bool reaches(Reach *reach, Point feet) {
     if (vec2_distance(vec2_of(nearest), vec2_of(middle)) > zone->reach ||
         fabs(nearest.y - middle.y) > height / 2 + zone->reach)
         return false;
+    if (reach->tile->scene->targets.items[zone->target].type == TARGET_DOOR)
+        return true;
     /* A flat thing may lie below the bumps of its floor, so the line ends above it. */
     nearest.y = nearest.y < middle.y ? min_of(nearest.y + height / 2, middle.y) : nearest.y;
     if (!reach->has_screens)

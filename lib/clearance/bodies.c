@@ -2,7 +2,11 @@
 
 static Box own_box(const Ruleset *ruleset, const Entity *entity) {
     const Import *import = &entity->import;
-    if (!entity->parts.count || strewi_written(entity->json, "size"))
+    bool is_built = false;
+    for (int i = 0; i < entity->parts.count && !entity->appears; i++)
+        is_built |= ruleset->entities[entity->parts.items[i].place.entity].layer == LAYER_STRUCTURE;
+    /* The size of what is built of structure alone only says how it is laid. */
+    if (!entity->parts.count || (strewi_written(entity->json, "size") && !is_built))
         return entity->bounds;
     Box mesh = entity->level.model >= 0 ? strewi_kit_bounds(ruleset->kit, entity->level.model) : box_empty();
     return box_is_empty(mesh) ? mesh
@@ -42,7 +46,33 @@ static const Body *measure(Scope *scope, int index) {
     return body;
 }
 
+/* That of the last rule that may take any cell. A floor as thin as a plain greybox counts as none. */
+static double floor_height(const Scope *scope) {
+    const double thin = 0.051;
+    const Rule *usual = NULL;
+    for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
+        const Rule *rule = stage->rule;
+        const bool takes_any = !stage->manual && !rule->where.count && !rule_selects_at_random(rule);
+        usual = stage_lays_floors(stage) && (takes_any || (!usual && !stage->manual)) ? rule : usual;
+    }
+    double height = INFINITY;
+    for (int i = 0; usual && i < scope->ruleset->entity_count; i++) {
+        const Entity *entity = scope_entity(scope, i);
+        if (!usual->places[i] || box_is_empty(entity->bounds))
+            continue;
+        const Box box = strewi_variation_bounds(&usual->variation, entity->bounds);
+        const double own = entity_has_flat_top(entity)
+                               ? box.max.y
+                               : min_of(max_of(usual->variation.offset[1].max, box.min.y), box.max.y);
+        height = fabs(own) < fabs(height) ? own : height;
+    }
+    /* Tall boxes on cells are pillars. */
+    const double offset = usual ? usual->variation.offset[1].max : 0;
+    return height - offset > scope->ruleset->agent.height / 2 || fabs(height) < thin ? 0 : height;
+}
+
 void strewi_bodies_measure(Scope *scope) {
+    scope->floor_height = plan_is_square(scope->plan) ? floor_height(scope) : 0;
     scope->bodies = ALLOCATE(scope->arena, Body, scope->ruleset->entity_count);
     for (int i = 0; i < scope->ruleset->entity_count; i++)
         measure(scope, i);

@@ -18,6 +18,12 @@ static inline bool goal_is_at_hand(const Claim *goal, const Claim *support, doub
     return bottom <= ground + agent->height + reach && goal->top >= ground - reach;
 }
 
+/* What nothing is reached through. The box of a mesh holds its pillars too, and a lever may hang between those. */
+static inline Claim wall_core(const Entity *entity, Claim claim) {
+    claim.half_depth = entity->mesh || entity->parts.count ? 0 : claim.half_depth;
+    return claim;
+}
+
 /* Whether the agent must reach a goal in a cell, which is -1 off the grid. A shape may lie beside the layout, and a
  * game that can be lost has parts that nothing leads to. */
 static inline bool goal_is_judged(const Plan *plan, const Stage *stage, int cell) {
@@ -31,7 +37,17 @@ static inline bool stage_lays_walls(const Scope *scope, const Stage *stage) {
            stage->rule->shape == scope->ruleset->blocks_shape;
 }
 
+static inline bool stage_lays_floors(const Stage *stage) {
+    return stage->rule->layer == LAYER_STRUCTURE && stage_has(stage, SITES_ARE_UNDERFOOT) &&
+           stage_has(stage, SITES_ARE_CELLS);
+}
+
 /* bodies.c */
+
+/* Only a plain box is known to be walked on its top. A mesh may have kerbs, walls or a roof. */
+static inline bool entity_has_flat_top(const Entity *entity) {
+    return entity->level.surface && !entity->treads && !entity->parts.count;
+}
 
 /* What the agent meets of an entity, in the standard pose. */
 typedef struct Body {
@@ -42,7 +58,7 @@ typedef struct Body {
     bool is_measured;
 } Body;
 
-/* Sets the scope's `bodies`. */
+/* Sets the scope's `bodies` and `floor_height`. */
 void strewi_bodies_measure(Scope *scope);
 
 /* Whether an entity stops the agent as a part of another. */

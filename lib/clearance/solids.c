@@ -34,9 +34,10 @@ int strewi_solid_claims(const Points *points, int row, Claim *claims) {
         claim.structural = !stage->rule->blocks;
         claim.is_manual = stage->manual;
         claim.is_goal = strewi_is_goal(points->scope, stage, points->picks[row].entity);
-        claim.passable = box_count > 1 ? i == 0
-                                       : entity->passable || stage->rule->layer == LAYER_DOOR ||
-                                             stage_has(stage, SITES_CLIMB) || stage->rule->origin == ORIGIN_KEYS;
+        claim.passable = box_count > 1
+                             ? i == 0
+                             : entity->passable || (stage->rule->layer == LAYER_DOOR && !stage->rule->is_wall) ||
+                                   stage_has(stage, SITES_CLIMB) || stage->rule->origin == ORIGIN_KEYS;
         if (claim.bottom < stage->highest && claim.half_width >= 0)
             claims[count++] = claim;
     }
@@ -76,7 +77,7 @@ static void mark_part(Plan *plan, const Room *room, const Part *part) {
     for (int tier = room->min.tier; tier <= room->max.tier; tier++)
         for (int z = span.first_z; z <= span.last_z; z++)
             for (int x = span.first_x; x <= span.last_x; x++)
-                if (claim_in_way(&claim, tier * grid->height, &ruleset->agent) &&
+                if (claim_in_way(&claim, tier * grid->height, 0, &ruleset->agent) &&
                     strewi_claim_distance(&claim, vec2_of(layout_centre(grid, (Cell){x, z, tier}))) < margin)
                     plan->marks[layout_index(grid, x, z, tier)] |= MARK_COVERED;
 }

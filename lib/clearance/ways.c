@@ -50,7 +50,7 @@ static void add_trial(Window *window, Trial trial, int cell) {
     const Ways *ways = window->ways;
     trial.cell = cell;
     trial.space = strewi_space_of(window->scope, cell);
-    const Trial *last = ways->trials.count ? &ways->trials.items[ways->trials.count - 1] : NULL;
+    const Trial *last = ways->trials.items && ways->trials.count ? &ways->trials.items[ways->trials.count - 1] : NULL;
     if (!last || last->row != trial.row || last->space != trial.space)
         PUSH(window->arena, window->ways->trials, trial);
 }
@@ -70,7 +70,7 @@ static WayFault add_trials(Window *window, Trial trial, double margin) {
         add_trial(window, trial, own);
     CellSpan span = strewi_cell_span(grid, claim_bounds(claim, margin), 0);
     for (int tier = 0; tier < grid->tiers; tier++) {
-        if (!claim_in_way(claim, tier * grid->height, &scope->ruleset->agent))
+        if (!claim_in_way(claim, tier * grid->height, scope->floor_height, &scope->ruleset->agent))
             continue;
         for (int z = span.first_z; z <= span.last_z; z++)
             for (int x = span.first_x; x <= span.last_x; x++) {

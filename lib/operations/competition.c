@@ -20,7 +20,7 @@ typedef struct {
 typedef struct Crowd {
     ARRAY(Contender) contenders;
     Integers opponents; /* for each row, the last that it met */
-    Buckets buckets;
+    Buckets buckets, winners;
 } Crowd;
 
 static Contender contender_of(const Points *points, int row) {
@@ -90,7 +90,7 @@ static Contender *list_contenders(Points *points, int first) {
     Window *window = points->window;
     if (!window->crowd) {
         window->crowd = ALLOCATE(window->arena, Crowd, 1);
-        window->crowd->buckets.arena = window->arena;
+        window->crowd->buckets.arena = window->crowd->winners.arena = window->arena;
     }
     Crowd *crowd = window->crowd;
     crowd->contenders.count = first;
@@ -107,7 +107,8 @@ static void put_first(Contender *contender) {
     contender->state = WON;
 }
 
-static const Buckets *index_contenders(const Window *window, const Stage *stage, const Contender *all, int count) {
+static const Buckets *index_contenders(Buckets *buckets, const Stage *stage, const Contender *all, int count,
+                                       bool only_winners) {
     Bounds bounds = bounds_nowhere();
     double size = 0;
     for (int i = 0; i < count; i++) {
@@ -115,10 +116,10 @@ static const Buckets *index_contenders(const Window *window, const Stage *stage,
         bounds = bounds_union(bounds, region);
         size += (region.max.x - region.min.x) / count;
     }
-    Buckets *buckets = &window->crowd->buckets;
     strewi_buckets_reset(buckets, bounds, 1.5 * size + 1e-3, 2 * count + 16);
     for (int i = 0; i < count; i++)
-        strewi_buckets_add(buckets, i, contender_bounds(stage, &all[i]));
+        if (!only_winners || all[i].state == WON)
+            strewi_buckets_add(buckets, i, contender_bounds(stage, &all[i]));
     return buckets;
 }
 
@@ -129,6 +130,24 @@ static void drop_losers(Points *points, const Contender *all, const int *opponen
             points->rivals[row] = (int)conflict_of(points->stage, &all[row], &all[opponents[row]]);
     }
     strewi_points_narrow(points, STEP_CROWD);
+}
+
+/* Where winners are rare, each row would search through a great many others before it met one. */
+static void lose_to_winners(const Points *points, Contender *all, int count) {
+    enum { RARE_WINNERS = 16 };
+    Crowd *crowd = points->window->crowd;
+    int winners = 0, undecided = 0;
+    for (int i = 0; i < count; i++) {
+        winners += all[i].state == WON;
+        undecided += all[i].state == UNDECIDED;
+    }
+    const Buckets *buckets = undecided > RARE_WINNERS * winners
+                                 ? index_contenders(&crowd->winners, points->stage, all, count, true)
+                                 : &crowd->buckets;
+    for (int row = 0; row < points->count; row++)
+        if (all[row].state == UNDECIDED &&
+            (crowd->opponents.items[row] = opponent_of(points->stage, buckets, all, row, true)) >= 0)
+            all[row].state = LOST;
 }
 
 static void thin_crowd(Points *points) {
@@ -142,12 +161,11 @@ static void thin_crowd(Points *points) {
     int count = window->crowd->contenders.count;
     for (int i = points->count; i < count; i++)
         put_first(&all[i]);
-    const Buckets *buckets = index_contenders(window, stage, all, count);
+    const Buckets *buckets = index_contenders(&window->crowd->buckets, stage, all, count, false);
     int *opponents = window->crowd->opponents.items;
     for (int round = 0; round < ROUNDS; round++) {
-        for (int row = 0; (round || manual) && row < points->count; row++)
-            if (all[row].state == UNDECIDED && (opponents[row] = opponent_of(stage, buckets, all, row, true)) >= 0)
-                all[row].state = LOST;
+        if (round || manual)
+            lose_to_winners(points, all, count);
         for (int row = 0; row < points->count; row++)
             if (all[row].state == UNDECIDED && (opponents[row] = opponent_of(stage, buckets, all, row, false)) < 0)
                 all[row].state = WON;
@@ -192,7 +210,7 @@ static void part_pins(Points *pins) {
     Contender *all = list_contenders(pins, 0);
     for (int row = 0; row < pins->count; row++)
         all[row].spacing = 0;
-    const Buckets *buckets = index_contenders(pins->window, pins->stage, all, pins->count);
+    const Buckets *buckets = index_contenders(&pins->window->crowd->buckets, pins->stage, all, pins->count, false);
     int *opponents = pins->window->crowd->opponents.items;
     for (int row = 0; row < pins->count; row++)
         if ((opponents[row] = opponent_of(pins->stage, buckets, all, row, false)) < 0)
@@ -210,7 +228,8 @@ void strewi_crowd_round_pins(Points *points) {
     for (int row = 0; row < points->count; row++)
         if (points->picks[row].flags & PICK_PINNED)
             put_first(&all[row]);
-    const Buckets *buckets = index_contenders(points->window, points->stage, all, points->count);
+    const Buckets *buckets =
+        index_contenders(&points->window->crowd->buckets, points->stage, all, points->count, false);
     for (int row = 0; row < points->count; row++) {
         int pin = all[row].state == WON ? -1 : opponent_of(points->stage, buckets, all, row, true);
         points->keep[row] = pin < 0;

@@ -40,6 +40,9 @@ static void add_parts(Points *points, int owner, uint64_t salt, uint32_t given, 
         pick->base = (int16_t)part->place.entity;
         strewi_points_draw(points, CHANNEL_VARIANT, own_salt, row, 1, &bits);
         pick->entity = strewi_draw_entity(scope, part->place.entity, part->place.varies, bits, NULL);
+        if (pick->entity >= 0 && entity_draws(scope_entity(scope, pick->base), part->place.varies) &&
+            scope_entity(scope, pick->base)->variants.count > 1 && !scope_entity(scope, pick->entity)->layer)
+            pick->flags |= PICK_BY_CHANCE;
         if (edit || pin)
             strewi_part_edit(points, row, pin);
         edit = pick->flags & PICK_PINNED ? edit : NULL;

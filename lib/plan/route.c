@@ -166,6 +166,9 @@ static int find_farthest(Plan *plan) {
     } else {
         for (int i = plan->order.count - 1; i > 0 && found == plan->grid.entry; i--)
             found = takes_exit(plan, plan->order.items[i]) ? plan->order.items[i] : found;
+        /* Parts may stand anywhere in every room. The proof then keeps the way to the exit open. */
+        for (int i = plan->order.count - 1; i > 0 && found == plan->grid.entry; i--)
+            found = plan_is_stair(plan, plan->order.items[i]) ? found : plan->order.items[i];
     }
     return found;
 }

@@ -154,6 +154,7 @@ typedef struct Scope {
     struct Walls *walls; /* NULL until a stage needs them */
     Table trims;         /* a corner's id, to what its cap takes from each run, in tenths of a millimetre */
     struct Lanes *lanes; /* NULL on a square grid */
+    double floor_height; /* of the usual floor of a grid, above its tier */
     struct Body *bodies; /* by entity; NULL until the stages are prepared */
     bool has_wall_rules; /* for the sides of the layout; otherwise the plan's own walls stand in */
     bool *open_ground;   /* by cell; NULL if nothing blocks on any */

@@ -34,7 +34,7 @@ bool strewi_in_family(const Scope *scope, Reference reference, const Entity *ent
 
 /* Whether a wall piece, scaled into a site's slot, may have an opening that the agent could use. */
 static inline bool entity_lets_through(const Scope *scope, const Entity *entity, const Site *site) {
-    return entity->widest_gap * slot_scale(site->width, entity) >= 2 * scope->ruleset->agent.radius;
+    return entity->passable || entity->widest_gap * slot_scale(site->width, entity) >= 2 * scope->ruleset->agent.radius;
 }
 
 /* What a choice has for a site, which may be NULL if it has no map. The entity is -1 if that is nothing, and

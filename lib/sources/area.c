@@ -54,6 +54,11 @@ bool strewi_area_double(Stage *stage, double max) {
     return may;
 }
 
+void strewi_area_thin(Stage *stage, double max) {
+    while (stage->density * ((const Scatter *)stage->state)->area > max)
+        stage->density /= 2;
+}
+
 static inline PackedAddress point_address(int x, int z, int bay, int tier) {
     return address_pack((Address){x, z, bay, ANY_INDEX, (uint8_t)tier, ADDRESS_POINT, 0});
 }

@@ -31,7 +31,7 @@ static uint8_t use_of(const Rule *rule) {
     const unsigned site = 1U << rule->on;
     bool has_slots = rule_lays(rule) || site & (ON(WALL) | ON(DOORWAY) | ON(FACE) | ON(FIXTURE));
     return (uint8_t)(USE_ANY | (site & ON(CORNER) ? USE_CORNER : 0) |
-                     (has_slots && rule->origin != ORIGIN_ROOMS ? USE_SLOT : 0) |
+                     (has_slots && rule->origin != ORIGIN_ROOMS && rule->origin != ORIGIN_KEYS ? USE_SLOT : 0) |
                      (site & (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) ? USE_CELL : 0));
 }
 
@@ -121,7 +121,7 @@ void strewi_entities_check_uses(Reader *reader) {
     for (int i = 0; i < ruleset->entity_count; i++) {
         const Entity *entity = &ruleset->entities[i];
         const Json *own = reader->entities.items[i];
-        for (int j = 0; j < COUNT_OF(readers) && uses[i] & USE_ANY; j++)
+        for (int j = 0; j < COUNT_OF(readers) && uses[i]; j++)
             if (!(uses[i] & readers[j].uses))
                 strewi_fields_refuse(reader, own, readers[j].fields, readers[j].reason);
         if (uses[i] & USE_ANY)

@@ -178,7 +178,7 @@ static void find_behaviour(const Ruleset *ruleset, Rule *rule) {
     rule->may_shear = rule->edits.count;
     for (int i = 0; i < ruleset->entity_count; i++) {
         const Entity *entity = &ruleset->entities[i];
-        rule->has_gaps |= rule->holds[i] && entity->gap[0] > 0;
+        rule->has_gaps |= rule->holds[i] && (entity->gap[0] > 0 || (rule->is_wall && entity->passable));
         rule->may_shear |= rule->holds[i] && may_shear(entity);
         if (!rule->places[i])
             continue;
@@ -340,6 +340,19 @@ static void check_doorway(Reader *reader, const Rule *rule) {
             "this would wall up the doorways; give the piece with the opening a \"gap\", or use \"kind\": \"door\"");
 }
 
+static void check_key(Reader *reader, const Rule *rule) {
+    for (int i = 0; i < reader->ruleset->entity_count; i++) {
+        const Entity *key = &reader->ruleset->entities[i];
+        bool is_certain = !rule->places[i] || key->appears || !key->parts.count;
+        for (int j = 0; j < key->parts.count; j++)
+            is_certain |= key->parts.items[j].chance >= 1;
+        if (!is_certain)
+            strewi_error(reader->diagnostics, strewi_location_of(key->json, "parts"),
+                         "each of these parts has a \"chance\", so lock \"%s\" may get no key; take it off one",
+                         rule->name);
+    }
+}
+
 void strewi_rules_link_edits(Reader *reader) {
     const Edits *edits = &reader->ruleset->edits;
     Rule *rules = reader->ruleset->rules.items;
@@ -379,6 +392,8 @@ void strewi_rules_link(Reader *reader) {
         if (rules[i].layer == LAYER_DOOR ? rules[i].on == SITE_DOORWAY || rules[i].on == SITE_FIXTURE
                                          : rules[i].layer == LAYER_STRUCTURE && rules[i].on == SITE_DOORWAY)
             check_doorway(reader, &rules[i]);
+        if (rules[i].origin == ORIGIN_KEYS)
+            check_key(reader, &rules[i]);
     }
     const Layout *layout = reader->ruleset->layout;
     if (layout && layout->buildings.count && !stacks)

@@ -104,7 +104,8 @@ static void what_is_never_left_out_must_leave_a_way(void **state) {
                    ", 'post': {'kind': 'cap'}", "'a': {'on': 'corner', 'place': 'post', 'scale': 12}");
     assert_refused("rule \"a\" puts \"rock\" at", LOCKED, "'leaf'",
                    ", 'Heap': {'kind': 'wall', 'parts': ['Wall', 'rock']}", "'a': {'on': 'wall', 'place': 'Heap'}");
-    assert_refused("rule \"a\" puts \"rock\" at", LOCKED, "'leaf'", ", 'heap': {'kind': 'floor', 'parts': ['rock']}",
+    assert_refused("rule \"a\" puts \"rock\" at", LOCKED, "'leaf'",
+                   ", 'heap': {'kind': 'floor', 'size': [4, 0.05, 4], 'parts': ['rock']}",
                    "'a': {'on': 'floor', 'place': 'heap'}");
     assert_refused("would cut a way", LOCKED, "'leaf'", ", 'heap': {'kind': 'decor', 'parts': ['rock']}",
                    "'a': {'on': 'floor', 'place': 'heap', 'at': ['2,1']}");

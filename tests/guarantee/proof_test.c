@@ -346,6 +346,53 @@ static void a_goal_is_not_reached_through_a_wall_that_is_set_in(void **state) {
     assert_int_equal(count_after(0, "coin", ruleset, "1.55"), 0);
 }
 
+static void a_wall_shuts_only_as_far_as_it_is_solid(void **state) {
+    (void)state;
+    const char *ruleset =
+        LEVEL(BEND, BEND_LOCK, "'Half': {'kind': 'wall', 'size': [2, 4, 0.2]}, 'Own': {'kind': 'wall', %s}",
+              "'walls': {'on': 'wall', 'place': 'Own'}");
+    assert_refused("leads round a lock", ruleset, "'passable': true");
+    assert_refused("leads round a lock", ruleset,
+                   "'size': [4, 4, 0.2], 'parts': [{'place': 'Half', 'offset': [-1, 0, 0]},"
+                   "{'place': 'Half', 'offset': [1, 0, 0], 'chance': 0.1}]");
+    assert_int_equal(count_after(0, "gate", ruleset,
+                                 "'size': [4, 4, 0.2], 'parts': [{'place': 'Half', 'offset': [-1, 0, 0]},"
+                                 "{'place': 'Half', 'offset': [1, 0, 0]}]"),
+                     1);
+}
+
+static void a_lock_needs_a_leaf_and_a_key_at_hand(void **state) {
+    (void)state;
+    const char *ruleset = LEVEL(
+        DRAWN("'S...E'"), "'locks': {'iron': {'door': 'way', 'key': 'set', 'at': [{'door': '2,0/E', 'key': '1,0'}]}},",
+        "%s", WALLS);
+#define KEY_SET(part) "'way': {'kind': 'door'}, 'set': {'kind': 'key', 'parts': [{'place': 'key', " part "}]}"
+    assert_int_equal(count_after(0, "key", ruleset, KEY_SET("'offset': [1, 1, 0]")), 1);
+    assert_refused("the agent could not reach it", ruleset, KEY_SET("'offset': [8, 0, 0]"));
+    assert_refused("the agent could not reach it", ruleset, KEY_SET("'offset': [0, 3.5, 0]"));
+    assert_refused("may get no key", ruleset, KEY_SET("'chance': 0.9"));
+    assert_refused("leads round a lock", ruleset, "'way': {'kind': 'door', 'gap': 2}, 'set': {'kind': 'key'}");
+}
+
+#define HALLS(layout, parts)                                                                                           \
+    LEVEL("'type': 'rooms', 'start': 'a', 'rooms': {'hall': 1, 'end': {'steps': [2, 2]}}" layout, "",                  \
+          "'a': {'kind': 'room', 'cells': [1, 1], 'sockets': {'0,0/S': 'd'}},"                                         \
+          "'end': {'kind': 'room', 'cells': [1, 1], 'sockets': {'0,0/N': 'd'}},"                                       \
+          "'hall': {'kind': 'room', 'cells': [1, 3], 'sockets': {'0,0/N': 'd', '0,2/S': 'd'}" parts "},"               \
+          "'rubble': {'kind': 'prop', 'size': [3.8, 2, 1]}, 'slot': {'variants': ['rubble', 'crate']}",                \
+          WALLS SPAWN "%s")
+
+static void a_drawn_part_gives_way_and_a_prop_is_no_door(void **state) {
+    (void)state;
+    int crates = 0;
+    for (int seed = 0; seed < SEEDS; seed++) {
+        assert_int_equal(count_after(seed, "rubble", HALLS("", ", 'parts': ['slot*']"), ""), 0);
+        crates += count_after(seed, "crate", HALLS("", ", 'parts': ['slot*']"), "");
+    }
+    assert_between(crates, 3, SEEDS - 3);
+    assert_refused("where it would cut a way", HALLS(", 'sockets': {'*': {'door': 'rubble'}}", ""), "");
+}
+
 #define TOWN(layout, more, rules)                                                                                      \
     LEVEL("'type': 'streets', 'cells': [3, 3], 'width': 5" layout, "'grid': {'cell': 20}, " more, "", rules)
 #define TOWN_LOCK "'locks': {'iron': {'door': 'gate', 'key': 'key'}},"
@@ -382,6 +429,18 @@ static void a_shortcut_in_a_town_has_a_street(void **state) {
         assert_true(beside >= 2);
         cooked_free(&cooked);
     }
+}
+
+static void a_start_in_a_town_keeps_out_of_the_blocks(void **state) {
+    (void)state;
+    const char *ruleset = TOWN(
+        ", 'outer': 10", TOWN_LOCK "'shapes': {'all': {'polygon': [[5, 5], [55, 5], [55, 55], [5, 55]]}},", WALLS "%s");
+    for (int seed = 0; seed < 6; seed++)
+        assert_int_equal(
+            count_after(seed, "player", ruleset, "'a': {'on': 'area', 'shape': 'all', 'place': 'player', 'count': 1}"),
+            1);
+    assert_refused("where the layout has a block", ruleset,
+                   "'a': {'on': 'entry', 'place': 'player', 'offset': [7, 0, 7]}");
 }
 
 static void a_street_must_not_be_too_steep(void **state) {
@@ -441,6 +500,10 @@ int main(void) {
         PROOF_TEST(a_goal_is_not_reached_overhead_or_within_a_stair),
         PROOF_TEST(a_town_with_locks_is_closed),
         PROOF_TEST(a_shortcut_in_a_town_has_a_street),
+        PROOF_TEST(a_wall_shuts_only_as_far_as_it_is_solid),
+        PROOF_TEST(a_lock_needs_a_leaf_and_a_key_at_hand),
+        PROOF_TEST(a_drawn_part_gives_way_and_a_prop_is_no_door),
+        PROOF_TEST(a_start_in_a_town_keeps_out_of_the_blocks),
         PROOF_TEST(a_street_must_not_be_too_steep),
         PROOF_TEST(a_mesh_is_not_blamed_for_what_only_its_box_shuts),
     };

@@ -215,7 +215,7 @@ static void manual_locks_are_judged_from_the_start(void **state) {
     assert_int_equal(strew_layout(cooked.level).exit, 0);
     cooked_free(&cooked);
     assert_refused("behind its own door", LEVEL, map, lock, SPAWN("'on':'floor','at':['1,0']"));
-    assert_refused("between two starts", LEVEL, map, lock, SPAWN("'on':'floor','at':['1,0','5,0']"));
+    assert_refused("between the entry and a start", LEVEL, map, lock, SPAWN("'on':'floor','at':['1,0','5,0']"));
 }
 
 static void a_start_that_the_layout_contradicts_is_refused(void **state) {
@@ -228,7 +228,7 @@ static void a_start_that_the_layout_contradicts_is_refused(void **state) {
     assert_refused("no way leads there", LEVEL, DRAWN("'..#..'"), "", SPAWN("'on':'floor','at':['0,0','4,0']"));
     assert_refused("where the layout has no floor", LEVEL, MAZE, "",
                    SPAWN("'on':'floor','at':['2,0'],'offset':[99,0,0]"));
-    assert_refused("lies between two starts", LEVEL, DRAWN("'...E'"), LOCK("iron", "'where':{'steps':0}"),
+    assert_refused("lies between the entry and a start", LEVEL, DRAWN("'...E'"), LOCK("iron", "'where':{'steps':0}"),
                    SPAWN("'on':'floor','at':['0,0','2,0']"));
     Cooked cooked = cook_text(0, LEVEL, DRAWN("'..S.E'"), "", at);
     assert_int_equal(assert_players_begin(&cooked, 1), 2);

@@ -1,3 +1,4 @@
+#include "lib/plan/streets/streets.h"
 #include "tests/shape_fixture.h"
 #include "tests/support/cooking.h"
 
@@ -16,7 +17,8 @@ static const Plan *try_plan(const char *fields, uint64_t seed) {
         return NULL;
     strewi_plan_open_loops(plan);
     strewi_plan_measure(plan);
-    return ruleset->layout_type->finish(plan, ruleset->layout) ? plan : NULL;
+    strewi_streets_from_junctions(plan);
+    return plan;
 }
 
 static const Plan *plan_of(const char *fields, uint64_t seed) {

@@ -144,7 +144,8 @@ static bool report(Verdict *verdict, const Leak *leak) {
             rule->name, strewi_placement_text(proof, piece), lock, NUMBER_TEXT(proof->agent->step));
     return strewi_error(
         verdict->diagnostics, location,
-        "no wall stands at %s, which leaves a hole that leads round %s; add a rule on \"wall\" that takes every side",
+        "no wall stands at %s, which leaves a hole that leads round %s; the rules on \"wall\" must fill every side, "
+        "from end to end",
         leak->cell >= 0 ? strewi_cell_text(proof, leak->cell, leak->side) : strewi_spot_text(proof, leak->spot), lock);
 }
 

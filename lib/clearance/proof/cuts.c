@@ -77,6 +77,12 @@ static const char *target_text(const Proof *proof, const Target *target) {
                          name);
 }
 
+static Location location_of(const Proof *proof, const Placement *placement) {
+    const Rule *rule = proof->scope->stages.items[placement->stage].rule;
+    return rule->origin == ORIGIN_WRITTEN ? rule->variation.json->key_location
+                                          : scope_entity(proof->scope, placement->entity)->json->key_location;
+}
+
 static const Stair *missing_stair(const Blame *blame, int node) {
     return node >= blame->graph.patches.count
                ? &blame->proof->plan->grid.stairs.items[blame->graph.node_count - 1 - node]
@@ -102,18 +108,23 @@ static bool report_ground(const Blame *blame, const Target *target, int node) {
             "\"slope\" in \"agent\"",
             target_text(proof, target), strewi_spot_text(proof, strewi_patch_spot(proof, patch)),
             NUMBER_TEXT(proof->agent->slope));
+    const Square *square = &proof->squares.items[patch->square];
+    const Solid *uneven = strewi_uneven_floor(proof, square);
+    if (uneven) {
+        const Placement *floor = &proof->placements.items[uneven->placement];
+        const double rise = floor_rise(proof, uneven, square->tier);
+        return strewi_error(diagnostics, location_of(proof, floor),
+                            "rule \"%s\" puts %s, which is %s m %s than the floor, in the way to %s; the agent takes "
+                            "steps of %s m, so level it, or raise \"step\" in \"agent\"",
+                            proof->scope->stages.items[floor->stage].rule->name, strewi_placement_text(proof, floor),
+                            NUMBER_TEXT(floor_to_int(fabs(rise) * 100 + 0.5) / 100.0), rise > 0 ? "higher" : "lower",
+                            target_text(proof, target), NUMBER_TEXT(proof->agent->step));
+    }
     return strewi_error(
-        diagnostics, proof->floors->rule->variation.json->key_location,
-        "there is a hole in the way to %s, as no floor covers cell %s; add a rule on \"floor\" that takes every "
+        diagnostics, (proof->floors ? proof->floors : proof->walls)->rule->variation.json->key_location,
+        "there is a hole in the way to %s, as no floor covers cell %s; the rules on \"floor\" must take every "
         "cell, with a piece %s m square",
-        target_text(proof, target), strewi_cell_text(proof, proof->squares.items[patch->square].cell, -1),
-        NUMBER_TEXT(plan->grid.cell));
-}
-
-static Location location_of(const Proof *proof, const Placement *placement) {
-    const Rule *rule = proof->scope->stages.items[placement->stage].rule;
-    return rule->origin == ORIGIN_WRITTEN ? rule->variation.json->key_location
-                                          : scope_entity(proof->scope, placement->entity)->json->key_location;
+        target_text(proof, target), strewi_cell_text(proof, square->cell, -1), NUMBER_TEXT(plan->grid.cell));
 }
 
 static const char *remedy_for(const Proof *proof, const Placement *placement) {
@@ -122,6 +133,8 @@ static const char *remedy_for(const Proof *proof, const Placement *placement) {
         !(stage->rule->is_wall && stage->rule->places[placement->entity]))
         return stage->rule->places[placement->entity] ? "move it, or make it smaller"
                                                       : "move that part, make it smaller, or give it a \"chance\"";
+    if (stage_has(stage, SITES_TILE))
+        return "leave the agent its headroom, and level ground";
     return placement->standing == STANDING_STRUCTURE
                ? "make it thinner or the cells larger, or if it has an opening, give it a \"gap\""
                : "a piece in a doorway needs a \"gap\" that the agent fits, once it is posed and scaled";
@@ -147,9 +160,11 @@ static bool report(const Blame *blame, const Target *target, int node) {
     if (blames_goal)
         return strewi_error(
             diagnostics, location_of(proof, goal),
-            "rule \"%s\" puts %s, where the agent could not reach it%s%s; move it, or give it \"reachable\": false",
-            stages[goal->stage].rule->name, target_text(proof, target), culprit ? " past " : "",
-            culprit ? strewi_placement_text(proof, culprit) : "");
+            "rule \"%s\" puts %s, where the agent could not reach it%s%s; move it%s", stages[goal->stage].rule->name,
+            target_text(proof, target), culprit ? " past " : "", culprit ? strewi_placement_text(proof, culprit) : "",
+            scope_entity(proof->scope, goal->entity)->is_start || stages[goal->stage].rule->origin == ORIGIN_KEYS
+                ? ""
+                : ", or give it \"reachable\": false");
     if (node < 0)
         return strewi_error(diagnostics,
                             proof->agent->json ? proof->agent->json->location

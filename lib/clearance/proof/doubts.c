@@ -60,6 +60,8 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
                      .is_proven = ALLOCATE(arena, bool, scope->stages.count)};
     proof->by_triangles = ALLOCATE(arena, bool, ruleset->entity_count);
     find_structure(proof);
+    proof->level = scope->floor_height;
+    sine_and_cosine(ruleset->agent.slope, &(double){0}, &proof->least_rise);
     strewi_targets_of_plan(proof);
     for (int i = 0; i < scope->stages.count; i++)
         proof->is_proven[i] =
@@ -69,7 +71,6 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
         proof->has_ground_outside |= strewi_ground_may_jut(proof, &scope->stages.items[i]);
     proof->has_whole_floors = strewi_floors_are_whole(proof);
     if (!plan_is_square(plan)) {
-        sine_and_cosine(ruleset->agent.slope, &(double){0}, &proof->least_rise);
         proof->terrain = only_terrain(ruleset) >= 0 ? &plan->shapes[only_terrain(ruleset)] : NULL;
         proof->size = BITMAP_PIXELS * max_of(ruleset->agent.radius / TOWN_PIXELS_IN_A_RADIUS,
                                              plan->street_span / BITMAP_PIXELS / MAX_DIVISIONS);
@@ -167,10 +168,15 @@ static void doubt_barrier(Proof *proof, const Claim *claim, bool is_known) {
                         is_known || proof->first_vetoed == proof->scope->stages.count ? claim : NULL);
 }
 
-static void note_floor(Proof *proof, const Claim *claim, int tier) {
+static void note_floor(Proof *proof, const Solid *floor, int tier) {
+    const Claim *claim = &floor->claim;
     const LevelLayout *grid = &proof->plan->grid;
     CellSpan span = strewi_lattice_span(grid, claim_bounds(claim, 0), 0.5);
-    for (int z = span.first_z; z <= span.last_z && claim_is_ground(claim, tier_floor(proof, tier), proof->agent); z++)
+    if (!floor_is_level(proof, floor, tier)) {
+        doubt_cells(proof, claim_bounds(claim, 2 * proof->agent->radius), tier, NULL);
+        return;
+    }
+    for (int z = span.first_z; z <= span.last_z; z++)
         for (int x = span.first_x; x <= span.last_x; x++) {
             bool covers = true;
             for (int corner = 0; corner < 4; corner++) {
@@ -188,8 +194,8 @@ static void note_stair(Proof *proof, const Points *points, int row) {
     Claim claim = strewi_claim_of(scope_entity(proof->scope, points->picks[row].entity)->bounds, transform);
     Vector front = quaternion_rotate(transform->rotation, vector(0, 0, transform->scale.z < 0 ? -1 : 1));
     bool leads_up = strewi_claim_distance(&claim, vec2_of(site.position)) <= 0 &&
-                    claim.bottom <= site.position.y + proof->agent->step &&
-                    claim.top >= site.position.y + proof->plan->grid.height - 2 * proof->agent->step &&
+                    claim.bottom <= site.position.y + proof->level + proof->agent->step &&
+                    claim.top >= site.position.y + proof->level + proof->plan->grid.height - 2 * proof->agent->step &&
                     glms_vec3_dot(front, quaternion_rotate(site.rotation, vector(0, 0, 1))) > 0.7F;
     proof->cell_marks[site.cell] |= leads_up && !(points->picks[row].flags & PICK_DELETED) ? CELL_HAS_STAIR : 0;
 }
@@ -205,7 +211,7 @@ static void doubt_row(Proof *proof, const Points *points, int row, bool is_edite
         const Claim *claim = &solids[i].claim;
         Claim own = {claim->centre, .bottom = claim->bottom, .is_manual = stage->manual};
         if (solids[i].role == SOLID_FLOOR && stage_lays_floors(stage) && !(points->picks[row].flags & PICK_DELETED))
-            note_floor(proof, claim, point_site(points, row).address.tier);
+            note_floor(proof, &solids[i], point_site(points, row).address.tier);
         bool is_vetoed = stage->rule->blocks && is_held && !strewi_may_cut(proof->scope, &own) &&
                          !stage->places_start && (plan_is_square(plan) || !stage_has(stage, SITES_ARE_GATES));
         bool is_known = stage->index < proof->first_vetoed &&
@@ -217,7 +223,8 @@ static void doubt_row(Proof *proof, const Points *points, int row, bool is_edite
     if (!strewi_row_is_goal(proof, points, row, &goal))
         return;
     proof->doubts_town = !plan_is_square(plan);
-    int cell = proof->doubts_town ? -1 : strewi_claim_cell(plan, &goal);
+    const int cell = strewi_goal_cell(proof, points, row, &goal);
+    doubt_cell(proof, cell);
     doubt_cells(proof, claim_bounds(&goal, agent_reach(proof->agent)),
                 cell >= 0 ? layout_cell(&plan->grid, cell).tier : -1, NULL);
     if (plan_is_square(plan) && !plan_is_open(plan, cell)) {
@@ -316,13 +323,23 @@ static void doubt_grid(Proof *proof) {
         doubt_outside(proof);
     else if (plan->region_of && !strewi_walls_are_whole(proof, false))
         doubt_region_borders(proof);
-    const bool is_cramped = proof->is_played && grid->cell < 2 * proof->agent->radius;
+    const bool is_cramped = proof->is_played && (grid->cell < 2 * proof->agent->radius ||
+                                                 (grid->tiers > 1 && grid->height < proof->agent->height));
     for (int cell = 0; (is_cramped || !proof->has_whole_floors) && cell < grid->cell_count; cell++)
         if (plan_is_open(plan, cell) &&
             (is_cramped || !(proof->cell_marks[cell] & CELL_HAS_FLOOR || strewi_plan_gives_floor(proof, cell))))
             doubt_cells(proof, bounds_around(vec2_of(layout_position(grid, cell)), grid->cell),
                         layout_cell(grid, cell).tier, NULL);
     doubt_stairs(proof);
+}
+
+static Bounds *region_at(Arena *arena, Regions *regions, Table *indices, int x, int z) {
+    int index = table_get(indices, square_hash(x, z, 0));
+    if (index < 0 || !regions->count) {
+        strewi_table_set(arena, indices, square_hash(x, z, 0), index = regions->count);
+        PUSH(arena, *regions, bounds_nowhere());
+    }
+    return &regions->items[index];
 }
 
 static Regions regions_round_squares(Proof *proof, double reach) {
@@ -337,11 +354,7 @@ static Regions regions_round_squares(Proof *proof, double reach) {
                                     : (Bounds){origin, {origin.x + proof->size, origin.z + proof->size}};
             for (int z = floor_to_int(own.min.z / REGION_SIZE); z * REGION_SIZE < own.max.z; z++)
                 for (int x = floor_to_int(own.min.x / REGION_SIZE); x * REGION_SIZE < own.max.x; x++) {
-                    if (table_get(&indices, square_hash(x, z, 0)) < 0) {
-                        strewi_table_set(proof->arena, &indices, square_hash(x, z, 0), joined->count);
-                        PUSH(proof->arena, *joined, bounds_nowhere());
-                    }
-                    Bounds *region = &joined->items[table_get(&indices, square_hash(x, z, 0))];
+                    Bounds *region = region_at(proof->arena, joined, &indices, x, z);
                     *region = bounds_union(
                         *region, bounds_intersection(own, (Bounds){{x * REGION_SIZE, z * REGION_SIZE},
                                                                    {(x + 1) * REGION_SIZE, (z + 1) * REGION_SIZE}}));

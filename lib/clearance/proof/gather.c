@@ -46,7 +46,7 @@ static Standing standing_of(const Proof *proof, const Points *points, int row, c
         return STANDING_DEMAND;
     if (is_structure && !proof->is_played)
         return STANDING_STRUCTURE;
-    if (pick->flags & PICK_BY_CHANCE)
+    if (pick->flags & PICK_BY_CHANCE && rule->origin != ORIGIN_KEYS)
         return STANDING_CHANCE;
     bool is_optional = rule->layer == LAYER_STRUCTURE ? rule_selects_at_random(rule) && !stage_takes_sides(stage)
                                                       : rule->layer != LAYER_DOOR;
@@ -85,9 +85,16 @@ static Placement placement_of(const Proof *proof, const Points *points, int row)
     return placement;
 }
 
+int strewi_goal_cell(const Proof *proof, const Points *points, int row, const Claim *claim) {
+    if (!plan_is_square(proof->plan))
+        return -1;
+    return points->stage->rule->origin == ORIGIN_KEYS ? point_site(points, row).cell
+                                                      : strewi_claim_cell(proof->plan, claim);
+}
+
 void strewi_goal_add(Proof *proof, const Points *points, int row, const Claim *claim) {
     const Plan *plan = proof->plan;
-    const int cell = plan_is_square(plan) ? strewi_claim_cell(plan, claim) : -1;
+    const int cell = strewi_goal_cell(proof, points, row, claim);
     PUSH(proof->arena, proof->targets,
          (Target){TARGET_GOAL, *claim, agent_reach(proof->agent), cell,
                   cell >= 0 ? layout_cell(&plan->grid, cell).tier : 0, proof->placements.count});
@@ -105,7 +112,7 @@ static void add_targets(Proof *proof, const Points *points, int row, bool in_dou
     const Plan *plan = proof->plan;
     Claim goal;
     if (strewi_row_is_goal(proof, points, row, &goal)) {
-        int cell = plan_is_square(plan) ? strewi_claim_cell(plan, &goal) : -1;
+        int cell = strewi_goal_cell(proof, points, row, &goal);
         if (plan_is_square(plan) ? plan_is_open(plan, cell) && cell_is_in_doubt(proof, cell) == in_doubt : in_doubt)
             strewi_goal_add(proof, points, row, &goal);
     }
@@ -135,10 +142,17 @@ static bool add_solid(Proof *proof, const Points *points, int row, Solid solid) 
         strewi_squares_add_round(proof, &solid.claim);
         is_added |= strewi_solid_add(proof, solid, 0);
     }
-    for (int tier = 0; plan_is_square(plan) && tier < plan->grid.tiers; tier++)
-        if ((solid.role == SOLID_FLOOR ? claim_is_ground : claim_stops_agent)(&whole, tier_floor(proof, tier),
-                                                                              proof->agent))
+    for (int tier = 0; plan_is_square(plan) && tier < plan->grid.tiers; tier++) {
+        const double floor = tier_floor(proof, tier);
+        const double slack = (solid.surface < whole.top ? proof->agent->height : plan->grid.height) / 2;
+        if (solid.role == SOLID_FLOOR && floor_is_near(&solid, floor, slack))
             is_added |= strewi_solid_add(proof, solid, tier);
+        /* A floor is also the roof of what lies below it. */
+        else if (claim_stops_agent(&whole, floor, proof->agent))
+            is_added |= strewi_solid_add(
+                proof, (Solid){whole, solid.placement, .role = solid.role == SOLID_FLOOR ? SOLID_BARRIER : solid.role},
+                tier);
+    }
     if (is_added && solid.role == SOLID_BARRIER)
         note_frame(proof, points, row, &whole);
 
@@ -154,7 +168,9 @@ static bool is_near_a_square(const Proof *proof, const Claim *claim) {
                                                       4 * (claim->half_width + claim->half_depth);
     CellSpan span = squares_over(proof, claim_bounds(claim, 2.5 * proof->agent->radius));
     for (int tier = 0; tier < grid->tiers; tier++)
-        for (int z = span.first_z; z <= span.last_z && claim->bottom < tier_floor(proof, tier) + grid->height; z++)
+        for (int z = span.first_z;
+             z <= span.last_z && claim->bottom < tier_floor(proof, tier) + max_of(grid->height, proof->agent->height);
+             z++)
             for (int x = span.first_x; x <= span.last_x; x++)
                 if (square_at(proof, x, z, tier) >= 0)
                     return true;
@@ -199,9 +215,9 @@ void strewi_proof_gather(void *context, Points *points) {
     }
 }
 
-void strewi_proof_gather_targets(void *proof, Points *points) {
+void strewi_proof_gather_targets(void *context, Points *points) {
     points_need(points, COLUMN_ANCHOR);
     for (int row = 0; row < points->count; row++)
         if (bounds_contain(&points->window->bounds, points->anchors[row]))
-            add_targets(proof, points, row, false);
+            add_targets(context, points, row, false);
 }

@@ -1,5 +1,5 @@
-/* The agent steps over a crack that is narrower than its radius, and keeps its radius from any other edge. A square is
- * drawn with half of each neighbour round it, as four bitmaps. */
+/* The agent steps over a crack that is narrower than its radius, and keeps its radius from any other edge, and from a
+ * drop. A square is drawn with half of each neighbour round it, as four bitmaps. */
 #include "lib/clearance/proof/state.h"
 
 enum { SAMPLE_PIXELS = 4, BORDER = BITMAP_PIXELS / 2, WIDE_PIXELS = 2 * BITMAP_PIXELS };
@@ -14,15 +14,27 @@ static bool is_paved(const Proof *proof, Vec2 spot, int tier) {
     return false;
 }
 
-/* Each grown by half of the agent's radius, which closes the cracks. */
+static const Solid *next_floor(const Proof *proof, int *link) {
+    while (*link) {
+        const Solid *solid = &proof->solids.items[proof->solid_links.items[*link - 1].item];
+        *link = proof->solid_links.items[*link - 1].next;
+        if (solid->role == SOLID_FLOOR && !proof->placements.items[solid->placement].is_deleted)
+            return solid;
+    }
+    return NULL;
+}
+
+/* How far each floor is grown to close the cracks. One that is left must be a pixel wide to show. */
+static double crack_margin(const Proof *proof) {
+    return max_of((proof->agent->radius - proof->size / BITMAP_PIXELS) / 2, proof->agent->radius * FLOOR_SLACK);
+}
+
 static void erase_floors(const Proof *proof, const Square *square, const Raster *raster, Bitmap *holes) {
     const LevelLayout *grid = &proof->plan->grid;
-    const double margin = proof->agent->radius / 2;
-    for (int link = square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
-        const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
-        if (solid->role == SOLID_FLOOR && !proof->placements.items[solid->placement].is_deleted)
-            strewi_raster_erase(raster, holes, &solid->claim, margin);
-    }
+    const double margin = crack_margin(proof);
+    int link = square->first_solid;
+    for (const Solid *floor; (floor = next_floor(proof, &link));)
+        strewi_raster_erase(raster, holes, &floor->claim, margin);
     const Vec2 far = {raster->origin.x + 2 * proof->size, raster->origin.z + 2 * proof->size};
     const CellSpan span = strewi_cell_span(grid, (Bounds){raster->origin, far}, 0);
     for (int z = span.first_z; z <= span.last_z; z++)
@@ -33,6 +45,34 @@ static void erase_floors(const Proof *proof, const Square *square, const Raster 
             if (plan_is_open(proof->plan, cell) && strewi_plan_gives_floor(proof, cell))
                 strewi_raster_erase(raster, holes, &floor, margin);
         }
+}
+
+static uint64_t wide_row(const Bitmap *bitmaps, int z) {
+    const Bitmap *west = z < BITMAP_PIXELS ? bitmaps : bitmaps + 2;
+    return west[0].rows[z % BITMAP_PIXELS] | (uint64_t)west[1].rows[z % BITMAP_PIXELS] << BITMAP_PIXELS;
+}
+
+/* Takes away the ground along the edge of a floor, where what lies beside it is over a step lower. Ground that no
+ * floor lays is at the tier's own height. */
+static void cut_drop(const Proof *proof, const Square *square, const Raster *raster, const Solid *floor,
+                     uint64_t *rows) {
+    const double margin = crack_margin(proof), step = proof->agent->step + 1e-4;
+    const double plain = tier_floor(proof, square->tier);
+    Bitmap own[4], near[4], lower[4]; /* each is what those floors leave bare */
+    memset(own, 0xff, sizeof own);
+    memset(near, 0xff, sizeof near);
+    memset(lower, 0xff, sizeof lower);
+    strewi_raster_erase(raster, own, &floor->claim, margin);
+    int link = square->first_solid;
+    for (const Solid *other; (other = next_floor(proof, &link));)
+        strewi_raster_erase(raster, floor->surface - other->claim.top > step ? lower : near, &other->claim, margin);
+    for (int z = 0; z < WIDE_PIXELS; z++) {
+        const uint64_t row = ~wide_row(own, z);
+        const uint64_t round =
+            row << 1 | row >> 1 | ~wide_row(own, max_int(z - 1, 0)) | ~wide_row(own, min_int(z + 1, WIDE_PIXELS - 1));
+        const uint64_t plain_drops = floor_is_near(floor, plain, step) ? 0 : wide_row(lower, z);
+        rows[z] &= ~(round & wide_row(near, z) & (~wide_row(lower, z) | plain_drops));
+    }
 }
 
 static bool is_ground_at(const Proof *proof, const Square *square, const Raster *raster, double x, double z) {
@@ -68,23 +108,38 @@ static Bitmap shrink(const uint64_t *rows, double reach) {
     return kept;
 }
 
+const Solid *strewi_uneven_floor(const Proof *proof, const Square *square) {
+    const Solid *found = NULL;
+    double most = proof->agent->step / 2 + 1e-4;
+    int link = square->first_solid;
+    for (const Solid *floor; (floor = next_floor(proof, &link));) {
+        const double own = fabs(floor_rise(proof, floor, square->tier));
+        found = own > most ? floor : found;
+        most = max_of(most, own);
+    }
+    return found;
+}
+
 Bitmap strewi_ground_find(const Proof *proof, const Square *square) {
     const bool is_town = !plan_is_square(proof->plan);
     if (is_town ? !proof->terrain : !proof->floors && !proof->walls)
         return bitmap_of(UINT32_MAX);
     Raster raster = square_raster(proof, square);
     raster = (Raster){{raster.origin.x - proof->size / 2, raster.origin.z - proof->size / 2}, raster.pixel, 2, 2};
-    const double reach = min_of((is_town ? 1 : 1.5) * proof->agent->radius / raster.pixel, BORDER);
+    const double reach =
+        min_of((proof->agent->radius + (is_town ? 0 : crack_margin(proof))) / raster.pixel + 0.25, BORDER);
     Bitmap holes[4];
     uint64_t rows[WIDE_PIXELS];
     memset(holes, 0xff, sizeof holes);
     if (!is_town)
         erase_floors(proof, square, &raster, holes);
-    for (int z = 0; z < WIDE_PIXELS; z++) {
-        const Bitmap *west = z < BITMAP_PIXELS ? holes : holes + 2;
-        rows[z] = ~(west[0].rows[z % BITMAP_PIXELS] | (uint64_t)west[1].rows[z % BITMAP_PIXELS] << BITMAP_PIXELS);
-    }
+    for (int z = 0; z < WIDE_PIXELS; z++)
+        rows[z] = ~wide_row(holes, z);
     if (is_town || proof->paving.count)
         add_samples(proof, square, &raster, (int)reach, rows);
-    return shrink(rows, max_of(reach - 0.5, 0));
+    const bool is_uneven = strewi_uneven_floor(proof, square);
+    int link = is_uneven ? square->first_solid : 0;
+    for (const Solid *floor; (floor = next_floor(proof, &link));)
+        cut_drop(proof, square, &raster, floor, rows);
+    return shrink(rows, reach);
 }

@@ -8,7 +8,8 @@ enum { MAX_CLIPPED_CORNERS = 5 };
 bool strewi_mesh_may_differ(const Proof *proof, const Placement *placement) {
     const Entity *entity = scope_entity(proof->scope, placement->entity);
     return entity->level.model >= 0 && entity->gap[0] <= 0 && !proof->by_triangles[placement->entity] &&
-           (entity->layer == LAYER_STRUCTURE || (placement->is_wall && !entity->level.blocking));
+           (entity->layer == LAYER_STRUCTURE || (placement->is_wall && !entity->level.blocking) ||
+            proof->scope->stages.items[placement->stage].rule->origin == ORIGIN_SOCKET_DOORS);
 }
 
 /* Keeps what is above a height, or with a `sign` of -1 below it. Returns the count of corners. */

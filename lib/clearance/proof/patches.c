@@ -107,8 +107,25 @@ static void shut_gap(const Drawing *drawing, const Drawn *one, const Drawn *othe
     }
 }
 
+/* No line shuts the gap between a solid and the edge of a hole, so there the solid is drawn at its full size. */
+static bool may_have_holes(const Proof *proof, const Square *square) {
+    const LevelLayout *grid = &proof->plan->grid;
+    if (square->cell < 0 || proof->has_whole_floors)
+        return false;
+    const Cell at = layout_cell(grid, square->cell);
+    for (int i = 0; i < 9; i++) {
+        const int cell = layout_index(grid, at.x + i % 3 - 1, at.z + i / 3 - 1, at.tier);
+        if (plan_is_open(proof->plan, cell) && !(proof->cell_marks[cell] & CELL_HAS_FLOOR) &&
+            !strewi_plan_gives_floor(proof, cell))
+            return true;
+    }
+    return false;
+}
+
 static void draw_solids(Drawing *drawing) {
     const double radius = drawing->proof->agent->radius, pixel = drawing->raster.pixel, thinnest = 0.51 * pixel;
+    const double margin =
+        max_of(radius - (may_have_holes(drawing->proof, drawing->square) ? 0 : 0.71 * pixel), thinnest);
     const Drawn *drawn = drawing->drawn.items;
     for (int i = 0; i < drawing->drawn.count; i++) {
         if (!drawn[i].is_box) {
@@ -116,7 +133,7 @@ static void draw_solids(Drawing *drawing) {
                               drawn[i].left);
             continue;
         }
-        strewi_raster_erase(&drawing->raster, drawn[i].left, drawn[i].claim, max_of(radius - 0.71 * pixel, thinnest));
+        strewi_raster_erase(&drawing->raster, drawn[i].left, drawn[i].claim, margin);
         for (int j = 0; j < i; j++)
             if (drawn[j].is_box)
                 shut_gap(drawing, &drawn[i], &drawn[j], thinnest);

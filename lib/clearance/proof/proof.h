@@ -17,19 +17,19 @@ typedef ARRAY(Bounds) Regions;
 /* The scope's stages must be prepared. Returns NULL without a layout. */
 Proof *strewi_proof_begin(Arena *arena, const Scope *scope);
 
-/* Where a stage's placements must be given to strewi_proof_doubt. Each `proof` below is one of these. */
+/* Where a stage's placements must be given to strewi_proof_doubt. Each `context` below is the proof. */
 Regions strewi_proof_regions_to_doubt(Proof *proof, const Stage *stage);
-void strewi_proof_doubt(void *proof, Points *points);
+void strewi_proof_doubt(void *context, Points *points);
 
 /* Where the placements of `stages`, which it sets, must be given to strewi_proof_gather. With no regions, the guarantee
  * holds. */
 Regions strewi_proof_regions_to_gather(Proof *proof, Integers *stages);
-void strewi_proof_gather(void *proof, Points *points);
+void strewi_proof_gather(void *context, Points *points);
 
 /* Walks the level. If it returns regions, some cells are cut off, and the placements of `stages` there must be given to
  * strewi_proof_gather_targets. */
 Regions strewi_proof_walk(Proof *proof, Integers *stages);
-void strewi_proof_gather_targets(void *proof, Points *points);
+void strewi_proof_gather_targets(void *context, Points *points);
 
 /* A row for Stage.left_out. */
 typedef struct {

@@ -67,10 +67,11 @@ bool strewi_stage_is_proven(const Proof *proof, const Stage *stage) {
     bool has_goals = false, has_parts = false, has_own = false;
     for (int i = 0; i < scope->ruleset->entity_count; i++) {
         const Entity *entity = scope_entity(scope, i);
-        has_goals |= rule->places[i] && scope->bodies[i].has_goal && rule->origin != ORIGIN_KEYS &&
-                     !(stage->type == SITE_ENTRY && entity->is_start);
+        has_goals |= rule->places[i] && scope->bodies[i].has_goal && !stage_starts_on_entry(stage, entity) &&
+                     (rule->origin != ORIGIN_KEYS || entity->parts.count);
         has_parts |= rule->places[i] && !box_is_empty(scope->bodies[i].parts);
-        has_own |= rule->places[i] && rule->layer == LAYER_DOOR && entity->gap[0] > 0;
+        has_own |= rule->places[i] && rule->layer == LAYER_DOOR &&
+                   (entity->gap[0] > 0 || (rule->origin != ORIGIN_DOORS && entity->layer != LAYER_DOOR));
     }
     if (has_goals || !rule->is_wall)
         return !has_goals && !has_parts && !has_own &&
@@ -112,9 +113,10 @@ static bool fills_its_slots(const Proof *proof, const Stage *stage, bool everywh
         const Entity *entity = scope_entity(scope, i);
         const Box box = scope->bodies[i].own;
         const double half = entity->level.size.x / 2 * (1 - slack / proof->plan->grid.cell);
-        fills =
-            !rule->places[i] || (box.min.x <= -half && box.max.x >= half && box.min.z <= slack && box.max.z >= -slack &&
-                                 box.min.y <= slack && box.max.y > (rule->stack.count ? 1.4 : 1) * proof->agent->step);
+        const double least = (rule->stack.count ? 1.4 : 1) * proof->agent->step + proof->level;
+        fills = !rule->places[i] || (box.min.x <= -half && box.max.x >= half && box.min.z <= slack &&
+                                     box.max.z >= -slack && box.min.y <= slack + min_of(proof->level, 0) &&
+                                     box.max.y > least && strewi_whole_role(proof, stage, i) == WHOLE_IS_BARRIER);
     }
     return fills;
 }
@@ -134,6 +136,12 @@ bool strewi_walls_are_whole(const Proof *proof, bool everywhere) {
     return !proof->walls || (are_taken && are_whole);
 }
 
+static Solid posed_floor(const Proof *proof, const Stage *stage, int index) {
+    const Entity *entity = scope_entity(proof->scope, index);
+    const Box box = strewi_variation_bounds(&stage->rule->variation, entity->bounds);
+    return floor_of(entity, (Claim){.bottom = box.min.y, .top = box.max.y}, false);
+}
+
 static bool covers_its_sites(const Proof *proof, const Stage *stage) {
     const Scope *scope = proof->scope;
     const Rule *rule = stage->rule;
@@ -142,11 +150,12 @@ static bool covers_its_sites(const Proof *proof, const Stage *stage) {
                         proof->agent->radius * FLOOR_SLACK;
     bool covers = keeps_pose(rule) && !rule->has_footprints && (!rule->divide[0] || takes_the_rest(stage));
     for (int i = 0; covers && i < scope->ruleset->entity_count; i++) {
+        if (!rule->places[i])
+            continue;
         const Box box = scope_entity(scope, i)->bounds;
-        covers =
-            !rule->places[i] || (max_of(box.min.x, box.min.z) <= -half && min_of(box.max.x, box.max.z) >= half &&
-                                 strewi_whole_role(proof, stage, i) == WHOLE_IS_GROUND &&
-                                 claim_is_ground(&(Claim){.bottom = box.min.y, .top = box.max.y}, 0, proof->agent));
+        const Solid floor = posed_floor(proof, stage, i);
+        covers = max_of(box.min.x, box.min.z) <= -half && min_of(box.max.x, box.max.z) >= half &&
+                 strewi_whole_role(proof, stage, i) == WHOLE_IS_GROUND && floor_is_level(proof, &floor, 0);
     }
     return covers;
 }

@@ -6,7 +6,7 @@ enum { MAX_SLICES = 64 };
 static int add_box(const Points *points, int row, Box box, SolidRole role, Solid *solid) {
     if (box_is_empty(box))
         return 0;
-    *solid = (Solid){strewi_claim_of(box, &points->transforms[row]), -1, role};
+    *solid = (Solid){strewi_claim_of(box, &points->transforms[row]), -1, .role = role};
     solid->claim.key = point_whole_key(points, row);
     solid->claim.stage = points->stage->index;
     return 1;
@@ -25,6 +25,15 @@ static int add_barrier(const Points *points, int row, Box box, Solid *solids) {
     return count + (lintel.min.y < lintel.max.y ? add_box(points, row, lintel, SOLID_BARRIER, solids + count) : 0);
 }
 
+static int add_floor(const Proof *proof, const Points *points, int row, Solid *solid) {
+    const Entity *entity = scope_entity(proof->scope, points->picks[row].entity);
+    const double rise = fabsf(quaternion_rotate(points->transforms[row].rotation, vector(0, 1, 0)).y);
+    const int count = add_box(points, row, entity->bounds, SOLID_BARRIER, solid);
+    if (count && rise >= proof->least_rise)
+        *solid = floor_of(entity, solid->claim, rise < 0.9999);
+    return count;
+}
+
 /* A door opens but for its frames and its props; one that has no leaf opens whole. Only that of a lock is ever shut. */
 static int add_door(const Points *points, int row, Solid *solids) {
     const Plan *plan = points->scope->plan;
@@ -32,12 +41,15 @@ static int add_door(const Points *points, int row, Solid *solids) {
     const Entity *entity = scope_entity(points->scope, pick->entity);
     const Body *body = &points->scope->bodies[pick->entity];
     const bool is_part = pick->flags & PICK_PART;
+    const bool is_lock = points->stage->rule->origin == ORIGIN_DOORS;
     const bool stays =
         entity->gap[0] > 0 ||
+        (!is_part && !is_lock && !body->has_leaf && entity->layer != LAYER_DOOR && !entity->level.intangible) ||
         (is_part && part_stops_agent(entity) &&
          (entity->layer != LAYER_STRUCTURE || points->scope->bodies[points->picks[pick->whole].entity].has_leaf));
     int count = stays ? add_barrier(points, row, body->own, solids) : 0;
-    if (points->stage->rule->origin != ORIGIN_DOORS)
+    /* A greybox with a gap is only a frame. */
+    if (!is_lock || (entity->gap[0] > 0 && entity->level.surface))
         return count;
     const Fixture *fixture = &plan->fixtures.items[point_site(points, row).item];
     Box leaf = is_part          ? !stays && entity->layer != LAYER_NONE ? body->own : box_empty()
@@ -60,7 +72,12 @@ WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int index) {
     const Entity *entity = scope_entity(proof->scope, index);
     const Box own = proof->scope->bodies[index].own;
     if (rule->is_wall)
-        return WHOLE_IS_BARRIER;
+        return entity->passable || (entity->has_kind && entity->level.intangible) ? WHOLE_IS_NOTHING : WHOLE_IS_BARRIER;
+    if (stage->type == SITE_CEILING && entity->layer == LAYER_STRUCTURE && !entity->passable && !stage->shape)
+        return stage->edits.pinned ||
+                       proof->plan->grid.height + rule->bounds.min.y < proof->level + proof->agent->height
+                   ? WHOLE_IS_BARRIER
+                   : WHOLE_IS_NOTHING;
     if (rule->origin != ORIGIN_WRITTEN || rule->layer == LAYER_DOOR || stage_has(stage, SITES_CLIMB) ||
         rule_makes_surfaces(rule))
         return WHOLE_IS_NOTHING;
@@ -93,7 +110,7 @@ int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *
     const Box own = proof->scope->bodies[pick->entity].own;
     if (pick->flags & PICK_REPLACED || stage_has(stage, SITES_CLIMB) || stage->first_surface)
         return 0;
-    if (rule->layer == LAYER_DOOR)
+    if (rule->layer == LAYER_DOOR && !rule->is_wall)
         return add_door(points, row, solids);
     if (pick->flags & PICK_PART)
         return part_stops_agent(entity) && (rule->is_wall || entity_is_solid(proof->scope->ruleset, entity))
@@ -101,7 +118,7 @@ int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *
                    : 0;
     const WholeRole role = strewi_whole_role(proof, stage, pick->entity);
     if (role == WHOLE_IS_GROUND && proof->floors)
-        return add_box(points, row, entity->bounds, SOLID_FLOOR, solids);
+        return add_floor(proof, points, row, solids);
     return role == WHOLE_IS_BARRIER ? add_barrier(points, row, own, solids) : 0;
 }
 
@@ -109,11 +126,13 @@ bool strewi_row_is_goal(const Proof *proof, const Points *points, int row, Claim
     const Stage *stage = points->stage;
     const Entity *entity = scope_entity(proof->scope, points->picks[row].entity);
     if (!(entity->reachable || entity->is_start) || points->picks[row].flags & PICK_REPLACED ||
-        stage->rule->origin == ORIGIN_KEYS ||
-        (stage->type == SITE_ENTRY && entity->is_start && !(points->picks[row].flags & PICK_PINNED)))
+        (stage->rule->origin == ORIGIN_KEYS && !(points->picks[row].flags & PICK_PART)) ||
+        (stage_starts_on_entry(stage, entity) && !(points->picks[row].flags & PICK_PINNED)))
         return false;
     *claim = strewi_claim_of(entity->bounds, &points->transforms[row]);
     claim->key = point_whole_key(points, row);
+    if (entity->is_start || stage->rule->origin == ORIGIN_KEYS)
+        return true;
     return plan_is_square(proof->plan) ? goal_is_judged(proof->plan, stage, strewi_claim_cell(proof->plan, claim))
                                        : bounds_contain(&proof->bounds, claim->centre);
 }

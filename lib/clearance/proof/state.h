@@ -37,6 +37,7 @@ typedef struct {
     Claim claim;
     int placement; /* or -1 for the plan's own */
     SolidRole role;
+    float surface; /* of a floor: it is walked on somewhere between this height and its top */
 } Solid;
 
 /* A bitmap's worth of ground that is in doubt. */
@@ -98,6 +99,7 @@ struct Proof {
     bool is_played;                       /* so its structure and its ground count too */
     const Stage *walls, *floors, *stairs; /* a stage that places them; or NULL, and the plan's stand in */
     const Shape *terrain;                 /* of a town, or NULL */
+    double level;                         /* how far the floors are above their tier */
     double least_rise;                    /* of the normal of ground that is not too steep */
     Integers paving;                      /* the stages that lay ground beside the cells of a grid */
     int first_vetoed;                     /* stage */
@@ -152,7 +154,7 @@ static inline Raster square_raster(const Proof *proof, const Square *square) {
 }
 
 static inline double tier_floor(const Proof *proof, int tier) {
-    return tier * proof->plan->grid.height;
+    return tier * proof->plan->grid.height + proof->level;
 }
 
 static inline double ground_height(const Proof *proof, Vec2 spot, int tier) {
@@ -164,14 +166,25 @@ static inline bool claim_stops_agent(const Claim *claim, double ground, const Ag
     return claim->top > ground + agent->step + 1e-4 && claim->bottom < ground + agent->height - 1e-4;
 }
 
-/* A tile may be sunk or raised a little, as a road is. */
-static inline bool claim_is_ground(const Claim *claim, double floor, const Agent *agent) {
-    return claim->bottom <= floor + agent->height / 2 && claim->top >= floor - agent->height / 2;
+/* Whether a floor may be walked on within `slack` of a height. */
+static inline bool floor_is_near(const Solid *floor, double height, double slack) {
+    return floor->surface <= height + slack && floor->claim.top >= height - slack;
 }
 
-static inline bool stage_lays_floors(const Stage *stage) {
-    return stage->rule->layer == LAYER_STRUCTURE && stage_has(stage, SITES_ARE_UNDERFOOT) &&
-           stage_has(stage, SITES_ARE_CELLS);
+/* How far a floor is above that of a tier, at the least. */
+static inline double floor_rise(const Proof *proof, const Solid *floor, int tier) {
+    const double height = tier_floor(proof, tier);
+    return min_of(max_of(height, floor->surface), floor->claim.top) - height;
+}
+
+/* Any two such floors are no more than a step apart. */
+static inline bool floor_is_level(const Proof *proof, const Solid *floor, int tier) {
+    return fabs(floor_rise(proof, floor, tier)) <= proof->agent->step / 2 + 1e-4;
+}
+
+/* A ramp has many heights. */
+static inline Solid floor_of(const Entity *entity, Claim claim, bool is_tilted) {
+    return (Solid){claim, -1, SOLID_FLOOR, entity_has_flat_top(entity) && !is_tilted ? claim.top : claim.bottom};
 }
 
 static inline bool stage_lays_stairs(const Stage *stage) {
@@ -194,13 +207,17 @@ bool strewi_ground_may_jut(const Proof *proof, const Stage *stage);
 
 /* What an entity is to the agent where a stage places it whole, doors aside. */
 typedef enum { WHOLE_IS_NOTHING, WHOLE_IS_BARRIER, WHOLE_IS_GROUND } WholeRole;
-WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int entity);
+WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int index);
 /* Whether a stage places any such. */
 bool strewi_stage_places(const Proof *proof, const Stage *stage, WholeRole role);
 
 enum { MAX_ROW_SOLIDS = 4 };
 /* What a row really puts in the agent's way or under its feet. Returns the count. */
 int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *solids);
+/* A start that is right on the entry is judged as that. */
+static inline bool stage_starts_on_entry(const Stage *stage, const Entity *entity) {
+    return stage->type == SITE_ENTRY && entity->is_start && all_are(stage->rule->variation.offset, 3, 0);
+}
 /* Whether a row is a goal itself, and one that is judged. */
 bool strewi_row_is_goal(const Proof *proof, const Points *points, int row, Claim *claim);
 /* The stretches of a claim that stop the agent on a town's terrain. Start `*next` at 0; it returns false after the
@@ -233,9 +250,15 @@ void strewi_square_add(Proof *proof, int x, int z, int tier, int cell);
 /* Lists a solid in each square of a tier that it comes near. Returns whether there were any. */
 bool strewi_solid_add(Proof *proof, Solid solid, int tier);
 
+/* The cell from which a goal is reached, or -1 in a town. The parts of a key belong to its cell. */
+int strewi_goal_cell(const Proof *proof, const Points *points, int row, const Claim *claim);
 void strewi_goal_add(Proof *proof, const Points *points, int row, const Claim *claim);
 
-/* ground.c: where the ground of a square bears the agent. */
+/* ground.c */
+
+/* The floor near a square that is farthest from level, or NULL if all are level. */
+const Solid *strewi_uneven_floor(const Proof *proof, const Square *square);
+/* Where the ground of a square bears the agent. */
 Bitmap strewi_ground_find(const Proof *proof, const Square *square);
 
 /* meshes.c */

@@ -62,6 +62,18 @@ void strewi_targets_of_door(Proof *proof, int cell, int side) {
 }
 
 /* Anything may stand on the entry or the exit. A key or a goal stands on what it is a part of, or is raised by. */
+static bool may_bear(const Proof *proof, const Target *target, const Solid *solid) {
+    const Rule *rule = proof->scope->stages.items[solid->claim.stage].rule;
+    if (target->kind == TARGET_KEY)
+        return rule->origin == ORIGIN_KEYS;
+    if (target->kind != TARGET_GOAL)
+        return solid->claim.bottom <
+                   ground_height(proof, target->claim.centre, target->tier) + proof->agent->height / 2 ||
+               rule->layer != LAYER_STRUCTURE;
+    return !rule->is_wall && rule->layer != LAYER_DOOR &&
+           (solid->claim.key == target->claim.key || target->claim.bottom > solid->claim.bottom + 0.01);
+}
+
 static Claim support_of(const Proof *proof, const Target *target) {
     const Claim *own = &target->claim;
     const int square = square_at(proof, floor_to_int(own->centre.x / proof->size),
@@ -72,10 +84,7 @@ static Claim support_of(const Proof *proof, const Target *target) {
         const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
         if (solid->role != SOLID_BARRIER || solid->placement < 0)
             continue;
-        bool bears =
-            target->kind == TARGET_KEY    ? proof->scope->stages.items[solid->claim.stage].rule->origin == ORIGIN_KEYS
-            : target->kind == TARGET_GOAL ? solid->claim.key == own->key || own->bottom > solid->claim.bottom + 0.01
-                                          : true;
+        const bool bears = may_bear(proof, target, solid);
         support = bears && claim_supports(&solid->claim, own->centre, &support) ? solid->claim : support;
     }
     return support;
@@ -90,33 +99,39 @@ static bool is_within_reach(const Proof *proof, const Target *target, int cell) 
     return side >= 0 && side_is_free(plan, target->cell, side);
 }
 
-static bool has_wall_across(const Proof *proof, const Square *square, Vec2 from, Vec2 to, uint64_t key) {
-    const Claim line = claim_between(from, to);
+/* The claim may be a wall itself. */
+static bool has_wall_across(const Proof *proof, const Square *square, Vec2 from, const Claim *claim) {
+    const Claim line = claim_between(from, strewi_claim_nearest(claim, from));
     for (int link = square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
         const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
         const Placement *placement = solid->placement >= 0 ? &proof->placements.items[solid->placement] : NULL;
-        /* The box of a mesh holds its pillars too, and a lever may hang between those. */
-        Claim wall = solid->claim;
-        wall.half_depth = placement && scope_entity(proof->scope, placement->entity)->mesh ? 0 : wall.half_depth;
-        if (solid->role == SOLID_BARRIER && (!placement || (placement->is_wall && !placement->is_deleted)) &&
-            wall.key != key && strewi_claims_overlap(&line, &wall))
+        const Claim wall =
+            placement ? wall_core(scope_entity(proof->scope, placement->entity), solid->claim) : solid->claim;
+        const bool is_wall =
+            !placement || placement->is_wall || scope_entity(proof->scope, placement->entity)->layer == LAYER_STRUCTURE;
+        if (solid->role == SOLID_BARRIER && is_wall && !(placement && placement->is_deleted) &&
+            !(wall.centre.x == claim->centre.x && wall.centre.z == claim->centre.z) &&
+            strewi_claims_overlap(&line, &wall))
             return true;
     }
     return false;
 }
 
-static bool patch_reaches(const Proof *proof, const Patch *patch, const Claim *claim, double reach, bool minds_walls) {
+static bool patch_reaches(const Proof *proof, const Patch *patch, const Target *target, const Claim *claim,
+                          double reach) {
     const Square *square = &proof->squares.items[patch->square];
     const Raster raster = square_raster(proof, square);
     const bool is_near = strewi_raster_has_any(&raster, patch->bitmap, claim, reach);
-    if (!is_near || !minds_walls)
+    if (!is_near || target->kind == TARGET_DOOR || target->kind == TARGET_ENTRY)
         return is_near;
     Bitmap far = *patch->bitmap;
     strewi_raster_erase(&raster, &far, claim, reach);
     for (int z = 0; z < BITMAP_PIXELS; z++)
         for (uint64_t bits = patch->bitmap->rows[z] & ~far.rows[z]; bits; bits &= bits - 1) {
             const Vec2 spot = raster_spot(&raster, lowest_bit(bits), z);
-            if (!has_wall_across(proof, square, spot, strewi_claim_nearest(claim, spot), claim->key))
+            if ((target->kind != TARGET_GOAL ||
+                 goal_is_at_hand(&target->claim, claim, ground_height(proof, spot, target->tier), proof->agent)) &&
+                !has_wall_across(proof, square, spot, claim))
                 return true;
         }
     return false;
@@ -135,7 +150,7 @@ static int find_patch(const Proof *proof, const Graph *graph, const Target *targ
             for (int i = graph->first_patches[square]; i < graph->first_patches[square + 1]; i++)
                 if ((only_free ? best < 0 && graph->patches.items[i].standing < 0
                                : best < 0 || graph->costs[i] < graph->costs[best]) &&
-                    patch_reaches(proof, &graph->patches.items[i], claim, reach, target->kind == TARGET_GOAL))
+                    patch_reaches(proof, &graph->patches.items[i], target, claim, reach))
                     best = i;
         }
     return best;
@@ -147,10 +162,6 @@ int strewi_target_cheapest(const Proof *proof, const Graph *graph, const Target 
     if (!cell_is_in_doubt(proof, target->cell))
         return graph->patches.count + proof->groups[target->cell];
     const Claim support = support_of(proof, target);
-    if (target->kind == TARGET_GOAL &&
-        !goal_is_at_hand(&target->claim, &support, ground_height(proof, target->claim.centre, target->tier),
-                         proof->agent))
-        return -1;
     return find_patch(proof, graph, target, &support, max_of(target->reach, proof->size / BITMAP_PIXELS), false);
 }
 

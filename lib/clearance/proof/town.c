@@ -38,7 +38,7 @@ void strewi_squares_add_along(Proof *proof, Vec2 from, Vec2 to, double width, bo
         claim.half_depth = (float)width / 2;
         strewi_squares_add_round(proof, &claim);
         if (is_wall)
-            strewi_solid_add(proof, (Solid){claim, -1, SOLID_BARRIER}, 0);
+            strewi_solid_add(proof, (Solid){claim, -1, .role = SOLID_BARRIER}, 0);
     }
 }
 

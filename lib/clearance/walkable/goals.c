@@ -13,7 +13,9 @@ void strewi_goal_stand(const Walkable *walkable, Goal *goal) {
     const Claim own = goal->claim;
     const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, bounds_around(own.centre, 1e-3));
     for (int i = 0; i < near->count; i++)
-        if (is_in_way_here(walkable, &near->items[i]) && claim_supports(&near->items[i], own.centre, &goal->claim))
+        if (is_in_way_here(walkable, &near->items[i]) &&
+            !walkable->window->scope->stages.items[near->items[i].stage].rule->is_wall &&
+            claim_supports(&near->items[i], own.centre, &goal->claim))
             goal->claim = near->items[i];
 }
 
@@ -24,10 +26,12 @@ static bool is_behind_a_wall(const Walkable *walkable, const Goal *goal) {
     const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, claim_bounds(&line, 0));
     for (int i = 0; i < near->count; i++) {
         const Stage *stage = &walkable->window->scope->stages.items[near->items[i].stage];
-        Claim middle = near->items[i];
-        middle.half_depth = 0;
-        if (stage->rule->is_wall && !stage->shape && !middle.passable && is_in_way_here(walkable, &middle) &&
-            strewi_claims_overlap(&line, &middle))
+        if (!stage->rule->is_wall || stage->shape || near->items[i].passable ||
+            !is_in_way_here(walkable, &near->items[i]))
+            continue;
+        const int entity = window_hosts(walkable->window, stage->index)->picks[near->items[i].row].entity;
+        const Claim wall = wall_core(scope_entity(walkable->window->scope, entity), near->items[i]);
+        if (strewi_claims_overlap(&line, &wall))
             return true;
     }
     return false;
@@ -35,7 +39,9 @@ static bool is_behind_a_wall(const Walkable *walkable, const Goal *goal) {
 
 bool strewi_goal_is_beyond_reach(const Walkable *walkable, const Claim *own, const Goal *goal) {
     const Plan *plan = walkable->plan;
-    return !goal_is_at_hand(own, &goal->claim, walkable->first.tier * plan->grid.height, &plan->ruleset->agent) ||
+    return !goal_is_at_hand(own, &goal->claim,
+                            walkable->first.tier * plan->grid.height + walkable->window->scope->floor_height,
+                            &plan->ruleset->agent) ||
            is_behind_a_wall(walkable, goal);
 }
 

@@ -5,7 +5,8 @@
 #include "lib/clearance/walkable/walkable.h"
 
 static inline bool is_in_way_here(const Walkable *walkable, const Claim *claim) {
-    return claim_in_way(claim, walkable->first.tier * walkable->plan->grid.height, &walkable->plan->ruleset->agent);
+    return claim_in_way(claim, walkable->first.tier * walkable->plan->grid.height,
+                        walkable->window->scope->floor_height, &walkable->plan->ruleset->agent);
 }
 
 /* Holds the middle of a side, the centre of its cell, and all that could touch a pixel between them. */

@@ -46,9 +46,10 @@ static inline double walkable_margin(const Ruleset *ruleset) {
     return ruleset->agent.radius + ruleset->grid.cell / BITMAP_PIXELS / 2;
 }
 
-/* Whether a claim is between the feet and the head of an agent on this floor. */
-static inline bool claim_in_way(const Claim *claim, double floor, const Agent *agent) {
-    return claim->bottom < floor + agent->height && claim->top > floor + 1e-3;
+/* Whether a claim is between the feet and the head of an agent on a tier's floor, or on the pieces that cover it. */
+static inline bool claim_in_way(const Claim *claim, double floor, double floor_height, const Agent *agent) {
+    return claim->bottom < floor + max_of(floor_height, 0) + agent->height &&
+           claim->top > floor + min_of(floor_height, 0) + 1e-3;
 }
 
 /* Starts on the space of a cell. */

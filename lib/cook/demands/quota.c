@@ -10,6 +10,7 @@
 /* The points of a demand are all held and ranked. */
 enum { MAX_DEMANDED_POINTS = 10000000 };
 enum { MAX_LIMIT_ROUNDS = 64, MAX_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
+enum { POINTS_SHOWN_FOR_EACH = 8, FEWEST_POINTS_SHOWN = 2000 };
 /* A group that has tried this many points for each that it wants, with edits in its way, tries no more. */
 enum { ENOUGH_POINTS_FOR_EACH = 16 };
 
@@ -405,6 +406,10 @@ bool strewi_quota_meet(Census *census) {
             strewi_area_double(stage, max_of(MAX_POINTS_FOR_EACH * max * census->groups.count, FEWEST_POINTS_TRIED)))
             continue;
         if (auction.is_last || !demand_minds_edits(stage)) {
+            /* To give each point its cause takes time by the square of their density, and a sample tells as much. */
+            if (grows)
+                strewi_area_thin(stage,
+                                 max_of(POINTS_SHOWN_FOR_EACH * max * census->groups.count, FEWEST_POINTS_SHOWN));
             strewi_shortfall_report(census, unmet, auction.quotas[unmet].wanted, auction.quotas[unmet].got);
             keep_attempts(&auction);
             return false;

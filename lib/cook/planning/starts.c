@@ -118,12 +118,17 @@ static bool holds_key(const Plan *plan, int cell) {
     return false;
 }
 
+static bool is_in_a_block(const Plan *plan, const Start *start) {
+    return !plan_is_square(plan) &&
+           strewi_shape_contains(&plan->shapes[plan->ruleset->blocks_shape], vec2_of(start->position));
+}
+
 /* One that is placed on the entry and then moved need only stay before the locks. */
 static Fault find_fault(const Plan *plan, const Starts *starts) {
     bool is_entered = !starts->count;
     for (int i = 0; i < starts->count; i++) {
         const Start *start = &starts->items[i];
-        if (!start->follows_entry && !plan_has_floor(plan, start->cell))
+        if ((!start->follows_entry && !plan_has_floor(plan, start->cell)) || is_in_a_block(plan, start))
             return (Fault){FAULT_NO_FLOOR, start};
         is_entered |= holds_entry(plan, start);
     }
@@ -172,7 +177,8 @@ static bool is_stray(const Plan *plan, const Starts *starts) {
     for (int i = 0; i < starts->count; i++) {
         int cell = starts->items[i].cell;
         if (!starts->items[i].follows_entry &&
-            (!plan_has_floor(plan, cell) || plan->steps[cell] < 0 || (cell == plan->grid.exit && !plan->exit_is_free)))
+            (!plan_has_floor(plan, cell) || is_in_a_block(plan, &starts->items[i]) || plan->steps[cell] < 0 ||
+             (cell == plan->grid.exit && !plan->exit_is_free)))
             return true;
     }
     return !starts->count;
@@ -310,15 +316,19 @@ static bool report(const Cook *cook, Fault fault) {
     const Start *start = fault.start;
     const char *rule = start->rule->name, *entry = strewi_plan_name(plan, plan->grid.entry, -1);
     Location location = start->rule->variation.json->key_location;
-    const char *place = start->cell >= 0 ? strewi_plan_name(plan, start->cell, -1)
-                                         : strewi_format(cook->arena, "[%s, %s]", NUMBER_TEXT(start->position.x),
-                                                         NUMBER_TEXT(start->position.z));
+    const char *place =
+        start->cell >= 0 && !is_in_a_block(plan, start)
+            ? strewi_plan_name(plan, start->cell, -1)
+            : strewi_format(cook->arena, "[%s, %s]", NUMBER_TEXT(start->position.x), NUMBER_TEXT(start->position.z));
     switch (fault.kind) {
     case FAULT_NO_FLOOR:
         return strewi_error(cook->diagnostics, location,
                             "rule \"%s\" puts the start at %s, where the layout has %s; move it, or give the entity "
                             "\"start\": false if the player does not begin there",
-                            rule, place, plan_is_open(plan, start->cell) ? "a stair" : "no floor");
+                            rule, place,
+                            !plan_is_square(plan)             ? "a block"
+                            : plan_is_open(plan, start->cell) ? "a stair"
+                                                              : "no floor");
     case FAULT_CUT_OFF:
         return strewi_error(cook->diagnostics, location,
                             "rule \"%s\" puts a start at %s, and no way leads there from the entry at %s; move it",

@@ -4,6 +4,7 @@
 /* Whether a swapped entity does the job of a door or a key. */
 static bool stands_in(const Entity *original, const Entity *swapped) {
     return (!original->layer || swapped->layer == original->layer) && swapped->level.spawn == original->level.spawn &&
+           swapped->is_start == original->is_start &&
            (!swapped->level.blocking || swapped->passable || (!original->passable && original->level.blocking));
 }
 
@@ -49,9 +50,7 @@ const char *strewi_objection_text(Objection objection) {
             "the level cannot be finished without this key where it is; move it with \"at\" under \"locks\"",
         [OBJECTION_LOCK] = "it would open a way round a lock",
         [OBJECTION_DOORWAY] = "it would cut a way, by closing a doorway",
-        [OBJECTION_DOOR] = "it would open a way round a lock, whose door stands where the plan has it; move that with "
-                           "\"at\" under \"locks\"",
-
+        [OBJECTION_DOOR] = "it would open a way round a lock; move its door with \"at\" under \"locks\"",
         [OBJECTION_OVERRIDE] = "it would overlap another pin, which replaces the same wall",
         [OBJECTION_SURFACE] = "a shape's floor or roof is made to its outline, from one entity that has no mesh"};
     return texts[objection];

@@ -30,7 +30,8 @@ static bool place_door(Tree *tree, Draft *draft) {
         return strewi_error(plan->diagnostics, written.location, "side %s already has a door", name);
     if (plan->marks[draft->door] & MARK_BETWEEN_STARTS)
         return strewi_error(plan->diagnostics, written.location,
-                            "a door at %s would stand between two starts; move it, or keep them on one side", name);
+                            "a door at %s would stand between the entry and a start; move it, or keep them on one side",
+                            name);
     if (draft->demand->optional && plan->marks[draft->door] & MARK_ROUTE) {
         plan->wanted_branch = plan->exit_is_free ? draft->door : -1;
         return strewi_error(plan->diagnostics, written.location,

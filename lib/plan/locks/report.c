@@ -2,12 +2,12 @@
 #include "lib/plan/locks/tree.h"
 
 bool strewi_hindrance_report(const Tree *tree, const LockDemand *demand, Hindrance hindrance, const char *stretch) {
-    static const char *const causes[] = {[HINDRANCE_NO_SIDE] = "is inside a room or at a stair; make the layout larger",
-                                         [HINDRANCE_LOOP] = "can be walked around; close the other way",
-                                         [HINDRANCE_NAMED] =
-                                             "is named by a rule's \"at\"; move that, or name the door with \"at\"",
-                                         [HINDRANCE_STARTS] = "lies between two starts; keep them closer together",
-                                         [HINDRANCE_DOOR] = "has another lock's door; make the layout larger"};
+    static const char *const causes[] = {
+        [HINDRANCE_NO_SIDE] = "is inside a room or at a stair; make the layout larger",
+        [HINDRANCE_LOOP] = "can be walked around; close the other way",
+        [HINDRANCE_NAMED] = "is named by a rule's \"at\"; move that, or name the door with \"at\"",
+        [HINDRANCE_STARTS] = "lies between the entry and a start; keep them closer together",
+        [HINDRANCE_DOOR] = "has another lock's door; make the layout larger"};
     Diagnostics *diagnostics = tree->plan->diagnostics;
     const char *name = demand->json->key;
     Location location = strewi_location_of(demand->json, demand->where.count ? "where" : "count");

@@ -1,0 +1,84 @@
+/* Floors, ceilings and walls are judged at the heights where they really are. */
+#include "tests/support/dungeon.h"
+
+#define LEVEL(layout, more, entities, rules)                                                                           \
+    "{'layout': {" layout "}, " more "'entities': {'Wall': {'kind': 'wall'}, 'slab': {'kind': 'floor'},"               \
+    "'gate': {'kind': 'door'}, 'key': {'kind': 'key'}, 'player': {'kind': 'start'}, " entities "}, 'rules': {" rules   \
+    "}}"
+#define WALLS "'walls': {'on': 'wall', 'place': 'Wall'},"
+#define FLOORS "'floors': {'on': 'floor', 'place': 'slab'},"
+#define SPAWN "'spawn': {'on': 'entry', 'place': 'player'},"
+#define HALL DRAWN("'S...E'")
+
+static void assert_cooks(const char *format, const char *text) {
+    Cooked cooked = cook_text(0, format, text);
+    assert_true(cooked.count > 0);
+    cooked_free(&cooked);
+}
+
+static void a_floor_is_climbed_only_by_steps(void **state) {
+    (void)state;
+    const char *ruleset = LEVEL(HALL, "", "'block': {'kind': 'floor', 'size': [4, 1, 4]}", WALLS FLOORS SPAWN "%s");
+    assert_refused("\"block\" at 2,0, which is 1 m higher than the floor", ruleset,
+                   "'a': {'on': 'floor', 'at': ['2,0'], 'place': 'block'}");
+    assert_refused("0.55 m lower than the floor", ruleset,
+                   "'a': {'on': 'floor', 'at': ['2,0'], 'place': 'slab', 'offset': [0, -0.6, 0]}");
+    assert_refused("a hole in the way", ruleset,
+                   "'a': {'on': 'floor', 'at': ['2,0'], 'place': 'slab', 'rotate': [60, 0, 0]}");
+    assert_cooks(ruleset, "'a': {'on': 'floor', 'at': ['2,0'], 'place': 'slab', 'offset': [0, 0.35, 0]}");
+    assert_cooks(ruleset, "'a': {'on': 'floor', 'at': ['1,0', '3,0'], 'place': 'slab', 'offset': [0, 0.35, 0]},"
+                          "'b': {'on': 'floor', 'at': ['2,0'], 'place': 'slab', 'offset': [0, 0.7, 0]}");
+}
+
+static void a_whole_level_may_be_raised(void **state) {
+    (void)state;
+    const char *ruleset = LEVEL(HALL, "", "'rock': {'kind': 'prop', 'size': [3.5, 1, 3.5]}",
+                                "'walls': {'on': 'wall', 'place': 'Wall', 'offset': [0, 2, 0]},"
+                                "'floors': {'on': 'floor', 'place': 'slab', 'offset': [0, 2, 0]},"
+                                "'spawn': {'on': 'entry', 'place': 'player', 'offset': [0, 2, 0]}, %s");
+    assert_cooks(ruleset, "");
+    assert_refused("cut a way", ruleset, "'a': {'on': 'floor', 'at': ['2,0'], 'place': 'rock', 'offset': [0, 2, 0]}");
+}
+
+static void a_low_wall_is_measured_from_the_top_of_the_floor(void **state) {
+    (void)state;
+    const char *ruleset =
+        LEVEL(DRAWN("'+-+-+-+', '|S . .|', '+-+-+ +', '|E . .|', '+-+-+-+'"),
+              "'locks': {'iron': {'door': 'gate', 'key': 'key', 'at': ['2,0/S']}},",
+              "'Kerb': {'kind': 'wall', 'size': [4, 0.6, 0.2]}, 'deck': {'kind': 'floor', 'size': [4, %s, 4]}",
+              "'walls': {'on': 'wall', 'place': 'Kerb'}, 'floors': {'on': 'floor', 'place': 'deck'}");
+    assert_cooks(ruleset, "0.1");
+    assert_refused("leads round a lock", ruleset, "0.3");
+}
+
+static void the_agent_needs_its_headroom(void **state) {
+    (void)state;
+    const char *ceiled = LEVEL(HALL, "", "'roof': {'kind': 'ceiling'}",
+                               WALLS FLOORS SPAWN "'a': {'on': 'ceiling', 'place': 'roof', 'offset': [0, %s, 0]}");
+    assert_cooks(ceiled, "-2");
+    assert_refused("leave the agent its headroom", ceiled, "-2.4");
+    const char *tiers = LEVEL("'type': 'maze', 'cells': [4, 4], 'tiers': 2, 'exit': '3,3,1'",
+                              "'grid': {'height': 2}, 'agent': {'height': %s},", "", WALLS FLOORS);
+    assert_cooks(tiers, "1.9");
+    assert_refused("leave the agent its headroom", tiers, "2.5");
+}
+
+static void a_start_needs_ground_within_reach(void **state) {
+    (void)state;
+    const char *ruleset =
+        LEVEL(HALL, "", "", WALLS FLOORS "'spawn': {'on': 'entry', 'place': 'player', 'offset': [%s]}");
+    assert_cooks(ruleset, "1, 1, 0");
+    assert_refused("the agent could not reach it", ruleset, "4, 0, 0");
+    assert_refused("the agent could not reach it", ruleset, "0, 6, 0");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_floor_is_climbed_only_by_steps),
+        cmocka_unit_test(a_whole_level_may_be_raised),
+        cmocka_unit_test(a_low_wall_is_measured_from_the_top_of_the_floor),
+        cmocka_unit_test(the_agent_needs_its_headroom),
+        cmocka_unit_test(a_start_needs_ground_within_reach),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

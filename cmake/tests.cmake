@@ -27,7 +27,7 @@ target_compile_definitions(strew_test_settings INTERFACE
     STREW_SCRATCH_FOLDER="${scratch_folder}"
     STREW_COMMAND="$<TARGET_FILE:strew_command>")
 
-file(GLOB support_sources CONFIGURE_DEPENDS tests/support/*.c)
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS tests/support/*.c)
 add_library(strew_test_support STATIC tests/test.h ${support_sources})
 set_target_properties(strew_test_support PROPERTIES LINKER_LANGUAGE C)
 strew_set_compiler_options(strew_test_support)

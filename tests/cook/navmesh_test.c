@@ -265,6 +265,23 @@ static void the_plan_stands_in_for_what_no_rule_places(void **state) {
     }
 }
 
+static void raised_floors_and_unseen_walls_are_walked(void **state) {
+    (void)state;
+    assert_passes(cook_text(
+        0,
+        "{'layout':{'type':'maze','cells':[3,3]},'entities':{'Wall':{'kind':'wall'},'slab':{'kind':'floor'}},'rules':{"
+        "'walls':{'on':'wall','place':'Wall','offset':[0,1,0]},'floors':{'on':'floor','place':'slab','offset':[0,1,0]}}"
+        "}"));
+    for (int is_actor = 0; is_actor < 2; is_actor++)
+        assert_passes(cook_text(
+            0,
+            "{'layout':{'type':'drawn','map':['S..','E..'],'closed':['0,0/S','1,0/S']},'locks':{'iron':{'door':'gate',"
+            "'key':'key','at':['2,0/"
+            "S']}},'entities':{'Wall':{'kind':'wall','greybox':false,'spawn':'%s'},'gate':{'kind':'door'},"
+            "'key':{'kind':'key'}},'rules':{'walls':{'on':'wall','place':'Wall'}}}",
+            is_actor ? "actor" : "instanced"));
+}
+
 static Cooked cook_floor(void) {
     return cook_text(0, "{'layout':{'type':'drawn','map':['S','.','E']},'entities':{'slab':{'kind':'floor'},'piece':{"
                         "'kind':'floor'," PIECE "}},'rules':{'floors':{'on':'floor','place':'slab'},'piece':{'on':"
@@ -461,6 +478,7 @@ int main(void) {
         TEST(a_passage_is_judged_within_the_tolerance_at_any_angle),
         TEST(a_stair_that_is_too_steep_is_not_climbed),
         TEST(the_plan_stands_in_for_what_no_rule_places),
+        TEST(raised_floors_and_unseen_walls_are_walked),
         TEST(a_grate_is_a_floor_and_a_pit_is_not),
         TEST(a_room_has_the_plans_floor_unless_its_mesh_gives_one),
         TEST(a_thing_is_reached_from_beside_it_or_its_table_and_not_through_a_wall),

@@ -85,8 +85,9 @@ static const char *const common_rules[] = {
     "'coins': {'on': 'area', #'place': 'coin', <<'count': 3|'density': 0.04>>}",
     "'junk': {'on': 'area', #'place': '<<junk|junk|crate|bench>>', " TURNED
     ", 'density': <<0.05|0.2|0.6|1.5>><<|, 'scale': [0.8, 1.5]>>}",
-    "'heaps': {'on': 'area', #'place': '<<pile|table|boulder>>', " TURNED
-    ", <<'count': 2|'density': 0.05|'density': 0.3>>}",
+    "'heaps': {'on': 'area', #'place': <<'pile', 'count': 2|'table', 'count': 2|'pile', 'density': 0.3|'table', "
+    "'density': 0.05|"
+    "'boulder', 'density': 0.05|'boulder', 'density': 0.3>>, " TURNED "}",
     "'guards': {'on': 'floor', 'place': '<<guard|boulder|bench>>', <<'chance': 0.5|'count': 3|'budget': 4>><<|, " NEAR
     ">>}",
     "'vases': {'on': 'area', #'place': 'vase', 'density': 0.1}",

@@ -119,7 +119,7 @@ static const char *explain_miss(const Reporter *reporter, const Target *target, 
         return strewi_format(arena, ": it gets no nearer than %s", point_text(arena, *cause));
     }
     int stair = plan_is_stair(scene->plan, last) ? last : plan_is_stair(scene->plan, next) ? next : -1;
-    *cause = nearest_reached(reporter, point_between(layout_position(layout, last), layout_position(layout, next)));
+    *cause = nearest_reached(reporter, point_between(scene_position(scene, last), scene_position(scene, next)));
     if (stair < 0)
         return strewi_format(arena, ": its way ends before %s, at %s", address_text(reporter, last, next),
                              point_text(arena, *cause));

@@ -68,8 +68,14 @@ static Sort make_sort(const Sorter *sorter, const Chunk *chunk) {
     const LevelEntity *shown = &sorter->request->level->entities[chunk->entity];
     Sort sort = {.piece = {.box = box_empty(), .entity = chunk->entity, .lock = -1}};
     const Rule *rule = sort.piece.rule = find_rule(ruleset, chunk, &sort.may_plug);
-    if (entity_is_visible(shown)) {
-        KitMesh mesh = strewi_mesh_of(arena, ruleset->kit, shown);
+    /* A solid that only the engine shows is its box. */
+    LevelEntity solid = *shown;
+    if (!entity_is_visible(shown) && !shown->intangible && chunk->entity < ruleset->entity_count &&
+        !ruleset->entities[chunk->entity].parts.count)
+        solid.surface = strewi_greybox(arena, shown->size, ruleset->entities[chunk->entity].gap,
+                                       ruleset->entities[chunk->entity].treads);
+    if (entity_is_visible(&solid)) {
+        KitMesh mesh = strewi_mesh_of(arena, ruleset->kit, &solid);
         sort.piece.mesh = strewi_copy(arena, &mesh, sizeof mesh);
         for (int i = 0; i < mesh.primitive_count; i++)
             sort.piece.box = box_join(sort.piece.box, strewi_primitive_bounds(&mesh.primitives[i]));
@@ -175,7 +181,27 @@ static void add_pieces(Scene *scene, const WalkRequest *request, bool sought) {
     }
 }
 
+static double find_lift(Scene *scene, const WalkRequest *request) {
+    Sorter sorter = {.scene = scene, request};
+    double sum = 0, count = 0, tier = scene->layout->height;
+    for (const Chunk *chunk = request->chunks; chunk < request->chunks + request->chunk_count; chunk++) {
+        Piece floor = find_sort(&sorter, chunk).piece;
+        if (floor.role != ROLE_STRUCTURE || floor.rule->on != SITE_FLOOR || floor.rule->shape >= 0)
+            continue;
+        Matrix matrix = strewi_placement_matrix(chunk, 0);
+        Range heights;
+        strewi_box_bounds(&matrix, floor.box, &heights);
+        /* A tall tile has walls of its own, and its floor is at its foot. */
+        double top = request->level->origin.y +
+                     (heights.max - heights.min > scene->agent->height / 2 ? matrix.columns[3][1] : heights.max);
+        sum += (top - floor_to_int(top / tier + 0.5) * tier) * chunk->count;
+        count += chunk->count;
+    }
+    return fabs(sum) > scene->agent->step * count ? sum / count : 0;
+}
+
 void strewi_scene_add_sought(Scene *scene, const WalkRequest *request) {
+    scene->lift = scene->layout->junctions ? 0 : find_lift(scene, request);
     add_pieces(scene, request, true);
 }
 

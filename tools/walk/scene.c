@@ -9,6 +9,8 @@ enum { MAX_TILES = 8192, MAX_TRIANGLES = 1000000000, MAX_HEADROOM = 200 };
 #define VOXEL_LOSS 2.42
 /* Recast's distances are up to this much too long, between the axes and the diagonals. */
 #define DISTANCE_ERROR 1.12
+/* Metres. The cook measures headroom from the tier, if the floor is no thicker than this. */
+#define THIN_FLOOR 0.05
 #define DEFAULT_RADIUS (5 + VOXEL_LOSS)
 
 static bool size_voxels(Scene *scene, Diagnostics *diagnostics, double voxel) {
@@ -34,7 +36,8 @@ static void size_layers(Scene *scene, Range heights) {
     scene->grid.layer = (float)layer;
     /* Tops are rounded up and undersides down, and a floor at a round height should not lie between two layers. */
     scene->grid.climb = floor_to_int(agent->step / layer + 1 - 1e-6);
-    scene->grid.headroom = max_int(floor_to_int(agent->height / layer) - 2, 3);
+    scene->grid.headroom =
+        max_int(floor_to_int((agent->height - min_of(THIN_FLOOR, agent->height / 10)) / layer) - 2, 3);
     scene->corner.y = (heights.min + heights.max - (MAX_LAYERS + 0.74) * layer) / 2;
     sine_and_cosine(agent->slope, &sine, &cosine);
     scene->max_rise = sine / cosine * scene->grid.voxel / layer;

@@ -85,6 +85,7 @@ typedef struct {
     const LevelLayout *layout;
     const Agent *agent;
     const Shape *terrain; /* of a town, or NULL */
+    double lift;          /* of a grid's usual floor above its tier, if that is more than a step; or 0 */
     Ways ways;
     bool *trusted_stairs; /* for each, whether the agent climbs it without a model */
     ARRAY(Piece) pieces;
@@ -106,6 +107,12 @@ enum { START_TARGET, EXIT_TARGET };
 
 static inline int lock_target(int lock, TargetType type) {
     return 3 * lock + (int)type;
+}
+
+/* The middle of a cell's floor. */
+static inline Point scene_position(const Scene *scene, int cell) {
+    Point point = layout_position(scene->layout, cell);
+    return (Point){point.x, point.y + scene->lift, point.z};
 }
 
 static inline double dot_column(const Matrix *matrix, int column, Point direction) {
@@ -158,7 +165,7 @@ static inline bool bounds_meet(Bounds a, Bounds b) {
 
 /* pieces.c */
 
-/* Adds the goals, the doors and the starts. */
+/* Sets `lift`, and adds the goals, the doors and the starts. */
 void strewi_scene_add_sought(Scene *scene, const WalkRequest *request);
 /* Adds the other solids within the scene's bounds. */
 void strewi_scene_add_solids(Scene *scene, const WalkRequest *request);

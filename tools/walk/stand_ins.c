@@ -46,12 +46,20 @@ static void add_piece(const Sheets *sheets, Role role, int lock) {
          (Piece){matrix_at(scene->corner), mesh, strewi_primitive_bounds(primitive), NULL, -1, 0, lock, role, false});
 }
 
+static bool leaves_placements(const Ruleset *ruleset, const Rule *rule) {
+    bool leaves = false;
+    for (int i = 0; i < ruleset->entity_count; i++)
+        leaves |= rule->holds[i] && ruleset->entities[i].appears;
+    return leaves;
+}
+
 /* Whether a rule builds the layout's own sites of a type. */
 static bool has_rule(const Scene *scene, SiteType type) {
     const Ruleset *ruleset = scene->ruleset;
     for (const Rule *rule = ruleset->rules.items; rule < ruleset->rules.items + ruleset->rules.count; rule++)
         if (rule->enabled && rule->origin == ORIGIN_WRITTEN && rule->on == (int)type &&
-            rule->layer == LAYER_STRUCTURE && (rule->shape < 0 || rule->shape == ruleset->blocks_shape))
+            rule->layer == LAYER_STRUCTURE && (rule->shape < 0 || rule->shape == ruleset->blocks_shape) &&
+            leaves_placements(ruleset, rule))
             return true;
     return false;
 }
@@ -152,7 +160,7 @@ static void add_cells(Sheets *sheets) {
     const LevelLayout *layout = scene->layout;
     const bool *floors = find_floors(scene), is_bare = !has_rule(scene, SITE_WALL);
     for (int cell = 0; cell < layout->cell_count; cell++) {
-        Point centre = layout_position(layout, cell), corners[4];
+        Point centre = scene_position(scene, cell), corners[4];
         /* Each side runs from the corner of its number to the next. */
         for (int i = 0; i < 4; i++)
             corners[i] = (Point){centre.x + layout->cell * (i == 1 || i == 2 ? 0.5 : -0.5), centre.y,

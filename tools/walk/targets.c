@@ -38,6 +38,13 @@ static Point base_of(const Matrix *matrix, Box box) {
     return (Point){(bounds.min.x + bounds.max.x) / 2, heights.min, (bounds.min.z + bounds.max.z) / 2};
 }
 
+/* A wall of the tier below only touches what stands above it. */
+static bool covers(const Scene *scene, const Zone *wall, Point base) {
+    Range heights;
+    strewi_box_bounds(&wall->frame, wall->box, &heights);
+    return heights.max > base.y + scene->agent->step;
+}
+
 /* Adds a zone, the prop that it stands on or in, the prop under that, and so on. */
 static void add_with_supports(Builder *builder, Zone zone, int piece) {
     Scene *scene = builder->scene;
@@ -51,7 +58,8 @@ static void add_with_supports(Builder *builder, Zone zone, int piece) {
             Point nearest = strewi_zone_nearest(&support, base);
             bool supports = vec2_distance(vec2_of(nearest), vec2_of(base)) < scene->grid.voxel &&
                             fabs(nearest.y - base.y) < scene->agent->step;
-            supports &= support.piece->role == ROLE_PROP || zone.target <= EXIT_TARGET;
+            supports &=
+                support.piece->role == ROLE_PROP || (zone.target <= EXIT_TARGET && covers(scene, &support, base));
             for (int i = 0; i < count; i++)
                 supports &= taken[i] != prop;
             if (supports) {
@@ -69,13 +77,12 @@ static void add_spot(Builder *builder, int target) {
 }
 
 static int add_target(Scene *scene, TargetType type, int lock, int cell) {
-    PUSH(scene->arena, scene->targets, (Target){type, -1, lock, cell, layout_position(scene->layout, cell)});
+    PUSH(scene->arena, scene->targets, (Target){type, -1, lock, cell, scene_position(scene, cell)});
     return scene->targets.count - 1;
 }
 
 Matrix strewi_doorway_frame(const Scene *scene, const Lock *lock) {
-    Point near = layout_position(scene->layout, lock->between[0]),
-          far = layout_position(scene->layout, lock->between[1]);
+    Point near = scene_position(scene, lock->between[0]), far = scene_position(scene, lock->between[1]);
     Point middle = point_between(near, far);
     double length = vec2_distance(vec2_of(near), vec2_of(far));
     double x = (far.x - near.x) / length, z = (far.z - near.z) / length;
@@ -143,10 +150,8 @@ static void add_climb(Scene *scene, const Stair *stair) {
     float half = (float)max_of(scene->layout->cell / 2 - scene->agent->radius, scene->grid.voxel);
     float rise = (float)min_of(scene->agent->height, scene->layout->height) / 2;
     Box box = {vector(-half, -rise, -half), vector(half, rise, half)};
-    PUSH(scene->arena, scene->zones,
-         (Zone){target, matrix_at(layout_position(scene->layout, stair->flight)), box, .reach = 0});
-    PUSH(scene->arena, scene->zones,
-         (Zone){target, matrix_at(layout_position(scene->layout, stair->well)), box, .reach = 0});
+    PUSH(scene->arena, scene->zones, (Zone){target, matrix_at(scene_position(scene, stair->flight)), box, .reach = 0});
+    PUSH(scene->arena, scene->zones, (Zone){target, matrix_at(scene_position(scene, stair->well)), box, .reach = 0});
 }
 
 /* Of a wall rule, or a part of a room. */

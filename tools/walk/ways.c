@@ -51,7 +51,7 @@ void strewi_scene_find_ways(Scene *scene) {
 
 int strewi_scene_cell(const Scene *scene, Point point) {
     return strewi_plan_cell_at(scene->plan, vec2_of(point),
-                               floor_to_int((point.y + scene->agent->step) / scene->layout->height));
+                               floor_to_int((point.y - scene->lift + scene->agent->step) / scene->layout->height));
 }
 
 static int street_end(const Scene *scene, int junction, Point point) {
@@ -76,7 +76,7 @@ int strewi_scene_floor_cell(const Scene *scene, Point point) {
     int cell = strewi_scene_cell(scene, point);
     if (!plan_is_open(scene->plan, cell))
         return -1;
-    double floor = layout->junctions ? strewi_town_ground(scene, vec2_of(point)) : layout_position(layout, cell).y;
+    double floor = layout->junctions ? strewi_town_ground(scene, vec2_of(point)) : scene_position(scene, cell).y;
     if (point.y > floor + 1.5 * scene->agent->step && !(layout->cells[cell] & OPEN_UP))
         return -1;
     if (!layout->junctions)

@@ -1,5 +1,5 @@
 /* The ground is drawn first, and then all that stops the agent on it, grown by its radius. */
-#include "tests/support/verifier_picture.h"
+#include "tests/support/verifier/picture.h"
 
 #include "tests/test.h"
 

@@ -1,7 +1,7 @@
 /* Floods a picture of the dressed level from the start, and opens the doors one at a time from the entry outwards. A
  * lenient picture shows what is out of reach, and behind which door each key really lies. A strict one shows the ways
  * round a door. So neither raises a false alarm. */
-#include "tests/support/verifier_picture.h"
+#include "tests/support/verifier/picture.h"
 
 #include "tests/test.h"
 
@@ -261,7 +261,8 @@ static Spot thing_spot(const Subject *subject, const Solid *thing) {
 static bool next_support(const Subject *subject, const Spot *spot, int *next, Spot *support) {
     while (*next < subject->solid_count) {
         const Solid *prop = &subject->solids[(*next)++];
-        if ((prop->type == SOLID_PROP || (prop->type == SOLID_WALL && spot->box.half_width == 0)) &&
+        if ((prop->type == SOLID_PROP ||
+             (prop->type == SOLID_WALL && spot->box.half_width == 0 && prop->top > spot->box.bottom + subject->step)) &&
             solid_distance(prop, (Position){spot->box.x, 0, spot->box.z}) < 0.05 &&
             prop->bottom < spot->box.bottom + subject->step && prop->top > spot->box.bottom - subject->step) {
             *support = (Spot){*prop, spot->reach, spot->tier};

@@ -104,3 +104,9 @@ bool strewi_bitmap_flood(Bitmap *reached, const Bitmap *free, const Bitmap *cons
     }
     return grew;
 }
+
+void strewi_raster_shut_gap(const Raster *raster, Bitmap *bitmaps, const Claim *a, const Claim *b, double radius) {
+    Claim lines[MAX_GAP_LINES];
+    for (int i = strewi_claims_gap(a, b, 2 * radius - 1e-4, lines); i--;)
+        strewi_raster_erase(raster, bitmaps, &lines[i], raster_margin(raster, 0));
+}

@@ -31,6 +31,15 @@ static inline Vec2 raster_spot(const Raster *raster, int x, int z) {
     return (Vec2){raster->origin.x + (x + 0.5) * raster->pixel, raster->origin.z + (z + 0.5) * raster->pixel};
 }
 
+/* Solids that are drawn with this margin are a little too small, so that no way that an agent of this radius fits is
+ * lost between the pixels. */
+static inline double raster_margin(const Raster *raster, double radius) {
+    return max_of(radius - 0.71 * raster->pixel, 0.51 * raster->pixel);
+}
+
+/* Erases lines across the gap between two claims, if that agent does not fit it. */
+void strewi_raster_shut_gap(const Raster *raster, Bitmap *bitmaps, const Claim *a, const Claim *b, double radius);
+
 /* Each of these three takes the pixels whose centres are within `margin` of a claim. */
 
 void strewi_raster_erase(const Raster *raster, Bitmap *bitmaps, const Claim *claim, double margin);

@@ -72,6 +72,27 @@ static void a_start_needs_ground_within_reach(void **state) {
     assert_refused("the agent could not reach it", ruleset, "0, 6, 0");
 }
 
+static void a_level_floor_on_a_hill_has_an_edge(void **state) {
+    (void)state;
+    const char *ruleset = LEVEL("'type': 'streets', 'cells': [3, 3], 'width': 5, 'outer': 8",
+                                "'grid': {'cell': 20}, 'shapes': {'land': {'terrain': 'noise', 'noise': 60,"
+                                "'bounds': [[-30, -30], [100, 100]], 'height': %s}},",
+                                "", "'walls': {'on': 'wall', 'pattern': '<Wall>'}," FLOORS SPAWN);
+    assert_cooks(ruleset, "0.3");
+    assert_refused("rule \"floors\" puts \"slab\"", ruleset, "10");
+}
+
+static void what_is_stepped_over_fences_in_nothing(void **state) {
+    (void)state;
+    const char *ruleset =
+        LEVEL(DRAWN("'SE', '.#'"), "",
+              "'chest': {'kind': 'chest', 'size': [0.5, 0.5, 0.4]}, 'log': {'kind': 'prop', 'size': [3.7, %s, 0.8]}",
+              WALLS "'a': {'on': 'face', 'at': ['0,1/S'], 'place': 'chest', 'offset': [0, 0, 0.4]},"
+                    "'b': {'on': 'face', 'at': ['0,1/S'], 'place': 'log', 'offset': [0, 0, 1.6]}");
+    assert_cooks(ruleset, "0.3");
+    assert_refused("fence in", ruleset, "0.5");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_floor_is_climbed_only_by_steps),
@@ -79,6 +100,8 @@ int main(void) {
         cmocka_unit_test(a_low_wall_is_measured_from_the_top_of_the_floor),
         cmocka_unit_test(the_agent_needs_its_headroom),
         cmocka_unit_test(a_start_needs_ground_within_reach),
+        cmocka_unit_test(a_level_floor_on_a_hill_has_an_edge),
+        cmocka_unit_test(what_is_stepped_over_fences_in_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,6 +60,7 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
                      .is_proven = ALLOCATE(arena, bool, scope->stages.count)};
     proof->by_triangles = ALLOCATE(arena, bool, ruleset->entity_count);
     find_structure(proof);
+    proof->terrain = !plan_is_square(plan) && only_terrain(ruleset) >= 0 ? &plan->shapes[only_terrain(ruleset)] : NULL;
     proof->level = scope->floor_height;
     sine_and_cosine(ruleset->agent.slope, &(double){0}, &proof->least_rise);
     strewi_targets_of_plan(proof);
@@ -71,7 +72,6 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
         proof->has_ground_outside |= strewi_ground_may_jut(proof, &scope->stages.items[i]);
     proof->has_whole_floors = strewi_floors_are_whole(proof);
     if (!plan_is_square(plan)) {
-        proof->terrain = only_terrain(ruleset) >= 0 ? &plan->shapes[only_terrain(ruleset)] : NULL;
         proof->size = BITMAP_PIXELS * max_of(ruleset->agent.radius / TOWN_PIXELS_IN_A_RADIUS,
                                              plan->street_span / BITMAP_PIXELS / MAX_DIVISIONS);
         proof->doubts_town = plan->grid.locks.count || (proof->is_played && strewi_town_is_steep(proof));

@@ -97,14 +97,12 @@ static void list_solids(Drawing *drawing) {
 }
 
 /* The gap belongs to whichever gives way first. */
-static void shut_gap(const Drawing *drawing, const Drawn *one, const Drawn *other, double margin) {
-    Claim lines[MAX_GAP_LINES];
-    for (int i = strewi_claims_gap(one->claim, other->claim, 2 * drawing->proof->agent->radius - 1e-4, lines); i--;) {
-        strewi_raster_erase(&drawing->raster, (one->standing <= other->standing ? one : other)->left, &lines[i],
-                            margin);
-        if (one->standing == other->standing && one->left != other->left)
-            strewi_raster_erase(&drawing->raster, other->left, &lines[i], margin);
-    }
+static void shut_gap(const Drawing *drawing, const Drawn *one, const Drawn *other) {
+    const double radius = drawing->proof->agent->radius;
+    strewi_raster_shut_gap(&drawing->raster, (one->standing <= other->standing ? one : other)->left, one->claim,
+                           other->claim, radius);
+    if (one->standing == other->standing && one->left != other->left)
+        strewi_raster_shut_gap(&drawing->raster, other->left, one->claim, other->claim, radius);
 }
 
 /* No line shuts the gap between a solid and the edge of a hole, so there the solid is drawn at its full size. */
@@ -123,9 +121,9 @@ static bool may_have_holes(const Proof *proof, const Square *square) {
 }
 
 static void draw_solids(Drawing *drawing) {
-    const double radius = drawing->proof->agent->radius, pixel = drawing->raster.pixel, thinnest = 0.51 * pixel;
+    const double radius = drawing->proof->agent->radius;
     const double margin =
-        max_of(radius - (may_have_holes(drawing->proof, drawing->square) ? 0 : 0.71 * pixel), thinnest);
+        max_of(raster_margin(&drawing->raster, radius), may_have_holes(drawing->proof, drawing->square) ? radius : 0);
     const Drawn *drawn = drawing->drawn.items;
     for (int i = 0; i < drawing->drawn.count; i++) {
         if (!drawn[i].is_box) {
@@ -136,7 +134,7 @@ static void draw_solids(Drawing *drawing) {
         strewi_raster_erase(&drawing->raster, drawn[i].left, drawn[i].claim, margin);
         for (int j = 0; j < i; j++)
             if (drawn[j].is_box)
-                shut_gap(drawing, &drawn[i], &drawn[j], thinnest);
+                shut_gap(drawing, &drawn[i], &drawn[j]);
     }
 }
 

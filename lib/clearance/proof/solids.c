@@ -34,6 +34,31 @@ static int add_floor(const Proof *proof, const Points *points, int row, Solid *s
     return count;
 }
 
+/* A floor that lies level on a hill stands out of it on the lower side, and its edge there is a step. */
+static int add_edges(const Points *points, int row, Solid *solids) {
+    const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
+    int count = 0;
+    for (int side = 0; side < 4 && !box_is_empty(entity->bounds); side++) {
+        Box edge = entity->bounds;
+        const int axis = side & 1 ? 0 : 2;
+        edge.min.raw[axis] = edge.max.raw[axis] = (side & 2 ? edge.min : edge.max).raw[axis];
+        edge.min.y = edge.max.y = entity_has_flat_top(entity) ? edge.max.y : edge.min.y;
+        add_box(points, row, edge, SOLID_BARRIER, &solids[count]);
+        Claim *claim = &solids[count++].claim;
+        claim->bottom = -INFINITY;
+        /* Stretches run along a claim's width. */
+        if (claim->half_depth > claim->half_width)
+            *claim = (Claim){claim->centre, -claim->axis_z, claim->axis_x, claim->half_depth,    claim->half_width,
+                             claim->bottom, claim->top,     claim->key,    .stage = claim->stage};
+    }
+    return count;
+}
+
+static bool is_level_on_a_hill(const Proof *proof, const Stage *stage, const Entity *entity) {
+    return proof->terrain && proof->is_played && stage_has(stage, SITES_ARE_UNDERFOOT) &&
+           entity->layer == LAYER_STRUCTURE && !entity->passable && stage->rule->align <= 0;
+}
+
 /* A door opens but for its frames and its props; one that has no leaf opens whole. Only that of a lock is ever shut. */
 static int add_door(const Points *points, int row, Solid *solids) {
     const Plan *plan = points->scope->plan;
@@ -90,6 +115,8 @@ WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int index) {
         return entity->passable || (stage_has(stage, SITES_TILE) && !stage_has(stage, SITES_ARE_UNDERFOOT))
                    ? WHOLE_IS_NOTHING
                    : WHOLE_IS_BARRIER;
+    if (is_level_on_a_hill(proof, stage, entity))
+        return WHOLE_IS_BARRIER;
     return plan_is_square(proof->plan) && (stage_lays_floors(stage) || !stage_has(stage, SITES_TILE))
                ? WHOLE_IS_GROUND
                : WHOLE_IS_NOTHING;
@@ -119,6 +146,8 @@ int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *
     const WholeRole role = strewi_whole_role(proof, stage, pick->entity);
     if (role == WHOLE_IS_GROUND && proof->floors)
         return add_floor(proof, points, row, solids);
+    if (role == WHOLE_IS_BARRIER && is_level_on_a_hill(proof, stage, entity))
+        return add_edges(points, row, solids);
     return role == WHOLE_IS_BARRIER ? add_barrier(points, row, own, solids) : 0;
 }
 

@@ -161,11 +161,6 @@ static inline double ground_height(const Proof *proof, Vec2 spot, int tier) {
     return proof->terrain ? strewi_terrain_height(proof->terrain, spot, NULL) : tier_floor(proof, tier);
 }
 
-/* Whether the agent on this ground neither steps over a claim nor passes under it. */
-static inline bool claim_stops_agent(const Claim *claim, double ground, const Agent *agent) {
-    return claim->top > ground + agent->step + 1e-4 && claim->bottom < ground + agent->height - 1e-4;
-}
-
 /* Whether a floor may be walked on within `slack` of a height. */
 static inline bool floor_is_near(const Solid *floor, double height, double slack) {
     return floor->surface <= height + slack && floor->claim.top >= height - slack;

@@ -3,7 +3,7 @@
 #include "lib/clearance/walkable/steps.h"
 
 /* Where no rule places walls, nothing else keeps the agent from cutting the corners of the plan's. */
-static void draw_wall_ends(Walkable *walkable, int slot) {
+static void draw_wall_ends(const Walkable *walkable, Bitmap *free, int slot) {
     const Plan *plan = walkable->plan;
     const int cell = walkable->cells[slot];
     const Vec2 centre = vec2_of(layout_position(&plan->grid, cell));
@@ -16,12 +16,12 @@ static void draw_wall_ends(Walkable *walkable, int slot) {
         if (side_is_open(plan, cell, side) && side_is_open(plan, cell, next) &&
             !(side_is_open(plan, plan_through(plan, cell, side), next) &&
               side_is_open(plan, plan_through(plan, cell, next), side)))
-            strewi_raster_erase(&walkable->raster, walkable->free, &end,
+            strewi_raster_erase(&walkable->raster, free, &end,
                                 plan->ruleset->agent.radius - walkable->raster.pixel / 2);
     }
 }
 
-void strewi_walkable_draw(Walkable *walkable) {
+static void draw_cells(const Walkable *walkable, Bitmap *free) {
     const Plan *plan = walkable->plan;
     const Ruleset *ruleset = plan->ruleset;
     int count = walkable->raster.width * walkable->raster.depth;
@@ -32,18 +32,20 @@ void strewi_walkable_draw(Walkable *walkable) {
                                  : UINT32_MAX << (open & OPEN_WEST ? 0 : thickness) &
                                        UINT32_MAX >> (open & OPEN_EAST ? 0 : thickness);
         for (int z = 0; z < BITMAP_PIXELS; z++)
-            walkable->free[slot].rows[z] =
+            free[slot].rows[z] =
                 (z < thickness && !(open & OPEN_NORTH)) || (z >= BITMAP_PIXELS - thickness && !(open & OPEN_SOUTH))
                     ? 0
                     : word;
     }
     for (int slot = 0; slot < count && !walkable->window->scope->has_wall_rules; slot++)
         if (walkable->cells[slot] >= 0)
-            draw_wall_ends(walkable, slot);
-    Vec2 origin = walkable->raster.origin;
-    Bounds space = {
-        origin,
-        {origin.x + walkable->raster.width * plan->grid.cell, origin.z + walkable->raster.depth * plan->grid.cell}};
+            draw_wall_ends(walkable, free, slot);
+}
+
+void strewi_walkable_draw(Walkable *walkable) {
+    const Ruleset *ruleset = walkable->plan->ruleset;
+    const Bounds space = space_bounds(walkable);
+    draw_cells(walkable, walkable->free);
     const ClaimList *near =
         strewi_obstacles_find(walkable->window, walkable->stage, bounds_grow(space, 1.5 * walkable_margin(ruleset)));
     for (int i = 0; i < near->count; i++) {
@@ -59,6 +61,33 @@ void strewi_walkable_draw(Walkable *walkable) {
         strewi_raster_erase(&walkable->raster, walkable->free, walkable->waiting[i], walkable_margin(ruleset));
     walkable->has_lanes = false;
     walkable->drawn = true;
+}
+
+static void draw_exactly(Walkable *walkable, const Claim *claim) {
+    const Agent *agent = &walkable->plan->ruleset->agent;
+    const Raster *raster = &walkable->raster;
+    const double floor = walkable->first.tier * walkable->plan->grid.height + walkable->window->scope->floor_height;
+    if (claim->passable || !claim_stops_agent(claim, floor, agent))
+        return;
+    strewi_raster_erase(raster, walkable->exact, claim, raster_margin(raster, agent->radius));
+    for (int i = 0; i < walkable->stoppers.count; i++)
+        strewi_raster_shut_gap(raster, walkable->exact, claim, walkable->stoppers.items[i], agent->radius);
+    PUSH(walkable->window->arena, walkable->stoppers, claim);
+}
+
+void strewi_walkable_flood_exactly(Walkable *walkable, const Claim *candidate) {
+    const ClaimList *near =
+        strewi_obstacles_find(walkable->window, walkable->stage,
+                              bounds_grow(space_bounds(walkable), 1.5 * walkable_margin(walkable->plan->ruleset)));
+    draw_cells(walkable, walkable->exact);
+    walkable->stoppers.count = 0;
+    for (int i = 0; i < near->count; i++)
+        draw_exactly(walkable, &near->items[i]);
+    for (int i = 0; i < walkable->accepted.count; i++)
+        draw_exactly(walkable, walkable->accepted.items[i]);
+    if (candidate)
+        draw_exactly(walkable, candidate);
+    strewi_walkable_flood(walkable, walkable->exact, walkable->gates, walkable->gate_count, -1);
 }
 
 static uint64_t slots_beside(const Walkable *walkable, int slot) {

@@ -73,11 +73,7 @@ bool strewi_goal_is_reached(const Walkable *walkable, const Goal *goal) {
 }
 
 void strewi_goals_find(Walkable *walkable) {
-    const Raster *raster = &walkable->raster;
-    double cell = walkable->plan->grid.cell;
-    const ClaimList *near = strewi_obstacles_find(
-        walkable->window, walkable->stage,
-        (Bounds){raster->origin, {raster->origin.x + raster->width * cell, raster->origin.z + raster->depth * cell}});
+    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, space_bounds(walkable));
     for (int i = 0; i < near->count; i++)
         if (near->items[i].is_goal && strewi_goal_slot(walkable, &near->items[i]) >= 0)
             PUSH(walkable->window->arena, walkable->goals,
@@ -92,7 +88,11 @@ void strewi_goals_find(Walkable *walkable) {
     strewi_walkable_draw(walkable);
     strewi_gates_group(walkable);
     strewi_walkable_flood(walkable, walkable->free, walkable->gates, walkable->gate_count, -1);
-    for (int i = walkable->goals.count - 1; i >= 0; i--)
+    for (int i = 0; i < walkable->goals.count; i++)
+        walkable->is_tight |= !strewi_goal_is_reached(walkable, &walkable->goals.items[i]);
+    if (walkable->is_tight)
+        strewi_walkable_flood_exactly(walkable, NULL);
+    for (int i = walkable->goals.count - 1; walkable->is_tight && i >= 0; i--)
         if (!strewi_goal_is_reached(walkable, &walkable->goals.items[i]))
             walkable->goals.items[i] = walkable->goals.items[--walkable->goals.count];
 }

@@ -16,6 +16,12 @@ static inline Bounds lane_bounds(const Walkable *walkable, Vec2 gate) {
                        walkable_margin(walkable->plan->ruleset) + walkable->raster.pixel);
 }
 
+static inline Bounds space_bounds(const Walkable *walkable) {
+    const Raster *raster = &walkable->raster;
+    const double cell = walkable->plan->grid.cell;
+    return (Bounds){raster->origin, {raster->origin.x + raster->width * cell, raster->origin.z + raster->depth * cell}};
+}
+
 static inline bool has_pixel(const Bitmap *bitmaps, const Gate *gate) {
     return bitmaps[gate->slot].rows[gate->z] >> gate->x & 1;
 }
@@ -31,6 +37,9 @@ void strewi_gates_add(Walkable *walkable, int slot);
 void strewi_walkable_draw(Walkable *walkable);
 /* Floods from some gates until it has reached all of `group`, or can go no farther. Returns whether it has. */
 bool strewi_walkable_flood(Walkable *walkable, const Bitmap *free, const Gate *starts, int start_count, int group);
+/* Floods from all gates, with no margin to spare and over what is stepped over. It draws everything afresh, so it is
+ * only for a goal that seems to be out of reach. `candidate` may be NULL. */
+void strewi_walkable_flood_exactly(Walkable *walkable, const Claim *candidate);
 /* Something may stand on a centre by right, and the agent then only has to get next to it. */
 void strewi_gate_move_to_free_pixel(const Bitmap *free, Gate *gate);
 /* Sets the `group` of each. */

@@ -17,9 +17,9 @@ void strewi_walkable_begin(Walkable *walkable, Window *window, const Stage *stag
     walkable->first = (Cell){span.first_x, span.first_z, layout_cell(grid, cell).tier};
     walkable->raster =
         (Raster){{span.first_x * grid->cell, span.first_z * grid->cell}, grid->cell / BITMAP_PIXELS, width, depth};
-    walkable->gate_count = walkable->waiting_count = walkable->goals.count = 0;
+    walkable->gate_count = walkable->waiting_count = walkable->goals.count = walkable->accepted.count = 0;
     walkable->has_lanes = width * depth == 1 && !(plan->doors && plan->doors[cell]) && !(plan->marks[cell] & MARK_GATE);
-    walkable->drawn = walkable->grouped = false;
+    walkable->drawn = walkable->grouped = walkable->is_tight = false;
     for (int slot = 0; slot < width * depth; slot++) {
         int index = layout_index(grid, span.first_x + slot % width, span.first_z + slot / width, walkable->first.tier);
         walkable->cells[slot] = index == cell || strewi_space_of(scope, index) == space ? index : -1;
@@ -121,8 +121,16 @@ static bool has_way_round(Walkable *walkable, const Claim *claim) {
     return false;
 }
 
-/* On `tried`. `own` may be NULL. */
-static WayFault find_cut(Walkable *walkable, const Goal *own) {
+/* By the last flood. */
+static WayFault find_lost_goal(const Walkable *walkable, const Goal *own) {
+    for (int i = 0; i < walkable->goals.count; i++)
+        if (!strewi_goal_is_reached(walkable, &walkable->goals.items[i]))
+            return WAY_FENCES_GOAL;
+    return own && !strewi_goal_is_reached(walkable, own) ? WAY_OUT_OF_REACH : NO_WAY_FAULT;
+}
+
+/* On `tried`. `claim` and `own` may be NULL. */
+static WayFault find_cut(Walkable *walkable, const Claim *claim, const Goal *own) {
     const Gate *gates = walkable->gates;
     for (int i = 0; walkable->gate_count > 1 && i < walkable->gate_count; i++)
         if (gates[i].group == i && has_pixel(walkable->free, &gates[i]) &&
@@ -130,10 +138,12 @@ static WayFault find_cut(Walkable *walkable, const Goal *own) {
             return WAY_CUT;
     if (own || walkable->goals.count)
         strewi_walkable_flood(walkable, walkable->tried, gates, walkable->gate_count, -1);
-    for (int i = 0; i < walkable->goals.count; i++)
-        if (!strewi_goal_is_reached(walkable, &walkable->goals.items[i]))
-            return WAY_FENCES_GOAL;
-    return own && !strewi_goal_is_reached(walkable, own) ? WAY_OUT_OF_REACH : NO_WAY_FAULT;
+    if (!find_lost_goal(walkable, own))
+        return NO_WAY_FAULT;
+    strewi_walkable_flood_exactly(walkable, claim);
+    const WayFault fault = find_lost_goal(walkable, own);
+    walkable->is_tight |= !fault;
+    return fault;
 }
 
 static WayFault try_on_bitmap(Walkable *walkable, const Claim *claim, int own_cell, const Goal *goal, bool may_cut) {
@@ -154,10 +164,10 @@ static WayFault try_on_bitmap(Walkable *walkable, const Claim *claim, int own_ce
     for (int i = 0; i < walkable->gate_count; i++)
         if (own_cell >= 0 && walkable->gates[i].centre_of == own_cell)
             strewi_gate_move_to_free_pixel(walkable->tried, &walkable->gates[i]);
-    bool is_safe = claim && !goal && own_cell < 0 && !is_near_a_goal(walkable, claim);
+    bool is_safe = claim && !goal && !walkable->is_tight && own_cell < 0 && !is_near_a_goal(walkable, claim);
     for (int i = 0; i < walkable->gate_count && is_safe; i++)
         is_safe = has_pixel(walkable->tried, &walkable->gates[i]);
-    WayFault fault = is_safe && has_way_round(walkable, claim) ? NO_WAY_FAULT : find_cut(walkable, goal);
+    WayFault fault = is_safe && has_way_round(walkable, claim) ? NO_WAY_FAULT : find_cut(walkable, claim, goal);
     if (!fault)
         memcpy(walkable->free, walkable->tried, size);
     return fault;
@@ -179,6 +189,8 @@ WayFault strewi_walkable_try(Walkable *walkable, const Claim *claim, int own_cel
     } else {
         fault = try_on_bitmap(walkable, stands ? claim : NULL, own_cell, goal.slot >= 0 ? &goal : NULL, may_cut);
     }
+    if (!fault && stands)
+        PUSH(walkable->window->arena, walkable->accepted, claim);
     if (!fault && goal.slot >= 0)
         PUSH(walkable->window->arena, walkable->goals, goal);
     return fault;

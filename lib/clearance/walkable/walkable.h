@@ -34,11 +34,13 @@ typedef struct {
     Gate gates[MAX_SPACE_CELLS * 9];
     int gate_count;
     ARRAY(Goal) goals;
-    bool drawn, grouped;               /* each is put off until a candidate needs it */
-    bool has_lanes;                    /* each gate has a free, straight lane to the centre of the one cell */
-    const Claim *waiting[MAX_WAITING]; /* accepted, and not yet drawn */
+    ARRAY(const Claim *) accepted, stoppers; /* the second is scratch */
+    bool is_tight;                           /* some goal is reached only on `exact` */
+    bool drawn, grouped;                     /* each is put off until a candidate needs it */
+    bool has_lanes;                          /* each gate has a free, straight lane to the centre of the one cell */
+    const Claim *waiting[MAX_WAITING];       /* accepted, and not yet drawn */
     int waiting_count;
-    Bitmap free[MAX_SPACE_CELLS], tried[MAX_SPACE_CELLS], reached[MAX_SPACE_CELLS];
+    Bitmap free[MAX_SPACE_CELLS], tried[MAX_SPACE_CELLS], exact[MAX_SPACE_CELLS], reached[MAX_SPACE_CELLS];
 } Walkable;
 
 /* What a prop must leave the agent's middle: its radius, and what a pixel can hide. */

@@ -175,7 +175,7 @@ static void refuse_fields(Reader *reader, const Rule *rule, const char *const *f
 
 void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
     static const char *const posing[] = {"offset", "yaw", "rotate", "scale", "material", "data"};
-    static const char *const picking[] = {"every", "spacing"};
+    static const char *const picking[] = {"every", "spacing", "clump"};
     if (rule->marks_zones)
         refuse_fields(reader, rule, posing, COUNT_OF(posing), "a zone, which only marks cells");
     if (rule->on == SITE_ROUTE && rule->pattern.count)

@@ -147,7 +147,8 @@ static void add_placed(Builder *builder, int index, Range *depths) {
 
 static void add_climb(Scene *scene, const Stair *stair) {
     int target = add_target(scene, TARGET_CLIMB, -1, stair->flight);
-    float half = (float)max_of(scene->layout->cell / 2 - scene->agent->radius, scene->grid.voxel);
+    /* The rim of a cell may lie behind an offset wall. */
+    float half = (float)scene->layout->cell / 4;
     float rise = (float)min_of(scene->agent->height, scene->layout->height) / 2;
     Box box = {vector(-half, -rise, -half), vector(half, rise, half)};
     PUSH(scene->arena, scene->zones, (Zone){target, matrix_at(scene_position(scene, stair->flight)), box, .reach = 0});

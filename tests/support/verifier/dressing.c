@@ -307,12 +307,24 @@ static const char *out_of_reach(const char *name, const Solid *box) {
     return text;
 }
 
+/* The level does not say how far its outer blocks go, so this is within the bounds of its streets. */
+static bool is_in_town(const Subject *subject, const Solid *solid) {
+    unsigned sides = 0;
+    double reach = subject->street_width / 2;
+    for (int cell = 0; cell < subject->layout.width * subject->layout.depth; cell++) {
+        Position at = subject->junctions[cell];
+        sides |= (at.x - reach < solid->x ? 1U : 0) | (at.x + reach > solid->x ? 2U : 0) |
+                 (at.z - reach < solid->z ? 4U : 0) | (at.z + reach > solid->z ? 8U : 0);
+    }
+    return sides == 15;
+}
+
 /* A door of no lock counts if it stands between two cells that the plan joins. */
 static bool is_goal(const Subject *subject, const Route *route, const Solid *solid) {
     if (solid->lock || !(solid->is_goal || solid->type == SOLID_DOOR))
         return false;
     if (subject->junctions)
-        return true;
+        return is_in_town(subject, solid);
     Position ends[2];
     for (int i = 0; i < 2; i++) {
         double out = solid->type == SOLID_DOOR ? subject->layout.cell * (i - 0.5) : 0;

@@ -47,12 +47,12 @@ static bool covers_cell(const LevelLayout *grid, const Claim *claim, Cell cell) 
 }
 
 static void add_trial(Window *window, Trial trial, int cell) {
-    const Ways *ways = window->ways;
+    Ways *ways = window->ways;
     trial.cell = cell;
     trial.space = strewi_space_of(window->scope, cell);
-    const Trial *last = ways->trials.items && ways->trials.count ? &ways->trials.items[ways->trials.count - 1] : NULL;
-    if (!last || last->row != trial.row || last->space != trial.space)
-        PUSH(window->arena, window->ways->trials, trial);
+    const int last = ways->trials.count - 1;
+    if (last < 0 || ways->trials.items[last].row != trial.row || ways->trials.items[last].space != trial.space)
+        PUSH(window->arena, ways->trials, trial);
 }
 
 /* Notes the spaces that a claim could narrow, and that of a goal. Returns a fault that needs no trial. */

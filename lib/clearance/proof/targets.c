@@ -33,15 +33,28 @@ static bool has_shortcut(const Plan *plan, int cell, int other) {
     return false;
 }
 
-/* A strip before the side. A shortcut stays shut while the agent is on its way, and may be of any thickness. */
+/* How far the thickest door of a shortcut stands out from its side. */
+static float shortcut_depth(const Ruleset *ruleset) {
+    float depth = 0;
+    for (int i = 0; i < ruleset->locks.count; i++) {
+        const Box box = ruleset->rules.items[ruleset->locks.items[i].door_rule].bounds;
+        depth = ruleset->locks.items[i].shortcut ? (float)max_of(depth, max_of(-box.min.z, box.max.z)) : depth;
+    }
+    return depth;
+}
+
+/* A strip before the side. A shortcut stays shut while the agent is on its way. */
 static Target front_of(const Proof *proof, int cell, int side) {
     const Plan *plan = proof->plan;
     const float radius = (float)proof->agent->radius, half = (float)max_of(plan_side_width(plan) / 2 - radius, 0);
-    const float depth = has_shortcut(plan, cell, plan_through(plan, cell, side)) ? half : 0;
+    const float depth = has_shortcut(plan, cell, plan_through(plan, cell, side))
+                            ? radius + shortcut_depth(plan->ruleset)
+                            : 1.5F * radius;
     const Transform transform = strewi_plan_side_transform(plan, cell, side);
     return (Target){
         TARGET_DOOR,
-        strewi_claim_of((Box){vector(-half, 0, 1.5F * radius), vector(half, 0, 1.5F * radius + depth)}, &transform),
+        strewi_claim_of((Box){vector(-half, 0, (float)min_of(depth, 1.5F * radius)), vector(half, 0, depth)},
+                        &transform),
         radius,
         cell,
         layout_cell(&plan->grid, cell).tier,
@@ -161,6 +174,9 @@ int strewi_target_cheapest(const Proof *proof, const Graph *graph, const Target 
         return -1;
     if (!cell_is_in_doubt(proof, target->cell))
         return graph->patches.count + proof->groups[target->cell];
+    if (target->kind == TARGET_GOAL && proof->terrain &&
+        target->claim.top < ground_height(proof, target->claim.centre, 0))
+        return -1;
     const Claim support = support_of(proof, target);
     return find_patch(proof, graph, target, &support, max_of(target->reach, proof->size / BITMAP_PIXELS), false);
 }

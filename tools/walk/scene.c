@@ -3,6 +3,8 @@
 
 #include "base/pulse.h"
 
+#include <assert.h>
+
 enum { MAX_TILES = 8192, MAX_TRIANGLES = 1000000000, MAX_HEADROOM = 200 };
 /* In voxels. A triangle fills each voxel that it touches, which can bring an obstacle nearer by a diagonal, and Recast
  * counts distances from the last free voxel. */
@@ -113,12 +115,14 @@ static int64_t add_run(Scene *scene, TriangleRun run, TileRange range) {
     for (int z = range.first_z; z <= range.last_z; z++)
         for (int x = range.first_x; x <= range.last_x; x++, added += run.count) {
             TileContents *tile = &scene->tiles[z * scene->columns + x];
-            TriangleRun *last = tile->runs.items ? &tile->runs.items[tile->runs.count - 1] : NULL;
-            if (last && last->piece == run.piece && last->primitive == run.primitive &&
+            RESERVE(scene->arena, tile->runs, tile->runs.count + 1);
+            assert(tile->runs.items);
+            TriangleRun *last = &tile->runs.items[max_int(tile->runs.count - 1, 0)];
+            if (tile->runs.count && last->piece == run.piece && last->primitive == run.primitive &&
                 last->first + last->count == run.first)
                 last->count += run.count;
             else
-                PUSH(scene->arena, tile->runs, run);
+                tile->runs.items[tile->runs.count++] = run;
         }
     strewi_pulse(scene->arena, 8);
     return added;

@@ -319,7 +319,7 @@ static bool is_in_town(const Subject *subject, const Solid *solid) {
     return sides == 15;
 }
 
-/* A door of no lock counts if it stands between two cells that the plan joins. */
+/* A door of no lock counts if it stands on the side between two cells that the plan joins. */
 static bool is_goal(const Subject *subject, const Route *route, const Solid *solid) {
     if (solid->lock || !(solid->is_goal || solid->type == SOLID_DOOR))
         return false;
@@ -330,6 +330,9 @@ static bool is_goal(const Subject *subject, const Route *route, const Solid *sol
         double out = solid->type == SOLID_DOOR ? subject->layout.cell * (i - 0.5) : 0;
         ends[i] = (Position){solid->x - out * solid->axis_z, solid->bottom, solid->z + out * solid->axis_x};
     }
+    double across = (fabs(solid->axis_z) > 0.5 ? solid->x : solid->z) / subject->layout.cell;
+    if (solid->type == SOLID_DOOR && fabs(across - floor(across + 0.5)) > 0.25)
+        return false;
     int cell = subject_cell(subject, ends[0]);
     if (solid->type == SOLID_DOOR || subject->is_draft)
         return cell >= 0 && route->is_joined[cell] && !is_behind_a_side(subject, ends[0], ends[1]);

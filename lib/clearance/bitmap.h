@@ -37,6 +37,11 @@ static inline double raster_margin(const Raster *raster, double radius) {
     return max_of(radius - 0.71 * raster->pixel, 0.51 * raster->pixel);
 }
 
+/* That lets the agent slide too far down a wedge, so it reaches for a thing only from what this margin leaves. */
+static inline double raster_standing_margin(const Raster *raster, double radius) {
+    return radius - raster->pixel / 8;
+}
+
 /* Erases lines across the gap between two claims, if that agent does not fit it. */
 void strewi_raster_shut_gap(const Raster *raster, Bitmap *bitmaps, const Claim *a, const Claim *b, double radius);
 

@@ -171,7 +171,7 @@ static bool judge_leak(Verdict *verdict, const Graph *graph, int node, int from,
 bool strewi_judge_locks(Verdict *verdict) {
     const Proof *proof = verdict->proof;
     const Plan *plan = proof->plan;
-    Graph graph = strewi_graph_make(proof, DOORS_SHUT, proof->has_triangles ? NULL : &proof->open);
+    Graph graph = strewi_graph_make(proof, DOORS_SHUT, proof->has_triangles || proof->terrain ? NULL : &proof->open);
     int *regions = ALLOCATE(proof->arena, int, graph.node_count); /* plus one, where a search has led through */
     for (const Target *target = proof->targets.items; target < proof->targets.items + proof->targets.count; target++) {
         const int region = target->kind == TARGET_GOAL ? -1 : plan->region_of[target->cell];

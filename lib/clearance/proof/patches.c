@@ -186,7 +186,9 @@ static void add_solid_patches(Drawing *drawing, const Bitmap *ground) {
 void strewi_patches_find(const Proof *proof, int square, Graph *graph, Arena *scratch) {
     Drawing drawing = {proof, &proof->squares.items[square], graph, scratch,
                        .raster = square_raster(proof, &proof->squares.items[square])};
-    const Bitmap ground = strewi_ground_find(proof, drawing.square);
+    /* No lock may rest on a slope, as one that is only just too steep is climbed at its corners. */
+    const Bitmap ground =
+        graph->kind == DOORS_SHUT && proof->terrain ? bitmap_of(UINT32_MAX) : strewi_ground_find(proof, drawing.square);
     drawing.free = graph->kind == DOORS_OPEN_WITH_SOLIDS ? bitmap_of(UINT32_MAX) : ground;
     list_solids(&drawing);
     draw_solids(&drawing);

@@ -130,6 +130,26 @@ static bool has_wall_across(const Proof *proof, const Square *square, Vec2 from,
     return false;
 }
 
+static bool has_room_at(const Proof *proof, const Square *square, Vec2 spot, double margin) {
+    for (int link = square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
+        const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
+        if (solid->role == SOLID_BARRIER && solid->placement >= 0 &&
+            !proof->by_triangles[proof->placements.items[solid->placement].entity] &&
+            strewi_claim_distance(&solid->claim, spot) < margin)
+            return false;
+    }
+    return true;
+}
+
+static bool reaches_goal_from(const Proof *proof, const Patch *patch, const Target *target, const Claim *support,
+                              Vec2 spot) {
+    const Square *square = &proof->squares.items[patch->square];
+    const Raster raster = square_raster(proof, square);
+    return goal_is_at_hand(&target->claim, support, ground_height(proof, spot, target->tier), proof->agent) &&
+           (patch->standing >= 0 ||
+            has_room_at(proof, square, spot, raster_standing_margin(&raster, proof->agent->radius)));
+}
+
 static bool patch_reaches(const Proof *proof, const Patch *patch, const Target *target, const Claim *claim,
                           double reach) {
     const Square *square = &proof->squares.items[patch->square];
@@ -142,8 +162,7 @@ static bool patch_reaches(const Proof *proof, const Patch *patch, const Target *
     for (int z = 0; z < BITMAP_PIXELS; z++)
         for (uint64_t bits = patch->bitmap->rows[z] & ~far.rows[z]; bits; bits &= bits - 1) {
             const Vec2 spot = raster_spot(&raster, lowest_bit(bits), z);
-            if ((target->kind != TARGET_GOAL ||
-                 goal_is_at_hand(&target->claim, claim, ground_height(proof, spot, target->tier), proof->agent)) &&
+            if ((target->kind != TARGET_GOAL || reaches_goal_from(proof, patch, target, claim, spot)) &&
                 !has_wall_across(proof, square, spot, claim))
                 return true;
         }

@@ -88,6 +88,9 @@ void strewi_walkable_flood_exactly(Walkable *walkable, const Claim *candidate) {
     if (candidate)
         draw_exactly(walkable, candidate);
     strewi_walkable_flood(walkable, walkable->exact, walkable->gates, walkable->gate_count, -1);
+    for (int i = 0; i < walkable->stoppers.count; i++)
+        strewi_raster_erase(&walkable->raster, walkable->reached, walkable->stoppers.items[i],
+                            raster_standing_margin(&walkable->raster, walkable->plan->ruleset->agent.radius));
 }
 
 static uint64_t slots_beside(const Walkable *walkable, int slot) {

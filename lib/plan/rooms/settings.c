@@ -30,7 +30,8 @@ static const Schema wing_schema = {"wing", sizeof(Section), FIELDS(wing_fields),
 
 #define AT(member) offsetof(Rooms, member)
 static const Field rooms_fields[] = {
-    {"start", &strewi_reference_type, AT(core.first_room), .help = "The room that the others grow from, which by default holds the entry.", .required = true},
+    {"start", &strewi_reference_type, AT(core.first_room),
+     .help = "The room that the others grow from, which by default holds the entry.", .required = true},
     {"rooms", &strewi_map_type, AT(core.rooms), .help = "The rooms of the core.", .detail = &demand_schema},
     {"total", &strewi_whole_range_type, AT(core.total), .help = "All rooms, the start and the wings included.",
      .min = 1, .max = MAX_ROOMS},

@@ -35,11 +35,11 @@ typedef struct {
 
 static bool carve(Arena *arena, Diagnostics *diagnostics, void *context) {
     Carving *carving = context;
-    Plan plan = {arena, diagnostics, carving->ruleset, .seed = carving->seed};
+    Plan plan = {arena, diagnostics, carving->ruleset, .brief = {carving->seed}};
     if (!carving->ruleset->layout || carving->ruleset->layout_type != &strewi_maze_layout ||
         !strewi_map_draw(&plan, (const Maze *)carving->ruleset->layout))
         return false;
-    strewi_maze_carve(&plan, 0, plan.seed);
+    strewi_maze_carve(&plan, 0, plan.brief.seed);
     carving->count = plan.grid.cell_count;
     return true;
 }

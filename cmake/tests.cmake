@@ -54,7 +54,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_definitions(shapes_test PRIVATE STREW_COUNTS_BLOCKS)
 endif()
 
-add_executable(strew_bench EXCLUDE_FROM_ALL bench/library.c)
+add_executable(strew_bench bench/library.c)
 strew_set_compiler_options(strew_bench)
 target_link_libraries(strew_bench PRIVATE strew_test_settings)
 

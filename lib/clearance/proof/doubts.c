@@ -249,7 +249,7 @@ void strewi_proof_doubt(void *context, Points *points) {
             note_stair(proof, points, row);
         doubt_row(proof, points, row, is_edited);
         /* Where it was, there may be a hole now. */
-        if (is_edited && is_structure && plan_is_square(proof->plan)) {
+        if (is_edited && is_structure && proof->is_played && plan_is_square(proof->plan)) {
             Site site = point_site(points, row);
             double half =
                 max_of(site.width,

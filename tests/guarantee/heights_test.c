@@ -93,6 +93,26 @@ static void what_is_stepped_over_fences_in_nothing(void **state) {
     assert_refused("fence in", ruleset, "0.5");
 }
 
+/* Each arch in the wall of a stair would lead round the hole, if the stair were a floor. */
+static void an_opening_beside_a_stair_is_no_way(void **state) {
+    (void)state;
+    const char *ruleset =
+        LEVEL("'type': 'maze', 'cells': [4, 4], 'tiers': 2, 'exit': '3,3,1'", "",
+              "'Arch': {'kind': 'wall', 'gap': [2, 2.8]}, 'flight': {'kind': 'stair'}",
+              "'walls': {'on': 'wall', 'place': 'Arch'}, 'stairs': {'on': 'stair', 'place': 'flight'},"
+              "'floors': {'on': 'floor', 'place': 'slab', 'chance': 0.75}," SPAWN);
+    int count = 0;
+    for (int seed = 0; seed < 30 && strew_can_walk(); seed++) {
+        Cooked cooked = try_cook(&(StrewCookOptions){.has_seed = true, .seed = seed}, ruleset);
+        StrewWalk *walk = cooked.level ? strew_walk(cooked.level, NULL, NULL) : NULL;
+        assert_true(!walk || !walk->fault_count);
+        count += walk != NULL;
+        strew_walk_free(walk);
+        cooked_free(&cooked);
+    }
+    assert_true(count > 3 || !strew_can_walk());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_floor_is_climbed_only_by_steps),
@@ -102,6 +122,7 @@ int main(void) {
         cmocka_unit_test(a_start_needs_ground_within_reach),
         cmocka_unit_test(a_level_floor_on_a_hill_has_an_edge),
         cmocka_unit_test(what_is_stepped_over_fences_in_nothing),
+        cmocka_unit_test(an_opening_beside_a_stair_is_no_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,9 +119,17 @@ Regions strewi_proof_regions_to_doubt(Proof *proof, const Stage *stage) {
 }
 
 static void add_squares_of_cell(Proof *proof, Cell at, int cell) {
-    const int count = proof->divisions;
+    const LevelLayout *grid = &proof->plan->grid;
+    const int count = proof->divisions, first = proof->squares.count;
+    bool is_by_a_stair = false;
+    for (int i = 0; i < 9 && grid->stairs.count; i++) {
+        const int other = layout_index(grid, at.x + i % 3 - 1, at.z + i / 3 - 1, at.tier);
+        is_by_a_stair |= other >= 0 && plan_is_stair(proof->plan, other);
+    }
     for (int i = 0; i < count * count; i++)
         strewi_square_add(proof, at.x * count + i % count, at.z * count + i / count, at.tier, cell);
+    for (int i = first; i < proof->squares.count; i++)
+        proof->squares.items[i].has_changes = is_by_a_stair;
 }
 
 /* Props keep the ways of a whole space, but not those of each of its cells. */

@@ -51,15 +51,17 @@ static void add_drawn(Drawing *drawing, const Claim *claim, int index) {
          (Drawn){claim, index, standing, left, !placement || !proof->by_triangles[placement->entity]});
 }
 
-/* A prefab's mesh, or a tall tile, is trusted to have the walls of its plan. */
-static bool has_plan_wall(const Proof *proof, int cell, int side) {
+/* A prefab's mesh, or a tall tile, is trusted to have the walls of its plan. An opening beside a stair is at no known
+ * height, so it leads to nothing, but it may lead round a lock. */
+static bool has_plan_wall(const Drawing *drawing, int cell, int side) {
+    const Proof *proof = drawing->proof;
     const Plan *plan = proof->plan;
     if (!plan_is_open(plan, cell) || side_is_open(plan, cell, side))
         return false;
     const Entity *room =
         plan_room(plan, cell) >= 0 ? scope_entity(proof->scope, plan->rooms.items[plan_room(plan, cell)].entity) : NULL;
-    return !proof->walls || proof->cell_marks[cell] & CELL_HAS_OWN_WALLS ||
-           (room && (room->appears || room->variants.count));
+    return !proof->walls || (plan_is_stair(plan, cell) && drawing->graph->kind != DOORS_SHUT) ||
+           proof->cell_marks[cell] & CELL_HAS_OWN_WALLS || (room && (room->appears || room->variants.count));
 }
 
 static void add_plan_walls(Drawing *drawing) {
@@ -72,8 +74,8 @@ static void add_plan_walls(Drawing *drawing) {
         const bool runs_east = i < 6;
         const int along = i % 3 - 1, across = i / 3 % 2, side = runs_east ? NORTH : WEST;
         const Cell at = {x + (runs_east ? along : across), z + (runs_east ? across : along), square->tier};
-        if (!has_plan_wall(proof, layout_index(grid, at.x, at.z, at.tier), side) &&
-            !has_plan_wall(proof, layout_index(grid, at.x + step_x(side), at.z + step_z(side), at.tier),
+        if (!has_plan_wall(drawing, layout_index(grid, at.x, at.z, at.tier), side) &&
+            !has_plan_wall(drawing, layout_index(grid, at.x + step_x(side), at.z + step_z(side), at.tier),
                            opposite(side)))
             continue;
         Claim *claim = &drawing->sides[drawing->side_count++];

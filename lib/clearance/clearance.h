@@ -11,9 +11,11 @@ static inline double agent_reach(const Agent *agent) {
     return 2 * agent->radius;
 }
 
-/* Whether the agent on this ground neither steps over a claim nor passes under it. */
+/* Whether the agent on this ground neither steps over a claim nor passes under it. A prop that is exactly a step high
+ * stops it. */
 static inline bool claim_stops_agent(const Claim *claim, double ground, const Agent *agent) {
-    return claim->top > ground + agent->step + 1e-4 && claim->bottom < ground + agent->height - 1e-4;
+    return claim->top > ground + agent->step + (claim->structural ? 1e-4 : -1e-4) &&
+           claim->bottom < ground + agent->height - 1e-4;
 }
 
 /* Whether a goal is neither too high nor too deep for the agent on this ground. What it stands on may be itself. */

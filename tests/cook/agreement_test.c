@@ -154,7 +154,27 @@ static void whatever_cooks_can_be_played(void **state) {
     assert_int_equal(tally.failures, 0);
 }
 
+static void the_rare_cases_can_be_played(void **state) {
+    (void)state;
+    static const int seeds[] = {
+        10871, /* a chest under the terrain */
+        11714, /* a chest down a wedge */
+        12467, /* crates before a shortcut */
+        13886, /* a lock that rests on a slope */
+        41525, /* a low prop that is too high from the slope below */
+        50012, /* a start that is nudged into a hill */
+        50176, /* one lock's leaf plugs a hole that leads round another */
+        50561, /* the same in a town */
+        51338, /* a prop that is exactly a step high */
+    };
+    Tally tally = {0};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
+        try_game(seeds[i], &tally);
+    assert_int_equal(tally.failures, 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(whatever_cooks_can_be_played)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(whatever_cooks_can_be_played),
+                                       cmocka_unit_test(the_rare_cases_can_be_played)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

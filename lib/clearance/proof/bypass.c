@@ -168,29 +168,57 @@ static bool judge_leak(Verdict *verdict, const Graph *graph, int node, int from,
            report(verdict, &leak);
 }
 
-bool strewi_judge_locks(Verdict *verdict) {
+/* The first of the regions that a graph's open doors join to this one. */
+static int joined_region(const Plan *plan, const Graph *graph, int region) {
+    while (region > 0 && graph->ajar && graph->ajar[region - 1])
+        region = plan->region_of[plan->grid.locks.items[region - 1].between[0]];
+    return region;
+}
+
+static bool judge_graph(Verdict *verdict, Graph *graph) {
     const Proof *proof = verdict->proof;
     const Plan *plan = proof->plan;
-    Graph graph = strewi_graph_make(proof, DOORS_SHUT, proof->has_triangles || proof->terrain ? NULL : &proof->open);
-    int *regions = ALLOCATE(proof->arena, int, graph.node_count); /* plus one, where a search has led through */
+    int *regions = ALLOCATE(proof->arena, int, graph->node_count); /* plus one, where a search has led through */
     for (const Target *target = proof->targets.items; target < proof->targets.items + proof->targets.count; target++) {
-        const int region = target->kind == TARGET_GOAL ? -1 : plan->region_of[target->cell];
+        const int region = target->kind == TARGET_GOAL ? -1 : joined_region(plan, graph, plan->region_of[target->cell]);
         const bool is_anchor =
             region >= 0 && (target->kind != TARGET_DOOR || side_has_door(plan, target->cell, target->index));
-        const int node = is_anchor ? strewi_target_nearest(proof, &graph, target) : -1;
+        const int node = is_anchor ? strewi_target_nearest(proof, graph, target) : -1;
         if (node < 0)
             continue;
-        if (graph.costs[node] == UNREACHED) {
-            strewi_graph_search(proof, &graph, node);
+        if (graph->costs[node] == UNREACHED) {
+            strewi_graph_search(proof, graph, node);
             regions[node] = region + 1;
         }
         int known = node;
         while (!regions[known])
-            known = graph.previous[known];
+            known = graph->previous[known];
         if (regions[known] != region + 1)
-            return judge_leak(verdict, &graph, node, regions[known] - 1, region);
-        for (int next = node; next != known; next = graph.previous[next])
+            return judge_leak(verdict, graph, node, regions[known] - 1, region);
+        for (int next = node; next != known; next = graph->previous[next])
             regions[next] = region + 1;
     }
     return true;
+}
+
+/* A leaf may also plug a hole that leads round another lock, until it is opened. So each door is tried open with each
+ * other shut: for each bit of their numbers, once where that is set and once where it is not. */
+bool strewi_judge_locks(Verdict *verdict) {
+    const Proof *proof = verdict->proof;
+    const Plan *plan = proof->plan;
+    const bool is_plain =
+        !proof->has_triangles && !proof->terrain && proof->has_whole_floors && !proof->has_ground_outside;
+    Graph shut = strewi_graph_make(proof, DOORS_SHUT, NULL, is_plain ? &proof->open : NULL);
+    bool holds = judge_graph(verdict, &shut);
+    if (plan_is_square(plan) && !proof->scope->edit_index && strewi_walls_are_whole(proof, false))
+        return holds;
+    const int count = plan->grid.locks.count;
+    bool *ajar = ALLOCATE(proof->arena, bool, count);
+    for (int turn = 0; holds && !verdict->yields.count && count > 1 << turn / 2; turn++) {
+        for (int i = 0; i < count; i++)
+            ajar[i] = (i >> turn / 2 & 1) == turn % 2 && plan->grid.locks.items[i].key >= 0;
+        Graph graph = strewi_graph_make(proof, DOORS_SHUT, ajar, &shut);
+        holds = judge_graph(verdict, &graph);
+    }
+    return holds;
 }

@@ -213,7 +213,7 @@ static bool mend(Blame *blame, const Target *target, int *worst) {
 
 static Blame blame_of(Verdict *verdict) {
     const Proof *proof = verdict->proof;
-    Blame blame = {verdict, proof, .graph = strewi_graph_make(proof, DOORS_OPEN_WITH_SOLIDS, NULL)};
+    Blame blame = {verdict, proof, .graph = strewi_graph_make(proof, DOORS_OPEN_WITH_SOLIDS, NULL, NULL)};
     blame.is_cleared = ALLOCATE(proof->arena, bool, blame.graph.node_count);
     blame.worst = ALLOCATE(proof->arena, int, blame.graph.node_count);
     for (int i = 0; i < blame.graph.node_count; i++)

@@ -149,9 +149,10 @@ static bool add_solid(Proof *proof, const Points *points, int row, Solid solid) 
             is_added |= strewi_solid_add(proof, solid, tier);
         /* A floor is also the roof of what lies below it. */
         else if (claim_stops_agent(&whole, floor, proof->agent))
-            is_added |= strewi_solid_add(
-                proof, (Solid){whole, solid.placement, .role = solid.role == SOLID_FLOOR ? SOLID_BARRIER : solid.role},
-                tier);
+            is_added |= strewi_solid_add(proof,
+                                         (Solid){whole, solid.placement, .lock = solid.lock,
+                                                 .role = solid.role == SOLID_FLOOR ? SOLID_BARRIER : solid.role},
+                                         tier);
     }
     if (is_added && solid.role == SOLID_BARRIER)
         note_frame(proof, points, row, &whole);

@@ -109,7 +109,7 @@ static void join_stairs(const Proof *proof, Graph *graph) {
     }
 }
 
-static void find_all_patches(const Proof *proof, Graph *graph, const Graph *open) {
+static void find_all_patches(const Proof *proof, Graph *graph, const Graph *alike) {
     Arena *scratch = NULL;
     for (int i = 0; i < proof->squares.count; i++) {
         if (i % SQUARES_FOR_AN_ARENA == 0) {
@@ -118,19 +118,19 @@ static void find_all_patches(const Proof *proof, Graph *graph, const Graph *open
             strewi_pulse(proof->arena, (int64_t)SQUARES_FOR_AN_ARENA * BITMAP_PIXELS);
         }
         graph->first_patches[i] = graph->patches.count;
-        if (!open || proof->squares.items[i].has_changes)
+        if (!alike || proof->squares.items[i].has_changes)
             strewi_patches_find(proof, i, graph, scratch);
         else
-            for (int j = open->first_patches[i]; j < open->first_patches[i + 1]; j++)
-                PUSH(proof->arena, graph->patches, open->patches.items[j]);
+            for (int j = alike->first_patches[i]; j < alike->first_patches[i + 1]; j++)
+                PUSH(proof->arena, graph->patches, alike->patches.items[j]);
     }
     graph->first_patches[proof->squares.count] = graph->patches.count;
     strewi_arena_destroy(scratch);
 }
 
-Graph strewi_graph_make(const Proof *proof, GraphKind kind, const Graph *open) {
-    Graph graph = {kind, .first_patches = ALLOCATE(proof->arena, int, proof->squares.count + 1)};
-    find_all_patches(proof, &graph, open);
+Graph strewi_graph_make(const Proof *proof, GraphKind kind, const bool *ajar, const Graph *alike) {
+    Graph graph = {kind, ajar, .first_patches = ALLOCATE(proof->arena, int, proof->squares.count + 1)};
+    find_all_patches(proof, &graph, alike);
     graph.node_count = graph.patches.count + proof->group_count + proof->plan->grid.stairs.count;
     graph.first_links = ALLOCATE(proof->arena, int, graph.node_count);
     graph.previous = ALLOCATE(proof->arena, int, graph.node_count);

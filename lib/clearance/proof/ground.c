@@ -25,13 +25,14 @@ static const Solid *next_floor(const Proof *proof, int *link) {
 }
 
 /* How far each floor is grown to close the cracks. One that is left must be a pixel wide to show. */
-static double crack_margin(const Proof *proof) {
-    return max_of((proof->agent->radius - proof->size / BITMAP_PIXELS) / 2, proof->agent->radius * FLOOR_SLACK);
+static double crack_margin(const Proof *proof, bool is_lenient) {
+    return is_lenient
+               ? proof->agent->radius / 2
+               : max_of((proof->agent->radius - proof->size / BITMAP_PIXELS) / 2, proof->agent->radius * FLOOR_SLACK);
 }
 
-static void erase_floors(const Proof *proof, const Square *square, const Raster *raster, Bitmap *holes) {
+static void erase_floors(const Proof *proof, const Square *square, const Raster *raster, double margin, Bitmap *holes) {
     const LevelLayout *grid = &proof->plan->grid;
-    const double margin = crack_margin(proof);
     int link = square->first_solid;
     for (const Solid *floor; (floor = next_floor(proof, &link));)
         strewi_raster_erase(raster, holes, &floor->claim, margin);
@@ -56,7 +57,7 @@ static uint64_t wide_row(const Bitmap *bitmaps, int z) {
  * floor lays is at the tier's own height. */
 static void cut_drop(const Proof *proof, const Square *square, const Raster *raster, const Solid *floor,
                      uint64_t *rows) {
-    const double margin = crack_margin(proof), step = proof->agent->step + 1e-4;
+    const double margin = crack_margin(proof, false), step = proof->agent->step + 1e-4;
     const double plain = tier_floor(proof, square->tier);
     Bitmap own[4], near[4], lower[4]; /* each is what those floors leave bare */
     memset(own, 0xff, sizeof own);
@@ -120,19 +121,21 @@ const Solid *strewi_uneven_floor(const Proof *proof, const Square *square) {
     return found;
 }
 
-Bitmap strewi_ground_find(const Proof *proof, const Square *square) {
+Bitmap strewi_ground_find(const Proof *proof, const Square *square, bool is_lenient) {
     const bool is_town = !plan_is_square(proof->plan);
-    if (is_town ? !proof->terrain : !proof->floors && !proof->walls)
+    /* No lock may rest on a slope, as one that is only just too steep is climbed at its corners. */
+    if (is_town ? !proof->terrain || is_lenient : !proof->floors && !proof->walls)
         return bitmap_of(UINT32_MAX);
     Raster raster = square_raster(proof, square);
     raster = (Raster){{raster.origin.x - proof->size / 2, raster.origin.z - proof->size / 2}, raster.pixel, 2, 2};
+    const double margin = is_town ? 0 : crack_margin(proof, is_lenient);
     const double reach =
-        min_of((proof->agent->radius + (is_town ? 0 : crack_margin(proof))) / raster.pixel + 0.25, BORDER);
+        min_of(max_of((proof->agent->radius + margin) / raster.pixel + (is_lenient ? -0.75 : 0.25), 0), BORDER);
     Bitmap holes[4];
     uint64_t rows[WIDE_PIXELS];
     memset(holes, 0xff, sizeof holes);
     if (!is_town)
-        erase_floors(proof, square, &raster, holes);
+        erase_floors(proof, square, &raster, margin, holes);
     for (int z = 0; z < WIDE_PIXELS; z++)
         rows[z] = ~wide_row(holes, z);
     if (is_town || proof->paving.count)

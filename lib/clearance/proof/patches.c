@@ -91,7 +91,9 @@ static void list_solids(Drawing *drawing) {
     for (int link = drawing->square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
         const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
         bool is_deleted = solid->placement >= 0 && proof->placements.items[solid->placement].is_deleted;
-        if (solid->role != SOLID_FLOOR && (is_shut ? !is_deleted : solid->role != SOLID_LEAF))
+        bool is_open =
+            solid->role == SOLID_LEAF && (!is_shut || (drawing->graph->ajar && drawing->graph->ajar[solid->lock]));
+        if (solid->role != SOLID_FLOOR && !is_open && !(is_shut && is_deleted))
             add_drawn(drawing, &solid->claim, solid->placement);
     }
     if (plan_is_square(proof->plan))
@@ -125,7 +127,8 @@ static bool may_have_holes(const Proof *proof, const Square *square) {
 static void draw_solids(Drawing *drawing) {
     const double radius = drawing->proof->agent->radius;
     const double margin =
-        max_of(raster_margin(&drawing->raster, radius), may_have_holes(drawing->proof, drawing->square) ? radius : 0);
+        max_of(raster_margin(&drawing->raster, radius),
+               drawing->graph->kind != DOORS_SHUT && may_have_holes(drawing->proof, drawing->square) ? radius : 0);
     const Drawn *drawn = drawing->drawn.items;
     for (int i = 0; i < drawing->drawn.count; i++) {
         if (!drawn[i].is_box) {
@@ -188,9 +191,7 @@ static void add_solid_patches(Drawing *drawing, const Bitmap *ground) {
 void strewi_patches_find(const Proof *proof, int square, Graph *graph, Arena *scratch) {
     Drawing drawing = {proof, &proof->squares.items[square], graph, scratch,
                        .raster = square_raster(proof, &proof->squares.items[square])};
-    /* No lock may rest on a slope, as one that is only just too steep is climbed at its corners. */
-    const Bitmap ground =
-        graph->kind == DOORS_SHUT && proof->terrain ? bitmap_of(UINT32_MAX) : strewi_ground_find(proof, drawing.square);
+    const Bitmap ground = strewi_ground_find(proof, drawing.square, graph->kind == DOORS_SHUT);
     drawing.free = graph->kind == DOORS_OPEN_WITH_SOLIDS ? bitmap_of(UINT32_MAX) : ground;
     list_solids(&drawing);
     draw_solids(&drawing);

@@ -9,6 +9,7 @@ static int add_box(const Points *points, int row, Box box, SolidRole role, Solid
     *solid = (Solid){strewi_claim_of(box, &points->transforms[row]), -1, .role = role};
     solid->claim.key = point_whole_key(points, row);
     solid->claim.stage = points->stage->index;
+    solid->claim.structural = !points->stage->rule->blocks;
     return 1;
 }
 
@@ -48,8 +49,8 @@ static int add_edges(const Points *points, int row, Solid *solids) {
         claim->bottom = -INFINITY;
         /* Stretches run along a claim's width. */
         if (claim->half_depth > claim->half_width)
-            *claim = (Claim){claim->centre, -claim->axis_z, claim->axis_x, claim->half_depth,    claim->half_width,
-                             claim->bottom, claim->top,     claim->key,    .stage = claim->stage};
+            *claim = (Claim){claim->centre, -claim->axis_z, claim->axis_x, claim->half_depth,     claim->half_width,
+                             claim->bottom, claim->top,     claim->key,    .stage = claim->stage, .structural = true};
     }
     return count;
 }
@@ -83,6 +84,7 @@ static int add_door(const Points *points, int row, Solid *solids) {
     if (!add_box(points, row, leaf, plan->grid.locks.items[fixture->lock - 1].key < 0 ? SOLID_SHORTCUT : SOLID_LEAF,
                  solids + count))
         return count;
+    solids[count].lock = fixture->lock - 1;
     /* One that lies flat, as a bridge does, shuts its way by other means than its height. */
     Claim *claim = &solids[count].claim;
     if (entity->level.size.y <= points->scope->ruleset->agent.step) {
@@ -171,8 +173,17 @@ static Vec2 spot_along(const Claim *claim, double share) {
     return (Vec2){claim->centre.x + along * claim->axis_x, claim->centre.z + along * claim->axis_z};
 }
 
+/* A prop that could be stepped over where it stands may be too high from the slope below. */
 static bool slice_stops_agent(const Proof *proof, const Claim *claim, int slice, int count) {
-    return claim_stops_agent(claim, ground_height(proof, spot_along(claim, (slice + 0.5) / count), 0), proof->agent);
+    Vector normal = vector(0, 1, 0);
+    const Vec2 spot = spot_along(claim, (slice + 0.5) / count);
+    const double ground = proof->terrain ? strewi_terrain_height(proof->terrain, spot, &normal) : 0;
+    const double slope = sqrt(max_of(1 - normal.y * normal.y, 0)) / max_of(normal.y, 0.1);
+    const double spread = claim->structural ? 0 : slope * (claim->half_depth + proof->agent->radius);
+    Claim taller = *claim;
+    taller.top += (float)spread;
+    taller.bottom -= (float)spread;
+    return claim_stops_agent(&taller, ground, proof->agent);
 }
 
 bool strewi_next_stretch(const Proof *proof, const Claim *claim, int *next, Claim *stretch) {

@@ -38,6 +38,7 @@ typedef struct {
     int placement; /* or -1 for the plan's own */
     SolidRole role;
     float surface; /* of a floor: it is walked on somewhere between this height and its top */
+    int lock;      /* of a leaf */
 } Solid;
 
 /* A bitmap's worth of ground that is in doubt. */
@@ -74,6 +75,7 @@ typedef enum { DOORS_OPEN, DOORS_OPEN_WITH_SOLIDS, DOORS_SHUT } GraphKind;
  * stair, through which the way leads if that is missing. */
 typedef struct {
     GraphKind kind;
+    const bool *ajar; /* by lock, for DOORS_SHUT: its door is open all the same; may be NULL */
     ARRAY(Patch) patches;
     int *first_patches; /* by square, and then their count */
     int node_count;
@@ -179,7 +181,8 @@ static inline bool floor_is_level(const Proof *proof, const Solid *floor, int ti
 
 /* A ramp has many heights. */
 static inline Solid floor_of(const Entity *entity, Claim claim, bool is_tilted) {
-    return (Solid){claim, -1, SOLID_FLOOR, entity_has_flat_top(entity) && !is_tilted ? claim.top : claim.bottom};
+    return (Solid){claim, -1, SOLID_FLOOR,
+                   .surface = entity_has_flat_top(entity) && !is_tilted ? claim.top : claim.bottom};
 }
 
 static inline bool stage_lays_stairs(const Stage *stage) {
@@ -253,8 +256,8 @@ void strewi_goal_add(Proof *proof, const Points *points, int row, const Claim *c
 
 /* The floor near a square that is farthest from level, or NULL if all are level. */
 const Solid *strewi_uneven_floor(const Proof *proof, const Square *square);
-/* Where the ground of a square bears the agent. */
-Bitmap strewi_ground_find(const Proof *proof, const Square *square);
+/* Where the ground of a square surely bears the agent, or with `is_lenient` where it may. */
+Bitmap strewi_ground_find(const Proof *proof, const Square *square, bool is_lenient);
 
 /* meshes.c */
 
@@ -276,8 +279,8 @@ static inline int node_standing(const Proof *proof, const Graph *graph, int node
 
 /* Sets `groups`. */
 void strewi_groups_find(Proof *proof);
-/* `open` may be NULL, or a graph of DOORS_OPEN whose patches it takes over where it can. */
-Graph strewi_graph_make(const Proof *proof, GraphKind kind, const Graph *open);
+/* `alike` may be NULL, or a graph whose patches it takes over in the squares that have no changes. */
+Graph strewi_graph_make(const Proof *proof, GraphKind kind, const bool *ajar, const Graph *alike);
 /* Finds the cheapest way to each node that is not reached yet. */
 void strewi_graph_search(const Proof *proof, Graph *graph, int start);
 

@@ -188,13 +188,19 @@ static int find_patch(const Proof *proof, const Graph *graph, const Target *targ
     return best;
 }
 
+/* The player stands at the foot of a start. */
+static bool is_buried(const Proof *proof, const Target *goal) {
+    const bool is_start = scope_entity(proof->scope, proof->placements.items[goal->index].entity)->is_start;
+    return proof->terrain && (is_start ? goal->claim.bottom + proof->agent->step : goal->claim.top) <
+                                 ground_height(proof, goal->claim.centre, 0);
+}
+
 int strewi_target_cheapest(const Proof *proof, const Graph *graph, const Target *target) {
     if (plan_is_square(proof->plan) && !plan_is_open(proof->plan, target->cell))
         return -1;
     if (!cell_is_in_doubt(proof, target->cell))
         return graph->patches.count + proof->groups[target->cell];
-    if (target->kind == TARGET_GOAL && proof->terrain &&
-        target->claim.top < ground_height(proof, target->claim.centre, 0))
+    if (target->kind == TARGET_GOAL && is_buried(proof, target))
         return -1;
     const Claim support = support_of(proof, target);
     return find_patch(proof, graph, target, &support, max_of(target->reach, proof->size / BITMAP_PIXELS), false);

@@ -6,7 +6,7 @@ Regions strewi_proof_walk(Proof *proof, Integers *stages) {
 
     strewi_groups_find(proof);
     Graph *open = &proof->open;
-    *open = strewi_graph_make(proof, DOORS_OPEN, NULL);
+    *open = strewi_graph_make(proof, DOORS_OPEN, NULL, NULL);
     int start = strewi_target_nearest(proof, open, proof->targets.items);
     if (start >= 0)
         strewi_graph_search(proof, open, start);

@@ -155,15 +155,20 @@ static bool patch_reaches(const Proof *proof, const Patch *patch, const Target *
     const Square *square = &proof->squares.items[patch->square];
     const Raster raster = square_raster(proof, square);
     const bool is_near = strewi_raster_has_any(&raster, patch->bitmap, claim, reach);
-    if (!is_near || target->kind == TARGET_DOOR || target->kind == TARGET_ENTRY)
+    /* Any other door is walked through, so what is before it is joined to what is behind. */
+    const bool is_shortcut =
+        target->kind == TARGET_DOOR &&
+        has_shortcut(proof->plan, target->cell, plan_through(proof->plan, target->cell, target->index));
+    if (!is_near || (target->kind == TARGET_DOOR && !is_shortcut) || target->kind == TARGET_ENTRY)
         return is_near;
+    const Claim middle = claim_between(claim->centre, claim->centre);
     Bitmap far = *patch->bitmap;
     strewi_raster_erase(&raster, &far, claim, reach);
     for (int z = 0; z < BITMAP_PIXELS; z++)
         for (uint64_t bits = patch->bitmap->rows[z] & ~far.rows[z]; bits; bits &= bits - 1) {
             const Vec2 spot = raster_spot(&raster, lowest_bit(bits), z);
             if ((target->kind != TARGET_GOAL || reaches_goal_from(proof, patch, target, claim, spot)) &&
-                !has_wall_across(proof, square, spot, claim))
+                !has_wall_across(proof, square, spot, is_shortcut ? &middle : claim))
                 return true;
         }
     return false;

@@ -152,7 +152,7 @@ static inline int site_hand(const Site *site) {
 /* The scale in width that fits an entity into a slot. */
 static inline float slot_scale(float slot_width, const Entity *entity) {
     float width = entity->level.size.x;
-    return (slot_width > 0) & (width > 0) & (fabsf(slot_width - width) > SLOT_TOLERANCE) ? slot_width / width : 1;
+    return ((slot_width > 0) & (width > 0) & (fabsf(slot_width - width) > SLOT_TOLERANCE)) ? slot_width / width : 1;
 }
 
 /* Bits of Pick.flags. */

@@ -161,6 +161,7 @@ static void the_rare_cases_can_be_played(void **state) {
         11714, /* a chest down a wedge */
         12467, /* crates before a shortcut */
         13886, /* a lock that rests on a slope */
+        40439, /* a coin that is a step high plugs the gap beside a leaf */
         41525, /* a low prop that is too high from the slope below */
         50012, /* a start that is nudged into a hill */
         50176, /* one lock's leaf plugs a hole that leads round another */

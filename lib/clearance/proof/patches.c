@@ -93,7 +93,8 @@ static void list_solids(Drawing *drawing) {
         bool is_deleted = solid->placement >= 0 && proof->placements.items[solid->placement].is_deleted;
         bool is_open =
             solid->role == SOLID_LEAF && (!is_shut || (drawing->graph->ajar && drawing->graph->ajar[solid->lock]));
-        if (solid->role != SOLID_FLOOR && !is_open && !(is_shut && is_deleted))
+        if (solid->role != SOLID_FLOOR && !is_open &&
+            !(is_shut && (is_deleted || solid_is_marginal(proof, solid, drawing->square->tier))))
             add_drawn(drawing, &solid->claim, solid->placement);
     }
     if (plan_is_square(proof->plan))

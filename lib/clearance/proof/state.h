@@ -163,6 +163,13 @@ static inline double ground_height(const Proof *proof, Vec2 spot, int tier) {
     return proof->terrain ? strewi_terrain_height(proof->terrain, spot, NULL) : tier_floor(proof, tier);
 }
 
+/* Whether a prop is so low that it stops the agent only from some sides, or only just. It then shuts no way round a
+ * lock. */
+static inline bool solid_is_marginal(const Proof *proof, const Solid *solid, int tier) {
+    return solid->role == SOLID_BARRIER && solid->placement >= 0 && !solid->claim.structural &&
+           solid->claim.top <= ground_height(proof, solid->claim.centre, tier) + proof->agent->step + 1e-4;
+}
+
 /* Whether a floor may be walked on within `slack` of a height. */
 static inline bool floor_is_near(const Solid *floor, double height, double slack) {
     return floor->surface <= height + slack && floor->claim.top >= height - slack;

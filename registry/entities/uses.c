@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { USE_ANY = 1, USE_CORNER = 2, USE_SLOT = 4, USE_STACK = 8, USE_CELL = 16, USE_ROOM = 32 };
+/* A wall is a slot that is not a door's. */
+enum { USE_ANY = 1, USE_CORNER = 2, USE_SLOT = 4, USE_WALL = 8, USE_STACK = 16, USE_CELL = 32, USE_ROOM = 64 };
 
 static void mark_family(const Entity *entities, int index, uint8_t use, uint8_t *uses) {
     if ((uses[index] & use) == use)
@@ -18,7 +19,7 @@ static void mark_family(const Entity *entities, int index, uint8_t use, uint8_t 
         mark_family(entities, entities[index].instead.entity, use, uses);
     /* A composite takes after its parts in places, so they are given the benefit of the doubt. */
     for (int i = 0; i < entities[index].parts.count; i++)
-        mark_family(entities, entities[index].parts.items[i].place.entity, use & (USE_ANY | USE_SLOT), uses);
+        mark_family(entities, entities[index].parts.items[i].place.entity, use & (USE_ANY | USE_SLOT | USE_WALL), uses);
 }
 
 static void mark_items(const Entity *entities, const Patterns *patterns, uint8_t use, uint8_t *uses) {
@@ -29,9 +30,11 @@ static void mark_items(const Entity *entities, const Patterns *patterns, uint8_t
 
 static uint8_t use_of(const Rule *rule) {
     const unsigned site = 1U << rule->on;
-    bool has_slots = rule_lays(rule) || site & (ON(WALL) | ON(DOORWAY) | ON(FACE) | ON(FIXTURE));
-    return (uint8_t)(USE_ANY | (site & ON(CORNER) ? USE_CORNER : 0) |
-                     (has_slots && rule->origin != ORIGIN_ROOMS && rule->origin != ORIGIN_KEYS ? USE_SLOT : 0) |
+    bool has_slots = (rule_lays(rule) || site & (ON(WALL) | ON(DOORWAY) | ON(FACE) | ON(FIXTURE))) &&
+                     rule->origin != ORIGIN_ROOMS && rule->origin != ORIGIN_KEYS;
+    bool hangs_doors = rule->layer == LAYER_DOOR && site & (ON(DOORWAY) | ON(FIXTURE)) && rule->origin != ORIGIN_PLUGS;
+    return (uint8_t)(USE_ANY | (site & ON(CORNER) ? USE_CORNER : 0) | (has_slots ? USE_SLOT : 0) |
+                     (has_slots && !hangs_doors ? USE_WALL : 0) |
                      (site & (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) ? USE_CELL : 0));
 }
 
@@ -108,7 +111,8 @@ void strewi_entities_check_uses(Reader *reader) {
         const char *reason;
     } readers[] = {
         {"trim angles", USE_CORNER, "here, as no rule puts this on a corner"},
-        {"sides instead", USE_SLOT, "here, as no rule lays this as a wall"},
+        {"instead", USE_SLOT, "here, as no rule lays this as a wall"},
+        {"sides", USE_WALL, "here, as no rule lays this as a wall"},
         {"height pattern party cap_pattern cap ceiling", USE_STACK, "here, as this is in no \"stack\""},
         {"open", USE_CELL | USE_CORNER | USE_ROOM, "here, as no rule puts this on a cell or a corner"},
         {"sockets markers stairs turns mirror", USE_ROOM, "here, as this is not a room of the layout"},
@@ -124,6 +128,8 @@ void strewi_entities_check_uses(Reader *reader) {
         for (int j = 0; j < COUNT_OF(readers) && uses[i]; j++)
             if (!(uses[i] & readers[j].uses))
                 strewi_fields_refuse(reader, own, readers[j].fields, readers[j].reason);
+        if (uses[i] & USE_ROOM)
+            strewi_fields_refuse(reader, own, "gap", "to a room, whose openings are its \"sockets\"");
         if (uses[i] & USE_ANY)
             check_enabled(reader, i);
         if (!(uses[i] & USE_ANY) || uses[i] & USE_ROOM)

@@ -107,6 +107,11 @@ static void a_field_of_an_entity_that_nothing_reads_is_refused(void **state) {
         assert_refused(dead_on_a_pot[i][1], LEVEL, "", "", dead_on_a_pot[i][0], SCATTERED, "", "");
     for (size_t i = 0; i < COUNT(others); i++)
         assert_refused(others[i][1], LEVEL, "", "", others[i][0], AREA, "", "");
+    assert_refused("\"sides\" does nothing", LEVEL, ROOMS, "", "'kind': 'door', 'sides': 1",
+                   "'on': 'doorway', 'place': 'it'", "", "");
+    assert_refused("\"gap\" does nothing to a room", LEVEL,
+                   "'layout': {'type': 'rooms', 'start': 'hall', 'rooms': {'it': 1}},", "",
+                   "'kind': 'room', 'cells': [1, 1], 'sockets': {'0,0/S': 'd'}, 'gap': 1", FLOOR, "", "");
 }
 
 static void what_serves_other_uses_is_not_judged(void **state) {

@@ -167,6 +167,7 @@ static void the_rare_cases_can_be_played(void **state) {
         50176, /* one lock's leaf plugs a hole that leads round another */
         50561, /* the same in a town */
         51338, /* a prop that is exactly a step high */
+        61287, /* a door that is nudged towards a closed side, which the same entity plugs */
     };
     Tally tally = {0};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)

@@ -126,6 +126,17 @@ static bool is_on_closed_side(const Scene *scene, const Piece *piece) {
     return !(scene->layout->cells[cell] >> side & 1);
 }
 
+/* An edit may have moved it anywhere, so that goes by the side that it was placed on. */
+static bool is_plug(const Scene *scene, const Piece *piece) {
+    const Edits *edits = &scene->ruleset->edits;
+    int index = table_get(&edits->indices, piece->key);
+    const Edit *edit = index >= 0 ? &edits->edits.items[index] : NULL;
+    if (!edit || !edit->has_address || edit->address.kind != ADDRESS_SIDE)
+        return is_on_closed_side(scene, piece);
+    int cell = layout_index(scene->layout, edit->address.x, edit->address.z, edit->address.tier);
+    return cell < 0 || !(scene->layout->cells[cell] >> edit->address.side & 1);
+}
+
 /* A ladder is trusted, so its model must not stand in the way. */
 static bool is_ladder_model(const Scene *scene, const Piece *piece) {
     const LevelLayout *layout = scene->layout;
@@ -158,7 +169,7 @@ static void add_chunk(Scene *scene, const Level *level, const Chunk *chunk, cons
         piece.matrix.columns[3][2] += level->origin.z;
         if (locks && locks[i] >= 1 && locks[i] <= (float)scene->layout->locks.count)
             piece.lock = (int)locks[i] - 1;
-        if (sort->may_plug && is_on_closed_side(scene, &piece))
+        if (sort->may_plug && is_plug(scene, &piece))
             piece.role = ROLE_STRUCTURE;
         if ((piece.role == ROLE_LEAF && piece.lock < 0) ||
             (piece.rule->on == SITE_STAIR && is_ladder_model(scene, &piece)))

@@ -46,9 +46,8 @@ static const Body *measure(Scope *scope, int index) {
     return body;
 }
 
-/* That of the last rule that may take any cell. A floor as thin as a plain greybox counts as none. */
+/* That of the last rule that may take any cell. */
 static double floor_height(const Scope *scope) {
-    const double thin = 0.051;
     const Rule *usual = NULL;
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
         const Rule *rule = stage->rule;
@@ -68,7 +67,7 @@ static double floor_height(const Scope *scope) {
     }
     /* Tall boxes on cells are pillars. */
     const double offset = usual ? usual->variation.offset[1].max : 0;
-    return height - offset > scope->ruleset->agent.height / 2 || fabs(height) < thin ? 0 : height;
+    return height - offset > scope->ruleset->agent.height / 2 || fabs(height) < THIN_FLOOR ? 0 : height;
 }
 
 void strewi_bodies_measure(Scope *scope) {

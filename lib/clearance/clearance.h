@@ -51,6 +51,9 @@ static inline bool stage_lays_floors(const Stage *stage) {
 
 /* bodies.c */
 
+/* In metres: a floor as thin as a plain greybox counts as no height. */
+#define THIN_FLOOR 0.051
+
 /* Only a plain box is known to be walked on its top. A mesh may have kerbs, walls or a roof. */
 static inline bool entity_has_flat_top(const Entity *entity) {
     return entity->level.surface && !entity->treads && !entity->parts.count;

@@ -24,11 +24,9 @@ static Integers with_overrides(Arena *arena, const Scope *scope, const Stage *st
     return stages;
 }
 
-static bool prove(Cook *cook, Arena *scratch, Verdict *verdict) {
+static bool prove_ground(Cook *cook, Arena *scratch, Verdict *verdict) {
     const Scope *scope = cook->scope;
-    Proof *proof = verdict->proof = strewi_proof_begin(scratch, scope);
-    if (!proof)
-        return true;
+    Proof *proof = verdict->proof;
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++)
         if (!sweep(cook, strewi_proof_regions_to_doubt(proof, stage), with_overrides(scratch, scope, stage),
                    strewi_proof_doubt, proof))
@@ -41,6 +39,19 @@ static bool prove(Cook *cook, Arena *scratch, Verdict *verdict) {
         return false;
     regions = strewi_proof_walk(proof, &sought);
     return sweep(cook, regions, sought, strewi_proof_gather_targets, proof) && strewi_proof_judge(verdict);
+}
+
+static bool prove(Cook *cook, Arena *scratch, Verdict *verdict) {
+    Proof *proof = verdict->proof = strewi_proof_begin(scratch, cook->scope);
+    if (!proof)
+        return true;
+    if (!prove_ground(cook, scratch, verdict))
+        return false;
+    if (verdict->yields.count)
+        return true;
+    Integers solid = {0};
+    const Regions regions = strewi_proof_regions_to_climb(proof, &solid);
+    return sweep(cook, regions, solid, strewi_proof_gather_ledges, proof) && strewi_proof_judge_climbs(verdict);
 }
 
 /* Zones were counted while the plan was made, and their stages come first. */

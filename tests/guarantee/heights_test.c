@@ -113,11 +113,49 @@ static void an_opening_beside_a_stair_is_no_way(void **state) {
     assert_true(count > 3 || !strew_can_walk());
 }
 
+#define LOW_WALLS(layout)                                                                                              \
+    LEVEL(layout, "'locks': {'iron': {'door': 'gate', 'key': 'key'%s}},",                                              \
+          "'Low': {'kind': 'wall', 'size': [4, %s, 1.2]}, 'pallet': {'kind': 'prop', 'size': [1.2, 0.35, 1.2]}",       \
+          "'walls': {'on': 'wall', 'place': 'Low'}," FLOORS "%s")
+
+static void a_step_that_is_demanded_beside_a_low_wall_fails(void **state) {
+    (void)state;
+    const char
+        *ruleset = LOW_WALLS(DRAWN("'+-+-+-+', '|S . .|', '+-+-+ +', '|E . .|', '+-+-+-+'")),
+        *door = ", 'at': ['2,0/S']",
+        *beside =
+            "'a': {'on': 'floor', 'at': ['1,1'], 'place': 'pallet', 'offset': [-1.05, 0, 0], 'scale': [0.5, 1, 1]}";
+    assert_refused("\"pallet\" at 1,1 is a step up onto \"Low\"", ruleset, door, "0.7", beside);
+    assert_refused("\"slab\" at 1,0 is a step up onto \"Low\"", ruleset, door, "0.7",
+                   "'a': {'on': 'floor', 'at': ['1,0'], 'place': 'slab', 'offset': [0, 0.3, 0]}");
+    Cooked higher = cook_text(0, ruleset, door, "0.9", beside);
+    assert_int_equal(cooked_count(&higher, "a", "pallet"), 1);
+    cooked_free(&higher);
+}
+
+static void props_by_chance_make_no_stair_over_a_low_wall(void **state) {
+    (void)state;
+    if (!strew_can_walk())
+        skip();
+    for (int seed = 0; seed < 6; seed++) {
+        Cooked cooked = cook_text(seed, LOW_WALLS("'type': 'maze', 'cells': [6, 6]"), "", seed % 2 ? "0.7" : "1",
+                                  "'a': {'on': 'area', 'place': 'pallet', 'density': 3, 'scale': [0.5, 2.2]}");
+        StrewWalk *walk = strew_walk(cooked.level, NULL, NULL);
+        assert_non_null(walk);
+        assert_int_equal(walk->fault_count, 0);
+        assert_true(cooked_count(&cooked, "a", "pallet") >= 10);
+        strew_walk_free(walk);
+        cooked_free(&cooked);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_floor_is_climbed_only_by_steps),
         cmocka_unit_test(a_whole_level_may_be_raised),
         cmocka_unit_test(a_low_wall_is_measured_from_the_top_of_the_floor),
+        cmocka_unit_test(a_step_that_is_demanded_beside_a_low_wall_fails),
+        cmocka_unit_test(props_by_chance_make_no_stair_over_a_low_wall),
         cmocka_unit_test(the_agent_needs_its_headroom),
         cmocka_unit_test(a_start_needs_ground_within_reach),
         cmocka_unit_test(a_level_floor_on_a_hill_has_an_edge),

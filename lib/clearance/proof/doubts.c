@@ -372,18 +372,23 @@ static Regions regions_round_squares(Proof *proof, double reach) {
     return regions;
 }
 
-Regions strewi_proof_regions_to_gather(Proof *proof, Integers *stages) {
+double strewi_stages_with_solids(Proof *proof, Integers *stages) {
     const Scope *scope = proof->scope;
-    if (plan_is_square(proof->plan))
-        doubt_grid(proof);
-    if (!proof->doubts_town && !proof->squares.count && !proof->has_lost_goals)
-        return (Regions){0};
     double reach = 0;
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++)
         if (has_solids_or_goals(proof, stage)) {
             PUSH(proof->arena, *stages, stage->index);
             reach = max_of(reach, stage->reach + 2 * proof->agent->radius);
         }
+    return reach;
+}
+
+Regions strewi_proof_regions_to_gather(Proof *proof, Integers *stages) {
+    if (plan_is_square(proof->plan))
+        doubt_grid(proof);
+    if (!proof->doubts_town && !proof->squares.count && !proof->has_lost_goals)
+        return (Regions){0};
+    const double reach = strewi_stages_with_solids(proof, stages);
     if (plan_is_square(proof->plan)) {
         doubt_cell(proof, proof->squares.count ? -1 : proof->plan->grid.entry);
         return regions_round_squares(proof, reach);

@@ -56,7 +56,7 @@ static Standing standing_of(const Proof *proof, const Points *points, int row, c
     return is_structure ? STANDING_STRUCTURE : STANDING_DEMAND;
 }
 
-static Placement placement_of(const Proof *proof, const Points *points, int row) {
+Placement strewi_placement_of(const Proof *proof, const Points *points, int row) {
     const Pick *pick = &points->picks[row];
     const int whole = pick->flags & PICK_PART ? pick->whole : row;
     const Site site = point_site(points, row);
@@ -98,7 +98,7 @@ void strewi_goal_add(Proof *proof, const Points *points, int row, const Claim *c
     PUSH(proof->arena, proof->targets,
          (Target){TARGET_GOAL, *claim, agent_reach(proof->agent), cell,
                   cell >= 0 ? layout_cell(&plan->grid, cell).tier : 0, proof->placements.count});
-    Placement placement = placement_of(proof, points, row);
+    Placement placement = strewi_placement_of(proof, points, row);
     PUSH(proof->arena, proof->placements, placement);
     if (plan_is_square(plan))
         return;
@@ -203,7 +203,7 @@ void strewi_proof_gather(void *context, Points *points) {
             is_needed = is_near_a_square(proof, &solids[i].claim);
         if (!is_needed)
             continue;
-        Placement placement = placement_of(proof, points, row);
+        Placement placement = strewi_placement_of(proof, points, row);
         PUSH(proof->arena, proof->placements, placement);
         /* A wall that stops nobody may still be what a hole is blamed on. */
         is_needed = (placement.is_wall && placement.address.storey <= 0) || placement.is_changed ||

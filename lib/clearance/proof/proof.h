@@ -22,7 +22,7 @@ Regions strewi_proof_regions_to_doubt(Proof *proof, const Stage *stage);
 void strewi_proof_doubt(void *context, Points *points);
 
 /* Where the placements of `stages`, which it sets, must be given to strewi_proof_gather. With no regions, the guarantee
- * holds. */
+ * holds on the ground. */
 Regions strewi_proof_regions_to_gather(Proof *proof, Integers *stages);
 void strewi_proof_gather(void *context, Points *points);
 
@@ -50,7 +50,12 @@ typedef struct {
     Point spot;
 } Verdict;
 
-/* Returns false after an error. With no yields, the guarantee holds. */
+/* Returns false after an error. With no yields, the guarantee holds on the ground. */
 bool strewi_proof_judge(Verdict *verdict);
+
+/* The same three steps for ways over low walls. A level that has none, or no locks, has no regions. */
+Regions strewi_proof_regions_to_climb(Proof *proof, Integers *stages);
+void strewi_proof_gather_ledges(void *context, Points *points);
+bool strewi_proof_judge_climbs(Verdict *verdict);
 
 #endif

@@ -41,6 +41,14 @@ typedef struct {
     int lock;      /* of a leaf */
 } Solid;
 
+/* A solid, as something to stand on. */
+typedef struct {
+    Claim claim;
+    Placement placement;
+    double height;   /* of its top over the ground */
+    bool is_barrier; /* a wall or a lock's door that stops the agent on the ground */
+} Ledge;
+
 /* A bitmap's worth of ground that is in doubt. */
 typedef struct {
     int x, z, tier;
@@ -121,6 +129,7 @@ struct Proof {
     ARRAY(Solid) solids;
     ARRAY(BucketEntry) solid_links;
     ARRAY(Target) targets;
+    ARRAY(Ledge) ledges;
     Table door_sides;
     bool *by_triangles; /* by entity */
     bool has_triangles;
@@ -233,6 +242,8 @@ bool strewi_next_stretch(const Proof *proof, const Claim *claim, int *next, Clai
 
 /* Whether an open cell needs no floor of a rule. */
 bool strewi_plan_gives_floor(const Proof *proof, int cell);
+/* Lists the stages that have solids or goals, and returns how far beyond an anchor the agent can meet one. */
+double strewi_stages_with_solids(Proof *proof, Integers *stages);
 /* Where all doors and goals are, and their stages. */
 Regions strewi_regions_of_targets(Proof *proof, Integers *stages);
 
@@ -251,6 +262,7 @@ void strewi_town_survey(Proof *proof);
 
 /* gather.c */
 
+Placement strewi_placement_of(const Proof *proof, const Points *points, int row);
 void strewi_square_add(Proof *proof, int x, int z, int tier, int cell);
 /* Lists a solid in each square of a tier that it comes near. Returns whether there were any. */
 bool strewi_solid_add(Proof *proof, Solid solid, int tier);

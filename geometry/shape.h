@@ -11,11 +11,14 @@ typedef enum {
     SHAPE_POLYGON, /* closed outlines round an area; circles too */
     SHAPE_PATH,    /* lines, open or closed, with a width */
     SHAPE_TERRAIN, /* heights over `bounds` */
-    SHAPE_MASK     /* a value from 0 to 1 everywhere: an image or noise */
+    SHAPE_MASK,    /* a value from 0 to 1 everywhere: an image or noise */
+    SHAPE_POINTS
 } ShapeType;
 
 /* A mask of the types that have an inside. */
 #define SOLID_SHAPES (1U << SHAPE_POLYGON | 1U << SHAPE_PATH | 1U << SHAPE_TERRAIN)
+/* The same for those that are somewhere, and so have sites and distances. */
+#define PLACED_SHAPES (SOLID_SHAPES | 1U << SHAPE_POINTS)
 
 /* Degrees. */
 #define GENTLE_TURN 15.0

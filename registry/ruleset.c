@@ -73,7 +73,7 @@ static const Field ruleset_fields[] = {
 const Schema strewi_ruleset_schema = {"ruleset", sizeof(Ruleset), FIELDS(ruleset_fields), .base = NULL};
 
 int strewi_shape_require(Reader *reader, const char *name, Location location, unsigned types) {
-    static const char *const nouns[] = {"a polygon", "a path", "a terrain", "a mask"};
+    static const char *const nouns[] = {"a polygon", "a path", "a terrain", "a mask", "a set of points"};
     int index = strewi_namespace_require(reader, &reader->shapes, name, location);
     const Shape *shape = index >= 0 ? &reader->ruleset->shapes[index] : NULL;
     if (!shape || !shape->name || types >> shape->type & 1)

@@ -35,6 +35,9 @@ typedef struct SiteSource {
      * until some region may. */
     bool (*may_touch)(const Scope *scope, const Stage *stage, Bounds region);
 
+    /* For sites that arrive: the density above which a row is there. It reads ranks. */
+    double (*arrival)(const Points *points, int row);
+
     /* What the layers of a site are held by, if not by its address. */
     uint64_t (*layer_id)(const Scope *scope, const Site *site, Address address);
 

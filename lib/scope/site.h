@@ -64,10 +64,10 @@ static inline Site site_at(SiteType type, Address address, Point position, Quate
 /* What goes into the keys of a type of site. A new type takes a new number. */
 static inline uint64_t site_salt(SiteType type) {
     static const uint8_t salts[SITE_COUNT] = {
-        [SITE_FLOOR] = 0,      [SITE_CEILING] = 1, [SITE_BLOCK] = 2,  [SITE_WALL] = 3,  [SITE_CORNER] = 4,
-        [SITE_FACE] = 5,       [SITE_DOORWAY] = 6, [SITE_ROOM] = 7,   [SITE_STAIR] = 8, [SITE_MARKER] = 9,
-        [SITE_ENTRY] = 10,     [SITE_EXIT] = 11,   [SITE_ROUTE] = 12, [SITE_AREA] = 13, [SITE_PATH] = 14,
-        [SITE_PLACEMENT] = 15, [SITE_FIXTURE] = 16};
+        [SITE_FLOOR] = 0,      [SITE_CEILING] = 1,  [SITE_BLOCK] = 2,  [SITE_WALL] = 3,  [SITE_CORNER] = 4,
+        [SITE_FACE] = 5,       [SITE_DOORWAY] = 6,  [SITE_ROOM] = 7,   [SITE_STAIR] = 8, [SITE_MARKER] = 9,
+        [SITE_ENTRY] = 10,     [SITE_EXIT] = 11,    [SITE_ROUTE] = 12, [SITE_AREA] = 13, [SITE_PATH] = 14,
+        [SITE_PLACEMENT] = 15, [SITE_FIXTURE] = 16, [SITE_POINT] = 23};
     return salts[type];
 }
 

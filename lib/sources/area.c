@@ -301,4 +301,8 @@ static void list(Points *points, Bounds region) {
     keep_on_floors(points);
 }
 
-const SiteSource strewi_area_source = {prepare, list, .list_pinned = list_pinned};
+static double arrival(const Points *points, int row) {
+    return arrival_time(points->ranks[row]) / (LATTICE * LATTICE);
+}
+
+const SiteSource strewi_area_source = {prepare, list, .list_pinned = list_pinned, .arrival = arrival};

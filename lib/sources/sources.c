@@ -38,6 +38,7 @@ static const struct {
     {SITE_ROUTE, ELSEWHERE, &strewi_route_source, SITES_ARE_ON_FLOORS},
     {SITE_AREA, ELSEWHERE, &strewi_area_source, SITES_ARE_LOOSE | SITES_ARRIVE | SITES_ARE_ON_FLOORS},
     {SITE_PATH, ELSEWHERE, &strewi_path_source, SITES_ARE_LOOSE | SITES_HAVE_SLOTS},
+    {SITE_POINT, ELSEWHERE, &strewi_point_source, SITES_ARE_LOOSE},
     {SITE_FIXTURE, ELSEWHERE, &strewi_fixture_source, SITES_ARE_PLANNED | SITES_HAVE_SLOTS | SITES_FOLLOW_WALLS},
 };
 

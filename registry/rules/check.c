@@ -11,7 +11,7 @@ static const struct {
     unsigned sites;
     const char *needs, *or_needs;
 } scopes[] = {
-    {"shape", ON(FLOOR) | ON(BLOCK) | ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH), NULL, NULL},
+    {"shape", ON(FLOOR) | ON(BLOCK) | ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH) | ON(POINT), NULL, NULL},
     {"pattern", ON_RUNS | ON(ROUTE), NULL, NULL},
     {"stack", ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE), NULL, NULL},
     {"height", ON(WALL) | ON(DOORWAY) | ON(CORNER), "stack", NULL},
@@ -28,8 +28,8 @@ static const struct {
     {"rise", ON(BLOCK), NULL, NULL},
     {"divide", ON_CELLS, NULL, NULL},
     {"spread", ON_ZONES, NULL, NULL},
-    {"follow", ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH), NULL, NULL},
-    {"align", ON(AREA) | ON(PATH), NULL, NULL},
+    {"follow", ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH) | ON(POINT), NULL, NULL},
+    {"align", ON(AREA) | ON(PATH) | ON(POINT), NULL, NULL},
     {"step", ON(PATH), NULL, NULL},
     {"side", ON(PATH), NULL, NULL},
     {"setback", ON(PATH), NULL, NULL},
@@ -72,8 +72,12 @@ static void check_needs(Reader *reader, const Rule *rule) {
         strewi_error(diagnostics, rule_location(rule, "place"),
                      "rule \"%s\" does not say what to place; add \"place\"%s", rule->name,
                      ON_RUNS >> rule->on & 1 ? ", \"pattern\" or \"stack\"" : "");
-    if (rule->shape < 0 && rule->on != SITE_PLACEMENT && rule->on != SITE_FACE && rule->on != SITE_AREA &&
-        !ruleset->has_layout)
+    if ((rule->on == SITE_POINT) != (rule->shape >= 0 && ruleset->shapes[rule->shape].type == SHAPE_POINTS))
+        strewi_error(diagnostics, rule_location(rule, rule->shape < 0 ? "on" : "shape"),
+                     rule->on == SITE_POINT ? "a rule on \"point\" needs a \"shape\" that has \"points\""
+                                            : "this shape has only points; use it with \"on\": \"point\"");
+    else if (rule->shape < 0 && rule->on != SITE_PLACEMENT && rule->on != SITE_FACE && rule->on != SITE_AREA &&
+             !ruleset->has_layout)
         strewi_error(diagnostics, on, "there are no \"%s\" sites without a \"layout\"%s", strewi_site_names[rule->on],
                      scopes[0].sites >> rule->on & 1 ? "; add one, or give the rule a \"shape\"" : "; add one");
     if (rule->shape < 0 && ruleset->has_layout &&

@@ -7,7 +7,7 @@
 
 const char *const strewi_site_names[] = {"floor",   "ceiling", "block", "wall",      "corner", "face",
                                          "doorway", "room",    "stair", "marker",    "entry",  "exit",
-                                         "route",   "area",    "path",  "placement", NULL};
+                                         "route",   "area",    "path",  "placement", "point",  NULL};
 
 static const char *const behind_names[] = {"floor", "block", "nothing", NULL};
 static const char *const facing_names[] = {"N", "E", "S", "W", NULL};

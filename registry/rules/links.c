@@ -98,7 +98,8 @@ static void derive_layer(Reader *reader, Rule *rule) {
     }
     if (rule->on == SITE_ROUTE && rule->pattern.count && !rule->marks_zones)
         strewi_error(reader->diagnostics, rule_location(rule, "pattern"), "a pattern along the route is made of zones");
-    if (rule->on == SITE_AREA || rule->on == SITE_PATH || rule->origin == ORIGIN_KEYS || rule->origin == ORIGIN_ROOMS)
+    if ((ON(AREA) | ON(PATH) | ON(POINT)) >> rule->on & 1 || rule->origin == ORIGIN_KEYS ||
+        rule->origin == ORIGIN_ROOMS)
         rule->layer = LAYER_NONE;
     if (rule->origin == ORIGIN_DOORS || rule->origin == ORIGIN_SOCKET_DOORS)
         rule->layer = LAYER_DOOR;

@@ -61,7 +61,7 @@ static bool read_proximities(Reader *reader, const Field *field, const Json *jso
         strewi_range_type.read(reader, &each, item, &proximity.distance);
         proximity.rule_name = strewi_namespace_find(&reader->rules, item->key);
         if (proximity.shape >= 0 && proximity.rule_name < 0)
-            strewi_shape_require(reader, item->key, item->key_location, SOLID_SHAPES);
+            strewi_shape_require(reader, item->key, item->key_location, PLACED_SHAPES);
         if (proximity.shape >= 0 || proximity.rule_name >= 0) {
             PUSH(reader->arena, *(Proximities *)value, proximity);
             continue;
@@ -148,7 +148,7 @@ static const char *const mode_names[] = {"manual", "random", "both", NULL};
 static const char *const join_names[] = {"default", "open", "where", NULL};
 static const char *const follow_names[] = {"default", "level", "stepped", "sloped", NULL};
 static const char *const roadside_names[] = {"both", "left", "right", "alternate", "center", NULL};
-static const unsigned solid_shapes = SOLID_SHAPES, terrains = 1U << SHAPE_TERRAIN, masks = 1U << SHAPE_MASK;
+static const unsigned placed_shapes = PLACED_SHAPES, terrains = 1U << SHAPE_TERRAIN, masks = 1U << SHAPE_MASK;
 
 #define AT(member) offsetof(Rule, member)
 #define METRES .max = 1e4, .unit = "m"
@@ -156,7 +156,7 @@ static const Field rule_fields[] = {
     {"on", &strewi_word_type, AT(on), .help = "The type of site.", .detail = strewi_site_names, .required = true},
     {"enabled", &strewi_boolean_type, AT(enabled), .help = "False switches the rule off.", .fallback = "true"},
     {"shape", &shape_type, AT(shape), .help = "Takes the sites from this shape, not from the layout.",
-     .fallback = "null", .detail = &solid_shapes},
+     .fallback = "null", .detail = &placed_shapes},
     {"terrain", &shape_type, AT(terrain),
      .help = "What sites off the grid stand on; `null` for flat ground. By default the ruleset's only terrain.",
      .fallback = "null", .detail = &terrains},

@@ -42,7 +42,7 @@ double strewi_outline_length(const Outline *outline) {
 
 double strewi_turn_at(Vec2 before, Vec2 spot, Vec2 after) {
     Vec2 in = {spot.x - before.x, spot.z - before.z}, out = {after.x - spot.x, after.z - spot.z};
-    return strewi_yaw_towards(vec2_dot(vec2_left(in), out), vec2_dot(in, out));
+    return yaw_towards(vec2_dot(vec2_left(in), out), vec2_dot(in, out));
 }
 
 bool strewi_outline_has_corner(const Outline *outline, int point) {

@@ -118,7 +118,7 @@ static const char *take_token(Scan *scan, char token, int offset) {
     return message;
 }
 
-Mistake strewi_mistake_find(Arena *arena, const char *text, NameTest *is_name_character, void *context) {
+Mistake strewi_pattern_mistake(Arena *arena, TSParser *parser, const char *text) {
     Scan scan = {.arena = arena};
     size_t size = strlen(text);
     for (int i = 0, length, token_end = -1; text[i]; i += length) {
@@ -129,7 +129,7 @@ Mistake strewi_mistake_find(Arena *arena, const char *text, NameTest *is_name_ch
         if (strchr(" \t\r\n", token))
             continue;
         bool is_sign = strchr("[]<>-*", token) != NULL;
-        if (!is_sign && !is_name_character(context, text + i, length))
+        if (!is_sign && !strewi_parser_accepts(parser, strewi_format(arena, "<%.*s>", length, text + i)))
             return (Mistake){i, explain_character(arena, text + i, length)};
         if (!is_sign)
             token = !scan.opener && token >= '0' && token <= '9' ? COUNT : NAME;

@@ -94,8 +94,8 @@ static void stroke(Overlay *overlay, Point from, Point to, double width, double 
     if (chunk->count == MAX_CHUNK_PLACEMENTS)
         flush(overlay);
     double run = vec2_distance(vec2_of(from), vec2_of(to)), rise = to.y - from.y;
-    double yaw = run > 0 ? strewi_yaw_towards(to.x - from.x, to.z - from.z) : 0;
-    float pitch = rise != 0 ? (float)-strewi_yaw_towards(rise, run) : 0;
+    double yaw = run > 0 ? yaw_towards(to.x - from.x, to.z - from.z) : 0;
+    float pitch = rise != 0 ? (float)-yaw_towards(rise, run) : 0;
     Quaternion rotation = strewi_quaternion_from_angles(vector(pitch, (float)yaw, 0));
     Point origin = overlay->level.origin;
     Vector middle = vector((float)((from.x + to.x) / 2 - origin.x), (float)((from.y + to.y) / 2 - origin.y),

@@ -6,22 +6,6 @@ Quaternion strewi_quaternion_from_angles(Vector degrees) {
                                quaternion_multiply(quaternion_from_yaw(degrees.y), (Quaternion){x.y, 0, 0, x.w}));
 }
 
-double strewi_yaw_towards(double x, double z) {
-    double across = fabs(x), along = fabs(z);
-    if (across == 0 && along == 0)
-        return 0;
-    /* Two halvings bring the angle under 12 degrees, where a short series is exact to rounding. */
-    double tangent = min_of(across, along) / max_of(across, along), sum = 0;
-    for (int i = 0; i < 2; i++)
-        tangent /= 1 + sqrt(1 + tangent * tangent);
-    for (int power = 19; power > 0; power -= 2)
-        sum = 1.0 / power - tangent * tangent * sum;
-    double degrees = 4 * tangent * sum * (180 / 3.14159265358979323846);
-    degrees = across > along ? 90 - degrees : degrees;
-    degrees = z < 0 ? 180 - degrees : degrees;
-    return x < 0 ? -degrees : degrees;
-}
-
 Vector strewi_scale_within(Quaternion rotation, Vector scale) {
     if (scale.x == scale.y && scale.y == scale.z)
         return scale;

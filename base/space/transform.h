@@ -102,6 +102,21 @@ static inline void sine_and_cosine(double degrees, double *sine, double *cosine)
     *cosine = (odd * swapped + even * (1 - swapped)) * (1 - ((quarter + 1) & 2));
 }
 
+/* The yaw, from -180 to 180, that turns +Z towards (x, z). */
+static inline double yaw_towards(double x, double z) {
+    double across = fabs(x), along = fabs(z);
+    /* Two halvings bring the angle under 12 degrees, where a short series is exact to rounding. */
+    double tangent = min_of(across, along) / max_of(across, along), sum = 0;
+    for (int i = 0; i < 2; i++)
+        tangent /= 1 + sqrt(1 + tangent * tangent);
+    for (int power = 19; power > 0; power -= 2)
+        sum = 1.0 / power - tangent * tangent * sum;
+    double degrees = 4 * tangent * sum * (180 / 3.14159265358979323846);
+    degrees = across > along ? 90 - degrees : degrees;
+    degrees = z < 0 ? 180 - degrees : degrees;
+    return across + along == 0 ? 0 : x < 0 ? -degrees : degrees;
+}
+
 /* A turn about +Y: 90 takes south (+Z) to east (+X). */
 static inline Quaternion quaternion_from_yaw(double degrees) {
     double sine, cosine;
@@ -142,8 +157,6 @@ static inline Vector quaternion_rotate(Quaternion rotation, Vector value) {
 
 /* Turns about X, then Y, then Z, all fixed axes. */
 Quaternion strewi_quaternion_from_angles(Vector degrees);
-/* The yaw, from -180 to 180, that turns +Z towards (x, z). */
-double strewi_yaw_towards(double x, double z);
 /* The scale that does inside a frame turned by `rotation` what `scale` does outside it. Exact when the scale is
  * uniform or the turn is in right angles; otherwise the shear, which no instance can hold, is left out. */
 Vector strewi_scale_within(Quaternion rotation, Vector scale);

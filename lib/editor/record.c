@@ -198,7 +198,7 @@ static void add_site(const Scene *scene, const Sighting *sighting, Fields *field
     } else if (stage_has(stage, SITES_ARE_LOOSE) && stage->rule->pattern.count && !(site->flags & SITE_IS_SLOT)) {
         add(fields, "spot",
             list_of(scene->arena, (Json[]){json_number(site->anchor.x), json_number(site->anchor.z)}, 2));
-        add(fields, "heading", json_number(2 * strewi_yaw_towards(site->rotation.y, site->rotation.w)));
+        add(fields, "heading", json_number(2 * yaw_towards(site->rotation.y, site->rotation.w)));
     }
 }
 

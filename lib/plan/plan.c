@@ -133,7 +133,7 @@ Transform strewi_plan_side_transform(const Plan *plan, int cell, int direction) 
     Point other = layout_position(grid, plan_through(plan, cell, direction));
     Transform transform =
         transform_at((Point){(centre.x + other.x) / 2, (centre.y + other.y) / 2, (centre.z + other.z) / 2}, 0);
-    transform.rotation = quaternion_from_yaw(strewi_yaw_towards(centre.x - other.x, centre.z - other.z));
+    transform.rotation = quaternion_from_yaw(yaw_towards(centre.x - other.x, centre.z - other.z));
     return transform;
 }
 

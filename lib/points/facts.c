@@ -135,7 +135,7 @@ static inline double fact_slope(Subject subject) {
     Vector normal = vector(0, 1, 0);
     if (subject.terrain)
         strewi_terrain_height(subject.terrain, vec2_of(subject.frame->position), &normal);
-    return strewi_yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
+    return yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
 }
 
 static inline double fact_altitude(Subject subject) {

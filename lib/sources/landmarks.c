@@ -9,7 +9,7 @@ static Site route_site(const Plan *plan, SiteType type, int step) {
     Site site = strewi_cell_site(plan, type, cell);
     if (route->count > 1) {
         Point next = layout_position(&plan->grid, route->items[step + 1 < route->count ? step + 1 : step - 1]);
-        site.rotation = quaternion_from_yaw(strewi_yaw_towards(next.x - site.position.x, next.z - site.position.z));
+        site.rotation = quaternion_from_yaw(yaw_towards(next.x - site.position.x, next.z - site.position.z));
     }
     return site;
 }

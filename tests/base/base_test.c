@@ -211,7 +211,7 @@ static void trigonometry_agrees_with_libm(void **state) {
         sine_and_cosine(degrees, &sine, &cosine);
         assert_near(sine, sin(RADIANS(degrees)), 1e-9);
         assert_near(cosine, cos(RADIANS(degrees)), 1e-9);
-        assert_near(RADIANS(strewi_yaw_towards(3 * sine, 3 * cosine)), atan2(sine, cosine), 1e-12);
+        assert_near(RADIANS(yaw_towards(3 * sine, 3 * cosine)), atan2(sine, cosine), 1e-12);
     }
 }
 

@@ -27,7 +27,7 @@ static int next_side(const Town *town, int cell, unsigned sides, int side, doubl
         if (other == side || !(sides >> other & 1))
             continue;
         Vec2 from = heading(town, cell, side), to = heading(town, cell, other);
-        double angle = strewi_yaw_towards(vec2_dot(vec2_left(from), to), vec2_dot(from, to));
+        double angle = yaw_towards(vec2_dot(vec2_left(from), to), vec2_dot(from, to));
         angle += angle <= 0 ? 360 : 0;
         next = angle < *degrees ? other : next;
         *degrees = min_of(angle, *degrees);

@@ -109,7 +109,7 @@ Site strewi_shape_corner(const Scope *scope, const Stage *stage, int outline_ind
         scope->plan->first_blocks[stage->rule->shape] + (shape->type == SHAPE_POLYGON ? outline->piece : outline_index);
     if (!outline->closed && (point == 0 || point == count - 1)) {
         Vec2 arm = vec2_direction(spot, point ? last : next);
-        site.rotation = quaternion_from_yaw(strewi_yaw_towards(arm.x, arm.z));
+        site.rotation = quaternion_from_yaw(yaw_towards(arm.x, arm.z));
         site.topology = TOPOLOGY_END;
         site.flags |= point ? 0 : SITE_IS_LEFT;
         site.mask = OPEN_SOUTH;
@@ -117,14 +117,14 @@ Site strewi_shape_corner(const Scope *scope, const Stage *stage, int outline_ind
     }
     Vec2 ahead = vec2_direction(spot, next), back = vec2_direction(spot, last);
     double turn = ahead.z * back.x - ahead.x * back.z,
-           between = strewi_yaw_towards(fabs(turn), ahead.x * back.x + ahead.z * back.z);
+           between = yaw_towards(fabs(turn), ahead.x * back.x + ahead.z * back.z);
     bool outer = (turn > 0) == (shape->type != SHAPE_POLYGON || outline->inside_on_left), straight = between > 179.9;
     site.angle = (float)(outer ? between : 360 - between);
     site.topology = straight ? TOPOLOGY_I : outer ? TOPOLOGY_OUTER : TOPOLOGY_INNER;
     /* The line half-way between its walls points south-east in the site's frame, as on the grid. */
     site.mask = straight ? OPEN_NORTH | OPEN_SOUTH : OPEN_EAST | OPEN_SOUTH;
-    site.rotation = quaternion_from_yaw(straight ? strewi_yaw_towards(ahead.x, ahead.z)
-                                                 : strewi_yaw_towards(ahead.x + back.x, ahead.z + back.z) - 45);
+    site.rotation = quaternion_from_yaw(straight ? yaw_towards(ahead.x, ahead.z)
+                                                 : yaw_towards(ahead.x + back.x, ahead.z + back.z) - 45);
     return site;
 }
 

@@ -91,7 +91,7 @@ static Vec2 from_web_mercator(Vec2 position) {
     double north = clamped(position.z / EQUATOR_RADIUS, 4), sum = 1;
     for (int power = 31; power > 1; power -= 2)
         sum = 1 + sum * (north * north / (power * (power - 1)));
-    return (Vec2){position.x / (EQUATOR_RADIUS * RADIANS), strewi_yaw_towards(north * sum, 1)};
+    return (Vec2){position.x / (EQUATOR_RADIUS * RADIANS), yaw_towards(north * sum, 1)};
 }
 
 /* Metres along a meridian from the equator. */

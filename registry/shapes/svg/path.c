@@ -101,8 +101,8 @@ static void draw_arc(const Pen *pen, const double v[5], Vec2 to) {
         return;
     half = (Vec2){half.x / growth, half.z / growth};
     Vec2 center = vec2_plus((Vec2){0, 0}, vec2_left(half), sqrt(max_of(1 / square - 1, 0)) * (v[3] != v[4] ? 1 : -1));
-    double start = strewi_yaw_towards(half.z - center.z, half.x - center.x);
-    double sweep = strewi_yaw_towards(-half.z - center.z, -half.x - center.x) - start;
+    double start = yaw_towards(half.z - center.z, half.x - center.x);
+    double sweep = yaw_towards(-half.z - center.z, -half.x - center.x) - start;
     sweep += v[4] != 0 ? (sweep < 0) * 360 : (sweep > 0) * -360;
     Affine ellipse = affine_within(pen->frame, (Affine){{cosine * wide * growth, sine * wide * growth},
                                                         {-sine * tall * growth, cosine * tall * growth},

@@ -1,0 +1,151 @@
+/* Interval arithmetic (Moore, 1966). Most operators have their extremes at the ends of their operands, so they are
+ * simply applied there. */
+#include "grammar/formula/program.h"
+
+/* What is known of a node while each input is anywhere within its bounds. */
+typedef struct {
+    Range range;
+    bool follows; /* it may change with the input that is asked about */
+} Interval;
+
+#define TRUTH ((Range){0, 1})
+
+static Range joined(Range a, Range b) {
+    return (Range){min_of(a.min, b.min), max_of(a.max, b.max)};
+}
+
+static bool holds_zero(Range range) {
+    return range.min <= 0 && range.max >= 0;
+}
+
+static bool is_zero(Range range) {
+    return range.min == 0 && range.max == 0;
+}
+
+static Range size_of(Range range) {
+    return (Range){holds_zero(range) ? 0 : min_of(fabs(range.min), fabs(range.max)), max_of(-range.min, range.max)};
+}
+
+/* An end that is infinite stands for large values, whose product with 0 is 0. */
+static Range at_ends(Operator kind, Range a, Range b, Range c) {
+    Range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < 1 << operand_count(kind); i++) {
+        double value =
+            strewi_node_value(&(Node){.kind = kind}, i & 1 ? a.max : a.min, i & 2 ? b.max : b.min, i & 4 ? c.max : c.min);
+        value = isnan(value) && kind == OPERATOR_MULTIPLY ? 0 : value;
+        range = joined(range, isnan(value) ? UNBOUNDED : (Range){value, value});
+    }
+    return range;
+}
+
+static Range quotient_of(Range a, Range b) {
+    Range inverse = b.min < 0 && b.max > 0 ? UNBOUNDED : (Range){b.max == 0 ? -INFINITY : 1 / b.max, 1 / (b.min + 0.0)};
+    Range exact = holds_zero(b) ? UNBOUNDED : at_ends(OPERATOR_DIVIDE, a, b, b);
+    return exact.min > -INFINITY || exact.max < INFINITY ? exact : at_ends(OPERATOR_MULTIPLY, a, inverse, a);
+}
+
+static Range power_of(Range base, Range exponent) {
+    const bool is_odd = exponent.min == exponent.max && fabs(exponent.min - 2 * floor(exponent.min / 2)) == 1;
+    Range size = at_ends(OPERATOR_POW, size_of(base), exponent, base);
+    return base.min >= 0 || (exponent.min == exponent.max && !is_odd) ? size : (Range){-size.max, size.max};
+}
+
+static Range mix_of(Range a, Range b, Range share) {
+    return share.min >= 0 && share.max <= 1 && !isfinite(a.max - a.min + b.max - b.min) ? joined(a, b)
+                                                                                       : at_ends(OPERATOR_MIX, a, b, share);
+}
+
+static Range truth_of(Range range) {
+    return (Range){!holds_zero(range), !is_zero(range)};
+}
+
+static Range range_of(const Node *node, Range a, Range b, Range c) {
+    switch (node->kind) {
+    case OPERATOR_CONSTANT:
+    case OPERATOR_INPUT:
+        return isnan(node->bounds.min) ? UNBOUNDED : node->bounds;
+    case OPERATOR_NOT:
+        return at_ends(OPERATOR_NOT, truth_of(a), b, c);
+    case OPERATOR_AND:
+    case OPERATOR_OR:
+        return at_ends(node->kind, truth_of(a), truth_of(b), c);
+    case OPERATOR_ABS:
+        return size_of(a);
+    case OPERATOR_SQRT:
+        return (Range){sqrt(max_of(a.min, 0)), sqrt(max_of(a.max, 0))};
+    case OPERATOR_SIN:
+    case OPERATOR_COS:
+        return (Range){-1, 1};
+    case OPERATOR_ATAN2:
+        return (Range){-180, 180};
+    case OPERATOR_WITHIN:
+        return TRUTH;
+    case OPERATOR_EQUAL:
+        return (Range){0, a.min <= b.max && b.min <= a.max};
+    case OPERATOR_ADD:
+        return (Range){a.min + b.min, a.max + b.max};
+    case OPERATOR_SUBTRACT:
+        return (Range){a.min - b.max, a.max - b.min};
+    case OPERATOR_MULTIPLY:
+        return node->operands[0] == node->operands[1] ? power_of(a, (Range){2, 2}) : at_ends(node->kind, a, b, c);
+    case OPERATOR_DIVIDE:
+        return quotient_of(a, b);
+    case OPERATOR_REMAINDER:
+        return joined(b, (Range){0, 0});
+    case OPERATOR_POW:
+        return power_of(a, b);
+    case OPERATOR_OTHERWISE:
+        return joined(a, b);
+    case OPERATOR_CHOOSE:
+        return joined(b, c);
+    case OPERATOR_MIX:
+        return mix_of(a, b, c);
+    default:
+        return at_ends(node->kind, a, b, c);
+    }
+}
+
+/* The operand that a node is sure to pass on, or -1. */
+static int taken_operand(const Node *node, Range a, Range b) {
+    if (node->kind == OPERATOR_CHOOSE)
+        return !holds_zero(a) ? 1 : is_zero(a) ? 2 : -1;
+    if ((node->kind != OPERATOR_MIN && node->kind != OPERATOR_MAX) || (a.max > b.min && b.max > a.min))
+        return -1;
+    return (a.max <= b.min) == (node->kind == OPERATOR_MAX);
+}
+
+/* With an input from `least` up. */
+static Interval result_of(const Program *program, int input, double least, Interval *intervals) {
+    for (int i = 0; i < program->nodes.count; i++) {
+        const Node *node = &program->nodes.items[i];
+        Interval own = {{0, 0}, false}, operands[3] = {own, own, own};
+        for (int j = 0; j < operand_count(node->kind); j++) {
+            operands[j] = intervals[node->operands[j]];
+            own.follows |= operands[j].follows;
+        }
+        own.range = range_of(node, operands[0].range, operands[1].range, operands[2].range);
+        own.range = own.range.min <= own.range.max ? own.range : UNBOUNDED;
+        own.follows &= own.range.min < own.range.max;
+        int taken = taken_operand(node, operands[0].range, operands[1].range);
+        intervals[i] = node->kind == OPERATOR_INPUT && node->input == input ? (Interval){{least, INFINITY}, true}
+                       : taken >= 0                                         ? operands[taken]
+                                                                            : own;
+    }
+    return intervals[program->nodes.count - 1];
+}
+
+Range strewi_program_bounds(Arena *scratch, const Program *program) {
+    return result_of(program, -1, 0, ALLOCATE(scratch, Interval, program->nodes.count)).range;
+}
+
+double strewi_program_saturation(Arena *scratch, const Program *program, int input, double limit) {
+    Interval *intervals = ALLOCATE(scratch, Interval, program->nodes.count);
+    Range search = {0, limit * 1.01};
+    if (result_of(program, input, search.max, intervals).follows)
+        return INFINITY;
+    while (search.max - search.min > 0.01) {
+        double middle = (search.min + search.max) / 2;
+        *(result_of(program, input, middle, intervals).follows ? &search.min : &search.max) = middle;
+    }
+    return search.max;
+}

@@ -3,31 +3,10 @@
  * Distances come from a tree of boxes. Containment comes from a grid in which each square lists the edges that touch it
  * and holds one bit for all the others (Nehab and Hoppe, "Random-access rendering of general vector graphics", 2008),
  * so that it gives exactly the answer of a ray cast eastwards through every edge. */
+#include "geometry/edge_index.h"
 #include "geometry/forms.h"
 
-#include "base/space/buckets.h"
-
 #include <stdlib.h>
-
-typedef struct ShapeIndex {
-    Segment *edges;
-    int *owners; /* each edge's outline */
-    int edge_count;
-    BoxTree tree;
-    double area;
-    Buckets grid;
-    bool *backdrops;
-} ShapeIndex;
-
-static bool spans(Segment edge, double z) {
-    return (edge.from.z > z) != (edge.to.z > z);
-}
-
-/* The same whichever way the edge runs, so that winding changes no answer. */
-static double x_at(Segment edge, double z) {
-    Vec2 a = edge.from.z < edge.to.z ? edge.from : edge.to, b = edge.from.z < edge.to.z ? edge.to : edge.from;
-    return a.x + (b.x - a.x) * ((z - a.z) / (b.z - a.z));
-}
 
 static int column_of(const Buckets *grid, double x) {
     return bucket_coordinate(x, grid->origin.x, grid->inverse_size, grid->width);
@@ -48,7 +27,7 @@ static bool local_parity(const ShapeIndex *index, int column, int row, Vec2 spot
     bool odd = false;
     for (int entry = grid->heads.items[row * grid->width + column]; entry;) {
         Segment edge = index->edges[grid->entries.items[entry - 1].item];
-        odd ^= spans(edge, spot.z) && spot.x < x_at(edge, spot.z);
+        odd ^= edge_spans(edge, spot.z) && spot.x < edge_x_at(edge, spot.z);
         odd ^= edge.from.z > spot.z && column_of(grid, edge.from.x) > column;
         odd ^= edge.to.z > spot.z && column_of(grid, edge.to.x) > column;
         entry = grid->entries.items[entry - 1].next;
@@ -64,16 +43,16 @@ static void add_to_grid(ShapeIndex *index, int item) {
     for (int row = row_of(grid, box.min.z - slack); row <= row_of(grid, box.max.z + slack); row++) {
         double z = square_centre(grid, 0, row).z, west = box.min.x, east = box.max.x;
         if (box.min.z < box.max.z) {
-            double north = x_at(edge, min_of(max_of(z - size / 2 - slack, box.min.z), box.max.z));
-            double south = x_at(edge, max_of(min_of(z + size / 2 + slack, box.max.z), box.min.z));
+            double north = edge_x_at(edge, min_of(max_of(z - size / 2 - slack, box.min.z), box.max.z));
+            double south = edge_x_at(edge, max_of(min_of(z + size / 2 + slack, box.max.z), box.min.z));
             west = min_of(north, south);
             east = max_of(north, south);
         }
         strewi_buckets_add(grid, item, (Bounds){{west - slack, z}, {east + slack, z}});
-        if (!spans(edge, z))
+        if (!edge_spans(edge, z))
             continue;
         /* Marks the last square whose centre is west of the edge; a later pass carries the marks westwards. */
-        double x = x_at(edge, z);
+        double x = edge_x_at(edge, z);
         int column = column_of(grid, x);
         column -= !(square_centre(grid, column, row).x < x);
         if (column >= 0)
@@ -165,9 +144,9 @@ static int edge_to_west(const ShapeIndex *index, Westmost start, double limit) {
         TreeSearch search = tree_search(&index->tree, (Bounds){{start.spot.x - reach, start.spot.z}, start.spot});
         for (int item; (item = strewi_tree_next(&search)) >= 0;) {
             Segment edge = index->edges[item];
-            if (index->owners[item] == start.outline || !spans(edge, start.spot.z))
+            if (index->owners[item] == start.outline || !edge_spans(edge, start.spot.z))
                 continue;
-            double x = x_at(edge, start.spot.z), slope = (edge.to.x - edge.from.x) / (edge.to.z - edge.from.z);
+            double x = edge_x_at(edge, start.spot.z), slope = (edge.to.x - edge.from.x) / (edge.to.z - edge.from.z);
             if (x < start.spot.x && x >= start.spot.x - reach &&
                 (x > nearest_x || (x == nearest_x && slope > nearest_slope))) {
                 nearest = item;
@@ -207,24 +186,30 @@ static void find_nesting(Arena *scratch, Shape *shape) {
     }
 }
 
+ShapeIndex *strewi_edges_index(Arena *arena, const Outline *outlines, int count) {
+    ShapeIndex *index = ALLOCATE(arena, ShapeIndex, 1);
+    int edge_count = 0;
+    for (int i = 0; i < count; i++)
+        edge_count += outline_edge_count(&outlines[i]);
+    index->edges = ALLOCATE(arena, Segment, edge_count);
+    index->owners = ALLOCATE(arena, int, edge_count);
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < outline_edge_count(&outlines[i]); j++) {
+            index->owners[index->edge_count] = i;
+            index->edges[index->edge_count++] = outline_edge(&outlines[i], j);
+        }
+    index->tree = strewi_tree_of_segments(arena, index->edges, edge_count);
+    return index;
+}
+
 static void index_edges(Arena *arena, Shape *shape) {
-    ShapeIndex *index = shape->index = ALLOCATE(arena, ShapeIndex, 1);
-    int count = 0;
     for (int i = 0; i < shape->outlines.count; i++) {
         shape->outlines.items[i].closed |= shape->type == SHAPE_POLYGON;
         shape->outlines.items[i].piece = i;
         shape->outlines.items[i].next = 0;
-        count += outline_edge_count(&shape->outlines.items[i]);
     }
-    index->edges = ALLOCATE(arena, Segment, count);
-    index->owners = ALLOCATE(arena, int, count);
-    for (int i = 0; i < shape->outlines.count; i++)
-        for (int j = 0; j < outline_edge_count(&shape->outlines.items[i]); j++) {
-            index->owners[index->edge_count] = i;
-            index->edges[index->edge_count++] = outline_edge(&shape->outlines.items[i], j);
-        }
-    index->tree = strewi_tree_of_segments(arena, index->edges, count);
-    shape->bounds = index->tree.nodes[1];
+    shape->index = strewi_edges_index(arena, shape->outlines.items, shape->outlines.count);
+    shape->bounds = shape->index->tree.nodes[1];
 }
 
 bool strewi_outlines_nest(Arena *arena, Outline *outlines, int count) {
@@ -259,6 +244,10 @@ bool strewi_shape_finish(Arena *arena, Shape *shape, Vec2 *crossing) {
 static double square_to_edge(const void *edges, int item, Vec2 spot) {
     Vec2 nearest = segment_nearest(((const Segment *)edges)[item], spot);
     return (nearest.x - spot.x) * (nearest.x - spot.x) + (nearest.z - spot.z) * (nearest.z - spot.z);
+}
+
+int strewi_edge_nearest(const ShapeIndex *index, Vec2 spot) {
+    return strewi_tree_nearest(&index->tree, spot, &(double){INFINITY}, square_to_edge, index->edges);
 }
 
 double strewi_shape_edge_distance(const Shape *shape, Vec2 spot, double limit) {

@@ -163,6 +163,7 @@ bool strewi_loops_fill(Arena *arena, const Segments *loops, FillRule rule, int m
 typedef struct {
     Outline *outlines;
     int count;
+    int feature; /* of its file */
 } Figure;
 
 /* Makes `shape` the finished polygon of the figures' union. If no two touch or overlap it has copies of their outlines,

@@ -12,7 +12,7 @@ typedef enum {
     SHAPE_PATH,    /* lines, open or closed, with a width */
     SHAPE_TERRAIN, /* heights over `bounds` */
     SHAPE_MASK,    /* a value from 0 to 1 everywhere: an image or noise */
-    SHAPE_POINTS
+    SHAPE_POINTS   /* places, which have no inside */
 } ShapeType;
 
 /* A mask of the types that have an inside. */
@@ -47,12 +47,16 @@ typedef struct Shape {
     double width;  /* of a path */
     double level;  /* the height of a polygon or path above the terrain, or above 0 where there is none */
     ARRAY(Outline) outlines;
-    /* A layout's shapes only: for each point of each outline, an id from its place, which outlasts edits elsewhere. */
+    /* For each point of a set of points, or of each outline of a layout's shape, an id that outlasts edits elsewhere.
+     */
     uint64_t *point_ids;
     int point_count;
-    struct ShapeIndex *index; /* polygon or path */
-    struct Terrain *terrain;  /* terrain */
-    struct Mask *mask;        /* mask */
+    struct ShapeIndex *index;      /* polygon or path */
+    struct Terrain *terrain;       /* terrain */
+    struct Mask *mask;             /* mask */
+    struct PointSet *points;       /* points */
+    struct FeatureIndex *features; /* NULL until a rule reads a property of its file's features */
+    uint64_t property_hash;        /* of the values that rules read; 0 if they read none */
 } Shape;
 
 /* For shapes that a layout makes: given `type`, `width` and the outlines' points, `closed` and `smooth`, works out the
@@ -64,12 +68,24 @@ bool strewi_shape_contains(const Shape *shape, Vec2 spot);
 /* How much of a region is inside. The answer may be COVER_PART when in doubt. */
 typedef enum { COVER_NONE, COVER_PART, COVER_ALL } Cover;
 Cover strewi_shape_cover(const Shape *shape, Bounds region);
-/* The distance to the nearest spot inside, so 0 inside; or `limit` if it is farther than that. */
+/* The distance to the nearest point, or to the nearest spot inside, so 0 inside; or `limit` if it is farther than that.
+ */
 double strewi_shape_distance(const Shape *shape, Vec2 spot, double limit);
 /* The distance to a polygon's nearest outline or to the middle of a path, or `limit` if it is farther than that. */
 double strewi_shape_edge_distance(const Shape *shape, Vec2 spot, double limit);
+/* The nearest spot on a polygon's outlines, on the middle of a path, among points, or within any other shape's bounds.
+ */
+Vec2 strewi_shape_nearest(const Shape *shape, Vec2 spot);
 /* In square metres; for a path, its length times its width. */
 double strewi_shape_area(const Shape *shape);
+
+/* These two give -1 until a property of the shape has been read. */
+
+/* The feature that made a point of a set of points, or an outline of a polygon or path. Ask this for a site on an
+ * outline, as a wall's, a corner's, a floor's or a roof's is: a wall between two houses is on both. */
+int strewi_shape_feature_of(const Shape *shape, int part);
+/* The feature of the smallest piece of a polygon that holds a spot, or else of the nearest outline or point. */
+int strewi_shape_feature_at(const Shape *shape, Vec2 spot);
 
 /* A terrain's height and upward unit normal, exactly on the triangles of its surface. Outside it, the nearest edge's.
  * `normal` may be NULL. */

@@ -252,7 +252,6 @@ static bool read_ruleset(Arena *arena, Diagnostics *diagnostics, const DocumentR
     reader.entities_sound = errors == diagnostics->error_count;
     if (section_of(ruleset, "layout"))
         strewi_layout_read(&reader, layouts, section_of(ruleset, "layout"));
-    strewi_map_files_release(&reader);
     read_section(&reader, "locks", strewi_lock_read);
     read_section(&reader, "rules", strewi_rule_read);
     strewi_edits_load(&reader, ruleset->edits_path, !request->text);
@@ -263,6 +262,7 @@ static bool read_ruleset(Arena *arena, Diagnostics *diagnostics, const DocumentR
         strewi_patterns_link(&reader); /* those that the rules have implied */
         strewi_collision_link(&reader);
     }
+    strewi_map_files_release(&reader);
     ruleset->entity_namespace = reader.entities;
     ruleset->rule_namespace = reader.rules;
     ruleset->shape_namespace = reader.shapes;

@@ -53,6 +53,7 @@ typedef struct Ruleset {
     Shape *shapes;
     const char **shape_names;
     int shape_count;
+    ARRAY(ReadProperty) properties;  /* of the shapes' features, as far as rules read them */
     int terrain_count, last_terrain; /* among the shapes */
     int streets_shape, blocks_shape; /* empty until the layout makes them; -1 if it makes none */
     ARRAY(LockDemand) locks;

@@ -12,6 +12,25 @@ extern const FieldType strewi_spot_type; /* Spot */
  * be queried. A polygon that crosses itself is an error that gives the place. */
 bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape);
 
+/* One entry for each of a shape's features: NaN and NULL where it lacks the property. Every value has its text. One
+ * that spells a number has the number too, and true and false are 1 and 0. */
+typedef struct {
+    int count;
+    const double *numbers;
+    const char *const *texts;
+} Property;
+
+typedef struct {
+    int shape;
+    const char *name;
+    Property property;
+} ReadProperty;
+
+/* Reads a property of the features of a shape's file, and from then on keeps those that touch apart. Returns false, and
+ * reports nothing, if none of them has it; `suggestion`, which may be NULL, is then offered the names that they have.
+ * A reader with no document finds only what was read when the ruleset was loaded. */
+bool strewi_shape_property(Reader *reader, int shape, const char *name, Property *property, Suggestion *suggestion);
+
 /* Adds to `shapes` an entry for each object layer of the Tiled map that a layout names, unless it has that name. */
 void strewi_shapes_imply(Reader *reader, const Json *layout, Json *shapes);
 /* Frees the map files that shapes and the layout have read. */

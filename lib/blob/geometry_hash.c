@@ -77,10 +77,20 @@ static uint64_t join_mask(uint64_t hash, const struct Mask *mask) {
     return hash_join(hash_pair(hash, image->width, image->depth), strewi_hash_bytes(image->values, size));
 }
 
+static uint64_t join_points(uint64_t hash, const PointSet *points, const uint64_t *ids) {
+    for (int i = 0; i < points->count; i++) {
+        uint64_t own = hash_number(hash_number(ids[i], points->spots[i].x), points->spots[i].z);
+        hash = hash_join(hash, isnan(points->heights[i]) ? own : hash_number(own, points->heights[i]));
+    }
+    return hash;
+}
+
 uint64_t strewi_join_shape(uint64_t hash, const Shape *shape) {
     hash = hash_number(hash_join(hash, shape->type), shape->width);
     for (int i = 0; i < shape->outlines.count; i++)
         hash = join_outline(hash, &shape->outlines.items[i]);
+    hash += shape->property_hash;
+    hash = shape->points ? join_points(hash, shape->points, shape->point_ids) : hash;
     hash = shape->terrain ? join_terrain(hash, shape->terrain) : hash;
     return shape->mask ? join_mask(hash, shape->mask) : hash;
 }

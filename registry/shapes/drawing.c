@@ -117,7 +117,8 @@ void strewi_draw_end(Drawing *drawing, bool closed) {
                            .count = points->count,
                            .closed = closed && points->count > 2,
                            .smooth = drawing->curved};
-        PUSH(drawing->arena, drawing->strokes, (Stroke){outline, drawing->figure, drawing->fill, drawing->location});
+        PUSH(drawing->arena, drawing->strokes,
+             (Stroke){outline, drawing->figure, drawing->features.count - 1, drawing->fill, drawing->location});
     }
     points->count = 0;
     drawing->curved = false;

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     Outline outline;
     int figure; /* the outlines of one figure are filled together; separate figures merge */
+    int feature;
     Fill fill;
     Location location;
 } Stroke;
@@ -59,6 +60,7 @@ typedef struct {
     Vec2List points; /* of the stroke being drawn */
     bool curved;
     int figure;
+    Integers features; /* as the file's format knows them. What is drawn belongs to the last */
     Fill fill;
     Location location;
     int total;    /* points so far; past MAX_SHAPE_POINTS no more are kept */
@@ -69,6 +71,12 @@ typedef struct {
         Location first;
     } flaws[FLAW_COUNT];
 } Drawing;
+
+/* Says which of the file's features is drawn from now on. */
+static inline void draw_feature(Drawing *drawing, int feature) {
+    if (!drawing->features.count || drawing->features.items[drawing->features.count - 1] != feature)
+        PUSH(drawing->arena, drawing->features, feature);
+}
 
 /* Adds a point to the stroke being drawn, or starts one. */
 void strewi_draw_line(Drawing *drawing, Vec2 to);
@@ -98,5 +106,10 @@ void strewi_flaws_report(Reader *reader, const Drawing *drawing, const char *nam
 /* Makes `shape` the finished polygon that a file's strokes fill, which must all be closed. Notes what it mends. Returns
  * false after an error. */
 bool strewi_drawing_fill(Reader *reader, Drawing *drawing, Shape *shape);
+/* Gives the polygon that the same strokes have filled a piece for each of their figures. */
+void strewi_drawing_part(Arena *arena, Drawing *drawing, Shape *shape);
+
+/* Has a shape, which was read from `json`, learn the feature of each of its parts. NULL if it has no file. */
+const ShapeFeatures *strewi_shape_features(Reader *reader, const Json *json, Shape *shape);
 
 #endif

@@ -20,11 +20,19 @@ typedef struct {
     const struct XmlElement *tree;
 } MapFile;
 
+/* The features that a shape has picked from its file, in the order of their numbers in the shape. */
+typedef struct {
+    const Shape *shape;
+    const MapFile *file;
+    Integers features; /* as the file's format knows them */
+} ShapeFeatures;
+
 typedef struct MapFiles {
     Arena *arena; /* for all that is made of them */
     ARRAY(MapFile *) files;
     Table indices;
-    const struct Anchor *anchor; /* the origin that GeoJSON files share, once it is needed */
+    ARRAY(ShapeFeatures *) features; /* of the shapes whose properties are read */
+    const struct Anchor *anchor;     /* the origin that GeoJSON files share, once it is needed */
 } MapFiles;
 
 MapFiles *strewi_map_files(Reader *reader);

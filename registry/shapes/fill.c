@@ -108,7 +108,7 @@ static bool is_sound(Arena *arena, Outline *outlines, int count, FillRule rule) 
 }
 
 static Figure figure_of(Drawing *drawing, const Stroke *strokes, int count) {
-    Figure figure = {ALLOCATE(drawing->arena, Outline, count), count};
+    Figure figure = {ALLOCATE(drawing->arena, Outline, count), count, strokes->feature};
     bool smooth = false;
     for (int i = 0; i < count; i++) {
         figure.outlines[i] = strokes[i].outline;
@@ -122,7 +122,8 @@ static Figure figure_of(Drawing *drawing, const Stroke *strokes, int count) {
         note_flaw(drawing, FLAW_NO_AREA, strokes->location);
     for (int i = 0; i < count; i++)
         drawing->total -= strokes[i].outline.count;
-    figure = (Figure){ALLOCATE(drawing->arena, Outline, tracing.outlines.count), tracing.outlines.count};
+    figure =
+        (Figure){ALLOCATE(drawing->arena, Outline, tracing.outlines.count), tracing.outlines.count, strokes->feature};
     for (int i = 0; i < figure.count; i++) {
         Outline outline = tracing.outlines.items[i];
         outline.points = strewi_copy(drawing->arena, outline.points, (size_t)outline.count * sizeof(Vec2));
@@ -134,20 +135,33 @@ static Figure figure_of(Drawing *drawing, const Stroke *strokes, int count) {
     return figure;
 }
 
-bool strewi_drawing_fill(Reader *reader, Drawing *drawing, Shape *shape) {
+typedef ARRAY(Figure) Figures;
+
+/* Returns false if they cross too often. */
+static bool list_figures(Drawing *drawing, Figures *figures) {
     const Stroke *strokes = drawing->strokes.items;
-    ARRAY(Figure) figures = {0};
     bool is_tangled = false;
     for (int first = 0, end = 0; first < drawing->strokes.count && !is_tangled; first = end) {
         while (end < drawing->strokes.count && strokes[end].figure == strokes[first].figure)
             end++;
         Figure figure = figure_of(drawing, strokes + first, end - first);
         if (figure.count)
-            PUSH(drawing->arena, figures, figure);
+            PUSH(drawing->arena, *figures, figure);
         is_tangled = drawing->total > MAX_SHAPE_POINTS ||
                      drawing->flaws[FLAW_TANGLE].count > MAX_CROSSINGS / MAX_FIGURE_CROSSINGS;
     }
-    if (is_tangled ||
+    return !is_tangled;
+}
+
+void strewi_drawing_part(Arena *arena, Drawing *drawing, Shape *shape) {
+    Figures figures = {0};
+    list_figures(drawing, &figures);
+    strewi_shape_part(arena, shape, figures.items, figures.count);
+}
+
+bool strewi_drawing_fill(Reader *reader, Drawing *drawing, Shape *shape) {
+    Figures figures = {0};
+    if (!list_figures(drawing, &figures) ||
         (figures.count && !strewi_figures_unite(reader->arena, figures.items, figures.count, MAX_CROSSINGS, shape)))
         return strewi_error(reader->diagnostics, shape->location,
                             "the outlines of this shape have over the limit of %d crossings; simplify or merge them",

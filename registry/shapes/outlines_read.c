@@ -159,6 +159,11 @@ static bool finish_unmended(Reader *reader, const Drawing *drawing, int solid_co
     return true;
 }
 
+static void close_lines(const WrittenShape *written, Drawing *drawing) {
+    for (Stroke *stroke = drawing->strokes.items; stroke < drawing->strokes.items + drawing->strokes.count; stroke++)
+        stroke->outline.closed |= written->closed && stroke->outline.count > 2;
+}
+
 static bool draw_shape(Reader *reader, const WrittenShape *written, Drawing *drawing, Shape *shape) {
     if (written->circle.json)
         draw_circle(written, drawing);
@@ -168,8 +173,7 @@ static bool draw_shape(Reader *reader, const WrittenShape *written, Drawing *dra
     int solid_count = drawing->strokes.count;
     if (!draw_lists(reader, written, written->holes, drawing) || !check_size(reader, drawing, shape))
         return false;
-    for (Stroke *stroke = drawing->strokes.items; stroke < drawing->strokes.items + drawing->strokes.count; stroke++)
-        stroke->outline.closed |= written->closed && stroke->outline.count > 2;
+    close_lines(written, drawing);
     shape->type = type_of(written, drawing);
     if (shape->type == SHAPE_PATH)
         shape->width = shape_has(written, "width") ? written->width : min_of(drawing->width, 1e4);
@@ -189,4 +193,41 @@ bool strewi_outlines_read(Reader *reader, const WrittenShape *written, Shape *sh
     strewi_flaws_report(reader, &drawing, shape->name);
     strewi_arena_destroy(drawing.arena);
     return drawn;
+}
+
+static void learn_features(Reader *reader, const WrittenShape *written, Drawing *drawing, Shape *shape) {
+    close_lines(written, drawing);
+    if (shape->type == SHAPE_POLYGON) {
+        leave_out_lines(reader, written, drawing, shape->name);
+        strewi_drawing_part(reader->arena, drawing, shape);
+        return;
+    }
+    int *features = ALLOCATE(reader->arena, int, drawing->strokes.count);
+    for (int i = 0; i < drawing->strokes.count; i++)
+        features[i] = drawing->strokes.items[i].feature;
+    strewi_shape_set_features(reader->arena, shape, features);
+}
+
+const ShapeFeatures *strewi_shape_features(Reader *reader, const Json *json, Shape *shape) {
+    if (!strewi_written(json, "file"))
+        return NULL;
+    MapFiles *files = strewi_map_files(reader);
+    for (int i = 0; i < files->features.count; i++)
+        if (files->features.items[i]->shape == shape)
+            return files->features.items[i];
+    /* Its warnings were given when it was first drawn. */
+    Reader quiet = *reader;
+    quiet.diagnostics = &(Diagnostics){.muted = true};
+    WrittenShape written;
+    strewi_read_object(&quiet, &strewi_shape_schema, json, &written);
+    Drawing drawing = {.arena = strewi_arena_create(files->arena)};
+    draw_file(&quiet, &written, &drawing);
+    learn_features(&quiet, &written, &drawing, shape);
+    ShapeFeatures *features = ALLOCATE(files->arena, ShapeFeatures, 1);
+    *features = (ShapeFeatures){shape, .file = strewi_map_file(&quiet, written.file)};
+    for (int i = 0; i < drawing.features.count; i++)
+        PUSH(files->arena, features->features, drawing.features.items[i]);
+    PUSH(files->arena, files->features, features);
+    strewi_arena_destroy(drawing.arena);
+    return features;
 }

@@ -381,7 +381,7 @@ static void wide_figures_merge_as_one_merge_of_all_would(void **state) {
                 points[3 + j] = vec2_between(middle, points[j], 0.4);
             }
             Figure *figure = &figures[i];
-            *figure = (Figure){ALLOCATE(scratch, Outline, 2), 1 + is_wide};
+            *figure = (Figure){ALLOCATE(scratch, Outline, 2), .count = 1 + is_wide};
             for (int j = 0; j < figure->count; j++) {
                 figure->outlines[j] = (Outline){
                     .points = i == 1 ? figures[0].outlines->points : points + 3 * j, .count = 3, .closed = true};

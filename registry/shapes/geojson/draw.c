@@ -142,6 +142,7 @@ static bool draw_part(const GeoFile *file, const GeoPart *part, const Projection
     bool is_ring = part->kind != GEO_LINE;
     int before = drawing->strokes.count;
     drawing->figure = part->figure;
+    draw_feature(drawing, part->feature);
     drawing->location = (Location){file->json.source, part->offset};
     drawing->fill = (Fill){FILL_POSITIVE, part->kind == GEO_COURTYARD, is_ring};
     for (int i = 0; i < part->count; i++)

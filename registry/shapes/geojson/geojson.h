@@ -14,6 +14,7 @@ typedef struct {
     int figure; /* shared by the rings of a polygon, and by the lines of a MultiLineString */
     int first, count;
     int offset;
+    int feature; /* the innermost that holds it and has properties, or else any that does; or -1 */
 } GeoPart;
 
 /* Any object with an id or properties, or that stands in a list of features. One may hold others. */

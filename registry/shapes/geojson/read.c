@@ -51,7 +51,7 @@ static int read_position(Scan *scan, int start) {
 
 static int read_part(Scan *scan, int start, GeoPartKind kind, bool is_bare) {
     GeoFile *file = scan->file;
-    GeoPart part = {kind, scan->figure, file->positions.count, .offset = start};
+    GeoPart part = {kind, scan->figure, file->positions.count, .offset = start, .feature = -1};
     int at = json_token(scan->json, start + 1);
     if (is_bare && !json_is_end(scan->json, at)) {
         at = read_position(scan, start);
@@ -211,6 +211,18 @@ static bool check_format(const Scan *scan, int root) {
     return true;
 }
 
+/* A feature comes after those that it holds. */
+static void link_features(GeoFile *file) {
+    for (int i = 0; i < file->features.count; i++) {
+        const GeoFeature *feature = &file->features.items[i];
+        for (int j = feature->first_part; j < feature->end_part; j++) {
+            GeoPart *part = &file->parts.items[j];
+            if (part->feature < 0 || !file->features.items[part->feature].properties)
+                part->feature = i;
+        }
+    }
+}
+
 static const GeoFile *read_file(Arena *arena, Diagnostics *diagnostics, const Source *source) {
     GeoFile *file = ALLOCATE(arena, GeoFile, 1);
     file->json = (JsonWalk){diagnostics, source, strewi_json_check(arena, diagnostics, source)};
@@ -228,6 +240,7 @@ static const GeoFile *read_file(Arena *arena, Diagnostics *diagnostics, const So
     if (!scan.has_failed && !file->parts.count && file->faults.count)
         scan.has_failed = !strewi_error(diagnostics, location_at(&scan, file->faults.items->offset),
                                         "GeoJSON needs %s here; export the file again", file->faults.items->wanted);
+    link_features(file);
     file->bounds = bounds_nowhere();
     for (int i = 0; i < file->parts.count; i++) {
         const GeoPart *part = &file->parts.items[i];

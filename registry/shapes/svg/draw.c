@@ -86,6 +86,7 @@ static bool draw_figure(Svg *svg, const XmlElement *element, const Context *cont
     const Affine *frame = &context->frame;
     int first = drawing->strokes.count;
     drawing->figure++;
+    draw_feature(drawing, (int)(element - svg->root));
     drawing->fill = context->fill;
     drawing->location = element->location;
     if (context->stroked)
@@ -281,9 +282,13 @@ static void drop_frames(const Svg *svg) {
     drawing->strokes.count = kept;
 }
 
-static bool parse(Svg *svg) {
+static bool parse(Svg *svg, MapFile *file) {
     Diagnostics *diagnostics = svg->reader->diagnostics;
-    svg->root = strewi_xml_parse(svg->scratch, diagnostics, svg->source, "save it again as a plain SVG");
+    if (!file->tried_tree)
+        file->tree = strewi_xml_parse(strewi_map_files(svg->reader)->arena, diagnostics, svg->source,
+                                      "save it again as a plain SVG");
+    file->tried_tree = true;
+    svg->root = file->tree;
     if (!svg->root)
         return false;
     if (strcmp(svg->root->tag, "svg") != 0)
@@ -294,7 +299,7 @@ static bool parse(Svg *svg) {
 
 bool strewi_svg_draw(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing) {
     Svg svg = {reader, strewi_arena_create(reader->arena), written, &file->source, .drawing = drawing};
-    bool drawn = parse(&svg) && find_picks(&svg) && draw_page(&svg);
+    bool drawn = parse(&svg, file) && find_picks(&svg) && draw_page(&svg);
     if (drawn && svg.unpainted.count)
         drop_frames(&svg);
     strewi_arena_destroy(svg.scratch);

@@ -66,6 +66,7 @@ bool strewi_tiled_draw(Reader *reader, const WrittenShape *written, MapFile *fil
         picked |= is_named(&picking, object->id);
         if (!has_outline(object) || !(picked || (object->is_visible && shown[object->layer])))
             continue;
+        draw_feature(drawing, i);
         draw_object(object, &page, drawing);
         lowest = min_int(lowest, map->layers.items[object->layer].tier);
         highest = max_int(highest, map->layers.items[object->layer].tier);

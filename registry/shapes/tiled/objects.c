@@ -100,6 +100,8 @@ void strewi_tiled_object_read(TiledReading *reading, const XmlElement *element, 
                           .class_name =
                               strewi_tiled_class(*strewi_tiled_class(element) ? element : instance.template_object),
                           .id = strewi_tiled_text(element, "id"),
+                          .element = element,
+                          .template_object = instance.template_object,
                           .location = element->location,
                           .layer = layer,
                           .is_visible = strewi_tiled_is_visible(with_attribute(&instance, "visible")),

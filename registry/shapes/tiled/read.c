@@ -131,7 +131,7 @@ static void read_layers(TiledReading *reading, const XmlElement *owner, int pare
             return;
         }
         TiledLayer layer = {
-            strewi_tiled_text(element, "name"), strewi_tiled_text(element, "class"), element->location, parent,
+            strewi_tiled_text(element, "name"), strewi_tiled_text(element, "class"), element, element->location, parent,
             strewi_tiled_is_visible(element),   .holds_objects = kind == OBJECTS};
         layer.tier = tier_of(reading, element, parent < 0 ? 0 : map->layers.items[parent].tier);
         layer.offset = parent < 0 ? (Vec2){0, 0} : map->layers.items[parent].offset;

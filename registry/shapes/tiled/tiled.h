@@ -29,6 +29,7 @@ typedef struct {
 /* A layer of tiles or of objects, or a group. */
 typedef struct {
     const char *name, *class_name; /* "" for none */
+    const XmlElement *element;
     Location location;
     int parent; /* a group, or -1 */
     bool is_visible, holds_objects;
@@ -49,7 +50,8 @@ typedef enum {
 } TiledForm;
 
 typedef struct {
-    const char *name, *class_name, *id; /* "" for none */
+    const char *name, *class_name, *id;          /* "" for none */
+    const XmlElement *element, *template_object; /* the second may be NULL */
     Location location;
     int layer;
     bool is_visible;

@@ -67,16 +67,16 @@ static void prepare_meshes(Points *points) {
         Pick *pick = &points->picks[row];
         const Entity *entity = scope_entity(points->scope, pick->entity);
         Transform *transform = &points->transforms[row];
-        bool is_surface = points->stage->first_surface && !(pick->flags & PICK_PART);
-        points->keep[row] = entity->appears || is_surface;
+        bool is_slab = points->stage->first_slab && !(pick->flags & PICK_PART);
+        points->keep[row] = entity->appears || is_slab;
         if (entity->import.changes)
             *transform = strewi_transform_within(transform, entity->import.translation, entity->import.rotation,
                                                  entity->import.factors);
         if (transform->scale.y < 0 || transform->scale.z < 0)
             move_mirror_to_x(transform);
         pick->flags |= transform->scale.x < 0 ? PICK_MIRRORED : 0;
-        if (is_surface)
-            pick->entity = points->stage->first_surface + points->sites[row].item;
+        if (is_slab)
+            pick->entity = points->stage->first_slab + points->sites[row].item;
     }
 }
 
@@ -86,7 +86,7 @@ static bool are_shown_as_they_are(const Emitter *emitter, const Points *points) 
     Emitted *emitted = &emitter->stages[stage->index];
     if (!emitted->is_known) {
         emitted->is_known = true;
-        emitted->is_plain = !stage->first_surface && !stage->rule->has_parts && !stage->edits.pinned &&
+        emitted->is_plain = !stage->first_slab && !stage->rule->has_parts && !stage->edits.pinned &&
                             !stage_has(stage, SITES_ARE_PLANNED) && scale[1].min >= 0 && scale[2].min >= 0 &&
                             scale[0].min >= 0;
         for (int i = 0; i < points->scope->ruleset->entity_count; i++)

@@ -95,8 +95,8 @@ typedef struct Stage {
     Bounds bounds;  /* holds every anchor */
     double density; /* sites for each square metre, roughly */
     void *state;
-    int first_surface; /* the level entity made for its first site, or 0 */
-    const int *plain;  /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
+    int first_slab;   /* the level entity made for its first site, or 0 */
+    const int *plain; /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
 
     /* Set by linking it to the others. */
     ARRAY(Need) needs;

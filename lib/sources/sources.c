@@ -17,12 +17,12 @@ static const struct {
     const SiteSource *source;
     unsigned traits;
 } sources[] = {
-    {SITE_FLOOR, ON_SHAPE, &strewi_surface_source, TILES},
+    {SITE_FLOOR, ON_SHAPE, &strewi_slab_source, TILES},
     {SITE_FLOOR, ON_GRAPH, &strewi_junction_source, FLOORS},
     {SITE_FLOOR, ELSEWHERE, &strewi_cell_source, FLOORS | SITES_ARE_CELLS},
     {SITE_CEILING, ON_GRAPH, &strewi_junction_source, TILES},
     {SITE_CEILING, ELSEWHERE, &strewi_cell_source, TILES | SITES_ARE_CELLS | SITES_ARE_STACKED | SITES_FOLLOW_WALLS},
-    {SITE_BLOCK, ON_SHAPE, &strewi_surface_source, TILES | SITES_FOLLOW_WALLS},
+    {SITE_BLOCK, ON_SHAPE, &strewi_slab_source, TILES | SITES_FOLLOW_WALLS},
     {SITE_BLOCK, ELSEWHERE, &strewi_cell_source, TILES | SITES_ARE_CELLS | SITES_FOLLOW_WALLS},
     {SITE_WALL, ON_SHAPE, &strewi_run_source, WALLS},
     {SITE_WALL, ELSEWHERE, &strewi_run_source, WALLS | SITES_ARE_SQUARE},

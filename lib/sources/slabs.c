@@ -1,4 +1,4 @@
-/* The floor or the flat roof of a shape: one site for each piece of it, with a mesh made to its outline. */
+/* Slabs: the floor or the flat roof of a shape. Each piece of it is one site, with a mesh made to its outline. */
 #include "base/space/origin.h"
 #include "geometry/plane.h"
 #include "lib/sources/sources.h"
@@ -16,7 +16,7 @@ static const Entity *entity_of(const Scope *scope, const Stage *stage, const Poi
                                    : stage->rule->place.reference.entity);
 }
 
-static void add_surface(Scope *scope, const Stage *stage, Points *points, int piece, int side) {
+static void add_slab(Scope *scope, const Stage *stage, Points *points, int piece, int side) {
     const Shape *shape = stage->shape;
     const Rule *rule = stage->rule;
     bool is_roof = stage->type == SITE_BLOCK;
@@ -61,14 +61,14 @@ static void add_surface(Scope *scope, const Stage *stage, Points *points, int pi
 static void prepare(Scope *scope, Window *window, Stage *stage) {
     const Shape *shape = stage->shape;
     Points *points = strewi_listed_begin(window, stage);
-    stage->first_surface = scope->entities.count;
+    stage->first_slab = scope->entities.count;
     if (shape->type != SHAPE_POLYGON)
-        add_surface(scope, stage, points, -1, 0);
+        add_slab(scope, stage, points, -1, 0);
     for (int i = 0, side = 0; shape->type == SHAPE_POLYGON && i < shape->outlines.count;
          side += shape->outlines.items[i++].count)
         if (shape->outlines.items[i].piece == i)
-            add_surface(scope, stage, points, i, side);
+            add_slab(scope, stage, points, i, side);
     strewi_listed_end(stage);
 }
 
-const SiteSource strewi_surface_source = {prepare, .list = strewi_listed_list};
+const SiteSource strewi_slab_source = {prepare, .list = strewi_listed_list};

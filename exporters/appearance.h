@@ -44,7 +44,4 @@ const KitAttribute *strewi_texture_coordinates(const Export *export, const char 
 /* Where one of a chunk's placements puts its mesh. */
 Matrix strewi_placement_matrix(const Chunk *chunk, int placement);
 
-/* Writes red, green, blue and alpha. */
-void strewi_linear_color(Color color, float *linear);
-
 #endif

@@ -95,6 +95,9 @@ typedef struct {
     int count, first_leaf;
 } BoxTree;
 
+/* Sorts entries that are in the order of their lower halves by their upper halves. `spare` has room for as many. */
+void strewi_entries_sort(uint64_t *entries, uint64_t *spare, int count);
+
 BoxTree strewi_tree_build(Arena *arena, const Bounds *boxes, int count);
 BoxTree strewi_tree_of_segments(Arena *arena, const Segment *segments, int count);
 BoxTree strewi_tree_of_spots(Arena *arena, const Vec2List *spots);

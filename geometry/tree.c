@@ -9,8 +9,8 @@ static uint64_t spread_bits(uint64_t bits) {
     return (bits | bits << 1) & 0x55555555U;
 }
 
-/* By their upper 32 bits, with equal ones kept in order: a few by insertion, and more a byte at a time. */
-static void sort_entries(uint64_t *entries, uint64_t *spare, int count) {
+/* A few by insertion, and more a byte at a time. */
+void strewi_entries_sort(uint64_t *entries, uint64_t *spare, int count) {
     enum { FEW = 48 };
     for (int i = 1; count <= FEW && i < count; i++) {
         uint64_t entry = entries[i];
@@ -47,7 +47,7 @@ BoxTree strewi_tree_build(Arena *arena, const Bounds *boxes, int count) {
         order[i] = spread_bits((uint16_t)floor_to_int((centre.x - all.min.x) * scale)) << 32 |
                    spread_bits((uint16_t)floor_to_int((centre.z - all.min.z) * scale)) << 33 | (uint32_t)i;
     }
-    sort_entries(order, order + count, count);
+    strewi_entries_sort(order, order + count, count);
     for (int i = 0; i < tree.first_leaf; i++) {
         if (i < count)
             tree.items[i] = (int)(uint32_t)order[i];

@@ -5,6 +5,24 @@
 
 const char *const strewi_collision_names[] = {"none", "box", "hulls", "triangles", NULL};
 
+/* The power 2.4 is a square times a fifth root. Newton's method finds that with the same bits everywhere. */
+static float linear_of(float encoded) {
+    double value = min_of(max_of(encoded, 0), 1);
+    if (value <= 0.04045)
+        return (float)(value / 12.92);
+    double base = (value + 0.055) / 1.055, square = base * base, root = 1;
+    for (int i = 0; i < 12; i++)
+        root = (4 * root + square / (root * root * root * root)) / 5;
+    return (float)(square * root);
+}
+
+void strewi_linear_color(Color color, float *linear) {
+    linear[0] = linear_of(color.red);
+    linear[1] = linear_of(color.green);
+    linear[2] = linear_of(color.blue);
+    linear[3] = (float)min_of(max_of(color.alpha, 0), 1);
+}
+
 static uint64_t hash_point(uint64_t hash, Point point) {
     return hash_number(hash_number(hash_number(hash, point.x), point.y), point.z);
 }

@@ -17,6 +17,9 @@ typedef struct {
     float red, green, blue, alpha;
 } Color;
 
+/* Writes red, green, blue and alpha. */
+void strewi_linear_color(Color color, float *linear);
+
 /* Changes to a mesh's materials. A negative number, or a colour with negative alpha, leaves that setting alone. */
 typedef struct {
     const char *material; /* its name in the mesh file, or "*" for all */

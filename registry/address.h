@@ -37,7 +37,7 @@ typedef enum {
     ADDRESS_SIDE = 1,   /* 3,4/N, then bay and storey */
     ADDRESS_CORNER = 2, /* 3,4/NW, then storey; always kept as a north-west corner */
     ADDRESS_SHAPE = 3,  /* tower/2, then bay and storey: `x` is the shape and `z` its side or corner */
-    ADDRESS_POINT = 4,  /* a scattered point: `x` and `z` are its lattice cell and `bay` its slot there */
+    ADDRESS_POINT = 4,  /* a scattered point: its lattice cell and its slot there, or on a surface its MeshPlace */
     ADDRESS_ANCHOR = 5  /* only in "at": `x` is a position among the filtered sites, negative from the end */
 } AddressKind;
 
@@ -58,6 +58,18 @@ static inline Address address_canonical(Address address) {
         address.side = opposite(address.side) & 3;
     }
     return address;
+}
+
+/* A place on a mesh: a triangle, and the weights of its second and third corners in so many steps. */
+typedef struct {
+    int32_t triangle, u, v;
+} MeshPlace;
+enum { MESH_PLACE_STEPS = 1 << 30 };
+
+/* The value at a place, from those at the corners of its triangle. */
+static inline double mesh_place_mix(MeshPlace place, double first, double second, double third) {
+    return first + (second - first) * (place.u * (1.0 / MESH_PLACE_STEPS)) +
+           (third - first) * (place.v * (1.0 / MESH_PLACE_STEPS));
 }
 
 typedef struct {

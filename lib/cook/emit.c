@@ -65,18 +65,14 @@ static void prepare_meshes(Points *points) {
         if (!points->keep[row])
             continue;
         Pick *pick = &points->picks[row];
-        const Entity *entity = scope_entity(points->scope, pick->entity);
+        const int shown = point_shown_entity(points, row);
         Transform *transform = &points->transforms[row];
-        bool is_slab = points->stage->first_slab && !(pick->flags & PICK_PART);
-        points->keep[row] = entity->appears || is_slab;
-        if (entity->import.changes)
-            *transform = strewi_transform_within(transform, entity->import.translation, entity->import.rotation,
-                                                 entity->import.factors);
+        points->keep[row] = shown != pick->entity || scope_entity(points->scope, shown)->appears;
+        *transform = point_mesh_transform(points, row);
         if (transform->scale.y < 0 || transform->scale.z < 0)
             move_mirror_to_x(transform);
         pick->flags |= transform->scale.x < 0 ? PICK_MIRRORED : 0;
-        if (is_slab)
-            pick->entity = points->stage->first_slab + points->sites[row].item;
+        pick->entity = shown;
     }
 }
 

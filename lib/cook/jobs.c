@@ -68,7 +68,7 @@ static void plan_jobs(Scheduler *scheduler, Family *family, Bounds region) {
     for (int i = 0; i < wanted.count; i++) {
         const Stage *stage = &cook->scope->stages.items[wanted.stages[i]];
         family->bounds = bounds_union(family->bounds, bounds_intersection(stage->bounds, region));
-        output = max_of(output, stage->has_chosen ? 0 : stage->density * stage->rule->chance);
+        output = max_of(output, stage->has_chosen ? 0 : stage_ground_density(stage) * stage->rule->chance);
     }
     while (size < MAX_WINDOWS_ACROSS * family->window_size && 4 * size * size * output < 2 * JOB_PLACEMENTS)
         size *= 2;
@@ -294,7 +294,8 @@ static int thread_count(const Cook *cook, const CookRequest *request) {
     for (int i = 0; i < cook->scope->stages.count; i++)
         sites += cook->scope->stages.items[i].rule->marks_zones
                      ? 0
-                     : bounds_area(cook->scope->stages.items[i].bounds) * cook->scope->stages.items[i].density;
+                     : bounds_area(cook->scope->stages.items[i].bounds) *
+                           stage_ground_density(&cook->scope->stages.items[i]);
     /* Starting a thread takes about as long as a few thousand sites. */
     return request->threads > 0     ? min_int(request->threads, MAX_THREADS)
            : sites < JOB_PLACEMENTS ? 1

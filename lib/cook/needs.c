@@ -3,6 +3,7 @@
 #include "lib/clearance/clearance.h"
 #include "lib/cook/stages.h"
 #include "lib/operations/operations.h"
+#include "lib/points/host_mesh.h"
 
 enum { FEW_SITES = 64 };
 
@@ -98,11 +99,26 @@ static void add_feed(Scope *scope, Stage *stage, Stage *other, double reach, con
     }
 }
 
+/* A point may be anywhere on its host, so each window cooks the hosts from far round it. Where those have many points
+ * each, that is little work, and windows need only be so large that their own points are as much. */
+static void add_host_meshes(Scope *scope, Stage *stage, Stage *other, const Integers *overrides) {
+    const double depth = stage->depth, points = stage_ground_density(stage), hosts = stage_ground_density(other);
+    stage->depth = 0;
+    add_feed(scope, stage, other, stage_extent(other) + BURIAL_LIFT, overrides);
+    /* The hosts may be all on a little of that ground. */
+    const double all = bounds_area(other->bounds), near = 4 * stage->depth * stage->depth;
+    const double share = points > 0 && near > 0 ? sqrt(hosts * min_of(all / near, 1) / points) : 1;
+    stage->depth = max_of(depth, stage->depth * min_of(share, 1));
+}
+
 /* `near` holds every anchor whose placement is judged together with one of the stage's. */
 static void link_to(Scope *scope, Stage *stage, Stage *other, Bounds near, const Integers *overrides) {
     const Rule *rule = stage->rule;
     double distance = rule_looks(rule) ? strewi_looks_for(scope, rule, other->rule) : -1;
-    if (distance >= 0)
+    const bool is_on_mesh = stage_has(stage, SITES_ARE_ON_MESHES) && strewi_is_host(scope, rule, other->rule);
+    if (is_on_mesh)
+        add_host_meshes(scope, stage, other, overrides);
+    if (distance > 0 || (distance >= 0 && !is_on_mesh))
         add_feed(scope, stage, other, distance > 0 ? distance + other->reach + stage->host_reach : 0, overrides);
     if (rule->layer != LAYER_NONE && strewi_share_layer(stage, other)) {
         add_need(scope, stage, other,
@@ -123,7 +139,8 @@ static void link_to(Scope *scope, Stage *stage, Stage *other, Bounds near, const
 
 void strewi_stage_link(Scope *scope, Stage *stage) {
     const Rule *rule = stage->rule;
-    for (const Stage *other = scope->stages.items; rule->hosts.count && other < stage; other++)
+    for (const Stage *other = scope->stages.items;
+         rule->hosts.count && !stage_has(stage, SITES_ARE_ON_MESHES) && other < stage; other++)
         stage->host_reach =
             strewi_is_host(scope, rule, other->rule) ? max_of(stage->host_reach, other->reach) : stage->host_reach;
     stage->reach = stage->host_reach + own_reach(scope, stage, rule->edited_reach);
@@ -149,7 +166,7 @@ void strewi_stage_link(Scope *scope, Stage *stage) {
                                        ? scope->plan->grid.cell + 2 * stage->reach
                                        : 0);
     /* Few windows will meet such a stage, so it should not make them all large. */
-    if (bounds_area(stage->bounds) * stage->density < FEW_SITES &&
+    if (bounds_area(stage->bounds) * stage_ground_density(stage) < FEW_SITES &&
         bounds_area(stage->bounds) < stage->depth * stage->depth)
         stage->depth = 0;
 }

@@ -16,10 +16,10 @@ static bool check_size(Cook *cook, const Stage *stage, bool sweeps) {
     if (area == INFINITY && sweeps)
         strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" has no bounds, so it cannot count its sites; give it a \"shape\"", rule->name);
-    if (area < INFINITY && area * stage->density > MAX_SITES && (sweeps || !cook->tiled))
+    if (area < INFINITY && area * stage_ground_density(stage) > MAX_SITES && (sweeps || !cook->tiled))
         strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" has about %s sites, over the limit of %s; thin it, or cook a tile at a time",
-                     rule->name, NUMBER_TEXT(floor(area * stage->density)), NUMBER_TEXT(MAX_SITES));
+                     rule->name, NUMBER_TEXT(floor(area * stage_ground_density(stage))), NUMBER_TEXT(MAX_SITES));
     else if (strewi_sites_at_once(stage) > MAX_SITES_AT_ONCE)
         strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" must weigh about %s sites against one another, over the limit of %d; thin it, or "

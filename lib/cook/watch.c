@@ -59,7 +59,7 @@ static Sighting sighting_of(Points *points, int row, int step) {
                          .rank = points->ranks[row],
                          .whole = point_whole_key(points, row),
                          .drawn = points->drawn[row]};
-    sighting.wall = stage_has(stage, SITES_ARE_FACES)
+    sighting.wall = stage_has(stage, SITES_ARE_FACES | SITES_ARE_ON_MESHES)
                         ? window_hosts(points->window, sighting.site.host_stage)->keys[sighting.site.item]
                         : 0;
     strewi_points_draw(points, CHANNEL_VARIANT, 0, row, 1, &sighting.variant_bits);

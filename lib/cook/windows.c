@@ -180,7 +180,7 @@ double strewi_window_size(const Window *window, const Wanted *wanted) {
     for (int i = 0; i < window->involved.count; i++) {
         const Stage *stage = &stages[window->involved.items[i]];
         /* Packed points need a wide halo of their own, and scattered ones are made a lattice square at a time. */
-        density = max_of(density, rule_packs(stage->rule) ? stage->density / 8 : stage->density);
+        density = max_of(density, rule_packs(stage->rule) ? stage->density / 8 : stage_ground_density(stage));
         size = stage_has(stage, SITES_ARRIVE) && !rule_packs(stage->rule) ? 8 : size;
     }
     for (int i = 0; i < wanted->count; i++)
@@ -192,7 +192,7 @@ double strewi_window_size(const Window *window, const Wanted *wanted) {
 
 double strewi_sites_at_once(const Stage *stage) {
     double side = 2 * MIN_HALOS * stage->depth;
-    return stage->density * min_of(bounds_area(stage->bounds), side * side);
+    return stage_ground_density(stage) * min_of(bounds_area(stage->bounds), side * side);
 }
 
 Lattice strewi_lattice_over(Bounds bounds, double size) {

@@ -76,8 +76,16 @@ static Json object_of(Arena *arena, const Fields *fields, uint64_t key) {
     return object;
 }
 
-/* A pinned point is made from this text, so it has every digit. */
-static const char *place_of(Arena *arena, const Cook *cook, const Site *site) {
+/* A pinned point is made from this text, so it has every digit. One on a surface is not tied to a spot of the world, so
+ * its edits go where its host goes, and so do those of what stands on it. */
+static const char *place_of(Arena *arena, const Cook *cook, const Sighting *sighting) {
+    const Site *site = &sighting->site;
+    if (site->type == SITE_SURFACE) {
+        MeshPlace place = site_mesh_place(site);
+        return strewi_format(arena, "on mesh %s/%d/%d/%d",
+                             strewi_key_text(arena, sighting->wall ? sighting->wall : site->host), (int)place.triangle,
+                             (int)place.u, (int)place.v);
+    }
     if (site->address.kind != ADDRESS_POINT)
         return strewi_site_name(arena, cook->ruleset, site);
     Arena *scratch = strewi_arena_create(arena);
@@ -95,7 +103,7 @@ static const char *place_of(Arena *arena, const Cook *cook, const Site *site) {
 
 static void add_place(Arena *arena, const Cook *cook, const Sighting *sighting, Fields *fields) {
     add(fields, "rule", json_text(cook->scope->stages.items[sighting->stage].rule->name));
-    add(fields, "at", json_text(place_of(arena, cook, &sighting->site)));
+    add(fields, "at", json_text(place_of(arena, cook, sighting)));
 }
 
 Json strewi_entry_of(Arena *arena, const Cook *cook, const Sighting *sighting) {
@@ -234,7 +242,9 @@ void strewi_pins_add(const Scene *scene, const Sighting *sighting, Items *pins) 
 /* Of a composite and its parts, the one that `guest` is a part of, or stands on. */
 static const Sighting *find_under(const Scene *scene, const Sighting *whole, const Sighting *guest) {
     const Entity *entity = scope_entity(scene->cook->scope, whole->pick.entity);
-    if (stage_key(&scene->cook->scope->stages.items[guest->stage], whole->key) == guest->key)
+    const Stage *stage = &scene->cook->scope->stages.items[guest->stage];
+    bool is_on_mesh = stage_has(stage, SITES_ARE_ON_MESHES) && !(guest->pick.flags & PICK_PART);
+    if (is_on_mesh ? whole->key == guest->wall : stage_key(stage, whole->key) == guest->key)
         return whole;
     for (int i = 0; i < entity->parts.count; i++) {
         const Sighting *part = scene_find(scene, hash_join(whole->key, entity->parts.items[i].slot));

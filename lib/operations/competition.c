@@ -5,22 +5,33 @@
 #include "lib/operations/operations.h"
 
 enum { ROUNDS = 4 };
+/* A layer is as high as so many contenders. */
+enum { LAYER_HEIGHTS = 3 };
 enum { UNDECIDED, WON, LOST };
 
 /* What one row asks of the others of its rule. */
 typedef struct {
     Claim claim, cells;
     Vec2 spot;
+    double height; /* 0 unless sites are on meshes */
     float spacing; /* half of the least distance */
     bool blocks;
     uint8_t tier, state;
     uint64_t rank, key;
 } Contender;
 
+/* Buckets are flat, and the points of a tall host would all be in a few. So each layer of height is moved to a place of
+ * its own in them. */
+typedef struct {
+    Buckets buckets;
+    double inverse_height; /* of a layer; 0 if there is only one */
+    double max_shift;
+} Layers;
+
 typedef struct Crowd {
     ARRAY(Contender) contenders;
     Integers opponents; /* for each row, the last that it met */
-    Buckets buckets, winners;
+    Layers all, winners;
 } Crowd;
 
 static Contender contender_of(const Points *points, int row) {
@@ -31,10 +42,12 @@ static Contender contender_of(const Points *points, int row) {
     double distance = spacing->by_size ? (entity->spacing > 0 ? entity->spacing : entity->level.size.x) *
                                              fabsf(points->transforms[row].scale.x)
                                        : spacing->distance;
+    const bool has_height = stage_has(stage, SITES_ARE_ON_MESHES);
     Contender contender = {.spot = vec2_of(points->transforms[row].position),
+                           .height = has_height ? points->transforms[row].position.y : 0,
                            .spacing = (float)(distance / 2),
                            .blocks = point_blocks(points, row),
-                           .tier = address_unpack(points->addresses[row]).tier,
+                           .tier = has_height ? 0 : address_unpack(points->addresses[row]).tier,
                            .rank = points->ranks[row],
                            .key = points->keys[row]};
     if (contender.blocks)
@@ -56,9 +69,38 @@ static Bounds contender_bounds(const Stage *stage, const Contender *contender) {
     return stage->rule->has_footprints ? bounds_union(region, claim_bounds(&contender->cells, 0)) : region;
 }
 
+static Range contender_heights(const Contender *contender) {
+    Range heights = {contender->height - contender->spacing, contender->height + contender->spacing};
+    return contender->blocks
+               ? (Range){min_of(heights.min, contender->claim.bottom), max_of(heights.max, contender->claim.top)}
+               : heights;
+}
+
+/* Returns the first layer that a contender is in. */
+static inline int layers_of(const Layers *layers, const Contender *contender, int *last) {
+    if (layers->inverse_height <= 0)
+        return *last = 0;
+    Range heights = contender_heights(contender);
+    *last = floor_to_int(heights.max * layers->inverse_height);
+    return floor_to_int(heights.min * layers->inverse_height);
+}
+
+static inline Bounds in_layer(const Layers *layers, Bounds region, int layer) {
+    if (!layer)
+        return region;
+    uint64_t bits = hash_mix((uint64_t)layer);
+    double x = unit_of(bits) * layers->max_shift, z = unit_of(bits << 32) * layers->max_shift;
+    return (Bounds){{region.min.x + x, region.min.z + z}, {region.max.x + x, region.max.z + z}};
+}
+
+static inline double square_between(const Contender *a, const Contender *b) {
+    double x = a->spot.x - b->spot.x, y = a->height - b->height, z = a->spot.z - b->spot.z;
+    return x * x + z * z + y * y;
+}
+
 static bool conflict(const Stage *stage, const Contender *a, const Contender *b) {
-    double x = a->spot.x - b->spot.x, z = a->spot.z - b->spot.z, min = (double)a->spacing + b->spacing;
-    return (x * x + z * z < min * min * (1 - 1e-6) && a->tier == b->tier) ||
+    double min = (double)a->spacing + b->spacing;
+    return (square_between(a, b) < min * min * (1 - 1e-6) && a->tier == b->tier) ||
            (a->blocks && b->blocks && strewi_claims_overlap(&a->claim, &b->claim)) ||
            (stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells));
 }
@@ -73,14 +115,18 @@ static Conflict conflict_of(const Stage *stage, const Contender *a, const Conten
 }
 
 /* A row of lower rank that conflicts with this one and has won, or unless `only_winners`, that still may; or -1. */
-static int opponent_of(const Stage *stage, const Buckets *buckets, const Contender *all, int row, bool only_winners) {
+static int opponent_of(const Stage *stage, const Layers *layers, const Contender *all, int row, bool only_winners) {
     const Contender *own = &all[row];
-    BucketSearch search = buckets_search(buckets, contender_bounds(stage, own));
-    for (int i; (i = buckets_next(&search)) >= 0;) {
-        const Contender *other = &all[i];
-        if ((only_winners ? other->state == WON : other->state != LOST) &&
-            (other->rank != own->rank ? other->rank < own->rank : other->key < own->key) && conflict(stage, own, other))
-            return i;
+    const Bounds region = contender_bounds(stage, own);
+    for (int last, layer = layers_of(layers, own, &last); layer <= last; layer++) {
+        BucketSearch search = buckets_search(&layers->buckets, in_layer(layers, region, layer));
+        for (int i; (i = buckets_next(&search)) >= 0;) {
+            const Contender *other = &all[i];
+            if ((only_winners ? other->state == WON : other->state != LOST) &&
+                (other->rank != own->rank ? other->rank < own->rank : other->key < own->key) &&
+                conflict(stage, own, other))
+                return i;
+        }
     }
     return -1;
 }
@@ -90,7 +136,7 @@ static Contender *list_contenders(Points *points, int first) {
     Window *window = points->window;
     if (!window->crowd) {
         window->crowd = ALLOCATE(window->arena, Crowd, 1);
-        window->crowd->buckets.arena = window->crowd->winners.arena = window->arena;
+        window->crowd->all.buckets.arena = window->crowd->winners.buckets.arena = window->arena;
     }
     Crowd *crowd = window->crowd;
     crowd->contenders.count = first;
@@ -107,20 +153,32 @@ static void put_first(Contender *contender) {
     contender->state = WON;
 }
 
-static const Buckets *index_contenders(Buckets *buckets, const Stage *stage, const Contender *all, int count,
-                                       bool only_winners) {
+static const Layers *index_contenders(Layers *layers, const Stage *stage, const Contender *all, int count,
+                                      bool only_winners) {
     Bounds bounds = bounds_nowhere();
-    double size = 0;
+    const bool has_layers = stage_has(stage, SITES_ARE_ON_MESHES);
+    double size = 0, height = 0;
+    Range heights = {INFINITY, -INFINITY};
     for (int i = 0; i < count; i++) {
         Bounds region = contender_bounds(stage, &all[i]);
         bounds = bounds_union(bounds, region);
         size += (region.max.x - region.min.x) / count;
+        if (!has_layers)
+            continue;
+        Range own = contender_heights(&all[i]);
+        heights = (Range){min_of(heights.min, own.min), max_of(heights.max, own.max)};
+        height += (own.max - own.min) / count;
     }
-    strewi_buckets_reset(buckets, bounds, 1.5 * size + 1e-3, 2 * count + 16);
+    height = LAYER_HEIGHTS * height + 1e-3;
+    layers->inverse_height = heights.max - heights.min > 2 * height ? 1 / height : 0;
+    layers->max_shift = layers->inverse_height > 0 ? size * sqrt(count) : 0;
+    bounds.max = (Vec2){bounds.max.x + layers->max_shift, bounds.max.z + layers->max_shift};
+    strewi_buckets_reset(&layers->buckets, bounds, 1.5 * size + 1e-3, 2 * count + 16);
     for (int i = 0; i < count; i++)
-        if (!only_winners || all[i].state == WON)
-            strewi_buckets_add(buckets, i, contender_bounds(stage, &all[i]));
-    return buckets;
+        for (int last, layer = layers_of(layers, &all[i], &last);
+             layer <= last && (!only_winners || all[i].state == WON); layer++)
+            strewi_buckets_add(&layers->buckets, i, in_layer(layers, contender_bounds(stage, &all[i]), layer));
+    return layers;
 }
 
 static void drop_losers(Points *points, const Contender *all, const int *opponents) {
@@ -141,12 +199,12 @@ static void lose_to_winners(const Points *points, Contender *all, int count) {
         winners += all[i].state == WON;
         undecided += all[i].state == UNDECIDED;
     }
-    const Buckets *buckets = undecided > RARE_WINNERS * winners
-                                 ? index_contenders(&crowd->winners, points->stage, all, count, true)
-                                 : &crowd->buckets;
+    const Layers *layers = undecided > RARE_WINNERS * winners
+                               ? index_contenders(&crowd->winners, points->stage, all, count, true)
+                               : &crowd->all;
     for (int row = 0; row < points->count; row++)
         if (all[row].state == UNDECIDED &&
-            (crowd->opponents.items[row] = opponent_of(points->stage, buckets, all, row, true)) >= 0)
+            (crowd->opponents.items[row] = opponent_of(points->stage, layers, all, row, true)) >= 0)
             all[row].state = LOST;
 }
 
@@ -161,13 +219,13 @@ static void thin_crowd(Points *points) {
     int count = window->crowd->contenders.count;
     for (int i = points->count; i < count; i++)
         put_first(&all[i]);
-    const Buckets *buckets = index_contenders(&window->crowd->buckets, stage, all, count, false);
+    const Layers *layers = index_contenders(&window->crowd->all, stage, all, count, false);
     int *opponents = window->crowd->opponents.items;
     for (int round = 0; round < ROUNDS; round++) {
         if (round || manual)
             lose_to_winners(points, all, count);
         for (int row = 0; row < points->count; row++)
-            if (all[row].state == UNDECIDED && (opponents[row] = opponent_of(stage, buckets, all, row, false)) < 0)
+            if (all[row].state == UNDECIDED && (opponents[row] = opponent_of(stage, layers, all, row, false)) < 0)
                 all[row].state = WON;
     }
     drop_losers(points, all, opponents);
@@ -183,7 +241,7 @@ const char *strewi_crowd_figures(Arena *arena, Points *points, int row) {
     if (points->rivals[row] == CONFLICT_SPACING)
         text = strewi_format(arena, "it would be within the \"spacing\" of %s (wanted %s m, found %s m)", name,
                              FIGURE_TEXT((double)own->spacing + other->spacing),
-                             FIGURE_TEXT(vec2_distance(own->spot, other->spot)));
+                             FIGURE_TEXT(sqrt(square_between(own, other))));
     else if (points->rivals[row] == CONFLICT_OVERLAP)
         text = strewi_overlap_text(arena, points, row, &own->claim, others, index, &other->claim);
     else if (points->picks[row].flags & PICK_PINNED)
@@ -210,10 +268,10 @@ static void part_pins(Points *pins) {
     Contender *all = list_contenders(pins, 0);
     for (int row = 0; row < pins->count; row++)
         all[row].spacing = 0;
-    const Buckets *buckets = index_contenders(&pins->window->crowd->buckets, pins->stage, all, pins->count, false);
+    const Layers *layers = index_contenders(&pins->window->crowd->all, pins->stage, all, pins->count, false);
     int *opponents = pins->window->crowd->opponents.items;
     for (int row = 0; row < pins->count; row++)
-        if ((opponents[row] = opponent_of(pins->stage, buckets, all, row, false)) < 0)
+        if ((opponents[row] = opponent_of(pins->stage, layers, all, row, false)) < 0)
             all[row].state = WON;
     drop_losers(pins, all, opponents);
 }
@@ -228,10 +286,9 @@ void strewi_crowd_round_pins(Points *points) {
     for (int row = 0; row < points->count; row++)
         if (points->picks[row].flags & PICK_PINNED)
             put_first(&all[row]);
-    const Buckets *buckets =
-        index_contenders(&points->window->crowd->buckets, points->stage, all, points->count, false);
+    const Layers *layers = index_contenders(&points->window->crowd->all, points->stage, all, points->count, false);
     for (int row = 0; row < points->count; row++) {
-        int pin = all[row].state == WON ? -1 : opponent_of(points->stage, buckets, all, row, true);
+        int pin = all[row].state == WON ? -1 : opponent_of(points->stage, layers, all, row, true);
         points->keep[row] = pin < 0;
         points->rivals[row] = pin >= 0 ? table_get(&points->scope->ruleset->edits.indices, points->keys[pin]) : -1;
     }

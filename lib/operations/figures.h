@@ -21,6 +21,9 @@ const char *strewi_overlap_text(Arena *arena, Points *points, int row, const Cla
 /* STEP_OVERLAP. It may return NULL. */
 const char *strewi_overlap_figures(Arena *arena, Points *points, int row);
 
+/* burial.c: STEP_UNDERGROUND and STEP_ENCLOSED */
+const char *strewi_burial_figures(Arena *arena, Points *points, int row, int step);
+
 /* competition.c: STEP_CROWD */
 const char *strewi_crowd_figures(Arena *arena, Points *points, int row);
 

@@ -16,9 +16,6 @@ typedef struct Operation {
     double (*reach)(const Stage *stage);
 } Operation;
 
-/* A window and its halo are cooked whole, and a site takes up to a few hundred bytes. */
-enum { MAX_SITES_AT_ONCE = 20000000 };
-
 /* Lists the operations that a stage needs as it is now, and sets its halo. */
 void strewi_stage_compile(const Scope *scope, Stage *stage);
 
@@ -26,13 +23,13 @@ void strewi_stage_compile(const Scope *scope, Stage *stage);
 void strewi_operations_run(Points *points, Phase first, Phase last);
 
 extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi_one_face_each, strewi_thin_sites,
-    strewi_thin_pieces, strewi_chance, strewi_demand, strewi_lay, strewi_pick, strewi_draw_constrained,
-    strewi_draw_variants, strewi_suit_pins, strewi_drop_empty, strewi_turn_to_arms, strewi_inherit_deletion,
-    strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint, strewi_yield_layer, strewi_offset, strewi_turn,
-    strewi_scale, strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data, strewi_keep_on_terrain, strewi_seal,
-    strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways, strewi_give_way, strewi_apply_edits,
-    strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts, strewi_choose_pins, strewi_pose_pins,
-    strewi_part_pins;
+    strewi_drop_buried, strewi_thin_pieces, strewi_chance, strewi_demand, strewi_lay, strewi_pick,
+    strewi_draw_constrained, strewi_draw_variants, strewi_suit_pins, strewi_drop_empty, strewi_turn_to_arms,
+    strewi_inherit_deletion, strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint, strewi_yield_layer,
+    strewi_offset, strewi_turn, strewi_scale, strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data,
+    strewi_keep_on_terrain, strewi_seal, strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways,
+    strewi_give_way, strewi_apply_edits, strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts,
+    strewi_choose_pins, strewi_pose_pins, strewi_part_pins;
 
 /* What operations share. */
 

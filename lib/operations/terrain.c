@@ -44,7 +44,8 @@ static void keep_on_terrain(Points *points) {
 /* What stands on another placement only looks for the ground if its rule asks. */
 static bool leaves_the_ground(const Scope *scope, const Stage *stage) {
     const Rule *rule = stage->rule;
-    bool is_loose = stage_has(stage, SITES_ARE_LOOSE) && (stage->shape || !scope->plan->grid.cell_count);
+    bool is_loose = stage_has(stage, SITES_ARE_LOOSE) && !stage_has(stage, SITES_ARE_ON_MESHES) &&
+                    (stage->shape || !scope->plan->grid.cell_count);
     bool is_beside_walls = stage_has(stage, SITES_ARE_JOINTS) && stage->shape && !rule->is_wall &&
                            rule->follow == FOLLOW_DEFAULT && !stage_lays(stage);
     return stage->terrain && ((stage_has(stage, SITES_MAY_TILT) && rule->has_terrain) ||

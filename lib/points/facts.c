@@ -1,6 +1,8 @@
 /* A function for each row of registry/rules/facts.h, and how a clause of each type is matched with what it gives. */
 #include "lib/points/facts.h"
 
+#include "lib/scope/meshes.h"
+
 /* One row. A fact may only read the column that its row of the table names. */
 typedef struct {
     const Scope *scope;
@@ -10,6 +12,7 @@ typedef struct {
     const Transform *frame;
     const Host *host;
     const float *data;
+    const Contact *contact; /* whenever the row has one */
 } Subject;
 
 /* Words are a bit for each that applies, and names are whether the clause has one that does. */
@@ -133,9 +136,24 @@ static inline double fact_angle(Subject subject) {
 
 static inline double fact_slope(Subject subject) {
     Vector normal = vector(0, 1, 0);
-    if (subject.terrain)
+    if (subject.contact && subject.contact->mesh)
+        normal = subject.contact->normal;
+    else if (subject.terrain)
         strewi_terrain_height(subject.terrain, vec2_of(subject.frame->position), &normal);
     return strewi_yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
+}
+
+static const char *material_of(const Contact *contact) {
+    return contact && contact->mesh ? strewi_mesh_part(contact->mesh, contact->place.triangle)->material : "";
+}
+
+static inline bool fact_material(Subject subject) {
+    return has_name(subject.clause, material_of(subject.contact));
+}
+
+static inline double fact_color(Subject subject) {
+    const Contact *contact = subject.contact;
+    return contact && contact->mesh ? strewi_mesh_color(contact->mesh, contact->place, subject.clause->index) : NAN;
 }
 
 static inline double fact_altitude(Subject subject) {
@@ -226,7 +244,8 @@ static inline Subject subject_at(const Points *points, const Clause *clause, int
                      columns & COLUMN_SITE ? &points->sites[row] : NULL,
                      columns & COLUMN_TRANSFORM ? &points->transforms[row] : NULL,
                      columns & COLUMN_HOST ? &points->hosts[row] : NULL,
-                     columns & COLUMN_DATA ? point_data(points, row) : NULL};
+                     columns & COLUMN_DATA ? point_data(points, row) : NULL,
+                     points->columns & COLUMN_CONTACT ? &points->contacts[row] : NULL};
 }
 
 void strewi_clause_test(Points *points, const Clause *clause) {
@@ -251,7 +270,7 @@ void strewi_clause_test(Points *points, const Clause *clause) {
 int strewi_failed_clause(const Scope *scope, const Shape *terrain, const Filter *filter, const Site *site) {
     Transform frame = {site->position, site->rotation, vector(1, 1, 1)};
     for (int i = 0; i < filter->count; i++)
-        if (!passes((Subject){scope, terrain, &filter->items[i], site, &frame, &(Host){0, -1, -1}, NULL}))
+        if (!passes((Subject){scope, terrain, &filter->items[i], site, &frame, &(Host){0, -1, -1}, NULL, NULL}))
             return clause_step(filter, &filter->items[i]);
     return -1;
 }
@@ -309,6 +328,11 @@ static const char *name_socket(Arena *arena, Subject subject) {
 static const char *name_marker(Arena *arena, Subject subject) {
     (void)arena;
     return subject.site->type == SITE_MARKER ? subject.scope->plan->markers.items[subject.site->item].type : NULL;
+}
+
+static const char *name_material(Arena *arena, Subject subject) {
+    (void)arena;
+    return *material_of(subject.contact) ? material_of(subject.contact) : NULL;
 }
 
 static const char *name_inside(Arena *arena, Subject subject) {

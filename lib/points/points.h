@@ -8,6 +8,9 @@
 
 #include "lib/scope/edits.h"
 
+/* A window and its halo are cooked whole, and a site takes up to a few hundred bytes. */
+enum { MAX_SITES_AT_ONCE = 20000000 };
+
 /* What a site is to its source. */
 typedef struct {
     int span, index;
@@ -18,6 +21,14 @@ typedef struct {
     int row;
     int16_t stage, entity; /* -1 for none */
 } Host;
+
+/* Where a site touches its host. All zeros for one that is on no surface. */
+typedef struct {
+    const struct Mesh *mesh;
+    double height; /* over its anchor */
+    Vector normal; /* in the world */
+    MeshPlace place;
+} Contact;
 
 /* As in a Site. */
 typedef struct {
@@ -34,6 +45,7 @@ typedef struct {
     COLUMN(FLAGS, uint8_t, flags)       /* as Site.flags */ \
     COLUMN(TRANSFORM, Transform, transforms) /* the site's frame until it is varied; for an entity in the standard pose */ \
     COLUMN(SITE, Site, sites)           /* all of the above and every other fact */ \
+    COLUMN(CONTACT, Contact, contacts) \
     COLUMN(KEY, uint64_t, keys) \
     COLUMN(RANK, uint64_t, ranks)       /* the lower of two rows wins their space */ \
     COLUMN(PICK, Pick, picks) \
@@ -170,6 +182,21 @@ static inline float *point_data(const Points *points, int row) {
 /* The key of a row, or for a part that of its composite. */
 static inline uint64_t point_whole_key(const Points *points, int row) {
     return points->keys[points->picks[row].flags & PICK_PART ? points->picks[row].whole : row];
+}
+
+/* The scope's entity that a placement shows, which for a slab is the one that was made for it. */
+static inline int point_shown_entity(const Points *points, int row) {
+    const Pick *pick = &points->picks[row];
+    return points->stage->first_slab && !(pick->flags & PICK_PART) ? points->stage->first_slab + points->sites[row].item
+                                                                   : pick->entity;
+}
+
+/* A placement's transform, for its mesh as the file has it. */
+static inline Transform point_mesh_transform(const Points *points, int row) {
+    const Import *import = &scope_entity(points->scope, points->picks[row].entity)->import;
+    return import->changes ? strewi_transform_within(&points->transforms[row], import->translation, import->rotation,
+                                                     import->factors)
+                           : points->transforms[row];
 }
 
 /* The edit of a row, or NULL. It reads keys and anchors. */

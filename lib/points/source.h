@@ -38,6 +38,9 @@ typedef struct SiteSource {
     /* For sites that arrive: the density above which a row is there. It reads ranks. */
     double (*arrival)(const Points *points, int row);
 
+    /* Likewise for a pin, which has no rank; or 0 if this seed never has a point on that very site. */
+    double (*density_for)(const Points *points, int row);
+
     /* What the layers of a site are held by, if not by its address. */
     uint64_t (*layer_id)(const Scope *scope, const Site *site, Address address);
 

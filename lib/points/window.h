@@ -82,12 +82,13 @@ typedef struct {
 typedef struct Window {
     Arena *arena;
     const Scope *scope;
-    Bounds bounds;       /* it owns the sites whose anchors these hold */
-    Integers involved;   /* the stages that are cooked, in order */
-    StageWindow *stages; /* by the scope's */
-    Points points;       /* of the stage that is being cooked */
-    Points pins;         /* its pins, until they join those */
-    Table layers;        /* a layer of a site, to the stage that holds it */
+    Bounds bounds;                      /* it owns the sites whose anchors these hold */
+    Integers involved;                  /* the stages that are cooked, in order */
+    StageWindow *stages;                /* by the scope's */
+    Points points;                      /* of the stage that is being cooked */
+    Points pins;                        /* its pins, until they join those */
+    Table layers;                       /* a layer of a site, to the stage that holds it */
+    ARRAY(struct HostMesh) host_meshes; /* that touch the ground of a stage on surfaces, while that is cooked */
     ARRAY(EditFate) fates;
     void (*cook_deferred)(struct Window *window, int stage);
     const char *(*explain)(Arena *arena, Points *points, int row, int step); /* for a Fate; may be NULL */
@@ -103,6 +104,7 @@ typedef struct Window {
     Points spare, pinned_sites;
     Table seen, pin_rows;
     Integers numbers;
+    Buckets host_buckets;
     struct Obstacles *obstacles;
     struct Ways *ways;
     struct Claims *neighbours;

@@ -41,7 +41,7 @@ int strewi_frozen_by(const Scope *scope, const Stage *stage, const Site *site);
 uint64_t strewi_reroll_salt(const Scope *scope, const Stage *stage, const Site *site);
 
 static inline bool stage_has_fixed_start(const Stage *stage) {
-    return stage->places_start && !rule_selects_at_random(stage->rule) && stage->rule->on != SITE_AREA;
+    return stage->places_start && !rule_selects_at_random(stage->rule) && !stage_has(stage, SITES_ARRIVE);
 }
 
 /* Structure, and what the plan itself places. A pin gives way to it. */

@@ -16,6 +16,7 @@ uint64_t strewi_group_of(const Scope *scope, const Site *site, Group group) {
     case GROUP_ROOM:
         return plan_room(plan, site->cell) >= 0 ? plan->rooms.items[plan_room(plan, site->cell)].id : 0;
     case GROUP_RUN:
+    case GROUP_HOST:
         return site->run;
     case GROUP_COLUMN:
         /* Pieces stand in one column if their middles do, to a centimetre, whatever their bays are. */

@@ -13,6 +13,8 @@ typedef enum {
     STEP_NEAR,
     STEP_MASK,
     STEP_CLUMP,
+    STEP_UNDERGROUND,
+    STEP_ENCLOSED, /* in another host */
     STEP_CHANCE,
     STEP_DEMAND,    /* `at`, `every`, `count` or `budget` took others */
     STEP_OBJECTION, /* to a pin */
@@ -51,7 +53,8 @@ enum {
     SITES_FURNISH_ROOMS = 1 << 19, /* a prefab offers them beside its own parts */
     SITES_FOLLOW_WALLS = 1 << 20,  /* they depend on which walls there are, or on how high those go */
     SITES_ARE_FILTERED = 1 << 21,  /* the source has applied `where`, which decides where its runs end */
-    SITES_ARE_LAID = 1 << 22       /* each is a run or a column, which becomes pieces */
+    SITES_ARE_LAID = 1 << 22,      /* each is a run or a column, which becomes pieces */
+    SITES_ARE_ON_MESHES = 1 << 23  /* anywhere on their hosts, and at any height over one another */
 };
 
 /* A stage needs another's placements as far as `reach` from its own sites. */
@@ -92,9 +95,14 @@ typedef struct Stage {
     ARRAY(const Instruction *) operations;
 
     /* Set by its source. */
-    Bounds bounds;  /* holds every anchor */
-    double density; /* sites for each square metre, roughly */
+    Bounds bounds;    /* holds every anchor */
+    double density;   /* sites for each square metre that they are on, roughly */
+    double coverage;  /* such square metres for each of the ground, roughly */
+    double area;      /* that sites arrive on, once a demand needs to know */
+    double host_area; /* if not 0, each host gets the points of this area in place of its own */
+    double overhang;  /* from an anchor, how far a piece that the source makes or stretches may go past `reach` */
     void *state;
+    int slab_count;
     int first_slab;   /* the level entity made for its first site, or 0 */
     const int *plain; /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
 
@@ -159,6 +167,9 @@ typedef struct Scope {
     bool has_wall_rules; /* for the sides of the layout; otherwise the plan's own walls stand in */
     bool *open_ground;   /* by cell; NULL if nothing blocks on any */
 
+    ARRAY(const struct Mesh *) meshes; /* those that points stand on */
+    Table mesh_indices;
+
     struct EditIndex *edit_index;      /* NULL without edits */
     struct Reservations *reservations; /* NULL if no pin needs any */
     bool is_reserving;                 /* it is only cooked to find them */
@@ -176,6 +187,24 @@ static inline Building scope_building(const Scope *scope, int block) {
 /* Whether its sites have any of these traits. */
 static inline bool stage_has(const Stage *stage, unsigned traits) {
     return stage->traits & traits;
+}
+
+/* Sites for each square metre of the ground, roughly. */
+static inline double stage_ground_density(const Stage *stage) {
+    return stage->density * stage->coverage;
+}
+
+/* For a source: a piece may end this far from its anchor before the rule scales it. */
+static inline void stage_allow_for(Stage *stage, double distance) {
+    for (int axis = 0; axis < 3; axis++) {
+        Range scale = stage->rule->variation.scale.axes[axis];
+        stage->overhang = max_of(stage->overhang, distance * max_of(fabs(scale.min), fabs(scale.max)));
+    }
+}
+
+/* From an anchor to the farthest triangle of what goes there, along X or Z. */
+static inline double stage_extent(const Stage *stage) {
+    return stage->reach + stage->overhang + 0.01;
 }
 
 /* Whether some ranges have only this one value. */

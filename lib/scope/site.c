@@ -61,6 +61,9 @@ CellSpan strewi_cell_span(const LevelLayout *grid, Bounds region, int margin) {
 const char *strewi_site_name(Arena *arena, const Ruleset *ruleset, const Site *site) {
     if (site->address.kind != ADDRESS_POINT)
         return strewi_address_text(arena, ruleset, site->address);
+    if (site->type == SITE_SURFACE)
+        return strewi_format(arena, "x %s, y %s, z %s", NUMBER_TEXT(site->anchor.x), NUMBER_TEXT(site->position.y),
+                             NUMBER_TEXT(site->anchor.z));
     return strewi_format(arena, site->address.tier ? "x %s, z %s, tier %d" : "x %s, z %s", NUMBER_TEXT(site->anchor.x),
                          NUMBER_TEXT(site->anchor.z), site->address.tier);
 }

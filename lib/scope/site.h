@@ -24,7 +24,7 @@ typedef struct {
     Vec2 anchor;    /* decides which window owns it; never moved by a draw */
     Point position; /* its frame */
     Quaternion rotation;
-    uint64_t run;                    /* an id for the group; 0 off a run */
+    uint64_t run;                    /* an id for the group, which on a surface is `host`; 0 off a run */
     uint64_t host;                   /* the key of what it stands on, or of the run, column or corner it was laid in */
     int cell, behind;                /* the cell that it is in or faces, and the one at a wall's back; or -1 */
     int block;                       /* its building, or -1 */
@@ -61,13 +61,18 @@ static inline Site site_at(SiteType type, Address address, Point position, Quate
     return site;
 }
 
+/* For a site whose type is SITE_SURFACE. */
+static inline MeshPlace site_mesh_place(const Site *site) {
+    return (MeshPlace){site->address.bay, site->address.x, site->address.z};
+}
+
 /* What goes into the keys of a type of site. A new type takes a new number. */
 static inline uint64_t site_salt(SiteType type) {
     static const uint8_t salts[SITE_COUNT] = {
-        [SITE_FLOOR] = 0,      [SITE_CEILING] = 1,  [SITE_BLOCK] = 2,  [SITE_WALL] = 3,  [SITE_CORNER] = 4,
-        [SITE_FACE] = 5,       [SITE_DOORWAY] = 6,  [SITE_ROOM] = 7,   [SITE_STAIR] = 8, [SITE_MARKER] = 9,
-        [SITE_ENTRY] = 10,     [SITE_EXIT] = 11,    [SITE_ROUTE] = 12, [SITE_AREA] = 13, [SITE_PATH] = 14,
-        [SITE_PLACEMENT] = 15, [SITE_FIXTURE] = 16, [SITE_POINT] = 23};
+        [SITE_FLOOR] = 0,      [SITE_CEILING] = 1,  [SITE_BLOCK] = 2,  [SITE_WALL] = 3,    [SITE_CORNER] = 4,
+        [SITE_FACE] = 5,       [SITE_DOORWAY] = 6,  [SITE_ROOM] = 7,   [SITE_STAIR] = 8,   [SITE_MARKER] = 9,
+        [SITE_ENTRY] = 10,     [SITE_EXIT] = 11,    [SITE_ROUTE] = 12, [SITE_AREA] = 13,   [SITE_PATH] = 14,
+        [SITE_PLACEMENT] = 15, [SITE_FIXTURE] = 16, [SITE_POINT] = 23, [SITE_SURFACE] = 24};
     return salts[type];
 }
 

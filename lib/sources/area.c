@@ -1,5 +1,4 @@
-#include "lib/sources/area.h"
-
+/* Random points over an area. They arrive one by one on a fixed lattice of the world, so a higher density only adds. */
 #include "base/vectors.h"
 #include "geometry/poisson.h"
 #include "lib/sources/sources.h"
@@ -9,20 +8,27 @@
 enum { POINT_COLUMNS = COLUMN_ADDRESS | COLUMN_ANCHOR | COLUMN_KEY | COLUMN_RANK, DARTS_AT_ONCE = 512 };
 
 typedef struct {
-    double area;
     bool is_over_cells; /* it has no shape, and a point stands on the floor of its tier */
     bool needs_cell;
 } Scatter;
 
-/* With "spacing": "size" alone, enough darts that few gaps for the smallest variant are left. */
-static double density_by_size(const Scope *scope, const Rule *rule) {
+/* The least that "spacing": "size" keeps between two. */
+static double least_size(const Scope *scope, const Rule *rule) {
     double min = INFINITY;
     for (int i = 0; i < scope->ruleset->entity_count; i++) {
         const Entity *entity = scope_entity(scope, i);
         double own = entity->spacing > 0 ? entity->spacing : entity->level.size.x;
         min = rule->places[i] && own > 0 ? min_of(min, own) : min;
     }
-    min *= min_of(fabs(rule->variation.scale.axes[0].min), fabs(rule->variation.scale.axes[0].max));
+    return min * min_of(fabs(rule->variation.scale.axes[0].min), fabs(rule->variation.scale.axes[0].max));
+}
+
+/* With a "spacing" alone, there are enough darts that few gaps for the smallest variant are left. */
+double strewi_arrival_density(const Scope *scope, const Rule *rule) {
+    bool is_demanded = rule->has_count || rule->has_budget;
+    if (rule->density > 0 || (!rule->spacing.by_size && (rule->spacing.distance <= 0 || is_demanded)))
+        return rule->density;
+    double min = rule->spacing.by_size ? least_size(scope, rule) : rule->spacing.distance;
     return min_of(4 / (min * min), 1e4);
 }
 
@@ -30,33 +36,15 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     const Rule *rule = stage->rule;
     const LevelLayout *grid = &scope->plan->grid;
     Scatter *scatter = stage->state = ALLOCATE(window->arena, Scatter, 1);
-    *scatter = (Scatter){INFINITY, !stage->shape && grid->cell_count, strewi_rule_needs_cell(rule)};
+    *scatter = (Scatter){!stage->shape && grid->cell_count, strewi_rule_needs_cell(rule)};
     stage->bounds = stage->shape       ? stage->shape->bounds
                     : grid->cell_count ? strewi_plan_bounds(scope->plan)
                                        : bounds_everywhere();
-    if (stage->shape || grid->cell_count)
-        scatter->area = stage->shape ? strewi_shape_area(stage->shape) : grid->cell_count * grid->cell * grid->cell;
+    stage->area = stage->shape       ? strewi_shape_area(stage->shape)
+                  : grid->cell_count ? grid->cell_count * grid->cell * grid->cell
+                                     : INFINITY;
     stage->density = rule_packs(rule) ? 0.75 / (rule->spacing.distance * rule->spacing.distance)
-                     : rule->density > 0 || !rule->spacing.by_size ? rule->density
-                                                                   : density_by_size(scope, rule);
-}
-
-void strewi_area_expect(const Scope *scope, Stage *stage, double count) {
-    double area = ((const Scatter *)stage->state)->area, cell = scope->ruleset->grid.cell;
-    area = stage->rule->per && stage->rule->per != GROUP_LEVEL ? min_of(area, cell * cell) : area;
-    stage->density = area > 0 ? count / area : 0;
-}
-
-bool strewi_area_double(Stage *stage, double max) {
-    double count = 2 * stage->density * ((const Scatter *)stage->state)->area;
-    bool may = count > 0 && count <= max;
-    stage->density *= may ? 2 : 1;
-    return may;
-}
-
-void strewi_area_thin(Stage *stage, double max) {
-    while (stage->density * ((const Scatter *)stage->state)->area > max)
-        stage->density /= 2;
+                                      : strewi_arrival_density(scope, rule);
 }
 
 static inline PackedAddress point_address(int x, int z, int bay, int tier) {
@@ -263,8 +251,12 @@ static void add_arrivals(Points *points, Bounds region, int tier, bool covered) 
     throw_darts(&darts);
 }
 
-double strewi_area_density_for(const Scope *scope, const Stage *stage, uint64_t key, const Site *site) {
+static double density_for(const Points *points, int row) {
     enum { MAX_BAYS = 1 << 20 };
+    const Scope *scope = points->scope;
+    const Stage *stage = points->stage;
+    const uint64_t key = points->keys[row];
+    const Site own = point_site(points, row), *site = &own;
     Address address = site->address;
     address.x = floor_to_int(site->anchor.x / LATTICE);
     address.z = floor_to_int(site->anchor.z / LATTICE);
@@ -305,4 +297,5 @@ static double arrival(const Points *points, int row) {
     return arrival_time(points->ranks[row]) / (LATTICE * LATTICE);
 }
 
-const SiteSource strewi_area_source = {prepare, list, .list_pinned = list_pinned, .arrival = arrival};
+const SiteSource strewi_area_source = {prepare, list, .list_pinned = list_pinned, .arrival = arrival,
+                                       .density_for = density_for};

@@ -1,4 +1,4 @@
-/* What the sources of placements and of faces share. */
+/* What the sources of placements, faces and surfaces share. */
 #ifndef STREW_LIB_SOURCES_HOSTS_H
 #define STREW_LIB_SOURCES_HOSTS_H
 

@@ -27,9 +27,11 @@ void strewi_listed_end(Stage *stage) {
     Listed *listed = stage->state;
     const Points *points = &listed->points;
     stage->bounds = bounds_nowhere();
-    for (int i = 0; i < points->count; i++)
+    for (int i = 0; i < points->count; i++) {
         stage->bounds =
             bounds_union(stage->bounds, bounds_around(points->sites[i].anchor, points->scope->ruleset->grid.cell));
+        stage_allow_for(stage, points->sites[i].flags & SITE_IS_SLOT ? points->sites[i].width / 2 : 0);
+    }
     stage->density = points->count ? points->count / bounds_area(stage->bounds) : 0;
     strewi_buckets_reset(&listed->buckets, stage->bounds, 1, points->count / SITES_IN_A_BUCKET + 1);
     for (int i = points->count - 1; i >= 0; i--)

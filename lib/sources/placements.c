@@ -1,5 +1,6 @@
 /* The placements of earlier stages, as sites. */
 #include "base/vectors.h"
+#include "lib/sources/align.h"
 #include "lib/sources/hosts.h"
 
 void strewi_hosts_prepare(Scope *scope, Window *window, Stage *stage) {
@@ -9,7 +10,7 @@ void strewi_hosts_prepare(Scope *scope, Window *window, Stage *stage) {
         if (strewi_is_host(scope, stage->rule, host->rule)) {
             PUSH(window->arena, *hosts, host->index);
             stage->bounds = bounds_union(stage->bounds, host->bounds);
-            stage->density = max_of(stage->density, host->density);
+            stage->density = max_of(stage->density, stage_ground_density(host));
         }
 }
 
@@ -47,11 +48,20 @@ static inline const Transform *host_transform(const Points *points, int row) {
     return &window_hosts(points->window, points->hosts[row].stage)->transforms[points->hosts[row].row];
 }
 
+static inline Quaternion frame_of(const Points *points, int row) {
+    const Rule *rule = points->stage->rule;
+    const Quaternion rotation = host_transform(points, row)->rotation;
+    if (!rule->has_align || rule->align >= 1)
+        return rotation;
+    const Vector up = rotation_up(rotation);
+    return rotation_tilted(rotation, up, aligned_up(up, rule->align));
+}
+
 static void describe(const Points *points, int first, int count, Site *sites) {
     for (int i = 0; i < count; i++) {
         strewi_hosted_site(points, first + i, &sites[i]);
         sites[i].position = host_transform(points, first + i)->position;
-        sites[i].rotation = host_transform(points, first + i)->rotation;
+        sites[i].rotation = frame_of(points, first + i);
     }
 }
 
@@ -74,6 +84,7 @@ static void make(Points *points, unsigned columns) {
     if (strewi_points_add_columns(points, columns & COLUMN_TRANSFORM))
         for (int row = 0; row < points->count; row++) {
             points->transforms[row] = *host_transform(points, row);
+            points->transforms[row].rotation = frame_of(points, row);
             points->transforms[row].scale = vector(1, 1, 1);
         }
 }

@@ -16,7 +16,7 @@ static const Entity *entity_of(const Scope *scope, const Stage *stage, const Poi
                                    : stage->rule->place.reference.entity);
 }
 
-static void add_slab(Scope *scope, const Stage *stage, Points *points, int piece, int side) {
+static void add_slab(Scope *scope, Stage *stage, Points *points, int piece, int side) {
     const Shape *shape = stage->shape;
     const Rule *rule = stage->rule;
     bool is_roof = stage->type == SITE_BLOCK;
@@ -56,6 +56,7 @@ static void add_slab(Scope *scope, const Stage *stage, Points *points, int piece
     entity.cull_distance = 0;
     entity.size = glms_vec3_sub(box.max, box.min);
     PUSH(scope->arena, scope->entities, entity);
+    stage_allow_for(stage, glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box.min), glms_vec3_abs(box.max))));
 }
 
 static void prepare(Scope *scope, Window *window, Stage *stage) {
@@ -68,6 +69,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
          side += shape->outlines.items[i++].count)
         if (shape->outlines.items[i].piece == i)
             add_slab(scope, stage, points, i, side);
+    stage->slab_count = points->count;
     strewi_listed_end(stage);
 }
 

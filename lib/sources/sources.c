@@ -39,6 +39,8 @@ static const struct {
     {SITE_AREA, ELSEWHERE, &strewi_area_source, SITES_ARE_LOOSE | SITES_ARRIVE | SITES_ARE_ON_FLOORS},
     {SITE_PATH, ELSEWHERE, &strewi_path_source, SITES_ARE_LOOSE | SITES_HAVE_SLOTS},
     {SITE_POINT, ELSEWHERE, &strewi_point_source, SITES_ARE_LOOSE},
+    {SITE_SURFACE, ELSEWHERE, &strewi_surface_source,
+     SITES_ARE_HOSTED | SITES_ARE_ON_MESHES | SITES_ARE_LOOSE | SITES_ARRIVE},
     {SITE_FIXTURE, ELSEWHERE, &strewi_fixture_source, SITES_ARE_PLANNED | SITES_HAVE_SLOTS | SITES_FOLLOW_WALLS},
 };
 
@@ -66,6 +68,7 @@ void strewi_source_bind(const Plan *plan, Stage *stage) {
         stage->terrain = NULL;
     stage->source = sources[row].source;
     stage->type = sources[row].type;
+    stage->coverage = 1;
     stage->traits = sources[row].traits | (rule->replaces ? SITES_HAVE_SLOTS : 0) |
                     (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0);
 }

@@ -63,6 +63,9 @@ typedef struct {
     bool is_point;     /* it is for the site at `spot`, on `tier`, and no other that draws its key */
     Vec2 spot;
     int tier;
+    bool is_on_mesh; /* it is for the site at `place` on the placement whose key is `host` */
+    uint64_t host;
+    MeshPlace place;
     bool has_address;
     Address address;
 } Edit;

@@ -36,6 +36,11 @@ static void offer_pin(Resolver *resolver, const Pin *pin, const Json *json, cons
         edit->is_point |= offered.is_point;
         edit->spot = offered.is_point ? offered.spot : edit->spot;
         edit->tier = offered.is_point ? offered.tier : edit->tier;
+        if (offered.is_on_mesh) {
+            edit->is_on_mesh = true;
+            edit->host = offered.host;
+            edit->place = offered.place;
+        }
     }
     if (!edit->parts && pin->lists_parts && edit->pin.entity == pin->entity &&
         (edit->entity < 0 || edit->entity == pin->entity))

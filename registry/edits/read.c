@@ -87,6 +87,27 @@ static void read_point(Reader *reader, Edit *edit, const Json *json) {
     edit->tier = numbers->count > 2 ? max_int(min_int(floor_to_int(numbers->items[2].number), MAX_TIERS - 1), 0) : 0;
 }
 
+/* As in "on mesh 0123456789abcdef/12/3456/7890": a host's key, and a MeshPlace. */
+static void read_mesh_place(Reader *reader, Edit *edit, const char *text, const Json *json) {
+    enum { KEY_DIGITS = 16 };
+    int64_t numbers[3] = {0};
+    bool is_read =
+        strlen(text) > KEY_DIGITS && target_is_key(strewi_copy(reader->arena, text, KEY_DIGITS), &edit->host);
+    text += is_read ? KEY_DIGITS : 0;
+    for (int i = 0; i < COUNT_OF(numbers) && is_read; i++) {
+        const char *first = ++text;
+        for (; first[-1] == '/' && *text >= '0' && *text <= '9' && numbers[i] <= MESH_PLACE_STEPS; text++)
+            numbers[i] = 10 * numbers[i] + (*text - '0');
+        is_read = text > first && numbers[i] <= MESH_PLACE_STEPS;
+    }
+    edit->is_on_mesh = is_read && !*text && numbers[1] + numbers[2] <= MESH_PLACE_STEPS;
+    if (edit->is_on_mesh)
+        edit->place = (MeshPlace){(int32_t)numbers[0], (int32_t)numbers[1], (int32_t)numbers[2]};
+    else
+        strewi_error(reader->diagnostics, strewi_location_of(json, "at"),
+                     "a place on a mesh is written as in \"on mesh 0123456789abcdef/12/3456/7890\"");
+}
+
 static bool read_key(Reader *reader, const Json *json, uint64_t *key) {
     return target_is_key(json->key, key) ||
            strewi_error(reader->diagnostics, json->key_location, "\"%s\" is not a key, which is 16 hexadecimal digits",
@@ -98,6 +119,8 @@ void strewi_edit_locate(Reader *reader, Edit *edit, const Json *json) {
     edit->name_index = edit->rule ? strewi_namespace_find(&reader->rules, edit->rule) : -1;
     if (edit->at && after_word(reader->arena, edit->at, "x ")) {
         read_point(reader, edit, json);
+    } else if (edit->at && after_word(reader->arena, edit->at, "on mesh ")) {
+        read_mesh_place(reader, edit, after_word(reader->arena, edit->at, "on mesh "), json);
     } else if (edit->at) {
         /* It only says where to look, and may name a shape that has gone. */
         Reader quiet = *reader;

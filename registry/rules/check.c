@@ -21,15 +21,16 @@ static const struct {
     {"symmetric", ON_RUNS, "pattern", "stack"},
     {"distinct", ON_RUNS, "pattern", "stack"},
     {"true_widths", ON(WALL) | ON(PATH), "pattern", "stack"},
-    {"density", ON_CELLS | ON(AREA), NULL, NULL},
-    {"at", ~ON(AREA), NULL, NULL},
-    {"every", ~ON(AREA), NULL, NULL},
+    {"density", ON_CELLS | ON(AREA) | ON(SURFACE), NULL, NULL},
+    {"exposed", ON(SURFACE), NULL, NULL},
+    {"at", ~(ON(AREA) | ON(SURFACE)), NULL, NULL},
+    {"every", ~(ON(AREA) | ON(SURFACE)), NULL, NULL},
     {"join", ON_CELLS, NULL, NULL},
     {"rise", ON(BLOCK), NULL, NULL},
     {"divide", ON_CELLS, NULL, NULL},
     {"spread", ON_ZONES, NULL, NULL},
     {"follow", ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH) | ON(POINT), NULL, NULL},
-    {"align", ON(AREA) | ON(PATH) | ON(POINT), NULL, NULL},
+    {"align", ON(AREA) | ON(PATH) | ON(POINT) | ON(PLACEMENT) | ON(SURFACE), NULL, NULL},
     {"step", ON(PATH), NULL, NULL},
     {"side", ON(PATH), NULL, NULL},
     {"setback", ON(PATH), NULL, NULL},
@@ -77,16 +78,17 @@ static void check_needs(Reader *reader, const Rule *rule) {
                      rule->on == SITE_POINT ? "a rule on \"point\" needs a \"shape\" that has \"points\""
                                             : "this shape has only points; use it with \"on\": \"point\"");
     else if (rule->shape < 0 && rule->on != SITE_PLACEMENT && rule->on != SITE_FACE && rule->on != SITE_AREA &&
-             !ruleset->has_layout)
+             rule->on != SITE_SURFACE && !ruleset->has_layout)
         strewi_error(diagnostics, on, "there are no \"%s\" sites without a \"layout\"%s", strewi_site_names[rule->on],
                      scopes[0].sites >> rule->on & 1 ? "; add one, or give the rule a \"shape\"" : "; add one");
     if (rule->shape < 0 && ruleset->has_layout &&
         (rule->on == SITE_PATH || (rule->on == SITE_AREA && ruleset->blocks_shape >= 0)))
         strewi_error(diagnostics, on, "this rule needs a \"shape\" to take its sites from");
-    if (rule->on == SITE_AREA && !rule->has_count && !rule->has_budget && !field_of(rule, "density") &&
-        !field_of(rule, "spacing"))
+    if ((rule->on == SITE_AREA || rule->on == SITE_SURFACE) && !rule->has_count && !rule->has_budget &&
+        !field_of(rule, "density") && !field_of(rule, "spacing"))
         strewi_error(diagnostics, on,
-                     "an area has no points until it is given a \"density\", \"spacing\", \"count\" or \"budget\"");
+                     "%s has no points until it is given a \"density\", \"spacing\", \"count\" or \"budget\"",
+                     rule->on == SITE_AREA ? "an area" : "a surface");
     if (rule->on == SITE_PATH && !rule->pattern.count && rule->step <= 0)
         strewi_error(diagnostics, on, "a rule on a path needs a \"step\" or a \"pattern\"");
     if (rule->mode == MODE_MANUAL && !field_of(rule, "at"))
@@ -113,14 +115,17 @@ static void check_needs(Reader *reader, const Rule *rule) {
 static void check_ground(Reader *reader, const Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     const Shape *shape = rule->shape >= 0 ? &ruleset->shapes[rule->shape] : NULL;
-    bool off_grid = shape || (rule->on == SITE_AREA && !ruleset->has_layout);
+    bool off_grid = shape || (rule->on == SITE_AREA && !ruleset->has_layout) || rule->exposed;
     if (off_grid && rule->terrain < 0 && !field_of(rule, "terrain") && ruleset->terrain_count > 1)
         strewi_error(reader->diagnostics, rule_location(rule, "on"),
                      "there are several terrains; name the one that rule \"%s\" stands on with \"terrain\", or give "
                      "null for flat ground",
                      rule->name);
-    if (!off_grid && rule->terrain >= 0 && field_of(rule, "terrain") && rule->on != SITE_PLACEMENT &&
-        ruleset->blocks_shape < 0 && !strewi_filter_find(&rule->where, FACT_SLOPE))
+    if (rule->on == SITE_SURFACE && !rule->exposed && field_of(rule, "terrain") && !field_of(rule, "exposed"))
+        strewi_error(reader->diagnostics, field_of(rule, "terrain")->key_location,
+                     "\"terrain\" does nothing on a surface without \"exposed\"");
+    if (!off_grid && rule->on != SITE_SURFACE && rule->terrain >= 0 && field_of(rule, "terrain") &&
+        rule->on != SITE_PLACEMENT && ruleset->blocks_shape < 0 && !strewi_filter_find(&rule->where, FACT_SLOPE))
         strewi_error(reader->diagnostics, field_of(rule, "terrain")->key_location,
                      "\"terrain\" does nothing on the grid, which is flat; give the rule a \"shape\"");
     if (shape && shape->outlines.count && shape->type == SHAPE_PATH && shape->width <= 0 &&

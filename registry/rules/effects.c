@@ -25,10 +25,13 @@ static bool packs_plots(const Rule *rule) {
 static void check_ground(Reader *reader, const Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     const Json *json = rule->variation.json;
+    if (rule->on == SITE_SURFACE)
+        return;
+    const char *tilts = rule->on == SITE_PLACEMENT ? "follow" : "follow align";
     if (rule->shape < 0 && ruleset->has_layout)
-        strewi_fields_refuse(reader, json, "follow align", "on the grid, which is flat; give the rule a \"shape\"");
+        strewi_fields_refuse(reader, json, tilts, "on the grid, which is flat; give the rule a \"shape\"");
     else if (rule->terrain < 0)
-        strewi_fields_refuse(reader, json, "follow align", "without a terrain to stand on");
+        strewi_fields_refuse(reader, json, tilts, "without a terrain to stand on");
     if (!is_on_junctions(ruleset, rule))
         return;
     strewi_fields_refuse(reader, json, "join divide", "on streets, which have junctions and no square cells");
@@ -92,6 +95,9 @@ static void check_group(Reader *reader, const Rule *rule, const Json *field) {
                     : GROUP_NONE;
     if (group == GROUP_ROOM && !reader->ruleset->has_layout)
         strewi_error(reader->diagnostics, field->location, "the group \"room\" does nothing without a \"layout\"");
+    else if (group == GROUP_HOST && rule->on != SITE_SURFACE)
+        strewi_error(reader->diagnostics, field->location,
+                     "the group \"host\" does nothing %s; it is for rules on surface", on_text(reader, rule));
     else if (group == GROUP_RUN ? !is_on(rule, on_runs)
                                 : group == GROUP_BLOCK && !is_on(rule, on_blocks) && !rule_makes_surfaces(rule))
         strewi_error(reader->diagnostics, field->location, "the group \"%s\" does nothing %s; it is for rules on %s",
@@ -188,7 +194,7 @@ static const char *fact_lacks(const Ruleset *ruleset, const Rule *rule, Fact fac
     bool is_of_cells = fact == FACT_ZONE || fact == FACT_ROOM || fact == FACT_TIER || fact == FACT_STEPS ||
                        fact == FACT_ROUTE || fact == FACT_SOCKET || fact == FACT_LOCKED;
     return is_of_cells && !ruleset->has_layout                                                        ? "a \"layout\""
-           : fact == FACT_SLOPE && rule->terrain < 0                                                  ? "a terrain"
+           : fact == FACT_SLOPE && rule->terrain < 0 && rule->on != SITE_SURFACE                      ? "a terrain"
            : fact == FACT_BAY && is_on(rule, ON(FLOOR) | ON(CEILING) | ON(BLOCK)) && !rule->divide[0] ? "\"divide\""
                                                                                                       : NULL;
 }

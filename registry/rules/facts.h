@@ -41,15 +41,21 @@
     FACT(BEHIND, behind, "behind", words, ON_WALLS, SITE, behind_names, NULL, "What is at the wall's back.") \
     FACT(ANGLE, angle, "angle", measure, ON(CORNER) | ON(PLACEMENT), SITE, NULL, "degrees", \
          "Between a corner's two walls, on the inside.") \
-    FACT(SLOPE, slope, "slope", number, EVERY_SITE, TRANSFORM, NULL, "degrees", "Of the terrain.") \
+    FACT(SLOPE, slope, "slope", number, EVERY_SITE, TRANSFORM, NULL, "degrees", \
+         "Of the terrain; on a surface, of the triangle, from 0 facing up to 180 facing down.") \
+    FACT(MATERIAL, material, "material", names, ON(SURFACE), CONTACT, NULL, NULL, \
+         "The name of the triangle's material in its mesh file; a greybox's is that of its entity.") \
+    FACT(COLOR, color, "color.NAME", measure, ON(SURFACE), CONTACT, NULL, NULL, \
+         "The `red`, `green`, `blue` or `alpha` of the vertex colour, or else of the material; linear, from 0 to 1.") \
     FACT(ALTITUDE, altitude, "altitude", measure, EVERY_SITE, TRANSFORM, NULL, "m", "Of the site.") \
     FACT(INSIDE, inside, "inside", names, EVERY_SITE, TRANSFORM, NULL, NULL, "A shape that holds the site.") \
     FACT(MASK, mask, "mask.NAME", number, EVERY_SITE, TRANSFORM, NULL, NULL, \
          "The value of a mask image or of noise, from 0 to 1.") \
-    FACT(RULE, rule, "rule", names, ON_HOSTS, HOST, NULL, NULL, "The rule that placed the host.") \
-    FACT(ENTITY, entity, "entity", names, ON_HOSTS, HOST, NULL, NULL, \
+    FACT(RULE, rule, "rule", names, ON_HOSTS | ON(SURFACE), HOST, NULL, NULL, "The rule that placed the host.") \
+    FACT(ENTITY, entity, "entity", names, ON_HOSTS | ON(SURFACE), HOST, NULL, NULL, \
          "The host: `A` itself, or `A*` for its family. It may be a composite's part.") \
-    FACT(DATA, data, "data.NAME", measure, ON_HOSTS, DATA, NULL, NULL, "A per-instance number of the host.")
+    FACT(DATA, data, "data.NAME", measure, ON_HOSTS | ON(SURFACE), DATA, NULL, NULL, \
+         "A per-instance number of the host.")
 /* clang-format on */
 
 #endif

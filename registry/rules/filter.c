@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const strewi_site_names[] = {"floor",   "ceiling", "block", "wall",      "corner", "face",
-                                         "doorway", "room",    "stair", "marker",    "entry",  "exit",
-                                         "route",   "area",    "path",  "placement", "point",  NULL};
+const char *const strewi_site_names[] = {"floor", "ceiling",   "block",  "wall",    "corner", "face",  "doorway",
+                                         "room",  "stair",     "marker", "entry",   "exit",   "route", "area",
+                                         "path",  "placement", "point",  "surface", NULL};
 
 static const char *const behind_names[] = {"floor", "block", "nothing", NULL};
+static const char *const color_names[] = {"red", "green", "blue", "alpha", NULL};
 static const char *const facing_names[] = {"N", "E", "S", "W", NULL};
 
 static bool read_words(Reader *reader, const Field *field, const Json *json, void *value) {
@@ -160,6 +161,8 @@ static int find_fact(Reader *reader, const Json *item, int *index) {
         *index = strewi_data_name(reader, dot + 1, item->key_location);
     if (dot && fact == FACT_MASK)
         *index = strewi_shape_require(reader, dot + 1, item->key_location, 1U << SHAPE_MASK);
+    if (dot && fact == FACT_COLOR)
+        *index = strewi_read_word(reader, color_names, dot + 1, item->key_location, "color");
     return *index < 0 ? -1 : fact;
 }
 

@@ -24,6 +24,7 @@ typedef enum {
     SITE_PATH,
     SITE_PLACEMENT,
     SITE_POINT,
+    SITE_SURFACE,
     SITE_FIXTURE, /* put there by the plan, as a lock's door is; no ruleset names it */
     SITE_COUNT
 } SiteType;

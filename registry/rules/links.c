@@ -98,7 +98,7 @@ static void derive_layer(Reader *reader, Rule *rule) {
     }
     if (rule->on == SITE_ROUTE && rule->pattern.count && !rule->marks_zones)
         strewi_error(reader->diagnostics, rule_location(rule, "pattern"), "a pattern along the route is made of zones");
-    if ((ON(AREA) | ON(PATH) | ON(POINT)) >> rule->on & 1 || rule->origin == ORIGIN_KEYS ||
+    if ((ON(AREA) | ON(PATH) | ON(POINT) | ON(SURFACE)) >> rule->on & 1 || rule->origin == ORIGIN_KEYS ||
         rule->origin == ORIGIN_ROOMS)
         rule->layer = LAYER_NONE;
     if (rule->origin == ORIGIN_DOORS || rule->origin == ORIGIN_SOCKET_DOORS)
@@ -247,7 +247,7 @@ static void find_hosts(Reader *reader, Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     bool narrowed = false;
     could_host(ruleset, &rule->where, rule, &narrowed);
-    if (rule->on == SITE_PLACEMENT && !narrowed) {
+    if (rule->on != SITE_FACE && !narrowed) {
         strewi_error(reader->diagnostics, rule_location(rule, "on"),
                      "say whose placements these are, with \"rule\", \"entity\" or \"data.NAME\" in \"where\"");
         return;
@@ -255,7 +255,7 @@ static void find_hosts(Reader *reader, Rule *rule) {
     for (int i = 0; i < ruleset->rules.count; i++) {
         const Rule *host = &ruleset->rules.items[i];
         bool is_wall = (host->on == SITE_WALL || host->on == SITE_DOORWAY) && host->layer == LAYER_STRUCTURE;
-        bool offers = rule->on == SITE_PLACEMENT ? !host->marks_zones : is_wall || (host->replaces && !rule->replaces);
+        bool offers = rule->on != SITE_FACE ? !host->marks_zones : is_wall || (host->replaces && !rule->replaces);
         narrowed = false;
         if (offers && could_host(ruleset, &rule->where, host, &narrowed))
             PUSH(reader->arena, rule->hosts, i);
@@ -372,7 +372,7 @@ void strewi_rules_link_edits(Reader *reader) {
         find_behaviour(reader->ruleset, &rules[i]);
     }
     for (int i = 0; i < count; i++)
-        if (rules[i].on == SITE_PLACEMENT || rules[i].on == SITE_FACE)
+        if ((ON(PLACEMENT) | ON(FACE) | ON(SURFACE)) >> rules[i].on & 1)
             find_hosts(reader, &rules[i]);
     uint8_t *states = ALLOCATE(reader->arena, uint8_t, count);
     for (int i = 0; i < count; i++)

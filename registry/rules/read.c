@@ -6,7 +6,8 @@
 
 _Static_assert(CHANNEL_COUNT == CHANNEL_DATA + MAX_DATA_NAMES, "each data name has a channel");
 
-const char *const strewi_group_names[] = {"none", "cell", "room", "run", "column", "storey", "block", "level", NULL};
+const char *const strewi_group_names[] = {"none",   "cell",  "room",  "run",  "column",
+                                          "storey", "block", "level", "host", NULL};
 const char *const strewi_channel_names[] = {"select", "variant",  "offset", "yaw",  "rotate",
                                             "scale",  "material", "height", "data", NULL};
 
@@ -171,6 +172,8 @@ static const Field rule_fields[] = {
      .detail = &masks},
     {"clump", &strewi_object_type, AT(clump), .help = "Keeps only sites in random round patches.",
      .detail = &clump_schema},
+    {"exposed", &strewi_boolean_type, AT(exposed),
+     .help = "Leaves out the points of a surface that are in the ground or inside another host."},
     {"at", &strewi_addresses_type, AT(at),
      .help = "Demands these sites: addresses, or positions among the filtered sites in reading order, where -1 is the "
              "last."},
@@ -182,7 +185,8 @@ static const Field rule_fields[] = {
     {"density", &strewi_number_type, AT(density), .help = "Random points; on cells, the chance times a cell's area.",
      .max = 1e4, .unit = "per m²"},
     {"spacing", &spacing_type, AT(spacing),
-     .help = "The least distance between its placements; `size` uses each variant's own. Alone, it packs an area.",
+     .help = "The least distance between its placements; `size` uses each variant's own. Alone, it packs an area or a "
+             "surface.",
      .min = 0.001, METRES},
     {"every", &every_type, AT(every), .help = "Takes one site in so many, in reading order.", .max = 1e8},
     {"mode", &strewi_word_type, AT(mode),
@@ -222,7 +226,10 @@ static const Field rule_fields[] = {
      .help = "How pieces meet terrain. By default a stack is `level` with its lowest point, a pattern is `stepped`, "
              "and all else stands on its pivot.",
      .detail = follow_names},
-    {"align", &strewi_number_type, AT(align), .help = "0 stands upright and 1 square to the terrain.", .max = 1},
+    {"align", &strewi_number_type, AT(align),
+     .help = "0 stands upright and 1 square to the terrain, the surface or the placement. By default 0, but 1 on a "
+             "placement.",
+     .max = 1},
     {"step", &strewi_number_type, AT(step), .help = "The distance between sites along a path.", .min = 0.001, METRES},
     {"side", &strewi_word_type, AT(side),
      .help = "Of the path, looking along it. Sites face the path, or from its `center` along it.",
@@ -276,6 +283,7 @@ static void note_selection_fields(Rule *rule) {
     rule->has_height = is_written(rule, "height");
     rule->has_storeys = is_written(rule, "storeys");
     rule->has_terrain = is_written(rule, "terrain");
+    rule->has_align = is_written(rule, "align");
     rule->has_side = is_written(rule, "side");
     rule->has_clearance = is_written(rule, "clearance");
     bool random = rule->has_chance || rule->has_count || rule->has_budget || rule->every[0] ||

@@ -15,7 +15,8 @@ typedef enum {
     GROUP_COLUMN,
     GROUP_STOREY,
     GROUP_BLOCK,
-    GROUP_LEVEL
+    GROUP_LEVEL,
+    GROUP_HOST
 } Group;
 extern const char *const strewi_group_names[];
 
@@ -79,6 +80,7 @@ typedef struct Rule {
     Proximities avoid, near;
     Integers masks;
     Clump clump;
+    bool exposed;
 
     Addresses at;
     double chance, budget, density;
@@ -104,6 +106,7 @@ typedef struct Rule {
     Origin origin;
     int source; /* the lock or wall rule that it comes from */
     bool has_chance, has_count, has_budget, has_height, has_storeys, has_terrain, has_side, has_clearance;
+    bool has_align;
     ARRAY(Reference) bases; /* all that it names */
     bool *places;           /* by entity: what it can turn out to place */
     bool *holds;            /* the same, with their parts */

@@ -11,15 +11,19 @@ int strewi_census_group(Census *census, const Site *site) {
         index = census->groups.count;
         strewi_table_set(census->arena, &census->group_indices, hash_mix(id), index);
         /* A scattered point has no address that a person could look up, but its cell has. */
-        bool by_cell = site->address.kind == ADDRESS_POINT && site->cell >= 0;
+        bool by_cell = site->address.kind == ADDRESS_POINT && site->cell >= 0 && per != GROUP_HOST;
         Address address = by_cell ? address_of_cell(layout_cell(&census->cook->plan->grid, site->cell)) : site->address;
-        PUSH(census->arena, census->groups, (CandidateGroup){id, .address = address});
+        PUSH(census->arena, census->groups, (CandidateGroup){id, .address = address, .position = site->position});
     }
     return index;
 }
 
 const char *strewi_census_group_text(const Census *census, int group) {
     int per = census->stage->rule->per;
+    const Point spot = census->groups.items[group].position;
+    if (per == GROUP_HOST)
+        return strewi_format(census->arena, " on the host at x %s, y %s, z %s", FIGURE_TEXT(spot.x),
+                             FIGURE_TEXT(spot.y), FIGURE_TEXT(spot.z));
     return !per || per == GROUP_LEVEL ? ""
                                       : strewi_format(census->arena, " in the %s at %s", strewi_group_names[per],
                                                       strewi_address_text(census->arena, census->cook->ruleset,

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     uint64_t id;
     Address address;  /* of its first site, for messages */
+    Point position;   /* likewise */
     int first, count; /* its candidates, once they are grouped */
 } CandidateGroup;
 
@@ -31,6 +32,8 @@ typedef struct {
     ARRAY(Candidate) candidates; /* group by group */
     ARRAY(CandidateGroup) groups;
     Table group_indices, seen;
+    int64_t hosts;   /* that should each be a group, while those are sought */
+    int hosts_found; /* when that was last asked */
 } Census;
 
 /* Lists the stage's selected sites, afresh. Without `per` there is one group, even if it is empty. Returns false after

@@ -3,9 +3,9 @@
 #include "lib/cook/demands/quota.h"
 
 #include "base/heap.h"
+#include "lib/cook/demands/supply.h"
 #include "lib/cook/demands/trial.h"
 #include "lib/scope/budget.h"
-#include "lib/sources/area.h"
 
 /* The points of a demand are all held and ranked. */
 enum { MAX_DEMANDED_POINTS = 10000000 };
@@ -389,27 +389,27 @@ bool strewi_quota_meet(Census *census) {
         return strewi_error(cook->diagnostics, rule_location(rule, rule->has_budget ? "budget" : "count"),
                             "rule \"%s\" demands up to %s points, over the limit of %d; give it a \"density\" instead",
                             rule->name, NUMBER_TEXT(floor(max)), MAX_DEMANDED_POINTS);
-    if (grows)
-        strewi_area_expect(cook->scope, stage, 1.2 * max + 8);
-    if (!strewi_trial_find_pins(&auction.trial))
+    if ((grows && !strewi_supply_expect(census, 1.2 * max + 8)) || !strewi_trial_find_pins(&auction.trial))
         return false;
     for (auction.is_last = !grows;;) {
         stage->has_chosen = has_chosen;
         if (!strewi_census_take(census))
             return false;
+        if (!auction.is_last && strewi_supply_seek_hosts(census, FEWEST_POINTS_TRIED))
+            continue;
         int unmet = run_auction(&auction);
         if (unmet == -1)
             warn_of_deleted(&auction);
         if (unmet < 0)
             return unmet == -1;
         if (!auction.is_last &&
-            strewi_area_double(stage, max_of(MAX_POINTS_FOR_EACH * max * census->groups.count, FEWEST_POINTS_TRIED)))
+            strewi_supply_double(stage, max_of(MAX_POINTS_FOR_EACH * max * census->groups.count, FEWEST_POINTS_TRIED)))
             continue;
         if (auction.is_last || !demand_minds_edits(stage)) {
             /* To give each point its cause takes time by the square of their density, and a sample tells as much. */
             if (grows)
-                strewi_area_thin(stage,
-                                 max_of(POINTS_SHOWN_FOR_EACH * max * census->groups.count, FEWEST_POINTS_SHOWN));
+                strewi_supply_thin(stage,
+                                   max_of(POINTS_SHOWN_FOR_EACH * max * census->groups.count, FEWEST_POINTS_SHOWN));
             strewi_shortfall_report(census, unmet, auction.quotas[unmet].wanted, auction.quotas[unmet].got);
             keep_attempts(&auction);
             return false;

@@ -1,6 +1,6 @@
 #include "lib/cook/demands/trial.h"
 
-#include "lib/sources/area.h"
+#include "lib/points/source.h"
 
 bool strewi_can_lose_sites(const Stage *stage) {
     const Rule *rule = stage->rule;
@@ -34,10 +34,7 @@ static void note_edited(void *context, Points *points) {
             const Site own = point_site(points, row), *site = &own;
             PUSH(trial->arena, trial->pinned,
                  (PinnedSite){key, demand_group_id(trial->cook, stage, site),
-                              .density =
-                                  stage_has(stage, SITES_ARRIVE)
-                                      ? strewi_area_density_for(trial->cook->scope, stage, points->keys[row], site)
-                                      : 0});
+                              .density = stage_has(stage, SITES_ARRIVE) ? stage->source->density_for(points, row) : 0});
         }
         trial->pinned.items[table_get(&trial->pins, key)].entity = points->picks[row].entity;
     }

@@ -35,6 +35,8 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
                                                    [STEP_NEAR] = "it is too far from something in \"near\"",
                                                    [STEP_MASK] = "its draw is above the \"mask\"",
                                                    [STEP_CLUMP] = "it is outside every \"clump\"",
+                                                   [STEP_UNDERGROUND] = "it is not \"exposed\": it is in the ground",
+                                                   [STEP_ENCLOSED] = "it is not \"exposed\": it is inside another host",
                                                    [STEP_CHANCE] = "its draw is above the \"chance\"",
                                                    [STEP_OBJECTION] = "its pin cannot stand there",
                                                    [STEP_FOOTPRINT] =
@@ -123,6 +125,9 @@ static const char *figures_of(Arena *arena, Points *points, int row, int step) {
         return strewi_distance_figures(arena, points, row, step == STEP_NEAR);
     case STEP_MASK:
         return strewi_mask_figures(arena, points, row);
+    case STEP_UNDERGROUND:
+    case STEP_ENCLOSED:
+        return strewi_burial_figures(arena, points, row, step);
     case STEP_CHANCE:
         return strewi_chance_figures(arena, points, row);
     case STEP_DEMAND:

@@ -152,6 +152,12 @@ static void index_runs(Scope *scope, Stage *stage) {
         stage->bounds =
             runs->lines.count ? bounds_union(stage->bounds, bounds_grow(runs->bounds[i], 1)) : stage->bounds;
     }
+    /* One piece may take a whole run. */
+    for (const Run *run = runs->runs.items; stage_lays(stage) && count && run < runs->runs.items + runs->runs.count;
+         run++)
+        stage_allow_for(stage, (run->count ? run->count * scope->plan->grid.cell
+                                           : polyline_length(&runs->lines.items[run->line].path)) /
+                                   2);
     stage->density = count ? length * pieces_per_metre(scope, stage) / bounds_area(stage->bounds) : 0;
     strewi_buckets_reset(&runs->groups, stage->bounds, 1e-3, count / 32 + 1);
     for (int i = 0; i < count; i++)

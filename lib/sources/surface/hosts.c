@@ -1,0 +1,136 @@
+/* Which placements have surfaces for a stage, and how large those are. */
+#include "lib/sources/surface/surface.h"
+
+/* A host with more points than this is cooked in several windows, however much bare ground is round it. */
+#define MAX_POINTS_AT_ONCE 1e6
+
+static double scaled_area(const Mesh *mesh, Vector scale) {
+    const Vector size = glms_vec3_abs(scale), shadow = mesh->tree.shadow;
+    const double x = (double)size.y * size.z, y = (double)size.x * size.z, z = (double)size.x * size.y;
+    return min_of(max_of(x, max_of(y, z)) * mesh->tree.areas[mesh->tree.count],
+                  x * shadow.x + y * shadow.y + z * shadow.z);
+}
+
+double strewi_host_area(const HostMesh *host) {
+    return scaled_area(host->mesh, host->scale);
+}
+
+/* Makes the meshes that a stage can show. Returns the area of one of its placements, roughly. */
+static double add_meshes(Scope *scope, Hosting *hosting, const Stage *host) {
+    const Rule *rule = host->rule;
+    Vector scale;
+    for (int axis = 0; axis < 3; axis++) {
+        Range range = rule->variation.scale.axes[rule->variation.scale.uniform ? 0 : axis];
+        scale.raw[axis] = (float)((fabs(range.min) + fabs(range.max)) / 2);
+    }
+    double area = 0;
+    int variants = 0;
+    for (int i = 0; i < scope->ruleset->entity_count; i++) {
+        const Entity *entity = scope_entity(scope, i);
+        variants += rule->places[i];
+        if (!rule->holds[i] || !entity->appears || (host->first_slab && rule->places[i]))
+            continue;
+        hosting->meshes[i] = strewi_scope_mesh(scope, i, entity->level.name);
+        if (hosting->meshes[i])
+            area += scaled_area(hosting->meshes[i],
+                                entity->import.changes ? glms_vec3_mul(scale, entity->import.factors) : scale);
+    }
+    for (int i = host->first_slab; i < host->first_slab + host->slab_count; i++) {
+        hosting->meshes[i] = strewi_scope_mesh(scope, i, scope_entity(scope, rule->place.reference.entity)->level.name);
+        area += hosting->meshes[i] ? scaled_area(hosting->meshes[i], scale) / host->slab_count : 0;
+    }
+    return area / max_int(variants, 1);
+}
+
+static Bounds ground_of(const Stage *host) {
+    const Rule *rule = host->rule;
+    bool keeps_to_shape = host->first_slab && !rule->has_parts && !rule->edits.count && !rule_moves_sideways(rule) &&
+                          !variation_turns(&rule->variation) && all_are(rule->variation.scale.axes, 3, 1);
+    return keeps_to_shape ? bounds_grow(host->shape->bounds, 1) : bounds_grow(host->bounds, stage_extent(host));
+}
+
+/* The square metres of a stage's surfaces for each of the ground, roughly. */
+static double coverage_of(const Stage *stage, const Stage *host, double area) {
+    const double own = bounds_area(host->bounds), all = bounds_area(stage->bounds), side = 2 * stage_extent(host);
+    const double density = stage_ground_density(host) * host->rule->chance;
+    const double coverage = !(all > 0 && all < INFINITY)            ? density * area
+                            : host->has_chosen && !stage_lays(host) ? host->chosen.count * area / all
+                                                                    : density * own * area / all;
+    return area * stage->density > MAX_POINTS_AT_ONCE ? max_of(coverage, area / (side * side)) : coverage;
+}
+
+static void index_pins(const Scope *scope, Arena *arena, const Rule *rule, Hosting *hosting) {
+    hosting->next_pins = ALLOCATE(arena, int, rule->edits.count);
+    for (int i = rule->edits.count - 1; i >= 0; i--) {
+        const Edit *edit = scope_edit(scope, rule->edits.items[i]);
+        if (!edit->is_pinned || !edit->is_on_mesh)
+            continue;
+        hosting->next_pins[i] = table_get(&hosting->first_pins, edit->host);
+        strewi_table_set(arena, &hosting->first_pins, edit->host, i);
+    }
+}
+
+void strewi_hosting_prepare(Scope *scope, Window *window, Stage *stage) {
+    const Rule *rule = stage->rule;
+    Hosting *hosting = ALLOCATE(window->arena, Hosting, 1);
+    strewi_hosts_prepare(scope, window, stage);
+    *hosting = (Hosting){*(const Integers *)stage->state, ALLOCATE(window->arena, const Mesh *, scope->entities.count),
+                         scope->entities.count, .named = strewi_filter_find(&rule->where, FACT_ENTITY)};
+    for (int i = 0; i < rule->where.count; i++)
+        if (rule->where.items[i].fact == FACT_ENTITY)
+            hosting->named = hosting->required = &rule->where.items[i];
+    index_pins(scope, window->arena, rule, hosting);
+    stage->state = hosting;
+    stage->density = strewi_arrival_density(scope, rule);
+    stage->bounds = bounds_nowhere();
+    stage->coverage = 0;
+    for (int i = 0; i < hosting->stages.count; i++)
+        stage->bounds = bounds_union(stage->bounds, ground_of(&scope->stages.items[hosting->stages.items[i]]));
+    for (int i = 0; i < hosting->stages.count; i++) {
+        const Stage *host = &scope->stages.items[hosting->stages.items[i]];
+        stage->coverage += coverage_of(stage, host, add_meshes(scope, hosting, host));
+    }
+}
+
+int strewi_host_group_row(const Stage *stage, const Points *hosts, int row) {
+    const Clause *named = ((const Hosting *)stage->state)->named;
+    const Pick *pick = &hosts->picks[row];
+    return pick->flags & PICK_PART && !(named && named->set[pick->entity]) ? pick->whole : row;
+}
+
+bool strewi_host_mesh(const Stage *stage, Points *hosts, int row, HostMesh *host) {
+    const Hosting *hosting = stage->state;
+    /* A part answers to its composite's name, unless the rule asks for its own. */
+    const int entity = hosts->picks[strewi_host_group_row(stage, hosts, row)].entity;
+    const Mesh *mesh = hosting->meshes[point_shown_entity(hosts, row)];
+    if (!mesh || hosts->picks[row].flags & PICK_REPLACED || (hosting->required && !hosting->required->set[entity]))
+        return false;
+    const Transform transform = point_mesh_transform(hosts, row);
+    *host = (HostMesh){mesh,
+                       {row, (int16_t)hosts->stage->index, (int16_t)entity},
+                       hosts->keys[row],
+                       transform.position,
+                       {quaternion_rotate(transform.rotation, vector(1, 0, 0)),
+                        quaternion_rotate(transform.rotation, vector(0, 1, 0)),
+                        quaternion_rotate(transform.rotation, vector(0, 0, 1))},
+                       .scale = transform.scale};
+    /* No window would know of a point beyond the extent. */
+    host->bounds = bounds_intersection(host_mesh_ground(host, mesh->tree.box),
+                                       bounds_around(hosts->anchors[row], stage_extent(hosts->stage)));
+    return true;
+}
+
+void strewi_surface_measure(const Stage *stage, Points *hosts, SurfaceMeasure *measure) {
+    int last_group = -1;
+    HostMesh host;
+    points_need(hosts, COLUMN_ANCHOR);
+    for (int row = 0; row < hosts->count; row++) {
+        if (!bounds_contain(&hosts->window->bounds, hosts->anchors[row]) || !strewi_host_mesh(stage, hosts, row, &host))
+            continue;
+        /* The parts of a composite are consecutive, and one that has a mesh of its own has been counted by that. */
+        const int group = strewi_host_group_row(stage, hosts, row);
+        measure->area += strewi_host_area(&host);
+        measure->hosts += group == row || (group != last_group && !strewi_host_mesh(stage, hosts, group, &host));
+        last_group = group == row ? last_group : group;
+    }
+}

@@ -18,6 +18,11 @@ typedef struct PointSet {
     BoxTree tree;
 } PointSet;
 
+/* Whether a shape, which may be NULL, is of points, and this one has a height of its own. */
+static inline bool shape_keeps_height(const Shape *shape, int point) {
+    return shape && shape->points && !isnan(shape->points->heights[point]);
+}
+
 /* Makes `shape` of at least one point, which have all but their tree. */
 void strewi_points_finish(Arena *arena, Shape *shape, PointSet *points);
 /* The nearest point, or -1 if none is nearer than `limit`. */

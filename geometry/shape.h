@@ -55,7 +55,7 @@ typedef struct Shape {
     struct Terrain *terrain;       /* terrain */
     struct Mask *mask;             /* mask */
     struct PointSet *points;       /* points */
-    struct FeatureIndex *features; /* NULL until a rule reads a property of its file's features */
+    struct FeatureIndex *features; /* points from a file; or a polygon or path, once a property is read */
     uint64_t property_hash;        /* of the values that rules read; 0 if they read none */
 } Shape;
 
@@ -79,7 +79,7 @@ Vec2 strewi_shape_nearest(const Shape *shape, Vec2 spot);
 /* In square metres; for a path, its length times its width. */
 double strewi_shape_area(const Shape *shape);
 
-/* These two give -1 until a property of the shape has been read. */
+/* These two give -1 for a shape that has no file, and for a polygon or path until a property of it has been read. */
 
 /* The feature that made a point of a set of points, or an outline of a polygon or path. Ask this for a site on an
  * outline, as a wall's, a corner's, a floor's or a roof's is: a wall between two houses is on both. */

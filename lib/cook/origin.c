@@ -3,7 +3,7 @@
 #include "lib/cook/origin.h"
 
 #include "base/space/origin.h"
-#include "geometry/plane.h"
+#include "geometry/forms.h"
 #include "lib/sources/sources.h"
 
 typedef struct {
@@ -27,7 +27,13 @@ static Bounds ground_of_plan(const Plan *plan, double *height) {
 
 static double height_of_shape(const Shape *shape, const Shape *terrain) {
     Vec2 middle = vec2_between(shape->bounds.min, shape->bounds.max, 0.5);
-    return shape->level + (terrain ? strewi_terrain_height(terrain, middle, NULL) : 0);
+    double ground = terrain ? strewi_terrain_height(terrain, middle, NULL) : 0;
+    if (!shape->points)
+        return shape->level + ground;
+    Extent own = {.heights = {INFINITY, -INFINITY}};
+    for (int i = 0; i < shape->points->count; i++)
+        add_height(&own, shape_keeps_height(shape, i) ? shape->points->heights[i] : ground);
+    return shape->level + (own.heights.min + own.heights.max) / 2;
 }
 
 Point strewi_cook_origin(const Cook *cook, const CookRequest *request) {

@@ -1,5 +1,6 @@
 /* Keeps placements on the terrain: under where their offsets moved them, and if they follow it in steps, at the lowest
  * ground under their bounds. */
+#include "geometry/forms.h"
 #include "lib/operations/operations.h"
 
 /* How far a piece whose pivot is on the ground must sink for no part of its base to be above it. */
@@ -28,6 +29,8 @@ static void keep_on_terrain(Points *points) {
     const bool sinks = rule_sinks(stage->rule);
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
+        if (shape_keeps_height(stage->shape, site->address.z))
+            continue;
         Transform *transform = &points->transforms[row];
         Vector moved =
             vector((float)(transform->position.x - site->position.x), (float)(transform->position.y - site->position.y),

@@ -1,4 +1,4 @@
-/* Drawings: outlines on their way to being a polygon or a path. */
+/* Drawings: outlines on their way to being a polygon or a path, and points on theirs. */
 #ifndef STREW_REGISTRY_SHAPES_DRAWING_H
 #define STREW_REGISTRY_SHAPES_DRAWING_H
 
@@ -39,6 +39,13 @@ typedef struct {
     Location location;
 } Stroke;
 
+typedef struct {
+    Vec2 spot;
+    double height;  /* NaN for none */
+    uint64_t place; /* a hash of where the file has it */
+    int feature, offset;
+} Mark;
+
 /* What can be wrong with part of a file without spoiling the rest. */
 typedef enum {
     FLAW_OPEN,
@@ -50,6 +57,8 @@ typedef enum {
     FLAW_TANGLE,
     FLAW_MALFORMED,
     FLAW_FAR,
+    FLAW_FAR_POINT,
+    FLAW_PLACELESS,
     FLAW_COUNT
 } Flaw;
 
@@ -59,6 +68,10 @@ typedef struct {
     ARRAY(Stroke) strokes;
     Vec2List points; /* of the stroke being drawn */
     bool curved;
+    ARRAY(Mark) marks;    /* the points of a shape that has no strokes */
+    Bounds point_bounds;  /* once there is one */
+    bool has_only_points; /* the shape asks for them, or its format has nothing else */
+    const char *id_name;  /* the property that names a point, if it is not "id" */
     int figure;
     Integers features; /* as the file's format knows them. What is drawn belongs to the last */
     Fill fill;
@@ -95,6 +108,8 @@ void strewi_draw_end(Drawing *drawing, bool closed);
 bool strewi_svg_draw(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing);
 bool strewi_geojson_draw(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing);
 bool strewi_tiled_draw(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing);
+bool strewi_csv_draw(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing);
+bool strewi_houdini_draw(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing);
 
 static inline void note_flaw(Drawing *drawing, Flaw flaw, Location location) {
     if (!drawing->flaws[flaw].count++)
@@ -109,6 +124,9 @@ bool strewi_drawing_fill(Reader *reader, Drawing *drawing, Shape *shape);
 /* Gives the polygon that the same strokes have filled a piece for each of their figures. */
 void strewi_drawing_part(Arena *arena, Drawing *drawing, Shape *shape);
 
+/* Keeps the features that were drawn for a shape, for when their properties are read. */
+const ShapeFeatures *strewi_features_keep(Reader *reader, const MapFile *file, const Drawing *drawing,
+                                          const Shape *shape);
 /* Has a shape, which was read from `json`, learn the feature of each of its parts. NULL if it has no file. */
 const ShapeFeatures *strewi_shape_features(Reader *reader, const Json *json, Shape *shape);
 

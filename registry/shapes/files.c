@@ -19,8 +19,11 @@ void strewi_map_files_release(Reader *reader) {
 
 static MapFormat format_of(const char *path) {
     static const char *const tiled[] = {".tmx", ".tmj", NULL}, *const geojson[] = {".geojson", ".json", NULL};
+    static const char *const tables[] = {".csv", ".tsv", ".txt", NULL};
     const char *extension = strewi_path_extension(path);
     return strewi_same_word(extension, ".svg")         ? MAP_SVG
+           : strewi_same_word(extension, ".geo")       ? MAP_HOUDINI
+           : strewi_find_word(tables, extension) >= 0  ? MAP_CSV
            : strewi_find_word(tiled, extension) >= 0   ? MAP_TILED
            : strewi_find_word(geojson, extension) >= 0 ? MAP_GEOJSON
                                                        : MAP_OTHER;

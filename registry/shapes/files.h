@@ -8,16 +8,18 @@
 
 enum { LARGEST_MAP_FILE = 256 << 20, MAX_MAP_FILES = 4096 };
 
-typedef enum { MAP_SVG, MAP_GEOJSON, MAP_TILED, MAP_OTHER } MapFormat;
+typedef enum { MAP_SVG, MAP_GEOJSON, MAP_TILED, MAP_CSV, MAP_HOUDINI, MAP_OTHER } MapFormat;
 
 typedef struct {
     Source source;
     MapFormat format;
     /* What its reader has made of it. Each is NULL until it is tried, and after an error. */
-    bool tried_geojson, tried_tiled, tried_tree;
+    bool tried_geojson, tried_tiled, tried_tree, tried_table;
     const struct GeoFile *geojson;
     const struct TiledMap *tiled;
     const struct XmlElement *tree;
+    const struct CsvFile *csv;
+    const struct HoudiniFile *houdini;
 } MapFile;
 
 /* The features that a shape has picked from its file, in the order of their numbers in the shape. */
@@ -31,7 +33,7 @@ typedef struct MapFiles {
     Arena *arena; /* for all that is made of them */
     ARRAY(MapFile *) files;
     Table indices;
-    ARRAY(ShapeFeatures *) features; /* of the shapes whose properties are read */
+    ARRAY(ShapeFeatures *) features; /* of points, and of the other shapes whose properties are read */
     const struct Anchor *anchor;     /* the origin that GeoJSON files share, once it is needed */
 } MapFiles;
 

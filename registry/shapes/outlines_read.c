@@ -1,5 +1,5 @@
 /* Makes a polygon or path from written points, a circle or a file. */
-#include "registry/shapes/drawing.h"
+#include "registry/shapes/points/points.h"
 
 static bool draw_points(Reader *reader, const WrittenShape *written, const Json *list, const char *name,
                         Drawing *drawing) {
@@ -53,19 +53,26 @@ static bool draw_file(Reader *reader, const WrittenShape *written, Drawing *draw
         bool (*draw)(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing);
     } formats[] = {[MAP_SVG] = {"an SVG", {"bounds"}, strewi_svg_draw},
                    [MAP_GEOJSON] = {"GeoJSON", {"units", "origin"}, strewi_geojson_draw},
-                   [MAP_TILED] = {"a Tiled map", {NULL}, strewi_tiled_draw}};
+                   [MAP_TILED] = {"a Tiled map", {NULL}, strewi_tiled_draw},
+                   [MAP_CSV] = {"CSV", {"units", "origin"}, strewi_csv_draw},
+                   [MAP_HOUDINI] = {"a .geo", {NULL}, strewi_houdini_draw}};
     MapFile *file = strewi_map_file(reader, written->file);
     if (!file)
         return false;
     if (file->format == MAP_OTHER)
-        return strewi_error(
-            reader->diagnostics, written->file->location,
-            "a shape's \"file\" must be an .svg, .geojson, .tmx or .tmj; for an image or a mesh, use \"mask\" or "
-            "\"terrain\"");
+        return strewi_error(reader->diagnostics, written->file->location,
+                            "a shape's \"file\" must be an .svg, .geojson, .tmx, .tmj, .csv or .geo; for an image or a "
+                            "mesh, use \"mask\" or "
+                            "\"terrain\"");
     for (int i = 0; i < COUNT_OF(special); i++)
         if (shape_has(written, special[i]) && strewi_find_word(formats[file->format].takes, special[i]) < 0)
             return strewi_error(reader->diagnostics, strewi_location_of(written->json, special[i]),
                                 "\"%s\" does not go with %s; remove it", special[i], formats[file->format].noun);
+    if (written->points && (written->points->type == JSON_ARRAY || file->format == MAP_SVG))
+        return strewi_error(reader->diagnostics, written->points->location,
+                            file->format == MAP_SVG ? "an SVG has no points; remove this"
+                                                    : "a list of points does not go with a \"file\"; remove one");
+    drawing->has_only_points = written->points != NULL;
     return formats[file->format].draw(reader, written, file, drawing);
 }
 
@@ -170,6 +177,15 @@ static bool draw_shape(Reader *reader, const WrittenShape *written, Drawing *dra
     if (!(written->file ? draw_file(reader, written, drawing)
                         : draw_lists(reader, written, written->path ? written->path : written->polygon, drawing)))
         return false;
+    if (!shape_has(written, "level") && drawing->level != 0) {
+        shape->level = drawing->level;
+        shape->written_hash = hash_number(shape->written_hash, shape->level);
+    }
+    if (drawing->has_only_points || drawing->marks.count || drawing->flaws[FLAW_FAR_POINT].count)
+        return strewi_drawing_points(reader, written, strewi_map_file(reader, written->file), drawing, shape);
+    if (shape_has(written, "heights"))
+        return strewi_error(reader->diagnostics, strewi_location_of(written->json, "heights"),
+                            "\"heights\" only goes with points; remove it, or add \"points\": true");
     int solid_count = drawing->strokes.count;
     if (!draw_lists(reader, written, written->holes, drawing) || !check_size(reader, drawing, shape))
         return false;
@@ -177,10 +193,6 @@ static bool draw_shape(Reader *reader, const WrittenShape *written, Drawing *dra
     shape->type = type_of(written, drawing);
     if (shape->type == SHAPE_PATH)
         shape->width = shape_has(written, "width") ? written->width : min_of(drawing->width, 1e4);
-    if (!shape_has(written, "level") && drawing->level != 0) {
-        shape->level = drawing->level;
-        shape->written_hash = hash_number(shape->written_hash, shape->level);
-    }
     if (shape->type == SHAPE_PATH || !written->file)
         return finish_unmended(reader, drawing, solid_count, shape);
     leave_out_lines(reader, written, drawing, shape->name);
@@ -223,11 +235,8 @@ const ShapeFeatures *strewi_shape_features(Reader *reader, const Json *json, Sha
     Drawing drawing = {.arena = strewi_arena_create(files->arena)};
     draw_file(&quiet, &written, &drawing);
     learn_features(&quiet, &written, &drawing, shape);
-    ShapeFeatures *features = ALLOCATE(files->arena, ShapeFeatures, 1);
-    *features = (ShapeFeatures){shape, .file = strewi_map_file(&quiet, written.file)};
-    for (int i = 0; i < drawing.features.count; i++)
-        PUSH(files->arena, features->features, drawing.features.items[i]);
-    PUSH(files->arena, files->features, features);
+    const ShapeFeatures *features =
+        strewi_features_keep(reader, strewi_map_file(&quiet, written.file), &drawing, shape);
     strewi_arena_destroy(drawing.arena);
     return features;
 }

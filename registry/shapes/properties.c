@@ -2,73 +2,53 @@
  * asked for, the shape is drawn again from its parsed file, to learn which feature made each part. */
 #include "registry/shapes/properties.h"
 
-#include "base/text/json_walk.h"
 #include "registry/ruleset.h"
 #include "registry/shapes/drawing.h"
 
-enum { MAX_SUGGESTING_FEATURES = 20000, LONGEST_NUMBER = 60 };
+enum { MAX_SUGGESTING_FEATURES = 20000 };
 
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
-/* It is rewritten as JSON, which has no plus, no leading zeros and no bare point. */
-bool strewi_number_spelt(Arena *arena, const char *text, size_t length, bool has_decimal_comma, double *number) {
-    const char *end = text + length;
-    while (text < end && *text == ' ')
-        text++;
-    while (text < end && end[-1] == ' ')
-        end--;
-    if (text == end || end - text > LONGEST_NUMBER)
-        return false;
-    char plain[LONGEST_NUMBER + 4], *out = plain;
-    if (*text == '-')
-        *out++ = '-';
-    text += *text == '-' || *text == '+';
-    while (end - text > 1 && text[0] == '0' && is_digit(text[1]))
-        text++;
-    int digits = 0;
-    for (; text < end && is_digit(*text); digits++)
-        *out++ = *text++;
-    if (text < end && (*text == '.' || (*text == ',' && has_decimal_comma)) && ++text < end && is_digit(*text)) {
-        out = put_text(out, digits ? "." : "0.");
-        for (; text < end && is_digit(*text); digits++)
-            *out++ = *text++;
-    }
-    if (!digits || (text < end && *text != 'e' && *text != 'E'))
-        return false;
-    bool has_exponent = text < end;
-    out = put_bytes(out, text, (size_t)(end - text));
-    *out = '\0';
-    return has_exponent ? strewi_json_parse_number(arena, plain, (size_t)(out - plain), number)
-                        : strewi_json_number(arena, &(JsonWalk){.text = plain}, &(int){0}, number);
-}
-
-static double number_of(const Lookup *lookup, const char *text) {
+double strewi_lookup_number(const Lookup *lookup, const char *text) {
+    size_t length = strlen(text);
+    bool has_decimal_comma = lookup->comma == COMMA_IS_DECIMAL ||
+                             (lookup->comma == COMMA_MAY_BE_DECIMAL && !strewi_may_be_thousands(text, length));
     double number;
-    return strewi_number_spelt(lookup->scratch, text, strlen(text), false, &number) ? number
-           : strewi_same_word(text, "true")                                         ? 1
-           : strewi_same_word(text, "false")                                        ? 0
-                                                                                    : NAN;
+    return strewi_number_spelt(lookup->scratch, text, length, has_decimal_comma, &number) ? number
+           : strewi_same_word(text, "true")                                               ? 1
+           : strewi_same_word(text, "false")                                              ? 0
+                                                                                          : NAN;
 }
 
-static const char *text_of(const Lookup *lookup, int feature) {
-    static PropertyReader *const readers[] = {
-        [MAP_SVG] = strewi_svg_property, [MAP_GEOJSON] = strewi_geojson_property, [MAP_TILED] = strewi_tiled_property};
+const char *strewi_lookup_text(Lookup *lookup, int feature) {
+    static PropertyReader *const readers[] = {[MAP_SVG] = strewi_svg_property,
+                                              [MAP_GEOJSON] = strewi_geojson_property,
+                                              [MAP_TILED] = strewi_tiled_property,
+                                              [MAP_CSV] = strewi_csv_property,
+                                              [MAP_HOUDINI] = strewi_houdini_property};
     const char *text = readers[lookup->file->format](lookup, feature);
     /* GIS tools and spreadsheets write every column for every feature, with "" where it has no value. */
     return text && *text ? text : NULL;
 }
 
+const ShapeFeatures *strewi_features_keep(Reader *reader, const MapFile *file, const Drawing *drawing,
+                                          const Shape *shape) {
+    MapFiles *files = strewi_map_files(reader);
+    ShapeFeatures *features = ALLOCATE(files->arena, ShapeFeatures, 1);
+    const int count = drawing->features.count;
+    *features = (ShapeFeatures){
+        shape, file, {strewi_copy(files->arena, drawing->features.items, (size_t)count * sizeof(int)), count, count}};
+    PUSH(files->arena, files->features, features);
+    return features;
+}
+
 /* Returns whether any feature has it. */
-static bool read_column(Arena *arena, const Lookup *lookup, const Integers *features, Property *property) {
+static bool read_column(Arena *arena, Lookup *lookup, const Integers *features, Property *property) {
     double *numbers = ALLOCATE(arena, double, features->count);
     const char **texts = ALLOCATE(arena, const char *, features->count);
     bool is_found = false;
     for (int i = 0; i < features->count; i++) {
-        const char *text = text_of(lookup, features->items[i]);
+        const char *text = strewi_lookup_text(lookup, features->items[i]);
         texts[i] = text ? strewi_copy(arena, text, strlen(text)) : NULL;
-        numbers[i] = text ? number_of(lookup, text) : NAN;
+        numbers[i] = text ? strewi_lookup_number(lookup, text) : NAN;
         is_found |= text != NULL;
     }
     *property = (Property){features->count, numbers, texts};
@@ -77,8 +57,9 @@ static bool read_column(Arena *arena, const Lookup *lookup, const Integers *feat
 
 static void suggest(Arena *arena, Lookup lookup, const Integers *features, Suggestion *suggestion) {
     lookup.suggestion = suggestion;
+    lookup.has_searched = false;
     for (int i = 0; i < min_int(features->count, MAX_SUGGESTING_FEATURES); i++)
-        text_of(&lookup, features->items[i]);
+        strewi_lookup_text(&lookup, features->items[i]);
     if (suggestion->best)
         suggestion->best = strewi_copy(arena, suggestion->best, strlen(suggestion->best));
 }

@@ -56,6 +56,14 @@ static bool keep_list(Reader *reader, const Field *field, const Json *json, void
 static const FieldType lines_type = {"a list of points, [[x, z], ...], or a list of such lists", "\"type\":\"array\"",
                                      keep_list};
 
+static bool keep_points(Reader *reader, const Field *field, const Json *json, void *value) {
+    *(const Json **)value = json;
+    return json->type == JSON_ARRAY || (json->type == JSON_BOOLEAN && json->number != 0) ||
+           strewi_reject(reader, field, json);
+}
+static const FieldType points_type = {"a list of points, [[x, z], [x, y, z], ...], or true",
+                                      "\"type\":[\"array\",\"boolean\"]", keep_points};
+
 static bool keep_names(Reader *reader, const Field *field, const Json *json, void *value) {
     Json *list = ALLOCATE(reader->arena, Json, 1);
     *list = (Json){.type = JSON_ARRAY, .count = item_count(json), .location = json->location};
@@ -127,19 +135,26 @@ static const Field shape_fields[] = {
     {"holes", &lines_type, AT(holes), .help = "Outlines to cut out of a polygon or circle.", .unit = "m"},
     {"circle", &strewi_object_type, AT(circle), .help = "A round polygon.", .detail = &circle_schema},
     {"path", &lines_type, AT(path), .help = "A line, or several.", .min = 1, .unit = "m"},
+    {"points", &points_type, AT(points), .unit = "m",
+     .help = "Places for `\"on\": \"point\"`. Two numbers stand on the terrain. With a `file`, `true` takes its points "
+             "and leaves its lines."},
+    {"heights", &strewi_boolean_type, AT(heights), .fallback = "true",
+     .help = "False stands a file's points on the terrain, whatever heights it gives them."},
     {"width", &strewi_number_type, AT(width), .max = 1e4, .unit = "m",
      .help = "Of a path. It makes a file's closed outlines a path too. By default 0, or an SVG's stroke width."},
     {"closed", &strewi_boolean_type, AT(closed),
      .help = "Joins a path's last point to its first, and makes a file's open lines a polygon."},
     {"smooth", &strewi_boolean_type, AT(smooth), .help = "Draws a curve through the points."},
     {"level", &strewi_number_type, AT(level), SIGNED_METRES,
-     .help = "Lifts a terrain; or a polygon or path above the terrain, or above 0 where there is none."},
-    {"file", &strewi_path_type, AT(file), .help = "An SVG, GeoJSON or Tiled file that holds a polygon or path."},
+     .help = "Lifts a terrain; or a polygon, a path or points above the terrain, or above 0 where there is none."},
+    {"file", &strewi_path_type, AT(file),
+     .help = "An SVG, GeoJSON, Tiled, CSV or Houdini `.geo` file that holds a polygon, a path or points."},
     {"pick", &names_type, AT(pick),
-     .help = "Parts of the file: an SVG's ids, labels or layers; a GeoJSON feature's id, name, `property=value` or "
+     .help = "Parts of the file: an SVG's ids, labels or layers; a GeoJSON feature's or a row's id, name, "
+             "`property=value` or "
              "`property=*`; a Tiled map's layers, names or classes."},
     {"units", &strewi_word_type, AT(units), .detail = unit_names,
-     .help = "Of GeoJSON. By default `degrees`, unless its numbers or its `crs` say otherwise."},
+     .help = "Of GeoJSON or a CSV map. By default `degrees`, unless its numbers or its `crs` say otherwise."},
     {"origin", &origin_type, AT(origin), .max = 1e8,
      .help = "The GeoJSON position that becomes 0, 0. By default another shape's, or else the first position in the "
              "ruleset's files."},
@@ -195,7 +210,7 @@ const Source *strewi_shape_file(Reader *reader, const Json *name) {
 /* A form of shape: the fields that it must have, the first of which chooses it, and those that it may. */
 typedef struct {
     const char *noun;
-    const char *needs[5], *takes[10];
+    const char *needs[5], *takes[12];
     bool (*read)(Reader *reader, const WrittenShape *written, Shape *shape);
 } Form;
 
@@ -216,8 +231,9 @@ static const Form forms[] = {
     {"a path", {"path"}, {PLACING, "width", "closed", "smooth"}, strewi_outlines_read},
     {"a shape from a file",
      {"file"},
-     {PLACING, "pick", "width", "closed", "bounds", "units", "origin"},
+     {PLACING, "pick", "width", "closed", "bounds", "units", "origin", "points", "heights"},
      strewi_outlines_read},
+    {"a list of points", {"points"}, {PLACING}, strewi_points_read},
     {"a mask image", {"mask", "bounds"}, {"channel", "levels", "invert"}, strewi_mask_read},
     {"a noise mask", {"noise"}, {"levels", "invert"}, strewi_mask_read},
 };
@@ -267,7 +283,7 @@ bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape) {
     const Form *form = form_of(&written);
     if (!form)
         return strewi_error(reader->diagnostics, shape->location,
-                            "a shape needs one of polygon, circle, path, file, terrain, mask or noise");
+                            "a shape needs one of polygon, circle, path, points, file, terrain, mask or noise");
     check_form(reader, json, form);
     if (errors == reader->diagnostics->error_count)
         check_effects(reader, &written);

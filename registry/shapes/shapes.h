@@ -38,12 +38,12 @@ typedef struct {
 /* An entry of "shapes" as written. */
 typedef struct {
     const Json *json;
-    const Json *polygon, *holes, *path, *file, *pick, *terrain, *mask, *nodes;
+    const Json *polygon, *holes, *path, *points, *file, *pick, *terrain, *mask, *nodes;
     Circle circle;
     WrittenNoise noise; /* of a mask or a terrain */
     ARRAY(Hill) hills;
     double width, level, scale, resolution;
-    bool closed, smooth, invert;
+    bool closed, smooth, invert, heights;
     Vec2 offset;
     WrittenOrigin origin;
     Bounds bounds;
@@ -59,9 +59,12 @@ static inline bool shape_has(const WrittenShape *written, const char *field) {
 /* Reads the file that a JSON string names, and notes it as an input. Returns NULL after an error. */
 const Source *strewi_shape_file(Reader *reader, const Json *name);
 
-/* ---- Polygons and paths */
+/* ---- Polygons, paths and points */
 
+/* A file may turn out to hold points. */
 bool strewi_outlines_read(Reader *reader, const WrittenShape *written, Shape *shape);
+bool strewi_points_read(Reader *reader, const WrittenShape *written, Shape *shape);
+
 /* ---- Images, noise, terrains and masks */
 
 /* One channel of the PNG that a JSON string names. Returns false after an error. */

@@ -135,6 +135,17 @@ static bool feed_shape(Feed *feed) {
     return cook_quoted(feed, text);
 }
 
+static bool feed_points(Feed *feed) {
+    const char *name = feed->bytes[0] == '[' ? "points.geo" : feed->bytes[0] == '{' ? "points.geojson" : "points.csv";
+    char text[512];
+    save(feed, name);
+    (void)snprintf(text, sizeof text,
+                   "{'strew': 1, 'shapes': {'spots': {'file': '%s', 'points': true%s}}, 'entities': {'post': {}},"
+                   "'rules': {'posts': {'on': 'point', 'shape': 'spots', 'place': 'post', 'spacing': 0.5}}}",
+                   name, strstr(feed->bytes, "species") ? ", 'pick': 'species=*'" : "");
+    return cook_quoted(feed, text);
+}
+
 /* The bytes also serve as any tileset or template that they name as "map.tmx". */
 static bool feed_tiled(Feed *feed) {
     save(feed, "map.tmx");
@@ -234,10 +245,10 @@ static bool feed_blob(Feed *feed) {
     return resumed;
 }
 
-const char *const reader_names[] = {"ruleset", "pattern", "gltf",  "shape",   "edits",
-                                    "level",   "blob",    "tiled", "heights", NULL};
-static bool (*const readers[])(Feed *feed) = {feed_ruleset, feed_pattern, feed_gltf,  feed_shape,  feed_edits,
-                                              feed_level,   feed_blob,    feed_tiled, feed_heights};
+const char *const reader_names[] = {"ruleset", "pattern", "gltf",    "shape",  "edits", "level",
+                                    "blob",    "tiled",   "heights", "points", NULL};
+static bool (*const readers[])(Feed *feed) = {feed_ruleset, feed_pattern, feed_gltf,  feed_shape,   feed_edits,
+                                              feed_level,   feed_blob,    feed_tiled, feed_heights, feed_points};
 
 bool feed_reader(int reader, const void *bytes, size_t size, const char *scratch) {
     char *copy = calloc(size + 1, 1);

@@ -1,8 +1,7 @@
-/* Draws the polygons and lines that a shape picks from a GeoJSON file. North in the file is north here, which is -Z. */
+/* Draws the polygons, lines or points that a shape picks from a GeoJSON file. North in the file is north here, which is
+ * -Z. */
 #include "registry/shapes/geojson/geojson.h"
-
-/* The share by which a shape far from the origin may be stretched without a warning. */
-#define MAX_STRETCH 0.01
+#include "registry/shapes/points/points.h"
 
 /* An item of `pick`. */
 typedef struct {
@@ -198,26 +197,33 @@ static Bounds draw_figures(const Picking *picking, const Projection *projection,
     return all;
 }
 
-static void warn_of_doubts(const Picking *picking, const Projection *projection, Bounds bounds) {
-    Diagnostics *diagnostics = picking->reader->diagnostics;
-    Location location = picking->written->file->location;
-    bool is_degrees = projection->to.kind == CRS_DEGREES;
-    if (projection->is_guess) {
-        strewi_warning(diagnostics, location,
-                       "this file's numbers could be degrees or metres, and are read as %s; add \"units\": \"degrees\" "
-                       "or \"metres\"",
-                       is_degrees ? "degrees" : "metres");
-    } else if (is_degrees && bounds.min.z <= bounds.max.z) {
-        double north = (projection->offset.z - (bounds.min.z + bounds.max.z) / 2) / projection->scale.z;
-        double stretch =
-            strewi_degree_size(projection->origin.z).x / max_of(strewi_degree_size(projection->origin.z + north).x, 1);
-        if (fabs(stretch - 1) > MAX_STRETCH)
-            strewi_warning(diagnostics, location,
-                           "this shape lies so far %s of the origin that its widths are %d%% out; give it an "
-                           "\"origin\" near its latitude, %s",
-                           north > 0 ? "north" : "south", floor_to_int(fabs(stretch - 1) * 100 + 0.5),
-                           NUMBER_TEXT(projection->origin.z + north));
+/* Few positions have a third number, so it stays in the text. */
+static double altitude_at(const Picking *picking, int position) {
+    const JsonWalk *json = &picking->file->json;
+    int third = strewi_json_skip(json, strewi_json_skip(json, json_token(json, position + 1)));
+    double altitude;
+    return strewi_json_number(picking->scratch, json, &third, &altitude) ? altitude : NAN;
+}
+
+static void draw_points(const Picking *picking, const GeoPart *part, const Projection *projection, Drawing *drawing) {
+    const GeoFile *file = picking->file;
+    int at = json_token(&file->json, part->offset + 1);
+    at = file->json.text[at] == '[' ? at : part->offset;
+    draw_feature(drawing, part->feature);
+    for (int i = 0; i < part->count; i++) {
+        Vec2 position = file->positions.items[part->first + i];
+        at = i ? strewi_json_skip(&file->json, at) : at;
+        drawing->location = (Location){file->json.source, at};
+        strewi_draw_point(drawing, picking->written, position, strewi_project(projection, position),
+                          altitude_at(picking, at));
     }
+}
+
+static bool picks_only_points(const Picking *picking) {
+    for (int i = 0; i < picking->file->parts.count; i++)
+        if (picking->parts[i] && picking->file->parts.items[i].kind != GEO_POINTS)
+            return false;
+    return true;
 }
 
 static bool draw_picked(const Picking *picking, Drawing *drawing) {
@@ -230,8 +236,16 @@ static bool draw_picked(const Picking *picking, Drawing *drawing) {
         return true;
     if (!strewi_projection_choose(picking->reader, picking->written, file, &projection))
         return false;
+    if (drawing->has_only_points || picks_only_points(picking)) {
+        for (int i = 0; i < file->parts.count; i++)
+            if (picking->parts[i] && file->parts.items[i].kind == GEO_POINTS)
+                draw_points(picking, &file->parts.items[i], &projection, drawing);
+        strewi_projection_warn(picking->reader, picking->written, &projection, drawing->point_bounds);
+        return true;
+    }
     int figure_count = 0;
-    warn_of_doubts(picking, &projection, draw_figures(picking, &projection, drawing, &figure_count));
+    strewi_projection_warn(picking->reader, picking->written, &projection,
+                           draw_figures(picking, &projection, drawing, &figure_count));
     /* A stray figure is the file's fault, but most of them are the ruleset's. */
     if (drawing->flaws[FLAW_FAR].count <= figure_count / 2)
         return true;

@@ -30,19 +30,26 @@ typedef struct {
     const char *wanted;
 } GeoFault;
 
+/* For a file with no `crs`. A table's x and y are taken for degrees only if they cannot well be metres. */
+typedef enum { LEAN_TO_DEGREES, LEAN_TO_METRES, LEAN_ALWAYS_METRES } Lean;
+
 typedef struct GeoFile {
     JsonWalk json;
     Vec2List positions; /* as written: east, north */
     ARRAY(GeoPart) parts;
     ARRAY(GeoFeature) features;
     ARRAY(GeoFault) faults;
-    Bounds bounds;        /* of lines and rings */
+    Bounds bounds; /* of lines and rings, or of points if it has only those */
+    bool has_only_points;
+    Lean lean;
     const char *crs_name; /* NULL if it has none */
     int crs_offset;
 } GeoFile;
 
 /* NULL after an error, which is reported once. */
 const GeoFile *strewi_geojson_read(Reader *reader, MapFile *source);
+/* Sets `bounds` and `has_only_points` from the parts. */
+void strewi_geojson_bound(GeoFile *file);
 
 /* Takes a file's positions to metres in the level. */
 typedef struct {
@@ -55,5 +62,7 @@ typedef struct {
 /* Settles a shape's units and origin. The file must have a position. Returns false after an error. */
 bool strewi_projection_choose(Reader *reader, const WrittenShape *written, const GeoFile *file, Projection *projection);
 Vec2 strewi_project(const Projection *projection, Vec2 position);
+/* Warns if the units were a guess, or if a shape of these bounds is stretched. */
+void strewi_projection_warn(Reader *reader, const WrittenShape *written, const Projection *projection, Bounds bounds);
 
 #endif

@@ -3,6 +3,7 @@
 #include "registry/shapes/geojson/geojson.h"
 
 #include "base/files/file.h"
+#include "registry/shapes/points/csv.h"
 
 #define GLOBE ((Bounds){{-180, -90}, {180, 90}})
 /* In degrees, about a town and about the farthest that a shape can reach. */
@@ -12,6 +13,8 @@
 #define LOCAL_REACH 1e5
 /* In degrees, there is nothing but sea this near to 0, 0. */
 #define SEA_REACH 4.0
+/* The share by which a shape far from the origin may be stretched without a warning. */
+#define MAX_STRETCH 0.01
 
 typedef struct Anchor {
     const GeoFile *file;
@@ -21,8 +24,19 @@ typedef struct Anchor {
 
 static const Crs plain_degrees = {CRS_DEGREES, .code = 4326}, plain_metres = {CRS_GRID, .unit = 1};
 
+/* Of the first two places that differ, other than 0, 0. */
+static Bounds first_points(const GeoFile *file) {
+    Bounds bounds = bounds_nowhere();
+    for (int i = 0; i < file->positions.count && !(bounds.min.x < bounds.max.x || bounds.min.z < bounds.max.z); i++)
+        if (!vec2_equals(file->positions.items[i], (Vec2){0, 0}))
+            bounds = bounds_union(bounds, bounds_around(file->positions.items[i], 0));
+    return bounds.min.x <= bounds.max.x ? bounds : bounds_around((Vec2){0, 0}, 0);
+}
+
 /* Of the first line or ring that has some length, or else of the first position. */
 static Bounds first_bounds(const GeoFile *file) {
+    if (file->has_only_points)
+        return first_points(file);
     for (const GeoPart *part = file->parts.items; part < file->parts.items + file->parts.count; part++) {
         Bounds bounds = bounds_nowhere();
         for (int i = part->first; i < part->first + part->count && part->kind != GEO_POINTS; i++)
@@ -38,6 +52,10 @@ static Crs guess_crs(const GeoFile *file, bool *is_guess) {
     double width = first.max.x - first.min.x;
     /* A street may cross the antimeridian. */
     double span = max_of(width > 360 - TOWN_SPAN ? 360 - width : width, first.max.z - first.min.z);
+    if (file->lean != LEAN_TO_DEGREES) {
+        *is_guess = file->lean == LEAN_TO_METRES && span > 0 && span < TOWN_SPAN && bounds_cover(GLOBE, file->bounds);
+        return *is_guess ? plain_degrees : plain_metres;
+    }
     if (!bounds_cover(GLOBE, first) || (span >= TOWN_SPAN && !bounds_cover(GLOBE, file->bounds)))
         return plain_metres;
     Vec2 whole = {file->bounds.max.x - file->bounds.min.x, file->bounds.max.z - file->bounds.min.z};
@@ -118,6 +136,14 @@ static Vec2 origin_of(const WrittenShape *written, const Crs *crs, const GeoFile
                : first_position(crs, file);
 }
 
+/* NULL if the file is no map. */
+static const GeoFile *map_of(Reader *reader, MapFile *source) {
+    const CsvFile *table = source->format == MAP_CSV ? strewi_csv_read(reader, source) : NULL;
+    return table && csv_is_map(table)      ? &table->map
+           : source->format == MAP_GEOJSON ? strewi_geojson_read(reader, source)
+                                           : NULL;
+}
+
 /* An origin that a shape writes, or else the first position of the file whose name comes first. Picks, the names of
  * shapes and the folders that hold the files then play no part. */
 static const Anchor *find_anchor(Reader *reader) {
@@ -132,7 +158,7 @@ static const Anchor *find_anchor(Reader *reader) {
         WrittenShape written;
         strewi_read_object(reader, &strewi_shape_schema, reader->shapes.items[i], &written);
         MapFile *source = written.file ? strewi_map_file(reader, written.file) : NULL;
-        const GeoFile *file = source && source->format == MAP_GEOJSON ? strewi_geojson_read(reader, source) : NULL;
+        const GeoFile *file = source ? map_of(reader, source) : NULL;
         if (!file || !file->positions.count)
             continue;
         Crs crs = crs_of(reader, &written, file, &(bool){false});
@@ -195,4 +221,26 @@ Vec2 strewi_project(const Projection *projection, Vec2 position) {
     east = to->kind == CRS_DEGREES && fabs(position.x) <= 360 ? longitude_wrapped(east) : east;
     return (Vec2){east * projection->scale.x + projection->offset.x,
                   (projection->origin.z - position.z) * projection->scale.z + projection->offset.z};
+}
+
+void strewi_projection_warn(Reader *reader, const WrittenShape *written, const Projection *projection, Bounds bounds) {
+    Diagnostics *diagnostics = reader->diagnostics;
+    Location location = written->file->location;
+    bool is_degrees = projection->to.kind == CRS_DEGREES;
+    if (projection->is_guess) {
+        strewi_warning(diagnostics, location,
+                       "this file's numbers could be degrees or metres, and are read as %s; add \"units\": \"degrees\" "
+                       "or \"metres\"",
+                       is_degrees ? "degrees" : "metres");
+    } else if (is_degrees && bounds.min.z <= bounds.max.z) {
+        double north = (projection->offset.z - (bounds.min.z + bounds.max.z) / 2) / projection->scale.z;
+        double stretch =
+            strewi_degree_size(projection->origin.z).x / max_of(strewi_degree_size(projection->origin.z + north).x, 1);
+        if (fabs(stretch - 1) > MAX_STRETCH)
+            strewi_warning(diagnostics, location,
+                           "this shape lies so far %s of the origin that its widths are %d%% out; give it an "
+                           "\"origin\" near its latitude, %s",
+                           north > 0 ? "north" : "south", floor_to_int(fabs(stretch - 1) * 100 + 0.5),
+                           NUMBER_TEXT(projection->origin.z + north));
+    }
 }

@@ -17,7 +17,7 @@ static int find_member(const Lookup *lookup, const JsonWalk *json, int object) {
     return find_member(lookup, json, tags);
 }
 
-const char *strewi_geojson_property(const Lookup *lookup, int feature) {
+const char *strewi_geojson_property(Lookup *lookup, int feature) {
     const GeoFile *file = lookup->file->geojson;
     if (feature < 0)
         return NULL;

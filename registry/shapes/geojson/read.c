@@ -223,6 +223,19 @@ static void link_features(GeoFile *file) {
     }
 }
 
+void strewi_geojson_bound(GeoFile *file) {
+    file->has_only_points = true;
+    for (int i = 0; i < file->parts.count; i++)
+        file->has_only_points &= file->parts.items[i].kind == GEO_POINTS;
+    file->bounds = bounds_nowhere();
+    for (int i = 0; i < file->parts.count; i++) {
+        const GeoPart *part = &file->parts.items[i];
+        for (int j = part->first; j < part->first + part->count && (part->kind != GEO_POINTS || file->has_only_points);
+             j++)
+            file->bounds = bounds_union(file->bounds, (Bounds){file->positions.items[j], file->positions.items[j]});
+    }
+}
+
 static const GeoFile *read_file(Arena *arena, Diagnostics *diagnostics, const Source *source) {
     GeoFile *file = ALLOCATE(arena, GeoFile, 1);
     file->json = (JsonWalk){diagnostics, source, strewi_json_check(arena, diagnostics, source)};
@@ -241,12 +254,7 @@ static const GeoFile *read_file(Arena *arena, Diagnostics *diagnostics, const So
         scan.has_failed = !strewi_error(diagnostics, location_at(&scan, file->faults.items->offset),
                                         "GeoJSON needs %s here; export the file again", file->faults.items->wanted);
     link_features(file);
-    file->bounds = bounds_nowhere();
-    for (int i = 0; i < file->parts.count; i++) {
-        const GeoPart *part = &file->parts.items[i];
-        for (int j = part->first; j < part->first + part->count && part->kind != GEO_POINTS; j++)
-            file->bounds = bounds_union(file->bounds, (Bounds){file->positions.items[j], file->positions.items[j]});
-    }
+    strewi_geojson_bound(file);
     return scan.has_failed ? NULL : file;
 }
 

@@ -12,7 +12,7 @@ static const char *find_attribute(const Lookup *lookup, const XmlElement *elemen
     return NULL;
 }
 
-const char *strewi_svg_property(const Lookup *lookup, int feature) {
+const char *strewi_svg_property(Lookup *lookup, int feature) {
     const char *text = find_attribute(lookup, &lookup->file->tree[feature], "data-");
     return text ? text : find_attribute(lookup, &lookup->file->tree[feature], "");
 }

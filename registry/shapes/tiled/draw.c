@@ -2,6 +2,7 @@
 #include "registry/shapes/tiled/tiled.h"
 
 #include "registry/ruleset.h"
+#include "registry/shapes/points/points.h"
 
 static bool has_outline(const TiledObject *object) {
     return object->form < TILED_POINT;
@@ -40,6 +41,11 @@ static void draw_object(const TiledObject *object, const Affine *page, Drawing *
     strewi_draw_end(drawing, drawing->fill.is_area);
 }
 
+static void draw_point(const TiledObject *object, const Affine *page, const WrittenShape *written, Drawing *drawing) {
+    drawing->location = object->location;
+    strewi_draw_point(drawing, written, object->frame.origin, affine_apply(page, object->frame.origin), NAN);
+}
+
 bool strewi_tiled_draw(Reader *reader, const WrittenShape *written, MapFile *file, Drawing *drawing) {
     const TiledMap *map = strewi_tiled_read(reader, file);
     if (!map)
@@ -58,16 +64,24 @@ bool strewi_tiled_draw(Reader *reader, const WrittenShape *written, MapFile *fil
     Affine page = {{cell / map->tile_size.x, 0},
                    {0, cell / map->tile_size.z},
                    vec2_plus(written->offset, (Vec2){map->west, map->north}, -cell)};
-    int lowest = MAX_TIERS, highest = -1;
+    Integers figures = {0}, points = {0};
     for (int i = 0; i < map->objects.count; i++) {
         const TiledObject *object = &map->objects.items[i];
         bool picked = is_named(&picking, object->name);
         picked |= is_named(&picking, object->class_name) && object->is_visible;
         picked |= is_named(&picking, object->id);
-        if (!has_outline(object) || !(picked || (object->is_visible && shown[object->layer])))
-            continue;
-        draw_feature(drawing, i);
-        draw_object(object, &page, drawing);
+        if (object->form != TILED_TEXT && (picked || (object->is_visible && shown[object->layer])))
+            PUSH(drawing->arena, *(has_outline(object) ? &figures : &points), i);
+    }
+    const Integers *drawn = drawing->has_only_points || !figures.count ? &points : &figures;
+    int lowest = MAX_TIERS, highest = -1;
+    for (int i = 0; i < drawn->count; i++) {
+        const TiledObject *object = &map->objects.items[drawn->items[i]];
+        draw_feature(drawing, drawn->items[i]);
+        if (drawn == &points)
+            draw_point(object, &page, written, drawing);
+        else
+            draw_object(object, &page, drawing);
         lowest = min_int(lowest, map->layers.items[object->layer].tier);
         highest = max_int(highest, map->layers.items[object->layer].tier);
     }

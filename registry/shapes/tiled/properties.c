@@ -12,7 +12,7 @@ static const char *custom_property(const Lookup *lookup, const XmlElement *owner
     return NULL;
 }
 
-const char *strewi_tiled_property(const Lookup *lookup, int feature) {
+const char *strewi_tiled_property(Lookup *lookup, int feature) {
     const TiledMap *map = lookup->file->tiled;
     const TiledObject *object = &map->objects.items[feature];
     const XmlElement *const owners[] = {object->element, object->template_object,

@@ -51,7 +51,7 @@ static int read_position(Scan *scan, int start) {
 
 static int read_part(Scan *scan, int start, GeoPartKind kind, bool is_bare) {
     GeoFile *file = scan->file;
-    GeoPart part = {kind, scan->figure, file->positions.count, .offset = start};
+    GeoPart part = {kind, scan->figure, file->positions.count, .offset = start, .feature = -1};
     int at = json_token(scan->json, start + 1);
     if (is_bare && !json_is_end(scan->json, at)) {
         at = read_position(scan, start);
@@ -211,6 +211,31 @@ static bool check_format(const Scan *scan, int root) {
     return true;
 }
 
+/* A feature comes after those that it holds. */
+static void link_features(GeoFile *file) {
+    for (int i = 0; i < file->features.count; i++) {
+        const GeoFeature *feature = &file->features.items[i];
+        for (int j = feature->first_part; j < feature->end_part; j++) {
+            GeoPart *part = &file->parts.items[j];
+            if (part->feature < 0 || !file->features.items[part->feature].properties)
+                part->feature = i;
+        }
+    }
+}
+
+void strewi_geojson_bound(GeoFile *file) {
+    file->has_only_points = true;
+    for (int i = 0; i < file->parts.count; i++)
+        file->has_only_points &= file->parts.items[i].kind == GEO_POINTS;
+    file->bounds = bounds_nowhere();
+    for (int i = 0; i < file->parts.count; i++) {
+        const GeoPart *part = &file->parts.items[i];
+        for (int j = part->first; j < part->first + part->count && (part->kind != GEO_POINTS || file->has_only_points);
+             j++)
+            file->bounds = bounds_union(file->bounds, (Bounds){file->positions.items[j], file->positions.items[j]});
+    }
+}
+
 static const GeoFile *read_file(Arena *arena, Diagnostics *diagnostics, const Source *source) {
     GeoFile *file = ALLOCATE(arena, GeoFile, 1);
     file->json = (JsonWalk){diagnostics, source, strewi_json_check(arena, diagnostics, source)};
@@ -228,12 +253,8 @@ static const GeoFile *read_file(Arena *arena, Diagnostics *diagnostics, const So
     if (!scan.has_failed && !file->parts.count && file->faults.count)
         scan.has_failed = !strewi_error(diagnostics, location_at(&scan, file->faults.items->offset),
                                         "GeoJSON needs %s here; export the file again", file->faults.items->wanted);
-    file->bounds = bounds_nowhere();
-    for (int i = 0; i < file->parts.count; i++) {
-        const GeoPart *part = &file->parts.items[i];
-        for (int j = part->first; j < part->first + part->count && part->kind != GEO_POINTS; j++)
-            file->bounds = bounds_union(file->bounds, (Bounds){file->positions.items[j], file->positions.items[j]});
-    }
+    link_features(file);
+    strewi_geojson_bound(file);
     return scan.has_failed ? NULL : file;
 }
 

@@ -3,6 +3,7 @@
 //   ruleset       a file in this folder
 //   output        the file to write, whose extension picks the format; it may be left out
 //   options       more arguments for `strew cook`
+//   mesh          optional: the entity that gets the mesh of terrain.mjs
 //   library       arguments for bench/library.c, which is then timed in place of the command
 //   edit          arguments for `strew edit`: likewise, and it cooks again with that edit
 //   other         the second thing that the library does: its name, and optional targets for its time
@@ -29,6 +30,17 @@ export const cases = [
     options: [],
     peers: [blender("1e6", leastRatio)],
   })),
+  {
+    name: "surface",
+    ruleset: "surface.jsonc",
+    mesh: "ground",
+    options: [],
+    peers: [{ ...blender("1e6", 3), options: ["aligned", "terrain", "1e6", "7"] }],
+  },
+  // Time for each instance should stay level with ten times the points, and with ten times the hosts.
+  { name: "surface-10m", ruleset: "surface.jsonc", mesh: "ground", options: ["--set", "rules.plants.density=10"], runs: 3, peers: [] },
+  { name: "rocks", ruleset: "rocks.jsonc", options: [], peers: [] },
+  { name: "rocks-10m", ruleset: "rocks.jsonc", options: ["--set", "shapes.field.polygon=[[0,0],[1e4,0],[1e4,1e3],[0,1e3]]"], runs: 3, peers: [] },
   {
     name: "scatter-10m",
     ruleset: "scatter.jsonc",

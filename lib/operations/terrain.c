@@ -1,5 +1,6 @@
 /* Keeps placements on the terrain: under where their offsets moved them, and if they follow it in steps, at the lowest
  * ground under their bounds. */
+#include "geometry/forms.h"
 #include "lib/operations/operations.h"
 
 /* How far a piece whose pivot is on the ground must sink for no part of its base to be above it. */
@@ -28,6 +29,8 @@ static void keep_on_terrain(Points *points) {
     const bool sinks = rule_sinks(stage->rule);
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
+        if (shape_keeps_height(stage->shape, site->address.z))
+            continue;
         Transform *transform = &points->transforms[row];
         Vector moved =
             vector((float)(transform->position.x - site->position.x), (float)(transform->position.y - site->position.y),
@@ -44,7 +47,8 @@ static void keep_on_terrain(Points *points) {
 /* What stands on another placement only looks for the ground if its rule asks. */
 static bool leaves_the_ground(const Scope *scope, const Stage *stage) {
     const Rule *rule = stage->rule;
-    bool is_loose = stage_has(stage, SITES_ARE_LOOSE) && (stage->shape || !scope->plan->grid.cell_count);
+    bool is_loose = stage_has(stage, SITES_ARE_LOOSE) && !stage_has(stage, SITES_ARE_ON_MESHES) &&
+                    (stage->shape || !scope->plan->grid.cell_count);
     bool is_beside_walls = stage_has(stage, SITES_ARE_JOINTS) && stage->shape && !rule->is_wall &&
                            rule->follow == FOLLOW_DEFAULT && !stage_lays(stage);
     return stage->terrain && ((stage_has(stage, SITES_MAY_TILT) && rule->has_terrain) ||

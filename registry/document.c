@@ -1,11 +1,14 @@
 #include "registry/document.h"
 
 #include "base/files/file.h"
+#include "base/hash.h"
+#include "base/text/characters.h"
+#include "grammar/formula/syntax.h"
 #include "level/level.h"
 
 #include <string.h>
 
-enum { LARGEST_RULESET = 64 << 20, MAX_FILES = 256, DEEPEST_PARAM = 16, MAX_PARAM_VALUES = 1000000 };
+enum { LARGEST_RULESET = 64 << 20, MAX_FILES = 256, MAX_PARAM_VALUES = 1000000 };
 enum { MAX_PARAMS = 4096 };
 
 typedef struct {
@@ -64,21 +67,22 @@ Json strewi_overlay(Arena *arena, const Json *under, const Json *over) {
     return result;
 }
 
-static const Json *find_param(Arena *arena, Diagnostics *diagnostics, const Json *params, const Json *use,
-                              const char *name) {
+const Json *strewi_document_param(Arena *arena, Diagnostics *diagnostics, const Document *document, const char *name,
+                                  Location use) {
+    const Json *params = &document->params;
     const Json *param = strewi_json_get(params, name);
     if (param)
         return param;
     Suggestion suggestion = {.misspelt = name};
     for (int i = 0; i < params->count; i++)
         strewi_suggestion_offer(&suggestion, params->items[i].key);
-    strewi_error(diagnostics, use->location, "there is no param \"%s\"%s", name,
+    strewi_error(diagnostics, use, "there is no param \"%s\"%s", name,
                  suggestion.best ? strewi_suggestion_text(arena, &suggestion)
                                  : "; add it to \"params\", or write $$ for a plain dollar sign");
     return NULL;
 }
 
-static const char *resolve_path(Arena *arena, Diagnostics *diagnostics, const Json *params, const Json *string,
+static const char *resolve_path(Arena *arena, Diagnostics *diagnostics, const Document *document, const Json *string,
                                 const char *folder, int depth) {
     if (string->type != JSON_STRING || depth > DEEPEST_PARAM) {
         strewi_error(diagnostics, string->location,
@@ -96,14 +100,15 @@ static const char *resolve_path(Arena *arena, Diagnostics *diagnostics, const Js
         return strewi_path_join(arena, folder ? folder : strewi_path_folder(arena, string->location.source->path),
                                 text);
     size_t length = strcspn(text + 1, "/\\");
-    const Json *param = find_param(arena, diagnostics, params, string, strewi_copy(arena, text + 1, length));
-    const char *start = param ? resolve_path(arena, diagnostics, params, param, NULL, depth + 1) : NULL;
+    const Json *param =
+        strewi_document_param(arena, diagnostics, document, strewi_copy(arena, text + 1, length), string->location);
+    const char *start = param ? resolve_path(arena, diagnostics, document, param, NULL, depth + 1) : NULL;
     return start && text[length + 1] ? strewi_path_join(arena, start, text + length + 2) : start;
 }
 
 const char *strewi_document_path(Arena *arena, Diagnostics *diagnostics, const Document *document, const Json *string,
                                  const char *folder) {
-    return resolve_path(arena, diagnostics, &document->params, string, folder, 0);
+    return resolve_path(arena, diagnostics, document, string, folder, 0);
 }
 
 Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Document *document, Json json) {
@@ -117,8 +122,8 @@ Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Docume
         return json;
     for (int depth = 0; json.type == JSON_STRING && json.text[0] == '$' && depth < DEEPEST_PARAM; depth++) {
         size_t length = strcspn(json.text + 1, "/\\");
-        const Json *param =
-            find_param(arena, diagnostics, &document->params, &json, strewi_copy(arena, json.text + 1, length));
+        const Json *param = strewi_document_param(arena, diagnostics, document,
+                                                  strewi_copy(arena, json.text + 1, length), json.location);
         if (param && param->type != JSON_STRING)
             strewi_error(diagnostics, json.location, "a param at the start of a path must be a string");
         if (!param || param->type != JSON_STRING)
@@ -126,6 +131,29 @@ Json strewi_document_expand(Arena *arena, Diagnostics *diagnostics, const Docume
         json.text = strewi_format(arena, "%s%s", param->text, json.text + 1 + length);
     }
     return json;
+}
+
+/* Whether a formula, or a whole file, has "$name". */
+static bool names_param(const char *text, const char *name) {
+    for (const char *sign = text; (sign = strchr(sign, '$')); sign++)
+        if (strncmp(sign + 1, name, strlen(name)) == 0 && !is_letter_or_digit(sign[1 + strlen(name)]))
+            return true;
+    return false;
+}
+
+/* Of the values of the params that a string names, and of those that they name. */
+static uint64_t params_hash(Loader *loader, const char *text, bool *seen) {
+    const Json *params = &loader->document->params;
+    uint64_t hash = 0;
+    for (int i = 0; i < params->count; i++) {
+        const Json *param = &params->items[i];
+        if (seen[i] || !names_param(text, param->key))
+            continue;
+        seen[i] = true;
+        hash += hash_join(hash_name(param->key), strewi_json_hash(param));
+        hash += param->type == JSON_STRING ? params_hash(loader, param->text, seen) : 0;
+    }
+    return hash;
 }
 
 /* Returns `json` with each "$name" replaced. "$name/..." stays for strewi_document_path. */
@@ -136,13 +164,17 @@ static Json substitute(Loader *loader, Json json, int depth) {
             json.items[i] = substitute(loader, json.items[i], depth);
     }
     loader->substituted += depth > 0;
+    if (is_formula(&json) && strchr(json.text, '$'))
+        json.number =
+            (double)(params_hash(loader, json.text, ALLOCATE(loader->arena, bool, loader->params.count)) >> 12);
     if (json.type != JSON_STRING || json.text[0] != '$' || (json.text[1] != '$' && strpbrk(json.text, "/\\")))
         return json;
     if (json.text[1] == '$') {
         json.text++;
         return json;
     }
-    const Json *param = find_param(loader->arena, loader->diagnostics, &loader->document->params, &json, json.text + 1);
+    const Json *param =
+        strewi_document_param(loader->arena, loader->diagnostics, loader->document, json.text + 1, json.location);
     if (param && (depth > DEEPEST_PARAM || loader->substituted > MAX_PARAM_VALUES)) {
         strewi_error(loader->diagnostics, json.location,
                      depth > DEEPEST_PARAM ? "param \"%s\" leads back to itself"
@@ -359,10 +391,11 @@ static Json load_source(Loader *loader, const Source *source) {
 static void check_set_params(Loader *loader) {
     const Document *document = loader->document;
     for (const Json *param = document->params.items; param < document->params.items + document->params.count; param++) {
-        const char *use = strewi_format(loader->arena, "\"$%s", param->key);
         bool known = strewi_document_file(document, param->key_location.source) != NULL;
         for (int i = 0; i < document->files.count && !known; i++)
-            known = strstr(document->files.items[i].source->text, use) != NULL;
+            known = names_param(document->files.items[i].source->text, param->key);
+        for (int i = 0; i < loader->sets.count && !known; i++)
+            known = names_param(loader->sets.items[i].location.source->text, param->key);
         Suggestion suggestion = {.misspelt = param->key};
         for (int i = 0; i < document->params.count && !known; i++)
             if (&document->params.items[i] != param)

@@ -31,6 +31,13 @@ Document *strewi_document_load(Arena *arena, Diagnostics *diagnostics, const Doc
 /* NULL if the source is not one of the document's files. */
 const DocumentFile *strewi_document_file(const Document *document, const Source *source);
 
+/* Of params that name params. */
+enum { DEEPEST_PARAM = 16 };
+
+/* A param's value as it is written, or NULL after an error at its use. */
+const Json *strewi_document_param(Arena *arena, Diagnostics *diagnostics, const Document *document, const char *name,
+                                  Location use);
+
 /* The file that a JSON string names. A relative path starts at `folder`, or if that is NULL at the file that holds
  * it; a leading "$name" is relative to the file that holds that param. Returns NULL after an error. */
 const char *strewi_document_path(Arena *arena, Diagnostics *diagnostics, const Document *document, const Json *string,

@@ -1,11 +1,19 @@
 /* The types of field that many tables share. A type that one table alone uses is beside that table. */
 #include "level/level.h"
-#include "registry/fields.h"
+#include "registry/formulas/formula.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool read_scalar(Reader *reader, const Field *field, const Json *json, bool whole, double *value) {
+    Json constant = {JSON_NUMBER, .location = json->location};
+    if (is_formula(json) && reader->document) {
+        if (!strewi_formula_constant(reader, field, json, &constant.number))
+            return false;
+        constant.number =
+            whole ? strewi_node_value(&(ProgramNode){.kind = OPERATOR_ROUND}, constant.number, 0, 0) : constant.number;
+        json = &constant;
+    }
     if (json->type != JSON_NUMBER || (whole && json->number != floor(json->number)))
         return strewi_reject(reader, field, json);
     bool limited = field->min != 0 || field->max != 0;

@@ -5,6 +5,10 @@
 #include <stdlib.h>
 
 bool strewi_reject(Reader *reader, const Field *field, const Json *json) {
+    if (json->type == JSON_STRING && json->text[0] != '=' && strstr(field->type->description, "a formula"))
+        return strewi_error(reader->diagnostics, json->location,
+                            "\"%s\" must be %s, not \"%s\"; a formula starts with =", field->name,
+                            field->type->description, json->text);
     const char *found = json->type == JSON_STRING   ? strewi_format(reader->arena, "\"%s\"", json->text)
                         : json->type == JSON_NUMBER ? strewi_format(reader->arena, "%s", NUMBER_TEXT(json->number))
                         : json->type == JSON_ARRAY  ? strewi_format(reader->arena, "this list of %d", json->count)

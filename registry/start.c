@@ -31,7 +31,7 @@ bool strewi_rule_follows_entry(const Ruleset *ruleset, const Rule *rule) {
 unsigned strewi_start_channels(const Ruleset *ruleset, const Rule *rule) {
     if (!strewi_rule_places_start(ruleset, rule) || strewi_rule_follows_entry(ruleset, rule))
         return 0;
-    unsigned channels = 1U << CHANNEL_SELECT | 1U << CHANNEL_OFFSET;
+    unsigned channels = 1U << CHANNEL_SELECT | 1U << CHANNEL_OFFSET | 1U << CHANNEL_LET;
     for (int i = 0; i < ruleset->entity_count; i++)
         if (rule->places[i] && !ruleset->entities[i].is_start)
             channels |= 1U << CHANNEL_VARIANT | 1U << CHANNEL_YAW | 1U << CHANNEL_ROTATE | 1U << CHANNEL_SCALE;
@@ -121,16 +121,19 @@ static Dependence trace_rule(Tracer *tracer, const Rule *rule) {
             return (Dependence){rule_location(rule, "where"),
                                 strewi_format(tracer->arena, "stand on rule \"%s\", which follows from the entry",
                                               rules[rule->hosts.items[i]].name)};
-    for (int i = 0; i < rule->avoid.count + rule->near.count; i++) {
-        bool avoids = i < rule->avoid.count;
-        const Proximity *proximity = avoids ? &rule->avoid.items[i] : &rule->near.items[i - rule->avoid.count];
+    for (int i = 0; i < rule_proximity_count(rule); i++) {
+        const Proximity *proximity = rule_proximity(rule, i);
+        const char *verb = i < rule->avoid.count                      ? "avoid"
+                           : i < rule->avoid.count + rule->near.count ? "keep near"
+                                                                      : "measure to";
         for (const Rule *other = rules; other < rules + tracer->ruleset->rules.count; other++)
             if (other->name_index == proximity->rule_name && depends_on_entry(tracer, other))
-                return (Dependence){proximity->location,
-                                    strewi_format(tracer->arena, "%s \"%s\", which follows from the entry",
-                                                  avoids ? "avoid" : "keep near", other->name)};
+                return (Dependence){
+                    proximity->location,
+                    strewi_format(tracer->arena, "%s \"%s\", which follows from the entry", verb, other->name)};
     }
-    return trace_filter(tracer, &rule->where, false);
+    Dependence found = trace_filter(tracer, &rule->where, false);
+    return found.text ? found : trace_filter(tracer, &rule->formulas.facts, false);
 }
 
 /* The first dependence ends a search, so a rule that was seen before has none. */

@@ -348,7 +348,7 @@ uint64_t strewi_json_hash(const Json *json) {
     if (!json)
         return 0;
     uint64_t hash =
-        hash_join(json->type == JSON_STRING ? hash_name(json->text) : hash_number(0, json->number), json->type);
+        hash_join(hash_number(json->type == JSON_STRING ? hash_name(json->text) : 0, json->number), json->type);
     for (int i = 0; i < json->count; i++)
         hash = hash_join(hash + (json->items[i].key ? hash_name(json->items[i].key) : 0),
                          strewi_json_hash(&json->items[i]));

@@ -12,7 +12,7 @@ typedef struct Json {
     struct Json *items; /* an array's or object's values, in written order */
     const char *key;    /* NULL outside an object */
     const char *text;   /* of a string: UTF-8 with no NUL inside */
-    double number;      /* finite; 0 or 1 for a boolean */
+    double number;      /* finite; 0 or 1 for a boolean; for a ruleset's formula, a hash of its params' values */
     Location location, key_location;
     int end; /* the offset after the value, in the source of `place` */
 } Json;

@@ -30,8 +30,8 @@ static Range size_of(Range range) {
 static Range at_ends(Operator kind, Range a, Range b, Range c) {
     Range range = {INFINITY, -INFINITY};
     for (int i = 0; i < 1 << operand_count(kind); i++) {
-        double value =
-            strewi_node_value(&(Node){.kind = kind}, i & 1 ? a.max : a.min, i & 2 ? b.max : b.min, i & 4 ? c.max : c.min);
+        double value = strewi_node_value(&(ProgramNode){.kind = kind}, i & 1 ? a.max : a.min, i & 2 ? b.max : b.min,
+                                         i & 4 ? c.max : c.min);
         value = isnan(value) && kind == OPERATOR_MULTIPLY ? 0 : value;
         range = joined(range, isnan(value) ? UNBOUNDED : (Range){value, value});
     }
@@ -51,15 +51,16 @@ static Range power_of(Range base, Range exponent) {
 }
 
 static Range mix_of(Range a, Range b, Range share) {
-    return share.min >= 0 && share.max <= 1 && !isfinite(a.max - a.min + b.max - b.min) ? joined(a, b)
-                                                                                       : at_ends(OPERATOR_MIX, a, b, share);
+    return share.min >= 0 && share.max <= 1 && !isfinite(a.max - a.min + b.max - b.min)
+               ? joined(a, b)
+               : at_ends(OPERATOR_MIX, a, b, share);
 }
 
 static Range truth_of(Range range) {
     return (Range){!holds_zero(range), !is_zero(range)};
 }
 
-static Range range_of(const Node *node, Range a, Range b, Range c) {
+static Range range_of(const ProgramNode *node, Range a, Range b, Range c) {
     switch (node->kind) {
     case OPERATOR_CONSTANT:
     case OPERATOR_INPUT:
@@ -106,7 +107,7 @@ static Range range_of(const Node *node, Range a, Range b, Range c) {
 }
 
 /* The operand that a node is sure to pass on, or -1. */
-static int taken_operand(const Node *node, Range a, Range b) {
+static int taken_operand(const ProgramNode *node, Range a, Range b) {
     if (node->kind == OPERATOR_CHOOSE)
         return !holds_zero(a) ? 1 : is_zero(a) ? 2 : -1;
     if ((node->kind != OPERATOR_MIN && node->kind != OPERATOR_MAX) || (a.max > b.min && b.max > a.min))
@@ -117,7 +118,7 @@ static int taken_operand(const Node *node, Range a, Range b) {
 /* With an input from `least` up. */
 static Interval result_of(const Program *program, int input, double least, Interval *intervals) {
     for (int i = 0; i < program->nodes.count; i++) {
-        const Node *node = &program->nodes.items[i];
+        const ProgramNode *node = &program->nodes.items[i];
         Interval own = {{0, 0}, false}, operands[3] = {own, own, own};
         for (int j = 0; j < operand_count(node->kind); j++) {
             operands[j] = intervals[node->operands[j]];

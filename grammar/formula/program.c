@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-static uint64_t node_hash(const Node *node) {
+static uint64_t node_hash(const ProgramNode *node) {
     uint64_t hash = hash_pair(hash_pair(hash_pair(0, (int)node->kind, node->input), node->operands[0], 0),
                               node->operands[1], node->operands[2]);
     for (int i = 0; i < node->range_count; i++)
@@ -10,7 +10,7 @@ static uint64_t node_hash(const Node *node) {
     return hash_number(hash, node->bounds.min);
 }
 
-int strewi_node_add(ProgramBuilder *builder, Node node) {
+int strewi_node_add(ProgramBuilder *builder, ProgramNode node) {
     double values[3] = {0};
     bool folds = operand_count(node.kind) > 0;
     for (int i = 0; i < operand_count(node.kind); i++)
@@ -27,7 +27,7 @@ int strewi_node_add(ProgramBuilder *builder, Node node) {
 
 /* For each node up to the result, the last that reads it; or 0 if the result does not need it. */
 static int *find_last_readers(ProgramBuilder *builder, int result) {
-    const Node *nodes = builder->program.nodes.items;
+    const ProgramNode *nodes = builder->program.nodes.items;
     int *readers = ALLOCATE(builder->arena, int, result + 1);
     readers[result] = result + 1;
     for (int i = result; i >= 0; i--)
@@ -43,7 +43,7 @@ Program strewi_program_finish(Arena *arena, ProgramBuilder *builder, int result)
     Integers spare = {0};
     Program program = {0};
     for (int i = 0; i <= result; i++) {
-        Node node = built->nodes.items[i];
+        ProgramNode node = built->nodes.items[i];
         indices[i] = readers[i] ? program.nodes.count : -1;
         if (!readers[i])
             continue;

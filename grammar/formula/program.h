@@ -54,7 +54,7 @@ typedef struct {
     Range bounds;    /* of an input; both are a constant's value */
     const Range *ranges;
     int range_count;
-} Node;
+} ProgramNode;
 
 #define UNBOUNDED ((Range){-INFINITY, INFINITY})
 
@@ -66,7 +66,7 @@ typedef struct {
 
 /* Once it is finished, its last node is its result. */
 typedef struct {
-    ARRAY(Node) nodes;
+    ARRAY(ProgramNode) nodes;
     ARRAY(Label) labels;
     int column_count;
 } Program;
@@ -84,13 +84,13 @@ typedef struct {
 } ProgramBuilder;
 
 /* Returns the index of a node: an earlier one that is alike, or a constant if its operands are. */
-int strewi_node_add(ProgramBuilder *builder, Node node);
+int strewi_node_add(ProgramBuilder *builder, ProgramNode node);
 
 static inline int node_constant(ProgramBuilder *builder, double value) {
-    return strewi_node_add(builder, (Node){OPERATOR_CONSTANT, .bounds = {value, value}});
+    return strewi_node_add(builder, (ProgramNode){OPERATOR_CONSTANT, .bounds = {value, value}});
 }
 
-#define NODE(builder, its_kind, ...) strewi_node_add(builder, (Node){its_kind, .operands = {__VA_ARGS__}})
+#define NODE(builder, its_kind, ...) strewi_node_add(builder, (ProgramNode){its_kind, .operands = {__VA_ARGS__}})
 
 static inline bool node_is_constant(const ProgramBuilder *builder, int node, double *value) {
     *value = builder->program.nodes.items[node].bounds.min;
@@ -111,7 +111,7 @@ void strewi_program_run(const Program *program, InputReader *read, void *context
 void strewi_program_trace(const Program *program, InputReader *read, void *context, double *values);
 
 /* What a node that is no input makes of its operands. */
-double strewi_node_value(const Node *node, double a, double b, double c);
+double strewi_node_value(const ProgramNode *node, double a, double b, double c);
 
 /* bounds.c: interval arithmetic. */
 

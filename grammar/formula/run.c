@@ -28,7 +28,7 @@ KERNEL double wave(double degrees, bool is_sine) {
 }
 
 /* Each range is one pass. */
-KERNEL void mark_within(const Node *node, const double *restrict values, int count, double *restrict results) {
+KERNEL void mark_within(const ProgramNode *node, const double *restrict values, int count, double *restrict results) {
     for (int i = 0; i < count; i++)
         results[i] = 0;
     for (int index = 0; index < node->range_count; index++) {
@@ -48,7 +48,7 @@ KERNEL void mark_within(const Node *node, const double *restrict values, int cou
         break;
 
 /* Operands that a node lacks must still be readable. */
-KERNEL void apply_each(const Node *node, const double *restrict first, const double *restrict second,
+KERNEL void apply_each(const ProgramNode *node, const double *restrict first, const double *restrict second,
                        const double *restrict third, int count, double *restrict results) {
     switch (node->kind) {
         EACH_ROW(NOT, truth_of(a == 0, a, a))
@@ -85,11 +85,11 @@ KERNEL void apply_each(const Node *node, const double *restrict first, const dou
 }
 
 WIDEST_BUILD(apply, apply_each,
-             (const Node *node, const double *first, const double *second, const double *third, int count,
+             (const ProgramNode *node, const double *first, const double *second, const double *third, int count,
               double *results),
              (node, first, second, third, count, results))
 
-double strewi_node_value(const Node *node, double a, double b, double c) {
+double strewi_node_value(const ProgramNode *node, double a, double b, double c) {
     double value;
     apply(node, &a, &b, &c, 1, &value);
     return value;
@@ -97,12 +97,12 @@ double strewi_node_value(const Node *node, double a, double b, double c) {
 
 void strewi_program_run(const Program *program, InputReader *read, void *context, int count, double *results) {
     double columns[MAX_COLUMNS];
-    const Node *nodes = program->nodes.items, *last = nodes + program->nodes.count - 1;
-    const int batch = program->column_count * ROWS_AT_ONCE <= MAX_COLUMNS ? ROWS_AT_ONCE
-                                                                          : MAX_COLUMNS / program->column_count;
+    const ProgramNode *nodes = program->nodes.items, *last = nodes + program->nodes.count - 1;
+    const int batch =
+        program->column_count * ROWS_AT_ONCE <= MAX_COLUMNS ? ROWS_AT_ONCE : MAX_COLUMNS / program->column_count;
     for (int first = 0; first < count; first += batch) {
         const int rows = min_int(count - first, batch);
-        for (const Node *node = nodes; node <= last; node++) {
+        for (const ProgramNode *node = nodes; node <= last; node++) {
             double *values = node == last ? results + first : &columns[node->column * rows];
             if (node->kind == OPERATOR_INPUT)
                 read(context, node->input, first, rows, values);
@@ -116,11 +116,11 @@ void strewi_program_run(const Program *program, InputReader *read, void *context
 
 void strewi_program_trace(const Program *program, InputReader *read, void *context, double *values) {
     for (int i = 0; i < program->nodes.count; i++) {
-        const Node *node = &program->nodes.items[i];
+        const ProgramNode *node = &program->nodes.items[i];
         if (node->kind == OPERATOR_INPUT)
             read(context, node->input, 0, 1, &values[i]);
         else
-            values[i] =
-                strewi_node_value(node, values[node->operands[0]], values[node->operands[1]], values[node->operands[2]]);
+            values[i] = strewi_node_value(node, values[node->operands[0]], values[node->operands[1]],
+                                          values[node->operands[2]]);
     }
 }

@@ -197,7 +197,7 @@ static void cook_job(void *context) {
     window->keeps_draws = destination->watch;
     window->goes_on = worker->scheduler->cook->diagnostics->goes_on;
     strewi_emitter_clear(&worker->emitter, scope, &worker->wanted);
-    worker->watch.sightings.count = window->fates.count = 0;
+    worker->watch.sightings.count = worker->watch.traces.count = window->fates.count = 0;
     find_job(worker);
     find_wanted(worker);
     Wanted wanted = {worker->wanted.items, worker->wanted.count, .visit = visit, .context = worker};
@@ -268,12 +268,8 @@ static void deliver(void *context) {
         StageOutput output = cache ? cache->keep(cache->state, &worker->job, stage, fresh, known) : *fresh;
         deliver_output(scheduler, &output);
     }
-    for (int i = 0; watch && i < worker->watch.sightings.count; i++) {
-        Sighting sighting = worker->watch.sightings.items[i];
-        Arena *arena = watch->arena ? watch->arena : scheduler->cook->arena;
-        sighting.reason = sighting.reason ? strewi_format(arena, "%s", sighting.reason) : NULL;
-        PUSH(arena, watch->sightings, sighting);
-    }
+    if (watch)
+        strewi_watch_join(watch->arena ? watch->arena : scheduler->cook->arena, watch, &worker->watch);
     if (scheduler->going && request->progress)
         scheduler->going = request->progress(request->context, progress);
     scheduler->found = watch && watch->stops && watch->sightings.count;
@@ -313,6 +309,7 @@ bool strewi_cook_windows(Cook *cook, const CookRequest *request, Bounds region, 
         worker->scheduler = &scheduler;
         worker->watch = destination.watch ? *destination.watch : (Watch){0};
         memset(&worker->watch.sightings, 0, sizeof worker->watch.sightings);
+        memset(&worker->watch.traces, 0, sizeof worker->watch.traces);
     }
     strewi_parallel(threads, &(Jobs){&scheduler, scheduler.job_count, make_job, take_job});
     for (int i = 0; i < count; i++)

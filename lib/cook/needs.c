@@ -2,6 +2,7 @@
  */
 #include "lib/clearance/clearance.h"
 #include "lib/cook/stages.h"
+#include "lib/cook/windows.h"
 #include "lib/operations/operations.h"
 #include "lib/points/host_mesh.h"
 
@@ -111,6 +112,17 @@ static void add_host_meshes(Scope *scope, Stage *stage, Stage *other, const Inte
     stage->depth = max_of(depth, stage->depth * min_of(share, 1));
 }
 
+/* Each window cooks all of the other's placements. Unless those are few, there must be few windows. */
+static void add_whole_feed(Scope *scope, Stage *stage, Stage *other, const Integers *overrides) {
+    const double depth = stage->depth, area = bounds_area(other->bounds);
+    if (bounds_are_empty(other->bounds) || bounds_are_empty(stage->bounds))
+        return;
+    add_feed(scope, stage, other, INFINITY, overrides);
+    stage->depth = area * stage_ground_density(other) < MIN_SITES
+                       ? depth
+                       : max_of(depth, vec2_distance(other->bounds.min, other->bounds.max) / 2);
+}
+
 /* `near` holds every anchor whose placement is judged together with one of the stage's. */
 static void link_to(Scope *scope, Stage *stage, Stage *other, Bounds near, const Integers *overrides) {
     const Rule *rule = stage->rule;
@@ -118,8 +130,13 @@ static void link_to(Scope *scope, Stage *stage, Stage *other, Bounds near, const
     const bool is_on_mesh = stage_has(stage, SITES_ARE_ON_MESHES) && strewi_is_host(scope, rule, other->rule);
     if (is_on_mesh)
         add_host_meshes(scope, stage, other, overrides);
-    if (distance > 0 || (distance >= 0 && !is_on_mesh))
-        add_feed(scope, stage, other, distance > 0 ? distance + other->reach + stage->host_reach : 0, overrides);
+    /* A formula also measures from parts, and from the middle of a footprint. */
+    const double start =
+        rule->formulas.measured.count && (rule->has_parts || rule->has_footprints) ? stage->reach : stage->host_reach;
+    if (distance == INFINITY)
+        add_whole_feed(scope, stage, other, overrides);
+    else if (distance > 0 || (distance >= 0 && !is_on_mesh))
+        add_feed(scope, stage, other, distance > 0 ? distance + other->reach + start : 0, overrides);
     if (rule->layer != LAYER_NONE && strewi_share_layer(stage, other)) {
         add_need(scope, stage, other,
                  rule->has_footprints || other->rule->has_footprints ? stage->reach + other->reach

@@ -44,7 +44,9 @@ Point strewi_cook_origin(const Cook *cook, const CookRequest *request) {
         if (stage_has(stage, SITES_ARE_HOSTED))
             continue;
         const Shape *shape = stage->shape || cook->plan->grid.cell_count ? stage->shape : stage->terrain;
-        const Range lift = stage->rule->variation.offset[1];
+        /* The bounds of a formula may be far wider than its values. */
+        const Variation *variation = &stage->rule->variation;
+        const Range lift = variation->formulas[SETTING_OFFSET + 1] ? (Range){0, 0} : variation->offset[1];
         add_height(&extent, (shape ? height_of_shape(shape, stage->terrain) : plan_height) + (lift.min + lift.max) / 2);
         if (shape)
             extent.ground = bounds_union(extent.ground, shape->bounds);

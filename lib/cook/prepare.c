@@ -16,7 +16,12 @@ static bool check_size(Cook *cook, const Stage *stage, bool sweeps) {
     if (area == INFINITY && sweeps)
         strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" has no bounds, so it cannot count its sites; give it a \"shape\"", rule->name);
-    if (area < INFINITY && area * stage_ground_density(stage) > MAX_SITES && (sweeps || !cook->tiled))
+    if (stage->depth == INFINITY)
+        strewi_error(cook->diagnostics, rule_location(rule, "on"),
+                     "rule \"%s\" would look at all of a rule that has no end; give its \"toward\" a reach in metres, "
+                     "as in toward('trees', 50)",
+                     rule->name);
+    else if (area < INFINITY && area * stage_ground_density(stage) > MAX_SITES && (sweeps || !cook->tiled))
         strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" has about %s sites, over the limit of %s; thin it, or cook a tile at a time",
                      rule->name, NUMBER_TEXT(floor(area * stage_ground_density(stage))), NUMBER_TEXT(MAX_SITES));

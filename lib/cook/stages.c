@@ -51,15 +51,11 @@ static int compare_stages(const void *a, const void *b) {
     return 0;
 }
 
-static const Proximity *proximity_at(const Rule *rule, int index) {
-    return index < rule->avoid.count ? &rule->avoid.items[index] : &rule->near.items[index - rule->avoid.count];
-}
-
 double strewi_looks_for(const Scope *scope, const Rule *rule, const Rule *other) {
     double distance = strewi_is_host(scope, rule, other) ? 0 : -1;
-    for (int i = 0; i < rule->avoid.count + rule->near.count; i++)
-        if (proximity_at(rule, i)->rule_name == other->name_index)
-            distance = max_of(distance, proximity_at(rule, i)->distance.max + 1e-6);
+    for (int i = 0; i < rule_proximity_count(rule); i++)
+        if (rule_proximity(rule, i)->rule_name == other->name_index)
+            distance = max_of(distance, rule_proximity(rule, i)->distance.max + 1e-6);
     return distance;
 }
 

@@ -12,10 +12,11 @@ Cook *strewi_cook_create(Arena *arena, Diagnostics *diagnostics, const Ruleset *
 
 /* Whether a rule looks for any placements. */
 static inline bool rule_looks(const Rule *rule) {
-    return rule->hosts.count || rule->avoid.count || rule->near.count;
+    return rule->hosts.count || rule_proximity_count(rule);
 }
 
-/* How far from its own sites a rule looks for another's placements, or -1 if it does not. */
+/* How far from its own sites a rule looks for another's placements, or -1 if it does not. It is INFINITY for all of
+ * them. */
 double strewi_looks_for(const Scope *scope, const Rule *rule, const Rule *other);
 
 /* needs.c */

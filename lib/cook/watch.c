@@ -3,6 +3,8 @@
 #include "lib/cook/reasons/outcomes.h"
 #include "lib/cook/windows.h"
 #include "lib/operations/operations.h"
+#include "lib/points/evaluate.h"
+#include "lib/sources/patterns.h"
 
 bool strewi_address_names(Address written, Address address, int bays) {
     int bay = written.bay < 0 && written.bay != ANY_INDEX ? written.bay + bays : written.bay;
@@ -62,16 +64,47 @@ static Sighting sighting_of(Points *points, int row, int step) {
     sighting.wall = stage_has(stage, SITES_ARE_FACES | SITES_ARE_ON_MESHES)
                         ? window_hosts(points->window, sighting.site.host_stage)->keys[sighting.site.item]
                         : 0;
-    strewi_points_draw(points, CHANNEL_VARIANT, 0, row, 1, &sighting.variant_bits);
+    sighting.variant_bits = row_bits(one_row(points, row), CHANNEL_VARIANT);
     if (step == STEP_COUNT) {
-        sighting.draws = sighting.pick.flags & (PICK_PINNED | PICK_PART)
+        sighting.draws = sighting.pick.flags & (PICK_PINNED | PICK_PART) || variation_poses(&stage->rule->variation)
                              ? points->draws[row]
-                             : strewi_point_draws(points, row, &stage->rule->variation, 0);
+                             : (Draws){.scale = vector(1, 1, 1)};
         sighting.transform = points->transforms[row];
         memcpy(sighting.data, point_data(points, row),
                (size_t)points->scope->ruleset->data_names.count * sizeof(float));
     }
     return sighting;
+}
+
+static void add_trace(Watch *watch, const Rows *row, uint64_t key, const CompiledFormula *compiled) {
+    Arena *arena = watch->arena ? watch->arena : row->points->window->arena;
+    Trace trace = {row->points->stage->index, key, .formula = compiled->formula};
+    trace.value = strewi_formula_trace(arena, row, compiled, &trace.text);
+    PUSH(arena, watch->traces, trace);
+}
+
+void strewi_watch_formula(void *context, const Rows *rows, const CompiledFormula *compiled) {
+    Watch *watch = context;
+    Points *points = rows->points;
+    if (!points->stage || rows->key)
+        return;
+    points_need(points, COLUMN_KEY | (watch->kind == WATCH_KEY ? 0 : COLUMN_SITE));
+    for (int i = 0; i < rows->count; i++) {
+        const Rows row = rows_within(*rows, i, 1);
+        const uint64_t key = points->keys[row_at(rows, i)];
+        if (watch->kind == WATCH_KEY ? key == watch->key : is_at_address(watch, points, row_at(rows, i)))
+            add_trace(watch, &row, key, compiled);
+    }
+}
+
+/* A building's height is worked out long before its pieces are seen. */
+static void trace_height(Watch *watch, const Points *points, const Sighting *sighting) {
+    LoneSite lone;
+    Rows building;
+    const CompiledFormula *compiled =
+        strewi_height_formula(points->window, points->stage, sighting->site.block, &lone, &building);
+    if (compiled && watch->kind != WATCH_ALL)
+        add_trace(watch, &building, sighting->key, compiled);
 }
 
 void strewi_watch_points(void *context, Points *points, int step) {
@@ -85,7 +118,21 @@ void strewi_watch_points(void *context, Points *points, int step) {
             Sighting sighting = sighting_of(points, row, step);
             sighting.reason = step < STEP_COUNT ? strewi_drop_reason(arena, points, row, step) : NULL;
             PUSH(arena, watch->sightings, sighting);
+            trace_height(watch, points, &sighting);
         }
+}
+
+void strewi_watch_join(Arena *arena, Watch *watch, const Watch *other) {
+    for (int i = 0; i < other->sightings.count; i++) {
+        Sighting sighting = other->sightings.items[i];
+        sighting.reason = sighting.reason ? strewi_format(arena, "%s", sighting.reason) : NULL;
+        PUSH(arena, watch->sightings, sighting);
+    }
+    for (int i = 0; i < other->traces.count; i++) {
+        Trace trace = other->traces.items[i];
+        trace.text = strewi_format(arena, "%s", trace.text);
+        PUSH(arena, watch->traces, trace);
+    }
 }
 
 int strewi_last_step(const Tally *tally) {

@@ -23,6 +23,15 @@ typedef struct {
     const char *reason; /* that it was dropped, with its figures; or NULL */
 } Sighting;
 
+/* A formula that was worked out for a watched row. */
+typedef struct {
+    int stage;
+    uint64_t key;
+    const Formula *formula;
+    double value;
+    const char *text;
+} Trace;
+
 /* Follows one key, the sites at one address, or all sites. */
 typedef struct Watch {
     enum { WATCH_ADDRESS, WATCH_KEY, WATCH_ALL } kind;
@@ -32,14 +41,21 @@ typedef struct Watch {
     bool stops;       /* the cook, at its first sighting */
     Arena *arena;     /* of the sightings; NULL for that of the window */
     ARRAY(Sighting) sightings;
+    ARRAY(Trace) traces; /* none for all sites */
 } Watch;
 
 /* Notes the watched ones among the rows that a step drops, or with STEP_COUNT among all. `context` is the Watch. */
 void strewi_watch_points(void *context, Points *points, int step);
 
+void strewi_watch_formula(void *context, const Rows *rows, const CompiledFormula *compiled);
+
+/* Adds copies of what another watch has seen. */
+void strewi_watch_join(Arena *arena, Watch *watch, const Watch *other);
+
 /* `watch` may be NULL. */
 static inline Observer watch_observer(Watch *watch) {
-    return (Observer){watch ? strewi_watch_points : NULL, watch};
+    return (Observer){watch ? strewi_watch_points : NULL, watch,
+                      watch && watch->kind != WATCH_ALL ? strewi_watch_formula : NULL};
 }
 
 /* Whether a written address means a site's. What is not written matches anything. */

@@ -4,6 +4,9 @@
 
 #include "lib/cook/cook.h"
 
+/* A window has at least so many sites, and is so many of its halos across. Its size is a power of two. */
+enum { MIN_SITES = 4096, MIN_HALOS = 4 };
+
 /* Which stages are wanted from a window, and who gets their points. Those may lie outside the window. */
 typedef struct {
     const int *stages; /* in order */

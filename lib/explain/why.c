@@ -3,7 +3,7 @@
 #include "lib/cook/jobs.h"
 #include "lib/explain/candidates.h"
 #include "lib/explain/report.h"
-#include "lib/scope/variants.h"
+#include "lib/points/variants.h"
 
 #include <inttypes.h>
 
@@ -81,6 +81,32 @@ static void add_site_facts(Answer *answer, const Stage *stage, const Site *site)
                                cook->scope->stages.items[site->host_stage].rule->name));
 }
 
+/* The last time that a formula was worked out for a sighting, or for the run that it was laid in; or NULL. */
+static const Trace *trace_of(const Cook *cook, const Sighting *sighting, const Formula *formula) {
+    const bool is_laid = stage_lays(&cook->scope->stages.items[sighting->stage]);
+    for (int i = cook->watch->traces.count - 1; i >= 0; i--) {
+        const Trace *trace = &cook->watch->traces.items[i];
+        if (trace->formula == formula && trace->stage == sighting->stage &&
+            (trace->key == sighting->key || (is_laid && trace->key == sighting->site.host)))
+            return trace;
+    }
+    return NULL;
+}
+
+static double value_of(const Cook *cook, const Sighting *sighting, const Formula *formula, double otherwise) {
+    const Trace *trace = formula ? trace_of(cook, sighting, formula) : NULL;
+    return trace ? trace->value : otherwise;
+}
+
+static void add_formulas(Answer *answer, const Sighting *sighting) {
+    const Cook *cook = answer->cook;
+    for (int i = 0; i < cook->watch->traces.count; i++) {
+        const Trace *trace = &cook->watch->traces.items[i];
+        if (trace == trace_of(cook, sighting, trace->formula))
+            add_fact(answer, "formula", strewi_format(cook->arena, "%s: %s", trace->formula->name, trace->text));
+    }
+}
+
 static void add_selection(Answer *answer, const Stage *stage, const Sighting *sighting) {
     const Rule *rule = stage->rule;
     Arena *arena = answer->cook->arena;
@@ -90,9 +116,11 @@ static void add_selection(Answer *answer, const Stage *stage, const Sighting *si
         add_fact(answer, "select", "by \"at\"");
     else if (rule->has_chance && !stage_has(stage, SITES_ARRIVE) && !stage_lays(stage) &&
              sighting->step > STEP_CHANCE && !(sighting->pick.flags & PICK_PART))
-        add_fact(answer, "select",
-                 strewi_format(arena, "drew %s against a chance of %s",
-                               NUMBER_TEXT(floor(unit_of(sighting->rank) * 1e4) / 1e4), NUMBER_TEXT(rule->chance)));
+        add_fact(
+            answer, "select",
+            strewi_format(
+                arena, "drew %s against a chance of %s", NUMBER_TEXT(floor(unit_of(sighting->rank) * 1e4) / 1e4),
+                NUMBER_TEXT(value_of(answer->cook, sighting, rule->variation.formulas[SETTING_CHANCE], rule->chance))));
     else if (stage->has_chosen && sighting->step == STEP_COUNT)
         add_fact(answer, "select",
                  rule->has_count    ? "by \"count\""
@@ -110,16 +138,18 @@ static void add_pool(Answer *answer, const Sighting *sighting) {
         strewi_format(cook->arena, "%s*, where the least draw wins:", entity_name(cook, sighting->pick.base));
     for (int i = 0; i < min_int(pool->count, MAX_SHOWN); i++) {
         const Variant *variant = &pool->items[i];
+        const float inverse =
+            variant->weight ? inverse_of_weight(value_of(cook, sighting, variant->weight, 1)) : variant->inverse_weight;
         const char *draw =
-            sighting->pick.flags & PICK_PART
+            sighting->pick.flags & PICK_PART || inverse == INFINITY
                 ? ""
                 : strewi_format(
                       cook->arena, ", drew %s",
-                      NUMBER_TEXT(floor(variant_score(variant, variant_bits(variant, sighting->variant_bits)) * 1e3) /
+                      NUMBER_TEXT(floor(variant_score(inverse, variant_bits(variant, sighting->variant_bits)) * 1e3) /
                                   1e3));
         text = strewi_format(cook->arena, "%s%s %s (weight %s%s)", text, i ? "," : "",
                              entity_name(cook, variant->reference.entity),
-                             NUMBER_TEXT(floor(1e4 / variant->inverse_weight + 0.5) / 1e4), draw);
+                             NUMBER_TEXT(floor(1e4 / inverse + 0.5) / 1e4), draw);
     }
     add_fact(answer, "pool",
              pool->count > MAX_SHOWN ? strewi_format(cook->arena, "%s and %d more", text, pool->count - MAX_SHOWN)
@@ -194,6 +224,7 @@ static void write_sighting(Answer *answer, const Sighting *sighting) {
                                                            ? rule->where.items[sighting->step].location
                                                            : rule->variation.json->key_location)));
     add_site_facts(answer, stage, &sighting->site);
+    add_formulas(answer, sighting);
     add_selection(answer, stage, sighting);
     if (!reason) {
         add_pool(answer, sighting);
@@ -301,7 +332,7 @@ bool strewi_why(Writer *writer, Diagnostics *diagnostics, const Ruleset *ruleset
         if (errors == diagnostics->error_count)
             return false;
         strewi_edits_blame(arena, diagnostics, first, ruleset, request);
-        target.watch.sightings.count = 0;
+        target.watch.sightings.count = target.watch.traces.count = 0;
         cook = strewi_cook_salvage(arena, ruleset, &watched);
         if (!cook || !cook_for(cook, request, &target))
             return false;

@@ -75,7 +75,7 @@ static int draw_within(Points *points, int row, uint64_t bits, float width) {
     const Site own = point_site(points, row), *site = &own;
     const Entity *base = scope_entity(scope, pick->entity);
     Constraints constraints = {site, strewi_point_max_cost(points, row), .replaces = stage->rule->replaces,
-                               .plain = stage->plain};
+                               .plain = stage->plain, .row = &(Rows){points, row, .count = 1}};
     if (stage->rule->minds_neighbours) {
         constraints.left = neighbour(points, row, row - 1);
         constraints.right = neighbour(points, row, row + 1);
@@ -102,7 +102,7 @@ static int draw_within(Points *points, int row, uint64_t bits, float width) {
         WINDOW_FAIL(window, base->json->key_location,
                     "rule \"%s\" cannot put \"%s\" at %s: %s; give it an \"instead\", or a variant that can go there",
                     stage->rule->name, base->level.name, site_name(window, site),
-                    strewi_refusal_text(strewi_point_refusal(points, row)));
+                    strewi_refusal_text(strewi_point_refusal(points, row, false)));
     return entity;
 }
 
@@ -179,7 +179,8 @@ static int draw_first_kind(Points *points, int *rows, int count) {
     for (int i = 0; !stage_draws_by_key(points->stage, CHANNEL_VARIANT) && i < alike; i++)
         own_keys[i] = point_draw_key(points, own[i], CHANNEL_VARIANT);
     strewi_draw_all_bits(points->stage->channels[CHANNEL_VARIANT], own_keys, alike, bits);
-    strewi_draw_many(points->scope, &scope_entity(points->scope, base)->variants, base, bits, alike, entities);
+    strewi_draw_many(&(Rows){points, 0, alike, .list = own}, &scope_entity(points->scope, base)->variants, base, bits,
+                     entities);
     for (int i = 0; i < alike; i++) {
         picks[own[i]].entity = entities[i];
         picks[own[i]].base = (int16_t)base;
@@ -235,7 +236,8 @@ static void suit_from(Points *points, int step) {
     for (int row = step > 0 ? 0 : points->count - 1; row >= 0 && row < points->count; row += step) {
         Pick *pick = &points->picks[row];
         Constraints constraints = {&points->sites[row], .replaces = stage->rule->replaces, .plain = stage->plain,
-                                   .left = is_after_change ? final_neighbour(points, row, row - step) : NULL};
+                                   .left = is_after_change ? final_neighbour(points, row, row - step) : NULL,
+                                   .row = &(Rows){points, row, .count = 1}};
         bool is_pinned = keeps_its_entity(points, row);
         is_after_change = is_pinned && final_entity(points, row) != pick->entity;
         if (is_pinned || !constraints.left || pick->entity < 0 || pick->base < 0 ||
@@ -259,14 +261,35 @@ APPLIES(has_pins_to_suit, rule->minds_neighbours && stage->edits.pinned)
 const Operation strewi_suit_pins = {has_pins_to_suit, suit_pins, COLUMN_SITE | COLUMN_KEY | COLUMN_ANCHOR,
                                     .writes = COLUMN_PICK};
 
-static void drop_empty(Points *points) {
-    for (int row = 0; row < points->count; row++)
-        points->keep[row] = points->picks[row].entity >= 0;
+void strewi_drop_unfilled(Points *points) {
+    const Stage *stage = points->stage;
+    const Rule *rule = stage->rule;
+    const bool is_needed = (rule->layer == LAYER_STRUCTURE && !rule->replaces) ||
+                           stage_has(stage, SITES_ARE_PLANNED | SITES_CLIMB | SITES_ARE_GATES);
+    for (int row = 0; is_needed && rule->formulas.compiled.count && row < points->count; row++) {
+        const Refusal refusal =
+            points->keep[row] ? REFUSAL_UNMAPPED : strewi_point_refusal(points, row, points->picks[row].entity >= 0);
+        if (refusal < REFUSAL_WEIGHTS)
+            continue;
+        const Site site = point_site(points, row);
+        WINDOW_FAIL(points->window,
+                    refusal == REFUSAL_SCALE
+                        ? rule_location(rule, "scale")
+                        : strewi_location_of(scope_entity(points->scope, points->picks[row].base)->json, "variants"),
+                    "rule \"%s\" must put something at %s, but %s; keep the formula above 0 with max", rule->name,
+                    site_name(points->window, &site), strewi_refusal_text(refusal));
+    }
     strewi_points_narrow(points, STEP_MAP);
 }
 
-APPLIES(may_be_empty,
-        rule->place.map.count || has_constraints(scope, stage) || !(rule->place.reference.given || stage_lays(stage)))
+static void drop_empty(Points *points) {
+    for (int row = 0; row < points->count; row++)
+        points->keep[row] = points->picks[row].entity >= 0;
+    strewi_drop_unfilled(points);
+}
+
+APPLIES(may_be_empty, rule->place.map.count || has_constraints(scope, stage) || rule->formulas.has_weights ||
+                          !(rule->place.reference.given || stage_lays(stage)))
 const Operation strewi_drop_empty = {may_be_empty, drop_empty, .reads = COLUMN_PICK};
 
 /* The quarter turns, within the site's frame, after which a piece's open sides agree best with the site's. */

@@ -1,14 +1,16 @@
 /* Which sites a rule takes: `where`, `chance`, and what its demands have chosen. */
+#include "base/vectors.h"
 #include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
-#include "lib/points/facts.h"
+#include "lib/points/clauses.h"
+#include "lib/points/evaluate.h"
 
 /* Most hosts fail on what they are, which is known before their sites are. */
 static void filter(Points *points) {
     const Filter *where = &points->stage->rule->where;
     for (int by_host = 1; by_host >= 0; by_host--)
         for (const Clause *clause = where->items; clause < where->items + where->count; clause++)
-            if ((strewi_clause_columns(clause) == COLUMN_HOST) == by_host) {
+            if ((strewi_clause_columns(clause) == COLUMN_HOST && !clause->test->formula) == by_host) {
                 strewi_clause_test(points, clause);
                 strewi_points_narrow(points, clause_step(where, clause));
             }
@@ -17,46 +19,93 @@ static void filter(Points *points) {
 APPLIES(has_filter, rule->where.count && !stage_has(stage, SITES_ARE_FILTERED))
 const Operation strewi_filter = {has_filter, .run = filter};
 
-static double chance_of(const Scope *scope, const Stage *stage) {
+/* Points arrive up to the highest density that the formula has, and each stays if its own place has as much. */
+static void thin_to_density(Points *points) {
+    const Stage *stage = points->stage;
+    EACH_BATCH(points, batch) {
+        double densities[DRAWS_AT_ONCE];
+        formula_evaluate(&batch, stage->rule->variation.formulas[SETTING_DENSITY], densities);
+        for (int i = 0; i < batch.count; i++)
+            points->keep[batch.first + i] = stage->source->arrival(points, batch.first + i) < densities[i];
+    }
+    strewi_points_narrow(points, STEP_DENSITY);
+}
+
+APPLIES(has_density, rule->variation.formulas[SETTING_DENSITY] && stage_has(stage, SITES_ARRIVE))
+const Operation strewi_thin_to_density = {has_density, thin_to_density, .reads = COLUMN_KEY | COLUMN_RANK};
+
+/* On cells, a density is a chance for each square metre. */
+static double chance_of(const Scope *scope, const Stage *stage, double chance, double density) {
     const Rule *rule = stage->rule;
     double cell = scope->ruleset->grid.cell;
     return rule->density > 0 && !stage_has(stage, SITES_ARRIVE)
-               ? rule->chance * (rule->density * cell * cell / max_int(rule->divide[0] * rule->divide[1], 1))
-               : rule->chance;
+               ? max_of(chance, 0) * (density * cell * cell / max_int(rule->divide[0] * rule->divide[1], 1))
+               : chance;
+}
+
+static void find_chances(const Rows *rows, double *chances) {
+    const Stage *stage = rows->points->stage;
+    const Rule *rule = stage->rule;
+    const Formula *chance = rule->variation.formulas[SETTING_CHANCE],
+                  *density = stage_has(stage, SITES_ARRIVE) ? NULL : rule->variation.formulas[SETTING_DENSITY];
+    const double usual = chance_of(rows->points->scope, stage, rule->chance, rule->density);
+    double densities[DRAWS_AT_ONCE];
+    if (chance)
+        formula_evaluate(rows, chance, chances);
+    if (density)
+        formula_evaluate(rows, density, densities);
+    for (int i = 0; i < rows->count; i++)
+        chances[i] = chance || density
+                         ? chance_of(rows->points->scope, stage, chance ? min_of(chances[i], 1) : rule->chance,
+                                     density ? densities[i] : rule->density)
+                         : usual;
 }
 
 /* A site's rank is its draw, but for points that are ranked by their arrival. */
+static const uint64_t *draws_of(Rows rows, uint64_t *own) {
+    const Stage *stage = rows.points->stage;
+    if (!stage_has(stage, SITES_ARRIVE))
+        return rows.points->ranks + rows.first;
+    rows.salt = ~stage->channels[CHANNEL_SELECT] - stage->channels[CHANNEL_SELECT];
+    strewi_rows_draw(&rows, CHANNEL_SELECT, own);
+    return own;
+}
+
+KERNEL void take_each(const uint64_t *restrict bits, const double *restrict chances, int count,
+                      uint8_t *restrict keep) {
+    for (int i = 0; i < count; i++)
+        keep[i] = unit_of(bits[i]) < chances[i];
+}
+
+WIDEST_BUILD(take_all, take_each, (const uint64_t *bits, const double *chances, int count, uint8_t *keep),
+             (bits, chances, count, keep))
+
 static void take_by_chance(Points *points) {
-    const Stage *stage = points->stage;
-    const uint64_t channel = stage->channels[CHANNEL_SELECT];
-    /* unit_of(bits) < chance, in whole numbers. */
-    const uint64_t limit = (uint64_t)-floor(-chance_of(points->scope, stage) * 0x1p53);
-    for (int first = 0; first < points->count; first += DRAWS_AT_ONCE) {
+    EACH_BATCH(points, batch) {
         uint64_t own[DRAWS_AT_ONCE];
-        const uint64_t *bits = stage_has(stage, SITES_ARRIVE) ? own : points->ranks + first;
-        int count = min_int(points->count - first, DRAWS_AT_ONCE);
-        bool *keep = points->keep + first;
-        if (bits == own)
-            strewi_points_draw(points, CHANNEL_SELECT, ~channel - channel, first, count, own);
-        for (int i = 0; i < count; i++)
-            keep[i] = bits[i] >> 11 < limit;
+        double chances[DRAWS_AT_ONCE];
+        find_chances(&batch, chances);
+        take_all(draws_of(batch, own), chances, batch.count, (uint8_t *)points->keep + batch.first);
     }
     strewi_points_narrow(points, STEP_CHANCE);
 }
 
 const char *strewi_chance_figures(Arena *arena, Points *points, int row) {
-    const Stage *stage = points->stage;
-    const uint64_t channel = stage->channels[CHANNEL_SELECT];
-    uint64_t bits = points->ranks[row];
-    if (stage_has(stage, SITES_ARRIVE))
-        strewi_points_draw(points, CHANNEL_SELECT, ~channel - channel, row, 1, &bits);
-    double chance = chance_of(points->scope, stage);
+    const Rows own = one_row(points, row);
+    uint64_t bits;
+    double chance;
+    find_chances(&own, &chance);
     return strewi_format(arena, "its draw is above the %s (wanted under %s, drew %s)",
-                         chance == stage->rule->chance ? "\"chance\"" : "chance that \"density\" gives",
-                         NUMBER_TEXT(chance), NUMBER_TEXT(-floor(-unit_of(bits) * 1e4) / 1e4));
+                         points->stage->rule->density > 0 && !stage_has(points->stage, SITES_ARRIVE)
+                             ? "chance that \"density\" gives"
+                             : "\"chance\"",
+                         NUMBER_TEXT(chance), NUMBER_TEXT(-floor(-unit_of(*draws_of(own, &bits)) * 1e4) / 1e4));
 }
 
-APPLIES(has_chance, stage->selection == SELECT_IN_WINDOWS && !stage->manual && chance_of(scope, stage) < 1)
+APPLIES(has_chance,
+        stage->selection == SELECT_IN_WINDOWS && !stage->manual &&
+            (chance_of(scope, stage, rule->chance, rule->density) < 1 || rule->variation.formulas[SETTING_CHANCE] ||
+             (rule->variation.formulas[SETTING_DENSITY] && !stage_has(stage, SITES_ARRIVE))))
 const Operation strewi_chance = {has_chance, take_by_chance, .reads = COLUMN_KEY | COLUMN_RANK};
 
 static void take_chosen(Points *points) {

@@ -10,6 +10,7 @@ static const Instruction instructions[] = {
     {PHASE_FILTER, &strewi_thin_sites},
     {PHASE_FILTER, &strewi_drop_buried},
 
+    {PHASE_SELECT, &strewi_thin_to_density},
     {PHASE_SELECT, &strewi_chance},
     {PHASE_SELECT, &strewi_demand},
 
@@ -26,13 +27,11 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_match_pins},
     {PHASE_PLACE, &strewi_find_footprint},
     {PHASE_PLACE, &strewi_yield_layer},
-    {PHASE_PLACE, &strewi_offset},
-    {PHASE_PLACE, &strewi_turn},
-    {PHASE_PLACE, &strewi_scale},
-    {PHASE_PLACE, &strewi_fit_arms},
-    {PHASE_PLACE, &strewi_fit_slot},
     {PHASE_PLACE, &strewi_material},
     {PHASE_PLACE, &strewi_data},
+    {PHASE_PLACE, &strewi_pose},
+    {PHASE_PLACE, &strewi_fit_arms},
+    {PHASE_PLACE, &strewi_fit_slot},
     {PHASE_PLACE, &strewi_keep_on_terrain},
     {PHASE_PLACE, &strewi_seal},
 

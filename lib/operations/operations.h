@@ -23,10 +23,10 @@ void strewi_stage_compile(const Scope *scope, Stage *stage);
 void strewi_operations_run(Points *points, Phase first, Phase last);
 
 extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi_one_face_each, strewi_thin_sites,
-    strewi_drop_buried, strewi_thin_pieces, strewi_chance, strewi_demand, strewi_lay, strewi_pick,
-    strewi_draw_constrained, strewi_draw_variants, strewi_suit_pins, strewi_drop_empty, strewi_turn_to_arms,
-    strewi_inherit_deletion, strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint, strewi_yield_layer,
-    strewi_offset, strewi_turn, strewi_scale, strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data,
+    strewi_drop_buried, strewi_thin_pieces, strewi_thin_to_density, strewi_chance, strewi_demand, strewi_lay,
+    strewi_pick, strewi_draw_constrained, strewi_draw_variants, strewi_suit_pins, strewi_drop_empty,
+    strewi_turn_to_arms, strewi_inherit_deletion, strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint,
+    strewi_yield_layer, strewi_pose, strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data,
     strewi_keep_on_terrain, strewi_seal, strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways,
     strewi_give_way, strewi_apply_edits, strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts,
     strewi_choose_pins, strewi_pose_pins, strewi_part_pins;
@@ -57,16 +57,31 @@ static inline void operation_run(const Operation *operation, Points *points) {
 /* choose.c: the quarter turns after which a pick's open sides agree best with its site's. */
 uint8_t strewi_turns_to_fit(const Scope *scope, const Stage *stage, const Site *site, const Pick *pick);
 
-/* vary.c */
+/* choose.c: drops the rows that `keep` does not mark, which have nothing to show. Where the level cannot do without
+ * one, it fails the window. */
+void strewi_drop_unfilled(Points *points);
 
-/* What a placement draws of its rule's ranges, or with another variation and a salt, a part. */
-Draws strewi_point_draws(Points *points, int row, const Variation *variation, uint64_t salt);
+/* The data that the plan gives: it numbers its own doors and keys. */
+static inline uint32_t planned_data(const Points *points) {
+    int lock = points->scope->ruleset->lock_datum;
+    return stage_has(points->stage, SITES_ARE_PLANNED) && lock >= 0 ? 1U << lock : 0;
+}
 
-/* Draws the material and the data of one row. `given` are the data names that its entity's own must not replace. */
-void strewi_point_dress(Points *points, int row, const Variation *variation, uint64_t salt, uint32_t given);
+static inline bool scale_vanishes(Vector scale) {
+    return (scale.x == 0) | (scale.y == 0) | (scale.z == 0);
+}
 
-/* Puts what a pin has kept in place of a row's own draws, which it returns. `pin` may be NULL. */
-Draws strewi_point_redraw(Points *points, int row, const Variation *variation, uint64_t salt, const Pin *pin);
+/* dress.c: draws the material and the data of one row, or takes what a pin has kept. `given` are the data names that
+ * its entity's own must not replace. `pin` may be NULL. */
+void strewi_row_dress(const Rows *row, const Variation *variation, uint32_t given, const Pin *pin);
+
+/* pose.c */
+
+/* What a row that still has its site's frame draws of a rule's or a part's ranges. */
+Draws strewi_row_draws(const Rows *row, const Variation *variation);
+
+/* Both of those, for a pin or a part. */
+Draws strewi_row_vary(const Rows *row, const Variation *variation, uint32_t given, const Pin *pin);
 
 /* `edit` may be NULL. */
 Quaternion strewi_draws_rotation(const Draws *draws, const Edit *edit);

@@ -2,6 +2,8 @@
  */
 #include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
+#include "lib/operations/targets.h"
+#include "lib/points/evaluate.h"
 
 /* These numbers go into draws. */
 enum { AVOID_SALT = 24, NEAR_SALT = 25, MASK_SALT = 26, CLUMP_SALT = 27 };
@@ -17,7 +19,10 @@ static Bounds bounds_of(const Points *points) {
     return bounds;
 }
 
-/* Indexes the placements of every stage of one name, as far as they are known. */
+static void add_neighbour(void *claims, const Claim *claim) {
+    strewi_claims_add(claims, claim, 0);
+}
+
 static const Claims *gather(Points *points, const Proximity *proximity, Bounds bounds) {
     Window *window = points->window;
     if (!window->neighbours) {
@@ -25,20 +30,7 @@ static const Claims *gather(Points *points, const Proximity *proximity, Bounds b
         *window->neighbours = (Claims){window->arena, .buckets = {.arena = window->arena}};
     }
     strewi_claims_reset(window->neighbours, bounds, proximity->distance.max, points->count);
-    for (const int *stage = window->involved.items; *stage < points->stage->index; stage++) {
-        Points *others = window_hosts(window, *stage);
-        if (!others->count || others->stage->rule->name_index != proximity->rule_name)
-            continue;
-        points_need(others, COLUMN_ADDRESS);
-        for (int row = 0; row < others->count; row++) {
-            if (others->picks[row].flags & (PICK_PART | PICK_REPLACED))
-                continue;
-            Claim claim = strewi_claim_of(scope_entity(window->scope, others->picks[row].entity)->bounds,
-                                          &others->transforms[row]);
-            claim.tier = address_unpack(others->addresses[row]).tier;
-            strewi_claims_add(window->neighbours, &claim, 0);
-        }
-    }
+    strewi_targets_visit(points, proximity->rule_name, add_neighbour, window->neighbours);
     points_need(points, COLUMN_ADDRESS);
     return window->neighbours;
 }
@@ -60,8 +52,11 @@ static uint64_t proximity_channel(const Stage *stage, const Proximity *proximity
 }
 
 /* Each site has its own margin, which makes the falloff. Nothing that is inside is ever far enough. */
-static inline double margin_of(const Range *range, uint64_t channel, uint64_t key) {
-    return range->min + (range->max - range->min) * unit_of(draw_bits(channel, key)) + 1e-9;
+static inline double margin_of(const Proximity *proximity, uint64_t channel, Points *points, int row) {
+    const Range *range = &proximity->distance;
+    if (proximity->formula)
+        return max_of(formula_value(&(Rows){points, row, .count = 1}, proximity->formula), 0) + 1e-9;
+    return range->min + (range->max - range->min) * unit_of(draw_bits(channel, points->keys[row])) + 1e-9;
 }
 
 /* Unmarks rows in `keep`. `bounds` hold every row. */
@@ -78,7 +73,7 @@ static void keep_by_distance(Points *points, const Proximity *proximity, bool is
             points->keep[row] &= !is_near;
             continue;
         }
-        double margin = margin_of(range, channel, points->keys[row]);
+        double margin = margin_of(proximity, channel, points, row);
         double distance = shape ? strewi_shape_distance(shape, point_spot(points, row), margin)
                                 : distance_to_placements(placements, points, row, margin);
         points->keep[row] = (distance < margin) == is_near;
@@ -119,30 +114,16 @@ static double known_radius(const Window *window, const Stage *stage, Vec2 spot) 
 
 static Nearest nearest_of_rule(Arena *arena, Points *points, int row, const Proximity *proximity) {
     const Window *window = points->window;
-    Vec2 spot = point_spot(points, row);
-    int tier = point_site(points, row).address.tier, nearest = -1;
     double distance = INFINITY, known = INFINITY;
-    Points *owner = NULL;
-    for (const Stage *stage = points->scope->stages.items; stage < points->stage; stage++) {
-        if (stage->rule->name_index != proximity->rule_name)
-            continue;
-        Points *others = window_hosts(window, stage->index);
-        known = min_of(known, max_of(known_radius(window, stage, spot), proximity->distance.max));
-        if (others->count)
-            points_need(others, COLUMN_ADDRESS);
-        for (int i = 0; i < others->count; i++) {
-            Claim claim =
-                strewi_claim_of(scope_entity(window->scope, others->picks[i].entity)->bounds, &others->transforms[i]);
-            if (others->picks[i].flags & (PICK_PART | PICK_REPLACED) ||
-                address_unpack(others->addresses[i]).tier != tier || strewi_claim_distance(&claim, spot) >= distance)
-                continue;
-            distance = strewi_claim_distance(&claim, spot);
-            owner = others;
-            nearest = i;
-        }
-    }
-    return owner && distance <= known ? (Nearest){distance, strewi_point_name(arena, owner, nearest, points->stage)}
-                                      : (Nearest){known, NULL};
+    for (const Stage *stage = points->scope->stages.items; stage < points->stage; stage++)
+        if (stage->rule->name_index == proximity->rule_name)
+            known =
+                min_of(known, max_of(known_radius(window, stage, point_spot(points, row)), proximity->distance.max));
+    const Claim *nearest = strewi_target_nearest(points, row, proximity->rule_name, &distance);
+    return nearest && distance <= known
+               ? (Nearest){distance,
+                           strewi_point_name(arena, window_hosts(window, nearest->stage), nearest->row, points->stage)}
+               : (Nearest){known, NULL};
 }
 
 const char *strewi_distance_figures(Arena *arena, Points *points, int row, bool is_near) {
@@ -150,7 +131,7 @@ const char *strewi_distance_figures(Arena *arena, Points *points, int row, bool 
     for (int i = 0; i < all->count; i++) {
         const Proximity *proximity = &all->items[i];
         const Range *range = &proximity->distance;
-        double margin = margin_of(range, proximity_channel(points->stage, proximity, is_near), points->keys[row]);
+        double margin = margin_of(proximity, proximity_channel(points->stage, proximity, is_near), points, row);
         Nearest nearest =
             proximity->shape >= 0
                 ? nearest_of_shape(arena, &points->scope->plan->shapes[proximity->shape], point_spot(points, row))
@@ -161,7 +142,7 @@ const char *strewi_distance_figures(Arena *arena, Points *points, int row, bool 
             arena, "it is too %s %s, in \"%s\" (wanted %s %s m%s, found %s)", is_near ? "far from" : "near",
             nearest.name ? nearest.name : strewi_format(arena, "\"%s\"", proximity->name), is_near ? "near" : "avoid",
             is_near ? "at most" : "at least", FIGURE_TEXT(margin),
-            range->min < range->max
+            range->min < range->max && !proximity->formula
                 ? strewi_format(arena, " as drawn from %s to %s", NUMBER_TEXT(range->min), NUMBER_TEXT(range->max))
                 : "",
             nearest.name

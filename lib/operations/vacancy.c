@@ -1,6 +1,6 @@
 /* A site holds one entity of each layer, and an entity of several cells needs all of them. */
 #include "lib/operations/operations.h"
-#include "lib/points/facts.h"
+#include "lib/points/clauses.h"
 
 /* Doors are one layer whichever side they were placed from, and a composite's storeys are one corner. `site` is only
  * read by a source that has ids of its own. */
@@ -58,7 +58,7 @@ static bool has_footprint(const Scope *scope, const Stage *stage, const Pick *pi
     return stage->rule->has_footprints && cells->width * cells->depth > 1;
 }
 
-static bool cell_is_free(const Window *window, const Stage *stage, const Site *site, const Placed *placed, int x, int z,
+static bool cell_is_free(Window *window, const Stage *stage, const Site *site, const Placed *placed, int x, int z,
                          bool is_pin) {
     const Plan *plan = window->scope->plan;
     const bool is_walked = site->type != SITE_BLOCK;
@@ -75,11 +75,11 @@ static bool cell_is_free(const Window *window, const Stage *stage, const Site *s
     other.block = site->block;
     other.position.y = site->position.y;
     other.address.storey = site->address.storey;
-    return strewi_failed_clause(window->scope, stage->terrain, &stage->rule->where, &other) < 0 &&
+    return strewi_failed_clause(window, stage, &stage->rule->where, &other) < 0 &&
            (!stage->links.yields_layer || !held_slot(window->scope, &window->layers, stage, &other, other.address));
 }
 
-static bool fit_footprint(const Window *window, const Stage *stage, Points *points, int row) {
+static bool fit_footprint(Window *window, const Stage *stage, Points *points, int row) {
     Site *site = &points->sites[row];
     const Edit *edit = points->picks[row].flags & PICK_PINNED ? point_edit(points, row) : NULL;
     bool has_turns = edit && edit->pin.has_turns;

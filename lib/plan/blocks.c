@@ -13,12 +13,16 @@ static bool same_lot(const Plan *plan, Cell a, Cell b) {
 static void flood_block(Plan *plan, int first, Integers *stack) {
     const LevelLayout *grid = &plan->grid;
     Cell origin = layout_cell(grid, first);
-    PUSH(plan->arena, plan->blocks, (Block){.id = address_hash(address_of_cell(origin), 0)});
+    PUSH(plan->arena, plan->blocks,
+         (Block){address_hash(address_of_cell(origin), 0), NULL, -1, first, bounds_nowhere()});
+    Bounds *bounds = &plan->blocks.items[plan->blocks.count - 1].bounds;
     PLAN_NEEDS(plan, block_of)[first] = plan->blocks.count;
     PUSH(plan->arena, *stack, first);
     while (stack->count) {
         int cell = stack->items[--stack->count];
         Cell at = layout_cell(grid, cell);
+        *bounds = bounds_union(
+            *bounds, bounds_around((Vec2){(at.x + 0.5) * grid->cell, (at.z + 0.5) * grid->cell}, grid->cell / 2));
         for (int direction = 0; direction < 4; direction++) {
             Cell beside = {at.x + step_x(direction), at.z + step_z(direction), at.tier};
             int next = layout_index(grid, beside.x, beside.z, beside.tier);
@@ -78,6 +82,13 @@ double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain) 
     return shape->level + lowest;
 }
 
+static Bounds outline_bounds(const Outline *outline) {
+    Bounds bounds = bounds_nowhere();
+    for (int i = 0; i < outline->count; i++)
+        bounds = bounds_union(bounds, bounds_around(outline->points[i], 1e-3));
+    return bounds;
+}
+
 bool strewi_plan_find_blocks(Plan *plan) {
     int *first_blocks = plan->first_blocks = ALLOCATE(plan->arena, int, plan->ruleset->shape_count);
     const Ruleset *ruleset = plan->ruleset;
@@ -90,8 +101,8 @@ bool strewi_plan_find_blocks(Plan *plan) {
         first_blocks[i] = plan->blocks.count;
         for (int j = 0, first = 0; j < shape->outlines.count; first += shape->outlines.items[j++].count)
             PUSH(plan->arena, plan->blocks,
-                 (Block){.id = hash_join(hash_name(shape->name),
-                                         shape->point_ids ? shape->point_ids[first] : (uint64_t)j)});
+                 (Block){hash_join(hash_name(shape->name), shape->point_ids ? shape->point_ids[first] : (uint64_t)j),
+                         NULL, i, first, outline_bounds(&shape->outlines.items[j])});
     }
     bool found = true;
     /* A cell names one building, so it has the last word over a letter. */

@@ -62,6 +62,9 @@ typedef struct {
 typedef struct {
     uint64_t id;
     const WrittenBuilding *written; /* NULL unless the layout gives it a height */
+    int shape;                      /* -1 for cells */
+    int first;                      /* its first cell, or the first point of its outline */
+    Bounds bounds;
 } Block;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* A function for each row of registry/rules/facts.h, and how a clause of each type is matched with what it gives. */
+/* A function for each row of registry/rules/facts.h. */
 #include "lib/points/facts.h"
 
 #include "lib/scope/meshes.h"
@@ -160,6 +160,16 @@ static inline double fact_altitude(Subject subject) {
     return subject.frame->position.y;
 }
 
+static inline double fact_x(Subject subject) {
+    return subject.frame->position.x;
+}
+
+#define fact_y fact_altitude
+
+static inline double fact_z(Subject subject) {
+    return subject.frame->position.z;
+}
+
 static inline bool fact_inside(Subject subject) {
     for (int i = 0; i < subject.scope->ruleset->shape_count; i++)
         if (subject.clause->set[i] &&
@@ -187,46 +197,19 @@ static inline double fact_data(Subject subject) {
     return subject.data ? subject.data[subject.clause->index] : NAN;
 }
 
-static inline bool matches_number(const Clause *clause, double value) {
-    bool matches = false;
-    for (int i = 0; i < clause->ranges.count; i++)
-        matches |= (value >= clause->ranges.items[i].min) & (value <= clause->ranges.items[i].max);
-    return matches;
-}
-
-/* Floats cannot hold what was written, so a value counts if the nearest round number does. */
-static inline bool matches_measure(const Clause *clause, double value) {
-    return matches_number(clause, value) || matches_number(clause, floor(value * 1e4 + 0.5) / 1e4);
-}
-
-/* -1 is the last. */
-static inline bool matches_index(const Clause *clause, Index value) {
+/* From the end, -1 is the last. */
+static inline int index_value(Index value, bool from_end) {
     int index = value.index == ANY_INDEX ? 0 : value.index;
-    return matches_number(clause, index) || matches_number(clause, index - max_int(value.count, index + 1));
+    return from_end ? index - max_int(value.count, index + 1) : index;
 }
 
-#define matches_words(clause, words) (((clause)->bits & (words)) != 0)
-#define matches_flag(clause, flag) ((clause)->bits >> (flag)&1)
-#define matches_names(clause, matches) (matches)
-#define matches_cells(clause, matches) (matches)
-
-static bool passes(Subject subject) {
-    const Clause *clause = subject.clause;
-    switch (clause->fact) {
-#define TEST_ONE(constant, function, name, type, ...)                                                                  \
-    case FACT_##constant:                                                                                              \
-        return matches_##type(clause, fact_##function(subject));
-        EACH_FACT(TEST_ONE)
-    default:
-        break;
-    }
-    int passed = 0;
-    for (int i = 0; i < clause->inner.count; i++) {
-        subject.clause = &clause->inner.items[i];
-        passed += passes(subject);
-    }
-    return clause->fact == FACT_ANY ? passed > 0 : (passed == clause->inner.count) == (clause->fact == FACT_ALL);
-}
+#define value_of_number(input, value) (value)
+#define value_of_measure(input, value) (value)
+#define value_of_index(input, value) index_value(value, (input).type == INPUT_FROM_END)
+#define value_of_words(input, words) (((input).clause.bits & (words)) != 0)
+#define value_of_flag(input, flag) (int)((input).clause.bits >> (flag)&1)
+#define value_of_names(input, matches) (matches)
+#define value_of_cells(input, matches) (matches)
 
 unsigned strewi_clause_columns(const Clause *clause) {
 #define FACT_COLUMN(constant, function, name, type, sites, column, ...) COLUMN_##column,
@@ -237,42 +220,49 @@ unsigned strewi_clause_columns(const Clause *clause) {
     return columns;
 }
 
-static inline Subject subject_at(const Points *points, const Clause *clause, int row, unsigned columns) {
+/* Its rule may have drawn others of the same names for the row itself by now. */
+static inline const float *host_data(const Points *points, int row, const int *composite) {
+    if (composite)
+        return point_data(points, *composite);
+    if (points->hosts[row].stage < 0)
+        return NULL;
+    Points *hosts = window_hosts(points->window, points->hosts[row].stage);
+    points_need(hosts, COLUMN_DATA);
+    return point_data(hosts, points->hosts[row].row);
+}
+
+static inline Subject subject_at(const Points *points, const Clause *clause, int row, const int *composite,
+                                 unsigned column) {
     return (Subject){points->scope,
-                     points->stage->terrain,
+                     points->stage ? points->stage->terrain : NULL,
                      clause,
-                     columns & COLUMN_SITE ? &points->sites[row] : NULL,
-                     columns & COLUMN_TRANSFORM ? &points->transforms[row] : NULL,
-                     columns & COLUMN_HOST ? &points->hosts[row] : NULL,
-                     columns & COLUMN_DATA ? point_data(points, row) : NULL,
+                     column == COLUMN_SITE ? &points->sites[row] : NULL,
+                     column == COLUMN_TRANSFORM ? &points->transforms[row] : NULL,
+                     column == COLUMN_HOST ? &points->hosts[row] : NULL,
+                     column == COLUMN_DATA ? host_data(points, row, composite) : NULL,
                      points->columns & COLUMN_CONTACT ? &points->contacts[row] : NULL};
 }
 
-void strewi_clause_test(Points *points, const Clause *clause) {
-    unsigned columns = strewi_clause_columns(clause);
-    points_need(points, columns);
-    /* Copies, which the compiler need not read again after each store. */
-    const Points own = *points;
-    const Clause test = *clause;
-    switch (test.fact) {
-#define TEST_ALL(constant, function, name, type, sites, column, ...)                                                   \
-    case FACT_##constant:                                                                                              \
-        for (int row = 0; row < own.count; row++)                                                                      \
-            own.keep[row] = matches_##type(&test, fact_##function(subject_at(&own, &test, row, COLUMN_##column)));     \
-        break;
-        EACH_FACT(TEST_ALL)
-    default:
-        for (int row = 0; row < own.count; row++)
-            own.keep[row] = passes(subject_at(points, clause, row, columns));
-    }
+static unsigned make_column(const Rows *rows, const Clause *clause) {
+    const unsigned column = strewi_clause_columns(clause);
+    points_need(rows->points, column != COLUMN_DATA ? column : rows->composite ? 0 : COLUMN_HOST);
+    return column;
 }
 
-int strewi_failed_clause(const Scope *scope, const Shape *terrain, const Filter *filter, const Site *site) {
-    Transform frame = {site->position, site->rotation, vector(1, 1, 1)};
-    for (int i = 0; i < filter->count; i++)
-        if (!passes((Subject){scope, terrain, &filter->items[i], site, &frame, &(Host){0, -1, -1}, NULL, NULL}))
-            return clause_step(filter, &filter->items[i]);
-    return -1;
+void strewi_fact_read(const Rows *rows, const Input *input, double *restrict values) {
+    make_column(rows, &input->clause);
+    const Points *points = rows->points;
+    switch (input->clause.fact) {
+#define READ_ALL(constant, function, name, type, sites, column, ...)                                                   \
+    case FACT_##constant:                                                                                              \
+        for (int i = 0; i < rows->count; i++)                                                                          \
+            values[i] = value_of_##type(*input, fact_##function(subject_at(points, &input->clause, row_at(rows, i),    \
+                                                                           rows->composite, COLUMN_##column)));        \
+        break;
+        EACH_FACT(READ_ALL)
+    default:
+        break;
+    }
 }
 
 /* What follows is for messages. A fact whose function only says whether it matches has a second that names it. */
@@ -372,8 +362,7 @@ static const char *number_text(Arena *arena, const Clause *clause, double value)
 }
 
 static const char *index_text(Arena *arena, Index value) {
-    int index = value.index == ANY_INDEX ? 0 : value.index;
-    return strewi_format(arena, "%d, or %d from the end", index, index - max_int(value.count, index + 1));
+    return strewi_format(arena, "%d, or %d from the end", index_value(value, false), index_value(value, true));
 }
 
 #define found_number(function) number_text(arena, subject.clause, fact_##function(subject))
@@ -384,9 +373,10 @@ static const char *index_text(Arena *arena, Index value) {
 #define found_names(function) name_##function(arena, subject)
 #define found_cells found_names
 
-/* NULL if the site has no such fact. */
-static const char *found_text(Arena *arena, Subject subject) {
-    switch (subject.clause->fact) {
+const char *strewi_fact_text(Arena *arena, const Rows *row, const Clause *clause) {
+    const unsigned column = make_column(row, clause);
+    const Subject subject = subject_at(row->points, clause, row_at(row, 0), row->composite, column);
+    switch (clause->fact) {
 #define FIND_ONE(constant, function, name, type, ...)                                                                  \
     case FACT_##constant:                                                                                              \
         return found_##type(function);
@@ -396,7 +386,7 @@ static const char *found_text(Arena *arena, Subject subject) {
     }
 }
 
-static const char *wanted_text(Arena *arena, const Scope *scope, const Clause *clause) {
+const char *strewi_wanted_text(Arena *arena, const Scope *scope, const Clause *clause) {
     const char *text = NULL;
     for (int i = 0; i < clause->ranges.count; i++) {
         Range range = clause->ranges.items[i];
@@ -413,38 +403,4 @@ static const char *wanted_text(Arena *arena, const Scope *scope, const Clause *c
     return strewi_filter_schema.fields[clause->fact].detail ? words_text(arena, clause, clause->bits, " or ")
            : clause->bits & 2                               ? "true"
                                                             : "false";
-}
-
-/* Adds each fact that helps to keep a clause from passing, or with `is_barred` from failing. `name` goes unsaid. */
-static const char *add_findings(Arena *arena, const char *text, Subject subject, bool is_barred, const char *name) {
-    const Clause *clause = subject.clause;
-    if (passes(subject) != is_barred)
-        return text;
-    for (int i = 0; i < clause->inner.count; i++) {
-        subject.clause = &clause->inner.items[i];
-        text = add_findings(arena, text, subject, is_barred != (clause->fact == FACT_NOT), name);
-    }
-    if (clause->fact >= FACT_NOT)
-        return text;
-    const char *wanted = wanted_text(arena, subject.scope, clause), *found = found_text(arena, subject);
-    return joined(arena, text, "; ",
-                  strewi_format(arena, "%swanted %s%s, found %s",
-                                clause->name == name ? "" : strewi_format(arena, "\"%s\": ", clause->name),
-                                is_barred ? "anything but " : "", wanted ? wanted : "one of an empty list",
-                                found ? found : "none"));
-}
-
-const char *strewi_clause_figures(Arena *arena, Points *points, int row, int step) {
-    const Filter *where = &points->stage->rule->where;
-    /* The last step is also that of any further clauses. */
-    for (const Clause *clause = where->items + step; clause < where->items + where->count; clause++) {
-        unsigned columns = strewi_clause_columns(clause);
-        points_need(points, columns);
-        const char *findings = add_findings(arena, NULL, subject_at(points, clause, row, columns), false, clause->name);
-        if (findings)
-            return strewi_format(arena, "it does not pass \"%s\" in \"where\" (%s)", clause->name, findings);
-        if (step < STEP_CLAUSES - 1)
-            break;
-    }
-    return NULL;
 }

@@ -107,9 +107,9 @@ static void make_keys(Points *points) {
 static void make_ranks(Points *points) {
     points_need(points, COLUMN_KEY);
     strewi_points_add_columns(points, COLUMN_RANK);
-    for (int first = 0; first < points->count; first += DRAWS_AT_ONCE)
-        strewi_points_draw(points, CHANNEL_SELECT, 0, first, min_int(points->count - first, DRAWS_AT_ONCE),
-                           points->ranks + first);
+    EACH_BATCH(points, batch) {
+        strewi_rows_draw(&batch, CHANNEL_SELECT, points->ranks + batch.first);
+    }
 }
 
 void strewi_points_make(Points *points, unsigned columns) {

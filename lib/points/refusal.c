@@ -16,15 +16,21 @@ static bool can_draw(Points *points, int row, Site site, int last) {
                               (last < REFUSAL_CRAMPED ? SITE_CRAMPED : 0));
     site.angle = last < REFUSAL_ANGLE ? 0 : site.angle;
     Constraints constraints = {&site, last < REFUSAL_COST ? 0 : strewi_point_max_cost(points, row),
-                               .replaces = stage->rule->replaces, .plain = stage->plain};
+                               .replaces = stage->rule->replaces, .plain = stage->plain,
+                               .row = &(Rows){points, row, .count = 1}};
     return strewi_draw_entity(points->scope, pick->base, pick->flags & PICK_VARIES, 0, &constraints) >= 0;
 }
 
 /* Mostly a site has one constraint, and then nothing is drawn again. */
-Refusal strewi_point_refusal(Points *points, int row) {
+Refusal strewi_point_refusal(Points *points, int row, bool has_entity) {
     const Stage *stage = points->stage;
-    if (points->picks[row].base < 0)
-        return REFUSAL_UNMAPPED;
+    const Pick *pick = &points->picks[row];
+    if (has_entity || pick->base < 0)
+        return has_entity ? REFUSAL_SCALE : REFUSAL_UNMAPPED;
+    if (stage->rule->formulas.has_weights &&
+        strewi_draw_entity(points->scope, pick->base, pick->flags & PICK_VARIES, 0,
+                           &(Constraints){.row = &(Rows){points, row, .count = 1}}) < 0)
+        return REFUSAL_WEIGHTS;
     Site site = point_site(points, row);
     const bool binds[] = {[REFUSAL_DOORWAY] = stage->rule->replaces && site_is_doorway(&site),
                           [REFUSAL_ONE_SIDE] = stage->rule->replaces && site.flags & SITE_HAS_BACK,
@@ -51,6 +57,8 @@ const char *strewi_refusal_text(Refusal refusal) {
                                         [REFUSAL_CRAMPED] = "it would jut into an inner corner",
                                         [REFUSAL_ANGLE] = "no piece has \"angles\" that fit its corner",
                                         [REFUSAL_COST] = "it costs more than is left of the \"budget\"",
-                                        [REFUSAL_NEIGHBOURS] = "it may not stand beside its neighbours"};
+                                        [REFUSAL_NEIGHBOURS] = "it may not stand beside its neighbours",
+                                        [REFUSAL_WEIGHTS] = "no variant has a weight above 0 there",
+                                        [REFUSAL_SCALE] = "its \"scale\" is 0 there"};
     return texts[refusal];
 }

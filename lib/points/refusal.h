@@ -12,11 +12,14 @@ typedef enum {
     REFUSAL_CRAMPED,
     REFUSAL_ANGLE,
     REFUSAL_COST,
-    REFUSAL_NEIGHBOURS
+    REFUSAL_NEIGHBOURS,
+    REFUSAL_WEIGHTS, /* these two are from formulas */
+    REFUSAL_SCALE
 } Refusal;
 
-/* For a row that could draw nothing from the base of its pick: the constraint that ruled out the last variant. */
-Refusal strewi_point_refusal(Points *points, int row);
+/* For a row that has nothing to show. If it could draw nothing from the base of its pick, that is the constraint that
+ * ruled out the last variant. `has_entity` is for one that could. */
+Refusal strewi_point_refusal(Points *points, int row, bool has_entity);
 
 /* As in "it would close a doorway". */
 const char *strewi_refusal_text(Refusal refusal);

@@ -80,7 +80,7 @@ void strewi_points_narrow(Points *points, int step) {
         return;
     for (int row = 0; step == STEP_MAP && row < points->count; row++)
         if (!points->keep[row])
-            points->rivals[row] = (int)strewi_point_refusal(points, row);
+            points->rivals[row] = (int)strewi_point_refusal(points, row, points->picks[row].entity >= 0);
     int kept = strewi_points_select(points);
     if (points != &window->pins)
         tally_drops(points, step, kept);

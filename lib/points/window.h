@@ -3,7 +3,7 @@
 #ifndef STREW_LIB_POINTS_WINDOW_H
 #define STREW_LIB_POINTS_WINDOW_H
 
-#include "lib/points/points.h"
+#include "lib/points/rows.h"
 
 /* Why two rows of one stage cannot both stay. */
 typedef enum { CONFLICT_OVERLAP, CONFLICT_CELLS, CONFLICT_SPACING } Conflict;
@@ -73,10 +73,12 @@ typedef struct {
     Tally tally;      /* only sites in the window count */
 } StageWindow;
 
-/* Is told of the rows that a step is about to drop, which `keep` does not mark. */
+/* Is told of the rows that a step is about to drop, which `keep` does not mark; and of those that a formula has been
+ * worked out for. Either function may be NULL. */
 typedef struct {
     void (*dropped)(void *context, Points *points, int step);
     void *context;
+    void (*evaluated)(void *context, const Rows *rows, const CompiledFormula *compiled);
 } Observer;
 
 typedef struct Window {
@@ -91,6 +93,7 @@ typedef struct Window {
     ARRAY(struct HostMesh) host_meshes; /* that touch the ground of a stage on surfaces, while that is cooked */
     ARRAY(EditFate) fates;
     void (*cook_deferred)(struct Window *window, int stage);
+    void (*measure)(const Rows *rows, const Input *input, double *values);   /* to the placements of a rule */
     const char *(*explain)(Arena *arena, Points *points, int row, int step); /* for a Fate; may be NULL */
     Observer observer;                                                       /* all zeros for none */
     bool keeps_draws;                                                        /* for the observer */
@@ -108,6 +111,7 @@ typedef struct Window {
     struct Obstacles *obstacles;
     struct Ways *ways;
     struct Claims *neighbours;
+    struct Targets *targets;
     struct Crowd *crowd;
     struct PatternCache *patterns;
     struct SpacedField *spaced;
@@ -155,6 +159,13 @@ static inline int point_rival(const Points *points, int row, int step) {
 /* Which of the step's kinds of cause it was; 0 if there is only one. */
 static inline int point_cause(const Points *points, int row, int step) {
     return step_has_kinds(step) ? points->rivals[row] : 0;
+}
+
+/* The yaw within a frame that faces a spot. */
+static inline double frame_yaw_towards(const Transform *frame, Vec2 spot) {
+    const Vector way = vector((float)(spot.x - frame->position.x), 0, (float)(spot.z - frame->position.z));
+    const Vector within = quaternion_rotate(quaternion_inverse(frame->rotation), way);
+    return yaw_towards(within.x, within.z);
 }
 
 /* A measure in a message, to three decimals. */

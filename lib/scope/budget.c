@@ -1,6 +1,6 @@
 #include "lib/scope/budget.h"
 
-#include "lib/scope/variants.h"
+#include "lib/scope/maps.h"
 
 /* A unique objective has a cost, and is in no budget's pool. The first budget by marker pays for it. */
 bool *strewi_budget_charges(Arena *arena, const Scope *scope, const Rule *rule) {

@@ -1,5 +1,4 @@
-/* The entry of a map by topology or by marker that a site gets. */
-#include "lib/scope/variants.h"
+#include "lib/scope/maps.h"
 
 enum { NORTH_EAST = 16, SOUTH_EAST = 32, SOUTH_WEST = 64 };
 

@@ -35,6 +35,16 @@ uint64_t strewi_group_of(const Scope *scope, const Site *site, Group group) {
     return 0;
 }
 
+bool strewi_in_family(const Scope *scope, Reference reference, const Entity *entity) {
+    const Entity *head = scope_entity(scope, reference.entity);
+    for (int i = 0; head != entity && (reference.varies || head->always_draws) && i < head->variants.count; i++) {
+        Reference variant = head->variants.items[i].reference;
+        if (variant.entity != reference.entity && strewi_in_family(scope, variant, entity))
+            return true;
+    }
+    return head == entity;
+}
+
 bool strewi_is_host(const Scope *scope, const Rule *rule, const Rule *other) {
     int index = (int)(other - scope->ruleset->rules.items), first = 0;
     for (int end = rule->hosts.count; first < end;) {

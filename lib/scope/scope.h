@@ -6,6 +6,8 @@
 
 #include "lib/scope/site.h"
 
+#include <float.h>
+
 /* What can take a row out, in the order in which it comes. The clauses of `where` are the first steps. */
 typedef enum {
     STEP_CLAUSES = 24,
@@ -15,6 +17,7 @@ typedef enum {
     STEP_CLUMP,
     STEP_UNDERGROUND,
     STEP_ENCLOSED, /* in another host */
+    STEP_DENSITY,
     STEP_CHANCE,
     STEP_DEMAND,    /* `at`, `every`, `count` or `budget` took others */
     STEP_OBJECTION, /* to a pin */
@@ -219,6 +222,18 @@ static inline bool variation_turns(const Variation *variation) {
     return !all_are(&variation->yaw, 1, 0) || !all_are(variation->rotate, 3, 0);
 }
 
+static inline bool variation_poses(const Variation *variation) {
+    return variation_turns(variation) || !all_are(variation->offset, 3, 0) || !all_are(variation->scale.axes, 3, 1);
+}
+
+/* Whether a formula may scale a placement to nothing. */
+static inline bool variation_may_vanish(const Variation *variation) {
+    bool may = false;
+    for (int axis = 0; axis < 3; axis++)
+        may |= variation->scale.axes[axis].min < FLT_MIN && variation->scale.axes[axis].max > -FLT_MIN;
+    return may;
+}
+
 /* Whether its sites are square to the grid, and nothing is turned on them or moved by hand. */
 static inline bool stage_stays_square(const Stage *stage) {
     return stage_has(stage, SITES_ARE_SQUARE) && !stage->edits.pinned && !variation_turns(&stage->rule->variation);
@@ -252,6 +267,9 @@ static inline uint64_t site_id(const Scope *scope, Address address, SiteType typ
 
 /* The id of a site's group, or 0 if it is in none. */
 uint64_t strewi_group_of(const Scope *scope, const Site *site, Group group);
+
+/* Whether a reference may turn out to be an entity. */
+bool strewi_in_family(const Scope *scope, Reference reference, const Entity *entity);
 
 bool strewi_is_host(const Scope *scope, const Rule *rule, const Rule *other);
 

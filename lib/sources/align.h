@@ -9,7 +9,7 @@ static inline Vector aligned_up(Vector normal, double share) {
     if (share >= 1 || share <= 0)
         return share >= 1 ? normal : vector(0, 1, 0);
     double level = sqrt((double)normal.x * normal.x + (double)normal.z * normal.z), sine, cosine;
-    sine_and_cosine(share * strewi_yaw_towards(level, normal.y), &sine, &cosine);
+    sine_and_cosine(share * yaw_towards(level, normal.y), &sine, &cosine);
     return level > 0 ? vector((float)(normal.x / level * sine), (float)cosine, (float)(normal.z / level * sine))
                      : vector(0, (float)cosine, (float)sine);
 }

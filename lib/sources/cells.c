@@ -1,5 +1,5 @@
 /* Floors, ceilings and the tops of blocks: a site for each cell, or for each of its sub-cells. */
-#include "lib/points/facts.h"
+#include "lib/points/clauses.h"
 #include "lib/sources/patterns.h"
 #include "lib/sources/sources.h"
 
@@ -103,7 +103,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
             Site site;
             describe_cell(scope, stage->type, layout_cell(grid, cell), cell, &site);
             site.rotation = NO_ROTATION;
-            cells->members[cell] = strewi_failed_clause(scope, stage->terrain, &where, &site) < 0;
+            cells->members[cell] = strewi_failed_clause(window, stage, &where, &site) < 0;
         }
     }
 }

@@ -1,6 +1,6 @@
 /* The faces of wall pieces, and the columns that a stack lays over them. */
+#include "lib/points/clauses.h"
 #include "lib/points/draws.h"
-#include "lib/points/facts.h"
 #include "lib/sources/hosts.h"
 #include "lib/sources/walls/runs.h"
 
@@ -87,7 +87,8 @@ static bool stands_in_column(const Site *piece, Vec2 column) {
 typedef enum { ANSWER_NO, ANSWER_MAYBE, ANSWER_YES } Answer;
 
 /* Whether the face of a piece that is not drawn yet will pass a stage's `where`. */
-static Answer will_pass(const Scope *scope, const Stage *stage, const Site *face, Pick pick) {
+static Answer will_pass(Window *window, const Stage *stage, const Site *face, Pick pick) {
+    const Scope *scope = window->scope;
     const Filter *where = &stage->rule->where;
     const Reference family = {true, pick.flags & PICK_VARIES, pick.base >= 0 ? pick.base : pick.entity, NOWHERE};
     Answer answer = ANSWER_YES;
@@ -101,8 +102,8 @@ static Answer will_pass(const Scope *scope, const Stage *stage, const Site *face
                     some |= clause->set[i];
                     all &= clause->set[i];
                 }
-        } else if (!(strewi_clause_columns(clause) & (COLUMN_HOST | COLUMN_DATA)))
-            some = all = strewi_failed_clause(scope, stage->terrain, &(Filter){.items = clause, .count = 1}, face) < 0;
+        } else if (!(strewi_clause_columns(clause) & (COLUMN_HOST | COLUMN_DATA)) && !clause->test->formula)
+            some = all = strewi_failed_clause(window, stage, &(Filter){.items = clause, .count = 1}, face) < 0;
         if (!some)
             return ANSWER_NO;
         answer = all ? answer : ANSWER_MAYBE;
@@ -136,11 +137,11 @@ static Answer key_is_taken(Points *sites, int row) {
             vec2_distance(face.anchor, column->anchor) < sites->stage->host_reach ||
             is_gone(pieces, column->item, face.address))
             continue;
-        Answer passes = will_pass(sites->scope, sites->stage, &face, pick);
+        Answer passes = will_pass(sites->window, sites->stage, &face, pick);
         /* A piece's back is only a site if its front is none. */
         if (face.address.side != column->address.side) {
             turn_round(sites->scope->plan, &face);
-            passes = passes == ANSWER_NO ? will_pass(sites->scope, sites->stage, &face, pick) : ANSWER_NO;
+            passes = passes == ANSWER_NO ? will_pass(sites->window, sites->stage, &face, pick) : ANSWER_NO;
         }
         answer = passes > answer ? passes : answer;
     }

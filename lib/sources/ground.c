@@ -4,7 +4,7 @@ bool strewi_rule_needs_cell(const Rule *rule) {
     static const Fact facts[] = {FACT_TOPOLOGY, FACT_ZONE, FACT_ROOM, FACT_STEPS, FACT_ROUTE};
     bool needs = rule->per == GROUP_CELL || rule->per == GROUP_ROOM;
     for (int i = 0; i < COUNT_OF(facts); i++)
-        needs |= strewi_filter_find(&rule->where, facts[i]) != NULL;
+        needs |= rule_reads(rule, facts[i]);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         needs |= rule->same[channel] == GROUP_CELL || rule->same[channel] == GROUP_ROOM;
     return needs;

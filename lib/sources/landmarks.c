@@ -88,16 +88,20 @@ static void prepare_route(Scope *scope, Window *window, Stage *stage) {
     if (stage->rule->pattern.count && count)
         fit = *strewi_pattern_fit(window, stage, &stage->rule->pattern, FIT_STRETCH, (int64_t)count * MICROMETRES);
     window->stages[stage->index].tally.fell_back = fit.fell_back;
-    for (int step = 0, piece = 0; step < count; step++) {
+    for (int step = 0, piece = 0, drawn_for = -1, zone = -1; step < count; step++) {
         while (piece + 1 < fit.count && fit.pieces[piece + 1].start <= (int64_t)step * MICROMETRES + MICROMETRES / 2)
             piece++;
         /* A stretch of the route draws its zone once. */
         const PatternItem *item = fit.count ? fit.pieces[piece].item : NULL;
         uint64_t bits = hash_join(stage->channels[CHANNEL_VARIANT], (uint64_t)piece);
-        strewi_listed_add(
-            points, route_site(scope->plan, SITE_ROUTE, step), 0,
-            item ? pick_of(scope->ruleset, strewi_draw_entity(scope, item->entity, item->varies, bits, NULL), false)
-                 : NO_PICK);
+        const Site site = route_site(scope->plan, SITE_ROUTE, step);
+        LoneSite lone;
+        const Rows row = strewi_lone_site(&lone, window, stage, &site);
+        lone.key = bits;
+        if (item && piece != drawn_for)
+            zone = strewi_draw_entity(scope, item->entity, item->varies, bits, &(Constraints){.row = &row});
+        drawn_for = piece;
+        strewi_listed_add(points, site, 0, item && zone >= 0 ? pick_of(scope->ruleset, zone, false) : NO_PICK);
     }
     strewi_listed_end(stage);
 }

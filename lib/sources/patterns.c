@@ -1,5 +1,7 @@
 #include "lib/sources/patterns.h"
 
+#include "lib/points/evaluate.h"
+#include "lib/sources/buildings.h"
 #include "lib/sources/walls/runs.h"
 
 enum { MAX_REMEMBERED_BYTES = 4 << 20 };
@@ -134,21 +136,39 @@ static const Stack *raise_stack(Window *window, const Stage *stage, const Rule *
 }
 
 /* A storey is drawn once all round its building, and a plain piece later, on its own. */
-static int draw_storey(const Scope *scope, const Stage *stage, int block, const Storey *storey, int index) {
+static int draw_storey(Window *window, const Stage *stage, int block, const Stack *stack, int index) {
+    const Scope *scope = window->scope;
+    const Storey *storey = &stack->storeys[index];
     int group = stage->rule->same[CHANNEL_VARIANT];
     uint64_t key =
         hash_join(group == GROUP_LEVEL ? 0 : building_id(scope, block),
                   group == GROUP_LEVEL || group == GROUP_BLOCK || group == GROUP_COLUMN ? 0 : (uint64_t)index);
-    int drawn = strewi_draw_entity(scope, storey->entity, storey->varies,
-                                   draw_bits(stage->channels[CHANNEL_VARIANT], key), NULL);
-    return entity_is_storey(scope_entity(scope, drawn)) ? drawn : storey->entity;
+    const uint64_t bits = draw_bits(stage->channels[CHANNEL_VARIANT], key);
+    const int drawn = strewi_draw_entity(scope, storey->entity, storey->varies, bits, NULL);
+    if (!entity_is_storey(scope_entity(scope, drawn)))
+        return storey->entity;
+    if (!stage->rule->formulas.has_weights)
+        return drawn;
+    LoneSite lone;
+    Site site = strewi_building_site(scope, stage, block);
+    site.address.storey = (int16_t)index;
+    site.storeys = (int16_t)stack->count;
+    Rows row = strewi_lone_site(&lone, window, stage, &site);
+    lone.key = building_id(scope, block);
+    row.key = &lone.key;
+    const int weighed = strewi_draw_entity(scope, storey->entity, storey->varies, bits, &(Constraints){.row = &row});
+    if (weighed < 0)
+        WINDOW_FAIL(window, strewi_location_of(scope_entity(scope, storey->entity)->json, "variants"),
+                    "rule \"%s\" needs a storey at %s, but no variant has a weight above 0 there; keep one above 0",
+                    stage->rule->name, site_name(window, &site));
+    return weighed < 0 ? drawn : entity_is_storey(scope_entity(scope, weighed)) ? weighed : storey->entity;
 }
 
 static const Stack *draw_storeys(Window *window, const Stage *stage, int block, const Stack *undrawn) {
     const Scope *scope = window->scope;
     uint64_t id = undrawn->id;
     for (int i = 0; i < undrawn->count; i++)
-        id = hash_join(id, (uint64_t)draw_storey(scope, stage, block, &undrawn->storeys[i], i));
+        id = hash_join(id, (uint64_t)draw_storey(window, stage, block, undrawn, i));
     const Stack *known = pattern_recall(window, id);
     if (known)
         return known;
@@ -156,18 +176,41 @@ static const Stack *draw_storeys(Window *window, const Stage *stage, int block, 
     *stack = *undrawn;
     stack->id = id;
     for (int i = 0; i < stack->count; i++)
-        stack->storeys[i] =
-            storey_of(scope, undrawn->storeys[i], draw_storey(scope, stage, block, &undrawn->storeys[i], i));
+        stack->storeys[i] = storey_of(scope, undrawn->storeys[i], draw_storey(window, stage, block, undrawn, i));
     return stack;
+}
+
+static const Rule *stacking_rule(const Scope *scope, const Stage *stage) {
+    return stage->rule->origin == ORIGIN_CAPS ? &scope->ruleset->rules.items[stage->rule->source] : stage->rule;
+}
+
+const CompiledFormula *strewi_height_formula(Window *window, const Stage *stage, int block, LoneSite *lone, Rows *row) {
+    const Scope *scope = window->scope;
+    const Rule *rule = stacking_rule(scope, stage);
+    const Formula *formula = rule->variation.formulas[rule->has_storeys ? SETTING_STOREYS : SETTING_HEIGHT];
+    if (!formula || (block >= 0 && scope->plan->blocks.items[block].written))
+        return NULL;
+    const Site site = strewi_building_site(scope, stage, block);
+    *row = strewi_lone_site(lone, window, stage, &site);
+    lone->key = building_id(scope, block);
+    row->key = &lone->key;
+    return formulas_find(&rule->formulas, formula);
 }
 
 const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, double height) {
     const Scope *scope = window->scope;
-    const Rule *rule =
-        stage->rule->origin == ORIGIN_CAPS ? &scope->ruleset->rules.items[stage->rule->source] : stage->rule;
+    const Rule *rule = stacking_rule(scope, stage);
     const WrittenBuilding *written = block >= 0 ? scope->plan->blocks.items[block].written : NULL;
     uint64_t bits = draw_bits(stage->channels[CHANNEL_HEIGHT], building_id(scope, block));
     Range storeys = written ? written->storeys : rule->storeys, heights = written ? written->height : rule->height;
+    LoneSite lone;
+    Rows row;
+    const CompiledFormula *formula = height <= 0 ? strewi_height_formula(window, stage, block, &lone, &row) : NULL;
+    if (formula) {
+        Range *range = rule->has_storeys ? &storeys : &heights;
+        strewi_evaluate(&row, formula, &range->max);
+        range->min = range->max = max_of(range->max, least_of(rule->has_storeys ? SETTING_STOREYS : SETTING_HEIGHT));
+    }
     FitRequest request = {rule->stack.items, rule->stack.count, .mode = FIT_DEFAULT};
     double least = height <= 0 ? least_height(scope, block) : 0;
     if (height <= 0 && storeys.max > 0)

@@ -3,8 +3,8 @@
 #define STREW_LIB_SOURCES_PATTERNS_H
 
 #include "grammar/fit.h"
+#include "lib/points/variants.h"
 #include "lib/points/window.h"
-#include "lib/scope/variants.h"
 
 enum { RECENT_STACKS = 1024 };
 
@@ -66,7 +66,10 @@ typedef struct Stack {
  * it, and no lower than a lock needs. */
 const Stack *strewi_stack_of(Window *window, const Stage *stage, int block, double height);
 
-/* The same as its rule draws it. Each wall and corner of a building asks, so the last answers are at hand. */
+/* The formula that gives a building its storeys or its height, or NULL. It sets `row` to the building's site. */
+const CompiledFormula *strewi_height_formula(Window *window, const Stage *stage, int block, LoneSite *lone, Rows *row);
+
+/* The stack as its rule draws it. Each wall and corner of a building asks, so the last answers are at hand. */
 static inline const Stack *stack_of(Window *window, const Stage *stage, int block) {
     const int slot = (block + 257 * stage->index) & (RECENT_STACKS - 1);
     PatternCache *cache = window->patterns;

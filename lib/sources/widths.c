@@ -16,6 +16,7 @@ typedef struct {
     Arena *scratch;
     uint64_t channel, key;
     bool is_shared; /* a whole group has one draw */
+    const Rows *run;
     const Pattern *pattern;
     Drawn *blocks;
     int64_t rest, count;
@@ -48,11 +49,12 @@ static int64_t draw_item(Drawing *drawing, int block, const PatternItem *item, i
     Constraints constraints = {
         .max_width = room && !drawing->is_shared ? (double)room / MICROMETRES + SLOT_TOLERANCE : 0,
         .left = drawn->items.count ? scope_entity(scope, drawn->items.items[drawn->items.count - 1].entity) : NULL,
-        .distinct = drawing->rule->distinct};
+        .distinct = drawing->rule->distinct,
+        .row = drawing->run};
     int entity = strewi_draw_entity(scope, item->entity, item->varies, bits, &constraints);
     constraints.max_width = 0;
     entity = entity >= 0 ? entity : strewi_draw_entity(scope, item->entity, item->varies, bits, &constraints);
-    entity = entity >= 0 ? entity : strewi_draw_entity(scope, item->entity, item->varies, bits, NULL);
+    entity = entity >= 0 ? entity : strewi_draw_some_entity(drawing->run, item->entity, item->varies, bits);
     PatternItem own = {.entity = entity, .width = width_of(scope, item, entity)};
     PUSH(drawing->scratch, drawn->items, own);
     PUSH(drawing->scratch, drawn->written, item);
@@ -129,13 +131,17 @@ const Fit *strewi_pattern_fit_variants(Window *window, const Stage *stage, const
     const Rule *rule = stage->rule;
     const Group same = (Group)rule->same[CHANNEL_VARIANT];
     const uint64_t group = same == GROUP_COLUMN ? 0 : strewi_group_of(scope, run, same);
+    LoneSite lone;
+    const Rows row = strewi_lone_site(&lone, window, stage, run);
+    lone.key = run->run;
     Drawing drawing = {scope,
                        rule,
                        strewi_arena_create(window->arena),
                        width_channel(scope, stage),
                        group ? group
                              : hash_pair(run->run, run->address.bay, same == GROUP_COLUMN ? 0 : run->address.storey),
-                       .is_shared = group != 0};
+                       .is_shared = group != 0,
+                       &row};
     bool fits;
     int next = 0;
     do {

@@ -193,6 +193,9 @@ void strewi_edits_read(Reader *reader, const Json *entries) {
     Edits *edits = &reader->ruleset->edits;
     *edits = (Edits){edits->path, .entries = entries};
     Namespace sorted = strewi_namespace(reader->arena, "", entries);
+    /* An edit file has no params and no formulas, so that tools can read and rewrite it on its own. */
+    const Document *document = reader->document;
+    reader->document = NULL;
     for (int i = 0; i < sorted.count; i++) {
         const Json *entry = sorted.items[i];
         uint64_t key;
@@ -206,6 +209,7 @@ void strewi_edits_read(Reader *reader, const Json *entries) {
             read_region(reader, entry);
     }
     strewi_pins_resolve(reader);
+    reader->document = document;
 }
 
 void strewi_edits_load(Reader *reader, const Json *written_path, bool from_file) {

@@ -169,6 +169,15 @@ static void add_closing_part(const Ruleset *ruleset, Entity *entity, const Part 
         entity->closing_bounds = box_join(entity->closing_bounds, box);
 }
 
+static void check_part_bounds(Reader *reader, const Variation *variation) {
+    for (int i = 0; i < 6; i++) {
+        const Formula *formula = variation->formulas[(i < 3 ? SETTING_OFFSET : SETTING_SCALE) + i % 3];
+        if (formula)
+            strewi_formula_check_bounds(reader, formula, formula->bounds, formula->limits,
+                                        "a composite's size must hold all of its parts");
+    }
+}
+
 static Box link_parts(Linker *linker, int index, int depth) {
     Entity *entities = linker->reader->ruleset->entities, *entity = &entities[index];
     Box box = box_empty();
@@ -178,6 +187,7 @@ static Box link_parts(Linker *linker, int index, int depth) {
             part->place.given ? follow(linker, index, part->place.entity, part->place.location, depth) : NULL;
         if (!inner)
             continue;
+        check_part_bounds(linker->reader, &part->variation);
         count = min_int(count + 1 + linker->part_counts[part->place.entity], MAX_EXPANDED_PARTS + 1);
         if (inner->is_light)
             continue;

@@ -126,7 +126,7 @@ static const Schema import_schema = {"import", sizeof(Import), FIELDS(import_fie
 #define AT(member) offsetof(Part, member)
 static const Field part_fields[] = {
     {"place", &strewi_reference_type, AT(place), .help = "The entity; `A*` draws a variant.", .required = true},
-    {"chance", &strewi_number_type, AT(chance), .help = "How likely the part is to be there.", .fallback = "1",
+    {"chance", &strewi_drawn_number_type, AT(chance), .help = "How likely the part is to be there.", .fallback = "1",
      .max = 1},
     {"name", &strewi_text_type, AT(name),
      .help = "Keeps the part's keys when `place` changes or like parts are reordered. By default `place`."},
@@ -189,7 +189,7 @@ static const Field entity_fields[] = {
          "Whether it is drawn as a box when it has no mesh. A composite is only if it has its own `color` and `size`.",
      .fallback = "true"},
     {"open", &open_type, AT(open), .help = "A tile's open sides or a corner piece's arms, as modelled."},
-    {"variants", &strewi_pool_type, AT(variants),
+    {"variants", &strewi_weighed_pool_type, AT(variants),
      .help = "What `A*` draws from. With nothing else to show, `A` draws too."},
     {"parts", &strewi_list_type, AT(parts),
      .help = "Entities that are placed with this one. They replace its kind's, unless `\"...\"` among them stands for "

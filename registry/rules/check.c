@@ -124,10 +124,6 @@ static void check_ground(Reader *reader, const Rule *rule) {
     if (rule->on == SITE_SURFACE && !rule->exposed && field_of(rule, "terrain") && !field_of(rule, "exposed"))
         strewi_error(reader->diagnostics, field_of(rule, "terrain")->key_location,
                      "\"terrain\" does nothing on a surface without \"exposed\"");
-    if (!off_grid && rule->on != SITE_SURFACE && rule->terrain >= 0 && field_of(rule, "terrain") &&
-        rule->on != SITE_PLACEMENT && ruleset->blocks_shape < 0 && !strewi_filter_find(&rule->where, FACT_SLOPE))
-        strewi_error(reader->diagnostics, field_of(rule, "terrain")->key_location,
-                     "\"terrain\" does nothing on the grid, which is flat; give the rule a \"shape\"");
     if (shape && shape->outlines.count && shape->type == SHAPE_PATH && shape->width <= 0 &&
         (rule->on == SITE_AREA || rule_makes_surfaces(rule)))
         strewi_error(reader->diagnostics, rule_location(rule, "shape"), "path \"%s\" has no area; give it a \"width\"",
@@ -185,6 +181,11 @@ static void refuse_fields(Reader *reader, const Rule *rule, const char *const *f
 void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
     static const char *const posing[] = {"offset", "yaw", "rotate", "scale", "material", "data"};
     static const char *const picking[] = {"every", "spacing", "clump"};
+    const Json *terrain = rule->origin == ORIGIN_WRITTEN && rule->terrain >= 0 ? field_of(rule, "terrain") : NULL;
+    if (terrain && rule->shape < 0 && reader->ruleset->has_layout && reader->ruleset->blocks_shape < 0 &&
+        rule->on != SITE_SURFACE && rule->on != SITE_PLACEMENT && !rule_reads(rule, FACT_SLOPE))
+        strewi_error(reader->diagnostics, terrain->key_location,
+                     "\"terrain\" does nothing on the grid, which is flat; give the rule a \"shape\"");
     if (rule->marks_zones)
         refuse_fields(reader, rule, posing, COUNT_OF(posing), "a zone, which only marks cells");
     if (rule->on == SITE_ROUTE && rule->pattern.count)

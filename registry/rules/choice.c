@@ -22,10 +22,11 @@ static bool read_reference(Reader *reader, const Field *field, const Json *json,
 }
 const FieldType strewi_reference_type = {"an entity's name", "\"type\":\"string\"", read_reference};
 
-static void add_variant(Reader *reader, Pool *pool, const char *name, Location location, double weight) {
+static void add_variant(Reader *reader, Pool *pool, const char *name, Location location, double weight,
+                        const Formula *formula) {
     Reference reference;
     if (strewi_reference_parse(reader, name, location, &reference) && weight > 0)
-        PUSH(reader->arena, *pool, (Variant){reference, hash_name(name), (float)(1 / max_of(weight, 1e-9))});
+        PUSH(reader->arena, *pool, (Variant){reference, hash_name(name), inverse_of_weight(weight), formula});
 }
 
 static bool read_pool(Reader *reader, const Field *field, const Json *json, void *value) {
@@ -33,15 +34,24 @@ static bool read_pool(Reader *reader, const Field *field, const Json *json, void
     int errors = reader->diagnostics->error_count;
     Namespace names = strewi_namespace(reader->arena, "", json);
     for (int i = 0; i < names.count; i++) {
+        const Json *item = names.items[i];
+        Formula *formula = NULL;
         double weight = 0;
-        strewi_number_type.read(reader, &weight_field, names.items[i], &weight);
-        add_variant(reader, value, names.items[i]->key, names.items[i]->key_location, weight);
+        if (field->type == &strewi_weighed_pool_type)
+            strewi_drawn_read(reader, &weight_field, &strewi_number_type, item, &weight, &formula);
+        else
+            strewi_number_type.read(reader, &weight_field, item, &weight);
+        if (formula) {
+            formula->name = strewi_format(reader->arena, "weight of %s", item->key);
+            formula->limits.min = -INFINITY;
+        }
+        add_variant(reader, value, item->key, item->key_location, formula ? 1 : weight, formula);
     }
     for (int i = 0; json->type != JSON_OBJECT && i < item_count(json); i++) {
         const Json *item = item_at(json, i);
         if (item->type != JSON_STRING)
             return strewi_reject(reader, field, item);
-        add_variant(reader, value, item->text, item->location, 1);
+        add_variant(reader, value, item->text, item->location, 1, NULL);
     }
     return ((Pool *)value)->count || errors != reader->diagnostics->error_count ||
            strewi_error(reader->diagnostics, json->location, "\"%s\" has nothing to draw; give a name a weight above 0",
@@ -49,6 +59,8 @@ static bool read_pool(Reader *reader, const Field *field, const Json *json, void
 }
 const FieldType strewi_pool_type = {"{name: weight}, or names of equal weight",
                                     "\"type\":[\"object\",\"array\",\"string\"]", read_pool};
+const FieldType strewi_weighed_pool_type = {"{name: weight or formula}, or names of equal weight",
+                                            "\"type\":[\"object\",\"array\",\"string\"]", read_pool};
 
 static bool read_choice(Reader *reader, const Field *field, const Json *json, void *value) {
     Choice *choice = value;
@@ -173,15 +185,20 @@ const FieldType strewi_pattern_type = {"a pattern such as \"[A]<B*>\", or a list
 const FieldType strewi_stack_type = {"a pattern of storeys such as \"[Ground]<Upper>\", or a list of them",
                                      STRING_OR_LIST, read_patterns};
 
+bool strewi_scale_check(Reader *reader, const Json *json, Range range) {
+    return range.min * range.max > 0 ||
+           strewi_error(reader->diagnostics, json->location,
+                        "a scale of 0 would make the piece vanish; keep each range on one side of 0");
+}
+
 static bool read_scale(Reader *reader, const Field *field, const Json *json, void *value) {
     Scale scale = {.uniform = json->type != JSON_ARRAY || json->count != 3};
     if (!(scale.uniform ? strewi_range_type : strewi_ranges_type).read(reader, field, json, scale.axes))
         return false;
     for (int axis = 0; axis < 3; axis++) {
         scale.axes[axis] = scale.axes[scale.uniform ? 0 : axis];
-        if (scale.axes[axis].min * scale.axes[axis].max <= 0)
-            return strewi_error(reader->diagnostics, json->location,
-                                "a scale of 0 would make the piece vanish; keep each range on one side of 0");
+        if (!strewi_scale_check(reader, json, scale.axes[axis]))
+            return false;
     }
     *(Scale *)value = scale;
     return true;
@@ -210,10 +227,30 @@ int strewi_data_name(Reader *reader, const char *name, Location location) {
 enum { LARGEST_WHOLE_DATUM = 1 << 24 };
 
 #define AT(member) offsetof(Datum, member)
+static bool read_datum_value(Reader *reader, const Field *field, const Json *json, void *value) {
+    const FieldType *type = field->offset == AT(range)   ? &strewi_range_type
+                            : field->offset == AT(whole) ? &strewi_whole_range_type
+                                                         : &strewi_number_type;
+    Formula *formula = NULL;
+    bool read = strewi_drawn_read(reader, field, type, json, value, &formula);
+    if (formula) {
+        Datum *datum = (Datum *)(void *)((char *)value - field->offset);
+        datum->formula = formula;
+        formula->name = strewi_format(reader->arena, "data.%s", datum->json->key);
+        formula->limits = formula->is_whole ? (Range){-LARGEST_WHOLE_DATUM, LARGEST_WHOLE_DATUM} : (Range){-1e30, 1e30};
+    }
+    return read;
+}
+static const FieldType datum_range_type = {"a number, [min, max] or a formula", SCHEMA_RANGE(SCHEMA_NUMBER),
+                                           read_datum_value};
+static const FieldType datum_whole_type = {"a whole number, [min, max] or a formula", SCHEMA_RANGE(SCHEMA_WHOLE),
+                                           read_datum_value};
+static const FieldType datum_chance_type = {"a number or a formula", SCHEMA_NUMBER, read_datum_value};
+
 static const Field datum_fields[] = {
-    {"range", &strewi_range_type, AT(range), .help = "A number, or any number in a range. A bare value means this."},
-    {"whole", &strewi_whole_range_type, AT(whole), .help = "A whole number in a range, both ends included."},
-    {"chance", &strewi_number_type, AT(chance), .help = "1 with this chance, otherwise 0.", .max = 1},
+    {"range", &datum_range_type, AT(range), .help = "A number, or any number in a range. A bare value means this."},
+    {"whole", &datum_whole_type, AT(whole), .help = "A whole number in a range, both ends included."},
+    {"chance", &datum_chance_type, AT(chance), .help = "1 with this chance, otherwise 0.", .max = 1},
 };
 #undef AT
 const Schema strewi_datum_schema = {"data", sizeof(Datum), FIELDS(datum_fields), .shorthand = "range"};
@@ -264,15 +301,15 @@ const FieldType strewi_data_type = {"{name: value}", SCHEMA_MAP(SCHEMA_OBJECT), 
 
 #define AT(member) offsetof(Variation, member)
 static const Field variation_fields[] = {
-    {"offset", &strewi_ranges_type, AT(offset), .help = "A move in the site's frame: across, up, forwards.",
+    {"offset", &strewi_drawn_ranges_type, AT(offset), .help = "A move in the site's frame: across, up, forwards.",
      .min = -1e5, .max = 1e5, .unit = "m"},
-    {"yaw", &strewi_range_type, AT(yaw), .help = "A turn about the upright axis; 90 takes south to east.",
+    {"yaw", &strewi_drawn_range_type, AT(yaw), .help = "A turn about the upright axis; 90 takes south to east.",
      .unit = "degrees"},
-    {"rotate", &strewi_ranges_type, AT(rotate), .help = "Turns about X, then Y, then Z, before `yaw`.",
+    {"rotate", &strewi_drawn_ranges_type, AT(rotate), .help = "Turns about X, then Y, then Z, before `yaw`.",
      .unit = "degrees"},
-    {"scale", &strewi_scale_type, AT(scale), .help = "A factor for the size. A negative one mirrors.", .fallback = "1",
-     .min = -1e4, .max = 1e4},
-    {"material", &strewi_pool_type, AT(material),
+    {"scale", &strewi_drawn_scale_type, AT(scale), .help = "A factor for the size. A negative one mirrors.",
+     .fallback = "1", .min = -1e4, .max = 1e4},
+    {"material", &strewi_weighed_pool_type, AT(material),
      .help = "Entities, usually of kind `material`, one of which is drawn to lend its `materials` or `color` to meshes "
              "and greyboxes."},
     {"data", &strewi_data_type, AT(data), .help = "Named numbers for each instance, each drawn on its own.",

@@ -4,7 +4,8 @@
 
 #include "base/hash.h"
 #include "grammar/pattern.h"
-#include "registry/fields.h"
+#include "registry/formulas/formula.h"
+#include "registry/rules/settings.h"
 
 /* "A" or "A*". */
 typedef struct {
@@ -18,11 +19,17 @@ typedef struct {
     Reference reference;
     uint64_t hash; /* of its name */
     float inverse_weight;
+    const Formula *weight; /* or NULL. Where there is no site to work it out for, it counts as 1 */
 } Variant;
 
 /* For 32 random bits of the variant's own. The least score in a pool wins. */
-static inline float variant_score(const Variant *variant, uint32_t bits) {
-    return exponential_of(bits) * variant->inverse_weight;
+static inline float variant_score(float inverse_weight, uint32_t bits) {
+    return exponential_of(bits) * inverse_weight;
+}
+
+/* With a weight of 0 or less, a variant never wins. */
+static inline float inverse_of_weight(double weight) {
+    return weight > 0 ? (float)(1 / max_of(weight, 1e-9)) : INFINITY;
 }
 
 /* Sorted by name, without those of weight 0. */
@@ -97,7 +104,8 @@ typedef struct {
     Range range, whole;
     double chance;
     enum { DATUM_RANGE, DATUM_WHOLE, DATUM_CHANCE } form;
-    int name; /* index into the ruleset's data names */
+    const Formula *formula; /* of its form's value, or NULL */
+    int name;               /* index into the ruleset's data names */
 } Datum;
 typedef ARRAY(Datum) Data;
 
@@ -109,12 +117,13 @@ static inline uint32_t data_bits(const Data *data) {
     return bits;
 }
 
-typedef struct {
+typedef struct Variation {
     const Json *json;
     Range offset[3], yaw, rotate[3];
     Scale scale;
     Pool material;
     Data data;
+    const Formula *formulas[ALL_SETTINGS]; /* NULL where a setting has none */
 } Variation;
 extern const Schema strewi_variation_schema, strewi_datum_schema;
 
@@ -130,11 +139,14 @@ void strewi_marker_missed(Reader *reader, const char *type, Location location);
 Patterns strewi_pattern_of(Reader *reader, Reference reference);
 /* The index of a data name, or -1 after an error. */
 int strewi_data_name(Reader *reader, const char *name, Location location);
+/* Reports a range of scales that holds 0. Returns false then. */
+bool strewi_scale_check(Reader *reader, const Json *json, Range range);
 /* Reports a whole number that would come out as another. Returns false then. */
 bool strewi_datum_check(Reader *reader, const Json *number);
 
 extern const FieldType strewi_reference_type, /* Reference */
     strewi_pool_type,                         /* Pool */
+    strewi_weighed_pool_type,                 /* Pool, whose weights may be formulas */
     strewi_choice_type,                       /* Choice */
     strewi_pattern_type,                      /* Patterns */
     strewi_stack_type,                        /* Patterns */

@@ -35,7 +35,7 @@ static void check_ground(Reader *reader, const Rule *rule) {
     if (!is_on_junctions(ruleset, rule))
         return;
     strewi_fields_refuse(reader, json, "join divide", "on streets, which have junctions and no square cells");
-    if (!is_on(rule, ON(PLACEMENT) | ON(DOORWAY) | ON(FACE)) && !strewi_filter_find(&rule->where, FACT_SLOPE))
+    if (!is_on(rule, ON(PLACEMENT) | ON(DOORWAY) | ON(FACE)) && !rule_reads(rule, FACT_SLOPE))
         strewi_fields_refuse(reader, json, "terrain", "at junctions, whose height the layout gives");
 }
 
@@ -124,7 +124,8 @@ static unsigned live_channels(const Ruleset *ruleset, const Rule *rule) {
                    rule->clump.json || rule->avoid.count || rule->near.count || rule->spacing.distance > 0 ||
                    rule->spacing.by_size || rule->blocking || rule->at.count || rule->every[0];
     bool varies = rule->stack.count;
-    unsigned channels = channels_of(&rule->variation);
+    unsigned channels = channels_of(&rule->variation) | (unsigned)(rule->lets.count > 0) << CHANNEL_LET;
+    selects |= strewi_filter_find(&rule->where, FACT_IF) != NULL;
     for (int i = 0; i < rule->bases.count; i++)
         varies |= may_vary(ruleset, rule->bases.items[i]);
     for (int i = 0; i < ruleset->entity_count; i++) {
@@ -221,6 +222,7 @@ void strewi_rule_check_effects(Reader *reader, const Rule *rule) {
     check_map(reader, rule);
     check_draws(reader, rule);
     check_filter(reader, rule, &rule->where);
+    check_filter(reader, rule, &(Filter){.items = rule->formulas.facts.items, .count = rule->formulas.own_facts});
     for (int i = 0; i < rule->place.map.count; i++) {
         const Json *entry = rule->place.map.items[i].marker;
         if (strewi_field_asks(reader, entry) && (strcmp(entry->key, "*") == 0 || !has_marker(reader, entry->key)))

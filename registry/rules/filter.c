@@ -29,8 +29,8 @@ static bool read_flag(Reader *reader, const Field *field, const Json *json, void
 }
 
 static bool read_numbers(Reader *reader, const Field *field, const Json *json, void *value) {
-    bool one_range = json->type == JSON_ARRAY && json->count == 2 && json->items[0].type == JSON_NUMBER &&
-                     json->items[1].type == JSON_NUMBER;
+    bool one_range = json->type == JSON_ARRAY && json->count == 2 && json->items[0].type != JSON_ARRAY &&
+                     json->items[1].type != JSON_ARRAY;
     for (int i = 0; i < (one_range ? 1 : item_count(json)); i++) {
         Range range;
         if (strewi_range_type.read(reader, field, one_range ? json : item_at(json, i), &range))
@@ -117,6 +117,10 @@ static bool read_inverse(Reader *reader, const Field *field, const Json *json, v
     return read_filter(reader, field, json, &((Clause *)value)->inner);
 }
 
+static bool read_if(Reader *reader, const Field *field, const Json *json, void *value) {
+    return strewi_condition_read(reader, field, json, &((Clause *)value)->formula);
+}
+
 static bool read_alternatives(Reader *reader, const Field *field, const Json *json, void *value) {
     for (int i = 0; i < item_count(json); i++) {
         Clause all = {.fact = FACT_ALL, .name = field->name, .location = item_at(json, i)->location};
@@ -136,11 +140,12 @@ static const FieldType flag_type = {"true or false", OR_NOT(SCHEMA_TYPE("boolean
 static const FieldType number_type = {"a number, [min, max], or a longer list of those",
                                       OR_NOT(SCHEMA_SEVERAL(SCHEMA_RANGE(SCHEMA_NUMBER))), read_numbers};
 static const FieldType inverse_type = {"a filter", SCHEMA_OBJECT, read_inverse};
+static const FieldType if_type = {"a formula, as in \"=slope < 30\"", "\"type\":[\"string\",\"boolean\"]", read_if};
 static const FieldType alternatives_type = {"a list of filters", SCHEMA_SEVERAL(SCHEMA_OBJECT), read_alternatives};
 
 #define measure_type number_type
 #define index_type number_type
-#define FACT_FIELD(constant, function, name, type, sites, column, words, its_unit, its_help)                           \
+#define FACT_FIELD(constant, function, name, type, sites, column, words, its_unit, min, max, its_help)                 \
     {name, &type##_type, .help = (its_help), .detail = (words), .unit = (its_unit)},
 
 /* By Fact. */
@@ -148,33 +153,53 @@ static const Field filter_fields[] = {
     EACH_FACT(FACT_FIELD){"not", &inverse_type, .detail = &strewi_filter_schema,
                           .help = "Passes where this filter does not. Any value may also be `{\"not\": value}`."},
     {"any", &alternatives_type, .detail = &strewi_filter_schema, .help = "Passes where one of these filters does."},
+    {"if", &if_type, .help = "Passes where the formula is true, or any number but 0."},
 };
 const Schema strewi_filter_schema = {"filter", 0, FIELDS(filter_fields), .base = NULL};
 
-static int find_fact(Reader *reader, const Json *item, int *index) {
-    const char *words[COUNT_OF(filter_fields) + 1] = {0}, *dot = strchr(item->key, '.');
+/* "data.age" is a "data.NAME". */
+static const char *row_name(Arena *arena, const char *name) {
+    const char *dot = strchr(name, '.');
+    return dot ? strewi_format(arena, "%.*s.NAME", (int)(dot - name), name) : name;
+}
+
+int strewi_fact_find(Arena *arena, const char *name) {
+    const Field *field = strewi_find_field(&strewi_filter_schema, row_name(arena, name));
+    return field ? (int)(field - filter_fields) : -1;
+}
+
+static int require_fact(Reader *reader, const Json *item) {
+    const char *words[COUNT_OF(filter_fields) + 1] = {0};
     for (int i = 0; i < COUNT_OF(filter_fields); i++)
         words[i] = filter_fields[i].name;
-    const char *word = dot ? strewi_format(reader->arena, "%.*s.NAME", (int)(dot - item->key), item->key) : item->key;
-    int fact = strewi_read_word(reader, words, word, item->key_location, "where");
-    if (dot && fact == FACT_DATA)
-        *index = strewi_data_name(reader, dot + 1, item->key_location);
-    if (dot && fact == FACT_MASK)
-        *index = strewi_shape_require(reader, dot + 1, item->key_location, 1U << SHAPE_MASK);
-    if (dot && fact == FACT_COLOR)
-        *index = strewi_read_word(reader, color_names, dot + 1, item->key_location, "color");
-    return *index < 0 ? -1 : fact;
+    return strewi_read_word(reader, words, row_name(reader->arena, item->key), item->key_location, "where");
+}
+
+bool strewi_clause_begin(Reader *reader, Fact fact, const char *name, Location location, Clause *clause) {
+    const char *dot = strchr(name, '.');
+    *clause = (Clause){fact, name, .location = location};
+    if (dot)
+        clause->index = fact == FACT_DATA   ? strewi_data_name(reader, dot + 1, location)
+                        : fact == FACT_MASK ? strewi_shape_require(reader, dot + 1, location, 1U << SHAPE_MASK)
+                                            : strewi_read_word(reader, color_names, dot + 1, location, "color");
+    return clause->index >= 0;
+}
+
+bool strewi_clause_read(Reader *reader, const Json *json, Clause *clause) {
+    const int errors = reader->diagnostics->error_count;
+    const Field *field = &filter_fields[clause->fact];
+    field->type->read(reader, field, json, clause);
+    return errors == reader->diagnostics->error_count;
 }
 
 static Clause read_clause(Reader *reader, Clause clause, const Json *value) {
     const Json *inverse = clause.fact < FACT_NOT && value->count == 1 ? strewi_written(value, "not") : NULL;
-    const Field *field = &filter_fields[clause.fact];
     if (inverse) {
         Clause inner = read_clause(reader, clause, inverse);
         clause.fact = FACT_NOT;
         PUSH(reader->arena, clause.inner, inner);
     } else {
-        field->type->read(reader, field, value, &clause);
+        strewi_clause_read(reader, value, &clause);
     }
     return clause;
 }
@@ -190,12 +215,11 @@ static bool read_filter(Reader *reader, const Field *field, const Json *json, vo
     if (json->type != JSON_OBJECT)
         return strewi_reject(reader, field, json);
     for (const Json *item = json->items; item < json->items + json->count; item++) {
-        int index = 0, fact = find_fact(reader, item, &index);
-        if (fact < 0)
+        Clause clause;
+        int fact = require_fact(reader, item);
+        if (fact < 0 || !strewi_clause_begin(reader, (Fact)fact, item->key, item->key_location, &clause))
             continue;
-        Clause clause = read_clause(
-            reader, (Clause){.fact = (Fact)fact, .name = item->key, .location = item->key_location, .index = index},
-            item);
+        clause = read_clause(reader, clause, item);
         PUSH(reader->arena, *filter, clause);
     }
     if (filter->count)
@@ -210,15 +234,32 @@ unsigned strewi_fact_sites(Fact fact) {
     return fact < FACT_NOT ? sites[fact] : EVERY_SITE;
 }
 
+FactType strewi_fact_type(Fact fact) {
+    enum { words = FACT_IS_MATCHED, names = words, cells = words, flag, number, measure, index };
+#define FACT_TYPE(constant, function, name, type, ...) (FactType) type,
+    static const FactType types[] = {EACH_FACT(FACT_TYPE)};
+    return types[fact];
+}
+
+Range strewi_fact_bounds(Fact fact) {
+#define FACT_BOUNDS(constant, function, name, type, sites, column, words, unit, min, max, help) {min, max},
+    static const Range bounds[] = {EACH_FACT(FACT_BOUNDS)};
+    return bounds[fact];
+}
+
+const char *strewi_fact_missing_text(Arena *arena, SiteType site, Fact fact, const char *name) {
+    const char *type = site == SITE_FIXTURE ? "planned" : strewi_site_names[site];
+    return strewi_format(arena, "%s %s site has no \"%s\"; it is for rules on %s", strchr("ae", *type) ? "an" : "a",
+                         type, name, strewi_list_sites(arena, strewi_fact_sites(fact)));
+}
+
 void strewi_filter_check(Reader *reader, const Filter *filter, SiteType site) {
     for (int i = 0; i < filter->count; i++) {
         const Clause *clause = &filter->items[i];
-        unsigned sites = strewi_fact_sites(clause->fact);
         strewi_filter_check(reader, &clause->inner, site);
-        if (!(sites >> site & 1))
-            strewi_error(reader->diagnostics, clause->location,
-                         "a %s site has no \"%s\"; this filter is for rules on %s", strewi_site_names[site],
-                         clause->name, strewi_list_sites(reader->arena, sites));
+        if (!(strewi_fact_sites(clause->fact) >> site & 1))
+            strewi_error(reader->diagnostics, clause->location, "%s",
+                         strewi_fact_missing_text(reader->arena, site, clause->fact, clause->name));
     }
 }
 

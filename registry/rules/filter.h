@@ -1,4 +1,4 @@
-/* A `where`, compiled to bitsets and ranges. */
+/* A `where`, read as bitsets and ranges. */
 #ifndef STREW_REGISTRY_RULES_FILTER_H
 #define STREW_REGISTRY_RULES_FILTER_H
 
@@ -38,8 +38,18 @@ typedef enum {
     /* These combine other clauses. */
     FACT_NOT,
     FACT_ANY,
+    FACT_IF, /* a formula, which comes last so that the others guard it. Its `inner` only lists the facts that it reads
+              */
     FACT_ALL /* one alternative of FACT_ANY */
 } Fact;
+
+typedef enum {
+    FACT_IS_MATCHED, /* with the words, names or cells of a clause */
+    FACT_IS_FLAG,
+    FACT_IS_NUMBER,
+    FACT_IS_MEASURE,
+    FACT_IS_INDEX
+} FactType;
 
 /* What is at the back of a wall. */
 typedef enum { BEHIND_FLOOR, BEHIND_BLOCK, BEHIND_NOTHING } Behind;
@@ -58,6 +68,8 @@ typedef struct Clause {
     Names names;
     Addresses cells;
     Filter inner;
+    const struct Formula *formula;
+    const struct CompiledFormula *test; /* once the rules are linked */
 } Clause;
 
 /* Entities must be linked, and shapes read, before a filter is. */
@@ -67,6 +79,18 @@ extern const Schema strewi_filter_schema;
 
 /* A mask of the types of site that have the fact of a row of that schema. */
 unsigned strewi_fact_sites(Fact fact);
+FactType strewi_fact_type(Fact fact);
+/* Of its number, or from 0 to 1 for a truth. */
+Range strewi_fact_bounds(Fact fact);
+/* The row for a name such as "slope" or "data.age", or -1. */
+int strewi_fact_find(Arena *arena, const char *name);
+/* As in `a floor site has no "bay"; it is for rules on ...`. */
+const char *strewi_fact_missing_text(Arena *arena, SiteType site, Fact fact, const char *name);
+
+/* A clause on the fact of that name, with no values yet. Returns false after an error. */
+bool strewi_clause_begin(Reader *reader, Fact fact, const char *name, Location location, Clause *clause);
+/* Gives it its values. Returns false after an error. */
+bool strewi_clause_read(Reader *reader, const Json *json, Clause *clause);
 
 /* Reports clauses that such sites have no fact for. */
 void strewi_filter_check(Reader *reader, const Filter *filter, SiteType site);

@@ -1,6 +1,6 @@
 /* What each rule can turn out to place, and which other rules it stands on. */
 #include "registry/entities/uses.h"
-#include "registry/ruleset.h"
+#include "registry/rules/formulas.h"
 
 static void add_base(Arena *arena, Rule *rule, Reference reference) {
     if (reference.given)
@@ -199,11 +199,9 @@ static void list_placed_entities(Reader *reader, Rule *rule) {
     rule->places = reach_all(reader, rule, false);
     rule->holds = reach_all(reader, rule, true);
     rule->own_data |= data_bits(&rule->variation.data);
-    Box box = box_empty();
     for (int i = 0; i < ruleset->entity_count; i++) {
         const Entity *entity = &ruleset->entities[i];
         if (rule->places[i]) {
-            box = box_join(box, entity->bounds);
             rule->blocking |= entity->level.blocking && rule->layer != LAYER_STRUCTURE;
             rule->has_parts |= entity->parts.count > 0;
         }
@@ -212,10 +210,16 @@ static void list_placed_entities(Reader *reader, Rule *rule) {
         rule->own_data |= rule->holds[i] ? data_bits(&entity->data) : 0;
     }
     rule->blocking |= rule->origin == ORIGIN_KEYS;
-    rule->bounds = strewi_variation_bounds(&rule->variation, box_join(box, (Box){vector(0, 0, 0), vector(0, 0, 0)}));
     rule->unedited.holds = rule->holds;
     rule->unedited.blocking = rule->blocking;
     rule->unedited.has_parts = rule->has_parts;
+}
+
+static void find_bounds(const Ruleset *ruleset, Rule *rule) {
+    Box box = {vector(0, 0, 0), vector(0, 0, 0)};
+    for (int i = 0; i < ruleset->entity_count; i++)
+        box = rule->places[i] ? box_join(box, ruleset->entities[i].bounds) : box;
+    rule->bounds = strewi_variation_bounds(&rule->variation, box);
 }
 
 /* Whether placements of `host` could pass a filter. `narrowed` is set if the filter says which placements it wants. */
@@ -246,6 +250,9 @@ static bool could_host(const Ruleset *ruleset, const Filter *filter, const Rule 
 static void find_hosts(Reader *reader, Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     bool narrowed = false;
+    rule->hosts = (Integers){0};
+    if (!((ON(PLACEMENT) | ON(FACE) | ON(SURFACE)) >> rule->on & 1))
+        return;
     could_host(ruleset, &rule->where, rule, &narrowed);
     if (rule->on != SITE_FACE && !narrowed) {
         strewi_error(reader->diagnostics, rule_location(rule, "on"),
@@ -263,21 +270,23 @@ static void find_hosts(Reader *reader, Rule *rule) {
 }
 
 /* A floor or roof that is made to a shape is as near as that shape. */
-static void link_proximities(Reader *reader, Proximities *proximities) {
-    for (int i = 0; i < proximities->count; i++) {
-        Proximity *proximity = &proximities->items[i];
-        for (int j = 0; j < reader->ruleset->rules.count && proximity->rule_name >= 0; j++) {
-            const Rule *other = &reader->ruleset->rules.items[j];
-            if (other->name_index == proximity->rule_name && rule_makes_surfaces(other) &&
-                (proximity->shape < 0 || proximity->shape == other->shape)) {
-                proximity->shape = other->shape;
-                proximity->rule_name = -1;
-            }
+bool strewi_proximity_link(Reader *reader, Proximity *proximity) {
+    for (int i = 0; i < reader->ruleset->rules.count && proximity->rule_name >= 0; i++) {
+        const Rule *other = &reader->ruleset->rules.items[i];
+        if (other->name_index == proximity->rule_name && rule_makes_surfaces(other) &&
+            (proximity->shape < 0 || proximity->shape == other->shape)) {
+            proximity->shape = other->shape;
+            proximity->rule_name = -1;
         }
-        if (proximity->shape >= 0 && proximity->rule_name >= 0)
-            strewi_error(reader->diagnostics, proximity->location, "\"%s\" is both a shape and a rule; rename one",
-                         proximity->name);
     }
+    return proximity->shape < 0 || proximity->rule_name < 0 ||
+           strewi_error(reader->diagnostics, proximity->location, "\"%s\" is both a shape and a rule; rename one",
+                        proximity->name);
+}
+
+static void link_proximities(Reader *reader, Proximities *proximities) {
+    for (int i = 0; i < proximities->count; i++)
+        strewi_proximity_link(reader, &proximities->items[i]);
 }
 
 enum { UNSEEN, VISITING, VISITED };
@@ -306,9 +315,8 @@ static void visit(Reader *reader, uint8_t *states, int index) {
         visit_next(reader, states, rule, rule->hosts.items[i], rule_location(rule, "where"));
         rule->data |= rules[rule->hosts.items[i]].data;
     }
-    for (int i = 0; i < rule->avoid.count + rule->near.count; i++) {
-        const Proximity *proximity =
-            i < rule->avoid.count ? &rule->avoid.items[i] : &rule->near.items[i - rule->avoid.count];
+    for (int i = 0; i < rule_proximity_count(rule); i++) {
+        const Proximity *proximity = rule_proximity(rule, i);
         if (proximity->rule_name >= 0 && rule->marks_zones)
             strewi_error(reader->diagnostics, proximity->location,
                          "zones are laid before any placement, so they can only keep to shapes");
@@ -367,16 +375,18 @@ void strewi_rules_link_edits(Reader *reader) {
         PUSH(reader->arena, namesakes[rules[i].name_index], &rules[i]);
     for (int i = 0; i < count; i++) {
         rules[i].edits = rules[i].marks_zones ? (Integers){0} : by_name[rules[i].name_index];
-        rules[i].hosts = (Integers){0};
         link_edits(reader, &rules[i], namesakes[rules[i].name_index]);
         find_behaviour(reader->ruleset, &rules[i]);
     }
     for (int i = 0; i < count; i++)
-        if ((ON(PLACEMENT) | ON(FACE) | ON(SURFACE)) >> rules[i].on & 1)
-            find_hosts(reader, &rules[i]);
+        find_hosts(reader, &rules[i]);
     uint8_t *states = ALLOCATE(reader->arena, uint8_t, count);
     for (int i = 0; i < count; i++)
+        strewi_rule_compile_edits(reader, &rules[i]);
+    for (int i = 0; i < count; i++) {
         visit(reader, states, i);
+        strewi_rule_check_bounds(reader, &rules[i]);
+    }
 }
 
 void strewi_rules_link(Reader *reader) {
@@ -385,9 +395,16 @@ void strewi_rules_link(Reader *reader) {
     bool stacks = false;
     for (int i = 0; i < count; i++)
         list_placed_entities(reader, &rules[i]);
+    /* A formula may read the features of its rule's hosts. */
+    for (int i = 0; i < count; i++)
+        find_hosts(reader, &rules[i]);
+    for (int i = 0; i < reader->ruleset->locks.count; i++)
+        strewi_lock_compile(reader, &reader->ruleset->locks.items[i]);
     for (int i = 0; i < count; i++) {
         link_proximities(reader, &rules[i].avoid);
         link_proximities(reader, &rules[i].near);
+        strewi_rule_compile(reader, &rules[i]);
+        find_bounds(reader->ruleset, &rules[i]);
         strewi_rule_check_linked(reader, &rules[i]);
         stacks |= rules[i].stack.count > 0;
         if (rules[i].layer == LAYER_DOOR ? rules[i].on == SITE_DOORWAY || rules[i].on == SITE_FIXTURE

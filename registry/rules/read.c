@@ -8,8 +8,8 @@ _Static_assert(CHANNEL_COUNT == CHANNEL_DATA + MAX_DATA_NAMES, "each data name h
 
 const char *const strewi_group_names[] = {"none",   "cell",  "room",  "run",  "column",
                                           "storey", "block", "level", "host", NULL};
-const char *const strewi_channel_names[] = {"select", "variant",  "offset", "yaw",  "rotate",
-                                            "scale",  "material", "height", "data", NULL};
+const char *const strewi_channel_names[] = {"select",   "variant", "offset", "yaw",  "rotate", "scale",
+                                            "material", "height",  "let",    "data", NULL};
 
 /* Reads {channel: value} into an array by channel. "data" sets every data name, unless "data.NAME" says otherwise. */
 static bool read_by_channel(Reader *reader, const Field *each, const Json *json, char *values, size_t size) {
@@ -50,35 +50,42 @@ static bool read_same(Reader *reader, const Field *field, const Json *json, void
 static const FieldType same_type = {"a group, or {channel: group}", SCHEMA_EITHER(SCHEMA_WORD, SCHEMA_MAP(SCHEMA_WORD)),
                                     read_same};
 
+bool strewi_proximity_find(Reader *reader, Proximity *proximity) {
+    const char *name = proximity->name;
+    proximity->shape = strewi_namespace_find(&reader->shapes, name);
+    proximity->rule_name = strewi_namespace_find(&reader->rules, name);
+    if (proximity->shape >= 0 || proximity->rule_name >= 0)
+        return proximity->rule_name >= 0 || strewi_shape_require(reader, name, proximity->location, PLACED_SHAPES) >= 0;
+    Suggestion suggestion = {.misspelt = name};
+    for (int i = 0; i < reader->shapes.count; i++)
+        strewi_suggestion_offer(&suggestion, reader->shapes.items[i]->key);
+    for (int i = 0; i < reader->rules.count; i++)
+        strewi_suggestion_offer(&suggestion, reader->rules.items[i]->key);
+    return strewi_error(reader->diagnostics, proximity->location, "there is no shape or rule \"%s\"%s", name,
+                        strewi_suggestion_text(reader->arena, &suggestion));
+}
+
 static bool read_proximities(Reader *reader, const Field *field, const Json *json, void *value) {
-    const Field each = {.name = field->name, .type = &strewi_range_type, .max = 1e4};
+    const Field each = {.name = field->name, .type = &strewi_drawn_range_type, .max = FARTHEST_DISTANCE};
     if (json->type != JSON_OBJECT)
         return strewi_reject(reader, field, json);
     Namespace names = strewi_namespace(reader->arena, "", json);
     for (int i = 0; i < names.count; i++) {
         const Json *item = names.items[i];
-        Proximity proximity = {
-            item->key, item->key_location, strewi_namespace_find(&reader->shapes, item->key), -1, {0, 0}};
-        strewi_range_type.read(reader, &each, item, &proximity.distance);
-        proximity.rule_name = strewi_namespace_find(&reader->rules, item->key);
-        if (proximity.shape >= 0 && proximity.rule_name < 0)
-            strewi_shape_require(reader, item->key, item->key_location, PLACED_SHAPES);
-        if (proximity.shape >= 0 || proximity.rule_name >= 0) {
-            PUSH(reader->arena, *(Proximities *)value, proximity);
-            continue;
+        Proximity proximity = {item->key, .location = item->key_location};
+        Formula *formula = NULL;
+        strewi_drawn_read(reader, &each, &strewi_range_type, item, &proximity.distance, &formula);
+        proximity.formula = formula;
+        if (formula) {
+            formula->name = strewi_format(reader->arena, "%s.%s", field->name, item->key);
+            formula->limits.min = -INFINITY;
         }
-        Suggestion suggestion = {.misspelt = item->key};
-        for (int j = 0; j < reader->shapes.count + reader->rules.count; j++)
-            strewi_suggestion_offer(
-                &suggestion,
-                (j < reader->shapes.count ? reader->shapes.items[j] : reader->rules.items[j - reader->shapes.count])
-                    ->key);
-        strewi_error(reader->diagnostics, item->key_location, "there is no shape or rule \"%s\"%s", item->key,
-                     strewi_suggestion_text(reader->arena, &suggestion));
+        if (strewi_proximity_find(reader, &proximity))
+            PUSH(reader->arena, *(Proximities *)value, proximity);
     }
     return true;
 }
-static const FieldType proximities_type = {"{shape or rule: distance or [from, to]}",
+static const FieldType proximities_type = {"{shape or rule: distance, [from, to] or formula}",
                                            SCHEMA_MAP(SCHEMA_RANGE(SCHEMA_NUMBER)), read_proximities};
 
 /* The field's `detail` is a mask of the shape types that it takes. */
@@ -161,6 +168,8 @@ static const Field rule_fields[] = {
     {"terrain", &shape_type, AT(terrain),
      .help = "What sites off the grid stand on; `null` for flat ground. By default the ruleset's only terrain.",
      .fallback = "null", .detail = &terrains},
+    {"let", &strewi_lets_type, AT(lets),
+     .help = "Named values for its formulas and those of its entities. They may use one another."},
     {"where", &strewi_filter_type, AT(where), .help = "Keeps the sites whose facts match.",
      .detail = &strewi_filter_schema},
     {"avoid", &proximities_type, AT(avoid),
@@ -177,13 +186,14 @@ static const Field rule_fields[] = {
     {"at", &strewi_addresses_type, AT(at),
      .help = "Demands these sites: addresses, or positions among the filtered sites in reading order, where -1 is the "
              "last."},
-    {"chance", &strewi_number_type, AT(chance), .help = "Takes each site with this chance.", .fallback = "1", .max = 1},
-    {"count", &strewi_whole_range_type, AT(count), .help = "Demands this many random sites, beside any `at`.",
+    {"chance", &strewi_drawn_number_type, AT(chance), .help = "Takes each site with this chance.", .fallback = "1",
+     .max = 1},
+    {"count", &strewi_drawn_whole_type, AT(count), .help = "Demands this many random sites, beside any `at`.",
      .max = 1e8},
-    {"budget", &strewi_number_type, AT(budget),
+    {"budget", &strewi_drawn_number_type, AT(budget),
      .help = "Demands random sites until their entities' `cost` adds up to this.", .max = 1e8},
-    {"density", &strewi_number_type, AT(density), .help = "Random points; on cells, the chance times a cell's area.",
-     .max = 1e4, .unit = "per m²"},
+    {"density", &strewi_drawn_number_type, AT(density),
+     .help = "Random points; on cells, the chance times a cell's area.", .max = 1e4, .unit = "per m²"},
     {"spacing", &spacing_type, AT(spacing),
      .help = "The least distance between its placements; `size` uses each variant's own. Alone, it packs an area or a "
              "surface.",
@@ -202,9 +212,9 @@ static const Field rule_fields[] = {
     {"place", &place_type, 0, .help = "The entity; `A*` draws a variant. A map's piece is turned to fit."},
     {"pattern", &strewi_pattern_type, AT(pattern), .help = "Pieces along each run, or zones along the route."},
     {"stack", &strewi_stack_type, AT(stack), .help = "Storeys, or pieces, from the ground up."},
-    {"height", &strewi_range_type, AT(height), .help = "Of the stack, drawn once for each building.", .min = 0.001,
-     METRES},
-    {"storeys", &strewi_whole_range_type, AT(storeys), .help = "Items in the stack, drawn once for each building.",
+    {"height", &strewi_drawn_range_type, AT(height), .help = "Of the stack, drawn once for each building.",
+     .min = 0.001, METRES},
+    {"storeys", &strewi_drawn_whole_type, AT(storeys), .help = "Items in the stack, drawn once for each building.",
      .min = 1, .max = 1000},
     {"fit", &strewi_word_type, AT(fit), .help = "How a pattern meets its length.", .detail = strewi_fit_names},
     {"filler", &strewi_reference_type, AT(filler), .help = "Stretched over what `\"fit\": \"whole\"` leaves."},
@@ -328,6 +338,7 @@ void strewi_rule_read(Reader *reader, const Json *json) {
         caps->shape = rule.shape;
         caps->terrain = rule.terrain;
         caps->follow = rule.follow;
+        caps->lets = rule.lets;
         caps->stack = rule.stack;
         caps->seed = rule.seed;
         caps->priority = rule.priority;

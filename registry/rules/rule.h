@@ -30,19 +30,11 @@ typedef enum {
     CHANNEL_SCALE,
     CHANNEL_MATERIAL,
     CHANNEL_HEIGHT,
+    CHANNEL_LET,
     CHANNEL_DATA
 } Channel;
 enum { CHANNEL_COUNT = CHANNEL_DATA + 32 };
 extern const char *const strewi_channel_names[];
-
-/* An entry of "avoid" or "near". Between the two distances the chance changes evenly. */
-typedef struct {
-    const char *name;
-    Location location;
-    int shape, rule_name; /* once the rules are linked, one of them, and the other -1 */
-    Range distance;
-} Proximity;
-typedef ARRAY(Proximity) Proximities;
 
 typedef struct {
     const Json *json;
@@ -76,6 +68,7 @@ typedef struct Rule {
     bool enabled;
     int shape, terrain; /* -1 for none */
 
+    Lets lets;
     Filter where;
     Proximities avoid, near;
     Integers masks;
@@ -119,11 +112,13 @@ typedef struct Rule {
     bool may_shear;        /* something is turned within what it places */
     bool minds_neighbours; /* a piece is drawn to suit those beside it */
     int sides;             /* of its wall pieces */
-    Box bounds;            /* of one piece in the site's frame, under every draw */
-    uint32_t own_data;     /* a bit for each data name that it or its entities draw */
-    uint32_t data;         /* with those that it inherits */
+    RuleFormulas formulas;
+    Box bounds;        /* of one piece in the site's frame, under every draw */
+    uint32_t own_data; /* a bit for each data name that it or its entities draw */
+    uint32_t data;     /* with those that it inherits */
     struct {
         bool *holds, blocking, has_parts;
+        RuleFormulas formulas;
     } unedited;          /* before hand edits bring in other entities */
     double edited_reach; /* from a site to the farthest point of what an edit puts there */
     Integers edits;      /* those of its name */
@@ -136,6 +131,28 @@ static inline bool rule_lays(const Rule *rule) {
 
 static inline bool rule_selects_at_random(const Rule *rule) {
     return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
+}
+
+/* Its points are random. */
+static inline bool rule_scatters(const Rule *rule) {
+    return rule->on == SITE_AREA || rule->on == SITE_SURFACE;
+}
+
+/* All that it measures to: `avoid`, then `near`, then what its formulas name. */
+static inline int rule_proximity_count(const Rule *rule) {
+    return rule->avoid.count + rule->near.count + rule->formulas.measured.count;
+}
+
+static inline const Proximity *rule_proximity(const Rule *rule, int index) {
+    const int near = index - rule->avoid.count, measured = near - rule->near.count;
+    return near < 0       ? &rule->avoid.items[index]
+           : measured < 0 ? &rule->near.items[near]
+                          : &rule->formulas.measured.items[measured];
+}
+
+/* Whether its `where` or a formula reads a fact. */
+static inline bool rule_reads(const Rule *rule, Fact fact) {
+    return strewi_filter_find(&rule->where, fact) || strewi_filter_find(&rule->formulas.facts, fact);
 }
 
 static inline bool rule_moves_sideways(const Rule *rule) {
@@ -169,6 +186,10 @@ bool strewi_rule_makes_solid(const Rule *rule, const struct Entity *entity);
 void strewi_rule_read(Reader *reader, const Json *json);
 /* Adds a rule whose sites the plan gives. The caller adds its `bases` before another rule is added. */
 Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Origin origin, int source);
+/* Finds the shape or rule of a proximity's name. Returns false after an error. */
+bool strewi_proximity_find(Reader *reader, Proximity *proximity);
+/* Settles which of the two it is, once every rule has been read. Returns false after an error. */
+bool strewi_proximity_link(Reader *reader, Proximity *proximity);
 /* Reports fields that do not go together. */
 void strewi_rule_check(Reader *reader, const Rule *rule);
 /* The same for what only shows once a rule's entities are known. */

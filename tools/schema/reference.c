@@ -118,7 +118,9 @@ void strewi_write_reference(Writer *writer) {
         writer,
         "\n## Rulesets\n\n"
         "A ruleset is JSON with comments and trailing commas. Paths are relative to the file that holds them. An\n"
-        "unknown field is an error. `\"$name\"` may stand for any value, and takes it from `params`.\n\n",
+        "unknown field is an error. `\"$name\"` may stand for any value, and takes it from `params`. Any number may be "
+        "a [formula](formulas.md) of numbers and params, such as `\"=$size * 2\"`. Where a table says formula, it may "
+        "also differ from site to site.\n\n",
         &rulesets);
     write_part(
         writer,

@@ -175,7 +175,7 @@ static void write_json_schema(Writer *writer, bool of_edits) {
     } else {
         write_text(writer, "\"allOf\":[");
         write_reference_to(writer, &strewi_ruleset_schema);
-        write_text(writer, "],\n\"definitions\":{\n  \"param\":{\"type\":\"string\",\"pattern\":\"^[$][^$]\"}");
+        write_text(writer, "],\n\"definitions\":{\n  \"param\":{\"type\":\"string\",\"pattern\":\"^([$][^$]|=)\"}");
     }
     for (int i = 0; i < schemas.count; i++) {
         strewi_write_format(writer, ",\n  \"%s\":", strewi_schema_anchor(writer->arena, schemas.items[i]));

@@ -98,8 +98,7 @@ static bool takes_the_rest(const Stage *stage) {
 }
 
 static bool keeps_pose(const Rule *rule) {
-    return !variation_turns(&rule->variation) && all_are(rule->variation.offset, 3, 0) &&
-           all_are(rule->variation.scale.axes, 3, 1);
+    return !variation_poses(&rule->variation);
 }
 
 static bool fills_its_slots(const Proof *proof, const Stage *stage, bool everywhere) {

@@ -1,6 +1,8 @@
 /* Listing the sites that a demand chooses among. */
 #include "lib/cook/demands/demands.h"
 
+#include "lib/points/evaluate.h"
+
 #include <stdlib.h>
 
 int strewi_census_group(Census *census, const Site *site) {
@@ -30,14 +32,37 @@ const char *strewi_census_group_text(const Census *census, int group) {
                                                                           census->groups.items[group].address));
 }
 
+/* For the last group, from its first site. A room's is its middle cell, which stays when there are more points. */
+static void find_wanted(Census *census, Rows row, const Site *site) {
+    const Plan *plan = census->cook->plan;
+    const Stage *stage = census->stage;
+    CandidateGroup *group = &census->groups.items[census->groups.count - 1];
+    const int room = stage->rule->per == GROUP_ROOM ? plan_room(plan, site->cell) : -1,
+              cell = room >= 0                        ? plan->rooms.items[room].middle
+                     : stage->rule->per == GROUP_CELL ? site->cell
+                                                      : -1;
+    LoneSite lone;
+    if (cell >= 0 && !stage_has(stage, SITES_ARE_HOSTED)) {
+        Site middle = *site;
+        middle.position = strewi_cell_site(plan, stage->type, cell).position;
+        site_set_cell(plan, &middle, cell);
+        row = strewi_lone_site(&lone, census->cook->window, stage, &middle);
+    }
+    row.key = &group->id;
+    group->wanted = max_of(formula_value(&row, demand_formula(stage)), 0);
+}
+
 static void count_rows(void *context, Points *points) {
     const Stage *stage = points->stage;
     points_need(points, COLUMN_SITE | COLUMN_KEY | COLUMN_RANK);
     Census *census = context;
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
+        const int groups = census->groups.count;
         int group =
             bounds_contain(&census->cook->window->bounds, site->anchor) ? strewi_census_group(census, site) : -1;
+        if (census->groups.count > groups && demand_formula(stage))
+            find_wanted(census, one_row(points, row), site);
         uint64_t key = point_draw_key(points, row, CHANNEL_SELECT);
         if (group < 0 || (stage->rule->same[CHANNEL_SELECT] && table_get(&census->seen, key) >= 0))
             continue;
@@ -54,8 +79,13 @@ bool strewi_census_take(Census *census) {
     census->candidates.count = census->groups.count = 0;
     strewi_table_clear(&census->group_indices);
     strewi_table_clear(&census->seen);
-    if (!census->stage->rule->per)
-        strewi_census_group(census, &(Site){.cell = -1});
+    if (!census->stage->rule->per) {
+        LoneSite lone;
+        strewi_census_group(census, &strewi_blank_site);
+        if (demand_formula(census->stage))
+            find_wanted(census, strewi_lone_site(&lone, census->cook->window, census->stage, &strewi_blank_site),
+                        &strewi_blank_site);
+    }
     if (!strewi_stage_sweep(census->cook, census->stage, census->stage->bounds,
                             (Wanted){.sites_only = true, .visit = count_rows, .context = census}))
         return false;

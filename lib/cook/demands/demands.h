@@ -21,6 +21,7 @@ typedef struct {
     uint64_t id;
     Address address;  /* of its first site, for messages */
     Point position;   /* likewise */
+    double wanted;    /* what a formula demands of it */
     int first, count; /* its candidates, once they are grouped */
 } CandidateGroup;
 
@@ -44,6 +45,11 @@ void strewi_census_sort(Census *census);
 /* The id of the group that a site counts in, or 0 if it is in none. */
 static inline uint64_t demand_group_id(const Cook *cook, const Stage *stage, const Site *site) {
     return stage->rule->per ? strewi_group_of(cook->scope, site, (Group)stage->rule->per) : 1;
+}
+/* Of a `count` or a `budget`, or NULL. */
+static inline const Formula *demand_formula(const Stage *stage) {
+    const Rule *rule = stage->rule;
+    return stage->manual ? NULL : rule->variation.formulas[rule->has_budget ? SETTING_BUDGET : SETTING_COUNT];
 }
 /* The index of a site's group, which is added if it is new; or -1 if it is in none. */
 int strewi_census_group(Census *census, const Site *site);

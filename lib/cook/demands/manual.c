@@ -135,8 +135,8 @@ static void match_dropped(void *context, Points *points, int step) {
 static const char *reason_in_room(const Census *census, Address written, int group) {
     Cook *cook = census->cook;
     RoomSearch search = {census, written, census->groups.items[group].id, NULL};
-    strewi_source_observe(cook, census->stage, (Observer){match_dropped, &search});
-    cook->window->observer = (Observer){match_dropped, &search};
+    strewi_source_observe(cook, census->stage, (Observer){match_dropped, .context = &search});
+    cook->window->observer = (Observer){match_dropped, .context = &search};
     strewi_stage_sweep(cook, census->stage, census->stage->bounds, (Wanted){.sites_only = true});
     cook->window->observer = (Observer){0};
     return search.reason;

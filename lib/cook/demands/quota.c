@@ -71,10 +71,12 @@ static int tried_at(const Auction *auction, int group, int position) {
     return auction->quotas[group].waiting.items[auction->census->groups.items[group].count - 1 - position].item;
 }
 
-static double wanted_of(const Stage *stage, uint64_t group) {
+static double wanted_of(const Stage *stage, const CandidateGroup *group) {
     const Rule *rule = stage->rule;
+    if (demand_formula(stage))
+        return group->wanted;
     return rule->has_budget ? rule->budget
-                            : draw_whole(rule->count, draw_bits(hash_mix(stage->channels[CHANNEL_SELECT]), group));
+                            : draw_whole(rule->count, draw_bits(hash_mix(stage->channels[CHANNEL_SELECT]), group->id));
 }
 
 static void charge_parts(void *context, Points *points) {
@@ -135,7 +137,7 @@ static void open_auction(Auction *auction) {
     for (int i = 0; i < census->groups.count; i++) {
         const CandidateGroup *group = &census->groups.items[i];
         auction->quotas[i] =
-            (Quota){{ranked + group->first, group->count, group->count}, .wanted = wanted_of(census->stage, group->id)};
+            (Quota){{ranked + group->first, group->count, group->count}, .wanted = wanted_of(census->stage, group)};
         strewi_heap_order(&auction->quotas[i].waiting);
     }
 }

@@ -6,7 +6,8 @@ bool strewi_can_lose_sites(const Stage *stage) {
     const Rule *rule = stage->rule;
     return !(stage_lays(stage) && !rule->replaces && !stage_has(stage, SITES_ARE_JOINTS)) &&
            (stage->rule->blocks || stage->conflict > 0 || stage->links.yields_layer || stage->rule->has_footprints ||
-            stage->left_out.count || rule->has_budget || rule->place.map.count || stage_has(stage, SITES_ARE_JOINTS) ||
+            rule->formulas.has_weights || variation_may_vanish(&rule->variation) || stage->left_out.count ||
+            rule->has_budget || rule->place.map.count || stage_has(stage, SITES_ARE_JOINTS) ||
             (rule->replaces && !stage_lays(stage)));
 }
 

@@ -5,7 +5,7 @@
 #include "lib/cook/stages.h"
 #include "lib/plan/locks/locks.h"
 #include "lib/plan/streets/streets.h"
-#include "lib/points/facts.h"
+#include "lib/points/clauses.h"
 #include "lib/points/source.h"
 
 enum { MAX_SPARE_PLANS = 100, SPARE_PLAN_CELLS = 500000, MAX_EXIT_MOVES = 64 };
@@ -15,7 +15,7 @@ static bool cell_passes(void *context, const Filter *filter, int cell) {
     if (!filter->count)
         return true;
     Site site = strewi_cell_site(cook->plan, SITE_FLOOR, cell);
-    return strewi_failed_clause(cook->scope, NULL, filter, &site) < 0;
+    return strewi_failed_clause(cook->window, NULL, filter, &site) < 0;
 }
 
 static bool lay_zones(Cook *cook, Plan *plan) {
@@ -106,6 +106,8 @@ static bool place_locks(Cook *cook, Plan *plan, bool (*place)(Plan *plan, CellTe
     plan->diagnostics = locksmith.diagnostics;
     bool placed = plan->brief.is_survey || place(plan, (CellTest){cell_passes, cook});
     plan->diagnostics = cook->diagnostics;
+    if (cook->window->failure)
+        return strewi_error(cook->diagnostics, cook->window->failure_location, "%s", cook->window->failure);
     if (!placed)
         strewi_planner_note_lack(locksmith.planner, plan);
     return placed;

@@ -125,7 +125,7 @@ void strewi_source_observe(const Cook *cook, const Stage *stage, Observer observ
 Outcomes strewi_outcomes_find(Cook *cook, Inquiry inquiry) {
     enum { OUTCOME_COUNT = (STEP_COUNT + 1) * MAX_KINDS };
     Collector collector = {cook->arena, inquiry, .outcomes = ALLOCATE(cook->arena, Outcome, OUTCOME_COUNT)};
-    Observer observer = {note_rows, &collector};
+    Observer observer = {note_rows, .context = &collector};
     for (int i = 0; i < cook->scope->stages.count; i++) {
         Stage *stage = &cook->scope->stages.items[i];
         if (inquiry.stage ? stage != inquiry.stage : stage->rule->name_index != inquiry.name_index)

@@ -3,7 +3,7 @@
 #include "lib/clearance/faults.h"
 #include "lib/operations/edit/edit.h"
 #include "lib/operations/figures.h"
-#include "lib/points/facts.h"
+#include "lib/points/clauses.h"
 #include "lib/points/refusal.h"
 
 _Static_assert((int)WAY_FAULT_COUNT <= (int)MAX_KINDS, "a tally counts each kind");
@@ -37,6 +37,7 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
                                                    [STEP_CLUMP] = "it is outside every \"clump\"",
                                                    [STEP_UNDERGROUND] = "it is not \"exposed\": it is in the ground",
                                                    [STEP_ENCLOSED] = "it is not \"exposed\": it is inside another host",
+                                                   [STEP_DENSITY] = "the \"density\" there is too low for it",
                                                    [STEP_CHANCE] = "its draw is above the \"chance\"",
                                                    [STEP_OBJECTION] = "its pin cannot stand there",
                                                    [STEP_FOOTPRINT] =
@@ -85,6 +86,8 @@ static const char *refusal_figures(Arena *arena, Points *points, int row) {
     const Pick *pick = &points->picks[row];
     Site site = point_site(points, row);
     const Entity *base = pick->base >= 0 ? scope_entity(points->scope, pick->base) : NULL;
+    if (points->rivals[row] >= REFUSAL_WEIGHTS)
+        return NULL;
     if (!base)
         return !points->stage->rule->place.map.count ? NULL
                : site.type == SITE_MARKER ? strewi_format(arena, "\"place\" has no piece for a marker of type %s",

@@ -192,13 +192,13 @@ static uint64_t rule_hash(Closure *closure, const Stage *stage) {
     add_patterns(closure, &rule->stack);
     add_pool(closure, &rule->variation.material);
     add_filter(closure, &rule->where);
+    add_filter(closure, &rule->formulas.facts);
     add_shape(closure, rule->shape);
     add_shape(closure, stage->terrain ? rule->terrain : -1);
     for (int i = 0; i < rule->masks.count; i++)
         add_shape(closure, rule->masks.items[i]);
-    for (int i = 0; i < rule->avoid.count + rule->near.count; i++)
-        add_shape(closure,
-                  (i < rule->avoid.count ? &rule->avoid.items[i] : &rule->near.items[i - rule->avoid.count])->shape);
+    for (int i = 0; i < rule_proximity_count(rule); i++)
+        add_shape(closure, rule_proximity(rule, i)->shape);
     /* Hand edits can change these for the whole rule. */
     uint64_t derived = hash_pair(rule->data, rule->blocks | rule->has_gaps << 1 | rule->has_parts << 2,
                                  (int)rule->origin << 1 | stage->manual);

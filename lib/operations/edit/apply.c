@@ -59,11 +59,16 @@ static void delete_row(Points *points, int row, const Edit *edit) {
     points->picks[row].flags |= PICK_DELETED;
 }
 
-void strewi_part_edit(Points *points, int row, const Pin *pin) {
+void strewi_part_edit(const Rows *part, const Pin *pin) {
+    Points *points = part->points;
+    const int row = part->first;
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
     const Edit *edit = point_edit(points, row);
     Pick *pick = &points->picks[row];
+    /* What is edited by hand is there, whatever the weights say. */
+    if (pick->entity < 0)
+        pick->entity = strewi_draw_some_entity(part, pick->base, true, points->keys[row]);
     if (edit && edit->deletes)
         delete_row(points, row, edit);
     Objection objection = edit ? strewi_edit_objection(scope, stage, *pick, edit) : NO_OBJECTION;
@@ -78,7 +83,7 @@ void strewi_part_edit(Points *points, int row, const Pin *pin) {
     }
     int entity = edit && edit->entity >= 0 ? edit->entity : pin ? pin->entity : -1;
     if (entity >= 0 && entity != pick->entity)
-        pick->entity = strewi_draw_entity(scope, entity, false, points->keys[row], NULL);
+        pick->entity = strewi_draw_some_entity(part, entity, false, points->keys[row]);
     pick->flags |= pin || (edit && edit->is_pinned) ? PICK_PINNED : 0;
 }
 

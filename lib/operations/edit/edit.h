@@ -12,10 +12,12 @@
 #include "lib/operations/operations.h"
 
 /* What a pin has from its site. */
-enum { PIN_COLUMNS = WHOLE_SITES | COLUMN_ANCHOR | COLUMN_CONTACT | COLUMN_RANK | COLUMN_DATA | COLUMN_DRAWN };
+enum {
+    PIN_COLUMNS = WHOLE_SITES | COLUMN_HOST | COLUMN_ANCHOR | COLUMN_CONTACT | COLUMN_RANK | COLUMN_DATA | COLUMN_DRAWN
+};
 
 /* Applies a part's edit to its row, which has drawn its entity. `pin` may be NULL. */
-void strewi_part_edit(Points *points, int row, const Pin *pin);
+void strewi_part_edit(const Rows *part, const Pin *pin);
 
 typedef enum {
     NO_OBJECTION,

@@ -99,7 +99,9 @@ static Objection choose(const Scope *scope, const Stage *stage, Points *pins, in
     pins->ranks[row] = edit->json == NULL;
     if (entity < 0)
         return OBJECTION_NO_FIT;
-    pick->entity = entity == drawn.entity ? entity : strewi_draw_entity(scope, entity, false, edit->key, NULL);
+    pick->entity = entity == drawn.entity
+                       ? entity
+                       : strewi_draw_some_entity(&(Rows){pins, row, .count = 1}, entity, false, edit->key);
     Objection objection = edit->entity < 0 && pick->entity != drawn.entity
                               ? strewi_pin_objection(scope, stage, site, drawn, pick->entity)
                               : NO_OBJECTION;

@@ -41,7 +41,7 @@ static inline void plan_set_zone(Plan *plan, int cell, Reference zone) {
 
 /* A variant's score in a draw that a layout of prefabs makes. */
 static inline float prefab_score(const Variant *variant, uint64_t bits) {
-    return variant_score(variant, (uint32_t)hash_join(bits, variant->hash));
+    return variant_score(variant->inverse_weight, (uint32_t)hash_join(bits, variant->hash));
 }
 
 #endif

@@ -79,7 +79,7 @@ static void add_implied_rooms(Reader *reader, Walk *walk) {
         if (!walk->roles[role].count && !falls_back &&
             strewi_reference_parse(reader, strewi_format(reader->arena, IMPLIED_ROOM_FORMAT, role_names[role]),
                                    json->key_location, &reference))
-            PUSH(reader->arena, walk->roles[role], (Variant){reference, 0, 1});
+            PUSH(reader->arena, walk->roles[role], (Variant){reference, .inverse_weight = 1});
     }
 }
 

@@ -24,13 +24,31 @@ static double largest_scale(const Rule *rule, int axis) {
     return max_of(fabs(rule->variation.scale.axes[axis].min), fabs(rule->variation.scale.axes[axis].max));
 }
 
+/* -1 where no variant has a weight, which leaves the plot empty. Weights are worked out at about where it will be. */
+static int draw_plot(const Roadway *roadway, const PatternItem *item, uint64_t bits, Vec2 spot, int left) {
+    const Scope *scope = roadway->scope;
+    const Stage *stage = roadway->stage;
+    LoneSite lone;
+    Site site = site_at(SITE_PATH, roadway->address, (Point){spot.x, 0, spot.z}, NO_ROTATION);
+    if (stage->rule->formulas.has_weights)
+        strewi_site_ground(scope, stage, roadway->needs_cell, &site);
+    const Rows row = strewi_lone_site(&lone, roadway->points->window, stage, &site);
+    lone.key = bits;
+    const Constraints constraints = {
+        .left = left >= 0 ? scope_entity(scope, left) : NULL, .distinct = stage->rule->distinct, .row = &row};
+    const int entity = strewi_draw_entity(scope, item->entity, item->varies, bits, &constraints);
+    return entity >= 0 ? entity
+                       : strewi_draw_entity(scope, item->entity, item->varies, bits, &(Constraints){.row = &row});
+}
+
 /* Draws the pieces of a fit, each at its own width. The fills share what the rigid items leave, and each leaves out
  * what it has no room for. */
-static int draw_plots(const Roadway *roadway, const Fit *fit, uint64_t id, double length, Plot *plots) {
+static int draw_plots(const Roadway *roadway, const Fit *fit, uint64_t id, const Polyline *front, Plot *plots) {
     const Stage *stage = roadway->stage;
+    const double length = polyline_length(front);
     const Patterns *patterns = &stage->rule->pattern;
     const PatternBlock *last_fill = NULL;
-    double scale = largest_scale(stage->rule, 0), spare = length, share = 0;
+    double scale = largest_scale(stage->rule, 0), spare = length, share = 0, used = 0;
     int count = 0, fills = 0;
     for (const Piece *piece = fit->pieces; fit->count && piece < fit->pieces + fit->count; piece++) {
         const PatternBlock *fill = fill_of(patterns, piece->item);
@@ -49,16 +67,15 @@ static int draw_plots(const Roadway *roadway, const Fit *fit, uint64_t id, doubl
             last_fill = fill;
         }
         uint64_t bits = draw_bits(stage->channels[CHANNEL_VARIANT], hash_join(id, (uint64_t)i));
-        Constraints constraints = {.left = count ? scope_entity(roadway->scope, plots[count - 1].entity) : NULL,
-                                   .distinct = stage->rule->distinct};
-        int entity = strewi_draw_entity(roadway->scope, item->entity, item->varies, bits, &constraints);
-        if (entity < 0)
-            entity = strewi_draw_entity(roadway->scope, item->entity, item->varies, bits, NULL);
-        double width = scale * scope_entity(roadway->scope, entity)->level.size.x;
-        double reserved = fill ? 0 : scale * (double)item->width / MICROMETRES;
+        const double usual = scale * (double)item->width / MICROMETRES;
+        const int entity = draw_plot(roadway, item, bits, strewi_polyline_at(front, min_of(used + usual / 2, length)),
+                                     count ? plots[count - 1].entity : -1);
+        double width = entity >= 0 ? scale * scope_entity(roadway->scope, entity)->level.size.x : usual;
+        double reserved = fill ? 0 : usual;
         bool fits = width <= (fill ? min_of(share, spare) : spare + reserved) + 1e-6;
         spare += reserved - (fits ? width : 0);
         share -= fits && fill ? width : 0;
+        used += fits ? width : 0;
         if (fits)
             plots[count++] = (Plot){entity, width};
     }
@@ -121,12 +138,14 @@ void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double
     Fit fit = *strewi_pattern_fit(roadway->points->window, roadway->stage, &rule->pattern, FIT_SPACE, generous);
     Plot *plots = ALLOCATE(scope->arena, Plot, fit.count);
     int count =
-        draw_plots(roadway, &fit, hash_pair(site_id(scope, roadway->address, SITE_PATH), hand, *bay), length, plots);
+        draw_plots(roadway, &fit, hash_pair(site_id(scope, roadway->address, SITE_PATH), hand, *bay), &front, plots);
     for (int i = 0; i < count; i++)
         gap -= plots[i].width;
     for (int i = 0; i < count; i++, ++*bay) {
         double width = plots[i].width, start = distance + gap / count / 2;
         distance += width + gap / count;
+        if (plots[i].entity < 0)
+            continue;
         Vec2 left = strewi_polyline_at(&front, start), right = strewi_polyline_at(&front, start + width);
         Vec2 heading = vec2_direction(left, right), away = vec2_plus((Vec2){0, 0}, vec2_left(heading), -hand);
         /* Outside a curve the front touches the line at its middle, and inside one at its ends. */

@@ -18,7 +18,7 @@ static bool ruleset_minds_caps(const Ruleset *ruleset) {
     for (int i = 0; i < ruleset->entity_count; i++)
         minds |= ruleset->entities[i].cap_pattern.count > 0;
     for (const Rule *rule = ruleset->rules.items; rule < ruleset->rules.items + ruleset->rules.count; rule++) {
-        minds |= rule->hosts.count && filter_minds_caps(&rule->where);
+        minds |= (rule->hosts.count && filter_minds_caps(&rule->where)) || filter_minds_caps(&rule->formulas.facts);
         for (int i = 0; rule->hosts.count && i < rule->place.map.count; i++)
             minds |= rule->place.map.items[i].topology == TOPOLOGY_CAP;
     }

@@ -1,7 +1,9 @@
 /* Runs as a source of sites. */
 #include "lib/sources/walls/runs.h"
 
-#include "lib/points/facts.h"
+#include "lib/points/clauses.h"
+
+enum { USUAL_STOREYS = 8 };
 
 enum { RUNS_IN_A_GROUP = 16, RUNS_IN_A_BATCH = 2048 };
 
@@ -53,7 +55,7 @@ bool strewi_run_passes(Window *window, const Stage *stage, const Runs *runs, Run
         int pinner = strewi_side_pinned_by(scope, stage, site.address);
         return pinner >= 0 && scope->stages.items[pinner].rule == stage->rule;
     }
-    int step = strewi_failed_clause(scope, stage->terrain, &stage->rule->where, &site);
+    int step = strewi_failed_clause(window, stage, &stage->rule->where, &site);
     if (step >= 0)
         window->stages[stage->index].tally.dropped[step]++;
     if (step >= 0 && window->observer.dropped) {
@@ -134,7 +136,10 @@ static double pieces_per_metre(const Scope *scope, const Stage *stage) {
         width += scope_entity(scope, rule->bases.items[i].entity)->level.size.x / (double)rule->bases.count;
         height += scope_entity(scope, rule->bases.items[i].entity)->level.size.y / (double)rule->bases.count;
     }
-    double storeys = rule->has_storeys                ? rule->storeys.max
+    /* The bounds of a formula may be far above its values. */
+    const bool is_open = rule->variation.formulas[SETTING_STOREYS] || rule->variation.formulas[SETTING_HEIGHT];
+    double storeys = is_open                          ? USUAL_STOREYS
+                     : rule->has_storeys              ? rule->storeys.max
                      : rule->has_height && height > 0 ? max_of(rule->height.max / height, 1)
                                                       : 1;
     return stage_lays(stage) && width > 0 ? storeys / width : 1 / scope->ruleset->grid.cell;

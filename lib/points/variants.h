@@ -1,8 +1,9 @@
 /* Drawing one entity from a pool. Each variant has a draw of its own, so a changed weight disturbs no other pair. */
-#ifndef STREW_LIB_SCOPE_VARIANTS_H
-#define STREW_LIB_SCOPE_VARIANTS_H
+#ifndef STREW_LIB_POINTS_VARIANTS_H
+#define STREW_LIB_POINTS_VARIANTS_H
 
-#include "lib/scope/scope.h"
+#include "lib/points/rows.h"
+#include "lib/scope/maps.h"
 
 /* What a drawn entity must be like. All zeros allow anything. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     bool distinct;
     bool replaces;    /* it takes the slot of a wall piece */
     const int *plain; /* for each entity, a flatter one that stands in for it, or -1 */
+    const Rows *row;  /* that the formulas of weights are worked out for */
 } Constraints;
 
 /* A variant's own part of a draw. */
@@ -25,20 +27,15 @@ static inline uint32_t variant_bits(const Variant *variant, uint64_t bits) {
  * NULL. */
 int strewi_draw_entity(const Scope *scope, int entity, bool varies, uint64_t bits, const Constraints *constraints);
 
-enum { DRAWS_AT_ONCE = 256 };
+/* The same where there must be one: if no variant has a weight there, each that has a formula counts as 1. */
+int strewi_draw_some_entity(const Rows *row, int entity, bool varies, uint64_t bits);
 
-/* Draws from the pool of `owner`, which may be -1, for each of up to DRAWS_AT_ONCE draws. */
-void strewi_draw_many(const Scope *scope, const Pool *pool, int owner, const uint64_t *bits, int count, int *entities);
-
-bool strewi_in_family(const Scope *scope, Reference reference, const Entity *entity);
+/* Draws from the pool of `owner`, which may be -1, for each of up to DRAWS_AT_ONCE rows; -1 where none has a weight. */
+void strewi_draw_many(const Rows *rows, const Pool *pool, int owner, const uint64_t *bits, int *entities);
 
 /* Whether a wall piece, scaled into a site's slot, may have an opening that the agent could use. */
 static inline bool entity_lets_through(const Scope *scope, const Entity *entity, const Site *site) {
     return entity->passable || entity->widest_gap * slot_scale(site->width, entity) >= 2 * scope->ruleset->agent.radius;
 }
-
-/* What a choice has for a site, which may be NULL if it has no map. The entity is -1 if that is nothing, and
- * `is_missing` is then set if the map does not say so. */
-Pick strewi_choice_pick(const Scope *scope, const Choice *choice, const Site *site, bool *is_missing);
 
 #endif

@@ -1,16 +1,7 @@
-#include "lib/scope/variants.h"
+#include "lib/points/variants.h"
 
 #include "base/vectors.h"
-
-bool strewi_in_family(const Scope *scope, Reference reference, const Entity *entity) {
-    const Entity *head = scope_entity(scope, reference.entity);
-    for (int i = 0; head != entity && (reference.varies || head->always_draws) && i < head->variants.count; i++) {
-        Reference variant = head->variants.items[i].reference;
-        if (variant.entity != reference.entity && strewi_in_family(scope, variant, entity))
-            return true;
-    }
-    return head == entity;
-}
+#include "lib/points/evaluate.h"
 
 static bool accepts(const Scope *scope, const Entity *entity, const Entity *neighbour) {
     for (int i = 0; i < entity->beside.count; i++)
@@ -68,56 +59,96 @@ static inline int draw_variant(const Scope *scope, const Variant *variant, int o
     return strewi_draw_entity(scope, reference.entity, true, hash_join(bits, variant->hash), constraints);
 }
 
-/* For each draw, the index of the variant with the least score. With `passed`, only those count that come after that
- * one in the race, and the index is -1 if there is none. */
-KERNEL void race(const Pool *pool, const uint64_t *restrict bits, int count, int passed, int *restrict winners) {
-    float best[DRAWS_AT_ONCE];
+/* Each row has its own weight. */
+static void weigh(const Rows *rows, const Variant *variant, float *inverses) {
+    double weights[DRAWS_AT_ONCE];
+    formula_evaluate(rows, variant->weight, weights);
+    for (int i = 0; i < rows->count; i++)
+        inverses[i] = inverse_of_weight(weights[i]);
+}
+
+/* The winner of a race that was refused. */
+typedef struct {
+    int index;
+    float score;
+} Passed;
+
+/* For each draw, the index of the variant with the least score, or -1 if none has a weight. With `passed`, only those
+ * count that come after that one in the race. `rows` may be NULL. */
+KERNEL void race(const Pool *pool, const Rows *rows, const uint64_t *restrict bits, int count, const Passed *passed,
+                 int *restrict winners, float *restrict best) {
     for (int row = 0; row < count; row++) {
         best[row] = INFINITY;
-        winners[row] = passed < 0 ? 0 : -1;
+        winners[row] = -1;
     }
     for (int i = 0; i < pool->count; i++) {
         const Variant variant = pool->items[i];
+        float inverses[DRAWS_AT_ONCE];
+        if (rows && variant.weight)
+            weigh(rows, &pool->items[i], inverses);
+        else
+            for (int row = 0; row < count; row++)
+                inverses[row] = variant.inverse_weight;
         for (int row = 0; row < count; row++) {
-            float score = variant_score(&variant, variant_bits(&variant, bits[row]));
-            if (passed >= 0) {
-                float last = variant_score(&pool->items[passed], variant_bits(&pool->items[passed], bits[row]));
-                score = score > last || (score == last && i > passed) ? score : INFINITY;
-            }
+            float score = variant_score(inverses[row], variant_bits(&variant, bits[row]));
+            if (passed)
+                score = score > passed->score || (score == passed->score && i > passed->index) ? score : INFINITY;
             winners[row] += (i - winners[row]) & -(score < best[row]);
             best[row] = score < best[row] ? score : best[row];
         }
     }
 }
 
-KERNEL void race_afresh(const Pool *pool, const uint64_t *bits, int count, int *winners) {
-    race(pool, bits, count, -1, winners);
+KERNEL void race_afresh(const Pool *pool, const Rows *rows, const uint64_t *bits, int *winners) {
+    float best[DRAWS_AT_ONCE];
+    race(pool, rows, bits, rows->count, NULL, winners, best);
 }
 
-WIDEST_BUILD(race_all, race_afresh, (const Pool *pool, const uint64_t *bits, int count, int *winners),
-             (pool, bits, count, winners))
+WIDEST_BUILD(race_all, race_afresh, (const Pool *pool, const Rows *rows, const uint64_t *bits, int *winners),
+             (pool, rows, bits, winners))
 
-void strewi_draw_many(const Scope *scope, const Pool *pool, int owner, const uint64_t *bits, int count, int *entities) {
-    race_all(pool, bits, count, entities);
+/* A winner that is refused gives way to the next. */
+static int draw_from(const Scope *scope, const Pool *pool, int owner, uint64_t bits, const Constraints *constraints) {
+    for (Passed passed = {-1, -INFINITY};;) {
+        Passed winner;
+        race(pool, constraints ? constraints->row : NULL, &bits, 1, &passed, &winner.index, &winner.score);
+        if (winner.index < 0)
+            return -1;
+        int drawn = draw_variant(scope, &pool->items[winner.index], owner, bits, constraints);
+        if (drawn >= 0)
+            return drawn;
+        passed = winner;
+    }
+}
+
+void strewi_draw_many(const Rows *rows, const Pool *pool, int owner, const uint64_t *bits, int *entities) {
+    const Scope *scope = rows->points->scope;
+    const Variant *variants = pool->items;
+    const int count = rows->count;
+    const bool has_weights = rows->points->stage->rule->formulas.has_weights;
+    race_all(pool, rows, bits, entities);
     bool nested = count < pool->count;
     for (int i = 0; i < pool->count && !nested; i++)
-        nested = pool->items[i].reference.varies || scope_entity(scope, pool->items[i].reference.entity)->always_draws;
-    const Variant *variants = pool->items;
-    for (int row = 0; row < count; row++)
-        entities[row] = nested ? draw_variant(scope, &variants[entities[row]], owner, bits[row], NULL)
-                               : variants[entities[row]].reference.entity;
+        nested = variants[i].reference.varies || scope_entity(scope, variants[i].reference.entity)->always_draws;
+    for (int i = 0; !nested && i < count; i++)
+        entities[i] = entities[i] >= 0 ? variants[entities[i]].reference.entity : -1;
+    for (int i = 0; nested && i < count; i++) {
+        const Rows row = rows_within(*rows, i, 1);
+        const Constraints *weighed = has_weights ? &(Constraints){.row = &row} : NULL;
+        const int drawn = entities[i] >= 0 ? draw_variant(scope, &variants[entities[i]], owner, bits[i], weighed) : -1;
+        entities[i] = drawn < 0 && entities[i] >= 0 ? draw_from(scope, pool, owner, bits[i], weighed) : drawn;
+    }
 }
 
 int strewi_draw_entity(const Scope *scope, int entity, bool varies, uint64_t bits, const Constraints *constraints) {
     const Entity *base = scope_entity(scope, entity);
     if (!entity_draws(base, varies))
         return !constraints || allows(scope, constraints, entity) ? entity : -1;
-    /* A winner that is refused gives way to the next. */
-    int winner = -1, drawn = -1;
-    do {
-        race(&base->variants, &bits, 1, winner, &winner);
-        if (winner >= 0)
-            drawn = draw_variant(scope, &base->variants.items[winner], entity, bits, constraints);
-    } while (drawn < 0 && winner >= 0);
-    return drawn;
+    return draw_from(scope, &base->variants, entity, bits, constraints);
+}
+
+int strewi_draw_some_entity(const Rows *row, int entity, bool varies, uint64_t bits) {
+    const Scope *scope = row->points->scope;
+    const int drawn = strewi_draw_entity(scope, entity, varies, bits, &(Constraints){.row = row});
+    return drawn >= 0 ? drawn : strewi_draw_entity(scope, entity, varies, bits, NULL);
 }

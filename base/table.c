@@ -26,6 +26,15 @@ void strewi_table_set(Arena *arena, Table *table, uint64_t hash, int value) {
     *slot = (TableSlot){hash, value + 1};
 }
 
+Table strewi_table_for(Arena *arena, int count) {
+    Table table = {.capacity = 16};
+    while (table.capacity / 2 < count && table.capacity < 1 << 30)
+        table.capacity *= 2;
+    size_t size = (size_t)table.capacity * sizeof(TableSlot);
+    table.slots = memset(strewi_allocate_large(arena, size), 0, size);
+    return table;
+}
+
 void strewi_table_spread(Arena *arena, Table *table) {
     enum { SLOTS_FOR_EACH = 32, MAX_SLOTS = 1 << 15 };
     while (table->count && table->capacity < MAX_SLOTS && table->capacity < SLOTS_FOR_EACH * table->count)

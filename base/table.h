@@ -30,6 +30,8 @@ static inline int table_get(const Table *table, uint64_t hash) {
 
 /* Adds or replaces a value, which must not be negative. Always pass the same arena. */
 void strewi_table_set(Arena *arena, Table *table, uint64_t hash, int value);
+/* An empty table with room for so many, whose slots the caller fills through table_slot. It must not grow. */
+Table strewi_table_for(Arena *arena, int count);
 /* Gives a small table many free slots, for when most of what is looked up is not in it. */
 void strewi_table_spread(Arena *arena, Table *table);
 /* Equal for tables with equal contents, in whatever order those were set. */

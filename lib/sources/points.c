@@ -39,22 +39,27 @@ static void make(Points *points, unsigned columns) {
     }
 }
 
+/* Neighbours are far apart in a file's order. Short loops of their own let the processor wait for many at once. */
 static void list(Points *points, Bounds region) {
     static const Describer describer = {describe, make};
     const Stage *stage = points->stage;
-    const PointSet *set = stage->shape->points;
+    const Shape *shape = stage->shape;
+    Integers *found = &points->window->numbers;
+    found->count = 0;
+    TreeSearch search = tree_search(&shape->points->tree, region);
+    for (int point; (point = strewi_tree_next(&search)) >= 0;)
+        PUSH(points->window->arena, *found, point);
     strewi_points_begin(points, stage, &describer, POINT_COLUMNS);
-    TreeSearch search = tree_search(&set->tree, region);
-    for (int point; (point = strewi_tree_next(&search)) >= 0;) {
-        if (!bounds_contain(&region, set->spots[point]))
-            continue;
-        if (points->count == points->capacity)
-            strewi_points_reserve(points, (int64_t)points->count + 1);
-        Address address = {stage->rule->shape, point, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
-        points->addresses[points->count] = address_pack(address);
-        points->anchors[points->count] = set->spots[point];
-        points->keys[points->count++] = stage_key(stage, site_id(points->scope, address, SITE_POINT));
+    strewi_points_reserve(points, found->count);
+    points->count = found->count;
+    for (int row = 0; row < found->count; row++)
+        points->anchors[row] = shape->points->spots[found->items[row]];
+    for (int row = 0; row < found->count; row++) {
+        Address address = {stage->rule->shape, found->items[row], ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
+        points->addresses[row] = address_pack(address);
+        points->keys[row] = stage_key(stage, site_id(points->scope, address, SITE_POINT));
     }
+    strewi_points_clip(points, region);
 }
 
 const SiteSource strewi_point_source = {prepare, .list = list};

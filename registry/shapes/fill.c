@@ -18,7 +18,7 @@ void strewi_flaws_report(Reader *reader, const Drawing *drawing, const char *nam
         [FLAW_MALFORMED] = {"feature", "with malformed geometry", "left out"},
         [FLAW_FAR] = {"figure", "over the limit of 1000 km from the origin", "left out"},
         [FLAW_FAR_POINT] = {"point", "over the limit of 1000 km from the origin", "left out"},
-        [FLAW_PLACELESS] = {"row", "with no place", "left out"}};
+        [FLAW_PLACELESS] = {"row", "with no place, or only totals", "left out"}};
     for (int flaw = 0; flaw < FLAW_COUNT; flaw++) {
         int count = drawing->flaws[flaw].count;
         if (count)

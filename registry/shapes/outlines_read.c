@@ -234,7 +234,8 @@ const ShapeFeatures *strewi_shape_features(Reader *reader, const Json *json, Sha
     strewi_read_object(&quiet, &strewi_shape_schema, json, &written);
     Drawing drawing = {.arena = strewi_arena_create(files->arena)};
     draw_file(&quiet, &written, &drawing);
-    learn_features(&quiet, &written, &drawing, shape);
+    if (!shape->features)
+        learn_features(&quiet, &written, &drawing, shape);
     const ShapeFeatures *features =
         strewi_features_keep(reader, strewi_map_file(&quiet, written.file), &drawing, shape);
     strewi_arena_destroy(drawing.arena);

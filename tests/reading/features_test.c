@@ -1,6 +1,8 @@
 /* The properties of a file's features, and finding the feature or the nearest spot from a place. */
+#include "api/objects.h"
 #include "geometry/forms.h"
 #include "tests/shape_file_fixture.h"
+#include "tests/support/cooking.h"
 
 typedef struct {
     Reader reader;
@@ -89,6 +91,46 @@ static void a_terrace_parts_when_a_property_is_read(void **state) {
     bare.ruleset = terrace.reader.ruleset;
     assert_true(strewi_shape_property(&bare, 0, "roof", &property, NULL));
     assert_false(strewi_shape_property(&bare, 0, "height", &property, NULL));
+}
+
+static void each_house_has_its_own_walls_and_roof(void **state) {
+    (void)state;
+    Opened terrace = open_terrace("3");
+    Cooked merged = cook_text(
+        0, "{'shapes': {'it': {'file': 'shapes-terrace.geojson', 'units': 'metres'}},"
+           "'entities': {'Wall': {'kind': 'wall', 'size': [5, 3, 0.2]}, 'roof': {'kind': 'floor'}, 'post': {}},"
+           "'rules': {'walls': {'on': 'wall', 'shape': 'it', 'stack': '<Wall>', 'storeys': 1},"
+           "'roofs': {'on': 'block', 'shape': 'it', 'place': 'roof'},"
+           "'posts': {'on': 'area', 'shape': 'it', 'place': 'post', 'density': 1}}}");
+    assert_int_equal(cooked_count(&merged, "roofs", NULL), 1);
+    assert_int_equal(cooked_count(&merged, "walls", NULL), 16);
+    property_of(&terrace, "roof");
+    merged.ruleset->ruleset->shapes[0] = *terrace.shape;
+    Cooked parted = cook_again(&merged, 0);
+    assert_int_equal(cooked_count(&parted, "roofs", NULL), 3);
+    assert_int_equal(cooked_count(&parted, "walls", NULL), 24);
+    assert_int_equal(cooked_count(&parted, "posts", NULL), cooked_count(&merged, "posts", NULL));
+    cooked_free(&parted);
+    cooked_free(&merged);
+}
+
+static void columns_and_attributes_are_properties(void **state) {
+    (void)state;
+    save_text("columns.csv", "x;z;Größe;Lit;note\n0;0;1,250;TRUE;'a;''b'''\n9;0;;false\n");
+    Opened table = open_shape("'file': 'shapes-columns.csv'");
+    assert_near(number_at(&table, "größe", 1, 0), 1.25, 0);
+    assert_true(isnan(number_at(&table, "Größe", 8, 0)));
+    assert_near(number_at(&table, "lit", 1, 0) - number_at(&table, "lit", 8, 0), 1, 0);
+    assert_string_equal(text_at(&table, "note", 1, 0), "a;\"b\"");
+    Suggestion suggestion = {.misspelt = "notes"};
+    assert_false(strewi_shape_property(&table.reader, 0, "notes", &(Property){0}, &suggestion));
+    assert_string_equal(suggestion.best, "note");
+
+    Opened cloud = open_shape("'file': '" STREW_SOURCE_FOLDER "/tests/fuzz/cases/points/paged.geo'");
+    assert_near(number_at(&cloud, "Cd.y", 4, 6), 0.5, 0);
+    assert_string_equal(text_at(&cloud, "species", 10, 12), "oak");
+    Opened typed = open_shape("'points': [[1, 2]]");
+    assert_false(strewi_shape_property(&typed.reader, 0, "x", &(Property){0}, NULL));
 }
 
 static uint64_t hash_after_reading(const char *first_levels, const char *name) {
@@ -200,6 +242,8 @@ static void the_campus_has_levels(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_terrace_parts_when_a_property_is_read),
+        TEST(each_house_has_its_own_walls_and_roof),
+        TEST(columns_and_attributes_are_properties),
         TEST(only_the_values_that_are_read_are_hashed),
         TEST(the_smallest_holder_or_the_nearest_is_found),
         TEST(lines_of_an_svg_have_their_attributes),

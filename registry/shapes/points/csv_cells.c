@@ -75,8 +75,10 @@ const char *strewi_csv_decode(Arena *arena, Diagnostics *diagnostics, Source *so
     char *copy = NULL;
     for (int at = 0, length; at < source->size; at += length) {
         const char *text = source->text + at;
-        length =
-            (unsigned char)*text < 0x80 ? *text != '\0' : strewi_character_length(text, (size_t)(source->size - at));
+        length = 1;
+        if ((unsigned char)*text > '\r' && (unsigned char)*text < 0x80)
+            continue;
+        length = *text ? strewi_character_length(text, (size_t)(source->size - at)) : 0;
         if (!length) {
             strewi_error(diagnostics, (Location){source, at},
                          "this text is not UTF-8; save the table as \"CSV UTF-8\"");

@@ -1,6 +1,7 @@
 /* Finds a table's header, and the place of each row. Other cells stay in the text until they are asked for. */
 #include "registry/shapes/points/csv.h"
 
+#include "base/text/characters.h"
 #include "registry/shapes/properties.h"
 
 enum { MAX_COLUMNS = 4096, MAX_TITLE_ROWS = 20, CENTIMETRES = 100 };
@@ -142,13 +143,25 @@ static bool read_transform(Scan *scan, CsvCell cell, double place[AXIS_COUNT]) {
     return true;
 }
 
+/* The last row of a sheet often adds up the others. */
+static bool is_total(const Scan *scan, const char *start) {
+    static const char *const words[] = {"total", "totals", "sum", NULL};
+    char word[8] = "";
+    if (!is_letter(start[*start == '"']))
+        return false;
+    CsvRow row = {start, .separator = scan->file->separator};
+    CsvCell cell = strewi_csv_cell(&row);
+    memcpy(word, cell.text, cell.length < COUNT_OF(word) ? (size_t)cell.length : 0);
+    return strewi_find_word(words, word) >= 0;
+}
+
 static bool add_row(Scan *scan, const char *start, const CsvCell cells[AXIS_COUNT]) {
     CsvFile *file = scan->file;
     const int offset = location_of(scan, start).offset;
     if (file->rows.count + file->placeless.count == MAX_SHAPE_POINTS)
         return strewi_error(scan->diagnostics, location_of(scan, start),
                             "this row is past the limit of %d points; split the file", MAX_SHAPE_POINTS);
-    if (!cells[ACROSS].length && !cells[ALONG].length) {
+    if ((!cells[ACROSS].length && !cells[ALONG].length) || is_total(scan, start)) {
         PUSH(scan->arena, file->placeless, offset);
         return true;
     }

@@ -1,5 +1,4 @@
-/* Makes a shape of points that are typed, or drawn from a file, and gives each an id that outlasts edits to the others.
- */
+/* Makes a shape of points that are typed, or drawn from a file. */
 #include "registry/shapes/points/points.h"
 
 /* To a millionth, as saving a file again may change the last digits. */
@@ -21,55 +20,6 @@ void strewi_draw_point(Drawing *drawing, const WrittenShape *written, Vec2 posit
     PUSH(drawing->arena, drawing->marks,
          (Mark){spot, own_height, isnan(height) ? place : join_rounded(place, height), drawing->features.count - 1,
                 drawing->location.offset});
-}
-
-/* A spreadsheet saves 007 as 7. It leaves longer numbers alone only as text. */
-static uint64_t id_hash(Lookup *lookup, const char *text) {
-    enum { EXACT_DIGITS = 15 };
-    double number = strlen(text) <= EXACT_DIGITS ? strewi_lookup_number(lookup, text) : NAN;
-    return isnan(number) ? hash_name(text) : hash_number(1, number);
-}
-
-/* Points that share an id are told apart by their places too, all of them, so that their order plays no part. */
-static void read_ids(Reader *reader, const MapFile *file, const Drawing *drawing, uint64_t *ids) {
-    Lookup lookup = {strewi_arena_create(drawing->arena), file, .name = drawing->id_name ? drawing->id_name : "id"};
-    const Mark *marks = drawing->marks.items;
-    bool *is_shared = ALLOCATE(lookup.scratch, bool, drawing->marks.count), has_warned = false;
-    Table firsts = {0};
-    const char *text = NULL;
-    for (int i = 0; i < drawing->marks.count; i++) {
-        if (!i || marks[i].feature != marks[i - 1].feature)
-            text = strewi_lookup_text(&lookup, drawing->features.items[marks[i].feature]);
-        if (!text)
-            continue;
-        int first = table_get(&firsts, ids[i] = id_hash(&lookup, text));
-        if (first < 0) {
-            strewi_table_set(lookup.scratch, &firsts, ids[i], i);
-            continue;
-        }
-        is_shared[i] = is_shared[first] = true;
-        if (!has_warned && marks[i].feature != marks[first].feature) {
-            has_warned = true;
-            strewi_warning(reader->diagnostics, (Location){&file->source, marks[i].offset},
-                           "an earlier point also has the id \"%s\", so both lose their hand edits if they move; give "
-                           "each its own",
-                           text);
-        }
-    }
-    for (int i = 0; i < drawing->marks.count; i++)
-        ids[i] = is_shared[i] ? hash_join(ids[i], marks[i].place) : ids[i];
-    strewi_arena_destroy(lookup.scratch);
-}
-
-static void number_twins(Arena *arena, uint64_t *ids, int count) {
-    Arena *scratch = strewi_arena_create(arena);
-    Table twins = {0};
-    for (int i = 0; i < count; i++) {
-        int earlier = table_get(&twins, ids[i]) + 1;
-        strewi_table_set(scratch, &twins, ids[i], earlier);
-        ids[i] = earlier ? hash_join(ids[i], (uint64_t)earlier) : ids[i];
-    }
-    strewi_arena_destroy(scratch);
 }
 
 static bool check_points(Reader *reader, const WrittenShape *written, Drawing *drawing, const Shape *shape) {
@@ -101,21 +51,18 @@ bool strewi_drawing_points(Reader *reader, const WrittenShape *written, const Ma
     const int count = shape->point_count = drawing->marks.count;
     PointSet *points = ALLOCATE(arena, PointSet, 1);
     *points = (PointSet){count, ALLOCATE(arena, Vec2, count), .heights = ALLOCATE(arena, double, count)};
-    shape->point_ids = ALLOCATE(arena, uint64_t, count);
+    shape->point_ids = strewi_point_ids(reader, file, drawing);
     int *features = ALLOCATE(arena, int, count);
     for (int i = 0; i < count; i++) {
         const Mark *mark = &drawing->marks.items[i];
         points->spots[i] = mark->spot;
         points->heights[i] = mark->height;
-        shape->point_ids[i] = mark->place;
         features[i] = mark->feature;
     }
     if (file) {
-        read_ids(reader, file, drawing, shape->point_ids);
         strewi_shape_set_features(arena, shape, features);
         strewi_features_keep(reader, file, drawing, shape);
     }
-    number_twins(drawing->arena, shape->point_ids, count);
     strewi_points_finish(arena, shape, points);
     return true;
 }

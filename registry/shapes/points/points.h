@@ -14,6 +14,9 @@ void strewi_draw_point(Drawing *drawing, const WrittenShape *written, Vec2 posit
 bool strewi_drawing_points(Reader *reader, const WrittenShape *written, const MapFile *file, Drawing *drawing,
                            Shape *shape);
 
+/* A different one for each drawn point, from its id or else its place. `file` may be NULL. */
+uint64_t *strewi_point_ids(Reader *reader, const MapFile *file, const Drawing *drawing);
+
 /* Whether `pick` takes each row of a table. NULL after an error. */
 const bool *strewi_rows_pick(Reader *reader, const WrittenShape *written, const MapFile *file, int count, Arena *arena);
 

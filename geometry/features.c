@@ -56,14 +56,26 @@ int strewi_shape_feature_of(const Shape *shape, int part) {
     return shape->features ? shape->features->features[part] : -1;
 }
 
-/* A ray goes east to the piece's rim, and counts the edges that are the piece's own. */
+static bool passes_east_of(Segment edge, Vec2 spot) {
+    return edge_spans(edge, spot.z) && spot.x < edge_x_at(edge, spot.z);
+}
+
+/* A ray goes east to the piece's rim, and counts the edges that are the piece's own. A plain house has fewer of them
+ * than a search of the tree has steps. */
 static bool piece_holds(const Shape *shape, const Piece *piece, Vec2 spot) {
+    enum { FEW_EDGES = 32 };
+    const Outline *outline = &shape->outlines.items[piece->outline];
+    bool is_odd = false;
+    if (!outline->next && outline->count <= FEW_EDGES) {
+        for (int i = 0; i < outline->count; i++)
+            is_odd ^= passes_east_of(outline_edge(outline, i), spot);
+        return is_odd;
+    }
     const ShapeIndex *index = shape->features->edges;
     TreeSearch search = tree_search(&index->tree, (Bounds){spot, {piece->bounds.max.x, spot.z}});
-    bool is_odd = false;
     for (int item; (item = strewi_tree_next(&search)) >= 0;)
         is_odd ^= shape->outlines.items[index->owners[item]].piece == piece->outline &&
-                  edge_spans(index->edges[item], spot.z) && spot.x < edge_x_at(index->edges[item], spot.z);
+                  passes_east_of(index->edges[item], spot);
     return is_odd;
 }
 

@@ -72,7 +72,9 @@ static void check_needs(Reader *reader, const Rule *rule) {
         strewi_error(diagnostics, rule_location(rule, "place"),
                      "rule \"%s\" does not say what to place; add \"place\"%s", rule->name,
                      ON_RUNS >> rule->on & 1 ? ", \"pattern\" or \"stack\"" : "");
-    if ((rule->on == SITE_POINT) != (rule->shape >= 0 && ruleset->shapes[rule->shape].type == SHAPE_POINTS))
+    /* A shape that failed has no name, and no type. */
+    if ((rule->shape < 0 || ruleset->shapes[rule->shape].name) &&
+        (rule->on == SITE_POINT) != (rule->shape >= 0 && ruleset->shapes[rule->shape].type == SHAPE_POINTS))
         strewi_error(diagnostics, rule_location(rule, rule->shape < 0 ? "on" : "shape"),
                      rule->on == SITE_POINT ? "a rule on \"point\" needs a \"shape\" that has \"points\""
                                             : "this shape has only points; use it with \"on\": \"point\"");

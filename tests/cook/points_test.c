@@ -205,6 +205,15 @@ static void props_on_points_mind_a_layout(void **state) {
     cooked_free(&cooked);
 }
 
+static void a_file_that_fails_gives_one_error(void **state) {
+    (void)state;
+    save_table("x,z\n1,two\n");
+    Cooked cooked = try_cook(NULL, FROM_FILE, "points-table.csv", "'place': 'post'");
+    assert_contains(cooked.messages, "points-table.csv:2:3: error");
+    assert_null(strstr(cooked.messages, "needs a \"shape\""));
+    cooked_free(&cooked);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_numbers_stand_on_the_terrain_and_three_do_not),
@@ -213,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_changed_table_keeps_draws_and_hand_edits),
         cmocka_unit_test(a_retained_cook_sees_each_change_to_the_file),
         cmocka_unit_test(exports_read_back),
+        cmocka_unit_test(a_file_that_fails_gives_one_error),
         cmocka_unit_test(props_on_points_mind_a_layout),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

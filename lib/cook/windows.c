@@ -5,7 +5,7 @@
 #include "lib/cook/reasons/reasons.h"
 #include "lib/cook/stages.h"
 #include "lib/operations/operations.h"
-#include "lib/operations/targets.h"
+#include "lib/operations/nearest.h"
 #include "lib/sources/patterns.h"
 
 enum { STEPS_FOR_A_SITE = 8 };
@@ -79,7 +79,7 @@ static void cook_stage(Points *points, const Stage *stage, const Wanted *wanted)
     Bounds region = window->stages[stage->index].cooked;
     bool sites_only = wanted && wanted->sites_only;
     window->pins.count = 0;
-    strewi_targets_forget(window);
+    strewi_nearest_forget(window);
     points->scope = window->scope;
     points->stage = stage;
     stage->source->list(points, region);
@@ -145,7 +145,7 @@ void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted) {
     window->bounds = bounds;
     window->cook_deferred = cook_deferred;
     window->explain = strewi_drop_reason;
-    window->measure = strewi_targets_measure;
+    window->measure = strewi_nearest_measure;
     strewi_window_reach(window, bounds, wanted);
     strewi_table_clear(&window->layers);
     strewi_obstacles_clear(window);

@@ -2,7 +2,7 @@
  */
 #include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
-#include "lib/operations/targets.h"
+#include "lib/operations/nearest.h"
 #include "lib/points/evaluate.h"
 
 /* These numbers go into draws. */
@@ -30,7 +30,7 @@ static const Claims *gather(Points *points, const Proximity *proximity, Bounds b
         *window->neighbours = (Claims){window->arena, .buckets = {.arena = window->arena}};
     }
     strewi_claims_reset(window->neighbours, bounds, proximity->distance.max, points->count);
-    strewi_targets_visit(points, proximity->rule_name, add_neighbour, window->neighbours);
+    strewi_placements_visit(points, proximity->rule_name, add_neighbour, window->neighbours);
     points_need(points, COLUMN_ADDRESS);
     return window->neighbours;
 }
@@ -119,7 +119,7 @@ static Nearest nearest_of_rule(Arena *arena, Points *points, int row, const Prox
         if (stage->rule->name_index == proximity->rule_name)
             known =
                 min_of(known, max_of(known_radius(window, stage, point_spot(points, row)), proximity->distance.max));
-    const Claim *nearest = strewi_target_nearest(points, row, proximity->rule_name, &distance);
+    const Claim *nearest = strewi_nearest_placement(points, row, proximity->rule_name, &distance);
     return nearest && distance <= known
                ? (Nearest){distance,
                            strewi_point_name(arena, window_hosts(window, nearest->stage), nearest->row, points->stage)}

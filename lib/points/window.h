@@ -111,7 +111,7 @@ typedef struct Window {
     struct Obstacles *obstacles;
     struct Ways *ways;
     struct Claims *neighbours;
-    struct Targets *targets;
+    struct PlacementTrees *placement_trees;
     struct Crowd *crowd;
     struct PatternCache *patterns;
     struct SpacedField *spaced;

@@ -1,4 +1,4 @@
-#include "lib/operations/targets.h"
+#include "lib/operations/nearest.h"
 
 #include "geometry/plane.h"
 
@@ -6,15 +6,15 @@ typedef struct {
     int rule_name;
     ARRAY(Claim) claims;
     BoxTree tree;
-} Target;
+} PlacementTree;
 
 /* Those that the stage which is being cooked has asked for. */
-typedef struct Targets {
+typedef struct PlacementTrees {
     Arena *arena;
-    ARRAY(Target) items;
-} Targets;
+    ARRAY(PlacementTree) items;
+} PlacementTrees;
 
-void strewi_targets_visit(const Points *points, int rule_name, void (*visit)(void *context, const Claim *claim),
+void strewi_placements_visit(const Points *points, int rule_name, void (*visit)(void *context, const Claim *claim),
                           void *context) {
     const Window *window = points->window;
     for (const int *stage = window->involved.items; *stage < points->stage->index; stage++) {
@@ -36,41 +36,41 @@ void strewi_targets_visit(const Points *points, int rule_name, void (*visit)(voi
     }
 }
 
-void strewi_targets_forget(Window *window) {
-    if (window->targets)
-        strewi_arena_destroy(window->targets->arena);
-    window->targets = NULL;
+void strewi_nearest_forget(Window *window) {
+    if (window->placement_trees)
+        strewi_arena_destroy(window->placement_trees->arena);
+    window->placement_trees = NULL;
 }
 
 static void add_claim(void *context, const Claim *claim) {
-    Targets *targets = context;
-    PUSH(targets->arena, targets->items.items[targets->items.count - 1].claims, *claim);
+    PlacementTrees *trees = context;
+    PUSH(trees->arena, trees->items.items[trees->items.count - 1].claims, *claim);
 }
 
-static const Target *target_of(const Points *points, int rule_name) {
+static const PlacementTree *tree_of(const Points *points, int rule_name) {
     Window *window = points->window;
-    if (!window->targets) {
+    if (!window->placement_trees) {
         Arena *arena = strewi_arena_create(window->arena);
-        window->targets = ALLOCATE(arena, Targets, 1);
-        window->targets->arena = arena;
+        window->placement_trees = ALLOCATE(arena, PlacementTrees, 1);
+        window->placement_trees->arena = arena;
     }
-    Targets *targets = window->targets;
-    for (int i = 0; i < targets->items.count; i++)
-        if (targets->items.items[i].rule_name == rule_name)
-            return &targets->items.items[i];
-    PUSH(targets->arena, targets->items, (Target){.rule_name = rule_name});
-    strewi_targets_visit(points, rule_name, add_claim, targets);
-    Target *target = &targets->items.items[targets->items.count - 1];
-    Bounds *boxes = ALLOCATE(targets->arena, Bounds, target->claims.count);
+    PlacementTrees *trees = window->placement_trees;
+    for (int i = 0; i < trees->items.count; i++)
+        if (trees->items.items[i].rule_name == rule_name)
+            return &trees->items.items[i];
+    PUSH(trees->arena, trees->items, (PlacementTree){.rule_name = rule_name});
+    strewi_placements_visit(points, rule_name, add_claim, trees);
+    PlacementTree *placements = &trees->items.items[trees->items.count - 1];
+    Bounds *boxes = ALLOCATE(trees->arena, Bounds, placements->claims.count);
     /* With a margin for rounding, so that the tree never hides the nearest. */
-    for (int i = 0; i < target->claims.count; i++)
-        boxes[i] = claim_bounds(&target->claims.items[i], 1e-3);
-    target->tree = strewi_tree_build(targets->arena, boxes, target->claims.count);
-    return target;
+    for (int i = 0; i < placements->claims.count; i++)
+        boxes[i] = claim_bounds(&placements->claims.items[i], 1e-3);
+    placements->tree = strewi_tree_build(trees->arena, boxes, placements->claims.count);
+    return placements;
 }
 
 typedef struct {
-    const Target *target;
+    const PlacementTree *placements;
     int tier;
     const Claim **nearest;
     double *distance;
@@ -80,7 +80,7 @@ typedef struct {
  */
 static double square_to_claim(const void *context, int item, Vec2 spot) {
     const Search *search = context;
-    const Claim *claim = &search->target->claims.items[item], *nearest = *search->nearest;
+    const Claim *claim = &search->placements->claims.items[item], *nearest = *search->nearest;
     const double distance = claim->tier == search->tier ? strewi_claim_distance(claim, spot) : INFINITY;
     if (distance < *search->distance || (nearest && distance == *search->distance && claim->key < nearest->key)) {
         *search->nearest = claim;
@@ -89,21 +89,21 @@ static double square_to_claim(const void *context, int item, Vec2 spot) {
     return distance * distance + 1e-9;
 }
 
-const Claim *strewi_target_nearest(Points *points, int row, int rule_name, double *distance) {
+const Claim *strewi_nearest_placement(Points *points, int row, int rule_name, double *distance) {
     points_need(points, COLUMN_TRANSFORM | COLUMN_ADDRESS);
     const Claim *nearest = NULL;
-    const Search search = {target_of(points, rule_name), address_unpack(points->addresses[row]).tier, &nearest,
+    const Search search = {tree_of(points, rule_name), address_unpack(points->addresses[row]).tier, &nearest,
                            distance};
-    if (search.target->claims.count)
-        strewi_tree_nearest(&search.target->tree, vec2_of(points->transforms[row].position),
+    if (search.placements->claims.count)
+        strewi_tree_nearest(&search.placements->tree, vec2_of(points->transforms[row].position),
                             &(double){*distance * *distance}, square_to_claim, &search);
     return nearest;
 }
 
-void strewi_targets_measure(const Rows *rows, const Input *input, double *values) {
+void strewi_nearest_measure(const Rows *rows, const Input *input, double *values) {
     for (int i = 0; i < rows->count; i++) {
         double distance = input->target.distance.max;
-        const Claim *nearest = strewi_target_nearest(rows->points, row_at(rows, i), input->target.rule_name, &distance);
+        const Claim *nearest = strewi_nearest_placement(rows->points, row_at(rows, i), input->target.rule_name, &distance);
         const Transform *frame = &rows->points->transforms[row_at(rows, i)];
         values[i] =
             input->type == INPUT_DISTANCE ? distance

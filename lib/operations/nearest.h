@@ -1,22 +1,22 @@
 /* The placements of a rule that another measures to: by their footprints, on one tier, and without their parts. A
  * window only has those that are as near as the stage's needs say. */
-#ifndef STREW_LIB_OPERATIONS_TARGETS_H
-#define STREW_LIB_OPERATIONS_TARGETS_H
+#ifndef STREW_LIB_OPERATIONS_NEAREST_H
+#define STREW_LIB_OPERATIONS_NEAREST_H
 
 #include "lib/clearance/claim.h"
 #include "lib/points/window.h"
 
 /* Calls `visit` with the claim of each, in every stage of one name that comes before that of the points. */
-void strewi_targets_visit(const Points *points, int rule_name, void (*visit)(void *context, const Claim *claim),
+void strewi_placements_visit(const Points *points, int rule_name, void (*visit)(void *context, const Claim *claim),
                           void *context);
 
 /* The nearest to a row that is under `*distance`, which it lowers; or NULL. */
-const Claim *strewi_target_nearest(Points *points, int row, int rule_name, double *distance);
+const Claim *strewi_nearest_placement(Points *points, int row, int rule_name, double *distance);
 
 /* A window's `measure`: the `distance` or the `toward` of a formula. */
-void strewi_targets_measure(const Rows *rows, const Input *input, double *values);
+void strewi_nearest_measure(const Rows *rows, const Input *input, double *values);
 
 /* Before each stage is cooked. */
-void strewi_targets_forget(Window *window);
+void strewi_nearest_forget(Window *window);
 
 #endif

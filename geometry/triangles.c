@@ -38,7 +38,7 @@ static double measure(Triangle *triangle) {
 /* Returns an entry for each triangle, in the order of a Z-order curve through their middles, with its number in the
  * lower half. */
 static uint64_t *sort_triangles(Arena *arena, const TriangleList *lists, int count, int total) {
-    uint64_t *order = strewi_allocate_large(arena, 2 * (size_t)total * sizeof *order);
+    uint64_t *order = strewi_resize(arena, NULL, 2 * (int64_t)total, sizeof *order);
     Box box = box_empty();
     Vector corners[3];
     for (int i = 0; i < count; i++)
@@ -84,13 +84,27 @@ static void add_triangle(TriangleTree *tree, const TriangleList *list, int index
     tree->count++;
 }
 
-static Box fill_boxes(TriangleTree *tree, TriangleNode node) {
-    if (node.first >= tree->count)
-        return box_empty();
-    if (node.size > 1)
-        tree->boxes[node.index] =
-            box_join(fill_boxes(tree, triangle_child(node, 0)), fill_boxes(tree, triangle_child(node, 1)));
-    return triangle_node_box(tree, node);
+static inline void grow_box(Box *box, const Vector *corner) {
+    for (int axis = 0; axis < 3; axis++) {
+        box->min.raw[axis] = glm_min(box->min.raw[axis], corner->raw[axis]);
+        box->max.raw[axis] = glm_max(box->max.raw[axis], corner->raw[axis]);
+    }
+}
+
+/* From the leaves up, and only for nodes that are not empty. */
+static void fill_boxes(TriangleTree *tree) {
+    for (int size = 2; size <= tree->first_leaf; size *= 2)
+        for (TriangleNode node = {tree->first_leaf / size, 0, size}; node.first < tree->count;
+             node.index++, node.first += size) {
+            const TriangleNode second = triangle_child(node, 1);
+            Box *box = &tree->boxes[node.index];
+            *box = triangle_node_box(tree, triangle_child(node, 0));
+            if (second.first >= tree->count)
+                continue;
+            const Box other = triangle_node_box(tree, second);
+            grow_box(box, &other.min);
+            grow_box(box, &other.max);
+        }
 }
 
 TriangleTree strewi_triangle_tree_build(Arena *arena, const TriangleList *lists, int count) {
@@ -101,9 +115,8 @@ TriangleTree strewi_triangle_tree_build(Arena *arena, const TriangleList *lists,
             strewi_arena_exhausted(arena);
         ends[i] = total += lists[i].count;
     }
-    TriangleTree tree = {strewi_allocate_large(arena, (size_t)total * sizeof(Triangle)),
-                         ALLOCATE(arena, double, total + 1), ALLOCATE(arena, int, total), .number_count = total,
-                         .first_leaf = 1};
+    TriangleTree tree = {strewi_resize(arena, NULL, total, sizeof(Triangle)), ALLOCATE(arena, double, total + 1),
+                         ALLOCATE(arena, int, total), .number_count = total, .first_leaf = 1};
     const uint64_t *order = sort_triangles(scratch, lists, count, total);
     for (int i = 0; i < total; i++) {
         int number = (int)(uint32_t)order[i], list = list_of(ends, count, number);
@@ -112,8 +125,9 @@ TriangleTree strewi_triangle_tree_build(Arena *arena, const TriangleList *lists,
     strewi_arena_destroy(scratch);
     while (tree.first_leaf < tree.count)
         tree.first_leaf *= 2;
-    tree.boxes = strewi_allocate_large(arena, (size_t)tree.first_leaf * sizeof(Box));
-    tree.box = fill_boxes(&tree, triangle_root(&tree));
+    tree.boxes = strewi_resize(arena, NULL, tree.first_leaf, sizeof(Box));
+    fill_boxes(&tree);
+    tree.box = tree.count ? triangle_node_box(&tree, triangle_root(&tree)) : box_empty();
     return tree;
 }
 

@@ -47,8 +47,13 @@ static inline TriangleNode triangle_child(TriangleNode node, int half) {
 }
 
 static inline Box box_of_corners(const Vector corners[3]) {
-    return (Box){glms_vec3_minv(corners[0], glms_vec3_minv(corners[1], corners[2])),
-                 glms_vec3_maxv(corners[0], glms_vec3_maxv(corners[1], corners[2]))};
+    Box box;
+    for (int axis = 0; axis < 3; axis++) {
+        const float a = corners[0].raw[axis], b = corners[1].raw[axis], c = corners[2].raw[axis];
+        box.min.raw[axis] = glm_min(a, glm_min(b, c));
+        box.max.raw[axis] = glm_max(a, glm_max(b, c));
+    }
+    return box;
 }
 
 static inline Box triangle_node_box(const TriangleTree *tree, TriangleNode node) {

@@ -3,6 +3,7 @@
 #define STREW_LIB_SOURCES_ALIGN_H
 
 #include "base/space/transform.h"
+#include "base/vectors.h"
 
 /* The direction that is this share of the angle from straight up to `normal`. */
 static inline Vector aligned_up(Vector normal, double share) {
@@ -14,22 +15,29 @@ static inline Vector aligned_up(Vector normal, double share) {
                      : vector(0, (float)cosine, (float)sine);
 }
 
-static inline Vector rotation_up(Quaternion rotation) {
-    return quaternion_rotate(rotation, vector(0, 1, 0));
+/* A rotation, and where it takes X and Y. */
+typedef struct {
+    Quaternion rotation;
+    Vector right, up;
+} Pose;
+
+static inline Pose pose_of(Quaternion rotation) {
+    return (Pose){rotation, quaternion_rotate(rotation, vector(1, 0, 0)), quaternion_rotate(rotation, vector(0, 1, 0))};
 }
 
-/* A rotation whose up is `from`, after the least tilt that makes it `to`. */
-static inline Quaternion rotation_tilted(Quaternion rotation, Vector from, Vector to) {
+/* The rotation after the least tilt that makes `up` its up. To turn right over, it tilts about its X. */
+KERNEL Quaternion pose_tilted(const Pose *pose, Vector up) {
     /* The direction half-way between the two keeps its precision where they are nearly opposite. */
-    double x = (double)from.x + to.x, y = (double)from.y + to.y, z = (double)from.z + to.z;
-    double square = x * x + y * y + z * z;
-    if (square < 1e-7)
-        return quaternion_multiply(rotation, (Quaternion){1, 0, 0, 0});
-    double tilt[4] = {from.y * z - from.z * y, from.z * x - from.x * z, from.x * y - from.y * x, square / 2};
-    double inverse = 1 / sqrt(tilt[0] * tilt[0] + tilt[1] * tilt[1] + tilt[2] * tilt[2] + tilt[3] * tilt[3]);
-    return quaternion_multiply((Quaternion){(float)(tilt[0] * inverse), (float)(tilt[1] * inverse),
-                                            (float)(tilt[2] * inverse), (float)(tilt[3] * inverse)},
-                               rotation);
+    const Vector from = pose->up;
+    const float x = from.x + up.x, y = from.y + up.y, z = from.z + up.z, square = x * x + y * y + z * z;
+    /* A product, unlike a branch, can become vector code. */
+    const float over = (float)(square < 1e-7F), short_of = 1 - over;
+    const Quaternion tilt = {(from.y * z - from.z * y) * short_of + pose->right.x * over,
+                             (from.z * x - from.x * z) * short_of + pose->right.y * over,
+                             (from.x * y - from.y * x) * short_of + pose->right.z * over, square / 2 * short_of};
+    const float inverse = 1 / sqrtf(tilt.x * tilt.x + tilt.y * tilt.y + tilt.z * tilt.z + tilt.w * tilt.w);
+    return quaternion_multiply((Quaternion){tilt.x * inverse, tilt.y * inverse, tilt.z * inverse, tilt.w * inverse},
+                               pose->rotation);
 }
 
 #endif

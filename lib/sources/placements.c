@@ -53,8 +53,8 @@ static inline Quaternion frame_of(const Points *points, int row) {
     const Quaternion rotation = host_transform(points, row)->rotation;
     if (!rule->has_align || rule->align >= 1)
         return rotation;
-    const Vector up = rotation_up(rotation);
-    return rotation_tilted(rotation, up, aligned_up(up, rule->align));
+    const Pose pose = pose_of(rotation);
+    return pose_tilted(&pose, aligned_up(pose.up, rule->align));
 }
 
 static void describe(const Points *points, int first, int count, Site *sites) {

@@ -2,12 +2,13 @@
  * patch, as they do on each square of an area. So a higher density only adds, a window throws only at the patches that
  * it touches, and moving or turning the host moves no point on it. */
 #include "base/pulse.h"
+#include "base/vectors.h"
 #include "lib/sources/surface/surface.h"
 
 /* Metres from corner to corner of a patch's box; changing it changes every scatter on a larger host. */
 #define PATCH_SIZE 12.0
 
-enum { STEPS_FOR_A_PATCH = 16 };
+enum { STEPS_FOR_A_PATCH = 16, DARTS_AT_ONCE = 64 };
 
 /* A place on a triangle, by the weights of its second and third corners. */
 typedef struct {
@@ -35,16 +36,22 @@ typedef struct Thrower {
     double max_stretch; /* of any triangle's area */
 
     Points *points;
-    MeshPlace sought;
+    uint64_t sought;
     double found;
 } Thrower;
 
+/* Each step is a loop of its own over some darts, as one dart's steps must all wait for one another. */
 typedef struct {
-    const Triangle *triangle;
-    MeshPlace place;
-    double normal[3]; /* of unit length, along the host's axes */
-    double arrival;
-} Dart;
+    int count;
+    int indices[DARTS_AT_ONCE]; /* in the tree */
+    int32_t u[DARTS_AT_ONCE], v[DARTS_AT_ONCE];
+    double arrivals[DARTS_AT_ONCE]; /* on the mesh of the file, and on the host once they have landed */
+
+    /* In the world. */
+    double positions[3][DARTS_AT_ONCE];
+    float normals[3][DARTS_AT_ONCE];
+    uint64_t keys[DARTS_AT_ONCE];
+} Darts;
 
 static Thrower thrower_of(const Stage *stage, const HostMesh *host, Bounds region, double density) {
     const Vector scale = host->scale, max_normal = host->mesh->tree.max_normal;
@@ -67,56 +74,108 @@ static Thrower thrower_of(const Stage *stage, const HostMesh *host, Bounds regio
     return thrower;
 }
 
-/* Sets the dart's normal. Returns one over what the host's scale does to the area of its triangle. */
-static inline double face(const Thrower *thrower, Dart *dart) {
-    const Vector normal = dart->triangle->normal;
-    double x = normal.x * thrower->stretch[0], y = normal.y * thrower->stretch[1], z = normal.z * thrower->stretch[2];
-    double inverse = 1 / sqrt(x * x + y * y + z * z);
-    dart->normal[0] = x * inverse;
-    dart->normal[1] = y * inverse;
-    dart->normal[2] = z * inverse;
-    return inverse;
+/* Makes the darts from the one of this turn on. Each picks its triangle by the areas in the file. */
+KERNEL void aim(const Thrower *thrower, const Patch *patch, int first, Darts *restrict darts) {
+    const Patch own = *patch;
+    const uint64_t stream = hash_join(thrower->channel, own.id);
+    const double *areas = thrower->tree->areas, before = areas[own.first], inverse = 1 / own.area;
+    const int count = darts->count;
+    double shares[DARTS_AT_ONCE];
+    for (int i = 0; i < count; i++) {
+        const uint64_t bits = hash_join(stream, (uint64_t)first + (uint64_t)i), more = hash_mix(bits);
+        /* Two draws cut the whole into three weights. */
+        const int32_t one = (int32_t)(bits >> 33), other = (int32_t)((uint32_t)bits >> 1);
+        const double low = min_int(one, other) * 0x1p-31, high = max_int(one, other) * 0x1p-31;
+        const double weights[3] = {low, high - low, 1 - high};
+        darts->u[i] =
+            (int32_t)((own.corners[0].u * weights[0] + own.corners[1].u * weights[1] + own.corners[2].u * weights[2]) *
+                      MESH_PLACE_STEPS);
+        darts->v[i] =
+            (int32_t)((own.corners[0].v * weights[0] + own.corners[1].v * weights[1] + own.corners[2].v * weights[2]) *
+                      MESH_PLACE_STEPS);
+        darts->arrivals[i] = (first + i + (int32_t)((uint32_t)more >> 1) * 0x1p-31) * inverse;
+        darts->indices[i] = own.first;
+        shares[i] = before + own.area * ((int32_t)(more >> 33) * 0x1p-31);
+    }
+    for (int left = own.count; left > 1; left -= left / 2)
+        for (int i = 0; i < count; i++)
+            darts->indices[i] += (left / 2) & -(areas[darts->indices[i] + left / 2] <= shares[i]);
 }
 
-/* A dart picks its triangle by the areas in the file. Where the host's scale has made one larger, its darts arrive that
- * much sooner, so the points are even in the world and every copy shares one table. */
-static inline Dart dart_at(const Thrower *thrower, const Patch *patch, uint64_t stream, int64_t turn) {
-    const uint64_t bits = hash_join(stream, (uint64_t)turn), more = hash_mix(bits);
-    const double *areas = thrower->tree->areas;
-    const double area = areas[patch->first] + patch->area * ((double)(uint32_t)(more >> 32) * 0x1p-32);
-    int index = patch->first;
-    for (int count = patch->count; count > 1; count -= count / 2)
-        index += areas[index + count / 2] <= area ? count / 2 : 0;
-    /* Two draws cut the whole into three weights. */
-    const double one = (double)(uint32_t)bits * 0x1p-32, other = (double)(uint32_t)(bits >> 32) * 0x1p-32;
-    const double first = min_of(one, other), second = max_of(one, other) - first, third = 1 - first - second;
-    const Weights *corners = patch->corners;
-    Dart dart = {.triangle = &thrower->tree->triangles[index]};
-    dart.place = (MeshPlace){
-        dart.triangle->number,
-        (int32_t)((corners[0].u * first + corners[1].u * second + corners[2].u * third) * MESH_PLACE_STEPS),
-        (int32_t)((corners[0].v * first + corners[1].v * second + corners[2].v * third) * MESH_PLACE_STEPS)};
-    dart.arrival = ((double)turn + (double)(uint32_t)more * 0x1p-32) * (1 / patch->area) * face(thrower, &dart);
-    return dart;
+/* Where the host's scale has made a triangle larger, its darts arrive that much sooner. So the points are even in the
+ * world, and all copies of a mesh share one table of areas. */
+KERNEL void land(const Thrower *thrower, Darts *restrict darts) {
+    const HostMesh host = *thrower->host;
+    const Thrower own = *thrower;
+    const int count = darts->count;
+    float corners[3][3][DARTS_AT_ONCE], normals[3][DARTS_AT_ONCE];
+    int numbers[DARTS_AT_ONCE];
+    for (int i = 0; i < count; i++) {
+        const Triangle *triangle = &own.tree->triangles[darts->indices[i]];
+        numbers[i] = triangle->number;
+        for (int axis = 0; axis < 3; axis++) {
+            normals[axis][i] = triangle->normal.raw[axis];
+            for (int corner = 0; corner < 3; corner++)
+                corners[axis][corner][i] = triangle->corners[corner].raw[axis];
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        const MeshPlace place = {numbers[i], darts->u[i], darts->v[i]};
+        const double x = normals[0][i] * own.stretch[0], y = normals[1][i] * own.stretch[1],
+                     z = normals[2][i] * own.stretch[2];
+        const double inverse = 1 / sqrt(x * x + y * y + z * z);
+        const Point normal = host_mesh_turn(&host, x * inverse, y * inverse, z * inverse);
+        const Point position =
+            host_mesh_to_world(&host, mesh_place_mix(place, corners[0][0][i], corners[0][1][i], corners[0][2][i]),
+                               mesh_place_mix(place, corners[1][0][i], corners[1][1][i], corners[1][2][i]),
+                               mesh_place_mix(place, corners[2][0][i], corners[2][1][i], corners[2][2][i]));
+        darts->arrivals[i] *= inverse;
+        darts->normals[0][i] = (float)normal.x;
+        darts->normals[1][i] = (float)normal.y;
+        darts->normals[2][i] = (float)normal.z;
+        darts->positions[0][i] = position.x;
+        darts->positions[1][i] = position.y;
+        darts->positions[2][i] = position.z;
+        darts->keys[i] = hash_pair(hash_join(own.hash, (uint64_t)place.triangle), place.u, place.v);
+    }
 }
 
-/* It may write one row past the count, for which there must be room. */
-static inline void add_dart(const Thrower *thrower, Points *points, const Dart *dart, bool has_arrived) {
-    const HostMesh *host = thrower->host;
-    const Vector *corners = dart->triangle->corners;
-    const MeshPlace place = dart->place;
-    const Point position = host_mesh_to_world(host, mesh_place_mix(place, corners[0].x, corners[1].x, corners[2].x),
-                                              mesh_place_mix(place, corners[0].y, corners[1].y, corners[2].y),
-                                              mesh_place_mix(place, corners[0].z, corners[1].z, corners[2].z));
-    const Point normal = host_mesh_turn(host, dart->normal[0], dart->normal[1], dart->normal[2]);
-    const int row = points->count;
-    points->hosts[row] = host->host;
-    points->contacts[row] =
-        (Contact){host->mesh, position.y, vector((float)normal.x, (float)normal.y, (float)normal.z), place};
-    points->anchors[row] = vec2_of(position);
-    points->keys[row] = hash_pair(hash_join(thrower->hash, (uint64_t)place.triangle), place.u, place.v);
-    memcpy(&points->ranks[row], &dart->arrival, sizeof dart->arrival);
-    points->count += has_arrived & bounds_contain(&thrower->region, vec2_of(position));
+KERNEL void throw_each(const Thrower *thrower, const Patch *patch, int first, Darts *darts) {
+    aim(thrower, patch, first, darts);
+    land(thrower, darts);
+}
+
+WIDEST_BUILD(throw_all, throw_each, (const Thrower *thrower, const Patch *patch, int first, Darts *darts),
+             (thrower, patch, first, darts))
+
+/* Adds the darts that have arrived in the region. */
+static void add_darts(const Thrower *thrower, Points *points, const Darts *darts) {
+    if (points->count + darts->count > points->capacity)
+        strewi_points_reserve(points, points->count + darts->count);
+    /* Copies, which the compiler need not read again after each store. */
+    const Triangle *triangles = thrower->tree->triangles;
+    const Bounds region = thrower->region;
+    const double density = thrower->density;
+    const Host host = thrower->host->host;
+    const Mesh *mesh = thrower->host->mesh;
+    Host *hosts = points->hosts;
+    Contact *contacts = points->contacts;
+    Vec2 *anchors = points->anchors;
+    uint64_t *keys = points->keys, *ranks = points->ranks;
+    int row = points->count;
+    for (int i = 0, count = darts->count; i < count; i++) {
+        const Vec2 anchor = {darts->positions[0][i], darts->positions[2][i]};
+        hosts[row] = host;
+        contacts[row] = (Contact){mesh,
+                                  darts->positions[1][i],
+                                  vector(darts->normals[0][i], darts->normals[1][i], darts->normals[2][i]),
+                                  {triangles[darts->indices[i]].number, darts->u[i], darts->v[i]}};
+        anchors[row] = anchor;
+        keys[row] = darts->keys[i];
+        memcpy(&ranks[row], &darts->arrivals[i], sizeof ranks[row]);
+        row += (darts->arrivals[i] < density) & bounds_contain(&region, anchor);
+    }
+    points->count = row;
 }
 
 static double darts_on(const Thrower *thrower, const Patch *patch) {
@@ -135,25 +194,23 @@ static void throw_at(Thrower *thrower, const Patch *patch) {
         points->count = 0;
         return;
     }
-    strewi_points_reserve(points, points->count + (int64_t)count + 1);
-    const uint64_t stream = hash_join(thrower->channel, patch->id);
-    /* Copies, which the compiler need not read again after each store. */
-    const Thrower own = *thrower;
-    for (int turn = 0; turn < count; turn++) {
-        Dart dart = dart_at(&own, patch, stream, turn);
-        add_dart(&own, points, &dart, dart.arrival < own.density);
+    Darts darts;
+    for (int first = 0, end = -floor_to_int(-count); first < end; first += DARTS_AT_ONCE) {
+        darts.count = min_int(end - first, DARTS_AT_ONCE);
+        throw_all(thrower, patch, first, &darts);
+        add_darts(thrower, points, &darts);
     }
 }
 
 static void search(Thrower *thrower, const Patch *patch) {
     enum { LOOK_AHEAD = 16, FEWEST_DARTS = 1024 };
     const double count = min_of(LOOK_AHEAD * darts_on(thrower, patch) + FEWEST_DARTS, MAX_SITES_AT_ONCE);
-    const uint64_t stream = hash_join(thrower->channel, patch->id);
-    const MeshPlace sought = thrower->sought;
-    for (int turn = 0; turn < count && thrower->found <= 0; turn++) {
-        Dart dart = dart_at(thrower, patch, stream, turn);
-        if (dart.place.triangle == sought.triangle && dart.place.u == sought.u && dart.place.v == sought.v)
-            thrower->found = dart.arrival;
+    Darts darts;
+    darts.count = DARTS_AT_ONCE;
+    for (int first = 0; first < count && thrower->found <= 0; first += DARTS_AT_ONCE) {
+        throw_all(thrower, patch, first, &darts);
+        for (int i = 0; i < DARTS_AT_ONCE; i++)
+            thrower->found = darts.keys[i] == thrower->sought ? darts.arrivals[i] : thrower->found;
     }
 }
 
@@ -246,20 +303,19 @@ void strewi_darts_throw(Points *points, const HostMesh *host, Bounds region, dou
 }
 
 void strewi_darts_place(Points *points, const HostMesh *host, Bounds region, MeshPlace place) {
-    const Thrower thrower = thrower_of(points->stage, host, region, 0);
+    const Thrower thrower = thrower_of(points->stage, host, region, INFINITY);
     const TriangleTree *tree = thrower.tree;
     if (place.triangle >= tree->number_count || tree->indices[place.triangle] < 0)
         return;
-    Dart dart = {&tree->triangles[tree->indices[place.triangle]], .place = place};
-    strewi_points_reserve(points, (int64_t)points->count + 1);
-    bool has_area = face(&thrower, &dart) < INFINITY;
-    add_dart(&thrower, points, &dart, has_area);
+    Darts darts = {1, .indices = {tree->indices[place.triangle]}, .u = {place.u}, .v = {place.v}};
+    land(&thrower, &darts);
+    add_darts(&thrower, points, &darts);
 }
 
-double strewi_darts_find(const Stage *stage, const HostMesh *host, MeshPlace place, Vec2 anchor, double density) {
+double strewi_darts_find(const Stage *stage, const HostMesh *host, uint64_t key, Vec2 anchor, double density) {
     Thrower thrower = thrower_of(stage, host, bounds_around(anchor, 1e-3), density);
     thrower.visit = search;
-    thrower.sought = place;
+    thrower.sought = key;
     visit_node(&thrower, triangle_root(thrower.tree));
     return thrower.found;
 }

@@ -2,19 +2,22 @@
  * large host is shared among windows. */
 #include "lib/sources/surface/surface.h"
 
+#include "base/vectors.h"
 #include "lib/sources/align.h"
+
+enum { FRAMES_AT_ONCE = 256 };
 
 static inline Point point_position(const Points *points, int row) {
     return (Point){points->anchors[row].x, points->contacts[row].height, points->anchors[row].z};
 }
 
-static inline Quaternion host_rotation(const Points *points, int row) {
-    return window_hosts(points->window, points->hosts[row].stage)->transforms[points->hosts[row].row].rotation;
+/* A site's frame is its host's, tilted, so what stands on a host turns with it. */
+static inline Pose host_pose(const Points *points, int row) {
+    return pose_of(window_hosts(points->window, points->hosts[row].stage)->transforms[points->hosts[row].row].rotation);
 }
 
-/* A frame is its host's, tilted, so what stands on a host turns with it. */
-static inline Quaternion frame_of(const Points *points, int row, Quaternion host, Vector host_up) {
-    return rotation_tilted(host, host_up, aligned_up(points->contacts[row].normal, points->stage->rule->align));
+static inline Vector point_up(const Points *points, int row) {
+    return aligned_up(points->contacts[row].normal, points->stage->rule->align);
 }
 
 static inline Address address_of(MeshPlace place, int tier) {
@@ -26,11 +29,11 @@ static void describe(const Points *points, int first, int count, Site *sites) {
     for (int row = first; row < first + count; row++) {
         const Host host = points->hosts[row];
         const Points *hosts = window_hosts(points->window, host.stage);
-        const Quaternion rotation = host_rotation(points, row);
+        const Pose pose = host_pose(points, row);
         Site under, *site = &sites[row - first];
         strewi_hosted_site(points, row, &under);
         site_begin(site, SITE_SURFACE, address_of(points->contacts[row].place, under.address.tier),
-                   point_position(points, row), frame_of(points, row, rotation, rotation_up(rotation)));
+                   point_position(points, row), pose_tilted(&pose, point_up(points, row)));
         if (plan->grid.cell_count)
             site_set_cell(plan, site, strewi_plan_cell_at(plan, site->anchor, site->address.tier));
         site->turns = 0;
@@ -43,15 +46,38 @@ static void describe(const Points *points, int first, int count, Site *sites) {
     }
 }
 
+/* For consecutive rows of one host. */
+KERNEL void tilt_each(const Points *points, int first, int count) {
+    const Pose pose = host_pose(points, first);
+    float ups[3][FRAMES_AT_ONCE], rotations[4][FRAMES_AT_ONCE];
+    for (int i = 0; i < count; i++) {
+        const Vector up = point_up(points, first + i);
+        for (int axis = 0; axis < 3; axis++)
+            ups[axis][i] = up.raw[axis];
+    }
+    for (int i = 0; i < count; i++) {
+        const Quaternion rotation = pose_tilted(&pose, vector(ups[0][i], ups[1][i], ups[2][i]));
+        rotations[0][i] = rotation.x;
+        rotations[1][i] = rotation.y;
+        rotations[2][i] = rotation.z;
+        rotations[3][i] = rotation.w;
+    }
+    for (int i = 0; i < count; i++)
+        points->transforms[first + i] =
+            (Transform){point_position(points, first + i),
+                        {rotations[0][i], rotations[1][i], rotations[2][i], rotations[3][i]},
+                        vector(1, 1, 1)};
+}
+
+WIDEST_BUILD(tilt_all, tilt_each, (const Points *points, int first, int count), (points, first, count))
+
 static void make_frames(Points *points) {
-    const Points own = *points;
-    for (int row = 0; row < own.count;) {
-        const Host host = own.hosts[row];
-        const Quaternion rotation = host_rotation(&own, row);
-        const Vector up = rotation_up(rotation);
-        for (; row < own.count && own.hosts[row].row == host.row && own.hosts[row].stage == host.stage; row++)
-            own.transforms[row] =
-                (Transform){point_position(&own, row), frame_of(&own, row, rotation, up), vector(1, 1, 1)};
+    const Host *hosts = points->hosts;
+    for (int first = 0, end = 0; first < points->count; first = end) {
+        const int last = min_int(first + FRAMES_AT_ONCE, points->count);
+        while (end < last && hosts[end].row == hosts[first].row && hosts[end].stage == hosts[first].stage)
+            end++;
+        tilt_all(points, first, end - first);
     }
 }
 
@@ -148,7 +174,7 @@ static double density_for(const Points *points, int row) {
     const double factor = density_factor(stage, hosts, site.item);
     HostMesh host;
     return factor > 0 && strewi_host_mesh(stage, hosts, site.item, &host)
-               ? strewi_darts_find(stage, &host, site_mesh_place(&site), site.anchor, stage->density * factor) / factor
+               ? strewi_darts_find(stage, &host, points->keys[row], site.anchor, stage->density * factor) / factor
                : 0;
 }
 

@@ -39,9 +39,9 @@ void strewi_darts_throw(Points *points, const HostMesh *host, Bounds region, dou
 /* Adds the point at a place, if the mesh has that and the region holds it. Its rank is 0. */
 void strewi_darts_place(Points *points, const HostMesh *host, Bounds region, MeshPlace place);
 
-/* The density above which this seed has a point at a place, whose anchor is given. It is 0 if that is never, or far
+/* The density above which this seed has the point of a key, whose anchor is given. It is 0 if that is never, or far
  * above `density`. */
-double strewi_darts_find(const Stage *stage, const HostMesh *host, MeshPlace place, Vec2 anchor, double density);
+double strewi_darts_find(const Stage *stage, const HostMesh *host, uint64_t key, Vec2 anchor, double density);
 
 /* A point's rank is the bits of its arrival, which sort as the numbers do. */
 static inline double arrival_of_rank(uint64_t rank) {

@@ -59,9 +59,11 @@ static Sighting sighting_of(Points *points, int row, int step) {
                          .rank = points->ranks[row],
                          .whole = point_whole_key(points, row),
                          .drawn = points->drawn[row]};
-    sighting.wall = stage_has(stage, SITES_ARE_FACES | SITES_ARE_ON_MESHES)
-                        ? window_hosts(points->window, sighting.site.host_stage)->keys[sighting.site.item]
-                        : 0;
+    if (stage_has(stage, SITES_ARE_FACES | SITES_ARE_ON_MESHES)) {
+        const Points *hosts = window_hosts(points->window, sighting.site.host_stage);
+        sighting.wall = hosts->keys[sighting.site.item];
+        sighting.host_anchor = hosts->anchors[sighting.site.item];
+    }
     strewi_points_draw(points, CHANNEL_VARIANT, 0, row, 1, &sighting.variant_bits);
     if (step == STEP_COUNT) {
         sighting.draws = sighting.pick.flags & (PICK_PINNED | PICK_PART)

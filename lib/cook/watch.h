@@ -16,9 +16,10 @@ typedef struct {
     Transform transform;
     Draws draws;
     uint64_t rank, variant_bits;
-    uint64_t whole; /* the key of a part's composite, or else its own */
-    uint64_t wall;  /* the key of the piece whose face or mesh it is on, or 0 */
-    uint32_t drawn; /* as that column */
+    uint64_t whole;   /* the key of a part's composite, or else its own */
+    uint64_t wall;    /* the key of the piece whose face or mesh it is on, or 0 */
+    Vec2 host_anchor; /* of that piece */
+    uint32_t drawn;   /* as that column */
     float data[MAX_DATA_NAMES];
     const char *reason; /* that it was dropped, with its figures; or NULL */
 } Sighting;

@@ -48,6 +48,7 @@ typedef struct {
     Table overrides; /* of single pieces, by the key of what they replace */
 } Scene;
 
+/* It also has the hosts of the region's points on surfaces. */
 bool strewi_scene_cook(Editor *editor, const Version *version, Bounds region, Scene *scene);
 
 static inline const Sighting *scene_find(const Scene *scene, uint64_t key) {

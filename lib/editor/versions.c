@@ -30,11 +30,11 @@ bool strewi_version_prepare(Editor *editor, Version *version) {
     return version->cook != NULL;
 }
 
-bool strewi_scene_cook(Editor *editor, const Version *version, Bounds region, Scene *scene) {
-    *scene = (Scene){editor->arena, version->cook, .watch = {WATCH_ALL, .only_placed = true}};
+static bool add_region(Editor *editor, const Version *version, Bounds region, Scene *scene) {
+    const int first = scene->watch.sightings.count;
     if (!strewi_cook_windows(version->cook, &editor->request, region, (Destination){.watch = &scene->watch}))
         return false;
-    for (int i = 0; i < scene->watch.sightings.count; i++) {
+    for (int i = first; i < scene->watch.sightings.count; i++) {
         const Sighting *sighting = &scene->watch.sightings.items[i];
         const Stage *stage = &scene->cook->scope->stages.items[sighting->stage];
         if (sighting->step < STEP_COUNT)
@@ -44,6 +44,19 @@ bool strewi_scene_cook(Editor *editor, const Version *version, Bounds region, Sc
             strewi_table_set(version->arena, &scene->overrides, sighting->wall, i);
     }
     return true;
+}
+
+bool strewi_scene_cook(Editor *editor, const Version *version, Bounds region, Scene *scene) {
+    *scene = (Scene){editor->arena, version->cook, .watch = {WATCH_ALL, .only_placed = true}};
+    bool is_cooked = add_region(editor, version, region, scene);
+    /* A point on a surface is pinned with its host, which may be anchored far away. */
+    for (int i = 0; is_cooked && i < scene->watch.sightings.count; i++) {
+        const Sighting *guest = &scene->watch.sightings.items[i];
+        if (stage_has(&scene->cook->scope->stages.items[guest->stage], SITES_ARE_ON_MESHES) &&
+            !scene_find(scene, guest->wall))
+            is_cooked = add_region(editor, version, bounds_around(guest->host_anchor, 1e-6), scene);
+    }
+    return is_cooked;
 }
 
 bool strewi_version_fail(Editor *editor, const Version *version) {

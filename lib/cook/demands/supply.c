@@ -6,6 +6,8 @@
 /* The search for hosts ends here, as the points that pass are all held. */
 #define MAX_POINTS_SOUGHT 4e7
 
+enum { ENOUGH_RIVALS = 1000 };
+
 typedef struct {
     const Stage *stage;
     SurfaceMeasure measure;
@@ -50,7 +52,10 @@ bool strewi_supply_expect(Census *census, double count) {
 
 bool strewi_supply_double(Stage *stage, double max) {
     double count = 2 * stage->density * stage->area;
-    bool may = count > 0 && count <= max;
+    /* A host may be so small that its points all compete, which takes time by the square of their number. */
+    double rivals = stage->density *
+                    min_of(stage->host_area > 0 ? stage->host_area : stage->area, stage->conflict * stage->conflict);
+    bool may = count > 0 && count <= max && !(stage_has(stage, SITES_ARE_ON_MESHES) && rivals > ENOUGH_RIVALS);
     stage->density *= may ? 2 : 1;
     return may;
 }

@@ -8,7 +8,7 @@
  * Returns false after an error. */
 bool strewi_supply_expect(Census *census, double count);
 
-/* Doubles the density, unless there would then be over `max` points. */
+/* Doubles the density, unless there would then be over `max` points, or a host is already thick with them. */
 bool strewi_supply_double(Stage *stage, double max);
 
 /* Halves it until there are no more than so many. */

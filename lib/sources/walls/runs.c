@@ -152,12 +152,10 @@ static void index_runs(Scope *scope, Stage *stage) {
         stage->bounds =
             runs->lines.count ? bounds_union(stage->bounds, bounds_grow(runs->bounds[i], 1)) : stage->bounds;
     }
-    /* One piece may take a whole run. */
-    for (const Run *run = runs->runs.items; stage_lays(stage) && count && run < runs->runs.items + runs->runs.count;
-         run++)
-        stage_allow_for(stage, (run->count ? run->count * scope->plan->grid.cell
-                                           : polyline_length(&runs->lines.items[run->line].path)) /
-                                   2);
+    /* A narrow variant is stretched to the slot of its base, which is under twice that one's width. */
+    for (int i = 0; stage_lays(stage) && i < stage->rule->bases.count; i++)
+        stage_allow_for(stage, max_of(scope_entity(scope, stage->rule->bases.items[i].entity)->level.size.x,
+                                      scope->ruleset->grid.cell));
     stage->density = count ? length * pieces_per_metre(scope, stage) / bounds_area(stage->bounds) : 0;
     strewi_buckets_reset(&runs->groups, stage->bounds, 1e-3, count / 32 + 1);
     for (int i = 0; i < count; i++)

@@ -14,10 +14,11 @@ static double ground_at(const Stage *stage, Point point) {
     return stage->terrain ? strewi_terrain_height(stage->terrain, vec2_of(point), NULL) : 0;
 }
 
-static void index_hosts(Window *window) {
+static void index_hosts(const Points *points) {
+    Window *window = points->window;
     const HostMesh *hosts = window->host_meshes.items;
     const int count = window->host_meshes.count;
-    const Bounds ground = bounds_grow(window->stages[window->points.stage->index].cooked, BURIAL_LIFT);
+    const Bounds ground = bounds_grow(points_share(points)->cooked, BURIAL_LIFT);
     double size = 0;
     for (int i = 0; i < count; i++)
         size += sqrt(bounds_area(bounds_intersection(hosts[i].bounds, ground))) / count;
@@ -52,7 +53,7 @@ static void drop_buried(Points *points) {
     strewi_points_narrow(points, STEP_UNDERGROUND);
     if (!points->count)
         return;
-    index_hosts(points->window);
+    index_hosts(points);
     for (int row = 0; row < points->count; row++)
         points->keep[row] = !host_around(points, row, false);
     strewi_points_narrow(points, STEP_ENCLOSED);

@@ -2,7 +2,7 @@
 #ifndef STREW_LIB_SCOPE_MESHES_H
 #define STREW_LIB_SCOPE_MESHES_H
 
-#include "geometry/triangles.h"
+#include "geometry/triangles/tree.h"
 #include "lib/scope/scope.h"
 
 /* The triangles of one material. */

@@ -1,6 +1,6 @@
 /* A tree of boxes over the triangles of a mesh, in three dimensions. */
-#ifndef STREW_GEOMETRY_TRIANGLES_H
-#define STREW_GEOMETRY_TRIANGLES_H
+#ifndef STREW_GEOMETRY_TRIANGLES_TREE_H
+#define STREW_GEOMETRY_TRIANGLES_TREE_H
 
 #include "base/arena.h"
 #include "base/space/transform.h"

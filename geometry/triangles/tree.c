@@ -1,4 +1,4 @@
-#include "geometry/triangles.h"
+#include "geometry/triangles/tree.h"
 
 #include "geometry/plane.h"
 

@@ -164,6 +164,11 @@ static inline Box box_join(Box a, Box b) {
     return (Box){glms_vec3_minv(a.min, b.min), glms_vec3_maxv(a.max, b.max)};
 }
 
+/* From the origin to its farthest corner. */
+static inline float box_radius(Box box) {
+    return box_is_empty(box) ? 0 : glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box.min), glms_vec3_abs(box.max)));
+}
+
 /* The bounds of a box that is scaled, then turned, then moved. */
 Box strewi_box_transform(Box box, Vector translation, Quaternion rotation, Vector scale);
 

@@ -100,7 +100,7 @@ typedef struct Stage {
     double coverage;  /* such square metres for each of the ground, roughly */
     double area;      /* that sites arrive on, once a demand needs to know */
     double host_area; /* if not 0, each host gets the points of this area in place of its own */
-    double overhang;  /* from an anchor, how far a piece that the source makes or stretches may go past `reach` */
+    double overhang;  /* from an anchor, how far triangles may go past `reach` */
     void *state;
     int slab_count;
     int first_slab;   /* the level entity made for its first site, or 0 */

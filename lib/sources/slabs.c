@@ -56,7 +56,7 @@ static void add_slab(Scope *scope, Stage *stage, Points *points, int piece, int 
     entity.cull_distance = 0;
     entity.size = glms_vec3_sub(box.max, box.min);
     PUSH(scope->arena, scope->entities, entity);
-    stage_allow_for(stage, glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box.min), glms_vec3_abs(box.max))));
+    stage_allow_for(stage, box_radius(box));
 }
 
 static void prepare(Scope *scope, Window *window, Stage *stage) {

@@ -106,10 +106,6 @@ static void derive_layer(Reader *reader, Rule *rule) {
     rule->replaces = rule->on == SITE_FACE && (rule->layer == LAYER_STRUCTURE || rule->stack.count);
 }
 
-static float radius_of(Box box) {
-    return box_is_empty(box) ? 0 : glms_vec3_norm(glms_vec3_maxv(glms_vec3_abs(box.min), glms_vec3_abs(box.max)));
-}
-
 typedef ARRAY(const Rule *) RuleList;
 
 /* A lock's doors and keys share a name, and so their edits. A pin on one must not change what the other can place. */
@@ -133,7 +129,7 @@ static void link_edits(Reader *reader, Rule *rule, RuleList namesakes) {
     Closure closure = {ruleset->entities, rule->holds, ALLOCATE(reader->arena, bool, ruleset->entity_count), true};
     for (int i = 0; i < rule->edits.count; i++) {
         const Edit *edit = &ruleset->edits.edits.items[rule->edits.items[i]];
-        float farthest = edit->pin.entity < 0 ? radius_of(rule->bounds) : 0;
+        float farthest = edit->pin.entity < 0 ? box_radius(rule->bounds) : 0;
         for (int j = 0; j < 2; j++) {
             int index = j ? edit->entity : edit->pin.entity;
             if (index < 0 || (!j && is_for_namesake(rule, namesakes, index)))
@@ -144,7 +140,7 @@ static void link_edits(Reader *reader, Rule *rule, RuleList namesakes) {
             rule->blocking |= entity->level.blocking && rule->layer != LAYER_STRUCTURE && !edit->pin.is_part;
             Box box = entity->always_draws ? entity->family_bounds : entity->bounds;
             box = edit->keeps_draws ? box : strewi_variation_bounds(&rule->variation, box);
-            farthest = (float)max_of(farthest, radius_of(box));
+            farthest = (float)max_of(farthest, box_radius(box));
         }
         farthest = farthest * (float)max_of(glms_vec3_max(glms_vec3_abs(edit->pin.scale)), 1) +
                    glms_vec3_norm(edit->pin.offset) + glms_vec3_norm(edit->nudge);

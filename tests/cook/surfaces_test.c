@@ -254,6 +254,25 @@ static void every_kind_of_host_has_points(void **state) {
     }
 }
 
+static void a_host_has_points_beyond_its_footprint(void **state) {
+    (void)state;
+    Cooked cooked = cook_text(
+        0,
+        "{'shapes': {'spots': {'points': [[0, 0]]}}, 'entities': {'dot': {'size': [0.1, 0.1, 0.1]}, 'crown': {'mesh': "
+        "'surfaces_test/gem.gltf', 'size': [0.1, 0.1, 0.1]}, 'tree': {'size': [0.1, 1, 0.1], 'parts': [{'place': "
+        "'crown', "
+        "'offset': [3, 2, 0], 'scale': 2}]}}, 'rules': {'trees': {'on': 'point', 'shape': 'spots', 'place': 'tree', "
+        "'scale': 3}, 'moss': {'on': 'surface', 'place': 'dot', 'where': {'entity': 'crown'}, 'density': 10}}}");
+    double area = 0;
+    EACH(cooked, "trees", host) {
+        for (int i = 0; strcmp(host->entity, "crown") == 0 && i < GEM_FACES; i++)
+            area += face_of(host, i).area;
+    }
+    assert_true(area > 100);
+    assert_about(cooked_count(&cooked, "moss", NULL), 10 * area);
+    cooked_free(&cooked);
+}
+
 static void points_move_and_turn_with_their_host(void **state) {
     (void)state;
     const char *moss = ON_HOSTS "'density': 2, 'align': 1, 'yaw': [0, 360]";
@@ -590,6 +609,7 @@ int main(void) {
         cmocka_unit_test(points_are_on_a_mesh_as_its_import_poses_it),
         cmocka_unit_test(align_tilts_by_its_share_of_the_angle),
         cmocka_unit_test(every_kind_of_host_has_points),
+        cmocka_unit_test(a_host_has_points_beyond_its_footprint),
         cmocka_unit_test(points_move_and_turn_with_their_host),
         cmocka_unit_test(spacing_holds_in_three_dimensions_and_between_hosts),
         cmocka_unit_test(asking_for_more_only_adds),

@@ -84,8 +84,11 @@ void strewi_hosting_prepare(Scope *scope, Window *window, Stage *stage) {
     stage->density = strewi_arrival_density(scope, rule);
     stage->bounds = bounds_nowhere();
     stage->coverage = 0;
-    for (int i = 0; i < hosting->stages.count; i++)
-        stage->bounds = bounds_union(stage->bounds, ground_of(&scope->stages.items[hosting->stages.items[i]]));
+    for (int i = 0; i < hosting->stages.count; i++) {
+        Stage *host = &scope->stages.items[hosting->stages.items[i]];
+        strewi_overhang_allow(scope, window->arena, host);
+        stage->bounds = bounds_union(stage->bounds, ground_of(host));
+    }
     for (int i = 0; i < hosting->stages.count; i++) {
         const Stage *host = &scope->stages.items[hosting->stages.items[i]];
         stage->coverage += coverage_of(stage, host, add_meshes(scope, hosting, host));

@@ -31,6 +31,9 @@ int strewi_host_group_row(const Stage *stage, const Points *hosts, int row);
 /* In square metres. It may be too much for a host that is stretched. */
 double strewi_host_area(const HostMesh *host);
 
+/* overhang.c: widens the extent of an earlier stage to all that its entities show. */
+void strewi_overhang_allow(const Scope *scope, Arena *arena, Stage *host);
+
 /* darts.c */
 
 /* Adds the points of a host that a region holds, and that arrive below a density. */

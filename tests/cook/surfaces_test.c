@@ -333,9 +333,10 @@ static void asking_for_more_only_adds(void **state) {
             snprintf(moss, sizeof moss, "'where': {'rule': 'hosts', 'slope': [0, 120]}, 'yaw': [0, 360], %s", field);
             Cooked cooked =
                 cook_text(seed, LEVEL, HEAP, "'place': 'any', 'scale': [[1, 6], 1, [-2, -1]], " TUMBLED, moss);
-            assert_int_equal(differences(&before, &cooked), cooked.count - before.count);
-            if (before.level)
+            if (before.level) {
+                assert_int_equal(differences(&before, &cooked), cooked.count - before.count);
                 cooked_free(&before);
+            }
             before = cooked;
         }
         cooked_free(&before);
@@ -372,7 +373,7 @@ static void each_host_gets_its_count_and_its_draw(void **state) {
 static void tiles_equal_the_whole(void **state) {
     (void)state;
     static const char *const hosts[] = {
-        "'on': 'area', 'shape': 'plot', 'density': 0.02, 'place': 'any', 'scale': [[1, 4], 1, [-2, -1]], " TUMBLED,
+        "'on': 'area', 'shape': 'plot', 'density': 0.02, 'place': 'any', 'scale': [4, 1, -2], 'rotate': [50, 0, 0]",
         "'on': 'area', 'shape': 'plot', 'count': 2, 'place': 'gem', 'scale': [11, 2, 9], 'yaw': [0, 360]",
         "'on': 'floor', 'shape': 'plot', 'place': 'turf'", "'on': 'wall', 'shape': 'plot', 'pattern': '[Wall]<Long>'",
         "'on': 'area', 'shape': 'plot', 'density': 0.02, 'place': 'shelves', 'yaw': [0, 360]"};
@@ -537,6 +538,30 @@ static void edits_go_where_their_host_goes(void **state) {
     cooked_free(&before);
 }
 
+static void a_freeze_keeps_points_whose_host_stands_outside(void **state) {
+    (void)state;
+    const char *hosts = "'place': 'gem', 'scale': [4, 6], 'yaw': [0, 360]", *moss = ON_HOSTS "'density': 2, 'align': 1";
+    remove(EDIT_FILE);
+    Cooked before = cook_edited(0, hosts, moss);
+    must_edit(&before, NULL, (StrewEdit){STREW_FREEZE, .target = "-1,-1 to -1,-1"});
+    Cooked same = cook_edited(0, hosts, moss), other = cook_edited(1, hosts, moss);
+    assert_int_equal(differences(&before, &same), 0);
+    int frozen = 0;
+    for (int i = 0; i < 2; i++) {
+        const Cooked *own = i ? &other : &before, *twin = i ? &before : &other;
+        EACH(*own, "moss", one) {
+            if (fabs(one->position[0] + 2) < 2 && fabs(one->position[2] + 2) < 2) {
+                assert_true(cooked_find(twin, one->key) && placed_same(one, cooked_find(twin, one->key), 0));
+                frozen++;
+            }
+        }
+    }
+    assert_true(frozen > 20);
+    cooked_free(&other);
+    cooked_free(&same);
+    cooked_free(&before);
+}
+
 static void a_retained_cook_sees_a_triangle_change_within_the_bounds(void **state) {
     Cooked before = cook_text(0, LEVEL, HEAP, "'place': 'gem'", ON_HOSTS "'density': 9");
     gem.positions[4][0] = 0.3F;
@@ -620,6 +645,7 @@ int main(void) {
         cmocka_unit_test(filters_read_slope_material_and_colour),
         cmocka_unit_test(a_pin_outlasts_seeds_and_densities),
         cmocka_unit_test(edits_go_where_their_host_goes),
+        cmocka_unit_test(a_freeze_keeps_points_whose_host_stands_outside),
         cmocka_unit_test(a_retained_cook_sees_a_triangle_change_within_the_bounds),
         cmocka_unit_test(a_thing_on_a_tilted_placement_can_stay_upright),
         cmocka_unit_test(what_makes_no_sense_is_refused),

@@ -4,42 +4,13 @@
 /* A host with more points than this is cooked in several windows, however much bare ground is round it. */
 #define MAX_POINTS_AT_ONCE 1e6
 
-static double scaled_area(const Mesh *mesh, Vector scale) {
-    const Vector size = glms_vec3_abs(scale), shadow = mesh->tree.shadow;
-    const double x = (double)size.y * size.z, y = (double)size.x * size.z, z = (double)size.x * size.y;
-    return min_of(max_of(x, max_of(y, z)) * mesh->tree.areas[mesh->tree.count],
-                  x * shadow.x + y * shadow.y + z * shadow.z);
-}
-
-double strewi_host_area(const HostMesh *host) {
-    return scaled_area(host->mesh, host->scale);
-}
-
-/* Makes the meshes that a stage can show. Returns the area of one of its placements, roughly. */
-static double add_meshes(Scope *scope, Hosting *hosting, const Stage *host) {
+static void add_meshes(Scope *scope, Hosting *hosting, const Stage *host) {
     const Rule *rule = host->rule;
-    Vector scale;
-    for (int axis = 0; axis < 3; axis++) {
-        Range range = rule->variation.scale.axes[rule->variation.scale.uniform ? 0 : axis];
-        scale.raw[axis] = (float)((fabs(range.min) + fabs(range.max)) / 2);
-    }
-    double area = 0;
-    int variants = 0;
-    for (int i = 0; i < scope->ruleset->entity_count; i++) {
-        const Entity *entity = scope_entity(scope, i);
-        variants += rule->places[i];
-        if (!rule->holds[i] || !entity->appears || (host->first_slab && rule->places[i]))
-            continue;
-        hosting->meshes[i] = strewi_scope_mesh(scope, i, entity->level.name);
-        if (hosting->meshes[i])
-            area += scaled_area(hosting->meshes[i],
-                                entity->import.changes ? glms_vec3_mul(scale, entity->import.factors) : scale);
-    }
-    for (int i = host->first_slab; i < host->first_slab + host->slab_count; i++) {
+    for (int i = 0; i < scope->ruleset->entity_count; i++)
+        if (rule->holds[i] && scope_entity(scope, i)->appears)
+            hosting->meshes[i] = strewi_scope_mesh(scope, i, scope_entity(scope, i)->level.name);
+    for (int i = host->first_slab; i < host->first_slab + host->slab_count; i++)
         hosting->meshes[i] = strewi_scope_mesh(scope, i, scope_entity(scope, rule->place.reference.entity)->level.name);
-        area += hosting->meshes[i] ? scaled_area(hosting->meshes[i], scale) / host->slab_count : 0;
-    }
-    return area / max_int(variants, 1);
 }
 
 static Bounds ground_of(const Stage *host) {
@@ -84,15 +55,15 @@ void strewi_hosting_prepare(Scope *scope, Window *window, Stage *stage) {
     stage->density = strewi_arrival_density(scope, rule);
     stage->bounds = bounds_nowhere();
     stage->coverage = 0;
+    double *areas = ALLOCATE(window->arena, double, hosting->stages.count);
     for (int i = 0; i < hosting->stages.count; i++) {
         Stage *host = &scope->stages.items[hosting->stages.items[i]];
-        strewi_overhang_allow(scope, window->arena, host);
+        add_meshes(scope, hosting, host);
+        areas[i] = strewi_host_stage_measure(scope, window->arena, hosting->meshes, host);
         stage->bounds = bounds_union(stage->bounds, ground_of(host));
     }
-    for (int i = 0; i < hosting->stages.count; i++) {
-        const Stage *host = &scope->stages.items[hosting->stages.items[i]];
-        stage->coverage += coverage_of(stage, host, add_meshes(scope, hosting, host));
-    }
+    for (int i = 0; i < hosting->stages.count; i++)
+        stage->coverage += coverage_of(stage, &scope->stages.items[hosting->stages.items[i]], areas[i]);
 }
 
 int strewi_host_group_row(const Stage *stage, const Points *hosts, int row) {
@@ -132,7 +103,7 @@ void strewi_surface_measure(const Stage *stage, Points *hosts, SurfaceMeasure *m
             continue;
         /* The parts of a composite are consecutive, and one that has a mesh of its own has been counted by that. */
         const int group = strewi_host_group_row(stage, hosts, row);
-        measure->area += strewi_host_area(&host);
+        measure->area += strewi_mesh_area(host.mesh, host.scale);
         measure->hosts += group == row || (group != last_group && !strewi_host_mesh(stage, hosts, group, &host));
         last_group = group == row ? last_group : group;
     }

@@ -107,7 +107,7 @@ static double density_factor(const Stage *stage, Points *hosts, int row) {
         return 1;
     const int group = strewi_host_group_row(stage, hosts, row);
     HostMesh host;
-    double area = strewi_host_mesh(stage, hosts, group, &host) ? strewi_host_area(&host) : 0;
+    double area = strewi_host_mesh(stage, hosts, group, &host) ? strewi_mesh_area(host.mesh, host.scale) : 0;
     /* The parts come after all other rows, in the order of their composites. */
     int part = 0;
     for (int end = hosts->count; part < end;) {
@@ -119,7 +119,7 @@ static double density_factor(const Stage *stage, Points *hosts, int row) {
     }
     for (; part < hosts->count && hosts->picks[part].whole == group; part++)
         if (strewi_host_group_row(stage, hosts, part) == group && strewi_host_mesh(stage, hosts, part, &host))
-            area += strewi_host_area(&host);
+            area += strewi_mesh_area(host.mesh, host.scale);
     return area > 0 ? stage->host_area / area : 0;
 }
 

@@ -28,11 +28,14 @@ bool strewi_host_mesh(const Stage *stage, Points *hosts, int row, HostMesh *host
 /* The row that a host counts as in the group `host`: its own, or its composite's unless the rule names the part. */
 int strewi_host_group_row(const Stage *stage, const Points *hosts, int row);
 
-/* In square metres. It may be too much for a host that is stretched. */
-double strewi_host_area(const HostMesh *host);
+/* sizes.c */
 
-/* overhang.c: widens the extent of an earlier stage to all that its entities show. */
-void strewi_overhang_allow(const Scope *scope, Arena *arena, Stage *host);
+/* In square metres. It may be too much for a mesh that is stretched. */
+double strewi_mesh_area(const Mesh *mesh, Vector scale);
+
+/* Widens the extent of an earlier stage to all that its entities show. Returns the area of one of its placements,
+ * roughly. `meshes` are by the scope's entities. */
+double strewi_host_stage_measure(const Scope *scope, Arena *arena, const Mesh *const *meshes, Stage *host);
 
 /* darts.c */
 

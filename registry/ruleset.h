@@ -58,6 +58,7 @@ typedef struct Ruleset {
     int streets_shape, blocks_shape; /* empty until the layout makes them; -1 if it makes none */
     ARRAY(LockDemand) locks;
     ARRAY(Rule) rules;
+    bool furnishes;         /* some piece finds its own place, so the demands of each room are met together */
     const Json *edits_path; /* as written, or NULL */
     Edits edits;
     Names data_names;
@@ -86,6 +87,12 @@ int strewi_shape_require(Reader *reader, const char *name, Location location, un
 const char *strewi_ruleset_base(Arena *arena, const Ruleset *ruleset);
 /* Its `inputs`, from that base. */
 Names strewi_ruleset_inputs(Arena *arena, const Ruleset *ruleset);
+
+/* Whether an entity must have its space to itself where a rule places it. All that is against a wall must, so that a
+ * picture is hung clear of a wardrobe. */
+static inline bool rule_blocks_with(const Rule *rule, const Entity *entity) {
+    return entity->level.blocking || rule_backs_onto_walls(rule);
+}
 
 /* The index of the ruleset's terrain if it has exactly one, else -1. */
 static inline int only_terrain(const Ruleset *ruleset) {

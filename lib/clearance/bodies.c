@@ -67,8 +67,27 @@ static double floor_height(const Scope *scope) {
     return height - offset > scope->ruleset->agent.height / 2 || fabs(height) < THIN_FLOOR ? 0 : height;
 }
 
+/* Furniture stands on the top of a floor's mesh, unless that has kerbs or walls. It hangs from the lowest of the
+ * ceilings and of the floors above. */
+static void measure_room(Scope *scope) {
+    const Agent *agent = &scope->ruleset->agent;
+    double top = INFINITY;
+    scope->ceiling_height = scope->ruleset->grid.height;
+    for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
+        const Box *box = &stage->rule->bounds;
+        const bool is_floor = stage_lays_floors(stage);
+        top = is_floor ? min_of(top, box->max.y) : top;
+        if (stage->rule->layer == LAYER_STRUCTURE &&
+            (stage->type == SITE_CEILING || (is_floor && scope->plan->grid.tiers > 1)))
+            scope->ceiling_height = min_of(scope->ceiling_height, scope->ruleset->grid.height + box->min.y);
+    }
+    scope->standing_height =
+        scope->floor_height == 0 && top >= THIN_FLOOR && top < agent->step ? top : scope->floor_height;
+}
+
 void strewi_bodies_measure(Scope *scope) {
     scope->floor_height = plan_is_square(scope->plan) ? floor_height(scope) : 0;
+    measure_room(scope);
     scope->bodies = ALLOCATE(scope->arena, Body, scope->ruleset->entity_count);
     for (int i = 0; i < scope->ruleset->entity_count; i++)
         measure(scope, i);

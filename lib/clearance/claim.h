@@ -12,10 +12,11 @@ typedef struct {
     uint64_t key;   /* of the placement, or of its composite */
     int stage, row; /* of the placement itself, among window_hosts while its window is cooked */
     bool passable;
-    bool structural; /* nothing vetoes it */
-    bool is_manual;  /* `at` has put it there */
-    bool is_goal;    /* the agent must be able to walk up to it */
-    uint8_t tier;    /* only where distances are measured */
+    bool structural;  /* nothing vetoes it */
+    bool is_manual;   /* `at` has put it there */
+    bool is_goal;     /* the agent must be able to walk up to it */
+    bool is_clearing; /* it is the space that a placement keeps clear: passable, and others of its kind may share it */
+    uint8_t tier;     /* only where distances are measured */
 } Claim;
 
 /* Start with both arenas set. */
@@ -29,6 +30,10 @@ typedef struct Claims {
 Claim strewi_claim_of(Box box, const Transform *transform);
 /* Touching is not overlapping, nor is sharing less than a few millimetres. */
 bool strewi_claims_overlap(const Claim *a, const Claim *b);
+/* Whether two claims may not both be there. A clearing only keeps out what stops the agent. */
+static inline bool claims_conflict(const Claim *a, const Claim *b) {
+    return !(a->is_clearing && b->passable) && !(b->is_clearing && a->passable) && strewi_claims_overlap(a, b);
+}
 /* Where two claims are apart, along the ground, by less than `limit`: lines that span the gap, at each of its mouths.
  * Returns their count. */
 enum { MAX_GAP_LINES = 8 };

@@ -90,14 +90,22 @@ static inline bool entity_is_solid(const Ruleset *ruleset, const Entity *entity)
 
 /* Whether a row must have its space to itself. */
 static inline bool point_blocks(const Points *points, int row) {
-    return points->stage->rule->blocks && scope_entity(points->scope, points->picks[row].entity)->level.blocking;
+    const Rule *rule = points->stage->rule;
+    return rule->blocks && rule_blocks_with(rule, scope_entity(points->scope, points->picks[row].entity));
 }
 
 /* That space. */
 Claim strewi_point_claim(const Points *points, int row);
 
+static inline bool clearing_is_goal(const Entity *entity) {
+    return entity->keep_clear[0] > 0 && entity->keep_clear[1] <= 0;
+}
+
+/* What its entity keeps clear before its front. Returns false if that is nothing. */
+bool strewi_point_clearing(const Points *points, int row, Claim *clearing);
+
 /* What a row puts in the way of later stages. Returns the count. */
-enum { MAX_SOLID_CLAIMS = 3 };
+enum { MAX_SOLID_CLAIMS = 5 };
 int strewi_solid_claims(const Points *points, int row, Claim *claims);
 
 /* The cell of the square grid that a claim stands in, or -1. */

@@ -76,7 +76,9 @@ static int add_span(Obstacles *obstacles, const Points *points, int first, int e
     }
     const Box *bounds = &points->stage->rule->bounds;
     const float along = (float)points->stage->reach * widest / 2 + 1e-3F,
-                across = (float)min_of(along, may_tilt ? INFINITY : max_of(-bounds->min.z, bounds->max.z) + 1e-3);
+                across = (float)min_of(along, may_tilt ? INFINITY
+                                                       : max_of(-bounds->min.z, bounds->max.z) +
+                                                             points->stage->rule->keeps_clear + 1e-3);
     const bool is_turned = fabsf(fabsf(points->transforms[first].rotation.y) - 0.7F) < 0.1F;
     const float reach[2] = {is_turned ? across : along, is_turned ? along : across};
     if (low_end - first < SHORTEST_SPAN)
@@ -189,19 +191,24 @@ const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bound
 }
 
 /* Of several rivals the latest is named, so that the answer does not depend on the window. */
+static int find_rival(Points *points, int row, const Claim *claim) {
+    const ClaimList *near = strewi_obstacles_find(points->window, points->stage, claim_bounds(claim, 0));
+    int rival = -1;
+    for (int i = 0; i < near->count; i++) {
+        const Claim *other = &near->items[i];
+        if (other->stage > rival && claims_conflict(claim, other) &&
+            !(stage_has(points->stage, SITES_ARE_HOSTED) && other->key == point_site(points, row).host))
+            rival = other->stage;
+    }
+    return rival;
+}
+
 void strewi_obstacles_judge(Points *points) {
     for (int row = 0; row < points->count; row++) {
         Claim claim = strewi_point_claim(points, row);
-        const ClaimList *near = point_blocks(points, row)
-                                    ? strewi_obstacles_find(points->window, points->stage, claim_bounds(&claim, 0))
-                                    : NULL;
-        int rival = -1;
-        for (int i = 0; near && i < near->count; i++) {
-            const Claim *other = &near->items[i];
-            if (other->stage > rival && strewi_claims_overlap(&claim, other) &&
-                !(stage_has(points->stage, SITES_ARE_HOSTED) && other->key == point_site(points, row).host))
-                rival = other->stage;
-        }
+        int rival = point_blocks(points, row) ? find_rival(points, row, &claim) : -1;
+        if (rival < 0 && point_blocks(points, row) && strewi_point_clearing(points, row, &claim))
+            rival = find_rival(points, row, &claim);
         points->rivals[row] = rival;
         points->keep[row] = rival < 0;
     }

@@ -6,19 +6,67 @@ static bool is_solid(const Points *points, int row) {
     const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
     const Rule *rule = points->stage->rule;
     if (!(points->picks[row].flags & PICK_PART))
-        return rule->origin != ORIGIN_ROOMS &&
-               (entity->level.blocking || rule->is_wall || rule->layer == LAYER_DOOR || rule->origin == ORIGIN_KEYS);
+        return rule->origin != ORIGIN_ROOMS && (rule_blocks_with(rule, entity) || rule->is_wall ||
+                                                rule->layer == LAYER_DOOR || rule->origin == ORIGIN_KEYS);
     return !is_solid(points, points->picks[row].whole) && entity->appears &&
            entity_is_solid(points->scope->ruleset, entity);
 }
 
+/* Before the front of a row, or with `is_back` behind it. */
+static Claim clearing_of(const Points *points, int row, bool is_back) {
+    const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
+    const Transform *transform = &points->transforms[row];
+    const Plan *plan = points->scope->plan;
+    const float depth = (float)entity->keep_clear[0], way = (transform->scale.z < 0) == is_back ? 1.0F : -1.0F;
+    Claim claim = strewi_claim_of(entity->bounds, transform);
+    /* What hangs keeps the floor before it clear too. */
+    const double floor =
+        plan->grid.cell_count && !points->stage->shape
+            ? floor_to_int((claim.bottom + plan->ruleset->agent.step) / plan->grid.height) * plan->grid.height
+            : point_site(points, row).position.y;
+    claim.axis_x *= way;
+    claim.axis_z *= way;
+    claim.centre = (Vec2){claim.centre.x - claim.axis_z * (claim.half_depth + depth / 2),
+                          claim.centre.z + claim.axis_x * (claim.half_depth + depth / 2)};
+    claim.half_depth = depth / 2;
+    claim.bottom = (float)(floor + points->scope->floor_height + entity->keep_clear[1]);
+    claim.top = (float)max_of(claim.top, max_of(floor + plan->ruleset->agent.height, claim.bottom + 0.01));
+    claim.key = point_whole_key(points, row);
+    claim.stage = points->stage->index;
+    claim.row = row;
+    claim.is_clearing = claim.passable = true;
+    claim.is_goal = clearing_is_goal(entity);
+    return claim;
+}
+
+bool strewi_point_clearing(const Points *points, int row, Claim *clearing) {
+    const bool has_one = scope_entity(points->scope, points->picks[row].entity)->keep_clear[0] > 0;
+    if (has_one)
+        *clearing = clearing_of(points, row, false);
+    return has_one;
+}
+
+/* A wall piece keeps clear each face that has a floor. */
+static int add_clearings(const Points *points, int row, Claim *claims) {
+    const Plan *plan = points->scope->plan;
+    const Stage *stage = points->stage;
+    const bool is_wall = stage->rule->is_wall || stage->rule->layer == LAYER_DOOR;
+    int count = 0;
+    for (int is_back = 0; is_back <= is_wall; is_back++) {
+        claims[count] = clearing_of(points, row, is_back);
+        count += !is_wall || !plan->grid.cell_count || point_site(points, row).address.kind == ADDRESS_SHAPE ||
+                 plan_is_open(plan, strewi_claim_cell(plan, &claims[count]));
+    }
+    return count;
+}
+
 int strewi_solid_claims(const Points *points, int row, Claim *claims) {
     const Stage *stage = points->stage;
-    if (!is_solid(points, row))
-        return 0;
     const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
-    Box boxes[MAX_SOLID_CLAIMS] = {entity->bounds};
-    int box_count = 1, count = 0;
+    int box_count = 1, count = entity->keep_clear[0] > 0 ? add_clearings(points, row, claims) : 0;
+    if (!is_solid(points, row))
+        return count;
+    Box boxes[3] = {entity->bounds};
     if (entity->gap[0] > 0) {
         /* Two jambs and a lintel. Nothing should stand in the opening, but the agent may pass. */
         boxes[1] = boxes[2] = boxes[0];
@@ -50,7 +98,7 @@ Claim strewi_point_claim(const Points *points, int row) {
     claim.key = points->keys[row];
     claim.stage = points->stage->index;
     claim.row = row;
-    claim.passable = entity->passable || !entity->level.blocking;
+    claim.passable = entity->passable || !rule_blocks_with(points->stage->rule, entity);
     claim.is_manual = points->stage->manual;
     claim.is_goal = points->scope->bodies && strewi_is_goal(points->scope, points->stage, points->picks[row].entity);
     return claim;

@@ -28,7 +28,8 @@ void strewi_ways_prepare(Scope *scope) {
     strewi_bodies_measure(scope);
     for (Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
         for (int i = 0; i < scope->ruleset->entity_count; i++)
-            follows_goals |= stage->rule->holds[i] && strewi_is_goal(scope, stage, i);
+            follows_goals |=
+                stage->rule->holds[i] && (strewi_is_goal(scope, stage, i) || clearing_is_goal(scope_entity(scope, i)));
         stage->links.minds_goals = follows_goals;
         blocks |= stage->rule->blocks;
         scope->has_wall_rules |= stage_lays_walls(scope, stage);
@@ -55,14 +56,28 @@ static void add_trial(Window *window, Trial trial, int cell) {
         PUSH(window->arena, ways->trials, trial);
 }
 
+static bool opens_into(const Plan *plan, int cell, int room) {
+    for (int side = 0; side < 4; side++)
+        if (side_is_open(plan, cell, side) && plan_room(plan, plan_beside(plan, cell, side)) == room)
+            return true;
+    return false;
+}
+
+/* Sets `clearing` if the row has one that the agent must reach. */
+static bool has_goal_clearing(const Points *points, int row, Claim *clearing) {
+    return row < points->count && strewi_point_clearing(points, row, clearing) && clearing->is_goal;
+}
+
 /* Notes the spaces that a claim could narrow, and that of a goal. Returns a fault that needs no trial. */
-static WayFault add_trials(Window *window, Trial trial, double margin) {
+static WayFault add_trials(Window *window, Trial trial, const Claim *goal, double margin) {
     const Scope *scope = window->scope;
     const Plan *plan = scope->plan;
     const LevelLayout *grid = &plan->grid;
     const Claim *claim = &window->ways->claims.items[trial.row];
-    int own = claim->is_goal ? strewi_claim_cell(plan, claim) : -1;
-    if (claim->is_goal && goal_is_judged(plan, &scope->stages.items[claim->stage], own) && !cell_is_joined(plan, own))
+    const Stage *stage = &scope->stages.items[claim->stage];
+    const int room = stage_has(stage, SITES_ARE_FURNITURE) ? plan_room(plan, strewi_claim_cell(plan, claim)) : -1;
+    int own = goal->is_goal ? strewi_claim_cell(plan, goal) : -1;
+    if (goal->is_goal && goal_is_judged(plan, stage, own) && !cell_is_joined(plan, own))
         return WAY_OUT_OF_REACH;
     if (plan_is_open(plan, own) && plan_is_stair(plan, own))
         return WAY_COVERS_STAIR;
@@ -75,7 +90,9 @@ static WayFault add_trials(Window *window, Trial trial, double margin) {
         for (int z = span.first_z; z <= span.last_z; z++)
             for (int x = span.first_x; x <= span.last_x; x++) {
                 int cell = layout_index(grid, x, z, tier);
-                if (!plan_is_open(plan, cell))
+                /* Furniture stands right at walls, and changes nothing behind them. */
+                if (!plan_is_open(plan, cell) ||
+                    (room >= 0 && plan_room(plan, cell) != room && !opens_into(plan, cell, room)))
                     continue;
                 if (!claim->passable && (plan_is_stair(plan, cell) || plan->marks[cell] & MARK_LANDING) &&
                     covers_cell(grid, claim, (Cell){x, z, tier}))
@@ -114,9 +131,11 @@ static void judge_space(Points *points, const Trial *first, const Trial *end, bo
         if (trial > first && trial[-1].row == trial->row)
             continue;
         const Claim *claim = &window->ways->claims.items[trial->row];
-        WayFault fault = strewi_walkable_try(
-            walkable, claim, on_gate && trial->row < points->count ? point_site(points, trial->row).cell : -1,
-            strewi_may_cut(scope, claim));
+        Claim clearing;
+        WayFault fault =
+            strewi_walkable_try(walkable, claim, has_goal_clearing(points, trial->row, &clearing) ? &clearing : NULL,
+                                on_gate && trial->row < points->count ? point_site(points, trial->row).cell : -1,
+                                strewi_may_cut(scope, claim));
         if (!fault || trial->is_given)
             continue;
         /* Of several faults the same is named, whichever spaces the window has. */
@@ -142,8 +161,10 @@ void strewi_ways_judge(Points *points, const ClaimList *given) {
         WayFault fault = NO_WAY_FAULT;
         /* The plan begins where the player does. */
         const bool is_judged = point_blocks(points, row) && !(claim->passable && points->stage->places_start);
+        Claim goal;
+        goal = has_goal_clearing(points, row, &goal) ? goal_claim(&goal, &scope->ruleset->agent) : *claim;
         if (is_judged && !scope->lanes)
-            fault = add_trials(window, trial, margin);
+            fault = add_trials(window, trial, &goal, margin);
         else if (is_judged && !claim->passable && !strewi_may_cut(scope, claim) &&
                  claim->bottom - point_site(points, row).position.y < scope->ruleset->agent.height &&
                  strewi_crosses_street(scope, claim))
@@ -153,7 +174,7 @@ void strewi_ways_judge(Points *points, const ClaimList *given) {
     }
     for (int i = 0; given && i < given->count; i++) {
         PUSH(window->arena, ways->claims, given->items[i]);
-        add_trials(window, (Trial){.row = points->count + i, true, 0, given->items[i].key}, margin);
+        add_trials(window, (Trial){.row = points->count + i, true, 0, given->items[i].key}, &given->items[i], margin);
     }
     if (!ways->trials.count)
         return;

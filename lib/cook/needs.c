@@ -28,6 +28,15 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
     reach = slotted ? max_of(reach, max_of(scope->ruleset->grid.cell, scope->plan->street_span)) : reach;
     if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || stage_has(stage, SITES_MAY_TILT))
         reach += max_of(-rule->bounds.min.y, rule->bounds.max.y);
+    /* Furniture is moved by its bounds, and may slide. */
+    if (stage_has(stage, SITES_ARE_FURNITURE) || stage->advice.sliding.count) {
+        const double width = rule->bounds.max.x - rule->bounds.min.x, depth = rule->bounds.max.z - rule->bounds.min.z;
+        reach = max_of(reach, sqrt(width * width + depth * depth)) + fabs(rule->setback) +
+                (rule->on == SITE_AROUND || rule->against > AGAINST_CORNER
+                     ? 0
+                     : slide_limit(scope, max_of(width, depth)) + scope->ruleset->grid.cell / 4);
+    }
+    reach += rule->keeps_clear;
     double footprint = 0;
     for (int i = 0; stage->rule->has_footprints && i < scope->ruleset->entity_count; i++)
         if (rule->places[i])
@@ -54,7 +63,7 @@ static void set_conflicts(const Scope *scope, Stage *stage) {
     const Rule *rule = stage->rule;
     double spacing = spacing_of(scope, rule);
     double reach = stage->host_reach + own_reach(scope, stage, 0);
-    bool moves = stage->rule->has_footprints || rule_moves_sideways(rule);
+    bool moves = stage->rule->has_footprints || rule_moves_sideways(rule) || stage_has(stage, SITES_ARE_FURNITURE);
     bool one_layer =
         scope->plan->grid.tiers == 1 || rule->bounds.max.y - rule->bounds.min.y <= scope->plan->grid.height;
     /* The least distance that its sites keep by themselves. */
@@ -131,8 +140,10 @@ static void link_to(Scope *scope, Stage *stage, Stage *other, Bounds near, const
     if (is_on_mesh)
         add_host_meshes(scope, stage, other, overrides);
     /* A formula also measures from parts, and from the middle of a footprint. */
-    const double start =
-        rule->formulas.measured.count && (rule->has_parts || rule->has_footprints) ? stage->reach : stage->host_reach;
+    const double start = (rule->formulas.measured.count && (rule->has_parts || rule->has_footprints)) ||
+                                 stage_has(stage, SITES_ARE_FURNITURE)
+                             ? stage->reach
+                             : stage->host_reach;
     if (distance == INFINITY)
         add_whole_feed(scope, stage, other, overrides);
     else if (distance > 0 || (distance >= 0 && !is_on_mesh))

@@ -35,12 +35,25 @@ static int standing_of(const Stage *stage) {
     return rule->has_count || rule->has_budget ? 2 : 3;
 }
 
+/* Of the furniture, what goes round a host comes as soon as it can, the large before the small, and what hangs last. */
+static double bulk_of(const Stage *stage) {
+    const Rule *rule = stage->rule;
+    const Box *box = &rule->bounds;
+    if (!stage_has(stage, SITES_ARE_FURNITURE))
+        return 0;
+    return rule->on == SITE_AROUND ? INFINITY
+           : rule->hang.max > 0 || rule->against == AGAINST_CEILING
+               ? -1
+               : (box->max.x - box->min.x) * (box->max.z - box->min.z + rule->keeps_clear);
+}
+
 static int compare_stages(const void *a, const void *b) {
     const Stage *first = a, *second = b;
     const Rule *one = first->rule, *other = second->rule;
     const int differences[] = {precedence_of(first) - precedence_of(second),
                                standing_of(first) - standing_of(second),
                                (one->priority < other->priority) - (one->priority > other->priority),
+                               (bulk_of(first) < bulk_of(second)) - (bulk_of(first) > bulk_of(second)),
                                !one->where.count - !other->where.count,
                                one->name_index - other->name_index,
                                (int)one->origin - (int)other->origin,
@@ -109,8 +122,8 @@ static void add_stages(Cook *cook, const Rule *rule) {
     stage.places_start = strewi_rule_places_start(cook->ruleset, rule);
     strewi_source_bind(cook->plan, &stage);
     set_channels(cook, &stage);
-    stage.links.is_obstacle =
-        rule->is_wall || rule->blocking || rule->layer == LAYER_DOOR || rule->origin == ORIGIN_ROOMS;
+    stage.links.is_obstacle = rule->is_wall || rule->blocking || rule->keeps_clear > 0 || rule->layer == LAYER_DOOR ||
+                              rule->origin == ORIGIN_ROOMS;
     for (int i = 0; i < cook->ruleset->entity_count; i++)
         stage.links.is_obstacle |= rule->holds[i] && cook->ruleset->entities[i].level.blocking;
     for (int manual = rule->mode != MODE_RANDOM; manual >= (rule->mode == MODE_MANUAL); manual--) {

@@ -11,11 +11,15 @@ enum { UNDECIDED, WON, LOST };
 
 /* What one row asks of the others of its rule. */
 typedef struct {
-    Claim claim, cells;
+    Claim claim;
+    union {
+        Claim cells;    /* where the rule has footprints */
+        Claim clearing; /* otherwise, if it `keeps_clear` */
+    };
     Vec2 spot;
     double height; /* 0 unless sites are on meshes */
     float spacing; /* half of the least distance */
-    bool blocks;
+    bool blocks, keeps_clear;
     uint8_t tier, state;
     uint64_t rank, key;
 } Contender;
@@ -52,6 +56,8 @@ static Contender contender_of(const Points *points, int row) {
                            .key = points->keys[row]};
     if (contender.blocks)
         contender.claim = strewi_point_claim(points, row);
+    contender.keeps_clear =
+        contender.blocks && !stage->rule->has_footprints && strewi_point_clearing(points, row, &contender.clearing);
     if (stage->rule->has_footprints) {
         const Site *site = &points->sites[row];
         float half = (float)scope->plan->grid.cell / 2;
@@ -66,7 +72,9 @@ static Contender contender_of(const Points *points, int row) {
 static Bounds contender_bounds(const Stage *stage, const Contender *contender) {
     Bounds region = bounds_around(contender->spot, contender->spacing);
     region = contender->blocks ? bounds_union(region, claim_bounds(&contender->claim, 0)) : region;
-    return stage->rule->has_footprints ? bounds_union(region, claim_bounds(&contender->cells, 0)) : region;
+    return stage->rule->has_footprints || contender->keeps_clear
+               ? bounds_union(region, claim_bounds(&contender->cells, 0))
+               : region;
 }
 
 static Range contender_heights(const Contender *contender) {
@@ -98,16 +106,23 @@ static inline double square_between(const Contender *a, const Contender *b) {
     return x * x + z * z + y * y;
 }
 
+static inline bool is_in_clearing(const Contender *a, const Contender *b) {
+    return b->keeps_clear && a->blocks && claims_conflict(&a->claim, &b->clearing);
+}
+
 static bool conflict(const Stage *stage, const Contender *a, const Contender *b) {
     double min = (double)a->spacing + b->spacing;
     return (square_between(a, b) < min * min * (1 - 1e-6) && a->tier == b->tier) ||
            (a->blocks && b->blocks && strewi_claims_overlap(&a->claim, &b->claim)) ||
-           (stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells));
+           (stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells)) || is_in_clearing(a, b) ||
+           is_in_clearing(b, a);
 }
 
 /* For two that conflict. An overlap comes first, as no `spacing` would cure it. */
 static Conflict conflict_of(const Stage *stage, const Contender *a, const Contender *b) {
     bool may_differ = stage->rule->has_footprints || a->spacing + b->spacing > 0;
+    if (is_in_clearing(a, b) || is_in_clearing(b, a))
+        return strewi_claims_overlap(&a->claim, &b->claim) ? CONFLICT_OVERLAP : CONFLICT_CLEARING;
     if (a->blocks && b->blocks && (!may_differ || strewi_claims_overlap(&a->claim, &b->claim)))
         return CONFLICT_OVERLAP;
     return stage->rule->has_footprints && strewi_claims_overlap(&a->cells, &b->cells) ? CONFLICT_CELLS
@@ -242,6 +257,11 @@ const char *strewi_crowd_figures(Arena *arena, Points *points, int row) {
         text = strewi_format(arena, "it would be within the \"spacing\" of %s (wanted %s m, found %s m)", name,
                              FIGURE_TEXT((double)own->spacing + other->spacing),
                              FIGURE_TEXT(sqrt(square_between(own, other))));
+    else if (points->rivals[row] == CONFLICT_CLEARING)
+        text = strewi_format(arena,
+                             is_in_clearing(own, other) ? "it would stand in what %s keeps clear"
+                                                        : "%s stands in what it must keep clear",
+                             name);
     else if (points->rivals[row] == CONFLICT_OVERLAP)
         text = strewi_overlap_text(arena, points, row, &own->claim, others, index, &other->claim);
     else if (points->picks[row].flags & PICK_PINNED)

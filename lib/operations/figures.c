@@ -46,27 +46,34 @@ const char *strewi_overlap_text(Arena *arena, Points *points, int row, const Cla
         name = strewi_format(arena, "%s, %s,",
                              others == points ? "another pin" : strewi_pin_obstacle_text(others->stage), name);
     double sideways = depth_sideways(claim, obstacle), height = depth_in_height(claim, obstacle);
-    return strewi_format(arena, "it would overlap %s by %s m%s", name, FIGURE_TEXT(min_of(sideways, height)),
-                         height < sideways ? " in height" : "");
+    return strewi_format(arena, "%s would overlap %s%s by %s m%s", claim->is_clearing ? "its \"keep_clear\"" : "it",
+                         obstacle->is_clearing ? "the \"keep_clear\" of " : "", name,
+                         FIGURE_TEXT(min_of(sideways, height)), height < sideways ? " in height" : "");
 }
 
 /* Of the rival stage's obstacles the deepest is named, as clearing a shallower one would not help. */
-const char *strewi_overlap_figures(Arena *arena, Points *points, int row) {
-    Claim claim = strewi_point_claim(points, row), deepest = {0};
+static const char *overlap_of(Arena *arena, Points *points, int row, const Claim *claim) {
     uint64_t host = stage_has(points->stage, SITES_ARE_HOSTED) ? point_site(points, row).host : 0;
-    const ClaimList *near = strewi_obstacles_find(points->window, points->stage, claim_bounds(&claim, 0));
+    const ClaimList *near = strewi_obstacles_find(points->window, points->stage, claim_bounds(claim, 0));
+    Claim deepest = {0};
     double most = -1;
     for (int i = 0; i < near->count; i++) {
         const Claim *other = &near->items[i];
-        if (other->stage != points->rivals[row] || other->key == host || !strewi_claims_overlap(&claim, other))
+        if (other->stage != points->rivals[row] || other->key == host || !claims_conflict(claim, other))
             continue;
-        double depth = min_of(depth_sideways(&claim, other), depth_in_height(&claim, other));
+        double depth = min_of(depth_sideways(claim, other), depth_in_height(claim, other));
         if (depth > most || (depth == most && other->key < deepest.key)) {
             most = depth;
             deepest = *other;
         }
     }
     return most < 0 ? NULL
-                    : strewi_overlap_text(arena, points, row, &claim, window_hosts(points->window, deepest.stage),
+                    : strewi_overlap_text(arena, points, row, claim, window_hosts(points->window, deepest.stage),
                                           deepest.row, &deepest);
+}
+
+const char *strewi_overlap_figures(Arena *arena, Points *points, int row) {
+    Claim claim = strewi_point_claim(points, row);
+    const char *text = overlap_of(arena, points, row, &claim);
+    return text || !strewi_point_clearing(points, row, &claim) ? text : overlap_of(arena, points, row, &claim);
 }

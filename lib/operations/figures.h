@@ -27,6 +27,13 @@ const char *strewi_burial_figures(Arena *arena, Points *points, int row, int ste
 /* competition.c: STEP_CROWD */
 const char *strewi_crowd_figures(Arena *arena, Points *points, int row);
 
+/* furnish.c: STEP_BERTH, in metres. */
+typedef struct {
+    double width, depth; /* that the piece needs, with what it keeps clear */
+    double longest;      /* of the free stretches of its wall */
+} BerthFigures;
+BerthFigures strewi_berth_figures(Points *points, int row);
+
 /* filter.c: STEP_CHANCE */
 const char *strewi_chance_figures(Arena *arena, Points *points, int row);
 

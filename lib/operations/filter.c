@@ -35,11 +35,9 @@ APPLIES(has_density, rule->variation.formulas[SETTING_DENSITY] && stage_has(stag
 const Operation strewi_thin_to_density = {has_density, thin_to_density, .reads = COLUMN_KEY | COLUMN_RANK};
 
 /* On cells, a density is a chance for each square metre. */
-static double chance_of(const Scope *scope, const Stage *stage, double chance, double density) {
-    const Rule *rule = stage->rule;
-    double cell = scope->ruleset->grid.cell;
-    return rule->density > 0 && !stage_has(stage, SITES_ARRIVE)
-               ? max_of(chance, 0) * (density * cell * cell / max_int(rule->divide[0] * rule->divide[1], 1))
+static double chance_of(const Stage *stage, double chance, double density) {
+    return stage->rule->density > 0 && !stage_has(stage, SITES_ARRIVE)
+               ? max_of(chance, 0) * (density * stage->site_area)
                : chance;
 }
 
@@ -48,17 +46,16 @@ static void find_chances(const Rows *rows, double *chances) {
     const Rule *rule = stage->rule;
     const Formula *chance = rule->variation.formulas[SETTING_CHANCE],
                   *density = stage_has(stage, SITES_ARRIVE) ? NULL : rule->variation.formulas[SETTING_DENSITY];
-    const double usual = chance_of(rows->points->scope, stage, rule->chance, rule->density);
+    const double usual = chance_of(stage, rule->chance, rule->density);
     double densities[DRAWS_AT_ONCE];
     if (chance)
         formula_evaluate(rows, chance, chances);
     if (density)
         formula_evaluate(rows, density, densities);
     for (int i = 0; i < rows->count; i++)
-        chances[i] = chance || density
-                         ? chance_of(rows->points->scope, stage, chance ? min_of(chances[i], 1) : rule->chance,
-                                     density ? densities[i] : rule->density)
-                         : usual;
+        chances[i] = chance || density ? chance_of(stage, chance ? min_of(chances[i], 1) : rule->chance,
+                                                   density ? densities[i] : rule->density)
+                                       : usual;
 }
 
 /* A site's rank is its draw, but for points that are ranked by their arrival. */
@@ -104,7 +101,7 @@ const char *strewi_chance_figures(Arena *arena, Points *points, int row) {
 
 APPLIES(has_chance,
         stage->selection == SELECT_IN_WINDOWS && !stage->manual &&
-            (chance_of(scope, stage, rule->chance, rule->density) < 1 || rule->variation.formulas[SETTING_CHANCE] ||
+            (chance_of(stage, rule->chance, rule->density) < 1 || rule->variation.formulas[SETTING_CHANCE] ||
              (rule->variation.formulas[SETTING_DENSITY] && !stage_has(stage, SITES_ARRIVE))))
 const Operation strewi_chance = {has_chance, take_by_chance, .reads = COLUMN_KEY | COLUMN_RANK};
 

@@ -13,6 +13,8 @@ static const Instruction instructions[] = {
     {PHASE_SELECT, &strewi_thin_to_density},
     {PHASE_SELECT, &strewi_chance},
     {PHASE_SELECT, &strewi_demand},
+    {PHASE_SELECT, &strewi_prefer},
+    {PHASE_SELECT, &strewi_favour},
 
     {PHASE_PLACE, &strewi_lay},
     {PHASE_PLACE, &strewi_thin_pieces},
@@ -32,6 +34,8 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_pose},
     {PHASE_PLACE, &strewi_fit_arms},
     {PHASE_PLACE, &strewi_fit_slot},
+    {PHASE_PLACE, &strewi_furnish},
+    {PHASE_PLACE, &strewi_thin_furniture},
     {PHASE_PLACE, &strewi_keep_on_terrain},
     {PHASE_PLACE, &strewi_seal},
 
@@ -51,6 +55,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE_PINS, &strewi_find_footprint},
     {PHASE_PLACE_PINS, &strewi_yield_layer},
     {PHASE_PLACE_PINS, &strewi_pose_pins},
+    {PHASE_PLACE_PINS, &strewi_furnish},
     {PHASE_PLACE_PINS, &strewi_keep_on_terrain},
     {PHASE_PLACE_PINS, &strewi_seal},
 
@@ -68,7 +73,7 @@ void strewi_stage_compile(const Scope *scope, Stage *stage) {
         if ((next->phase == PHASE_PLACE_PINS && !stage->edits.pinned) || !next->operation->applies(scope, stage))
             continue;
         PUSH(scope->arena, stage->operations, next);
-        stage->halo += next->operation->reach ? next->operation->reach(stage) : 0;
+        stage->halo += next->operation->reach && !stage->is_confined ? next->operation->reach(stage) : 0;
     }
 }
 

@@ -1,8 +1,8 @@
 /* Thinning sites by their surroundings. It comes after the sites exist, so clearing one place moves nothing elsewhere.
  */
 #include "lib/operations/figures.h"
-#include "lib/operations/operations.h"
 #include "lib/operations/nearest.h"
+#include "lib/operations/operations.h"
 #include "lib/points/evaluate.h"
 
 /* These numbers go into draws. */
@@ -216,15 +216,21 @@ static void thin(Points *points) {
         keep_in_clumps(points);
 }
 
-/* A run is selected whole, and then each of its pieces may have to give way. */
-static bool thins(const Stage *stage, bool as_pieces) {
-    const Rule *rule = stage->rule;
-    return (rule->avoid.count || rule->near.count || rule->masks.count || rule->clump.json) &&
-           (stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES)) == as_pieces;
+static bool thins(const Rule *rule) {
+    return rule->avoid.count || rule->near.count || rule->masks.count || rule->clump.json;
 }
 
-APPLIES(thins_sites, thins(stage, false))
+/* A run is selected whole, and then each of its pieces may have to give way. */
+static bool has_pieces(const Stage *stage) {
+    return stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES);
+}
+
+APPLIES(thins_sites, thins(rule) && !has_pieces(stage) && !stage_has(stage, SITES_ARE_FURNITURE))
 const Operation strewi_thin_sites = {thins_sites, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
 
-APPLIES(thins_pieces, thins(stage, true))
+APPLIES(thins_pieces, thins(rule) && has_pieces(stage))
 const Operation strewi_thin_pieces = {thins_pieces, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
+
+/* Furniture is measured from where it has come to stand. */
+APPLIES(thins_furniture, thins(rule) && stage_has(stage, SITES_ARE_FURNITURE))
+const Operation strewi_thin_furniture = {thins_furniture, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};

@@ -1,4 +1,5 @@
 /* Buildings. Each is known by its first cell, so changing one re-rolls no other. */
+#include "geometry/plane.h"
 #include "lib/plan/plan.h"
 
 static bool same_lot(const Plan *plan, Cell a, Cell b) {
@@ -80,13 +81,6 @@ double strewi_block_ground(const Shape *shape, int piece, const Shape *terrain) 
     for (int i = piece; terrain && i >= 0; i = shape->outlines.items[i].next - 1)
         lowest = min_of(lowest, lowest_ground(&shape->outlines.items[i], terrain));
     return shape->level + lowest;
-}
-
-static Bounds outline_bounds(const Outline *outline) {
-    Bounds bounds = bounds_nowhere();
-    for (int i = 0; i < outline->count; i++)
-        bounds = bounds_union(bounds, bounds_around(outline->points[i], 1e-3));
-    return bounds;
 }
 
 bool strewi_plan_find_blocks(Plan *plan) {

@@ -41,6 +41,9 @@ typedef struct SiteSource {
     /* Likewise for a pin, which has no rank; or 0 if this seed never has a point on that very site. */
     double (*density_for)(const Points *points, int row);
 
+    /* Changes the ranks, which are draws, so that the sites which suit a piece best go first. */
+    void (*prefer)(Points *points);
+
     /* What the layers of a site are held by, if not by its address. */
     uint64_t (*layer_id)(const Scope *scope, const Site *site, Address address);
 

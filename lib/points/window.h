@@ -6,7 +6,7 @@
 #include "lib/points/rows.h"
 
 /* Why two rows of one stage cannot both stay. */
-typedef enum { CONFLICT_OVERLAP, CONFLICT_CELLS, CONFLICT_SPACING } Conflict;
+typedef enum { CONFLICT_OVERLAP, CONFLICT_CELLS, CONFLICT_SPACING, CONFLICT_CLEARING } Conflict;
 
 /* A few steps have several kinds of cause, which a dropped row has as its rival: a Refusal, a Conflict or a WayFault.
  */
@@ -112,6 +112,7 @@ typedef struct Window {
     struct Ways *ways;
     struct Claims *neighbours;
     struct PlacementTrees *placement_trees;
+    struct Stretches *stretches;
     struct Crowd *crowd;
     struct PatternCache *patterns;
     struct SpacedField *spaced;

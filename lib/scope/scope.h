@@ -24,6 +24,7 @@ typedef enum {
     STEP_MAP,
     STEP_FOOTPRINT,
     STEP_LAYER,
+    STEP_BERTH, /* no stretch of its wall is free */
     STEP_OVERLAP,
     STEP_CROWD, /* too near another of its own rule */
     STEP_WAY,
@@ -57,7 +58,8 @@ enum {
     SITES_FOLLOW_WALLS = 1 << 20,  /* they depend on which walls there are, or on how high those go */
     SITES_ARE_FILTERED = 1 << 21,  /* the source has applied `where`, which decides where its runs end */
     SITES_ARE_LAID = 1 << 22,      /* each is a run or a column, which becomes pieces */
-    SITES_ARE_ON_MESHES = 1 << 23  /* anywhere on their hosts, and at any height over one another */
+    SITES_ARE_ON_MESHES = 1 << 23, /* anywhere on their hosts, and at any height over one another */
+    SITES_ARE_FURNITURE = 1 << 24  /* a piece is put there by its bounds, and not by its pivot */
 };
 
 /* A stage needs another's placements as far as `reach` from its own sites. */
@@ -82,6 +84,13 @@ typedef struct {
     const struct Operation *operation;
 } Instruction;
 
+/* What meeting the demands of a room together has found. It only changes what is tried first. */
+typedef struct {
+    Table turns;    /* a select key, to its place in the order from 1; or to 0 for none */
+    Table sliding;  /* the groups whose pieces may slide along the faces that they are on */
+    double density; /* at which all of those sites have arrived */
+} Advice;
+
 typedef struct Stage {
     const Rule *rule;
     int index;
@@ -101,6 +110,7 @@ typedef struct Stage {
     Bounds bounds;    /* holds every anchor */
     double density;   /* sites for each square metre that they are on, roughly */
     double coverage;  /* such square metres for each of the ground, roughly */
+    double site_area; /* that each stands for, where `density` is a chance for each */
     double area;      /* that sites arrive on, once a demand needs to know */
     double host_area; /* if not 0, each host gets the points of this area in place of its own */
     double overhang;  /* from an anchor, how far triangles may go past `reach` */
@@ -131,6 +141,11 @@ typedef struct Stage {
     Table chosen;         /* a select key, to 0 or an index into `limits` plus one */
     ARRAY(double) limits; /* the most that a site's entity may cost */
     bool proven;          /* a trial has shown that every chosen site has its space */
+    Table settled;        /* the keys of those that have found their own places, to an index into `offsets` */
+    ARRAY(Vector) offsets;
+    Advice advice;
+    bool is_confined; /* for a moment it is only cooked in one room, so it needs no halo */
+    int mendings;     /* how often rooms have been rearranged for it */
 
     /* Set by the proof: the keys of the rows that must give way, or for pins their complements, each with its WayFault.
      */
@@ -166,9 +181,10 @@ typedef struct Scope {
     Table trims;         /* a corner's id, to what its cap takes from each run, in tenths of a millimetre */
     struct Lanes *lanes; /* NULL on a square grid */
     double floor_height; /* of the usual floor of a grid, above its tier */
-    struct Body *bodies; /* by entity; NULL until the stages are prepared */
-    bool has_wall_rules; /* for the sides of the layout; otherwise the plan's own walls stand in */
-    bool *open_ground;   /* by cell; NULL if nothing blocks on any */
+    double standing_height, ceiling_height; /* likewise: of what furniture stands on, and hangs from */
+    struct Body *bodies;                    /* by entity; NULL until the stages are prepared */
+    bool has_wall_rules;                    /* for the sides of the layout; otherwise the plan's own walls stand in */
+    bool *open_ground;                      /* by cell; NULL if nothing blocks on any */
 
     ARRAY(const struct Mesh *) meshes; /* those that points stand on */
     Table mesh_indices;
@@ -270,6 +286,16 @@ uint64_t strewi_group_of(const Scope *scope, const Site *site, Group group);
 
 /* Whether a reference may turn out to be an entity. */
 bool strewi_in_family(const Scope *scope, Reference reference, const Entity *entity);
+
+/* The id of the group that a site counts in for its stage's demand, or 0 if it is in none. */
+static inline uint64_t stage_group_id(const Scope *scope, const Stage *stage, const Site *site) {
+    return stage->rule->per ? strewi_group_of(scope, site, (Group)stage->rule->per) : 1;
+}
+
+/* How far a piece of this width may slide along a wall from its site. */
+static inline double slide_limit(const Scope *scope, double width) {
+    return width / 2 + scope->ruleset->agent.radius + scope->ruleset->grid.cell / 4;
+}
 
 bool strewi_is_host(const Scope *scope, const Rule *rule, const Rule *other);
 

@@ -24,14 +24,17 @@ typedef struct {
     Vec2 anchor;    /* decides which window owns it; never moved by a draw */
     Point position; /* its frame */
     Quaternion rotation;
-    uint64_t run;                    /* an id for the group, which on a surface is `host`; 0 off a run */
-    uint64_t host;                   /* the key of what it stands on, or of the run, column or corner it was laid in */
-    int cell, behind;                /* the cell that it is in or faces, and the one at a wall's back; or -1 */
-    int block;                       /* its building, or -1 */
-    int item;                        /* what it is among its source's: a run, a marker, a fixture or a host's row */
-    int bays;                        /* pieces on its run, where bays count from the end */
-    float width, height;             /* of its slot; 0 where there is none */
-    float stretch;                   /* of its storey */
+    uint64_t run;        /* an id for the group, which on a surface is `host`; 0 off a run */
+    uint64_t host;       /* the key of what it stands on, or of the run, column or corner it was laid in */
+    int cell, behind;    /* the cell that it is in or faces, and the one at a wall's back; or -1 */
+    int block;           /* its building, or -1 */
+    int item;            /* what it is among its source's: a run, a marker, a fixture or a host's row */
+    int bays;            /* pieces on its run, where bays count from the end */
+    float width, height; /* of its slot; 0 where there is none */
+    union {
+        float stretch; /* of its storey */
+        float along;   /* against a wall, which has no slots: from the wall's left end */
+    };
     float length, angle;             /* of its wall from corner to corner, and of its corner */
     int16_t storeys;                 /* in its stack */
     int16_t host_stage, host_entity; /* -1 for none */
@@ -69,10 +72,11 @@ static inline MeshPlace site_mesh_place(const Site *site) {
 /* What goes into the keys of a type of site. A new type takes a new number. */
 static inline uint64_t site_salt(SiteType type) {
     static const uint8_t salts[SITE_COUNT] = {
-        [SITE_FLOOR] = 0,      [SITE_CEILING] = 1,  [SITE_BLOCK] = 2,  [SITE_WALL] = 3,    [SITE_CORNER] = 4,
-        [SITE_FACE] = 5,       [SITE_DOORWAY] = 6,  [SITE_ROOM] = 7,   [SITE_STAIR] = 8,   [SITE_MARKER] = 9,
-        [SITE_ENTRY] = 10,     [SITE_EXIT] = 11,    [SITE_ROUTE] = 12, [SITE_AREA] = 13,   [SITE_PATH] = 14,
-        [SITE_PLACEMENT] = 15, [SITE_FIXTURE] = 16, [SITE_POINT] = 23, [SITE_SURFACE] = 24};
+        [SITE_FLOOR] = 0,      [SITE_CEILING] = 1,  [SITE_BLOCK] = 2,  [SITE_WALL] = 3,     [SITE_CORNER] = 4,
+        [SITE_FACE] = 5,       [SITE_DOORWAY] = 6,  [SITE_ROOM] = 7,   [SITE_STAIR] = 8,    [SITE_MARKER] = 9,
+        [SITE_ENTRY] = 10,     [SITE_EXIT] = 11,    [SITE_ROUTE] = 12, [SITE_AREA] = 13,    [SITE_PATH] = 14,
+        [SITE_PLACEMENT] = 15, [SITE_FIXTURE] = 16, [SITE_POINT] = 23, [SITE_SURFACE] = 24, [SITE_AGAINST] = 25,
+        [SITE_AROUND] = 26};
     return salts[type];
 }
 
@@ -136,6 +140,12 @@ static inline bool parts_regions(const Plan *plan, int cell, int behind) {
     return plan_is_open(plan, cell) && plan_is_open(plan, behind) &&
            (plan->region_of[cell] != plan->region_of[behind] || plan_is_stair(plan, cell) ||
             plan_is_stair(plan, behind));
+}
+
+/* Whether a site against a wall is the one for the middle of that. */
+static inline bool site_is_midway(const Site *site) {
+    const float off = site->length / 2 - site->along;
+    return !(site->flags & SITE_FOLLOWS) && off > -0.25F * site->width && off <= 0.75F * site->width;
 }
 
 /* Whether the agent walks through a site. */

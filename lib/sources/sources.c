@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-typedef enum { ON_SHAPE, ON_GRAPH, ELSEWHERE } Ground;
+typedef enum { ON_SHAPE, ON_GRAPH, BY_WALLS, ELSEWHERE } Ground;
 
 enum {
     TILES = SITES_TILE | SITES_HAVE_ARMS,
@@ -41,6 +41,9 @@ static const struct {
     {SITE_POINT, ELSEWHERE, &strewi_point_source, SITES_ARE_LOOSE},
     {SITE_SURFACE, ELSEWHERE, &strewi_surface_source,
      SITES_ARE_HOSTED | SITES_ARE_ON_MESHES | SITES_ARE_LOOSE | SITES_ARRIVE},
+    {SITE_AGAINST, BY_WALLS, &strewi_wall_side_source, SITES_ARE_FURNITURE},
+    {SITE_AGAINST, ELSEWHERE, &strewi_middle_source, SITES_ARE_FURNITURE},
+    {SITE_AROUND, ELSEWHERE, &strewi_around_source, SITES_ARE_FURNITURE | SITES_ARE_HOSTED},
     {SITE_FIXTURE, ELSEWHERE, &strewi_fixture_source, SITES_ARE_PLANNED | SITES_HAVE_SLOTS | SITES_FOLLOW_WALLS},
 };
 
@@ -58,7 +61,10 @@ static bool has_flat_streets(const Plan *plan) {
 
 void strewi_source_bind(const Plan *plan, Stage *stage) {
     const Rule *rule = stage->rule;
-    Ground ground = stage->shape ? ON_SHAPE : plan_is_square(plan) ? ELSEWHERE : ON_GRAPH;
+    Ground ground = rule_backs_onto_walls(rule) ? BY_WALLS
+                    : stage->shape              ? ON_SHAPE
+                    : plan_is_square(plan)      ? ELSEWHERE
+                                                : ON_GRAPH;
     int row = 0;
     while ((int)sources[row].type != rule->on || (sources[row].ground != ground && sources[row].ground != ELSEWHERE)) {
         row++;
@@ -69,6 +75,8 @@ void strewi_source_bind(const Plan *plan, Stage *stage) {
     stage->source = sources[row].source;
     stage->type = sources[row].type;
     stage->coverage = 1;
+    stage->site_area =
+        plan->ruleset->grid.cell * plan->ruleset->grid.cell / max_int(rule->divide[0] * rule->divide[1], 1);
     stage->traits = sources[row].traits | (rule->replaces ? SITES_HAVE_SLOTS : 0) |
                     (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0);
 }

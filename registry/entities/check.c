@@ -47,10 +47,10 @@ static void check_light(Reader *reader, const Entity *entity, const Json *own) {
 static void check_body(Reader *reader, const Entity *entity, const Json *own) {
     const Entity *entities = reader->ruleset->entities;
     if (entity->is_zone) {
-        strewi_fields_refuse(
-            reader, own,
-            "mesh folder import lods size gap treads parts materials data bind spawn blocking passable reachable",
-            "to a zone, which only marks cells");
+        strewi_fields_refuse(reader, own,
+                             "mesh folder import lods size gap treads parts materials data bind spawn blocking "
+                             "passable reachable keep_clear",
+                             "to a zone, which only marks cells");
         return;
     }
     strewi_fields_refuse(reader, own, "steps", "unless this is a zone");

@@ -70,6 +70,7 @@ typedef struct Entity {
     uint64_t layer;
     bool passable, reachable, greybox, is_start, is_zone, is_light;
     double cost, spacing;
+    double keep_clear[2]; /* its depth, and the height from which; the second is 0 if it is not written */
     Data data;
 
     int sides;     /* wall */

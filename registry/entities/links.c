@@ -263,6 +263,8 @@ static void link_entity(Linker *linker, int index, int depth) {
     link_variants(linker, index, depth, &first);
     entity->closing_bounds = box_empty();
     Box box = link_parts(linker, index, depth);
+    if (entity->keep_clear[0] > 0 && entity->layer != LAYER_STRUCTURE && entity->layer != LAYER_DOOR)
+        entity->level.blocking |= !strewi_written(reader->entities.items[index], "blocking");
     entity->widest_gap = max_of(entity->widest_gap, entity->gap[0]);
     entity->family_gap = max_of(entity->family_gap, entity->widest_gap);
     float tallest = link_storey(linker, index, depth);

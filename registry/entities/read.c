@@ -60,6 +60,7 @@ static bool read_gap(Reader *reader, const Field *field, const Json *json, void 
     return true;
 }
 static const FieldType gap_type = {"a width, or [width, height]", SCHEMA_RANGE(SCHEMA_NUMBER), read_gap};
+static const FieldType clearing_type = {"a depth, or [depth, height]", SCHEMA_RANGE(SCHEMA_NUMBER), read_gap};
 
 /* Measures the rows of one tier, or with `footprint->cells` set, fills them in. */
 static bool read_footprint_rows(Reader *reader, const Field *field, const Json *rows, int tier, Footprint *footprint) {
@@ -203,6 +204,10 @@ static const Field entity_fields[] = {
      .help = "It overlaps no wall and nothing else that blocks, and cuts no way."},
     {"passable", &strewi_boolean_type, AT(passable), .help = "It claims its space, but the agent walks through it."},
     {"reachable", &strewi_boolean_type, AT(reachable), .help = "The agent must be able to walk up to it."},
+    {"keep_clear", &clearing_type, AT(keep_clear),
+     .help = "So much in front of it stays free, and within the agent's reach. Things that are lower than a second "
+             "number may stand there, and the agent need not reach it.",
+     METRES},
     {"start", &strewi_boolean_type, AT(is_start),
      .help = "The player begins here, so where it is placed is the entry."},
     {"layer", &layer_type, AT(layer),

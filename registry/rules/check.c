@@ -1,5 +1,6 @@
 /* A setting that could have no effect is an error, so that nobody tunes a dead field. */
 #include "grammar/fit.h"
+#include "registry/dead_fields.h"
 #include "registry/ruleset.h"
 
 #define ON_CELLS (ON(FLOOR) | ON(CEILING) | ON(BLOCK))
@@ -11,7 +12,8 @@ static const struct {
     unsigned sites;
     const char *needs, *or_needs;
 } scopes[] = {
-    {"shape", ON(FLOOR) | ON(BLOCK) | ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH) | ON(POINT), NULL, NULL},
+    {"shape", ON(FLOOR) | ON(BLOCK) | ON(WALL) | ON(CORNER) | ON(AREA) | ON(AGAINST) | ON(PATH) | ON(POINT), NULL,
+     NULL},
     {"pattern", ON_RUNS | ON(ROUTE), NULL, NULL},
     {"stack", ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE), NULL, NULL},
     {"height", ON(WALL) | ON(DOORWAY) | ON(CORNER), "stack", NULL},
@@ -21,19 +23,21 @@ static const struct {
     {"symmetric", ON_RUNS, "pattern", "stack"},
     {"distinct", ON_RUNS, "pattern", "stack"},
     {"true_widths", ON(WALL) | ON(PATH), "pattern", "stack"},
-    {"density", ON_CELLS | ON(AREA) | ON(SURFACE), NULL, NULL},
+    {"density", ON_CELLS | ON(AREA) | ON(AGAINST) | ON(SURFACE), NULL, NULL},
     {"exposed", ON(SURFACE), NULL, NULL},
-    {"at", ~(ON(AREA) | ON(SURFACE)), NULL, NULL},
-    {"every", ~(ON(AREA) | ON(SURFACE)), NULL, NULL},
+    {"at", ~(ON(AREA) | ON(AGAINST) | ON(SURFACE) | ON(AROUND)), NULL, NULL},
+    {"every", ~(ON(AREA) | ON(AGAINST) | ON(SURFACE) | ON(AROUND)), NULL, NULL},
     {"join", ON_CELLS, NULL, NULL},
     {"rise", ON(BLOCK), NULL, NULL},
     {"divide", ON_CELLS, NULL, NULL},
     {"spread", ON_ZONES, NULL, NULL},
     {"follow", ON(WALL) | ON(CORNER) | ON(AREA) | ON(PATH) | ON(POINT), NULL, NULL},
     {"align", ON(AREA) | ON(PATH) | ON(POINT) | ON(PLACEMENT) | ON(SURFACE), NULL, NULL},
-    {"step", ON(PATH), NULL, NULL},
-    {"side", ON(PATH), NULL, NULL},
-    {"setback", ON(PATH), NULL, NULL},
+    {"against", ON(AREA) | ON(AGAINST), NULL, NULL},
+    {"hang", ON(AREA) | ON(AGAINST), "against", NULL},
+    {"step", ON(PATH) | ON(AROUND), NULL, NULL},
+    {"side", ON(PATH) | ON(AROUND), NULL, NULL},
+    {"setback", ON(PATH) | ON(AROUND) | ON(AGAINST), NULL, NULL},
     {"clearance", ON(PATH), NULL, NULL},
 };
 
@@ -50,7 +54,10 @@ static void check_scopes(Reader *reader, const Rule *rule) {
     for (int i = 0; i < COUNT_OF(scopes); i++) {
         const Json *field = field_of(rule, scopes[i].field);
         bool lays_place = rule->on == SITE_WALL && scopes[i].or_needs;
-        if (field && !(scopes[i].sites >> rule->on & 1))
+        if (field && rule->on == SITE_AGAINST && (scopes[i].sites & (ON(AREA) | ON(AGAINST))) == ON(AREA))
+            strewi_error(reader->diagnostics, field->key_location, "\"%s\" does nothing with \"against\"",
+                         scopes[i].field);
+        else if (field && !(scopes[i].sites >> rule->on & 1))
             strewi_error(reader->diagnostics, field->key_location,
                          "\"%s\" does nothing on \"%s\"; it is for rules on %s", scopes[i].field,
                          strewi_site_names[rule->on], strewi_list_sites(reader->arena, scopes[i].sites));
@@ -80,17 +87,17 @@ static void check_needs(Reader *reader, const Rule *rule) {
                      rule->on == SITE_POINT ? "a rule on \"point\" needs a \"shape\" that has \"points\""
                                             : "this shape has only points; use it with \"on\": \"point\"");
     else if (rule->shape < 0 && rule->on != SITE_PLACEMENT && rule->on != SITE_FACE && rule->on != SITE_AREA &&
-             rule->on != SITE_SURFACE && !ruleset->has_layout)
+             rule->on != SITE_SURFACE && rule->on != SITE_AROUND && !ruleset->has_layout)
         strewi_error(diagnostics, on, "there are no \"%s\" sites without a \"layout\"%s", strewi_site_names[rule->on],
                      scopes[0].sites >> rule->on & 1 ? "; add one, or give the rule a \"shape\"" : "; add one");
     if (rule->shape < 0 && ruleset->has_layout &&
-        (rule->on == SITE_PATH || (rule->on == SITE_AREA && ruleset->blocks_shape >= 0)))
+        (rule->on == SITE_PATH || ((rule->on == SITE_AREA || rule->on == SITE_AGAINST) && ruleset->blocks_shape >= 0)))
         strewi_error(diagnostics, on, "this rule needs a \"shape\" to take its sites from");
-    if ((rule->on == SITE_AREA || rule->on == SITE_SURFACE) && !rule->has_count && !rule->has_budget &&
-        !field_of(rule, "density") && !field_of(rule, "spacing"))
+    if ((rule_scatters(rule) || (rule->on == SITE_AGAINST && rule->against != AGAINST_CORNER)) && !rule->has_count &&
+        !rule->has_budget && !field_of(rule, "density") && !field_of(rule, "spacing"))
         strewi_error(diagnostics, on,
                      "%s has no points until it is given a \"density\", \"spacing\", \"count\" or \"budget\"",
-                     rule->on == SITE_AREA ? "an area" : "a surface");
+                     rule->on == SITE_SURFACE ? "a surface" : "an area");
     if (rule->on == SITE_PATH && !rule->pattern.count && rule->step <= 0)
         strewi_error(diagnostics, on, "a rule on a path needs a \"step\" or a \"pattern\"");
     if (rule->mode == MODE_MANUAL && !field_of(rule, "at"))
@@ -132,6 +139,24 @@ static void check_ground(Reader *reader, const Rule *rule) {
                      shape->name);
 }
 
+static void check_furniture(Reader *reader, const Rule *rule) {
+    const Shape *shape = rule->shape >= 0 ? &reader->ruleset->shapes[rule->shape] : NULL;
+    const bool is_of_hosts = rule->side == ROADSIDE_FRONT || rule->side == ROADSIDE_BACK,
+               is_of_paths = rule->side == ROADSIDE_ALTERNATE || rule->side == ROADSIDE_CENTER;
+    if ((rule->on == SITE_PATH && is_of_hosts) || (rule->on == SITE_AROUND && is_of_paths))
+        strewi_error(reader->diagnostics, rule_location(rule, "side"), "%s",
+                     is_of_hosts ? "a path has no such side; use both, left, right, alternate or center"
+                                 : "a host has no such side; use front, back, left, right or both");
+    if (rule->on != SITE_AGAINST)
+        return;
+    if (shape && shape->name && shape->type != SHAPE_POLYGON)
+        strewi_error(reader->diagnostics, rule_location(rule, "shape"),
+                     "\"against\" needs a room, and \"%s\" is no polygon", shape->name);
+    if (!rule_backs_onto_walls(rule))
+        strewi_fields_refuse(reader, rule->variation.json, "hang setback",
+                             "unless \"against\" is \"wall\" or \"corner\"");
+}
+
 static bool takes_address(const Rule *rule, AddressKind kind) {
     if (kind == ADDRESS_ANCHOR || rule->on == SITE_PLACEMENT)
         return true;
@@ -146,6 +171,7 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
     check_scopes(reader, rule);
     check_needs(reader, rule);
     check_ground(reader, rule);
+    check_furniture(reader, rule);
     strewi_filter_check(reader, &rule->where, (SiteType)rule->on);
     for (int i = 0; i < rule->at.count; i++)
         if (!takes_address(rule, (AddressKind)rule->at.items[i].address.kind))

@@ -88,16 +88,17 @@ static void check_map(Reader *reader, const Rule *rule) {
 }
 
 static void check_group(Reader *reader, const Rule *rule, const Json *field) {
-    static const unsigned on_runs = ON(WALL) | ON(DOORWAY) | ON(FACE) | ON(PATH) | ON(PLACEMENT),
-                          on_blocks = ON(WALL) | ON(DOORWAY) | ON(FACE) | ON(CORNER) | ON(BLOCK) | ON(PLACEMENT);
+    static const unsigned on_runs = ON(AGAINST) | ON(WALL) | ON(DOORWAY) | ON(FACE) | ON(PATH) | ON(PLACEMENT),
+                          on_blocks =
+                              ON(AGAINST) | ON(WALL) | ON(DOORWAY) | ON(FACE) | ON(CORNER) | ON(BLOCK) | ON(PLACEMENT);
     int group = strewi_field_asks(reader, field) && field->type == JSON_STRING
                     ? strewi_find_word(strewi_group_names, field->text)
                     : GROUP_NONE;
     if (group == GROUP_ROOM && !reader->ruleset->has_layout)
         strewi_error(reader->diagnostics, field->location, "the group \"room\" does nothing without a \"layout\"");
-    else if (group == GROUP_HOST && rule->on != SITE_SURFACE)
+    else if (group == GROUP_HOST && !is_on(rule, ON(SURFACE) | ON(AROUND)))
         strewi_error(reader->diagnostics, field->location,
-                     "the group \"host\" does nothing %s; it is for rules on surface", on_text(reader, rule));
+                     "the group \"host\" does nothing %s; it is for rules on surface or around", on_text(reader, rule));
     else if (group == GROUP_RUN ? !is_on(rule, on_runs)
                                 : group == GROUP_BLOCK && !is_on(rule, on_blocks) && !rule_makes_surfaces(rule))
         strewi_error(reader->diagnostics, field->location, "the group \"%s\" does nothing %s; it is for rules on %s",
@@ -120,11 +121,13 @@ static bool may_vary(const Ruleset *ruleset, Reference reference) {
 
 /* CHANNEL_DATA stands for all data. */
 static unsigned live_channels(const Ruleset *ruleset, const Rule *rule) {
-    bool selects = rule->has_chance || rule_selects_at_random(rule) || rule->on == SITE_AREA || rule->masks.count ||
-                   rule->clump.json || rule->avoid.count || rule->near.count || rule->spacing.distance > 0 ||
-                   rule->spacing.by_size || rule->blocking || rule->at.count || rule->every[0];
+    bool selects = rule->has_chance || rule_selects_at_random(rule) ||
+                   is_on(rule, ON(AREA) | ON(AGAINST) | ON(AROUND)) || rule->masks.count || rule->clump.json ||
+                   rule->avoid.count || rule->near.count || rule->spacing.distance > 0 || rule->spacing.by_size ||
+                   rule->blocking || rule->at.count || rule->every[0];
     bool varies = rule->stack.count;
     unsigned channels = channels_of(&rule->variation) | (unsigned)(rule->lets.count > 0) << CHANNEL_LET;
+    channels |= (unsigned)(rule->hang.max > 0) << CHANNEL_OFFSET;
     selects |= strewi_filter_find(&rule->where, FACT_IF) != NULL;
     for (int i = 0; i < rule->bases.count; i++)
         varies |= may_vary(ruleset, rule->bases.items[i]);

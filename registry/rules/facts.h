@@ -9,8 +9,9 @@
 #define STREW_REGISTRY_RULES_FACTS_H
 
 #define EVERY_SITE 0xffffffffU
-#define ON_WALLS (ON(WALL) | ON(FACE) | ON(DOORWAY) | ON(PATH) | ON(PLACEMENT))
+#define ON_WALLS (ON(WALL) | ON(AGAINST) | ON(FACE) | ON(DOORWAY) | ON(PATH) | ON(PLACEMENT))
 #define ON_HOSTS (ON(FACE) | ON(PLACEMENT))
+#define OF_HOSTS (ON_HOSTS | ON(SURFACE) | ON(AROUND))
 
 /* clang-format off */
 #define EACH_FACT(FACT) \
@@ -37,7 +38,7 @@
          "The place in the stack, from 0; -1 is the top.") \
     FACT(BAY, bay, "bay", index, ON_HOSTS | ON(FLOOR) | ON(CEILING) | ON(BLOCK), SITE, NULL, NULL, 0, INFINITY, \
          "The piece's index on its side, or the sub-cell's.") \
-    FACT(FACING, facing, "facing", words, ON_WALLS | ON(STAIR), TRANSFORM, facing_names, NULL, 0, 1, \
+    FACT(FACING, facing, "facing", words, ON_WALLS | ON(STAIR) | ON(AROUND), TRANSFORM, facing_names, NULL, 0, 1, \
          "The nearest compass direction of the front.") \
     FACT(LENGTH, length, "length", measure, ON_WALLS, SITE, NULL, "m", 0, INFINITY, \
          "The length of the wall from corner to corner.") \
@@ -59,10 +60,10 @@
     FACT(INSIDE, inside, "inside", names, EVERY_SITE, TRANSFORM, NULL, NULL, 0, 1, "A shape that holds the site.") \
     FACT(MASK, mask, "mask.NAME", number, EVERY_SITE, TRANSFORM, NULL, NULL, 0, 1, \
          "The value of a mask image or of noise, from 0 to 1.") \
-    FACT(RULE, rule, "rule", names, ON_HOSTS | ON(SURFACE), HOST, NULL, NULL, 0, 1, "The rule that placed the host.") \
-    FACT(ENTITY, entity, "entity", names, ON_HOSTS | ON(SURFACE), HOST, NULL, NULL, 0, 1, \
+    FACT(RULE, rule, "rule", names, OF_HOSTS, HOST, NULL, NULL, 0, 1, "The rule that placed the host.") \
+    FACT(ENTITY, entity, "entity", names, OF_HOSTS, HOST, NULL, NULL, 0, 1, \
          "The host: `A` itself, or `A*` for its family. It may be a composite's part.") \
-    FACT(DATA, data, "data.NAME", measure, ON_HOSTS | ON(SURFACE), DATA, NULL, NULL, -INFINITY, INFINITY, \
+    FACT(DATA, data, "data.NAME", measure, OF_HOSTS, DATA, NULL, NULL, -INFINITY, INFINITY, \
          "A per-instance number of the host.")
 /* clang-format on */
 

@@ -7,7 +7,7 @@
 
 const char *const strewi_site_names[] = {"floor", "ceiling",   "block",  "wall",    "corner", "face",  "doorway",
                                          "room",  "stair",     "marker", "entry",   "exit",   "route", "area",
-                                         "path",  "placement", "point",  "surface", NULL};
+                                         "path",  "placement", "point",  "surface", "around", NULL,    "area"};
 
 static const char *const behind_names[] = {"floor", "block", "nothing", NULL};
 static const char *const color_names[] = {"red", "green", "blue", "alpha", NULL};

@@ -25,10 +25,12 @@ typedef enum {
     SITE_PLACEMENT,
     SITE_POINT,
     SITE_SURFACE,
+    SITE_AROUND,
     SITE_FIXTURE, /* put there by the plan, as a lock's door is; no ruleset names it */
+    SITE_AGAINST, /* of a rule on "area" that has "against" */
     SITE_COUNT
 } SiteType;
-/* Ends with NULL in place of SITE_FIXTURE. */
+/* Has NULL in place of SITE_FIXTURE. */
 extern const char *const strewi_site_names[];
 #define ON(site) (1U << SITE_##site)
 

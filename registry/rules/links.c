@@ -98,8 +98,8 @@ static void derive_layer(Reader *reader, Rule *rule) {
     }
     if (rule->on == SITE_ROUTE && rule->pattern.count && !rule->marks_zones)
         strewi_error(reader->diagnostics, rule_location(rule, "pattern"), "a pattern along the route is made of zones");
-    if ((ON(AREA) | ON(PATH) | ON(POINT) | ON(SURFACE)) >> rule->on & 1 || rule->origin == ORIGIN_KEYS ||
-        rule->origin == ORIGIN_ROOMS)
+    if ((ON(AREA) | ON(PATH) | ON(POINT) | ON(SURFACE) | ON(AGAINST) | ON(AROUND)) >> rule->on & 1 ||
+        rule->origin == ORIGIN_KEYS || rule->origin == ORIGIN_ROOMS)
         rule->layer = LAYER_NONE;
     if (rule->origin == ORIGIN_DOORS || rule->origin == ORIGIN_SOCKET_DOORS)
         rule->layer = LAYER_DOOR;
@@ -172,10 +172,12 @@ static void find_behaviour(const Ruleset *ruleset, Rule *rule) {
     rule->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_surfaces(rule);
     rule->minds_neighbours = rule->distinct;
     rule->has_footprints = rule->has_gaps = false;
+    rule->keeps_clear = 0;
     rule->may_shear = rule->edits.count;
     for (int i = 0; i < ruleset->entity_count; i++) {
         const Entity *entity = &ruleset->entities[i];
         rule->has_gaps |= rule->holds[i] && (entity->gap[0] > 0 || (rule->is_wall && entity->passable));
+        rule->keeps_clear = rule->holds[i] ? max_of(rule->keeps_clear, entity->keep_clear[0]) : rule->keeps_clear;
         rule->may_shear |= rule->holds[i] && may_shear(entity);
         if (!rule->places[i])
             continue;
@@ -205,7 +207,7 @@ static void list_placed_entities(Reader *reader, Rule *rule) {
             rule->own_data |= data_bits(&entity->parts.items[j].variation.data);
         rule->own_data |= rule->holds[i] ? data_bits(&entity->data) : 0;
     }
-    rule->blocking |= rule->origin == ORIGIN_KEYS;
+    rule->blocking |= rule->origin == ORIGIN_KEYS || rule_backs_onto_walls(rule);
     rule->unedited.holds = rule->holds;
     rule->unedited.blocking = rule->blocking;
     rule->unedited.has_parts = rule->has_parts;
@@ -247,7 +249,7 @@ static void find_hosts(Reader *reader, Rule *rule) {
     const Ruleset *ruleset = reader->ruleset;
     bool narrowed = false;
     rule->hosts = (Integers){0};
-    if (!((ON(PLACEMENT) | ON(FACE) | ON(SURFACE)) >> rule->on & 1))
+    if (!(OF_HOSTS >> rule->on & 1))
         return;
     could_host(ruleset, &rule->where, rule, &narrowed);
     if (rule->on != SITE_FACE && !narrowed) {
@@ -358,6 +360,18 @@ static void check_key(Reader *reader, const Rule *rule) {
     }
 }
 
+/* A table that a room demands, and that has chairs round it, belongs in the middle and not just anywhere. */
+static void centre_hosts(Rule *rules, const Rule *rule) {
+    for (int i = 0; rule->on == SITE_AROUND && rule->blocking && i < rule->hosts.count; i++) {
+        Rule *host = &rules[rule->hosts.items[i]];
+        if (host->on == SITE_AREA && host->has_count && host->density <= 0 && host->shape < 0 &&
+            (host->per == GROUP_ROOM || strewi_filter_find(&host->where, FACT_ROOM))) {
+            host->on = SITE_AGAINST;
+            host->against = AGAINST_NOTHING;
+        }
+    }
+}
+
 void strewi_rules_link_edits(Reader *reader) {
     const Edits *edits = &reader->ruleset->edits;
     Rule *rules = reader->ruleset->rules.items;
@@ -373,6 +387,8 @@ void strewi_rules_link_edits(Reader *reader) {
         rules[i].edits = rules[i].marks_zones ? (Integers){0} : by_name[rules[i].name_index];
         link_edits(reader, &rules[i], namesakes[rules[i].name_index]);
         find_behaviour(reader->ruleset, &rules[i]);
+        reader->ruleset->furnishes |= rules[i].keeps_clear > 0 || (ON(AGAINST) | ON(AROUND)) >> rules[i].on & 1 ||
+                                      (rules[i].on == SITE_SURFACE && rules[i].blocks);
     }
     for (int i = 0; i < count; i++)
         find_hosts(reader, &rules[i]);
@@ -394,6 +410,8 @@ void strewi_rules_link(Reader *reader) {
     /* A formula may read the features of its rule's hosts. */
     for (int i = 0; i < count; i++)
         find_hosts(reader, &rules[i]);
+    for (int i = 0; i < count; i++)
+        centre_hosts(rules, &rules[i]);
     for (int i = 0; i < reader->ruleset->locks.count; i++)
         strewi_lock_compile(reader, &reader->ruleset->locks.items[i]);
     for (int i = 0; i < count; i++) {

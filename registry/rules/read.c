@@ -155,7 +155,8 @@ static const Schema clump_schema = {"clump", sizeof(Clump), FIELDS(clump_fields)
 static const char *const mode_names[] = {"manual", "random", "both", NULL};
 static const char *const join_names[] = {"default", "open", "where", NULL};
 static const char *const follow_names[] = {"default", "level", "stepped", "sloped", NULL};
-static const char *const roadside_names[] = {"both", "left", "right", "alternate", "center", NULL};
+static const char *const against_names[] = {"wall", "corner", "ceiling", "nothing", NULL};
+static const char *const roadside_names[] = {"both", "left", "right", "alternate", "center", "front", "back", NULL};
 static const unsigned placed_shapes = PLACED_SHAPES, terrains = 1U << SHAPE_TERRAIN, masks = 1U << SHAPE_MASK;
 
 #define AT(member) offsetof(Rule, member)
@@ -240,11 +241,22 @@ static const Field rule_fields[] = {
      .help = "0 stands upright and 1 square to the terrain, the surface or the placement. By default 0, but 1 on a "
              "placement.",
      .max = 1},
-    {"step", &strewi_number_type, AT(step), .help = "The distance between sites along a path.", .min = 0.001, METRES},
+    {"against", &strewi_word_type, AT(against), .detail = against_names,
+     .help = "Puts the back of each piece against a wall of the area, or two in a corner; or its top against the "
+             "ceiling. Against `nothing`, it stands free, in the middle if it can."},
+    {"hang", &strewi_range_type, AT(hang), .help = "Against a wall: the height of the piece's middle above the floor.",
+     .min = 0.001, METRES},
+    {"step", &strewi_number_type, AT(step),
+     .help = "The distance between sites along a path, or round a host; there, by default a little more than a piece's "
+             "width.",
+     .min = 0.001, METRES},
     {"side", &strewi_word_type, AT(side),
-     .help = "Of the path, looking along it. Sites face the path, or from its `center` along it.",
+     .help = "Of the path, looking along it. Sites face the path, or from its `center` along it. Round a host: its "
+             "`front`, `back`, `left`, `right` or `both` of those two; by default all four.",
      .detail = roadside_names},
-    {"setback", &strewi_number_type, AT(setback), .help = "From the path's edge; for a pattern, to the pieces' fronts.",
+    {"setback", &strewi_number_type, AT(setback),
+     .help = "From the path's edge, and for a pattern to the pieces' fronts; from a host to the front of what is round "
+             "it; or from a wall to what is against it.",
      .min = -1e4, METRES},
     {"clearance", &strewi_number_type, AT(clearance),
      .help = "Kept free of other paths at junctions; by default half a path's width.", METRES},
@@ -311,6 +323,7 @@ void strewi_rule_read(Reader *reader, const Json *json) {
     strewi_read_object(reader, &strewi_rule_schema, json, &rule);
     rule.name = json->key;
     note_selection_fields(&rule);
+    rule.on = rule.on == SITE_AREA && is_written(&rule, "against") ? SITE_AGAINST : rule.on;
     if (!is_written(&rule, "shape"))
         rule.shape = rule.on == SITE_PATH                                 ? ruleset->streets_shape
                      : (ON(WALL) | ON(CORNER) | ON(BLOCK)) >> rule.on & 1 ? ruleset->blocks_shape

@@ -49,7 +49,17 @@ typedef struct {
 
 typedef enum { JOIN_DEFAULT, JOIN_OPEN, JOIN_WHERE } Join;
 typedef enum { FOLLOW_DEFAULT, FOLLOW_LEVEL, FOLLOW_STEPPED, FOLLOW_SLOPED } Follow;
-typedef enum { ROADSIDE_BOTH, ROADSIDE_LEFT, ROADSIDE_RIGHT, ROADSIDE_ALTERNATE, ROADSIDE_CENTER } Roadside;
+typedef enum {
+    ROADSIDE_BOTH,
+    ROADSIDE_LEFT,
+    ROADSIDE_RIGHT,
+    ROADSIDE_ALTERNATE,
+    ROADSIDE_CENTER,
+    ROADSIDE_FRONT,
+    ROADSIDE_BACK
+} Roadside;
+
+typedef enum { AGAINST_WALL, AGAINST_CORNER, AGAINST_CEILING, AGAINST_NOTHING } Against;
 
 /* Who made the rule, and so where its sites come from. */
 typedef enum {
@@ -90,6 +100,8 @@ typedef struct Rule {
     int fit;
     Reference filler;
     bool symmetric, distinct, true_widths;
+    int against;
+    Range hang;
     int join, divide[2], spread, follow, side;
     double rise, align, step, setback, clearance;
 
@@ -111,6 +123,7 @@ typedef struct Rule {
     bool has_gaps;         /* some piece of it has an opening */
     bool may_shear;        /* something is turned within what it places */
     bool minds_neighbours; /* a piece is drawn to suit those beside it */
+    double keeps_clear;    /* the deepest `keep_clear` of what it holds */
     int sides;             /* of its wall pieces */
     RuleFormulas formulas;
     Box bounds;        /* of one piece in the site's frame, under every draw */
@@ -131,6 +144,10 @@ static inline bool rule_lays(const Rule *rule) {
 
 static inline bool rule_selects_at_random(const Rule *rule) {
     return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
+}
+
+static inline bool rule_backs_onto_walls(const Rule *rule) {
+    return rule->on == SITE_AGAINST && rule->against <= AGAINST_CORNER;
 }
 
 /* Its points are random. */

@@ -11,6 +11,8 @@ int strewi_goal_slot(const Walkable *walkable, const Claim *claim) {
 
 void strewi_goal_stand(const Walkable *walkable, Goal *goal) {
     const Claim own = goal->claim;
+    if (own.is_clearing)
+        return;
     const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, bounds_around(own.centre, 1e-3));
     for (int i = 0; i < near->count; i++)
         if (is_in_way_here(walkable, &near->items[i]) &&
@@ -53,7 +55,7 @@ bool strewi_goal_is_by_a_lane(const Walkable *walkable, const Goal *goal) {
         double share = (double)(i % (SPOTS + 1)) / SPOTS;
         if (strewi_claim_distance(
                 &goal->claim, (Vec2){centre.x + (gate.x - centre.x) * share, centre.z + (gate.z - centre.z) * share}) <
-            agent_reach(&walkable->plan->ruleset->agent))
+            goal_reach(goal, &walkable->plan->ruleset->agent))
             return true;
     }
     return false;
@@ -66,7 +68,7 @@ bool strewi_goal_is_reached(const Walkable *walkable, const Goal *goal) {
         double cell = walkable->plan->grid.cell;
         Raster own = {{whole->origin.x + slot % whole->width * cell, whole->origin.z + z * cell}, whole->pixel, 1, 1};
         if (slot >= 0 && strewi_raster_has_any(&own, &walkable->reached[slot], &goal->claim,
-                                               agent_reach(&walkable->plan->ruleset->agent)))
+                                               goal_reach(goal, &walkable->plan->ruleset->agent)))
             return true;
     }
     return false;
@@ -74,10 +76,13 @@ bool strewi_goal_is_reached(const Walkable *walkable, const Goal *goal) {
 
 void strewi_goals_find(Walkable *walkable) {
     const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, space_bounds(walkable));
-    for (int i = 0; i < near->count; i++)
-        if (near->items[i].is_goal && strewi_goal_slot(walkable, &near->items[i]) >= 0)
-            PUSH(walkable->window->arena, walkable->goals,
-                 (Goal){near->items[i], strewi_goal_slot(walkable, &near->items[i])});
+    for (int i = 0; i < near->count; i++) {
+        if (!near->items[i].is_goal)
+            continue;
+        const Claim goal = goal_claim(&near->items[i], &walkable->plan->ruleset->agent);
+        if (strewi_goal_slot(walkable, &goal) >= 0)
+            PUSH(walkable->window->arena, walkable->goals, (Goal){goal, strewi_goal_slot(walkable, &goal)});
+    }
     bool by_lanes = true;
     for (int i = 0; i < walkable->goals.count; i++) {
         strewi_goal_stand(walkable, &walkable->goals.items[i]);

@@ -173,15 +173,18 @@ static WayFault try_on_bitmap(Walkable *walkable, const Claim *claim, int own_ce
     return fault;
 }
 
-WayFault strewi_walkable_try(Walkable *walkable, const Claim *claim, int own_cell, bool may_cut) {
-    const bool is_in_way = !claim->is_goal || is_in_way_here(walkable, claim), stands = is_in_way && !claim->passable;
+WayFault strewi_walkable_try(Walkable *walkable, const Claim *claim, const Claim *clearing, int own_cell,
+                             bool may_cut) {
+    const bool is_in_way = !(claim->is_goal || clearing) || is_in_way_here(walkable, claim),
+               stands = is_in_way && !claim->passable;
     WayFault fault = is_in_way ? find_covered_gate(walkable, claim, stands, own_cell, may_cut) : NO_WAY_FAULT;
-    Goal goal = {*claim, claim->is_goal && !may_cut ? strewi_goal_slot(walkable, claim) : -1};
+    Goal goal = {clearing ? goal_claim(clearing, &walkable->plan->ruleset->agent) : *claim, -1};
+    goal.slot = goal.claim.is_goal && !may_cut ? strewi_goal_slot(walkable, &goal.claim) : -1;
     if (fault || (goal.slot < 0 && (!stands || (walkable->gate_count < 2 && !walkable->stage->links.minds_goals))))
         return fault;
     if (goal.slot >= 0)
         strewi_goal_stand(walkable, &goal);
-    if (goal.slot >= 0 && strewi_goal_is_beyond_reach(walkable, claim, &goal))
+    if (goal.slot >= 0 && !clearing && strewi_goal_is_beyond_reach(walkable, claim, &goal))
         return WAY_OUT_OF_REACH;
     if (keeps_lanes(walkable, claim) && (goal.slot < 0 || strewi_goal_is_by_a_lane(walkable, &goal))) {
         walkable->waiting[walkable->waiting_count] = claim;

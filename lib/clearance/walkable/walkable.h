@@ -54,11 +54,26 @@ static inline bool claim_in_way(const Claim *claim, double floor, double floor_h
            claim->top > floor + min_of(floor_height, 0) + 1e-3;
 }
 
+/* What the agent must reach of a goal. Of a clearing, it must stand on the spot before the middle of the piece. */
+static inline Claim goal_claim(const Claim *claim, const Agent *agent) {
+    Claim goal = *claim;
+    const double back = claim->is_clearing ? agent->radius - claim->half_depth : 0;
+    goal.centre = (Vec2){goal.centre.x - goal.axis_z * back, goal.centre.z + goal.axis_x * back};
+    if (claim->is_clearing)
+        goal.half_width = goal.half_depth = 0;
+    return goal;
+}
+
+static inline double goal_reach(const Goal *goal, const Agent *agent) {
+    return goal->claim.is_clearing ? agent->radius : agent_reach(agent);
+}
+
 /* Starts on the space of a cell. */
 void strewi_walkable_begin(Walkable *walkable, Window *window, const Stage *stage, int cell);
 
 /* Adds a claim, which must stay where it is, unless it has a fault. It may cover the centre of `own_cell`. With
- * `may_cut`, only what it covers counts, and the rest is left to the proof. */
-WayFault strewi_walkable_try(Walkable *walkable, const Claim *claim, int own_cell, bool may_cut);
+ * `may_cut`, only what it covers counts, and the rest is left to the proof. `clearing` is NULL, or one of its own
+ * that the agent must reach. */
+WayFault strewi_walkable_try(Walkable *walkable, const Claim *claim, const Claim *clearing, int own_cell, bool may_cut);
 
 #endif

@@ -7,7 +7,7 @@
 
 int strewi_census_group(Census *census, const Site *site) {
     Group per = (Group)census->stage->rule->per;
-    uint64_t id = demand_group_id(census->cook, census->stage, site);
+    uint64_t id = stage_group_id(census->cook->scope, census->stage, site);
     int index = !id ? -1 : !per && census->groups.count ? 0 : table_get(&census->group_indices, hash_mix(id));
     if (id && index < 0) {
         index = census->groups.count;

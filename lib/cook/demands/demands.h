@@ -42,10 +42,6 @@ typedef struct {
 bool strewi_census_take(Census *census);
 /* Sorts each group's candidates into reading order. */
 void strewi_census_sort(Census *census);
-/* The id of the group that a site counts in, or 0 if it is in none. */
-static inline uint64_t demand_group_id(const Cook *cook, const Stage *stage, const Site *site) {
-    return stage->rule->per ? strewi_group_of(cook->scope, site, (Group)stage->rule->per) : 1;
-}
 /* Of a `count` or a `budget`, or NULL. */
 static inline const Formula *demand_formula(const Stage *stage) {
     const Rule *rule = stage->rule;

@@ -119,7 +119,7 @@ static void match_dropped(void *context, Points *points, int step) {
     points_need(points, COLUMN_SITE);
     for (int row = 0; row < points->count && !search->reason; row++) {
         const Site *site = &points->sites[row];
-        if (points->keep[row] || demand_group_id(cook, points->stage, site) != search->group)
+        if (points->keep[row] || stage_group_id(cook->scope, points->stage, site) != search->group)
             continue;
         Address address;
         for (int i = 0, count = 1; i < count && !search->reason; i++) {

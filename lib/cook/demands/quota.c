@@ -88,7 +88,8 @@ static void charge_parts(void *context, Points *points) {
         const Pick *pick = &points->picks[row];
         if (!auction->charged[pick->entity] || !bounds_contain(&census->cook->window->bounds, site->anchor))
             continue;
-        int group = table_get(&census->group_indices, hash_mix(demand_group_id(census->cook, census->stage, site)));
+        int group =
+            table_get(&census->group_indices, hash_mix(stage_group_id(census->cook->scope, census->stage, site)));
         if (group < 0)
             continue;
         double cost = scope_entity(census->cook->scope, pick->entity)->cost;

@@ -6,18 +6,32 @@ bool strewi_can_lose_sites(const Stage *stage) {
     const Rule *rule = stage->rule;
     return !(stage_lays(stage) && !rule->replaces && !stage_has(stage, SITES_ARE_JOINTS)) &&
            (stage->rule->blocks || stage->conflict > 0 || stage->links.yields_layer || stage->rule->has_footprints ||
-            rule->formulas.has_weights || variation_may_vanish(&rule->variation) || stage->left_out.count ||
-            rule->has_budget || rule->place.map.count || stage_has(stage, SITES_ARE_JOINTS) ||
-            (rule->replaces && !stage_lays(stage)));
+            stage_has(stage, SITES_ARE_FURNITURE) || rule->formulas.has_weights ||
+            variation_may_vanish(&rule->variation) || stage->left_out.count || rule->has_budget ||
+            rule->place.map.count || stage_has(stage, SITES_ARE_JOINTS) || (rule->replaces && !stage_lays(stage)));
+}
+
+void strewi_place_settle(Arena *arena, Stage *stage, const Points *points, int row) {
+    if (!stage_has(stage, SITES_ARE_FURNITURE) && !stage->advice.sliding.count)
+        return;
+    int index = table_get(&stage->settled, points->keys[row]);
+    if (index < 0) {
+        strewi_table_set(arena, &stage->settled, points->keys[row], index = stage->offsets.count);
+        PUSH(arena, stage->offsets, vector(0, 0, 0));
+    }
+    stage->offsets.items[index] = points->draws[row].offset;
 }
 
 static void note_winners(void *context, Points *points) {
     points_need(points, COLUMN_ANCHOR);
     Trial *trial = context;
-    for (int row = 0; row < points->count; row++)
-        if (bounds_contain(&points_share(points)->needed, points->anchors[row]))
-            strewi_table_set(trial->arena, &trial->winners, strewi_point_select_key(points, row),
-                             points->picks[row].entity);
+    for (int row = 0; row < points->count; row++) {
+        if (!bounds_contain(&points_share(points)->needed, points->anchors[row]))
+            continue;
+        strewi_table_set(trial->arena, &trial->winners, strewi_point_select_key(points, row),
+                         points->picks[row].entity);
+        strewi_place_settle(trial->cook->arena, trial->stage, points, row);
+    }
 }
 
 static void note_edited(void *context, Points *points) {
@@ -34,7 +48,7 @@ static void note_edited(void *context, Points *points) {
             strewi_table_set(trial->arena, &trial->pins, key, trial->pinned.count);
             const Site own = point_site(points, row), *site = &own;
             PUSH(trial->arena, trial->pinned,
-                 (PinnedSite){key, demand_group_id(trial->cook, stage, site),
+                 (PinnedSite){key, stage_group_id(trial->cook->scope, stage, site),
                               .density = stage_has(stage, SITES_ARRIVE) ? stage->source->density_for(points, row) : 0});
         }
         trial->pinned.items[table_get(&trial->pins, key)].entity = points->picks[row].entity;

@@ -39,6 +39,9 @@ static inline bool demand_needs_trial(const Stage *stage) {
     return strewi_can_lose_sites(stage) || demand_minds_edits(stage);
 }
 
+/* Keeps the place that a winner has found for itself, so that a proven stage needs no obstacles. */
+void strewi_place_settle(Arena *arena, Stage *stage, const Points *points, int row);
+
 /* Finds the stage's pins, wherever they are. Returns false after an error. */
 bool strewi_trial_find_pins(Trial *trial);
 /* Cooks round the candidates at these spots, afresh. Returns false after an error. */

@@ -187,7 +187,8 @@ static bool is_stray(const Plan *plan, const Starts *starts) {
 static bool are_drawn(const Ruleset *ruleset) {
     for (int i = 0; i < ruleset->rules.count; i++) {
         const Rule *rule = &ruleset->rules.items[i];
-        if ((rule_selects_at_random(rule) || (ON(AREA) | ON(SURFACE)) >> rule->on & 1 || rule_moves_sideways(rule)) &&
+        if ((rule_selects_at_random(rule) || (ON(AREA) | ON(SURFACE) | ON(AGAINST)) >> rule->on & 1 ||
+             rule_moves_sideways(rule)) &&
             strewi_start_channels(ruleset, rule))
             return true;
     }

@@ -42,6 +42,7 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
                                                    [STEP_OBJECTION] = "its pin cannot stand there",
                                                    [STEP_FOOTPRINT] =
                                                        "there are not enough free cells for the entity's \"cells\"",
+                                                   [STEP_BERTH] = "no stretch of the wall there is free for it",
                                                    [STEP_LAYER] = "it already holds an entity of the same layer",
                                                    [STEP_FROZEN] = "it is in a frozen region",
                                                    [STEP_PIN] = "it is in the way of a pin",
@@ -49,6 +50,7 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
     static const char *const conflicts[] = {
         [CONFLICT_OVERLAP] = "it would overlap another of the same rule",
         [CONFLICT_CELLS] = "its \"cells\" would overlap those of another of the same rule",
+        [CONFLICT_CLEARING] = "it and another of the same rule would not both have their \"keep_clear\"",
         [CONFLICT_SPACING] = "it would be within the \"spacing\" of another of the same rule"};
     if (step < STEP_CLAUSES)
         return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
@@ -120,6 +122,15 @@ static const char *footprint_figures(Arena *arena, const Points *points, int row
                          entity->level.name, entity->cells.width, entity->cells.depth);
 }
 
+static const char *berth_figures(Arena *arena, Points *points, int row) {
+    const BerthFigures figures = strewi_berth_figures(points, row);
+    return strewi_format(arena,
+                         "\"%s\" needs %s m of wall%s, %s m deep, and the longest free stretch of this wall is %s m",
+                         scope_entity(points->scope, points->picks[row].entity)->level.name, FIGURE_TEXT(figures.width),
+                         points->stage->rule->against == AGAINST_CORNER ? " in the corner" : " near here",
+                         FIGURE_TEXT(figures.depth), FIGURE_TEXT(figures.longest));
+}
+
 /* NULL where the cause says it all. */
 static const char *figures_of(Arena *arena, Points *points, int row, int step) {
     switch (step) {
@@ -139,6 +150,8 @@ static const char *figures_of(Arena *arena, Points *points, int row, int step) {
         return refusal_figures(arena, points, row);
     case STEP_FOOTPRINT:
         return footprint_figures(arena, points, row);
+    case STEP_BERTH:
+        return berth_figures(arena, points, row);
     case STEP_OVERLAP:
         return strewi_overlap_figures(arena, points, row);
     case STEP_CROWD:

@@ -267,6 +267,11 @@ static uint64_t stage_hash(const Scope *scope, const Stage *stage, uint64_t rule
     hash = hash_join(hash, stage->source->hash ? stage->source->hash(scope, stage) : 0);
     hash = hash_join(JOIN_ARRAY(hash, stage->limits.items, stage->limits.count), strewi_table_hash(&stage->chosen));
     hash = hash_join(hash + (stage->rule->blocks && scope->has_wall_rules), strewi_table_hash(&stage->left_out));
+    hash = hash_join(JOIN_ARRAY(hash, stage->offsets.items, stage->offsets.count), strewi_table_hash(&stage->settled));
+    hash = hash_join(hash + strewi_table_hash(&stage->advice.turns), strewi_table_hash(&stage->advice.sliding));
+    if (stage_has(stage, SITES_ARE_FURNITURE) || stage->rule->keeps_clear > 0)
+        hash = hash_number(hash_number(hash_number(hash, scope->standing_height), scope->ceiling_height),
+                           scope->floor_height);
     hash = hash_number(hash, stage_has(stage, SITES_ARRIVE) ? stage->density : 0);
     hash = hash_join(hash, stage->manual_part ? strewi_table_hash(&stage->manual_part->chosen) : 0);
     hash = hash_join(hash, scope->reservations && stage->links.claims_layer

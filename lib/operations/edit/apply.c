@@ -150,8 +150,7 @@ static int reserved_over(const Scope *scope, const Stage *stage, const Claim *cl
     BucketSearch search = buckets_search(&scope->reservations->buckets, claim_bounds(claim, 0));
     for (int i; (i = buckets_next(&search)) >= 0;) {
         const Reservation *other = &scope->reservations->items.items[i];
-        if (other->claim.stage > stage->index && other->host != claim->key &&
-            strewi_claims_overlap(&other->claim, claim))
+        if (other->claim.stage > stage->index && other->host != claim->key && claims_conflict(&other->claim, claim))
             return other->edit;
     }
     return -1;

@@ -1,0 +1,122 @@
+/* Sites all over an area, for what stands free or hangs from the ceiling. Those in the middle of a room go first. */
+#include "lib/sources/furniture/furniture.h"
+
+/* In the agent's heights: farther from a wall is no better than this. */
+#define AMPLE_SPACE 1.25
+
+/* An even number, so that the middle of every rectangular room has a site. */
+static int sites_across_a_cell(const Scope *scope) {
+    return min_int((sites_along(scope, scope->ruleset->grid.cell) + 1) & ~1, 16);
+}
+
+static void prepare(Scope *scope, Window *window, Stage *stage) {
+    const double step = scope->ruleset->grid.cell / sites_across_a_cell(scope);
+    (void)window;
+    furniture_bound(scope, stage);
+    stage->site_area = step * step;
+    stage->density = (stage->shape ? 1 : scope->plan->grid.tiers) / stage->site_area;
+}
+
+static const Room *room_of(const Plan *plan, int cell) {
+    return plan_room(plan, cell) >= 0 ? &plan->rooms.items[plan_room(plan, cell)] : NULL;
+}
+
+/* A piece is as a rule wider than deep, and lies along its room. */
+static int turns_in(Bounds room) {
+    return room.max.z - room.min.z > room.max.x - room.min.x + 1e-6;
+}
+
+static Bounds room_bounds(const Scope *scope, const Stage *stage, int cell) {
+    const Room *room = stage->shape ? NULL : room_of(scope->plan, cell);
+    const double size = scope->ruleset->grid.cell;
+    return room ? (Bounds){{room->min.x * size, room->min.z * size},
+                           {(room->max.x + 1) * size, (room->max.z + 1) * size}}
+                : stage->bounds;
+}
+
+static void describe(const Points *points, int first, int count, Site *sites) {
+    const Scope *scope = points->scope;
+    const Stage *stage = points->stage;
+    const Plan *plan = scope->plan;
+    for (Site *site = sites; site < sites + count; site++, first++) {
+        const Address address = address_unpack(points->addresses[first]);
+        const int cell = stage->shape ? -1 : layout_index(&plan->grid, address.x, address.z, address.tier);
+        const Vec2 spot = points->anchors[first];
+        site_begin(site, SITE_AGAINST, address,
+                   (Point){spot.x, address.tier * plan->grid.height + scope->standing_height, spot.z},
+                   quaternion_from_turns(turns_in(room_bounds(scope, stage, cell))));
+        if (stage->shape)
+            strewi_site_ground(scope, stage, plan->grid.cell_count && strewi_rule_needs_cell(stage->rule), site);
+        else
+            site_set_cell(plan, site, cell);
+        site->turns = 0;
+    }
+}
+
+static void add_cell(Points *points, Bounds region, Cell at) {
+    const Stage *stage = points->stage;
+    const int across = sites_across_a_cell(points->scope);
+    const double size = points->scope->ruleset->grid.cell;
+    strewi_points_reserve(points, (int64_t)points->count + (int64_t)across * across);
+    for (int bay = 0; bay < across * across; bay++) {
+        const int column = bay % across, row = bay / across;
+        const Vec2 spot = {(at.x + (double)column / across) * size, (at.z + (double)row / across) * size};
+        if (!bounds_contain(&region, spot) || (stage->shape && !strewi_shape_contains(stage->shape, spot)))
+            continue;
+        const PackedAddress address =
+            address_pack((Address){at.x, at.z, bay, ANY_INDEX, (uint8_t)at.tier, ADDRESS_CELL, 0});
+        points->addresses[points->count] = address;
+        points->anchors[points->count] = spot;
+        points->keys[points->count++] = stage_key(stage, packed_address_hash(address, site_salt(SITE_AGAINST)));
+    }
+}
+
+static void list(Points *points, Bounds region) {
+    static const Describer describer = {describe, NULL};
+    const Stage *stage = points->stage;
+    const Plan *plan = points->scope->plan;
+    const double size = points->scope->ruleset->grid.cell;
+    strewi_points_begin(points, stage, &describer, COLUMN_ADDRESS | COLUMN_ANCHOR | COLUMN_KEY);
+    for (int tier = 0; tier < (stage->shape ? 1 : plan->grid.tiers); tier++)
+        for (int z = floor_to_int(region.min.z / size - 1e-9); z * size < region.max.z; z++)
+            for (int x = floor_to_int(region.min.x / size - 1e-9); x * size < region.max.x; x++) {
+                const int cell = stage->shape ? -1 : layout_index(&plan->grid, x, z, tier);
+                if (stage->shape || (plan_is_open(plan, cell) && !plan_is_stair(plan, cell)))
+                    add_cell(points, region, (Cell){x, z, tier});
+            }
+}
+
+/* Straight on from a site to the edge of its room, or `limit`. */
+static double space_towards(const Plan *plan, const Site *site, int direction, double limit) {
+    const Vec2 centre = vec2_of(layout_position(&plan->grid, site->cell));
+    double space = plan->grid.cell / 2 + (centre.x - site->anchor.x) * step_x(direction) +
+                   (centre.z - site->anchor.z) * step_z(direction);
+    for (int cell = site->cell, next; space < limit && plan->grid.cells[cell] >> direction & 1; cell = next) {
+        next = plan_beside(plan, cell, direction);
+        if (!plan_is_open(plan, next) || plan_is_stair(plan, next) || plan_room(plan, next) != plan_room(plan, cell))
+            break;
+        space += plan->grid.cell;
+    }
+    return min_of(space, limit);
+}
+
+static void prefer(Points *points) {
+    const Scope *scope = points->scope;
+    const Stage *stage = points->stage;
+    const double unit = scope->ruleset->agent.height, ample = AMPLE_SPACE * unit;
+    points_need(points, COLUMN_SITE);
+    for (int row = 0; row < points->count; row++) {
+        const Site *site = &points->sites[row];
+        const Bounds room = room_bounds(scope, stage, site->cell);
+        double space = stage->shape ? strewi_shape_edge_distance(stage->shape, site->anchor, ample) : ample;
+        for (int direction = 0; !stage->shape && direction < 4; direction++)
+            space = space_towards(scope->plan, site, direction, space);
+        /* Where there is space to spare, the draw counts for more. */
+        const double off_centre = min_of(vec2_distance(site->anchor, vec2_between(room.min, room.max, 0.5)) / unit, 1);
+        const double draw = stage->rule->against == AGAINST_CEILING ? 0.01 : 0.4;
+        points->ranks[row] =
+            rank_of_score(3 * (ample - space) / unit + 0.5 * off_centre + draw * unit_of(points->ranks[row]));
+    }
+}
+
+const SiteSource strewi_middle_source = {prepare, list, .prefer = prefer};

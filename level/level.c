@@ -56,6 +56,8 @@ void strewi_level_hash_layout(Level *level) {
     /* These are summed, since the order of a ruleset's fields must not show. */
     for (int i = 0; i < layout->stairs.count; i++)
         hash += hash_pair(1, layout->stairs.items[i].flight, layout->stairs.items[i].direction);
+    for (int i = 0; i < layout->front_doors.count; i++)
+        hash += hash_pair(3, layout->front_doors.items[i].cell, layout->front_doors.items[i].direction);
     for (int i = 0; i < layout->locks.count; i++) {
         const Lock *lock = &layout->locks.items[i];
         hash += hash_pair(hash_pair(2, lock->between[0], lock->between[1]), lock->id, lock->key);

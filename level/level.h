@@ -115,6 +115,10 @@ typedef struct {
 } Stair;
 
 typedef struct {
+    int cell, direction;
+} Side;
+
+typedef struct {
     int id;           /* data.lock of its door and key */
     const char *name; /* its entry under "locks" */
     int between[2];   /* the nearer cell first */
@@ -141,6 +145,7 @@ typedef struct {
     int (*links)[4]; /* the cell beyond each side, or -1 */
     double street_width;
     ARRAY(Stair) stairs;
+    ARRAY(Side) front_doors; /* doorways to the outside. No cell lies beyond, so in `cells` they are closed */
     ARRAY(Area) rooms;
     ARRAY(Area) zones;
     ARRAY(Lock) locks;

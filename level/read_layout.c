@@ -85,8 +85,22 @@ static bool read_grid(LevelReader *reader, const Json *json, LevelLayout *layout
     return true;
 }
 
+static const char compass[] = "NESW";
+
+static void read_front_doors(LevelReader *reader, const Json *json, LevelLayout *layout) {
+    const Json *doors = list_of(reader, json, "front_doors");
+    for (int i = 0; i < doors->count && !reader->failed; i++) {
+        const Json *door = strewi_level_typed(reader, &doors->items[i], JSON_OBJECT);
+        const int cell = read_cell(reader, strewi_level_required(reader, door, "cell", JSON_ARRAY));
+        const char *side = strewi_level_required(reader, door, "side", JSON_STRING)->text;
+        if (strspn(side, compass) != 1 || side[1])
+            strewi_level_damaged(reader, door, "a front door's \"side\" is one of N, E, S and W");
+        else
+            PUSH(reader->arena, layout->front_doors, (Side){cell, (int)(strchr(compass, *side) - compass)});
+    }
+}
+
 static void read_stairs(LevelReader *reader, const Json *json, LevelLayout *layout) {
-    static const char compass[] = "NESW";
     const Json *stairs = list_of(reader, json, "stairs");
     const char *directions = strewi_level_optional(reader, json, "stair_directions", JSON_STRING)->text;
     if (strspn(directions, compass) != (size_t)stairs->count)
@@ -177,6 +191,7 @@ void strewi_level_read_layout(LevelReader *reader, const Json *json) {
     if (!read_grid(reader, json, layout))
         return;
     read_stairs(reader, json, layout);
+    read_front_doors(reader, json, layout);
     read_areas(reader, json, layout);
     read_locks(reader, list_of(reader, json, "locks"), layout);
     read_locks(reader, list_of(reader, json, "shortcuts"), layout);

@@ -81,6 +81,15 @@ static void write_grid(Writer *writer, const LevelLayout *layout) {
     write_text(writer, "\"");
 }
 
+static void write_front_doors(Writer *writer, const LevelLayout *layout) {
+    for (int i = 0; i < layout->front_doors.count; i++) {
+        write_text(writer, i ? ",{\"cell\":" : ",\"front_doors\":[{\"cell\":");
+        write_cell(writer, layout, layout->front_doors.items[i].cell);
+        strewi_write_format(writer, ",\"side\":\"%c\"}", "NESW"[layout->front_doors.items[i].direction]);
+    }
+    write_text(writer, layout->front_doors.count ? "]" : "");
+}
+
 static void write_areas(Writer *writer, const LevelLayout *layout) {
     write_text(writer, ",\n\"rooms\":[");
     for (int i = 0; i < layout->rooms.count; i++) {
@@ -157,6 +166,7 @@ static void write_junctions(Writer *writer, const LevelLayout *layout) {
 
 void strewi_json_write_layout(Writer *writer, const LevelLayout *layout) {
     write_grid(writer, layout);
+    write_front_doors(writer, layout);
     write_areas(writer, layout);
     write_locks(writer, layout, true);
     write_locks(writer, layout, false);

@@ -118,6 +118,14 @@ static void draw_grid(const Canvas *canvas, const LevelLayout *layout, const Are
     Writer *out = canvas->out;
     int area = layout->width * layout->depth;
     Tier tier = {layout->cells + (ptrdiff_t)index * area, layout->width, layout->depth};
+    if (layout->front_doors.count) {
+        uint8_t *cells = strewi_copy(canvas->arena, tier.cells, (size_t)area);
+        for (const Side *door = layout->front_doors.items; door < layout->front_doors.items + layout->front_doors.count;
+             door++)
+            if (door->cell / area == index)
+                cells[door->cell % area] |= (uint8_t)(1 << door->direction);
+        tier.cells = cells;
+    }
     double pixels = layout->cell * canvas->scale;
     strewi_svg(out, "<g transform='translate(%n %n) scale(%e)'>\n", canvas->x, canvas->y, pixels);
     if (area > (canvas->is_card ? MAX_CARD_CELLS : MAX_DRAWN_CELLS)) {

@@ -25,6 +25,7 @@ bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, i
     plan->loose = reused ? memset(plan->loose, 0, (size_t)count) : ALLOCATE(plan->arena, uint8_t, count);
     plan->room_of = reused && plan->room_of ? memset(plan->room_of, 0, (size_t)count * sizeof(int)) : NULL;
     plan->steps = strewi_resize(plan->arena, plan->steps, count, sizeof(int));
+    plan->fronts = NULL;
     plan->rooms.count = 0;
     plan->has_drawn_entry = false;
     return true;
@@ -109,6 +110,11 @@ void strewi_plan_add_stair(Plan *plan, int flight, int direction) {
     plan->marks[plan_through(plan, flight, opposite(direction))] |= MARK_LANDING;
     plan->marks[plan_through(plan, well, direction)] |= MARK_LANDING;
     PUSH(plan->arena, plan->grid.stairs, (Stair){flight, well, direction});
+}
+
+void strewi_plan_add_front_door(Plan *plan, int cell, int direction) {
+    PLAN_NEEDS(plan, fronts)[cell] |= (uint8_t)(1 << direction);
+    PUSH(plan->arena, plan->grid.front_doors, (Side){cell, direction});
 }
 
 void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture) {

@@ -67,10 +67,6 @@ typedef struct {
     Bounds bounds;
 } Block;
 
-typedef struct {
-    int cell, direction;
-} Side;
-
 /* Loops must leave the rooms of this entity at least so many steps from the entry. */
 typedef struct {
     int entity, steps;
@@ -112,6 +108,7 @@ typedef struct Plan {
     int *block_of;    /* index plus one */
     int *region_of;   /* which locks must be opened to get there: equal numbers, the same ones */
     uint8_t *doors;   /* its sides that have a lock's door */
+    uint8_t *fronts;  /* its sides that are among the grid's front doors */
     uint8_t *plugged; /* its closed sides that the layout fills, so that no wall goes there */
     uint8_t *letters; /* solid cells with different letters are different buildings */
     uint64_t *zones;
@@ -137,6 +134,7 @@ typedef struct Plan {
     Table socket_sides;   /* side_hash to an index into `socket_names` */
     ARRAY(Names) socket_names;
     bool exits_in_middle;      /* a free exit is the middle of the room that is most rooms away */
+    bool exits_at_doorway;     /* a free exit is just inside a doorway, where no furniture would stand */
     bool may_reroll;           /* another seed may be tried if the locks find no room */
     bool may_be_lost;          /* the exit need not be reachable */
     struct Assembly *assembly; /* a layout of prefabs keeps its sockets here from `build` to `finish` */
@@ -205,6 +203,10 @@ static inline bool plan_is_stair(const Plan *plan, int cell) {
 
 static inline bool plan_has_floor(const Plan *plan, int cell) {
     return plan_is_open(plan, cell) && !plan_is_stair(plan, cell);
+}
+
+static inline bool plan_has_front_door(const Plan *plan, int cell, int direction) {
+    return plan->fronts && plan->fronts[cell] >> direction & 1;
 }
 
 /* The index of a cell's room or building, or -1, also for the cell -1. */
@@ -297,6 +299,8 @@ Room *strewi_plan_add_room(Plan *plan, int entity, const int *cells, int count);
 /* Adds a flight that climbs towards `direction`, with its well, opening them to their landings and closing them to all
  * else. Both landings must be on the grid. */
 void strewi_plan_add_stair(Plan *plan, int flight, int direction);
+/* Makes a doorway of a closed side that has no floor beyond it. */
+void strewi_plan_add_front_door(Plan *plan, int cell, int direction);
 /* Adds a fixture for the implied rule of this origin, which the layout's `check` must have asked for. */
 void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture);
 /* The pose of a piece that stands on a side and faces into the cell. */

@@ -143,6 +143,8 @@ static int *measure_from_starts(const Plan *plan, Arena *arena) {
 }
 
 static bool takes_exit(const Plan *plan, int cell) {
+    if (plan->exits_at_doorway && !(ways_out_of_room(plan, cell) & OPEN_SIDES))
+        return false;
     return plan->exits_in_middle ? plan->rooms.items[plan_room(plan, cell)].middle == cell
                                  : !plan_is_stair(plan, cell) && !(plan->marks[cell] & MARK_COVERED);
 }

@@ -34,6 +34,7 @@ typedef struct {
     int width, depth, tiers; /* all 0 if it has none */
     uint8_t *cells;          /* 1 where it is; x runs fastest, then z, then the tier */
 } Footprint;
+extern const FieldType strewi_footprint_type;
 
 static inline bool footprint_has(const Footprint *footprint, int x, int z, int tier) {
     return x >= 0 && x < footprint->width && z >= 0 && z < footprint->depth && tier >= 0 && tier < footprint->tiers &&

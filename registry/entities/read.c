@@ -105,7 +105,7 @@ static bool read_footprint(Reader *reader, const Field *field, const Json *json,
     *(Footprint *)value = footprint;
     return true;
 }
-static const FieldType footprint_type = {"[width, depth], [width, depth, tiers], or rows of text", "\"type\":\"array\"",
+const FieldType strewi_footprint_type = {"[width, depth], [width, depth, tiers], or rows of text", "\"type\":\"array\"",
                                          read_footprint};
 
 static const char *const front_names[] = {"+Z", "+X", "-Z", "-X", NULL};
@@ -195,7 +195,7 @@ static const Field entity_fields[] = {
      .help = "Entities that are placed with this one. They replace its kind's, unless `\"...\"` among them stands for "
              "those.",
      .detail = &part_schema},
-    {"cells", &footprint_type, AT(cells), .help = "The cells that it takes: `.` is one of them and `#` is not.",
+    {"cells", &strewi_footprint_type, AT(cells), .help = "The cells that it takes: `.` is one of them and `#` is not.",
      .min = 1, .max = LARGEST_FOOTPRINT},
     {"spawn", &strewi_word_type, AT(level.spawn), .help = "One of many instances, or an object with behaviour.",
      .fallback = "\"instanced\"", .detail = spawn_names},

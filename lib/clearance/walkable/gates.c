@@ -81,7 +81,7 @@ void strewi_gates_add(Walkable *walkable, int slot) {
         if (side_is_open(plan, cell, direction) && walkable->beyond[slot][direction] < 0 &&
             strewi_side_has_gate(walkable->window->scope, cell, direction))
             add_side_gate(walkable, slot, direction);
-        if (side_has_door(plan, cell, direction))
+        if (side_has_door(plan, cell, direction) || plan_has_front_door(plan, cell, direction))
             add_door_gate(walkable, slot, direction);
     }
     WayFault fault = cell == plan->grid.entry  ? WAY_COVERS_ENTRY

@@ -1,4 +1,5 @@
-/* Doorways: open sides between two rooms, between a room and a corridor, and round a door that needs a frame. */
+/* Doorways: open sides between two rooms, between a room and a corridor, and round a door that needs a frame;
+ * and front doors. */
 #include "lib/sources/walls/runs.h"
 
 /* The doors that fill their side by themselves. */
@@ -33,6 +34,13 @@ static void offer_link(Window *window, const Stage *stage, Runs *runs, int cell,
     strewi_line_offer(window, stage, runs, line);
 }
 
+static void offer_grid_side(Window *window, const Stage *stage, Runs *runs, Cell at, int side) {
+    const Scope *scope = window->scope;
+    int vertex = vertex_index(scope, at.x + (side == EAST), at.z + (side == SOUTH), at.tier);
+    if (!stage->rule->is_wall || !(scope->walls->taken[vertex] & half_bit(side)))
+        strewi_run_offer(window, stage, runs, (Run){at.x, at.z, 1, {1}, (uint8_t)at.tier, (uint8_t)side, .both = true});
+}
+
 static void offer_side(Window *window, const Stage *stage, Runs *runs, int cell, int side, const Table *wide_doors) {
     const Scope *scope = window->scope;
     const Plan *plan = scope->plan;
@@ -50,9 +58,7 @@ static void offer_side(Window *window, const Stage *stage, Runs *runs, int cell,
         offer_link(window, stage, runs, cell, side);
         return;
     }
-    int vertex = vertex_index(scope, at.x + (side == EAST), at.z + (side == SOUTH), at.tier);
-    if (!stage->rule->is_wall || !(scope->walls->taken[vertex] & half_bit(side)))
-        strewi_run_offer(window, stage, runs, (Run){at.x, at.z, 1, {1}, (uint8_t)at.tier, (uint8_t)side, .both = true});
+    offer_grid_side(window, stage, runs, at, side);
 }
 
 void strewi_doorway_runs(Window *window, const Stage *stage, Runs *runs) {
@@ -64,4 +70,7 @@ void strewi_doorway_runs(Window *window, const Stage *stage, Runs *runs) {
         if (plan_room(plan, cell) >= 0 || (plan->doors && plan->doors[cell]))
             for (unsigned sides = plan->grid.cells[cell] & OPEN_SIDES; sides; sides &= sides - 1)
                 offer_side(window, stage, runs, cell, lowest_way(sides), &wide_doors);
+    for (int i = 0; i < plan->grid.front_doors.count; i++)
+        offer_grid_side(window, stage, runs, layout_cell(&plan->grid, plan->grid.front_doors.items[i].cell),
+                        plan->grid.front_doors.items[i].direction);
 }

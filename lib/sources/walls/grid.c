@@ -58,6 +58,11 @@ void strewi_walls_find(Scope *scope) {
                     walls->taken[side_vertex(scope, cell, side)] |= side & 1 ? SOUTHWARD_HALVES : EASTWARD_HALVES;
         }
     }
+    for (int i = 0; i < grid->front_doors.count; i++) {
+        const Side door = grid->front_doors.items[i];
+        walls->natural[side_vertex(scope, layout_cell(grid, door.cell), door.direction)] &=
+            (uint8_t) ~(door.direction & 1 ? SOUTHWARD_HALVES : EASTWARD_HALVES);
+    }
 }
 
 void strewi_walls_take(const Scope *scope, const Runs *runs, int first, uint8_t *halves) {

@@ -1,6 +1,7 @@
 /* The solids of earlier stages, found by place. Most pieces of a long wall are never near a prop, so a span of pieces
  * is one obstacle, and a piece is only measured when a search comes near it. */
 #include "lib/clearance/clearance.h"
+#include "lib/points/host_mesh.h"
 #include "lib/points/source.h"
 
 enum { SHORTEST_SPAN = 4, LONGEST_SPAN = 64, STRIDE = 4 };
@@ -196,8 +197,7 @@ static int find_rival(Points *points, int row, const Claim *claim) {
     int rival = -1;
     for (int i = 0; i < near->count; i++) {
         const Claim *other = &near->items[i];
-        if (other->stage > rival && claims_conflict(claim, other) &&
-            !(stage_has(points->stage, SITES_ARE_HOSTED) && other->key == point_site(points, row).host))
+        if (other->stage > rival && claims_conflict(claim, other) && !strewi_point_is_on(points, row, other->key))
             rival = other->stage;
     }
     return rival;

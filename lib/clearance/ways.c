@@ -160,7 +160,8 @@ void strewi_ways_judge(Points *points, const ClaimList *given) {
         const Claim *claim = &ways->claims.items[row];
         WayFault fault = NO_WAY_FAULT;
         /* The plan begins where the player does. */
-        const bool is_judged = point_blocks(points, row) && !(claim->passable && points->stage->places_start);
+        const bool is_judged = point_blocks(points, row) && !(claim->passable && points->stage->places_start) &&
+                               !strewi_is_sheltered(points, row, claim);
         Claim goal;
         goal = has_goal_clearing(points, row, &goal) ? goal_claim(&goal, &scope->ruleset->agent) : *claim;
         if (is_judged && !scope->lanes)

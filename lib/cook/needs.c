@@ -28,6 +28,12 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
     reach = slotted ? max_of(reach, max_of(scope->ruleset->grid.cell, scope->plan->street_span)) : reach;
     if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || stage_has(stage, SITES_MAY_TILT))
         reach += max_of(-rule->bounds.min.y, rule->bounds.max.y);
+    /* What rests has the middle of its base where its pivot would be. */
+    if (stage_seats(stage)) {
+        for (int axis = 0; axis < 3; axis++)
+            reach += max_of(fabs(rule->variation.offset[axis].min), fabs(rule->variation.offset[axis].max));
+        reach += max_of(-rule->bounds.min.y, 0);
+    }
     /* Furniture is moved by its bounds, and may slide. */
     if (stage_has(stage, SITES_ARE_FURNITURE) || stage->advice.sliding.count) {
         const double width = rule->bounds.max.x - rule->bounds.min.x, depth = rule->bounds.max.z - rule->bounds.min.z;
@@ -114,7 +120,7 @@ static void add_feed(Scope *scope, Stage *stage, Stage *other, double reach, con
 static void add_host_meshes(Scope *scope, Stage *stage, Stage *other, const Integers *overrides) {
     const double depth = stage->depth, points = stage_ground_density(stage), hosts = stage_ground_density(other);
     stage->depth = 0;
-    add_feed(scope, stage, other, stage_extent(other) + BURIAL_LIFT, overrides);
+    add_feed(scope, stage, other, stage_extent(other) + stage_host_margin(stage), overrides);
     /* The hosts may be all on a little of that ground. */
     const double all = bounds_area(other->bounds), near = 4 * stage->depth * stage->depth;
     const double share = points > 0 && near > 0 ? sqrt(hosts * min_of(all / near, 1) / points) : 1;

@@ -14,20 +14,6 @@ static double ground_at(const Stage *stage, Point point) {
     return stage->terrain ? strewi_terrain_height(stage->terrain, vec2_of(point), NULL) : 0;
 }
 
-static void index_hosts(const Points *points) {
-    Window *window = points->window;
-    const HostMesh *hosts = window->host_meshes.items;
-    const int count = window->host_meshes.count;
-    const Bounds ground = bounds_grow(points_share(points)->cooked, BURIAL_LIFT);
-    double size = 0;
-    for (int i = 0; i < count; i++)
-        size += sqrt(bounds_area(bounds_intersection(hosts[i].bounds, ground))) / count;
-    window->host_buckets.arena = window->arena;
-    strewi_buckets_reset(&window->host_buckets, ground, size / 2 + 1e-3, 4 * count + 16);
-    for (int i = 0; i < count; i++)
-        strewi_buckets_add(&window->host_buckets, i, hosts[i].bounds);
-}
-
 /* Another host that a row is inside, or NULL. With `is_named` it is the one of the least key, whatever the window. */
 static const HostMesh *host_around(const Points *points, int row, bool is_named) {
     const Window *window = points->window;
@@ -53,7 +39,7 @@ static void drop_buried(Points *points) {
     strewi_points_narrow(points, STEP_UNDERGROUND);
     if (!points->count)
         return;
-    index_hosts(points);
+    strewi_host_meshes_index(points);
     for (int row = 0; row < points->count; row++)
         points->keep[row] = !host_around(points, row, false);
     strewi_points_narrow(points, STEP_ENCLOSED);

@@ -2,6 +2,7 @@
 #include "lib/operations/figures.h"
 
 #include "lib/clearance/clearance.h"
+#include "lib/points/host_mesh.h"
 
 const char *strewi_point_name(Arena *arena, Points *points, int row, const Stage *viewer) {
     const Rule *rule = points->stage->rule;
@@ -53,13 +54,13 @@ const char *strewi_overlap_text(Arena *arena, Points *points, int row, const Cla
 
 /* Of the rival stage's obstacles the deepest is named, as clearing a shallower one would not help. */
 static const char *overlap_of(Arena *arena, Points *points, int row, const Claim *claim) {
-    uint64_t host = stage_has(points->stage, SITES_ARE_HOSTED) ? point_site(points, row).host : 0;
     const ClaimList *near = strewi_obstacles_find(points->window, points->stage, claim_bounds(claim, 0));
     Claim deepest = {0};
     double most = -1;
     for (int i = 0; i < near->count; i++) {
         const Claim *other = &near->items[i];
-        if (other->stage != points->rivals[row] || other->key == host || !claims_conflict(claim, other))
+        if (other->stage != points->rivals[row] || !claims_conflict(claim, other) ||
+            strewi_point_is_on(points, row, other->key))
             continue;
         double depth = min_of(depth_sideways(claim, other), depth_in_height(claim, other));
         if (depth > most || (depth == most && other->key < deepest.key)) {

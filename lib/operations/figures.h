@@ -34,6 +34,9 @@ typedef struct {
 } BerthFigures;
 BerthFigures strewi_berth_figures(Points *points, int row);
 
+/* rest.c: STEP_REST */
+const char *strewi_rest_figures(Arena *arena, Points *points, int row);
+
 /* filter.c: STEP_CHANCE */
 const char *strewi_chance_figures(Arena *arena, Points *points, int row);
 

@@ -36,6 +36,8 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_fit_slot},
     {PHASE_PLACE, &strewi_furnish},
     {PHASE_PLACE, &strewi_thin_furniture},
+    {PHASE_PLACE, &strewi_seat},
+    {PHASE_PLACE, &strewi_rest},
     {PHASE_PLACE, &strewi_keep_on_terrain},
     {PHASE_PLACE, &strewi_seal},
 
@@ -56,6 +58,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE_PINS, &strewi_yield_layer},
     {PHASE_PLACE_PINS, &strewi_pose_pins},
     {PHASE_PLACE_PINS, &strewi_furnish},
+    {PHASE_PLACE_PINS, &strewi_seat},
     {PHASE_PLACE_PINS, &strewi_keep_on_terrain},
     {PHASE_PLACE_PINS, &strewi_seal},
 

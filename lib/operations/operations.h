@@ -31,6 +31,7 @@ extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi
     strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways, strewi_give_way, strewi_apply_edits,
     strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts, strewi_choose_pins, strewi_pose_pins,
     strewi_part_pins;
+extern const Operation strewi_seat, strewi_rest;
 
 /* What operations share. */
 

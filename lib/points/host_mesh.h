@@ -18,6 +18,36 @@ typedef struct HostMesh {
     Bounds bounds; /* its points are on this ground */
 } HostMesh;
 
+/* Whether what blocks has the middle of its base, and not its pivot, on its site. */
+static inline bool stage_seats(const Stage *stage) {
+    return stage->rule->goes_on_top || (stage->rule->blocks && stage_has(stage, SITES_ARE_ON_MESHES));
+}
+
+/* Whether its rows are still to be judged by the triangles that they rest on. */
+static inline bool stage_rests(const Stage *stage) {
+    return stage->rule->blocks && stage_has(stage, SITES_ARE_ON_MESHES) && !stage->proven;
+}
+
+/* How far from its points a stage on surfaces looks at its hosts. */
+static inline double stage_host_margin(const Stage *stage) {
+    return BURIAL_LIFT + (stage_rests(stage) ? stage->reach : 0);
+}
+
+/* For a row that shows this mesh. */
+HostMesh strewi_host_mesh_of(const Points *hosts, int row, const Mesh *mesh);
+
+/* Puts the window's `host_meshes` in its `host_buckets`. */
+void strewi_host_meshes_index(const Points *points);
+
+/* Where the rows of a composite's parts begin, or would. */
+int strewi_first_part_row(const Points *points, int whole);
+
+/* The whole placement whose surface a row is on. Its stage is -1 for a row that is on none. */
+Host strewi_point_bearer(const Points *points, int row);
+
+/* Whether the placement of a key is a row's host, or one whose surface holds that up. */
+bool strewi_point_is_on(const Points *points, int row, uint64_t key);
+
 /* Turns a direction from the axes of the mesh to those of the world. */
 static inline Point host_mesh_turn(const HostMesh *host, double x, double y, double z) {
     const Vector *axes = host->axes;

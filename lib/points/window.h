@@ -8,13 +8,16 @@
 /* Why two rows of one stage cannot both stay. */
 typedef enum { CONFLICT_OVERLAP, CONFLICT_CELLS, CONFLICT_SPACING, CONFLICT_CLEARING } Conflict;
 
-/* A few steps have several kinds of cause, which a dropped row has as its rival: a Refusal, a Conflict or a WayFault.
- */
-enum { STEPS_WITH_KINDS = 3, MAX_KINDS = 16 };
+/* Why a piece does not rest on a surface. */
+typedef enum { REST_SOUND, REST_STEEP, REST_CRAMPED, REST_UNSUPPORTED } RestFault;
+
+/* A few steps have several kinds of cause, which a dropped row has as its rival: a Refusal, a Conflict, a WayFault or a
+ * RestFault. */
+enum { STEPS_WITH_KINDS = 4, MAX_KINDS = 16 };
 
 /* Its index among those steps, or -1. */
 static inline int step_kinds(int step) {
-    return step == STEP_MAP ? 0 : step == STEP_CROWD ? 1 : step == STEP_WAY ? 2 : -1;
+    return step == STEP_MAP ? 0 : step == STEP_CROWD ? 1 : step == STEP_WAY ? 2 : step == STEP_REST ? 3 : -1;
 }
 
 static inline bool step_has_kinds(int step) {

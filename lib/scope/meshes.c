@@ -44,9 +44,19 @@ static Mesh *make_mesh(Scope *scope, const LevelEntity *entity, const char *mate
     return mesh;
 }
 
+static uint64_t mesh_id(const Scope *scope, int entity) {
+    const int model = scope->entities.items[entity].model;
+    return hash_pair(0, model, model >= 0 ? 0 : entity);
+}
+
+const Mesh *strewi_scope_mesh_made(const Scope *scope, int entity) {
+    const int index = table_get(&scope->mesh_indices, mesh_id(scope, entity));
+    return index >= 0 ? scope->meshes.items[index] : NULL;
+}
+
 const Mesh *strewi_scope_mesh(Scope *scope, int entity, const char *material) {
     const LevelEntity *shown = &scope->entities.items[entity];
-    uint64_t id = hash_pair(0, shown->model, shown->model >= 0 ? 0 : entity);
+    uint64_t id = mesh_id(scope, entity);
     int index = table_get(&scope->mesh_indices, id);
     if (index < 0) {
         const Mesh *made = make_mesh(scope, shown, material);

@@ -25,6 +25,9 @@ typedef struct Mesh {
  * and only while the stages are prepared. `material` names that of a mesh which has no file. */
 const Mesh *strewi_scope_mesh(Scope *scope, int entity, const char *material);
 
+/* The same without making it: NULL unless the entity is held by a rule whose surfaces some stage is on. */
+const Mesh *strewi_scope_mesh_made(const Scope *scope, int entity);
+
 /* Of all that points on a mesh depend on. */
 uint64_t strewi_mesh_hash(const Mesh *mesh);
 

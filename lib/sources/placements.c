@@ -57,10 +57,19 @@ static inline Quaternion frame_of(const Points *points, int row) {
     return pose_tilted(&pose, aligned_up(pose.up, rule->align));
 }
 
+static inline Point position_of(const Points *points, int row) {
+    const Transform *transform = host_transform(points, row);
+    const Entity *host = scope_entity(points->scope, points->hosts[row].entity);
+    if (!points->stage->rule->goes_on_top || !entity_is_plain_block(host))
+        return transform->position;
+    const Vector rise = vector(0, (float)max_of(host->bounds.max.y * transform->scale.y, 0), 0);
+    return point_plus(transform->position, quaternion_rotate(transform->rotation, rise));
+}
+
 static void describe(const Points *points, int first, int count, Site *sites) {
     for (int i = 0; i < count; i++) {
         strewi_hosted_site(points, first + i, &sites[i]);
-        sites[i].position = host_transform(points, first + i)->position;
+        sites[i].position = position_of(points, first + i);
         sites[i].rotation = frame_of(points, first + i);
     }
 }
@@ -83,7 +92,7 @@ static void make(Points *points, unsigned columns) {
     }
     if (strewi_points_add_columns(points, columns & COLUMN_TRANSFORM))
         for (int row = 0; row < points->count; row++) {
-            points->transforms[row] = *host_transform(points, row);
+            points->transforms[row].position = position_of(points, row);
             points->transforms[row].rotation = frame_of(points, row);
             points->transforms[row].scale = vector(1, 1, 1);
         }

@@ -117,6 +117,12 @@ static inline bool entity_is_storey(const Entity *entity) {
     return entity->pattern.count || choice_given(&entity->cap);
 }
 
+/* A blocking greybox with a flat top. */
+static inline bool entity_is_plain_block(const Entity *entity) {
+    return entity->level.blocking && !entity->layer && entity->level.surface && !entity->treads &&
+           entity->gap[0] <= 0 && !entity->parts.count;
+}
+
 /* Whether a shape's floor or roof can be made of it. */
 static inline bool entity_can_be_surface(const Entity *entity) {
     return !entity->mesh && !entity->always_draws;

@@ -372,6 +372,31 @@ static void centre_hosts(Rule *rules, const Rule *rule) {
     }
 }
 
+/* Two things that block cannot share a pivot. Only the top of a plain box is known to hold something up, and meshes may
+ * have been modelled to fit together, so those are left as they are. */
+static void find_tops(Reader *reader, Rule *rule) {
+    const Ruleset *ruleset = reader->ruleset;
+    const Clause *named = strewi_filter_find(&rule->where, FACT_ENTITY);
+    const Entity *doubtful = NULL;
+    if (rule->on != SITE_PLACEMENT || !rule->blocking || strewi_written(rule->variation.json, "offset"))
+        return;
+    for (int i = 0; i < rule->hosts.count; i++)
+        for (int j = 0; j < ruleset->entity_count; j++) {
+            const Rule *host = &ruleset->rules.items[rule->hosts.items[i]];
+            const Entity *entity = &ruleset->entities[j];
+            if (!(named ? host->holds[j] && named->set[j] : host->places[j]) || !entity->level.blocking ||
+                entity->layer)
+                continue;
+            rule->goes_on_top |= entity_is_plain_block(entity);
+            doubtful = entity_is_plain_block(entity) ? doubtful : entity;
+        }
+    if (doubtful)
+        strewi_warning(reader->diagnostics, rule_location(rule, "on"),
+                       "rule \"%s\" puts what blocks at the pivot of \"%s\", which may be inside it; write \"on\": "
+                       "\"surface\" to rest it on top, or an \"offset\" to say where it goes",
+                       rule->name, doubtful->level.name);
+}
+
 void strewi_rules_link_edits(Reader *reader) {
     const Edits *edits = &reader->ruleset->edits;
     Rule *rules = reader->ruleset->rules.items;
@@ -410,8 +435,10 @@ void strewi_rules_link(Reader *reader) {
     /* A formula may read the features of its rule's hosts. */
     for (int i = 0; i < count; i++)
         find_hosts(reader, &rules[i]);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         centre_hosts(rules, &rules[i]);
+        find_tops(reader, &rules[i]);
+    }
     for (int i = 0; i < reader->ruleset->locks.count; i++)
         strewi_lock_compile(reader, &reader->ruleset->locks.items[i]);
     for (int i = 0; i < count; i++) {

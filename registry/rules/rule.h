@@ -119,6 +119,7 @@ typedef struct Rule {
     bool blocking, marks_zones, has_parts, replaces;
     bool is_wall;          /* it places upright structure */
     bool blocks;           /* what it places must find free space, and leave the ways open */
+    bool goes_on_top;      /* of those of its hosts that are plain blocks, as it would be inside them */
     bool has_footprints;   /* some entity of it takes several cells */
     bool has_gaps;         /* some piece of it has an opening */
     bool may_shear;        /* something is turned within what it places */

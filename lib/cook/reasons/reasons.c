@@ -52,11 +52,15 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
         [CONFLICT_CELLS] = "its \"cells\" would overlap those of another of the same rule",
         [CONFLICT_CLEARING] = "it and another of the same rule would not both have their \"keep_clear\"",
         [CONFLICT_SPACING] = "it would be within the \"spacing\" of another of the same rule"};
+    static const char *const rests[] = {[REST_STEEP] = "the surface is too steep to rest on",
+                                        [REST_CRAMPED] = "it would cut into its host",
+                                        [REST_UNSUPPORTED] = "not all of its base would be supported"};
     if (step < STEP_CLAUSES)
         return strewi_format(arena, "it does not pass \"%s\" in \"where\"", stage->rule->where.items[step].name);
     return step == STEP_DEMAND  ? demand_cause(stage)
            : step == STEP_MAP   ? strewi_refusal_text((Refusal)kind)
            : step == STEP_CROWD ? conflicts[kind]
+           : step == STEP_REST  ? rests[kind]
            : step == STEP_WAY   ? strewi_way_fault_text(kind)
                                 : causes[step];
 }
@@ -152,6 +156,8 @@ static const char *figures_of(Arena *arena, Points *points, int row, int step) {
         return footprint_figures(arena, points, row);
     case STEP_BERTH:
         return berth_figures(arena, points, row);
+    case STEP_REST:
+        return strewi_rest_figures(arena, points, row);
     case STEP_OVERLAP:
         return strewi_overlap_figures(arena, points, row);
     case STEP_CROWD:

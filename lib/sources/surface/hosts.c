@@ -79,18 +79,8 @@ bool strewi_host_mesh(const Stage *stage, Points *hosts, int row, HostMesh *host
     const Mesh *mesh = hosting->meshes[point_shown_entity(hosts, row)];
     if (!mesh || hosts->picks[row].flags & PICK_REPLACED || (hosting->required && !hosting->required->set[entity]))
         return false;
-    const Transform transform = point_mesh_transform(hosts, row);
-    *host = (HostMesh){mesh,
-                       {row, (int16_t)hosts->stage->index, (int16_t)entity},
-                       hosts->keys[row],
-                       transform.position,
-                       {quaternion_rotate(transform.rotation, vector(1, 0, 0)),
-                        quaternion_rotate(transform.rotation, vector(0, 1, 0)),
-                        quaternion_rotate(transform.rotation, vector(0, 0, 1))},
-                       .scale = transform.scale};
-    /* No window would know of a point beyond the extent. */
-    host->bounds = bounds_intersection(host_mesh_ground(host, mesh->tree.box),
-                                       bounds_around(hosts->anchors[row], stage_extent(hosts->stage)));
+    *host = strewi_host_mesh_of(hosts, row, mesh);
+    host->host.entity = (int16_t)entity;
     return true;
 }
 

@@ -108,16 +108,8 @@ static double density_factor(const Stage *stage, Points *hosts, int row) {
     const int group = strewi_host_group_row(stage, hosts, row);
     HostMesh host;
     double area = strewi_host_mesh(stage, hosts, group, &host) ? strewi_mesh_area(host.mesh, host.scale) : 0;
-    /* The parts come after all other rows, in the order of their composites. */
-    int part = 0;
-    for (int end = hosts->count; part < end;) {
-        int middle = part + (end - part) / 2;
-        if (!(hosts->picks[middle].flags & PICK_PART) || hosts->picks[middle].whole < group)
-            part = middle + 1;
-        else
-            end = middle;
-    }
-    for (; part < hosts->count && hosts->picks[part].whole == group; part++)
+    for (int part = strewi_first_part_row(hosts, group); part < hosts->count && hosts->picks[part].whole == group;
+         part++)
         if (strewi_host_group_row(stage, hosts, part) == group && strewi_host_mesh(stage, hosts, part, &host))
             area += strewi_mesh_area(host.mesh, host.scale);
     return area > 0 ? stage->host_area / area : 0;
@@ -128,8 +120,8 @@ static void list(Points *points, Bounds region) {
     Window *window = points->window;
     const Stage *stage = points->stage;
     const Hosting *hosting = stage->state;
-    /* What buries a point may begin just beyond it. */
-    const Bounds near = bounds_grow(region, BURIAL_LIFT);
+    /* What buries a point, or holds up its piece, may begin beyond it. */
+    const Bounds near = bounds_grow(region, stage_host_margin(stage));
     strewi_points_begin(points, stage, &describer, SURFACE_COLUMNS);
     window->host_meshes.count = 0;
     for (int i = 0; i < hosting->stages.count; i++) {

@@ -53,3 +53,11 @@ uint64_t strewi_table_hash(const Table *table) {
         sum += table->slots[i].value ? hash_join(table->slots[i].hash, (uint64_t)table->slots[i].value) : 0;
     return sum;
 }
+
+Table strewi_table_copy(Arena *arena, const Table *table) {
+    Table copy = *table;
+    if (table->capacity)
+        copy.slots = memcpy(strewi_resize(arena, NULL, table->capacity, sizeof(TableSlot)), table->slots,
+                            (size_t)table->capacity * sizeof(TableSlot));
+    return copy;
+}

@@ -37,6 +37,8 @@ void strewi_table_spread(Arena *arena, Table *table);
 /* Equal for tables with equal contents, in whatever order those were set. */
 uint64_t strewi_table_hash(const Table *table);
 
+Table strewi_table_copy(Arena *arena, const Table *table);
+
 /* Empties the table and keeps its memory. */
 void strewi_table_clear(Table *table);
 

@@ -70,8 +70,37 @@ static void start_afresh(Cook *cook, Arena *arena, const Yields *yields) {
                          (int)yields->items[i].fault);
 }
 
+static void take_advice(Cook *cook, const Cook *unedited) {
+    for (int i = 0; unedited && i < cook->scope->stages.count; i++)
+        for (int j = 0; j < unedited->scope->stages.count; j++) {
+            Stage *stage = &cook->scope->stages.items[i];
+            const Stage *other = &unedited->scope->stages.items[j];
+            if (other->rule - unedited->ruleset->rules.items == stage->rule - cook->ruleset->rules.items &&
+                other->manual == stage->manual)
+                stage->advice = (Advice){strewi_table_copy(cook->arena, &other->advice.turns),
+                                         strewi_table_copy(cook->arena, &other->advice.sliding), other->advice.density};
+        }
+}
+
+/* Rooms are arranged without the edits, so that pinning what is there changes nothing. NULL if there is no need. */
+static const Cook *arrange_unedited(const Cook *cook) {
+    const Edits *edits = &cook->ruleset->edits;
+    if (!cook->ruleset->furnishes || !(edits->edits.count || edits->regions.count))
+        return NULL;
+    Diagnostics *quiet = ALLOCATE(cook->arena, Diagnostics, 1);
+    quiet->muted = true;
+    const Ruleset *ruleset = strewi_ruleset_with_edits(cook->arena, quiet, cook->ruleset, NULL);
+    Cook *unedited = ruleset ? strewi_cook_create(cook->arena, quiet, ruleset, cook->plan, cook->seed) : NULL;
+    if (unedited) {
+        unedited->tiled = cook->tiled;
+        strewi_stages_settle(unedited);
+    }
+    return unedited;
+}
+
 /* Adds what must give way to `all`, and returns whether there was any. Otherwise it sets `holds`. */
-static bool run_round(Cook *cook, Arena *arena, bool may_yield, Yields *all, bool *holds) {
+static bool run_round(Cook *cook, const Cook *unedited, Arena *arena, bool may_yield, Yields *all, bool *holds) {
+    take_advice(cook, unedited);
     strewi_edits_index(cook->scope);
     strewi_pins_reserve(cook);
     if (!(*holds = strewi_stages_prepare(cook, cook->scope->stages.count)))
@@ -91,11 +120,12 @@ bool strewi_stages_settle(Cook *cook) {
     Diagnostics *diagnostics = cook->diagnostics, *said = ALLOCATE(arena, Diagnostics, 1);
     strewi_diagnostics_clear_later(arena, said);
     const Diagnostics blank = {.muted = diagnostics->muted, .goes_on = diagnostics->goes_on};
+    const Cook *unedited = arrange_unedited(cook);
     Yields yields = {0};
     bool holds = false;
     cook->diagnostics = said;
     *said = blank;
-    for (int round = 1; run_round(cook, arena, round < MAX_ROUNDS, &yields, &holds); round++) {
+    for (int round = 1; run_round(cook, unedited, arena, round < MAX_ROUNDS, &yields, &holds); round++) {
         Arena *earlier = own;
         start_afresh(cook, own = strewi_arena_create(arena), &yields);
         strewi_arena_destroy(earlier);

@@ -22,6 +22,11 @@ static Integers join_regions(Arena *arena, Bounds *regions, int count, double si
 }
 
 static void cook_regions(Window *window, Arena *scratch, Bounds *regions, int count, const Wanted *wanted) {
+    if (wanted->is_one_window) {
+        for (int i = 0; i < count; i++)
+            strewi_window_cook(window, regions[i], wanted);
+        return;
+    }
     double size = strewi_window_size(window, wanted);
     Integers joined = join_regions(scratch, regions, count, size);
     for (int i = 0; i < joined.count; i++) {

@@ -17,8 +17,9 @@ typedef struct {
     void *context;
     /* May be NULL. Gets the winners of each wanted stage before the edit operation, with those of the halo. */
     void (*visit_unedited)(void *context, Points *points);
-    Tally *tally; /* for a sweep: gets what the last stage dropped; may be NULL */
-    Fate *fates;  /* for a sweep: learns what became of the edits; may be NULL */
+    bool is_one_window; /* for a sweep: each region is cooked whole */
+    Tally *tally;       /* for a sweep: gets what the last stage dropped; may be NULL */
+    Fate *fates;        /* for a sweep: learns what became of the edits; may be NULL */
 } Wanted;
 
 /* Makes the wanted stages, and all that they need, the window's. */

@@ -20,6 +20,14 @@ int strewi_census_group(Census *census, const Site *site) {
     return index;
 }
 
+double strewi_group_wanted(const Stage *stage, const CandidateGroup *group) {
+    const Rule *rule = stage->rule;
+    if (demand_formula(stage))
+        return group->wanted;
+    return rule->has_budget ? rule->budget
+                            : draw_whole(rule->count, draw_bits(hash_mix(stage->channels[CHANNEL_SELECT]), group->id));
+}
+
 const char *strewi_census_group_text(const Census *census, int group) {
     int per = census->stage->rule->per;
     const Point spot = census->groups.items[group].position;
@@ -59,8 +67,9 @@ static void count_rows(void *context, Points *points) {
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
         const int groups = census->groups.count;
-        int group =
-            bounds_contain(&census->cook->window->bounds, site->anchor) ? strewi_census_group(census, site) : -1;
+        const bool counts = bounds_contain(&census->cook->window->bounds, site->anchor) &&
+                            (!census->place || place_holds(points->scope->plan, census->place, site));
+        int group = counts ? strewi_census_group(census, site) : -1;
         if (census->groups.count > groups && demand_formula(stage))
             find_wanted(census, one_row(points, row), site);
         uint64_t key = point_draw_key(points, row, CHANNEL_SELECT);
@@ -86,7 +95,7 @@ bool strewi_census_take(Census *census) {
             find_wanted(census, strewi_lone_site(&lone, census->cook->window, census->stage, &strewi_blank_site),
                         &strewi_blank_site);
     }
-    if (!strewi_stage_sweep(census->cook, census->stage, census->stage->bounds,
+    if (!strewi_stage_sweep(census->cook, census->stage, census->place ? census->place->bounds : census->stage->bounds,
                             (Wanted){.sites_only = true, .visit = count_rows, .context = census}))
         return false;
     if (census->groups.count < 2)

@@ -66,6 +66,14 @@ static bool meet_every(Census *census) {
     return taken;
 }
 
+void strewi_demands_forget(Scope *scope, Stage *stage) {
+    stage->has_chosen = stage->proven = false;
+    stage->limits.count = stage->offsets.count = 0;
+    strewi_table_clear(&stage->chosen);
+    strewi_table_clear(&stage->settled);
+    strewi_stage_link(scope, stage);
+}
+
 bool strewi_demands_meet(Cook *cook, Stage *stage) {
     const Rule *rule = stage->rule;
     bool has_quota = rule->has_count || rule->has_budget;

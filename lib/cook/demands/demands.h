@@ -25,6 +25,17 @@ typedef struct {
     int first, count; /* its candidates, once they are grouped */
 } CandidateGroup;
 
+/* A room; or else a polygon's piece, or some open ground. */
+typedef struct {
+    int room, tier;
+    Bounds bounds;
+} Place;
+
+static inline bool place_holds(const Plan *plan, const Place *place, const Site *site) {
+    return bounds_contain(&place->bounds, site->anchor) && plan_room(plan, site->cell) == place->room &&
+           (place->room >= 0 || site->address.tier == place->tier);
+}
+
 /* Start with {cook, stage, arena}. */
 typedef struct {
     Cook *cook;
@@ -33,8 +44,9 @@ typedef struct {
     ARRAY(Candidate) candidates; /* group by group */
     ARRAY(CandidateGroup) groups;
     Table group_indices, seen;
-    int64_t hosts;   /* that should each be a group, while those are sought */
-    int hosts_found; /* when that was last asked */
+    const Place *place; /* that it keeps to, or NULL */
+    int64_t hosts;      /* that should each be a group, while those are sought */
+    int hosts_found;    /* when that was last asked */
 } Census;
 
 /* Lists the stage's selected sites, afresh. Without `per` there is one group, even if it is empty. Returns false after
@@ -47,6 +59,8 @@ static inline const Formula *demand_formula(const Stage *stage) {
     const Rule *rule = stage->rule;
     return stage->manual ? NULL : rule->variation.formulas[rule->has_budget ? SETTING_BUDGET : SETTING_COUNT];
 }
+/* What a `count` or a `budget` demands of a group. */
+double strewi_group_wanted(const Stage *stage, const CandidateGroup *group);
 /* The index of a site's group, which is added if it is new; or -1 if it is in none. */
 int strewi_census_group(Census *census, const Site *site);
 /* " in the room at 3,4", or "" without `per`. */
@@ -74,5 +88,8 @@ bool strewi_shortfall_report(const Census *census, int group, double wanted, dou
 /* Meets the demands of a stage that has some. Returns false after an error that says what ran out, unless the cook
  * goes on: the stage then keeps every site that it tried. */
 bool strewi_demands_meet(Cook *cook, Stage *stage);
+
+/* Makes a stage as it was before that, but for its advice. */
+void strewi_demands_forget(Scope *scope, Stage *stage);
 
 #endif

@@ -3,6 +3,7 @@
 #include "lib/cook/demands/quota.h"
 
 #include "base/heap.h"
+#include "lib/cook/demands/mend.h"
 #include "lib/cook/demands/supply.h"
 #include "lib/cook/demands/trial.h"
 #include "lib/scope/budget.h"
@@ -10,6 +11,7 @@
 /* The points of a demand are all held and ranked. */
 enum { MAX_DEMANDED_POINTS = 10000000 };
 enum { MAX_LIMIT_ROUNDS = 64, MAX_POINTS_FOR_EACH = 256, FEWEST_POINTS_TRIED = 200000 };
+enum { POINTS_BEFORE_MENDING = 128 };
 enum { POINTS_SHOWN_FOR_EACH = 8, FEWEST_POINTS_SHOWN = 2000 };
 /* A group that has tried this many points for each that it wants, with edits in its way, tries no more. */
 enum { ENOUGH_POINTS_FOR_EACH = 16 };
@@ -71,14 +73,6 @@ static int tried_at(const Auction *auction, int group, int position) {
     return auction->quotas[group].waiting.items[auction->census->groups.items[group].count - 1 - position].item;
 }
 
-static double wanted_of(const Stage *stage, const CandidateGroup *group) {
-    const Rule *rule = stage->rule;
-    if (demand_formula(stage))
-        return group->wanted;
-    return rule->has_budget ? rule->budget
-                            : draw_whole(rule->count, draw_bits(hash_mix(stage->channels[CHANNEL_SELECT]), group->id));
-}
-
 static void charge_parts(void *context, Points *points) {
     points_need(points, COLUMN_SITE | COLUMN_KEY);
     Auction *auction = context;
@@ -137,8 +131,8 @@ static void open_auction(Auction *auction) {
     auction->quotas = ALLOCATE(census->arena, Quota, census->groups.count);
     for (int i = 0; i < census->groups.count; i++) {
         const CandidateGroup *group = &census->groups.items[i];
-        auction->quotas[i] =
-            (Quota){{ranked + group->first, group->count, group->count}, .wanted = wanted_of(census->stage, group)};
+        auction->quotas[i] = (Quota){{ranked + group->first, group->count, group->count},
+                                     .wanted = strewi_group_wanted(census->stage, group)};
         strewi_heap_order(&auction->quotas[i].waiting);
     }
 }
@@ -371,6 +365,15 @@ static void keep_attempts(Auction *auction) {
         }
 }
 
+static Mending mend(const Auction *auction, int *unmet) {
+    const Census *census = auction->census;
+    Shortfalls shortfalls = {0};
+    for (int i = 0; i < census->groups.count; i++)
+        if (falls_short(auction, i))
+            PUSH(census->arena, shortfalls, (Shortfall){i, auction->quotas[i].wanted - auction->quotas[i].got});
+    return strewi_shortfalls_mend(census, &auction->trial, &shortfalls, unmet);
+}
+
 bool strewi_quota_meet(Census *census) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
@@ -394,6 +397,7 @@ bool strewi_quota_meet(Census *census) {
                             rule->name, NUMBER_TEXT(floor(max)), MAX_DEMANDED_POINTS);
     if ((grows && !strewi_supply_expect(census, 1.2 * max + 8)) || !strewi_trial_find_pins(&auction.trial))
         return false;
+    bool may_mend = true;
     for (auction.is_last = !grows;;) {
         stage->has_chosen = has_chosen;
         if (!strewi_census_take(census))
@@ -405,6 +409,13 @@ bool strewi_quota_meet(Census *census) {
             warn_of_deleted(&auction);
         if (unmet < 0)
             return unmet == -1;
+        if (may_mend &&
+            (auction.is_last || census->candidates.count >= POINTS_BEFORE_MENDING * max * census->groups.count)) {
+            const Mending mending = mend(&auction, &unmet);
+            if (mending != MEND_NOTHING)
+                return mending == MEND_MADE && strewi_quota_meet(census);
+            may_mend = false;
+        }
         if (!auction.is_last &&
             strewi_supply_double(stage, max_of(MAX_POINTS_FOR_EACH * max * census->groups.count, FEWEST_POINTS_TRIED)))
             continue;

@@ -43,7 +43,7 @@ bool strewi_supply_expect(Census *census, double count) {
     const double area = per == GROUP_HOST           ? stage->host_area
                         : per && per != GROUP_LEVEL ? min_of(stage->area, cell * cell)
                                                     : stage->area;
-    stage->density = area > 0 ? count / area : 0;
+    stage->density = max_of(area > 0 ? count / area : 0, stage->advice.density);
     /* The size of its windows follows its density. */
     if (is_on_meshes)
         strewi_stage_link(census->cook->scope, stage);

@@ -1,5 +1,5 @@
-/* The search for one tier's pieces: the best of some drawn moves, and then the same for each of its parts. */
-#include "lib/plan/floorplan/division.h"
+/* The search for one tier's pieces: the best of some drawn moves, and then the same for each of its portions. */
+#include "lib/plan/floorplan/costs.h"
 
 #include "base/pulse.h"
 
@@ -39,7 +39,8 @@ static bool choose_move(Division *division, const Task *task, Move *best) {
     move.suite = is_one ? division->lists.items[task->first] : task->host;
     move.first = is_one ? division->suites[move.suite].first_child : task->first;
     move.count = is_one ? division->suites[move.suite].child_count : task->count;
-    const int cuts = is_one ? 0 : min_int(2 * (task->frontage.count - 1), 8 + min_int(task->count, 8));
+    move.mean = is_one ? division->suites[move.suite].mean_child : strewi_suites_mean(division, move.first, move.count);
+    const int cuts = is_one ? 0 : min_int(2 * (task->frontage.count - 1), 8 + min_int(task->count, 24));
     const int pieces = (is_one ? 12 : 4) + 3 * min_int(move.count, 12) + (task->rooms > 40 ? 40 : 0);
     Verdict chosen = {INFINITY, division->lists.items[move.first], LACK_DOORWAY};
     for (int i = 0; i < cuts + pieces; i++) {
@@ -58,22 +59,22 @@ static bool choose_move(Division *division, const Task *task, Move *best) {
         }
     }
     division->search->work += cuts + pieces;
-    strewi_pulse(division->building->arena, (int64_t)(cuts + pieces) * move.count);
+    strewi_pulse(division->building->arena, (int64_t)(cuts + pieces) * 16 + move.count);
     if (chosen.cost >= IMPOSSIBLE)
         blame(division, chosen);
     return chosen.cost < IMPOSSIBLE;
 }
 
-/* Lists the suites that each part was dealt, from the returned place on. */
-static int list_parts(Division *division, const Task *task, Move *move) {
+/* Lists the suites that each portion was dealt, from the returned place on. */
+static int list_portions(Division *division, const Task *task, Move *move) {
     Integers *lists = &division->lists;
     const int first = lists->count;
     strewi_move_judge(division, task, move);
     RESERVE(division->building->arena, *lists, (int64_t)first + move->count);
-    for (int part = 0; part < move->part_count; part++)
-        for (int i = 0; i < move->count; i++)
-            if (division->dealt[i] == part)
-                lists->items[lists->count++] = lists->items[move->first + i];
+    for (int portion = 0; portion < move->portion_count; portion++)
+        for (const Hand *hand = division->hands; hand < division->hands + division->hand_count; hand++)
+            for (int i = 0; hand->portion == portion && i < hand->count; i++)
+                lists->items[lists->count++] = lists->items[hand->first + i];
     return first;
 }
 
@@ -92,26 +93,31 @@ static double try_once(Division *division, const Task *task, int depth) {
     if (!choose_move(division, task, &move))
         return IMPOSSIBLE;
     const bool is_cut = !rectangle_area(&move.piece);
-    const int listed = list_parts(division, task, &move);
+    const int listed = list_portions(division, task, &move);
     double cost =
         is_cut ? 0
                : add_piece(division, move.suite, task->host, &move.piece,
                            task->host < 0 ? (Frontage){0}
                                           : strewi_storey_frontage(division->storey, &move.piece, &task->beside));
-    for (int i = 0, first = listed; i < move.part_count && cost < IMPOSSIBLE; first += move.parts[i++].count) {
-        const Portion *part = &move.parts[i];
-        const Task inner = {
-            part->rectangle,  is_cut ? task->beside : move.piece, part->frontage, move.suite, first, part->count,
-            part->needs.rooms};
-        cost += part->count            ? solve(division, &inner, task->rooms, depth + 1)
-                : part->frontage.count ? add_piece(division, move.suite, move.suite, &part->rectangle, part->frontage)
-                                       : part->contents.cells;
+    for (int i = 0, first = listed; i < move.portion_count && cost < IMPOSSIBLE; first += move.portions[i++].count) {
+        const Portion *portion = &move.portions[i];
+        const Task inner = {portion->rectangle,
+                            is_cut ? task->beside : move.piece,
+                            portion->frontage,
+                            move.suite,
+                            first,
+                            portion->count,
+                            portion->needs.rooms};
+        cost += portion->count ? solve(division, &inner, task->rooms, depth + 1)
+                : portion->frontage.count
+                    ? add_piece(division, move.suite, move.suite, &portion->rectangle, portion->frontage)
+                    : portion->contents.cells;
     }
     division->lists.count = listed;
     if (move.suite == task->host || cost >= IMPOSSIBLE)
         return cost;
     const Suite *suite = &division->suites[move.suite];
-    return cost + strewi_area_cost(count_cells(division, suite->space, first_piece), suite->own.target);
+    return cost + area_cost(count_cells(division, suite->space, first_piece), suite->own.target);
 }
 
 /* Keeps the pieces from `middle` on in place of those from `first` on if they cost less, and else drops them. */
@@ -162,14 +168,14 @@ bool strewi_building_divide(Building *building, int tier, int tries) {
     const int count = building->firsts[tier + 1] - building->firsts[tier], first = building->pieces.count;
     Division division = {building, building->search, &building->search->storeys[tier], .heat = building->heat};
     division.suites = ALLOCATE(building->arena, Suite, count);
-    division.dealt = ALLOCATE(building->arena, uint8_t, count);
+    division.hands = ALLOCATE(building->arena, Hand, count);
     Task task = {
         {{0, 0}, {division.storey->size[0], division.storey->size[1]}}, .host = -1, .count = 1, .rooms = count};
     strewi_storey_trim(division.storey, &task.region);
     double cost = IMPOSSIBLE;
     /* A poor plan earns more tries, and so does none. */
-    for (int i = 0;
-         i < tries * (cost < 0.5 * count ? 1 : 2) + (cost < IMPOSSIBLE ? 0 : 4) && has_work_left(building->search);
+    for (int i = 0; i < tries * (cost < 0.5 * count ? 1 : 2) + (cost < IMPOSSIBLE ? 0 : 4 + 2 * tier) &&
+                    has_work_left(building->search);
          i++) {
         const int root = strewi_building_draw_access(building, tier), middle = building->pieces.count;
         building->search->work += count;

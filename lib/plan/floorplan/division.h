@@ -1,6 +1,6 @@
 /* Dividing one tier. A room is laid in its region, and what is left on its four sides is dealt to the suites that are
- * entered from it. Each of those parts is then cut across its frontage, or has a corridor driven into it, until every
- * suite has a region of its own. So each room meets its parent wherever it ends up. */
+ * entered from it. Each of those portions is then cut across its frontage, or has a corridor driven into it, until
+ * every suite has a region of its own. So each room meets its parent wherever it ends up. */
 #ifndef STREW_LIB_PLAN_FLOORPLAN_DIVISION_H
 #define STREW_LIB_PLAN_FLOORPLAN_DIVISION_H
 
@@ -13,6 +13,7 @@
 typedef struct {
     double target;
     int rooms, min_area, exteriors;
+    int facade;       /* the outside wall that those would take, side by side */
     int min_cells[2]; /* the most of each side */
     bool has_entrance;
 } Needs;
@@ -20,11 +21,17 @@ typedef struct {
 /* A room, and all that lies beyond it. */
 typedef struct {
     int space;
-    Needs own, all;
+    Needs own, all, mean_child;
     int first_child, child_count; /* in Division.lists, the largest first */
+    int kind;                     /* shared by siblings that need the same, which lie together in the lists */
     int corridor_width;
     bool is_passage;
 } Suite;
+
+/* Suites that follow one another in Division.lists, and the portion that they were dealt to. */
+typedef struct {
+    int first, count, portion;
+} Hand;
 
 typedef struct {
     Building *building;
@@ -32,7 +39,8 @@ typedef struct {
     const Storey *storey;
     Suite *suites;  /* for each space of the tier */
     Integers lists; /* of suites; a stack */
-    uint8_t *dealt; /* for each suite of the last deal, its part */
+    Hand *hands;    /* of the last deal */
+    int hand_count;
     double heat;
 } Division;
 
@@ -49,8 +57,10 @@ typedef struct {
     Rectangle rectangle;
     Contents contents;
     Frontage frontage;
-    bool is_annex; /* it is not dealt, but stays with the room that is laid */
-    int count;     /* of the suites that it was dealt; with none it is an annex too */
+    bool is_annex;   /* it is not dealt, but stays with the room that is laid */
+    int count;       /* of the suites that it was dealt; with none it is an annex too */
+    int largest;     /* of those */
+    double capacity; /* how many would fit */
     Needs needs;
 } Portion;
 
@@ -59,8 +69,9 @@ typedef struct {
     Rectangle piece;  /* of a room, or empty for a plain cut */
     int suite;        /* whose room has that piece: the task's only one, or else its host */
     int first, count; /* the suites to deal */
-    Portion parts[4];
-    int part_count;
+    Needs mean;       /* of one of those, rounded */
+    Portion portions[4];
+    int portion_count;
     uint64_t bits; /* that vary the deal */
 } Move;
 
@@ -73,26 +84,28 @@ typedef struct {
 /* Makes the suites of the tier whose tree has this root, and their lists. Returns the root's suite. */
 int strewi_suites_gather(Division *division, int tier, int root);
 
+/* Of so many suites in the lists, rounded. It has a facade only if they all have. */
+Needs strewi_suites_mean(const Division *division, int first, int count);
+
 static inline void needs_add(Needs *sum, const Needs *needs) {
     sum->target += needs->target;
     sum->rooms += needs->rooms;
     sum->min_area += needs->min_area;
     sum->exteriors += needs->exteriors;
+    sum->facade += needs->facade;
     sum->min_cells[0] = max_int(sum->min_cells[0], needs->min_cells[0]);
     sum->min_cells[1] = max_int(sum->min_cells[1], needs->min_cells[1]);
     sum->has_entrance |= needs->has_entrance;
 }
 
-/* Each draws the piece and the parts of a move. They return false if the draw was no use. */
+/* Each draws the piece and the portions of a move. They return false if the draw was no use. */
 bool strewi_move_cut(Division *division, const Task *task, Move *move);
 bool strewi_move_lay(Division *division, const Task *task, Move *move);
 
-/* Deals a move's suites to its parts, and foresees what the rooms will cost. The same move gets the same deal. */
+/* Deals a move's suites to its portions, and foresees what the rooms will cost. The same move gets the same deal. */
 Verdict strewi_move_judge(Division *division, const Task *task, Move *move);
 /* What a piece costs for good. It is a room's first, or else a further one. Sets the cell that it is reached at. */
 Verdict strewi_piece_judge(const Division *division, const Suite *suite, bool is_first, const Frontage *frontage,
                            RoomPiece *piece);
-/* What it costs that a room has so many cells. */
-double strewi_area_cost(double cells, double target);
 
 #endif

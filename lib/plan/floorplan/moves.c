@@ -1,4 +1,4 @@
-/* Drawing ways to go on: a cut across a frontage, or a piece of a room with parts round it. */
+/* Drawing ways to go on: a cut across a frontage, or a piece of a room with portions round it. */
 #include "lib/plan/floorplan/division.h"
 
 /* The small choices of one move come from few hashes, as most of the search's time would otherwise go on those. */
@@ -27,19 +27,19 @@ static int rounded(double value) {
     return (int)(min_of(value, MAX_FLOORPLAN_CELLS) + 0.5);
 }
 
-static void add_part(const Division *division, Move *move, const Rectangle *rectangle, const Rectangle *beside) {
+static void add_portion(const Division *division, Move *move, const Rectangle *rectangle, const Rectangle *beside) {
     if (!rectangle_area(rectangle))
         return;
-    Portion *part = &move->parts[move->part_count];
-    part->rectangle = *rectangle;
-    part->contents = storey_contents(division->storey, rectangle);
-    if (!part->contents.cells)
+    Portion *portion = &move->portions[move->portion_count];
+    portion->rectangle = *rectangle;
+    portion->contents = storey_contents(division->storey, rectangle);
+    if (!portion->contents.cells)
         return;
-    if (part->contents.cells < rectangle_area(rectangle))
-        strewi_storey_trim(division->storey, &part->rectangle);
-    part->frontage = strewi_storey_frontage(division->storey, &part->rectangle, beside);
-    part->is_annex = false;
-    move->part_count++;
+    if (portion->contents.cells < rectangle_area(rectangle))
+        strewi_storey_trim(division->storey, &portion->rectangle);
+    portion->frontage = strewi_storey_frontage(division->storey, &portion->rectangle, beside);
+    portion->is_annex = false;
+    move->portion_count++;
 }
 
 bool strewi_move_cut(Division *division, const Task *task, Move *move) {
@@ -52,10 +52,10 @@ bool strewi_move_cut(Division *division, const Task *task, Move *move) {
     halves[0].max[frontage->axis] = halves[1].min[frontage->axis] =
         search_between(division->search, frontage->from + 1 + margin, frontage->to - 1 - margin);
     move->piece = (Rectangle){{0, 0}, {0, 0}};
-    move->part_count = 0;
+    move->portion_count = 0;
     for (int i = 0; i < 2; i++)
-        add_part(division, move, &halves[i], &task->beside);
-    return move->part_count == 2;
+        add_portion(division, move, &halves[i], &task->beside);
+    return move->portion_count == 2;
 }
 
 static void include_cell(const Storey *storey, Rectangle *rectangle, int cell) {
@@ -143,20 +143,20 @@ static Rectangle find_run(const Storey *storey, const Rectangle *region, const R
     return run;
 }
 
-/* Each corner of the region goes to the part before it or after it, so the parts may also form a pinwheel. */
+/* Each corner of the region goes to the portion before it or after it, so the portions may also form a pinwheel. */
 static void add_surroundings(const Division *division, const Rectangle *region, Move *move, int corners) {
     const Rectangle *piece = &move->piece;
-    move->part_count = 0;
+    move->portion_count = 0;
     for (int side = 0; side < 4; side++) {
         const int axis = side & 1, end = side >> 1;
-        Rectangle part = *piece;
-        part.min[axis] = end ? piece->max[axis] : region->min[axis];
-        part.max[axis] = end ? region->max[axis] : piece->min[axis];
+        Rectangle portion = *piece;
+        portion.min[axis] = end ? piece->max[axis] : region->min[axis];
+        portion.max[axis] = end ? region->max[axis] : piece->min[axis];
         if ((corners >> (end << axis) & 1) == axis)
-            part.min[!axis] = region->min[!axis];
+            portion.min[!axis] = region->min[!axis];
         if ((corners >> (end << axis | 1 << !axis) & 1) == axis)
-            part.max[!axis] = region->max[!axis];
-        add_part(division, move, &part, piece);
+            portion.max[!axis] = region->max[!axis];
+        add_portion(division, move, &portion, piece);
     }
 }
 
@@ -206,7 +206,7 @@ bool strewi_move_lay(Division *division, const Task *task, Move *move) {
     stretch(&dice, piece, along, &run, max_int(length, is_first ? min_cells[width < min_cells[1]] : 1), narrowest);
 
     add_surroundings(division, region, move, roll(&dice, 16));
-    if (is_first && form == FORM_ANY && move->part_count > 1)
-        move->parts[roll(&dice, move->part_count)].is_annex = true;
-    return move->part_count > 0;
+    if (is_first && form == FORM_ANY && move->portion_count > 1)
+        move->portions[roll(&dice, move->portion_count)].is_annex = true;
+    return move->portion_count > 0;
 }

@@ -8,13 +8,37 @@
 #define WIDEST_CORRIDOR 3.7
 
 typedef struct {
-    double target;
+    double keys[4]; /* equal for suites that need the same */
     int suite;
 } Ranked;
 
+static int compare_keys(const Ranked *first, const Ranked *second) {
+    for (int i = 0; i < COUNT_OF(first->keys); i++)
+        if (first->keys[i] != second->keys[i])
+            return first->keys[i] < second->keys[i] ? 1 : -1;
+    return 0;
+}
+
 static int compare_ranked(const void *a, const void *b) {
     const Ranked *first = a, *second = b;
-    return first->target != second->target ? (first->target < second->target) * 2 - 1 : first->suite - second->suite;
+    const int order = compare_keys(first, second);
+    return order ? order : first->suite - second->suite;
+}
+
+Needs strewi_suites_mean(const Division *division, int first, int count) {
+    Needs sum = {0};
+    int sides[2] = {0, 0};
+    for (int i = 0; i < count; i++) {
+        const Needs *needs = &division->suites[division->lists.items[first + i]].all;
+        sum.min_area += needs->min_area;
+        sum.exteriors += needs->exteriors > 0;
+        sum.facade += needs->facade;
+        sides[0] += needs->min_cells[0];
+        sides[1] += needs->min_cells[1];
+    }
+    return (Needs){.min_area = (sum.min_area + count / 2) / count,
+                   .facade = sum.exteriors == count ? (sum.facade + count / 2) / count : 0,
+                   .min_cells = {(sides[0] + count / 2) / count, (sides[1] + count / 2) / count}};
 }
 
 static void sum_up(const Division *division, Suite *suite, Ranked *ranked) {
@@ -24,12 +48,20 @@ static void sum_up(const Division *division, Suite *suite, Ranked *ranked) {
         const Suite *child = &division->suites[children[i]];
         needs_add(&suite->all, &child->all);
         length += sqrt(child->all.target) / 2;
-        ranked[i] = (Ranked){child->all.target, children[i]};
+        ranked[i] =
+            (Ranked){{child->all.target, child->all.min_area, child->all.exteriors * 2 + child->all.has_entrance,
+                      division->building->spaces.items[child->space].type},
+                     children[i]};
     }
     if (suite->child_count > 1)
         qsort(ranked, (size_t)suite->child_count, sizeof *ranked, compare_ranked);
-    for (int i = 0; i < suite->child_count; i++)
+    for (int i = 0; i < suite->child_count; i++) {
         children[i] = ranked[i].suite;
+        division->suites[children[i]].kind =
+            i && !compare_keys(&ranked[i - 1], &ranked[i]) ? division->suites[children[i - 1]].kind : i;
+    }
+    if (suite->child_count)
+        suite->mean_child = strewi_suites_mean(division, suite->first_child, suite->child_count);
     const double cell = division->search->ruleset->grid.cell, beyond = suite->all.target - suite->own.target;
     const bool is_small = suite->own.target * (suite->all.rooms - 1) <= 1.05 * beyond;
     suite->is_passage = suite->child_count >= 6 || (suite->child_count >= 2 && is_small);
@@ -52,6 +84,7 @@ int strewi_suites_gather(Division *division, int tier, int root) {
                            1,
                            type_min_area(type),
                            type->exterior,
+                           type->exterior * type->min_cells[0],
                            {type->min_cells[0], type->min_cells[1]},
                            first + i == building->entrance};
         suites[i] = (Suite){first + i, own, own, .first_child = 0};

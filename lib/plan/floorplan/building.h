@@ -96,8 +96,8 @@ bool strewi_stairwell_fits(const Floorplan *floorplan);
 void strewi_building_draw_stairwell(Building *building);
 /* Adds the pieces of one tier, the best of so many tries, and their cost. Returns false after noting a lack. */
 bool strewi_building_divide(Building *building, int tier, int tries);
-/* Gives every cell its owner, and every space the parent that its pieces have. */
-void strewi_building_paint(Building *building);
+/* Gives every cell its owner, and every space the parent that its pieces have. Returns false after noting a lack. */
+bool strewi_building_paint(Building *building);
 /* Returns false after noting a lack. */
 bool strewi_building_place_doorways(Building *building);
 

@@ -40,14 +40,14 @@ static bool choose_move(Division *division, const Task *task, Move *best) {
     move.first = is_one ? division->suites[move.suite].first_child : task->first;
     move.count = is_one ? division->suites[move.suite].child_count : task->count;
     move.mean = is_one ? division->suites[move.suite].mean_child : strewi_suites_mean(division, move.first, move.count);
-    const int cuts = is_one ? 0 : min_int(2 * (task->frontage.count - 1), 8 + min_int(task->count, 24));
+    const int cuts = is_one ? 0 : min_int((task->count > 2 ? 2 : 1) * (task->frontage.count - 1), 8 + min_int(task->count, 24));
     const int pieces = (is_one ? 12 : 4) + 3 * min_int(move.count, 12) + (task->rooms > 40 ? 40 : 0);
     Verdict chosen = {INFINITY, division->lists.items[move.first], LACK_DOORWAY};
     for (int i = 0; i < cuts + pieces; i++) {
         /* No corridor could improve on a good cut. */
         if (i == cuts && chosen.cost < 0.4 + 0.1 * task->rooms)
             break;
-        if (!(i < cuts ? strewi_move_cut : strewi_move_lay)(division, task, &move))
+        if (!(i < cuts ? strewi_move_cut(division, task, &move, i, cuts) : strewi_move_lay(division, task, &move)))
             continue;
         move.bits = search_draw(division->search);
         Verdict verdict = strewi_move_judge(division, task, &move);

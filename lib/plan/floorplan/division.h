@@ -99,8 +99,9 @@ static inline void needs_add(Needs *sum, const Needs *needs) {
 }
 
 /* Each draws the piece and the portions of a move. They return false if the draw was no use. */
-bool strewi_move_cut(Division *division, const Task *task, Move *move);
 bool strewi_move_lay(Division *division, const Task *task, Move *move);
+/* This is number `index` of the task's `count` cuts. The frontage must have two sides. */
+bool strewi_move_cut(Division *division, const Task *task, Move *move, int index, int count);
 
 /* Deals a move's suites to its portions, and foresees what the rooms will cost. The same move gets the same deal. */
 Verdict strewi_move_judge(Division *division, const Task *task, Move *move);

@@ -23,8 +23,7 @@ static bool attempt(Building *building, int tries) {
         if (!strewi_building_divide(building, tier, rooms > 24 ? max_int(tries * 24 / rooms, 1) : tries))
             return false;
     }
-    strewi_building_paint(building);
-    return strewi_building_place_doorways(building);
+    return strewi_building_paint(building) && strewi_building_place_doorways(building);
 }
 
 static bool report_lack(Plan *plan, const Search *search) {

@@ -4,6 +4,9 @@
 /* With more suites than this, a portion is judged by their mean. */
 enum { FEW_SUITES = 6 };
 
+/* For each room. Little can be foreseen of a ragged portion, so plain ones are better. */
+#define RAGGED_DOUBT 0.3
+
 /* How much of a row's length a suite takes at the least. */
 static int narrowest_in_row(const Needs *needs, int depth) {
     return max_int(needs->min_cells[depth < needs->min_cells[1]], (needs->min_area + depth - 1) / depth);
@@ -144,7 +147,7 @@ static Verdict judge_portion(const Division *division, const Move *move, int ind
     const double wanted = max_of(exteriors * 0.6 * sqrt((double)cells / rooms), portion->needs.facade);
     if (exteriors > 1 && wanted > portion->contents.outside_walls)
         verdict.cost += 2 * UNLIKELY * exteriors * (1 - portion->contents.outside_walls / wanted);
-    verdict.cost += 0.1 * rooms + 0.5 * ragged_cost(rectangle, cells);
+    verdict.cost += 0.1 * rooms + (0.5 + RAGGED_DOUBT * (rooms > FEW_SUITES ? rooms : 0)) * ragged_cost(rectangle, cells);
     return verdict;
 }
 

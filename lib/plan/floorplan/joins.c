@@ -56,12 +56,15 @@ static double rate_as_hall(const Floorplan *floorplan, int index, int tier) {
     const int taken = type->hall_count + (is_entrance && tier && floorplan->halls[0] != index);
     if (!type_may_be_on(type, tier) || (is_counted && taken >= type->count.min))
         return -1;
+    const bool goes_on = tier ? floorplan->halls[tier - 1] == index : is_entrance;
     double rating = 0;
     for (const RoomType *other = floorplan->rooms.items; other < floorplan->rooms.items + floorplan->rooms.count;
          other++) {
-        if (other == type || !other->joins.count || !type_joins(other, index))
+        if (other == type || !(other->joins.count ? type_joins(other, index) : goes_on))
             continue;
-        if (joins_only_by_stairs(floorplan, other))
+        if (!other->joins.count)
+            rating += type_may_be_on(other, tier) * other->count.max;
+        else if (joins_only_by_stairs(floorplan, other))
             rating += type_may_be_on(other, tier + 1) || type_may_be_on(other, tier - 1) ? 1e7 : 0;
         else if (type_may_be_on(other, tier))
             rating += other->count.max * (other->joins.items[0] == index ? 2 : 1);
@@ -69,7 +72,6 @@ static double rate_as_hall(const Floorplan *floorplan, int index, int tier) {
     /* The halls of a hundred flats are joined as often as their corridor, but each of them by few. */
     rating /= max_of(type->count.max / (type->tier.max - type->tier.min + 1), 1);
     rating += type->joins.count && joins_only_by_stairs(floorplan, type) ? 1e7 : 0;
-    const bool goes_on = tier ? floorplan->halls[tier - 1] == index : is_entrance;
     /* Where nothing is joined, one small room is more likely a landing than one of several is. */
     return rating + (goes_on ? 1.5 : 0) + 0.5 / (type->count.max + type->share);
 }

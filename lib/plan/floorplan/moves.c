@@ -42,15 +42,42 @@ static void add_portion(const Division *division, Move *move, const Rectangle *r
     move->portion_count++;
 }
 
-bool strewi_move_cut(Division *division, const Task *task, Move *move) {
-    const Frontage *frontage = &task->frontage;
-    if (frontage->count < 2)
-        return false;
-    /* Many suites are cut near their middle, which keeps the search shallow. */
-    const int margin = task->count > 12 ? (frontage->to - frontage->from - 1) / 5 : 0;
+static int count_slice(const Storey *storey, Rectangle region, int axis, int place) {
+    region.min[axis] = place;
+    region.max[axis] = place + 1;
+    return storey_contents(storey, &region).cells;
+}
+
+/* The next place from one on, and round again, where the footprint steps in or out. */
+static int find_step(const Storey *storey, const Task *task, int start) {
+    const int axis = task->frontage.axis, first = task->frontage.from + 1, count = task->frontage.to - first;
+    for (int i = 0; i < count; i++) {
+        const int place = first + (start - first + i) % count;
+        const int step = count_slice(storey, task->region, axis, place) - count_slice(storey, task->region, axis, place - 1);
+        if (step > 2 || step < -2)
+            return place;
+    }
+    return start;
+}
+
+/* Only some widths suit rooms that are near their least size, so few places are all tried, and of many, a run of
+ * neighbours in the middle. That also keeps the search shallow. */
+static int draw_cut(const Division *division, const Task *task, int index, int count) {
+    const int first = task->frontage.from + 1, places = task->frontage.to - first, run = task->count > 4 ? count / 2 : 0;
+    if (places <= count)
+        return first + index % places;
+    if (index < run)
+        return first + (places - run) / 2 + index;
+    const int stratum = index - run, strata = count - run, margin = task->count > 12 ? places / 8 : 0;
+    const int place = first + margin + (int)((stratum + search_unit(division->search)) * (places - 2 * margin) / strata);
+    const bool is_ragged = storey_contents(division->storey, &task->region).cells < rectangle_area(&task->region);
+    return is_ragged && index % 3 == 0 ? find_step(division->storey, task, place) : place;
+}
+
+bool strewi_move_cut(Division *division, const Task *task, Move *move, int index, int count) {
+    const int axis = task->frontage.axis;
     Rectangle halves[2] = {task->region, task->region};
-    halves[0].max[frontage->axis] = halves[1].min[frontage->axis] =
-        search_between(division->search, frontage->from + 1 + margin, frontage->to - 1 - margin);
+    halves[0].max[axis] = halves[1].min[axis] = draw_cut(division, task, index, count);
     move->piece = (Rectangle){{0, 0}, {0, 0}};
     move->portion_count = 0;
     for (int i = 0; i < 2; i++)

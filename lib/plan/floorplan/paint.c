@@ -14,8 +14,9 @@ static void paint_piece(const Storey *storey, const RoomPiece *piece, int *owner
             owners[z * storey->size[0] + x] = piece->space + 1;
 }
 
-/* Cells that the footprint's outline cut off from their piece go together to a room beside them. */
-static void adopt_strays(const Building *building, const Storey *storey, int *owners, int first) {
+/* Cells that the footprint's outline cut off from their piece go together to a room beside them. Returns false if
+ * only a stair is. */
+static bool adopt_strays(const Building *building, const Storey *storey, int *owners, int first) {
     enum { WAITING = -1 };
     const Rectangle whole = {{0, 0}, {storey->size[0], storey->size[1]}};
     int *cells = storey->flood->cells, count = 1, owner = 0;
@@ -36,9 +37,10 @@ static void adopt_strays(const Building *building, const Storey *storey, int *ow
         }
     for (int i = 0; i < count; i++)
         owners[cells[i]] = owner;
+    return owner;
 }
 
-void strewi_building_paint(Building *building) {
+bool strewi_building_paint(Building *building) {
     const Storey *storeys = building->search->storeys;
     const int size = storeys->size[0] * storeys->size[1], tiers = building->search->floorplan->tiers;
     building->owners = ALLOCATE(building->arena, int, (int64_t)size *tiers);
@@ -55,7 +57,8 @@ void strewi_building_paint(Building *building) {
         for (int cell = 0; cell < size; cell++)
             if (storeys[tier].cells[cell] & STOREY_STAIR)
                 owners[cell] = building->halls[tier] + 1;
-            else if (storeys[tier].cells[cell] && !owners[cell])
-                adopt_strays(building, &storeys[tier], owners, cell);
+            else if (storeys[tier].cells[cell] && !owners[cell] && !adopt_strays(building, &storeys[tier], owners, cell))
+                return building_lacks(building, building->halls[tier], LACK_STAIRS);
     }
+    return true;
 }

@@ -38,9 +38,9 @@ Verdict strewi_piece_judge(const Division *division, const Suite *suite, bool is
                                        : !storey_has_floor(storey, division->building->flights[0].cell) +
                                              !storey_has_floor(storey, division->building->flights[1].cell);
         const int strays = contents.cells - stairs - flood->count;
-        /* Its parts were told that they could be entered from any of it. */
+        /* Its portions were told that they could be entered from any of it. */
         if (strays && suite->child_count)
-            cost += UNLIKELY;
+            return (Verdict){IMPOSSIBLE, index, LACK_DOORWAY};
         if (has_stairs &&
             flood->stamps[storey_cell(storey, 0, storey->stairs.min[0], storey->stairs.min[1])] != flood->stamp)
             return (Verdict){IMPOSSIBLE, index, LACK_STAIRS};

@@ -127,7 +127,7 @@ static Dependence trace_rule(Tracer *tracer, const Rule *rule) {
                            : i < rule->avoid.count + rule->near.count ? "keep near"
                                                                       : "measure to";
         for (const Rule *other = rules; other < rules + tracer->ruleset->rules.count; other++)
-            if (other->name_index == proximity->rule_name && depends_on_entry(tracer, other))
+            if (strewi_measures_to(tracer->ruleset, rule, proximity, other) && depends_on_entry(tracer, other))
                 return (Dependence){
                     proximity->location,
                     strewi_format(tracer->arena, "%s \"%s\", which follows from the entry", verb, other->name)};

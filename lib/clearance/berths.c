@@ -183,19 +183,34 @@ bool strewi_berth_find(Window *window, const Stage *stage, const Berth *berth, V
     return best < INFINITY && move->z > -INFINITY;
 }
 
+const Range *strewi_berth_stretches(Window *window, const Stage *stage, const Berth *berth, double shortest, int *count,
+                                    double *face) {
+    const double length = max_of(-berth->wall.min, berth->wall.max);
+    Search search = {window, .berth = berth};
+    *count = 0;
+    if (length == INFINITY || !begin(&search, stage, length))
+        return NULL;
+    *face = search.piece.out.min - berth->piece.out.min;
+    /* Each is written over one that has been read. */
+    Range *items = window->stretches->taken.items;
+    double reached = items[0].max;
+    for (int i = 1; i < window->stretches->taken.count; i++) {
+        const Range taken = items[i];
+        if (taken.min - reached >= shortest)
+            items[(*count)++] = (Range){reached, taken.min};
+        reached = max_of(reached, taken.max);
+    }
+    return items;
+}
+
 double strewi_berth_longest(Window *window, const Stage *stage, const Berth *berth) {
     Berth thin = *berth;
     thin.piece.along = thin.clearing.along = (Range){0, 0};
     thin.landing_cell = -1;
-    const double length = max_of(-berth->wall.min, berth->wall.max);
-    Search search = {window, .berth = &thin};
-    double longest = 0, reached = -INFINITY;
-    if (length == INFINITY || !begin(&search, stage, length))
-        return 0;
-    for (int i = 0; i < window->stretches->taken.count; i++) {
-        const Range taken = window->stretches->taken.items[i];
-        longest = i ? max_of(longest, taken.min - reached) : 0;
-        reached = max_of(reached, taken.max);
-    }
+    int count;
+    const Range *stretches = strewi_berth_stretches(window, stage, &thin, 0, &count, &(double){0});
+    double longest = 0;
+    for (int i = 0; i < count; i++)
+        longest = max_of(longest, stretches[i].max - stretches[i].min);
     return longest;
 }

@@ -32,4 +32,9 @@ bool strewi_berth_find(Window *window, const Stage *stage, const Berth *berth, V
 /* The longest stretch of the whole wall that is free for the piece's depth and height. */
 double strewi_berth_longest(Window *window, const Stage *stage, const Berth *berth);
 
+/* The stretches of the whole wall that are free for a piece of no width, and at least `shortest`; they last until the
+ * next search. Sets `face` to how far out the wall's face is. */
+const Range *strewi_berth_stretches(Window *window, const Stage *stage, const Berth *berth, double shortest, int *count,
+                                    double *face);
+
 #endif

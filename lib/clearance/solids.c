@@ -35,7 +35,11 @@ static Claim clearing_of(const Points *points, int row, bool is_back) {
     claim.stage = points->stage->index;
     claim.row = row;
     claim.is_clearing = claim.passable = true;
-    claim.is_goal = clearing_is_goal(entity);
+    /* A group is reached as a whole: the chair stands in what its desk keeps clear. */
+    const Pick *pick = &points->picks[row];
+    claim.is_goal =
+        clearing_is_goal(entity) &&
+        !(pick->flags & PICK_PART && scope_entity(points->scope, points->picks[pick->whole].entity)->keep_clear[0] > 0);
     return claim;
 }
 

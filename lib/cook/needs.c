@@ -34,6 +34,9 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
             reach += max_of(fabs(rule->variation.offset[axis].min), fabs(rule->variation.offset[axis].max));
         reach += max_of(-rule->bounds.min.y, 0);
     }
+    /* What lines a wall is moved out by its depth and to the wall's face, and looks at the doorways beside that. */
+    if (stage_has(stage, SITES_LINE_WALLS))
+        reach += rule->bounds.max.z - rule->bounds.min.z + scope->ruleset->grid.cell;
     /* Furniture is moved by its bounds, and may slide. */
     if (stage_has(stage, SITES_ARE_FURNITURE) || stage->advice.sliding.count) {
         const double width = rule->bounds.max.x - rule->bounds.min.x, depth = rule->bounds.max.z - rule->bounds.min.z;

@@ -35,10 +35,13 @@ static int standing_of(const Stage *stage) {
     return rule->has_count || rule->has_budget ? 2 : 3;
 }
 
-/* Of the furniture, what goes round a host comes as soon as it can, the large before the small, and what hangs last. */
+/* Of the furniture, what goes round a host comes as soon as it can, what lines a wall before the large, those before
+ * the small, and what hangs last. */
 static double bulk_of(const Stage *stage) {
     const Rule *rule = stage->rule;
     const Box *box = &rule->bounds;
+    if (stage_has(stage, SITES_LINE_WALLS))
+        return DBL_MAX;
     if (!stage_has(stage, SITES_ARE_FURNITURE))
         return 0;
     return rule->on == SITE_AROUND ? INFINITY
@@ -67,7 +70,7 @@ static int compare_stages(const void *a, const void *b) {
 double strewi_looks_for(const Scope *scope, const Rule *rule, const Rule *other) {
     double distance = strewi_is_host(scope, rule, other) ? 0 : -1;
     for (int i = 0; i < rule_proximity_count(rule); i++)
-        if (rule_proximity(rule, i)->rule_name == other->name_index)
+        if (strewi_measures_to(scope->ruleset, rule, rule_proximity(rule, i), other))
             distance = max_of(distance, rule_proximity(rule, i)->distance.max + 1e-6);
     return distance;
 }

@@ -78,6 +78,13 @@ static void report_rule(Cook *cook, const Stage *stage, const Tally *tally, Rule
     /* A tile or a draft is only a part of a level. */
     if (!tally->placed && !cook->tiled && !cook->plan->may_be_lost && rule->origin == ORIGIN_WRITTEN)
         warn_of_empty(cook, stage, tally);
+    if (tally->rigid_lost)
+        strewi_warning(
+            cook->diagnostics, rule_location(rule, "pattern"),
+            "rule \"%s\" has no space for %s rigid piece%s of its pattern, such as \"%s\"; give it a \"count\" "
+            "to take only walls where all of them stand, or run strew why RULESET \"%s\"",
+            rule->name, NUMBER_TEXT((double)tally->rigid_lost), tally->rigid_lost == 1 ? "" : "s",
+            scope_entity(cook->scope, tally->rigid_entity)->level.name, rule->name);
     if (tally->fell_back)
         strewi_warning(cook->diagnostics, rule_location(rule, rule->stack.count ? "stack" : "pattern"),
                        "rule \"%s\" has %s run%s too %s for its pattern's rigid items, which a fill took whole; "
@@ -100,7 +107,10 @@ static void report(Cook *cook, RuleReports *reports) {
         Tally tally = cook->window->stages[i].tally;
         /* Both parts of a rule see the same sites, and caps have none of their wall rule's filters. */
         if ((stage->manual && stage->rule->mode == MODE_BOTH) || stage->rule->origin == ORIGIN_CAPS)
-            tally = (Tally){.placed = tally.placed, .fell_back = tally.fell_back};
+            tally = (Tally){.placed = tally.placed,
+                            .fell_back = tally.fell_back,
+                            .rigid_lost = tally.rigid_lost,
+                            .rigid_entity = tally.rigid_entity};
         strewi_tally_add(&sums[name], &tally);
         named[name] = named[name] && stage->rule->origin != ORIGIN_WRITTEN ? named[name] : stage;
     }

@@ -8,7 +8,7 @@ static void lay(Points *points) {
     points->stage->source->lay(sites, points_share(sites)->cooked, points);
 }
 
-APPLIES(lays, stage_lays(stage))
+APPLIES(lays, stage_lays(stage) && !stage_has(stage, SITES_LINE_WALLS))
 const Operation strewi_lay = {lays, .run = lay};
 
 /* Verdicts in the halo lack their own surroundings, so nothing may rest on them. */

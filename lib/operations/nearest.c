@@ -3,7 +3,7 @@
 #include "geometry/plane.h"
 
 typedef struct {
-    int rule_name;
+    const char *name;
     ARRAY(Claim) claims;
     BoxTree tree;
 } PlacementTree;
@@ -14,19 +14,21 @@ typedef struct PlacementTrees {
     ARRAY(PlacementTree) items;
 } PlacementTrees;
 
-void strewi_placements_visit(const Points *points, int rule_name, void (*visit)(void *context, const Claim *claim),
-                          void *context) {
+void strewi_placements_visit(const Points *points, const Proximity *target,
+                             void (*visit)(void *context, const Claim *claim), void *context) {
     const Window *window = points->window;
     for (const int *stage = window->involved.items; *stage < points->stage->index; stage++) {
         Points *others = window_hosts(window, *stage);
-        if (!others->count || others->stage->rule->name_index != rule_name)
+        if (!others->count ||
+            !strewi_measures_to(window->scope->ruleset, points->stage->rule, target, others->stage->rule))
             continue;
         points_need(others, COLUMN_ADDRESS);
         for (int row = 0; row < others->count; row++) {
-            if (others->picks[row].flags & (PICK_PART | PICK_REPLACED))
+            const Pick *pick = &others->picks[row];
+            if (pick->flags & PICK_REPLACED ||
+                (target->entities ? !target->entities[pick->entity] : pick->flags & PICK_PART))
                 continue;
-            Claim claim = strewi_claim_of(scope_entity(window->scope, others->picks[row].entity)->bounds,
-                                          &others->transforms[row]);
+            Claim claim = strewi_claim_of(scope_entity(window->scope, pick->entity)->bounds, &others->transforms[row]);
             claim.tier = address_unpack(others->addresses[row]).tier;
             claim.key = others->keys[row];
             claim.stage = *stage;
@@ -47,7 +49,7 @@ static void add_claim(void *context, const Claim *claim) {
     PUSH(trees->arena, trees->items.items[trees->items.count - 1].claims, *claim);
 }
 
-static const PlacementTree *tree_of(const Points *points, int rule_name) {
+static const PlacementTree *tree_of(const Points *points, const Proximity *target) {
     Window *window = points->window;
     if (!window->placement_trees) {
         Arena *arena = strewi_arena_create(window->arena);
@@ -56,10 +58,10 @@ static const PlacementTree *tree_of(const Points *points, int rule_name) {
     }
     PlacementTrees *trees = window->placement_trees;
     for (int i = 0; i < trees->items.count; i++)
-        if (trees->items.items[i].rule_name == rule_name)
+        if (strcmp(trees->items.items[i].name, target->name) == 0)
             return &trees->items.items[i];
-    PUSH(trees->arena, trees->items, (PlacementTree){.rule_name = rule_name});
-    strewi_placements_visit(points, rule_name, add_claim, trees);
+    PUSH(trees->arena, trees->items, (PlacementTree){.name = target->name});
+    strewi_placements_visit(points, target, add_claim, trees);
     PlacementTree *placements = &trees->items.items[trees->items.count - 1];
     Bounds *boxes = ALLOCATE(trees->arena, Bounds, placements->claims.count);
     /* With a margin for rounding, so that the tree never hides the nearest. */
@@ -89,21 +91,29 @@ static double square_to_claim(const void *context, int item, Vec2 spot) {
     return distance * distance + 1e-9;
 }
 
-const Claim *strewi_nearest_placement(Points *points, int row, int rule_name, double *distance) {
+const Claim *strewi_nearest_placement(Points *points, int row, const Proximity *target, double *distance) {
     points_need(points, COLUMN_TRANSFORM | COLUMN_ADDRESS);
     const Claim *nearest = NULL;
-    const Search search = {tree_of(points, rule_name), address_unpack(points->addresses[row]).tier, &nearest,
-                           distance};
+    const Search search = {tree_of(points, target), address_unpack(points->addresses[row]).tier, &nearest, distance};
     if (search.placements->claims.count)
         strewi_tree_nearest(&search.placements->tree, vec2_of(points->transforms[row].position),
                             &(double){*distance * *distance}, square_to_claim, &search);
     return nearest;
 }
 
+double strewi_footprint_distance(const Claim *a, const Claim *b) {
+    Claim lines[MAX_GAP_LINES];
+    double distance = INFINITY;
+    const int count = strewi_claims_gap(a, b, INFINITY, lines);
+    for (int i = 0; i < count; i++)
+        distance = min_of(distance, 2 * lines[i].half_width);
+    return count ? distance : 0;
+}
+
 void strewi_nearest_measure(const Rows *rows, const Input *input, double *values) {
     for (int i = 0; i < rows->count; i++) {
         double distance = input->target.distance.max;
-        const Claim *nearest = strewi_nearest_placement(rows->points, row_at(rows, i), input->target.rule_name, &distance);
+        const Claim *nearest = strewi_nearest_placement(rows->points, row_at(rows, i), &input->target, &distance);
         const Transform *frame = &rows->points->transforms[row_at(rows, i)];
         values[i] =
             input->type == INPUT_DISTANCE ? distance

@@ -17,6 +17,7 @@ static const Instruction instructions[] = {
     {PHASE_SELECT, &strewi_favour},
 
     {PHASE_PLACE, &strewi_lay},
+    {PHASE_PLACE, &strewi_line},
     {PHASE_PLACE, &strewi_thin_pieces},
     {PHASE_PLACE, &strewi_pick},
     {PHASE_PLACE, &strewi_draw_constrained},
@@ -36,6 +37,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_fit_slot},
     {PHASE_PLACE, &strewi_furnish},
     {PHASE_PLACE, &strewi_thin_furniture},
+    {PHASE_PLACE, &strewi_back_up},
     {PHASE_PLACE, &strewi_seat},
     {PHASE_PLACE, &strewi_rest},
     {PHASE_PLACE, &strewi_keep_on_terrain},
@@ -43,9 +45,11 @@ static const Instruction instructions[] = {
 
     {PHASE_PLACE, &strewi_check_ladders},
     {PHASE_PLACE, &strewi_keep_clear},
+    {PHASE_PLACE, &strewi_drop_broken_runs},
     {PHASE_PLACE, &strewi_thin_crowd},
     {PHASE_PLACE, &strewi_keep_ways},
     {PHASE_PLACE, &strewi_give_way},
+    {PHASE_PLACE, &strewi_drop_broken_runs},
 
     {PHASE_FINISH, &strewi_apply_edits},
     {PHASE_FINISH, &strewi_replace_faces},
@@ -58,6 +62,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE_PINS, &strewi_yield_layer},
     {PHASE_PLACE_PINS, &strewi_pose_pins},
     {PHASE_PLACE_PINS, &strewi_furnish},
+    {PHASE_PLACE_PINS, &strewi_back_up},
     {PHASE_PLACE_PINS, &strewi_seat},
     {PHASE_PLACE_PINS, &strewi_keep_on_terrain},
     {PHASE_PLACE_PINS, &strewi_seal},

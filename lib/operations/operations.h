@@ -31,7 +31,7 @@ extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi
     strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways, strewi_give_way, strewi_apply_edits,
     strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts, strewi_choose_pins, strewi_pose_pins,
     strewi_part_pins;
-extern const Operation strewi_seat, strewi_rest;
+extern const Operation strewi_seat, strewi_rest, strewi_line, strewi_back_up, strewi_drop_broken_runs;
 
 /* What operations share. */
 
@@ -76,6 +76,9 @@ static inline bool scale_vanishes(Vector scale) {
 /* dress.c: draws the material and the data of one row, or takes what a pin has kept. `given` are the data names that
  * its entity's own must not replace. `pin` may be NULL. */
 void strewi_row_dress(const Rows *row, const Variation *variation, uint32_t given, const Pin *pin);
+
+/* line.c: as SiteSource.lay, where the sites are cooked. It marks in their `keep` the runs that had room. */
+void strewi_runs_line(Points *sites, Points *pieces);
 
 /* pose.c */
 

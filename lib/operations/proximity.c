@@ -1,5 +1,6 @@
 /* Thinning sites by their surroundings. It comes after the sites exist, so clearing one place moves nothing elsewhere.
  */
+#include "lib/clearance/clearance.h"
 #include "lib/operations/figures.h"
 #include "lib/operations/nearest.h"
 #include "lib/operations/operations.h"
@@ -12,10 +13,45 @@ static inline Vec2 point_spot(const Points *points, int row) {
     return vec2_of(points->transforms[row].position);
 }
 
+/* Furniture is measured from its footprint, and all else from its pivot. */
+static inline bool has_footprint(const Points *points) {
+    return stage_has(points->stage, SITES_ARE_FURNITURE);
+}
+
+static inline Bounds row_bounds(const Points *points, int row, double margin) {
+    if (!has_footprint(points))
+        return bounds_around(point_spot(points, row), margin);
+    const Claim claim = strewi_point_claim(points, row);
+    return claim_bounds(&claim, margin);
+}
+
+static inline double distance_to_claim(const Points *points, int row, const Claim *other) {
+    if (!has_footprint(points))
+        return strewi_claim_distance(other, point_spot(points, row));
+    const Claim claim = strewi_point_claim(points, row);
+    return strewi_footprint_distance(&claim, other);
+}
+
+/* A shape only knows its distance to a spot, so a footprint is measured from a lattice of those. */
+static inline double distance_to_shape(const Points *points, int row, const Shape *shape, double limit) {
+    enum { HALF = 4 };
+    if (!has_footprint(points))
+        return strewi_shape_distance(shape, point_spot(points, row), limit);
+    const Claim claim = strewi_point_claim(points, row);
+    for (int i = -HALF; i <= HALF; i++)
+        for (int j = -HALF; j <= HALF && limit > 0; j++) {
+            const double x = (double)claim.half_width * i / HALF, z = (double)claim.half_depth * j / HALF;
+            const Vec2 spot = {claim.centre.x + x * claim.axis_x - z * claim.axis_z,
+                               claim.centre.z + x * claim.axis_z + z * claim.axis_x};
+            limit = min_of(limit, strewi_shape_distance(shape, spot, limit));
+        }
+    return limit;
+}
+
 static Bounds bounds_of(const Points *points) {
     Bounds bounds = bounds_nowhere();
     for (int row = 0; row < points->count; row++)
-        bounds = bounds_union(bounds, bounds_around(point_spot(points, row), 1e-3));
+        bounds = bounds_union(bounds, row_bounds(points, row, 1e-3));
     return bounds;
 }
 
@@ -30,19 +66,18 @@ static const Claims *gather(Points *points, const Proximity *proximity, Bounds b
         *window->neighbours = (Claims){window->arena, .buckets = {.arena = window->arena}};
     }
     strewi_claims_reset(window->neighbours, bounds, proximity->distance.max, points->count);
-    strewi_placements_visit(points, proximity->rule_name, add_neighbour, window->neighbours);
+    strewi_placements_visit(points, proximity, add_neighbour, window->neighbours);
     points_need(points, COLUMN_ADDRESS);
     return window->neighbours;
 }
 
 /* It stops at the first that is under `limit` at all. */
 static double distance_to_placements(const Claims *claims, const Points *points, int row, double limit) {
-    Vec2 spot = point_spot(points, row);
-    BucketSearch search = buckets_search(&claims->buckets, bounds_around(spot, limit));
+    BucketSearch search = buckets_search(&claims->buckets, row_bounds(points, row, limit));
     double distance = limit;
     for (int i; distance >= limit && (i = buckets_next(&search)) >= 0;)
         if (claims->claims.items[i].tier == address_unpack(points->addresses[row]).tier)
-            distance = strewi_claim_distance(&claims->claims.items[i], spot);
+            distance = distance_to_claim(points, row, &claims->claims.items[i]);
     return distance;
 }
 
@@ -63,7 +98,9 @@ static inline double margin_of(const Proximity *proximity, uint64_t channel, Poi
 static void keep_by_distance(Points *points, const Proximity *proximity, bool is_near, Bounds bounds) {
     const Range *range = &proximity->distance;
     const Shape *shape = proximity->shape >= 0 ? &points->scope->plan->shapes[proximity->shape] : NULL;
-    Bounds reach = shape ? bounds_grow(shape->bounds, range->max + 1e-3) : bounds_everywhere();
+    Bounds reach =
+        shape ? bounds_grow(shape->bounds, range->max + 1e-3 + (has_footprint(points) ? 2 * points->stage->reach : 0))
+              : bounds_everywhere();
     if (!is_near && bounds_are_empty(bounds_intersection(reach, bounds)))
         return;
     const Claims *placements = shape ? NULL : gather(points, proximity, bounds);
@@ -74,7 +111,7 @@ static void keep_by_distance(Points *points, const Proximity *proximity, bool is
             continue;
         }
         double margin = margin_of(proximity, channel, points, row);
-        double distance = shape ? strewi_shape_distance(shape, point_spot(points, row), margin)
+        double distance = shape ? distance_to_shape(points, row, shape, margin)
                                 : distance_to_placements(placements, points, row, margin);
         points->keep[row] = (distance < margin) == is_near;
     }
@@ -95,9 +132,9 @@ typedef struct {
     const char *name; /* NULL if it is only known that nothing is nearer */
 } Nearest;
 
-static Nearest nearest_of_shape(Arena *arena, const Shape *shape, Vec2 spot) {
+static Nearest nearest_of_shape(Arena *arena, const Shape *shape, const Points *points, int row) {
     double limit = 16, distance;
-    while ((distance = strewi_shape_distance(shape, spot, limit)) >= limit && limit < 1e7)
+    while ((distance = distance_to_shape(points, row, shape, limit)) >= limit && limit < 1e7)
         limit *= 4;
     return (Nearest){distance, distance < limit ? strewi_format(arena, "\"%s\"", shape->name) : NULL};
 }
@@ -112,14 +149,40 @@ static double known_radius(const Window *window, const Stage *stage, Vec2 spot) 
     return min_of(min_of(gaps[0], gaps[1]), min_of(gaps[2], gaps[3])) - stage->reach;
 }
 
+typedef struct {
+    const Points *points;
+    int row;
+    double distance;
+    Claim claim;
+} Closest;
+
+static void note_if_closer(void *context, const Claim *claim) {
+    Closest *closest = context;
+    const double distance = distance_to_claim(closest->points, closest->row, claim);
+    if (claim->tier == address_unpack(closest->points->addresses[closest->row]).tier &&
+        (distance < closest->distance || (distance == closest->distance && claim->key < closest->claim.key))) {
+        closest->distance = distance;
+        closest->claim = *claim;
+    }
+}
+
 static Nearest nearest_of_rule(Arena *arena, Points *points, int row, const Proximity *proximity) {
     const Window *window = points->window;
     double distance = INFINITY, known = INFINITY;
     for (const Stage *stage = points->scope->stages.items; stage < points->stage; stage++)
-        if (stage->rule->name_index == proximity->rule_name)
+        if (strewi_measures_to(points->scope->ruleset, points->stage->rule, proximity, stage->rule))
             known =
                 min_of(known, max_of(known_radius(window, stage, point_spot(points, row)), proximity->distance.max));
-    const Claim *nearest = strewi_nearest_placement(points, row, proximity->rule_name, &distance);
+    Closest closest = {points, row, .distance = INFINITY};
+    const Claim *nearest = NULL;
+    if (has_footprint(points)) {
+        points_need(points, COLUMN_ADDRESS);
+        strewi_placements_visit(points, proximity, note_if_closer, &closest);
+        distance = closest.distance;
+        nearest = distance < INFINITY ? &closest.claim : NULL;
+    } else {
+        nearest = strewi_nearest_placement(points, row, proximity, &distance);
+    }
     return nearest && distance <= known
                ? (Nearest){distance,
                            strewi_point_name(arena, window_hosts(window, nearest->stage), nearest->row, points->stage)}
@@ -132,10 +195,9 @@ const char *strewi_distance_figures(Arena *arena, Points *points, int row, bool 
         const Proximity *proximity = &all->items[i];
         const Range *range = &proximity->distance;
         double margin = margin_of(proximity, proximity_channel(points->stage, proximity, is_near), points, row);
-        Nearest nearest =
-            proximity->shape >= 0
-                ? nearest_of_shape(arena, &points->scope->plan->shapes[proximity->shape], point_spot(points, row))
-                : nearest_of_rule(arena, points, row, proximity);
+        Nearest nearest = proximity->shape >= 0
+                              ? nearest_of_shape(arena, &points->scope->plan->shapes[proximity->shape], points, row)
+                              : nearest_of_rule(arena, points, row, proximity);
         if ((nearest.name && nearest.distance < margin) == is_near)
             continue;
         return strewi_format(

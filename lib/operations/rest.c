@@ -39,6 +39,20 @@ static void seat(Points *points) {
 APPLIES(is_seated, stage_seats(stage))
 const Operation strewi_seat = {is_seated, seat, COLUMN_PICK, .writes = COLUMN_TRANSFORM};
 
+/* Along a wall, the middle of a piece's back is on its site, and its height is left as it is. */
+static void back_up(Points *points) {
+    for (int row = 0; row < points->count; row++) {
+        const Quaternion frame = points->sites[row].rotation;
+        const Claim shape = shape_of(points, row, frame);
+        const Vector back = vector((float)shape.centre.x, 0, (float)claim_bounds(&shape, 0).min.z);
+        Point *position = &points->transforms[row].position;
+        *position = point_plus(*position, glms_vec3_negate(quaternion_rotate(frame, back)));
+    }
+}
+
+APPLIES(is_backed, stage_has(stage, SITES_LINE_WALLS) && !rule_moves_sideways(rule))
+const Operation strewi_back_up = {is_backed, back_up, COLUMN_SITE | COLUMN_PICK, .writes = COLUMN_TRANSFORM};
+
 /* A seated row among the meshes that are near it. */
 typedef struct {
     Footing footing;

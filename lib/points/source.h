@@ -7,6 +7,13 @@
 /* Runs a stage's selection on points. */
 typedef void Selector(Points *points);
 
+/* What is free before a run, in the axes of its site. */
+typedef struct {
+    const Range *stretches; /* from left to right */
+    int count;
+    double face, floor; /* how far out and how high its pieces stand */
+} Lining;
+
 typedef struct SiteSource {
     /* Sets the stage's bounds, its density and whatever `list` needs. Every earlier stage is ready. */
     void (*prepare)(Scope *scope, Window *window, Stage *stage);
@@ -49,6 +56,10 @@ typedef struct SiteSource {
 
     /* Of what `prepare` and `finish` have made, where that does not follow from the rule and the plan. */
     uint64_t (*hash)(const Scope *scope, const Stage *stage);
+
+    /* In place of `lay`, for SITES_LINE_WALLS: adds the pieces of one run to points that have WHOLE_SITES and ranks.
+     * Returns false, having added none, if there is too little room. */
+    bool (*line)(Points *sites, int row, const Lining *lining, Points *pieces);
 } SiteSource;
 
 /* Sets one of the addresses that name a site, such as the sides of a run, and returns their count. */

@@ -60,6 +60,15 @@ static int count_owned_drops(Points *points) {
     return count;
 }
 
+static void tally_rigid_drops(Points *points, Tally *tally) {
+    for (int row = 0; row < points->count; row++)
+        if (!points->keep[row] && site_is_rigid(&points->sites[row]) &&
+            bounds_contain(&points->window->bounds, points->sites[row].anchor)) {
+            tally->rigid_lost++;
+            tally->rigid_entity = max_int(tally->rigid_entity, points->picks[row].entity);
+        }
+}
+
 static void tally_drops(Points *points, int step, int kept) {
     Tally *tally = &points_share(points)->tally;
     const Bounds bounds = points->window->bounds;
@@ -69,6 +78,8 @@ static void tally_drops(Points *points, int step, int kept) {
         tally->last_step = step + 1;
         tally->last_window = bounds;
     }
+    if (stage_has(points->stage, SITES_LINE_WALLS) && step >= STEP_OVERLAP && step <= STEP_WAY)
+        tally_rigid_drops(points, tally);
     for (int row = 0; step_has_kinds(step) && row < points->count; row++)
         if (!points->keep[row] && (points->is_owned || bounds_contain(&bounds, points->anchors[row])))
             tally->kinds[step_kinds(step)][points->rivals[row]]++;
@@ -103,6 +114,8 @@ void strewi_tally_add(Tally *sum, const Tally *tally) {
     }
     sum->placed += tally->placed;
     sum->fell_back += tally->fell_back;
+    sum->rigid_lost += tally->rigid_lost;
+    sum->rigid_entity = max_int(sum->rigid_entity, tally->rigid_entity);
 }
 
 void strewi_run_rows(const Points *pieces, int row, int *first, int *end) {

@@ -32,6 +32,8 @@ typedef struct {
     Bounds last_window; /* and the first such window */
     int64_t placed;     /* sites that got an entity */
     int64_t fell_back;  /* runs too short for every pattern */
+    int64_t rigid_lost; /* rigid pieces that had no space along a wall, */
+    int rigid_entity;   /* and the last of the ruleset's entities among them */
 } Tally;
 
 static inline int64_t tally_count(const Tally *tally, int step, int kind) {

@@ -21,6 +21,7 @@ typedef enum {
     STEP_CHANCE,
     STEP_DEMAND,    /* `at`, `every`, `count` or `budget` took others */
     STEP_OBJECTION, /* to a pin */
+    STEP_SHORT_RUN, /* too little of its wall is free */
     STEP_MAP,
     STEP_FOOTPRINT,
     STEP_LAYER,
@@ -29,6 +30,7 @@ typedef enum {
     STEP_OVERLAP,
     STEP_CROWD, /* too near another of its own rule */
     STEP_WAY,
+    STEP_BROKEN_RUN, /* a rigid piece of its run is left out */
     STEP_FROZEN,
     STEP_PIN, /* it is in the way of one */
     STEP_COUNT
@@ -60,7 +62,8 @@ enum {
     SITES_ARE_FILTERED = 1 << 21,  /* the source has applied `where`, which decides where its runs end */
     SITES_ARE_LAID = 1 << 22,      /* each is a run or a column, which becomes pieces */
     SITES_ARE_ON_MESHES = 1 << 23, /* anywhere on their hosts, and at any height over one another */
-    SITES_ARE_FURNITURE = 1 << 24  /* a piece is put there by its bounds, and not by its pivot */
+    SITES_ARE_FURNITURE = 1 << 24, /* a piece is put there by its bounds, and not by its pivot */
+    SITES_LINE_WALLS = 1 << 25     /* their pieces are laid on what is free before the walls of a room */
 };
 
 /* A stage needs another's placements as far as `reach` from its own sites. */
@@ -108,13 +111,14 @@ typedef struct Stage {
     ARRAY(const Instruction *) operations;
 
     /* Set by its source. */
-    Bounds bounds;    /* holds every anchor */
-    double density;   /* sites for each square metre that they are on, roughly */
-    double coverage;  /* such square metres for each of the ground, roughly */
-    double site_area; /* that each stands for, where `density` is a chance for each */
-    double area;      /* that sites arrive on, once a demand needs to know */
-    double host_area; /* if not 0, each host gets the points of this area in place of its own */
-    double overhang;  /* from an anchor, how far triangles may go past `reach` */
+    Bounds bounds;      /* holds every anchor */
+    double density;     /* sites for each square metre that they are on, roughly */
+    double coverage;    /* such square metres for each of the ground, roughly */
+    double site_area;   /* that each stands for, where `density` is a chance for each */
+    double area;        /* that sites arrive on, once a demand needs to know */
+    double host_area;   /* if not 0, each host gets the points of this area in place of its own */
+    double overhang;    /* from an anchor, how far triangles may go past `reach` */
+    double longest_run; /* where it lines walls */
     void *state;
     int slab_count;
     int first_slab;   /* the level entity made for its first site, or 0 */

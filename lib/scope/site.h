@@ -135,6 +135,10 @@ CellSpan strewi_cell_span(const LevelLayout *grid, Bounds region, int margin);
 /* Exactly those cells whose centres the bounds hold, for an `offset` of 0.5; or for 0, those vertices. */
 CellSpan strewi_lattice_span(const LevelLayout *grid, Bounds region, double offset);
 
+static inline bool side_is_open(const Plan *plan, int cell, int direction) {
+    return plan->grid.cells[cell] >> direction & 1;
+}
+
 /* Whether an opening between two cells would let the agent from one lock region into another. */
 static inline bool parts_regions(const Plan *plan, int cell, int behind) {
     return plan_is_open(plan, cell) && plan_is_open(plan, behind) &&
@@ -146,6 +150,19 @@ static inline bool parts_regions(const Plan *plan, int cell, int behind) {
 static inline bool site_is_midway(const Site *site) {
     const float off = site->length / 2 - site->along;
     return !(site->flags & SITE_FOLLOWS) && off > -0.25F * site->width && off <= 0.75F * site->width;
+}
+
+/* The `item` of a piece that lines a wall says how many rigid pieces its run has, and whether it is one. */
+static inline int lining_item(int rigid_count, bool is_rigid) {
+    return 2 * rigid_count + is_rigid;
+}
+
+static inline int site_rigid_count(const Site *site) {
+    return site->item / 2;
+}
+
+static inline bool site_is_rigid(const Site *site) {
+    return site->item % 2;
 }
 
 /* Whether the agent walks through a site. */

@@ -78,6 +78,7 @@ void strewi_source_bind(const Plan *plan, Stage *stage) {
     stage->site_area =
         plan->ruleset->grid.cell * plan->ruleset->grid.cell / max_int(rule->divide[0] * rule->divide[1], 1);
     stage->traits = sources[row].traits | (rule->replaces ? SITES_HAVE_SLOTS : 0) |
+                    (strewi_lines_walls(plan, stage) ? SITES_LINE_WALLS : 0) |
                     (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0);
 }
 

@@ -52,4 +52,7 @@ bool strewi_rule_needs_cell(const Rule *rule);
 void strewi_frame_ground(const Stage *stage, Point *position, Quaternion *rotation);
 void strewi_site_ground(const Scope *scope, const Stage *stage, bool needs_cell, Site *site);
 
+/* walls/linings.c: whether a stage's pattern is of furniture, along walls that another rule builds. */
+bool strewi_lines_walls(const Plan *plan, const Stage *stage);
+
 #endif

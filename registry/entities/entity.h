@@ -19,10 +19,14 @@ typedef struct {
     Quaternion rotation;
 } Import;
 
+typedef enum { PART_LEFT, PART_RIGHT, PART_FRONT, PART_BACK, PART_TOP, PART_SIDE_COUNT } PartSide;
+
 typedef struct {
     Variation variation;
     Reference place;
     double chance;
+    int side; /* a PartSide, if it is written. Linking adds it to the variation */
+    double setback;
     const char *name;
     uint64_t slot; /* tells it from the composite's other parts in keys and draws */
 } Part;

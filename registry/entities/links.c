@@ -3,6 +3,7 @@
 #include "registry/document.h"
 #include "registry/entities/collision.h"
 #include "registry/entities/lods.h"
+#include "registry/entities/sides.h"
 #include "registry/ruleset.h"
 
 #include <string.h>
@@ -178,13 +179,45 @@ static void check_part_bounds(Reader *reader, const Variation *variation) {
     }
 }
 
-static Box link_parts(Linker *linker, int index, int depth) {
+/* A group keeps clear, before the whole of it, the most that any of its parts does. */
+static void take_clearing(Entity *entity, const Entity *entities, Reference reference) {
+    const Entity *inner = &entities[reference.entity];
+    for (int i = 0; entity_draws(inner, reference.varies) && i < inner->variants.count; i++)
+        if (inner->variants.items[i].reference.entity != reference.entity)
+            take_clearing(entity, entities, inner->variants.items[i].reference);
+    if (inner->keep_clear[0] <= 0)
+        return;
+    entity->keep_clear[1] =
+        entity->keep_clear[0] > 0 ? min_of(entity->keep_clear[1], inner->keep_clear[1]) : inner->keep_clear[1];
+    entity->keep_clear[0] = max_of(entity->keep_clear[0], inner->keep_clear[0]);
+}
+
+static void take_clearings(const Reader *reader, Entity *entity) {
+    if (!entity->level.blocking || entity->layer == LAYER_STRUCTURE || entity->layer == LAYER_DOOR ||
+        strewi_written(entity->json, "keep_clear") || reader->diagnostics->error_count)
+        return;
+    for (int i = 0; i < entity->parts.count; i++)
+        take_clearing(entity, reader->ruleset->entities, entity->parts.items[i].place);
+}
+
+/* `own` is what the composite shows by itself, and may be empty. */
+static Box link_parts(Linker *linker, int index, int depth, Box own) {
     Entity *entities = linker->reader->ruleset->entities, *entity = &entities[index];
     Box box = box_empty();
     int count = 0;
-    for (const Part *part = entity->parts.items; part < entity->parts.items + entity->parts.count; part++) {
-        const Entity *inner =
-            part->place.given ? follow(linker, index, part->place.entity, part->place.location, depth) : NULL;
+    if (!entity->parts.count)
+        return box;
+    const Entity **inners = ALLOCATE(linker->reader->arena, const Entity *, entity->parts.count);
+    Box *bounds = ALLOCATE(linker->reader->arena, Box, entity->parts.count);
+    for (int i = 0; i < entity->parts.count; i++) {
+        const Reference place = entity->parts.items[i].place;
+        inners[i] = place.given ? follow(linker, index, place.entity, place.location, depth) : NULL;
+        bounds[i] = inners[i] ? reference_bounds(entities, place) : box_empty();
+    }
+    strewi_parts_arrange(linker->reader, entity, own, bounds);
+    for (int i = 0; i < entity->parts.count; i++) {
+        const Part *part = &entity->parts.items[i];
+        const Entity *inner = inners[i];
         if (!inner)
             continue;
         check_part_bounds(linker->reader, &part->variation);
@@ -192,7 +225,7 @@ static Box link_parts(Linker *linker, int index, int depth) {
         if (inner->is_light)
             continue;
         take_gap(entity, part, inner);
-        box = box_join(box, strewi_variation_bounds(&part->variation, reference_bounds(entities, part->place)));
+        box = box_join(box, strewi_variation_bounds(&part->variation, bounds[i]));
         add_closing_part(linker->reader->ruleset, entity, part);
         if (entity->layer != LAYER_STRUCTURE && entity->layer != LAYER_DOOR &&
             !strewi_written(entity->json, "blocking"))
@@ -262,18 +295,23 @@ static void link_entity(Linker *linker, int index, int depth) {
     drop_disabled_variants(reader, index);
     link_variants(linker, index, depth, &first);
     entity->closing_bounds = box_empty();
-    Box box = link_parts(linker, index, depth);
+    const bool sized = strewi_written(entity->json, "size") != NULL, composite = entity->parts.count > 0;
+    const bool own_color =
+        strewi_written(entity->json, "color") && strewi_written(reader->entities.items[index], "color");
+    const bool shows_box = entity->greybox && !entity->mesh && (!composite || (sized && own_color));
+    const Box mesh = entity->level.model >= 0 ? derive_import(reader, entity) : box_empty();
+    const Box parts = link_parts(linker, index, depth, shows_box ? box_of_size(entity->level.size) : mesh);
+    Box box = parts;
+    take_clearings(reader, entity);
     if (entity->keep_clear[0] > 0 && entity->layer != LAYER_STRUCTURE && entity->layer != LAYER_DOOR)
         entity->level.blocking |= !strewi_written(reader->entities.items[index], "blocking");
     entity->widest_gap = max_of(entity->widest_gap, entity->gap[0]);
     entity->family_gap = max_of(entity->family_gap, entity->widest_gap);
     float tallest = link_storey(linker, index, depth);
-    bool sized = strewi_written(entity->json, "size") != NULL, composite = entity->parts.count > 0;
     entity->always_draws =
         first && !entity->mesh && !composite && !sized && !entity->pattern.count && !lists_itself(entity, index);
     entity->mesh_bounds = box_empty();
     if (entity->level.model >= 0) {
-        Box mesh = derive_import(reader, entity);
         strewi_lods_link(reader, entity, mesh);
         box = box_join(box, mesh);
         entity->mesh_bounds = box_join(mesh, strewi_collision_footprint(reader->ruleset, entity));
@@ -289,6 +327,9 @@ static void link_entity(Linker *linker, int index, int depth) {
                        (float)(entity->cells.depth * reader->ruleset->grid.cell));
         entity->level.size = sized ? entity->level.size : entity->fallback_size;
         box = box_of_size(entity->level.size);
+        /* A size is then that of what the parts go round. */
+        for (int i = 0; i < entity->parts.count; i++)
+            box = part_has_side(&entity->parts.items[i]) ? box_join(box, parts) : box;
     } else {
         entity->level.size = glms_vec3_sub(box.max, box.min);
         box = box_join(box, entity->mesh_bounds);
@@ -299,9 +340,7 @@ static void link_entity(Linker *linker, int index, int depth) {
     entity->family_bounds = box_join(entity->family_bounds, box);
     if (entity->height <= 0)
         entity->height = tallest > 0 ? tallest : entity->level.size.y;
-    const Json *color = strewi_written(entity->json, "color");
-    bool own_color = color && strewi_written(reader->entities.items[index], "color");
-    if (entity->greybox && !entity->mesh && !entity->always_draws && (!composite || (sized && own_color)))
+    if (shows_box && !entity->always_draws)
         entity->level.surface = strewi_greybox(reader->arena, entity->level.size, entity->gap, entity->treads);
     /* The engine has an asset for it, though there is nothing to show here. A kind's "bind" may be meant for its parts.
      */

@@ -124,6 +124,7 @@ static const Field import_fields[] = {
 #undef AT
 static const Schema import_schema = {"import", sizeof(Import), FIELDS(import_fields), .base = NULL};
 
+static const char *const part_side_names[] = {"left", "right", "front", "back", "top", NULL};
 #define AT(member) offsetof(Part, member)
 static const Field part_fields[] = {
     {"place", &strewi_reference_type, AT(place), .help = "The entity; `A*` draws a variant.", .required = true},
@@ -131,6 +132,11 @@ static const Field part_fields[] = {
      .max = 1},
     {"name", &strewi_text_type, AT(name),
      .help = "Keeps the part's keys when `place` changes or like parts are reordered. By default `place`."},
+    {"side", &strewi_word_type, AT(side), .detail = part_side_names,
+     .help = "Puts the part beside the composite's own mesh, or else its first part, by their bounds. `offset` and "
+             "`yaw` add to that."},
+    {"setback", &strewi_number_type, AT(setback), .help = "The gap on that `side`; below 0 the part is tucked in.",
+     .min = -1e4, .max = 1e4, .unit = "m"},
 };
 #undef AT
 static const Schema part_schema = {"part", sizeof(Part), FIELDS(part_fields), &strewi_variation_schema, "place"};

@@ -26,16 +26,21 @@ typedef struct Formula {
 /* By name. */
 typedef ARRAY(Formula) Lets;
 
-/* A shape or a rule that is measured to, as by an entry of "avoid" or "near". Between the two distances the chance
- * changes evenly. */
+/* A shape, a rule or an entity that is measured to, as by an entry of "avoid" or "near". Between the two distances the
+ * chance changes evenly. */
 typedef struct {
     const char *name;
     Location location;
-    int shape, rule_name; /* once the rules are linked, one of them, and the other -1 */
+    int shape, rule_name; /* once the rules are linked, at most one of them, and the other -1 */
     Range distance;
     const Formula *formula; /* of the distance, which is then its bounds; or NULL */
+    const bool *entities;   /* by entity, if it is neither of those; otherwise NULL */
 } Proximity;
 typedef ARRAY(Proximity) Proximities;
+
+static inline bool proximity_has_placements(const Proximity *proximity) {
+    return proximity->rule_name >= 0 || proximity->entities;
+}
 
 typedef enum {
     INPUT_FACT,     /* its number, or whether the clause has a word or name that applies */

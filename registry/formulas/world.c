@@ -42,10 +42,10 @@ static int compile_target(Compiler *compiler, const Term *call, InputType type, 
     Input input = {type, .target = {name, term_location(call->terms), .distance = {0, reach}}};
     compiler->has_failed |= !strewi_proximity_find(compiler->reader, &input.target) ||
                             !strewi_proximity_link(compiler->reader, &input.target);
-    if (input.target.rule_name >= 0 && compiler->usage->too_early)
-        return COMPILER_FAIL(compiler, input.target.location, "this cannot measure to rule \"%s\", as %s; use a shape",
-                             name, compiler->usage->too_early);
-    compiler->result.measures_placements |= input.target.rule_name >= 0;
+    if (proximity_has_placements(&input.target) && compiler->usage->too_early)
+        return COMPILER_FAIL(compiler, input.target.location, "this cannot measure to %s\"%s\", as %s; use a shape",
+                             input.target.entities ? "" : "rule ", name, compiler->usage->too_early);
+    compiler->result.measures_placements |= proximity_has_placements(&input.target);
     return strewi_compile_input(compiler, hash_number(hash_name(name), reach), input, bounds);
 }
 
@@ -65,7 +65,7 @@ void strewi_reaches_find(Compiler *compiler) {
             continue;
         target->distance.max =
             strewi_program_saturation(compiler->builder.arena, &compiled->program, i, FARTHEST_DISTANCE);
-        if (target->rule_name >= 0 && target->distance.max == INFINITY)
+        if (proximity_has_placements(target) && target->distance.max == INFINITY)
             COMPILER_FAIL(compiler, target->location,
                           "this would look for \"%s\" without end; say how far it matters with a clamp, as in "
                           "clamp(distance('%s'), 0, 50), up to %s m",

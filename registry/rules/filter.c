@@ -49,12 +49,17 @@ static void mark_family(const Entity *entities, Reference reference, bool *set, 
         mark_family(entities, entity->variants.items[i].reference, set, followed);
 }
 
+void strewi_family_mark(Reader *reader, Reference reference, bool *set) {
+    mark_family(reader->ruleset->entities, reference, set,
+                ALLOCATE(reader->arena, bool, reader->ruleset->entity_count));
+}
+
 static void add_entity(Reader *reader, Clause *clause, const Json *name) {
     const Ruleset *ruleset = reader->ruleset;
     Reference reference;
     if (!strewi_reference_parse(reader, name->text, name->location, &reference))
         return;
-    mark_family(ruleset->entities, reference, clause->set, ALLOCATE(reader->arena, bool, ruleset->entity_count));
+    strewi_family_mark(reader, reference, clause->set);
     if (clause->fact == FACT_ZONE && !ruleset->entities[reference.entity].is_zone)
         strewi_error(reader->diagnostics, name->location, "\"%s\" is not a zone; give it \"kind\": \"zone\"",
                      name->text);

@@ -225,8 +225,8 @@ static const char *reach_matters(Arena *arena, const Ruleset *ruleset, const Rul
         for (int i = 0; i < other->hosts.count; i++)
             looks |= &ruleset->rules.items[other->hosts.items[i]] == rule;
         for (int i = 0; i < rule_proximity_count(other); i++)
-            looks |= rule_proximity(other, i)->rule_name == rule->name_index ||
-                     (other == rule && rule->has_parts && rule_proximity(other, i)->rule_name >= 0);
+            looks |= strewi_measures_to(ruleset, other, rule_proximity(other, i), rule) ||
+                     (other == rule && rule->has_parts && proximity_has_placements(rule_proximity(other, i)));
         if (looks)
             return strewi_format(arena, "rule \"%s\" must know where to look for them", other->name);
     }
@@ -258,5 +258,5 @@ void strewi_rule_check_bounds(Reader *reader, const Rule *rule) {
                       "\"spacing\" must know the smallest size");
     for (int i = 0; i < rule->avoid.count + rule->near.count; i++)
         ask_for_clamp(reader, rule, rule_proximity(rule, i)->formula, (Range){-INFINITY, FARTHEST_DISTANCE},
-                      rule_proximity(rule, i)->rule_name >= 0 ? "it says how far to look" : NULL);
+                      proximity_has_placements(rule_proximity(rule, i)) ? "it says how far to look" : NULL);
 }

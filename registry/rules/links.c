@@ -282,6 +282,39 @@ bool strewi_proximity_link(Reader *reader, Proximity *proximity) {
                         proximity->name);
 }
 
+bool strewi_measures_to(const Ruleset *ruleset, const Rule *rule, const Proximity *proximity, const Rule *other) {
+    if (!proximity->entities)
+        return other->name_index == proximity->rule_name;
+    for (int i = 0; i < ruleset->entity_count && other->name_index != rule->name_index && !other->marks_zones; i++)
+        if (proximity->entities[i] && other->holds[i])
+            return true;
+    return false;
+}
+
+/* A rule that is switched off may be the one that would place it. */
+static void check_measured_entity(Reader *reader, const Rule *rule, const Proximity *proximity) {
+    const Ruleset *ruleset = reader->ruleset;
+    bool is_placed = false;
+    for (int i = 0; i < reader->rules.count; i++) {
+        const Json *enabled = strewi_written(reader->rules.items[i], "enabled");
+        is_placed |= enabled && enabled->number == 0;
+    }
+    for (const Rule *other = ruleset->rules.items; other < ruleset->rules.items + ruleset->rules.count; other++) {
+        if (!strewi_measures_to(ruleset, rule, proximity, other))
+            continue;
+        is_placed = true;
+        if (rule_makes_surfaces(other))
+            strewi_error(reader->diagnostics, proximity->location,
+                         "rule \"%s\" makes \"%s\" to a shape, so it has no footprint of its own; name that rule",
+                         other->name, proximity->name);
+    }
+    if (!is_placed && !reader->diagnostics->error_count)
+        strewi_error(reader->diagnostics, proximity->location,
+                     "no other rule places \"%s\", so rule \"%s\" has nothing to measure to; to keep its own "
+                     "placements apart, use \"spacing\"",
+                     proximity->name, rule->name);
+}
+
 static void link_proximities(Reader *reader, Proximities *proximities) {
     for (int i = 0; i < proximities->count; i++)
         strewi_proximity_link(reader, &proximities->items[i]);
@@ -315,11 +348,11 @@ static void visit(Reader *reader, uint8_t *states, int index) {
     }
     for (int i = 0; i < rule_proximity_count(rule); i++) {
         const Proximity *proximity = rule_proximity(rule, i);
-        if (proximity->rule_name >= 0 && rule->marks_zones)
+        if (proximity_has_placements(proximity) && rule->marks_zones)
             strewi_error(reader->diagnostics, proximity->location,
                          "zones are laid before any placement, so they can only keep to shapes");
         for (int j = 0; j < reader->ruleset->rules.count; j++)
-            if (rules[j].name_index == proximity->rule_name)
+            if (strewi_measures_to(reader->ruleset, rule, proximity, &rules[j]))
                 visit_next(reader, states, rule, j, proximity->location);
     }
     states[index] = VISITED;
@@ -447,6 +480,9 @@ void strewi_rules_link(Reader *reader) {
         strewi_rule_compile(reader, &rules[i]);
         find_bounds(reader->ruleset, &rules[i]);
         strewi_rule_check_linked(reader, &rules[i]);
+        for (int j = 0; j < rule_proximity_count(&rules[i]); j++)
+            if (rule_proximity(&rules[i], j)->entities)
+                check_measured_entity(reader, &rules[i], rule_proximity(&rules[i], j));
         stacks |= rules[i].stack.count > 0;
         if (rules[i].layer == LAYER_DOOR ? rules[i].on == SITE_DOORWAY || rules[i].on == SITE_FIXTURE
                                          : rules[i].layer == LAYER_STRUCTURE && rules[i].on == SITE_DOORWAY)

@@ -56,12 +56,22 @@ bool strewi_proximity_find(Reader *reader, Proximity *proximity) {
     proximity->rule_name = strewi_namespace_find(&reader->rules, name);
     if (proximity->shape >= 0 || proximity->rule_name >= 0)
         return proximity->rule_name >= 0 || strewi_shape_require(reader, name, proximity->location, PLACED_SHAPES) >= 0;
+    const size_t length = strlen(name), stem = length - (length && name[length - 1] == '*');
+    const int entity = strewi_namespace_find(&reader->entities, strewi_copy(reader->arena, name, stem));
+    if (entity >= 0) {
+        bool *set = ALLOCATE(reader->arena, bool, reader->ruleset->entity_count);
+        strewi_family_mark(reader, (Reference){true, stem < length, entity, proximity->location}, set);
+        proximity->entities = set;
+        return true;
+    }
     Suggestion suggestion = {.misspelt = name};
+    for (int i = 0; i < reader->entities.count; i++)
+        strewi_suggestion_offer(&suggestion, reader->entities.items[i]->key);
     for (int i = 0; i < reader->shapes.count; i++)
         strewi_suggestion_offer(&suggestion, reader->shapes.items[i]->key);
     for (int i = 0; i < reader->rules.count; i++)
         strewi_suggestion_offer(&suggestion, reader->rules.items[i]->key);
-    return strewi_error(reader->diagnostics, proximity->location, "there is no shape or rule \"%s\"%s", name,
+    return strewi_error(reader->diagnostics, proximity->location, "there is no shape, rule or entity \"%s\"%s", name,
                         strewi_suggestion_text(reader->arena, &suggestion));
 }
 
@@ -85,7 +95,7 @@ static bool read_proximities(Reader *reader, const Field *field, const Json *jso
     }
     return true;
 }
-static const FieldType proximities_type = {"{shape or rule: distance, [from, to] or formula}",
+static const FieldType proximities_type = {"{shape, rule or entity: distance, [from, to] or formula}",
                                            SCHEMA_MAP(SCHEMA_RANGE(SCHEMA_NUMBER)), read_proximities};
 
 /* The field's `detail` is a mask of the shape types that it takes. */
@@ -174,7 +184,8 @@ static const Field rule_fields[] = {
     {"where", &strewi_filter_type, AT(where), .help = "Keeps the sites whose facts match.",
      .detail = &strewi_filter_schema},
     {"avoid", &proximities_type, AT(avoid),
-     .help = "Drops sites this near a shape or a rule's placements. Over a range, they come back gradually.",
+     .help = "Drops sites this near a shape, or the placements of a rule or an entity. Over a range, they come back "
+             "gradually.",
      .unit = "m"},
     {"near", &proximities_type, AT(near), .help = "Keeps only sites this near. Over a range, they thin out.",
      .unit = "m"},

@@ -196,6 +196,7 @@ static inline Location rule_location(const Rule *rule, const char *field) {
 extern const Schema strewi_rule_schema;
 
 struct Entity;
+struct Ruleset;
 /* Whether an entity that the rule places stops the agent whatever its kind, as a room, a plug or a piece of a wall
  * does. */
 bool strewi_rule_makes_solid(const Rule *rule, const struct Entity *entity);
@@ -204,7 +205,11 @@ bool strewi_rule_makes_solid(const Rule *rule, const struct Entity *entity);
 void strewi_rule_read(Reader *reader, const Json *json);
 /* Adds a rule whose sites the plan gives. The caller adds its `bases` before another rule is added. */
 Rule *strewi_rule_imply(Reader *reader, const char *name, const Json *json, Origin origin, int source);
-/* Finds the shape or rule of a proximity's name. Returns false after an error. */
+/* filter.c: marks, by entity, all that a reference names. */
+void strewi_family_mark(Reader *reader, Reference reference, bool *set);
+/* Whether one of a rule's proximities measures to placements of another. */
+bool strewi_measures_to(const struct Ruleset *ruleset, const Rule *rule, const Proximity *proximity, const Rule *other);
+/* Finds the shape, rule or entity of a proximity's name. Returns false after an error. */
 bool strewi_proximity_find(Reader *reader, Proximity *proximity);
 /* Settles which of the two it is, once every rule has been read. Returns false after an error. */
 bool strewi_proximity_link(Reader *reader, Proximity *proximity);

@@ -4,6 +4,8 @@
 
 bool strewi_can_lose_sites(const Stage *stage) {
     const Rule *rule = stage->rule;
+    if (stage_has(stage, SITES_LINE_WALLS))
+        return true;
     return !(stage_lays(stage) && !rule->replaces && !stage_has(stage, SITES_ARE_JOINTS)) &&
            (stage->rule->blocks || stage->conflict > 0 || stage->links.yields_layer || stage->rule->has_footprints ||
             stage_has(stage, SITES_ARE_FURNITURE) || rule->formulas.has_weights ||
@@ -76,8 +78,8 @@ bool strewi_trial_run(Trial *trial, const Vec2 *spots, int count) {
     Arena *scratch = strewi_arena_create(trial->arena);
     Bounds *regions = ALLOCATE(scratch, Bounds, count);
     for (int i = 0; i < count; i++)
-        regions[i] =
-            bounds_intersection(bounds_around(spots[i], stage_lays(stage) ? stage->reach : 1e-6), stage->bounds);
+        regions[i] = bounds_intersection(
+            bounds_around(spots[i], stage_lays(stage) ? stage->reach + stage->longest_run / 2 : 1e-6), stage->bounds);
     bool swept = strewi_sweep(trial->cook, regions, count, wanted);
     strewi_arena_destroy(scratch);
     return swept;
@@ -85,9 +87,10 @@ bool strewi_trial_run(Trial *trial, const Vec2 *spots, int count) {
 
 Location strewi_trial_blame(const Trial *trial, const Candidate *candidate) {
     Stage *stage = trial->stage;
-    const Sighting *drop =
-        strewi_watch_drop(trial->cook, stage, bounds_around(candidate->anchor, stage_lays(stage) ? stage->reach : 1e-6),
-                          (Watch){WATCH_KEY, .key = candidate->key});
+    const Sighting *drop = strewi_watch_drop(
+        trial->cook, stage,
+        bounds_around(candidate->anchor, stage_lays(stage) ? stage->reach + stage->longest_run / 2 : 1e-6),
+        (Watch){WATCH_KEY, .key = candidate->key});
     Location location = drop ? strewi_edit_location(trial->cook->scope, drop->step, drop->rival) : NOWHERE;
     return location.source ? location : stage->rule->variation.json->key_location;
 }

@@ -31,22 +31,24 @@ static const char *demand_cause(const Stage *stage) {
 }
 
 const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int kind) {
-    static const char *const causes[STEP_COUNT] = {[STEP_AVOID] = "it is too near something in \"avoid\"",
-                                                   [STEP_NEAR] = "it is too far from something in \"near\"",
-                                                   [STEP_MASK] = "its draw is above the \"mask\"",
-                                                   [STEP_CLUMP] = "it is outside every \"clump\"",
-                                                   [STEP_UNDERGROUND] = "it is not \"exposed\": it is in the ground",
-                                                   [STEP_ENCLOSED] = "it is not \"exposed\": it is inside another host",
-                                                   [STEP_DENSITY] = "the \"density\" there is too low for it",
-                                                   [STEP_CHANCE] = "its draw is above the \"chance\"",
-                                                   [STEP_OBJECTION] = "its pin cannot stand there",
-                                                   [STEP_FOOTPRINT] =
-                                                       "there are not enough free cells for the entity's \"cells\"",
-                                                   [STEP_BERTH] = "no stretch of the wall there is free for it",
-                                                   [STEP_LAYER] = "it already holds an entity of the same layer",
-                                                   [STEP_FROZEN] = "it is in a frozen region",
-                                                   [STEP_PIN] = "it is in the way of a pin",
-                                                   [STEP_OVERLAP] = "it would overlap something that blocks"};
+    static const char *const causes[STEP_COUNT] = {
+        [STEP_AVOID] = "it is too near something in \"avoid\"",
+        [STEP_NEAR] = "it is too far from something in \"near\"",
+        [STEP_MASK] = "its draw is above the \"mask\"",
+        [STEP_CLUMP] = "it is outside every \"clump\"",
+        [STEP_UNDERGROUND] = "it is not \"exposed\": it is in the ground",
+        [STEP_ENCLOSED] = "it is not \"exposed\": it is inside another host",
+        [STEP_DENSITY] = "the \"density\" there is too low for it",
+        [STEP_CHANCE] = "its draw is above the \"chance\"",
+        [STEP_OBJECTION] = "its pin cannot stand there",
+        [STEP_FOOTPRINT] = "there are not enough free cells for the entity's \"cells\"",
+        [STEP_BERTH] = "no stretch of the wall there is free for it",
+        [STEP_SHORT_RUN] = "too little of the wall is free for the \"pattern\"",
+        [STEP_BROKEN_RUN] = "a rigid piece of the \"pattern\" cannot stand on that wall",
+        [STEP_LAYER] = "it already holds an entity of the same layer",
+        [STEP_FROZEN] = "it is in a frozen region",
+        [STEP_PIN] = "it is in the way of a pin",
+        [STEP_OVERLAP] = "it would overlap something that blocks"};
     static const char *const conflicts[] = {
         [CONFLICT_OVERLAP] = "it would overlap another of the same rule",
         [CONFLICT_CELLS] = "its \"cells\" would overlap those of another of the same rule",

@@ -197,8 +197,13 @@ static uint64_t rule_hash(Closure *closure, const Stage *stage) {
     add_shape(closure, stage->terrain ? rule->terrain : -1);
     for (int i = 0; i < rule->masks.count; i++)
         add_shape(closure, rule->masks.items[i]);
-    for (int i = 0; i < rule_proximity_count(rule); i++)
-        add_shape(closure, rule_proximity(rule, i)->shape);
+    for (int i = 0; i < rule_proximity_count(rule); i++) {
+        const Proximity *proximity = rule_proximity(rule, i);
+        add_shape(closure, proximity->shape);
+        for (int j = 0; proximity->entities && j < closure->scope->ruleset->entity_count; j++)
+            closure->sum +=
+                proximity->entities[j] ? join_name((uint64_t)i, scope_entity(closure->scope, j)->level.name) : 0;
+    }
     /* Hand edits can change these for the whole rule. */
     uint64_t derived = hash_pair(rule->data, rule->blocks | rule->has_gaps << 1 | rule->has_parts << 2,
                                  (int)rule->origin << 1 | stage->manual);

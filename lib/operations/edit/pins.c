@@ -13,7 +13,9 @@ static void set_aside(Points *sites) {
     Window *window = sites->window;
     const SiteSource *source = sites->stage->source;
     Points *points = stage_lays(sites->stage) ? &window->spare : sites;
-    if (points != sites)
+    if (stage_has(sites->stage, SITES_LINE_WALLS))
+        strewi_runs_line(sites, points);
+    else if (points != sites)
         source->lay(sites, points_share(sites)->cooked, points);
     points_need(points, COLUMN_KEY | COLUMN_ANCHOR);
     for (int row = 0; row < points->count; row++) {

@@ -222,6 +222,8 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
                    .has_trims = has_trims(scope, stage->rule)};
     strewi_walls_find(scope);
     strewi_runs_find(window, stage, runs);
+    if (stage_has(stage, SITES_LINE_WALLS))
+        strewi_linings_prepare(scope, stage, runs);
     if (!stage->rule->is_wall && stage->edits.pinned && stage->rule->where.count)
         strewi_pinned_runs(window, stage, runs);
     index_runs(scope, stage);
@@ -415,6 +417,12 @@ static uint64_t hash_runs(const Scope *scope, const Stage *stage) {
     return hash;
 }
 
-const SiteSource strewi_run_source = {
-    prepare,          list, strewi_runs_lay, list_pinned, finish, .addresses = side_addresses, strewi_walls_may_touch,
-    .hash = hash_runs};
+const SiteSource strewi_run_source = {prepare,
+                                      list,
+                                      strewi_runs_lay,
+                                      list_pinned,
+                                      finish,
+                                      .addresses = side_addresses,
+                                      strewi_walls_may_touch,
+                                      .hash = hash_runs,
+                                      .line = strewi_run_line};

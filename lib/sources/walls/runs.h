@@ -34,15 +34,16 @@ typedef struct {
 typedef struct {
     ARRAY(Run) runs;
     ARRAY(WallLine) lines;
-    Buckets groups;      /* of consecutive runs */
-    Bounds *bounds;      /* of each group */
-    bool finds_pins;     /* for a moment, a side is offered by its pins and not by `where` */
-    bool takes_all;      /* it has every wall of the grid, */
-    int first_party;     /* and from this run on, party walls */
-    bool keeps_to_sides; /* no piece reaches much past the end of its run */
-    bool has_trims;      /* its storeys have caps, and some cap shortens its walls */
-    bool *free_ends;     /* by run, whether it is on one of a building; NULL if none is, or nothing asks */
-    uint8_t *taken;      /* like Walls.taken, for this stage alone; only for a stack */
+    Buckets groups;       /* of consecutive runs */
+    Bounds *bounds;       /* of each group */
+    bool finds_pins;      /* for a moment, a side is offered by its pins and not by `where` */
+    bool takes_all;       /* it has every wall of the grid, */
+    int first_party;      /* and from this run on, party walls */
+    bool keeps_to_sides;  /* no piece reaches much past the end of its run */
+    bool has_trims;       /* its storeys have caps, and some cap shortens its walls */
+    bool *free_ends;      /* by run, whether it is on one of a building; NULL if none is, or nothing asks */
+    uint8_t *taken;       /* like Walls.taken, for this stage alone; only for a stack */
+    const Patterns *fill; /* for a lining: what goes on the stretches that its pattern is not on */
 } Runs;
 
 /* Each vertex of the grid has a bit for each half of the two sides that start there, by the way that half faces. */
@@ -126,6 +127,14 @@ void strewi_line_offer(Window *window, const Stage *stage, Runs *runs, WallLine 
 /* lay.c */
 
 void strewi_runs_lay(Points *sites, Bounds region, Points *pieces);
+
+/* linings.c, for a stage that has SITES_LINE_WALLS */
+
+/* Joins the runs that go on from one another, and sets `fill` and the stage's `longest_run`. */
+void strewi_linings_prepare(Scope *scope, Stage *stage, Runs *runs);
+
+/* As SiteSource.line. */
+bool strewi_run_line(Points *sites, int row, const Lining *lining, Points *pieces);
 
 /* pieces.c: any piece of a run off the grid, wherever the window is, before it is drawn. Returns false if there is
  * none. */

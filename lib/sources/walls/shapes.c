@@ -28,9 +28,10 @@ static bool side_starts(const Outline *outline, int point) {
                                                      : point == 0 && next_corner(outline, 0) == 0;
 }
 
-/* A polygon's has the outside on its right. */
-static WallLine side_line(Arena *arena, const Shape *shape, const Outline *outline, int side) {
-    bool reversed = shape->type == SHAPE_POLYGON && !outline->inside_on_left;
+/* A polygon's has the outside on its right, unless it is lined. */
+static WallLine side_line(Arena *arena, const Stage *stage, const Outline *outline, int side) {
+    bool reversed =
+        stage->shape->type == SHAPE_POLYGON && outline->inside_on_left == stage_has(stage, SITES_LINE_WALLS);
     int end = next_corner(outline, side), count = (end - side - 1 + outline->count) % outline->count + 2;
     Vec2 *points = ALLOCATE(arena, Vec2, count);
     for (int i = 0; i < count; i++)
@@ -91,7 +92,7 @@ void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
                 (stage->rule->is_wall &&
                  table_get(&scope->walls->taken_sides, site_id(scope, address, SITE_WALL)) >= 0))
                 continue;
-            WallLine line = side_line(scope->arena, shape, outline, side);
+            WallLine line = side_line(scope->arena, stage, outline, side);
             line.address = address;
             line.outline = i;
             line.is_sealed = is_sealed;

@@ -139,6 +139,7 @@ typedef struct Stage {
     Selection selection;
     bool has_chosen;      /* only the sites in `chosen` are taken */
     Table chosen;         /* a select key, to 0 or an index into `limits` plus one */
+    Table chosen_cells;   /* for furniture: holds the cell of each of those, mixed */
     ARRAY(double) limits; /* the most that a site's entity may cost */
     bool proven;          /* a trial has shown that every chosen site has its space */
     Table settled;        /* the keys of those that have found their own places, to an index into `offsets` */

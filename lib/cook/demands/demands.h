@@ -76,6 +76,14 @@ typedef struct {
 typedef ARRAY(Named) NamedSites;
 bool strewi_manual_resolve(Census *census, bool quiet, NamedSites *named);
 
+/* Makes a candidate one of the stage's chosen sites. `arena` is that of the table of those. */
+static inline void demand_choose(const Census *census, Arena *arena, const Candidate *candidate, int limit) {
+    Stage *stage = census->stage;
+    strewi_table_set(arena, &stage->chosen, candidate->key, limit);
+    if (stage_has(stage, SITES_ARE_FURNITURE))
+        strewi_table_set(census->cook->arena, &stage->chosen_cells, hash_mix((uint64_t)candidate->cell), 0);
+}
+
 /* Notes the candidate as the place of the error that is about to be given. */
 static inline void demand_fails_at(const Census *census, const Candidate *candidate) {
     strewi_cook_fails(census->cook, census->stage,

@@ -60,7 +60,7 @@ Mending strewi_shortfalls_mend(const Census *census, const Trial *trial, const S
         return MEND_NOTHING;
     if (stage->mendings == 1 && let_slide(census, shortfalls))
         return MEND_MADE;
-    if (!cook->ruleset->furnishes)
+    if (!cook->ruleset->furnishes && !stage->advice.sliding.count)
         return MEND_NOTHING;
     Rearrangement *rearrangement = strewi_rearrangement_begin(census->arena, cook, stage);
     if (!rearrangement)

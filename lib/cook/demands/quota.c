@@ -153,8 +153,7 @@ static void admit(Auction *auction, bool with_spare) {
         }
         for (int j = 0; j < tried_count(auction, i); j++) {
             const Candidate *candidate = &census->candidates.items[tried_at(auction, i, j)];
-            strewi_table_set(census->cook->arena, &census->stage->chosen, candidate->key,
-                             auction->limits[tried_at(auction, i, j)]);
+            demand_choose(census, census->cook->arena, candidate, auction->limits[tried_at(auction, i, j)]);
             PUSH(census->arena, auction->spots, candidate->anchor);
         }
     }

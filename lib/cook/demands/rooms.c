@@ -30,6 +30,7 @@ struct Rearrangement {
     const Place *place;
     Census census;
     Table survivors;
+    Tally tally; /* of the last sweep */
     int errors;
 };
 
@@ -52,11 +53,16 @@ Place strewi_place_of(const Scope *scope, const Candidate *candidate) {
     return place;
 }
 
+/* A window that keeps the floor before it clear may have to make way too. */
+static bool can_move(const Stage *stage) {
+    return !stage_is_structure(stage) || (stage->rule->replaces && stage->rule->keeps_clear > 0);
+}
+
 bool strewi_stage_is_arranged(const Stage *stage) {
     const Rule *rule = stage->rule;
     return rule->has_count && !stage->manual && !rule->every[0] && !rule->same[CHANNEL_SELECT] && !stage_lays(stage) &&
-           !stage_is_structure(stage) && !stage->places_start &&
-           (rule->blocks || stage_has(stage, SITES_ARE_FURNITURE));
+           can_move(stage) && !stage->places_start &&
+           (rule->blocks || rule->replaces || stage_has(stage, SITES_ARE_FURNITURE));
 }
 
 /* A demand for the whole level must keep what it has in other rooms. */
@@ -98,9 +104,9 @@ static void restore(Scope *scope, Member *member) {
 }
 
 static bool sweep_place(Rearrangement *all, const Integers *stages, void (*visit)(void *context, Points *points)) {
-    return strewi_sweep(
-        all->cook, &all->place->bounds, 1,
-        (Wanted){stages->items, stages->count, .visit_unedited = visit, .context = all, .is_one_window = true});
+    return strewi_sweep(all->cook, &all->place->bounds, 1,
+                        (Wanted){stages->items, stages->count, .visit_unedited = visit, .context = all,
+                                 .is_one_window = true, .tally = &all->tally});
 }
 
 static void note_old(void *context, Points *points) {
@@ -197,7 +203,7 @@ static int try_sites(Rearrangement *all, Member *member, int sites_for_each, boo
             (int)min_of(min_of(group->count, MAX_TRIED), (double)sites_for_each * wanted_in(census, member, i));
         *has_more |= count < min_int(group->count, MAX_TRIED) && count;
         for (int j = 0; j < count; j++) {
-            strewi_table_set(all->scratch, &stage->chosen, census->candidates.items[group->first + j].key, 0);
+            demand_choose(census, all->scratch, &census->candidates.items[group->first + j], 0);
             strewi_table_set(all->scratch, &stage->advice.turns, census->candidates.items[group->first + j].key, j + 1);
         }
     }
@@ -250,7 +256,8 @@ static bool place_demand(void *context, int index, int attempt) {
 /* A piece that fits nowhere in the empty room needs no search. */
 static bool is_hopeless(Rearrangement *all) {
     const Member *last = all->present.items[all->present.count - 1];
-    return !rule_looks(last->stage->rule) && !place_demand(all, all->present.count - 1, 0) && !last->new_keys.count;
+    return !rule_looks(last->stage->rule) && !place_demand(all, all->present.count - 1, 0) && !last->new_keys.count &&
+           !all->tally.dropped[STEP_CROWD];
 }
 
 bool strewi_rearrange(Rearrangement *all, const Place *place, double wanted) {
@@ -285,7 +292,7 @@ bool strewi_rearrangement_end(Rearrangement *all, bool takes_advice) {
     }
     /* What stands on a piece that has moved, or keeps clear of it, must choose again too. */
     for (Stage *stage = all->members.items[0].stage; takes_advice && is_met && stage <= last; stage++) {
-        if (stage < last && (!stage->has_chosen || stage->selection != SELECT_IN_WINDOWS || stage_is_structure(stage)))
+        if (stage < last && (!stage->has_chosen || stage->selection != SELECT_IN_WINDOWS || !can_move(stage)))
             continue;
         strewi_demands_forget(cook->scope, stage);
         is_met = stage == last || strewi_demands_meet(cook, stage);

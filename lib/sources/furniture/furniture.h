@@ -15,6 +15,32 @@ static inline void furniture_bound(const Scope *scope, Stage *stage) {
     stage->bounds = stage->shape ? bounds_grow(stage->shape->bounds, 1e-3) : strewi_plan_bounds(scope->plan);
 }
 
+/* Most of these sites go unused, so once a demand has chosen, only its own are listed; unless someone is watching, or a
+ * pin may be on any. */
+static inline bool lists_all(const Points *points) {
+    const Stage *stage = points->stage;
+    return !stage->has_chosen || stage->edits.apply || stage->edits.rerolled || stage->rule->same[CHANNEL_SELECT] ||
+           points->window->observer.dropped;
+}
+
+static inline bool lists_key(const Points *points, uint64_t key) {
+    return lists_all(points) || table_get(&points->stage->chosen, key) >= 0;
+}
+
+/* There are only sites in the rooms that `where` names, but for pins. */
+static inline bool lists_cell(const Points *points, int cell) {
+    const Stage *stage = points->stage;
+    const Plan *plan = points->scope->plan;
+    const Filter *where = &stage->rule->where;
+    if (!plan_is_open(plan, cell) || plan_is_stair(plan, cell))
+        return false;
+    for (int i = 0; i < where->count && !stage->edits.pinned; i++)
+        if (where->items[i].fact == FACT_ROOM &&
+            (plan_room(plan, cell) < 0 || !where->items[i].set[plan->rooms.items[plan_room(plan, cell)].entity]))
+            return false;
+    return lists_all(points) || table_get(&stage->chosen_cells, hash_mix((uint64_t)cell)) >= 0;
+}
+
 /* The rank of a score from 0 to 1024. The lowest goes first. */
 static inline uint64_t rank_of_score(double score) {
     return (uint64_t)(int64_t)(min_of(max_of(score, 0), 1023) * 0x1p53);

@@ -65,9 +65,12 @@ static void add_cell(Points *points, Bounds region, Cell at) {
             continue;
         const PackedAddress address =
             address_pack((Address){at.x, at.z, bay, ANY_INDEX, (uint8_t)at.tier, ADDRESS_CELL, 0});
+        const uint64_t key = stage_key(stage, packed_address_hash(address, site_salt(SITE_AGAINST)));
+        if (!lists_key(points, key))
+            continue;
         points->addresses[points->count] = address;
         points->anchors[points->count] = spot;
-        points->keys[points->count++] = stage_key(stage, packed_address_hash(address, site_salt(SITE_AGAINST)));
+        points->keys[points->count++] = key;
     }
 }
 
@@ -80,8 +83,7 @@ static void list(Points *points, Bounds region) {
     for (int tier = 0; tier < (stage->shape ? 1 : plan->grid.tiers); tier++)
         for (int z = floor_to_int(region.min.z / size - 1e-9); z * size < region.max.z; z++)
             for (int x = floor_to_int(region.min.x / size - 1e-9); x * size < region.max.x; x++) {
-                const int cell = stage->shape ? -1 : layout_index(&plan->grid, x, z, tier);
-                if (stage->shape || (plan_is_open(plan, cell) && !plan_is_stair(plan, cell)))
+                if (stage->shape || lists_cell(points, layout_index(&plan->grid, x, z, tier)))
                     add_cell(points, region, (Cell){x, z, tier});
             }
 }

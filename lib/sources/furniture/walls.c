@@ -31,11 +31,12 @@ static void add_sites(Points *points, Bounds region, const Edge *edge, Range par
         const Vec2 spot = vec2_plus(edge->start, edge->along, along);
         const int end = along < step ? 0 : along > edge->length - step ? 1 : -1;
         const bool is_corner = end >= 0 && edge->corners[end];
-        if (!bounds_contain(&region, spot) ||
+        const uint64_t key = stage_key(stage, hash_join(id, (uint64_t)bay));
+        if (!bounds_contain(&region, spot) || !lists_key(points, key) ||
             (rule->against == AGAINST_CORNER &&
              !(is_corner && (rule->has_count || rule->has_budget || edge->takes_corner[end]))))
             continue;
-        Site *site = points_add(points, stage_key(stage, hash_join(id, (uint64_t)bay)), NO_PICK);
+        Site *site = points_add(points, key, NO_PICK);
         *site = edge->site;
         site->address.bay = bay;
         site->anchor = spot;
@@ -102,7 +103,7 @@ static void add_cells(Points *points, Bounds region) {
         for (int z = span.first_z; z <= span.last_z; z++)
             for (int x = span.first_x; x <= span.last_x; x++) {
                 const int cell = layout_index(&plan->grid, x, z, tier);
-                for (int side = 0; side < 4; side++)
+                for (int side = lists_cell(points, cell) ? 0 : 4; side < 4; side++)
                     if (is_walled(plan, cell, side))
                         add_side(points, region, (Cell){x, z, tier}, cell, side);
             }

@@ -1,5 +1,6 @@
 /* Nothing that blocks may cut a way or fence in a goal. Each space tries its candidates in rank order, on a bitmap of
  * where the agent's middle can be. It counts what it has accepted even if another space vetoes that. */
+#include "lib/clearance/polygon_rooms.h"
 #include "lib/clearance/walkable/walkable.h"
 
 #include <stdlib.h>
@@ -34,6 +35,8 @@ void strewi_ways_prepare(Scope *scope) {
         blocks |= stage->rule->blocks;
         scope->has_wall_rules |= stage_lays_walls(scope, stage);
     }
+    if (scope->ruleset->furnishes)
+        strewi_polygon_rooms_find(scope);
     if (!plan_is_square(scope->plan))
         strewi_lanes_lay(scope);
     else if (blocks && scope->plan->grid.cell_count)

@@ -173,6 +173,13 @@ void strewi_stage_link(Scope *scope, Stage *stage) {
             strewi_is_host(scope, rule, other->rule) ? max_of(stage->host_reach, other->reach) : stage->host_reach;
     stage->reach = stage->host_reach + own_reach(scope, stage, rule->edited_reach);
     set_conflicts(scope, stage);
+    stage->room_reach = 0;
+    for (int i = 0; rule->blocks && !stage_has(stage, SITES_ARE_ON_MESHES) && stage->room_reach <= 0 &&
+                    i < scope->polygon_rooms.count;
+         i++)
+        if (!bounds_are_empty(
+                bounds_intersection(scope->plan->blocks.items[scope->polygon_rooms.items[i]].bounds, stage->bounds)))
+            stage->room_reach = scope->widest_polygon_room + stage->reach;
     stage->needs.count = 0;
     stage->depth = 0;
     Integers overrides = scope->overrides;

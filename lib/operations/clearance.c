@@ -1,5 +1,5 @@
 /* The operations that ask lib/clearance for a verdict. */
-#include "lib/clearance/clearance.h"
+#include "lib/clearance/polygon_rooms.h"
 #include "lib/operations/operations.h"
 
 enum { PLACED = COLUMN_KEY | COLUMN_PICK | COLUMN_TRANSFORM };
@@ -20,6 +20,19 @@ static void keep_ways(Points *points) {
 
 APPLIES(may_cut_ways, blocks(scope, stage) && scope->plan->grid.cell_count)
 const Operation strewi_keep_ways = {may_cut_ways, keep_ways, .reads = PLACED | COLUMN_RANK};
+
+static void keep_room_ways(Points *points) {
+    strewi_polygon_rooms_judge(points);
+    strewi_points_narrow(points, STEP_WAY);
+}
+
+static double room_reach(const Stage *stage) {
+    return stage->room_reach;
+}
+
+APPLIES(may_cut_room_ways, blocks(scope, stage) && stage->room_reach > 0)
+const Operation strewi_keep_room_ways = {may_cut_room_ways, keep_room_ways, PLACED | COLUMN_RANK | COLUMN_ANCHOR,
+                                         .reach = room_reach};
 
 static void give_way(Points *points) {
     for (int row = 0; row < points->count; row++) {

@@ -43,6 +43,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_keep_clear},
     {PHASE_PLACE, &strewi_thin_crowd},
     {PHASE_PLACE, &strewi_keep_ways},
+    {PHASE_PLACE, &strewi_keep_room_ways},
     {PHASE_PLACE, &strewi_give_way},
 
     {PHASE_FINISH, &strewi_apply_edits},
@@ -63,6 +64,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE_PINS, &strewi_keep_clear},
     {PHASE_PLACE_PINS, &strewi_part_pins},
     {PHASE_PLACE_PINS, &strewi_keep_ways},
+    {PHASE_PLACE_PINS, &strewi_keep_room_ways},
     {PHASE_PLACE_PINS, &strewi_give_way},
 };
 

@@ -28,9 +28,9 @@ extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi
     strewi_turn_to_arms, strewi_inherit_deletion, strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint,
     strewi_yield_layer, strewi_pose, strewi_furnish, strewi_prefer, strewi_favour, strewi_thin_furniture,
     strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data, strewi_keep_on_terrain, strewi_seal,
-    strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways, strewi_give_way, strewi_apply_edits,
-    strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts, strewi_choose_pins, strewi_pose_pins,
-    strewi_part_pins;
+    strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways, strewi_keep_room_ways,
+    strewi_give_way, strewi_apply_edits, strewi_replace_faces, strewi_clip, strewi_hold_layer, strewi_add_parts,
+    strewi_choose_pins, strewi_pose_pins, strewi_part_pins;
 
 /* What operations share. */
 

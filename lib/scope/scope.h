@@ -131,6 +131,7 @@ typedef struct Stage {
     double host_reach;   /* the part of that which lies in its hosts */
     double conflict;     /* the farthest apart that two of its own can compete for space, or 0 */
     double pin_conflict; /* the same where one of the two is a pin */
+    double room_reach;   /* across the polygons that it may put furniture in; 0 if there are none */
     double halo;         /* how far its operations reach, added up */
     double depth;        /* halos and reaches, added along its needs */
     double highest;      /* no claim of its own or of a later stage is above this */
@@ -185,7 +186,9 @@ typedef struct Scope {
     double standing_height, ceiling_height; /* likewise: of what furniture stands on, and hangs from */
     struct Body *bodies;                    /* by entity; NULL until the stages are prepared */
     bool has_wall_rules;                    /* for the sides of the layout; otherwise the plan's own walls stand in */
-    bool *open_ground;                      /* by cell; NULL if nothing blocks on any */
+    Integers polygon_rooms;                 /* the blocks of the polygons that are furnished */
+    double widest_polygon_room;
+    bool *open_ground; /* by cell; NULL if nothing blocks on any */
 
     ARRAY(const struct Mesh *) meshes; /* those that points stand on */
     Table mesh_indices;

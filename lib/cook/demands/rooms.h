@@ -16,6 +16,10 @@ static inline bool stage_demands_by_room(const Stage *stage) {
 /* Whether the stage's demand can be met together with others. */
 bool strewi_stage_is_arranged(const Stage *stage);
 
+/* space.c: for a stage that has fallen short, what its piece needs and what the room of a candidate had left. It ends
+ * with a semicolon and a space, or is empty. */
+const char *strewi_space_text(const Census *census, const Candidate *candidate);
+
 typedef struct Rearrangement Rearrangement;
 
 /* For a stage that has fallen short. NULL after an error. */

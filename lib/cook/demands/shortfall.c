@@ -1,5 +1,5 @@
 /* The error for a `count` or a `budget` that cannot be met. */
-#include "lib/cook/demands/demands.h"
+#include "lib/cook/demands/rooms.h"
 #include "lib/cook/reasons/outcomes.h"
 
 static const char *sites_text(Arena *arena, int64_t count) {
@@ -43,11 +43,13 @@ bool strewi_shortfall_report(const Census *census, int group, double wanted, dou
     if (!cook->diagnostics->muted)
         outcomes =
             strewi_outcomes_find(cook, (Inquiry){rule->name_index, stage->bounds, 1, stage, rule->per ? own->id : 0});
+    const bool is_furniture = cook->ruleset->furnishes && rule->blocks && own->count && !cook->diagnostics->muted;
+    const char *space = is_furniture ? strewi_space_text(census, &census->candidates.items[own->first]) : "";
     return strewi_error(
         cook->diagnostics, rule_location(rule, rule->has_budget ? "budget" : "count"),
-        "rule \"%s\" demands %s%s%s, but %s could be %s: %s%s", rule->name, rule->has_budget ? "a budget of " : "",
+        "rule \"%s\" demands %s%s%s, but %s could be %s: %s%s%s", rule->name, rule->has_budget ? "a budget of " : "",
         NUMBER_TEXT(wanted), strewi_census_group_text(census, group),
         got > 0 ? strewi_format(arena, "only %s", NUMBER_TEXT(got)) : "none", rule->has_budget ? "spent" : "placed",
-        causes_text(arena, stage, &outcomes),
+        space, causes_text(arena, stage, &outcomes),
         got > 0 ? strewi_format(arena, "; ask for at most %s, or give it more sites", NUMBER_TEXT(got)) : "");
 }

@@ -272,6 +272,10 @@ static uint64_t stage_hash(const Scope *scope, const Stage *stage, uint64_t rule
     if (stage_has(stage, SITES_ARE_FURNITURE) || stage->rule->keeps_clear > 0)
         hash = hash_number(hash_number(hash_number(hash, scope->standing_height), scope->ceiling_height),
                            scope->floor_height);
+    for (int i = 0; stage->room_reach > 0 && i < scope->polygon_rooms.count; i++) {
+        const Block *room = &scope->plan->blocks.items[scope->polygon_rooms.items[i]];
+        hash = hash_join(hash, scope->plan->shapes[room->shape].written_hash + JOIN_ARRAY(0, &room->bounds, 1));
+    }
     hash = hash_number(hash, stage_has(stage, SITES_ARRIVE) ? stage->density : 0);
     hash = hash_join(hash, stage->manual_part ? strewi_table_hash(&stage->manual_part->chosen) : 0);
     hash = hash_join(hash, scope->reservations && stage->links.claims_layer

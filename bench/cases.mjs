@@ -31,6 +31,12 @@ export const cases = [
     peers: [blender("1e6", leastRatio)],
   })),
   {
+    name: "formula",
+    ruleset: "formula.jsonc",
+    options: [],
+    peers: [{ ...blender("1e6", 3), options: ["formula", "plane", "1e6", "7"] }],
+  },
+  {
     name: "surface",
     ruleset: "surface.jsonc",
     mesh: "ground",

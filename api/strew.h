@@ -401,6 +401,26 @@ void strew_preview_free(StrewPreview *preview);
 char *strew_why(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *target, bool as_json,
                 StrewDiagnostics *diagnostics);
 
+/* The facts that the sites of a ruleset's rules have, as a JSON list of {"name", "unit", "help"}. Each is named as in a
+ * filter: "slope", "mask.wood". */
+char *strew_facts(const StrewRuleset *ruleset, StrewDiagnostics *diagnostics);
+
+typedef struct {
+    const uint64_t *keys;
+    const double *values; /* for each key: a number, or if there are texts an index among those */
+    int count;
+    const char *const *texts; /* of a fact of words or names, or of one that is true or false */
+    int text_count;
+} StrewFactValues;
+
+/* One of those facts at the site of every placement, as its rule's filter reads it: before any offset or turn. A part
+ * has its composite's. A placement whose site lacks the fact is left out, and one that an override replaces is not. It
+ * cooks on the caller's thread. If the level cannot be prepared, the diagnostics get that error, and there are still
+ * values if there is a plan. The result may outlive the ruleset. */
+StrewFactValues *strew_fact_values(const StrewRuleset *ruleset, const StrewCookOptions *options, const char *name,
+                                   StrewDiagnostics *diagnostics);
+void strew_fact_values_free(StrewFactValues *values);
+
 typedef enum {
     STREW_DELETE,
     STREW_SWAP,

@@ -4,9 +4,14 @@
  *   GET  /           the page, which is the same for every ruleset
  *   GET  /challenge  what to sign with the secret; see access.h
  *   POST /cook       seed, param..., meshes, shown: three doubles (the preview's size or 0, the revision, the
- * milliseconds), then the preview and the diagnostics POST /changes    since: the files' revision, as soon as it is
- * another POST /why        seed, param..., target: the JSON of strew_why POST /edit       seed, param..., action,
- * target, x, y, z, turn, text (an entity or an undo): the undo, a NUL and the warnings
+ *                    milliseconds), then the preview and the diagnostics
+ *   POST /changes    since: the files' revision, as soon as it is another
+ *   POST /why        seed, param..., target: the JSON of strew_why
+ *   POST /facts      param...: the JSON of strew_facts
+ *   POST /fact       seed, param..., name: of strew_fact_values, the count as a double, the keys, the values, and each
+ *                    text with a NUL
+ *   POST /edit       seed, param..., action, target, x, y, z, turn, text (an entity or an undo): the undo, a NUL and
+ *                    the warnings
  *
  * All but the first two need the proof, in the header X-Strew-Proof. Any web page can make a browser call a loopback
  * port, so one that calls by another host name (DNS rebinding) or from another origin is refused even those two. */
@@ -214,6 +219,31 @@ static int answer_why(Request *request) {
     return answer_call(request, strew_why(ruleset, &request->options, target, true, request->diagnostics), false);
 }
 
+static int answer_facts(Request *request) {
+    lock_and_look(request);
+    const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
+    return answer_call(request, strew_facts(ruleset, request->diagnostics), false);
+}
+
+static int answer_fact(Request *request) {
+    struct mg_connection *connection = request->connection;
+    lock_and_look(request);
+    const StrewRuleset *ruleset = watch_load(&request->server->watch, request->params);
+    StrewFactValues *fact =
+        strew_fact_values(ruleset, &request->options, field(request, "name", 0), request->diagnostics);
+    if (!fact)
+        return answer_call(request, NULL, false);
+    mg_unlock_context(request->context);
+    begin_answer(connection, OK, "application/octet-stream");
+    mg_write(connection, &(double){fact->count}, sizeof(double));
+    mg_write(connection, fact->keys, (size_t)fact->count * sizeof *fact->keys);
+    mg_write(connection, fact->values, (size_t)fact->count * sizeof *fact->values);
+    for (int i = 0; i < fact->text_count; i++)
+        mg_write(connection, fact->texts[i], strlen(fact->texts[i]) + 1);
+    strew_fact_values_free(fact);
+    return OK;
+}
+
 static double number_field(Request *request, const char *name) {
     const char *text = field(request, name, 0);
     double number = 0;
@@ -248,7 +278,8 @@ static int answer_edit(Request *request) {
 static const struct {
     const char *path;
     int (*answer)(Request *request);
-} routes[] = {{"/cook", answer_cook}, {"/changes", answer_changes}, {"/why", answer_why}, {"/edit", answer_edit}};
+} routes[] = {{"/cook", answer_cook},   {"/changes", answer_changes}, {"/why", answer_why},
+              {"/facts", answer_facts}, {"/fact", answer_fact},       {"/edit", answer_edit}};
 
 typedef struct {
     int (*answer)(Request *request);

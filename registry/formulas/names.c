@@ -49,15 +49,10 @@ static bool has_fact(const Usage *usage, Fact fact) {
 }
 
 static void offer_fact(const Compiler *compiler, Suggestion *suggestion, Fact fact) {
-    const Reader *reader = compiler->reader;
-    const Ruleset *ruleset = reader->ruleset;
-    for (int i = 0; fact == FACT_DATA && i < ruleset->data_names.count; i++)
-        strewi_suggestion_offer(suggestion, strewi_format(reader->arena, "data.%s", ruleset->data_names.items[i]));
-    for (int i = 0; fact == FACT_MASK && i < ruleset->shape_count; i++)
-        if (ruleset->shapes[i].type == SHAPE_MASK)
-            strewi_suggestion_offer(suggestion, strewi_format(reader->arena, "mask.%s", ruleset->shape_names[i]));
-    if (fact != FACT_DATA && fact != FACT_MASK)
-        strewi_suggestion_offer(suggestion, strewi_filter_schema.fields[fact].name);
+    Filter clauses = {0};
+    strewi_fact_clauses(compiler->reader->arena, compiler->reader->ruleset, fact, &clauses);
+    for (int i = 0; i < clauses.count; i++)
+        strewi_suggestion_offer(suggestion, clauses.items[i].name);
 }
 
 /* What a name that is unknown may have been meant as. */

@@ -185,6 +185,25 @@ bool strewi_clause_begin(Reader *reader, Fact fact, const char *name, Location l
     return clause->index >= 0;
 }
 
+void strewi_fact_clauses(Arena *arena, const Ruleset *ruleset, Fact fact, Filter *clauses) {
+    const char *name = filter_fields[fact].name, *dot = strchr(name, '.');
+    if (!dot) {
+        PUSH(arena, *clauses, ((Clause){fact, .name = name}));
+        return;
+    }
+    const int count = fact == FACT_DATA   ? ruleset->data_names.count
+                      : fact == FACT_MASK ? ruleset->shape_count
+                                          : COUNT_OF(color_names) - 1;
+    for (int i = 0; i < count; i++) {
+        const char *member = fact == FACT_DATA   ? ruleset->data_names.items[i]
+                             : fact == FACT_MASK ? ruleset->shape_names[i]
+                                                 : color_names[i];
+        if (fact != FACT_MASK || ruleset->shapes[i].type == SHAPE_MASK)
+            PUSH(arena, *clauses,
+                 ((Clause){fact, strewi_format(arena, "%.*s.%s", (int)(dot - name), name, member), .index = i}));
+    }
+}
+
 bool strewi_clause_read(Reader *reader, const Json *json, Clause *clause) {
     const int errors = reader->diagnostics->error_count;
     const Field *field = &filter_fields[clause->fact];

@@ -89,6 +89,8 @@ const char *strewi_fact_missing_text(Arena *arena, SiteType site, Fact fact, con
 
 /* A clause on the fact of that name, with no values yet. Returns false after an error. */
 bool strewi_clause_begin(Reader *reader, Fact fact, const char *name, Location location, Clause *clause);
+/* Adds such a clause for each name that a fact has in a ruleset: "slope", or "mask.wood" and "mask.rock". */
+void strewi_fact_clauses(Arena *arena, const struct Ruleset *ruleset, Fact fact, Filter *clauses);
 /* Gives it its values. Returns false after an error. */
 bool strewi_clause_read(Reader *reader, const Json *json, Clause *clause);
 

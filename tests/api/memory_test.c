@@ -117,6 +117,13 @@ static uint64_t explain(const void *ruleset, StrewDiagnostics *diagnostics) {
     return take_text(strew_why(ruleset, &one_thread, "1,1", false, diagnostics));
 }
 
+static uint64_t read_fact(const void *ruleset, StrewDiagnostics *diagnostics) {
+    StrewFactValues *fact = strew_fact_values(ruleset, &one_thread, "topology", diagnostics);
+    uint64_t count = fact ? (uint64_t)fact->count : 0;
+    strew_fact_values_free(fact);
+    return count;
+}
+
 static uint64_t search(const void *ruleset, StrewDiagnostics *diagnostics) {
     StrewSeedCounts counts = {0};
     uint64_t size = take_text(strew_seeds(ruleset, &(StrewSeedsOptions){one_thread, .count = 2}, &counts, diagnostics));
@@ -187,6 +194,7 @@ static void cooking_survives(void **state) {
         fail_each_allocation(cook, ruleset);
         if (i == 0) {
             fail_each_allocation(explain, ruleset);
+            fail_each_allocation(read_fact, ruleset);
             fail_each_allocation(search, ruleset);
         }
         strew_ruleset_free(ruleset);

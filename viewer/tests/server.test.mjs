@@ -60,7 +60,7 @@ test('it refuses other hosts and origins', async (context) => {
   for (const Host of [`other.example:${port}`, `localhost.example:${port}`, '127.0.0.1:1', 'localhost']) {
     assert.equal(await status('GET', '/', { Host }), 403, Host);
   }
-  for (const route of ['/cook', '/changes', '/why', '/edit']) {
+  for (const route of ['/cook', '/changes', '/why', '/facts', '/fact', '/edit']) {
     assert.equal(await status('POST', route), 403);
     for (const Origin of ['http://other.example', 'null', 'http://127.0.0.1:1']) {
       assert.equal(await status('POST', route, { ...own, Origin }), 403, Origin);

@@ -244,6 +244,14 @@ export class Level {
     };
   }
 
+  /** Each placement's value of a data name, or NaN. */
+  dataColumn(name: string): Float64Array {
+    const columns = this.chunks.map(({ data }) => data.find(([own]) => own === name)?.[1]);
+    return new Float64Array(this.count).map(
+      (_, index) => columns[this.chunkOf[index]]?.[this.rowOf[index]] ?? Number.NaN,
+    );
+  }
+
   /** The placement with this key, or -1. Keys are hashes, so their low bits spread evenly over an open table. */
   find(low: number, high: number): number {
     const table = this.table ?? this.makeTable();

@@ -3,6 +3,7 @@ import {
   BoxGeometry,
   type BufferGeometry,
   DataTexture,
+  DoubleSide,
   Group,
   InstancedBufferAttribute,
   InstancedMesh,
@@ -13,6 +14,7 @@ import {
   MeshLambertMaterial,
   type Object3D,
   PlaneGeometry,
+  type Side,
   Sphere,
   Vector3,
 } from 'three';
@@ -31,10 +33,21 @@ function instance(geometry: BufferGeometry, material: Material, matrices: Float3
   return mesh;
 }
 
-export function meshesOfBatch(level: Level, batch: Batch, plain: boolean): InstancedMesh[] {
+const blanks = new Map<Side, Material>();
+
+/** A white material for instances that bring their own colours. */
+function blank({ side }: Material): Material {
+  const material = blanks.get(side) ?? new MeshLambertMaterial({ side, shadowSide: DoubleSide, flatShading: true });
+  blanks.set(side, material);
+  return material;
+}
+
+export function meshesOfBatch(level: Level, batch: Batch, plain: boolean, colors?: Float32Array): InstancedMesh[] {
   const matrices = level.matrices.subarray(16 * batch.first, 16 * (batch.first + batch.count));
+  const own = colors?.subarray(3 * batch.first, 3 * (batch.first + batch.count));
   return batch.look.parts.map(({ geometry, material }) => {
-    const mesh = instance(geometry, shading(material, plain), matrices, batch.mirrored);
+    const mesh = instance(geometry, colors ? blank(material) : shading(material, plain), matrices, batch.mirrored);
+    if (own) mesh.instanceColor = new InstancedBufferAttribute(own, 3);
     mesh.boundingSphere = batch.box.getBoundingSphere(new Sphere());
     mesh.boundingSphere.center.x *= mesh.scale.x;
     mesh.receiveShadow = true;
@@ -115,7 +128,7 @@ export function releaseCarpet({ geometry, material }: ReturnType<typeof carpet>)
 }
 
 /** The level from above, a dot for each placement: what shows in the distance while a huge level moves. */
-export function standIn(level: Level, batches: Batch[]): ReturnType<typeof carpet> {
+export function standIn(level: Level, batches: Batch[], colors?: Float32Array): ReturnType<typeof carpet> {
   const { box, matrices } = level;
   const size = box.getSize(new Vector3());
   const texelsAcross = Math.min(STAND_IN_TEXELS, Math.sqrt(level.count) / 2);
@@ -128,6 +141,7 @@ export function standIn(level: Level, batches: Batch[]): ReturnType<typeof carpe
       const [x, z] = [(matrices[at + 12] - box.min.x) / square, (matrices[at + 14] - box.min.z) / square];
       if (x < 0 || x >= width || z < 0 || z >= depth) continue;
       const texel = 4 * (Math.floor(z) * width + Math.floor(x));
+      for (let part = 0; colors && part < 3; part++) color[part] = 255 * colors[(3 * at) / 16 + part];
       const share = texels[texel + 3] ? 0.5 : 1;
       for (let part = 0; part < 4; part++) texels[texel + part] += share * (color[part] - texels[texel + part]);
     }

@@ -67,6 +67,7 @@ export class Painter {
   private patches: Patch[] = [];
   private shown: Batch[] = [];
   private standIn?: ReturnType<typeof standIn>;
+  private colors?: Float32Array;
   private mood = DAY;
   private draft = false;
   private budget: number;
@@ -84,11 +85,21 @@ export class Painter {
     this.scene.add(this.tiles, this.ground, this.extras);
   }
 
-  /** Shows the batches that pass `isShown`. Markers also need `markers`, though their lights shine without. */
-  setUp(level: Level, isShown: (batch: Batch) => boolean, markers: boolean, mood: Mood, draft: boolean): void {
+  /**
+   * Shows the batches that pass `isShown`. Markers also need `markers`, though their lights shine without.
+   * `colors`, three for each placement, take the place of the materials.
+   */
+  setUp(
+    level: Level,
+    isShown: (batch: Batch) => boolean,
+    markers: boolean,
+    mood: Mood,
+    draft: boolean,
+    colors?: Float32Array,
+  ): void {
     release(this.tiles);
     if (this.standIn) releaseCarpet(this.standIn.removeFromParent());
-    Object.assign(this, { level, mood, draft, standIn: undefined });
+    Object.assign(this, { level, mood, draft, colors, standIn: undefined });
     const plain = draft || this.isSoftware;
     const isDrawn = (batch: Batch) => isShown(batch) && (markers || !batch.look.isMarker);
     this.shown = level.batches.filter(isDrawn);
@@ -96,7 +107,7 @@ export class Painter {
       const group = new Group();
       let cost = 0;
       for (const batch of tile.batches.filter(isDrawn)) {
-        group.add(...meshesOfBatch(level, batch, plain));
+        group.add(...meshesOfBatch(level, batch, plain, colors));
         cost += batch.count * (batch.look.triangles + BUDGET.instance);
       }
       this.tiles.add(group);
@@ -195,7 +206,7 @@ export class Painter {
   }
 
   private drawRough(level: Level, patches: Patch[], viewpoint: Viewpoint): void {
-    this.standIn ??= standIn(level, this.shown);
+    this.standIn ??= standIn(level, this.shown, this.colors);
     this.scene.add(this.standIn);
     this.film.clear(this.film.base);
     this.draw(patches, viewpoint, true);

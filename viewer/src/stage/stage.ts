@@ -1,6 +1,7 @@
 // The picture: follows the page's state, and turns clicks into a selection.
 import { effect, untracked } from '@preact/signals';
 import { Box3, Group, Raycaster, Vector2, Vector3 } from 'three';
+import { coloring } from '../color-by';
 import { CHANGE_COLORS, CHANGES } from '../level/changes';
 import type { Batch, Level, Placement } from '../level/level';
 import type { Looks } from '../level/looks';
@@ -98,7 +99,14 @@ export class Stage {
     const level = state.staged.value;
     if (!level || state.tab.value === 'kit') return;
     const mood = state.isNight.value ? NIGHT : DAY;
-    this.painter.setUp(level, state.batchFilter.value, state.showsMarkers.value, mood, state.isDraft.value);
+    this.painter.setUp(
+      level,
+      state.batchFilter.value,
+      state.showsMarkers.value,
+      mood,
+      state.isDraft.value,
+      coloring.value?.colors,
+    );
     // Old materials are kept until the new ones are drawn, so that their shaders need not be compiled again.
     if (this.looks && this.looks !== level.looks) this.retired.push(this.looks);
     this.looks = level.looks;

@@ -19,6 +19,7 @@ import { areaColors, type Overlay, TOPOLOGY_COLORS } from '../stage/overlays';
 import { AXIS_COLORS } from '../stage/pen';
 import * as state from '../state';
 import { Outcomes } from './candidates';
+import { ColorBy } from './color-by';
 import { Button, bound, formatCount, Legend, Section, Switch } from './controls';
 import { Params } from './params';
 
@@ -135,6 +136,7 @@ export function Sidebar({ level }: { level: Level }) {
     <aside class="sidebar">
       {state.cookFailure.value && <Outcomes failure={state.cookFailure.value} />}
       {state.isLive && <Params values={level.header.about.params} />}
+      <ColorBy level={level} />
       {layout && <Overlays layout={layout} />}
       <Section title="Show">
         {batches.some((batch) => batch.isCeiling) && (

@@ -9,7 +9,7 @@ const browser = await startBrowser();
 after(() => browser.close());
 
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-export const see = (page, text) => page.getByText(text).first().waitFor();
+export const see = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 
 export async function visit(context, url) {
   const page = await openPage(browser, url);

@@ -132,7 +132,7 @@ static void judge_room(const Plan *plan, const House *house, int room, Looks *lo
             if (other == room)
                 continue;
             const int beyond = kind_of(plan, house, other);
-            is_joined |= kind->joins >> beyond & 1;
+            is_joined |= kind->joins >> beyond & 1 || way == DOWN;
             assert_true(way >= 4 || !kind->joins || !house->kinds[beyond].joins || kind->joins >> beyond & 1 ||
                         house->kinds[beyond].joins >> own & 1);
             assert_true(way >= 4 || !plan_is_stair(plan, cell));

@@ -12,13 +12,14 @@ typedef struct {
     Peers groups[MAX_ROOM_TYPES];
 } Access;
 
-/* A room that is entered from none that it joins must lead on to one. */
+/* A room that is entered from none that it joins must lead on to one, unless it is entered by the stairs. */
 static void attach(Access *access, int type, int parent) {
     Space *spaces = access->building->spaces.items;
     while (type >= 0) {
         const RoomType *room = &access->floorplan->rooms.items[type];
         const int space = access->groups[type].first + access->groups[type].attached++;
-        const bool is_content = !room->written_joins || (parent >= 0 && type_joins(room, spaces[parent].type));
+        const bool is_content =
+            !room->written_joins || (parent >= 0 ? type_joins(room, spaces[parent].type) : spaces[space].tier > 0);
         spaces[space].parent = parent;
         parent = space;
         type = -1;

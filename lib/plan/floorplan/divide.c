@@ -33,14 +33,15 @@ static double add_piece(Division *division, int index, int host, const Rectangle
 }
 
 /* Returns false after noting a lack. */
-static bool choose_move(Division *division, const Task *task, Move *best) {
+static bool choose_move(Division *division, const Task *task, double heat, Move *best) {
     const bool is_one = task->count == 1;
     Move move;
     move.suite = is_one ? division->lists.items[task->first] : task->host;
     move.first = is_one ? division->suites[move.suite].first_child : task->first;
     move.count = is_one ? division->suites[move.suite].child_count : task->count;
     move.mean = is_one ? division->suites[move.suite].mean_child : strewi_suites_mean(division, move.first, move.count);
-    const int cuts = is_one ? 0 : min_int((task->count > 2 ? 2 : 1) * (task->frontage.count - 1), 8 + min_int(task->count, 24));
+    const int cuts =
+        is_one ? 0 : min_int((task->count > 2 ? 2 : 1) * (task->frontage.count - 1), 8 + min_int(task->count, 24));
     const int pieces = (is_one ? 12 : 4) + 3 * min_int(move.count, 12) + (task->rooms > 40 ? 40 : 0);
     Verdict chosen = {INFINITY, division->lists.items[move.first], LACK_DOORWAY};
     for (int i = 0; i < cuts + pieces; i++) {
@@ -52,7 +53,7 @@ static bool choose_move(Division *division, const Task *task, Move *best) {
         move.bits = search_draw(division->search);
         Verdict verdict = strewi_move_judge(division, task, &move);
         const double luck = unit_of(move.bits * 0x9e3779b97f4a7c15U);
-        verdict.cost += luck * (0.15 + division->heat * (2 + verdict.cost));
+        verdict.cost += luck * (0.15 + heat * (2 + verdict.cost));
         if (verdict.cost < chosen.cost) {
             chosen = verdict;
             *best = move;
@@ -87,10 +88,10 @@ static double count_cells(const Division *division, int space, int first_piece) 
     return cells;
 }
 
-static double try_once(Division *division, const Task *task, int depth) {
+static double try_once(Division *division, const Task *task, double heat, int depth) {
     const int first_piece = division->building->pieces.count;
     Move move;
-    if (!choose_move(division, task, &move))
+    if (!choose_move(division, task, heat, &move))
         return IMPOSSIBLE;
     const bool is_cut = !rectangle_area(&move.piece);
     const int listed = list_portions(division, task, &move);
@@ -99,6 +100,7 @@ static double try_once(Division *division, const Task *task, int depth) {
                : add_piece(division, move.suite, task->host, &move.piece,
                            task->host < 0 ? (Frontage){0}
                                           : strewi_storey_frontage(division->storey, &move.piece, &task->beside));
+    cost += STRAY_COST * move.strays;
     for (int i = 0, first = listed; i < move.portion_count && cost < IMPOSSIBLE; first += move.portions[i++].count) {
         const Portion *portion = &move.portions[i];
         const Task inner = {portion->rectangle,
@@ -111,7 +113,7 @@ static double try_once(Division *division, const Task *task, int depth) {
         cost += portion->count ? solve(division, &inner, task->rooms, depth + 1)
                 : portion->frontage.count
                     ? add_piece(division, move.suite, move.suite, &portion->rectangle, portion->frontage)
-                    : portion->contents.cells;
+                    : STRAY_COST * portion->contents.cells;
     }
     division->lists.count = listed;
     if (move.suite == task->host || cost >= IMPOSSIBLE)
@@ -146,7 +148,7 @@ static double solve(Division *division, const Task *task, int outer_rooms, int d
     double cost = IMPOSSIBLE;
     for (int i = 0; i < tries && cost >= good && depth < MAX_DEPTH && has_work_left(division->search); i++) {
         const int middle = division->building->pieces.count;
-        const double tried = try_once(division, task, depth);
+        const double tried = try_once(division, task, division->heat + (cost < IMPOSSIBLE ? 0 : 0.25 * i), depth);
         cost = keep_better(division->building, first, middle, cost, tried);
     }
     return cost;

@@ -72,6 +72,7 @@ typedef struct {
     Needs mean;       /* of one of those, rounded */
     Portion portions[4];
     int portion_count;
+    int strays;    /* cells that are in none of them, as the footprint parts them from the frontage */
     uint64_t bits; /* that vary the deal */
 } Move;
 

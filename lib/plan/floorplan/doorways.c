@@ -172,8 +172,10 @@ bool strewi_building_place_doorways(Building *building) {
     doorways.doors = ALLOCATE(building->arena, uint8_t, (int64_t)doorways.size * tiers);
     for (int tier = 0; tier < tiers; tier++) {
         list_borders(&doorways, tier);
-        if (tier)
+        if (tier) {
             note_way(&doorways, building->halls[tier], building->halls[tier - 1]);
+            doorways.is_content[building->halls[tier]] = true;
+        }
     }
     if (building->entrance >= 0) {
         building->front_door = find_side(&doorways, building->entrance, -1);

@@ -129,6 +129,8 @@ static Verdict judge_portion(const Division *division, const Move *move, int ind
     const Suite *suite = &division->suites[portion->largest];
     const int rooms = portion->needs.rooms, cells = portion->contents.cells, exteriors = portion->needs.exteriors;
     Verdict verdict = {rooms * area_cost(cells, portion->needs.target), portion->largest, LACK_DOORWAY};
+    if (cells < rectangle_area(rectangle) && !strewi_storey_holds(division->storey, rectangle, suite->own.min_cells))
+        return (Verdict){IMPOSSIBLE, portion->largest, LACK_SPACE};
     if (rooms == 1) {
         verdict.cost += first_piece_cost(suite, rectangle, portion->contents);
         return verdict;
@@ -147,7 +149,8 @@ static Verdict judge_portion(const Division *division, const Move *move, int ind
     const double wanted = max_of(exteriors * 0.6 * sqrt((double)cells / rooms), portion->needs.facade);
     if (exteriors > 1 && wanted > portion->contents.outside_walls)
         verdict.cost += 2 * UNLIKELY * exteriors * (1 - portion->contents.outside_walls / wanted);
-    verdict.cost += 0.1 * rooms + (0.5 + RAGGED_DOUBT * (rooms > FEW_SUITES ? rooms : 0)) * ragged_cost(rectangle, cells);
+    verdict.cost +=
+        0.1 * rooms + (0.5 + RAGGED_DOUBT * (rooms > FEW_SUITES ? rooms : 0)) * ragged_cost(rectangle, cells);
     return verdict;
 }
 
@@ -245,11 +248,15 @@ Verdict strewi_move_judge(Division *division, const Task *task, Move *move) {
         return total;
     total = deal(division, move);
     division->search->work += division->hand_count + 2;
+    total.cost += STRAY_COST * move->strays;
     double cells = contents.cells;
     for (int i = 0; i < move->portion_count && total.cost < IMPOSSIBLE; i++) {
         const Portion *portion = &move->portions[i];
         if (!portion->count && is_cut)
             return (Verdict){IMPOSSIBLE, division->lists.items[move->first + move->count - 1], LACK_SPACE};
+        /* A corridor that gives no more frontage than there was leads nowhere. */
+        if (!is_first && portion->count == move->count && portion->frontage.count <= task->frontage.count)
+            return (Verdict){IMPOSSIBLE, portion->largest, LACK_SPACE};
         if (portion->count) {
             const double before = total.cost;
             total = judge_portion(division, move, i, &cells);

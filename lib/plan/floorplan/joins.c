@@ -17,7 +17,15 @@ static bool read_joins(Reader *reader, Floorplan *floorplan, int index) {
             PUSH(reader->arena, type->joins, other);
         floorplan->rooms.items[other].is_named |= other != index;
     }
-    return true;
+    bool has_company = !type->written_joins;
+    for (int i = 0; i < type->joins.count; i++)
+        has_company |=
+            floorplan->rooms.items[type->joins.items[i]].count.max > (type->joins.items[i] == index) ||
+            (floorplan->tiers > 1 && !strewi_written(floorplan->rooms.items[type->joins.items[i]].json, "count"));
+    return has_company || !type->count.max ||
+           strewi_error(reader->diagnostics, type->written_joins->location,
+                        "there is no other such room for \"%s\" to join; name another, or raise a \"count\"",
+                        type->json->key);
 }
 
 static bool read_entrance(Reader *reader, Floorplan *floorplan) {
@@ -56,6 +64,11 @@ static double rate_as_hall(const Floorplan *floorplan, int index, int tier) {
     const int taken = type->hall_count + (is_entrance && tier && floorplan->halls[0] != index);
     if (!type_may_be_on(type, tier) || (is_counted && taken >= type->count.min))
         return -1;
+    bool is_stranded = !tier && type->joins.count && !joins_only_by_stairs(floorplan, type);
+    for (int i = 0; i < type->joins.count; i++)
+        is_stranded &= !type_may_be_on(&floorplan->rooms.items[type->joins.items[i]], tier);
+    if (is_stranded)
+        return 0;
     const bool goes_on = tier ? floorplan->halls[tier - 1] == index : is_entrance;
     double rating = 0;
     for (const RoomType *other = floorplan->rooms.items; other < floorplan->rooms.items + floorplan->rooms.count;
@@ -73,7 +86,7 @@ static double rate_as_hall(const Floorplan *floorplan, int index, int tier) {
     rating /= max_of(type->count.max / (type->tier.max - type->tier.min + 1), 1);
     rating += type->joins.count && joins_only_by_stairs(floorplan, type) ? 1e7 : 0;
     /* Where nothing is joined, one small room is more likely a landing than one of several is. */
-    return rating + (goes_on ? 1.5 : 0) + 0.5 / (type->count.max + type->share);
+    return rating + (goes_on ? 1.5 : is_entrance) + (type->joins.count ? 0.1 : 0.5) / (type->count.max + type->share);
 }
 
 static bool choose_halls(Reader *reader, Floorplan *floorplan) {

@@ -35,17 +35,18 @@ static void add_portion(const Division *division, Move *move, const Rectangle *r
     portion->contents = storey_contents(division->storey, rectangle);
     if (!portion->contents.cells)
         return;
-    if (portion->contents.cells < rectangle_area(rectangle))
+    const int cells = portion->contents.cells;
+    if (cells < rectangle_area(rectangle))
         strewi_storey_trim(division->storey, &portion->rectangle);
     portion->frontage = strewi_storey_frontage(division->storey, &portion->rectangle, beside);
+    if (portion->frontage.count && cells < rectangle_area(&portion->rectangle) &&
+        strewi_storey_keep_near(division->storey, &portion->rectangle, &portion->frontage)) {
+        strewi_storey_trim(division->storey, &portion->rectangle);
+        portion->contents = storey_contents(division->storey, &portion->rectangle);
+        move->strays += cells - portion->contents.cells;
+    }
     portion->is_annex = false;
     move->portion_count++;
-}
-
-static int count_slice(const Storey *storey, Rectangle region, int axis, int place) {
-    region.min[axis] = place;
-    region.max[axis] = place + 1;
-    return storey_contents(storey, &region).cells;
 }
 
 /* The next place from one on, and round again, where the footprint steps in or out. */
@@ -53,7 +54,8 @@ static int find_step(const Storey *storey, const Task *task, int start) {
     const int axis = task->frontage.axis, first = task->frontage.from + 1, count = task->frontage.to - first;
     for (int i = 0; i < count; i++) {
         const int place = first + (start - first + i) % count;
-        const int step = count_slice(storey, task->region, axis, place) - count_slice(storey, task->region, axis, place - 1);
+        const int step = storey_count_slice(storey, task->region, axis, place) -
+                         storey_count_slice(storey, task->region, axis, place - 1);
         if (step > 2 || step < -2)
             return place;
     }
@@ -63,13 +65,15 @@ static int find_step(const Storey *storey, const Task *task, int start) {
 /* Only some widths suit rooms that are near their least size, so few places are all tried, and of many, a run of
  * neighbours in the middle. That also keeps the search shallow. */
 static int draw_cut(const Division *division, const Task *task, int index, int count) {
-    const int first = task->frontage.from + 1, places = task->frontage.to - first, run = task->count > 4 ? count / 2 : 0;
+    const int first = task->frontage.from + 1, places = task->frontage.to - first,
+              run = task->count > 4 ? count / 2 : 0;
     if (places <= count)
         return first + index % places;
     if (index < run)
         return first + (places - run) / 2 + index;
     const int stratum = index - run, strata = count - run, margin = task->count > 12 ? places / 8 : 0;
-    const int place = first + margin + (int)((stratum + search_unit(division->search)) * (places - 2 * margin) / strata);
+    const int place =
+        first + margin + (int)((stratum + search_unit(division->search)) * (places - 2 * margin) / strata);
     const bool is_ragged = storey_contents(division->storey, &task->region).cells < rectangle_area(&task->region);
     return is_ragged && index % 3 == 0 ? find_step(division->storey, task, place) : place;
 }
@@ -79,7 +83,7 @@ bool strewi_move_cut(Division *division, const Task *task, Move *move, int index
     Rectangle halves[2] = {task->region, task->region};
     halves[0].max[axis] = halves[1].min[axis] = draw_cut(division, task, index, count);
     move->piece = (Rectangle){{0, 0}, {0, 0}};
-    move->portion_count = 0;
+    move->portion_count = move->strays = 0;
     for (int i = 0; i < 2; i++)
         add_portion(division, move, &halves[i], &task->beside);
     return move->portion_count == 2;
@@ -154,26 +158,19 @@ static void stretch(Dice *dice, Rectangle *piece, int axis, const Rectangle *lim
 
 /* How far a piece can go along an axis before the footprint narrows it. */
 static Rectangle find_run(const Storey *storey, const Rectangle *region, const Rectangle *piece, int axis) {
-    Rectangle run = *piece, slice = *piece;
-    for (; run.min[axis] > region->min[axis]; run.min[axis]--) {
-        slice.min[axis] = run.min[axis] - 1;
-        slice.max[axis] = run.min[axis];
-        if (storey_contents(storey, &slice).cells < rectangle_area(&slice))
-            break;
-    }
-    for (; run.max[axis] < region->max[axis]; run.max[axis]++) {
-        slice.min[axis] = run.max[axis];
-        slice.max[axis] = run.max[axis] + 1;
-        if (storey_contents(storey, &slice).cells < rectangle_area(&slice))
-            break;
-    }
+    const int width = rectangle_size(piece, !axis);
+    Rectangle run = *piece;
+    while (run.min[axis] > region->min[axis] && storey_count_slice(storey, run, axis, run.min[axis] - 1) == width)
+        run.min[axis]--;
+    while (run.max[axis] < region->max[axis] && storey_count_slice(storey, run, axis, run.max[axis]) == width)
+        run.max[axis]++;
     return run;
 }
 
 /* Each corner of the region goes to the portion before it or after it, so the portions may also form a pinwheel. */
 static void add_surroundings(const Division *division, const Rectangle *region, Move *move, int corners) {
     const Rectangle *piece = &move->piece;
-    move->portion_count = 0;
+    move->portion_count = move->strays = 0;
     for (int side = 0; side < 4; side++) {
         const int axis = side & 1, end = side >> 1;
         Rectangle portion = *piece;

@@ -57,7 +57,8 @@ bool strewi_building_paint(Building *building) {
         for (int cell = 0; cell < size; cell++)
             if (storeys[tier].cells[cell] & STOREY_STAIR)
                 owners[cell] = building->halls[tier] + 1;
-            else if (storeys[tier].cells[cell] && !owners[cell] && !adopt_strays(building, &storeys[tier], owners, cell))
+            else if (storeys[tier].cells[cell] && !owners[cell] &&
+                     !adopt_strays(building, &storeys[tier], owners, cell))
                 return building_lacks(building, building->halls[tier], LACK_STAIRS);
     }
     return true;

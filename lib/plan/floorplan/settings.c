@@ -95,14 +95,10 @@ static void check_sizes(Reader *reader, const Floorplan *floorplan) {
     bool *fits = ALLOCATE(scratch, bool, floorplan->rooms.count);
     double exteriors = 0, outside_walls = 0;
     for (int tier = 0; tier < floorplan->tiers; tier++) {
-        int first = 0;
-        while (!storeys[tier].cells[first])
-            first++;
-        strewi_storey_flood(&storeys[tier], &whole, first);
         outside_walls += storey_contents(&storeys[tier], &whole).outside_walls;
         for (int i = 0; i < floorplan->rooms.count; i++)
             fits[i] = fits[i] || (type_may_be_on(&floorplan->rooms.items[i], tier) &&
-                                  strewi_flood_holds(&storeys[tier], &whole, floorplan->rooms.items[i].min_cells));
+                                  strewi_storey_holds(&storeys[tier], &whole, floorplan->rooms.items[i].min_cells));
     }
     for (int i = 0; i < floorplan->rooms.count; i++) {
         const RoomType *type = &floorplan->rooms.items[i];

@@ -75,19 +75,35 @@ void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double 
     add_up(ground);
 }
 
-static bool slice_is_empty(const Storey *storey, Rectangle rectangle, int axis, int place) {
-    rectangle.min[axis] = place;
-    rectangle.max[axis] = place + 1;
-    return !storey_contents(storey, &rectangle).cells;
-}
-
 void strewi_storey_trim(const Storey *storey, Rectangle *rectangle) {
     for (int axis = 0; axis < 2; axis++) {
-        while (slice_is_empty(storey, *rectangle, axis, rectangle->min[axis]))
+        while (!storey_count_slice(storey, *rectangle, axis, rectangle->min[axis]))
             rectangle->min[axis]++;
-        while (slice_is_empty(storey, *rectangle, axis, rectangle->max[axis] - 1))
+        while (!storey_count_slice(storey, *rectangle, axis, rectangle->max[axis] - 1))
             rectangle->max[axis]--;
     }
+}
+
+bool strewi_storey_keep_near(const Storey *storey, Rectangle *rectangle, const Frontage *frontage) {
+    const int axis = !frontage->axis, step = frontage->outward < 0 ? 1 : -1;
+    for (int i = 1; i < rectangle_size(rectangle, axis); i++) {
+        const int place = frontage->line + i * step;
+        if (!storey_count_slice(storey, *rectangle, axis, place)) {
+            *(step > 0 ? &rectangle->max[axis] : &rectangle->min[axis]) = place + (step < 0);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool strewi_storey_holds(const Storey *storey, const Rectangle *rectangle, const int size[2]) {
+    for (int turn = 0; turn < (size[0] == size[1] ? 1 : 2); turn++)
+        for (int z = rectangle->min[1]; z + size[!turn] <= rectangle->max[1]; z++)
+            for (int x = rectangle->min[0]; x + size[turn] <= rectangle->max[0]; x++)
+                if (storey_contents(storey, &(Rectangle){{x, z}, {x + size[turn], z + size[!turn]}}).cells ==
+                    size[0] * size[1])
+                    return true;
+    return false;
 }
 
 Frontage strewi_storey_frontage(const Storey *storey, const Rectangle *rectangle, const Rectangle *from) {

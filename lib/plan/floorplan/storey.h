@@ -68,6 +68,13 @@ static inline Contents storey_contents(const Storey *storey, const Rectangle *re
 #undef SUM
 }
 
+/* The cells of a rectangle that lie at one place along an axis. */
+static inline int storey_count_slice(const Storey *storey, Rectangle rectangle, int axis, int place) {
+    rectangle.min[axis] = place;
+    rectangle.max[axis] = place + 1;
+    return storey_contents(storey, &rectangle).cells;
+}
+
 /* The cell at a place along one axis and a place across it. */
 static inline int storey_cell(const Storey *storey, int axis, int along, int across) {
     return axis ? along * storey->size[0] + across : across * storey->size[0] + along;
@@ -88,6 +95,10 @@ Storey *strewi_storeys_make(Arena *arena, const Footprint *footprint);
 void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction);
 /* Shrinks a rectangle to the cells that it holds, of which there must be one. */
 void strewi_storey_trim(const Storey *storey, Rectangle *rectangle);
+/* Cuts off what lies beyond a gap in the footprint, as seen from a frontage. Returns whether there was any. */
+bool strewi_storey_keep_near(const Storey *storey, Rectangle *rectangle, const Frontage *frontage);
+/* Whether the cells of a rectangle hold a size as in rectangle_holds. */
+bool strewi_storey_holds(const Storey *storey, const Rectangle *rectangle, const int size[2]);
 Frontage strewi_storey_frontage(const Storey *storey, const Rectangle *rectangle, const Rectangle *from);
 /* Lists in the storey's `flood` the floor that is reached from a cell without leaving a rectangle. */
 void strewi_storey_flood(const Storey *storey, const Rectangle *rectangle, int first);

@@ -48,6 +48,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_drop_broken_runs},
     {PHASE_PLACE, &strewi_thin_crowd},
     {PHASE_PLACE, &strewi_keep_ways},
+    {PHASE_PLACE, &strewi_keep_room_ways},
     {PHASE_PLACE, &strewi_give_way},
     {PHASE_PLACE, &strewi_drop_broken_runs},
 
@@ -71,6 +72,7 @@ static const Instruction instructions[] = {
     {PHASE_PLACE_PINS, &strewi_keep_clear},
     {PHASE_PLACE_PINS, &strewi_part_pins},
     {PHASE_PLACE_PINS, &strewi_keep_ways},
+    {PHASE_PLACE_PINS, &strewi_keep_room_ways},
     {PHASE_PLACE_PINS, &strewi_give_way},
 };
 

@@ -227,9 +227,11 @@ void strewi_polygon_rooms_judge(Points *points) {
     memset(points->keep, true, (size_t)points->count);
     for (int i = 0; i < scope->polygon_rooms.count; i++) {
         const Block *room = &plan->blocks.items[scope->polygon_rooms.items[i]];
+        /* What is against a wall is anchored on the outline. */
+        const Bounds ground = bounds_grow(room->bounds, 1e-3);
         for (int row = bounds_are_empty(bounds_intersection(near, room->bounds)) ? points->count : 0;
              row < points->count; row++)
-            if (bounds_contain(&room->bounds, points->anchors[row]) && point_blocks(points, row) &&
+            if (bounds_contain(&ground, points->anchors[row]) && point_blocks(points, row) &&
                 room_holds(plan, room, strewi_point_claim(points, row).centre))
                 PUSH(scratch, trials,
                      (Trial){scope->polygon_rooms.items[i], row, points->ranks[row], points->keys[row]});

@@ -1,6 +1,7 @@
 /* A pattern of furniture along a wall. It is laid on what is free between the real faces of the walls, and a demand
  * only takes a run on which all of its rigid pieces stand. */
 #include "lib/clearance/berths.h"
+#include "lib/clearance/polygon_rooms.h"
 #include "lib/operations/operations.h"
 
 /* Metres. */
@@ -82,3 +83,27 @@ static void drop_broken_runs(Points *points) {
 
 APPLIES(demands_runs, stage_has(stage, SITES_LINE_WALLS) && rule->has_count && !stage->manual)
 const Operation strewi_drop_broken_runs = {demands_runs, drop_broken_runs, COLUMN_SITE, .reach = run_reach};
+
+/* Otherwise a run that cuts a way could first take the corners from those beside it, and leave none whole. */
+static void try_runs_alone(Points *points) {
+    Points *alone = &points->window->spare;
+    const bool is_on_grid = points->scope->plan->grid.cell_count;
+    for (int row = 0, first, end; row < points->count; row = end) {
+        strewi_run_rows(points, row, &first, &end);
+        strewi_points_begin(alone, points->stage, NULL, points->columns);
+        for (int i = first; i < end; i++)
+            strewi_points_append(alone, points, i);
+        if (points->stage->room_reach > 0)
+            strewi_polygon_rooms_judge(alone);
+        else if (is_on_grid)
+            strewi_ways_judge(alone, NULL);
+        else
+            memset(alone->keep, true, (size_t)alone->count);
+        memcpy(points->keep + first, alone->keep, (size_t)alone->count);
+        memcpy(points->rivals + first, alone->rivals, (size_t)alone->count * sizeof *alone->rivals);
+    }
+    strewi_points_narrow(points, STEP_WAY);
+}
+
+const Operation strewi_try_runs_alone = {demands_runs, try_runs_alone,
+                                         .reads = WHOLE_SITES | COLUMN_TRANSFORM | COLUMN_RANK | COLUMN_ANCHOR};

@@ -45,6 +45,7 @@ static const Instruction instructions[] = {
 
     {PHASE_PLACE, &strewi_check_ladders},
     {PHASE_PLACE, &strewi_keep_clear},
+    {PHASE_PLACE, &strewi_try_runs_alone},
     {PHASE_PLACE, &strewi_drop_broken_runs},
     {PHASE_PLACE, &strewi_thin_crowd},
     {PHASE_PLACE, &strewi_keep_ways},

@@ -379,7 +379,7 @@ static void tiles_equal_the_whole(void **state) {
         "'on': 'area', 'shape': 'plot', 'density': 0.02, 'place': 'shelves', 'yaw': [0, 360]"};
     static const char *const rules[] = {"'place': 'dot', 'density': 2, 'align': 1, 'exposed': true",
                                         "'place': 'dot', 'spacing': 0.9, 'offset': [[-0.3, 0.3], 0, 0]",
-                                        "'place': 'crate', 'density': 0.6",
+                                        "'place': 'crate', 'density': 0.6, 'align': 1",
                                         "'place': 'dot', 'count': 90, 'spacing': 0.3"};
     for (int seed = 0; seed < COUNT(hosts) * COUNT(rules); seed++) {
         Cooked whole = cook_text(

@@ -6,7 +6,7 @@
 /* The search for hosts ends here, as the points that pass are all held. */
 #define MAX_POINTS_SOUGHT 4e7
 
-enum { ENOUGH_RIVALS = 1000 };
+enum { ENOUGH_RIVALS = 1000, FEW_RESTING = 100, POINTS_FOR_EACH_RESTING = 8 };
 
 typedef struct {
     const Stage *stage;
@@ -38,6 +38,8 @@ bool strewi_supply_expect(Census *census, double count) {
     const bool is_on_meshes = stage_has(stage, SITES_ARE_ON_MESHES);
     if (is_on_meshes && !measure_hosts(census))
         return false;
+    /* Few of the points on a table are on its top, and far enough from the edge. */
+    count *= is_on_meshes && stage->rule->blocks && count < FEW_RESTING ? POINTS_FOR_EACH_RESTING : 1;
     const int per = stage->rule->per;
     const double cell = census->cook->ruleset->grid.cell;
     const double area = per == GROUP_HOST           ? stage->host_area

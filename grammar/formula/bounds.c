@@ -5,10 +5,14 @@
 /* What is known of a node while each input is anywhere within its bounds. */
 typedef struct {
     Range range;
-    bool follows; /* it may change with the input that is asked about */
+    bool follows;  /* it may change with the input that is asked about */
+    bool may_fail; /* to be a number, which its range does not show */
 } Interval;
 
 #define TRUTH ((Range){0, 1})
+
+/* No length in a level overflows to this power. */
+enum { SAFE_EXPONENT = 32 };
 
 static Range joined(Range a, Range b) {
     return (Range){min_of(a.min, b.min), max_of(a.max, b.max)};
@@ -39,7 +43,8 @@ static Range at_ends(Operator kind, Range a, Range b, Range c) {
 }
 
 static Range quotient_of(Range a, Range b) {
-    Range inverse = b.min < 0 && b.max > 0 ? UNBOUNDED : (Range){b.max == 0 ? -INFINITY : 1 / b.max, 1 / (b.min + 0.0)};
+    /* Zero divides as a positive number does. */
+    Range inverse = b.min < 0 && b.max >= 0 ? UNBOUNDED : (Range){1 / (b.max + 0.0), 1 / (b.min + 0.0)};
     Range exact = holds_zero(b) ? UNBOUNDED : at_ends(OPERATOR_DIVIDE, a, b, b);
     return exact.min > -INFINITY || exact.max < INFINITY ? exact : at_ends(OPERATOR_MULTIPLY, a, inverse, a);
 }
@@ -115,22 +120,51 @@ static int taken_operand(const ProgramNode *node, Range a, Range b) {
     return (a.max <= b.min) == (node->kind == OPERATOR_MAX);
 }
 
+static bool may_fail(const ProgramNode *node, Range a, Range b) {
+    switch (node->kind) {
+    case OPERATOR_CONSTANT:
+        return !isfinite(node->bounds.min);
+    case OPERATOR_SQRT:
+        return a.min < 0;
+    case OPERATOR_DIVIDE:
+    case OPERATOR_REMAINDER:
+        return holds_zero(b);
+    case OPERATOR_POW:
+        return (a.min < 0 && (b.min < b.max || b.min != floor(b.min))) || (holds_zero(a) && b.min < 0) ||
+               size_of(b).max > SAFE_EXPONENT;
+    default:
+        return false;
+    }
+}
+
+/* An operand that is passed over still counts if it may be no number, unless it is on the side that is not taken. */
+static Interval interval_of(const ProgramNode *node, const Interval *intervals) {
+    Interval own = {{0, 0}, false, false}, operands[3] = {own, own, own};
+    for (int i = 0; i < operand_count(node->kind); i++)
+        operands[i] = intervals[node->operands[i]];
+    const Range a = operands[0].range, b = operands[1].range;
+    const int taken = taken_operand(node, a, b);
+    const bool is_settled = node->kind == OPERATOR_AND  ? is_zero(a)
+                            : node->kind == OPERATOR_OR ? !holds_zero(a)
+                                                        : node->kind == OPERATOR_CHOOSE && taken >= 0;
+    for (int i = 0; i < operand_count(node->kind); i++) {
+        const bool is_read = !is_settled || !i || i == taken;
+        own.may_fail |= is_read && operands[i].may_fail;
+        own.follows |= is_read && operands[i].follows && (taken < 0 || i == taken || operands[i].may_fail);
+    }
+    own.may_fail |= may_fail(node, a, b);
+    own.range = taken >= 0 ? operands[taken].range : range_of(node, a, b, operands[2].range);
+    own.range = own.range.min <= own.range.max ? own.range : UNBOUNDED;
+    own.follows &= own.range.min < own.range.max || own.may_fail;
+    return own;
+}
+
 /* With an input from `least` up. */
 static Interval result_of(const Program *program, int input, double least, Interval *intervals) {
     for (int i = 0; i < program->nodes.count; i++) {
         const ProgramNode *node = &program->nodes.items[i];
-        Interval own = {{0, 0}, false}, operands[3] = {own, own, own};
-        for (int j = 0; j < operand_count(node->kind); j++) {
-            operands[j] = intervals[node->operands[j]];
-            own.follows |= operands[j].follows;
-        }
-        own.range = range_of(node, operands[0].range, operands[1].range, operands[2].range);
-        own.range = own.range.min <= own.range.max ? own.range : UNBOUNDED;
-        own.follows &= own.range.min < own.range.max;
-        int taken = taken_operand(node, operands[0].range, operands[1].range);
-        intervals[i] = node->kind == OPERATOR_INPUT && node->input == input ? (Interval){{least, INFINITY}, true}
-                       : taken >= 0                                         ? operands[taken]
-                                                                            : own;
+        intervals[i] = node->kind == OPERATOR_INPUT && node->input == input ? (Interval){{least, INFINITY}, true, false}
+                                                                            : interval_of(node, intervals);
     }
     return intervals[program->nodes.count - 1];
 }

@@ -91,7 +91,8 @@ static const char *read_word(Scan *scan, char *token) {
              : strewi_same_word(word, "and") || strewi_same_word(word, "or") ? INFIX
              : strewi_same_word(word, "not")                                 ? NOT
                                                                              : NAME;
-    if (scan->length && (*token != NAME || strewi_parser_accepts(scan->parser, strewi_format(scan->arena, "=%s", word))))
+    if (scan->length &&
+        (*token != NAME || strewi_parser_accepts(scan->parser, strewi_format(scan->arena, "=%s", word))))
         return NULL;
     return refuse(scan, strewi_character_length(text, strlen(text)), "remove it");
 }

@@ -47,12 +47,16 @@ double strewi_power(double base, double exponent) {
         return NAN;
     if (is_whole && fabs(exponent) <= MAX_PRODUCTS) {
         double product = 1;
-        for (int left = (int)fabs(exponent); left; left /= 2, base *= base)
+        for (int left = (int)fabs(exponent); left; left /= 2) {
             product *= left % 2 ? base : 1;
+            base *= base;
+        }
         return exponent < 0 ? 1 / product : product;
     }
     const double size = fabs(base), sign = base < 0 && exponent / 2 != floor(exponent / 2) ? -1 : 1;
     if (size == 0 || size == INFINITY)
         return (size > 1) == (exponent > 0) ? sign * INFINITY : 0;
-    return size == 1 ? sign : exponent == 0.5 ? sqrt(base) : sign * binary_exponential(exponent * binary_logarithm(size));
+    return size == 1         ? sign
+           : exponent == 0.5 ? sqrt(base)
+                             : sign * binary_exponential(exponent * binary_logarithm(size));
 }

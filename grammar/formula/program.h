@@ -93,6 +93,7 @@ static inline int node_constant(ProgramBuilder *builder, double value) {
 #define NODE(builder, its_kind, ...) strewi_node_add(builder, (ProgramNode){its_kind, .operands = {__VA_ARGS__}})
 
 static inline bool node_is_constant(const ProgramBuilder *builder, int node, double *value) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a builder that has given out a node has nodes */
     *value = builder->program.nodes.items[node].bounds.min;
     return builder->program.nodes.items[node].kind == OPERATOR_CONSTANT;
 }

@@ -10,8 +10,10 @@ KERNEL double truth_of(bool truth, double a, double b) {
     return isnan(a) | isnan(b) ? NAN : truth ? 1 : 0;
 }
 
+/* Rounding may put it just outside its range, as in 1.7 % 0.1, where the right value is at either end. */
 KERNEL double remainder_of(double a, double b) {
-    return a - b * floor(a / b);
+    const double rest = a - b * floor(a / b);
+    return ((rest * b < 0) | (fabs(rest) >= fabs(b))) ? 0 * rest : rest;
 }
 
 /* Halves go away from zero. */
@@ -34,7 +36,7 @@ KERNEL void mark_within(const ProgramNode *node, const double *restrict values, 
     for (int index = 0; index < node->range_count; index++) {
         const Range range = node->ranges[index];
         for (int i = 0; i < count; i++)
-            results[i] = (values[i] >= range.min) & (values[i] <= range.max) ? 1 : results[i];
+            results[i] = ((values[i] >= range.min) & (values[i] <= range.max)) ? 1 : results[i];
     }
 }
 
@@ -67,14 +69,14 @@ KERNEL void apply_each(const ProgramNode *node, const double *restrict first, co
         EACH_ROW(AT_MOST, truth_of(a <= b, a, b))
         EACH_ROW(EQUAL, truth_of(a == b, a, b))
         EACH_ROW(AND, a == 0 ? 0 : truth_of(b != 0, a, b))
-        EACH_ROW(OR, (a < 0) | (a > 0) ? 1 : truth_of(b != 0, a, b))
+        EACH_ROW(OR, ((a < 0) | (a > 0)) ? 1 : truth_of(b != 0, a, b))
         EACH_ROW(MIN, (a < b) | isnan(a) ? a : b)
         EACH_ROW(MAX, (a > b) | isnan(a) ? a : b)
-        EACH_ROW(POW, strewi_power(a, b))
+        EACH_ROW(POW, strewi_power(a + 0.0, b))
         EACH_ROW(ATAN2, isnan(a) | isnan(b) ? NAN : yaw_towards(a, b))
         EACH_ROW(OTHERWISE, isnan(a) ? b : a)
         EACH_ROW(CHOOSE, isnan(a) ? a : a != 0 ? b : c)
-        EACH_ROW(MIX, a + (b - a) * c)
+        EACH_ROW(MIX, c == 1 ? b + 0 * a : a + (b - a) * c)
     case OPERATOR_WITHIN:
         mark_within(node, first, count, results);
         break;

@@ -58,10 +58,9 @@ static bool lower_chain(const Lowering *lowering, TSNode node, int depth, Term *
 
 /* Precedence has only so many levels, so chains add little to the depth and are not counted. */
 static bool lower(const Lowering *lowering, TSNode node, int depth, Term *term) {
-    static const char *const types[] = {
-        [TERM_NUMBER] = "number", [TERM_TEXT] = "text",     [TERM_PARAM] = "param", [TERM_NAME] = "name",
-        [TERM_CALL] = "call",     [TERM_PREFIX] = "prefix", [TERM_CHAIN] = "infix", [TERM_CHOICE] = "choice",
-        NULL};
+    static const char *const types[] = {[TERM_NUMBER] = "number", [TERM_TEXT] = "text",     [TERM_PARAM] = "param",
+                                        [TERM_NAME] = "name",     [TERM_CALL] = "call",     [TERM_PREFIX] = "prefix",
+                                        [TERM_CHAIN] = "infix",   [TERM_CHOICE] = "choice", NULL};
     if (depth > DEEPEST_FORMULA)
         return strewi_error(lowering->diagnostics, node_location(lowering->string, node),
                             "this is nested over the limit of %d deep; give a part of it a name in \"let\"",
@@ -96,8 +95,9 @@ bool strewi_formula_parse(Arena *arena, Diagnostics *diagnostics, const Json *st
                             LONGEST_FORMULA);
     Arena *scratch = strewi_arena_create(arena);
     TSNode root;
-    bool valid = strewi_parse(scratch, diagnostics, tree_sitter_strew_formula(), strewi_formula_mistake, string, &root) &&
-                 lower(&(Lowering){arena, diagnostics, string}, ts_node_named_child(root, 0), 0, term);
+    bool valid =
+        strewi_parse(scratch, diagnostics, tree_sitter_strew_formula(), strewi_formula_mistake, string, &root) &&
+        lower(&(Lowering){arena, diagnostics, string}, ts_node_named_child(root, 0), 0, term);
     strewi_arena_destroy(scratch);
     return valid;
 }

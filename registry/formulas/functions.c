@@ -133,6 +133,9 @@ static int report_unknown(Compiler *compiler, const Term *call) {
                                                {"rand", "random"}, {"saturate", "clamp"}, {"smoothstep", "ramp"},
                                                {"atan", "atan2"},  {"int", "floor"},      {"dist", "distance"}};
     Arena *arena = compiler->reader->arena;
+    if (strewi_same_word(call->text, "if"))
+        return COMPILER_FAIL(compiler, term_location(call),
+                             "there is no function \"if\"; a choice is written as a ? b : c");
     Suggestion suggestion = {.misspelt = call->text};
     const char *names[COUNT_OF(functions) + 1] = {0};
     for (int i = 0; i < COUNT_OF(functions); i++)

@@ -71,6 +71,10 @@ static const char *advice_for(const Compiler *compiler, const char *name) {
         return strewi_format(reader->arena, "; it is a function, as in %s", strewi_function_example(name));
     if (shape >= 0 && reader->ruleset->shapes[shape].type == SHAPE_MASK)
         return strewi_format(reader->arena, "; the mask is mask.%s", name);
+    if (shape >= 0 || strewi_namespace_find(&reader->rules, name) >= 0)
+        return strewi_format(reader->arena, "; to measure to it, write distance('%s')", name);
+    if (strewi_fact_find(reader->arena, strewi_format(reader->arena, "%s.NAME", name)) >= 0)
+        return strewi_format(reader->arena, "; say which, as in %s.NAME", name);
     Suggestion suggestion = {.misspelt = name};
     for (int i = 0; rule && i < rule->lets.count; i++)
         strewi_suggestion_offer(&suggestion, rule->lets.items[i].name);
@@ -115,7 +119,7 @@ static int compile_measure(Compiler *compiler, int measure) {
 static int compile_number(Compiler *compiler, const Term *term, const char *name) {
     const int fact = strewi_fact_find(compiler->reader->arena, name);
     const bool is_known = fact >= 0 && fact < FACT_NOT && strewi_fact_sites((Fact)fact) == EVERY_SITE;
-    Clause clause;
+    Clause clause = {0};
     int node = 0;
     /* `let` may have the name of a fact that only some sites have. */
     if (!strewi_compiler_has_site(compiler, term,
@@ -165,7 +169,11 @@ int strewi_compile_fact_call(Compiler *compiler, const Term *call) {
     Arena *arena = compiler->reader->arena;
     const int plain = strewi_fact_find(arena, call->text),
               dotted = strewi_fact_find(arena, strewi_format(arena, "%s.NAME", call->text));
-    if (call->count != 1 || (dotted < 0 && (plain < 0 || plain >= FACT_NOT)))
+    const bool is_plain = dotted < 0 && plain >= 0 && plain < FACT_NOT;
+    if (is_plain && strewi_fact_type((Fact)plain) != FACT_IS_MATCHED)
+        return COMPILER_FAIL(compiler, term_location(call), "\"%s\" is no function; write it alone, or put * after it",
+                             call->text);
+    if (call->count != 1 || (dotted < 0 && !is_plain))
         return -1;
     const char *name = strewi_text_argument(compiler, call, 0);
     if (!name)

@@ -145,7 +145,7 @@ void strewi_formula_check_bounds(Reader *reader, const Formula *formula, Range b
     if (bounds.min < needed.min || bounds.max > needed.max)
         strewi_error(
             reader->diagnostics, formula->json->location,
-            "this \"%s\" %s, and %s; give it limits with a clamp, as in \"=clamp(..., 0.5, 2)\"", formula->name,
+            "this \"%s\" %s, and %s; give it limits with a clamp, as in \"=clamp(value, min, max)\"", formula->name,
             isfinite(beyond) ? strewi_format(reader->arena, "may come to %s", NUMBER_TEXT(beyond)) : "has no bounds",
             reason);
 }

@@ -299,7 +299,7 @@ static void visit_next(Reader *reader, uint8_t *states, const Rule *rule, int ne
         visit(reader, states, next);
     else if (other == rule)
         strewi_error(reader->diagnostics, location,
-                     "rule \"%s\" would depend on its own placements; name another rule in \"where\"", rule->name);
+                     "rule \"%s\" would depend on its own placements; name another rule here", rule->name);
     else
         strewi_error(reader->diagnostics, location,
                      "rules \"%s\" and \"%s\" depend on each other; make one independent", rule->name, other->name);

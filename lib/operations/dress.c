@@ -21,14 +21,13 @@ static void material(Points *points) {
 APPLIES(has_material, rule->variation.material.count)
 const Operation strewi_material = {has_material, material, COLUMN_KEY, .writes = COLUMN_PICK};
 
-/* `results` are those of the datum's formula, if it has one. */
+/* `results` are those of the datum's formula, or NULL. */
 KERNEL void draw_values(const Datum *datum, const uint64_t *restrict bits, const double *restrict results, int count,
                         int stride, float *restrict values, uint32_t *restrict drawn) {
     const Datum own = *datum;
     for (int i = 0; i < count; i++) {
-        values[i * stride] = own.form == DATUM_CHANCE
-                                 ? (float)(unit_of(bits[i]) < (own.formula ? results[i] : own.chance))
-                             : own.formula             ? (float)results[i]
+        values[i * stride] = own.form == DATUM_CHANCE  ? (float)(unit_of(bits[i]) < (results ? results[i] : own.chance))
+                             : results                 ? (float)results[i]
                              : own.form == DATUM_WHOLE ? (float)draw_whole(own.whole, bits[i])
                                                        : number_within(own.range, bits[i]);
         drawn[i] |= 1U << own.name;
@@ -51,8 +50,9 @@ static void draw_data(const Rows *rows, const Data *data, uint32_t given) {
         strewi_rows_draw(rows, CHANNEL_DATA + datum->name, bits);
         if (datum->formula)
             formula_evaluate(rows, datum->formula, results);
-        draw_all_values(datum, bits, results, rows->count, points->scope->ruleset->data_names.count,
-                        point_data(points, rows->first) + datum->name, points->drawn + rows->first);
+        draw_all_values(datum, bits, datum->formula ? results : NULL, rows->count,
+                        points->scope->ruleset->data_names.count, point_data(points, rows->first) + datum->name,
+                        points->drawn + rows->first);
     }
 }
 

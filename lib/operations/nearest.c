@@ -15,7 +15,7 @@ typedef struct PlacementTrees {
 } PlacementTrees;
 
 void strewi_placements_visit(const Points *points, int rule_name, void (*visit)(void *context, const Claim *claim),
-                          void *context) {
+                             void *context) {
     const Window *window = points->window;
     for (const int *stage = window->involved.items; *stage < points->stage->index; stage++) {
         Points *others = window_hosts(window, *stage);
@@ -92,8 +92,7 @@ static double square_to_claim(const void *context, int item, Vec2 spot) {
 const Claim *strewi_nearest_placement(Points *points, int row, int rule_name, double *distance) {
     points_need(points, COLUMN_TRANSFORM | COLUMN_ADDRESS);
     const Claim *nearest = NULL;
-    const Search search = {tree_of(points, rule_name), address_unpack(points->addresses[row]).tier, &nearest,
-                           distance};
+    const Search search = {tree_of(points, rule_name), address_unpack(points->addresses[row]).tier, &nearest, distance};
     if (search.placements->claims.count)
         strewi_tree_nearest(&search.placements->tree, vec2_of(points->transforms[row].position),
                             &(double){*distance * *distance}, square_to_claim, &search);
@@ -103,7 +102,8 @@ const Claim *strewi_nearest_placement(Points *points, int row, int rule_name, do
 void strewi_nearest_measure(const Rows *rows, const Input *input, double *values) {
     for (int i = 0; i < rows->count; i++) {
         double distance = input->target.distance.max;
-        const Claim *nearest = strewi_nearest_placement(rows->points, row_at(rows, i), input->target.rule_name, &distance);
+        const Claim *nearest =
+            strewi_nearest_placement(rows->points, row_at(rows, i), input->target.rule_name, &distance);
         const Transform *frame = &rows->points->transforms[row_at(rows, i)];
         values[i] =
             input->type == INPUT_DISTANCE ? distance

@@ -18,6 +18,15 @@ void strewi_clause_test(Points *points, const Clause *clause) {
     }
 }
 
+bool strewi_site_passes(Window *window, const Stage *stage, const Clause *clause, const Site *site, uint64_t key) {
+    LoneSite lone;
+    const Rows row = strewi_lone_site(&lone, window, stage, site);
+    double passes;
+    lone.key = key;
+    strewi_evaluate(&row, clause->test, &passes);
+    return passes != 0;
+}
+
 int strewi_failed_clause(Window *window, const Stage *stage, const Filter *filter, const Site *site) {
     LoneSite lone;
     const Rows row = strewi_lone_site(&lone, window, stage, site);

@@ -7,6 +7,9 @@
 /* Sets `keep` to whether each row passes. */
 void strewi_clause_test(Points *points, const Clause *clause);
 
+/* For a site that no source has listed, whose draws come from `key`. The clause must read no host or placement. */
+bool strewi_site_passes(Window *window, const Stage *stage, const Clause *clause, const Site *site, uint64_t key);
+
 /* The step of the first clause that a site with no host fails, or -1. One that measures to placements counts as passed.
  * `stage` is NULL for a lock. */
 int strewi_failed_clause(Window *window, const Stage *stage, const Filter *filter, const Site *site);

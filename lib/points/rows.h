@@ -30,9 +30,11 @@ static inline Rows rows_within(Rows rows, int first, int count) {
 }
 
 /* Runs what follows for each batch of up to DRAWS_AT_ONCE consecutive rows. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `batch` */
 #define EACH_BATCH(all, batch)                                                                                         \
     for (Rows batch = {all, .first = 0}; (batch.count = min_int((all)->count - batch.first, DRAWS_AT_ONCE)) > 0;       \
-         batch.first += DRAWS_AT_ONCE) /* NOLINT(bugprone-macro-parentheses) */
+         batch.first += DRAWS_AT_ONCE)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Points of one site that no source has listed. They take no memory but this. */
 typedef struct {

@@ -60,10 +60,10 @@ static inline int draw_variant(const Scope *scope, const Variant *variant, int o
 }
 
 /* Each row has its own weight. */
-static void weigh(const Rows *rows, const Variant *variant, float *inverses) {
+static void weigh(const Rows *rows, const Variant *variant, int count, float *inverses) {
     double weights[DRAWS_AT_ONCE];
     formula_evaluate(rows, variant->weight, weights);
-    for (int i = 0; i < rows->count; i++)
+    for (int i = 0; i < count; i++)
         inverses[i] = inverse_of_weight(weights[i]);
 }
 
@@ -85,7 +85,7 @@ KERNEL void race(const Pool *pool, const Rows *rows, const uint64_t *restrict bi
         const Variant variant = pool->items[i];
         float inverses[DRAWS_AT_ONCE];
         if (rows && variant.weight)
-            weigh(rows, &pool->items[i], inverses);
+            weigh(rows, &pool->items[i], count, inverses);
         else
             for (int row = 0; row < count; row++)
                 inverses[row] = variant.inverse_weight;

@@ -2,15 +2,17 @@
 
 #include "lib/sources/sources.h"
 
-static Vec2 middle_of(Bounds bounds) {
-    return bounds_are_empty(bounds) ? (Vec2){0, 0}
-                                    : (Vec2){(bounds.min.x + bounds.max.x) / 2, (bounds.min.z + bounds.max.z) / 2};
+/* Walls of no block are one building that is as large as the grid. */
+static Vec2 middle_of(const LevelLayout *grid, const Block *block) {
+    if (block && !bounds_are_empty(block->bounds))
+        return (Vec2){(block->bounds.min.x + block->bounds.max.x) / 2, (block->bounds.min.z + block->bounds.max.z) / 2};
+    return (Vec2){(grid->first_x + grid->width / 2.0) * grid->cell, (grid->first_z + grid->depth / 2.0) * grid->cell};
 }
 
 Site strewi_building_site(const Scope *scope, const Stage *stage, int index) {
     const Plan *plan = scope->plan;
     const Block *block = index >= 0 ? &plan->blocks.items[index] : NULL;
-    const Vec2 middle = middle_of(block ? block->bounds : strewi_plan_bounds(plan));
+    const Vec2 middle = middle_of(&plan->grid, block);
     const bool has_cells = block && block->shape < 0;
     const Address address = has_cells ? address_of_cell(layout_cell(&plan->grid, block->first))
                             : block   ? (Address){block->shape, block->first, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0}

@@ -4,7 +4,8 @@
 
 #include "lib/scope/scope.h"
 
-/* At the middle of its bounds, on the ground. All the walls that belong to no building, which is -1, count as one. */
-Site strewi_building_site(const Scope *scope, const Stage *stage, int block);
+/* Of a block, at the middle of its bounds, on the ground. All the walls that belong to no building, which is -1, count
+ * as one. */
+Site strewi_building_site(const Scope *scope, const Stage *stage, int index);
 
 #endif

@@ -86,8 +86,13 @@ static bool stands_in_column(const Site *piece, Vec2 column) {
 
 typedef enum { ANSWER_NO, ANSWER_MAYBE, ANSWER_YES } Answer;
 
-/* Whether the face of a piece that is not drawn yet will pass a stage's `where`. */
-static Answer will_pass(Window *window, const Stage *stage, const Site *face, Pick pick) {
+static bool needs_only_site(const Clause *clause) {
+    return !(strewi_clause_columns(clause) & (COLUMN_HOST | COLUMN_DATA)) && !clause->test->measures_placements &&
+           !formula_reads(clause->test, INPUT_FEATURE);
+}
+
+/* Whether the face of a piece that is not drawn yet will pass a stage's `where`, in the column that has `key`. */
+static Answer will_pass(Window *window, const Stage *stage, const Site *face, Pick pick, uint64_t key) {
     const Scope *scope = window->scope;
     const Filter *where = &stage->rule->where;
     const Reference family = {true, pick.flags & PICK_VARIES, pick.base >= 0 ? pick.base : pick.entity, NOWHERE};
@@ -102,8 +107,9 @@ static Answer will_pass(Window *window, const Stage *stage, const Site *face, Pi
                     some |= clause->set[i];
                     all &= clause->set[i];
                 }
-        } else if (!(strewi_clause_columns(clause) & (COLUMN_HOST | COLUMN_DATA)) && !clause->test->formula)
-            some = all = strewi_failed_clause(window, stage, &(Filter){.items = clause, .count = 1}, face) < 0;
+        } else if (needs_only_site(clause)) {
+            some = all = strewi_site_passes(window, stage, clause, face, key);
+        }
         if (!some)
             return ANSWER_NO;
         answer = all ? answer : ANSWER_MAYBE;
@@ -137,11 +143,12 @@ static Answer key_is_taken(Points *sites, int row) {
             vec2_distance(face.anchor, column->anchor) < sites->stage->host_reach ||
             is_gone(pieces, column->item, face.address))
             continue;
-        Answer passes = will_pass(sites->window, sites->stage, &face, pick);
+        Answer passes = will_pass(sites->window, sites->stage, &face, pick, sites->keys[row]);
         /* A piece's back is only a site if its front is none. */
         if (face.address.side != column->address.side) {
             turn_round(sites->scope->plan, &face);
-            passes = passes == ANSWER_NO ? will_pass(sites->window, sites->stage, &face, pick) : ANSWER_NO;
+            passes =
+                passes == ANSWER_NO ? will_pass(sites->window, sites->stage, &face, pick, sites->keys[row]) : ANSWER_NO;
         }
         answer = passes > answer ? passes : answer;
     }

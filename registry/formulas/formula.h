@@ -82,6 +82,13 @@ typedef struct CompiledFormula {
     bool measures_placements;
 } CompiledFormula;
 
+static inline bool formula_reads(const CompiledFormula *compiled, InputType type) {
+    for (int i = 0; i < compiled->inputs.count; i++)
+        if (compiled->inputs.items[i].type == type)
+            return true;
+    return false;
+}
+
 /* All that a rule and its entities have. */
 typedef struct {
     ARRAY(const CompiledFormula *) compiled;
@@ -90,7 +97,8 @@ typedef struct {
     Proximities measured; /* what they measure to */
     int own_facts;        /* the first so many of those are not its entities' */
     bool has_weights;
-    bool lets_select; /* a draw in `let` decides which sites are taken */
+    bool lets_select;       /* a draw in `let` decides which sites are taken */
+    bool filters_at_random; /* an `if` has a draw or noise */
 } RuleFormulas;
 
 /* A formula is known by where it is, which never reaches the level. */
@@ -101,6 +109,7 @@ static inline uint64_t formula_id(const Formula *formula) {
 /* NULL if the rule never uses it. */
 static inline const CompiledFormula *formulas_find(const RuleFormulas *formulas, const Formula *formula) {
     int index = table_get(&formulas->indices, formula_id(formula));
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table only has indices of the list */
     return index >= 0 ? formulas->compiled.items[index] : NULL;
 }
 

@@ -143,9 +143,13 @@ static void add_margins(Linker *linker, Proximities *proximities, const char *fi
 }
 
 static void note_conditions(Linker *linker, const Filter *filter) {
-    for (int i = 0; i < filter->count; i++)
-        if (filter->items[i].test && filter->items[i].test->formula)
-            note_inputs(linker, filter->items[i].test, true);
+    for (int i = 0; i < filter->count; i++) {
+        const CompiledFormula *test = filter->items[i].test;
+        if (!test || !test->formula)
+            continue;
+        note_inputs(linker, test, true);
+        linker->rule->formulas.filters_at_random |= formula_reads(test, INPUT_DRAW) || formula_reads(test, INPUT_NOISE);
+    }
 }
 
 static void add_storeys(Linker *linker) {
@@ -189,7 +193,8 @@ void strewi_rule_compile_edits(Reader *reader, Rule *rule) {
     *own = *shared;
     if (!rule->edits.count)
         return;
-    *own = (RuleFormulas){.own_facts = shared->own_facts, shared->has_weights, shared->lets_select};
+    *own = (RuleFormulas){
+        .own_facts = shared->own_facts, shared->has_weights, shared->lets_select, shared->filters_at_random};
     for (int i = 0; i < shared->compiled.count; i++)
         keep(reader->arena, own, shared->compiled.items[i]);
     for (int i = 0; i < shared->facts.count; i++)

@@ -130,7 +130,8 @@ static inline bool rule_lays(const Rule *rule) {
 }
 
 static inline bool rule_selects_at_random(const Rule *rule) {
-    return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
+    return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0 ||
+           rule->formulas.filters_at_random;
 }
 
 /* Its points are random. */

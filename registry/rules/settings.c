@@ -1,5 +1,8 @@
 #include "registry/ruleset.h"
 
+/* A density or budget of 0 would count as not written, so a formula's is this instead. */
+#define LEAST_AMOUNT 1e-12
+
 static Variation *owner_of(const Field *field, void *value) {
     return (Variation *)(void *)((char *)value - field->offset);
 }
@@ -24,7 +27,7 @@ void strewi_setting_bound(Variation *owner, Setting setting, Range bounds) {
                          min_of(max_of(bounds.max, limits.min), limits.max)};
     void *value = (char *)owner + formula->offset;
     if (setting == SETTING_CHANCE || setting == SETTING_DENSITY || setting == SETTING_BUDGET)
-        *(double *)value = setting == SETTING_CHANCE ? min_of(range.max, 0.999) : max_of(range.max, 1e-12);
+        *(double *)value = setting == SETTING_CHANCE ? min_of(range.max, 0.999) : max_of(range.max, LEAST_AMOUNT);
     else
         *(Range *)value = range;
     if (setting == SETTING_SCALE && owner->scale.uniform)
@@ -44,6 +47,8 @@ static bool read_axis(Reader *reader, const Field *field, const FieldType *type,
         formula->limits.max = setting == SETTING_CHANCE ? INFINITY : formula->limits.max;
         formula->offset = field->offset + (size_t)axis * sizeof(Range);
         strewi_setting_bound(owner, setting, formula->bounds);
+    } else if (read && setting == SETTING_DENSITY && is_formula(json)) {
+        *(double *)value = max_of(*(double *)value, LEAST_AMOUNT);
     }
     return read;
 }

@@ -112,6 +112,40 @@ static bool feed_pattern(Feed *feed) {
     return fitted;
 }
 
+/* Writes a line as the inside of a JSON string, and returns the next. Each byte needs up to six. */
+static const char *escape_line(const char *line, char *escaped) {
+    for (; *line && *line != '\n'; line++)
+        if ((unsigned char)*line < ' ' || strchr("\"'\\", *line))
+            escaped += snprintf(escaped, 7, "\\u%04x", (unsigned)*line);
+        else
+            *escaped++ = *line;
+    return line + (*line != 0);
+}
+
+/* The first line is a formula, the second is `a` in a let, and the third the param `p`; each without its =. */
+static bool feed_formula(Feed *feed) {
+    const size_t room = 6 * feed->size + 2048;
+    char *text = malloc(room), *escaped = calloc(3, room);
+    if (!text || !escaped)
+        abort();
+    char *lines[] = {escaped, escaped + room, escaped + 2 * room};
+    escape_line(escape_line(escape_line(feed->bytes, lines[0]), lines[1]), lines[2]);
+    (void)snprintf(
+        text, room,
+        "{'strew': 1, 'params': {'f': '=%s', 'p': '=%s'}, 'layout': {'type': 'maze', 'cells': 3}, 'shapes': {"
+        "'road': {'path': [[0, 1], [12, 7]], 'width': 1}, 'wood': {'noise': 5}, 'yard': {'circle': 5}},"
+        "'entities': {'well': {}, 'lid': {}, 'pot': {'variants': {'pot': 1, 'lid': '=$f'},"
+        "'parts': [{'place': 'lid', 'chance': '=$f', 'scale': '=clamp($f, 0, 2)'}]}}, 'rules': {"
+        "'wells': {'on': 'floor', 'place': 'well', 'chance': 0.5, 'data': {'age': [0, 9]}},"
+        "'pots': {'on': 'placement', 'place': 'pot*', 'let': {'a': '=%s'}, 'where': {'rule': 'wells', 'any': ["
+        "{'if': '=$f'}, {'x': [0, 6]}]}, 'yaw': '=$f', 'offset': ['=clamp($f, -1, 1)', 0, 0], 'data': {'v': '=$f'}}}}",
+        lines[0], *lines[2] ? lines[2] : "2", *lines[1] ? lines[1] : "1");
+    free(escaped);
+    bool cooked = cook_quoted(feed, text);
+    free(text);
+    return cooked;
+}
+
 static bool feed_gltf(Feed *feed) {
     save(feed, "piece.glb");
     return cook_quoted(feed, (char[]){"{'strew': 1, 'layout': {'type': 'maze', 'cells': [2, 1]},"
@@ -245,10 +279,11 @@ static bool feed_blob(Feed *feed) {
     return resumed;
 }
 
-const char *const reader_names[] = {"ruleset", "pattern", "gltf",    "shape",  "edits", "level",
-                                    "blob",    "tiled",   "heights", "points", NULL};
-static bool (*const readers[])(Feed *feed) = {feed_ruleset, feed_pattern, feed_gltf,  feed_shape,   feed_edits,
-                                              feed_level,   feed_blob,    feed_tiled, feed_heights, feed_points};
+const char *const reader_names[] = {"ruleset", "pattern", "gltf",    "shape",  "edits",   "level",
+                                    "blob",    "tiled",   "heights", "points", "formula", NULL};
+static bool (*const readers[])(Feed *feed) = {feed_ruleset, feed_pattern, feed_gltf,   feed_shape,
+                                              feed_edits,   feed_level,   feed_blob,   feed_tiled,
+                                              feed_heights, feed_points,  feed_formula};
 
 bool feed_reader(int reader, const void *bytes, size_t size, const char *scratch) {
     char *copy = calloc(size + 1, 1);

@@ -14,10 +14,11 @@ fail() {
     exit 1
 }
 
-# Prints the paths of the examples, and of the sample rulesets if they are there.
+# Prints the paths of the examples, of the rulesets that strain formulas, and of the sample rulesets if they are there.
 rulesets() {
     # shellcheck disable=SC2013 # The names have no spaces.
-    for ruleset in $(sed -n 's|^[0-9a-f]\{16\}  *|examples/|p' examples/hashes.txt) ../shared/rulesets/*.jsonc; do
+    for ruleset in $(sed -n 's|^[0-9a-f]\{16\}  *|examples/|p' examples/hashes.txt) tests/fixtures/formulas/*.jsonc \
+        ../shared/rulesets/*.jsonc; do
         if [ "$ruleset" = '../shared/rulesets/*.jsonc' ]; then
             echo "skipped: the sample rulesets: there is no folder ../shared/rulesets" >&2
         elif [ -d ../shared/kits ] || ! grep -q '"kits" *:' "$ruleset"; then

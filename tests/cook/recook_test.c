@@ -32,8 +32,7 @@ static void require(const Model *model, bool holds, const char *what) {
 static StrewRuleset *load(const Model *model) {
     static char text[sizeof model->source.text + 16];
     snprintf(text, sizeof text, "{'strew': 1, %s", model->source.text + 1);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
+    restore_quotes(text);
     return strew_load_memory(text, strlen(text), STREW_SCRATCH_FOLDER "/recook.jsonc", NULL, NULL);
 }
 
@@ -161,8 +160,11 @@ static char *some_letter(Model *model) {
     return start + dice_roll(&model->dice, (int)strlen(start));
 }
 
+/* Params come first, and only formulas use them. */
 static void change_digit(Model *model) {
-    char *digit = strpbrk(some_letter(model), "0123456789");
+    const bool of_param = strstr(model->source.text, "'params'") && !dice_roll(&model->dice, 3);
+    char *digit =
+        strpbrk(of_param ? model->source.text + dice_roll(&model->dice, 45) : some_letter(model), "0123456789");
     if (!digit)
         return;
     *digit = (char)(*digit == '9' || (*digit > '1' && dice_roll(&model->dice, 2)) ? *digit - 1 : *digit + 1);
@@ -233,9 +235,11 @@ static void run_sequence(Model *model, int sequence, const char *edits, const ch
                      .options = {true, sequence, .threads = 1}};
     model->options.has_tile = sequence % 8 == 7;
     must_write_text(path, "{\"edits\": {\n}}");
-    do
+    do {
         (sequence % 3 ? random_town : random_level)(&model->dice, edits, &model->source);
-    while (!cook_both_ways(model));
+        if (sequence % 5 >= 3)
+            random_formulas_add(&model->dice, &model->source);
+    } while (!cook_both_ways(model));
     for (model->step = 1; model->step <= STEPS; model->step++) {
         int kind = dice_roll(&model->dice, 12);
         before = model->source;

@@ -61,8 +61,7 @@ static void save_ruleset(const Model *model) {
     char path[600], *text = calloc(sizeof model->level.text + 16, 1);
     assert_non_null(text);
     snprintf(text, sizeof model->level.text + 16, "{'strew': 1, %s", model->level.text + 1);
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
+    restore_quotes(text);
     snprintf(path, sizeof path, "%.*s.jsonc", (int)(strlen(model->path) - strlen(".edits.jsonc")), model->path);
     must_write_text(path, text);
     free(text);
@@ -201,7 +200,9 @@ static void check_pins(const Model *model, const Cooked *other, int seed) {
                     (says(warning, "left the plan") && (!same_plan || slides)) || says(warning, "cut a way") ||
                         says(warning, "overlap structure") || says(warning, "overlap another pin") ||
                         says(warning, "round a lock") || says(warning, "must be finishable") ||
-                        says(warning, "cannot be finished") || says(warning, "deletes what it stands on"),
+                        says(warning, "cannot be finished") || says(warning, "cover the exit") ||
+                        says(warning, "leave a hole in the way") || says(warning, "stand before a door") ||
+                        says(warning, "deletes what it stands on"),
                     "a pin is lost for no lawful reason", warning);
             continue;
         }
@@ -489,6 +490,8 @@ static void run_sequence(Model *model, int sequence, const char *edits) {
     while (!model->cooked.level) {
         cooked_free(&model->cooked);
         random_level(&model->dice, edits, &model->level);
+        if (sequence % 3 == 2)
+            random_formulas_add(&model->dice, &model->level);
         save_ruleset(model);
         model->cooked = cook_seed(model, model->seed = dice_roll(&model->dice, 50));
         require(model, model->cooked.ruleset, "the ruleset does not load", model->cooked.messages);

@@ -47,6 +47,11 @@ static Cooked finish(StrewRuleset *ruleset, const StrewCookOptions *options, Str
     return cooked;
 }
 
+void restore_quotes(char *text) {
+    for (char *quote = text; (quote = strpbrk(quote, "'`")); quote++)
+        *quote = *quote == '`' ? '\'' : '"';
+}
+
 static Cooked cook_format(const StrewCookOptions *options, const char *format, va_list values) {
     enum { LONGEST = 1 << 20 };
     char *text = malloc(LONGEST);
@@ -56,8 +61,7 @@ static Cooked cook_format(const StrewCookOptions *options, const char *format, v
     char *end = strrchr(text, '}');
     if (end && end > text + 1 && !strstr(text, "strew'") && !strstr(text, "strew\""))
         size = (int)(end - text) + snprintf(end, 16, "%s'strew': 1}", end[-1] == ',' ? "" : ",");
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
+    restore_quotes(text);
     StrewDiagnostics *diagnostics = strew_diagnostics_create();
     StrewRuleset *ruleset =
         strew_load_memory(text, (size_t)size, STREW_SCRATCH_FOLDER "/test.jsonc", NULL, diagnostics);

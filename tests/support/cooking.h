@@ -1,5 +1,5 @@
-/* Cooking rulesets from text in tests, through the public interface alone. In that text ' stands for ", and the format
- * version may be left out. */
+/* Cooking rulesets from text in tests, through the public interface alone. In that text ' stands for ", ` stands
+ * for the ' of a formula, and the format version may be left out. */
 #ifndef STREW_TESTS_SUPPORT_COOKING_H
 #define STREW_TESTS_SUPPORT_COOKING_H
 
@@ -21,6 +21,9 @@ typedef struct {
     Placed *placed;    /* sorted by key */
     int count;
 } Cooked;
+
+/* Turns such a text into JSON, in place. */
+void restore_quotes(char *text);
 
 /* Formats a ruleset as printf does, and cooks it. Relative paths start in the scratch folder. `options` may be NULL. */
 Cooked try_cook(const StrewCookOptions *options, const char *format, ...);

@@ -15,7 +15,7 @@ int dice_roll(Dice *dice, int count);
 double dice_between(Dice *dice, double min, double max);
 
 typedef struct {
-    char text[12000];      /* with ' for ", as tests/support/cooking.h takes it */
+    char text[20000];      /* with ' for ", as tests/support/cooking.h takes it */
     bool has_one_plan;     /* on every seed */
     bool has_moving_walls; /* chance decides their caps, or which whole sides of a shape have one */
     bool has_rooms;
@@ -30,6 +30,10 @@ void random_level(Dice *dice, const char *edits, RandomLevel *level);
 /* A larger one, of which only `text` is set: buildings, streets or a landscape, with most fields of a rule somewhere.
  * It spans several windows, and its tiles are 40 m. Not every seed cooks. */
 void random_town(Dice *dice, const char *edits, RandomLevel *level);
+
+/* Gives either of those formulas in many fields, params that they use, and rules on points and surfaces. What is said
+ * of them above stays true. */
+void random_formulas_add(Dice *dice, RandomLevel *level);
 
 /* Adds to a level's text. Each <<a|b|c>> stands for one of a, b and c. */
 void random_text_add(Dice *dice, RandomLevel *level, const char *text);

@@ -11,7 +11,7 @@ static const Entity *entity_of(const Scope *scope, const Stage *stage, const Poi
     int index = edit_index(scope, points->keys[row], points->sites[row].anchor);
     const Edit *edit = index >= 0 ? scope_edit(scope, index) : NULL;
     int edited = !edit ? -1 : edit->entity >= 0 ? edit->entity : edit->keeps_draws ? edit->pin.entity : -1;
-    return scope_entity(scope, edited >= 0 && entity_can_be_surface(scope_entity(scope, edited))
+    return scope_entity(scope, edited >= 0 && entity_can_be_slab(scope_entity(scope, edited))
                                    ? edited
                                    : stage->rule->place.reference.entity);
 }

@@ -116,7 +116,7 @@ static inline bool entity_is_storey(const Entity *entity) {
 }
 
 /* Whether a shape's floor or roof can be made of it. */
-static inline bool entity_can_be_surface(const Entity *entity) {
+static inline bool entity_can_be_slab(const Entity *entity) {
     return !entity->mesh && !entity->always_draws;
 }
 

@@ -127,7 +127,7 @@ static void check_ground(Reader *reader, const Rule *rule) {
         strewi_error(reader->diagnostics, field_of(rule, "terrain")->key_location,
                      "\"terrain\" does nothing on a surface without \"exposed\"");
     if (shape && shape->outlines.count && shape->type == SHAPE_PATH && shape->width <= 0 &&
-        (rule->on == SITE_AREA || rule_makes_surfaces(rule)))
+        (rule->on == SITE_AREA || rule_makes_slabs(rule)))
         strewi_error(reader->diagnostics, rule_location(rule, "shape"), "path \"%s\" has no area; give it a \"width\"",
                      shape->name);
 }
@@ -163,8 +163,8 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
                      "a zone marks cells of the layout, so its rule must be on %s",
                      strewi_list_sites(reader->arena, ON_ZONES));
     const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
-    if (rule_makes_surfaces(rule) &&
-        (!entity || !entity_can_be_surface(entity) || (single->varies && entity->variants.count)))
+    if (rule_makes_slabs(rule) &&
+        (!entity || !entity_can_be_slab(entity) || (single->varies && entity->variants.count)))
         strewi_error(reader->diagnostics, rule->place.location,
                      "a shape's floor or roof is made to its outline; name one entity with a \"color\" or "
                      "\"materials\" and no mesh, and vary it with \"material\"");
@@ -195,7 +195,7 @@ void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
     const Reference *single = &rule->place.reference;
     const Entity *entity = single->given ? &reader->ruleset->entities[single->entity] : NULL;
     if (entity && !entity->appears && entity->level.material_count && !entity->parts.count && !entity->variants.count &&
-        !entity->is_zone && !entity->level.blocking && !rule_makes_surfaces(rule))
+        !entity->is_zone && !entity->level.blocking && !rule_makes_slabs(rule))
         strewi_warning(reader->diagnostics, single->location,
                        "\"%s\" shows nothing, and only lends its look; name it in \"material\"", entity->level.name);
 }

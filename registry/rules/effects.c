@@ -99,7 +99,7 @@ static void check_group(Reader *reader, const Rule *rule, const Json *field) {
         strewi_error(reader->diagnostics, field->location,
                      "the group \"host\" does nothing %s; it is for rules on surface", on_text(reader, rule));
     else if (group == GROUP_RUN ? !is_on(rule, on_runs)
-                                : group == GROUP_BLOCK && !is_on(rule, on_blocks) && !rule_makes_surfaces(rule))
+                                : group == GROUP_BLOCK && !is_on(rule, on_blocks) && !rule_makes_slabs(rule))
         strewi_error(reader->diagnostics, field->location, "the group \"%s\" does nothing %s; it is for rules on %s",
                      strewi_group_names[group], on_text(reader, rule),
                      strewi_list_sites(reader->arena, group == GROUP_RUN ? on_runs : on_blocks));

@@ -169,7 +169,7 @@ static void find_behaviour(const Ruleset *ruleset, Rule *rule) {
     bool on_cells = rule->shape < 0 && (ON(FLOOR) | ON(CEILING) | ON(BLOCK)) >> rule->on & 1;
     rule->is_wall = rule->origin == ORIGIN_PLUGS || (rule->layer == LAYER_STRUCTURE &&
                                                      (ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE)) >> rule->on & 1);
-    rule->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_surfaces(rule);
+    rule->blocks = rule->blocking && rule->on != SITE_FIXTURE && rule->on != SITE_STAIR && !rule_makes_slabs(rule);
     rule->minds_neighbours = rule->distinct;
     rule->has_footprints = rule->has_gaps = false;
     rule->may_shear = rule->edits.count;
@@ -269,7 +269,7 @@ static void find_hosts(Reader *reader, Rule *rule) {
 bool strewi_proximity_link(Reader *reader, Proximity *proximity) {
     for (int i = 0; i < reader->ruleset->rules.count && proximity->rule_name >= 0; i++) {
         const Rule *other = &reader->ruleset->rules.items[i];
-        if (other->name_index == proximity->rule_name && rule_makes_surfaces(other) &&
+        if (other->name_index == proximity->rule_name && rule_makes_slabs(other) &&
             (proximity->shape < 0 || proximity->shape == other->shape)) {
             proximity->shape = other->shape;
             proximity->rule_name = -1;

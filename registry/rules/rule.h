@@ -168,7 +168,7 @@ static inline bool rule_packs(const Rule *rule) {
 }
 
 /* Its pieces are meshes that are made to its shape's outline. */
-static inline bool rule_makes_surfaces(const Rule *rule) {
+static inline bool rule_makes_slabs(const Rule *rule) {
     return rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK);
 }
 

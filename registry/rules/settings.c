@@ -1,6 +1,6 @@
 #include "registry/ruleset.h"
 
-/* A density or budget of 0 would count as not written, so a formula's is this instead. */
+/* A density or budget of 0 would count as not written, so it is this instead. */
 #define LEAST_AMOUNT 1e-12
 
 static Variation *owner_of(const Field *field, void *value) {
@@ -47,7 +47,7 @@ static bool read_axis(Reader *reader, const Field *field, const FieldType *type,
         formula->limits.max = setting == SETTING_CHANCE ? INFINITY : formula->limits.max;
         formula->offset = field->offset + (size_t)axis * sizeof(Range);
         strewi_setting_bound(owner, setting, formula->bounds);
-    } else if (read && setting == SETTING_DENSITY && is_formula(json)) {
+    } else if (read && setting == SETTING_DENSITY) {
         *(double *)value = max_of(*(double *)value, LEAST_AMOUNT);
     }
     return read;

@@ -31,6 +31,19 @@ static void each_group_has_its_own_demand(void **state) {
     assert_refused("in the room at", HALLS, "'dots': {'on': 'floor', 'place': 'dot', 'per': 'room', 'count': '=x'}");
 }
 
+static void a_density_of_nothing_places_nothing(void **state) {
+    (void)state;
+    static const char *const fields[] = {"'on': 'floor', 'density': 0", "'on': 'floor', 'density': '=1 - 1'",
+                                         "'on': 'area', 'density': 0, 'spacing': 1"};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        char rule[200];
+        snprintf(rule, sizeof rule, "'dots': {'place': 'dot', %s}", fields[i]);
+        Cooked cooked = cook_text(0, HALLS, rule);
+        assert_int_equal(cooked_count(&cooked, "dots", NULL), 0);
+        cooked_free(&cooked);
+    }
+}
+
 static void a_zone_may_follow_a_formula(void **state) {
     (void)state;
     Cooked cooked = cook_text(0, HALLS,
@@ -212,6 +225,7 @@ static void a_param_inside_a_formula_is_cooked_again(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_group_has_its_own_demand),
+        cmocka_unit_test(a_density_of_nothing_places_nothing),
         cmocka_unit_test(a_zone_may_follow_a_formula),
         cmocka_unit_test(a_lock_may_follow_a_formula),
         cmocka_unit_test(each_building_has_its_own_height),

@@ -106,7 +106,7 @@ WholeRole strewi_whole_role(const Proof *proof, const Stage *stage, int index) {
                    ? WHOLE_IS_BARRIER
                    : WHOLE_IS_NOTHING;
     if (rule->origin != ORIGIN_WRITTEN || rule->layer == LAYER_DOOR || stage_has(stage, SITES_CLIMB) ||
-        rule_makes_surfaces(rule))
+        rule_makes_slabs(rule))
         return WHOLE_IS_NOTHING;
     if (entity->layer != LAYER_STRUCTURE && (!stage_lays_floors(stage) || entity->has_kind || entity->level.blocking))
         return entity->level.blocking && !entity->passable ? WHOLE_IS_BARRIER : WHOLE_IS_NOTHING;

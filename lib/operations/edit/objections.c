@@ -16,7 +16,7 @@ Objection strewi_edit_objection(const Scope *scope, const Stage *stage, Pick pic
     const bool moves =
         sqrtf(edit->nudge.x * edit->nudge.x + edit->nudge.z * edit->nudge.z) > scope->ruleset->agent.radius ||
         fabsf(edit->nudge.y) > scope->ruleset->agent.height / 2;
-    if (edit->entity >= 0 && rule_makes_surfaces(rule) && !is_part && !entity_can_be_surface(swapped))
+    if (edit->entity >= 0 && rule_makes_slabs(rule) && !is_part && !entity_can_be_slab(swapped))
         return OBJECTION_SURFACE;
     if (rule->origin == ORIGIN_KEYS && !is_part && (removes || moves))
         return OBJECTION_KEY;
@@ -28,7 +28,7 @@ Objection strewi_edit_objection(const Scope *scope, const Stage *stage, Pick pic
 Objection strewi_pin_objection(const Scope *scope, const Stage *stage, const Site *site, Pick pick, int pinned) {
     const Rule *rule = stage->rule;
     const Entity *entity = scope_entity(scope, pinned);
-    if (rule_makes_surfaces(rule) && !entity_can_be_surface(entity))
+    if (rule_makes_slabs(rule) && !entity_can_be_slab(entity))
         return OBJECTION_SURFACE;
     /* The shape of a cell decides its tile, and the plan decides what it places itself. */
     bool is_decided = stage_has(stage, SITES_ARE_PLANNED) ||

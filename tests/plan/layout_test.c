@@ -110,6 +110,59 @@ static void a_drawn_map_is_taken_as_it_is(void **state) {
                  "4#38");
 }
 
+#define DOORWAYS "'ways':{'on':'doorway','place':'Arch'},"
+
+static void a_gap_in_the_outer_wall_is_a_front_door(void **state) {
+    (void)state;
+    Cooked cooked = cook_text(0, DUNGEON(DRAWN("'+-+-+','|   |','+-+ +'"), "",
+                                         "'front':{'on':'doorway','place':'Arch','where':{'behind':'nothing'}}"));
+    assert_int_equal(cooked_count(&cooked, "walls", NULL), 5);
+    assert_int_equal(cooked_count(&cooked, "front", NULL), 1);
+    EACH_PLACED(arch, cooked, "front") {
+        assert_near(arch->position[0], 6, 1e-6);
+        assert_near(arch->position[2], 4, 1e-6);
+    }
+    assert_int_equal(strew_layout(cooked.level).entry, 1);
+    cooked_free(&cooked);
+    cooked = cook_text(
+        0, DUNGEON(DRAWN("'+-+-+-+','|S    |','+ + + +','|  x  |','+-+-+-+'") "'legend':{'x':'empty'}", "", DOORWAYS));
+    assert_int_equal(cooked_count(&cooked, "ways", NULL), 0);
+    assert_contains(cooked.messages, "one or two cells wide");
+    cooked_free(&cooked);
+    cooked = cook_text(0, DUNGEON(DRAWN("'+ + +',' S|  ','+ + +'"), "", DOORWAYS));
+    assert_int_equal(cooked_count(&cooked, "walls", NULL), 7);
+    assert_contains(cooked.messages, "most of that wall is not drawn");
+    cooked_free(&cooked);
+    assert_refused("the ground outside leads round a lock",
+                   "{'layout':{" DRAWN("'+-+-+-+',' S . E ','+-+-+-+'") "},'locks':{" LOCK(
+                       "iron", "'at':'1,0/E'") "},"
+                                               "'shapes':{'yard':{'polygon':[[-9,-9],[30,-9],[30,20],[-9,20]]}},'"
+                                               "entities':{'door':{'kind':'door'},"
+                                               "'key':{'kind':'key'},'grass':{'kind':'floor'}},'rules':{'lawn':{'on':'"
+                                               "floor','shape':'yard','place':'grass'}}}");
+}
+
+static void a_zone_may_lie_within_a_room(void **state) {
+    (void)state;
+    static const struct {
+        const char *map, *meaning;
+        int rooms, doorways;
+    } cases[] = {{"'vvv','vzv','vvv'", "'rug'", 1, 0},
+                 {"'zzv','vvv','vvv'", "{'room':'vault','zone':'rug'}", 1, 0},
+                 {"'vzv','vzv','vzv'", "{'zone':'rug','within':'v'}", 1, 0},
+                 {"'vzv','vzv','vzv'", "'rug'", 2, 6}};
+    for (int i = 0; i < (int)(sizeof cases / sizeof *cases); i++) {
+        Cooked cooked = cook_text(
+            0, DUNGEON_WITH(DRAWN("%s") "'legend':{'v':'vault','z':%s}", "", DOORWAYS, "'rug':{'kind':'zone'}"),
+            cases[i].map, cases[i].meaning);
+        assert_int_equal(strew_layout(cooked.level).room_count, cases[i].rooms);
+        assert_int_equal(cooked_count(&cooked, "ways", NULL), cases[i].doorways);
+        assert_string_equal(zone_of(&cooked, i == 1 ? 1 : 4), "rug");
+        cooked_free(&cooked);
+    }
+    assert_refused("not a letter that names a room", DUNGEON(DRAWN("'.z'") "'legend':{'z':{'within':'.'}}", "", ""));
+}
+
 static void a_faulty_map_says_what_is_wrong(void **state) {
     (void)state;
     assert_refused("this row has 2 characters, but the first has 3", DUNGEON(DRAWN("'S.E','..'"), "", ""));
@@ -266,6 +319,8 @@ int main(void) {
         cmocka_unit_test(the_exit_is_farthest_and_the_route_is_shortest),
         cmocka_unit_test(a_layouts_own_seed_keeps_the_plan),
         cmocka_unit_test(a_drawn_map_is_taken_as_it_is),
+        cmocka_unit_test(a_gap_in_the_outer_wall_is_a_front_door),
+        cmocka_unit_test(a_zone_may_lie_within_a_room),
         cmocka_unit_test(a_faulty_map_says_what_is_wrong),
         cmocka_unit_test(generated_cells_join_what_is_drawn),
         cmocka_unit_test(rooms_meet_their_counts_places_and_distances),

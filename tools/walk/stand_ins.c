@@ -168,7 +168,7 @@ static void add_cells(Sheets *sheets) {
         if (floors[cell])
             add_sheet(sheets, corners);
         for (int side = 0; is_bare && layout->cells[cell] & CELL_OPEN && side < 4; side++)
-            if (!(layout->cells[cell] >> side & 1))
+            if (!(layout->cells[cell] >> side & 1) && !plan_has_front_door(scene->plan, cell, side))
                 add_wall(sheets, vec2_of(corners[side]), vec2_of(corners[(side + 1) % 4]),
                          (Range){centre.y, centre.y + layout->height});
         strewi_pulse(scene->arena, 8);

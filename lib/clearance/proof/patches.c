@@ -56,7 +56,7 @@ static void add_drawn(Drawing *drawing, const Claim *claim, int index) {
 static bool has_plan_wall(const Drawing *drawing, int cell, int side) {
     const Proof *proof = drawing->proof;
     const Plan *plan = proof->plan;
-    if (!plan_is_open(plan, cell) || side_is_open(plan, cell, side))
+    if (!plan_is_open(plan, cell) || side_is_open(plan, cell, side) || plan_has_front_door(plan, cell, side))
         return false;
     const Entity *room =
         plan_room(plan, cell) >= 0 ? scope_entity(proof->scope, plan->rooms.items[plan_room(plan, cell)].entity) : NULL;

@@ -60,15 +60,12 @@ static Building find_building(const Plan *plan, Search *search, Arena *arena) {
     /* The stairs are drawn before any room, so it takes several buildings to find them a good place. */
     const int wanted = floorplan->tiers > 1 && rooms <= 100 ? 4 : 1;
     Building best = {0};
-    for (int failures = 0, found = 0, front = -1;
-         found < wanted && search->work < budget && failures < 4 * wanted + (found ? 0 : 1000000);) {
+    for (int failures = 0, found = 0; search->work < budget && (!found || found + failures / 4 < wanted);) {
         const double spent = (double)search->work / (double)budget;
         Building building = {strewi_arena_create(arena), search, failures < 2 ? 0 : (failures % 5) / 4.0,
-                             .front = floorplan->front};
-        if (!floorplan->has_fixed_front && spent > 0.1)
-            building.front = failures & 3;
-        if (building.front != front && floorplan->entrance.given)
-            strewi_storey_set_front(search->storeys, floorplan, plan->grid.cell, front = building.front);
+                             .front = floorplan->has_fixed_front || spent < 0.3 ? floorplan->front : failures & 3};
+        if (floorplan->entrance.given)
+            strewi_storey_set_front(search->storeys, floorplan, plan->grid.cell, building.front, failures < 2);
         int counts[MAX_ROOM_TYPES];
         draw_counts(plan, floorplan, spent, counts);
         search->work_limit = search->work + budget / ATTEMPT_SHARE;

@@ -55,19 +55,35 @@ static int outermost_cell(const Storey *storey, int direction, int along) {
     return -1;
 }
 
-void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction) {
+/* Whether the outside wall on one side of a cell is three cells long or more, and so no mere step in the outline. */
+static bool has_straight_wall(const Storey *storey, int cell, int direction) {
+    int length = 1;
+    for (int along = (direction + 1) & 3, i = 0; i < 2; i++, along = opposite(along))
+        for (int x = cell % storey->size[0] + step_x(along), z = cell / storey->size[0] + step_z(along);
+             length < 3 && is_inside(storey, x, z) && !is_inside(storey, x + step_x(direction), z + step_z(direction));
+             x += step_x(along), z += step_z(along))
+            length++;
+    return length >= 3;
+}
+
+void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction,
+                             bool is_choosy) {
     const int width = ground->size[0], length = ground->size[direction & 1];
     const Segment side = {floorplan->frontage[0], floorplan->frontage[1]};
     for (int cell = 0; cell < width * ground->size[1]; cell++)
         ground->cells[cell] &= (uint8_t)~STOREY_FRONT;
     /* A side 0 that is too short to have cells of its own only gives the direction. */
-    int found = 0;
-    for (int anywhere = vec2_distance(floorplan->frontage[0], floorplan->frontage[1]) <= 0; !found; anywhere = true)
+    enum { ON_STRAIGHT_WALL, ON_SIDE, ANYWHERE };
+    const bool has_side = vec2_distance(floorplan->frontage[0], floorplan->frontage[1]) > 0;
+    for (int latitude = is_choosy ? ON_STRAIGHT_WALL : ON_SIDE, found = 0; !found; latitude++)
         for (int along = 0; along < length; along++) {
             int cell = outermost_cell(ground, direction, along), row = cell / width;
             Vec2 middle = {(floorplan->first_x + cell % width + 0.5) * cell_size,
                            (floorplan->first_z + row + 0.5) * cell_size};
-            if (cell >= 0 && (anywhere || vec2_distance(middle, segment_nearest(side, middle)) < 1.75 * cell_size)) {
+            const bool is_on_side =
+                !has_side || vec2_distance(middle, segment_nearest(side, middle)) < 1.75 * cell_size;
+            if (cell >= 0 && (latitude == ANYWHERE ||
+                              (is_on_side && (latitude == ON_SIDE || has_straight_wall(ground, cell, direction))))) {
                 ground->cells[cell] |= STOREY_FRONT;
                 found++;
             }

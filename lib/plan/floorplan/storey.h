@@ -91,8 +91,10 @@ static inline bool frontage_is_open(const Storey *storey, const Frontage *fronta
 
 /* One for each tier, with no stairs and no front. */
 Storey *strewi_storeys_make(Arena *arena, const Footprint *footprint);
-/* Marks where a front door that faces this way may be: on the ground, with nothing of the building before it. */
-void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction);
+/* Marks where a front door that faces this way may be: on the ground, with nothing of the building before it.
+ * With `is_choosy`, it keeps to long walls if there are any. */
+void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction,
+                             bool is_choosy);
 /* Shrinks a rectangle to the cells that it holds, of which there must be one. */
 void strewi_storey_trim(const Storey *storey, Rectangle *rectangle);
 /* Cuts off what lies beyond a gap in the footprint, as seen from a frontage. Returns whether there was any. */

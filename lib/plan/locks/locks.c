@@ -30,6 +30,27 @@ static void record_locks(Tree *tree) {
     }
 }
 
+static bool has_ground_outside(const Ruleset *ruleset) {
+    bool has_ground = ruleset->terrain_count > 0;
+    for (int i = 0; i < ruleset->rules.count; i++)
+        has_ground |= ruleset->rules.items[i].on == SITE_FLOOR && ruleset->rules.items[i].shape >= 0;
+    return has_ground;
+}
+
+/* The proof ends at the layout's edge, so it would miss a way out of one front door and in at another. */
+static bool check_front_doors(const Plan *plan) {
+    const Side *doors = plan->grid.front_doors.items;
+    for (int i = 1; i < plan->grid.front_doors.count && has_ground_outside(plan->ruleset); i++)
+        if (plan->region_of[doors[i].cell] != plan->region_of[doors[0].cell]) {
+            const char *first = strewi_plan_name(plan, doors[0].cell, doors[0].direction);
+            return strewi_error(plan->diagnostics, strewi_location_of(plan->ruleset->layout->json, "map"),
+                                "the ground outside leads round a lock, from the front door at %s to the one at %s; "
+                                "wall one of them up",
+                                first, strewi_plan_name(plan, doors[i].cell, doors[i].direction));
+        }
+    return true;
+}
+
 bool strewi_locks_place(Plan *plan, CellTest test) {
     const Ruleset *ruleset = plan->ruleset;
     Tree tree = {.plan = plan, .arena = strewi_arena_create(plan->arena), .test = test};
@@ -49,7 +70,7 @@ bool strewi_locks_place(Plan *plan, CellTest test) {
                  strewi_locks_place_optional(&tree);
         if (placed)
             record_locks(&tree);
-        placed = placed && (!any_manual || strewi_locks_check_manual(&tree));
+        placed = placed && (!any_manual || strewi_locks_check_manual(&tree)) && check_front_doors(plan);
     }
     strewi_arena_destroy(tree.arena);
     return placed;

@@ -1,10 +1,6 @@
 /* Putting a map on the plan. */
 #include "lib/plan/maze/maze.h"
 
-static const Symbol *symbol_at(const Maze *maze, int cell) {
-    return &maze->symbols.items[maze->drawing[cell]];
-}
-
 /* Every side inside the grid is loose. */
 static void leave_all_loose(Plan *plan) {
     const LevelLayout *grid = &plan->grid;
@@ -43,28 +39,6 @@ static void draw_cell(Plan *plan, const Maze *maze, int cell) {
     }
 }
 
-static void draw_room(Plan *plan, const Maze *maze, int first, Integers *cells) {
-    cells->count = 0;
-    PUSH(plan->arena, *cells, first);
-    PLAN_NEEDS(plan, room_of)[first] = plan->rooms.count + 1;
-    for (int head = 0; head < cells->count; head++) {
-        int cell = cells->items[head];
-        for (unsigned ways = plan->grid.cells[cell] & OPEN_SIDES; ways; ways &= ways - 1) {
-            int next = plan_through(plan, cell, lowest_way(ways));
-            const Symbol *symbol = symbol_at(maze, next);
-            /* A room's entry or exit has a letter of its own, which names the same room. */
-            bool alike = symbol->letter == symbol_at(maze, first)->letter ||
-                         ((symbol->entry || symbol->exit) && symbol->room.given &&
-                          symbol->room.entity == symbol_at(maze, first)->room.entity);
-            if (alike && !plan->room_of[next] && !plan_is_stair(plan, next)) {
-                plan->room_of[next] = plan->rooms.count + 1;
-                PUSH(plan->arena, *cells, next);
-            }
-        }
-    }
-    strewi_plan_add_room(plan, symbol_at(maze, first)->room.entity, cells->items, cells->count);
-}
-
 static bool close_sides(Plan *plan, const Maze *maze) {
     for (int i = 0; i < maze->closed.count; i++) {
         WrittenAddress side = maze->closed.items[i];
@@ -101,13 +75,11 @@ bool strewi_map_draw(Plan *plan, const Maze *maze) {
             return false;
         strewi_plan_add_stair(plan, cell, direction);
     }
-    Integers cells = {0};
-    for (int landmarks = 0; landmarks < 2; landmarks++)
-        for (int cell = 0; cell < count; cell++) {
-            const Symbol *symbol = symbol_at(maze, cell);
-            if (symbol->room.given && (symbol->entry || symbol->exit) == landmarks && plan_room(plan, cell) < 0 &&
-                !plan_is_stair(plan, cell))
-                draw_room(plan, maze, cell, &cells);
-        }
+    if (count)
+        strewi_map_draw_rooms(plan, maze);
+    for (int i = 0; i < maze->front_doors.count; i++)
+        strewi_plan_add_front_door(plan, maze->front_doors.items[i].cell, maze->front_doors.items[i].direction);
+    if (maze->front_doors.count && plan->grid.entry < 0)
+        plan->grid.entry = maze->front_doors.items[0].cell;
     return true;
 }

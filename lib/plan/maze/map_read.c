@@ -8,6 +8,8 @@ static const Field symbol_fields[] = {
      .fallback = "\"open\"", .detail = ground_names},
     {"zone", &strewi_reference_type, AT(zone), .help = "A zone that these cells are in."},
     {"room", &strewi_reference_type, AT(room), .help = "Each patch of this letter is one such room."},
+    {"within", &strewi_text_type, AT(within),
+     .help = "Another letter, which names a room. These cells are part of the one that they touch."},
     {"entry", &strewi_boolean_type, AT(entry), .help = "The cell is the entry."},
     {"exit", &strewi_boolean_type, AT(exit), .help = "The cell is the exit."},
 };
@@ -79,6 +81,19 @@ static Symbol read_symbol(Reader *reader, const Json *json) {
     return symbol;
 }
 
+static void link_within(Reader *reader, const Maze *maze, Symbol *symbol) {
+    const Location location = strewi_location_of(symbol->json, "within");
+    const int index = find_symbol(maze, symbol->within, strlen(symbol->within));
+    if (index < 0 || !maze->symbols.items[index].room.given || maze->symbols.items[index].within)
+        strewi_error(reader->diagnostics, location, "\"%s\" is not a letter that names a room in \"legend\"",
+                     symbol->within);
+    else if (symbol->room.given || symbol->ground != GROUND_OPEN)
+        strewi_error(reader->diagnostics, location,
+                     "a letter within another's room takes no \"room\" or \"cell\" of its own");
+    else
+        symbol->room = maze->symbols.items[index].room;
+}
+
 static void read_legend(Reader *reader, Maze *maze) {
     for (int i = 0; i < COUNT_OF(built_in_symbols); i++)
         PUSH(reader->arena, maze->symbols, built_in_symbols[i]);
@@ -102,6 +117,9 @@ static void read_legend(Reader *reader, Maze *maze) {
         if (symbol.room.given)
             PUSH(reader->arena, maze->layout.rooms, symbol.room);
     }
+    for (int i = 0; i < maze->symbols.count; i++)
+        if (maze->symbols.items[i].within)
+            link_within(reader, maze, &maze->symbols.items[i]);
 }
 
 static int count_characters(const char *text) {
@@ -205,6 +223,7 @@ bool strewi_map_begin(Reader *reader, Maze *maze, int width, int depth, int tier
 }
 
 static void read_text(Reader *reader, Maze *maze) {
+    const int errors = reader->diagnostics->error_count;
     Text text;
     if (!measure_text(reader, maze->map, &text) || !strewi_map_begin(reader, maze, text.columns >> text.draws_walls,
                                                                      text.rows >> text.draws_walls, text.tier_count))
@@ -212,6 +231,8 @@ static void read_text(Reader *reader, Maze *maze) {
     for (int tier = 0; tier < text.tier_count; tier++)
         for (int line = 0; line < text.rows; line++)
             read_row(reader, maze, &text, &text.tiers[tier].items[line], line, tier);
+    for (int tier = 0; tier < text.tier_count && text.draws_walls && errors == reader->diagnostics->error_count; tier++)
+        strewi_map_read_gaps(reader, maze, &text.tiers[tier], tier);
 }
 
 void strewi_map_read(Reader *reader, Maze *maze) {

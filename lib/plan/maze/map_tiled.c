@@ -119,6 +119,7 @@ static int mix(Painting *painting, int lower, int upper) {
     if (under.room.given && !over.room.given) {
         over.room = under.room;
         over.letter = under.letter;
+        over.within = under.within;
     }
     over.zone = over.zone.given ? over.zone : under.zone;
     over.stair = over.stair >= 0 ? over.stair : under.stair;

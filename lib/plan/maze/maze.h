@@ -13,6 +13,7 @@ typedef struct {
     const Json *json;
     const char *letter; /* on a map of Tiled's, a name */
     Reference zone, room;
+    const char *within; /* the letter whose rooms its cells are part of, or NULL */
     int ground;
     int stair; /* the direction that it climbs, or -1 */
     bool entry, exit;
@@ -35,7 +36,12 @@ typedef struct {
     Addresses manual_stairs;
     ARRAY(Symbol) symbols; /* the first is "?" */
     uint8_t *drawing;      /* a symbol for each cell; NULL with no map */
+    ARRAY(Side) front_doors;
 } Maze;
+
+static inline const Symbol *symbol_at(const Maze *maze, int cell) {
+    return &maze->symbols.items[maze->drawing[cell]];
+}
 
 extern const Schema strewi_maze_schema, strewi_symbol_schema;
 extern const LayoutType strewi_maze_layout, strewi_drawn_layout;
@@ -52,8 +58,13 @@ void strewi_map_read_tiled(Reader *reader, Maze *maze);
 bool strewi_map_begin(Reader *reader, Maze *maze, int width, int depth, int tiers);
 /* The index of the symbol that a built-in letter, or a word such as "wall", stands for; or -1. */
 int strewi_built_in_symbol(const char *word);
+/* Finds the gaps in the outer wall of a map in text that draws its walls, and warns of those that are no front doors.
+ * `rows` are those of one tier. */
+void strewi_map_read_gaps(Reader *reader, Maze *maze, const Json *rows, int tier);
 /* Gives the plan the map's cells, sides, stairs, rooms and zones, and marks what is left to generate as loose. */
 bool strewi_map_draw(Plan *plan, const Maze *maze);
+/* Its last part, once the sides and stairs are there. */
+void strewi_map_draw_rooms(Plan *plan, const Maze *maze);
 
 /* Adds the stairs that "stairs" asks for. Returns false after an error. */
 bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed);

@@ -5,6 +5,9 @@
 
 enum { MAX_DEPTH = 300, FEW_ROOMS = 10 };
 
+/* A forecast, for each room. */
+#define HOPELESS 2.0
+
 static double solve(Division *division, const Task *task, int outer_rooms, int depth);
 
 /* The room of a suite that has the need which could not be met. */
@@ -59,6 +62,7 @@ static bool choose_move(Division *division, const Task *task, double heat, Move 
             *best = move;
         }
     }
+    best->forecast = chosen.cost;
     division->search->work += cuts + pieces;
     strewi_pulse(division->building->arena, (int64_t)(cuts + pieces) * 16 + move.count);
     if (chosen.cost >= IMPOSSIBLE)
@@ -88,11 +92,8 @@ static double count_cells(const Division *division, int space, int first_piece) 
     return cells;
 }
 
-static double try_once(Division *division, const Task *task, double heat, int depth) {
+static double make_move(Division *division, const Task *task, Move move, int depth) {
     const int first_piece = division->building->pieces.count;
-    Move move;
-    if (!choose_move(division, task, heat, &move))
-        return IMPOSSIBLE;
     const bool is_cut = !rectangle_area(&move.piece);
     const int listed = list_portions(division, task, &move);
     double cost =
@@ -148,8 +149,13 @@ static double solve(Division *division, const Task *task, int outer_rooms, int d
     double cost = IMPOSSIBLE;
     for (int i = 0; i < tries && cost >= good && depth < MAX_DEPTH && has_work_left(division->search); i++) {
         const int middle = division->building->pieces.count;
-        const double tried = try_once(division, task, division->heat + (cost < IMPOSSIBLE ? 0 : 0.25 * i), depth);
-        cost = keep_better(division->building, first, middle, cost, tried);
+        Move move;
+        if (!choose_move(division, task, division->heat + (cost < IMPOSSIBLE ? 0 : 0.25 * i), &move))
+            continue;
+        cost = keep_better(division->building, first, middle, cost, make_move(division, task, move, depth));
+        /* The fault then lies further up, and tries within tries would use up all the work. */
+        if (move.forecast > HOPELESS * task->rooms && task->rooms > FEW_ROOMS / 2)
+            break;
     }
     return cost;
 }

@@ -60,6 +60,7 @@ typedef struct {
     bool is_annex;   /* it is not dealt, but stays with the room that is laid */
     int count;       /* of the suites that it was dealt; with none it is an annex too */
     int largest;     /* of those */
+    double usable;   /* cells, less what the steps of a slanted wall will waste */
     double capacity; /* how many would fit */
     Needs needs;
 } Portion;
@@ -72,8 +73,9 @@ typedef struct {
     Needs mean;       /* of one of those, rounded */
     Portion portions[4];
     int portion_count;
-    int strays;    /* cells that are in none of them, as the footprint parts them from the frontage */
-    uint64_t bits; /* that vary the deal */
+    int strays;      /* cells that are in none of them, as the footprint parts them from the frontage */
+    double forecast; /* of the move that was chosen */
+    uint64_t bits;   /* that vary the deal */
 } Move;
 
 typedef struct {

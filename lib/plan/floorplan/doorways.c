@@ -1,6 +1,8 @@
 /* Where in its wall each doorway goes. One near a corner leaves the longest walls for furniture. */
 #include "lib/plan/floorplan/building.h"
 
+#include <stdlib.h>
+
 /* Square metres. A smaller room has no wall to spare for a second doorway. */
 #define ROOMY 14.0
 #define SPARE_CHANCE 0.6
@@ -20,6 +22,8 @@ typedef struct {
     int *firsts;      /* for each space, its first border plus one */
     int *areas;       /* for each space */
     bool *is_content; /* it has a way to a room that it joins */
+    int *ways_in;     /* for each space, the cell plus one at which it is entered, once that is known */
+    uint8_t *jambs;   /* for each vertex, how many doorways end there */
     uint8_t *doors;   /* for each cell, its sides that have a doorway */
 } Doorways;
 
@@ -65,13 +69,38 @@ static void list_borders(Doorways *doorways, int tier) {
         }
 }
 
+/* The vertex at one end of a side. */
+static int jamb_of(const Doorways *doorways, Side side, int end) {
+    const int width = doorways->storeys->size[0], corner = (side.direction + end) & 3;
+    const int row = side.cell / width + side.cell / doorways->size + (corner >> 1);
+    return row * (width + 1) + side.cell % width + (corner == 1 || corner == 2);
+}
+
+static void mark_doorway(Doorways *doorways, Side side) {
+    const int beyond = beside(doorways, side.cell, side.direction);
+    doorways->doors[side.cell] |= (uint8_t)(1 << side.direction);
+    if (beyond >= 0)
+        doorways->doors[beyond] |= (uint8_t)(1 << opposite(side.direction));
+    for (int end = 0; end < 2; end++)
+        doorways->jambs[jamb_of(doorways, side, end)]++;
+}
+
+/* The way through a room to the next should not cross all of it. */
+static double rate_crossing(const Doorways *doorways, int space, int cell) {
+    const int width = doorways->storeys->size[0], from = doorways->ways_in[space] - 1;
+    if (from < 0 || doorways->building->spaces.items[space].is_passage)
+        return 0;
+    const int steps = abs(cell % width - from % width) + abs(cell / width - from / width);
+    return 0.5 * steps / sqrt(doorways->areas[space]);
+}
+
 /* What a doorway costs the room on one side of it. */
 static double rate_side(const Doorways *doorways, Side side) {
     enum { FARTHEST = 4 };
     const int space = floor_owner(doorways, side.cell);
     const bool is_passage = doorways->building->spaces.items[space].is_passage;
     int nearest = FARTHEST;
-    double cost = doorways->doors[side.cell] ? (is_passage ? 0.4 : 3) : 0;
+    double cost = doorways->doors[side.cell] ? (is_passage ? 0.2 : 3) : 0;
     for (int turn = 1; turn < 4; turn += 2) {
         int run = 0;
         for (int cell = side.cell; run < FARTHEST; run++) {
@@ -79,8 +108,6 @@ static double rate_side(const Doorways *doorways, Side side) {
             if (floor_owner(doorways, cell) != space ||
                 floor_owner(doorways, beside(doorways, cell, side.direction)) == space)
                 break;
-            /* Two side by side would read as one wide opening. */
-            cost += !run && doorways->doors[cell] >> side.direction & 1 ? 1.2 : 0;
         }
         nearest = min_int(nearest, run);
     }
@@ -99,8 +126,11 @@ static Side find_side(const Doorways *doorways, int space, int other) {
         if (doorways->borders.items[link - 1].other != other)
             continue;
         double cost = rate_side(doorways, side) + 0.3 * search_unit(doorways->building->search);
+        /* Two that meet have no wall between them, and read as one wide opening. */
+        cost += 0.9 * (doorways->jambs[jamb_of(doorways, side, 0)] + doorways->jambs[jamb_of(doorways, side, 1)]);
         if (other >= 0)
-            cost += rate_side(doorways, (Side){beside(doorways, side.cell, side.direction), opposite(side.direction)});
+            cost += rate_crossing(doorways, other, side.cell) +
+                    rate_side(doorways, (Side){beside(doorways, side.cell, side.direction), opposite(side.direction)});
         if (cost < least) {
             least = cost;
             best = side;
@@ -120,8 +150,8 @@ static bool connect(Doorways *doorways, int space, int other, bool is_spare) {
     const Side side = find_side(doorways, space, other);
     if (side.cell < 0)
         return false;
-    doorways->doors[side.cell] |= (uint8_t)(1 << side.direction);
-    doorways->doors[beside(doorways, side.cell, side.direction)] |= (uint8_t)(1 << opposite(side.direction));
+    mark_doorway(doorways, side);
+    doorways->ways_in[space] = doorways->ways_in[space] ? doorways->ways_in[space] : side.cell + 1;
     if (is_spare) {
         PUSH(building->arena, building->spare_doorways, side);
     } else {
@@ -168,6 +198,9 @@ bool strewi_building_place_doorways(Building *building) {
     Doorways doorways = {building, storeys, .size = storeys->size[0] * storeys->size[1]};
     doorways.firsts = ALLOCATE(building->arena, int, count);
     doorways.areas = ALLOCATE(building->arena, int, count);
+    doorways.ways_in = ALLOCATE(building->arena, int, count);
+    doorways.jambs =
+        ALLOCATE(building->arena, uint8_t, (int64_t)(storeys->size[0] + 1) * (storeys->size[1] + 1) * tiers);
     doorways.is_content = ALLOCATE(building->arena, bool, count);
     doorways.doors = ALLOCATE(building->arena, uint8_t, (int64_t)doorways.size * tiers);
     for (int tier = 0; tier < tiers; tier++) {
@@ -181,7 +214,8 @@ bool strewi_building_place_doorways(Building *building) {
         building->front_door = find_side(&doorways, building->entrance, -1);
         if (building->front_door.cell < 0)
             return building_lacks(building, building->entrance, LACK_FRONT_DOOR);
-        doorways.doors[building->front_door.cell] |= (uint8_t)(1 << building->front);
+        mark_doorway(&doorways, building->front_door);
+        doorways.ways_in[building->entrance] = building->front_door.cell + 1;
     }
     for (int space = 0; space < count; space++) {
         const int parent = building->spaces.items[space].parent;

@@ -6,6 +6,8 @@ enum { FEW_SUITES = 6 };
 
 /* For each room. Little can be foreseen of a ragged portion, so plain ones are better. */
 #define RAGGED_DOUBT 0.3
+/* For each step in an outline, and each cell of a room's least width beyond the first. */
+#define STEP_WASTE 2.0
 
 /* How much of a row's length a suite takes at the least. */
 static int narrowest_in_row(const Needs *needs, int depth) {
@@ -100,7 +102,7 @@ static Comb comb_of(const Move *move, const Suite *host, const Portion *portion,
     double breadth = cells / rectangle_size(&portion->rectangle, corridor_axis(portion));
     if (cells < 0.8 * rectangle_area(&portion->rectangle))
         breadth = min_of(breadth, 2.2 * cells / portion->contents.outside_walls);
-    return fit_comb(cells, breadth, host->corridor_width, &move->mean, count);
+    return fit_comb(portion->usable, breadth, host->corridor_width, &move->mean, count);
 }
 
 /* Of suites along corridors. Sets the cells that those take. */
@@ -112,7 +114,7 @@ static double comb_cost(const Move *move, const Suite *host, const Portion *port
     *taken = comb.corridors * width * max_of(comb.length - 0.7 * sqrt(cells / count), 1);
     if (comb.depth < needs->min_cells[0] * 0.5 || cells - width < needs->min_area)
         return IMPOSSIBLE;
-    const double left = max_of(cells - *taken, 1);
+    const double left = max_of(portion->usable - *taken, 1);
     const double excess = count - safe_capacity(&comb);
     return comb.corridors * (host->is_passage ? BRANCH_COST : WING_COST) + CORRIDOR_WEIGHT * *taken / mean_room(host) +
            count * (0.1 + aspect_cost(comb.depth, left / count / comb.depth)) +
@@ -128,7 +130,7 @@ static Verdict judge_portion(const Division *division, const Move *move, int ind
     const Rectangle *rectangle = &portion->rectangle;
     const Suite *suite = &division->suites[portion->largest];
     const int rooms = portion->needs.rooms, cells = portion->contents.cells, exteriors = portion->needs.exteriors;
-    Verdict verdict = {rooms * area_cost(cells, portion->needs.target), portion->largest, LACK_DOORWAY};
+    Verdict verdict = {rooms * area_cost(portion->usable, portion->needs.target), portion->largest, LACK_DOORWAY};
     if (cells < rectangle_area(rectangle) && !strewi_storey_holds(division->storey, rectangle, suite->own.min_cells))
         return (Verdict){IMPOSSIBLE, portion->largest, LACK_SPACE};
     if (rooms == 1) {
@@ -157,7 +159,7 @@ static Verdict judge_portion(const Division *division, const Move *move, int ind
 /* How many of the move's suites a portion can hold, in a row or along corridors. */
 static double find_capacity(const Division *division, const Move *move, const Portion *portion, double cells) {
     const int axis = portion->frontage.axis, depth = rectangle_size(&portion->rectangle, !axis);
-    const double count = max_of(move->count * portion->contents.cells / cells, 1);
+    const double count = max_of(move->count * portion->usable / cells, 1);
     const Comb comb = comb_of(move, &division->suites[move->suite], portion, count);
     const int narrowest = narrowest_in_row(&move->mean, depth);
     const int row =
@@ -187,11 +189,11 @@ static int choose_portion(const Move *move, const Needs *needs, int count, const
         if (portion->is_annex || !portion->frontage.count)
             continue;
         const Contents left = {portion->contents.cells - portion->needs.min_area,
-                               portion->contents.outside_walls - portion->needs.exteriors, portion->contents.fronts};
+                               portion->contents.outside_walls - portion->needs.exteriors,
+                               .fronts = portion->contents.fronts};
         const Verdict verdict = check_needs(needs, &portion->rectangle, left, objection->suite);
-        const double load =
-            (portion->needs.target + needs->target * (move->count > 8 ? 0.5 : 0.7)) / portion->contents.cells +
-            handicaps[i] + (portion->count + count > portion->capacity ? 1 : 0);
+        const double load = (portion->needs.target + needs->target * (move->count > 8 ? 0.5 : 0.7)) / portion->usable +
+                            handicaps[i] + (portion->count + count > portion->capacity ? 1 : 0);
         if (verdict.cost > 0 && (objection->lack == LACK_DOORWAY || verdict.lack > objection->lack))
             *objection = verdict;
         if (verdict.cost <= 0 && load < least) {
@@ -204,8 +206,14 @@ static int choose_portion(const Move *move, const Needs *needs, int count, const
 
 static Verdict deal(Division *division, Move *move) {
     double cells = 0;
-    for (int i = 0; i < move->portion_count; i++)
-        cells += move->portions[i].contents.cells;
+    for (Portion *portion = move->portions; portion < move->portions + move->portion_count; portion++) {
+        const Contents *contents = &portion->contents;
+        const int steps =
+            move->count > FEW_SUITES && contents->cells < rectangle_area(&portion->rectangle) ? contents->corners : 0;
+        portion->usable =
+            max_of(contents->cells - STEP_WASTE * steps * (move->mean.min_cells[0] - 1), contents->cells / 2.0);
+        cells += portion->usable;
+    }
     for (Portion *portion = move->portions; portion < move->portions + move->portion_count; portion++) {
         portion->count = 0;
         portion->needs = (Needs){0};

@@ -47,7 +47,7 @@ Verdict strewi_piece_judge(const Division *division, const Suite *suite, bool is
         if (is_first && !strewi_flood_holds(storey, rectangle, suite->own.min_cells))
             return (Verdict){IMPOSSIBLE, index, LACK_SPACE};
         cost += STRAY_COST * strays + (suite->is_passage ? 0 : SLIVER_COST * strewi_flood_count_slivers(storey));
-        contents = (Contents){flood->count + stairs, 0, 0};
+        contents = (Contents){.cells = flood->count + stairs};
         for (int i = 0; i < flood->count; i++) {
             contents.outside_walls += (storey->cells[flood->cells[i]] & STOREY_OUTSIDE_WALL) != 0;
             contents.fronts += (storey->cells[flood->cells[i]] & STOREY_FRONT) != 0;

@@ -15,8 +15,9 @@ static void add_up(Storey *storey) {
             row.cells += cell != 0;
             row.outside_walls += (cell & STOREY_OUTSIDE_WALL) != 0;
             row.fronts += (cell & STOREY_FRONT) != 0;
+            row.corners += (cell & STOREY_CORNER) != 0;
             below[x] = (Contents){above[x].cells + row.cells, above[x].outside_walls + row.outside_walls,
-                                  above[x].fronts + row.fronts};
+                                  above[x].fronts + row.fronts, above[x].corners + row.corners};
         }
     }
 }
@@ -35,10 +36,12 @@ Storey *strewi_storeys_make(Arena *arena, const Footprint *footprint) {
         storey->sums = ALLOCATE(arena, Contents, (int64_t)(width + 1) * (depth + 1));
         storey->is_plain = !memchr(storey->cells, 0, (size_t)size);
         for (int z = 0; z < depth; z++)
-            for (int x = 0; x < width; x++)
-                if (is_inside(storey, x, z) && !(is_inside(storey, x - 1, z) && is_inside(storey, x + 1, z) &&
-                                                 is_inside(storey, x, z - 1) && is_inside(storey, x, z + 1)))
-                    storey->cells[z * width + x] |= STOREY_OUTSIDE_WALL;
+            for (int x = 0; x < width; x++) {
+                const bool ends_row = !is_inside(storey, x - 1, z) || !is_inside(storey, x + 1, z),
+                           ends_column = !is_inside(storey, x, z - 1) || !is_inside(storey, x, z + 1);
+                if (is_inside(storey, x, z) && (ends_row || ends_column))
+                    storey->cells[z * width + x] |= STOREY_OUTSIDE_WALL | (ends_row && ends_column ? STOREY_CORNER : 0);
+            }
         add_up(storey);
     }
     return storeys;

@@ -10,10 +10,11 @@ typedef struct {
 } Rectangle;
 
 /* Bits of a storey's cell. */
-enum { STOREY_INSIDE = 1, STOREY_STAIR = 2, STOREY_OUTSIDE_WALL = 4, STOREY_FRONT = 8 };
+enum { STOREY_INSIDE = 1, STOREY_STAIR = 2, STOREY_OUTSIDE_WALL = 4, STOREY_FRONT = 8, STOREY_CORNER = 16 };
 
 typedef struct {
     int cells, outside_walls, fronts;
+    int corners; /* cells with an outside wall along both axes */
 } Contents;
 
 typedef struct {
@@ -64,7 +65,7 @@ static inline Contents storey_contents(const Storey *storey, const Rectangle *re
                    *south = storey->sums + (ptrdiff_t)rectangle->max[1] * (storey->size[0] + 1);
     const int west = rectangle->min[0], east = rectangle->max[0];
 #define SUM(member) (south[east].member - south[west].member - north[east].member + north[west].member)
-    return (Contents){SUM(cells), SUM(outside_walls), SUM(fronts)};
+    return (Contents){SUM(cells), SUM(outside_walls), SUM(fronts), SUM(corners)};
 #undef SUM
 }
 

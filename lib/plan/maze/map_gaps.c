@@ -31,28 +31,31 @@ static int ground_at(const Drawing *drawing, int x, int z) {
     return cell < 0 ? GROUND_EMPTY : symbol_at(drawing->maze, cell)->ground;
 }
 
-/* How many sides a gap goes on for along its wall until a drawn one begins. */
-static int measure_gap(const Drawing *drawing, int column, int line, int along) {
-    int count = 0;
-    for (; count < WIDEST_DOOR; count++) {
-        const int corner_column = column + (2 * count + 1) * step_x(along),
-                  corner_line = line + (2 * count + 1) * step_z(along);
+static bool is_outer_side(const Drawing *drawing, int x, int z, int side) {
+    const int ground = ground_at(drawing, x, z);
+    return ground != GROUND_EMPTY && ground != GROUND_SOLID &&
+           ground_at(drawing, x + step_x(side), z + step_z(side)) == GROUND_EMPTY;
+}
+
+/* How many more sides a gap goes on for along its wall until it meets a drawn one; WIDEST_DOOR if it meets none. */
+static int measure_gap(const Drawing *drawing, int x, int z, int side, int along) {
+    for (int count = 0; count < WIDEST_DOOR && is_outer_side(drawing, x, z, side);
+         count++, x += step_x(along), z += step_z(along))
         for (int arm = 0; arm < 4; arm++)
-            if (!is_gap(drawing, corner_column + step_x(arm), corner_line + step_z(arm)))
+            if (!is_gap(drawing, 2 * x + 1 + step_x(side) + step_x(along) + step_x(arm),
+                        2 * z + 1 + step_z(side) + step_z(along) + step_z(arm)))
                 return count;
-    }
-    return count;
+    return WIDEST_DOOR;
 }
 
 /* Why a gap is no front door, or NULL. */
 static const char *find_objection(const Drawing *drawing, int x, int z, int side) {
     const Symbol *symbol = symbol_at(drawing->maze, index_at(drawing, x, z));
-    const int column = 2 * x + 1 + step_x(side), line = 2 * z + 1 + step_z(side);
     if (drawing->tier)
         return "a front door must be on the lowest tier";
     if (symbol->ground == GROUND_GENERATED || symbol->stair >= 0)
         return "a front door needs a drawn cell that is no stair";
-    if (measure_gap(drawing, column, line, (side + 1) & 3) + measure_gap(drawing, column, line, (side + 3) & 3) >=
+    if (measure_gap(drawing, x, z, side, (side + 1) & 3) + measure_gap(drawing, x, z, side, (side + 3) & 3) >=
         WIDEST_DOOR)
         return "a front door is one or two cells wide, between walls that are drawn";
     return NULL;
@@ -74,10 +77,9 @@ void strewi_map_read_gaps(Reader *reader, Maze *maze, const Json *rows, int tier
     const char *reason = NULL;
     Location location = NOWHERE;
     for (int i = 0; i < width * (rows->count / 2) * 4; i++) {
-        const int x = i / 4 % width, z = i / 4 / width, side = i & 3, ground = ground_at(&drawing, x, z);
+        const int x = i / 4 % width, z = i / 4 / width, side = i & 3;
         const int column = 2 * x + 1 + step_x(side), line = 2 * z + 1 + step_z(side);
-        if (ground == GROUND_EMPTY || ground == GROUND_SOLID ||
-            ground_at(&drawing, x + step_x(side), z + step_z(side)) != GROUND_EMPTY)
+        if (!is_outer_side(&drawing, x, z, side))
             continue;
         outer++;
         if (!is_gap(&drawing, column, line))

@@ -104,6 +104,7 @@ int strewi_building_draw_access(Building *building, int tier) {
         bool grew = false;
         for (int i = 0; i < floorplan->order.count && !(idle && grew); i++)
             grew |= attach_group(&access, floorplan->order.items[i], idle);
+        building->search->work += floorplan->rooms.count / 8;
         idle = grew ? 0 : idle + 1;
     }
     for (const Peers *group = access.groups; group < access.groups + floorplan->rooms.count; group++)

@@ -3,7 +3,7 @@
 
 #include "base/pulse.h"
 
-enum { MAX_DEPTH = 300, FEW_ROOMS = 10 };
+enum { MAX_DEPTH = 96, FEW_ROOMS = 10 };
 
 /* A forecast, for each room. */
 #define HOPELESS 2.0
@@ -92,34 +92,34 @@ static double count_cells(const Division *division, int space, int first_piece) 
     return cells;
 }
 
-static double make_move(Division *division, const Task *task, Move move, int depth) {
+static double make_move(Division *division, const Task *task, Move *move, int depth) {
     const int first_piece = division->building->pieces.count;
-    const bool is_cut = !rectangle_area(&move.piece);
-    const int listed = list_portions(division, task, &move);
+    const bool is_cut = !rectangle_area(&move->piece);
+    const int listed = list_portions(division, task, move);
     double cost =
         is_cut ? 0
-               : add_piece(division, move.suite, task->host, &move.piece,
+               : add_piece(division, move->suite, task->host, &move->piece,
                            task->host < 0 ? (Frontage){0}
-                                          : strewi_storey_frontage(division->storey, &move.piece, &task->beside));
-    cost += STRAY_COST * move.strays;
-    for (int i = 0, first = listed; i < move.portion_count && cost < IMPOSSIBLE; first += move.portions[i++].count) {
-        const Portion *portion = &move.portions[i];
+                                          : strewi_storey_frontage(division->storey, &move->piece, &task->beside));
+    cost += STRAY_COST * move->strays;
+    for (int i = 0, first = listed; i < move->portion_count && cost < IMPOSSIBLE; first += move->portions[i++].count) {
+        const Portion *portion = &move->portions[i];
         const Task inner = {portion->rectangle,
-                            is_cut ? task->beside : move.piece,
+                            is_cut ? task->beside : move->piece,
                             portion->frontage,
-                            move.suite,
+                            move->suite,
                             first,
                             portion->count,
                             portion->needs.rooms};
         cost += portion->count ? solve(division, &inner, task->rooms, depth + 1)
                 : portion->frontage.count
-                    ? add_piece(division, move.suite, move.suite, &portion->rectangle, portion->frontage)
+                    ? add_piece(division, move->suite, move->suite, &portion->rectangle, portion->frontage)
                     : STRAY_COST * portion->contents.cells;
     }
     division->lists.count = listed;
-    if (move.suite == task->host || cost >= IMPOSSIBLE)
+    if (move->suite == task->host || cost >= IMPOSSIBLE)
         return cost;
-    const Suite *suite = &division->suites[move.suite];
+    const Suite *suite = &division->suites[move->suite];
     return cost + area_cost(count_cells(division, suite->space, first_piece), suite->own.target);
 }
 
@@ -152,7 +152,7 @@ static double solve(Division *division, const Task *task, int outer_rooms, int d
         Move move;
         if (!choose_move(division, task, division->heat + (cost < IMPOSSIBLE ? 0 : 0.25 * i), &move))
             continue;
-        cost = keep_better(division->building, first, middle, cost, make_move(division, task, move, depth));
+        cost = keep_better(division->building, first, middle, cost, make_move(division, task, &move, depth));
         /* The fault then lies further up, and tries within tries would use up all the work. */
         if (move.forecast > HOPELESS * task->rooms && task->rooms > FEW_ROOMS / 2)
             break;
@@ -175,10 +175,9 @@ static double access_cost(const Building *building, int tier) {
 bool strewi_building_divide(Building *building, int tier, int tries) {
     const int count = building->firsts[tier + 1] - building->firsts[tier], first = building->pieces.count;
     Division division = {building, building->search, &building->search->storeys[tier], .heat = building->heat};
-    division.suites = ALLOCATE(building->arena, Suite, count);
-    division.hands = ALLOCATE(building->arena, Hand, count);
-    Task task = {
-        {{0, 0}, {division.storey->size[0], division.storey->size[1]}}, .host = -1, .count = 1, .rooms = count};
+    division.suites = ALLOCATE(building->arena, Suite, count + 1);
+    division.hands = ALLOCATE(building->arena, Hand, count + 1);
+    Task task = {{{0, 0}, {division.storey->size[0], division.storey->size[1]}}, .host = -1, .count = 1};
     strewi_storey_trim(division.storey, &task.region);
     double cost = IMPOSSIBLE;
     /* A poor plan earns more tries, and so does none. */
@@ -189,7 +188,7 @@ bool strewi_building_divide(Building *building, int tier, int tries) {
         building->search->work += count;
         if (root < 0)
             return false;
-        strewi_suites_gather(&division, tier, root);
+        task.rooms = strewi_suites_gather(&division, tier, root);
         const double tried = solve(&division, &task, 0, 0) + access_cost(building, tier);
         cost = keep_better(building, first, middle, cost, tried);
     }

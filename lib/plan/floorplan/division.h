@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     int space;
     Needs own, all, mean_child;
+    int parent;
     int first_child, child_count; /* in Division.lists, the largest first */
     int kind;                     /* shared by siblings that need the same, which lie together in the lists */
     int corridor_width;
@@ -84,7 +85,8 @@ typedef struct {
     Lack lack;
 } Verdict;
 
-/* Makes the suites of the tier whose tree has this root, and their lists. Returns the root's suite. */
+/* Makes the suites of the tier whose tree has this root, and their lists. The root's is the first
+ * in those. Returns how many there are, which may be one more than the rooms. */
 int strewi_suites_gather(Division *division, int tier, int root);
 
 /* Of so many suites in the lists, rounded. It has a facade only if they all have. */

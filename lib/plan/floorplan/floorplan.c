@@ -2,7 +2,7 @@
 #include "lib/plan/floorplan/building.h"
 
 /* In rooms that are weighed for a place. */
-enum { BASE_WORK = 6000000, WORK_PER_ROOM = 20000, ATTEMPT_SHARE = 6 };
+enum { BASE_WORK = 6000000, WORK_PER_ROOM = 10000, ATTEMPT_SHARE = 6 };
 
 /* As the work runs out, counts that were drawn fall towards their least. */
 static void draw_counts(const Plan *plan, const Floorplan *floorplan, double spent, int *counts) {

@@ -46,8 +46,9 @@ static double outline_cost(const Suite *suite, double width, double depth) {
     if (!suite->child_count)
         return shape_cost(suite, width, depth);
     if (suite->child_count > 2 * FEW_SUITES) {
-        const Comb comb = fit_comb(width * depth, floor(min_of(width, depth) + 0.2), suite->corridor_width,
-                                   &suite->mean_child, suite->child_count);
+        const double breadth = max_of(floor(min_of(width, depth) + 0.05), 1);
+        const Comb comb = fit_comb(breadth * max_of(width, depth), breadth, suite->corridor_width, &suite->mean_child,
+                                   suite->child_count);
         return comb.corridors * BRANCH_COST + 0.5 * UNLIKELY * max_of(suite->child_count - safe_capacity(&comb), 0);
     }
     /* Many rooms can fill a long strip, if it is as deep as a row or two of them. */

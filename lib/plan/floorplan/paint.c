@@ -48,8 +48,10 @@ bool strewi_building_paint(Building *building) {
     for (const RoomPiece *piece = building->pieces.items; piece < building->pieces.items + building->pieces.count;
          piece++) {
         Space *space = &building->spaces.items[piece->space];
-        space->parent = piece->parent == piece->space ? space->parent : piece->parent;
-        space->is_passage = piece->is_passage;
+        if (piece->parent != piece->space) {
+            space->parent = piece->parent;
+            space->is_passage = piece->is_passage;
+        }
         paint_piece(&storeys[space->tier], piece, building->owners + (ptrdiff_t)space->tier * size);
     }
     for (int tier = 0; tier < tiers; tier++) {

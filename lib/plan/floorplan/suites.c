@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { MANY_ROOMS = 12 };
+
 /* Metres. */
 #define NARROWEST_CORRIDOR 0.95
 #define WIDEST_CORRIDOR 3.7
@@ -69,42 +71,66 @@ static void sum_up(const Division *division, Suite *suite, Ranked *ranked) {
     const double narrowest = max_of(NARROWEST_CORRIDOR, 2.5 * division->search->ruleset->agent.radius),
                  widest = min_of(suite->own.target / max_of(length, 1) + 0.25, WIDEST_CORRIDOR / cell);
     suite->corridor_width = (int)min_of(max_of(widest, -floor(-narrowest / cell)), MAX_FLOORPLAN_CELLS);
-    if (suite->child_count >= 12)
+    if (suite->child_count >= MANY_ROOMS)
         suite->corridor_width = max_int(suite->corridor_width, min_int(suite->own.min_cells[0], (int)widest + 1));
+}
+
+/* A corridor that must itself reach the front door has few places to go. So among many rooms, the door may be in a
+ * lobby, which is laid like one of them but is part of the corridor's room. Returns whether there is one. */
+static bool add_lobby(Division *division, int count, int root) {
+    Suite *hall = &division->suites[root];
+    if (!hall->own.has_entrance || hall->child_count <= MANY_ROOMS || search_between(division->search, 0, 2) == 0)
+        return false;
+    const double mean = (division->search->floorplan->areas[0] - hall->own.target) / (count - 1);
+    const Needs needs = {min_of(mean, hall->own.target / 2), 1, 1, .min_cells = {1, 1}, .has_entrance = true};
+    division->suites[count] = (Suite){hall->space, needs, needs, .parent = root};
+    hall->own.has_entrance = false;
+    hall->own.target -= needs.target;
+    hall->all = hall->own;
+    hall->child_count++;
+    return true;
+}
+
+static void list_children(Division *division, int count, int root) {
+    Suite *suites = division->suites;
+    for (int i = 0, start = 1; i < count; i++) {
+        suites[i].first_child = start;
+        start += suites[i].child_count;
+        suites[i].child_count = 0;
+    }
+    RESERVE(division->building->arena, division->lists, count);
+    division->lists.count = count;
+    division->lists.items[0] = root;
+    for (int i = 0; i < count; i++)
+        if (i != root) {
+            Suite *parent = &suites[suites[i].parent];
+            division->lists.items[parent->first_child + parent->child_count++] = i;
+        }
 }
 
 int strewi_suites_gather(Division *division, int tier, int root) {
     const Building *building = division->building;
-    const int first = building->firsts[tier], count = building->firsts[tier + 1] - first;
-    const Space *spaces = building->spaces.items + first;
+    const int first = building->firsts[tier];
+    int count = building->firsts[tier + 1] - first;
     Suite *suites = division->suites;
     for (int i = 0; i < count; i++) {
+        const Space *space = &building->spaces.items[first + i];
         const RoomType *type = space_type(building, first + i);
-        const Needs own = {spaces[i].target,
+        const Needs own = {space->target,
                            1,
                            type_min_area(type),
                            type->exterior,
                            type->exterior * type->min_cells[0],
                            {type->min_cells[0], type->min_cells[1]},
                            first + i == building->entrance};
-        suites[i] = (Suite){first + i, own, own, .first_child = 0};
+        suites[i] = (Suite){first + i, own, own, .parent = space->parent - first};
     }
     for (int i = 0; i < count; i++)
-        if (spaces[i].parent >= 0)
-            suites[spaces[i].parent - first].first_child++;
-    for (int i = 0, start = 1; i < count; i++) {
-        start += suites[i].first_child;
-        suites[i].first_child = start - suites[i].first_child;
-    }
-    RESERVE(building->arena, division->lists, count);
-    division->lists.count = count;
-    int *lists = division->lists.items;
-    lists[0] = root - first;
-    for (int i = 0; i < count; i++)
-        if (spaces[i].parent >= 0) {
-            Suite *parent = &suites[spaces[i].parent - first];
-            lists[parent->first_child + parent->child_count++] = i;
-        }
+        if (first + i != root)
+            suites[suites[i].parent].child_count++;
+    count += add_lobby(division, count, root - first);
+    list_children(division, count, root - first);
+    const int *lists = division->lists.items;
     Arena *scratch = strewi_arena_create(building->arena);
     int *order = ALLOCATE(scratch, int, count);
     Ranked *ranked = ALLOCATE(scratch, Ranked, count);
@@ -115,5 +141,5 @@ int strewi_suites_gather(Division *division, int tier, int root) {
     for (int i = count - 1; i >= 0; i--)
         sum_up(division, &suites[order[i]], ranked);
     strewi_arena_destroy(scratch);
-    return lists[0];
+    return count;
 }

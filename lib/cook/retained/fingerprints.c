@@ -4,6 +4,7 @@
 
 #include "lib/blob/geometry_hash.h"
 #include "lib/clearance/clearance.h"
+#include "lib/plan/locks/locks.h"
 #include "lib/points/source.h"
 #include "registry/start.h"
 
@@ -56,7 +57,7 @@ RulesetHashes strewi_ruleset_hashes(Arena *arena, const Ruleset *ruleset, int64_
         if (by_starts || rule->marks_zones || (rule->mode != MODE_RANDOM && ruleset->locks.count))
             plan = join_json(join_name(plan, rule->name), rule->variation.json);
     }
-    hashes.plan = plan;
+    hashes.plan = hash_join(plan, ruleset->locks.count && strewi_has_ground_outside(ruleset));
     return hashes;
 }
 

@@ -30,7 +30,7 @@ static void record_locks(Tree *tree) {
     }
 }
 
-static bool has_ground_outside(const Ruleset *ruleset) {
+bool strewi_has_ground_outside(const Ruleset *ruleset) {
     bool has_ground = ruleset->terrain_count > 0;
     for (int i = 0; i < ruleset->rules.count; i++)
         has_ground |= ruleset->rules.items[i].on == SITE_FLOOR && ruleset->rules.items[i].shape >= 0;
@@ -40,7 +40,7 @@ static bool has_ground_outside(const Ruleset *ruleset) {
 /* The proof ends at the layout's edge, so it would miss a way out of one front door and in at another. */
 static bool check_front_doors(const Plan *plan) {
     const Side *doors = plan->grid.front_doors.items;
-    for (int i = 1; i < plan->grid.front_doors.count && has_ground_outside(plan->ruleset); i++)
+    for (int i = 1; i < plan->grid.front_doors.count && strewi_has_ground_outside(plan->ruleset); i++)
         if (plan->region_of[doors[i].cell] != plan->region_of[doors[0].cell]) {
             const char *first = strewi_plan_name(plan, doors[0].cell, doors[0].direction);
             return strewi_error(plan->diagnostics, strewi_location_of(plan->ruleset->layout->json, "map"),

@@ -19,6 +19,8 @@ typedef struct {
 bool strewi_locks_place(Plan *plan, CellTest test);
 /* Opens the one-way shortcuts. They come last, as no distance counts them. Returns false after an error. */
 bool strewi_shortcuts_place(Plan *plan, CellTest test);
+/* Whether there may be ground beyond a front door, which could then lead round a lock. */
+bool strewi_has_ground_outside(const Ruleset *ruleset);
 /* Fills in the walkthrough and the design figures. */
 void strewi_walkthrough_find(Plan *plan);
 

@@ -73,7 +73,7 @@ static int room_at(const Plan *plan, int x, int z, int tier) {
 
 static int kind_of(const Plan *plan, const House *house, int room) {
     int kind = 0;
-    while (strcmp(house->kinds[kind].name, plan->grid.rooms.items[room].entity) != 0)
+    while (house->kinds[kind].name && strcmp(house->kinds[kind].name, plan->grid.rooms.items[room].entity) != 0)
         kind++;
     return kind;
 }

@@ -133,6 +133,9 @@ static void a_gap_in_the_outer_wall_is_a_front_door(void **state) {
     assert_int_equal(cooked_count(&cooked, "walls", NULL), 7);
     assert_contains(cooked.messages, "most of that wall is not drawn");
     cooked_free(&cooked);
+    cooked = cook_text(0, DUNGEON(DRAWN("'+-+-+','|   |','+-+ +'") "'closed':'1,0/S'", "", DOORWAYS));
+    assert_int_equal(cooked_count(&cooked, "walls", NULL), 6);
+    cooked_free(&cooked);
     assert_refused("the ground outside leads round a lock",
                    "{'layout':{" DRAWN("'+-+-+-+',' S . E ','+-+-+-+'") "},'locks':{" LOCK(
                        "iron", "'at':'1,0/E'") "},"

@@ -149,7 +149,7 @@ static double solve(Division *division, const Task *task, int outer_rooms, int d
     double cost = IMPOSSIBLE;
     for (int i = 0; i < tries && cost >= good && depth < MAX_DEPTH && has_work_left(division->search); i++) {
         const int middle = division->building->pieces.count;
-        Move move;
+        Move move = {0};
         if (!choose_move(division, task, division->heat + (cost < IMPOSSIBLE ? 0 : 0.25 * i), &move))
             continue;
         cost = keep_better(division->building, first, middle, cost, make_move(division, task, &move, depth));

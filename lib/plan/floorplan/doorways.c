@@ -114,7 +114,7 @@ static double rate_side(const Doorways *doorways, Side side) {
     if (side.direction == doorways->building->front &&
         floor_owner(doorways, beside(doorways, side.cell, side.direction)) < 0)
         return cost + (is_passage ? -0.5 : 0.5) * nearest;
-    return cost + (is_passage ? 0 : nearest * min_of(1, 12.0 / doorways->areas[space]));
+    return cost + (is_passage ? 0 : 0.3 * (nearest > 0) + nearest * min_of(1, 12.0 / doorways->areas[space]));
 }
 
 /* The best side from a room to another, or with -1 to the outside. Its cell is -1 if they do not meet. */
@@ -145,7 +145,7 @@ static void note_way(Doorways *doorways, int space, int other) {
     doorways->is_content[other] |= type_joins(space_type(building, other), building->spaces.items[space].type);
 }
 
-static bool connect(Doorways *doorways, int space, int other, bool is_spare) {
+static bool add_doorway(Doorways *doorways, int space, int other, bool is_spare) {
     Building *building = doorways->building;
     const Side side = find_side(doorways, space, other);
     if (side.cell < 0)
@@ -203,6 +203,8 @@ bool strewi_building_place_doorways(Building *building) {
         ALLOCATE(building->arena, uint8_t, (int64_t)(storeys->size[0] + 1) * (storeys->size[1] + 1) * tiers);
     doorways.is_content = ALLOCATE(building->arena, bool, count);
     doorways.doors = ALLOCATE(building->arena, uint8_t, (int64_t)doorways.size * tiers);
+    doorways.borders.items =
+        strewi_array_grow(building->arena, NULL, &doorways.borders.capacity, 16 * (int64_t)count, sizeof(Border));
     for (int tier = 0; tier < tiers; tier++) {
         list_borders(&doorways, tier);
         if (tier) {
@@ -219,14 +221,14 @@ bool strewi_building_place_doorways(Building *building) {
     }
     for (int space = 0; space < count; space++) {
         const int parent = building->spaces.items[space].parent;
-        if (parent >= 0 && !connect(&doorways, space, parent, false))
+        if (parent >= 0 && !add_doorway(&doorways, space, parent, false))
             return building_lacks(building, space, LACK_DOORWAY);
     }
     for (int space = 0; space < count; space++) {
         const bool needs = space_type(building, space)->written_joins && !doorways.is_content[space];
         const int other = needs || wants_spare(&doorways, space) ? find_neighbour(&doorways, space) : -1;
         if (other >= 0)
-            connect(&doorways, space, other, !needs);
+            add_doorway(&doorways, space, other, !needs);
         else if (needs)
             return building_lacks(building, space, LACK_DOORWAY);
     }

@@ -84,7 +84,7 @@ static void repeat_on_tiers(Reader *reader, Floorplan *floorplan) {
 }
 
 static const char *name_cell(Reader *reader, const Floorplan *floorplan, int cell, int tier) {
-    const int width = floorplan->footprint.width;
+    const int width = max_int(floorplan->footprint.width, 1);
     return strewi_address_text(
         reader->arena, reader->ruleset,
         address_of_cell((Cell){floorplan->first_x + cell % width, floorplan->first_z + cell / width, tier}));

@@ -38,8 +38,9 @@ static int rate_access(const Tiers *tiers, int type, int tier) {
 static bool follow_first_join(Tiers *tiers, int type) {
     const RoomType *room = &tiers->floorplan->rooms.items[type];
     const int leader = room->joins.items[0], leaders = tiers->counts[leader];
-    bool follows = leaders > tiers->floorplan->rooms.items[leader].hall_count && !count_placed(tiers, type) &&
-                   leaders == count_placed(tiers, leader) && tiers->counts[type] % leaders == 0;
+    bool follows = leaders > 0 && leaders > tiers->floorplan->rooms.items[leader].hall_count &&
+                   !count_placed(tiers, type) && leaders == count_placed(tiers, leader) &&
+                   tiers->counts[type] % leaders == 0;
     for (int tier = 0; tier < tiers->floorplan->tiers; tier++)
         follows &= !tiers->placed[leader][tier] || type_may_be_on(room, tier);
     for (int tier = 0; tier < tiers->floorplan->tiers && follows; tier++)

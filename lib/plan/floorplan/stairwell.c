@@ -66,7 +66,7 @@ void strewi_building_draw_stairwell(Building *building) {
     int axis = 0;
     double least = INFINITY;
     for (int i = 0, count = search_unit(search) < building->heat ? 1 : CANDIDATES; i < count; i++) {
-        Rectangle stairwell;
+        Rectangle stairwell = {{0, 0}, {0, 0}};
         int place = next_place(search->floorplan, search_between(search, 0, 2 * ground->size[0] * ground->size[1] - 1),
                                &stairwell);
         double cost = rate_place(building, &stairwell, place & 1);

@@ -48,6 +48,19 @@ static int measure_gap(const Drawing *drawing, int x, int z, int side, int along
     return WIDEST_DOOR;
 }
 
+/* The written sides come first in `closed`, before those that the map draws. */
+static bool is_listed_as_closed(const Drawing *drawing, int x, int z, int side) {
+    const Maze *maze = drawing->maze;
+    const Json *written = strewi_written(maze->layout.json, "closed");
+    for (int i = 0; written && i < min_int(item_count(written), maze->closed.count); i++) {
+        const Address address = maze->closed.items[i].address;
+        if (side_hash((Cell){address.x, address.z, address.tier}, address.side) ==
+            side_hash((Cell){x, z, drawing->tier}, side))
+            return true;
+    }
+    return false;
+}
+
 /* Why a gap is no front door, or NULL. */
 static const char *find_objection(const Drawing *drawing, int x, int z, int side) {
     const Symbol *symbol = symbol_at(drawing->maze, index_at(drawing, x, z));
@@ -82,7 +95,7 @@ void strewi_map_read_gaps(Reader *reader, Maze *maze, const Json *rows, int tier
         if (!is_outer_side(&drawing, x, z, side))
             continue;
         outer++;
-        if (!is_gap(&drawing, column, line))
+        if (!is_gap(&drawing, column, line) || is_listed_as_closed(&drawing, x, z, side))
             continue;
         const char *objection = find_objection(&drawing, x, z, side);
         if (!objection)

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     int space;
     Needs own, all, mean_child;
+    int parent;
     int first_child, child_count; /* in Division.lists, the largest first */
     int kind;                     /* shared by siblings that need the same, which lie together in the lists */
     int corridor_width;
@@ -60,6 +61,7 @@ typedef struct {
     bool is_annex;   /* it is not dealt, but stays with the room that is laid */
     int count;       /* of the suites that it was dealt; with none it is an annex too */
     int largest;     /* of those */
+    double usable;   /* cells, less what the steps of a slanted wall will waste */
     double capacity; /* how many would fit */
     Needs needs;
 } Portion;
@@ -72,8 +74,9 @@ typedef struct {
     Needs mean;       /* of one of those, rounded */
     Portion portions[4];
     int portion_count;
-    int strays;    /* cells that are in none of them, as the footprint parts them from the frontage */
-    uint64_t bits; /* that vary the deal */
+    int strays;      /* cells that are in none of them, as the footprint parts them from the frontage */
+    double forecast; /* of the move that was chosen */
+    uint64_t bits;   /* that vary the deal */
 } Move;
 
 typedef struct {
@@ -82,7 +85,8 @@ typedef struct {
     Lack lack;
 } Verdict;
 
-/* Makes the suites of the tier whose tree has this root, and their lists. Returns the root's suite. */
+/* Makes the suites of the tier whose tree has this root, and their lists. The root's is the first
+ * in those. Returns how many there are, which may be one more than the rooms. */
 int strewi_suites_gather(Division *division, int tier, int root);
 
 /* Of so many suites in the lists, rounded. It has a facade only if they all have. */

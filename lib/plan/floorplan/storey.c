@@ -15,8 +15,9 @@ static void add_up(Storey *storey) {
             row.cells += cell != 0;
             row.outside_walls += (cell & STOREY_OUTSIDE_WALL) != 0;
             row.fronts += (cell & STOREY_FRONT) != 0;
+            row.corners += (cell & STOREY_CORNER) != 0;
             below[x] = (Contents){above[x].cells + row.cells, above[x].outside_walls + row.outside_walls,
-                                  above[x].fronts + row.fronts};
+                                  above[x].fronts + row.fronts, above[x].corners + row.corners};
         }
     }
 }
@@ -35,10 +36,12 @@ Storey *strewi_storeys_make(Arena *arena, const Footprint *footprint) {
         storey->sums = ALLOCATE(arena, Contents, (int64_t)(width + 1) * (depth + 1));
         storey->is_plain = !memchr(storey->cells, 0, (size_t)size);
         for (int z = 0; z < depth; z++)
-            for (int x = 0; x < width; x++)
-                if (is_inside(storey, x, z) && !(is_inside(storey, x - 1, z) && is_inside(storey, x + 1, z) &&
-                                                 is_inside(storey, x, z - 1) && is_inside(storey, x, z + 1)))
-                    storey->cells[z * width + x] |= STOREY_OUTSIDE_WALL;
+            for (int x = 0; x < width; x++) {
+                const bool ends_row = !is_inside(storey, x - 1, z) || !is_inside(storey, x + 1, z),
+                           ends_column = !is_inside(storey, x, z - 1) || !is_inside(storey, x, z + 1);
+                if (is_inside(storey, x, z) && (ends_row || ends_column))
+                    storey->cells[z * width + x] |= STOREY_OUTSIDE_WALL | (ends_row && ends_column ? STOREY_CORNER : 0);
+            }
         add_up(storey);
     }
     return storeys;
@@ -55,19 +58,35 @@ static int outermost_cell(const Storey *storey, int direction, int along) {
     return -1;
 }
 
-void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction) {
+/* Whether the outside wall on one side of a cell is three cells long or more, and so no mere step in the outline. */
+static bool has_straight_wall(const Storey *storey, int cell, int direction) {
+    int length = 1;
+    for (int along = (direction + 1) & 3, i = 0; i < 2; i++, along = opposite(along))
+        for (int x = cell % storey->size[0] + step_x(along), z = cell / storey->size[0] + step_z(along);
+             length < 3 && is_inside(storey, x, z) && !is_inside(storey, x + step_x(direction), z + step_z(direction));
+             x += step_x(along), z += step_z(along))
+            length++;
+    return length >= 3;
+}
+
+void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction,
+                             bool is_choosy) {
     const int width = ground->size[0], length = ground->size[direction & 1];
     const Segment side = {floorplan->frontage[0], floorplan->frontage[1]};
     for (int cell = 0; cell < width * ground->size[1]; cell++)
         ground->cells[cell] &= (uint8_t)~STOREY_FRONT;
     /* A side 0 that is too short to have cells of its own only gives the direction. */
-    int found = 0;
-    for (int anywhere = vec2_distance(floorplan->frontage[0], floorplan->frontage[1]) <= 0; !found; anywhere = true)
+    enum { ON_STRAIGHT_WALL, ON_SIDE, ANYWHERE };
+    const bool has_side = vec2_distance(floorplan->frontage[0], floorplan->frontage[1]) > 0;
+    for (int latitude = is_choosy ? ON_STRAIGHT_WALL : ON_SIDE, found = 0; !found; latitude++)
         for (int along = 0; along < length; along++) {
             int cell = outermost_cell(ground, direction, along), row = cell / width;
             Vec2 middle = {(floorplan->first_x + cell % width + 0.5) * cell_size,
                            (floorplan->first_z + row + 0.5) * cell_size};
-            if (cell >= 0 && (anywhere || vec2_distance(middle, segment_nearest(side, middle)) < 1.75 * cell_size)) {
+            const bool is_on_side =
+                !has_side || vec2_distance(middle, segment_nearest(side, middle)) < 1.75 * cell_size;
+            if (cell >= 0 && (latitude == ANYWHERE ||
+                              (is_on_side && (latitude == ON_SIDE || has_straight_wall(ground, cell, direction))))) {
                 ground->cells[cell] |= STOREY_FRONT;
                 found++;
             }

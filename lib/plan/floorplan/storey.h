@@ -10,10 +10,11 @@ typedef struct {
 } Rectangle;
 
 /* Bits of a storey's cell. */
-enum { STOREY_INSIDE = 1, STOREY_STAIR = 2, STOREY_OUTSIDE_WALL = 4, STOREY_FRONT = 8 };
+enum { STOREY_INSIDE = 1, STOREY_STAIR = 2, STOREY_OUTSIDE_WALL = 4, STOREY_FRONT = 8, STOREY_CORNER = 16 };
 
 typedef struct {
     int cells, outside_walls, fronts;
+    int corners; /* cells with an outside wall along both axes */
 } Contents;
 
 typedef struct {
@@ -64,7 +65,7 @@ static inline Contents storey_contents(const Storey *storey, const Rectangle *re
                    *south = storey->sums + (ptrdiff_t)rectangle->max[1] * (storey->size[0] + 1);
     const int west = rectangle->min[0], east = rectangle->max[0];
 #define SUM(member) (south[east].member - south[west].member - north[east].member + north[west].member)
-    return (Contents){SUM(cells), SUM(outside_walls), SUM(fronts)};
+    return (Contents){SUM(cells), SUM(outside_walls), SUM(fronts), SUM(corners)};
 #undef SUM
 }
 
@@ -91,8 +92,10 @@ static inline bool frontage_is_open(const Storey *storey, const Frontage *fronta
 
 /* One for each tier, with no stairs and no front. */
 Storey *strewi_storeys_make(Arena *arena, const Footprint *footprint);
-/* Marks where a front door that faces this way may be: on the ground, with nothing of the building before it. */
-void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction);
+/* Marks where a front door that faces this way may be: on the ground, with nothing of the building before it.
+ * With `is_choosy`, it keeps to long walls if there are any. */
+void strewi_storey_set_front(Storey *ground, const Floorplan *floorplan, double cell_size, int direction,
+                             bool is_choosy);
 /* Shrinks a rectangle to the cells that it holds, of which there must be one. */
 void strewi_storey_trim(const Storey *storey, Rectangle *rectangle);
 /* Cuts off what lies beyond a gap in the footprint, as seen from a frontage. Returns whether there was any. */

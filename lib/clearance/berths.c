@@ -148,18 +148,22 @@ static double move_within(const Search *search, Range free, double limit) {
     return berth->slide == SLIDE_FLUSH || fabs(gap) < search->window->scope->ruleset->agent.radius ? end : least;
 }
 
-/* The face was taken where it is farthest out, and the piece now goes back until it touches something. */
+/* The face was taken where it is farthest out, and the piece now goes back until it is its setback from the wall, or
+ * touches something else. */
 static double push_back(const Search *search, double move) {
+    const Berth *berth = search->berth;
     Extent piece = search->piece;
-    double stop = -INFINITY;
+    double face = -INFINITY, other = -INFINITY;
     piece.along = moved(piece.along, move);
     for (int i = 0; i < search->near->count; i++) {
         const Claim *claim = &search->near->items[i];
-        const Range out = strewi_claim_out(&search->berth->frontage, claim, piece);
-        if (out.max <= piece.out.min + PLAY && (claim->structural || !search->berth->minds_structure_only))
-            stop = max_of(stop, out.max);
+        const Range out = strewi_claim_out(&berth->frontage, claim, piece);
+        if (strewi_claim_backs(search->window->scope, &berth->frontage, claim))
+            face = max_of(face, out.max);
+        else if (out.max <= piece.out.min + PLAY && (claim->structural || !berth->minds_structure_only))
+            other = max_of(other, out.max - berth->piece.out.min);
     }
-    return stop > -INFINITY || search->berth->needs_wall ? stop : 0;
+    return face > -INFINITY ? max_of(face, other) : berth->needs_wall ? -INFINITY : max_of(other, 0);
 }
 
 bool strewi_berth_find(Window *window, const Stage *stage, const Berth *berth, Vec2 *move) {

@@ -45,7 +45,7 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
                      ? 0
                      : slide_limit(scope, max_of(width, depth)) + scope->ruleset->grid.cell / 4);
     }
-    reach += rule->keeps_clear;
+    reach += rule->keeps_clear + 2 * rule->seating;
     double footprint = 0;
     for (int i = 0; stage->rule->has_footprints && i < scope->ruleset->entity_count; i++)
         if (rule->places[i])

@@ -93,6 +93,9 @@ static Berth berth_of(Points *points, int row, const Piece *piece, Point *move) 
     /* The pivot stays before the piece of wall whose face it is on. */
     if (is_face)
         berth.max_slide = site->width / 2;
+    /* Farther off, it would no longer be in the middle, but squeezed in beside what is. */
+    if (is_tidy && site->topology != TOPOLOGY_CORNER)
+        berth.max_slide = min_of(berth.max_slide, max_of(width / 2, site->width));
     Claim clearing;
     if (strewi_point_clearing(points, row, &clearing))
         berth.clearing = shifted(strewi_extent_of(&piece->frontage, &clearing), (Point){move->x, 0, move->z});
@@ -128,6 +131,22 @@ static void put_at(Points *points, int row, const Site *site, Vector offset) {
         points->draws[row].offset = offset;
 }
 
+/* Sites off the rows are not asked, so that a tight room can still seat people on one side. */
+static bool has_room_for_seats(Points *points, int row) {
+    const Stage *stage = points->stage;
+    const Site site = point_site(points, row);
+    if (!site_is_in_row(&site) || (stage->proven && table_get(&stage->settled, points->keys[row]) >= 0))
+        return true;
+    Claim seats = strewi_point_claim(points, row);
+    seats.half_width += (float)stage->rule->seating;
+    seats.half_depth += (float)stage->rule->seating;
+    const ClaimList *near = strewi_obstacles_find(points->window, stage, claim_bounds(&seats, 0));
+    for (int i = 0; i < near->count; i++)
+        if (claims_conflict(&seats, &near->items[i]))
+            return false;
+    return true;
+}
+
 static void furnish(Points *points) {
     const Stage *stage = points->stage;
     const bool are_pins = points == &points->window->pins;
@@ -157,6 +176,11 @@ static void furnish(Points *points) {
         *position = point_plus(*position, nudge);
     }
     strewi_points_narrow(points, STEP_BERTH);
+    if (stage->rule->seating <= 0 || are_pins)
+        return;
+    for (int row = 0; row < points->count; row++)
+        points->keep[row] = has_room_for_seats(points, row);
+    strewi_points_narrow(points, STEP_SEATS);
 }
 
 APPLIES(has_furniture, stage_has(stage, SITES_ARE_FURNITURE) || stage->advice.sliding.count)

@@ -26,6 +26,7 @@ typedef enum {
     STEP_FOOTPRINT,
     STEP_LAYER,
     STEP_BERTH, /* no stretch of its wall is free */
+    STEP_SEATS, /* it is in a row of tables, and would leave no room for its seats */
     STEP_REST,  /* the surface does not hold it up, or leaves it no room */
     STEP_OVERLAP,
     STEP_CROWD, /* too near another of its own rule */

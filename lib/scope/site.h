@@ -152,6 +152,11 @@ static inline bool site_is_midway(const Site *site) {
     return !(site->flags & SITE_FOLLOWS) && off > -0.25F * site->width && off <= 0.75F * site->width;
 }
 
+/* For a site of what stands free: whether it is on the lattice that its room's pieces take first. */
+static inline bool site_is_in_row(const Site *site) {
+    return site->item > 0;
+}
+
 /* The `item` of a piece that lines a wall says how many rigid pieces its run has, and whether it is one. */
 static inline int lining_item(int rigid_count, bool is_rigid) {
     return 2 * rigid_count + is_rigid;

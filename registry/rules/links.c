@@ -405,6 +405,14 @@ static void centre_hosts(Rule *rules, const Rule *rule) {
     }
 }
 
+static void leave_seating(Rule *rules, const Rule *rule) {
+    for (int i = 0; rule->on == SITE_AROUND && rule->blocking && i < rule->hosts.count; i++) {
+        Rule *host = &rules[rule->hosts.items[i]];
+        if (host->on == SITE_AGAINST && host->against == AGAINST_NOTHING)
+            host->seating = max_of(host->seating, rule->bounds.max.z - rule->bounds.min.z + rule->setback);
+    }
+}
+
 /* Two things that block cannot share a pivot. Only the top of a plain box is known to hold something up, and meshes may
  * have been modelled to fit together, so those are left as they are. */
 static void find_tops(Reader *reader, Rule *rule) {
@@ -479,6 +487,7 @@ void strewi_rules_link(Reader *reader) {
         link_proximities(reader, &rules[i].near);
         strewi_rule_compile(reader, &rules[i]);
         find_bounds(reader->ruleset, &rules[i]);
+        leave_seating(rules, &rules[i]);
         strewi_rule_check_linked(reader, &rules[i]);
         for (int j = 0; j < rule_proximity_count(&rules[i]); j++)
             if (rule_proximity(&rules[i], j)->entities)

@@ -125,6 +125,7 @@ typedef struct Rule {
     bool may_shear;        /* something is turned within what it places */
     bool minds_neighbours; /* a piece is drawn to suit those beside it */
     double keeps_clear;    /* the deepest `keep_clear` of what it holds */
+    double seating;        /* how far from its pieces the blocking things that go round them reach */
     int sides;             /* of its wall pieces */
     RuleFormulas formulas;
     Box bounds;        /* of one piece in the site's frame, under every draw */

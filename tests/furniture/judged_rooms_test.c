@@ -154,7 +154,7 @@ static void a_wall_is_packed_exactly(void **state) {
     (void)state;
     Cooked first = cook_text(0,
         "{'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
-        "'layout':{'type':'floorplan','cells':[4,3],'entrance':'den','front':'S','rooms':{'den':1}},'entities':{'den':{'kind':'room'},"
+        "'layout':{'type':'drawn','map':['....','....','S..E']},'entities':{"
         "'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'a':{'kind':'prop','size':[2.1,0.6,0.9]},"
         "'b':{'kind':'prop','size':[1.55,2,0.6]},'c':{'kind':'prop','size':[1.05,0.8,0.5]}},"
         "'rules':{'walls':{'on':'wall','pattern':'<Wall>'},"
@@ -175,7 +175,7 @@ static void a_tight_bedroom_is_furnished(void **state) {
     (void)state;
     Cooked first = cook_text(0,
         "{'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
-        "'layout':{'type':'floorplan','cells':[2,3],'entrance':'den','front':'S','rooms':{'den':1}},'entities':{'den':{'kind':'room'},"
+        "'layout':{'type':'drawn','map':['..','..','SE']},'entities':{"
         "'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'bed':{'kind':'prop','size':[1.4,0.6,2.4],'keep_clear':0.7},"
         "'wardrobe':{'kind':'prop','size':[0.9,2,0.6],'keep_clear':0.7}},"
         "'rules':{'walls':{'on':'wall','pattern':'<Wall>'},"

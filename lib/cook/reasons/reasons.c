@@ -43,6 +43,7 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
         [STEP_OBJECTION] = "its pin cannot stand there",
         [STEP_FOOTPRINT] = "there are not enough free cells for the entity's \"cells\"",
         [STEP_BERTH] = "no stretch of the wall there is free for it",
+        [STEP_SEATS] = "it would leave no room for what goes round it",
         [STEP_SHORT_RUN] = "too little of the wall is free for the \"pattern\"",
         [STEP_BROKEN_RUN] = "a rigid piece of the \"pattern\" cannot stand on that wall",
         [STEP_LAYER] = "it already holds an entity of the same layer",

@@ -41,6 +41,20 @@ static inline bool lists_cell(const Points *points, int cell) {
     return lists_all(points) || table_get(&stage->chosen_cells, hash_mix((uint64_t)cell)) >= 0;
 }
 
+/* Of the room of a cell, or else of the stage. */
+static inline Bounds room_bounds(const Scope *scope, const Stage *stage, int cell) {
+    if (stage->shape || plan_room(scope->plan, cell) < 0)
+        return stage->bounds;
+    const Room *room = &scope->plan->rooms.items[plan_room(scope->plan, cell)];
+    const double size = scope->ruleset->grid.cell;
+    return (Bounds){{room->min.x * size, room->min.z * size}, {(room->max.x + 1) * size, (room->max.z + 1) * size}};
+}
+
+/* 1 if a room is longer from north to south. A piece is as a rule wider than deep, and lies along its room. */
+static inline int turns_in(Bounds room) {
+    return room.max.z - room.min.z > room.max.x - room.min.x + 1e-6;
+}
+
 /* The rank of a score from 0 to 1024. The lowest goes first. */
 static inline uint64_t rank_of_score(double score) {
     return (uint64_t)(int64_t)(min_of(max_of(score, 0), 1023) * 0x1p53);

@@ -1,4 +1,5 @@
-/* Sites all over an area, for what stands free or hangs from the ceiling. Those in the middle of a room go first. */
+/* Sites all over an area, for what stands free or hangs from the ceiling. Those in rows go first, and then
+ * those in the middle of a room. */
 #include "lib/sources/furniture/furniture.h"
 
 /* In the agent's heights: farther from a wall is no better than this. */
@@ -17,21 +18,30 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     stage->density = (stage->shape ? 1 : scope->plan->grid.tiers) / stage->site_area;
 }
 
-static const Room *room_of(const Plan *plan, int cell) {
-    return plan_room(plan, cell) >= 0 ? &plan->rooms.items[plan_room(plan, cell)] : NULL;
+/* Whether a coordinate is on one of as many evenly spread lines as an extent has room for. All are in steps from one
+ * site to the next. */
+static bool is_on_line(double coordinate, Range extent, double least_pitch) {
+    const int length = floor_to_int(extent.max - extent.min + 0.5);
+    const int lines = max_int(length / (floor_to_int(max_of(min_of(least_pitch, length) - 1e-3, 0)) + 1), 1),
+              pitch = max_int(length / lines, 1);
+    const int from_first = floor_to_int(coordinate - extent.min + 0.5) - (length - (lines - 1) * pitch) / 2;
+    return from_first >= 0 && from_first % pitch == 0 && from_first / pitch < lines;
 }
 
-/* A piece is as a rule wider than deep, and lies along its room. */
-static int turns_in(Bounds room) {
-    return room.max.z - room.min.z > room.max.x - room.min.x + 1e-6;
-}
-
-static Bounds room_bounds(const Scope *scope, const Stage *stage, int cell) {
-    const Room *room = stage->shape ? NULL : room_of(scope->plan, cell);
-    const double size = scope->ruleset->grid.cell;
-    return room ? (Bounds){{room->min.x * size, room->min.z * size},
-                           {(room->max.x + 1) * size, (room->max.z + 1) * size}}
-                : stage->bounds;
+/* Several pieces stand in rows, with aisles between their seats. The rows do not depend on how many there are, so that
+ * one more moves no other. */
+static bool is_in_row(const Scope *scope, const Rule *rule, Bounds room, Vec2 spot) {
+    const Agent *agent = &scope->ruleset->agent;
+    if (rule->has_count && rule->count.max <= 1)
+        return false;
+    const double step = scope->ruleset->grid.cell / sites_across_a_cell(scope),
+                 gap = 2 * rule->seating + max_of(2 * agent->radius, rule->keeps_clear),
+                 least = max_of(rule->spacing.distance, rule->against == AGAINST_CEILING ? AMPLE_SPACE * agent->height : 0);
+    const double pitches[] = {max_of(rule->bounds.max.x - rule->bounds.min.x + gap, least) / step,
+                              max_of(rule->bounds.max.z - rule->bounds.min.z + gap, least) / step};
+    const int turns = turns_in(room);
+    return is_on_line(spot.x / step, (Range){room.min.x / step, room.max.x / step}, pitches[turns]) &&
+           is_on_line(spot.z / step, (Range){room.min.z / step, room.max.z / step}, pitches[!turns]);
 }
 
 static void describe(const Points *points, int first, int count, Site *sites) {
@@ -42,14 +52,16 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         const Address address = address_unpack(points->addresses[first]);
         const int cell = stage->shape ? -1 : layout_index(&plan->grid, address.x, address.z, address.tier);
         const Vec2 spot = points->anchors[first];
+        const Bounds room = room_bounds(scope, stage, cell);
         site_begin(site, SITE_AGAINST, address,
                    (Point){spot.x, address.tier * plan->grid.height + scope->standing_height, spot.z},
-                   quaternion_from_turns(turns_in(room_bounds(scope, stage, cell))));
+                   quaternion_from_turns(turns_in(room)));
         if (stage->shape)
             strewi_site_ground(scope, stage, plan->grid.cell_count && strewi_rule_needs_cell(stage->rule), site);
         else
             site_set_cell(plan, site, cell);
         site->turns = 0;
+        site->item = is_in_row(scope, stage->rule, room, spot);
     }
 }
 
@@ -116,8 +128,8 @@ static void prefer(Points *points) {
         /* Where there is space to spare, the draw counts for more. */
         const double off_centre = min_of(vec2_distance(site->anchor, vec2_between(room.min, room.max, 0.5)) / unit, 1);
         const double draw = stage->rule->against == AGAINST_CEILING ? 0.01 : 0.4;
-        points->ranks[row] =
-            rank_of_score(3 * (ample - space) / unit + 0.5 * off_centre + draw * unit_of(points->ranks[row]));
+        const double score = 3 * (ample - space) / unit + 0.5 * off_centre + draw * unit_of(points->ranks[row]);
+        points->ranks[row] = rank_of_score(score + (site_is_in_row(site) ? 0 : 8));
     }
 }
 

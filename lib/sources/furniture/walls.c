@@ -162,18 +162,30 @@ static void list(Points *points, Bounds region) {
             add_outline(points, region, i, first);
 }
 
-/* People put tall things in corners, and low ones and pictures in the middle of a wall, most often of a long one. */
+/* A wardrobe is, and a sofa with a lamp beside it is not. */
+static bool is_tall(const Rule *rule, const Agent *agent) {
+    const Vector size = glms_vec3_sub(rule->bounds.max, rule->bounds.min);
+    return rule->hang.max <= 0 && size.y > 0.6 * agent->height && size.y > 1.5 * size.z &&
+           size.y > min_of(size.x, agent->height);
+}
+
+/* People put tall things in corners, and low ones and pictures in the middle of a long wall. So the two largest come to
+ * face each other across the room. */
 static void prefer(Points *points) {
     const Rule *rule = points->stage->rule;
-    const bool is_tall = rule->hang.max <= 0 && rule->bounds.max.y > 0.6 * points->scope->ruleset->agent.height;
+    const Agent *agent = &points->scope->ruleset->agent;
+    const bool stands_tall = is_tall(rule, agent);
     for (int row = 0; row < points->count; row++) {
         const Site *site = &points->sites[row];
-        const bool is_corner = site->topology == TOPOLOGY_CORNER;
-        const double draw =
-            unit_of(points->ranks[row]) * (1 + 2 / (1 + site->length / points->scope->ruleset->agent.height));
-        points->ranks[row] = rank_of_score(draw + (is_corner && rule->hang.max <= 0 ? is_tall ? 0 : 0.8
-                                                   : site_is_midway(site)           ? is_tall ? 1.2 : 0
-                                                                                    : 4));
+        const Vector along = quaternion_rotate(site->rotation, vector(1, 0, 0));
+        const bool is_across =
+            (fabsf(along.z) > fabsf(along.x)) != turns_in(room_bounds(points->scope, points->stage, site->cell));
+        double score = 5;
+        if (site->topology == TOPOLOGY_CORNER && rule->hang.max <= 0)
+            score = stands_tall ? 0 : 1.6;
+        else if (site_is_midway(site))
+            score = (stands_tall ? 2 : 0) + (is_across ? 0.7 : 0);
+        points->ranks[row] = rank_of_score(score + unit_of(points->ranks[row]) + 2 / (1 + site->length / agent->height));
     }
 }
 

@@ -281,11 +281,13 @@ static Spot middle_of(const StrewLayout *layout, int cell) {
     return (Spot){(layout->first_x + cell % layout->width + 0.5) * layout->cell, (layout->first_z + row + 0.5) * layout->cell};
 }
 
-/* The entry, or upstairs the head of the stairs. */
+/* The entry, or upstairs the head of the stairs. With no layout, it is before the first piece that must be reached. */
 static Spot start_of(const Scene *scene, int tier) {
     const StrewLayout *layout = &scene->layout;
-    if (!layout->width)
-        return (Spot){scene->brief->start[0], scene->brief->start[1]};
+    for (const Block *block = scene->blocks; !layout->width && block < scene->end; block++)
+        if (block->wish && block->wish->keep_clear > 0)
+            return spot_of(block, 0, block->half_depth + scene->brief->radius);
+    assert_true(layout->width > 0);
     int cell = tier ? tier * layout->width * layout->depth : layout->entry;
     while (tier && !(layout->cells[cell] & STREW_DOWN))
         cell++;

@@ -23,7 +23,6 @@ typedef struct {
     double sill[2];     /* what the entity "Window" keeps clear */
     double ceiling;     /* above each tier's floor */
     bool is_curved;     /* a back need only touch its wall somewhere */
-    double start[2];    /* x and z of a free spot, for a level with no layout */
 } Brief;
 
 /* Returns the first fault of overlap, contact, support, clearance or reach, or NULL. It lasts until the next call. */

@@ -145,7 +145,8 @@ static inline bool rule_lays(const Rule *rule) {
 }
 
 static inline bool rule_selects_at_random(const Rule *rule) {
-    return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0;
+    return rule->chance < 1 || rule->has_count || rule->has_budget || rule->density > 0 ||
+           rule->formulas.filters_at_random;
 }
 
 static inline bool rule_backs_onto_walls(const Rule *rule) {
@@ -186,7 +187,7 @@ static inline bool rule_packs(const Rule *rule) {
 }
 
 /* Its pieces are meshes that are made to its shape's outline. */
-static inline bool rule_makes_surfaces(const Rule *rule) {
+static inline bool rule_makes_slabs(const Rule *rule) {
     return rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK);
 }
 

@@ -77,7 +77,8 @@ static void add_landings(Search *search, Bounds region) {
         for (int x = span.first_x; x <= span.last_x; x++)
             for (int side = 0, cell = layout_index(&plan->grid, x, z, tier); side < 4 && plan_room(plan, cell) == room;
                  side++) {
-                if (!side_is_open(plan, cell, side) || plan_room(plan, plan_beside(plan, cell, side)) == room)
+                if (!plan_has_front_door(plan, cell, side) &&
+                    (!side_is_open(plan, cell, side) || plan_room(plan, plan_beside(plan, cell, side)) == room))
                     continue;
                 const Point centre = layout_centre(&plan->grid, (Cell){x, z, tier});
                 const Claim landing = {
@@ -107,7 +108,10 @@ static bool begin(Search *search, const Stage *stage, double max_slide) {
                                                       window->scope->ruleset->grid.cell / 2},
                           berth->piece.heights};
     const Claim all = strewi_extent_claim(&berth->frontage, swept);
-    search->near = strewi_obstacles_find(window, stage, claim_bounds(&all, 0));
+    const Range own = berth->piece.heights,
+                clear = berth->clearing.out.min < berth->clearing.out.max ? berth->clearing.heights : own,
+                heights = {min_of(own.min, clear.min), max_of(own.max, clear.max)};
+    search->near = strewi_obstacles_between(window, stage, claim_bounds(&all, 0), heights);
     const double face = berth->touches ? strewi_wall_face(window->scope, &berth->frontage, search->near, swept) : 0;
     search->piece = berth->piece;
     search->clearing = berth->clearing;

@@ -121,7 +121,10 @@ typedef ARRAY(Claim) ClaimList;
 /* Forgets the obstacles of the last window. */
 void strewi_obstacles_clear(Window *window);
 
-/* The solids of the stages before this one whose bounds touch a region. The list lasts until the next call. */
+/* The solids of the stages before this one whose bounds touch a region. Those that are wholly above or below the
+ * heights may be left out. The list lasts until the next call. */
+const ClaimList *strewi_obstacles_between(Window *window, const Stage *stage, Bounds region, Range heights);
+/* At any height. */
 const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bounds region);
 
 /* Marks in `keep` the rows that overlap none, and sets the others' `rivals` to a stage. */

@@ -12,6 +12,7 @@ typedef struct {
     int claim;             /* of a single row, or -1 for a span */
     int search;            /* the last that met it */
     float reach[2];        /* of a span: from an anchor to the farthest point of its piece, along X and Z */
+    float bottom, top;     /* of a span they are NaN until they are measured */
 } Obstacle;
 
 typedef struct Obstacles {
@@ -49,7 +50,8 @@ static void add_rows(Obstacles *obstacles, const Points *points, int first, int 
             int claim = obstacles->claims.count++;
             PUSH(arena, obstacles->items,
                  (Obstacle){claim_bounds(&obstacles->claims.items[claim], 0), points->stage->index, row, row + 1,
-                            .claim = claim});
+                            .claim = claim, .bottom = obstacles->claims.items[claim].bottom,
+                            .top = obstacles->claims.items[claim].top});
         }
     }
 }
@@ -92,7 +94,9 @@ static int add_span(Obstacles *obstacles, const Points *points, int first, int e
                         low_end,
                         -1,
                         0,
-                        {reach[0], reach[1]}});
+                        {reach[0], reach[1]},
+                        NAN,
+                        NAN});
     return row;
 }
 
@@ -170,7 +174,21 @@ static void find_in_span(Obstacles *obstacles, const Points *points, const Obsta
     }
 }
 
-const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bounds region) {
+static void measure_span(const Points *points, Obstacle *span) {
+    span->bottom = INFINITY;
+    span->top = -INFINITY;
+    for (int row = span->first; row < span->end; row++) {
+        Claim claims[MAX_SOLID_CLAIMS];
+        for (int i = strewi_solid_claims(points, row, claims); i--;) {
+            span->bottom = (float)min_of(span->bottom, claims[i].bottom);
+            span->top = (float)max_of(span->top, claims[i].top);
+        }
+    }
+}
+
+const ClaimList *strewi_obstacles_between(Window *window, const Stage *stage, Bounds region, Range heights) {
+    /* On one tier most spans are at the heights that are asked for, so measuring them would not pay. */
+    const bool has_tiers = window->scope->plan->grid.tiers > 1;
     Obstacles *obstacles = gather(window, stage, region);
     obstacles->found.count = 0;
     if (!obstacles->items.count)
@@ -179,10 +197,13 @@ const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bound
     obstacles->searches++;
     for (int i; (i = buckets_next(&search)) >= 0;) {
         Obstacle *obstacle = &obstacles->items.items[i];
-        if (!(bounds_touch(region, obstacle->bounds) & (obstacle->search != obstacles->searches)))
+        if (obstacle->bottom > heights.max || obstacle->top < heights.min ||
+            !(bounds_touch(region, obstacle->bounds) & (obstacle->search != obstacles->searches)))
             continue;
         const Points *points = window_hosts(window, obstacle->stage);
         obstacle->search = obstacles->searches;
+        if (has_tiers && isnan(obstacle->bottom))
+            measure_span(points, obstacle);
         if (obstacle->claim < 0)
             find_in_span(obstacles, points, obstacle, region);
         else if (!(points->picks[obstacle->first].flags & PICK_REPLACED))
@@ -191,9 +212,14 @@ const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bound
     return &obstacles->found;
 }
 
+const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bounds region) {
+    return strewi_obstacles_between(window, stage, region, (Range){-INFINITY, INFINITY});
+}
+
 /* Of several rivals the latest is named, so that the answer does not depend on the window. */
 static int find_rival(Points *points, int row, const Claim *claim) {
-    const ClaimList *near = strewi_obstacles_find(points->window, points->stage, claim_bounds(claim, 0));
+    const ClaimList *near = strewi_obstacles_between(points->window, points->stage, claim_bounds(claim, 0),
+                                                     (Range){claim->bottom, claim->top});
     int rival = -1;
     for (int i = 0; i < near->count; i++) {
         const Claim *other = &near->items[i];

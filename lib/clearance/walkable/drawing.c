@@ -46,8 +46,7 @@ void strewi_walkable_draw(Walkable *walkable) {
     const Ruleset *ruleset = walkable->plan->ruleset;
     const Bounds space = space_bounds(walkable);
     draw_cells(walkable, walkable->free);
-    const ClaimList *near =
-        strewi_obstacles_find(walkable->window, walkable->stage, bounds_grow(space, 1.5 * walkable_margin(ruleset)));
+    const ClaimList *near = obstacles_on_tier(walkable, bounds_grow(space, 1.5 * walkable_margin(ruleset)));
     for (int i = 0; i < near->count; i++) {
         const Claim *claim = &near->items[i];
         /* Structure gets half a pixel back, so that a doorway which just fits the agent stays open here. */
@@ -76,9 +75,8 @@ static void draw_exactly(Walkable *walkable, const Claim *claim) {
 }
 
 void strewi_walkable_flood_exactly(Walkable *walkable, const Claim *candidate) {
-    const ClaimList *near =
-        strewi_obstacles_find(walkable->window, walkable->stage,
-                              bounds_grow(space_bounds(walkable), 1.5 * walkable_margin(walkable->plan->ruleset)));
+    const ClaimList *near = obstacles_on_tier(
+        walkable, bounds_grow(space_bounds(walkable), 1.5 * walkable_margin(walkable->plan->ruleset)));
     draw_cells(walkable, walkable->exact);
     walkable->stoppers.count = 0;
     for (int i = 0; i < near->count; i++)

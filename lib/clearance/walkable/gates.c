@@ -12,7 +12,7 @@ static int slot_beyond(const Walkable *walkable, int slot, int direction) {
 
 static bool clear_of_fixed(const Walkable *walkable, Vec2 spot) {
     double radius = walkable->plan->ruleset->agent.radius;
-    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, bounds_around(spot, radius));
+    const ClaimList *near = obstacles_on_tier(walkable, bounds_around(spot, radius));
     for (int i = 0; i < near->count; i++) {
         const Claim *claim = &near->items[i];
         if ((claim->structural || claim->is_manual) && !claim->passable && is_in_way_here(walkable, claim) &&
@@ -23,7 +23,7 @@ static bool clear_of_fixed(const Walkable *walkable, Vec2 spot) {
 }
 
 static bool lane_is_free(const Walkable *walkable, Vec2 gate) {
-    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, lane_bounds(walkable, gate));
+    const ClaimList *near = obstacles_on_tier(walkable, lane_bounds(walkable, gate));
     for (int i = 0; i < near->count; i++)
         if (!near->items[i].passable && is_in_way_here(walkable, &near->items[i]))
             return false;

@@ -13,7 +13,7 @@ void strewi_goal_stand(const Walkable *walkable, Goal *goal) {
     const Claim own = goal->claim;
     if (own.is_clearing)
         return;
-    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, bounds_around(own.centre, 1e-3));
+    const ClaimList *near = obstacles_on_tier(walkable, bounds_around(own.centre, 1e-3));
     for (int i = 0; i < near->count; i++)
         if (is_in_way_here(walkable, &near->items[i]) &&
             !walkable->window->scope->stages.items[near->items[i].stage].rule->is_wall &&
@@ -25,7 +25,7 @@ void strewi_goal_stand(const Walkable *walkable, Goal *goal) {
 static bool is_behind_a_wall(const Walkable *walkable, const Goal *goal) {
     const Vec2 centre = vec2_of(layout_position(&walkable->plan->grid, walkable->cells[goal->slot]));
     const Claim line = claim_between(centre, strewi_claim_nearest(&goal->claim, centre));
-    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, claim_bounds(&line, 0));
+    const ClaimList *near = obstacles_on_tier(walkable, claim_bounds(&line, 0));
     for (int i = 0; i < near->count; i++) {
         const Stage *stage = &walkable->window->scope->stages.items[near->items[i].stage];
         if (!stage->rule->is_wall || stage->shape || near->items[i].passable ||
@@ -75,7 +75,7 @@ bool strewi_goal_is_reached(const Walkable *walkable, const Goal *goal) {
 }
 
 void strewi_goals_find(Walkable *walkable) {
-    const ClaimList *near = strewi_obstacles_find(walkable->window, walkable->stage, space_bounds(walkable));
+    const ClaimList *near = obstacles_on_tier(walkable, space_bounds(walkable));
     for (int i = 0; i < near->count; i++) {
         if (!near->items[i].is_goal)
             continue;

@@ -9,6 +9,18 @@ static inline bool is_in_way_here(const Walkable *walkable, const Claim *claim) 
                         walkable->window->scope->floor_height, &walkable->plan->ruleset->agent);
 }
 
+/* All that can be in the way on the space's tier, or stand in one of its cells. */
+static inline const ClaimList *obstacles_on_tier(const Walkable *walkable, Bounds region) {
+    const LevelLayout *grid = &walkable->plan->grid;
+    const Agent *agent = &walkable->plan->ruleset->agent;
+    const int tier = walkable->first.tier;
+    const double floor = tier * grid->height, slack = agent->step + fabs(walkable->window->scope->floor_height) + 1e-3;
+    return strewi_obstacles_between(
+        walkable->window, walkable->stage, region,
+        (Range){tier ? floor - slack : -INFINITY,
+                tier < grid->tiers - 1 ? floor + max_of(grid->height, agent->height + slack) : INFINITY});
+}
+
 /* Holds the middle of a side, the centre of its cell, and all that could touch a pixel between them. */
 static inline Bounds lane_bounds(const Walkable *walkable, Vec2 gate) {
     Vec2 centre = vec2_of(layout_centre(&walkable->plan->grid, walkable->first));

@@ -52,7 +52,8 @@ static void add_sites(Points *points, Bounds region, const Edge *edge, Range par
 }
 
 static bool is_walled(const Plan *plan, int cell, int side) {
-    return plan_is_open(plan, cell) && !plan_is_stair(plan, cell) && !(plan->grid.cells[cell] >> side & 1);
+    return plan_is_open(plan, cell) && !plan_is_stair(plan, cell) && !(plan->grid.cells[cell] >> side & 1) &&
+           !plan_has_front_door(plan, cell, side);
 }
 
 /* The last cell, in a direction, of the wall that a cell has on a side. Returns how many cells on that is. */
@@ -185,7 +186,8 @@ static void prefer(Points *points) {
             score = stands_tall ? 0 : 1.6;
         else if (site_is_midway(site))
             score = (stands_tall ? 2 : 0) + (is_across ? 0.7 : 0);
-        points->ranks[row] = rank_of_score(score + unit_of(points->ranks[row]) + 2 / (1 + site->length / agent->height));
+        points->ranks[row] =
+            rank_of_score(score + unit_of(points->ranks[row]) + 2 / (1 + site->length / agent->height));
     }
 }
 

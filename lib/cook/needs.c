@@ -127,7 +127,8 @@ static void add_host_meshes(Scope *scope, Stage *stage, Stage *other, const Inte
     /* The hosts may be all on a little of that ground. */
     const double all = bounds_area(other->bounds), near = 4 * stage->depth * stage->depth;
     const double share = points > 0 && near > 0 ? sqrt(hosts * min_of(all / near, 1) / points) : 1;
-    stage->depth = max_of(depth, stage->depth * min_of(share, 1));
+    /* What lines a wall is judged for the ways each time that it is cooked, which is never little work. */
+    stage->depth = max_of(depth, stage->depth * (stage_has(other, SITES_LINE_WALLS) ? 1 : min_of(share, 1)));
 }
 
 /* Each window cooks all of the other's placements. Unless those are few, there must be few windows. */

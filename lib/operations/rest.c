@@ -60,9 +60,10 @@ typedef struct {
     Vector axes[3];
     Bounds ground;
     bool is_too_steep;
-    double cut;   /* the least height at which a mesh is in its way, or INFINITY */
-    Host cutter;  /* that mesh; */
-    uint64_t key; /* of several, it is the one of the least key */
+    bool seeks_enclosure; /* it stands among the triangles, and may yet be wholly inside a mesh */
+    double cut;           /* the least height at which a mesh is in its way, or INFINITY */
+    Host cutter;          /* that mesh; */
+    uint64_t key;         /* of several, it is the one of the least key */
 } Stance;
 
 static Point along_axis(Point point, Vector axis, double distance) {
@@ -92,21 +93,26 @@ static Stance stance_begin(const Points *points, int row) {
                     .cut = INFINITY};
 }
 
-static void add_mesh(Stance *stance, const HostMesh *host) {
-    if (bounds_are_empty(bounds_intersection(host->bounds, stance->ground)))
-        return;
+static double find_cut(Stance *stance, const HostMesh *host) {
+    const Footing *footing = &stance->footing;
+    if (stance->seeks_enclosure) {
+        const double height = max_of(footing->height, 2 * footing->above) / 2;
+        const Vector middle = host_mesh_from_world(host, along_axis(stance->origin, stance->axes[1], height));
+        return strewi_triangles_enclose(&host->mesh->tree, middle) ? 0 : INFINITY;
+    }
     Affine affine;
     for (int axis = 0; axis < 3; axis++) {
         for (int i = 0; i < 3; i++)
             affine.rows[axis][i] = (double)glms_vec3_dot(stance->axes[axis], host->axes[i]) * host->scale.raw[i];
         affine.rows[axis][3] = height_over(host->position, stance->origin, stance->axes[axis]);
     }
-    const Footing *footing = &stance->footing;
-    double cut = strewi_footing_add(&stance->footing, &host->mesh->tree, &affine);
-    /* No triangle cuts a piece that is wholly inside. */
-    const Point middle = along_axis(stance->origin, stance->axes[1], max_of(footing->height, 2 * footing->above) / 2);
-    if (cut == INFINITY && strewi_triangles_enclose(&host->mesh->tree, host_mesh_from_world(host, middle)))
-        cut = 0;
+    return strewi_footing_add(&stance->footing, &host->mesh->tree, &affine);
+}
+
+static void add_mesh(Stance *stance, const HostMesh *host) {
+    if (bounds_are_empty(bounds_intersection(host->bounds, stance->ground)))
+        return;
+    const double cut = find_cut(stance, host);
     if (cut < stance->cut || (cut == stance->cut && host->key < stance->key)) {
         stance->cut = cut;
         stance->cutter = host->host;
@@ -135,21 +141,19 @@ static void add_bearers(Stance *stance, const Points *points, int row) {
     add_bearers(stance, hosts, bearer.row);
 }
 
-static Stance stance_of(const Points *points, int row) {
+static void add_surroundings(Stance *stance, const Points *points, int row) {
     const Window *window = points->window;
     const Host own = points->hosts[row];
-    Stance stance = stance_begin(points, row);
-    if (stance.is_too_steep)
-        return stance;
-    add_bearers(&stance, points, row);
+    add_bearers(stance, points, row);
+    if (stance->cut < INFINITY)
+        return;
     /* Hosts that meet, as floor tiles and kitchen units do, hold it up together. */
-    BucketSearch search = buckets_search(&window->host_buckets, stance.ground);
+    BucketSearch search = buckets_search(&window->host_buckets, stance->ground);
     for (int i; (i = buckets_next(&search)) >= 0;) {
         const HostMesh *host = &window->host_meshes.items[i];
         if (host->host.row != own.row || host->host.stage != own.stage)
-            add_mesh(&stance, host);
+            add_mesh(stance, host);
     }
-    return stance;
 }
 
 static RestFault fault_of(const Stance *stance) {
@@ -157,6 +161,16 @@ static RestFault fault_of(const Stance *stance) {
            : stance->cut < INFINITY                  ? REST_CRAMPED
            : !strewi_footing_holds(&stance->footing) ? REST_UNSUPPORTED
                                                      : REST_SOUND;
+}
+
+static Stance stance_of(const Points *points, int row) {
+    Stance stance = stance_begin(points, row);
+    if (!stance.is_too_steep)
+        add_surroundings(&stance, points, row);
+    stance.seeks_enclosure = fault_of(&stance) == REST_SOUND;
+    if (stance.seeks_enclosure)
+        add_surroundings(&stance, points, row);
+    return stance;
 }
 
 static void rest(Points *points) {

@@ -303,7 +303,7 @@ static void check_measured_entity(Reader *reader, const Rule *rule, const Proxim
         if (!strewi_measures_to(ruleset, rule, proximity, other))
             continue;
         is_placed = true;
-        if (rule_makes_surfaces(other))
+        if (rule_makes_slabs(other))
             strewi_error(reader->diagnostics, proximity->location,
                          "rule \"%s\" makes \"%s\" to a shape, so it has no footprint of its own; name that rule",
                          other->name, proximity->name);

@@ -2,7 +2,7 @@
 
 #include "lib/cook/demands/rooms.h"
 
-enum { MAX_MENDINGS = 4, MAX_PLACES = 8 };
+enum { MAX_MENDINGS = 4, MAX_PLACES = 8, MOST_SQUEEZED_IN = 2 };
 
 /* A piece that is demanded on the faces of walls, and fits before the middle of none, may slide along them. */
 static bool let_slide(const Census *census, const Shortfalls *shortfalls) {
@@ -53,6 +53,18 @@ static bool mend_group(const Census *census, const Trial *trial, Rearrangement *
     return false;
 }
 
+/* Another order may find room on the hosts for one or two more pieces, but not for many, unless it is mostly other
+ * things that are in the way. */
+static bool is_short_of_surface(Cook *cook, Stage *stage, const Shortfalls *shortfalls) {
+    bool lacks_many = false;
+    for (int i = 0; i < shortfalls->count; i++)
+        lacks_many |= shortfalls->items[i].missing > MOST_SQUEEZED_IN;
+    Tally tally;
+    return lacks_many && stage_has(stage, SITES_ARE_ON_MESHES) &&
+           (!strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.tally = &tally}) ||
+            tally.dropped[STEP_OVERLAP] + tally.dropped[STEP_WAY] <= tally.dropped[STEP_CROWD]);
+}
+
 Mending strewi_shortfalls_mend(const Census *census, const Trial *trial, const Shortfalls *shortfalls, int *hopeless) {
     Cook *cook = census->cook;
     Stage *stage = census->stage;
@@ -60,7 +72,7 @@ Mending strewi_shortfalls_mend(const Census *census, const Trial *trial, const S
         return MEND_NOTHING;
     if (stage->mendings == 1 && let_slide(census, shortfalls))
         return MEND_MADE;
-    if (!cook->ruleset->furnishes && !stage->advice.sliding.count)
+    if ((!cook->ruleset->furnishes && !stage->advice.sliding.count) || is_short_of_surface(cook, stage, shortfalls))
         return MEND_NOTHING;
     Rearrangement *rearrangement = strewi_rearrangement_begin(census->arena, cook, stage);
     if (!rearrangement)

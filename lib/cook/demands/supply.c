@@ -38,9 +38,10 @@ bool strewi_supply_expect(Census *census, double count) {
     const bool is_on_meshes = stage_has(stage, SITES_ARE_ON_MESHES);
     if (is_on_meshes && !measure_hosts(census))
         return false;
-    /* Few of the points on a table are on its top, and far enough from the edge. */
-    count *= is_on_meshes && stage->rule->blocks && count < FEW_RESTING ? POINTS_FOR_EACH_RESTING : 1;
     const int per = stage->rule->per;
+    /* Few of the points on a table are on its top, and far enough from the edge. */
+    if (is_on_meshes && stage->rule->blocks && count < FEW_RESTING && (!per || per == GROUP_HOST))
+        count *= POINTS_FOR_EACH_RESTING;
     const double cell = census->cook->ruleset->grid.cell;
     const double area = per == GROUP_HOST           ? stage->host_area
                         : per && per != GROUP_LEVEL ? min_of(stage->area, cell * cell)

@@ -56,11 +56,12 @@ static bool mend_group(const Census *census, const Trial *trial, Rearrangement *
 /* Another order may find room on the hosts for one or two more pieces, but not for many, unless it is mostly other
  * things that are in the way. */
 static bool is_short_of_surface(Cook *cook, Stage *stage, const Shortfalls *shortfalls) {
-    bool lacks_many = false;
+    /* A lone piece has no others to be reordered with. */
+    bool is_futile = stage->rule->count.max <= 1;
     for (int i = 0; i < shortfalls->count; i++)
-        lacks_many |= shortfalls->items[i].missing > MOST_SQUEEZED_IN;
+        is_futile |= shortfalls->items[i].missing > MOST_SQUEEZED_IN;
     Tally tally;
-    return lacks_many && stage_has(stage, SITES_ARE_ON_MESHES) &&
+    return is_futile && stage_has(stage, SITES_ARE_ON_MESHES) &&
            (!strewi_stage_sweep(cook, stage, stage->bounds, (Wanted){.tally = &tally}) ||
             tally.dropped[STEP_OVERLAP] + tally.dropped[STEP_WAY] <= tally.dropped[STEP_CROWD]);
 }

@@ -260,14 +260,26 @@ static bool is_hopeless(Rearrangement *all) {
            !all->tally.dropped[STEP_CROWD];
 }
 
+/* What lines the walls stays as it is, but is cooked at each step of the search, and its halo is many rooms wide. */
+static void confine_linings(const Rearrangement *all, bool is_confined) {
+    Scope *scope = all->cook->scope;
+    for (Stage *stage = scope->stages.items; stage < all->members.items[all->members.count - 1].stage; stage++)
+        if (stage_has(stage, SITES_LINE_WALLS)) {
+            stage->is_confined = is_confined;
+            strewi_stage_link(scope, stage);
+        }
+}
+
 bool strewi_rearrange(Rearrangement *all, const Place *place, double wanted) {
     Arena *arena = all->cook->scope->arena, *last = all->scratch;
     all->scratch = strewi_arena_create(all->arena);
     all->place = place;
     all->survivors = (Table){0};
     all->census = (Census){all->cook, .arena = all->scratch, .place = place};
+    confine_linings(all, true);
     const bool is_found = find_present(all, wanted) && !is_hopeless(all) &&
                           strewi_arrangement_find(&(Arrangement){all->present.count, place_demand, all});
+    confine_linings(all, false);
     strewi_arena_destroy(last);
     for (int i = 0; is_found && i < all->present.count; i++) {
         Member *member = all->present.items[i];

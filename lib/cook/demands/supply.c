@@ -58,6 +58,10 @@ bool strewi_supply_double(Stage *stage, double max) {
     /* A host may be so small that its points all compete, which takes time by the square of their number. */
     double rivals = stage->density *
                     min_of(stage->host_area > 0 ? stage->host_area : stage->area, stage->conflict * stage->conflict);
+    max *= stage_has(stage, SITES_ARE_ON_MESHES) && stage->rule->blocks &&
+                   max < MAX_POINTS_SOUGHT / POINTS_FOR_EACH_RESTING
+               ? POINTS_FOR_EACH_RESTING
+               : 1;
     bool may = count > 0 && count <= max && !(stage_has(stage, SITES_ARE_ON_MESHES) && rivals > ENOUGH_RIVALS);
     stage->density *= may ? 2 : 1;
     return may;

@@ -38,9 +38,10 @@ bool strewi_supply_expect(Census *census, double count) {
     const bool is_on_meshes = stage_has(stage, SITES_ARE_ON_MESHES);
     if (is_on_meshes && !measure_hosts(census))
         return false;
-    /* Few of the points on a table are on its top, and far enough from the edge. */
-    count *= is_on_meshes && stage->rule->blocks && count < FEW_RESTING ? POINTS_FOR_EACH_RESTING : 1;
     const int per = stage->rule->per;
+    /* Few of the points on a table are on its top, and far enough from the edge. */
+    if (is_on_meshes && stage->rule->blocks && count < FEW_RESTING && (!per || per == GROUP_HOST))
+        count *= POINTS_FOR_EACH_RESTING;
     const double cell = census->cook->ruleset->grid.cell;
     const double area = per == GROUP_HOST           ? stage->host_area
                         : per && per != GROUP_LEVEL ? min_of(stage->area, cell * cell)
@@ -57,6 +58,10 @@ bool strewi_supply_double(Stage *stage, double max) {
     /* A host may be so small that its points all compete, which takes time by the square of their number. */
     double rivals = stage->density *
                     min_of(stage->host_area > 0 ? stage->host_area : stage->area, stage->conflict * stage->conflict);
+    max *= stage_has(stage, SITES_ARE_ON_MESHES) && stage->rule->blocks &&
+                   max < MAX_POINTS_SOUGHT / POINTS_FOR_EACH_RESTING
+               ? POINTS_FOR_EACH_RESTING
+               : 1;
     bool may = count > 0 && count <= max && !(stage_has(stage, SITES_ARE_ON_MESHES) && rivals > ENOUGH_RIVALS);
     stage->density *= may ? 2 : 1;
     return may;

@@ -3,6 +3,13 @@
 #include "lib/sources/align.h"
 #include "lib/sources/hosts.h"
 
+/* Furniture has many sites for each piece that it places. */
+static double placed_density(const Stage *host) {
+    const double sites = stage_ground_density(host), area = bounds_area(host->bounds);
+    return host->proven && stage_has(host, SITES_ARE_FURNITURE) && area > 0 ? min_of(sites, host->chosen.count / area)
+                                                                            : sites;
+}
+
 void strewi_hosts_prepare(Scope *scope, Window *window, Stage *stage) {
     Integers *hosts = stage->state = ALLOCATE(window->arena, Integers, 1);
     stage->bounds = bounds_nowhere();
@@ -10,7 +17,7 @@ void strewi_hosts_prepare(Scope *scope, Window *window, Stage *stage) {
         if (strewi_is_host(scope, stage->rule, host->rule)) {
             PUSH(window->arena, *hosts, host->index);
             stage->bounds = bounds_union(stage->bounds, host->bounds);
-            stage->density = max_of(stage->density, stage_ground_density(host));
+            stage->density = max_of(stage->density, placed_density(host));
         }
 }
 

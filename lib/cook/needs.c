@@ -38,7 +38,7 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
     if (stage_has(stage, SITES_LINE_WALLS))
         reach += rule->bounds.max.z - rule->bounds.min.z + scope->ruleset->grid.cell;
     /* Furniture is moved by its bounds, and may slide. */
-    if (stage_has(stage, SITES_ARE_FURNITURE) || stage->advice.sliding.count) {
+    if (stage_is_fitted(stage)) {
         const double width = rule->bounds.max.x - rule->bounds.min.x, depth = rule->bounds.max.z - rule->bounds.min.z;
         reach = max_of(reach, sqrt(width * width + depth * depth)) + fabs(rule->setback) +
                 (rule->on == SITE_AROUND || rule->against > AGAINST_CORNER

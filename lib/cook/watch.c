@@ -71,6 +71,8 @@ static Sighting sighting_of(Points *points, int row, int step) {
         sighting.draws = sighting.pick.flags & (PICK_PINNED | PICK_PART) || variation_poses(&stage->rule->variation)
                              ? points->draws[row]
                              : (Draws){.scale = vector(1, 1, 1)};
+        if (stage_is_fitted(stage))
+            sighting.draws.offset = points->draws[row].offset;
         sighting.transform = points->transforms[row];
         memcpy(sighting.data, point_data(points, row),
                (size_t)points->scope->ruleset->data_names.count * sizeof(float));

@@ -183,7 +183,7 @@ static void furnish(Points *points) {
     strewi_points_narrow(points, STEP_SEATS);
 }
 
-APPLIES(has_furniture, stage_has(stage, SITES_ARE_FURNITURE) || stage->advice.sliding.count)
+APPLIES(has_furniture, stage_is_fitted(stage))
 const Operation strewi_furnish = {has_furniture, furnish, COLUMN_KEY | COLUMN_PICK | COLUMN_ANCHOR,
                                   .writes = COLUMN_TRANSFORM};
 

@@ -307,6 +307,11 @@ static inline double slide_limit(const Scope *scope, double width) {
     return width / 2 + scope->ruleset->agent.radius + scope->ruleset->grid.cell / 4;
 }
 
+/* Whether its pieces find their own offsets from their sites. */
+static inline bool stage_is_fitted(const Stage *stage) {
+    return stage_has(stage, SITES_ARE_FURNITURE) || stage->advice.sliding.count;
+}
+
 bool strewi_is_host(const Scope *scope, const Rule *rule, const Rule *other);
 
 /* Whether the sites of a later stage and of an earlier one hold only one of their entities. */

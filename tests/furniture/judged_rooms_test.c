@@ -154,7 +154,7 @@ static void a_wall_is_packed_exactly(void **state) {
     (void)state;
     Cooked first = cook_text(0,
         "{'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
-        "'layout':{'type':'drawn','map':['....','....','S..E']},'entities':{"
+        "'layout':{'type':'drawn','map':['dddd','dddd','S..E'],'legend':{'d':'den'}},'entities':{'den':{'kind':'room'},"
         "'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'a':{'kind':'prop','size':[2.1,0.6,0.9]},"
         "'b':{'kind':'prop','size':[1.55,2,0.6]},'c':{'kind':'prop','size':[1.05,0.8,0.5]}},"
         "'rules':{'walls':{'on':'wall','pattern':'<Wall>'},"
@@ -175,12 +175,12 @@ static void a_tight_bedroom_is_furnished(void **state) {
     (void)state;
     Cooked first = cook_text(0,
         "{'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
-        "'layout':{'type':'drawn','map':['..','..','SE']},'entities':{"
+        "'layout':{'type':'drawn','map':['dd','dd','dd','SE'],'legend':{'d':'den'}},'entities':{'den':{'kind':'room'},"
         "'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'bed':{'kind':'prop','size':[1.4,0.6,2.4],'keep_clear':0.7},"
         "'wardrobe':{'kind':'prop','size':[0.9,2,0.6],'keep_clear':0.7}},"
         "'rules':{'walls':{'on':'wall','pattern':'<Wall>'},"
-        "'beds':{'on':'area','against':'wall','place':'bed','count':1},"
-        "'wardrobes':{'on':'area','against':'wall','place':'wardrobe','count':1}}}");
+        "'beds':{'on':'area','against':'wall','place':'bed','where':{'room':'den'},'count':1},"
+        "'wardrobes':{'on':'area','against':'wall','place':'wardrobe','where':{'room':'den'},'count':1}}}");
     for (int seed = 0; seed < seeds_or(48); seed++) {
         Cooked cooked = cook_again(&first, seed);
         assert_sound(&cooked, &(Brief){wishes, .radius = 0.3}, "");

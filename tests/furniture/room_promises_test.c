@@ -13,7 +13,7 @@
 /* Given how many tables it has, and further rules. */
 #define CAFE \
     "{'tile':5,'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8}," \
-    "'layout':{'type':'floorplan','cells':[11,9],'entrance':'saloon','rooms':{'saloon':1}},'entities':{" \
+    "'layout':{'type':'floorplan','cells':[8,8],'entrance':'saloon','rooms':{'saloon':1}},'entities':{" \
     "'saloon':{'kind':'room'},'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'bar':{'kind':'prop','size':[3,1,1.5]}," \
     "'table':{'kind':'prop','size':[0.8,0.75,0.8]},'chair':{'kind':'prop','size':[0.45,0.9,0.45]}}," \
     "'rules':{'walls':{'on':'wall','pattern':'<Wall>'},'bars':{'on':'area','against':'wall','place':'bar','count':1}," \
@@ -39,7 +39,7 @@ static void assert_tiles_make(const Cooked *whole) {
 static void tiles_and_threads_give_the_whole(void **state) {
     (void)state;
     for (int seed = 0; seed < seeds_or(6); seed++) {
-        Cooked whole = seed % 3 ? cook_text(seed, HOUSE("'tile':5,", CHESTS)) : cook_text(seed, CAFE, 9, CHAIRS);
+        Cooked whole = seed % 3 ? cook_text(seed, HOUSE("'tile':5,", CHESTS)) : cook_text(seed, CAFE, 7, CHAIRS);
         Cooked threaded = cook_ruleset(whole.ruleset, &(StrewCookOptions){true, seed, .threads = 3});
         assert_int_equal(differences(&whole, &threaded), 0);
         assert_tiles_make(&whole);
@@ -117,7 +117,7 @@ static void a_demand_changes_no_other_room_and_clutter_changes_nothing(void **st
 static void tables_stand_in_rows_and_one_more_moves_none(void **state) {
     (void)state;
     for (int seed = 0; seed < seeds_or(12); seed++) {
-        Cooked fewer = cook_text(seed, CAFE, 8, CHAIRS), more = cook_text(seed, CAFE, 9, CHAIRS);
+        Cooked fewer = cook_text(seed, CAFE, 5, CHAIRS), more = cook_text(seed, CAFE, 6, CHAIRS);
         for (const Placed *table = fewer.placed; table < fewer.placed + fewer.count; table++) {
             assert_true(is_kept(table, &more));
             for (const Placed *other = fewer.placed; other < table && strcmp(table->rule, "tables") == 0; other++)

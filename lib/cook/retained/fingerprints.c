@@ -208,6 +208,8 @@ static uint64_t rule_hash(Closure *closure, const Stage *stage) {
     /* Hand edits can change these for the whole rule. */
     uint64_t derived = hash_pair(rule->data, rule->blocks | rule->has_gaps << 1 | rule->has_parts << 2,
                                  (int)rule->origin << 1 | stage->manual);
+    /* So can the rules that go round its pieces. */
+    derived = hash_number(hash_join(derived, (uint64_t)rule->on), rule->seating);
     return join_json(hash_join(closure->sum + derived, stage->hash), rule->variation.json);
 }
 

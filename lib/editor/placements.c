@@ -1,6 +1,7 @@
 /* The actions on one placement. */
 #include "lib/editor/editor.h"
 #include "lib/explain/why.h"
+#include "lib/operations/figures.h"
 
 enum { MAX_LISTED = 8, MAX_REROLLS = 24 };
 
@@ -245,18 +246,20 @@ static bool nudge_placement(Target *target) {
     return commit_entry(target);
 }
 
-static bool check_swap(const Editor *editor) {
+/* Returns NULL after an error. */
+static const Entity *entity_to_swap_in(const Editor *editor) {
     const Ruleset *ruleset = editor->loaded;
     Suggestion suggestion = {.misspelt = editor->action->entity ? editor->action->entity : ""};
     for (int i = 0; i < ruleset->entity_count; i++) {
         if (ruleset->entities[i].is_zone)
             continue;
         if (strcmp(ruleset->entities[i].level.name, suggestion.misspelt) == 0)
-            return true;
+            return &ruleset->entities[i];
         strewi_suggestion_offer(&suggestion, ruleset->entities[i].level.name);
     }
-    return strewi_error(editor->diagnostics, NOWHERE, "there is no entity \"%s\" to swap in%s", suggestion.misspelt,
-                        strewi_suggestion_text(editor->arena, &suggestion));
+    strewi_error(editor->diagnostics, NOWHERE, "there is no entity \"%s\" to swap in%s", suggestion.misspelt,
+                 strewi_suggestion_text(editor->arena, &suggestion));
+    return NULL;
 }
 
 /* Pins what a trial has drawn, which changes nothing. */
@@ -270,16 +273,26 @@ static bool swap_placement(Target *target) {
     Editor *editor = target->editor;
     const Json *old = strewi_written(&target->entry, "swap");
     Scene scene;
-    if (!check_swap(editor))
+    const Entity *entity = entity_to_swap_in(editor);
+    if (!entity)
         return false;
     record_pin(target, &target->scene, target->sighting);
     if (old && strcmp(old->text, editor->action->entity) == 0)
         return commit_entry(target);
     strewi_field_set(editor->arena, &target->entry, "swap", json_text(editor->action->entity));
+    Sighting swapped = *target->sighting;
+    const Scope *scope = editor->before.cook->scope;
+    const Stage *stage = &scope->stages.items[swapped.stage];
+    const bool is_furniture = stage_has(stage, SITES_ARE_FURNITURE) && swapped.step == STEP_COUNT && !(swapped.pick.flags & PICK_PART);
+    if (is_furniture)
+        swapped.draws.offset = strewi_furniture_offset(stage->rule, &swapped.draws, scope_entity(scope, swapped.pick.entity), entity);
     /* The new entity draws its own data and parts. */
-    if (target->sighting->step == STEP_COUNT)
-        strewi_field_set(editor->arena, &target->entry, "pin", strewi_own_pin(&target->scene, target->sighting, false));
-    return try_entry(target, false, &scene) ? keep_trial(target, &scene) : strewi_version_fail(editor, &editor->after);
+    if (swapped.step == STEP_COUNT)
+        strewi_field_set(editor->arena, &target->entry, "pin", strewi_own_pin(&target->scene, &swapped, false));
+    /* Furniture looks for its place again if it belongs in a corner, or does not fit where the old piece stood. */
+    const bool is_made = (!(is_furniture && stage->rule->against == AGAINST_CORNER) && try_entry(target, false, &scene)) ||
+                         (is_furniture && try_entry(target, true, &scene));
+    return is_made ? keep_trial(target, &scene) : strewi_version_fail(editor, &editor->after);
 }
 
 /* A draw with which it would not fit is passed over. */

@@ -27,6 +27,10 @@ const char *strewi_burial_figures(Arena *arena, Points *points, int row, int ste
 /* competition.c: STEP_CROWD */
 const char *strewi_crowd_figures(Arena *arena, Points *points, int row);
 
+/* furnish.c: the offset at which another entity has its back, or whatever else its rule holds it by, where `from` has
+ * with these draws. */
+Vector strewi_furniture_offset(const Rule *rule, const Draws *draws, const Entity *from, const Entity *to);
+
 /* furnish.c: STEP_BERTH, in metres. */
 typedef struct {
     double width, depth; /* that the piece needs, with what it keeps clear */

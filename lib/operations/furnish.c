@@ -195,6 +195,19 @@ BerthFigures strewi_berth_figures(Points *points, int row) {
                           strewi_berth_longest(points->window, points->stage, &berth)};
 }
 
+static Vector hold_of(const Rule *rule, const Draws *draws, const Entity *entity) {
+    const Box box = strewi_box_transform(entity->bounds, vector(0, 0, 0), strewi_draws_rotation(draws, NULL), draws->scale);
+    if (box_is_empty(entity->bounds))
+        return vector(0, 0, 0);
+    const Vector middle = glms_vec3_center(box.min, box.max);
+    return vector(middle.x, rule->on == SITE_AGAINST && rule->against == AGAINST_CEILING ? box.max.y : rule->hang.max > 0 ? middle.y : 0,
+                  rule->on == SITE_AROUND ? box.max.z : rule_backs_onto_walls(rule) ? box.min.z : middle.z);
+}
+
+Vector strewi_furniture_offset(const Rule *rule, const Draws *draws, const Entity *from, const Entity *to) {
+    return glms_vec3_add(draws->offset, glms_vec3_sub(hold_of(rule, draws, from), hold_of(rule, draws, to)));
+}
+
 /* Ranks are draws until now, as `chance` needs them to be. */
 static void prefer(Points *points) {
     points->stage->source->prefer(points);

@@ -169,7 +169,7 @@ static void a_wall_is_packed_exactly(void **state) {
     cooked_free(&first);
 }
 
-/* The bed and what it keeps clear take the room's whole length, and with the wardrobe its whole width. */
+/* The bed only fits lengthways, and with the wardrobe it takes the room's whole width. */
 static void a_tight_bedroom_is_furnished(void **state) {
     static const Wish wishes[] = {{"beds", AT_WALL, .keep_clear = 0.7}, {"wardrobes", AT_WALL, .keep_clear = 0.7}, {0}};
     (void)state;

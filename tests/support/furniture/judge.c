@@ -105,7 +105,7 @@ static int cell_of(const Scene *scene, Spot spot, int tier) {
 static bool is_in_wall(const Scene *scene, const Block *piece, Spot spot) {
     for (const Block *block = scene->blocks; block < scene->end; block++)
         if (!block->wish && block->bottom < piece->top && block->top > piece->bottom + SLACK &&
-            !(piece->wish->hang > 0 && is_named(block, "Window")) && distance_to(block, spot) < SLACK)
+            !is_named(block, "Post") && !(piece->wish->hang > 0 && is_named(block, "Window")) && distance_to(block, spot) < SLACK)
             return true;
     return false;
 }
@@ -201,11 +201,13 @@ static const char *judge_block(const Scene *scene, const Block *block) {
     return found || block->wish->keep_clear <= 0 ? found : judge_clearing(scene, block, 1, block->wish->keep_clear, 0);
 }
 
+typedef enum { FREE, BLOCKED, REACHED } Pixel;
+
 /* Where the middle of the agent can be on one tier. It is slimmer by what the pixels could miss. */
 typedef struct {
     Spot origin;
     int width, depth;
-    enum { FREE, BLOCKED, REACHED } *pixels;
+    Pixel *pixels;
 } Flood;
 
 static int pixel_of(const Flood *flood, Spot spot) {
@@ -249,11 +251,27 @@ static Flood flood_of(const Scene *scene, int tier) {
     return flood;
 }
 
-static void spread(Flood *flood, Spot start) {
+/* A pixel in this state, within `slack` of a spot along both axes; or -1. */
+static int find_pixel(const Flood *flood, Pixel state, Spot spot, double slack) {
+    const int middle = pixel_of(flood, spot), reach = (int)(slack / PIXEL);
+    for (int z = -reach; z <= reach; z++)
+        for (int x = -reach; x <= reach; x++)
+            if (flood->pixels[middle + z * flood->width + x] == state)
+                return middle + z * flood->width + x;
+    return -1;
+}
+
+static bool is_reached(const Flood *flood, Spot spot, double slack) {
+    return find_pixel(flood, REACHED, spot, slack) >= 0;
+}
+
+static void spread(Flood *flood, int start) {
+    if (start < 0)
+        return;
     const int size = flood->width * flood->depth, steps[] = {-1, 1, -flood->width, flood->width};
     int *queue = malloc(sizeof *queue * (size_t)size), count = 0;
     assert_non_null(queue);
-    queue[count++] = pixel_of(flood, start);
+    queue[count++] = start;
     flood->pixels[queue[0]] = REACHED;
     for (int next = 0; next < count; next++)
         for (int i = 0; i < 4; i++) {
@@ -264,16 +282,6 @@ static void spread(Flood *flood, Spot start) {
             }
         }
     free(queue);
-}
-
-/* Within `slack` along both axes. */
-static bool is_reached(const Flood *flood, Spot spot, double slack) {
-    const int middle = pixel_of(flood, spot), reach = (int)(slack / PIXEL);
-    for (int z = -reach; z <= reach; z++)
-        for (int x = -reach; x <= reach; x++)
-            if (flood->pixels[middle + z * flood->width + x] == REACHED)
-                return true;
-    return false;
 }
 
 static Spot middle_of(const StrewLayout *layout, int cell) {
@@ -314,7 +322,7 @@ static const char *judge_doorways(const Scene *scene, const Flood *flood, int ti
 
 static const char *judge_reach(const Scene *scene, int tier) {
     Flood flood = flood_of(scene, tier);
-    spread(&flood, start_of(scene, tier));
+    spread(&flood, find_pixel(&flood, FREE, start_of(scene, tier), scene->brief->radius / 2));
     const char *found = judge_doorways(scene, &flood, tier);
     for (const Block *block = scene->blocks; block < scene->end && !found; block++)
         if (block->wish && block->wish->keep_clear > 0 && tier_of(scene, block) == tier &&

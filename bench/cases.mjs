@@ -163,6 +163,7 @@ export const cases = [
     ["csv", "maze.csv"],
     ["svg", "maze.svg"],
   ].map(([name, output, ...options]) => ({ name: `export-${name}`, ruleset: "maze.jsonc", output, options, mostBytes: 100, peers: [] })),
+  { name: "flats", ruleset: "flats.jsonc", options: [], peers: [] },
   {
     name: "rooms",
     ruleset: "rooms.jsonc",

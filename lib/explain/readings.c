@@ -57,7 +57,7 @@ static double read_row(Gauge *gauge, Arena *scratch, const Points *points, int r
     const Clause *clause = &gauge->input.clause;
     LoneSite lone;
     const Rows own = strewi_lone_site(&lone, points->window, points->stage, site);
-    lone.host = (Host){site->item, site->host_stage, site->host_entity};
+    lone.host = points->hosts[row];
     if (points->columns & COLUMN_CONTACT)
         lone.contact = points->contacts[row];
     /* A message names a building by the cell at hand, which would make many of one. */
@@ -82,6 +82,7 @@ static void read_rows(void *context, Points *points) {
     Gauge *gauge = context;
     Arena *scratch = strewi_arena_create(points->window->arena);
     points_need(points, COLUMN_SITE | COLUMN_ANCHOR);
+    points_need(points, COLUMN_HOST);
     for (int row = 0; row < points->count; row++) {
         const double value = is_shown(points, row) ? read_row(gauge, scratch, points, row) : NAN;
         if (isnan(value))

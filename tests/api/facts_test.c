@@ -71,6 +71,17 @@ static void numbers_are_those_of_the_site_before_it_is_posed(void **state) {
     cooked_free(&cooked);
 }
 
+static void a_placement_has_the_data_of_its_own_host(void **state) {
+    (void)state;
+    Cooked cooked =
+        cook_text(3, "{" HILL ", 'entities': {'post': {}, 'bulb': {}, 'lamp': {'parts': ['bulb', 'bulb']}}, 'rules': {"
+                     "'posts': {'on': 'area', 'shape': 'land', 'place': 'post', 'count': 60, 'data': {'age': [0, 1]}},"
+                     "'lamps': {'on': 'placement', 'place': 'lamp', 'where': {'rule': 'posts'}, 'chance': 0.5,"
+                     " 'data': {'age': 5, 'old': '=data.age'}}}}");
+    assert_fact_is_datum(&cooked, "data.age", "old", cooked_count(&cooked, "lamps", NULL));
+    cooked_free(&cooked);
+}
+
 static void a_surface_has_the_facts_of_its_triangle_and_its_host(void **state) {
     (void)state;
     Cooked cooked =
@@ -206,6 +217,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_list_has_the_facts_of_the_rules_sites),
         cmocka_unit_test(numbers_are_those_of_the_site_before_it_is_posed),
+        cmocka_unit_test(a_placement_has_the_data_of_its_own_host),
         cmocka_unit_test(a_surface_has_the_facts_of_its_triangle_and_its_host),
         cmocka_unit_test(names_are_texts_and_a_site_with_none_is_left_out),
         cmocka_unit_test(words_and_flags_agree_with_filters),

@@ -23,6 +23,7 @@ typedef struct {
     int *areas;       /* for each space */
     bool *is_content; /* it has a way to a room that it joins */
     int *ways_in;     /* for each space, the cell plus one at which it is entered, once that is known */
+    int *corners;     /* for each space, how many doorways are in its corners */
     uint8_t *jambs;   /* for each vertex, how many doorways end there */
     uint8_t *doors;   /* for each cell, its sides that have a doorway */
 } Doorways;
@@ -76,11 +77,23 @@ static int jamb_of(const Doorways *doorways, Side side, int end) {
     return row * (width + 1) + side.cell % width + (corner == 1 || corner == 2);
 }
 
+static bool is_in_corner(const Doorways *doorways, int cell, int direction) {
+    const int space = floor_owner(doorways, cell);
+    return floor_owner(doorways, beside(doorways, cell, (direction + 1) & 3)) != space ||
+           floor_owner(doorways, beside(doorways, cell, (direction + 3) & 3)) != space;
+}
+
+static void mark_side(Doorways *doorways, int cell, int direction) {
+    doorways->doors[cell] |= (uint8_t)(1 << direction);
+    if (floor_owner(doorways, cell) >= 0)
+        doorways->corners[floor_owner(doorways, cell)] += is_in_corner(doorways, cell, direction);
+}
+
 static void mark_doorway(Doorways *doorways, Side side) {
     const int beyond = beside(doorways, side.cell, side.direction);
-    doorways->doors[side.cell] |= (uint8_t)(1 << side.direction);
+    mark_side(doorways, side.cell, side.direction);
     if (beyond >= 0)
-        doorways->doors[beyond] |= (uint8_t)(1 << opposite(side.direction));
+        mark_side(doorways, beyond, opposite(side.direction));
     for (int end = 0; end < 2; end++)
         doorways->jambs[jamb_of(doorways, side, end)]++;
 }
@@ -101,6 +114,8 @@ static double rate_side(const Doorways *doorways, Side side) {
     const bool is_passage = doorways->building->spaces.items[space].is_passage;
     int nearest = FARTHEST;
     double cost = doorways->doors[side.cell] ? (is_passage ? 0.2 : 3) : 0;
+    /* A room keeps a corner for what belongs in one. */
+    cost += doorways->corners[space] == 3 && is_in_corner(doorways, side.cell, side.direction) ? 3 : 0;
     for (int turn = 1; turn < 4; turn += 2) {
         int run = 0;
         for (int cell = side.cell; run < FARTHEST; run++) {
@@ -198,6 +213,7 @@ bool strewi_building_place_doorways(Building *building) {
     Doorways doorways = {building, storeys, .size = storeys->size[0] * storeys->size[1]};
     doorways.firsts = ALLOCATE(building->arena, int, count);
     doorways.areas = ALLOCATE(building->arena, int, count);
+    doorways.corners = ALLOCATE(building->arena, int, count);
     doorways.ways_in = ALLOCATE(building->arena, int, count);
     doorways.jambs =
         ALLOCATE(building->arena, uint8_t, (int64_t)(storeys->size[0] + 1) * (storeys->size[1] + 1) * tiers);

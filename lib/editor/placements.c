@@ -283,15 +283,18 @@ static bool swap_placement(Target *target) {
     Sighting swapped = *target->sighting;
     const Scope *scope = editor->before.cook->scope;
     const Stage *stage = &scope->stages.items[swapped.stage];
-    const bool is_furniture = stage_has(stage, SITES_ARE_FURNITURE) && swapped.step == STEP_COUNT && !(swapped.pick.flags & PICK_PART);
+    const bool is_furniture =
+        stage_has(stage, SITES_ARE_FURNITURE) && swapped.step == STEP_COUNT && !(swapped.pick.flags & PICK_PART);
     if (is_furniture)
-        swapped.draws.offset = strewi_furniture_offset(stage->rule, &swapped.draws, scope_entity(scope, swapped.pick.entity), entity);
+        swapped.draws.offset =
+            strewi_furniture_offset(stage->rule, &swapped.draws, scope_entity(scope, swapped.pick.entity), entity);
     /* The new entity draws its own data and parts. */
     if (swapped.step == STEP_COUNT)
         strewi_field_set(editor->arena, &target->entry, "pin", strewi_own_pin(&target->scene, &swapped, false));
     /* Furniture looks for its place again if it belongs in a corner, or does not fit where the old piece stood. */
-    const bool is_made = (!(is_furniture && stage->rule->against == AGAINST_CORNER) && try_entry(target, false, &scene)) ||
-                         (is_furniture && try_entry(target, true, &scene));
+    const bool is_made =
+        (!(is_furniture && stage->rule->against == AGAINST_CORNER) && try_entry(target, false, &scene)) ||
+        (is_furniture && try_entry(target, true, &scene));
     return is_made ? keep_trial(target, &scene) : strewi_version_fail(editor, &editor->after);
 }
 

@@ -196,12 +196,18 @@ BerthFigures strewi_berth_figures(Points *points, int row) {
 }
 
 static Vector hold_of(const Rule *rule, const Draws *draws, const Entity *entity) {
-    const Box box = strewi_box_transform(entity->bounds, vector(0, 0, 0), strewi_draws_rotation(draws, NULL), draws->scale);
+    const Box box =
+        strewi_box_transform(entity->bounds, vector(0, 0, 0), strewi_draws_rotation(draws, NULL), draws->scale);
     if (box_is_empty(entity->bounds))
         return vector(0, 0, 0);
     const Vector middle = glms_vec3_center(box.min, box.max);
-    return vector(middle.x, rule->on == SITE_AGAINST && rule->against == AGAINST_CEILING ? box.max.y : rule->hang.max > 0 ? middle.y : 0,
-                  rule->on == SITE_AROUND ? box.max.z : rule_backs_onto_walls(rule) ? box.min.z : middle.z);
+    return vector(middle.x,
+                  rule->on == SITE_AGAINST && rule->against == AGAINST_CEILING ? box.max.y
+                  : rule->hang.max > 0                                         ? middle.y
+                                                                               : 0,
+                  rule->on == SITE_AROUND       ? box.max.z
+                  : rule_backs_onto_walls(rule) ? box.min.z
+                                                : middle.z);
 }
 
 Vector strewi_furniture_offset(const Rule *rule, const Draws *draws, const Entity *from, const Entity *to) {

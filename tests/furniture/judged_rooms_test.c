@@ -61,54 +61,53 @@ static void the_judge_sees_a_centimetre(void **state) {
 }
 
 /* The entity "sofa" has its pivot well outside it. */
-#define PIECES \
-    "'slab':{'kind':'floor'},'Wall':{'kind':'wall','size':[1.2,2.6,<<0.1|0.24|0.5>>]}," \
-    "'bed':{'kind':'prop','size':[1.4,0.6,2],'keep_clear':0.6,'variants':['bed','cot']}," \
-    "'cot':{'kind':'prop','size':[0.8,0.5,1.6],'keep_clear':0.6}," \
-    "'wardrobe':{'kind':'prop','size':[<<0.6|1|1.5>>,2,0.6],'keep_clear':0.7}," \
-    "'sofa':{'kind':'prop','keep_clear':0.6,'parts':[{'place':'seat','offset':[<<1.3|-0.4>>,0,<<0.9|-0.7>>]}]}," \
-    "'seat':{'kind':'prop','size':[1.5,0.8,0.7]},'chest':{'kind':'prop','size':[0.4,0.5,0.9]}," \
-    "'plant':{'kind':'prop','size':[0.4,1.2,0.4]},'table':{'kind':'prop','size':[<<0.8|1.4>>,0.75,0.8]}," \
+#define PIECES                                                                                                         \
+    "'slab':{'kind':'floor'},'Wall':{'kind':'wall','size':[1.2,2.6,<<0.1|0.24|0.5>>]},"                                \
+    "'bed':{'kind':'prop','size':[1.4,0.6,2],'keep_clear':0.6,'variants':['bed','cot']},"                              \
+    "'cot':{'kind':'prop','size':[0.8,0.5,1.6],'keep_clear':0.6},"                                                     \
+    "'wardrobe':{'kind':'prop','size':[<<0.6|1|1.5>>,2,0.6],'keep_clear':0.7},"                                        \
+    "'sofa':{'kind':'prop','keep_clear':0.6,'parts':[{'place':'seat','offset':[<<1.3|-0.4>>,0,<<0.9|-0.7>>]}]},"       \
+    "'seat':{'kind':'prop','size':[1.5,0.8,0.7]},'chest':{'kind':'prop','size':[0.4,0.5,0.9]},"                        \
+    "'plant':{'kind':'prop','size':[0.4,1.2,0.4]},'table':{'kind':'prop','size':[<<0.8|1.4>>,0.75,0.8]},"              \
     "'chair':{'kind':'prop','size':[0.45,0.9,0.45]},'picture':{'size':[0.8,0.6,0.03]},'lamp':{'size':[0.4,0.3,0.4]},"
-#define FURNISHING(area) \
-    "'beds':{" area "'place':'bed*','against':'wall','count':1}," \
-    "'wardrobes':{" area "'place':'wardrobe','against':'wall','scale':<<1|[0.7,1.1]>>,'count':1}," \
-    "'sofas':{" area "'place':'sofa','against':'wall','count':1}," \
-    "'chests':{" area "'place':'chest','against':'wall','yaw':90,'setback':0.1,<<'count':1|'density':0.2|'spacing':3>>}," \
-    "'plants':{" area "'place':'plant','against':'corner',<<'count':1|'chance':0.6>>}," \
-    "'tables':{" area "'place':'table','against':'nothing','count':1}," \
-    "'chairs':{'on':'around','place':'chair','where':{'rule':'tables'},'setback':-0.1,'per':'host','count':<<2|4>>}," \
-    "'pictures':{" area "'place':'picture','against':'wall','hang':1.5,'count':2}," \
+#define FURNISHING(area)                                                                                               \
+    "'beds':{" area "'place':'bed*','against':'wall','count':1},"                                                      \
+    "'wardrobes':{" area "'place':'wardrobe','against':'wall','scale':<<1|[0.7,1.1]>>,'count':1},"                     \
+    "'sofas':{" area "'place':'sofa','against':'wall','count':1},"                                                     \
+    "'chests':{" area                                                                                                  \
+    "'place':'chest','against':'wall','yaw':90,'setback':0.1,<<'count':1|'density':0.2|'spacing':3>>},"                \
+    "'plants':{" area "'place':'plant','against':'corner',<<'count':1|'chance':0.6>>},"                                \
+    "'tables':{" area "'place':'table','against':'nothing','count':1},"                                                \
+    "'chairs':{'on':'around','place':'chair','where':{'rule':'tables'},'setback':-0.1,'per':'host','count':<<2|4>>},"  \
+    "'pictures':{" area "'place':'picture','against':'wall','hang':1.5,'count':2},"                                    \
     "'lamps':{" area "'place':'lamp','against':'ceiling','count':1},"
 
-static const Wish random_wishes[] = {{"beds", AT_WALL, .keep_clear = 0.6},
-                                     {"wardrobes", AT_WALL, .keep_clear = 0.7},
-                                     {"sofas", AT_WALL, .keep_clear = 0.6},
-                                     {"chests", AT_WALL, .setback = 0.1, .quarter_turns = 1},
-                                     {"plants", .stance = IN_CORNER},
-                                     {"tables", .stance = STANDS_FREE},
-                                     {"chairs", AT_TABLE, .setback = -0.1},
-                                     {"pictures", AT_WALL, .hang = 1.5},
-                                     {"lamps", .stance = ON_CEILING},
-                                     {0}};
+static const Wish random_wishes[] = {
+    {"beds", AT_WALL, .keep_clear = 0.6},  {"wardrobes", AT_WALL, .keep_clear = 0.7},
+    {"sofas", AT_WALL, .keep_clear = 0.6}, {"chests", AT_WALL, .setback = 0.1, .quarter_turns = 1},
+    {"plants", .stance = IN_CORNER},       {"tables", .stance = STANDS_FREE},
+    {"chairs", AT_TABLE, .setback = -0.1}, {"pictures", AT_WALL, .hang = 1.5},
+    {"lamps", .stance = ON_CEILING},       {0}};
 
 static void random_rooms_are_sound(void **state) {
     (void)state;
     for (int seed = 0; seed < seeds_or(40); seed++) {
         Dice dice = {(uint64_t)seed};
         RandomLevel level = {0};
-        random_text_add(&dice, &level,
-                        "{'grid':{'cell':<<1.2|1.5|2>>,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
-                        "'layout':{'type':'floorplan','cells':[<<13|14>>,<<7|8>>],'tiers':<<1|2>>,'entrance':'hall','rooms':{"
-                        "'hall':{'share':1},'den':{'count':2,'share':3,'min_cells':[5,5]}}},"
-                        "'entities':{'hall':{'kind':'room'},'den':{'kind':'room'}," PIECES
-                        "'Window':{'kind':'wall','keep_clear':[0.5,1],'size':[1.2,2.6,0.1]},"
-                        "'Frame':{'kind':'wall','size':[1.2,2.6,0.1],'gap':[0.9,2.1]},"
-                        "'Post':{'kind':'cap','size':[0.55,2.6,0.55]}},'rules':{"
-                        "'walls':{'on':'wall','pattern':'<Wall>'},<<|'floors':{'on':'floor','place':'slab'},>>"
-                        "<<|'posts':{'on':'corner','place':'Post'},>><<|'frames':{'on':'doorway','place':'Frame'},>>");
+        random_text_add(
+            &dice, &level,
+            "{'grid':{'cell':<<1.2|1.5|2>>,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
+            "'layout':{'type':'floorplan','cells':[<<13|14>>,<<7|8>>],'tiers':<<1|2>>,'entrance':'hall','rooms':{"
+            "'hall':{'share':1},'den':{'count':2,'share':3,'min_cells':[5,5]}}},"
+            "'entities':{'hall':{'kind':'room'},'den':{'kind':'room'}," PIECES
+            "'Window':{'kind':'wall','keep_clear':[0.5,1],'size':[1.2,2.6,0.1]},"
+            "'Frame':{'kind':'wall','size':[1.2,2.6,0.1],'gap':[0.9,2.1]},"
+            "'Post':{'kind':'cap','size':[0.55,2.6,0.55]}},'rules':{"
+            "'walls':{'on':'wall','pattern':'<Wall>'},<<|'floors':{'on':'floor','place':'slab'},>>"
+            "<<|'posts':{'on':'corner','place':'Post'},>><<|'frames':{'on':'doorway','place':'Frame'},>>");
         if (strstr(level.text, "2.6,0.1]},'bed'"))
-            random_text_add(&dice, &level, "'windows':{'on':'face','place':'Window','where':{'behind':'nothing'},'count':6},");
+            random_text_add(&dice, &level,
+                            "'windows':{'on':'face','place':'Window','where':{'behind':'nothing'},'count':6},");
         random_text_add(&dice, &level, FURNISHING("'on':'area','where':{'room':'den'},") "}}");
         Cooked cooked = try_cook(&(StrewCookOptions){true, seed, .threads = 1}, "%s", level.text);
         if (!cooked.level)
@@ -138,8 +137,9 @@ static void polygons_are_sound(void **state) {
         random_text_add(&dice, &level, "{'grid':{'height':2.6},'agent':{'radius':0.3,'height':1.8},'shapes':{'den':{");
         random_text_add(&dice, &level, rooms[index].shape);
         random_text_add(&dice, &level,
-                        "}},'entities':{" PIECES "},'rules':{'walls':{'on':'wall','shape':'den','pattern':'<Wall>'},"
-                        FURNISHING("'on':'area','shape':'den',") "}}");
+                        "}},'entities':{" PIECES
+                        "},'rules':{'walls':{'on':'wall','shape':'den','pattern':'<Wall>'}," FURNISHING(
+                            "'on':'area','shape':'den',") "}}");
         Cooked cooked = try_cook(&(StrewCookOptions){true, seed, .threads = 1}, "%s", level.text);
         if (!cooked.level)
             fail_msg("seed %d: %s\n%s", seed, cooked.messages, level.text);
@@ -152,7 +152,8 @@ static void polygons_are_sound(void **state) {
 static void a_wall_is_packed_exactly(void **state) {
     static const Wish wishes[] = {{"a", .stance = AT_WALL}, {"b", .stance = AT_WALL}, {"c", .stance = AT_WALL}, {0}};
     (void)state;
-    Cooked first = cook_text(0,
+    Cooked first = cook_text(
+        0,
         "{'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
         "'layout':{'type':'drawn','map':['dddd','dddd','S..E'],'legend':{'d':'den'}},'entities':{'den':{'kind':'room'},"
         "'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'a':{'kind':'prop','size':[2.1,0.6,0.9]},"
@@ -173,7 +174,8 @@ static void a_wall_is_packed_exactly(void **state) {
 static void a_tight_bedroom_is_furnished(void **state) {
     static const Wish wishes[] = {{"beds", AT_WALL, .keep_clear = 0.7}, {"wardrobes", AT_WALL, .keep_clear = 0.7}, {0}};
     (void)state;
-    Cooked first = cook_text(0,
+    Cooked first = cook_text(
+        0,
         "{'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8},"
         "'layout':{'type':'drawn','map':['dd','dd','dd','SE'],'legend':{'d':'den'}},'entities':{'den':{'kind':'room'},"
         "'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'bed':{'kind':'prop','size':[1.4,0.6,2.4],'keep_clear':0.7},"
@@ -192,8 +194,8 @@ static void a_tight_bedroom_is_furnished(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_house_is_sound_on_every_seed), cmocka_unit_test(the_judge_sees_a_centimetre),
-        cmocka_unit_test(random_rooms_are_sound), cmocka_unit_test(polygons_are_sound),
-        cmocka_unit_test(a_wall_is_packed_exactly), cmocka_unit_test(a_tight_bedroom_is_furnished),
+        cmocka_unit_test(random_rooms_are_sound),           cmocka_unit_test(polygons_are_sound),
+        cmocka_unit_test(a_wall_is_packed_exactly),         cmocka_unit_test(a_tight_bedroom_is_furnished),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

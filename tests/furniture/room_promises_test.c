@@ -8,14 +8,15 @@
 
 #define EDIT_FILE STREW_SCRATCH_FOLDER "/room_promises_test.edits.jsonc"
 #define EDITED_HOUSE HOUSE("'edits':'room_promises_test.edits.jsonc',", "")
-#define CHESTS "'chests':{'on':'area','against':'wall','place':'stove','where':{'room':'bedroom'},'per':'room','count':1},"
+#define CHESTS                                                                                                         \
+    "'chests':{'on':'area','against':'wall','place':'stove','where':{'room':'bedroom'},'per':'room','count':1},"
 
 /* Given how many tables it has, and further rules. */
-#define CAFE \
-    "{'tile':5,'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8}," \
-    "'layout':{'type':'floorplan','cells':[8,8],'entrance':'saloon','rooms':{'saloon':1}},'entities':{" \
-    "'saloon':{'kind':'room'},'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'bar':{'kind':'prop','size':[3,1,1.5]}," \
-    "'table':{'kind':'prop','size':[0.8,0.75,0.8]},'chair':{'kind':'prop','size':[0.45,0.9,0.45]}}," \
+#define CAFE                                                                                                           \
+    "{'tile':5,'grid':{'cell':1.2,'height':2.6},'agent':{'radius':0.3,'height':1.8},"                                  \
+    "'layout':{'type':'floorplan','cells':[8,8],'entrance':'saloon','rooms':{'saloon':1}},'entities':{"                \
+    "'saloon':{'kind':'room'},'Wall':{'kind':'wall','size':[1.2,2.6,0.1]},'bar':{'kind':'prop','size':[3,1,1.5]},"     \
+    "'table':{'kind':'prop','size':[0.8,0.75,0.8]},'chair':{'kind':'prop','size':[0.45,0.9,0.45]}},"                   \
     "'rules':{'walls':{'on':'wall','pattern':'<Wall>'},'bars':{'on':'area','against':'wall','place':'bar','count':1}," \
     "'tables':{'on':'area','against':'nothing','place':'table','count':%d},%s}}"
 #define CHAIRS "'chairs':{'on':'around','place':'chair','where':{'rule':'tables'},'per':'host','count':4},"
@@ -49,8 +50,8 @@ static void tiles_and_threads_give_the_whole(void **state) {
 }
 
 static void assert_recooks(const Cooked *from, const Cooked *to) {
-    StrewLevel *level =
-        strew_recook(from->level, to->ruleset, &(StrewCookOptions){true, strew_level_seed(to->level), .threads = 1}, NULL);
+    StrewLevel *level = strew_recook(from->level, to->ruleset,
+                                     &(StrewCookOptions){true, strew_level_seed(to->level), .threads = 1}, NULL);
     assert_non_null(level);
     assert_int_equal(strew_level_hash(level), strew_level_hash(to->level));
     strew_level_free(level);
@@ -61,7 +62,8 @@ static void assert_recook_each_other(Cooked first, Cooked second) {
     Cooked both[] = {first, second};
     for (int i = 0; i < 2; i++) {
         Cooked retained = both[i];
-        retained.level = strew_recook(NULL, retained.ruleset, &(StrewCookOptions){true, strew_level_seed(first.level), .threads = 1}, NULL);
+        retained.level = strew_recook(NULL, retained.ruleset,
+                                      &(StrewCookOptions){true, strew_level_seed(first.level), .threads = 1}, NULL);
         assert_recooks(&retained, &both[!i]);
         strew_level_free(retained.level);
     }
@@ -100,8 +102,9 @@ static void a_demand_changes_no_other_room_and_clutter_changes_nothing(void **st
     (void)state;
     for (int seed = 0; seed < seeds_or(24); seed++) {
         Cooked plain = cook_text(seed, HOUSE("", "")), fuller = cook_text(seed, HOUSE("", CHESTS));
-        Cooked cluttered = cook_text(seed, HOUSE("", "'a':{'on':'area','against':'wall','place':'wardrobe','density':2,'priority':9},"
-                                                     "'b':{'on':'area','place':'plant','density':2},"));
+        Cooked cluttered =
+            cook_text(seed, HOUSE("", "'a':{'on':'area','against':'wall','place':'wardrobe','density':2,'priority':9},"
+                                      "'b':{'on':'area','place':'plant','density':2},"));
         assert_true(cluttered.count > plain.count);
         for (const Placed *placed = plain.placed; placed < plain.placed + plain.count; placed++) {
             assert_true(is_kept(placed, &cluttered));
@@ -159,9 +162,11 @@ static void for_each_piece(void (*check)(const Cooked *house, const Placed *piec
 /* Nothing may differ but the piece, and with a table what is on it and round it. */
 static void assert_local(const Cooked *house, const Placed *piece, const Cooked *after, const char *action) {
     for (const Placed *placed = house->placed; placed < house->placed + house->count; placed++) {
-        const bool follows = strcmp(piece->rule, "tables") == 0 && (strcmp(placed->rule, "chairs") == 0 || strcmp(placed->rule, "plates") == 0);
+        const bool follows = strcmp(piece->rule, "tables") == 0 &&
+                             (strcmp(placed->rule, "chairs") == 0 || strcmp(placed->rule, "plates") == 0);
         if (placed != piece && !follows && !is_kept(placed, after))
-            fail_msg("seed %d: to %s %s %016" PRIx64 " changes %s", (int)strew_level_seed(house->level), action, piece->entity, piece->key, placed->entity);
+            fail_msg("seed %d: to %s %s %016" PRIx64 " changes %s", (int)strew_level_seed(house->level), action,
+                     piece->entity, piece->key, placed->entity);
     }
 }
 
@@ -172,8 +177,9 @@ static void check_pin(const Cooked *house, const Placed *piece) {
     for (int i = 0; i <= freezes; i++) {
         Cooked after = edited(house, piece, (StrewEdit){i ? STREW_FREEZE : STREW_PIN, .target = i ? room : NULL});
         if (!after.level || differences(house, &after))
-            fail_msg("seed %d: to %s %s %016" PRIx64 " %s", (int)strew_level_seed(house->level), i ? "freeze round" : "pin",
-                     piece->entity, piece->key, after.level ? "changes the level" : "is refused");
+            fail_msg("seed %d: to %s %s %016" PRIx64 " %s", (int)strew_level_seed(house->level),
+                     i ? "freeze round" : "pin", piece->entity, piece->key,
+                     after.level ? "changes the level" : "is refused");
         cooked_free(&after);
     }
 }
@@ -198,11 +204,14 @@ static void nothing_moves_into_the_place_of_a_deleted_piece(void **state) {
 }
 
 static void check_changes(const Cooked *house, const Placed *piece) {
-    if (strcmp(piece->rule, "wardrobes") != 0 && strcmp(piece->rule, "fridges") != 0 && strcmp(piece->rule, "tables") != 0)
+    if (strcmp(piece->rule, "wardrobes") != 0 && strcmp(piece->rule, "fridges") != 0 &&
+        strcmp(piece->rule, "tables") != 0)
         return;
     double ahead[3], back[3], new_back[3];
     placed_point(piece, 0, 0, 0.02, ahead);
-    Cooked after = edited(house, piece, (StrewEdit){STREW_NUDGE, .nudge = {ahead[0] - piece->position[0], 0, ahead[2] - piece->position[2]}});
+    Cooked after =
+        edited(house, piece,
+               (StrewEdit){STREW_NUDGE, .nudge = {ahead[0] - piece->position[0], 0, ahead[2] - piece->position[2]}});
     assert_non_null(after.level);
     for (int axis = 0; axis < 3; axis++)
         assert_near(cooked_find(&after, piece->key)->position[axis], ahead[axis], 1e-3);

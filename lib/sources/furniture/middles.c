@@ -36,7 +36,8 @@ static bool is_in_row(const Scope *scope, const Rule *rule, Bounds room, Vec2 sp
         return false;
     const double step = scope->ruleset->grid.cell / sites_across_a_cell(scope),
                  gap = 2 * rule->seating + max_of(2 * agent->radius, rule->keeps_clear),
-                 least = max_of(rule->spacing.distance, rule->against == AGAINST_CEILING ? AMPLE_SPACE * agent->height : 0);
+                 least =
+                     max_of(rule->spacing.distance, rule->against == AGAINST_CEILING ? AMPLE_SPACE * agent->height : 0);
     const double pitches[] = {max_of(rule->bounds.max.x - rule->bounds.min.x + gap, least) / step,
                               max_of(rule->bounds.max.z - rule->bounds.min.z + gap, least) / step};
     const int turns = turns_in(room);

@@ -44,7 +44,9 @@ static double distance_to(const Block *block, Spot spot) {
     const double x = spot.x - block->middle.x, z = spot.z - block->middle.z;
     const double across = fabs(x * block->front.z - z * block->front.x) - block->half_width,
                  forwards = fabs(x * block->front.x + z * block->front.z) - block->half_depth;
-    return across <= 0 ? forwards > 0 ? forwards : 0 : forwards <= 0 ? across : sqrt(across * across + forwards * forwards);
+    return across <= 0     ? forwards > 0 ? forwards : 0
+           : forwards <= 0 ? across
+                           : sqrt(across * across + forwards * forwards);
 }
 
 static double half_span(const Block *block, Spot axis) {
@@ -69,14 +71,15 @@ static bool is_named(const Block *block, const char *entity) {
 static Block block_of(const Placed *placed, const Wish *wish) {
     double ahead[3];
     placed_point(placed, 0, 0, 1, ahead);
-    Block block = {placed,
-                   wish,
-                   {placed->position[0], placed->position[2]},
-                   {(ahead[0] - placed->position[0]) / placed->scale[2], (ahead[2] - placed->position[2]) / placed->scale[2]},
-                   fabs((double)placed->size[0] * placed->scale[0]) / 2,
-                   (double)placed->size[2] * placed->scale[2] / 2,
-                   placed->position[1],
-                   placed->position[1] + (double)placed->size[1] * placed->scale[1]};
+    Block block = {
+        placed,
+        wish,
+        {placed->position[0], placed->position[2]},
+        {(ahead[0] - placed->position[0]) / placed->scale[2], (ahead[2] - placed->position[2]) / placed->scale[2]},
+        fabs((double)placed->size[0] * placed->scale[0]) / 2,
+        (double)placed->size[2] * placed->scale[2] / 2,
+        placed->position[1],
+        placed->position[1] + (double)placed->size[1] * placed->scale[1]};
     for (int i = 0; wish && i < wish->quarter_turns; i++) {
         const double half_width = block.half_depth;
         block.front = (Spot){-block.front.z, block.front.x};
@@ -97,7 +100,8 @@ static double floor_under(const Scene *scene, const Block *block) {
 /* -1 where there is no floor. */
 static int cell_of(const Scene *scene, Spot spot, int tier) {
     const StrewLayout *layout = &scene->layout;
-    const int x = (int)floor(spot.x / layout->cell) - layout->first_x, z = (int)floor(spot.z / layout->cell) - layout->first_z;
+    const int x = (int)floor(spot.x / layout->cell) - layout->first_x,
+              z = (int)floor(spot.z / layout->cell) - layout->first_z;
     const int cell = (tier * layout->depth + z) * layout->width + x;
     return x >= 0 && z >= 0 && x < layout->width && z < layout->depth && layout->cells[cell] & STREW_OPEN ? cell : -1;
 }
@@ -105,7 +109,8 @@ static int cell_of(const Scene *scene, Spot spot, int tier) {
 static bool is_in_wall(const Scene *scene, const Block *piece, Spot spot) {
     for (const Block *block = scene->blocks; block < scene->end; block++)
         if (!block->wish && block->bottom < piece->top && block->top > piece->bottom + SLACK &&
-            !is_named(block, "Post") && !(piece->wish->hang > 0 && is_named(block, "Window")) && distance_to(block, spot) < SLACK)
+            !is_named(block, "Post") && !(piece->wish->hang > 0 && is_named(block, "Window")) &&
+            distance_to(block, spot) < SLACK)
             return true;
     return false;
 }
@@ -211,7 +216,8 @@ typedef struct {
 } Flood;
 
 static int pixel_of(const Flood *flood, Spot spot) {
-    return (int)((spot.z - flood->origin.z) / PIXEL + 0.5) * flood->width + (int)((spot.x - flood->origin.x) / PIXEL + 0.5);
+    return (int)((spot.z - flood->origin.z) / PIXEL + 0.5) * flood->width +
+           (int)((spot.x - flood->origin.x) / PIXEL + 0.5);
 }
 
 static void paint(Flood *flood, const Block *block, double radius) {
@@ -286,7 +292,8 @@ static void spread(Flood *flood, int start) {
 
 static Spot middle_of(const StrewLayout *layout, int cell) {
     const int row = cell / layout->width % layout->depth;
-    return (Spot){(layout->first_x + cell % layout->width + 0.5) * layout->cell, (layout->first_z + row + 0.5) * layout->cell};
+    return (Spot){(layout->first_x + cell % layout->width + 0.5) * layout->cell,
+                  (layout->first_z + row + 0.5) * layout->cell};
 }
 
 /* The entry, or upstairs the head of the stairs. With no layout, it is before the first piece that must be reached. */
@@ -309,7 +316,8 @@ static const char *judge_doorways(const Scene *scene, const Flood *flood, int ti
     const int cells = layout->width * layout->depth;
     for (int cell = tier * cells; cell < (tier + 1) * cells; cell++)
         for (int side = 0; side < 4; side++) {
-            const Spot middle = middle_of(layout, cell), way = {ways[side].x * layout->cell, ways[side].z * layout->cell};
+            const Spot middle = middle_of(layout, cell),
+                       way = {ways[side].x * layout->cell, ways[side].z * layout->cell};
             const int other = cell_of(scene, (Spot){middle.x + way.x, middle.z + way.z}, tier);
             if (layout->cells[cell] >> side & 1 && (other < 0 || scene->rooms[other] != scene->rooms[cell]) &&
                 !is_reached(flood, (Spot){middle.x + way.x / 2, middle.z + way.z / 2}, scene->brief->radius)) {

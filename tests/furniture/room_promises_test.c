@@ -1,5 +1,6 @@
 /* The promises of docs/promises.md and docs/edits.md, in furnished rooms. */
 #include "tests/furniture/house.h"
+#include "tests/support/dungeon.h"
 #include "tests/support/editing.h"
 #include "tests/test.h"
 
@@ -114,6 +115,31 @@ static void a_demand_changes_no_other_room_and_clutter_changes_nothing(void **st
         cooked_free(&plain);
         cooked_free(&fuller);
         cooked_free(&cluttered);
+    }
+}
+
+/* The front door is in the middle of the south wall, from 2 to 4 m. */
+static void nothing_stands_or_hangs_in_a_front_door(void **state) {
+    (void)state;
+    static const char *const rules[] = {"'on':'area','against':'wall','density':9,'place':'chest'",
+                                        "'on':'area','against':'wall','density':9,'hang':2.2,'place':'chest'",
+                                        "'on':'wall','pattern':'<chest>'"};
+    for (int seed = 0; seed < 18; seed++) {
+        Cooked cooked =
+            cook_text(seed,
+                      "{'grid':{'cell':2,'height':2.6},'layout':{'type':'drawn','legend':{'h':'hall'},'map':"
+                      "['+-+-+-+','|h h h|','+ + + +','|h h h|','+-+ +-+']},'entities':{'hall':{'kind':'room'},"
+                      "'Wall':{'kind':'wall','size':[2,2.6,0.1]},'chest':{'kind':'prop','size':[0.5,0.4,0.3]}},"
+                      "'rules':{%s'chests':{%s}}}",
+                      seed % 2 ? "'walls':{'on':'wall','pattern':'<Wall>'}," : "", rules[seed % 3]);
+        int beside = 0;
+        EACH_PLACED(chest, cooked, "chests") {
+            const bool is_south = chest->position[2] > 3.6;
+            assert_false(is_south && fabs(chest->position[0] - 3) < 1.2);
+            beside += is_south;
+        }
+        assert_true(beside >= 2);
+        cooked_free(&cooked);
     }
 }
 
@@ -245,6 +271,7 @@ int main(void) {
         cmocka_unit_test(tiles_and_threads_give_the_whole),
         cmocka_unit_test(a_retained_cook_equals_a_fresh_one),
         cmocka_unit_test(a_demand_changes_no_other_room_and_clutter_changes_nothing),
+        cmocka_unit_test(nothing_stands_or_hangs_in_a_front_door),
         cmocka_unit_test(tables_stand_in_rows_and_one_more_moves_none),
         cmocka_unit_test(pins_and_freezes_change_nothing),
         cmocka_unit_test(nothing_moves_into_the_place_of_a_deleted_piece),

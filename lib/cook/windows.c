@@ -4,8 +4,8 @@
 #include "lib/clearance/clearance.h"
 #include "lib/cook/reasons/reasons.h"
 #include "lib/cook/stages.h"
-#include "lib/operations/operations.h"
 #include "lib/operations/nearest.h"
+#include "lib/operations/operations.h"
 #include "lib/sources/patterns.h"
 
 enum { STEPS_FOR_A_SITE = 8 };

@@ -113,6 +113,8 @@ static bool slides(const Points *points, const Site *site) {
 static bool find_place(Points *points, int row, const Piece *piece, Point *position) {
     Point move = first_move(points, row, piece);
     Vec2 slide = {0, 0};
+    if (site_lacks_corner(points->stage->rule, &piece->site))
+        return false;
     if (slides(points, &piece->site)) {
         const Berth berth = berth_of(points, row, piece, &move);
         if (!strewi_berth_find(points->window, points->stage, &berth, &slide))

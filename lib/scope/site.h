@@ -146,6 +146,10 @@ static inline bool parts_regions(const Plan *plan, int cell, int behind) {
             plan_is_stair(plan, behind));
 }
 
+static inline bool site_lacks_corner(const Rule *rule, const Site *site) {
+    return rule->on == SITE_AGAINST && rule->against == AGAINST_CORNER && site->topology != TOPOLOGY_CORNER;
+}
+
 /* Whether a site against a wall is the one for the middle of that. */
 static inline bool site_is_midway(const Site *site) {
     const float off = site->length / 2 - site->along;

@@ -171,6 +171,14 @@ static void a_wall_is_packed_exactly(void **state) {
 }
 
 /* The bed only fits lengthways, and with the wardrobe it takes the room's whole width. */
+static void a_room_with_no_corner_falls_short(void **state) {
+    (void)state;
+    assert_refused("this wall ends in no corner",
+                   "{'layout':{'type':'drawn','legend':{'h':'hall'},'map':['S.###','#hhh.','#hhh#','.hhh#','###.#']},"
+                   "'entities':{'hall':{'kind':'room'},'plant':{'kind':'prop','size':[0.4,1,0.4]}},'rules':{"
+                   "'plants':{'on':'area','against':'corner','place':'plant','per':'room','count':1}}}");
+}
+
 static void a_tight_bedroom_is_furnished(void **state) {
     static const Wish wishes[] = {{"beds", AT_WALL, .keep_clear = 0.7}, {"wardrobes", AT_WALL, .keep_clear = 0.7}, {0}};
     (void)state;
@@ -195,7 +203,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_house_is_sound_on_every_seed), cmocka_unit_test(the_judge_sees_a_centimetre),
         cmocka_unit_test(random_rooms_are_sound),           cmocka_unit_test(polygons_are_sound),
-        cmocka_unit_test(a_wall_is_packed_exactly),         cmocka_unit_test(a_tight_bedroom_is_furnished),
+        cmocka_unit_test(a_wall_is_packed_exactly),         cmocka_unit_test(a_room_with_no_corner_falls_short),
+        cmocka_unit_test(a_tight_bedroom_is_furnished),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

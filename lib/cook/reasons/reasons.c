@@ -130,6 +130,9 @@ static const char *footprint_figures(Arena *arena, const Points *points, int row
 }
 
 static const char *berth_figures(Arena *arena, Points *points, int row) {
+    const Site site = point_site(points, row);
+    if (site_lacks_corner(points->stage->rule, &site))
+        return "this wall ends in no corner";
     const BerthFigures figures = strewi_berth_figures(points, row);
     return strewi_format(arena,
                          "\"%s\" needs %s m of wall%s, %s m deep, and the longest free stretch of this wall is %s m",

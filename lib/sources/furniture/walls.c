@@ -32,9 +32,11 @@ static void add_sites(Points *points, Bounds region, const Edge *edge, Range par
         const int end = along < step ? 0 : along > edge->length - step ? 1 : -1;
         const bool is_corner = end >= 0 && edge->corners[end];
         const uint64_t key = stage_key(stage, hash_join(id, (uint64_t)bay));
+        /* A wall with no corner still has one site, so that a room of such walls falls short of its demand. */
+        const bool suits_corner = rule->has_count || rule->has_budget ? is_corner || (end == 0 && !edge->corners[1])
+                                                                      : is_corner && edge->takes_corner[end];
         if (!bounds_contain(&region, spot) || !lists_key(points, key) ||
-            (rule->against == AGAINST_CORNER &&
-             !(is_corner && (rule->has_count || rule->has_budget || edge->takes_corner[end]))))
+            (rule->against == AGAINST_CORNER && !suits_corner))
             continue;
         Site *site = points_add(points, key, NO_PICK);
         *site = edge->site;

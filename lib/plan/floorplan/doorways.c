@@ -114,8 +114,9 @@ static double rate_side(const Doorways *doorways, Side side) {
     const bool is_passage = doorways->building->spaces.items[space].is_passage;
     int nearest = FARTHEST;
     double cost = doorways->doors[side.cell] ? (is_passage ? 0.2 : 3) : 0;
-    /* A room keeps a corner for what belongs in one. */
-    cost += doorways->corners[space] == 3 && is_in_corner(doorways, side.cell, side.direction) ? 3 : 0;
+    /* A room keeps a corner for what belongs in one. A hall is mostly corners, and its rooms' walls matter more. */
+    const bool is_hall = space == doorways->building->halls[side.cell / doorways->size];
+    cost += !is_hall && doorways->corners[space] == 3 && is_in_corner(doorways, side.cell, side.direction) ? 3 : 0;
     for (int turn = 1; turn < 4; turn += 2) {
         int run = 0;
         for (int cell = side.cell; run < FARTHEST; run++) {

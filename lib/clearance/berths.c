@@ -176,8 +176,9 @@ bool strewi_berth_find(Window *window, const Stage *stage, const Berth *berth, V
         return false;
     const Range *taken = window->stretches->taken.items;
     double best = INFINITY, nearest = INFINITY, reached = -INFINITY;
-    for (int i = 0; i < window->stretches->taken.count; reached = max_of(reached, taken[i++].max)) {
+    for (int i = 0; i < window->stretches->taken.count; i++) {
         Range free = {max_of(reached, -berth->max_slide), min_of(taken[i].min, berth->max_slide)};
+        reached = max_of(reached, taken[i].max);
         if (free.min > free.max + PLAY)
             continue;
         free.min = free.min > free.max ? free.max = (free.min + free.max) / 2 : free.min;

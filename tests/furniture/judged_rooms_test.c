@@ -33,6 +33,14 @@ static void the_house_is_sound_on_every_seed(void **state) {
     cooked_free(&first);
 }
 
+/* On this seed, each of the living room's four doorways would rather be in a corner. */
+static void a_room_keeps_a_corner(void **state) {
+    (void)state;
+    Cooked cooked = cook_text(2510, HOUSE("", ""));
+    assert_sound(&cooked, &house_brief, "");
+    cooked_free(&cooked);
+}
+
 static Placed *first_of(const Cooked *cooked, const char *rule) {
     Placed *placed = cooked->placed;
     while (strcmp(placed->rule, rule) != 0)
@@ -193,9 +201,13 @@ static void a_tight_bedroom_is_furnished(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_house_is_sound_on_every_seed), cmocka_unit_test(the_judge_sees_a_centimetre),
-        cmocka_unit_test(random_rooms_are_sound),           cmocka_unit_test(polygons_are_sound),
-        cmocka_unit_test(a_wall_is_packed_exactly),         cmocka_unit_test(a_tight_bedroom_is_furnished),
+        cmocka_unit_test(the_house_is_sound_on_every_seed),
+        cmocka_unit_test(the_judge_sees_a_centimetre),
+        cmocka_unit_test(random_rooms_are_sound),
+        cmocka_unit_test(polygons_are_sound),
+        cmocka_unit_test(a_wall_is_packed_exactly),
+        cmocka_unit_test(a_tight_bedroom_is_furnished),
+        cmocka_unit_test(a_room_keeps_a_corner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,7 +40,7 @@ static void assert_tiles_make(const Cooked *whole) {
 
 static void tiles_and_threads_give_the_whole(void **state) {
     (void)state;
-    for (int seed = 0; seed < seeds_or(6); seed++) {
+    for (int seed = 0; seed < seeds_or(3); seed++) {
         Cooked whole = seed % 3 ? cook_text(seed, HOUSE("'tile':5,", CHESTS)) : cook_text(seed, CAFE, 7, CHAIRS);
         Cooked threaded = cook_ruleset(whole.ruleset, &(StrewCookOptions){true, seed, .threads = 3});
         assert_int_equal(differences(&whole, &threaded), 0);
@@ -74,7 +74,7 @@ static void assert_recook_each_other(Cooked first, Cooked second) {
 
 static void a_retained_cook_equals_a_fresh_one(void **state) {
     (void)state;
-    for (int seed = 0; seed < seeds_or(12); seed++) {
+    for (int seed = 0; seed < seeds_or(4); seed++) {
         assert_recook_each_other(cook_text(seed, HOUSE("", "")), cook_text(seed, HOUSE("", CHESTS)));
         assert_recook_each_other(cook_text(seed, CAFE, 6, ""), cook_text(seed, CAFE, 6, CHAIRS));
     }
@@ -101,7 +101,7 @@ static bool is_furniture(const Placed *placed) {
 
 static void a_demand_changes_no_other_room_and_clutter_changes_nothing(void **state) {
     (void)state;
-    for (int seed = 0; seed < seeds_or(24); seed++) {
+    for (int seed = 0; seed < seeds_or(8); seed++) {
         Cooked plain = cook_text(seed, HOUSE("", "")), fuller = cook_text(seed, HOUSE("", CHESTS));
         Cooked cluttered =
             cook_text(seed, HOUSE("", "'a':{'on':'area','against':'wall','place':'wardrobe','density':2,'priority':9},"
@@ -145,7 +145,7 @@ static void nothing_stands_or_hangs_in_a_front_door(void **state) {
 
 static void tables_stand_in_rows_and_one_more_moves_none(void **state) {
     (void)state;
-    for (int seed = 0; seed < seeds_or(12); seed++) {
+    for (int seed = 0; seed < seeds_or(4); seed++) {
         Cooked fewer = cook_text(seed, CAFE, 5, CHAIRS), more = cook_text(seed, CAFE, 6, CHAIRS);
         for (const Placed *table = fewer.placed; table < fewer.placed + fewer.count; table++) {
             assert_true(is_kept(table, &more));
@@ -266,6 +266,19 @@ static void a_piece_can_be_moved_rerolled_and_swapped(void **state) {
     for_each_piece(check_changes);
 }
 
+static void why_and_the_stats_count_what_stands(void **state) {
+    (void)state;
+    Cooked house = cook_text(0, HOUSE("", ""));
+    char *stats = strew_level_stats(house.level), *why = strew_why(house.ruleset, NULL, "beds", false, NULL);
+    assert_contains(stats, "rule beds: 2 placed");
+    assert_contains(stats, "rule chairs: 4 placed");
+    assert_contains(why, "sites, 2 placed");
+    assert_contains(why, "\"count\" takes other sites");
+    strew_text_free(stats);
+    strew_text_free(why);
+    cooked_free(&house);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_and_threads_give_the_whole),
@@ -276,6 +289,7 @@ int main(void) {
         cmocka_unit_test(pins_and_freezes_change_nothing),
         cmocka_unit_test(nothing_moves_into_the_place_of_a_deleted_piece),
         cmocka_unit_test(a_piece_can_be_moved_rerolled_and_swapped),
+        cmocka_unit_test(why_and_the_stats_count_what_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

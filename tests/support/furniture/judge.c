@@ -309,6 +309,15 @@ static Spot start_of(const Scene *scene, int tier) {
     return middle_of(layout, cell);
 }
 
+/* Whether the agent gets onto the threshold that is halfway along a step from the middle of a cell. */
+static bool is_crossed(const Flood *flood, Spot middle, Spot step) {
+    for (int i = -19; i < 20; i++)
+        if (is_reached(flood, (Spot){middle.x + step.x / 2 + step.z * i / 40, middle.z + step.z / 2 + step.x * i / 40},
+                       0))
+            return true;
+    return false;
+}
+
 static const char *judge_doorways(const Scene *scene, const Flood *flood, int tier) {
     static const Spot ways[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     static char text[64];
@@ -320,7 +329,7 @@ static const char *judge_doorways(const Scene *scene, const Flood *flood, int ti
                        way = {ways[side].x * layout->cell, ways[side].z * layout->cell};
             const int other = cell_of(scene, (Spot){middle.x + way.x, middle.z + way.z}, tier);
             if (layout->cells[cell] >> side & 1 && (other < 0 || scene->rooms[other] != scene->rooms[cell]) &&
-                !is_reached(flood, (Spot){middle.x + way.x / 2, middle.z + way.z / 2}, scene->brief->radius)) {
+                !is_crossed(flood, middle, way)) {
                 (void)snprintf(text, sizeof text, "the doorway of cell %d, side %d, is cut off", cell, side);
                 return text;
             }

@@ -11,9 +11,9 @@ typedef enum { STANDS_FREE, AT_WALL, IN_CORNER, ON_CEILING, AT_TABLE, ON_TABLE }
 typedef struct {
     const char *rule;
     Stance stance;
+    int quarter_turns; /* of its `yaw` */
     double keep_clear;
     double setback, hang;
-    int quarter_turns; /* of its `yaw` */
 } Wish;
 
 typedef struct {

@@ -130,7 +130,7 @@ const ClaimList *strewi_obstacles_find(Window *window, const Stage *stage, Bound
 /* Marks in `keep` the rows that overlap none, and sets the others' `rivals` to a stage. */
 void strewi_obstacles_judge(Points *points);
 
-/* shelter.c */
+/* furniture/shelter.c */
 
 /* Whether a row takes no ground from the agent that its host has not taken already, and need not be reached. */
 bool strewi_is_sheltered(const Points *points, int row, const Claim *claim);

@@ -1,6 +1,6 @@
 /* Nothing that blocks may cut a way or fence in a goal. Each space tries its candidates in rank order, on a bitmap of
  * where the agent's middle can be. It counts what it has accepted even if another space vetoes that. */
-#include "lib/clearance/polygon_rooms.h"
+#include "lib/clearance/furniture/polygon_rooms.h"
 #include "lib/clearance/walkable/walkable.h"
 
 #include <stdlib.h>

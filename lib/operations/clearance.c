@@ -1,5 +1,5 @@
 /* The operations that ask lib/clearance for a verdict. */
-#include "lib/clearance/polygon_rooms.h"
+#include "lib/clearance/furniture/polygon_rooms.h"
 #include "lib/operations/operations.h"
 
 enum { PLACED = COLUMN_KEY | COLUMN_PICK | COLUMN_TRANSFORM };

@@ -1,6 +1,6 @@
 /* Bringing a piece from its site to where its own bounds belong: against the real face of a wall, up to a host or a
  * ceiling, or with its middle on the site. What `offset` gives is added to that. */
-#include "lib/clearance/berths.h"
+#include "lib/clearance/furniture/berths.h"
 #include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
 

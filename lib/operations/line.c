@@ -1,7 +1,7 @@
 /* A pattern of furniture along a wall. It is laid on what is free between the real faces of the walls, and a demand
  * only takes a run on which all of its rigid pieces stand. */
-#include "lib/clearance/berths.h"
-#include "lib/clearance/polygon_rooms.h"
+#include "lib/clearance/furniture/berths.h"
+#include "lib/clearance/furniture/polygon_rooms.h"
 #include "lib/operations/operations.h"
 
 /* Metres. */

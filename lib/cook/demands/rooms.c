@@ -1,6 +1,6 @@
 #include "lib/cook/demands/rooms.h"
 
-#include "lib/clearance/arrangement.h"
+#include "lib/clearance/furniture/arrangement.h"
 #include "lib/cook/demands/trial.h"
 #include "lib/cook/stages.h"
 #include "lib/operations/operations.h"

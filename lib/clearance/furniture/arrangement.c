@@ -1,6 +1,6 @@
 /* A plain depth-first search would try every place for the last piece before it moved the one that is in the way. So
  * the search is made in short rounds, each of which may move other pieces: first one at a time, then some, then all. */
-#include "lib/clearance/arrangement.h"
+#include "lib/clearance/furniture/arrangement.h"
 
 #include "base/hash.h"
 

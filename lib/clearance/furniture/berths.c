@@ -1,5 +1,5 @@
 /* Each obstacle takes a stretch of the wall, exactly, and a piece slides to a place between those. */
-#include "lib/clearance/berths.h"
+#include "lib/clearance/furniture/berths.h"
 
 #include "lib/clearance/spaces.h"
 

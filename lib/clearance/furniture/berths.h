@@ -1,8 +1,8 @@
 /* Where along a wall a piece can stand. */
-#ifndef STREW_LIB_CLEARANCE_BERTHS_H
-#define STREW_LIB_CLEARANCE_BERTHS_H
+#ifndef STREW_LIB_CLEARANCE_FURNITURE_BERTHS_H
+#define STREW_LIB_CLEARANCE_FURNITURE_BERTHS_H
 
-#include "lib/clearance/frontage.h"
+#include "lib/clearance/furniture/frontage.h"
 
 typedef enum {
     SLIDE_LEAST,  /* to the nearest place where it fits, and across a gap that is too narrow to be of use */

@@ -1,6 +1,6 @@
 /* Meeting the demands of one room together, by bounded backtracking. */
-#ifndef STREW_LIB_CLEARANCE_ARRANGEMENT_H
-#define STREW_LIB_CLEARANCE_ARRANGEMENT_H
+#ifndef STREW_LIB_CLEARANCE_FURNITURE_ARRANGEMENT_H
+#define STREW_LIB_CLEARANCE_FURNITURE_ARRANGEMENT_H
 
 #include <stdbool.h>
 

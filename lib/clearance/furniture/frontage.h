@@ -1,6 +1,6 @@
 /* The ground before a wall, measured from the claims that stand there. */
-#ifndef STREW_LIB_CLEARANCE_FRONTAGE_H
-#define STREW_LIB_CLEARANCE_FRONTAGE_H
+#ifndef STREW_LIB_CLEARANCE_FURNITURE_FRONTAGE_H
+#define STREW_LIB_CLEARANCE_FURNITURE_FRONTAGE_H
 
 #include "lib/clearance/clearance.h"
 

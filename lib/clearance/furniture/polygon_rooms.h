@@ -1,7 +1,7 @@
 /* Rooms off the grid: the pieces of the polygons that rules furnish `against`. They have no entry and no cells, so what
  * must hold is that the agent can walk between the gaps in their walls and all that is kept clear. */
-#ifndef STREW_LIB_CLEARANCE_POLYGON_ROOMS_H
-#define STREW_LIB_CLEARANCE_POLYGON_ROOMS_H
+#ifndef STREW_LIB_CLEARANCE_FURNITURE_POLYGON_ROOMS_H
+#define STREW_LIB_CLEARANCE_FURNITURE_POLYGON_ROOMS_H
 
 #include "lib/clearance/clearance.h"
 

@@ -1,6 +1,6 @@
 /* What rests on a table is in nobody's way. */
 #include "lib/clearance/clearance.h"
-#include "lib/clearance/frontage.h"
+#include "lib/clearance/furniture/frontage.h"
 #include "lib/points/host_mesh.h"
 
 static bool is_within(const Claim *inner, const Claim *outer) {

@@ -1,5 +1,5 @@
 /* Each room tries its candidates in rank order, on a bitmap of where the agent's middle can be. */
-#include "lib/clearance/polygon_rooms.h"
+#include "lib/clearance/furniture/polygon_rooms.h"
 
 #include "base/vectors.h"
 #include "geometry/plane.h"

@@ -1,4 +1,4 @@
-#include "lib/clearance/frontage.h"
+#include "lib/clearance/furniture/frontage.h"
 
 #include "geometry/plane.h"
 

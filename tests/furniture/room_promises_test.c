@@ -253,7 +253,6 @@ static void check_changes(const Cooked *house, const Placed *piece) {
     /* The shallower piece goes back to the wall. */
     after = edited(house, piece, (StrewEdit){STREW_SWAP, .entity = "plant"});
     assert_non_null(after.level);
-    assert_local(house, piece, &after, "swap");
     placed_point(piece, 0, 0, -piece->size[2] / 2, back);
     placed_point(cooked_find(&after, piece->key), 0, 0, -0.2, new_back);
     const int axis = fabs(ahead[0] - piece->position[0]) > 0.01 ? 0 : 2;

@@ -210,10 +210,12 @@ static void a_tight_bedroom_is_furnished(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_house_is_sound_on_every_seed),
+        cmocka_unit_test(a_room_keeps_a_corner),
         cmocka_unit_test(the_judge_sees_a_centimetre),
         cmocka_unit_test(random_rooms_are_sound),
         cmocka_unit_test(polygons_are_sound),
         cmocka_unit_test(a_wall_is_packed_exactly),
+        cmocka_unit_test(a_room_with_no_corner_falls_short),
         cmocka_unit_test(a_tight_bedroom_is_furnished),
         cmocka_unit_test(a_room_keeps_a_corner),
         cmocka_unit_test(a_room_with_no_corner_falls_short),

@@ -1,10 +1,12 @@
 #include "lib/clearance/spaces.h"
 
 /* The room that a cell is judged with, or NULL. */
-static const Room *small_room(const Plan *plan, int cell) {
+static const Room *small_room(const Scope *scope, int cell) {
+    const Plan *plan = scope->plan;
     const Room *room = plan_room(plan, cell) >= 0 ? &plan->rooms.items[plan_room(plan, cell)] : NULL;
-    return room && room->min.tier == room->max.tier && room->max.x - room->min.x < WIDEST_SPACE &&
-                   room->max.z - room->min.z < WIDEST_SPACE
+    const int widest = scope->ruleset->furnishes ? WIDEST_FURNISHED_ROOM : WIDEST_SPACE;
+    return room && room->min.tier == room->max.tier && room->max.x - room->min.x < widest &&
+                   room->max.z - room->min.z < widest
                ? room
                : NULL;
 }
@@ -24,8 +26,9 @@ static int count_free_corners(const Plan *plan, int cell) {
     return count;
 }
 
-bool strewi_cell_has_free_corner(const Plan *plan, int cell) {
-    return plan_is_open(plan, cell) && !small_room(plan, cell) && count_free_corners(plan, cell);
+bool strewi_cell_has_free_corner(const Scope *scope, int cell) {
+    const Plan *plan = scope->plan;
+    return plan_is_open(plan, cell) && !small_room(scope, cell) && count_free_corners(plan, cell);
 }
 
 bool strewi_has_free_corners(const Scope *scope) {
@@ -36,7 +39,7 @@ bool strewi_has_free_corners(const Scope *scope) {
         if (cells[cell] >> EAST & cells[cell] >> SOUTH & cells[cell + width + 1] >> NORTH &
             cells[cell + width + 1] >> WEST & 1)
             for (int i = 0; i < 4; i++)
-                if (strewi_cell_has_free_corner(plan, cell + (i & 1) + (i >> 1) * width))
+                if (strewi_cell_has_free_corner(scope, cell + (i & 1) + (i >> 1) * width))
                     return true;
     return false;
 }
@@ -49,7 +52,7 @@ void strewi_spaces_find(Scope *scope) {
         int middle = (int)(next - cells);
         for (int i = count_free_corners(plan, middle) == 4 ? 0 : 9; i < 9; i++) {
             int cell = middle + (i / 3 - 1) * plan->grid.width + i % 3 - 1;
-            if (small_room(plan, cell) || plan_is_stair(plan, cell))
+            if (small_room(scope, cell) || plan_is_stair(plan, cell))
                 continue;
             if (!scope->open_ground)
                 scope->open_ground = ALLOCATE(scope->arena, bool, plan->grid.cell_count);
@@ -64,7 +67,7 @@ static bool is_open_ground(const Scope *scope, int cell) {
 
 CellSpan strewi_space_span(const Scope *scope, int cell) {
     const LevelLayout *grid = &scope->plan->grid;
-    const Room *room = small_room(scope->plan, cell);
+    const Room *room = small_room(scope, cell);
     if (room)
         return (CellSpan){room->min.x, room->min.z, room->max.x, room->max.z};
     Cell at = layout_cell(grid, cell);
@@ -80,7 +83,7 @@ CellSpan strewi_space_span(const Scope *scope, int cell) {
 int strewi_space_of(const Scope *scope, int cell) {
     const LevelLayout *grid = &scope->plan->grid;
     if (!is_open_ground(scope, cell)) {
-        const Room *room = small_room(scope->plan, cell);
+        const Room *room = small_room(scope, cell);
         return room ? room->middle : cell;
     }
     CellSpan span = strewi_space_span(scope, cell);

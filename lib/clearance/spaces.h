@@ -5,7 +5,8 @@
 
 #include "lib/scope/scope.h"
 
-enum { WIDEST_SPACE = 8, MAX_SPACE_CELLS = WIDEST_SPACE * WIDEST_SPACE };
+/* In cells. Furniture should not have to keep off gates in the middle of its room, so such rooms may be wider. */
+enum { WIDEST_SPACE = 8, WIDEST_FURNISHED_ROOM = 16, MAX_SPACE_CELLS = WIDEST_FURNISHED_ROOM * WIDEST_FURNISHED_ROOM };
 
 /* Sets the scope's `open_ground`. */
 void strewi_spaces_find(Scope *scope);
@@ -23,7 +24,7 @@ Bounds strewi_spaces_join(const Scope *scope, Bounds region);
 bool strewi_side_has_gate(const Scope *scope, int cell, int direction);
 
 /* Whether some corner of a cell has no wall or door, so that a way may lead round it through another space. */
-bool strewi_cell_has_free_corner(const Plan *plan, int cell);
+bool strewi_cell_has_free_corner(const Scope *scope, int cell);
 /* The same of any cell. */
 bool strewi_has_free_corners(const Scope *scope);
 

@@ -121,7 +121,7 @@ bool strewi_may_cut(const Scope *scope, const Claim *claim) {
     const Plan *plan = scope->plan;
     if (!claim->is_manual || !plan_is_square(plan))
         return claim->is_manual;
-    return strewi_cell_has_free_corner(plan, strewi_claim_cell(plan, claim));
+    return strewi_cell_has_free_corner(scope, strewi_claim_cell(plan, claim));
 }
 
 static void judge_space(Points *points, const Trial *first, const Trial *end, bool after_pins) {

@@ -123,7 +123,7 @@ static void add_stages(Cook *cook, const Rule *rule) {
     stage.shape = rule->shape >= 0 ? &cook->plan->shapes[rule->shape] : NULL;
     stage.terrain = rule->terrain >= 0 ? &cook->plan->shapes[rule->terrain] : NULL;
     stage.places_start = strewi_rule_places_start(cook->ruleset, rule);
-    strewi_source_bind(cook->plan, &stage);
+    strewi_source_bind(cook->ruleset, cook->plan, &stage);
     set_channels(cook, &stage);
     stage.links.is_obstacle = rule->is_wall || rule->blocking || rule->keeps_clear > 0 || rule->layer == LAYER_DOOR ||
                               rule->origin == ORIGIN_ROOMS;

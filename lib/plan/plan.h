@@ -91,7 +91,7 @@ typedef struct {
 typedef struct Plan {
     Arena *arena;
     Diagnostics *diagnostics;
-    const Ruleset *ruleset;
+    const Ruleset *ruleset; /* that it was made from; after a recook, the scope has a newer one, with other rules */
     Brief brief;
     LevelLayout grid;
     Location written_entry; /* where the ruleset says where the entry is; without a source if it does not */

@@ -59,7 +59,7 @@ static bool has_flat_streets(const Plan *plan) {
     return plan_is_square(plan) && is_tiled && !is_draped;
 }
 
-void strewi_source_bind(const Plan *plan, Stage *stage) {
+void strewi_source_bind(const Ruleset *ruleset, const Plan *plan, Stage *stage) {
     const Rule *rule = stage->rule;
     Ground ground = rule_backs_onto_walls(rule) ? BY_WALLS
                     : stage->shape              ? ON_SHAPE
@@ -70,15 +70,14 @@ void strewi_source_bind(const Plan *plan, Stage *stage) {
         row++;
         assert(row < COUNT_OF(sources));
     }
-    if (stage->shape && rule->shape == plan->ruleset->streets_shape && !rule->has_terrain && has_flat_streets(plan))
+    if (stage->shape && rule->shape == ruleset->streets_shape && !rule->has_terrain && has_flat_streets(plan))
         stage->terrain = NULL;
     stage->source = sources[row].source;
     stage->type = sources[row].type;
     stage->coverage = 1;
-    stage->site_area =
-        plan->ruleset->grid.cell * plan->ruleset->grid.cell / max_int(rule->divide[0] * rule->divide[1], 1);
+    stage->site_area = ruleset->grid.cell * ruleset->grid.cell / max_int(rule->divide[0] * rule->divide[1], 1);
     stage->traits = sources[row].traits | (rule->replaces ? SITES_HAVE_SLOTS : 0) |
-                    (strewi_lines_walls(plan, stage) ? SITES_LINE_WALLS : 0) |
+                    (strewi_lines_walls(ruleset, plan, stage) ? SITES_LINE_WALLS : 0) |
                     (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0);
 }
 

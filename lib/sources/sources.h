@@ -6,7 +6,7 @@
 
 /* Gives a stage the source of its rule, with that one's type and traits. It takes away a terrain that the sites do not
  * stand on. */
-void strewi_source_bind(const Plan *plan, Stage *stage);
+void strewi_source_bind(const Ruleset *ruleset, const Plan *plan, Stage *stage);
 
 extern const SiteSource strewi_cell_source, strewi_junction_source, strewi_slab_source, strewi_run_source,
     strewi_corner_source, strewi_face_source, strewi_placement_source, strewi_area_source, strewi_path_source,
@@ -53,6 +53,6 @@ void strewi_frame_ground(const Stage *stage, Point *position, Quaternion *rotati
 void strewi_site_ground(const Scope *scope, const Stage *stage, bool needs_cell, Site *site);
 
 /* walls/linings.c: whether a stage's pattern is of furniture, along walls that another rule builds. */
-bool strewi_lines_walls(const Plan *plan, const Stage *stage);
+bool strewi_lines_walls(const Ruleset *ruleset, const Plan *plan, const Stage *stage);
 
 #endif

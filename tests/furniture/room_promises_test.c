@@ -22,6 +22,13 @@
     "'tables':{'on':'area','against':'nothing','place':'table','count':%d},%s}}"
 #define CHAIRS "'chairs':{'on':'around','place':'chair','where':{'rule':'tables'},'per':'host','count':4},"
 
+/* A hall of 13 by 12 cells with crates, given further rules. */
+#define HALL                                                                                                           \
+    "{'grid':{'cell':1.2,'height':2.6},'layout':{'type':'floorplan','cells':[13,12],'rooms':{'hall':1}},'entities':{"  \
+    "'hall':{'kind':'room'},'crate':{'kind':'prop','size':[1,1,1]},'lamp':{'size':[0.2,0.2,0.2]},"                     \
+    "'Wall':{'kind':'wall','size':[1.2,2.6,0.1]}},'rules':{"                                                           \
+    "'crates':{'on':'area','place':'crate','count':40},%s}}"
+
 static void assert_tiles_make(const Cooked *whole) {
     const StrewCookOptions options = {true, strew_level_seed(whole->level), 1, .has_tile = true};
     int count = 0;
@@ -77,6 +84,13 @@ static void a_retained_cook_equals_a_fresh_one(void **state) {
     for (int seed = 0; seed < seeds_or(4); seed++) {
         assert_recook_each_other(cook_text(seed, HOUSE("", "")), cook_text(seed, HOUSE("", CHESTS)));
         assert_recook_each_other(cook_text(seed, CAFE, 6, ""), cook_text(seed, CAFE, 6, CHAIRS));
+        assert_recook_each_other(
+            cook_text(seed, HALL, "'row':{'on':'wall','pattern':'<crate>'}"),
+            cook_text(seed, HALL, "'row':{'on':'wall','pattern':'<crate>'},'walls':{'on':'wall','pattern':'<Wall>'}"));
+        assert_recook_each_other(
+            cook_text(seed, HALL, ""),
+            cook_text(seed, HALL,
+                      "'lamps':{'on':'area','against':'ceiling','place':'lamp','chance':0.1,'density':0.1}"));
     }
 }
 

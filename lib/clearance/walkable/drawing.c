@@ -91,33 +91,49 @@ void strewi_walkable_flood_exactly(Walkable *walkable, const Claim *candidate) {
                             raster_standing_margin(&walkable->raster, walkable->plan->ruleset->agent.radius));
 }
 
-static uint64_t slots_beside(const Walkable *walkable, int slot) {
-    uint64_t slots = 0;
-    for (int side = 0; side < 4; side++)
-        slots |= walkable->beyond[slot][side] >= 0 ? (uint64_t)1 << walkable->beyond[slot][side] : 0;
-    return slots;
+/* A bit for each slot that may grow. */
+typedef struct {
+    uint64_t words[MAX_SPACE_CELLS / 64];
+} Slots;
+
+static void add_with_neighbours(Slots *slots, const Walkable *walkable, int slot) {
+    for (int side = -1; side < 4; side++) {
+        const int other = side < 0 ? slot : walkable->beyond[slot][side];
+        if (other >= 0)
+            slots->words[other / 64] |= (uint64_t)1 << other % 64;
+    }
 }
 
-bool strewi_walkable_flood(Walkable *walkable, const Bitmap *free, const Gate *starts, int start_count, int group) {
-    const int count = walkable->raster.width * walkable->raster.depth;
-    uint64_t waiting = 0; /* a bit for each slot that may grow */
-    memset(walkable->reached, 0, (size_t)count * sizeof(Bitmap));
-    for (const Gate *start = starts; start < starts + start_count; start++) {
-        walkable->reached[start->slot].rows[start->z] |= spread_bits(1U << start->x, free[start->slot].rows[start->z]);
-        waiting |= (uint64_t)1 << start->slot | slots_beside(walkable, start->slot);
-    }
-    while (waiting) {
-        for (uint64_t round = waiting; round; round &= round - 1) {
-            const int slot = lowest_bit(round);
+/* Lets each waiting slot grow once. Returns whether any did. */
+static bool flood_round(Walkable *walkable, const Bitmap *free, Slots *waiting) {
+    bool has_grown = false;
+    for (int word = 0; word < MAX_SPACE_CELLS / 64; word++)
+        for (uint64_t round = waiting->words[word]; round; round &= round - 1) {
+            const int slot = 64 * word + lowest_bit(round);
             const Bitmap *beyond[4];
             for (int side = 0; side < 4; side++)
                 beyond[side] =
                     walkable->beyond[slot][side] >= 0 ? &walkable->reached[walkable->beyond[slot][side]] : NULL;
-            waiting &= ~((uint64_t)1 << slot);
+            waiting->words[word] &= ~((uint64_t)1 << slot % 64);
             if (memcmp(&walkable->reached[slot], &free[slot], sizeof(Bitmap)) != 0 &&
-                strewi_bitmap_flood(&walkable->reached[slot], &free[slot], beyond))
-                waiting |= (uint64_t)1 << slot | slots_beside(walkable, slot);
+                strewi_bitmap_flood(&walkable->reached[slot], &free[slot], beyond)) {
+                add_with_neighbours(waiting, walkable, slot);
+                has_grown = true;
+            }
         }
+    return has_grown;
+}
+
+bool strewi_walkable_flood(Walkable *walkable, const Bitmap *free, const Gate *starts, int start_count, int group) {
+    const int count = walkable->raster.width * walkable->raster.depth;
+    Slots waiting = {{0}};
+    memset(walkable->reached, 0, (size_t)count * sizeof(Bitmap));
+    for (const Gate *start = starts; start < starts + start_count; start++) {
+        walkable->reached[start->slot].rows[start->z] |= spread_bits(1U << start->x, free[start->slot].rows[start->z]);
+        add_with_neighbours(&waiting, walkable, start->slot);
+    }
+    for (bool grows = start_count > 0; grows;) {
+        grows = flood_round(walkable, free, &waiting);
         bool all = group >= 0;
         for (int i = 0; i < walkable->gate_count && all; i++)
             all = walkable->gates[i].group != group || has_pixel(walkable->reached, &walkable->gates[i]);

@@ -77,7 +77,7 @@ void strewi_gates_add(Walkable *walkable, int slot) {
     const Plan *plan = walkable->plan;
     int cell = walkable->cells[slot];
     for (int direction = 0; direction < 4; direction++) {
-        walkable->beyond[slot][direction] = (int8_t)slot_beyond(walkable, slot, direction);
+        walkable->beyond[slot][direction] = (int16_t)slot_beyond(walkable, slot, direction);
         if (side_is_open(plan, cell, direction) && walkable->beyond[slot][direction] < 0 &&
             strewi_side_has_gate(walkable->window->scope, cell, direction))
             add_side_gate(walkable, slot, direction);

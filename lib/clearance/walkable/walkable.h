@@ -29,8 +29,8 @@ typedef struct {
     const Stage *stage; /* whose obstacles count */
     Cell first;
     Raster raster;
-    int cells[MAX_SPACE_CELLS];        /* for each slot, or -1 */
-    int8_t beyond[MAX_SPACE_CELLS][4]; /* the slot that each side leads to, or -1 */
+    int cells[MAX_SPACE_CELLS];         /* for each slot, or -1 */
+    int16_t beyond[MAX_SPACE_CELLS][4]; /* the slot that each side leads to, or -1 */
     Gate gates[MAX_SPACE_CELLS * 9];
     int gate_count;
     ARRAY(Goal) goals;

@@ -210,6 +210,8 @@ static uint64_t rule_hash(Closure *closure, const Stage *stage) {
                                  (int)rule->origin << 1 | stage->manual);
     /* So can the rules that go round its pieces. */
     derived = hash_number(hash_join(derived, (uint64_t)rule->on), rule->seating);
+    /* And any furniture decides which rooms are judged whole. */
+    derived = hash_join(derived, rule->blocks && closure->scope->ruleset->furnishes);
     return join_json(hash_join(closure->sum + derived, stage->hash), rule->variation.json);
 }
 
@@ -271,7 +273,8 @@ static void list_local_inputs(Arena *arena, Closure *closure, Fingerprints *prin
 
 static uint64_t stage_hash(const Scope *scope, const Stage *stage, uint64_t rule, uint64_t walls,
                            const uint64_t *earlier) {
-    uint64_t hash = hash_join(rule, stage_has(stage, SITES_FOLLOW_WALLS) ? walls : 0);
+    uint64_t hash =
+        hash_join(rule + stage_has(stage, SITES_LINE_WALLS), stage_has(stage, SITES_FOLLOW_WALLS) ? walls : 0);
     hash = hash_join(hash, stage->source->hash ? stage->source->hash(scope, stage) : 0);
     hash = hash_join(JOIN_ARRAY(hash, stage->limits.items, stage->limits.count), strewi_table_hash(&stage->chosen));
     hash = hash_join(hash + (stage->rule->blocks && scope->has_wall_rules), strewi_table_hash(&stage->left_out));

@@ -16,12 +16,12 @@ static bool is_straight_sided(const Stage *stage) {
     return is_straight;
 }
 
-bool strewi_lines_walls(const Plan *plan, const Stage *stage) {
-    const Rule *rule = stage->rule, *rules = plan->ruleset->rules.items;
+bool strewi_lines_walls(const Ruleset *ruleset, const Plan *plan, const Stage *stage) {
+    const Rule *rule = stage->rule, *rules = ruleset->rules.items;
     bool has_walls = false;
     if (rule->on != SITE_WALL || !rule->pattern.count || !rule->unedited.blocking || rule->is_wall)
         return false;
-    for (const Rule *other = rules; other < rules + plan->ruleset->rules.count; other++)
+    for (const Rule *other = rules; other < rules + ruleset->rules.count; other++)
         has_walls |= other->on == SITE_WALL && other->is_wall && !other->stack.count && other->shape == rule->shape;
     return has_walls && (stage->shape ? is_straight_sided(stage) : plan_is_square(plan));
 }

@@ -139,6 +139,13 @@ static inline bool side_is_open(const Plan *plan, int cell, int direction) {
     return plan->grid.cells[cell] >> direction & 1;
 }
 
+/* Whether a side leads out of its cell's room: to another, to a corridor, or through a front door. */
+static inline bool side_is_doorway(const Plan *plan, int cell, int direction) {
+    return plan_has_front_door(plan, cell, direction) ||
+           (side_is_open(plan, cell, direction) &&
+            plan_room(plan, plan_beside(plan, cell, direction)) != plan_room(plan, cell));
+}
+
 /* Whether an opening between two cells would let the agent from one lock region into another. */
 static inline bool parts_regions(const Plan *plan, int cell, int behind) {
     return plan_is_open(plan, cell) && plan_is_open(plan, behind) &&

@@ -77,8 +77,7 @@ static void add_landings(Search *search, Bounds region) {
         for (int x = span.first_x; x <= span.last_x; x++)
             for (int side = 0, cell = layout_index(&plan->grid, x, z, tier); side < 4 && plan_room(plan, cell) == room;
                  side++) {
-                if (!plan_has_front_door(plan, cell, side) &&
-                    (!side_is_open(plan, cell, side) || plan_room(plan, plan_beside(plan, cell, side)) == room))
+                if (!side_is_doorway(plan, cell, side))
                     continue;
                 const Point centre = layout_centre(&plan->grid, (Cell){x, z, tier});
                 const Claim landing = {

@@ -106,7 +106,7 @@ static double space_towards(const Plan *plan, const Site *site, int direction, d
     const Vec2 centre = vec2_of(layout_position(&plan->grid, site->cell));
     double space = plan->grid.cell / 2 + (centre.x - site->anchor.x) * step_x(direction) +
                    (centre.z - site->anchor.z) * step_z(direction);
-    for (int cell = site->cell, next; space < limit && plan->grid.cells[cell] >> direction & 1; cell = next) {
+    for (int cell = site->cell, next; space < limit && side_is_open(plan, cell, direction); cell = next) {
         next = plan_beside(plan, cell, direction);
         if (!plan_is_open(plan, next) || plan_is_stair(plan, next) || plan_room(plan, next) != plan_room(plan, cell))
             break;

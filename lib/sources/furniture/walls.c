@@ -54,16 +54,16 @@ static void add_sites(Points *points, Bounds region, const Edge *edge, Range par
 }
 
 static bool is_walled(const Plan *plan, int cell, int side) {
-    return plan_is_open(plan, cell) && !plan_is_stair(plan, cell) && !(plan->grid.cells[cell] >> side & 1) &&
+    return plan_is_open(plan, cell) && !plan_is_stair(plan, cell) && !side_is_open(plan, cell, side) &&
            !plan_has_front_door(plan, cell, side);
 }
 
 /* The last cell, in a direction, of the wall that a cell has on a side. Returns how many cells on that is. */
 static int follow_wall(const Plan *plan, int *cell, int side, int direction) {
     int count = 0;
-    for (int next; plan->grid.cells[*cell] >> direction & 1 &&
-                   is_walled(plan, next = plan_beside(plan, *cell, direction), side) &&
-                   plan_room(plan, next) == plan_room(plan, *cell);
+    for (int next;
+         side_is_open(plan, *cell, direction) && is_walled(plan, next = plan_beside(plan, *cell, direction), side) &&
+         plan_room(plan, next) == plan_room(plan, *cell);
          count++)
         *cell = next;
     return count;

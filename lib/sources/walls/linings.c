@@ -49,10 +49,7 @@ static bool take_next(const Plan *plan, Runs *runs, const Table *starts, Run *ru
             runs->runs.items[next].count = 0;
             return true;
         }
-        const bool is_doorway =
-            plan_has_front_door(plan, cell, run->side) ||
-            (side_is_open(plan, cell, run->side) && plan_room(plan, plan_beside(plan, cell, run->side)) != room);
-        if (room < 0 || !is_doorway)
+        if (room < 0 || !side_is_doorway(plan, cell, run->side))
             return false;
     }
     return false;

@@ -33,6 +33,7 @@ typedef struct {
                           */
     int piece;           /* polygon: the index of its outer outline, which for that one is its own */
     int next;            /* polygon: the index, plus one, of the next hole of its piece; or 0 */
+    double width;        /* path: its own, or 0 for the shape's */
 } Outline;
 
 /* Whether runs end at a point of an outline. */
@@ -44,7 +45,7 @@ typedef struct Shape {
     uint64_t written_hash; /* of its entry in the ruleset */
     ShapeType type;
     Bounds bounds; /* a path's include its width; noise has none, and is bounds_everywhere() */
-    double width;  /* of a path */
+    double width;  /* of a path; no line of it is wider */
     double level;  /* the height of a polygon or path above the terrain, or above 0 where there is none */
     ARRAY(Outline) outlines;
     /* For each point of a set of points, or of each outline of a layout's shape, an id that outlasts edits elsewhere.
@@ -58,6 +59,10 @@ typedef struct Shape {
     struct FeatureIndex *features; /* points from a file; or a polygon or path, once a property is read */
     uint64_t property_hash;        /* of the values that rules read; 0 if they read none */
 } Shape;
+
+static inline double shape_line_width(const Shape *path, const Outline *line) {
+    return line->width > 0 ? line->width : path->width;
+}
 
 /* For shapes that a layout makes: given `type`, `width` and the outlines' points, `closed` and `smooth`, works out the
  * rest. Returns false, with the place in `crossing`, if a polygon's outlines cross. */

@@ -2,7 +2,7 @@
 #ifndef STREW_GEOMETRY_FORMS_H
 #define STREW_GEOMETRY_FORMS_H
 
-#include "geometry/plane.h"
+#include "geometry/terrain.h"
 
 #define FARTHEST_SPOT 1e6
 
@@ -39,14 +39,6 @@ typedef struct {
     uint16_t *values; /* rows from north to south */
 } Image;
 
-typedef struct {
-    double size, roughness;
-    int octaves;
-} Noise;
-
-/* From 0 to 1. */
-double strewi_noise_value(const Noise *noise, uint64_t channel, Vec2 spot);
-
 typedef struct Mask {
     Image image; /* without values for noise */
     Noise noise;
@@ -55,27 +47,5 @@ typedef struct Mask {
     bool own_seed, invert;
     Range levels;
 } Mask;
-
-/* Heights on a lattice, or the triangles of a mesh that can be seen from above. */
-typedef struct Terrain {
-    int width, depth; /* samples; 0 for a mesh */
-    float *heights;
-    Vec2 step;
-    Vector (*facets)[3]; /* anticlockwise from above, and measured from `origin` */
-    Vec2 origin;
-    int facet_count;
-    BoxTree tree;
-    double area;
-} Terrain;
-
-/* How far a spot is from a terrain's ground, or `limit` if it is farther. */
-double strewi_terrain_distance(const Shape *terrain, Vec2 spot, double limit);
-/* Replaces `facets` by the ids of triangles that may overlap the given one. A lattice has a border of large triangles
- * that carry its edges outwards. */
-void strewi_terrain_facets(Arena *arena, const Shape *shape, const Vec2 corners[3], Integers *facets);
-/* Anticlockwise from above. */
-void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]);
-/* The normal for smooth shading. */
-Vector strewi_terrain_shading(const Shape *terrain, Vec2 spot);
 
 #endif

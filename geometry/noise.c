@@ -1,5 +1,5 @@
 /* Gradient noise (Perlin, "Improving noise", 2002). Each octave is turned and shifted, so that no lattice shows. */
-#include "geometry/forms.h"
+#include "geometry/noise.h"
 
 #include "base/hash.h"
 

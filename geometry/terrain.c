@@ -1,21 +1,52 @@
-/* Heights of a terrain. Each square of a lattice is two triangles that meet on the diagonal from north-east to
- * south-west. */
+/* Heights and triangles of a terrain. */
 #include "geometry/forms.h"
 
 /* Farther than any shape reaches. */
 #define BORDER (4 * FARTHEST_SPOT)
+/* An endless lattice is numbered with ints. */
+#define FARTHEST_SAMPLE 1e9
 
 static Vector normal_of_slopes(double east, double south) {
     double scale = 1 / sqrt(east * east + south * south + 1);
     return vector((float)(0 - east * scale), (float)scale, (float)(0 - south * scale));
 }
 
+/* The corners of a square: its north-west one, and how far on the south-west one is. */
+typedef struct {
+    const float *north;
+    ptrdiff_t stride;
+} Square;
+
+static Square square_of(const Shape *shape, int column, int row, float spare[4]) {
+    const Terrain *terrain = shape->terrain;
+    const int patch =
+        terrain->patches.count ? table_get(&terrain->patch_indices, patch_id(patch_of(column), patch_of(row))) : -1;
+    if (patch >= 0)
+        return (Square){
+            &terrain->patches.items[patch]->heights[row & (PATCH_SQUARES - 1)][column & (PATCH_SQUARES - 1)],
+            PATCH_SAMPLES};
+    if (terrain->heights)
+        return (Square){terrain->heights + (ptrdiff_t)row * terrain->width + column, terrain->width};
+    strewi_terrain_samples(shape, (SampleWindow){column, row, 2, 2}, spare);
+    return (Square){spare, 2};
+}
+
+/* In samples from the lattice's origin. It is kept on the lattice, and `square` gets the first sample of its square. */
+static double lattice_place(double metres, double step, int samples, int *square) {
+    const double place =
+        min_of(max_of(metres / step, samples ? 0 : -FARTHEST_SAMPLE), samples ? samples - 1 : FARTHEST_SAMPLE);
+    *square = samples ? min_int((int)place, samples - 2) : floor_to_int(place);
+    return place;
+}
+
 static double lattice_height(const Shape *shape, Vec2 spot, Vector *normal) {
     const Terrain *terrain = shape->terrain;
-    double x = min_of(max_of((spot.x - shape->bounds.min.x) / terrain->step.x, 0), terrain->width - 1);
-    double z = min_of(max_of((spot.z - shape->bounds.min.z) / terrain->step.z, 0), terrain->depth - 1);
-    int column = min_int((int)x, terrain->width - 2), row = min_int((int)z, terrain->depth - 2);
-    const float *north = terrain->heights + (ptrdiff_t)row * terrain->width + column, *south = north + terrain->width;
+    int column, row;
+    double x = lattice_place(spot.x - terrain->origin.x, terrain->step.x, terrain->width, &column);
+    double z = lattice_place(spot.z - terrain->origin.z, terrain->step.z, terrain->depth, &row);
+    float spare[4];
+    const Square square = square_of(shape, column, row, spare);
+    const float *north = square.north, *south = north + square.stride;
     x -= column;
     z -= row;
     int far = x + z > 1;
@@ -174,10 +205,9 @@ void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]) {
         }
         int column = facet / 2 % (terrain->width + 1) + steps[facet % 2][i][0];
         int row = facet / 2 / (terrain->width + 1) + steps[facet % 2][i][1];
-        ptrdiff_t sample = (ptrdiff_t)(min_int(max_int(row, 1), terrain->depth) - 1) * terrain->width +
-                           min_int(max_int(column, 1), terrain->width) - 1;
-        corners[i] =
-            (Point){square_start(column, shape->bounds.min.x, terrain->step.x, terrain->width),
-                    terrain->heights[sample], square_start(row, shape->bounds.min.z, terrain->step.z, terrain->depth)};
+        float height;
+        strewi_terrain_samples(shape, (SampleWindow){column - 1, row - 1, 1, 1}, &height);
+        corners[i] = (Point){square_start(column, shape->bounds.min.x, terrain->step.x, terrain->width), height,
+                             square_start(row, shape->bounds.min.z, terrain->step.z, terrain->depth)};
     }
 }

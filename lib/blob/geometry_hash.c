@@ -59,7 +59,7 @@ static uint64_t join_outline(uint64_t hash, const Outline *outline) {
 }
 
 static uint64_t join_terrain(uint64_t hash, const Terrain *terrain) {
-    hash = hash_pair(hash, terrain->width, terrain->depth);
+    hash = hash_pair(hash, terrain->width, terrain->depth) + terrain->patch_hash;
     if (terrain->heights)
         hash = hash_join(hash, strewi_hash_bytes(terrain->heights, (size_t)terrain->width * (size_t)terrain->depth *
                                                                        sizeof *terrain->heights));

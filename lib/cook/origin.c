@@ -26,7 +26,8 @@ static Bounds ground_of_plan(const Plan *plan, double *height) {
 }
 
 static double height_of_shape(const Shape *shape, const Shape *terrain) {
-    Vec2 middle = vec2_between(shape->bounds.min, shape->bounds.max, 0.5);
+    const bool has_middle = isfinite(vec2_distance(shape->bounds.min, shape->bounds.max));
+    Vec2 middle = has_middle ? vec2_between(shape->bounds.min, shape->bounds.max, 0.5) : (Vec2){0, 0};
     double ground = terrain ? strewi_terrain_height(terrain, middle, NULL) : 0;
     if (!shape->points)
         return shape->level + ground;

@@ -106,7 +106,7 @@ static const Field circle_fields[] = {
 #undef AT
 static const Schema circle_schema = {"circle", sizeof(Circle), FIELDS(circle_fields), .shorthand = "radius"};
 
-#define AT(member) offsetof(Hill, member)
+#define AT(member) offsetof(WrittenHill, hill.member)
 static const Field hill_fields[] = {
     {"center", &strewi_spot_type, AT(center), .help = "Its middle.", .unit = "m", .required = true},
     {"radius", &strewi_range_type, AT(radius), .help = "Of its foot, or of its level top and its foot.", .min = 0.01,
@@ -115,7 +115,7 @@ static const Field hill_fields[] = {
      SIGNED_METRES, .required = true},
 };
 #undef AT
-static const Schema hill_schema = {"hill", sizeof(Hill), FIELDS(hill_fields), .base = NULL};
+static const Schema hill_schema = {"hill", sizeof(WrittenHill), FIELDS(hill_fields), .base = NULL};
 
 static bool read_terrain(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;
@@ -181,7 +181,8 @@ static const Field shape_fields[] = {
     {"hills", &strewi_list_type, AT(hills), .help = "Round rises, hollows and level ground, applied in order.",
      .detail = &hill_schema},
     {"resolution", &strewi_number_type, AT(resolution), .min = 0.01, METRES,
-     .help = "Between the samples of a noise terrain. By default there are 128 steps along its longer side."},
+     .help = "Between the samples of a noise terrain. By default there are 128 steps along its longer side, or without "
+             "`bounds` 32 across a hill."},
     {"mask", &strewi_path_type, AT(mask), .help = "A PNG: white is 1, and black, clear or outside `bounds` is 0."},
     {"channel", &strewi_word_type, AT(channel), .help = "Of an image.", .detail = channel_names},
     {"noise", &strewi_object_type, AT(noise), .help = "An endless mask, or with `terrain` its heights.",
@@ -218,8 +219,8 @@ enum { NOISE_TERRAIN, MESH_TERRAIN, HEIGHTMAP };
 #define PLACING "level", "scale", "offset"
 static const Form forms[] = {
     {"a terrain of noise",
-     {"terrain", "noise", "bounds", "height"},
-     {"level", "hills", "resolution"},
+     {"terrain", "noise", "height"},
+     {"bounds", "level", "hills", "resolution"},
      strewi_terrain_read},
     {"a terrain from a mesh", {"terrain"}, {PLACING, "nodes"}, strewi_terrain_read},
     {"a heightmap",
@@ -263,10 +264,11 @@ static void check_form(Reader *reader, const Json *json, const Form *form) {
 static void check_effects(Reader *reader, const WrittenShape *written) {
     if (written->noise.json && written->noise.noise.octaves == 1)
         strewi_fields_refuse(reader, written->noise.json, "roughness", "with one octave");
-    for (int i = 0; i < written->hills.count; i++) {
-        const Hill *hill = &written->hills.items[i];
+    for (int i = 0; i < written->hills.count && shape_has(written, "bounds"); i++) {
+        const Hill *hill = &written->hills.items[i].hill;
         if (bounds_are_empty(bounds_intersection(bounds_around(hill->center, hill->radius.max), written->bounds)))
-            strewi_fields_refuse(reader, hill->json, "center", "here: the hill is outside the terrain's \"bounds\"");
+            strewi_fields_refuse(reader, written->hills.items[i].json, "center",
+                                 "here: the hill is outside the terrain's \"bounds\"");
     }
 }
 

@@ -16,10 +16,8 @@ typedef struct {
 
 typedef struct {
     const Json *json;
-    Vec2 center;
-    Range radius;
-    double height;
-} Hill;
+    Hill hill;
+} WrittenHill;
 
 typedef struct {
     const Json *json;
@@ -41,7 +39,7 @@ typedef struct {
     const Json *polygon, *holes, *path, *points, *file, *pick, *terrain, *mask, *nodes;
     Circle circle;
     WrittenNoise noise; /* of a mask or a terrain */
-    ARRAY(Hill) hills;
+    ARRAY(WrittenHill) hills;
     double width, level, scale, resolution;
     bool closed, smooth, invert, heights;
     Vec2 offset;

@@ -8,7 +8,7 @@
 #include "registry/ruleset.h"
 #include "registry/shapes/heightmap/heightmap.h"
 
-enum { DEFAULT_SQUARES = 128, MAX_NOISE_SAMPLES = 2049 * 2049 };
+enum { DEFAULT_SQUARES = 128, SQUARES_IN_A_HILL = 32, MAX_KEPT_SAMPLES = 2049 * 2049, MAX_NOISE_SQUARES = 32768 };
 
 static void add_facets(Arena *arena, const KitPrimitive *primitive, const WrittenShape *written, Shape *shape) {
     Terrain *terrain = shape->terrain;
@@ -94,53 +94,35 @@ static bool lay_lattice(Reader *reader, const WrittenShape *written, Terrain *te
     double width = written->bounds.max.x - written->bounds.min.x;
     double depth = written->bounds.max.z - written->bounds.min.z;
     double step = written->resolution > 0 ? written->resolution : max_of(width, depth) / DEFAULT_SQUARES;
+    if (max_of(width, depth) / step > MAX_NOISE_SQUARES)
+        return strewi_error(reader->diagnostics, strewi_location_of(written->json, "resolution"),
+                            "this takes over the limit of %d steps along a side; raise \"resolution\", or leave out "
+                            "\"bounds\" and cook in tiles",
+                            MAX_NOISE_SQUARES);
     terrain->width = max_int(floor_to_int(width / step + 0.5), 1) + 1;
     terrain->depth = max_int(floor_to_int(depth / step + 0.5), 1) + 1;
-    if ((int64_t)terrain->width * terrain->depth > MAX_NOISE_SAMPLES)
-        return strewi_error(reader->diagnostics, strewi_location_of(written->json, "resolution"),
-                            "this takes over the limit of %d samples; raise \"resolution\"", MAX_NOISE_SAMPLES);
-    terrain->heights = ALLOCATE(reader->arena, float, (int64_t)terrain->width * terrain->depth);
+    if ((int64_t)terrain->width * terrain->depth <= MAX_KEPT_SAMPLES)
+        terrain->heights = ALLOCATE(reader->arena, float, (int64_t)terrain->width * terrain->depth);
     return true;
 }
 
-/* Level within its first radius, and easing down to nothing at its second. */
-static double hill_share(const Hill *hill, Vec2 spot) {
-    double top = hill->radius.min < hill->radius.max ? hill->radius.min : 0;
-    double t = min_of(max_of((hill->radius.max - vec2_distance(spot, hill->center)) / (hill->radius.max - top), 0), 1);
-    return t * t * (3 - 2 * t);
+/* A power of two, so that samples lie on the edges of the usual tiles. */
+static double endless_step(const WrittenShape *written) {
+    double step = 0x1p-6;
+    while (2 * step <= written->noise.noise.size / SQUARES_IN_A_HILL)
+        step *= 2;
+    return written->resolution > 0 ? written->resolution : step;
 }
 
-/* `first` is the spot of the row's first sample. */
-static void raise_row(const Terrain *terrain, const Hill *hill, Vec2 first, double *values) {
-    if (fabs(first.z - hill->center.z) > hill->radius.max)
-        return;
-    double middle = (hill->center.x - first.x) / terrain->step.x, reach = hill->radius.max / terrain->step.x + 1;
-    int end = (int)min_of(max_of(middle + reach + 1, 0), terrain->width);
-    for (int column = (int)min_of(max_of(middle - reach, 0), end); column < end; column++)
-        values[column] +=
-            (hill->height - values[column]) * hill_share(hill, (Vec2){first.x + column * terrain->step.x, first.z});
-}
-
-static void find_heights(Arena *arena, const WrittenShape *written, const Shape *shape) {
-    Terrain *terrain = shape->terrain;
+static Landform landform_of(Arena *arena, const WrittenShape *written, const char *name) {
     const Json *height = strewi_written(written->json, "height");
-    const Range range = {height && height->type == JSON_NUMBER ? 0 : written->height.min, written->height.max};
-    uint64_t channel = hash_join(hash_name(shape->name), (uint64_t)written->noise.seed);
-    double *values = ALLOCATE(arena, double, terrain->width);
-    for (int row = 0; row < terrain->depth; row++) {
-        const Vec2 first = {shape->bounds.min.x, shape->bounds.min.z + row * terrain->step.z};
-        float *heights = terrain->heights + (ptrdiff_t)row * terrain->width;
-        for (int column = 0; column < terrain->width; column++) {
-            Vec2 spot = {first.x + column * terrain->step.x, first.z};
-            double value =
-                written->noise.json ? strewi_noise_value(&written->noise.noise, channel, spot) : heights[column];
-            values[column] = range.min + (range.max - range.min) * value;
-        }
-        for (int i = 0; i < written->hills.count; i++)
-            raise_row(terrain, &written->hills.items[i], first, values);
-        for (int column = 0; column < terrain->width; column++)
-            heights[column] = (float)(values[column] + written->level);
-    }
+    Landform form = {written->noise.json ? written->noise.noise : (Noise){0, 0, 0},
+                     hash_join(hash_name(name), (uint64_t)written->noise.seed),
+                     {height && height->type == JSON_NUMBER ? 0 : written->height.min, written->height.max},
+                     .level = written->level};
+    for (int i = 0; i < written->hills.count; i++)
+        PUSH(arena, form.hills, written->hills.items[i].hill);
+    return form;
 }
 
 bool strewi_terrain_is_mesh(const Json *name) {
@@ -153,11 +135,19 @@ bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *sha
     shape->level = 0;
     if (strewi_terrain_is_mesh(written->terrain))
         return read_mesh(reader, written, shape);
+    terrain->landform = landform_of(reader->arena, written, shape->name);
+    if (!shape_has(written, "bounds")) {
+        shape->bounds = bounds_everywhere();
+        terrain->step.x = terrain->step.z = endless_step(written);
+        return true;
+    }
     if (!(written->noise.json ? lay_lattice(reader, written, terrain) : read_heightmap(reader, written, terrain)))
         return false;
     Bounds bounds = shape->bounds = written->bounds;
     terrain->step = (Vec2){(bounds.max.x - bounds.min.x) / (terrain->width - 1),
                            (bounds.max.z - bounds.min.z) / (terrain->depth - 1)};
-    find_heights(reader->arena, written, shape);
+    terrain->origin = bounds.min;
+    if (terrain->heights)
+        strewi_terrain_raise(terrain, terrain->heights);
     return true;
 }

@@ -1,0 +1,78 @@
+/* The samples of a lattice: kept or worked out from its landform, and then replaced where it has been cut and filled.
+ */
+#include "geometry/terrain.h"
+
+enum { SAMPLES_AT_ONCE = 256 };
+
+static double hill_share(const Hill *hill, Vec2 spot) {
+    double top = hill->radius.min < hill->radius.max ? hill->radius.min : 0;
+    double t = min_of(max_of((hill->radius.max - vec2_distance(spot, hill->center)) / (hill->radius.max - top), 0), 1);
+    return t * t * (3 - 2 * t);
+}
+
+static void raise_some(const Terrain *terrain, int column, int row, int count, float *heights) {
+    const Landform *form = &terrain->landform;
+    const Vec2 first = terrain_sample_spot(terrain, column, row),
+               last = terrain_sample_spot(terrain, column + count - 1, row);
+    double values[SAMPLES_AT_ONCE];
+    for (int i = 0; i < count; i++) {
+        double value = form->noise.octaves ? strewi_noise_value(&form->noise, form->channel,
+                                                                terrain_sample_spot(terrain, column + i, row))
+                                           : heights[i];
+        values[i] = form->height.min + (form->height.max - form->height.min) * value;
+    }
+    for (int j = 0; j < form->hills.count; j++) {
+        const Hill *hill = &form->hills.items[j];
+        if (fabs(first.z - hill->center.z) > hill->radius.max || hill->center.x < first.x - hill->radius.max ||
+            hill->center.x > last.x + hill->radius.max)
+            continue;
+        for (int i = 0; i < count; i++)
+            values[i] += (hill->height - values[i]) * hill_share(hill, terrain_sample_spot(terrain, column + i, row));
+    }
+    for (int i = 0; i < count; i++)
+        heights[i] = (float)(values[i] + form->level);
+}
+
+static void raise_row(const Terrain *terrain, int column, int row, int count, float *heights) {
+    for (int done = 0; done < count; done += SAMPLES_AT_ONCE)
+        raise_some(terrain, column + done, row, min_int(count - done, SAMPLES_AT_ONCE), heights + done);
+}
+
+void strewi_terrain_raise(const Terrain *terrain, float *heights) {
+    for (int row = 0; row < terrain->depth; row++)
+        raise_row(terrain, 0, row, terrain->width, heights + (ptrdiff_t)row * terrain->width);
+}
+
+/* All of it lies on the lattice. */
+static void read_row(const Terrain *terrain, int column, int row, int count, float *heights) {
+    for (int done = 0, some; done < count; done += some) {
+        const int first = column + done, within = first & (PATCH_SQUARES - 1);
+        const int patch = table_get(&terrain->patch_indices, patch_id(patch_of(first), patch_of(row)));
+        some = terrain->patches.count ? min_int(count - done, PATCH_SQUARES - within) : count;
+        const float *kept = patch >= 0 ? &terrain->patches.items[patch]->heights[row & (PATCH_SQUARES - 1)][within]
+                            : terrain->heights ? terrain->heights + (ptrdiff_t)row * terrain->width + first
+                                               : NULL;
+        if (kept)
+            memcpy(heights + done, kept, (size_t)some * sizeof(float));
+        else
+            raise_row(terrain, first, row, some, heights + done);
+    }
+}
+
+void strewi_terrain_samples(const Shape *shape, SampleWindow window, float *heights) {
+    const Terrain *terrain = shape->terrain;
+    int first = window.column, last = window.column + window.width - 1;
+    if (terrain->width) {
+        first = min_int(max_int(first, 0), terrain->width - 1);
+        last = min_int(max_int(last, 0), terrain->width - 1);
+    }
+    const int start = min_int(max_int(first - window.column, 0), window.width - 1), end = start + last - first + 1;
+    for (int row = window.row; row < window.row + window.depth; row++, heights += window.width) {
+        read_row(terrain, first, terrain->width ? min_int(max_int(row, 0), terrain->depth - 1) : row, end - start,
+                 heights + start);
+        for (int i = 0; i < start; i++)
+            heights[i] = heights[start];
+        for (int i = end; i < window.width; i++)
+            heights[i] = heights[end - 1];
+    }
+}

@@ -84,6 +84,7 @@ static bool write_failure(Arena *arena, Diagnostics *diagnostics, void *context)
     (void)diagnostics;
     Previewing *previewing = context;
     CookRequest request = strewi_cook_request(previewing->ruleset, previewing->options);
+    request.delivers = true;
     Cook *cook = strewi_cook_salvage(arena, previewing->ruleset, &request);
     Salvage salvage = {cook, NULL};
     Writer failure = {.arena = arena};

@@ -79,9 +79,12 @@ static void prepare(void *context) {
     if (request->plan)
         *request->plan = cook->plan;
     cook->window->goes_on = cook->diagnostics->goes_on;
-    bool is_ready =
-        request->plan_only || (strewi_stages_settle(cook) &&
-                               (!request->retained || strewi_retained_compare(request->retained, cook, request)));
+    bool is_ready = request->plan_only || strewi_stages_settle(cook);
+    if (is_ready && !request->plan_only) {
+        if (request->delivers)
+            strewi_meshes_make(cook, strewi_request_bounds(cook->ruleset, request));
+        is_ready = !request->retained || strewi_retained_compare(request->retained, cook, request);
+    }
     if (cook->window->failed_stage)
         strewi_cook_fails(cook, NULL, NULL);
     if (request->failure)

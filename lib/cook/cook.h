@@ -50,6 +50,7 @@ typedef struct {
     struct Watch *watch;       /* may be NULL; follows runs while they are found */
     struct Retained *retained; /* may be NULL; keeps the placements */
     Failure *failure;          /* may be NULL; gets the cook's, if it cannot be prepared */
+    bool delivers;             /* it is for strewi_cook_level, so the meshes of its placements are made */
 } CookRequest;
 
 /* The tile, or everywhere. */

@@ -82,7 +82,7 @@ static bool are_shown_as_they_are(const Emitter *emitter, const Points *points) 
     Emitted *emitted = &emitter->stages[stage->index];
     if (!emitted->is_known) {
         emitted->is_known = true;
-        emitted->is_plain = !stage->first_slab && !stage->rule->has_parts && !stage->edits.pinned &&
+        emitted->is_plain = !stage->make_mesh && !stage->rule->has_parts && !stage->edits.pinned &&
                             !stage_has(stage, SITES_ARE_PLANNED) && scale[1].min >= 0 && scale[2].min >= 0 &&
                             scale[0].min >= 0;
         for (int i = 0; i < points->scope->ruleset->entity_count; i++)

@@ -13,23 +13,12 @@ static bool sweep(Cook *cook, Regions regions, Integers stages, void (*visit)(vo
                         (Wanted){stages.items, stages.count, .visit = visit, .context = proof});
 }
 
-/* A wall is only known once every override has had its turn. */
-static Integers with_overrides(Arena *arena, const Scope *scope, const Stage *stage) {
-    Integers stages = {0};
-    PUSH(arena, stages, stage->index);
-    for (int i = 0; i < scope->overrides.count; i++)
-        if (scope->overrides.items[i] > stage->index &&
-            strewi_is_host(scope, scope->stages.items[scope->overrides.items[i]].rule, stage->rule))
-            PUSH(arena, stages, scope->overrides.items[i]);
-    return stages;
-}
-
 static bool prove_ground(Cook *cook, Arena *scratch, Verdict *verdict) {
     const Scope *scope = cook->scope;
     Proof *proof = verdict->proof;
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++)
-        if (!sweep(cook, strewi_proof_regions_to_doubt(proof, stage), with_overrides(scratch, scope, stage),
-                   strewi_proof_doubt, proof))
+        if (!sweep(cook, strewi_proof_regions_to_doubt(proof, stage),
+                   strewi_stage_with_overrides(scratch, scope, stage), strewi_proof_doubt, proof))
             return false;
     Integers solid = {0}, sought = {0};
     Regions regions = strewi_proof_regions_to_gather(proof, &solid);

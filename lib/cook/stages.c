@@ -75,6 +75,16 @@ double strewi_looks_for(const Scope *scope, const Rule *rule, const Rule *other)
     return distance;
 }
 
+Integers strewi_stage_with_overrides(Arena *arena, const Scope *scope, const Stage *stage) {
+    Integers stages = {0};
+    PUSH(arena, stages, stage->index);
+    for (int i = 0; i < scope->overrides.count; i++)
+        if (scope->overrides.items[i] > stage->index &&
+            strewi_is_host(scope, scope->stages.items[scope->overrides.items[i]].rule, stage->rule))
+            PUSH(arena, stages, scope->overrides.items[i]);
+    return stages;
+}
+
 /* A stage that reads another's placements waits for it, and goes as soon as it can. */
 static void delay_dependants(Cook *cook) {
     int count = cook->scope->stages.count;

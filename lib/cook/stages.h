@@ -19,6 +19,9 @@ static inline bool rule_looks(const Rule *rule) {
  * them. */
 double strewi_looks_for(const Scope *scope, const Rule *rule, const Rule *other);
 
+/* A stage, and then the later ones that may replace its pieces. */
+Integers strewi_stage_with_overrides(Arena *arena, const Scope *scope, const Stage *stage);
+
 /* needs.c */
 
 /* Works out which stages a later one must keep clear of. */
@@ -41,6 +44,9 @@ bool strewi_stages_prepare(Cook *cook, int count);
 /* proof.c: indexes the edits, prepares every stage and proves the guarantee. The cook may get another scope and arena.
  * Returns false after an error. */
 bool strewi_stages_settle(Cook *cook);
+
+/* made.c: adds to the scope's entities the meshes that settled stages make for the placements in a region. */
+void strewi_meshes_make(Cook *cook, Bounds region);
 
 /* reserve.c: sets the scope's reservations if a stage could take what a later one has pinned. No stage may be prepared
  * yet. */

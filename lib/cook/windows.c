@@ -6,6 +6,7 @@
 #include "lib/cook/stages.h"
 #include "lib/operations/nearest.h"
 #include "lib/operations/operations.h"
+#include "lib/points/made.h"
 #include "lib/sources/patterns.h"
 
 enum { STEPS_FOR_A_SITE = 8 };
@@ -150,6 +151,7 @@ void strewi_window_cook(Window *window, Bounds bounds, const Wanted *wanted) {
     strewi_table_clear(&window->layers);
     strewi_obstacles_clear(window);
     strewi_patterns_trim(window);
+    strewi_window_meshes_trim(window);
     for (int i = 0, next = 0; i < involved->count && !window->failure; i++) {
         const Stage *stage = &window->scope->stages.items[involved->items[i]];
         bool is_wanted = next < wanted->count && stage->index == wanted->stages[next];

@@ -73,9 +73,10 @@ static double read_row(Gauge *gauge, Arena *scratch, const Points *points, int r
 }
 
 static bool is_shown(const Points *points, int row) {
-    const int shown = point_shown_entity(points, row);
-    return bounds_contain(&points->window->bounds, points->anchors[row]) && !(points->picks[row].flags & PICK_GONE) &&
-           (shown != points->picks[row].entity || scope_entity(points->scope, shown)->appears);
+    const Pick *pick = &points->picks[row];
+    return bounds_contain(&points->window->bounds, points->anchors[row]) && !(pick->flags & PICK_GONE) &&
+           ((rule_makes_slabs(points->stage->rule) && !(pick->flags & PICK_PART)) ||
+            scope_entity(points->scope, pick->entity)->appears);
 }
 
 static void read_rows(void *context, Points *points) {

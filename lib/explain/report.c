@@ -125,6 +125,7 @@ bool strewi_cook(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,
     Failure failure = {0};
     CookRequest noted = *request;
     noted.failure = &failure;
+    noted.delivers = true;
     Cook *cook = strewi_cook_prepare(arena, diagnostics, ruleset, &noted);
     bool cooked = cook && strewi_cook_level(cook, request, sink, level);
     if (cooked && !request->plan_only)

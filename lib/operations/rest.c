@@ -5,6 +5,7 @@
 #include "lib/operations/figures.h"
 #include "lib/operations/operations.h"
 #include "lib/points/host_mesh.h"
+#include "lib/points/made.h"
 
 /* Metres that a flat surface may be uneven by. */
 #define FLATNESS 0.004
@@ -120,8 +121,8 @@ static void add_mesh(Stance *stance, const HostMesh *host) {
     }
 }
 
-static void add_placement(Stance *stance, const Points *hosts, int row) {
-    const Mesh *mesh = strewi_scope_mesh_made(hosts->scope, point_shown_entity(hosts, row));
+static void add_placement(Stance *stance, Points *hosts, int row) {
+    const Mesh *mesh = strewi_point_mesh(hosts, row);
     if (!mesh || hosts->picks[row].flags & PICK_REPLACED)
         return;
     const HostMesh host = strewi_host_mesh_of(hosts, row, mesh);
@@ -133,7 +134,7 @@ static void add_bearers(Stance *stance, const Points *points, int row) {
     const Host bearer = strewi_point_bearer(points, row);
     if (bearer.stage < 0)
         return;
-    const Points *hosts = window_hosts(points->window, bearer.stage);
+    Points *hosts = window_hosts(points->window, bearer.stage);
     add_placement(stance, hosts, bearer.row);
     for (int part = strewi_first_part_row(hosts, bearer.row);
          part < hosts->count && hosts->picks[part].whole == bearer.row; part++)

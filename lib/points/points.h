@@ -184,11 +184,10 @@ static inline uint64_t point_whole_key(const Points *points, int row) {
     return points->keys[points->picks[row].flags & PICK_PART ? points->picks[row].whole : row];
 }
 
-/* The scope's entity that a placement shows, which for a slab is the one that was made for it. */
+/* The scope's entity that a placement shows, which may be one that was made for it. It reads keys. */
 static inline int point_shown_entity(const Points *points, int row) {
-    const Pick *pick = &points->picks[row];
-    return points->stage->first_slab && !(pick->flags & PICK_PART) ? points->stage->first_slab + points->sites[row].item
-                                                                   : pick->entity;
+    const int made = table_get(&points->stage->made, points->keys[row]);
+    return made >= 0 ? made : points->picks[row].entity;
 }
 
 /* A placement's transform, for its mesh as the file has it. */

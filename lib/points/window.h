@@ -121,6 +121,8 @@ typedef struct Window {
     struct Crowd *crowd;
     struct PatternCache *patterns;
     struct SpacedField *spaced;
+    struct WindowMeshes *meshes;
+    struct SlabScratch *slabs;
 } Window;
 
 Window *strewi_window_create(Arena *arena, const Scope *scope);

@@ -24,23 +24,23 @@ static MeshPart part_of(const KitPrimitive *primitive) {
     return part;
 }
 
-static Mesh *make_mesh(Scope *scope, const LevelEntity *entity, const char *material) {
-    Mesh *mesh = ALLOCATE(scope->arena, Mesh, 1);
+const Mesh *strewi_mesh_create(Arena *arena, const Scope *scope, const LevelEntity *entity, const char *material) {
+    Mesh *mesh = ALLOCATE(arena, Mesh, 1);
     TriangleLists lists = {0};
     if (entity->model >= 0) {
         const KitMesh *baked = &strewi_kit_model(scope->ruleset->kit, entity->model)->baked;
         for (const KitPrimitive *next = baked->primitives; next < baked->primitives + baked->primitive_count; next++)
             if (next->corners == 3)
-                add_part(scope->arena, mesh, &lists, part_of(next),
+                add_part(arena, mesh, &lists, part_of(next),
                          (TriangleList){next->attributes[0].values, next->indices, next->index_count / 3});
     } else if (entity->surface) {
         const Surface *surface = entity->surface;
         MeshPart part = {.material = material};
         strewi_linear_color(entity->color, part.base_color);
-        add_part(scope->arena, mesh, &lists, part,
+        add_part(arena, mesh, &lists, part,
                  (TriangleList){surface->positions, surface->indices, surface->index_count / 3});
     }
-    mesh->tree = strewi_triangle_tree_build(scope->arena, lists.items, lists.count);
+    mesh->tree = strewi_triangle_tree_build(arena, lists.items, lists.count);
     return mesh;
 }
 
@@ -59,7 +59,7 @@ const Mesh *strewi_scope_mesh(Scope *scope, int entity, const char *material) {
     uint64_t id = mesh_id(scope, entity);
     int index = table_get(&scope->mesh_indices, id);
     if (index < 0) {
-        const Mesh *made = make_mesh(scope, shown, material);
+        const Mesh *made = strewi_mesh_create(scope->arena, scope, shown, material);
         strewi_table_set(scope->arena, &scope->mesh_indices, id, index = scope->meshes.count);
         PUSH(scope->arena, scope->meshes, made->tree.count ? made : NULL);
     }

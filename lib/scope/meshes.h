@@ -21,8 +21,11 @@ typedef struct Mesh {
     ARRAY(MeshPart) parts;
 } Mesh;
 
-/* The mesh of one of the scope's entities, or NULL if it has no area. It is made once, however many entities show it,
- * and only while the stages are prepared. `material` names that of a mesh which has no file. */
+/* `material` names that of a mesh which has no file. The entity's surface must outlast it. */
+const Mesh *strewi_mesh_create(Arena *arena, const Scope *scope, const LevelEntity *entity, const char *material);
+
+/* The mesh of one of the ruleset's entities, or NULL if it has no area. It is made once, however many entities show it,
+ * and only while the stages are prepared. */
 const Mesh *strewi_scope_mesh(Scope *scope, int entity, const char *material);
 
 /* The same without making it: NULL unless the entity is held by a rule whose surfaces some stage is on. */

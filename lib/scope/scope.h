@@ -96,6 +96,8 @@ typedef struct {
     double density; /* at which all of those sites have arrived */
 } Advice;
 
+struct Points;
+
 typedef struct Stage {
     const Rule *rule;
     int index;
@@ -121,8 +123,12 @@ typedef struct Stage {
     double overhang;    /* from an anchor, how far triangles may go past `reach` */
     double longest_run; /* where it lines walls */
     void *state;
-    int slab_count;
-    int first_slab;   /* the level entity made for its first site, or 0 */
+    /* NULL if its placements show their entities. Otherwise, given a final row and a copy of its entity, it gives that
+     * copy a name and a mesh in `arena`, or returns false if the row shows the entity as it is. It may run on any
+     * thread.
+     */
+    bool (*make_mesh)(Arena *arena, struct Points *points, int row, LevelEntity *entity);
+    double made_area; /* of one such mesh, roughly; 0 if it is that of its entity */
     const int *plain; /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
 
     /* Set by linking it to the others. */
@@ -159,6 +165,9 @@ typedef struct Stage {
      */
     Table left_out;
 
+    /* Set once all stages are ready, for the ground that the cook delivers: a key, to the entity made for it. */
+    Table made;
+
     struct {
         bool apply;           /* it has the edit operation */
         bool rerolled;        /* some of its draws are */
@@ -182,7 +191,7 @@ typedef struct Scope {
     int64_t seed;
     ARRAY(Stage) stages;         /* in the order in which they compete */
     Integers overrides;          /* those that replace wall pieces */
-    ARRAY(LevelEntity) entities; /* the ruleset's, then the meshes that sources have made */
+    ARRAY(LevelEntity) entities; /* the ruleset's, then the meshes that have been made */
 
     Building *buildings; /* by the plan's blocks; NULL until one is raised */
     struct Walls *walls; /* NULL until a stage needs them */

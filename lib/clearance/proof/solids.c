@@ -137,7 +137,7 @@ int strewi_row_solids(const Proof *proof, const Points *points, int row, Solid *
     const Pick *pick = &points->picks[row];
     const Entity *entity = scope_entity(proof->scope, pick->entity);
     const Box own = proof->scope->bodies[pick->entity].own;
-    if (pick->flags & PICK_REPLACED || stage_has(stage, SITES_CLIMB) || stage->first_slab)
+    if (pick->flags & PICK_REPLACED || stage_has(stage, SITES_CLIMB) || rule_makes_slabs(rule))
         return 0;
     if (rule->layer == LAYER_DOOR && !rule->is_wall)
         return add_door(points, row, solids);

@@ -1,6 +1,8 @@
 /* Which placements have surfaces for a stage, and how large those are. */
 #include "lib/sources/surface/surface.h"
 
+#include "lib/points/made.h"
+
 /* A host with more points than this is cooked in several windows, however much bare ground is round it. */
 #define MAX_POINTS_AT_ONCE 1e6
 
@@ -9,14 +11,13 @@ static void add_meshes(Scope *scope, Hosting *hosting, const Stage *host) {
     for (int i = 0; i < scope->ruleset->entity_count; i++)
         if (rule->holds[i] && scope_entity(scope, i)->appears)
             hosting->meshes[i] = strewi_scope_mesh(scope, i, scope_entity(scope, i)->level.name);
-    for (int i = host->first_slab; i < host->first_slab + host->slab_count; i++)
-        hosting->meshes[i] = strewi_scope_mesh(scope, i, scope_entity(scope, rule->place.reference.entity)->level.name);
 }
 
 static Bounds ground_of(const Stage *host) {
     const Rule *rule = host->rule;
-    bool keeps_to_shape = host->first_slab && !rule->has_parts && !rule->edits.count && !rule_moves_sideways(rule) &&
-                          !variation_turns(&rule->variation) && all_are(rule->variation.scale.axes, 3, 1);
+    bool keeps_to_shape = rule_makes_slabs(rule) && !rule->has_parts && !rule->edits.count &&
+                          !rule_moves_sideways(rule) && !variation_turns(&rule->variation) &&
+                          all_are(rule->variation.scale.axes, 3, 1);
     return keeps_to_shape ? bounds_grow(host->shape->bounds, 1) : bounds_grow(host->bounds, stage_extent(host));
 }
 
@@ -45,8 +46,9 @@ void strewi_hosting_prepare(Scope *scope, Window *window, Stage *stage) {
     const Rule *rule = stage->rule;
     Hosting *hosting = ALLOCATE(window->arena, Hosting, 1);
     strewi_hosts_prepare(scope, window, stage);
-    *hosting = (Hosting){*(const Integers *)stage->state, ALLOCATE(window->arena, const Mesh *, scope->entities.count),
-                         scope->entities.count, .named = strewi_filter_find(&rule->where, FACT_ENTITY)};
+    *hosting =
+        (Hosting){*(const Integers *)stage->state, ALLOCATE(window->arena, const Mesh *, scope->ruleset->entity_count),
+                  .named = strewi_filter_find(&rule->where, FACT_ENTITY)};
     for (int i = 0; i < rule->where.count; i++)
         if (rule->where.items[i].fact == FACT_ENTITY)
             hosting->named = hosting->required = &rule->where.items[i];
@@ -76,8 +78,11 @@ bool strewi_host_mesh(const Stage *stage, Points *hosts, int row, HostMesh *host
     const Hosting *hosting = stage->state;
     /* A part answers to its composite's name, unless the rule asks for its own. */
     const int entity = hosts->picks[strewi_host_group_row(stage, hosts, row)].entity;
-    const Mesh *mesh = hosting->meshes[point_shown_entity(hosts, row)];
-    if (!mesh || hosts->picks[row].flags & PICK_REPLACED || (hosting->required && !hosting->required->set[entity]))
+    if (hosts->picks[row].flags & PICK_REPLACED || (hosting->required && !hosting->required->set[entity]))
+        return false;
+    const Mesh *mesh =
+        hosts->stage->make_mesh ? strewi_point_mesh(hosts, row) : hosting->meshes[hosts->picks[row].entity];
+    if (!mesh)
         return false;
     *host = strewi_host_mesh_of(hosts, row, mesh);
     host->host.entity = (int16_t)entity;

@@ -94,12 +94,10 @@ double strewi_host_stage_measure(const Scope *scope, Arena *arena, const Mesh *c
     Arena *scratch = strewi_arena_create(arena);
     Sizes sizes = {scope->ruleset->entities, meshes, ALLOCATE(scratch, Size, count), ALLOCATE(scratch, Size, count),
                    ALLOCATE(scratch, bool, count)};
-    double area = 0;
+    double area = host->made_area;
     widen_extent(scope, &sizes, host);
-    for (int i = 0; !host->first_slab && i < rule->bases.count; i++)
+    for (int i = 0; host->made_area <= 0 && i < rule->bases.count; i++)
         area += size_of(&sizes, rule->bases.items[i]).area / rule->bases.count;
-    for (int i = host->first_slab; i < host->first_slab + host->slab_count; i++)
-        area += meshes[i] ? strewi_mesh_area(meshes[i], vector(1, 1, 1)) / host->slab_count : 0;
     strewi_arena_destroy(scratch);
     return area * area_factor(&rule->variation.scale);
 }

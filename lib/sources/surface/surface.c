@@ -174,7 +174,7 @@ static double density_for(const Points *points, int row) {
 static uint64_t hash(const Scope *scope, const Stage *stage) {
     const Hosting *hosting = stage->state;
     uint64_t sum = hash_number(0, stage->host_area);
-    for (int i = 0; i < hosting->mesh_count; i++)
+    for (int i = 0; i < scope->ruleset->entity_count; i++)
         if (hosting->meshes[i])
             sum += hash_join(hash_name(scope->entities.items[i].name), strewi_mesh_hash(hosting->meshes[i]));
     return sum;

@@ -9,9 +9,8 @@ enum { SURFACE_COLUMNS = COLUMN_HOST | COLUMN_CONTACT | COLUMN_ANCHOR | COLUMN_K
 
 /* The state of a stage. */
 typedef struct {
-    Integers stages;     /* of its hosts; first, as for every hosted source */
-    const Mesh **meshes; /* by the scope's entities; NULL for those that are no host or show nothing */
-    int mesh_count;
+    Integers stages;                /* of its hosts; first, as for every hosted source */
+    const Mesh **meshes;            /* by entity; NULL for those that are no host or show nothing */
     const Clause *named, *required; /* a clause on the host's entity, and one that every site must pass; or NULL */
     Table first_pins;               /* a host's key, to an index into the rule's edits */
     int *next_pins;                 /* by that index: the next on the same host, or -1 */
@@ -34,7 +33,7 @@ int strewi_host_group_row(const Stage *stage, const Points *hosts, int row);
 double strewi_mesh_area(const Mesh *mesh, Vector scale);
 
 /* Widens the extent of an earlier stage to all that its entities show. Returns the area of one of its placements,
- * roughly. `meshes` are by the scope's entities. */
+ * roughly. `meshes` are by entity. */
 double strewi_host_stage_measure(const Scope *scope, Arena *arena, const Mesh *const *meshes, Stage *host);
 
 /* darts.c */

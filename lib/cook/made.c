@@ -1,0 +1,43 @@
+/* A level names its entities before its first chunk, so the stages that make meshes are cooked once ahead of the jobs.
+ */
+#include "lib/cook/stages.h"
+#include "lib/cook/windows.h"
+
+static void make_meshes(void *context, Points *points) {
+    Scope *scope = ((Cook *)context)->scope;
+    Stage *stage = &scope->stages.items[points->stage->index];
+    points_need(points, COLUMN_KEY | COLUMN_ANCHOR);
+    for (int row = 0; row < points->count; row++) {
+        if (!bounds_contain(&points->window->bounds, points->anchors[row]) || points->picks[row].flags & PICK_GONE ||
+            table_get(&stage->made, points->keys[row]) >= 0)
+            continue;
+        LevelEntity entity = scope->entities.items[points->picks[row].entity];
+        if (!stage->make_mesh(scope->arena, points, row, &entity))
+            continue;
+        strewi_table_set(scope->arena, &stage->made, points->keys[row], scope->entities.count);
+        PUSH(scope->arena, scope->entities, entity);
+    }
+}
+
+static void visit(void *cook, Points *points) {
+    if (points->stage->make_mesh)
+        make_meshes(cook, points);
+}
+
+void strewi_meshes_make(Cook *cook, Bounds region) {
+    const Scope *scope = cook->scope;
+    Window *window = cook->window;
+    /* The jobs will meet any error again, and report it. */
+    const bool went_on = window->goes_on;
+    const Stage *failed = window->failed_stage;
+    window->goes_on = true;
+    for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
+        const Bounds bounds = bounds_intersection(region, stage->bounds);
+        if (!stage->make_mesh || bounds_are_empty(bounds) || bounds_area(bounds) == INFINITY)
+            continue;
+        const Integers stages = strewi_stage_with_overrides(cook->arena, scope, stage);
+        strewi_sweep(cook, &bounds, 1, (Wanted){stages.items, stages.count, .visit = visit, .context = cook});
+    }
+    window->goes_on = went_on;
+    window->failed_stage = failed;
+}

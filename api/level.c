@@ -79,12 +79,11 @@ double strew_data_total(const StrewLevel *level, int index) {
 
 StrewLayout strew_layout(const StrewLevel *level) {
     const LevelLayout *grid = &level->level.layout;
-    return (StrewLayout){grid->cell,        grid->height,       grid->first_x,
-                         grid->first_z,     grid->width,        grid->depth,
-                         grid->tiers,       grid->cells,        (const int(*)[4])grid->links,
-                         grid->entry,       grid->exit,         grid->route.items,
-                         grid->route.count, grid->backtracking, grid->dead_ends,
-                         grid->rooms.count, grid->zones.count,  grid->locks.count};
+    return (StrewLayout){grid->cell,        grid->height,       grid->first_x,   grid->first_z,     grid->width,
+                         grid->depth,       grid->tiers,        grid->cells,     grid->side_count,  grid->links,
+                         grid->widths,      grid->street_width, grid->entry,     grid->exit,        grid->route.items,
+                         grid->route.count, grid->backtracking, grid->dead_ends, grid->rooms.count, grid->zones.count,
+                         grid->locks.count};
 }
 
 static StrewArea area_at(const Area *areas, int count, int index) {

@@ -183,8 +183,12 @@ enum {
 typedef struct {
     double cell, height;
     int first_x, first_z, width, depth, tiers;
-    const uint8_t *cells;  /* the ways that are open, locked ones included */
-    const int (*links)[4]; /* for streets, the cell beyond each side; otherwise NULL */
+    const uint8_t *cells; /* the ways that are open, locked ones included */
+    /* For streets; otherwise 0 and NULL. Sides past the first four are not in `cells`, and are open if they link. */
+    int side_count;       /* of each cell: 4, 8, 12 or 16 */
+    const int *links;     /* at `cell * side_count + side`, the cell beyond, or -1 */
+    const double *widths; /* the same for the width of its street, or NULL if all have `street_width` */
+    double street_width;  /* the widest */
     int entry, exit;
     const int *route; /* the shortest way from entry to exit with every door open */
     int route_count;

@@ -12,6 +12,7 @@ typedef struct ShapeIndex {
     BoxTree tree;
     /* The rest is only in a finished shape's. */
     double area;
+    double *insets; /* for each edge of a path, half of what its line is narrower by; NULL if none is */
     Buckets grid;
     bool *backdrops;
 } ShapeIndex;

@@ -223,13 +223,24 @@ bool strewi_outlines_nest(Arena *arena, Outline *outlines, int count) {
     return sound;
 }
 
+static void finish_path(Arena *arena, Shape *path) {
+    ShapeIndex *index = path->index;
+    path->bounds = bounds_grow(path->bounds, path->width / 2);
+    for (int i = 0; i < index->edge_count; i++) {
+        double width = shape_line_width(path, &path->outlines.items[index->owners[i]]);
+        index->area += vec2_distance(index->edges[i].from, index->edges[i].to) * width;
+        if (width == path->width)
+            continue;
+        index->insets = index->insets ? index->insets : ALLOCATE(arena, double, index->edge_count);
+        index->insets[i] = (path->width - width) / 2;
+    }
+}
+
 bool strewi_shape_finish(Arena *arena, Shape *shape, Vec2 *crossing) {
     index_edges(arena, shape);
     ShapeIndex *index = shape->index;
     if (shape->type == SHAPE_PATH) {
-        shape->bounds = bounds_grow(shape->bounds, shape->width / 2);
-        for (int i = 0; i < index->edge_count; i++)
-            index->area += vec2_distance(index->edges[i].from, index->edges[i].to) * shape->width;
+        finish_path(arena, shape);
         return true;
     }
     if (find_crossing(shape, crossing))
@@ -256,10 +267,27 @@ double strewi_shape_edge_distance(const Shape *shape, Vec2 spot, double limit) {
     return edge < 0 ? limit : min_of(sqrt(square), limit);
 }
 
+/* Never less than the square of the true distance, so the tree's boxes still bound it. */
+static double square_to_inset_edge(const void *context, int item, Vec2 spot) {
+    const ShapeIndex *index = context;
+    double distance = sqrt(square_to_edge(index->edges, item, spot)) + index->insets[item];
+    return distance * distance;
+}
+
+double strewi_shape_line_distance(const Shape *shape, double width, Vec2 spot, double limit) {
+    if (!shape->index->insets && width == shape->width)
+        return strewi_shape_edge_distance(shape, spot, limit);
+    double inset = (shape->width - width) / 2, reach = max_of(limit + inset, 0), square = reach * reach;
+    int edge = shape->index->insets
+                   ? strewi_tree_nearest(&shape->index->tree, spot, &square, square_to_inset_edge, shape->index)
+                   : strewi_tree_nearest(&shape->index->tree, spot, &square, square_to_edge, shape->index->edges);
+    return edge < 0 ? limit : min_of(sqrt(square) - inset, limit);
+}
+
 bool strewi_outlines_contain(const Shape *shape, Vec2 spot) {
     const ShapeIndex *index = shape->index;
     if (shape->type == SHAPE_PATH)
-        return strewi_shape_edge_distance(shape, spot, shape->width / 2 + 1e-6) <= shape->width / 2;
+        return strewi_shape_line_distance(shape, shape->width, spot, shape->width / 2 + 1e-6) <= shape->width / 2;
     if (!bounds_contain(&shape->bounds, spot))
         return false;
     int column = column_of(&index->grid, spot.x), row = row_of(&index->grid, spot.z);
@@ -270,13 +298,13 @@ Cover strewi_outlines_cover(const Shape *shape, Bounds region) {
     Vec2 centre = vec2_between(region.min, region.max, 0.5);
     double reach = shape->type == SHAPE_PATH ? shape->width / 2 : 0;
     double radius = vec2_distance(region.min, centre);
-    if (radius < reach && strewi_shape_edge_distance(shape, centre, reach) < reach - radius)
+    if (radius < reach && strewi_shape_line_distance(shape, shape->width, centre, reach) < reach - radius)
         return COVER_ALL;
     /* An edge on the region's rim leaves its answer in doubt too. */
-    Bounds near = bounds_grow(region, reach + 1e-7);
-    TreeSearch search = tree_search(&shape->index->tree, near);
+    TreeSearch search = tree_search(&shape->index->tree, bounds_grow(region, reach + 1e-7));
     for (int item; (item = strewi_tree_next(&search)) >= 0;) {
         Segment edge = shape->index->edges[item];
+        Bounds near = bounds_grow(region, reach - (shape->index->insets ? shape->index->insets[item] : 0) + 1e-7);
         if (fabs(vec2_side(edge.from, edge.to, centre)) <= fabs(edge.to.x - edge.from.x) * (near.max.z - centre.z) +
                                                                fabs(edge.to.z - edge.from.z) * (near.max.x - centre.x))
             return COVER_PART;
@@ -287,7 +315,7 @@ Cover strewi_outlines_cover(const Shape *shape, Bounds region) {
 double strewi_outlines_distance(const Shape *shape, Vec2 spot, double limit) {
     if (shape->type == SHAPE_POLYGON)
         return strewi_outlines_contain(shape, spot) ? 0 : strewi_shape_edge_distance(shape, spot, limit);
-    double reach = shape->width / 2, distance = strewi_shape_edge_distance(shape, spot, limit + reach);
+    double reach = shape->width / 2, distance = strewi_shape_line_distance(shape, shape->width, spot, limit + reach);
     return distance >= limit + reach ? limit : min_of(max_of(distance - reach, 0), limit);
 }
 

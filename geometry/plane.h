@@ -148,8 +148,9 @@ void strewi_sweep_splice(Arena *arena, Integers *active, int position, int remov
 void strewi_edges_add_loop(Arena *arena, Segments *edges, const Vec2 *points, int count, bool hole);
 /* Adds the rectangle within `reach` of a segment. Its ends have points in their middles, for joints to share. */
 void strewi_edges_add_band(Arena *arena, Segments *edges, Segment line, double reach, bool hole);
-/* Adds loops that cover all within `reach` of a path's lines, with round joints and ends. */
-void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, double reach);
+/* Adds loops that cover all within a reach of a path's lines, with round joints and ends. A narrower line's reach is
+ * less by half the difference. */
+void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, double widest_reach);
 /* Makes `shape` the finished polygon of the ground that the loops count for, however they overlap. Points move by up to
  * a quarter of a millimetre, or more if an edge is over 4 km long. Insides are on the right. */
 void strewi_shape_merge(Arena *arena, const Segments *loops, Shape *shape);

@@ -78,10 +78,13 @@ Cover strewi_shape_cover(const Shape *shape, Bounds region);
 double strewi_shape_distance(const Shape *shape, Vec2 spot, double limit);
 /* The distance to a polygon's nearest outline or to the middle of a path, or `limit` if it is farther than that. */
 double strewi_shape_edge_distance(const Shape *shape, Vec2 spot, double limit);
+/* The same as seen from a line of `width`: another line's middle counts as nearer by half of what it is wider. So the
+ * result, less half of `width`, is the distance to the nearest edge of a path, and negative within it. */
+double strewi_shape_line_distance(const Shape *shape, double width, Vec2 spot, double limit);
 /* The nearest spot on a polygon's outlines, on the middle of a path, among points, or within any other shape's bounds.
  */
 Vec2 strewi_shape_nearest(const Shape *shape, Vec2 spot);
-/* In square metres; for a path, its length times its width. */
+/* In square metres; for a path, the length of each line times its width. */
 double strewi_shape_area(const Shape *shape);
 
 /* These two give -1 for a shape that has no file, and for a polygon or path until a property of it has been read. */

@@ -32,9 +32,10 @@ void strewi_edges_add_band(Arena *arena, Segments *edges, Segment line, double r
     strewi_edges_add_loop(arena, edges, band, COUNT_OF(band), hole);
 }
 
-void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, double reach) {
+void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, double widest_reach) {
     for (const Outline *line = path->outlines.items; line < path->outlines.items + path->outlines.count; line++)
         for (int count = outline_edge_count(line), i = 0; i < count; i++) {
+            double reach = widest_reach - (path->width - shape_line_width(path, line)) / 2;
             Segment edge = outline_edge(line, i), next = outline_edge(line, (i + 1) % count);
             Vec2 left = left_of(edge), right = opposite(left);
             strewi_edges_add_band(arena, edges, edge, reach, false);

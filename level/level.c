@@ -51,8 +51,11 @@ void strewi_level_hash_layout(Level *level) {
     for (int i = 0; layout->junctions && i < layout->cell_count; i++)
         hash = hash_point(hash, layout->junctions[i]);
     for (int i = 0; layout->links && i < layout->cell_count; i++)
-        for (int side = 0; side < 4; side++)
+        for (int side = 0; side < layout->side_count; side++) {
             hash = hash_pair(hash, side, layout_street(layout, i, side));
+            if (layout->widths && layout_street(layout, i, side) >= 0)
+                hash = hash_number(hash, layout_street_width(layout, i, side));
+        }
     /* These are summed, since the order of a ruleset's fields must not show. */
     for (int i = 0; i < layout->stairs.count; i++)
         hash += hash_pair(1, layout->stairs.items[i].flight, layout->stairs.items[i].direction);

@@ -140,10 +140,13 @@ typedef struct {
     int first_x, first_z, width, depth, tiers, cell_count;
     uint8_t *cells; /* x runs fastest, then z, then the tier */
     int entry, exit;
-    /* Streets only, else NULL: each cell is a junction, which lies anywhere and may join any other on each side. */
+    /* Streets only, else NULL or 0: each cell is a junction, which lies anywhere and may join any other on each side.
+     * Sides 4 to 7 are a second north, east, south and west, and so on. They are not in `cells`, and never closed. */
     Point *junctions;
-    int (*links)[4]; /* the cell beyond each side, or -1 */
-    double street_width;
+    int side_count;      /* of every junction: a multiple of 4, up to MAX_SIDES */
+    int *links;          /* for each side of each cell, the cell beyond, or -1 */
+    double *widths;      /* the same for its street's width; NULL if all are alike */
+    double street_width; /* the widest */
     ARRAY(Stair) stairs;
     ARRAY(Side) front_doors; /* doorways to the outside. No cell lies beyond, so in `cells` they are closed */
     ARRAY(Area) rooms;
@@ -155,9 +158,29 @@ typedef struct {
     int dead_ends;
 } LevelLayout;
 
-/* Streets only: the junction that an open side leads to, or -1. */
+enum { MAX_SIDES = 16 };
+
+/* Streets only: the junction beyond a side, open or closed, or -1. */
+static inline int layout_link(const LevelLayout *layout, int cell, int side) {
+    return side < layout->side_count ? layout->links[cell * layout->side_count + side] : -1;
+}
+
+/* The same for an open side. */
 static inline int layout_street(const LevelLayout *layout, int cell, int side) {
-    return layout->cells[cell] >> side & 1 ? layout->links[cell][side] : -1;
+    return side > 3 || layout->cells[cell] >> side & 1 ? layout_link(layout, cell, side) : -1;
+}
+
+/* Of the street on a side that has a link. */
+static inline double layout_street_width(const LevelLayout *layout, int cell, int side) {
+    return layout->widths ? layout->widths[cell * layout->side_count + side] : layout->street_width;
+}
+
+/* Of the way between two neighbours: a street, or a side of the grid. */
+static inline double layout_way_width(const LevelLayout *layout, int cell, int other) {
+    for (int side = 0; side < layout->side_count; side++)
+        if (layout_link(layout, cell, side) == other)
+            return layout_street_width(layout, cell, side);
+    return layout->junctions ? layout->street_width : layout->cell;
 }
 
 static inline Cell layout_cell(const LevelLayout *layout, int index) {

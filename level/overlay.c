@@ -184,11 +184,11 @@ static Point draw_post(Overlay *overlay, Point foot, double pad) {
 }
 
 static void draw_lock(Overlay *overlay, const Lock *lock) {
-    double unit = overlay->unit;
+    double unit = overlay->unit, half = layout_way_width(overlay->layout, lock->between[0], lock->between[1]) / 2;
     Vec2 onward;
     Point door = shifted(strewi_door_position(overlay->layout, lock, &onward), 0, unit * 0.1, 0);
     Point top = draw_post(overlay, door, 0.1);
-    double x = onward.z * unit / 2, z = -onward.x * unit / 2;
+    double x = onward.z * half, z = -onward.x * half;
     stroke(overlay, shifted(door, -x, 0, -z), shifted(door, x, 0, z), unit * 0.36, 0);
     stroke(overlay, shifted(top, -x, 0, -z), shifted(top, x, 0, z), unit * 0.3, 0);
     if (lock->key < 0)

@@ -175,14 +175,27 @@ static void read_junctions(LevelReader *reader, const Json *list, LevelLayout *l
         strewi_level_damaged(reader, list, "expected a junction for each cell");
         return;
     }
+    const Json *first = strewi_level_required(reader, &list->items[0], "links", JSON_ARRAY);
+    const int count = layout->side_count = first->count % 4 || first->count > MAX_SIDES ? 4 : max_int(first->count, 4);
     layout->junctions = ALLOCATE(reader->arena, Point, list->count);
-    layout->links = strewi_allocate(reader->arena, list->count, sizeof *layout->links);
-    for (int i = 0; i < list->count; i++) {
+    layout->links = ALLOCATE(reader->arena, int, (int64_t)list->count *count);
+    if (strewi_json_get(&list->items[0], "widths"))
+        layout->widths = ALLOCATE(reader->arena, double, (int64_t)list->count *count);
+    for (int i = 0; i < list->count && !reader->failed; i++) {
         const Json *json = &list->items[i];
         layout->junctions[i] = strewi_level_point(reader, strewi_level_required(reader, json, "position", JSON_ARRAY));
-        const Json *links = strewi_level_tuple(reader, strewi_level_required(reader, json, "links", JSON_ARRAY), 4);
-        for (int side = 0; side < 4; side++)
-            layout->links[i][side] = read_cell_or_none(reader, &links[side]);
+        const Json *links = strewi_level_required(reader, json, "links", JSON_ARRAY),
+                   *widths = layout->widths ? strewi_level_required(reader, json, "widths", JSON_ARRAY) : links;
+        if (links->count != count || widths->count != count) {
+            strewi_level_damaged(reader, json, "expected the same 4, 8, 12 or 16 sides for each junction");
+            return;
+        }
+        for (int side = 0; side < count; side++) {
+            layout->links[i * count + side] = read_cell_or_none(reader, &links->items[side]);
+            if (layout->widths)
+                layout->widths[i * count + side] =
+                    strewi_level_typed(reader, &widths->items[side], JSON_NUMBER)->number;
+        }
     }
 }
 

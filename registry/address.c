@@ -22,7 +22,7 @@ static bool take_integer(const char **text, int min, int max, int32_t *value) {
     return digits && *value >= min && *value <= max;
 }
 
-static bool parse_cell(const char **text, Address *address) {
+static bool parse_cell(const char **text, bool has_junctions, Address *address) {
     int32_t tier = 0;
     if (!take_integer(text, -MAX_CELLS, MAX_CELLS, &address->x) || !take(text, ',') ||
         !take_integer(text, -MAX_CELLS, MAX_CELLS, &address->z) ||
@@ -42,7 +42,8 @@ static bool parse_cell(const char **text, Address *address) {
         address->z += direction == 5 || direction == 6;
     } else {
         address->kind = ADDRESS_SIDE;
-        address->side = direction & 3;
+        bool is_further = has_junctions && **text >= '2' && **text <= '4';
+        address->side = (unsigned)((direction & 3) + (is_further ? 4 * (*(*text)++ - '1') : 0)) & 15U;
     }
     return direction >= 0;
 }
@@ -61,7 +62,8 @@ bool strewi_address_parse(Reader *reader, const char *text, Location location, A
         cursor += length + 1;
         valid = take_integer(&cursor, 0, INT32_MAX, &address->z);
     } else {
-        valid = parse_cell(&cursor, address);
+        const LayoutType *layout = reader->ruleset ? reader->ruleset->layout_type : NULL;
+        valid = parse_cell(&cursor, layout && layout->has_streets, address);
     }
     int32_t storey = ANY_INDEX;
     if (valid && address->kind != ADDRESS_CORNER && take(&cursor, '/'))
@@ -89,7 +91,10 @@ const char *strewi_address_text(Arena *arena, const Ruleset *ruleset, Address ad
     else
         text = strewi_format(arena, "%d,%d", address.x, address.z);
     if (address.kind == ADDRESS_SIDE || address.kind == ADDRESS_CORNER)
-        text = strewi_format(arena, "%s/%s", text, address.kind == ADDRESS_SIDE ? direction_names[address.side] : "NW");
+        text = strewi_format(arena, "%s/%s", text,
+                             address.kind == ADDRESS_SIDE ? direction_names[address.side & 3] : "NW");
+    if (address.kind == ADDRESS_SIDE && address.side > WEST)
+        text = strewi_format(arena, "%s%d", text, address.side / 4 + 1);
     if (address.bay != ANY_INDEX)
         text = strewi_format(arena, "%s/%d", text, address.bay);
     if (address.storey != ANY_INDEX && (address.bay != ANY_INDEX || address.kind == ADDRESS_CORNER))

@@ -34,7 +34,7 @@ static inline int turn_mask(int mask, int turns) {
 /* These numbers go into keys. */
 typedef enum {
     ADDRESS_CELL = 0,   /* 3,4 or, for one of its sub-cells, 3,4/2 */
-    ADDRESS_SIDE = 1,   /* 3,4/N, then bay and storey */
+    ADDRESS_SIDE = 1,   /* 3,4/N, then bay and storey. At a junction, `side` 4 is 3,0/N2 and so on */
     ADDRESS_CORNER = 2, /* 3,4/NW, then storey; always kept as a north-west corner */
     ADDRESS_SHAPE = 3,  /* tower/2, then bay and storey: `x` is the shape and `z` its side or corner */
     ADDRESS_POINT = 4,  /* a scattered point: its lattice cell and its slot there, or on a surface its MeshPlace */

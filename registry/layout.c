@@ -105,7 +105,8 @@ static void check_plain_rooms(Reader *reader, const Layout *layout) {
     for (int i = 0; i < layout->rooms.count; i++) {
         int room = layout->rooms.items[i].entity;
         for (int j = 0; j < COUNT_OF(fields) && !seen[room]; j++)
-            strewi_refuse_room_field(reader, layout, room, fields[j], reason);
+            if (!reader->ruleset->layout_type->has_streets || strcmp(fields[j], "turns") != 0)
+                strewi_refuse_room_field(reader, layout, room, fields[j], reason);
         seen[room] = true;
     }
 }

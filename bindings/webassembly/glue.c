@@ -88,7 +88,8 @@ void glue_layout(double *row, const StrewLevel *level) {
     StrewLayout layout = strew_layout(level);
     FILL(row, layout.cell, layout.height, layout.first_x, layout.first_z, layout.width, layout.depth, layout.tiers,
          address(layout.cells), address(layout.links), layout.entry, layout.exit, address(layout.route),
-         layout.route_count, layout.room_count, layout.zone_count, layout.lock_count);
+         layout.route_count, layout.room_count, layout.zone_count, layout.lock_count, layout.side_count,
+         address(layout.widths), layout.street_width);
 }
 
 void glue_area(double *row, const StrewLevel *level, int index, bool is_room) {

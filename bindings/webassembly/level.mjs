@@ -95,12 +95,14 @@ export function createReader(core) {
   /** @type {(level: number) => Layout | null} */
   const readLayout = (level) => {
     const [cell, height, firstX, firstZ, width, depth, tiers, ...rest] = row(core._glue_layout, level);
-    const [cells, links, entry, exit, route, routeCount, roomCount, zoneCount, lockCount] = rest;
+    const [cells, links, entry, exit, route, routeCount, roomCount, zoneCount, lockCount, ...streets] = rest;
+    const [sideCount, widths, streetWidth] = streets;
     if (!width) return null;
     return {
-      ...{ cell, height, firstX, firstZ, width, depth, tiers, entry, exit },
+      ...{ cell, height, firstX, firstZ, width, depth, tiers, entry, exit, sideCount, streetWidth },
       cells: copy(Uint8Array, cells, width * depth * tiers),
-      links: copy(Int32Array, links, 4 * width * depth * tiers),
+      links: copy(Int32Array, links, sideCount * width * depth * tiers),
+      widths: copy(Float64Array, widths, sideCount * width * depth * tiers),
       route: copy(Int32Array, route, routeCount),
       rooms: list(roomCount, (index) => readArea(level, index, true)),
       zones: list(zoneCount, (index) => readArea(level, index, false)),

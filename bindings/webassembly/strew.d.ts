@@ -140,8 +140,14 @@ export interface Layout {
   tiers: number;
   /** Bits: north 1, east 2, south 4, west 8, up 16, down 32, open 64, solid 128. */
   cells: Uint8Array;
-  /** For streets, the cell beyond each of a cell's four sides. Otherwise empty. */
+  /** For streets, the sides of each cell: 4, 8, 12 or 16. Otherwise 0. */
+  sideCount: number;
+  /** At `cell * sideCount + side`, the cell beyond, or -1. */
   links: Int32Array;
+  /** The same for the width of its street. Empty if all have `streetWidth`. */
+  widths: Float64Array;
+  /** Of the widest street. */
+  streetWidth: number;
   entry: number;
   exit: number;
   route: Int32Array;

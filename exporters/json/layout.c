@@ -155,11 +155,15 @@ static void write_junctions(Writer *writer, const LevelLayout *layout) {
         write_field(writer, "position");
         strewi_json_write_point(writer, layout->junctions[i]);
         write_field(writer, "links");
-        int ends[4];
-        for (int side = 0; side < 4; side++)
+        int ends[MAX_SIDES] = {0};
+        for (int side = 0; side < layout->side_count; side++)
             ends[side] = layout_street(layout, i, side);
-        write_cells(writer, layout, ends, 4);
-        write_text(writer, "}");
+        write_cells(writer, layout, ends, layout->side_count);
+        for (int side = 0; layout->widths && side < layout->side_count; side++) {
+            write_text(writer, side ? "," : ",\"widths\":[");
+            strewi_write_exact(writer, ends[side] >= 0 ? layout_street_width(layout, i, side) : 0);
+        }
+        write_text(writer, layout->widths ? "]}" : "}");
     }
     write_text(writer, "]");
 }

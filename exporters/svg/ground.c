@@ -146,30 +146,58 @@ static void draw_grid(const Canvas *canvas, const LevelLayout *layout, const Are
         write_addresses(canvas, layout, index);
 }
 
+/* A path has one width, so a street of another starts a new one. */
+typedef struct {
+    const Canvas *canvas;
+    Color color;
+    double rim; /* pixels beyond the street's width */
+    double width;
+} StreetPen;
+
+static void set_street_width(StreetPen *pen, double metres) {
+    double width = max_of(metres * pen->canvas->scale, 1) + pen->rim;
+    if (width == pen->width)
+        return;
+    write_text(pen->canvas->out, pen->width > 0 ? "'/>\n" : "");
+    strewi_svg(pen->canvas->out, "<path class='streets' stroke='%c' stroke-width='%n' stroke-linecap='round' d='",
+               pen->color, width);
+    pen->width = width;
+}
+
+static double junction_width(const LevelLayout *layout, int cell) {
+    double width = 0;
+    for (int side = 0; side < layout->side_count; side++)
+        width = layout_street(layout, cell, side) >= 0 ? max_of(width, layout_street_width(layout, cell, side)) : width;
+    return width > 0 ? width : layout->street_width;
+}
+
 /* The streets between two of the junctions that are `chosen`, or with NULL all of them. */
-static void write_streets(const Canvas *canvas, const LevelLayout *layout, const bool *chosen, double width,
+static void write_streets(const Canvas *canvas, const LevelLayout *layout, const bool *chosen, double rim,
                           Color color) {
-    strewi_svg(canvas->out, "<path class='streets' stroke='%c' stroke-width='%n' stroke-linecap='round' d='", color,
-               width);
+    StreetPen pen = {canvas, color, rim, 0};
     for (int cell = 0; cell < layout->cell_count; cell++) {
         Vec2 at = canvas_spot(canvas, vec2_of(layout->junctions[cell]));
-        if (chosen && chosen[cell])
+        if (chosen && chosen[cell]) {
+            set_street_width(&pen, junction_width(layout, cell));
             strewi_svg(canvas->out, "M%ph0", at);
-        for (int side = 0; side < 4; side++) {
+        }
+        for (int side = 0; side < layout->side_count; side++) {
             int other = layout_street(layout, cell, side);
-            if (other > cell && (!chosen || (chosen[cell] && chosen[other])))
-                strewi_svg(canvas->out, "M%p %p", at, canvas_spot(canvas, vec2_of(layout->junctions[other])));
+            if (other <= cell || (chosen && !(chosen[cell] && chosen[other])))
+                continue;
+            set_street_width(&pen, layout_street_width(layout, cell, side));
+            strewi_svg(canvas->out, "M%p %p", at, canvas_spot(canvas, vec2_of(layout->junctions[other])));
         }
     }
-    write_text(canvas->out, "'/>\n");
+    write_text(canvas->out, pen.width > 0 ? "'/>\n" : "");
 }
 
 static void draw_streets(const Canvas *canvas, const LevelLayout *layout, const AreaGroups *groups) {
     Writer *out = canvas->out;
     double width = max_of(layout->street_width * canvas->scale, 1);
     if (width > 2)
-        write_streets(canvas, layout, NULL, width + 3, color_from_hex(WALL_HEX));
-    write_streets(canvas, layout, NULL, width, color_from_hex(width > 2 ? FLOOR_HEX : SOLID_HEX));
+        write_streets(canvas, layout, NULL, 3, color_from_hex(WALL_HEX));
+    write_streets(canvas, layout, NULL, 0, color_from_hex(width > 2 ? FLOOR_HEX : SOLID_HEX));
     bool *chosen = ALLOCATE(canvas->arena, bool, layout->cell_count);
     for (int i = 0; i < groups->count; i++) {
         const AreaGroup *group = &groups->items[i];
@@ -177,7 +205,7 @@ static void draw_streets(const Canvas *canvas, const LevelLayout *layout, const 
         for (int j = 0; j < group->cells.count; j++)
             chosen[group->cells.items[j]] = true;
         strewi_svg(out, "<g><title>%s</title>", group->entity);
-        write_streets(canvas, layout, chosen, width, group->color);
+        write_streets(canvas, layout, chosen, 0, group->color);
         write_text(out, "</g>\n");
     }
     double room = (canvas->region.max.x - canvas->region.min.x) * (canvas->region.max.z - canvas->region.min.z) *

@@ -152,7 +152,15 @@ static void write_layout(Preview *preview, const LevelLayout *layout) {
     write_array(preview, "route", layout->route.items, layout->route.count, sizeof(int));
     if (layout->junctions) {
         write_array(preview, "junctions", layout->junctions, 3 * (int64_t)layout->cell_count, sizeof(double));
-        write_array(preview, "links", layout->links, 4 * (int64_t)layout->cell_count, sizeof(int));
+        const int count = layout->cell_count * layout->side_count;
+        int *links = ALLOCATE(preview->export.arena, int, count);
+        float *widths = ALLOCATE(preview->export.arena, float, count);
+        for (int i = 0; i < count; i++) {
+            links[i] = layout_street(layout, i / layout->side_count, i % layout->side_count);
+            widths[i] = (float)layout_street_width(layout, i / layout->side_count, i % layout->side_count);
+        }
+        write_array(preview, "links", links, count, sizeof(int));
+        write_array(preview, "widths", widths, count, sizeof(float));
     }
     write_areas(preview, "rooms", layout->rooms.items, layout->rooms.count);
     write_areas(preview, "zones", layout->zones.items, layout->zones.count);

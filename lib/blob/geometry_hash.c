@@ -87,8 +87,10 @@ static uint64_t join_points(uint64_t hash, const PointSet *points, const uint64_
 
 uint64_t strewi_join_shape(uint64_t hash, const Shape *shape) {
     hash = hash_number(hash_join(hash, shape->type), shape->width);
-    for (int i = 0; i < shape->outlines.count; i++)
+    for (int i = 0; i < shape->outlines.count; i++) {
         hash = join_outline(hash, &shape->outlines.items[i]);
+        hash = shape->outlines.items[i].width > 0 ? hash_number(hash, shape->outlines.items[i].width) : hash;
+    }
     hash += shape->property_hash;
     hash = shape->points ? join_points(hash, shape->points, shape->point_ids) : hash;
     hash = shape->terrain ? join_terrain(hash, shape->terrain) : hash;

@@ -17,10 +17,10 @@ void strewi_lanes_lay(Scope *scope) {
     strewi_claims_reset(claims, bounds, grid->street_width, grid->cell_count);
     float radius = (float)scope->ruleset->agent.radius;
     for (int cell = 0; cell < grid->cell_count; cell++)
-        for (int way = 0; way < 4; way++) {
-            if (!(grid->cells[cell] >> way & 1) || grid->links[cell][way] < cell)
+        for (int way = 0; way < grid->side_count; way++) {
+            if (layout_street(grid, cell, way) < cell)
                 continue;
-            Point from = grid->junctions[cell], to = grid->junctions[grid->links[cell][way]];
+            Point from = grid->junctions[cell], to = grid->junctions[layout_street(grid, cell, way)];
             double length = vec2_distance(vec2_of(from), vec2_of(to));
             Claim lane = {{(from.x + to.x) / 2, (from.z + to.z) / 2},
                           (float)((to.x - from.x) / length),

@@ -25,7 +25,7 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
     /* So is a storey in height, which a tilt turns sideways. */
     reach *= rule->stack.count && !all_are(rule->variation.rotate, 3, 0) ? 2 : 1;
     bool slotted = rule->replaces || stage_has(stage, SITES_ARE_OPEN | SITES_ARE_PLANNED) || rule->filler.given;
-    reach = slotted ? max_of(reach, max_of(scope->ruleset->grid.cell, scope->plan->street_span)) : reach;
+    reach = slotted ? max_of(reach, max_of(scope->ruleset->grid.cell, plan_widest_side(scope->plan))) : reach;
     if (rule->align > 0 || rule->follow == FOLLOW_SLOPED || stage_has(stage, SITES_MAY_TILT))
         reach += max_of(-rule->bounds.min.y, rule->bounds.max.y);
     /* What rests has the middle of its base where its pivot would be. */

@@ -49,7 +49,7 @@ bool strewi_zones_mark(Cook *cook, Stage *stage, Plan *plan) {
     for (int head = 0; head < spread.seeds.count; head++) {
         Seed seed = spread.seeds.items[head];
         PLAN_NEEDS(plan, zones)[seed.cell] |= (uint64_t)1 << seed.zone;
-        unsigned ways = stage->type == SITE_BLOCK ? OPEN_SIDES : plan->grid.cells[seed.cell] & OPEN_WAYS;
+        unsigned ways = stage->type == SITE_BLOCK ? OPEN_SIDES : plan_ways(plan, seed.cell);
         for (; ways && seed.steps < reach; ways &= ways - 1) {
             int next = stage->type == SITE_BLOCK ? plan_beside(plan, seed.cell, lowest_way(ways))
                                                  : plan_through(plan, seed.cell, lowest_way(ways));

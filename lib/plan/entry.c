@@ -101,8 +101,8 @@ static int junction_under(const Plan *plan, Vec2 spot) {
     const LevelLayout *grid = &plan->grid;
     int found = strewi_plan_cell_at(plan, spot, 0);
     double least = found < 0 ? INFINITY : vec2_distance(spot, vec2_of(grid->junctions[found]));
-    for (int cell = 0, end = least > grid->street_width / 2 ? grid->cell_count : 0; cell < end; cell++)
-        for (unsigned ways = grid->cells[cell] & OPEN_SIDES; ways; ways &= ways - 1) {
+    for (int cell = 0, end = least > plan->narrowest_street / 2 ? grid->cell_count : 0; cell < end; cell++)
+        for (unsigned ways = plan_sides(plan, cell); ways; ways &= ways - 1) {
             Vec2 from = vec2_of(grid->junctions[cell]),
                  to = vec2_of(grid->junctions[plan_through(plan, cell, lowest_way(ways))]);
             Segment half = {from, {(from.x + to.x) / 2, (from.z + to.z) / 2}};

@@ -49,7 +49,7 @@ static int *measure_nearness(Plan *plan, const RoomGuard *guard) {
         }
     for (int head = 0; head < queue.count && nearness[queue.items[head]] > 1; head++) {
         int cell = queue.items[head];
-        for (unsigned ways = plan->grid.cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+        for (unsigned ways = plan_ways(plan, cell); ways; ways &= ways - 1) {
             int next = plan_through(plan, cell, lowest_way(ways));
             if (!nearness[next]) {
                 nearness[next] = nearness[cell] - 1;

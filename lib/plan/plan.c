@@ -32,7 +32,7 @@ bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, i
 }
 
 int strewi_plan_way(const Plan *plan, int from, int to) {
-    for (int direction = 0; direction < 4; direction++)
+    for (int direction = 0; direction < max_int(plan->grid.side_count, 4); direction++)
         if (plan_beside(plan, from, direction) == to)
             return direction;
     int tier_size = plan->grid.width * plan->grid.depth;

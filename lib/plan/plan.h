@@ -5,9 +5,11 @@
 
 #include "base/hash.h"
 #include "base/space/buckets.h"
+#include "base/vectors.h"
 #include "registry/ruleset.h"
 
-/* Beside the four sides, a cell has these two ways out, which match the bits OPEN_UP and OPEN_DOWN. */
+/* Beside the four sides, a cell has these two ways out, which match the bits OPEN_UP and OPEN_DOWN. A junction has
+ * no stairs, and there these numbers are further sides. */
 enum { UP = 4, DOWN = 5, WAY_COUNT = 6, OPEN_WAYS = 63 };
 
 /* Bits of Plan.marks. */
@@ -107,7 +109,7 @@ typedef struct Plan {
     int *room_of;     /* index plus one */
     int *block_of;    /* index plus one */
     int *region_of;   /* which locks must be opened to get there: equal numbers, the same ones */
-    uint8_t *doors;   /* its sides that have a lock's door */
+    uint16_t *doors;  /* its sides that have a lock's door */
     uint8_t *fronts;  /* its sides that are among the grid's front doors */
     uint8_t *plugged; /* its closed sides that the layout fills, so that no wall goes there */
     uint8_t *letters; /* solid cells with different letters are different buildings */
@@ -123,7 +125,8 @@ typedef struct Plan {
     int *first_blocks; /* for each shape */
     Shape *shapes;     /* the ruleset's, with those that the layout makes */
     Buckets junction_index;
-    double street_span; /* from block to block: what a gate must fill */
+    double setback; /* from the edge of a street to the blocks */
+    double narrowest_street;
 
     /* Set by a layout as it needs. */
     bool thick;              /* a passage between two cells runs through a third, which is solid while it is closed */
@@ -159,15 +162,41 @@ static inline bool plan_is_square(const Plan *plan) {
 }
 
 /* What a door or a frame must fill to close an open side. */
-static inline double plan_side_width(const Plan *plan) {
-    return plan_is_square(plan) ? plan->grid.cell : plan->street_span;
+static inline double plan_side_width(const Plan *plan, int cell, int side) {
+    return plan_is_square(plan) ? plan->grid.cell : layout_street_width(&plan->grid, cell, side) + 2 * plan->setback;
+}
+
+static inline double plan_widest_side(const Plan *plan) {
+    return plan_is_square(plan) ? plan->grid.cell : plan->grid.street_width + 2 * plan->setback;
+}
+
+static inline double plan_narrowest_side(const Plan *plan) {
+    return plan_is_square(plan) ? plan->grid.cell : plan->narrowest_street + 2 * plan->setback;
+}
+
+/* The bits of a junction's sides past the first four, which are all open. */
+static inline unsigned plan_further_sides(const Plan *plan, int cell) {
+    unsigned sides = 0;
+    for (int side = 4; side < plan->grid.side_count; side++)
+        sides |= (unsigned)(layout_link(&plan->grid, cell, side) >= 0) << side;
+    return sides;
+}
+
+/* A bit for each open side, locked ones included. */
+static inline unsigned plan_sides(const Plan *plan, int cell) {
+    return (plan->grid.cells[cell] & OPEN_SIDES) | plan_further_sides(plan, cell);
+}
+
+/* The same with the ways up and down. */
+static inline unsigned plan_ways(const Plan *plan, int cell) {
+    return (plan->grid.cells[cell] & OPEN_WAYS) | plan_further_sides(plan, cell);
 }
 
 /* The cell beyond a way that is open or loose. */
 static inline int plan_through(const Plan *plan, int cell, int way) {
     const LevelLayout *grid = &plan->grid;
-    if (grid->links && way < COUNT_OF(*grid->links))
-        return grid->links[cell][way];
+    if (grid->links)
+        return layout_link(grid, cell, way);
     const int offsets[WAY_COUNT] = {
         -grid->width, 1, grid->width, -1, grid->width * grid->depth, -grid->width * grid->depth};
     return cell + offsets[way];
@@ -176,7 +205,7 @@ static inline int plan_through(const Plan *plan, int cell, int way) {
 /* The cell beyond any side, or -1 off the grid. */
 static inline int plan_beside(const Plan *plan, int cell, int direction) {
     if (plan->grid.links)
-        return plan->grid.links[cell][direction];
+        return layout_link(&plan->grid, cell, direction);
     Cell at = layout_cell(&plan->grid, cell);
     return layout_index(&plan->grid, at.x + step_x(direction), at.z + step_z(direction), at.tier);
 }
@@ -185,8 +214,7 @@ static inline int plan_beside(const Plan *plan, int cell, int direction) {
 int strewi_plan_way(const Plan *plan, int from, int to);
 
 static inline int lowest_way(unsigned ways) {
-    static const uint8_t table[16] = {4, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1, 0};
-    return table[ways & 15] + ((ways & 31) == 0);
+    return ways ? lowest_bit(ways) : DOWN;
 }
 
 static inline int count_sides(unsigned sides) {
@@ -223,7 +251,7 @@ static inline Address address_of_cell(Cell cell) {
 }
 
 static inline Address address_of_side(Cell cell, int direction) {
-    return (Address){cell.x, cell.z, ANY_INDEX, ANY_INDEX, (uint8_t)cell.tier, ADDRESS_SIDE, direction & 3};
+    return (Address){cell.x, cell.z, ANY_INDEX, ANY_INDEX, (uint8_t)cell.tier, ADDRESS_SIDE, (unsigned)direction & 15U};
 }
 
 /* An address as the two words that are hashed. Fields that are 0 in one may be added from another. */
@@ -305,6 +333,13 @@ void strewi_plan_add_front_door(Plan *plan, int cell, int direction);
 void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture);
 /* The pose of a piece that stands on a side and faces into the cell. */
 Transform strewi_plan_side_transform(const Plan *plan, int cell, int direction);
+
+/* Whether blocks stand on both sides of the middle of an open street, where a gate would go. */
+bool strewi_side_is_flanked(const Plan *plan, int cell, int side);
+/* The yaw that brings a square piece's sides nearest to the streets of a junction. */
+double strewi_junction_yaw(const Plan *plan, int cell);
+/* Where a side of that piece then points. It has no arm for a further side, so that is the way of its street. */
+Vec2 strewi_junction_arm(const Plan *plan, int cell, int side);
 
 /* The cell of a written address, which must be open; or -1 after an error. */
 int strewi_plan_open_cell(const Plan *plan, WrittenAddress written);

@@ -53,7 +53,7 @@ void strewi_plan_measure(Plan *plan) {
         farther = head == farther ? count : farther;
         int cell = queue[head];
         steps[cell] = distance;
-        for (unsigned ways = onward[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+        for (unsigned ways = (onward[cell] & OPEN_WAYS) | plan_further_sides(&own, cell); ways; ways &= ways - 1) {
             static const uint8_t backs[WAY_COUNT] = {OPEN_SOUTH, OPEN_WEST, OPEN_NORTH, OPEN_EAST, OPEN_DOWN, OPEN_UP};
             int way = lowest_way(ways), next = plan_through(&own, cell, way);
             if (!(onward[next] & REACHED)) {
@@ -68,7 +68,7 @@ void strewi_plan_measure(Plan *plan) {
 }
 
 int strewi_plan_parent(const Plan *plan, int cell) {
-    for (unsigned ways = plan->grid.cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+    for (unsigned ways = plan_ways(plan, cell); ways; ways &= ways - 1) {
         int next = plan_through(plan, cell, lowest_way(ways));
         if (plan->steps[next] == plan->steps[cell] - 1)
             return next;

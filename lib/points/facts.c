@@ -62,6 +62,11 @@ static inline double fact_tier(Subject subject) {
     return subject.site->address.tier;
 }
 
+static inline double fact_streets(Subject subject) {
+    const Plan *plan = subject.scope->plan;
+    return plan_is_open(plan, subject.site->cell) ? count_bits(plan_sides(plan, subject.site->cell)) : 0;
+}
+
 static inline double fact_steps(Subject subject) {
     return strewi_plan_steps(subject.scope->plan, subject.site->cell);
 }
@@ -100,7 +105,7 @@ static inline bool fact_socket(Subject subject) {
 }
 
 static inline bool fact_locked(Subject subject) {
-    const uint8_t *doors = subject.scope->plan->doors;
+    const uint16_t *doors = subject.scope->plan->doors;
     const Site *site = subject.site;
     return site->address.kind == ADDRESS_SIDE && site->cell >= 0 && doors &&
            doors[site->cell] >> site->address.side & 1;

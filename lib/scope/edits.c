@@ -25,7 +25,7 @@ static int room_at(const Plan *plan, Address address) {
 static Bounds room_bounds(const Scope *scope, int room) {
     const Plan *plan = scope->plan;
     return bounds_grow(cells_bounds(plan, &plan->grid.rooms.items[room].cells),
-                       1.5 * max_of(scope->ruleset->grid.cell, plan->street_span));
+                       1.5 * max_of(scope->ruleset->grid.cell, plan_widest_side(plan)));
 }
 
 Bounds strewi_edit_bounds(const Scope *scope, const Edit *edit) {

@@ -136,7 +136,7 @@ CellSpan strewi_cell_span(const LevelLayout *grid, Bounds region, int margin);
 CellSpan strewi_lattice_span(const LevelLayout *grid, Bounds region, double offset);
 
 static inline bool side_is_open(const Plan *plan, int cell, int direction) {
-    return plan->grid.cells[cell] >> direction & 1;
+    return plan_ways(plan, cell) >> direction & 1;
 }
 
 /* Whether a side leads out of its cell's room: to another, to a corridor, or through a front door. */

@@ -16,7 +16,8 @@ static double lowest_height(const Scope *scope, Reference reference) {
 }
 
 static Footing gate_footing(const Scope *scope, const Fixture *gate) {
-    return strewi_street_footing(scope, &gate->transform, (Barrier){lowest_height(scope, gate->reference), 0, true});
+    return strewi_street_footing(scope, &gate->transform, gate->width,
+                                 (Barrier){lowest_height(scope, gate->reference), 0, true});
 }
 
 static void stand_gate(const Scope *scope, const Fixture *gate, Site *site) {
@@ -28,7 +29,7 @@ static void stand_gate(const Scope *scope, const Fixture *gate, Site *site) {
 
 static void prepare(Scope *scope, Window *window, Stage *stage) {
     const Plan *plan = scope->plan;
-    double opening = stage->rule->layer == LAYER_DOOR ? strewi_frame_opening(window) : 0;
+    double opening = 0, measured_side = 0;
     Points *points = strewi_listed_begin(window, stage);
     for (int i = 0; i < plan->fixtures.count; i++) {
         const Fixture *fixture = &plan->fixtures.items[i];
@@ -43,6 +44,8 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         site_set_cell(plan, site, fixture->cell);
         site->item = i;
         site->flags = fixture->transform.scale.x < 0 ? SITE_MIRRORED : 0;
+        if (fixture->width > 0 && fixture->width != measured_side && stage->rule->layer == LAYER_DOOR)
+            opening = strewi_frame_opening(window, measured_side = fixture->width);
         if (fixture->width > 0)
             strewi_door_widen(window, fixture, opening, site);
         if (stage->rule->origin == ORIGIN_DOORS)

@@ -106,13 +106,29 @@ static void prepare_route(Scope *scope, Window *window, Stage *stage) {
     strewi_listed_end(stage);
 }
 
+/* Whether a rule places pieces that are open on some sides. Anything else faces one street squarely. */
+static bool places_arms(const Scope *scope, const Rule *rule) {
+    bool has_arms = false;
+    for (int i = 0; i < rule->place.map.count; i++)
+        has_arms |= strewi_topology_sides(rule->place.map.items[i].topology) > 0;
+    for (int i = 0; i < scope->ruleset->entity_count; i++)
+        has_arms |= rule->places[i] && scope_entity(scope, i)->open > 0;
+    return has_arms;
+}
+
 static void prepare_junctions(Scope *scope, Window *window, Stage *stage) {
     const Plan *plan = scope->plan;
+    const bool has_arms = places_arms(scope, stage->rule);
     Points *points = strewi_listed_begin(window, stage);
-    for (int cell = 0; cell < plan->grid.cell_count; cell++)
-        if (plan_is_open(plan, cell))
-            strewi_listed_add(points, strewi_cell_site(plan, stage->type, cell), 0, NO_PICK)->position.y +=
-                stage->type == SITE_CEILING ? plan->grid.height : 0;
+    for (int cell = 0; cell < plan->grid.cell_count; cell++) {
+        if (!plan_is_open(plan, cell))
+            continue;
+        Site site = strewi_cell_site(plan, stage->type, cell);
+        site.position.y += stage->type == SITE_CEILING ? plan->grid.height : 0;
+        if (has_arms)
+            site.rotation = quaternion_from_yaw(strewi_junction_yaw(plan, cell) + 90 * site.turns);
+        strewi_listed_add(points, site, 0, NO_PICK);
+    }
     strewi_listed_end(stage);
 }
 

@@ -71,18 +71,20 @@ const FieldType strewi_markers_type = {"{type: a spot or a list of them}", SCHEM
                                        read_markers};
 
 static bool read_turns(Reader *reader, const Field *field, const Json *json, void *value) {
-    int turns = 0;
-    for (int i = 0; i < item_count(json); i++) {
-        const Json *angle = item_at(json, i);
-        int quarters = floor_to_int(angle->number / 90);
-        if (angle->type != JSON_NUMBER || quarters * 90.0 != angle->number)
-            return strewi_reject(reader, field, angle);
-        turns |= 1 << ((unsigned)quarters & 3);
-    }
-    if (!turns)
+    const bool is_any = json->type == JSON_STRING && strewi_same_word(json->text, "any");
+    Turns turns = {json, is_any ? 15 : 0, !is_any};
+    if (!item_count(json))
         return strewi_reject(reader, field, json);
-    *(int *)value = turns;
+    for (int i = 0; i < item_count(json) && !is_any; i++) {
+        const Json *angle = item_at(json, i);
+        if (angle->type != JSON_NUMBER || fabs(angle->number) > 1e9)
+            return strewi_reject(reader, field, angle);
+        int quarters = floor_to_int(angle->number / 90);
+        turns.is_square &= quarters * 90.0 == angle->number;
+        turns.quarters |= 1U << ((unsigned)quarters & 3);
+    }
+    *(Turns *)value = turns;
     return true;
 }
-const FieldType strewi_turns_type = {"one or more of 0, 90, 180 and 270", "\"type\":[\"integer\",\"array\"]",
-                                     read_turns};
+const FieldType strewi_turns_type = {"a yaw, a list of them, or \"any\"",
+                                     SCHEMA_EITHER(SCHEMA_SEVERAL(SCHEMA_NUMBER), SCHEMA_TYPE("string")), read_turns};

@@ -29,16 +29,23 @@ typedef struct {
 } WrittenMarker;
 typedef ARRAY(WrittenMarker) WrittenMarkers;
 
+/* The yaws that a room may take. */
+typedef struct {
+    const Json *json;  /* "any", or a number or a list of them */
+    unsigned quarters; /* a bit for each number of quarter turns among them */
+    bool is_square;    /* they are all such */
+} Turns;
+
 typedef struct {
     ARRAY(WrittenSocket) sockets;
     WrittenMarkers markers;
     Addresses stairs;
-    int turns; /* a bit for each number of quarter turns that it may take */
+    Turns turns;
     bool mirror;
 } WrittenPrefab;
 
 extern const Schema strewi_fitting_schema, strewi_socket_schema, strewi_marker_schema;
 extern const FieldType strewi_markers_type, /* WrittenMarkers */
-    strewi_turns_type;                      /* int */
+    strewi_turns_type;                      /* Turns */
 
 #endif

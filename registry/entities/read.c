@@ -260,7 +260,10 @@ static const Field entity_fields[] = {
      .detail = &strewi_marker_schema},
     {"stairs", &strewi_sides_type, AT(prefab.stairs),
      .help = "Room: each flight's cell and the side that it climbs towards. By default the first places that fit."},
-    {"turns", &strewi_turns_type, AT(prefab.turns), .help = "Room: the yaws that a layout may give it.",
+    {"turns", &strewi_turns_type, AT(prefab.turns),
+     .help =
+         "Room: the yaws that a layout may give it. On a grid, quarter turns. Among streets any, which there is the "
+         "default of a room that shows something.",
      .fallback = "[0, 90, 180, 270]", .unit = "degrees"},
     {"mirror", &strewi_boolean_type, AT(prefab.mirror), .help = "Room: a layout may mirror it."},
     {"zone", &strewi_boolean_type, AT(is_zone), .help = "Placing it marks cells and adds no instance."},

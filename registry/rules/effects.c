@@ -195,8 +195,8 @@ static bool has_marker(Reader *reader, const char *type) {
 
 /* What a fact lacks for its value to differ from site to site, or NULL. */
 static const char *fact_lacks(const Ruleset *ruleset, const Rule *rule, Fact fact) {
-    bool is_of_cells = fact == FACT_ZONE || fact == FACT_ROOM || fact == FACT_TIER || fact == FACT_STEPS ||
-                       fact == FACT_ROUTE || fact == FACT_SOCKET || fact == FACT_LOCKED;
+    bool is_of_cells = fact == FACT_ZONE || fact == FACT_ROOM || fact == FACT_TIER || fact == FACT_STREETS ||
+                       fact == FACT_STEPS || fact == FACT_ROUTE || fact == FACT_SOCKET || fact == FACT_LOCKED;
     return is_of_cells && !ruleset->has_layout                                                        ? "a \"layout\""
            : fact == FACT_SLOPE && rule->terrain < 0 && rule->on != SITE_SURFACE                      ? "a terrain"
            : fact == FACT_BAY && is_on(rule, ON(FLOOR) | ON(CEILING) | ON(BLOCK)) && !rule->divide[0] ? "\"divide\""

@@ -22,6 +22,8 @@
          "The name or type of the cell's room; `*` is any room.") \
     FACT(TIER, tier, "tier", number, EVERY_SITE, SITE, NULL, NULL, 0, MAX_TIERS - 1, \
          "The floor of the layout, from 0.") \
+    FACT(STREETS, streets, "streets", number, EVERY_SITE, SITE, NULL, NULL, 0, MAX_SIDES, \
+         "How many streets meet at the junction; on the grid, how many sides of the cell are open.") \
     FACT(STEPS, steps, "steps", number, EVERY_SITE, SITE, NULL, NULL, -1, INFINITY, \
          "The distance from the entry: in rooms for prefabs, otherwise in cells.") \
     FACT(ROUTE, route, "route", flag, EVERY_SITE, SITE, NULL, NULL, 0, 1, \

@@ -270,7 +270,9 @@ static const Field rule_fields[] = {
              "it; or from a wall to what is against it.",
      .min = -1e4, METRES},
     {"clearance", &strewi_number_type, AT(clearance),
-     .help = "Kept free of other paths at junctions; by default half a path's width.", METRES},
+     .help = "Kept free of other paths at junctions; by default half a line's width. Down the `center` of a layout's "
+             "streets, the length of the junction pieces' arms.",
+     METRES},
 };
 const Schema strewi_rule_schema = {"rule", sizeof(Rule), FIELDS(rule_fields), &strewi_variation_schema, NULL};
 

@@ -124,6 +124,9 @@ bool strewi_drawing_fill(Reader *reader, Drawing *drawing, Shape *shape);
 /* Gives the polygon that the same strokes have filled a piece for each of their figures. */
 void strewi_drawing_part(Arena *arena, Drawing *drawing, Shape *shape);
 
+/* Gives a path, and each of the strokes that it will be made of, its width. Returns false after an error. */
+bool strewi_drawing_widths(Reader *reader, const WrittenShape *written, Drawing *drawing, Shape *path);
+
 /* Keeps the features that were drawn for a shape, for when their properties are read. */
 const ShapeFeatures *strewi_features_keep(Reader *reader, const MapFile *file, const Drawing *drawing,
                                           const Shape *shape);

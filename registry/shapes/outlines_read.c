@@ -191,8 +191,8 @@ static bool draw_shape(Reader *reader, const WrittenShape *written, Drawing *dra
         return false;
     close_lines(written, drawing);
     shape->type = type_of(written, drawing);
-    if (shape->type == SHAPE_PATH)
-        shape->width = shape_has(written, "width") ? written->width : min_of(drawing->width, 1e4);
+    if (shape->type == SHAPE_PATH && !strewi_drawing_widths(reader, written, drawing, shape))
+        return false;
     if (shape->type == SHAPE_PATH || !written->file)
         return finish_unmended(reader, drawing, solid_count, shape);
     leave_out_lines(reader, written, drawing, shape->name);

@@ -140,8 +140,10 @@ static const Field shape_fields[] = {
              "and leaves its lines."},
     {"heights", &strewi_boolean_type, AT(heights), .fallback = "true",
      .help = "False stands a file's points on the terrain, whatever heights it gives them."},
-    {"width", &strewi_number_type, AT(width), .max = 1e4, .unit = "m",
-     .help = "Of a path. It makes a file's closed outlines a path too. By default 0, or an SVG's stroke width."},
+    {"width", &strewi_widths_type, AT(width), .max = 1e4, .unit = "m",
+     .help =
+         "Of a path; or of each typed line; or of a file's lines by `property=value`, `property=*`, name or `*`. It "
+         "makes a file's closed outlines a path too. By default 0, or an SVG's stroke width."},
     {"closed", &strewi_boolean_type, AT(closed),
      .help = "Joins a path's last point to its first, and makes a file's open lines a polygon."},
     {"smooth", &strewi_boolean_type, AT(smooth), .help = "Draws a curve through the points."},

@@ -40,7 +40,8 @@ typedef struct {
     Circle circle;
     WrittenNoise noise; /* of a mask or a terrain */
     ARRAY(WrittenHill) hills;
-    double width, level, scale, resolution;
+    const Json *width;
+    double level, scale, resolution;
     bool closed, smooth, invert, heights;
     Vec2 offset;
     WrittenOrigin origin;
@@ -58,6 +59,8 @@ static inline bool shape_has(const WrittenShape *written, const char *field) {
 const Source *strewi_shape_file(Reader *reader, const Json *name);
 
 /* ---- Polygons, paths and points */
+
+extern const FieldType strewi_widths_type; /* const Json *: one width, one for each line, or one for each class */
 
 /* A file may turn out to hold points. */
 bool strewi_outlines_read(Reader *reader, const WrittenShape *written, Shape *shape);

@@ -186,9 +186,13 @@ static void a_level_reads_back_exactly(void **state) {
     level->origin = (Point){1e6 + 0.1, 0, -3};
     level->layout.junctions = ALLOCATE(arena, Point, 8);
     level->layout.junctions[3] = (Point){0.1, 2, 1.0 / 3};
-    level->layout.links = strewi_allocate(arena, 8, sizeof *level->layout.links);
-    level->layout.links[2][1] = -1;
-    level->layout.links[2][3] = 7;
+    level->layout.links = ALLOCATE(arena, int, 8 * 8);
+    level->layout.side_count = 8;
+    level->layout.links[2 * 8 + 1] = -1;
+    level->layout.links[2 * 8 + 3] = 7;
+    level->layout.links[2 * 8 + 6] = 5;
+    level->layout.widths = ALLOCATE(arena, double, 8 * 8);
+    level->layout.widths[2 * 8 + 6] = 1.0 / 3;
     Chunk chunks[] = {make_chunk(0, MAX_CHUNK_PLACEMENTS), make_chunk(20000, 2)};
     chunks[1].rule = AWKWARD;
     chunks[1].entity = 1;

@@ -163,9 +163,9 @@ static void a_million_cells_stay_small(void **state) {
 static void each_street_is_drawn_once(void **state) {
     (void)state;
     Point junctions[] = {{0, 0, 0}, {80, 0, 10}, {30, 0, 60}};
-    int links[][4] = {{1, 2, -1, -1}, {0, 2, -1, -1}, {0, 1, -1, -1}};
+    int links[] = {1, 2, -1, -1, 0, 2, -1, -1, 0, 1, -1, -1};
     uint8_t cells[] = {CELL_OPEN | 3, CELL_OPEN | 3, CELL_OPEN | 3};
-    Level level = {.layout = {4, 3, 0, 0, 3, 1, 1, 3, cells, 0, 2, junctions, links, 6, .dead_ends = 0}};
+    Level level = {.layout = {4, 3, 0, 0, 3, 1, 1, 3, cells, 0, 2, junctions, 4, links, NULL, 6, .dead_ends = 0}};
     Picture picture = draw("streets", &level, NULL, 0);
     assert_int_equal(count_of(find(&picture, "streets", 0)->path, 'M'), 3);
 }

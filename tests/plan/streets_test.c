@@ -68,7 +68,7 @@ static void check_town(const Plan *plan, double reach, double outer, uint64_t ra
         assert_int_equal(strewi_plan_cell_at(plan, vec2_of(plan->grid.junctions[cell]), 0), cell);
         for (int side = 0; side < 4; side++)
             if (plan->grid.cells[cell] >> side & 1) {
-                int other = plan->grid.links[cell][side];
+                int other = plan_beside(plan, cell, side);
                 assert_true(plan->grid.cells[other] >> strewi_plan_way(plan, other, cell) & 1);
                 ends++;
             }
@@ -156,7 +156,8 @@ static void drawn_graphs_have_sound_blocks_and_topology(void **state) {
             int count = 0, sides = plan->grid.cells[cell] & OPEN_SIDES;
             for (int side = 0; side < 4; side++)
                 if (sides >> side & 1) {
-                    Point here = plan->grid.junctions[cell], there = plan->grid.junctions[plan->grid.links[cell][side]];
+                    Point here = plan->grid.junctions[cell],
+                          there = plan->grid.junctions[plan_beside(plan, cell, side)];
                     angles[count++] = atan2(there.z - here.z, there.x - here.x);
                 }
             /* The sides go round once in the order that the streets do. */
@@ -233,8 +234,9 @@ static void bad_streets_get_a_message_with_the_cause(void **state) {
         {FOUR "'streets': [0, 2, 1, 3], 'rooms': {'well': 5}", "needs 5 junctions, and 4 are free"},
         {"'junctions': [[0, 0], [10, 0], [5, 0]], 'streets': [[0, 1], [0, 2]]", "runs into"},
         {"'junctions': {'gate': [0, 0], 'mill': [9, 0]}, 'streets': ['gate', 'mil']", "did you mean \"mill\""},
-        {"'junctions': [[0, 0], [9, 0], [0, 9], [-9, 0], [0, -9], [7, 7]], 'streets': [[1, 0, 2], [3, 0, 4], [0, 5]]",
-         "over four streets"},
+        {FOUR "'streets': [0, 2, 1, 3], 'width': [2, 4]", "only generated streets draw"},
+        {FOUR "'streets': [{'width': 2}]", "through"},
+        {FOUR "'streets': [{'through': [0]}]", "two or more"},
         {"'cells': 5, 'width': 6", "raise \"cell\""},
         {"'cells': 5, 'tiers': 2", "does not go with streets"},
         {"'cells': 1000", "over the limit"},

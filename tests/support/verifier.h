@@ -79,12 +79,25 @@ typedef struct {
 /* Plays every order of opening the doors. */
 const char *verify_play(const Subject *subject, const Places *places);
 
-/* The cell beyond a way: a side from 0, north, to 3, west; then up and down. */
+/* The cell beyond a way: a side from 0, north, to 3, west; then up and down, or a junction's further sides. */
 static inline int subject_step(const Subject *subject, int cell, int way) {
     if (subject->layout.links)
-        return way < 4 ? subject->layout.links[cell][way] : -1;
+        return way < subject->layout.side_count ? subject->layout.links[cell * subject->layout.side_count + way] : -1;
     int width = subject->layout.width, tier = width * subject->layout.depth;
     return cell + (int[]){-width, 1, width, -1, tier, -tier}[way];
+}
+
+static inline bool subject_is_open(const Subject *subject, int cell, int way) {
+    return subject->layout.links && way >= 4 ? subject_step(subject, cell, way) >= 0
+                                             : way < 6 && subject->cells[cell] >> way & 1;
+}
+
+/* Of the street or the side between two neighbours. */
+static inline double subject_width(const Subject *subject, int cell, int other) {
+    for (int side = 0; subject->layout.widths && side < subject->layout.side_count; side++)
+        if (subject_step(subject, cell, side) == other)
+            return subject->layout.widths[cell * subject->layout.side_count + side];
+    return subject->junctions ? subject->street_width : subject->layout.cell;
 }
 
 /* The middle of a cell's floor, or its junction. */

@@ -28,7 +28,7 @@ static const char *point_text(Arena *arena, Point point) {
 static const char *address_text(const Reporter *reporter, int cell, int other) {
     Cell at = layout_cell(reporter->scene->layout, cell);
     Address address = address_of_cell(at);
-    for (int side = 0; side < 4 && other >= 0; side++)
+    for (int side = 0; side < max_int(reporter->scene->layout->side_count, 4) && other >= 0; side++)
         address = plan_beside(reporter->scene->plan, cell, side) == other ? address_of_side(at, side) : address;
     return strewi_address_text(reporter->arena, reporter->scene->ruleset, address);
 }

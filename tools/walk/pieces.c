@@ -131,7 +131,7 @@ static bool is_plug(const Scene *scene, const Piece *piece) {
     if (!edit || !edit->has_address || edit->address.kind != ADDRESS_SIDE)
         return is_on_closed_side(scene, piece);
     int cell = layout_index(scene->layout, edit->address.x, edit->address.z, edit->address.tier);
-    return cell < 0 || !(scene->layout->cells[cell] >> edit->address.side & 1);
+    return cell < 0 || !(plan_sides(scene->plan, cell) >> edit->address.side & 1);
 }
 
 /* A ladder is trusted, so its model must not stand in the way. */

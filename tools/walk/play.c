@@ -236,7 +236,7 @@ static void note_bypasses(const Tiling *tiling, Flood *flood, Verdict *verdict) 
 static void put_down(Flood *flood, int target, const Flood *slim, int round) {
     const Scene *scene = flood->scene;
     Vec2 middle = vec2_of(point_minus(scene->targets.items[target].position, scene->corner));
-    double least = target == START_TARGET ? INFINITY : plan_side_width(scene->plan) / 4 + scene->agent->radius;
+    double least = target == START_TARGET ? INFINITY : plan_widest_side(scene->plan) / 4 + scene->agent->radius;
     int nearest = -1;
     for (int i = flood->target_nodes.first[target]; i < flood->target_nodes.first[target + 1]; i++) {
         const Node *node = &flood->graph->nodes.items[flood->target_nodes.items[i]];

@@ -53,7 +53,7 @@ static Range find_bounds(Scene *scene) {
     Range heights = {INFINITY, -INFINITY};
     for (int i = 0; i < (layout->junctions ? layout->cell_count : 2); i++) {
         Point point = layout_position(layout, layout->junctions ? i : i * (layout->cell_count - 1));
-        bounds = bounds_union(bounds, bounds_around(vec2_of(point), plan_side_width(scene->plan) / 2));
+        bounds = bounds_union(bounds, bounds_around(vec2_of(point), plan_widest_side(scene->plan) / 2));
         heights = (Range){min_of(heights.min, point.y), max_of(heights.max, point.y)};
     }
     bounds = bounds_union(bounds, scene->town);

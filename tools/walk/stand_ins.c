@@ -200,7 +200,8 @@ static void add_doors(Scene *scene) {
         if (is_shut[lock])
             continue;
         Matrix frame = strewi_doorway_frame(scene, &layout->locks.items[lock]);
-        float half = (float)plan_side_width(scene->plan) / 2;
+        const int *between = layout->locks.items[lock].between;
+        float half = (float)(layout_way_width(layout, between[0], between[1]) / 2 + scene->plan->setback);
         double floor = frame.columns[3][1], slack = layout->junctions ? 2 * half : 0;
         Sheets sheets = {.scene = scene};
         add_wall(&sheets, vec2_of(matrix_point(&frame, vector(-half, 0, 0))),

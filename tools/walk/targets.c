@@ -95,7 +95,7 @@ static void add_door_zones(const Builder *builder, int lock, Range depth) {
     Scene *scene = builder->scene;
     const LevelLayout *layout = scene->layout;
     Matrix frame = strewi_doorway_frame(scene, &layout->locks.items[lock]);
-    double width = layout->junctions ? layout->street_width : layout->cell;
+    double width = layout_way_width(layout, layout->locks.items[lock].between[0], layout->locks.items[lock].between[1]);
     float half = (float)max_of(width / 2 - scene->agent->radius, scene->grid.voxel);
     float rise = (float)(layout->junctions ? width + builder->reach : min_of(scene->agent->height, layout->height / 2));
     float near = (float)max_of(depth.min, -width / 4), far = (float)min_of(depth.max, width / 4);

@@ -35,8 +35,9 @@ void strewi_scene_find_ways(Scene *scene) {
     PUSH(scene->arena, queue, layout->entry);
     for (int next = 0; next < queue.count; next++) {
         strewi_pulse(scene->arena, 1);
-        for (int way = 0, cell = queue.items[next]; way < WAY_COUNT; way++) {
-            int other = layout->cells[cell] >> way & 1 ? plan_through(scene->plan, cell, way) : cell;
+        const int cell = queue.items[next];
+        for (unsigned open = plan_ways(scene->plan, cell); open; open &= open - 1) {
+            int other = plan_through(scene->plan, cell, lowest_way(open));
             int lock = table_get(&doors, passage_hash(cell, other));
             if (ways->regions[other] != NO_REGION || (lock >= 0 && layout->locks.items[lock].key < 0))
                 continue;
@@ -58,14 +59,15 @@ static int street_end(const Scene *scene, int junction, Point point) {
     const LevelLayout *layout = scene->layout;
     Point from = layout->junctions[junction], offset = point_minus(point, from);
     offset.y = 0;
-    for (int side = 0; side < 4; side++) {
+    for (int side = 0; side < layout->side_count; side++) {
         int other = layout_street(layout, junction, side);
         if (other < 0)
             continue;
         Point street = point_minus(layout->junctions[other], from);
         street.y = 0;
         double share = min_of(max_of(point_dot(offset, street) / point_dot(street, street), 0), 1);
-        if (vec2_distance(vec2_of(offset), (Vec2){street.x * share, street.z * share}) <= scene->plan->street_span / 2)
+        if (vec2_distance(vec2_of(offset), (Vec2){street.x * share, street.z * share}) <=
+            plan_side_width(scene->plan, junction, side) / 2)
             return share < 0.5 ? junction : other;
     }
     return -1;
@@ -83,7 +85,7 @@ int strewi_scene_floor_cell(const Scene *scene, Point point) {
         return cell;
     /* The nearest junction may be on another street. */
     int end = street_end(scene, cell, point);
-    for (int side = 0; side < 4 && end < 0; side++)
-        end = layout->links[cell][side] < 0 ? -1 : street_end(scene, layout->links[cell][side], point);
+    for (int side = 0; side < layout->side_count && end < 0; side++)
+        end = layout_link(layout, cell, side) < 0 ? -1 : street_end(scene, layout_link(layout, cell, side), point);
     return end;
 }

@@ -86,8 +86,14 @@ class Layout:
     tiers: int
     cells: memoryview[int] = field(repr=False)
     """Bits: north 1, east 2, south 4, west 8, up 16, down 32, open 64, solid 128."""
+    side_count: int
+    """For streets, the sides of each cell: 4, 8, 12 or 16. Otherwise 0."""
     links: memoryview[int] = field(repr=False)
-    """For streets, the cell beyond each of a cell's four sides. Otherwise empty."""
+    """At `cell * side_count + side`, the cell beyond, or -1."""
+    widths: memoryview[float] = field(repr=False)
+    """The same for the width of its street. Empty if all have `street_width`."""
+    street_width: float
+    """Of the widest street."""
     entry: int
     exit: int
     route: memoryview[int] = field(repr=False)
@@ -138,7 +144,10 @@ class Level:
             depth=layout.depth,
             tiers=layout.tiers,
             cells=handle.view(layout.cells, "B", cell_count),
-            links=handle.view(layout.links, "i", 4 * cell_count),
+            side_count=layout.side_count,
+            links=handle.view(layout.links, "i", layout.side_count * cell_count),
+            widths=handle.view(layout.widths, "d", layout.side_count * cell_count),
+            street_width=layout.street_width,
             entry=layout.entry,
             exit=layout.exit,
             route=handle.view(layout.route, "i", layout.route_count),

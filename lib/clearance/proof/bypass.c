@@ -68,13 +68,13 @@ static void find_town_leak(const Proof *proof, const Graph *graph, int node, Lea
     const Plan *plan = proof->plan;
     const Shape *streets = &plan->shapes[plan->ruleset->streets_shape],
                 *blocks = &plan->shapes[plan->ruleset->blocks_shape];
-    const double off_street = plan->street_span / 2 + proof->agent->radius;
+    const double off_street = plan_widest_side(plan) / 2 + proof->agent->radius;
     const Patch *entered = NULL; /* where it first goes into a block */
     for (int before; (before = graph->previous[node]) >= 0; node = before) {
         const Vec2 spot = spot_between(proof, &graph->patches.items[node], &graph->patches.items[before]);
         if (strewi_shape_contains(blocks, spot)) {
             entered = &graph->patches.items[before];
-        } else if (strewi_shape_edge_distance(streets, spot, 2 * off_street) > off_street &&
+        } else if (strewi_shape_line_distance(streets, streets->width, spot, 2 * off_street) > off_street &&
                    plan_room(plan, strewi_plan_cell_at(plan, spot, 0)) < 0) {
             leak->spot = spot;
             leak->kind = OVER_OPEN_LAND;
@@ -124,7 +124,7 @@ static bool report(Verdict *verdict, const Leak *leak) {
             verdict->diagnostics, strewi_location_of(layout, "outer"),
             "the town is open at %s, and that leads round %s; close it with a ring of blocks, by writing "
             "\"outer\": %s in \"layout\"",
-            strewi_spot_text(proof, leak->spot), lock, NUMBER_TEXT(ceil(2 * plan->street_span)));
+            strewi_spot_text(proof, leak->spot), lock, NUMBER_TEXT(ceil(2 * plan_widest_side(plan))));
     const Rule *rule = stage ? stage->rule : NULL;
     const Location location = rule ? rule->variation.json->key_location : layout->location;
     if (piece && piece->is_deleted)

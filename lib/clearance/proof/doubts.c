@@ -41,7 +41,7 @@ static Bounds layout_bounds(const Plan *plan) {
     if (!plan_is_square(plan))
         return bounds_grow(bounds_union(plan->shapes[plan->ruleset->streets_shape].bounds,
                                         plan->shapes[plan->ruleset->blocks_shape].bounds),
-                           plan->street_span);
+                           plan_widest_side(plan));
     return (Bounds){{grid->first_x * grid->cell, grid->first_z * grid->cell},
                     {(grid->first_x + grid->width) * grid->cell, (grid->first_z + grid->depth) * grid->cell}};
 }
@@ -73,7 +73,7 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
     proof->has_whole_floors = strewi_floors_are_whole(proof);
     if (!plan_is_square(plan)) {
         proof->size = BITMAP_PIXELS * max_of(ruleset->agent.radius / TOWN_PIXELS_IN_A_RADIUS,
-                                             plan->street_span / BITMAP_PIXELS / MAX_DIVISIONS);
+                                             plan_narrowest_side(plan) / BITMAP_PIXELS / MAX_DIVISIONS);
         proof->doubts_town = plan->grid.locks.count || (proof->is_played && strewi_town_is_steep(proof));
         return proof;
     }

@@ -42,7 +42,7 @@ static double jut_of(const Proof *proof, const Stage *stage) {
         Box box = strewi_variation_bounds(&rule->variation, box_join(scope->bodies[i].own, scope->bodies[i].parts));
         double x = max_of(-box.min.x, box.max.x), width = max_of(entity->level.size.x, 1e-3);
         /* What a piece has beyond its width is stretched with it. */
-        x = stage_has(stage, SITES_ARE_JOINTS) ? x : (x - width / 2) * max_of(2, plan_side_width(proof->plan) / width);
+        x = stage_has(stage, SITES_ARE_JOINTS) ? x : (x - width / 2) * max_of(2, plan_widest_side(proof->plan) / width);
         jut = max_of(jut, max_of(x, max_of(-box.min.z, box.max.z)));
         /* Nor may it reach into another tier. */
         const LevelLayout *grid = &proof->plan->grid;
@@ -80,7 +80,7 @@ bool strewi_stage_is_proven(const Proof *proof, const Stage *stage) {
     if (!proof->is_played && !has_parts && !rule->replaces && !stage_has(stage, SITES_ARE_OPEN))
         return true;
     return stage->index < proof->first_vetoed &&
-           jut_of(proof, stage) <= plan_side_width(proof->plan) / 2 - proof->agent->radius;
+           jut_of(proof, stage) <= plan_narrowest_side(proof->plan) / 2 - proof->agent->radius;
 }
 
 static bool is_thinned(const Rule *rule) {

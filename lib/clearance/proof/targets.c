@@ -46,7 +46,8 @@ static float shortcut_depth(const Ruleset *ruleset) {
 /* A strip before the side. A shortcut stays shut while the agent is on its way. */
 static Target front_of(const Proof *proof, int cell, int side) {
     const Plan *plan = proof->plan;
-    const float radius = (float)proof->agent->radius, half = (float)max_of(plan_side_width(plan) / 2 - 1.5 * radius, 0);
+    const float radius = (float)proof->agent->radius,
+                half = (float)max_of(plan_side_width(plan, cell, side) / 2 - 1.5 * radius, 0);
     const float depth = has_shortcut(plan, cell, plan_through(plan, cell, side))
                             ? radius + shortcut_depth(plan->ruleset)
                             : 1.5F * radius;

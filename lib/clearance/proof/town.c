@@ -49,8 +49,9 @@ void strewi_town_survey(Proof *proof) {
     strewi_squares_add_along(proof, vec2_of(plan->grid.junctions[plan->grid.entry]),
                              vec2_of(plan->grid.junctions[plan->grid.entry]), 0, false);
     for (int i = 0; i < streets->outlines.count; i++)
-        strewi_squares_add_along(proof, streets->outlines.items[i].points[0], streets->outlines.items[i].points[1],
-                                 proof->terrain ? plan->street_span : 0, false);
+        strewi_squares_add_along(
+            proof, streets->outlines.items[i].points[0], streets->outlines.items[i].points[1],
+            proof->terrain ? shape_line_width(streets, &streets->outlines.items[i]) + 2 * plan->setback : 0, false);
     for (int i = 0; !proof->walls && i < blocks->outlines.count; i++) {
         const Outline *outline = &blocks->outlines.items[i];
         for (int j = 0; j < outline->count; j++)

@@ -38,7 +38,7 @@ void strewi_yield(Verdict *verdict, const Placement *placement, WayFault fault) 
 bool strewi_yield_edit_near(Verdict *verdict, Vec2 spot, int tier, WayFault fault) {
     const Proof *proof = verdict->proof;
     const Placement *nearest = NULL;
-    double least = max_of(plan_side_width(proof->plan), proof->size);
+    double least = max_of(plan_widest_side(proof->plan), proof->size);
     for (int i = 0; verdict->may_yield && i < proof->placements.count; i++) {
         const Placement *placement = &proof->placements.items[i];
         const Stage *stage = &proof->scope->stages.items[placement->stage];

@@ -21,7 +21,7 @@ static uint64_t place_hash(Address address) {
 static Address within_room(const Plan *plan, Address address, int room_index) {
     const Room *room = &plan->rooms.items[room_index];
     double cell = plan->grid.cell, half = address.kind == ADDRESS_CORNER ? 0 : 0.5;
-    Quaternion undo = quaternion_inverse(room->transform.rotation);
+    Quaternion undo = plan_is_square(plan) ? quaternion_inverse(room->transform.rotation) : NO_ROTATION;
     Vector size = quaternion_rotate(
         undo, vector((float)(room->max.x - room->min.x + 1), 0, (float)(room->max.z - room->min.z + 1)));
     Vector offset = quaternion_rotate(undo, vector((float)(address.x + half - room->transform.position.x / cell), 0,
@@ -30,7 +30,7 @@ static Address within_room(const Plan *plan, Address address, int room_index) {
     address.x = floor_to_int(offset.x * room->transform.scale.x + fabsf(size.x) / 2 - half + 0.5);
     address.z = floor_to_int(offset.z + fabsf(size.z) / 2 - half + 0.5);
     address.tier = (uint8_t)(address.tier - room->min.tier);
-    if (address.kind == ADDRESS_SIDE)
+    if (address.kind == ADDRESS_SIDE && address.side <= WEST)
         address.side = (fabsf(side.x) > 0.5F ? side.x * room->transform.scale.x > 0 ? EAST : WEST
                         : side.z > 0         ? SOUTH
                                              : NORTH) &

@@ -74,7 +74,7 @@ static uint64_t plan_hash(const Plan *plan) {
     Level level = {.layout = *grid};
     strewi_level_hash_layout(&level);
     uint64_t hash =
-        hash_number(hash_number(hash_join(level.hash, plan->counts_rooms), plan->street_span), grid->street_width);
+        hash_number(hash_number(hash_join(level.hash, plan->counts_rooms), plan->setback), grid->street_width);
     hash = JOIN_ARRAY(JOIN_ARRAY(JOIN_ARRAY(hash, grid->cells, cells), plan->marks, cells), grid->route.items,
                       grid->route.count);
     hash =

@@ -17,7 +17,7 @@ static bool place_door(Tree *tree, Draft *draft) {
     if (cell < 0)
         return false;
     const char *name = strewi_plan_name(plan, cell, direction);
-    if (!(plan->grid.cells[cell] >> direction & 1))
+    if (!(plan_sides(plan, cell) >> direction & 1))
         return strewi_error(plan->diagnostics, written.location, "side %s is a wall; a door needs an open side", name);
     int other = plan_through(plan, cell, direction);
     draft->door = tree->parents[other] == cell ? other : cell;
@@ -26,6 +26,11 @@ static bool place_door(Tree *tree, Draft *draft) {
             plan->diagnostics, written.location,
             "a door at %s could be walked around, as another way joins its two sides; move it, or close that way",
             name);
+    if (!plan_is_square(plan) && !strewi_side_is_flanked(plan, cell, direction))
+        return strewi_error(plan->diagnostics, written.location,
+                            "a door at %s could be walked around, as another street overlaps the middle of this one; "
+                            "move it, or make the street longer",
+                            name);
     if (tree->flags[draft->door] & TREE_DOOR)
         return strewi_error(plan->diagnostics, written.location, "side %s already has a door", name);
     if (plan->marks[draft->door] & MARK_BETWEEN_STARTS)

@@ -20,7 +20,7 @@ static void shut_off_behind(Tree *tree, int door, Integers *stack) {
     while (stack->count) {
         int cell = stack->items[--stack->count];
         tree->flags[cell] ^= TREE_SHUT_OFF;
-        for (unsigned ways = plan->grid.cells[cell] & OPEN_WAYS; ways; ways &= ways - 1)
+        for (unsigned ways = plan_ways(plan, cell); ways; ways &= ways - 1)
             if (tree->parents[plan_through(plan, cell, lowest_way(ways))] == cell)
                 PUSH(tree->arena, *stack, plan_through(plan, cell, lowest_way(ways)));
     }

@@ -5,6 +5,7 @@ bool strewi_hindrance_report(const Tree *tree, const LockDemand *demand, Hindran
     static const char *const causes[] = {
         [HINDRANCE_NO_SIDE] = "is inside a room or at a stair; make the layout larger",
         [HINDRANCE_LOOP] = "can be walked around; close the other way",
+        [HINDRANCE_OVERLAP] = "is a street whose middle another street overlaps; make the streets longer or narrower",
         [HINDRANCE_NAMED] = "is named by a rule's \"at\"; move that, or name the door with \"at\"",
         [HINDRANCE_STARTS] = "lies between the entry and a start; keep them closer together",
         [HINDRANCE_DOOR] = "has another lock's door; make the layout larger"};

@@ -26,7 +26,7 @@ static bool place_manual(Plan *plan, const LockDemand *demand, WrittenAddress wr
     int other = strewi_plan_passage(plan, cell, direction);
     other = other >= 0 ? other : plan_beside(plan, cell, direction);
     const char *name = strewi_plan_name(plan, cell, direction);
-    const char *objection = plan->grid.cells[cell] >> direction & 1                   ? "is open already"
+    const char *objection = plan_sides(plan, cell) >> direction & 1                   ? "is open already"
                             : !plan_is_open(plan, other)                              ? "has no floor behind it"
                             : plan_is_stair(plan, cell) || plan_is_stair(plan, other) ? "is beside a stair"
                                                                                       : NULL;

@@ -7,7 +7,7 @@ static void find_bridges(Tree *tree) {
     uint64_t *sums = NULL;
     for (int i = plan->order.count - 1; i > 0; i--) {
         int cell = plan->order.items[i];
-        for (unsigned ways = plan->grid.cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
+        for (unsigned ways = plan_ways(plan, cell); ways; ways &= ways - 1) {
             int other = plan_through(plan, cell, lowest_way(ways));
             if (other == tree->parents[cell] || tree->parents[other] == cell)
                 continue;
@@ -60,6 +60,8 @@ static Hindrance find_own_hindrance(const Tree *tree, int cell) {
         return HINDRANCE_NO_SIDE;
     if (!(tree->flags[cell] & TREE_BRIDGE))
         return HINDRANCE_LOOP;
+    if (!plan_is_square(plan) && !strewi_side_is_flanked(plan, cell, strewi_plan_way(plan, cell, before)))
+        return HINDRANCE_OVERLAP;
     if (table_get(&plan->named_sides, side_hash(layout_cell(&plan->grid, cell), strewi_plan_way(plan, cell, before))) >=
         0)
         return HINDRANCE_NAMED;

@@ -53,6 +53,7 @@ typedef enum {
     HINDRANCE_WHERE,
     HINDRANCE_NO_SIDE, /* it is inside a room, or at a stair */
     HINDRANCE_LOOP,
+    HINDRANCE_OVERLAP, /* another street covers the middle of its own */
     HINDRANCE_NAMED,
     HINDRANCE_STARTS,
     HINDRANCE_DOOR,

@@ -3,8 +3,8 @@
 
 typedef struct {
     Plan *plan;
-    uint8_t *shut; /* for each cell, its sides whose doors are still locked */
-    int *visits;   /* the last search that reached each cell */
+    uint16_t *shut; /* for each cell, its sides whose doors are still locked */
+    int *visits;    /* the last search that reached each cell */
     int search;
     Integers queue;
     bool *opened; /* by region */
@@ -20,7 +20,7 @@ static void walk_to(Walker *walker, int target) {
     for (int head = 0; head < walker->queue.count && walker->visits[target] != walker->search; walker->steps++)
         for (int end = walker->queue.count; head < end; head++) {
             int cell = walker->queue.items[head];
-            for (unsigned ways = plan->grid.cells[cell] & OPEN_WAYS & ~walker->shut[cell]; ways; ways &= ways - 1) {
+            for (unsigned ways = plan_ways(plan, cell) & ~walker->shut[cell]; ways; ways &= ways - 1) {
                 int next = plan_through(plan, cell, lowest_way(ways));
                 if (walker->visits[next] != walker->search) {
                     walker->visits[next] = walker->search;
@@ -51,7 +51,7 @@ static void open_way_to(Walker *walker, int cell, Integers *pending) {
         walker->opened[index + 1] = true;
         for (int i = 0; i < 2; i++)
             walker->shut[lock->between[i]] &=
-                (uint8_t) ~(1 << strewi_plan_way(plan, lock->between[i], lock->between[1 - i]));
+                (uint16_t) ~(1 << strewi_plan_way(plan, lock->between[i], lock->between[1 - i]));
     }
 }
 
@@ -69,7 +69,7 @@ void strewi_walkthrough_find(Plan *plan) {
     if (!plan->region_of)
         return;
     Walker walker = {.plan = plan,
-                     .shut = strewi_copy(plan->arena, plan->doors, (size_t)grid->cell_count),
+                     .shut = strewi_copy(plan->arena, plan->doors, (size_t)grid->cell_count * sizeof *plan->doors),
                      .visits = ALLOCATE(plan->arena, int, grid->cell_count),
                      .opened = ALLOCATE(plan->arena, bool, grid->locks.count + 1),
                      .cell = grid->entry};

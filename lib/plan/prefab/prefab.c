@@ -236,6 +236,11 @@ static int compare_sockets(const void *a, const void *b) {
 static void read_prefab(PrefabReader *reading, int exits, Location location) {
     const WrittenPrefab *written = &reading->entity->prefab;
     Prefab *prefab = reading->prefab;
+    if (!written->turns.is_square)
+        strewi_error(
+            reading->reader->diagnostics, written->turns.json->location,
+            "on a square grid a room's sides lie on those of the cells, so it only turns by 0, 90, 180 or 270; "
+            "for any yaw, put it in a layout of the type \"streets\"");
     for (int i = 0; i < written->sockets.count; i++)
         read_written_socket(reading, &written->sockets.items[i]);
     for (int i = 0; i < written->markers.count; i++)
@@ -246,7 +251,7 @@ static void read_prefab(PrefabReader *reading, int exits, Location location) {
     if (prefab->sockets.count)
         qsort(prefab->sockets.items, (size_t)prefab->sockets.count, sizeof(Socket), compare_sockets);
     for (int orientation = 0; orientation < (written->mirror ? ORIENTATION_COUNT : ORIENTATION_MIRRORED); orientation++)
-        if (written->turns >> (orientation & 3) & 1)
+        if (written->turns.quarters >> (orientation & 3) & 1)
             prefab->orientations[prefab->orientation_count++] = orientation;
 }
 

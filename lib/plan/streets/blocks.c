@@ -23,7 +23,7 @@ static Vec2 heading(const Town *town, int cell, int side) {
 static int next_side(const Town *town, int cell, unsigned sides, int side, double *degrees) {
     int next = side;
     *degrees = 360;
-    for (int other = 0; other < 4; other++) {
+    for (int other = 0; other < town->plan->grid.side_count; other++) {
         if (other == side || !(sides >> other & 1))
             continue;
         Vec2 from = heading(town, cell, side), to = heading(town, cell, other);
@@ -47,18 +47,31 @@ static void add_joint(const Town *town, Segments *loops, Vec2 centre, Vec2 first
     strewi_edges_add_loop(town->scratch, loops, points, COUNT_OF(points), hole);
 }
 
-/* Adds all within `reach` of the streets on the given sides of each junction. */
-static void add_streets(const Town *town, Segments *loops, const uint8_t *sides, double reach, bool hole) {
+/* From the middle of a street to its blocks. */
+static double reach_of(const Town *town, int cell, int side) {
+    return layout_street_width(&town->plan->grid, cell, side) / 2 + town->streets->setback;
+}
+
+/* Of the `sides`, those whose streets are at least as wide as that on `side`. */
+static unsigned sides_as_wide(const Town *town, int cell, unsigned sides, int side) {
+    for (unsigned others = sides; others; others &= others - 1)
+        if (reach_of(town, cell, lowest_way(others)) < reach_of(town, cell, side))
+            sides ^= 1U << lowest_way(others);
+    return sides;
+}
+
+/* Adds the streets on the given sides of each junction, out to `beyond` their blocks. A street knows nothing of
+ * narrower ones, so where it meets only those it has a dead end. */
+static void add_streets(const Town *town, Segments *loops, const uint16_t *sides, double beyond, bool hole) {
     for (int cell = 0; cell < town->plan->grid.cell_count; cell++)
-        for (int side = 0; side < 4; side++) {
-            if (!(sides[cell] >> side & 1))
-                continue;
-            int other = plan_beside(town->plan, cell, side);
+        for (unsigned left = sides[cell]; left; left &= left - 1) {
+            const int side = lowest_way(left), other = plan_beside(town->plan, cell, side);
+            const double reach = reach_of(town, cell, side) + beyond;
             if (other > cell)
                 strewi_edges_add_band(town->scratch, loops,
                                       (Segment){junction_at(town, cell), junction_at(town, other)}, reach, hole);
             double degrees;
-            int next = next_side(town, cell, sides[cell], side, &degrees);
+            int next = next_side(town, cell, sides_as_wide(town, cell, sides[cell], side), side, &degrees);
             if (degrees > 180)
                 add_joint(town, loops, junction_at(town, cell), heading(town, cell, side), heading(town, cell, next),
                           degrees, reach, hole);
@@ -67,14 +80,14 @@ static void add_streets(const Town *town, Segments *loops, const uint8_t *sides,
 
 /* Adds each face that the streets on `sides` enclose; or, as holes, only the squares, which lie within one room. A walk
  * that always takes the next street to the left goes round a face with it on the right. */
-static void add_faces(const Town *town, Segments *loops, const uint8_t *sides, bool squares) {
+static void add_faces(const Town *town, Segments *loops, const uint16_t *sides, bool squares) {
     const Plan *plan = town->plan;
-    uint8_t *walked = ALLOCATE(town->scratch, uint8_t, plan->grid.cell_count);
+    uint16_t *walked = ALLOCATE(town->scratch, uint16_t, plan->grid.cell_count);
     Vec2List face = {0};
-    for (int start = 0; start < 4 * plan->grid.cell_count; start++) {
-        int cell = start / 4, side = start % 4, room = plan_room(plan, cell);
+    for (int start = 0; start < plan->grid.side_count * plan->grid.cell_count; start++) {
+        int cell = start / plan->grid.side_count, side = start % plan->grid.side_count, room = plan_room(plan, cell);
         for (face.count = 0; (sides[cell] & ~walked[cell]) >> side & 1;) {
-            walked[cell] |= (uint8_t)(1 << side);
+            walked[cell] |= (uint16_t)(1 << side);
             PUSH(town->scratch, face, junction_at(town, cell));
             int other = plan_beside(plan, cell, side);
             side = next_side(town, other, sides[other], strewi_plan_way(plan, other, cell), &(double){0});
@@ -88,18 +101,26 @@ static void add_faces(const Town *town, Segments *loops, const uint8_t *sides, b
 }
 
 /* A generated town stands on its whole lattice, open or not. */
-static const uint8_t *ground_sides(const Town *town) {
+static const uint16_t *ground_sides(const Town *town) {
     const LevelLayout *grid = &town->plan->grid;
-    uint8_t *sides = ALLOCATE(town->scratch, uint8_t, grid->cell_count);
-    for (int i = 0; i < 4 * grid->cell_count; i++) {
-        int other = grid->links[i / 4][i % 4];
-        sides[i / 4] |= (uint8_t)((other >= 0 && grid->cells[i / 4] && grid->cells[other]) << i % 4);
-    }
+    uint16_t *sides = ALLOCATE(town->scratch, uint16_t, grid->cell_count);
+    for (int cell = 0; cell < grid->cell_count; cell++)
+        for (int side = 0; side < grid->side_count && grid->cells[cell]; side++) {
+            int other = layout_link(grid, cell, side);
+            sides[cell] |= (uint16_t)((other >= 0 && grid->cells[other]) << side);
+        }
+    return sides;
+}
+
+static const uint16_t *open_sides(const Town *town) {
+    uint16_t *sides = ALLOCATE(town->scratch, uint16_t, town->plan->grid.cell_count);
+    for (int cell = 0; cell < town->plan->grid.cell_count; cell++)
+        sides[cell] = (uint16_t)plan_sides(town->plan, cell);
     return sides;
 }
 
 /* Cuts along every so many lines of the lattice, and on outwards through the outer ring. */
-static void add_party_lines(const Town *town, Segments *loops, const uint8_t *ground, double beyond) {
+static void add_party_lines(const Town *town, Segments *loops, const uint16_t *ground, double beyond) {
     const LevelLayout *grid = &town->plan->grid;
     const int *lot = town->streets->maze.layout.lot;
     for (int i = 0; lot[0] && i < 4 * grid->cell_count; i++) {
@@ -107,10 +128,10 @@ static void add_party_lines(const Town *town, Segments *loops, const uint8_t *gr
         Cell at = layout_cell(grid, cell);
         bool linked = ground[cell] >> side & 1;
         if (!grid->cells[cell] || grid->cells[cell] >> side & 1 || (step_x(side) ? at.z % lot[1] : at.x % lot[0]) ||
-            (linked && grid->links[cell][side] < cell))
+            (linked && layout_link(grid, cell, side) < cell))
             continue;
         Vec2 from = junction_at(town, cell);
-        Vec2 to = linked ? junction_at(town, grid->links[cell][side])
+        Vec2 to = linked ? junction_at(town, layout_link(grid, cell, side))
                          : vec2_plus(from, (Vec2){step_x(side), step_z(side)}, beyond);
         strewi_edges_add_band(town->scratch, loops, (Segment){from, to}, PARTY_GAP / 2, true);
     }
@@ -135,36 +156,39 @@ static void keep_buildable(Arena *arena, const Shape *merged, double thinnest, S
 
 static void make_blocks(const Town *town, Shape *blocks) {
     const Streets *streets = town->streets;
-    const uint8_t *ground = ground_sides(town), *open = town->plan->grid.cells;
-    double reach = streets->width / 2 + streets->setback;
+    const uint16_t *ground = ground_sides(town), *open = open_sides(town);
+    double reach = town->plan->grid.street_width / 2 + streets->setback;
     Segments loops = {0};
     add_faces(town, &loops, ground, false);
     if (streets->outer > 0)
-        add_streets(town, &loops, ground, reach + streets->outer, false);
+        add_streets(town, &loops, ground, streets->outer, false);
     Shape merged = {0};
     strewi_shape_merge(town->scratch, &loops, &merged);
     loops.count = 0;
     for (int i = 0; i < merged.outlines.count; i++)
         strewi_edges_add_loop(town->scratch, &loops, merged.outlines.items[i].points, merged.outlines.items[i].count,
                               merged.outlines.items[i].piece != i);
-    add_streets(town, &loops, open, reach, true);
+    add_streets(town, &loops, open, 0, true);
     add_faces(town, &loops, open, true);
     add_party_lines(town, &loops, ground, 2 * (reach + streets->outer));
     strewi_shape_merge(town->scratch, &loops, &merged);
-    keep_buildable(town->plan->arena, &merged, streets->width / 20, blocks);
+    keep_buildable(town->plan->arena, &merged, town->plan->narrowest_street / 20, blocks);
 }
 
 static void make_streets(const Town *town, Shape *shape) {
     const Plan *plan = town->plan;
-    shape->width = town->streets->width;
-    for (int i = 0; i < 4 * plan->grid.cell_count; i++) {
-        int cell = i / 4, other = plan_beside(plan, cell, i % 4);
-        if (other < cell || !(plan->grid.cells[cell] >> i % 4 & 1))
-            continue;
-        const Vec2 ends[2] = {junction_at(town, cell), junction_at(town, other)};
-        PUSH(plan->arena, shape->outlines,
-             (Outline){.points = strewi_copy(plan->arena, ends, sizeof ends), .count = 2});
-    }
+    const LevelLayout *grid = &plan->grid;
+    shape->width = grid->street_width;
+    for (int cell = 0; cell < grid->cell_count; cell++)
+        for (int side = 0; side < grid->side_count; side++) {
+            if (layout_street(grid, cell, side) < cell)
+                continue;
+            const Vec2 ends[2] = {junction_at(town, cell), junction_at(town, layout_street(grid, cell, side))};
+            PUSH(plan->arena, shape->outlines,
+                 (Outline){.points = strewi_copy(plan->arena, ends, sizeof ends),
+                           .count = 2,
+                           .width = grid->widths ? layout_street_width(grid, cell, side) : 0});
+        }
     strewi_shape_finish(plan->arena, shape, &(Vec2){0, 0});
 }
 
@@ -196,6 +220,7 @@ void strewi_streets_name_points(Arena *arena, Shape *shape) {
 
 void strewi_streets_from_junctions(Plan *plan) {
     Town town = {plan, (const Streets *)plan->ruleset->layout, strewi_arena_create(plan->arena)};
+    strewi_streets_turn_rooms(plan);
     make_streets(&town, &plan->shapes[plan->ruleset->streets_shape]);
     make_blocks(&town, &plan->shapes[plan->ruleset->blocks_shape]);
     strewi_streets_name_points(plan->arena, &plan->shapes[plan->ruleset->streets_shape]);

@@ -1,6 +1,8 @@
 /* Checks a drawn graph of streets, and gives each street a side of its junctions. */
 #include "lib/plan/streets/streets.h"
 
+#include <stdlib.h>
+
 /* Two streets that bend by less than 45 degrees are one straight street. */
 #define STRAIGHT_COSINE (-0.7071)
 
@@ -30,9 +32,14 @@ static StreetList read_streets(Reader *reader, const Streets *streets) {
         strewi_namespace(reader->arena, "junction", strewi_written(streets->maze.layout.json, "junctions"));
     StreetList list = {0};
     const Json *all = streets->streets;
-    bool several = all->items[0].type == JSON_ARRAY;
+    bool several = all->items[0].type == JSON_ARRAY || all->items[0].type == JSON_OBJECT;
     for (int i = 0; i < (several ? all->count : 1); i++) {
         const Json *chain = several ? &all->items[i] : all;
+        Chain written = {.through = chain};
+        if (chain->type == JSON_OBJECT)
+            strewi_read_object(reader, &strewi_chain_schema, chain, &written);
+        if (!(chain = written.through))
+            continue;
         if (chain->type != JSON_ARRAY || chain->count < 2) {
             strewi_error(reader->diagnostics, chain->location, "a street is a list of two or more junctions");
             continue;
@@ -40,34 +47,43 @@ static StreetList read_streets(Reader *reader, const Streets *streets) {
         for (int j = 0, last = -1; j < chain->count; j++) {
             int next = find_junction(reader, streets, &names, &chain->items[j]);
             if (last >= 0 && next >= 0)
-                PUSH(reader->arena, list, (Street){{last, next}, chain->items[j].location});
+                PUSH(reader->arena, list,
+                     (Street){{last, next},
+                              written.width > 0 ? written.width : streets->width.max,
+                              chain->items[j].location});
             last = next;
         }
     }
     return list;
 }
 
-/* Adds the street to the first free link of each end, unless they are linked already. Returns whether it did. */
+static Link *find_link(const Junction *junction, int other) {
+    for (int i = 0; i < junction->links.count; i++)
+        if (junction->links.items[i].junction == other)
+            return &junction->links.items[i];
+    return NULL;
+}
+
+/* Adds the street to the links of each end, and returns true; or if they are linked already, keeps the wider. */
 static bool link_ends(Reader *reader, Streets *streets, Street street) {
     Junction *junctions = streets->junctions.items;
     if (vec2_distance(junctions[street.ends[0]].at, junctions[street.ends[1]].at) < 0.01)
         return strewi_error(reader->diagnostics, street.location, "the street from %s to %s has no length; remove it",
                             junction_name(reader, streets, street.ends[0]),
                             junction_name(reader, streets, street.ends[1]));
-    int slots[2] = {0, 0};
-    for (int end = 0; end < 2; end++) {
-        const int *links = junctions[street.ends[end]].links;
-        for (; slots[end] < 4 && links[slots[end]] >= 0; slots[end]++)
-            if (links[slots[end]] == street.ends[!end])
-                return false;
-        if (slots[end] == 4)
+    const bool is_new = !find_link(&junctions[street.ends[0]], street.ends[1]);
+    for (int end = 0; end < 2 && is_new; end++)
+        if (junctions[street.ends[end]].links.count == MAX_SIDES)
             return strewi_error(reader->diagnostics, street.location,
-                                "over four streets meet at junction %s; split it into two junctions",
+                                "over %d streets meet at junction %s; split it into two junctions", MAX_SIDES,
                                 junction_name(reader, streets, street.ends[end]));
+    for (int end = 0; end < 2; end++) {
+        if (is_new)
+            PUSH(reader->arena, junctions[street.ends[end]].links, (Link){street.ends[!end], 0});
+        Link *link = find_link(&junctions[street.ends[end]], street.ends[!end]);
+        link->width = max_of(link->width, street.width);
     }
-    for (int end = 0; end < 2; end++)
-        junctions[street.ends[end]].links[slots[end]] = street.ends[!end];
-    return true;
+    return is_new;
 }
 
 /* Where two streets meet other than at a junction of both. */
@@ -86,13 +102,11 @@ static bool streets_clash(Street a, Street b, Segment first, Segment second, Vec
 static bool streets_overlap(const Streets *streets, Street a, Street b, Segment first, Segment second, Vec2 *where) {
     bool overlap = false;
     for (int i = 0; i < 4; i++) {
-        const int *links = streets->junctions.items[a.ends[i / 2]].links;
-        for (int side = 0; side < 4; side++)
-            if (links[side] == b.ends[i % 2])
-                return false;
+        if (find_link(&streets->junctions.items[a.ends[i / 2]], b.ends[i % 2]))
+            return false;
         Segment own = i / 2 ? first : second;
         Vec2 end = i % 2 ? own.to : own.from;
-        if (vec2_distance(segment_nearest(i / 2 ? second : first, end), end) < streets->width) {
+        if (vec2_distance(segment_nearest(i / 2 ? second : first, end), end) < (a.width + b.width) / 2) {
             overlap = true;
             *where = end;
         }
@@ -103,12 +117,15 @@ static bool streets_overlap(const Streets *streets, Street a, Street b, Segment 
 static void check_crossings(Reader *reader, const Streets *streets, const StreetList *list) {
     Arena *scratch = strewi_arena_create(reader->arena);
     Segment *segments = ALLOCATE(scratch, Segment, list->count);
-    for (int i = 0; i < list->count; i++)
+    double widest = 0;
+    for (int i = 0; i < list->count; i++) {
         segments[i] = (Segment){streets->junctions.items[list->items[i].ends[0]].at,
                                 streets->junctions.items[list->items[i].ends[1]].at};
+        widest = max_of(widest, list->items[i].width);
+    }
     BoxTree tree = strewi_tree_of_segments(scratch, segments, list->count);
     for (int i = 0, found = 0; i < list->count && found < 20; i++) {
-        TreeSearch search = tree_search_along(&tree, segments[i], streets->width);
+        TreeSearch search = tree_search_along(&tree, segments[i], (list->items[i].width + widest) / 2);
         Street a = list->items[i];
         Vec2 where;
         for (int other; (other = strewi_tree_next(&search)) >= 0;) {
@@ -133,42 +150,79 @@ static void check_crossings(Reader *reader, const Streets *streets, const Street
     strewi_arena_destroy(scratch);
 }
 
-/* Tries every way of giving the streets sides, and keeps the one whose sides point most nearly along them. Least
+/* The streets of a junction, in the order of the junctions that they lead to, so that a tie does not depend on the
+ * order they were written in. */
+typedef struct {
+    Link links[MAX_SIDES];
+    int count;
+    Vec2 headings[MAX_SIDES];
+    double misses[MAX_SIDES][4]; /* the square of the angle to each side of the compass */
+    int sides[MAX_SIDES];
+} Fan;
+
+/* Tries every way of giving up to four streets sides, and keeps the one whose sides point most nearly along them. Least
  * squares of the angles keep the streets in their order round the junction. */
-static void assign_sides(const Streets *streets, Junction *junction) {
-    Vec2 headings[4] = {{0, 0}};
-    int others[4], count = 0, best = 0;
-    /* In the order of their numbers, so that a tie does not depend on the order they were written in. */
-    for (; count < 4 && junction->links[count] >= 0; count++) {
-        int at = count;
-        for (; at > 0 && others[at - 1] > junction->links[count]; at--)
-            others[at] = others[at - 1];
-        others[at] = junction->links[count];
-    }
-    for (int i = 0; i < count; i++)
-        headings[i] = vec2_direction(junction->at, streets->junctions.items[others[i]].at);
-    double misses[4][4];
-    for (int i = 0; i < 4 * count; i++)
-        misses[i / 4][i % 4] = strewi_turn_at((Vec2){-step_x(i % 4), -step_z(i % 4)}, (Vec2){0, 0}, headings[i / 4]);
-    bool straight = vec2_dot(headings[0], headings[1]) < STRAIGHT_COSINE;
-    double best_score = -INFINITY;
-    for (int sides = 0; sides < 1 << 2 * count; sides++) {
+static void assign_few(Fan *fan) {
+    const bool straight = vec2_dot(fan->headings[0], fan->headings[1]) < STRAIGHT_COSINE;
+    double least = INFINITY;
+    for (int sides = 0; sides < 1 << 2 * fan->count; sides++) {
         unsigned taken = 0;
-        double score = 0;
-        for (int i = 0; i < count; i++) {
-            int side = sides >> 2 * i & 3;
-            taken |= 1U << side;
-            score -= misses[i][side] * misses[i][side];
+        double miss = 0;
+        for (int i = 0; i < fan->count; i++) {
+            taken |= 1U << (sides >> 2 * i & 3);
+            miss += fan->misses[i][sides >> 2 * i & 3];
         }
         bool facing = taken == (OPEN_NORTH | OPEN_SOUTH) || taken == (OPEN_EAST | OPEN_WEST);
-        if (count_sides(taken) == count && (count != 2 || facing == straight) && score > best_score) {
-            best = sides;
-            best_score = score;
+        if (count_sides(taken) != fan->count || (fan->count == 2 && facing != straight) || miss >= least)
+            continue;
+        least = miss;
+        for (int i = 0; i < fan->count; i++)
+            fan->sides[i] = sides >> 2 * i & 3;
+    }
+}
+
+/* Deals the sides in rounds of four, each to the street that it misses least. The first round fills the compass. In the
+ * later ones a street waits for its own side, unless that is used up. */
+static void assign_many(Fan *fan) {
+    int rounds[4] = {0};
+    memset(fan->sides, 0xff, sizeof fan->sides);
+    for (int dealt = 0; dealt < fan->count; dealt++) {
+        int street = 0, side = 0;
+        double least = INFINITY;
+        for (int i = 0; i < 4 * fan->count; i++)
+            if (fan->sides[i / 4] < 0 && rounds[i % 4] < (dealt < 4 ? 1 : MAX_SIDES / 4) &&
+                fan->misses[i / 4][i % 4] < least) {
+                least = fan->misses[i / 4][i % 4];
+                street = i / 4;
+                side = i % 4;
+            }
+        fan->sides[street] = side + 4 * rounds[side]++;
+    }
+}
+
+static int compare_links(const void *a, const void *b) {
+    return ((const Link *)a)->junction - ((const Link *)b)->junction;
+}
+
+static void assign_sides(Arena *arena, const Streets *streets, Junction *junction) {
+    Fan fan = {.count = junction->links.count};
+    for (int i = 0; i < fan.count; i++)
+        fan.links[i] = junction->links.items[i];
+    qsort(fan.links, (size_t)fan.count, sizeof(Link), compare_links);
+    for (int i = 0; i < fan.count; i++) {
+        fan.headings[i] = vec2_direction(junction->at, streets->junctions.items[fan.links[i].junction].at);
+        for (int side = 0; side < 4; side++) {
+            double angle = strewi_turn_at((Vec2){-step_x(side), -step_z(side)}, (Vec2){0, 0}, fan.headings[i]);
+            fan.misses[i][side] = angle * angle;
         }
     }
-    memset(junction->links, 0xff, sizeof junction->links);
-    for (int i = 0; i < count; i++)
-        junction->links[best >> 2 * i & 3] = others[i];
+    (fan.count > 4 ? assign_many : assign_few)(&fan);
+    junction->links.count = 0;
+    for (int i = 0; i < fan.count; i++) {
+        while (junction->links.count <= (fan.sides[i] | 3))
+            PUSH(arena, junction->links, (Link){-1, 0});
+        junction->links.items[fan.sides[i]] = fan.links[i];
+    }
 }
 
 static void check_junctions(Reader *reader, Streets *streets) {
@@ -177,7 +231,7 @@ static void check_junctions(Reader *reader, Streets *streets) {
     for (int i = 0; i < streets->junctions.count; i++) {
         const Junction *junction = &streets->junctions.items[i];
         Location location = strewi_location_of(junction->json, "at");
-        if (junction->links[0] < 0)
+        if (!junction->links.count)
             strewi_error(reader->diagnostics, location, "no street leads to junction %s; add one, or remove it",
                          junction_name(reader, streets, i));
         if (junction->entry && entries++)
@@ -200,9 +254,8 @@ static StreetList trace_path(Reader *reader, Streets *streets) {
     const Shape *path = index >= 0 ? &reader->ruleset->shapes[index] : NULL;
     if (!path || !path->name)
         return (StreetList){0};
-    if (!strewi_written(streets->maze.layout.json, "width") && path->width > 0)
-        streets->width = path->width;
-    StreetList list = strewi_streets_trace(reader->arena, path, streets);
+    const bool has_own = !strewi_written(streets->maze.layout.json, "width") && path->width > 0;
+    StreetList list = strewi_streets_trace(reader->arena, path, has_own ? 0 : streets->width.max, streets);
     if (!list.count || streets->junctions.count > MAX_JUNCTIONS)
         strewi_error(reader->diagnostics, streets->path->location,
                      list.count ? "this path makes over the limit of %d junctions; simplify it"
@@ -216,14 +269,19 @@ void strewi_streets_read(Reader *reader, Streets *streets) {
     if (reader->ruleset->terrain_count > 1)
         strewi_error(reader->diagnostics, strewi_location_of(streets->maze.layout.json, "type"),
                      "streets stand on the ruleset's only terrain, and there are several; keep one");
-    streets->width = streets->width > 0 ? streets->width : reader->ruleset->grid.cell;
+    if (streets->width.min != streets->width.max)
+        strewi_error(reader->diagnostics, strewi_location_of(streets->maze.layout.json, "width"),
+                     "only generated streets draw their widths from a range; write one width, and give %s",
+                     streets->path ? "the path's lines their own in its \"width\""
+                                   : "a street its own as in {\"through\": [0, 1], \"width\": 10}");
+    streets->width.max = streets->width.max > 0 ? streets->width.max : reader->ruleset->grid.cell;
     StreetList list = streets->path ? trace_path(reader, streets) : read_streets(reader, streets);
-    for (int i = 0; i < streets->junctions.count; i++)
-        memset(streets->junctions.items[i].links, 0xff, sizeof streets->junctions.items[i].links);
     for (int i = 0; i < list.count; i++)
         if (link_ends(reader, streets, list.items[i]))
             list.items[kept++] = list.items[i];
     list.count = kept;
+    for (Street *street = list.items; kept && street < list.items + kept; street++)
+        street->width = find_link(&streets->junctions.items[street->ends[0]], street->ends[1])->width;
     for (int i = 0; i < streets->maze.rooms.count; i++) {
         RoomDemand *demand = &streets->maze.rooms.items[i];
         if (strewi_room_demand_link(reader, &streets->maze.layout, demand) && strewi_written(demand->json, "steps") &&
@@ -237,5 +295,5 @@ void strewi_streets_read(Reader *reader, Streets *streets) {
     check_junctions(reader, streets);
     check_crossings(reader, streets, &list);
     for (int i = 0; i < streets->junctions.count; i++)
-        assign_sides(streets, &streets->junctions.items[i]);
+        assign_sides(reader->arena, streets, &streets->junctions.items[i]);
 }

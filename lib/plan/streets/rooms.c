@@ -8,7 +8,7 @@ static void add_drawn_room(Plan *plan, const Streets *streets, int first, Intege
     PUSH(plan->arena, *cells, first);
     PLAN_NEEDS(plan, room_of)[first] = plan->rooms.count + 1;
     for (int head = 0; head < cells->count; head++)
-        for (int side = 0; side < 4; side++) {
+        for (int side = 0; side < plan->grid.side_count; side++) {
             int next = plan_beside(plan, cells->items[head], side);
             const Reference *room = next >= 0 ? &streets->junctions.items[next].room : NULL;
             if (room && room->given && room->entity == entity && !plan->room_of[next]) {

@@ -29,12 +29,27 @@ static const FieldType junctions_type = {"two or more points, as {name: [x, z]} 
                                          SCHEMA_EITHER(SCHEMA_MAP(SCHEMA_OBJECT), SCHEMA_LIST(SCHEMA_OBJECT)),
                                          read_junctions};
 
+static bool keep_through(Reader *reader, const Field *field, const Json *json, void *value) {
+    *(const Json **)value = json;
+    return json->type == JSON_ARRAY || strewi_reject(reader, field, json);
+}
+static const FieldType through_type = {"a list of two or more junctions", "\"type\":\"array\"", keep_through};
+
+#define AT(member) offsetof(Chain, member)
+static const Field chain_fields[] = {
+    {"through", &through_type, AT(through), .required = true,
+     .help = "Drawn junctions, by name or by number from 0. A bare list means this."},
+    {"width", &strewi_number_type, AT(width), .min = 0.01, .max = 1e3, .unit = "m", .help = "By default the layout's."},
+};
+#undef AT
+const Schema strewi_chain_schema = {"street", sizeof(Chain), FIELDS(chain_fields), .shorthand = "through"};
+
 static bool keep_streets(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;
     return (json->type == JSON_ARRAY && json->count) || strewi_reject(reader, field, json);
 }
-static const FieldType streets_type = {"a list of streets, each a list of junctions", "\"type\":\"array\"",
-                                       keep_streets};
+static const FieldType streets_type = {
+    "a list of streets", SCHEMA_LIST(SCHEMA_EITHER("\"type\":[\"string\",\"integer\"]", SCHEMA_OBJECT)), keep_streets};
 
 static bool keep_name(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;
@@ -44,8 +59,10 @@ static const FieldType path_name_type = {"a path shape's name", "\"type\":\"stri
 
 #define AT(member) offsetof(Streets, member)
 static const Field streets_fields[] = {
-    {"width", &strewi_number_type, AT(width), .min = 0.01, .max = 1e3, .unit = "m",
-     .help = "Of every street. By default a quarter of a cell if generated; else the path's width, or a cell."},
+    {"width", &strewi_range_type, AT(width), .min = 0.01, .max = 1e3, .unit = "m",
+     .help =
+         "Of a street. Generated ones draw it from a range, for each row and column. By default a quarter of a cell "
+         "if generated; else that of the path's line, or a cell."},
     {"setback", &strewi_number_type, AT(setback), .help = "From a street's edge to the blocks.", .max = 1e3,
      .unit = "m"},
     {"outer", &strewi_number_type, AT(outer), .help = "The depth of a ring of blocks round the town; 0 for none.",
@@ -54,7 +71,8 @@ static const Field streets_fields[] = {
      .help = "How far generated junctions stray from their cells' centres: 1 is 0.3 of a cell."},
     {"junctions", &junctions_type, AT(junctions), .detail = &junction_schema,
      .help = "Drawn junctions. Their cells are 0,0 then 1,0 and so on, as listed or in the order of their names."},
-    {"streets", &streets_type, AT(streets), .help = "Each runs through drawn junctions, by name or by number from 0."},
+    {"streets", &streets_type, AT(streets), .detail = &strewi_chain_schema,
+     .help = "Each runs through drawn junctions, by name or by number from 0."},
     {"path", &path_name_type, AT(path),
      .help = "Takes the streets from a shape. Lines that meet or cross make junctions."},
 };
@@ -74,7 +92,7 @@ static void check_generated(Reader *reader, Streets *streets) {
     double cell = reader->ruleset->grid.cell;
     int errors = reader->diagnostics->error_count;
     strewi_maze_check(reader, &maze->layout);
-    streets->width = streets->width > 0 ? streets->width : cell / 4;
+    streets->width = streets->width.max > 0 ? streets->width : (Range){cell / 4, cell / 4};
     if (errors != reader->diagnostics->error_count)
         return;
     if (maze->tiers > 1)
@@ -83,7 +101,7 @@ static void check_generated(Reader *reader, Streets *streets) {
         strewi_error(reader->diagnostics, strewi_location_of(json, "cells"), "these are over the limit of %d junctions",
                      MAX_JUNCTIONS);
     /* Streets that ran into each other would open ways that the plan does not have, and so lead round locks. */
-    double room = cell * (1 - 2 * FARTHEST_PUSH * streets->jitter), need = streets->width + 2 * streets->setback;
+    double room = cell * (1 - 2 * FARTHEST_PUSH * streets->jitter), need = streets->width.max + 2 * streets->setback;
     if (need >= room)
         strewi_error(reader->diagnostics, strewi_location_of(json, strewi_written(json, "width") ? "width" : "setback"),
                      "streets %s m across with their setbacks leave no block between junctions that may be %s m apart; "
@@ -111,20 +129,43 @@ static void check_streets(Reader *reader, Layout *layout) {
         (is_drawn ? strewi_streets_read : check_generated)(reader, streets);
 }
 
-static void allocate_junctions(Plan *plan, const Streets *streets) {
+static void allocate_junctions(Plan *plan, const Streets *streets, int side_count) {
     LevelLayout *grid = &plan->grid;
     grid->junctions = ALLOCATE(plan->arena, Point, grid->cell_count);
-    grid->links = strewi_allocate(plan->arena, grid->cell_count, sizeof *grid->links);
-    grid->street_width = streets->width;
-    plan->street_span = streets->width + 2 * streets->setback;
+    grid->side_count = side_count;
+    grid->links = ALLOCATE(plan->arena, int, (int64_t)grid->cell_count *side_count);
+    grid->widths = ALLOCATE(plan->arena, double, (int64_t)grid->cell_count *side_count);
+    plan->setback = streets->setback;
+}
+
+static void set_link(LevelLayout *grid, int cell, int side, Link link) {
+    grid->links[cell * grid->side_count + side] = link.junction;
+    grid->widths[cell * grid->side_count + side] = link.junction >= 0 ? link.width : 0;
+}
+
+static void measure_widths(Plan *plan, const Streets *streets) {
+    LevelLayout *grid = &plan->grid;
+    Range range = {INFINITY, 0};
+    for (int i = 0; i < grid->cell_count * grid->side_count; i++)
+        if (grid->links[i] >= 0)
+            range = (Range){min_of(range.min, grid->widths[i]), max_of(range.max, grid->widths[i])};
+    grid->street_width = range.max > 0 ? range.max : streets->width.max;
+    plan->narrowest_street = min_of(range.min, grid->street_width);
+    grid->widths = range.min < range.max ? grid->widths : NULL;
+}
+
+/* One width runs the length of a row or a column, or a street would change its width at every junction. */
+static double draw_width(Range width, uint64_t channel, Cell at, int side) {
+    double share = unit_of(step_x(side) ? hash_pair(channel, EAST, at.z) : hash_pair(channel, SOUTH, at.x));
+    return width.min + (width.max - width.min) * share;
 }
 
 static bool generate(Plan *plan, const Streets *streets) {
     if (!strewi_maze_build(plan, &streets->maze.layout))
         return false;
     LevelLayout *grid = &plan->grid;
-    allocate_junctions(plan, streets);
-    uint64_t channel = plan_channel(plan, "jitter");
+    allocate_junctions(plan, streets, 4);
+    uint64_t channel = plan_channel(plan, "jitter"), widths = plan_channel(plan, "widths");
     for (int cell = 0; cell < grid->cell_count; cell++) {
         Cell at = layout_cell(grid, cell);
         uint64_t bits = hash_pair(channel, at.x, at.z);
@@ -133,8 +174,11 @@ static bool generate(Plan *plan, const Streets *streets) {
         Point centre = layout_centre(grid, at);
         grid->junctions[cell] = (Point){centre.x + push * cosine, 0, centre.z + push * sine};
         for (int side = 0; side < 4; side++)
-            grid->links[cell][side] = layout_index(grid, at.x + step_x(side), at.z + step_z(side), 0);
+            set_link(grid, cell, side,
+                     (Link){layout_index(grid, at.x + step_x(side), at.z + step_z(side), 0),
+                            draw_width(streets->width, widths, at, side)});
     }
+    measure_widths(plan, streets);
     return true;
 }
 
@@ -142,22 +186,26 @@ static bool draw(Plan *plan, const Streets *streets) {
     if (!strewi_plan_grid(plan, NOWHERE, 0, 0, streets->junctions.count, 1, 1))
         return false;
     LevelLayout *grid = &plan->grid;
-    allocate_junctions(plan, streets);
+    int side_count = 4;
+    for (int cell = 0; cell < grid->cell_count; cell++)
+        side_count = max_int(side_count, streets->junctions.items[cell].links.count);
+    allocate_junctions(plan, streets, side_count);
     plan->dead_ends = 1;
     for (int cell = 0; cell < grid->cell_count; cell++) {
         const Junction *junction = &streets->junctions.items[cell];
         grid->junctions[cell] = (Point){junction->at.x, 0, junction->at.z};
         grid->cells[cell] = CELL_OPEN;
-        for (int side = 0; side < 4; side++) {
-            grid->links[cell][side] = junction->links[side];
-            grid->cells[cell] |= (uint8_t)((junction->links[side] >= 0) << side);
-        }
+        for (int side = 0; side < side_count; side++)
+            set_link(grid, cell, side, side < junction->links.count ? junction->links.items[side] : (Link){-1, 0});
+        for (int side = 0; side < 4; side++)
+            grid->cells[cell] |= (uint8_t)((layout_link(grid, cell, side) >= 0) << side);
         grid->entry = junction->entry ? cell : grid->entry;
         plan->written_entry = junction->entry ? strewi_location_of(junction->json, "entry") : plan->written_entry;
         grid->exit = junction->exit ? cell : grid->exit;
         if (junction->zone.given && plan->ruleset->entities[junction->zone.entity].zone >= 0)
             PLAN_NEEDS(plan, zones)[cell] = (uint64_t)1 << plan->ruleset->entities[junction->zone.entity].zone;
     }
+    measure_widths(plan, streets);
     return strewi_streets_add_rooms(plan, streets);
 }
 

@@ -11,8 +11,7 @@ static Vec2 beside(const Roadway *roadway, int hand, double distance, Vec2 *head
 
 static double distance_to_path(const Roadway *roadway, int hand, double distance) {
     Vec2 heading;
-    return strewi_shape_edge_distance(roadway->stage->shape, beside(roadway, hand, distance, &heading),
-                                      roadway->offset);
+    return roadway_distance(roadway, beside(roadway, hand, distance, &heading), roadway->offset);
 }
 
 static bool keeps_offset(const Roadway *roadway, int hand, double distance) {
@@ -136,7 +135,7 @@ static void find_folds(const Roadway *roadway, int hand, Arena *arena, Breaks *f
 /* Whether the line turns within reach of the probes that made an opening. */
 static bool bends_near(const Roadway *roadway, Break opening) {
     const Polyline *middle = &roadway->middle;
-    double reach = roadway->stage->rule->clearance + roadway->stage->shape->width + roadway->offset;
+    double reach = roadway->stage->rule->clearance + roadway->width + roadway->offset;
     bool bends = roadway->is_closed && (opening.from < reach || opening.to > polyline_length(middle) - reach);
     for (int i = strewi_polyline_edge(middle, opening.from - reach) + 1;
          !bends && i < middle->count - 1 && middle->distances[i] < opening.to + reach; i++)

@@ -21,8 +21,7 @@ static bool keeps_margin(const Roadway *roadway, Vec2 spot, double margin) {
 /* Probes just off the edge, before and after the site, find any path that joins there. */
 static bool is_clear(const Roadway *roadway, double distance, int hand) {
     const Rule *rule = roadway->stage->rule;
-    const Shape *shape = roadway->stage->shape;
-    double half = shape->width / 2, clearance = rule->has_clearance ? rule->clearance : half;
+    double half = roadway->width / 2, clearance = rule->has_clearance ? rule->clearance : half;
     if (!hand || half <= 0)
         return true;
     Vec2 heading;
@@ -35,9 +34,8 @@ static bool is_clear(const Roadway *roadway, double distance, int hand) {
             return false;
     }
     return rule->setback < 0 ||
-           strewi_shape_edge_distance(shape,
-                                      strewi_path_beside(&roadway->middle, distance, hand * roadway->offset, &heading),
-                                      roadway->offset) >= 0.99 * (half + min_of(rule->setback, clearance));
+           roadway_distance(roadway, strewi_path_beside(&roadway->middle, distance, hand * roadway->offset, &heading),
+                            roadway->offset) >= 0.99 * (half + min_of(rule->setback, clearance));
 }
 
 Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Vec2 spot, Vec2 heading, Pick pick) {
@@ -68,7 +66,7 @@ static void add_steps(const Roadway *roadway, int hand) {
 
 /* How many parts a stretch of the frontage is probed in. */
 static int probe_count(const Roadway *roadway, double length) {
-    return floor_to_int(length / max_of(roadway->stage->shape->width / 8, 0.1)) + 1;
+    return floor_to_int(length / max_of(roadway->width / 8, 0.1)) + 1;
 }
 
 /* The parts of a stretch of the frontage that are too near a line of the path. */
@@ -126,7 +124,9 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     const Shape *shape = stage->shape;
     const Rule *rule = stage->rule;
     Roadway roadway = {scope, stage, strewi_listed_begin(window, stage), strewi_rule_needs_cell(rule),
-                       .offset = shape->width / 2 + rule->setback};
+                       .is_closed = false};
+    const bool meets_arms = rule->shape == scope->ruleset->streets_shape && !plan_is_square(scope->plan) &&
+                            rule->side == ROADSIDE_CENTER && rule->clearance > 0;
     double total = 0;
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
@@ -136,6 +136,12 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         /* A polygon is walked with its outside on the right. */
         roadway.middle = strewi_polyline_make(scope->arena, points, outline->count + outline->closed,
                                               shape->type == SHAPE_POLYGON && !outline->inside_on_left);
+        roadway.width = shape_line_width(shape, outline);
+        roadway.offset = roadway.width / 2 + rule->setback;
+        if (meets_arms)
+            roadway.middle = strewi_street_between_arms(scope, outline, roadway.width, rule->clearance);
+        if (!roadway.middle.count)
+            continue;
         roadway.is_closed = outline->closed;
         roadway.address = (Address){rule->shape, first, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
         total += polyline_length(&roadway.middle);
@@ -170,7 +176,7 @@ static void list_pinned(Points *points, Bounds region) {
     strewi_pinned_points(scope, stage, region, points->window->arena, edits);
     for (int i = 0; i < edits->count; i++) {
         const Edit *edit = scope_edit(scope, edits->items[i]);
-        double distance = strewi_shape_edge_distance(stage->shape, edit->spot, farthest);
+        double distance = strewi_shape_line_distance(stage->shape, stage->shape->width, edit->spot, farthest);
         if (!edit->has_address || edit->address.kind != ADDRESS_SHAPE || distance < nearest || distance >= farthest)
             continue;
         int entity = edit->pin.entity >= 0 ? edit->pin.entity : edit->entity;

@@ -18,11 +18,17 @@ typedef struct {
     Polyline middle;
     bool is_closed;
     Address address;
+    double width;  /* of this line */
     double offset; /* from the middle to the sites */
 } Roadway;
 
 static inline uint64_t path_run(const Roadway *roadway, int hand) {
     return hash_join(site_id(roadway->scope, roadway->address, SITE_PATH), (uint64_t)(hand > 0));
+}
+
+/* From a spot to the nearest middle of a line, were that moved to make the line as wide as this one. */
+static inline double roadway_distance(const Roadway *roadway, Vec2 spot, double limit) {
+    return strewi_shape_line_distance(roadway->stage->shape, roadway->width, spot, limit);
 }
 
 /* A part of a frontage that has no pieces, by its distances along the middle. */
@@ -37,6 +43,10 @@ typedef ARRAY(Break) Breaks;
 Vec2 strewi_path_beside(const Polyline *line, double distance, double right, Vec2 *heading);
 
 Site *strewi_path_add_site(const Roadway *roadway, int bay, int hand, Vec2 spot, Vec2 heading, Pick pick);
+
+/* The middle of a layout's street between the pieces at its junctions, whose arms are `arm` metres long. It leaves each
+ * arm head on. It has no points if the pieces leave no room. */
+Polyline strewi_street_between_arms(const Scope *scope, const Outline *street, double width, double arm);
 
 /* Packs a stretch of the frontage with pieces at their true widths, and counts them in `bay`. */
 void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double to, int *bay);

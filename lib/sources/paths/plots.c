@@ -114,14 +114,13 @@ static Polyline front_line(const Roadway *roadway, int hand, double from, double
 
 /* Whether the rim of a plot keeps its setback from every line of the path. */
 static bool plot_is_clear(const Roadway *roadway, Vec2 front, Vec2 heading, int hand, double width, double depth) {
-    const Shape *shape = roadway->stage->shape;
-    double min = min_of(roadway->offset, shape->width / 2 + 0.5 * roadway->stage->rule->setback) - 0.01;
+    double min = min_of(roadway->offset, roadway->width / 2 + 0.5 * roadway->stage->rule->setback) - 0.01;
     int steps = min_int(floor_to_int(max_of(width, depth) / max_of(min, 0.5)) + 2, 64);
     for (int i = 0; hand && min > 0 && i < 4 * (steps + 1); i++) {
         double share = (double)(i >> 2) / steps, across = i & 1 ? share : i >> 1 & 1, back = i & 1 ? i >> 1 & 1 : share;
         Vec2 spot =
             vec2_plus(vec2_plus(front, heading, (across - 0.5) * width), vec2_left(heading), -hand * back * depth);
-        if (strewi_shape_edge_distance(shape, spot, min) < min)
+        if (roadway_distance(roadway, spot, min) < min)
             return false;
     }
     return true;

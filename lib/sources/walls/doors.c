@@ -55,9 +55,8 @@ static double stage_opening(Window *window, const Stage *stage, double side) {
     return stays ? widest * max_of(fabs(scale->min), fabs(scale->max)) + 2 * shift : side;
 }
 
-double strewi_frame_opening(Window *window) {
+double strewi_frame_opening(Window *window, double side) {
     const Scope *scope = window->scope;
-    double side = plan_side_width(scope->plan);
     double widest = 0;
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
         const Rule *rule = stage->rule;

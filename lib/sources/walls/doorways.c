@@ -8,7 +8,8 @@ static Table find_wide_doors(const Scope *scope) {
     for (int i = 0; i < scope->plan->fixtures.count; i++) {
         const Fixture *door = &scope->plan->fixtures.items[i];
         if (door->address.kind == ADDRESS_SIDE &&
-            scope_entity(scope, door->reference.entity)->level.size.x > 0.9 * (plan_side_width(scope->plan)))
+            scope_entity(scope, door->reference.entity)->level.size.x >
+                0.9 * plan_side_width(scope->plan, door->cell, door->address.side))
             strewi_table_set(scope->arena, &wide,
                              side_hash(layout_cell(&scope->plan->grid, door->cell), door->address.side), 0);
     }
@@ -19,7 +20,7 @@ static void offer_link(Window *window, const Stage *stage, Runs *runs, int cell,
     const Scope *scope = window->scope;
     const Plan *plan = scope->plan;
     Transform transform = strewi_plan_side_transform(plan, cell, side);
-    Vector half = quaternion_rotate(transform.rotation, vector((float)plan_side_width(plan) / 2, 0, 0));
+    Vector half = quaternion_rotate(transform.rotation, vector((float)plan_side_width(plan, cell, side) / 2, 0, 0));
     Vec2 ends[2] = {vec2_of(point_plus(transform.position, glms_vec3_negate(half))),
                     vec2_of(point_plus(transform.position, half))};
     WallLine line = {strewi_polyline_make(scope->arena, ends, 2, false),
@@ -68,7 +69,7 @@ void strewi_doorway_runs(Window *window, const Stage *stage, Runs *runs) {
     Table wide_doors = find_wide_doors(scope);
     for (int cell = 0; cell < plan->grid.cell_count; cell++)
         if (plan_room(plan, cell) >= 0 || (plan->doors && plan->doors[cell]))
-            for (unsigned sides = plan->grid.cells[cell] & OPEN_SIDES; sides; sides &= sides - 1)
+            for (unsigned sides = plan_sides(plan, cell); sides; sides &= sides - 1)
                 offer_side(window, stage, runs, cell, lowest_way(sides), &wide_doors);
     for (int i = 0; i < plan->grid.front_doors.count; i++)
         offer_grid_side(window, stage, runs, layout_cell(&plan->grid, plan->grid.front_doors.items[i].cell),

@@ -9,7 +9,7 @@ static Relief relief_at(const Shape *terrain, Vec2 from, Vec2 to, double height)
     return strewi_terrain_relief(terrain, (Point){from.x, height, from.z}, (Point){to.x, height, to.z});
 }
 
-Footing strewi_street_footing(const Scope *scope, const Transform *side, Barrier barrier) {
+Footing strewi_street_footing(const Scope *scope, const Transform *side, double width, Barrier barrier) {
     const Agent *agent = &scope->ruleset->agent;
     Footing footing = {side->position.y, 1};
     if (plan_is_square(scope->plan) || only_terrain(scope->ruleset) < 0 || barrier.height <= 0)
@@ -17,7 +17,7 @@ Footing strewi_street_footing(const Scope *scope, const Transform *side, Barrier
     const Shape *terrain = &scope->plan->shapes[only_terrain(scope->ruleset)];
     Vector along = quaternion_rotate(side->rotation, vector(1, 0, 0));
     Vec2 middle = vec2_of(side->position), direction = {along.x, along.z};
-    double half = scope->plan->street_span / 2;
+    double half = width / 2;
     Relief whole =
         relief_at(terrain, vec2_plus(middle, direction, -half), vec2_plus(middle, direction, half), footing.ground);
     Relief way = relief_at(terrain, vec2_plus(middle, direction, -agent->radius),
@@ -54,7 +54,8 @@ void strewi_frame_stand(Window *window, const Stage *stage, WallLine *line) {
     const Plan *plan = window->scope->plan;
     Transform side = strewi_plan_side_transform(plan, line->cell, line->address.side);
     bool is_locked = plan->doors && plan->doors[line->cell] >> line->address.side & 1;
-    Footing footing = strewi_street_footing(window->scope, &side, lowest_frame(window, stage, is_locked));
+    Footing footing = strewi_street_footing(window->scope, &side, plan_side_width(plan, line->cell, line->address.side),
+                                            lowest_frame(window, stage, is_locked));
     line->ground = footing.ground;
     line->stretch = footing.stretch;
 }

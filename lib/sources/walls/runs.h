@@ -158,7 +158,7 @@ typedef struct {
 
 /* How a barrier on a side must stand for the agent to get through its gap, and if it is locked neither under it nor
  * over it. */
-Footing strewi_street_footing(const Scope *scope, const Transform *side, Barrier barrier);
+Footing strewi_street_footing(const Scope *scope, const Transform *side, double width, Barrier barrier);
 
 /* Gives the line of a doorway the footing of the stage's frames. */
 void strewi_frame_stand(Window *window, const Stage *stage, WallLine *line);
@@ -181,8 +181,8 @@ bool strewi_runs_yield(Scope *scope, const Stage *stage, Runs *runs);
 
 /* doorways.c and doors.c */
 
-/* The widest opening, centred on a side, that the rules on doorways and their overrides can leave. */
-double strewi_frame_opening(Window *window);
+/* The widest opening, centred on a side of this width, that the rules on doorways and their overrides can leave. */
+double strewi_frame_opening(Window *window, double side);
 
 /* Makes a door's site a slot, if the door would not shut its side or its frame's `opening`. */
 void strewi_door_widen(Window *window, const Fixture *fixture, double opening, Site *site);

@@ -47,12 +47,13 @@ static WallLine side_line(Arena *arena, const Stage *stage, const Outline *outli
 /* Whether an outline of the blocks has a side with neither a street nor another building in front of it. */
 static bool fronts_the_country(const Plan *plan, const Shape *blocks, const Outline *outline) {
     const Shape *streets = &plan->shapes[plan->ruleset->streets_shape];
-    const double step = 0.05, reach = plan->street_span / 2 + 2 * step;
+    const double step = 0.05, reach = plan_widest_side(plan) / 2 + 2 * step;
     for (int i = 0; i < outline->count; i++) {
         Segment edge = outline_edge(outline, i);
         Vec2 front = vec2_plus(vec2_between(edge.from, edge.to, 0.5), vec2_left(vec2_direction(edge.from, edge.to)),
                                outline->inside_on_left ? -step : step);
-        if (!strewi_shape_contains(blocks, front) && strewi_shape_edge_distance(streets, front, reach) >= reach)
+        if (!strewi_shape_contains(blocks, front) &&
+            strewi_shape_line_distance(streets, streets->width, front, reach) >= reach)
             return true;
     }
     return false;

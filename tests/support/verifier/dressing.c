@@ -43,8 +43,8 @@ static Route find_route(const Subject *subject) {
     assert_true(route.is_joined && route.places && queue);
     route.is_joined[queue[0] = subject->layout.entry] = true;
     for (int next = 0; next < queued; next++)
-        for (int way = 0, cell = queue[next]; way < 6; way++) {
-            int other = subject->cells[cell] >> way & 1 ? subject_step(subject, cell, way) : cell;
+        for (int way = 0, cell = queue[next]; way < 6 || way < subject->layout.side_count; way++) {
+            int other = subject_is_open(subject, cell, way) ? subject_step(subject, cell, way) : cell;
             int lock = lock_between(subject, cell, other);
             if (route.is_joined[other] || (lock >= 0 && subject->locks[lock].key < 0))
                 continue;
@@ -235,7 +235,7 @@ static Spot door_spot(const Subject *subject, int lock, int end) {
     Position own = subject_position(subject, between[end]), other = subject_position(subject, between[!end]);
     double length = hypot(own.x - other.x, own.z - other.z), x = (own.x - other.x) / length,
            z = (own.z - other.z) / length;
-    double width = subject->junctions ? subject->street_width : subject->layout.cell, thickness = 0;
+    double width = subject_width(subject, between[0], between[1]), thickness = 0;
     for (const Solid *leaf = subject->solids; leaf < subject->solids + subject->solid_count; leaf++)
         if (leaf->type == SOLID_DOOR && leaf->lock == lock + 1)
             thickness =

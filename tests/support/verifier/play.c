@@ -82,8 +82,8 @@ static bool has_way_back(const Subject *subject, int cell, int way, int count) {
     const StrewLayout *layout = &subject->layout;
     int x = cell % layout->width, z = cell / layout->width % layout->depth, other = subject_step(subject, cell, way);
     if (layout->links) {
-        for (int side = 0; side < 4 && other >= 0 && other < count; side++)
-            if (subject->cells[other] >> side & 1 && layout->links[other][side] == cell)
+        for (int side = 0; side < layout->side_count && other >= 0 && other < count; side++)
+            if (subject_is_open(subject, other, side) && subject_step(subject, other, side) == cell)
                 return true;
         return false;
     }
@@ -95,8 +95,8 @@ static bool has_way_back(const Subject *subject, int cell, int way, int count) {
 static const char *join_cells(const Subject *subject, int *parents, int count) {
     int doors = 0;
     for (int cell = 0; cell < count; cell++)
-        for (int way = 0; way < 6; way++) {
-            if (!(subject->cells[cell] >> way & 1))
+        for (int way = 0; way < 6 || way < subject->layout.side_count; way++) {
+            if (!subject_is_open(subject, cell, way))
                 continue;
             int other = subject_step(subject, cell, way);
             if (!has_way_back(subject, cell, way, count) ||

@@ -30,9 +30,10 @@ export class Layout {
   readonly route: Int32Array;
   readonly rooms: Area<Int32Array>[];
   readonly zones: Area<Int32Array>[];
-  /** Streets only: three numbers and four neighbours for each cell. */
+  /** Streets only: three numbers for each cell; and for each of its sides, a neighbour and the street's width. */
   readonly junctions?: Float64Array;
   readonly links?: Int32Array;
+  readonly widths?: Float32Array;
   readonly width: number;
   readonly depth: number;
   readonly tiers: number;
@@ -53,6 +54,7 @@ export class Layout {
     this.zones = header.zones.map(area);
     this.junctions = header.junctions && preview.read(Float64Array, header.junctions);
     this.links = header.links && preview.read(Int32Array, header.links);
+    this.widths = header.widths && preview.read(Float32Array, header.widths);
     this.inRoom = new Uint8Array(this.cells.length);
     for (const room of this.rooms) for (const cell of room.cells) this.inRoom[cell] = 1;
   }

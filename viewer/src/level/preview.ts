@@ -50,6 +50,7 @@ export interface LayoutHeader {
   route: Span;
   junctions?: Span;
   links?: Span;
+  widths?: Span;
   rooms: Area<Span>[];
   zones: Area<Span>[];
   locks: Lock[];

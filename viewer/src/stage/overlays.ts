@@ -86,9 +86,14 @@ function drawCellLabels(pen: Pen, layout: Layout, overlays: Set<Overlay>, cells:
 
 function drawStreets(pen: Pen, layout: Layout, links: Int32Array, overlays: Set<Overlay>): void {
   if (overlays.has('topology')) {
-    const streets = [...links].flatMap((to, at) =>
-      to > at >> 2 ? [[layout.position(at >> 2), layout.position(to)]] : [],
-    );
+    const sides = links.length / layout.cells.length;
+    const streets = [...links].flatMap((to, at) => {
+      const from = Math.floor(at / sides);
+      if (to <= from) return [];
+      const [start, end] = [layout.position(from), layout.position(to)];
+      const across = new Vector3(end.z - start.z, 0, start.x - end.x).setLength((layout.widths?.[at] ?? 0) / 2);
+      return [-1, 1].map((hand) => [start, end].map((point) => point.clone().addScaledVector(across, hand)));
+    });
     pen.lines(streets, '#e8eaee', 1);
   }
   colorCells(layout, overlays, (cell, color) => pen.dot(layout.position(cell), color, 9));

@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <string.h>
+
 typedef struct {
     uint64_t rank;
     int item;
@@ -11,6 +13,13 @@ typedef struct {
 
 /* Fill it as an array, order it once, then pop. */
 typedef ARRAY(Ranked) Heap;
+
+/* Ranks in the order of their numbers. */
+static inline uint64_t heap_rank(double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits >> 63 ? ~bits : bits | UINT64_C(1) << 63;
+}
 
 void strewi_heap_order(Heap *heap);
 /* Adds to a heap that is in order. */

@@ -51,6 +51,10 @@ static const Field layout_fields[] = {
     {"buildings", &strewi_map_type, AT(buildings),
      .help = "Heights for single buildings, each named by one of its cells or by its letter on the map.",
      .detail = &building_schema},
+    {"flatten", &strewi_number_type, AT(flatten), .max = 1e4, .unit = "m",
+     .help = "Cuts and fills the terrain to the cells or the streets, and blends it back over this distance."},
+    {"grade", &strewi_number_type, AT(grade), .help = "The steepest that flattened streets run.", .min = 0.1, .max = 60,
+     .unit = "degrees"},
 };
 #undef AT
 const Schema strewi_layout_schema = {"layout", sizeof(Layout), FIELDS(layout_fields), .base = NULL};
@@ -95,6 +99,18 @@ void strewi_refuse_room_field(Reader *reader, const Layout *layout, int room, co
     const Json *own = reader->entities.items[room], *written = strewi_written(own, field);
     if (written && written->key_location.source == strewi_location_of(layout->json, "type").source)
         strewi_refuse_field(reader, own, field, reason);
+}
+
+static void check_flatten(Reader *reader, const Layout *layout) {
+    const Ruleset *ruleset = reader->ruleset;
+    const Json *flatten = strewi_written(layout->json, "flatten");
+    if (!flatten || !ruleset->layout_type->has_streets)
+        strewi_refuse_field(reader, layout->json, "grade",
+                            flatten ? "on a grid, which is level" : "without \"flatten\"");
+    if (flatten && ruleset->terrain_count == 1)
+        strewi_terrain_can_flatten(reader, only_terrain(ruleset), flatten->key_location);
+    else if (reader->entities_sound)
+        strewi_refuse_field(reader, layout->json, "flatten", "unless the ruleset has exactly one terrain");
 }
 
 static void check_plain_rooms(Reader *reader, const Layout *layout) {
@@ -162,6 +178,7 @@ void strewi_layout_read(Reader *reader, const LayoutType *const *types, const Js
         types[index]->check(reader, layout);
     if (!strewi_find_field(types[index]->schema, "sockets"))
         check_plain_rooms(reader, layout);
+    check_flatten(reader, layout);
     ruleset->layout = layout;
     imply_rule(reader, json, ORIGIN_ROOMS, layout->rooms.items, layout->rooms.count);
     imply_rule(reader, json, ORIGIN_SOCKET_DOORS, layout->doors.items, layout->doors.count);

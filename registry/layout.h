@@ -29,6 +29,7 @@ typedef struct {
     Landmark entry, exit;
     int lot[2];
     bool outside;
+    double flatten, grade;
     ARRAY(WrittenBuilding) buildings;
     /* A layout's `check` lists here what its plan may place by itself, beside rooms. */
     ARRAY(Reference) doors, plugs;

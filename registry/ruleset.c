@@ -87,6 +87,17 @@ int strewi_shape_require(Reader *reader, const char *name, Location location, un
     return -1;
 }
 
+int strewi_fixed_shape_require(Reader *reader, const char *name, Location location, unsigned types) {
+    const int index = strewi_shape_require(reader, name, location, types);
+    if (index < 0 || !reader->ruleset->shapes[index].name || !strewi_shape_follows_seed(reader->ruleset, index))
+        return index;
+    strewi_error(reader->diagnostics, location,
+                 "\"%s\" changes with the level's seed, so no layout can be made from it; give the lots or the noise "
+                 "that it comes from a \"seed\"",
+                 name);
+    return -1;
+}
+
 static const Json *section_of(const Ruleset *ruleset, const char *name) {
     const Json *section = strewi_written(ruleset->json, name);
     return section && section->type == JSON_OBJECT ? section : NULL;
@@ -249,6 +260,8 @@ static bool read_ruleset(Arena *arena, Diagnostics *diagnostics, const DocumentR
     strewi_entities_link(&reader);
     strewi_entities_check(&reader);
     read_shapes(&reader);
+    reader.entities_sound = errors == diagnostics->error_count;
+    strewi_shapes_derive(&reader);
     reader.entities_sound = errors == diagnostics->error_count;
     if (section_of(ruleset, "layout"))
         strewi_layout_read(&reader, layouts, section_of(ruleset, "layout"));

@@ -53,6 +53,7 @@ typedef struct Ruleset {
     Shape *shapes;
     const char **shape_names;
     int shape_count;
+    struct DerivedShapes *derived;   /* how those that come from others are made */
     ARRAY(ReadProperty) properties;  /* of the shapes' features, as far as rules read them */
     int terrain_count, last_terrain; /* among the shapes */
     int streets_shape, blocks_shape; /* empty until the layout makes them; -1 if it makes none */
@@ -82,6 +83,9 @@ Ruleset *strewi_ruleset_with_edits(Arena *arena, Diagnostics *diagnostics, const
 
 /* The index of a shape that has one of `types`, a mask of ShapeTypes; or -1 after an error. */
 int strewi_shape_require(Reader *reader, const char *name, Location location, unsigned types);
+
+/* The same for a shape that a layout is made from, which must be the same for every seed. */
+int strewi_fixed_shape_require(Reader *reader, const char *name, Location location, unsigned types);
 
 /* What its relative paths start at now: "" unless the program has changed its current folder since it was loaded. */
 const char *strewi_ruleset_base(Arena *arena, const Ruleset *ruleset);

@@ -12,6 +12,19 @@ extern const FieldType strewi_spot_type; /* Spot */
  * be queried. A polygon that crosses itself is an error that gives the place. */
 bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape);
 
+/* Once all are read: makes the shapes that come from others, for the ruleset's own seed, and flattens the terrains. */
+void strewi_shapes_derive(Reader *reader);
+/* Returns false after an error at `location` if the terrain is a mesh. */
+bool strewi_terrain_can_flatten(Reader *reader, int terrain, Location location);
+/* Whether another seed may give a shape other outlines, or a terrain other heights. */
+bool strewi_shape_follows_seed(const struct Ruleset *ruleset, int shape);
+
+struct Earthwork;
+/* Replaces those of `shapes`, a copy of the ruleset's, that another seed changes; or that a layout does, whose
+ * earthwork may be NULL. Returns false after an error. */
+bool strewi_shapes_remake(Arena *arena, Diagnostics *diagnostics, const struct Ruleset *ruleset, int64_t seed,
+                          const struct Earthwork *layout, Shape *shapes);
+
 /* One entry for each of a shape's features: NaN and NULL where it lacks the property. Every value has its text. One
  * that spells a number has the number too, and true and false are 1 and 0. */
 typedef struct {

@@ -304,6 +304,10 @@ static inline uint64_t plan_seed(const Ruleset *ruleset, int64_t seed) {
     return hash_mix((uint64_t)(own_seed ? ruleset->layout->seed : planned_seed(ruleset, seed)));
 }
 
+/* ground.c: cuts and fills the terrain, if the layout asks for that, once its streets are known. `seed` is that of the
+ * shapes. Returns false after an error. */
+bool strewi_plan_flatten(Plan *plan, int64_t seed);
+
 /* For a message that goes on with another way out. */
 static inline const char *fewer_or(double asked) {
     return asked > 1 ? "ask for fewer, or " : "";

@@ -4,6 +4,7 @@
 #include "base/files/file.h"
 #include "registry/dead_fields.h"
 #include "registry/ruleset.h"
+#include "registry/shapes/derived/derived.h"
 
 #include <string.h>
 
@@ -117,11 +118,23 @@ static const Field hill_fields[] = {
 #undef AT
 static const Schema hill_schema = {"hill", sizeof(WrittenHill), FIELDS(hill_fields), .base = NULL};
 
-static bool read_terrain(Reader *reader, const Field *field, const Json *json, void *value) {
+static bool keep_text(Reader *reader, const Field *field, const Json *json, void *value) {
     *(const Json **)value = json;
     return json->type == JSON_STRING || strewi_reject(reader, field, json);
 }
-static const FieldType terrain_type = {"a path, or \"noise\"", "\"type\":\"string\"", read_terrain};
+static const FieldType terrain_type = {"a path, or \"noise\"", "\"type\":\"string\"", keep_text};
+
+static const FieldType name_type = {"a shape's name", "\"type\":\"string\"", keep_text};
+
+static bool keep_avoided(Reader *reader, const Field *field, const Json *json, void *value) {
+    for (int i = 0; json->type != JSON_OBJECT && i < item_count(json); i++)
+        if (item_at(json, i)->type != JSON_STRING)
+            return strewi_reject(reader, field, item_at(json, i));
+    *(const Json **)value = json;
+    return true;
+}
+static const FieldType avoid_type = {"{shape: distance}, a shape's name, or a list of names",
+                                     "\"type\":[\"object\",\"string\",\"array\"]", keep_avoided};
 
 static const char *const channel_names[] = {"brightness", "red", "green", "blue", "alpha", NULL};
 static const char *const byte_orders[] = {"little", "big", NULL};
@@ -143,12 +156,29 @@ static const Field shape_fields[] = {
     {"width", &strewi_widths_type, AT(width), .max = 1e4, .unit = "m",
      .help =
          "Of a path; or of each typed line; or of a file's lines by `property=value`, `property=*`, name or `*`. It "
-         "makes a file's closed outlines a path too. By default 0, or an SVG's stroke width."},
+         "makes a file's closed outlines a path too. By default 0, or an SVG's stroke width. Lots take a range."},
     {"closed", &strewi_boolean_type, AT(closed),
      .help = "Joins a path's last point to its first, and makes a file's open lines a polygon."},
     {"smooth", &strewi_boolean_type, AT(smooth), .help = "Draws a curve through the points."},
     {"level", &strewi_number_type, AT(level), SIGNED_METRES,
-     .help = "Lifts a terrain; or a polygon, a path or points above the terrain, or above 0 where there is none."},
+     .help = "Lifts a terrain; or a polygon, a path or points above the terrain, or above 0 where there is none. With "
+             "`flatten`, it raises or sinks the ground."},
+    {"flatten", &strewi_number_type, AT(flatten), .max = 1e4, .unit = "m",
+     .help = "Cuts and fills the terrain to a path or a polygon, and blends it back over this distance."},
+    {"grade", &strewi_number_type, AT(grade), .help = "The steepest that a path runs.", .min = 0.1, .max = 60,
+     .unit = "degrees"},
+    {"via", &lines_type, AT(via), .help = "Waypoints that Strew finds a smooth path through.", .min = 1, .unit = "m"},
+    {"avoid", &avoid_type, AT(avoid), .help = "What a path with `via` goes round, and how far its edge keeps away.",
+     .unit = "m"},
+    {"contour", &name_type, AT(contour), .help = "A mask or a terrain. This is the polygon where it is above `value`."},
+    {"value", &strewi_number_type, AT(value), .help = "Of a contour: a mask's value, or a terrain's altitude.",
+     .fallback = "0.5", SIGNED_METRES},
+    {"lots", &name_type, AT(lots), .help = "A polygon or a terrain, in which rectangles are laid along `front`."},
+    {"front", &name_type, AT(front), .help = "The path that lots face with their side 0."},
+    {"depth", &strewi_range_type, AT(depth), .help = "Of a lot, from the path's edge.", .min = 0.1, .max = 1e4,
+     .unit = "m"},
+    {"inset", &strewi_number_type, AT(inset), .help = "Taken from every side of a lot.", .max = 1e4, .unit = "m"},
+    {"seed", &strewi_seed_type, AT(seed), .help = "Keeps lots as they are, whatever the level's seed is."},
     {"file", &strewi_path_type, AT(file),
      .help = "An SVG, GeoJSON, Tiled, CSV or Houdini `.geo` file that holds a polygon, a path or points."},
     {"pick", &names_type, AT(pick),
@@ -164,7 +194,9 @@ static const Field shape_fields[] = {
      .fallback = "1", .min = 1e-6, .max = 1e6},
     {"offset", &strewi_spot_type, AT(offset), .help = "Moves it, after `scale`.", .unit = "m"},
     {"terrain", &terrain_type, AT(terrain),
-     .help = "A 16-bit PNG, `.r16` or `.raw` heightmap, tiles as `land_x*_y*.png`, a `.glb` or `.gltf`, or `noise`."},
+     .help = "A 16-bit PNG, `.r16` or `.raw` heightmap, tiles as `land_x*_y*.png`, a `.glb` or `.gltf`, or `noise`. On "
+             "a path or a "
+             "polygon, which of several terrains it lies on."},
     {"pixels", &strewi_pair_type, AT(format.pixels), .min = 2, .max = LARGEST_IMAGE,
      .help = "Across and down a raw heightmap, or each of its tiles. By default it is square."},
     {"byte_order", &strewi_word_type, AT(format.byte_order), .detail = byte_orders,
@@ -184,14 +216,15 @@ static const Field shape_fields[] = {
      .detail = &hill_schema},
     {"resolution", &strewi_number_type, AT(resolution), .min = 0.01, METRES,
      .help = "Between the samples of a noise terrain. By default there are 128 steps along its longer side, or without "
-             "`bounds` 32 across a hill."},
+             "`bounds` 32 across a hill. A mesh terrain that has it becomes a heightmap."},
     {"mask", &strewi_path_type, AT(mask), .help = "A PNG: white is 1, and black, clear or outside `bounds` is 0."},
     {"channel", &strewi_word_type, AT(channel), .help = "Of an image.", .detail = channel_names},
     {"noise", &strewi_object_type, AT(noise), .help = "An endless mask, or with `terrain` its heights.",
      .detail = &noise_schema},
     {"levels", &strewi_range_type, AT(levels), .fallback = "[0, 1]", .max = 1,
      .help = "The values of a mask that become 0 and 1. One number gives a hard edge."},
-    {"invert", &strewi_boolean_type, AT(invert), .help = "Swaps a mask's 0 and 1, after `levels`."},
+    {"invert", &strewi_boolean_type, AT(invert),
+     .help = "Swaps a mask's 0 and 1, after `levels`. A contour then holds what is below its `value`."},
 };
 const Schema strewi_shape_schema = {"shape", sizeof(WrittenShape), FIELDS(shape_fields), .base = NULL};
 
@@ -213,42 +246,57 @@ const Source *strewi_shape_file(Reader *reader, const Json *name) {
 /* A form of shape: the fields that it must have, the first of which chooses it, and those that it may. */
 typedef struct {
     const char *noun;
-    const char *needs[5], *takes[12];
+    const char *needs[5], *takes[16];
     bool (*read)(Reader *reader, const WrittenShape *written, Shape *shape);
+    const Derivation *derivation; /* in place of `read` */
 } Form;
 
 enum { NOISE_TERRAIN, MESH_TERRAIN, HEIGHTMAP };
 #define PLACING "level", "scale", "offset"
+#define FLATTENING "flatten", "terrain"
 static const Form forms[] = {
     {"a terrain of noise",
      {"terrain", "noise", "height"},
      {"bounds", "level", "hills", "resolution"},
-     strewi_terrain_read},
-    {"a terrain from a mesh", {"terrain"}, {PLACING, "nodes"}, strewi_terrain_read},
+     .read = strewi_terrain_read},
+    {"a terrain from a mesh", {"terrain"}, {PLACING, "nodes", "resolution"}, .read = strewi_terrain_read},
     {"a heightmap",
      {"terrain", "bounds", "height"},
      {"level", "hills", "channel", "pixels", "byte_order", "first_row", "first_tile", "shared_edges"},
-     strewi_terrain_read},
-    {"a polygon", {"polygon"}, {PLACING, "holes", "smooth"}, strewi_outlines_read},
-    {"a circle", {"circle"}, {PLACING, "holes"}, strewi_outlines_read},
-    {"a path", {"path"}, {PLACING, "width", "closed", "smooth"}, strewi_outlines_read},
+     .read = strewi_terrain_read},
+    {"a polygon", {"polygon"}, {PLACING, FLATTENING, "holes", "smooth"}, .read = strewi_outlines_read},
+    {"a circle", {"circle"}, {PLACING, FLATTENING, "holes"}, .read = strewi_outlines_read},
+    {"a path", {"path"}, {PLACING, FLATTENING, "width", "closed", "smooth", "grade"}, .read = strewi_outlines_read},
+    {"a path by waypoints",
+     {"via"},
+     {FLATTENING, "level", "width", "closed", "grade", "avoid"},
+     .derivation = &strewi_road_derivation},
+    {"a contour",
+     {"contour"},
+     {FLATTENING, "level", "value", "bounds", "invert"},
+     .derivation = &strewi_contour_derivation},
+    {"a row of lots",
+     {"lots", "front", "width", "depth"},
+     {FLATTENING, "level", "inset", "seed"},
+     .derivation = &strewi_lots_derivation},
     {"a shape from a file",
      {"file"},
-     {PLACING, "pick", "width", "closed", "bounds", "units", "origin", "points", "heights"},
-     strewi_outlines_read},
-    {"a list of points", {"points"}, {PLACING}, strewi_points_read},
-    {"a mask image", {"mask", "bounds"}, {"channel", "levels", "invert"}, strewi_mask_read},
-    {"a noise mask", {"noise"}, {"levels", "invert"}, strewi_mask_read},
+     {PLACING, FLATTENING, "grade", "pick", "width", "closed", "bounds", "units", "origin", "points", "heights"},
+     .read = strewi_outlines_read},
+    {"a list of points", {"points"}, {PLACING}, .read = strewi_points_read},
+    {"a mask image", {"mask", "bounds"}, {"channel", "levels", "invert"}, .read = strewi_mask_read},
+    {"a noise mask", {"noise"}, {"levels", "invert"}, .read = strewi_mask_read},
 };
 
 static const Form *form_of(const WrittenShape *written) {
+    for (int i = HEIGHTMAP + 1; i < COUNT_OF(forms); i++)
+        if (shape_has(written, forms[i].needs[0]) &&
+            (!written->terrain || strewi_find_word(forms[i].takes, "terrain") >= 0))
+            return &forms[i];
     if (written->terrain)
         return &forms[strewi_same_word(written->terrain->text, "noise") ? NOISE_TERRAIN
                       : strewi_terrain_is_mesh(written->terrain)        ? MESH_TERRAIN
                                                                         : HEIGHTMAP];
-    for (int i = 0; i < COUNT_OF(forms); i++)
-        if (shape_has(written, forms[i].needs[0]))
-            return &forms[i];
     return NULL;
 }
 
@@ -263,7 +311,10 @@ static void check_form(Reader *reader, const Json *json, const Form *form) {
                          field->name, field->detail ? "a size in metres" : field->type->description);
 }
 
-static void check_effects(Reader *reader, const WrittenShape *written) {
+static void check_effects(Reader *reader, const WrittenShape *written, const Form *form) {
+    if (!written->via && !shape_has(written, "flatten"))
+        strewi_fields_refuse(reader, written->json, form > &forms[HEIGHTMAP] ? "grade terrain" : "",
+                             "without \"flatten\", which cuts and fills the ground");
     if (written->noise.json && written->noise.noise.octaves == 1)
         strewi_fields_refuse(reader, written->noise.json, "roughness", "with one octave");
     for (int i = 0; i < written->hills.count && shape_has(written, "bounds"); i++) {
@@ -286,10 +337,17 @@ bool strewi_shape_read(Reader *reader, const Json *json, Shape *shape) {
                      .level = written.level};
     const Form *form = form_of(&written);
     if (!form)
-        return strewi_error(reader->diagnostics, shape->location,
-                            "a shape needs one of polygon, circle, path, points, file, terrain, mask or noise");
+        return strewi_error(
+            reader->diagnostics, shape->location,
+            "a shape needs one of polygon, circle, path, via, contour, lots, points, file, terrain, mask or noise");
     check_form(reader, json, form);
     if (errors == reader->diagnostics->error_count)
-        check_effects(reader, &written);
-    return errors == reader->diagnostics->error_count && form->read(reader, &written, shape);
+        check_effects(reader, &written, form);
+    if (errors != reader->diagnostics->error_count || (form->read && !form->read(reader, &written, shape)))
+        return false;
+    if (form->derivation || shape_has(&written, "flatten"))
+        strewi_recipe_add(reader, &written, form->derivation, shape);
+    if (shape->type == SHAPE_POLYGON)
+        strewi_fields_refuse(reader, json, "grade", "on a polygon, which is level");
+    return true;
 }

@@ -37,11 +37,14 @@ typedef struct {
 typedef struct {
     const Json *json;
     const Json *polygon, *holes, *path, *points, *file, *pick, *terrain, *mask, *nodes;
+    const Json *via, *avoid, *contour, *lots, *front;
     Circle circle;
     WrittenNoise noise; /* of a mask or a terrain */
     ARRAY(WrittenHill) hills;
     const Json *width;
-    double level, scale, resolution;
+    Range depth;
+    double level, scale, resolution, flatten, grade, value, inset;
+    int64_t seed;
     bool closed, smooth, invert, heights;
     Vec2 offset;
     WrittenOrigin origin;

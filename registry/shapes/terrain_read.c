@@ -90,6 +90,10 @@ static bool read_heightmap(Reader *reader, const WrittenShape *written, Terrain 
     return true;
 }
 
+static int samples_along(double length, double step) {
+    return max_int(floor_to_int(length / step + 0.5), 1) + 1;
+}
+
 static bool lay_lattice(Reader *reader, const WrittenShape *written, Terrain *terrain) {
     double width = written->bounds.max.x - written->bounds.min.x;
     double depth = written->bounds.max.z - written->bounds.min.z;
@@ -99,8 +103,8 @@ static bool lay_lattice(Reader *reader, const WrittenShape *written, Terrain *te
                             "this takes over the limit of %d steps along a side; raise \"resolution\", or leave out "
                             "\"bounds\" and cook in tiles",
                             MAX_NOISE_SQUARES);
-    terrain->width = max_int(floor_to_int(width / step + 0.5), 1) + 1;
-    terrain->depth = max_int(floor_to_int(depth / step + 0.5), 1) + 1;
+    terrain->width = samples_along(width, step);
+    terrain->depth = samples_along(depth, step);
     if ((int64_t)terrain->width * terrain->depth <= MAX_KEPT_SAMPLES)
         terrain->heights = ALLOCATE(reader->arena, float, (int64_t)terrain->width * terrain->depth);
     return true;
@@ -125,6 +129,26 @@ static Landform landform_of(Arena *arena, const WrittenShape *written, const cha
     return form;
 }
 
+/* Replaces a mesh by a lattice, which can be cut and filled. */
+static bool sample_mesh(Reader *reader, const WrittenShape *written, Shape *shape) {
+    const Vec2 size = vec2_plus(shape->bounds.max, shape->bounds.min, -1);
+    if (max_of(size.x, size.z) / written->resolution >= LARGEST_IMAGE)
+        return strewi_error(reader->diagnostics, strewi_location_of(written->json, "resolution"),
+                            "this takes over the limit of %d samples along a side; raise \"resolution\"",
+                            LARGEST_IMAGE);
+    Terrain *lattice = ALLOCATE(reader->arena, Terrain, 1);
+    lattice->origin = shape->bounds.min;
+    lattice->width = samples_along(size.x, written->resolution);
+    lattice->depth = samples_along(size.z, written->resolution);
+    lattice->step = (Vec2){size.x / (lattice->width - 1), size.z / (lattice->depth - 1)};
+    float *height = lattice->heights = ALLOCATE(reader->arena, float, (int64_t)lattice->width * lattice->depth);
+    for (int row = 0; row < lattice->depth; row++)
+        for (int column = 0; column < lattice->width; column++)
+            *height++ = (float)strewi_terrain_height(shape, terrain_sample_spot(lattice, column, row), NULL);
+    shape->terrain = lattice;
+    return true;
+}
+
 bool strewi_terrain_is_mesh(const Json *name) {
     return name->type == JSON_STRING && strewi_is_model_path(name->text);
 }
@@ -134,7 +158,7 @@ bool strewi_terrain_read(Reader *reader, const WrittenShape *written, Shape *sha
     shape->type = SHAPE_TERRAIN;
     shape->level = 0;
     if (strewi_terrain_is_mesh(written->terrain))
-        return read_mesh(reader, written, shape);
+        return read_mesh(reader, written, shape) && (written->resolution <= 0 || sample_mesh(reader, written, shape));
     terrain->landform = landform_of(reader->arena, written, shape->name);
     if (!shape_has(written, "bounds")) {
         shape->bounds = bounds_everywhere();

@@ -313,7 +313,7 @@ static void bad_shapes_get_a_message_with_the_cause(void **state) {
         {"'path': [[1, 1]]", "at least 2"},
         {"'level': 1", "needs one of"},
         {"'terrain': 'shapes-cut.png'", "needs \"bounds\""},
-        {"'terrain': 'noise', 'noise': 9, 'bounds': [[0, 0], [9000, 9000]], 'height': 1, 'resolution': 1",
+        {"'terrain': 'noise', 'noise': 9, 'bounds': [[0, 0], [90000, 9000]], 'height': 1, 'resolution': 1",
          "over the limit"},
         {"'mask': 'shapes-cut.png', 'bounds': [[0, 0], [0, 1]]", "hold no ground"},
         {"'mask': 'shapes-cut.png', 'bounds': [[0, 0], [1, 1]]", "damaged"},

@@ -176,7 +176,7 @@ bool strewi_scene_build(Scene *scene, Diagnostics *diagnostics, const WalkReques
     scene->layout = &request->level->layout;
     scene->agent = &ruleset->agent;
     if (scene->layout->junctions && only_terrain(ruleset) >= 0)
-        scene->terrain = &ruleset->shapes[only_terrain(ruleset)];
+        scene->terrain = &scene->plan->shapes[only_terrain(ruleset)];
     scene->town = bounds_nowhere();
     for (int i = 0; scene->layout->junctions && i < 2; i++) {
         const Shape *shape = &scene->plan->shapes[i ? ruleset->blocks_shape : ruleset->streets_shape];

@@ -138,7 +138,8 @@ static bool finish_layout(Cook *cook, Plan *plan, Locksmith locksmith) {
         !place_locks(cook, plan, strewi_shortcuts_place, locksmith))
         return false;
     (type->has_streets ? strewi_streets_from_junctions : strewi_streets_from_cells)(plan);
-    if (!strewi_plan_find_blocks(plan) || (!zones_first && !lay_zones(cook, plan)))
+    if (!strewi_plan_flatten(plan, cook->scope->seed) || !strewi_plan_find_blocks(plan) ||
+        (!zones_first && !lay_zones(cook, plan)))
         return false;
     strewi_walkthrough_find(plan);
     strewi_zones_list(plan);
@@ -171,7 +172,8 @@ Cook *strewi_plan_make(Planner *planner, Arena *arena, Diagnostics *diagnostics,
                    .dead_ends = 1};
     plan->brief.starts = copy_cells(own, brief->starts);
     plan->brief.side_branches = copy_cells(own, brief->side_branches);
-    if (ruleset->layout && !ruleset->layout_type->build(plan, ruleset->layout))
+    if (!strewi_shapes_remake(own, diagnostics, ruleset, planned_seed(ruleset, seed), NULL, plan->shapes) ||
+        (ruleset->layout && !ruleset->layout_type->build(plan, ruleset->layout)))
         return NULL;
     Cook *cook = strewi_cook_create(arena, diagnostics, ruleset, plan, seed);
     /* Masks draw from the seed, also where they decide zones and locks. */

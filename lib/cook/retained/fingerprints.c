@@ -158,10 +158,13 @@ static void add_entity(Closure *closure, int index) {
 
 static void add_shape(Closure *closure, int index) {
     const Ruleset *ruleset = closure->scope->ruleset;
-    if (index >= 0)
-        closure->sum += index == ruleset->streets_shape || index == ruleset->blocks_shape
-                            ? strewi_join_shape(1, &closure->scope->plan->shapes[index])
-                            : closure->hashes->shapes[index];
+    if (index < 0)
+        return;
+    const Shape *planned = &closure->scope->plan->shapes[index];
+    /* A layout makes shapes, and one that flattens the ground changes that and what is made from it. */
+    const bool is_of_plan = index == ruleset->streets_shape || index == ruleset->blocks_shape ||
+                            (ruleset->layout && strewi_written(ruleset->layout->json, "flatten") && !planned->mask);
+    closure->sum += closure->hashes->shapes[index] + (is_of_plan ? strewi_join_shape(1, planned) : 0);
 }
 
 /* Which entities a name stands for depends on their variants and types. */

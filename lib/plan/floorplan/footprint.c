@@ -39,7 +39,7 @@ static void face_side_zero(Floorplan *floorplan, const Outline *outline) {
 
 static bool read_shape(Reader *reader, Floorplan *floorplan) {
     const Location location = location_of(floorplan);
-    const int index = strewi_shape_require(reader, floorplan->shape, location, 1U << SHAPE_POLYGON);
+    const int index = strewi_fixed_shape_require(reader, floorplan->shape, location, 1U << SHAPE_POLYGON);
     const Shape *shape = index >= 0 ? &reader->ruleset->shapes[index] : NULL;
     if (!shape || !shape->name)
         return false;

@@ -250,7 +250,7 @@ static void check_junctions(Reader *reader, Streets *streets) {
 }
 
 static StreetList trace_path(Reader *reader, Streets *streets) {
-    int index = strewi_shape_require(reader, streets->path->text, streets->path->location, 1U << SHAPE_PATH);
+    int index = strewi_fixed_shape_require(reader, streets->path->text, streets->path->location, 1U << SHAPE_PATH);
     const Shape *path = index >= 0 ? &reader->ruleset->shapes[index] : NULL;
     if (!path || !path->name)
         return (StreetList){0};

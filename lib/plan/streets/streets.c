@@ -216,7 +216,7 @@ static void stand_on_terrain(Plan *plan) {
     Bounds bounds = bounds_nowhere();
     for (Point *junction = grid->junctions; junction < grid->junctions + grid->cell_count; junction++) {
         if (terrain >= 0)
-            junction->y = strewi_terrain_height(&plan->ruleset->shapes[terrain], vec2_of(*junction), NULL);
+            junction->y = strewi_terrain_height(&plan->shapes[terrain], vec2_of(*junction), NULL);
         bounds = bounds_union(bounds, bounds_around(vec2_of(*junction), grid->street_width));
     }
     plan->junction_index.arena = plan->arena;
@@ -229,7 +229,7 @@ static void stand_on_terrain(Plan *plan) {
         Vec2 middle = {0, 0};
         for (int i = 0; i < cells->count; i++)
             middle = vec2_plus(middle, vec2_of(grid->junctions[cells->items[i]]), 1.0 / cells->count);
-        double height = terrain >= 0 ? strewi_terrain_height(&plan->ruleset->shapes[terrain], middle, NULL) : 0;
+        double height = terrain >= 0 ? strewi_terrain_height(&plan->shapes[terrain], middle, NULL) : 0;
         plan->rooms.items[room].transform.position = (Point){middle.x, height, middle.z};
     }
 }

@@ -5,6 +5,9 @@ _Static_assert((int)STREW_NORTH == OPEN_NORTH && (int)STREW_WEST == OPEN_WEST &&
                    (int)STREW_SOLID == CELL_SOLID,
                "cells are handed out as they are");
 
+_Static_assert(sizeof(CrossSection) == 10 * sizeof(float) && sizeof(StrewPart) == sizeof(SurfacePart),
+               "sections and parts are handed out as they are");
+
 static bool within(int index, int count) {
     return index >= 0 && index < count;
 }
@@ -36,6 +39,7 @@ StrewEntity strew_entity(const StrewLevel *level, int index) {
         return (StrewEntity){0};
     const LevelEntity *entity = &level->level.entities[index];
     Surface surface = entity->surface ? *entity->surface : (Surface){0};
+    const Bend *bend = entity->bent.bends;
     return (StrewEntity){entity->name,
                          entity->kind,
                          entity->mesh,
@@ -49,7 +53,15 @@ StrewEntity strew_entity(const StrewLevel *level, int index) {
                          surface.positions,
                          surface.normals,
                          surface.uvs,
-                         surface.indices};
+                         surface.indices,
+                         bend ? entity->bent.source_index : -1,
+                         surface.tangents,
+                         surface.colors,
+                         (const StrewPart *)surface.parts,
+                         surface.part_count,
+                         bend ? bend->pose[0] : NULL,
+                         bend ? &bend->curve.sections->along : NULL,
+                         bend ? bend->curve.count : 0};
 }
 
 static bool write_json(Writer *writer, Diagnostics *diagnostics, const void *json) {
@@ -60,6 +72,8 @@ static bool write_json(Writer *writer, Diagnostics *diagnostics, const void *jso
 
 char *strew_entity_json(const StrewLevel *level, int index) {
     const Json nothing = {.type = JSON_OBJECT};
+    if (within(index, level->level.entity_count) && level->level.entities[index].bent.source)
+        index = level->level.entities[index].bent.source_index;
     return strewi_call_for_text(NULL, write_json,
                                 within(index, level->ruleset->entity_count) ? level->ruleset->entities[index].json
                                                                             : &nothing);

@@ -144,6 +144,12 @@ void strew_level_origin(const StrewLevel *level, double origin[3]);
 int strew_batch_count(const StrewLevel *level);
 StrewBatch strew_batch(const StrewLevel *level, int index);
 
+/* Consecutive triangles of one material. */
+typedef struct {
+    const char *material; /* its name in the source's mesh file, or the name of a greybox */
+    int first_index, index_count;
+} StrewPart;
+
 typedef struct {
     const char *name, *kind;
     const char *mesh; /* the path as seen from the ruleset's folder, or NULL */
@@ -155,11 +161,20 @@ typedef struct {
     int vertex_count, index_count;
     const float *positions, *normals, *uvs;
     const uint32_t *indices;
+    /* The rest is for a bent piece. Its pointers are NULL and its counts 0 for other entities. */
+    int source;                     /* the entity that it was bent from, or -1 */
+    const float *tangents, *colors; /* 4 for each vertex, as in glTF; NULL if the source has none */
+    const StrewPart *parts;
+    int part_count;
+    const float *pose;     /* 12, from the source's mesh to the straight piece: X, Y, Z and a translation */
+    const float *sections; /* 10 for each: its x on the straight piece, its position, its across and its tangent */
+    int section_count;
 } StrewEntity;
 
 int strew_entity_count(const StrewLevel *level);
 StrewEntity strew_entity(const StrewLevel *level, int index);
-/* All that the ruleset says of an entity, as a JSON object: its `bind`, `properties`, light and the rest. */
+/* All that the ruleset says of an entity, as a JSON object: its `bind`, `properties`, light and the rest. For a
+ * bent piece, that is of its source. */
 char *strew_entity_json(const StrewLevel *level, int index);
 
 int strew_data_count(const StrewLevel *level);

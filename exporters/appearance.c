@@ -1,6 +1,7 @@
 #include "exporters/appearance.h"
 
 #include "exporters/optimize.h"
+#include "kit/bend/bend.h"
 
 static Json number(double value) {
     return (Json){.type = JSON_NUMBER, .number = value};
@@ -87,28 +88,32 @@ static KitMaterial surface_material(Arena *arena, const LevelEntity *entity) {
     return material;
 }
 
+/* A surface holds only what most engines read. Bending the source again keeps every attribute, and its lines too. */
+static KitMesh bent_mesh(Arena *arena, const Kit *kit, const LevelEntity *entity, int level) {
+    const KitMesh straight = strewi_lod_mesh(arena, kit, entity->bent.source, level);
+    KitMesh mesh = strewi_mesh_bend(arena, &straight, entity->bent.bends, entity->bent.count);
+    mesh.name = entity->name;
+    return mesh;
+}
+
 KitMesh strewi_mesh_of(Arena *arena, const Kit *kit, const LevelEntity *entity) {
+    if (entity->bent.source)
+        return bent_mesh(arena, kit, entity, 0);
     if (entity->model >= 0)
         return strewi_kit_model(kit, entity->model)->baked;
-    const Surface *surface = entity->surface;
     KitMaterial *material = ALLOCATE(arena, KitMaterial, 1);
     KitPrimitive *primitive = ALLOCATE(arena, KitPrimitive, 1);
     *material = surface_material(arena, entity);
-    *primitive = (KitPrimitive){.corners = 3,
-                                .vertex_count = surface->vertex_count,
-                                .index_count = surface->index_count,
-                                .attribute_count = 3,
-                                .attributes = {{"POSITION", 3, surface->positions},
-                                               {"NORMAL", 3, surface->normals},
-                                               {"TEXCOORD_0", 2, surface->uvs}},
-                                .indices = surface->indices,
-                                .material = material};
+    *primitive = strewi_surface_primitive(entity->surface);
+    primitive->material = material;
     return (KitMesh){entity->name, primitive, 1};
 }
 
 KitMesh strewi_lod_mesh(Arena *arena, const Kit *kit, const LevelEntity *entity, int level) {
     if (!level)
         return strewi_mesh_of(arena, kit, entity);
+    if (entity->bent.source)
+        return bent_mesh(arena, kit, entity, level);
     const Lod *lod = &entity->lods[level - 1];
     const KitMesh *mesh = &strewi_kit_model(kit, lod->model)->baked;
     return lod->share > 0 ? strewi_mesh_make_lod(arena, mesh, lod->share) : *mesh;

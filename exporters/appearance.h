@@ -8,7 +8,7 @@
 #define METALLIC_ROUGHNESS "pbrMetallicRoughness"
 
 static inline bool entity_is_visible(const LevelEntity *entity) {
-    return entity->model >= 0 || (entity->surface && entity->surface->index_count);
+    return entity->model >= 0 || entity->bent.source || (entity->surface && entity->surface->index_count);
 }
 
 /* Whether each placement must be an object of its own. */

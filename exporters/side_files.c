@@ -16,6 +16,11 @@ SideFiles strewi_side_files(const Export *export, const char *suffix) {
         .export = *export, .folder = folder, .entity_names = strewi_plain_entity_names(export->arena, export->level)};
 }
 
+void strewi_side_files_extend(SideFiles *files, const Level *level) {
+    files->export.level = level;
+    files->entity_names = strewi_plain_entity_names(files->export.arena, level);
+}
+
 /* No plain name holds two underscores in a row, so no two pairs give one name. */
 const char *strewi_side_name(const SideFiles *files, int entity, int material) {
     if (material < 0)

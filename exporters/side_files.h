@@ -25,6 +25,9 @@ typedef struct {
  * needs it. Each format takes a suffix of its own, so that one cook can write several. */
 SideFiles strewi_side_files(const Export *export, const char *suffix);
 
+/* Goes on with a copy of its level that has more entities. */
+void strewi_side_files_extend(SideFiles *files, const Level *level);
+
 /* A plain name for an entity under a chunk's `material`: "wall", or "wall__mossy". */
 const char *strewi_side_name(const SideFiles *files, int entity, int material);
 

@@ -86,6 +86,10 @@ static bool same_entity(const Diff *diff, int before, int after) {
     return strcmp(diff->before->level.entities[before].name, diff->after->level.entities[after].name) == 0;
 }
 
+static int source_of(const Level *level, int entity) {
+    return level->entities[entity].bent.source ? level->entities[entity].bent.source_index : entity;
+}
+
 static bool same_transform(const Comparison *comparison, PlacementIndex before, PlacementIndex after) {
     bool same = true, same_rotation = true, opposite_rotation = true;
     for (int i = 0; i < 3; i++) {
@@ -121,10 +125,13 @@ static bool same_data(const Comparison *comparison, PlacementIndex before, Place
 static ChangeKind kind_of(const Comparison *comparison, Change change) {
     if (!change.before.chunk)
         return CHANGE_ADDED;
-    if (!same_entity(&comparison->diff, change.before.chunk->entity, change.after.chunk->entity) ||
-        !same_entity(&comparison->diff, change.before.chunk->material, change.after.chunk->material))
+    const Diff *diff = &comparison->diff;
+    const int before = change.before.chunk->entity, after = change.after.chunk->entity;
+    if (!same_entity(diff, source_of(&diff->before->level, before), source_of(&diff->after->level, after)) ||
+        !same_entity(diff, change.before.chunk->material, change.after.chunk->material))
         return CHANGE_SWAPPED;
-    if (!same_transform(comparison, change.before, change.after))
+    /* A piece that is bent otherwise has another name. */
+    if (!same_entity(diff, before, after) || !same_transform(comparison, change.before, change.after))
         return CHANGE_MOVED;
     return same_data(comparison, change.before, change.after) ? CHANGE_KINDS : CHANGE_DATA;
 }

@@ -95,7 +95,10 @@ static void describe_change(Writer *writer, const Diff *diff, int kind, const Ch
     } else if (kind == CHANGE_MOVED) {
         Point to = position_of(after, change->after);
         if (from.x == to.x && from.y == to.y && from.z == to.z)
-            write_text(writer, ", turned or scaled");
+            write_text(writer, strcmp(level->entities[placement.chunk->entity].name,
+                                      after->entities[change->after.chunk->entity].name) == 0
+                                   ? ", turned or scaled"
+                                   : ", bent otherwise");
         else
             describe_position(writer, " to ", to);
     } else if (kind == CHANGE_DATA) {

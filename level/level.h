@@ -2,6 +2,7 @@
 #ifndef STREW_LEVEL_LEVEL_H
 #define STREW_LEVEL_LEVEL_H
 
+#include "base/space/bend.h"
 #include "base/space/bounds.h"
 #include "base/space/hull.h"
 #include "base/space/surface.h"
@@ -55,8 +56,16 @@ typedef struct {
     double screen_size; /* the same, as the share of the screen's height that the mesh then fills */
 } Lod;
 
-/* An entity shows a model, a surface, or nothing (a light, or a marker for the engine). */
+/* What a surface is made of, if it is another entity's mesh, bent. All zeros otherwise. */
 typedef struct {
+    const struct LevelEntity *source;
+    int source_index;
+    const Bend *bends; /* one, but for pieces that an exporter has joined; none in a level that was read */
+    int count;
+} Bent;
+
+/* An entity shows a model, a surface, or nothing (a light, or a marker for the engine). */
+typedef struct LevelEntity {
     const char *name, *kind;
     int spawn;   /* a Spawn */
     Vector size; /* in the standard pose */
@@ -76,6 +85,7 @@ typedef struct {
     int material_count;
     Light light;
     const Json *bind, *properties; /* objects, or NULL */
+    Bent bent;                     /* its `lods` are then its source's, to be bent likewise */
 } LevelEntity;
 
 static inline bool entity_collides_with_hulls(const LevelEntity *entity) {

@@ -31,7 +31,7 @@ static const Surface *square(Arena *arena) {
                        strewi_copy(arena, positions, sizeof positions),
                        strewi_copy(arena, normals, sizeof normals),
                        strewi_copy(arena, uvs, sizeof uvs),
-                       strewi_copy(arena, indices, sizeof indices)};
+                       .indices = strewi_copy(arena, indices, sizeof indices)};
     return strewi_copy(arena, &surface, sizeof surface);
 }
 

@@ -102,6 +102,12 @@ static void read_entities(LevelReader *reader, const Json *json) {
         entities[i] = read_entity(reader, &json->items[i]);
         strewi_table_set(reader->arena, &reader->entities, hash_name(entities[i].name), i);
     }
+    for (int i = 0; i < json->count; i++) {
+        const int source = table_get(
+            &reader->entities, hash_name(strewi_level_optional(reader, &json->items[i], "source", JSON_STRING)->text));
+        if (source >= 0)
+            entities[i].bent = (Bent){&entities[source], source, NULL, 0};
+    }
     reader->file->level.entities = entities;
     reader->file->level.entity_count = json->count;
 }

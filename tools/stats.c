@@ -12,7 +12,7 @@ static Cost cost_of(const LevelEntity *entity, const Kit *kit, int count) {
         for (int i = 0; i < mesh->primitive_count; i++)
             cost.triangles += mesh->primitives[i].corners == 3 ? mesh->primitives[i].index_count / 3 : 0;
     } else if (entity_is_visible(entity)) {
-        cost.draw_calls = 1;
+        cost.draw_calls = max_int(entity->surface->part_count, 1);
         cost.triangles = entity->surface->index_count / 3;
     }
     cost.triangles *= count;

@@ -3,11 +3,21 @@
 
 #include <stdint.h>
 
+/* Consecutive triangles of one material. */
+typedef struct {
+    const char *material; /* its name in the mesh that they were made from, or "" */
+    int first_index, index_count;
+} SurfacePart;
+
 /* Triangles that Strew made itself, such as a greybox. Front faces wind anticlockwise. */
 typedef struct {
     int vertex_count, index_count;
     float *positions, *normals, *uvs; /* 3, 3 and 2 for each vertex */
     uint32_t *indices;
+    /* The rest is for triangles that were made from an entity's mesh. */
+    float *tangents, *colors; /* 4 for each vertex, as in glTF; NULL if that mesh has none */
+    SurfacePart *parts;
+    int part_count;
 } Surface;
 
 #endif

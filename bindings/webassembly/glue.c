@@ -81,7 +81,14 @@ void glue_entity(double *row, const StrewLevel *level, int index) {
     FILL(row, address(entity.name), address(entity.kind), address(entity.mesh), entity.is_actor, entity.is_light,
          entity.blocking, entity.size[0], entity.size[1], entity.size[2], entity.color[0], entity.color[1],
          entity.color[2], entity.color[3], entity.vertex_count, entity.index_count, address(entity.positions),
-         address(entity.normals), address(entity.uvs), address(entity.indices));
+         address(entity.normals), address(entity.uvs), address(entity.indices),
+         address(strew_entity(level, entity.source).name), address(entity.tangents), address(entity.colors),
+         entity.part_count, address(entity.pose), address(entity.sections), entity.section_count);
+}
+
+void glue_part(double *row, const StrewLevel *level, int entity, int index) {
+    StrewPart part = strew_entity(level, entity).parts[index];
+    FILL(row, address(part.material), part.first_index, part.index_count);
 }
 
 void glue_layout(double *row, const StrewLevel *level) {

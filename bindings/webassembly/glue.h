@@ -23,6 +23,7 @@ void glue_diagnostic(double *row, const StrewDiagnostics *diagnostics, int index
 void glue_level(double *row, const StrewLevel *level);
 void glue_batch(double *row, const StrewLevel *level, int index);
 void glue_entity(double *row, const StrewLevel *level, int index);
+void glue_part(double *row, const StrewLevel *level, int entity, int index);
 void glue_layout(double *row, const StrewLevel *level);
 void glue_area(double *row, const StrewLevel *level, int index, bool is_room);
 void glue_lock(double *row, const StrewLevel *level, int index);

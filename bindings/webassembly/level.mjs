@@ -32,7 +32,8 @@ export function createReader(core) {
   const readEntity = (level, index) => {
     const [name, kind, mesh, isActor, isLight, blocking, ...rest] = row(core._glue_entity, level, index);
     const [width, height, depth, red, green, blue, alpha, ...surface] = rest;
-    const [vertexCount, indexCount, positions, normals, uvs, indices] = surface;
+    const [vertexCount, indexCount, positions, normals, uvs, indices, ...bent] = surface;
+    const [source, tangents, colors, partCount, pose, sections, sectionCount] = bent;
     const json = core._strew_entity_json(level, index);
     if (!json) throw new RangeError('there is not enough memory');
     const fields = JSON.parse(text(json));
@@ -51,6 +52,15 @@ export function createReader(core) {
       normals: copy(Float32Array, normals, 3 * vertexCount),
       uvs: copy(Float32Array, uvs, 2 * vertexCount),
       indices: copy(Uint32Array, indices, indexCount),
+      source: source ? text(source) : null,
+      tangents: copy(Float32Array, tangents, 4 * vertexCount),
+      colors: copy(Float32Array, colors, 4 * vertexCount),
+      parts: list(partCount, (part) => {
+        const [material, first, count] = row(core._glue_part, level, index, part);
+        return { material: text(material), first, count };
+      }),
+      pose: copy(Float32Array, pose, 12),
+      sections: copy(Float32Array, sections, 10 * sectionCount),
     };
   };
 

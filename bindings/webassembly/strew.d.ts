@@ -111,6 +111,17 @@ export interface Entity {
   normals: Float32Array;
   uvs: Float32Array;
   indices: Uint32Array;
+  /** The entity that it was bent from. The rest is empty if there is none. */
+  source: string | null;
+  /** 4 for each vertex, as in glTF. Empty if the source has none. */
+  tangents: Float32Array;
+  colors: Float32Array;
+  /** Each material's name, and which of `indices` have it. */
+  parts: { material: string; first: number; count: number }[];
+  /** From the source's mesh to the straight piece: X, Y, Z and a translation. */
+  pose: Float32Array;
+  /** 10 for each section of its curve: its x on the straight piece, its position, its across and its tangent. */
+  sections: Float32Array;
 }
 
 /** Placements of one rule, entity and material that lie near one another. */

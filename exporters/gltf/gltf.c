@@ -92,6 +92,7 @@ bool strewi_gltf_flush(Gltf *gltf) {
 
 /* three.js draws instanced points and lines only once, so a model that has any stays as nodes. */
 static bool can_instance(const Gltf *gltf, const LevelEntity *entity) {
+    entity = entity->bent.source ? entity->bent.source : entity;
     const KitMesh *mesh = entity->model >= 0 ? &strewi_kit_model(gltf->export.kit, entity->model)->baked : NULL;
     for (int i = 0; mesh && i < mesh->primitive_count; i++)
         if (mesh->primitives[i].corners < 3)
@@ -110,7 +111,7 @@ static bool add_chunk(void *state, const Chunk *chunk) {
     gltf->has_placements = true;
     bool is_scenery = entity_is_visible(entity) && !entity_stands_alone(entity);
     if (is_scenery && gltf->export.options.merge)
-        return strewi_gltf_write_merged(gltf, chunk);
+        return strewi_joiner_add(&gltf->joiner, &gltf->export, chunk) || strewi_gltf_write_merged(gltf, chunk);
     if (is_scenery && gltf->export.options.instanced && can_instance(gltf, entity))
         strewi_gltf_write_instances(gltf, chunk);
     else
@@ -129,8 +130,20 @@ static const char *percent_encode(Arena *arena, const char *name) {
     return strewi_copy(arena, text.bytes, text.used);
 }
 
+static bool merge_joined(Gltf *gltf) {
+    const Joined joined = strewi_joiner_end(&gltf->joiner, &gltf->export);
+    gltf->export.level = joined.level;
+    gltf->sources = NULL;
+    for (int i = 0; i < joined.chunks.count; i++)
+        if (!strewi_gltf_write_merged(gltf, &joined.chunks.items[i].chunk))
+            return false;
+    return true;
+}
+
 static bool end_gltf(void *state) {
     Gltf *gltf = state;
+    if (!merge_joined(gltf))
+        return false;
     strewi_gltf_write_lists(gltf);
     strewi_gltf_write_closing(gltf, percent_encode(gltf->arena, strewi_path_name(binary_path(gltf))));
     return true;
@@ -160,6 +173,8 @@ static void write_header(Writer *file, int64_t json_end) {
 
 static bool end_glb(void *state) {
     Gltf *gltf = state;
+    if (!merge_joined(gltf))
+        return false;
     Writer *json = gltf->json;
     bool buffer_streams = gltf->binary == gltf->file;
     strewi_gltf_write_lists(gltf);

@@ -7,6 +7,7 @@
 #include "base/table.h"
 #include "base/text/number_texts.h"
 #include "exporters/appearance.h"
+#include "exporters/bent/join.h"
 #include "exporters/optimize.h"
 #include "exporters/side_files.h"
 
@@ -69,6 +70,7 @@ typedef struct {
     ExtensionSet used, required;
     Table meshes, images;                        /* from what the level has to its index in the file */
     const char *data_attributes[MAX_DATA_NAMES]; /* by the level's data names */
+    Joiner joiner;                               /* the bent pieces that are to be merged */
     KitMesh *sources;                            /* what is merged, by entity; empty until it is needed */
     Writer attributes;                           /* room for the text that a chunk's detail levels share */
     Writer baked;                                /* room for one merged mesh */

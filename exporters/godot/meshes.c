@@ -1,7 +1,33 @@
 /* The resources beside a scene. A MultiMesh cannot take its mesh from a .glb, so meshes are in Godot's own format. */
 #include "exporters/godot/godot.h"
 
+#include "base/hash.h"
+
 enum { MAX_SURFACES = 256 };
+
+/* Many meshes are bent from one, so their materials are files, each named after its content. Returns the id of that,
+ * or -1 after an error. */
+static int share_material(SideFiles *files, Externals *externals, const Preview *preview, bool has_vertex_colors) {
+    Arena *scratch = externals->text.arena;
+    const Dialect *dialect = externals->dialect;
+    Externals textures = {.dialect = dialect, .text.arena = scratch};
+    Writer properties = {.arena = scratch};
+    strewi_godot_write_material(&properties, &textures, preview, has_vertex_colors);
+    write_text(&textures.text, "\n[resource]\n");
+    strewi_write(&textures.text, properties.bytes, properties.used);
+    const char *path,
+        *name = strewi_format(scratch, "material-%016llx.tres",
+                              (unsigned long long)strewi_hash_bytes(textures.text.bytes, textures.text.used));
+    if (strewi_side_file_is_new(files, name, &path)) {
+        Writer *file = strewi_side_file_open(files, path);
+        if (!file)
+            return -1;
+        strewi_write_format(file, "[gd_resource type=\"%s\" format=%d]\n", dialect->material, dialect->format);
+        strewi_write(file, textures.text.bytes, textures.text.used);
+        strewi_outputs_close(file);
+    }
+    return strewi_godot_external(externals, "Material", name);
+}
 
 static bool describe_mesh(SideFiles *files, const Prototype *prototype, KitMesh mesh, Externals *externals,
                           Writer *materials, Writer *surfaces) {
@@ -19,16 +45,22 @@ static bool describe_mesh(SideFiles *files, const Prototype *prototype, KitMesh 
             if (preview.textures[use].path &&
                 !strewi_godot_set_up_image(files, preview.textures[use].path, use == TEXTURE_NORMAL))
                 return false;
-        strewi_godot_open_internal(materials, dialect, dialect->material, i + 1);
-        strewi_godot_write_material(materials, externals, &preview,
-                                    strewi_primitive_attribute(primitive, "COLOR_0") != NULL);
+        const bool has_colors = strewi_primitive_attribute(primitive, "COLOR_0") != NULL,
+                   is_shared = prototype->entity->bent.source != NULL;
+        const int material = is_shared ? share_material(files, externals, &preview, has_colors) : i + 1;
+        if (material < 0)
+            return false;
+        if (!is_shared) {
+            strewi_godot_open_internal(materials, dialect, dialect->material, material);
+            strewi_godot_write_material(materials, externals, &preview, has_colors);
+        }
         if (dialect->version == 3)
             strewi_write_format(surfaces, "\nsurfaces/%d = {\n", i);
         else
             write_text(surfaces, i ? ",{\n" : "\n_surfaces = [{\n");
         strewi_godot_write_surface(surfaces, dialect, primitive, &preview);
         write_text(surfaces, "\"material\":");
-        strewi_godot_write_reference(surfaces, dialect, "Sub", i + 1);
+        strewi_godot_write_reference(surfaces, dialect, is_shared ? "Ext" : "Sub", material);
         write_text(surfaces, "\n}");
     }
     write_text(surfaces, dialect->version == 3 ? "\n" : "]\n");

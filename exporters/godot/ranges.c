@@ -15,10 +15,13 @@ void strewi_godot_write_range(Writer *writer, const LevelEntity *entity, int lev
 }
 
 Box strewi_godot_lods_bounds(const Kit *kit, const LevelEntity *entity) {
-    Box bounds = strewi_kit_bounds(kit, entity->model);
+    const Bent *bent = &entity->bent;
+    Box bounds = strewi_kit_bounds(kit, (bent->source ? bent->source : entity)->model), laid = box_empty();
     for (int i = 0; i < entity->lod_count; i++)
         bounds = box_join(bounds, strewi_kit_bounds(kit, entity->lods[i].model));
-    return bounds;
+    for (const Bend *bend = bent->bends; bent->source && bend < bent->bends + bent->count; bend++)
+        laid = box_join(laid, strewi_curve_bounds(&bend->curve, strewi_bend_straight_bounds(bend, bounds)));
+    return bent->source ? laid : bounds;
 }
 
 void strewi_godot_write_bounds(Writer *writer, Box box) {

@@ -34,6 +34,8 @@ static bool is_mesh_file(const char *path) {
 static bool add_chunk(void *state, const Chunk *chunk) {
     Scene *scene = state;
     const Export *export = &scene->files.export;
+    if (strewi_joiner_add(&scene->joiner, export, chunk))
+        return true;
     const Prototype *prototype = strewi_side_prototype(&scene->files, chunk);
     const LevelEntity *entity = prototype->entity;
     const char *bound = strewi_binding_of(export, entity, "godot");
@@ -79,9 +81,19 @@ static void warn_of_size(const Scene *scene) {
                        export->path, (long long)scene->body_count, JOLT_BODIES);
 }
 
+static bool add_joined(Scene *scene) {
+    const Joined joined = strewi_joiner_end(&scene->joiner, &scene->files.export);
+    if (joined.chunks.count)
+        strewi_side_files_extend(&scene->files, joined.level);
+    for (int i = 0; i < joined.chunks.count; i++)
+        if (!add_chunk(scene, &joined.chunks.items[i].chunk))
+            return false;
+    return true;
+}
+
 static bool end(void *state) {
     Scene *scene = state;
-    if (!strewi_godot_end_instances(scene))
+    if (!add_joined(scene) || !strewi_godot_end_instances(scene))
         return false;
     strewi_godot_end_collision(scene);
     warn_of_size(scene);

@@ -5,6 +5,7 @@
 #ifndef STREW_EXPORTERS_GODOT_SCENE_H
 #define STREW_EXPORTERS_GODOT_SCENE_H
 
+#include "exporters/bent/join.h"
 #include "exporters/godot/godot.h"
 
 enum { CUSTOM_FLOATS = 4 };
@@ -40,6 +41,7 @@ typedef struct {
 
 typedef struct {
     SideFiles files;
+    Joiner joiner;
     const Dialect *dialect;
     Writer *file;
     Externals externals;

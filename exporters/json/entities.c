@@ -29,7 +29,8 @@ static void write_lods(Writer *writer, const Export *export, const LevelEntity *
         write_text(writer, i ? ",{\"distance\":" : ",\"lods\":[{\"distance\":");
         strewi_write_number(writer, lod->distance);
         write_number_field(writer, "screen_size", lod->screen_size);
-        write_model(writer, export, lod->model);
+        if (!entity->bent.source)
+            write_model(writer, export, lod->model);
         if (lod->share > 0)
             write_number_field(writer, "share", lod->share);
         write_text(writer, i + 1 < entity->lod_count ? "}" : "}]");
@@ -55,6 +56,17 @@ static void write_surface(Writer *writer, const Surface *surface) {
     strewi_json_write_floats_field(writer, "positions", surface->positions, (int64_t)surface->vertex_count * 3);
     strewi_json_write_floats_field(writer, "normals", surface->normals, (int64_t)surface->vertex_count * 3);
     strewi_json_write_floats_field(writer, "uvs", surface->uvs, (int64_t)surface->vertex_count * 2);
+    if (surface->tangents)
+        strewi_json_write_floats_field(writer, "tangents", surface->tangents, (int64_t)surface->vertex_count * 4);
+    if (surface->colors)
+        strewi_json_write_floats_field(writer, "colors", surface->colors, (int64_t)surface->vertex_count * 4);
+    for (int i = 0; i < surface->part_count; i++) {
+        const SurfacePart *part = &surface->parts[i];
+        strewi_write_format(writer, "%s{\"first\":%d,\"count\":%d", i ? "," : ",\"parts\":[", part->first_index,
+                            part->index_count);
+        write_string_field(writer, "material", part->material);
+        write_text(writer, i + 1 < surface->part_count ? "}" : "}]");
+    }
     write_text(writer, "}");
 }
 
@@ -94,7 +106,8 @@ void strewi_json_write_light_field(Writer *writer, const Light *light) {
     write_text(writer, "}");
 }
 
-static void write_entity(Writer *writer, const Export *export, const LevelEntity *entity) {
+static void write_entity(Writer *writer, const Export *export, const LevelEntity *entity, bool bent_surfaces) {
+    const bool is_piece = entity->bent.source && entity->surface, has_triangles = bent_surfaces || !is_piece;
     write_text(writer, ":{\"kind\":");
     strewi_write_string(writer, entity->kind);
     write_string_field(writer, "spawn", entity->spawn == SPAWN_ACTOR ? "actor" : "instanced");
@@ -108,7 +121,8 @@ static void write_entity(Writer *writer, const Export *export, const LevelEntity
     if (entity->model >= 0)
         write_model(writer, export, entity->model);
     write_lods(writer, export, entity);
-    write_hulls(writer, entity->hulls);
+    if (has_triangles)
+        write_hulls(writer, entity->hulls);
     write_tree_field(writer, "nodes", entity->nodes);
     for (int i = 0; i < entity->material_count; i++) {
         write_text(writer, i ? "," : ",\"materials\":[");
@@ -119,17 +133,21 @@ static void write_entity(Writer *writer, const Export *export, const LevelEntity
         strewi_json_write_light_field(writer, &entity->light);
     write_tree_field(writer, "bind", entity->bind);
     write_tree_field(writer, "properties", entity->properties);
-    if (entity->surface)
+    if (entity->bent.source)
+        write_string_field(writer, "source", entity->bent.source->name);
+    if (is_piece)
+        strewi_json_write_bend_field(writer, export->kit, entity);
+    if (entity->surface && has_triangles)
         write_surface(writer, entity->surface);
     write_text(writer, "}");
 }
 
-void strewi_json_write_entities(Writer *writer, const Export *export) {
+void strewi_json_write_entities(Writer *writer, const Export *export, int first, int end, bool bent_surfaces) {
     write_text(writer, "{");
-    for (int i = 0; i < export->level->entity_count; i++) {
-        write_text(writer, i ? ",\n" : "\n");
+    for (int i = first; i < end; i++) {
+        write_text(writer, i > first ? ",\n" : "\n");
         strewi_write_string(writer, export->level->entities[i].name);
-        write_entity(writer, export, &export->level->entities[i]);
+        write_entity(writer, export, &export->level->entities[i], bent_surfaces);
     }
     write_text(writer, "\n}");
 }

@@ -2,6 +2,7 @@
 #include "exporters/json/json.h"
 
 #include "base/exact_floats.h"
+#include "exporters/bent/join.h"
 #include "exporters/gltf/entity_mesh.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     /* Only for a .strew. */
     SideFiles *meshes;
     Writer *buffer, bytes;
+    Joiner joiner;
 } LevelWriter;
 
 void strewi_json_write_floats_field(Writer *writer, const char *name, const float *values, int64_t count) {
@@ -46,7 +48,7 @@ static LevelWriter *begin(const Export *export, int version) {
     write_text(writer, "\",\n\"space\":{\"up\":\"+Y\",\"handed\":\"right\",\"unit\":\"m\",\"origin\":");
     strewi_json_write_point(writer, export->level->origin);
     write_text(writer, "},\n\"entities\":");
-    strewi_json_write_entities(writer, export);
+    strewi_json_write_entities(writer, export, 0, export->level->entity_count, version == FORMAT_VERSION);
     return state;
 }
 
@@ -67,6 +69,7 @@ static void *begin_strew(const Export *export) {
     strewi_side_file_is_new(state->meshes, "placements.bin", &path);
     state->buffer = strewi_side_file_open(state->meshes, path);
     state->bytes.arena = export->arena;
+    state->joiner.minds_splines = true;
     write_text(state->writer, ",\n\"buffer\":");
     strewi_write_string(state->writer, path);
     write_text(state->writer, ",\n\"batches\":[");
@@ -125,8 +128,8 @@ static bool write_meshes(Writer *writer, SideFiles *meshes, const Chunk *chunk) 
     return true;
 }
 
-static bool write_batch(void *context, const Chunk *chunk) {
-    LevelWriter *state = context;
+/* It leaves the batch open for more fields. */
+static bool open_batch(LevelWriter *state, const Chunk *chunk) {
     Writer *writer = state->writer;
     const Level *level = state->export.level;
     write_text(writer, state->has_batches ? ",\n{\"rule\":" : "\n{\"rule\":");
@@ -135,7 +138,8 @@ static bool write_batch(void *context, const Chunk *chunk) {
     write_string_field(writer, "entity", level->entities[chunk->entity].name);
     if (chunk->material >= 0)
         write_string_field(writer, "material", level->entities[chunk->material].name);
-    if (state->meshes && !write_meshes(writer, state->meshes, chunk))
+    if (state->meshes && !strewi_joiner_add(&state->joiner, &state->export, chunk) &&
+        !write_meshes(writer, state->meshes, chunk))
         return false;
     if (chunk->mirrored)
         write_boolean_field(writer, "mirrored", true);
@@ -144,12 +148,61 @@ static bool write_batch(void *context, const Chunk *chunk) {
         strewi_json_write_to_buffer(writer, state->buffer, &state->bytes, level, chunk);
     else
         write_lists(writer, level, chunk);
-    write_text(writer, "}");
     return true;
 }
 
+static bool write_batch(void *context, const Chunk *chunk) {
+    LevelWriter *state = context;
+    const bool written = open_batch(state, chunk);
+    write_text(state->writer, "}");
+    return written;
+}
+
+static bool write_sliced(const LevelWriter *state, const Joined *joined) {
+    Writer *writer = state->writer;
+    const LevelEntity *entities = joined->level->entities;
+    write_text(writer, ",\"sliced\":[");
+    for (int i = 0; i < joined->sliced.count; i++) {
+        const SlicedMesh *mesh = &joined->sliced.items[i];
+        strewi_write_format(writer, "%s\n{\"axis\":%d", i ? "," : "", mesh->axis);
+        write_string_field(writer, "entity", entities[mesh->entity].bent.source->name);
+        if (mesh->material >= 0)
+            write_string_field(writer, "material", entities[mesh->material].name);
+        if (!write_meshes(writer, state->meshes, &(Chunk){.entity = mesh->entity, .material = mesh->material}))
+            return false;
+        write_text(writer, "}");
+    }
+    write_text(writer, "]");
+    return true;
+}
+
+static bool write_joined(LevelWriter *state) {
+    Writer *writer = state->writer;
+    const int first = state->export.level->entity_count;
+    const Joined joined = strewi_joiner_end(&state->joiner, &state->export);
+    if (!joined.chunks.count)
+        return true;
+    state->export.level = joined.level;
+    strewi_side_files_extend(state->meshes, joined.level);
+    write_text(writer, ",\n\"joined\":{\"entities\":");
+    strewi_json_write_entities(writer, &state->export, first, first + joined.chunks.count, false);
+    write_text(writer, ",\"batches\":[");
+    state->has_batches = false;
+    for (const JoinedChunk *each = joined.chunks.items; each < joined.chunks.items + joined.chunks.count; each++) {
+        if (!open_batch(state, &each->chunk))
+            return false;
+        if (each->fit != SPLINE_NONE)
+            strewi_write_format(writer, ",\"spline\":{\"close\":%s}", each->fit == SPLINE_CLOSE ? "true" : "false");
+        write_text(writer, "}");
+    }
+    write_text(writer, "]");
+    const bool written = write_sliced(state, &joined);
+    write_text(writer, "}");
+    return written;
+}
+
 static bool end(void *context) {
-    const LevelWriter *state = context;
+    LevelWriter *state = context;
     Writer *writer = state->writer;
     const Level *level = state->export.level;
     strewi_write_format(writer, "\n],\n\"count\":%lld,\"totals\":{", (long long)level->placement_count);
@@ -160,7 +213,7 @@ static bool end(void *context) {
         strewi_write_exact(writer, level->totals[i]);
     }
     write_text(writer, "}");
-    if (state->meshes && !strewi_json_write_materials(writer, state->meshes))
+    if (state->meshes && !(write_joined(state) && strewi_json_write_materials(writer, state->meshes)))
         return false;
     if (level->layout.cell_count) {
         write_text(writer, ",\n\"layout\":");

@@ -29,8 +29,12 @@ void strewi_json_write_color_field(Writer *writer, const char *name, Color color
 void strewi_json_write_light_field(Writer *writer, const Light *light);
 void strewi_json_write_point(Writer *writer, Point point);
 
-/* The values of the fields of these names. */
-void strewi_json_write_entities(Writer *writer, const Export *export);
+/* bends.c: for an entity that is one bent piece. */
+void strewi_json_write_bend_field(Writer *writer, const Kit *kit, const LevelEntity *entity);
+
+/* The values of the fields of these names. The entities are those from `first` up to `end`. Without `bent_surfaces`,
+ * a bent piece has its curve and no triangles. */
+void strewi_json_write_entities(Writer *writer, const Export *export, int first, int end, bool bent_surfaces);
 void strewi_json_write_layout(Writer *writer, const LevelLayout *layout);
 
 /* buffer.c: adds a chunk to `buffer`, and to its batch the fields that find it there. `bytes` is room to work in. */

@@ -84,7 +84,8 @@ static void write_slots(Writer *json, Library *library, const Prototype *prototy
     const Export *export = &library->files->export;
     const LevelEntity *entity = prototype->entity;
     const Chunk chunk = {.entity = prototype->index, .material = prototype->material};
-    /* A share keeps the primitives of its model. */
+    /* A share keeps the primitives of its model, and a bend those of its source. */
+    entity = entity->bent.source ? entity->bent.source : entity;
     const KitMesh mesh = level ? strewi_kit_model(export->kit, entity->lods[level - 1].model)->baked
                                : strewi_mesh_of(library->arena, export->kit, entity);
     strewi_write_string(json, level ? strewi_entity_lod(library->files, chunk.entity, chunk.material, level)

@@ -107,6 +107,8 @@ static void write_entities(Writer *header, const Level *level) {
     write_text(header, ",\"entities\":[");
     for (int i = 0; i < level->entity_count; i++) {
         const LevelEntity *entity = &level->entities[i];
+        /* To whoever looks at it or edits it, a bent piece is what the ruleset has named. */
+        entity = entity->bent.source ? entity->bent.source : entity;
         begin_named(header, i, entity->name);
         write_string_field(header, "kind", entity->kind);
         strewi_json_write_floats_field(header, "size", entity->size.raw, 3);

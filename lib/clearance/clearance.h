@@ -4,7 +4,7 @@
 
 #include "lib/clearance/claim.h"
 #include "lib/clearance/faults.h"
-#include "lib/points/window.h"
+#include "lib/points/bent.h"
 
 /* How near the agent's middle must come to a goal. */
 static inline double agent_reach(const Agent *agent) {
@@ -94,7 +94,16 @@ static inline bool point_blocks(const Points *points, int row) {
     return rule->blocks && rule_blocks_with(rule, scope_entity(points->scope, points->picks[row].entity));
 }
 
-/* That space. */
+/* The claim of a box in a row's standard pose, bent as the row is. */
+static inline Claim point_box_claim(const Points *points, int row, Box box) {
+    if (!stage_has(points->stage, SITES_BEND))
+        return strewi_claim_of(box, &points->transforms[row]);
+    Transform transform = points->transforms[row];
+    strewi_point_bend_box(points, row, &box, &transform);
+    return strewi_claim_of(box, &transform);
+}
+
+/* The space of a whole row. */
 Claim strewi_point_claim(const Points *points, int row);
 
 static inline bool clearing_is_goal(const Entity *entity) {

@@ -79,7 +79,7 @@ int strewi_solid_claims(const Points *points, int row, Claim *claims) {
         box_count = 3;
     }
     for (int i = 0; i < box_count; i++) {
-        Claim claim = strewi_claim_of(boxes[i], &points->transforms[row]);
+        Claim claim = point_box_claim(points, row, boxes[i]);
         claim.key = point_whole_key(points, row);
         claim.stage = stage->index;
         claim.row = row;
@@ -98,7 +98,7 @@ int strewi_solid_claims(const Points *points, int row, Claim *claims) {
 
 Claim strewi_point_claim(const Points *points, int row) {
     const Entity *entity = scope_entity(points->scope, points->picks[row].entity);
-    Claim claim = strewi_claim_of(entity->bounds, &points->transforms[row]);
+    Claim claim = point_box_claim(points, row, entity->bounds);
     claim.key = points->keys[row];
     claim.stage = points->stage->index;
     claim.row = row;

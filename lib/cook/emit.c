@@ -1,6 +1,7 @@
 #include "lib/cook/emit.h"
 
 #include "base/vectors.h"
+#include "lib/points/bent.h"
 
 #include <assert.h>
 
@@ -68,7 +69,8 @@ static void prepare_meshes(Points *points) {
         const int shown = point_shown_entity(points, row);
         Transform *transform = &points->transforms[row];
         points->keep[row] = shown != pick->entity || scope_entity(points->scope, shown)->appears;
-        *transform = point_mesh_transform(points, row);
+        *transform = points->scope->entities.items[shown].bent.source ? strewi_point_bend_frame(points, row)
+                                                                      : point_mesh_transform(points, row);
         if (transform->scale.y < 0 || transform->scale.z < 0)
             move_mirror_to_x(transform);
         pick->flags |= transform->scale.x < 0 ? PICK_MIRRORED : 0;

@@ -14,8 +14,13 @@ static void make_meshes(void *context, Points *points) {
         LevelEntity entity = scope->entities.items[points->picks[row].entity];
         if (!stage->make_mesh(scope->arena, points, row, &entity))
             continue;
-        strewi_table_set(scope->arena, &stage->made, points->keys[row], scope->entities.count);
-        PUSH(scope->arena, scope->entities, entity);
+        /* Meshes of one name are alike. */
+        const uint64_t name = hash_name(entity.name);
+        if (table_get(&scope->made_names, name) < 0) {
+            strewi_table_set(scope->arena, &scope->made_names, name, scope->entities.count);
+            PUSH(scope->arena, scope->entities, entity);
+        }
+        strewi_table_set(scope->arena, &stage->made, points->keys[row], table_get(&scope->made_names, name));
     }
 }
 

@@ -20,7 +20,8 @@ static double own_reach(const Scope *scope, const Stage *stage, double edited_re
     bool square = on_whole_cells(stage) || stage_has(stage, SITES_ARE_SQUARE);
     /* A piece is stretched to less than twice its width, but for one that takes a whole side. */
     double stretch = rule_lays(rule) || rule->replaces ? 2 : 1;
-    x *= stretch;
+    /* A mitre slants a piece's ends. */
+    x = x * stretch + (stage_has(stage, SITES_BEND | SITES_ARE_ON_BENDS) ? MITRE_LIMIT * z : 0);
     double reach = square ? max_of(x, z) : sqrt(x * x + z * z);
     /* So is a storey in height, which a tilt turns sideways. */
     reach *= rule->stack.count && !all_are(rule->variation.rotate, 3, 0) ? 2 : 1;

@@ -1,6 +1,7 @@
 #include "lib/operations/nearest.h"
 
 #include "geometry/plane.h"
+#include "lib/clearance/clearance.h"
 
 typedef struct {
     const char *name;
@@ -28,7 +29,7 @@ void strewi_placements_visit(const Points *points, const Proximity *target,
             if (pick->flags & PICK_REPLACED ||
                 (target->entities ? !target->entities[pick->entity] : pick->flags & PICK_PART))
                 continue;
-            Claim claim = strewi_claim_of(scope_entity(window->scope, pick->entity)->bounds, &others->transforms[row]);
+            Claim claim = point_box_claim(others, row, scope_entity(window->scope, pick->entity)->bounds);
             claim.tier = address_unpack(others->addresses[row]).tier;
             claim.key = others->keys[row];
             claim.stage = *stage;

@@ -51,8 +51,9 @@ static bool leaves_the_ground(const Scope *scope, const Stage *stage) {
                     (stage->shape || !scope->plan->grid.cell_count);
     bool is_beside_walls = stage_has(stage, SITES_ARE_JOINTS) && stage->shape && !rule->is_wall &&
                            rule->follow == FOLLOW_DEFAULT && !stage_lays(stage);
-    return stage->terrain && ((stage_has(stage, SITES_MAY_TILT) && rule->has_terrain) ||
-                              ((rule_moves_sideways(rule) || rule_sinks(rule)) && (is_loose || is_beside_walls)));
+    return stage->terrain && !rule_shears(rule) &&
+           ((stage_has(stage, SITES_MAY_TILT) && rule->has_terrain) ||
+            ((rule_moves_sideways(rule) || rule_sinks(rule)) && (is_loose || is_beside_walls)));
 }
 
 const Operation strewi_keep_on_terrain = {leaves_the_ground, keep_on_terrain, COLUMN_SITE | COLUMN_PICK,

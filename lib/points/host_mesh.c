@@ -1,9 +1,9 @@
 #include "lib/points/host_mesh.h"
 
-#include "lib/points/window.h"
+#include "lib/points/bent.h"
 
 HostMesh strewi_host_mesh_of(const Points *hosts, int row, const Mesh *mesh) {
-    const Transform transform = point_mesh_transform(hosts, row);
+    const Transform transform = mesh->is_bent ? strewi_point_bend_frame(hosts, row) : point_mesh_transform(hosts, row);
     HostMesh host = {mesh,
                      {row, (int16_t)hosts->stage->index, (int16_t)hosts->picks[row].entity},
                      hosts->keys[row],

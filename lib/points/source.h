@@ -60,6 +60,9 @@ typedef struct SiteSource {
     /* In place of `lay`, for SITES_LINE_WALLS: adds the pieces of one run to points that have WHOLE_SITES and ranks.
      * Returns false, having added none, if there is too little room. */
     bool (*line)(Points *sites, int row, const Lining *lining, Points *pieces);
+
+    /* For a rule that bends: the span of a piece's site. */
+    SpineSpan (*span)(Window *window, const Stage *stage, const Site *site);
 } SiteSource;
 
 /* Sets one of the addresses that name a site, such as the sides of a run, and returns their count. */

@@ -113,6 +113,7 @@ typedef struct Window {
     Table seen, pin_rows;
     Integers numbers;
     Buckets host_buckets;
+    CurveScratch curves;
     struct Obstacles *obstacles;
     struct Ways *ways;
     struct Claims *neighbours;

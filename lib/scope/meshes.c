@@ -24,10 +24,29 @@ static MeshPart part_of(const KitPrimitive *primitive) {
     return part;
 }
 
+/* A surface has a part for each of its source's primitives that has triangles. */
+static void add_bent_parts(Arena *arena, Mesh *mesh, TriangleLists *lists, const Surface *surface,
+                           const KitMesh *source) {
+    const KitPrimitive *primitive = source->primitives;
+    for (const SurfacePart *own = surface->parts; own < surface->parts + surface->part_count; own++, primitive++) {
+        while (primitive->corners != 3)
+            primitive++;
+        MeshPart part = part_of(primitive);
+        part.colors = part.colors ? surface->colors : NULL;
+        part.color_width = 4;
+        add_part(arena, mesh, lists, part,
+                 (TriangleList){surface->positions, surface->indices + own->first_index, own->index_count / 3});
+    }
+}
+
 const Mesh *strewi_mesh_create(Arena *arena, const Scope *scope, const LevelEntity *entity, const char *material) {
     Mesh *mesh = ALLOCATE(arena, Mesh, 1);
     TriangleLists lists = {0};
-    if (entity->model >= 0) {
+    mesh->is_bent = entity->bent.source != NULL;
+    if (mesh->is_bent && entity->bent.source->model >= 0) {
+        add_bent_parts(arena, mesh, &lists, entity->surface,
+                       &strewi_kit_model(scope->ruleset->kit, entity->bent.source->model)->baked);
+    } else if (entity->model >= 0) {
         const KitMesh *baked = &strewi_kit_model(scope->ruleset->kit, entity->model)->baked;
         for (const KitPrimitive *next = baked->primitives; next < baked->primitives + baked->primitive_count; next++)
             if (next->corners == 3)

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct Mesh {
     TriangleTree tree;
     ARRAY(MeshPart) parts;
+    bool is_bent; /* it is then in the frame of its curve */
 } Mesh;
 
 /* `material` names that of a mesh which has no file. The entity's surface must outlast it. */
@@ -30,6 +31,11 @@ const Mesh *strewi_scope_mesh(Scope *scope, int entity, const char *material);
 
 /* The same without making it: NULL unless the entity is held by a rule whose surfaces some stage is on. */
 const Mesh *strewi_scope_mesh_made(const Scope *scope, int entity);
+
+/* bent_entity.c: makes a copy of the entity `source` show its mesh bent. `straight` takes its standard pose to the
+ * straight piece. */
+void strewi_entity_bend(Arena *arena, const Scope *scope, int source, const Transform *straight, const Curve *curve,
+                        LevelEntity *entity);
 
 /* Of all that points on a mesh depend on. */
 uint64_t strewi_mesh_hash(const Mesh *mesh);

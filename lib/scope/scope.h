@@ -4,6 +4,7 @@
 #ifndef STREW_LIB_SCOPE_SCOPE_H
 #define STREW_LIB_SCOPE_SCOPE_H
 
+#include "geometry/spine/spine.h"
 #include "lib/scope/site.h"
 
 #include <float.h>
@@ -64,7 +65,9 @@ enum {
     SITES_ARE_LAID = 1 << 22,      /* each is a run or a column, which becomes pieces */
     SITES_ARE_ON_MESHES = 1 << 23, /* anywhere on their hosts, and at any height over one another */
     SITES_ARE_FURNITURE = 1 << 24, /* a piece is put there by its bounds, and not by its pivot */
-    SITES_LINE_WALLS = 1 << 25     /* their pieces are laid on what is free before the walls of a room */
+    SITES_LINE_WALLS = 1 << 25,    /* their pieces are laid on what is free before the walls of a room */
+    SITES_BEND = 1 << 26,          /* some have curves, along which what goes there is bent */
+    SITES_ARE_ON_BENDS = 1 << 27   /* some of their hosts are bent, and carry what goes there along */
 };
 
 /* A stage needs another's placements as far as `reach` from its own sites. */
@@ -123,6 +126,7 @@ typedef struct Stage {
     double overhang;    /* from an anchor, how far triangles may go past `reach` */
     double longest_run; /* where it lines walls */
     void *state;
+    SpineSpans spans; /* of the sites of a path that bends them */
     /* NULL if its placements show their entities. Otherwise, given a final row and a copy of its entity, it gives that
      * copy a name and a mesh in `arena`, or returns false if the row shows the entity as it is. It may run on any
      * thread.
@@ -192,6 +196,7 @@ typedef struct Scope {
     ARRAY(Stage) stages;         /* in the order in which they compete */
     Integers overrides;          /* those that replace wall pieces */
     ARRAY(LevelEntity) entities; /* the ruleset's, then the meshes that have been made */
+    Table made_names;            /* to those */
 
     Building *buildings; /* by the plan's blocks; NULL until one is raised */
     struct Walls *walls; /* NULL until a stage needs them */

@@ -212,6 +212,7 @@ enum {
     PICK_DELETED = 16,   /* by hand. It keeps its space, so that nothing else moves in */
     PICK_MIRRORED = 32,  /* only set while it goes into a chunk */
     PICK_BY_CHANCE = 64, /* a part that has a `chance` or is a prop drawn from several, or is in such a part */
+    PICK_BENT = 128,     /* a part that is bent with its composite */
     PICK_GONE = PICK_REPLACED | PICK_DELETED
 };
 

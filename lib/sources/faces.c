@@ -195,6 +195,10 @@ static void lay_column(Points *sites, int row, Points *pieces) {
         site->anchor = host->sites[under].anchor;
         site->position = (Point){site->anchor.x, bottom + storey.bottom, site->anchor.z};
         site->width = host->sites[under].width;
+        if (stage_has(sites->stage, SITES_BEND))
+            site->rotation =
+                quaternion_multiply(host->sites[under].rotation,
+                                    quaternion_from_turns(column->address.side - host->sites[under].address.side));
         site->height = (float)storey.height;
         site->stretch = storey.stretch;
         site->item = under;

@@ -1,5 +1,6 @@
 /* The placements of earlier stages, as sites. */
 #include "base/vectors.h"
+#include "lib/points/bent.h"
 #include "lib/sources/align.h"
 #include "lib/sources/hosts.h"
 
@@ -10,6 +11,14 @@ static double placed_density(const Stage *host) {
                                                                             : sites;
 }
 
+/* An override is bent as its host is. Anything else on a placement or a face is carried by that. */
+static void follow_bends(Stage *stage) {
+    if (!stage_has(stage, SITES_MAY_TILT | SITES_ARE_FACES))
+        return;
+    stage->traits |= stage->rule->replaces ? SITES_BEND : SITES_ARE_ON_BENDS;
+    stage->make_mesh = stage->rule->replaces ? strewi_point_bend_mesh : NULL;
+}
+
 void strewi_hosts_prepare(Scope *scope, Window *window, Stage *stage) {
     Integers *hosts = stage->state = ALLOCATE(window->arena, Integers, 1);
     stage->bounds = bounds_nowhere();
@@ -18,6 +27,8 @@ void strewi_hosts_prepare(Scope *scope, Window *window, Stage *stage) {
             PUSH(window->arena, *hosts, host->index);
             stage->bounds = bounds_union(stage->bounds, host->bounds);
             stage->density = max_of(stage->density, placed_density(host));
+            if (stage_has(host, SITES_BEND))
+                follow_bends(stage);
         }
 }
 

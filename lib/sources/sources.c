@@ -1,5 +1,7 @@
 #include "lib/sources/sources.h"
 
+#include "lib/points/bent.h"
+
 #include <assert.h>
 
 typedef enum { ON_SHAPE, ON_GRAPH, BY_WALLS, ELSEWHERE } Ground;
@@ -78,7 +80,9 @@ void strewi_source_bind(const Ruleset *ruleset, const Plan *plan, Stage *stage) 
     stage->site_area = ruleset->grid.cell * ruleset->grid.cell / max_int(rule->divide[0] * rule->divide[1], 1);
     stage->traits = sources[row].traits | (rule->replaces ? SITES_HAVE_SLOTS : 0) |
                     (strewi_lines_walls(ruleset, plan, stage) ? SITES_LINE_WALLS : 0) |
-                    (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0);
+                    (rule_lays(rule) && stage->source->lay ? SITES_ARE_LAID | SITES_HAVE_SLOTS : 0) |
+                    (rule->bend ? SITES_BEND : 0);
+    stage->make_mesh = rule->bend ? strewi_point_bend_mesh : NULL;
 }
 
 Bounds strewi_plan_bounds(const Plan *plan) {

@@ -55,4 +55,13 @@ void strewi_site_ground(const Scope *scope, const Stage *stage, bool needs_cell,
 /* walls/linings.c: whether a stage's pattern is of furniture, along walls that another rule builds. */
 bool strewi_lines_walls(const Ruleset *ruleset, const Plan *plan, const Stage *stage);
 
+/* spans.c */
+
+/* How the pieces of a stage that bends them meet the ground. */
+Profile strewi_stage_profile(const Scope *scope, const Stage *stage, bool faces_left);
+
+/* Gives a site, which is half-way between the ends of a span, its frame and its width. If the spine follows the ground,
+ * the site is `bottom` above that. */
+void strewi_span_stand(const Stage *stage, SpineSpan span, double bottom, Site *site);
+
 #endif

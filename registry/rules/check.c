@@ -23,6 +23,7 @@ static const struct {
     {"symmetric", ON_RUNS, "pattern", "stack"},
     {"distinct", ON_RUNS, "pattern", "stack"},
     {"true_widths", ON(WALL) | ON(PATH), "pattern", "stack"},
+    {"bend", ON(WALL) | ON(PATH), "pattern", "stack"},
     {"density", ON_CELLS | ON(AREA) | ON(AGAINST) | ON(SURFACE), NULL, NULL},
     {"exposed", ON(SURFACE), NULL, NULL},
     {"at", ~(ON(AREA) | ON(AGAINST) | ON(SURFACE) | ON(AROUND)), NULL, NULL},

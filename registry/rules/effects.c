@@ -19,7 +19,8 @@ static bool is_on_junctions(const Ruleset *ruleset, const Rule *rule) {
 
 /* Such a pattern is packed piece by piece, and not fitted to a length. */
 static bool packs_plots(const Rule *rule) {
-    return rule->on == SITE_PATH && rule->pattern.count && (rule->fit == FIT_DEFAULT || rule->fit == FIT_SPACE);
+    return rule->on == SITE_PATH && rule->pattern.count && !rule->bend &&
+           (rule->fit == FIT_DEFAULT || rule->fit == FIT_SPACE);
 }
 
 static void check_ground(Reader *reader, const Rule *rule) {
@@ -65,8 +66,12 @@ static void check_sites(Reader *reader, const Rule *rule) {
     if (rule->marks_zones)
         strewi_fields_refuse(reader, json, "rise", "to a zone, which only marks cells");
     if (rule->on == SITE_WALL && !rule_lays(rule))
-        strewi_fields_refuse(reader, json, "fit filler symmetric distinct true_widths",
+        strewi_fields_refuse(reader, json, "fit filler symmetric distinct true_widths bend",
                              "here: what is not a wall is placed once on each run; write it as a \"pattern\"");
+    else if (rule->on == SITE_WALL && rule->shape < 0)
+        strewi_fields_refuse(reader, json, "bend", "on the grid, whose walls are straight; give the rule a \"shape\"");
+    else if (rule->bend)
+        strewi_fields_refuse(reader, json, "align", "with \"bend\", which keeps pieces upright");
     if (rule->on == SITE_PATH)
         check_path(reader, rule);
 }

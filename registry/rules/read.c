@@ -234,6 +234,8 @@ static const Field rule_fields[] = {
     {"distinct", &strewi_boolean_type, AT(distinct), .help = "No two neighbours on a run draw the same variant."},
     {"true_widths", &strewi_boolean_type, AT(true_widths),
      .help = "Each variant of a pattern takes its own width, and not its base's."},
+    {"bend", &strewi_boolean_type, AT(bend),
+     .help = "Bends each piece's mesh along its line and over the ground, so that the pieces meet end to end."},
     {"join", &strewi_word_type, AT(join),
      .help = "Which neighbours a tile joins: across `open` sides, or those that pass `where`, as tiles with diagonals "
              "do by default.",
@@ -245,7 +247,8 @@ static const Field rule_fields[] = {
     {"spread", &strewi_integer_type, AT(spread), .help = "How far a zone flows from each site.", .max = 1e6,
      .unit = "cells"},
     {"follow", &strewi_word_type, AT(follow),
-     .help = "How pieces meet terrain. By default a stack is `level` with its lowest point, a pattern is `stepped`, "
+     .help = "How pieces meet terrain. By default a stack is `level` with its lowest point, a pattern is `stepped` "
+             "unless it is bent, "
              "and all else stands on its pivot.",
      .detail = follow_names},
     {"align", &strewi_number_type, AT(align),
@@ -355,6 +358,8 @@ void strewi_rule_read(Reader *reader, const Json *json) {
         rule.pattern = strewi_pattern_of(reader, rule.place.reference);
         rule.place.reference.given = false;
     }
+    if (rule.on == SITE_PATH && rule.bend && rule.fit == FIT_DEFAULT)
+        rule.fit = FIT_STRETCH;
     if (rule.on == SITE_FACE && rule.stack.count)
         rule.same[CHANNEL_SELECT] = GROUP_NONE; /* its sites are whole columns already */
     add_rule(reader, rule);

@@ -99,7 +99,7 @@ typedef struct Rule {
     Range height, storeys;
     int fit;
     Reference filler;
-    bool symmetric, distinct, true_widths;
+    bool symmetric, distinct, true_widths, bend;
     int against;
     Range hang;
     int join, divide[2], spread, follow, side;
@@ -142,6 +142,11 @@ typedef struct Rule {
 
 static inline bool rule_lays(const Rule *rule) {
     return rule->pattern.count || rule->stack.count;
+}
+
+/* Its pieces are bent up and down with the ground, as well as round their line. */
+static inline bool rule_shears(const Rule *rule) {
+    return rule->bend && (rule->follow == FOLLOW_SLOPED || (rule->follow == FOLLOW_DEFAULT && !rule->stack.count));
 }
 
 static inline bool rule_selects_at_random(const Rule *rule) {

@@ -302,7 +302,7 @@ static void colours_surfaces(void **state) {
                        strewi_copy(arena, triangle.positions, 36),
                        strewi_copy(arena, triangle.normals, 36),
                        strewi_copy(arena, triangle.uvs, 24),
-                       (uint32_t[]){0, 1, 2}};
+                       .indices = (uint32_t[]){0, 1, 2}};
     MaterialOverride change = no_change;
     change.material = "wall";
     change.roughness = 0.5;

@@ -11,7 +11,7 @@
 
 static float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0}, normals[] = {0, 0, 1, 0, 0, 1, 0, 0, 1}, uvs[6];
 static uint32_t indices[] = {0, 1, 2};
-static const Surface triangle = {3, 3, corners, normals, uvs, indices};
+static const Surface triangle = {3, 3, corners, normals, uvs, .indices = indices};
 static const LevelEntity entities[] = {
     {.name = "crate", .kind = "prop", .size = {{1, 2, 3}}, .color = {1, 0.5F, 0, 1}, .model = -1, .surface = &triangle},
     {.name = AWKWARD,

@@ -184,8 +184,10 @@ static bool accept_level(void *state, const Level *level) {
 static bool count_chunk(void *state, const Chunk *chunk) {
     Trial *trial = state;
     strewi_load_add(&trial->load, &trial->level, trial->search->ruleset->kit, chunk);
-    if (chunk->entity < trial->search->ruleset->entity_count)
-        trial->placed[chunk->entity] += chunk->count;
+    const Bent *bent = &trial->level.entities[chunk->entity].bent;
+    const int entity = bent->source ? bent->source_index : chunk->entity;
+    if (entity < trial->search->ruleset->entity_count)
+        trial->placed[entity] += chunk->count;
     return true;
 }
 

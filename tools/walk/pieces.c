@@ -63,6 +63,9 @@ static Sort make_sort(const Sorter *sorter, const Chunk *chunk) {
     Arena *arena = sorter->scene->arena;
     const LevelEntity *shown = &sorter->request->level->entities[chunk->entity];
     Sort sort = {.piece = {.box = box_empty(), .entity = chunk->entity, .lock = -1}};
+    /* A bent piece has the role of what it was bent from. */
+    const Chunk unbent = {chunk->rule, .entity = shown->bent.source ? shown->bent.source_index : chunk->entity};
+    chunk = &unbent;
     const Rule *rule = sort.piece.rule = find_rule(ruleset, chunk, &sort.may_plug);
     /* A solid that only the engine shows is its box. */
     LevelEntity solid = *shown;

@@ -33,6 +33,17 @@ class Entity:
     normals: memoryview[float] = field(repr=False)
     uvs: memoryview[float] = field(repr=False)
     indices: memoryview[int] = field(repr=False)
+    source: str | None = field(repr=False)
+    """The entity that it was bent from. The rest is empty if there is none."""
+    tangents: memoryview[float] = field(repr=False)
+    """With the next, 4 for each vertex, as in glTF. Empty if the source has none."""
+    colors: memoryview[float] = field(repr=False)
+    parts: tuple[tuple[str, range], ...] = field(repr=False)
+    """Each material's name, and which of `indices` have it."""
+    pose: memoryview[float] = field(repr=False)
+    """From the source's mesh to the straight piece: X, Y, Z and a translation."""
+    sections: memoryview[float] = field(repr=False)
+    """10 for each section of its curve: its x on the straight piece, its position, its across and its tangent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,6 +228,15 @@ class Level:
             normals=handle.view(entity.normals, "f", 3 * entity.vertex_count),
             uvs=handle.view(entity.uvs, "f", 2 * entity.vertex_count),
             indices=handle.view(entity.indices, "I", entity.index_count),
+            source=decode(library.strew_entity(handle, entity.source).name) if entity.source >= 0 else None,
+            tangents=handle.view(entity.tangents, "f", 4 * entity.vertex_count if entity.tangents else 0),
+            colors=handle.view(entity.colors, "f", 4 * entity.vertex_count if entity.colors else 0),
+            parts=tuple(
+                (decode(part.material), range(part.first_index, part.first_index + part.index_count))
+                for part in entity.parts[: entity.part_count]
+            ),
+            pose=handle.view(entity.pose, "f", 12 if entity.pose else 0),
+            sections=handle.view(entity.sections, "f", 10 * entity.section_count),
         )
 
     def _batch(self, index: int, data_names: list[str]) -> Batch:

@@ -68,6 +68,10 @@ class StrewBatch(Structure):
     )
 
 
+class StrewPart(Structure):
+    _fields_ = (("material", c_char_p), ("first_index", c_int), ("index_count", c_int))
+
+
 class StrewEntity(Structure):
     _fields_ = (
         ("name", c_char_p),
@@ -84,6 +88,14 @@ class StrewEntity(Structure):
         ("normals", c_void_p),
         ("uvs", c_void_p),
         ("indices", c_void_p),
+        ("source", c_int),
+        ("tangents", c_void_p),
+        ("colors", c_void_p),
+        ("parts", POINTER(StrewPart)),
+        ("part_count", c_int),
+        ("pose", c_void_p),
+        ("sections", c_void_p),
+        ("section_count", c_int),
     )
 
 

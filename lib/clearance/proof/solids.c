@@ -6,7 +6,7 @@ enum { MAX_SLICES = 64 };
 static int add_box(const Points *points, int row, Box box, SolidRole role, Solid *solid) {
     if (box_is_empty(box))
         return 0;
-    *solid = (Solid){strewi_claim_of(box, &points->transforms[row]), -1, .role = role};
+    *solid = (Solid){point_box_claim(points, row, box), -1, .role = role};
     solid->claim.key = point_whole_key(points, row);
     solid->claim.stage = points->stage->index;
     solid->claim.structural = !points->stage->rule->blocks;

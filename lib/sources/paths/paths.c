@@ -90,7 +90,10 @@ static void add_frontage(const Roadway *roadway, int hand, double from, double l
     Breaks breaks = find_openings(roadway, hand, from, length, scratch);
     breaks = spaced ? breaks : strewi_path_close_bends(roadway, hand, scratch, breaks);
     int count = probe_count(roadway, length);
-    for (int i = 0; i <= breaks.count; i++) {
+    const bool bends = roadway->stage->rule->bend;
+    if (bends)
+        strewi_path_add_bent(roadway, hand, &breaks, bay);
+    for (int i = 0; !bends && i <= breaks.count; i++) {
         Break before = i ? breaks.items[i - 1] : (Break){.to = from},
               after = i < breaks.count ? breaks.items[i] : (Break){.from = from + length * count / count};
         if (after.from <= before.to + 1e-6)
@@ -106,7 +109,8 @@ static void add_frontage(const Roadway *roadway, int hand, double from, double l
 /* Each stretch between junctions is packed on its own, and for houses each between corners too. */
 static void add_frontages(const Roadway *roadway, int hand) {
     const Polyline *middle = &roadway->middle;
-    bool spaced = roadway->stage->rule->fit == FIT_DEFAULT || roadway->stage->rule->fit == FIT_SPACE;
+    const Rule *rule = roadway->stage->rule;
+    bool spaced = !rule->bend && (rule->fit == FIT_DEFAULT || rule->fit == FIT_SPACE);
     int bay = 0;
     for (int first = 0, last = 1; last < middle->count; last++) {
         if (last < middle->count - 1 && !(spaced && fabs(strewi_turn_at(middle->points[last - 1], middle->points[last],
@@ -128,6 +132,8 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     const bool meets_arms = rule->shape == scope->ruleset->streets_shape && !plan_is_square(scope->plan) &&
                             rule->side == ROADSIDE_CENTER && rule->clearance > 0;
     double total = 0;
+    stage->spans.count = 0;
+    roadway.spans = &stage->spans;
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
         Vec2 *points = ALLOCATE(scope->arena, Vec2, outline->count + 1);
@@ -188,4 +194,5 @@ static void list_pinned(Points *points, Bounds region) {
     }
 }
 
-const SiteSource strewi_path_source = {prepare, strewi_listed_list, .list_pinned = list_pinned};
+const SiteSource strewi_path_source = {prepare, strewi_listed_list, .list_pinned = list_pinned,
+                                       .span = strewi_path_span};

@@ -18,8 +18,9 @@ typedef struct {
     Polyline middle;
     bool is_closed;
     Address address;
-    double width;  /* of this line */
-    double offset; /* from the middle to the sites */
+    double width;      /* of this line */
+    double offset;     /* from the middle to the sites */
+    SpineSpans *spans; /* the stage's */
 } Roadway;
 
 static inline uint64_t path_run(const Roadway *roadway, int hand) {
@@ -53,6 +54,16 @@ void strewi_path_add_plots(const Roadway *roadway, int hand, double from, double
 
 /* The same between two breaks, with pieces that meet. */
 void strewi_path_add_slots(const Roadway *roadway, int hand, Break before, Break after, int *bay);
+
+/* The pattern of a stretch that starts with a bay, along a length in micrometres. Sets `variants` as
+ * strewi_pattern_fit_variants does, or to NULL. */
+Fit strewi_path_fit(const Roadway *roadway, int hand, int64_t length, int bay, const int **variants);
+
+/* Lays a whole frontage with bent pieces. */
+void strewi_path_add_bent(const Roadway *roadway, int hand, const Breaks *breaks, int *bay);
+
+/* As SiteSource.span. */
+SpineSpan strewi_path_span(Window *window, const Stage *stage, const Site *site);
 
 /* The breaks of a frontage whose pieces meet, in order: its `openings`, but with joints in place of those that are only
  * there because the line bends. */

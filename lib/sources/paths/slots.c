@@ -58,19 +58,24 @@ static void tilt(const Frontage *frontage, int index, double height, Site *site)
     site->width = (float)(slope.length + first + last);
 }
 
+Fit strewi_path_fit(const Roadway *roadway, int hand, int64_t length, int bay, const int **variants) {
+    const Stage *stage = roadway->stage;
+    const Rule *rule = stage->rule;
+    Window *window = roadway->points->window;
+    Site run = site_at(SITE_PATH, roadway->address, (Point){0, 0, 0}, NO_ROTATION);
+    run.run = path_run(roadway, hand);
+    run.address.bay = bay;
+    *variants = NULL;
+    return rule->true_widths ? *strewi_pattern_fit_variants(window, stage, &rule->pattern, length, &run, variants)
+                             : *strewi_pattern_fit(window, stage, &rule->pattern, rule->fit, length);
+}
+
 void strewi_path_add_slots(const Roadway *roadway, int hand, Break before, Break after, int *bay) {
     const Stage *stage = roadway->stage;
     const Rule *rule = stage->rule;
     const int64_t length = (int64_t)((after.from - before.to) * MICROMETRES) + 1;
-    Window *window = roadway->points->window;
-    const int *variants = NULL;
-    Site run = site_at(SITE_PATH, roadway->address, (Point){0, 0, 0}, NO_ROTATION);
-    run.run = path_run(roadway, hand);
-    run.address.bay = *bay;
-    Frontage frontage = {roadway, hand, before, after,
-                         rule->true_widths
-                             ? *strewi_pattern_fit_variants(window, stage, &rule->pattern, length, &run, &variants)
-                             : *strewi_pattern_fit(window, stage, &rule->pattern, rule->fit, length)};
+    const int *variants;
+    Frontage frontage = {roadway, hand, before, after, strewi_path_fit(roadway, hand, length, *bay, &variants)};
     for (int i = 0; i < frontage.fit.count; i++, ++*bay) {
         Pick pick = strewi_piece_pick(roadway->scope, stage, &frontage.fit.pieces[i], variants ? variants[i] : -1);
         Segment ends = piece_ends(&frontage, i);

@@ -84,6 +84,11 @@ static inline Vec2 station_anchor(const WallLine *line, const Station *station, 
     return (Vec2){(left->x + right->x) / 2, (left->z + right->z) / 2};
 }
 
+static inline SpineSpan station_span(const WallLine *line, const Station *station) {
+    return (SpineSpan){line->spine, station->from,
+                       min_of(station->from + station->width, polyline_length(&line->path))};
+}
+
 /* lines.c */
 
 /* The foot of the wall under a station. */

@@ -41,7 +41,7 @@ static void close_crests(const Scope *scope, const Stage *stage, const WallLine 
 void strewi_station_stand(const Scope *scope, const Stage *stage, const WallLine *line, const Elevation *elevation,
                           int index, Site *site) {
     const Station *station = &elevation->stations[index];
-    const bool is_sloped = stage->shape && !stands_level(stage) && stage->rule->follow == FOLLOW_SLOPED;
+    const bool is_sloped = stage->shape && !line->spine && !stands_level(stage) && stage->rule->follow == FOLLOW_SLOPED;
     Chord chord = strewi_station_chord(stage, line, station);
     Vec2 left = vec2_of(chord.left), right = vec2_of(chord.right);
     double width = vec2_distance(left, right);
@@ -55,6 +55,8 @@ void strewi_station_stand(const Scope *scope, const Stage *stage, const WallLine
     site->width = (float)width;
     site->height *= (float)line->stretch;
     site->stretch *= (float)line->stretch;
+    if (line->spine)
+        strewi_span_stand(stage, station_span(line, station), station->bottom * line->stretch, site);
     if (is_sloped)
         close_crests(scope, stage, line, elevation, index, site);
     Address own = address_unpack((PackedAddress){0, station->detail});

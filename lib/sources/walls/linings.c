@@ -19,7 +19,7 @@ static bool is_straight_sided(const Stage *stage) {
 bool strewi_lines_walls(const Ruleset *ruleset, const Plan *plan, const Stage *stage) {
     const Rule *rule = stage->rule, *rules = ruleset->rules.items;
     bool has_walls = false;
-    if (rule->on != SITE_WALL || !rule->pattern.count || !rule->unedited.blocking || rule->is_wall)
+    if (rule->on != SITE_WALL || !rule->pattern.count || !rule->unedited.blocking || rule->is_wall || rule->bend)
         return false;
     for (const Rule *other = rules; other < rules + ruleset->rules.count; other++)
         has_walls |= other->on == SITE_WALL && other->is_wall && !other->stack.count && other->shape == rule->shape;

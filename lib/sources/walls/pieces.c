@@ -65,6 +65,20 @@ bool strewi_line_piece(Window *window, const Stage *stage, int run, int storey, 
     return false;
 }
 
+SpineSpan strewi_line_span(Window *window, const Stage *stage, const Site *site) {
+    const Points one = {.window = window, .scope = window->scope, .stage = stage};
+    Laying laying = laying_of(&one);
+    begin_run(&laying, site->item);
+    const Elevation *elevation = laying.elevation;
+    for (const Band *band = elevation->bands; band < elevation->bands + elevation->band_count; band++)
+        /* A gap has a bay, and no station. */
+        for (int i = min_int(site->address.bay, band->count - 1); band->storey == site->address.storey && i >= 0; i--)
+            if (address_unpack((PackedAddress){0, elevation->stations[band->first + i].detail}).bay ==
+                site->address.bay)
+                return station_span(laying.line, &elevation->stations[band->first + i]);
+    return (SpineSpan){0};
+}
+
 static void make(Points *points, unsigned columns) {
     if (columns & COLUMN_RANK)
         strewi_points_rank_by_key(points);

@@ -425,4 +425,5 @@ const SiteSource strewi_run_source = {prepare,
                                       .addresses = side_addresses,
                                       strewi_walls_may_touch,
                                       .hash = hash_runs,
-                                      .line = strewi_run_line};
+                                      .line = strewi_run_line,
+                                      .span = strewi_line_span};

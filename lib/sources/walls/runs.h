@@ -13,9 +13,10 @@ typedef struct {
     Address address;
     int outline, corners[2]; /* in its shape; the corners at its two ends, or -1 */
     int block, cell, behind;
-    bool is_sealed; /* a way through its building would lead round a lock */
-    double ground;  /* the height that it stands level on */
-    double stretch; /* of all that stands on it, in height */
+    bool is_sealed;     /* a way through its building would lead round a lock */
+    double ground;      /* the height that it stands level on */
+    double stretch;     /* of all that stands on it, in height */
+    const Spine *spine; /* if its pieces are bent; otherwise NULL */
 } WallLine;
 
 /* On the grid, it starts at the side of cell x, z that is on its left as seen from that cell. */
@@ -139,6 +140,9 @@ bool strewi_run_line(Points *sites, int row, const Lining *lining, Points *piece
 /* pieces.c: any piece of a run off the grid, wherever the window is, before it is drawn. Returns false if there is
  * none. */
 bool strewi_line_piece(Window *window, const Stage *stage, int run, int storey, int bay, Site *site, Pick *pick);
+
+/* pieces.c: as SiteSource.span. */
+SpineSpan strewi_line_span(Window *window, const Stage *stage, const Site *site);
 
 /* free_ends.c: sets `free_ends`, for the runs as they now are. */
 void strewi_runs_find_free_ends(Scope *scope, const Stage *stage, Runs *runs);

@@ -28,8 +28,23 @@ static bool side_starts(const Outline *outline, int point) {
                                                      : point == 0 && next_corner(outline, 0) == 0;
 }
 
+/* Its ends are mitred with the sides beyond its corners. */
+static const Spine *spine_of(const Scope *scope, const Stage *stage, const Outline *outline, const WallLine *line,
+                             bool reversed) {
+    const Vec2 *beyond[2] = {NULL, NULL};
+    for (int end = 0; end < 2 && line->corners[end] >= 0; end++) {
+        const int point = line->corners[end] + (end == reversed ? -1 : 1);
+        if (outline->closed || (point >= 0 && point < outline->count))
+            beyond[end] = &outline->points[(point + outline->count) % outline->count];
+    }
+    const Spine spine = strewi_spine_make(scope->arena, &line->path, line->corners[0] < 0, beyond[0], beyond[1],
+                                          strewi_stage_profile(scope, stage, false));
+    return strewi_copy(scope->arena, &spine, sizeof spine);
+}
+
 /* A polygon's has the outside on its right, unless it is lined. */
-static WallLine side_line(Arena *arena, const Stage *stage, const Outline *outline, int side) {
+static WallLine side_line(const Scope *scope, const Stage *stage, const Outline *outline, int side) {
+    Arena *arena = scope->arena;
     bool reversed =
         stage->shape->type == SHAPE_POLYGON && outline->inside_on_left == stage_has(stage, SITES_LINE_WALLS);
     int end = next_corner(outline, side), count = (end - side - 1 + outline->count) % outline->count + 2;
@@ -41,6 +56,7 @@ static WallLine side_line(Arena *arena, const Stage *stage, const Outline *outli
         line.corners[reversed] = side;
         line.corners[!reversed] = end;
     }
+    line.spine = stage->rule->bend ? spine_of(scope, stage, outline, &line, reversed) : NULL;
     return line;
 }
 
@@ -93,7 +109,7 @@ void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
                 (stage->rule->is_wall &&
                  table_get(&scope->walls->taken_sides, site_id(scope, address, SITE_WALL)) >= 0))
                 continue;
-            WallLine line = side_line(scope->arena, stage, outline, side);
+            WallLine line = side_line(scope, stage, outline, side);
             line.address = address;
             line.outline = i;
             line.is_sealed = is_sealed;

@@ -76,6 +76,9 @@ void strewi_terrain_samples(const Shape *shape, SampleWindow window, float *heig
  * 1. */
 void strewi_terrain_raise(const Terrain *terrain, float *heights);
 
+/* Near the height of the triangles, and quicker where samples are not kept. */
+double strewi_terrain_rough_height(const Shape *shape, Vec2 spot);
+
 /* How far a spot is from a mesh's ground, or `limit` if it is farther. */
 double strewi_terrain_distance(const Shape *terrain, Vec2 spot, double limit);
 /* Replaces `facets` by the ids of triangles that may overlap the given one. A lattice must have ends, and has a border

@@ -5,7 +5,6 @@
 #include "geometry/landscape/road_estimate.h"
 
 enum {
-    MAX_STEPS_TRIED = 1200000, /* for each leg */
     STEPS_IN_A_LEG = 1000,     /* at the most, were it straight */
     STRIDE = 16,               /* between the steps that are looked at first, to keep a road off itself */
     STEPS_TO_COMMIT = 12,      /* past a waypoint, after which the way to it stays */
@@ -13,22 +12,31 @@ enum {
     SHARPEST_TURN = 30 /* degrees in a step */
 };
 
-/* How much the estimate counts against the cost so far. More finds a worse road sooner. */
-#define HASTE 1.35
 #define TURNING_COST 0.35
 #define SWERVING_COST 0.5
 #define CUTTING_COST 1.5
 /* The slope of a bank that needs no more than the deepest cut. */
 #define BANK_SLOPE 0.8
 
+/* A way to search. */
+typedef struct {
+    double haste;   /* how much the estimate counts against the cost so far: more finds a worse road sooner */
+    double radius;  /* of the sharpest turn, in widths */
+    double cutting; /* times the deepest cut */
+    int steps;      /* to try in each leg */
+} Attempt;
+
+/* The best road first, and last any road. */
+static const Attempt attempts[] = {{1.1, 1.5, 1, 60000}, {1.6, 1.5, 1, 160000}, {2.5, 1, 2, 1200000}};
+
 static const int turns[] = {0, -5, 5, -15, 15, -SHARPEST_TURN, SHARPEST_TURN};
 
 typedef struct {
     Vec2 spot, heading;
     float height, cost, rank;
-    float turn;         /* the sine of that into it */
+    float turn;       /* the sine of that into it */
     int before, stride; /* the step before it, and the last whose depth is a multiple of STRIDE; or -1 */
-    int leg, depth;     /* the depth starts again in each leg */
+    int leg, depth;   /* the depth starts again in each leg */
 } Step;
 
 typedef struct {
@@ -40,7 +48,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const RoadRequest *request;
-    double slope, reach, shortest_step;
+    const Attempt *attempt;
+    double slope, reach, shortest_step, deepest_cut;
     double separation; /* of the middles of two parts of the road */
     Vec2 rotations[COUNT_OF(turns)];
     Vec2 first_heading; /* of a closed road */
@@ -74,15 +83,20 @@ static Leg *leg_of(Search *search, int index) {
     leg->length = max_of(search->shortest_step, distance / STEPS_IN_A_LEG);
     leg->estimate = (Estimate){strewi_arena_create(search->arena), request, goal,
                                max_of(1.5 * leg->length, distance / 120), .slope = 0.9 * search->slope};
-    leg->lead = (index ? search->legs[index - 1].lead : 0) + HASTE * strewi_estimate_at(&leg->estimate, start);
+    leg->lead = (index ? search->legs[index - 1].lead : 0) + search->attempt->haste * strewi_estimate_at(&leg->estimate, start);
     return leg;
 }
 
-static bool comes_near_itself(const Search *search, const Step *from, Vec2 spot, double length) {
+static double ground_at(const Search *search, Vec2 spot) {
+    return search->request->terrain ? strewi_terrain_rough_height(search->request->terrain, spot) : 0;
+}
+
+static bool comes_near_itself(const Search *search, const Step *last) {
     const Step *steps = search->steps.items;
-    const int newest = from->depth - floor_to_int(1.6 * search->separation / length);
-    for (const Step *step = from; step && step->leg == from->leg;) {
-        const double spare = vec2_distance(step->spot, spot) - search->separation;
+    const double length = search->legs[last->leg].length;
+    const int newest = last->depth - 1 - floor_to_int(1.6 * search->separation / length);
+    for (const Step *step = last; step && step->leg == last->leg;) {
+        const double spare = vec2_distance(step->spot, last->spot) - search->separation;
         if (spare < 0 && step->depth <= newest)
             return true;
         const int next = spare > STRIDE * length ? step->stride : step->before;
@@ -96,8 +110,7 @@ static bool has_room(const Search *search, const Step *step, double length) {
     const RoadRequest *request = search->request;
     const double half = request->width / 2;
     const double freed = min_of(vec2_distance(step->spot, waypoint(search, step->leg)),
-                                vec2_distance(step->spot, waypoint(search, step->leg + 1))) -
-                         length;
+                                vec2_distance(step->spot, waypoint(search, step->leg + 1))) - length;
     const double spare = sqrt(half * half + length * length / 4) - half + 0.1 * length;
     if (strewi_road_obstacle(request, step->spot, min_of(spare, max_of(freed, 0))) >= 0)
         return false;
@@ -110,8 +123,8 @@ static bool has_room(const Search *search, const Step *step, double length) {
 static bool hangs(const Search *search, const Step *step) {
     for (int hand = -1; hand <= 1; hand += 2) {
         const Vec2 edge = vec2_plus(step->spot, vec2_left(step->heading), hand * search->reach);
-        if (fabs(road_ground(search->request, edge, NULL) - step->height) >
-            search->request->deepest_cut + search->reach * BANK_SLOPE)
+        if (fabs(ground_at(search, edge) - step->height) >
+            search->deepest_cut + search->reach * BANK_SLOPE)
             return true;
     }
     return false;
@@ -119,8 +132,8 @@ static bool hangs(const Search *search, const Step *step) {
 
 static uint64_t place_of(const Step *step, double length) {
     const double scale = 3.5 / (fabs(step->heading.x) + fabs(step->heading.z));
-    const uint64_t way = hash_pair(
-        (uint64_t)step->leg, floor_to_int(step->heading.x * scale + 0.5) * 2 + (step->heading.z < 0), step->depth == 0);
+    const uint64_t way = hash_pair((uint64_t)step->leg, floor_to_int(step->heading.x * scale + 0.5) * 2 + (step->heading.z < 0),
+                                   step->depth == 0);
     return hash_pair(way, floor_to_int(step->spot.x / length * 1.25), floor_to_int(step->spot.z / length * 1.25));
 }
 
@@ -128,7 +141,7 @@ static void add_step(Search *search, Step step, double cut) {
     const bool is_last = step.leg == search->leg_count;
     Leg *leg = leg_of(search, step.leg - is_last);
     const double left = is_last ? 0 : strewi_estimate_at(&leg->estimate, step.spot) + cut / search->slope;
-    step.rank = (float)(step.cost + HASTE * left - leg->lead);
+    step.rank = (float)(step.cost + search->attempt->haste * left - leg->lead);
     const uint64_t place = place_of(&step, leg->length);
     const int rival = table_get(&search->best, place);
     if (rival >= 0 && search->steps.items[rival].rank <= step.rank)
@@ -152,19 +165,17 @@ static void try_step(Search *search, int index, Vec2 heading, double length, boo
     const int rival = arrives ? -1 : table_get(&search->best, place_of(&step, length));
     if (rival >= 0 && search->steps.items[rival].rank == -INFINITY)
         return;
-    Vector normal;
-    const double ground = road_ground(request, step.spot, &normal);
+    const double ground = ground_at(search, step.spot);
     const double most = search->slope * max_of(length - 2 * landing_length(search->reach, from.heading, heading), 0);
     const double rise = min_of(max_of(ground - from.height, -most), most);
     step.height = (float)(from.height + rise);
     const double cut = fabs(ground - step.height), depth = cut / request->deepest_cut;
-    if (depth > 1 || (normal.y < 0.8 && hangs(search, &step)) ||
-        (!arrives && (!has_room(search, &step, length) || comes_near_itself(search, &from, step.spot, length))))
+    if (cut > search->deepest_cut || (!arrives && !has_room(search, &step, length)))
         return;
     const double turn = 2 * step.turn, swerve = 2 * (step.turn - from.turn);
-    step.cost =
-        (float)(from.cost + climbing_cost(length, rise, search->slope) +
-                length * (CUTTING_COST * depth * depth + TURNING_COST * turn * turn + SWERVING_COST * swerve * swerve));
+    step.cost = (float)(from.cost + climbing_cost(length, rise, search->slope) +
+                        length * (CUTTING_COST * depth * depth + TURNING_COST * turn * turn +
+                                  SWERVING_COST * swerve * swerve));
     if (arrives) {
         step.leg++;
         step.depth = 0;
@@ -183,9 +194,8 @@ static void go_on(Search *search, int index) {
         try_step(search, index, straight, arrives ? distance : length, arrives);
     for (int i = 0; i < COUNT_OF(turns); i++) {
         const Vec2 turn = search->rotations[i];
-        try_step(search, index,
-                 vec2_plus(vec2_plus((Vec2){0, 0}, from.heading, turn.x), vec2_left(from.heading), turn.z), length,
-                 false);
+        try_step(search, index, vec2_plus(vec2_plus((Vec2){0, 0}, from.heading, turn.x), vec2_left(from.heading), turn.z),
+                 length, false);
     }
 }
 
@@ -201,22 +211,23 @@ static void begin(Search *search) {
     search->slope = 0.97 * slope_of_grade(request->grade > 0 ? request->grade : 45);
     search->reach = request->width / 2 + diagonal;
     search->separation = 2.4 * search->reach + 1;
-    /* Twelve of the sharpest turns make a circle that is as wide as three roads. */
-    search->shortest_step = 0.52 * max_of(max_of(1.5 * request->width, 0.75 * search->separation), 4);
+    /* Twelve of the sharpest turns make a circle of that radius. */
+    search->shortest_step = 0.52 * max_of(max_of(search->attempt->radius * request->width, 0.6 * search->separation), 4);
+    search->deepest_cut = request->deepest_cut * search->attempt->cutting;
     search->leg_count = request->count - !request->closed;
     search->legs = ALLOCATE(search->arena, Leg, search->leg_count);
     for (int i = 0; i < COUNT_OF(turns); i++)
         search->rotations[i] = rotation_by(turns[i]);
     const Vec2 start = waypoint(search, 0), ahead = vec2_direction(start, waypoint(search, 1));
     const Vec2 through = vec2_plus(ahead, vec2_direction(waypoint(search, request->count - 1), start), 1);
-    search->first_heading = !request->closed                    ? ahead
+    search->first_heading = !request->closed              ? ahead
                             : vec2_dot(through, through) > 1e-6 ? vec2_direction((Vec2){0, 0}, through)
-                                                                : vec2_left(ahead);
+                                                          : vec2_left(ahead);
     for (int i = 0; i < (request->closed ? 1 : FIRST_HEADINGS); i++) {
         const Vec2 turn = rotation_by(360.0 * i / FIRST_HEADINGS), first = search->first_heading;
         add_step(search,
                  (Step){start, vec2_plus(vec2_plus((Vec2){0, 0}, first, turn.x), vec2_left(first), turn.z),
-                        (float)road_ground(request, start, NULL), .before = -1, .stride = -1},
+                        (float)ground_at(search, start), .before = -1, .stride = -1},
                  0);
     }
 }
@@ -234,11 +245,11 @@ static Vec2List trace(Arena *arena, const Search *search, int last) {
     return points;
 }
 
-Road strewi_road_find(Arena *arena, const RoadRequest *request) {
-    Search search = {strewi_arena_create(arena), .request = request};
+static Road try_to_find(Arena *arena, const RoadRequest *request, const Attempt *attempt) {
+    Search search = {strewi_arena_create(arena), request, .attempt = attempt};
     Road road = {.nearest = request->waypoints[0]};
     begin(&search);
-    for (int committed = 0, limit = MAX_STEPS_TRIED; search.heap.count && search.steps.count < limit;) {
+    for (int committed = 0, limit = attempt->steps; search.heap.count && search.steps.count < limit;) {
         const int index = strewi_heap_pop(&search.heap);
         Step *step = &search.steps.items[index];
         if (step->leg == search.leg_count) {
@@ -247,10 +258,15 @@ Road strewi_road_find(Arena *arena, const RoadRequest *request) {
         }
         if (step->leg < committed || table_get(&search.best, place_of(step, search.legs[step->leg].length)) != index)
             continue;
+        /* Most steps are never gone on from, so these two tests wait until now. */
+        if (step->depth && (hangs(&search, step) || comes_near_itself(&search, step))) {
+            step->rank = INFINITY;
+            continue;
+        }
         step->rank = -INFINITY;
         for (; committed < step->leg && step->depth >= STEPS_TO_COMMIT; committed++) {
             strewi_arena_destroy(search.legs[committed].estimate.arena);
-            limit = search.steps.count + MAX_STEPS_TRIED;
+            limit = search.steps.count + attempt->steps;
         }
         const Vec2 goal = waypoint(&search, step->leg + 1);
         if (step->leg > road.leg ||
@@ -259,5 +275,12 @@ Road strewi_road_find(Arena *arena, const RoadRequest *request) {
         go_on(&search, index);
     }
     strewi_arena_destroy(search.arena);
+    return road;
+}
+
+Road strewi_road_find(Arena *arena, const RoadRequest *request) {
+    Road road = {0};
+    for (int i = 0; i < COUNT_OF(attempts) && !road.points.count; i++)
+        road = try_to_find(arena, request, &attempts[i]);
     return road;
 }

@@ -22,8 +22,8 @@ static int node_at(Estimate *estimate, int x, int z) {
         return index;
     const RoadRequest *request = estimate->request;
     const Vec2 spot = vec2_plus(estimate->goal, (Vec2){x, z}, estimate->spacing);
-    Vector normal;
-    const double height = road_ground(request, spot, &normal);
+    Vector normal = vector(0, 1, 0);
+    const double height = request->terrain ? strewi_terrain_height(request->terrain, spot, &normal) : 0;
     const bool is_barred = (request->terrain && strewi_shape_distance(request->terrain, spot, 1) > 0) ||
                            strewi_road_obstacle(request, spot, max_of(estimate->spacing - request->width / 2, 0)) >= 0;
     const double toll = is_barred ? OBSTACLE_COST : 1 + 10 * max_of(STEEP_GROUND - normal.y, 0);

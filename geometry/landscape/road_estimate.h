@@ -26,10 +26,4 @@ static inline double climbing_cost(double length, double rise, double steepest) 
     return length * (1 + 0.3 * effort * effort);
 }
 
-static inline double road_ground(const RoadRequest *request, Vec2 spot, Vector *normal) {
-    if (normal)
-        *normal = vector(0, 1, 0);
-    return request->terrain ? strewi_terrain_height(request->terrain, spot, normal) : 0;
-}
-
 #endif

@@ -10,32 +10,42 @@ static double hill_share(const Hill *hill, Vec2 spot) {
     return t * t * (3 - 2 * t);
 }
 
-static void raise_some(const Terrain *terrain, int column, int row, int count, float *heights) {
-    const Landform *form = &terrain->landform;
-    const Vec2 first = terrain_sample_spot(terrain, column, row),
-               last = terrain_sample_spot(terrain, column + count - 1, row);
+/* The spots run from west to east along one row. */
+static void raise_spots(const Landform *form, const Vec2 *spots, int count, float *heights) {
     double values[SAMPLES_AT_ONCE];
     for (int i = 0; i < count; i++) {
-        double value = form->noise.octaves ? strewi_noise_value(&form->noise, form->channel,
-                                                                terrain_sample_spot(terrain, column + i, row))
-                                           : heights[i];
+        double value = form->noise.octaves ? strewi_noise_value(&form->noise, form->channel, spots[i]) : heights[i];
         values[i] = form->height.min + (form->height.max - form->height.min) * value;
     }
     for (int j = 0; j < form->hills.count; j++) {
         const Hill *hill = &form->hills.items[j];
-        if (fabs(first.z - hill->center.z) > hill->radius.max || hill->center.x < first.x - hill->radius.max ||
-            hill->center.x > last.x + hill->radius.max)
+        if (fabs(spots->z - hill->center.z) > hill->radius.max || hill->center.x < spots->x - hill->radius.max ||
+            hill->center.x > spots[count - 1].x + hill->radius.max)
             continue;
         for (int i = 0; i < count; i++)
-            values[i] += (hill->height - values[i]) * hill_share(hill, terrain_sample_spot(terrain, column + i, row));
+            values[i] += (hill->height - values[i]) * hill_share(hill, spots[i]);
     }
     for (int i = 0; i < count; i++)
         heights[i] = (float)(values[i] + form->level);
 }
 
+double strewi_terrain_rough_height(const Shape *shape, Vec2 spot) {
+    const Terrain *terrain = shape->terrain;
+    if (terrain->heights || terrain->facets || terrain->patches.count)
+        return strewi_terrain_height(shape, spot, NULL);
+    float height = 0;
+    raise_spots(&terrain->landform, &spot, 1, &height);
+    return height;
+}
+
 static void raise_row(const Terrain *terrain, int column, int row, int count, float *heights) {
-    for (int done = 0; done < count; done += SAMPLES_AT_ONCE)
-        raise_some(terrain, column + done, row, min_int(count - done, SAMPLES_AT_ONCE), heights + done);
+    for (int done = 0; done < count; done += SAMPLES_AT_ONCE) {
+        const int some = min_int(count - done, SAMPLES_AT_ONCE);
+        Vec2 spots[SAMPLES_AT_ONCE];
+        for (int i = 0; i < some; i++)
+            spots[i] = terrain_sample_spot(terrain, column + done + i, row);
+        raise_spots(&terrain->landform, spots, some, heights + done);
+    }
 }
 
 void strewi_terrain_raise(const Terrain *terrain, float *heights) {

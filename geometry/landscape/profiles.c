@@ -9,6 +9,7 @@ enum { MAX_STATIONS = 16000000, STATIONS_IN_REACH = 3 };
 /* Without a grade, a path regains the ground after a landing at this slope, or this much faster than the ground. */
 #define EASY_SLOPE 0.2
 #define CATCHING_UP 1.5
+#define PARALLEL_SINE 0.05
 
 typedef struct {
     Grading *grading;
@@ -117,14 +118,16 @@ static void tie(const Network *network, int a, int b) {
     network->fellows[second] = fellow;
 }
 
-/* Whether two stations are of different ways, and not merely one after the other. A river passes under a road. */
-static bool may_cross(const Network *network, int a, int b, double distance) {
-    const GradedLine *line = line_of(network, a), *other = line_of(network, b);
-    if (line != other)
-        return (line->work->level < 0) == (other->work->level < 0);
-    const double length = network->stations[line->first + line->count - 1].along;
-    const double apart = fabs(network->stations[a].along - network->stations[b].along);
-    return (line->closed ? min_of(apart, length - apart) : apart) > 1.6 * distance + 1e-3;
+/* The neighbour of a station that is nearer to a spot, or else the station itself. */
+static int nearer_neighbour(const Network *network, int station, Vec2 spot) {
+    const GradedLine *line = line_of(network, station);
+    const int around = line->closed ? line->count - 1 : 0;
+    const int before = is_first(network, station) ? station + around - (around > 0) : station - 1;
+    const int after = is_last(network, station) ? station - around + (around > 0) : station + 1;
+    const double own = vec2_distance(network->stations[station].spot, spot);
+    return vec2_distance(network->stations[before].spot, spot) < own  ? before
+           : vec2_distance(network->stations[after].spot, spot) < own ? after
+                                                                      : station;
 }
 
 /* How near a station must be to the nearest of another way to share its height. */
@@ -142,33 +145,55 @@ static double tie_distance(const Network *network, int station, int other) {
     return landing_length(max_of(own, reach), heading, onward) + station_spacing(line_of(network, station)) / 2;
 }
 
+/* Where two ways overlap at an angle, both can only be level across if neither climbs. So a station is also tied to the
+ * part of the other way that its own width lies along. */
+static void tie_across(const Network *network, int station, int other) {
+    const Vec2 spot = network->stations[station].spot, left = vec2_left(heading_at(network, station));
+    /* Side by side, two ways climb together, so their ties must not join into a chain. */
+    if (fabs(vec2_dot(left, heading_at(network, other))) < PARALLEL_SINE && !is_end(network, station) &&
+        !is_end(network, other)) {
+        if (nearer_neighbour(network, station, network->stations[other].spot) == station)
+            tie(network, station, other);
+        return;
+    }
+    tie(network, station, other);
+    for (int hand = -1; hand <= 1; hand += 2) {
+        const Vec2 edge = vec2_plus(spot, left, hand * line_of(network, station)->reach);
+        for (int foot = other, next; (next = nearer_neighbour(network, foot, edge)) != foot;)
+            tie(network, station, foot = next);
+    }
+}
+
 static void tie_crossings(const Network *network) {
     const Grading *grading = network->grading;
     double widest = 0;
-    for (int i = 0; i < grading->lines.count; i++) {
-        const GradedLine *line = &grading->lines.items[i];
-        widest = max_of(widest, line->reach);
-        if (line->closed)
-            tie(network, line->first, line->first + line->count - 1);
-    }
+    for (int i = 0; i < grading->lines.count; i++)
+        widest = max_of(widest, grading->lines.items[i].reach);
     for (int i = 0; i < network->count; i++) {
         const Vec2 spot = network->stations[i].spot;
-        double least = line_of(network, i)->reach + widest + station_spacing(line_of(network, i));
-        int nearest = -1;
-        TreeSearch search = tree_search(&grading->tree, bounds_around(spot, least));
-        for (int other; (other = strewi_tree_next(&search)) >= 0;) {
-            const double distance = vec2_distance(spot, network->stations[other].spot);
-            if ((distance > least || (distance == least && other > nearest)) || !may_cross(network, i, other, distance))
-                continue;
-            /* The ends of several lines may be at one junction. */
-            if (distance < 1e-3)
-                tie(network, i, other);
-            least = distance;
-            nearest = other;
-        }
-        if (nearest >= 0 && least <= tie_distance(network, i, nearest))
-            tie(network, i, nearest);
+        const GradedLine *line = line_of(network, i);
+        TreeSearch search =
+            tree_search(&grading->tree, bounds_around(spot, line->reach + widest + station_spacing(line)));
+        for (int other; (other = strewi_tree_next(&search)) >= 0;)
+            /* A river passes under a road. */
+            if (other != i && (line->work->level < 0) == (line_of(network, other)->work->level < 0) &&
+                nearer_neighbour(network, other, spot) == other &&
+                vec2_distance(spot, network->stations[other].spot) <= tie_distance(network, i, other))
+                tie_across(network, i, other);
     }
+}
+
+/* A triangle that lies over a sudden change of slope is steeper than either side of it. */
+static void ease_off_landings(const Network *network) {
+    const double diagonal = terrain_diagonal(network->grading->terrain->terrain);
+    const Station *stations = network->stations;
+    for (int i = 0; i < network->count; i++)
+        for (int way = -1; way <= 1 && network->fellows[i] != i; way += 2)
+            for (int next = i + way; next >= 0 && next < network->count && network->fellows[next] == next &&
+                                     stations[next].line == stations[i].line &&
+                                     fabs(stations[next - way].along - stations[i].along) < diagonal;
+                 next += way)
+                network->runs[next - (way > 0)] *= 0.8;
 }
 
 static bool is_pinned(const Network *network, int station) {
@@ -314,8 +339,9 @@ static void grade_network(Grading *grading) {
     grading->tree = strewi_tree_of_spots(grading->arena, &spots);
     find_runs(&network);
     smooth(&network, spare);
-    find_rises(&network);
     tie_crossings(&network);
+    ease_off_landings(&network);
+    find_rises(&network);
     meet_fixed_polygons(&network);
     keep_grade(&network);
     smooth(&network, spare);

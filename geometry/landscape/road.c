@@ -5,9 +5,9 @@
 #include "geometry/landscape/road_estimate.h"
 
 enum {
-    STEPS_IN_A_LEG = 1000,     /* at the most, were it straight */
-    STRIDE = 16,               /* between the steps that are looked at first, to keep a road off itself */
-    STEPS_TO_COMMIT = 12,      /* past a waypoint, after which the way to it stays */
+    STEPS_IN_A_LEG = 1000, /* at the most, were it straight */
+    STRIDE = 16,           /* between the steps that are looked at first, to keep a road off itself */
+    STEPS_TO_COMMIT = 12,  /* past a waypoint, after which the way to it stays */
     FIRST_HEADINGS = 24,
     SHARPEST_TURN = 30 /* degrees in a step */
 };
@@ -20,23 +20,25 @@ enum {
 
 /* A way to search. */
 typedef struct {
-    double haste;   /* how much the estimate counts against the cost so far: more finds a worse road sooner */
-    double radius;  /* of the sharpest turn, in widths */
-    double cutting; /* times the deepest cut */
-    int steps;      /* to try in each leg */
+    double haste;       /* how much the estimate counts against the cost so far: more finds a worse road sooner */
+    double radius;      /* of the sharpest turn, in widths */
+    double cutting;     /* times the deepest cut */
+    int steps;          /* to try in each leg */
+    bool shares_ground; /* a leg may run along an earlier one */
 } Attempt;
 
 /* The best road first, and last any road. */
-static const Attempt attempts[] = {{1.1, 1.5, 1, 60000}, {1.6, 1.5, 1, 160000}, {2.5, 1, 2, 1200000}};
+static const Attempt attempts[] = {
+    {1.1, 1.5, 1, 60000, false}, {1.6, 1.5, 1, 160000, false}, {2.5, 1, 2, 1200000, true}};
 
 static const int turns[] = {0, -5, 5, -15, 15, -SHARPEST_TURN, SHARPEST_TURN};
 
 typedef struct {
     Vec2 spot, heading;
     float height, cost, rank;
-    float turn;       /* the sine of that into it */
-    int before, stride; /* the step before it, and the last whose depth is a multiple of STRIDE; or -1 */
-    int leg, depth;   /* the depth starts again in each leg */
+    float turn;             /* the sine of that into it */
+    int before, stride;     /* the step before it, and the last whose depth is a multiple of STRIDE; or -1 */
+    int number, leg, depth; /* the depth is its number within its leg */
 } Step;
 
 typedef struct {
@@ -83,7 +85,8 @@ static Leg *leg_of(Search *search, int index) {
     leg->length = max_of(search->shortest_step, distance / STEPS_IN_A_LEG);
     leg->estimate = (Estimate){strewi_arena_create(search->arena), request, goal,
                                max_of(1.5 * leg->length, distance / 120), .slope = 0.9 * search->slope};
-    leg->lead = (index ? search->legs[index - 1].lead : 0) + search->attempt->haste * strewi_estimate_at(&leg->estimate, start);
+    leg->lead =
+        (index ? search->legs[index - 1].lead : 0) + search->attempt->haste * strewi_estimate_at(&leg->estimate, start);
     return leg;
 }
 
@@ -91,15 +94,22 @@ static double ground_at(const Search *search, Vec2 spot) {
     return search->request->terrain ? strewi_terrain_rough_height(search->request->terrain, spot) : 0;
 }
 
+/* Waypoints may ask for a road that crosses an earlier leg, but it need not run along one. */
+static bool may_meet(const Search *search, const Step *step, const Step *last) {
+    const bool closes = search->request->closed && last->leg + 1 == search->leg_count && !step->leg &&
+                        step->number * search->legs[0].length < 2 * search->separation;
+    return step->leg != last->leg &&
+           (closes || search->attempt->shares_ground || fabs(vec2_dot(step->heading, last->heading)) < 0.6);
+}
+
 static bool comes_near_itself(const Search *search, const Step *last) {
     const Step *steps = search->steps.items;
-    const double length = search->legs[last->leg].length;
-    const int newest = last->depth - 1 - floor_to_int(1.6 * search->separation / length);
-    for (const Step *step = last; step && step->leg == last->leg;) {
+    const int newest = last->number - 2 - floor_to_int(1.6 * search->separation / search->legs[last->leg].length);
+    for (const Step *step = last; step;) {
         const double spare = vec2_distance(step->spot, last->spot) - search->separation;
-        if (spare < 0 && step->depth <= newest)
+        if (spare < 0 && step->number <= newest && !may_meet(search, step, last))
             return true;
-        const int next = spare > STRIDE * length ? step->stride : step->before;
+        const int next = spare > STRIDE * search->legs[step->leg].length && step->depth ? step->stride : step->before;
         step = next >= 0 ? &steps[next] : NULL;
     }
     return false;
@@ -110,7 +120,8 @@ static bool has_room(const Search *search, const Step *step, double length) {
     const RoadRequest *request = search->request;
     const double half = request->width / 2;
     const double freed = min_of(vec2_distance(step->spot, waypoint(search, step->leg)),
-                                vec2_distance(step->spot, waypoint(search, step->leg + 1))) - length;
+                                vec2_distance(step->spot, waypoint(search, step->leg + 1))) -
+                         length;
     const double spare = sqrt(half * half + length * length / 4) - half + 0.1 * length;
     if (strewi_road_obstacle(request, step->spot, min_of(spare, max_of(freed, 0))) >= 0)
         return false;
@@ -123,8 +134,7 @@ static bool has_room(const Search *search, const Step *step, double length) {
 static bool hangs(const Search *search, const Step *step) {
     for (int hand = -1; hand <= 1; hand += 2) {
         const Vec2 edge = vec2_plus(step->spot, vec2_left(step->heading), hand * search->reach);
-        if (fabs(ground_at(search, edge) - step->height) >
-            search->deepest_cut + search->reach * BANK_SLOPE)
+        if (fabs(ground_at(search, edge) - step->height) > search->deepest_cut + search->reach * BANK_SLOPE)
             return true;
     }
     return false;
@@ -132,8 +142,8 @@ static bool hangs(const Search *search, const Step *step) {
 
 static uint64_t place_of(const Step *step, double length) {
     const double scale = 3.5 / (fabs(step->heading.x) + fabs(step->heading.z));
-    const uint64_t way = hash_pair((uint64_t)step->leg, floor_to_int(step->heading.x * scale + 0.5) * 2 + (step->heading.z < 0),
-                                   step->depth == 0);
+    const uint64_t way = hash_pair(
+        (uint64_t)step->leg, floor_to_int(step->heading.x * scale + 0.5) * 2 + (step->heading.z < 0), step->depth == 0);
     return hash_pair(way, floor_to_int(step->spot.x / length * 1.25), floor_to_int(step->spot.z / length * 1.25));
 }
 
@@ -159,6 +169,7 @@ static void try_step(Search *search, int index, Vec2 heading, double length, boo
                  .turn = (float)vec2_dot(vec2_left(from.heading), heading),
                  .before = index,
                  .stride = from.depth % STRIDE ? from.stride : index,
+                 .number = from.number + 1,
                  .leg = from.leg,
                  .depth = from.depth + 1};
     /* Each place is only gone on from once. */
@@ -173,9 +184,9 @@ static void try_step(Search *search, int index, Vec2 heading, double length, boo
     if (cut > search->deepest_cut || (!arrives && !has_room(search, &step, length)))
         return;
     const double turn = 2 * step.turn, swerve = 2 * (step.turn - from.turn);
-    step.cost = (float)(from.cost + climbing_cost(length, rise, search->slope) +
-                        length * (CUTTING_COST * depth * depth + TURNING_COST * turn * turn +
-                                  SWERVING_COST * swerve * swerve));
+    step.cost =
+        (float)(from.cost + climbing_cost(length, rise, search->slope) +
+                length * (CUTTING_COST * depth * depth + TURNING_COST * turn * turn + SWERVING_COST * swerve * swerve));
     if (arrives) {
         step.leg++;
         step.depth = 0;
@@ -194,8 +205,9 @@ static void go_on(Search *search, int index) {
         try_step(search, index, straight, arrives ? distance : length, arrives);
     for (int i = 0; i < COUNT_OF(turns); i++) {
         const Vec2 turn = search->rotations[i];
-        try_step(search, index, vec2_plus(vec2_plus((Vec2){0, 0}, from.heading, turn.x), vec2_left(from.heading), turn.z),
-                 length, false);
+        try_step(search, index,
+                 vec2_plus(vec2_plus((Vec2){0, 0}, from.heading, turn.x), vec2_left(from.heading), turn.z), length,
+                 false);
     }
 }
 
@@ -212,7 +224,8 @@ static void begin(Search *search) {
     search->reach = request->width / 2 + diagonal;
     search->separation = 2.4 * search->reach + 1;
     /* Twelve of the sharpest turns make a circle of that radius. */
-    search->shortest_step = 0.52 * max_of(max_of(search->attempt->radius * request->width, 0.6 * search->separation), 4);
+    search->shortest_step =
+        0.52 * max_of(max_of(search->attempt->radius * request->width, 0.6 * search->separation), 4);
     search->deepest_cut = request->deepest_cut * search->attempt->cutting;
     search->leg_count = request->count - !request->closed;
     search->legs = ALLOCATE(search->arena, Leg, search->leg_count);
@@ -220,9 +233,9 @@ static void begin(Search *search) {
         search->rotations[i] = rotation_by(turns[i]);
     const Vec2 start = waypoint(search, 0), ahead = vec2_direction(start, waypoint(search, 1));
     const Vec2 through = vec2_plus(ahead, vec2_direction(waypoint(search, request->count - 1), start), 1);
-    search->first_heading = !request->closed              ? ahead
+    search->first_heading = !request->closed                    ? ahead
                             : vec2_dot(through, through) > 1e-6 ? vec2_direction((Vec2){0, 0}, through)
-                                                          : vec2_left(ahead);
+                                                                : vec2_left(ahead);
     for (int i = 0; i < (request->closed ? 1 : FIRST_HEADINGS); i++) {
         const Vec2 turn = rotation_by(360.0 * i / FIRST_HEADINGS), first = search->first_heading;
         add_step(search,

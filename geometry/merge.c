@@ -3,7 +3,10 @@
  * Edges are rounded to a fine lattice and bent through every lattice square that holds an end or a crossing, until none
  * needs it (Halperin and Packer, "Iterated snap rounding", 2002). All coordinates are then whole numbers small enough
  * for vec2_side to be exact. A sweep counts the loops round each side of each edge, and the edges between counted and
- * uncounted ground are linked into outlines. */
+ * uncounted ground are linked into outlines.
+ *
+ * Where the caller knows that two edges cross at a corner, they are trimmed at once. A trimmed edge still crosses
+ * others where its whole line would, so the outlines are those that the untrimmed loops would give. */
 #include "geometry/merge.h"
 
 #include <assert.h>
@@ -15,11 +18,15 @@ enum { MAX_SNAP_ROUNDS = 16 };
 #define LONGEST_EXACT 0x1p25
 /* In lattice units: how far rounding can have bent a straight edge. */
 #define KINK 1.5
+/* The same: how far from an edge, along either axis, a pin can be that bends it or the line it was trimmed from. */
+#define PIN_REACH 1.5
 
 /* Runs in sweep order. Crossing it southwards adds `weight` to the count of loops. */
 typedef struct {
     Segment segment;
     int weight;
+    bool is_new;          /* since the last search for contacts */
+    const Segment *whole; /* in sweep order, the line that it was trimmed from; or NULL */
 } Edge;
 typedef ARRAY(Edge) Edges;
 
@@ -36,10 +43,14 @@ static Vec2 rounded(Vec2 spot, double scale) {
     return (Vec2){floor(spot.x * scale + 0.5), floor(spot.z * scale + 0.5)};
 }
 
-static void add_edge(Arena *arena, Edges *edges, Vec2 from, Vec2 to, int weight) {
-    int order = vec2_order(from, to);
+static Segment in_sweep_order(Segment segment) {
+    return vec2_order(segment.from, segment.to) > 0 ? (Segment){segment.to, segment.from} : segment;
+}
+
+static void add_edge(Arena *arena, Edges *edges, Segment segment, int weight, const Segment *whole) {
+    int order = vec2_order(segment.from, segment.to);
     if (order)
-        PUSH(arena, *edges, order < 0 ? (Edge){{from, to}, weight} : (Edge){{to, from}, -weight});
+        PUSH(arena, *edges, (Edge){in_sweep_order(segment), order < 0 ? weight : -weight, true, whole});
 }
 
 static int compare_spots(const void *a, const void *b) {
@@ -48,20 +59,20 @@ static int compare_spots(const void *a, const void *b) {
 
 /* By their starts, and from one start from north to south. */
 static int compare_edges(const void *a, const void *b) {
-    Segment first = ((const Edge *)a)->segment, second = ((const Edge *)b)->segment;
+    Segment first = *(const Segment *)a, second = *(const Segment *)b;
     int order = vec2_order(first.from, second.from);
     double side = order ? 0 : vec2_side(first.from, first.to, second.to);
     return order ? order : side != 0 ? (side < 0) - (side > 0) : vec2_order(first.to, second.to);
 }
 
 /* Sorts the edges, sums those that coincide and drops those that cancel. */
-static void gather(Edges *edges) {
-    if (edges->count)
-        qsort(edges->items, (size_t)edges->count, sizeof(Edge), compare_edges);
+static void gather(Arena *arena, Edges *edges) {
+    strewi_sort_by_spot(arena, edges->items, edges->count, sizeof(Edge), compare_edges);
     int kept = 0;
     for (int i = 0; i < edges->count; i++) {
         if (kept && compare_edges(&edges->items[kept - 1], &edges->items[i]) == 0)
-            edges->items[kept - 1].weight += edges->items[i].weight;
+            edges->items[kept - 1] =
+                (Edge){edges->items[i].segment, edges->items[kept - 1].weight + edges->items[i].weight, true, NULL};
         else
             edges->items[kept++] = edges->items[i];
         kept -= edges->items[kept - 1].weight == 0;
@@ -89,12 +100,30 @@ static bool passes_through(Segment segment, Vec2 pin) {
            (slack > 0 || (slack == 0 && (side > 0) != (across > 0)));
 }
 
-static bool bends_at(Segment segment, Vec2 pin) {
-    return passes_through(segment, pin) && !vec2_equals(segment.from, pin) && !vec2_equals(segment.to, pin);
+static bool is_within(Segment segment, Vec2 pin) {
+    return bounds_cover(segment_bounds(segment), (Bounds){pin, pin}) && !vec2_equals(segment.from, pin) &&
+           !vec2_equals(segment.to, pin);
+}
+
+static bool bends_at(const Edge *edge, Vec2 pin) {
+    return is_within(edge->segment, pin) &&
+           (passes_through(edge->segment, pin) || (edge->whole && passes_through(*edge->whole, pin)));
+}
+
+/* The square in which two edges in sweep order cross. Their order must not show in its rounding. */
+static bool find_crossing(Segment a, Segment b, Vec2 *pin) {
+    const bool is_first = compare_edges(&a, &b) < 0;
+    if (!strewi_segments_meet(is_first ? a : b, is_first ? b : a, pin))
+        return false;
+    *pin = rounded(*pin, 1);
+    return true;
 }
 
 /* Where edges cross, and which of them a crossing or another's end will bend. */
 typedef struct {
+    Arena *arena;
+    const Edge *edges;
+    int crossings_left;
     Vec2List crossings;
     bool *bends;
     bool any_bends;
@@ -105,57 +134,114 @@ static void note_contact(Contacts *contacts, int edge, bool bends) {
     contacts->any_bends |= bends;
 }
 
-static void sort_apart(Vec2List *spots) {
+/* Whether a segment stays to one side of another's line, farther from it than any rounding could matter. */
+static inline bool is_clear_of(Segment line, Segment segment) {
+    const double from = vec2_side(line.from, line.to, segment.from), to = vec2_side(line.from, line.to, segment.to);
+    const double margin = 2 * (line.to.x - line.from.x + fabs(line.to.z - line.from.z));
+    return (min_of(from, to) > margin) | (max_of(from, to) < -margin);
+}
+
+/* Whether two segments share an end, and neither's other end is near the other's line. */
+static inline bool is_plain_corner(Segment a, Segment b) {
+    const Vec2 first = {a.to.x - a.from.x, a.to.z - a.from.z}, second = {b.to.x - b.from.x, b.to.z - b.from.z};
+    const bool meet = ((a.from.x == b.from.x) & (a.from.z == b.from.z)) |
+                      ((a.from.x == b.to.x) & (a.from.z == b.to.z)) | ((a.to.x == b.from.x) & (a.to.z == b.from.z)) |
+                      ((a.to.x == b.to.x) & (a.to.z == b.to.z));
+    return meet & (fabs(first.x * second.z - first.z * second.x) >
+                   2 * max_of(first.x + fabs(first.z), second.x + fabs(second.z)));
+}
+
+static bool note_pair(void *context, int first, int second) {
+    Contacts *contacts = context;
+    const Edge *a = &contacts->edges[first], *b = &contacts->edges[second];
+    if (is_plain_corner(a->segment, b->segment) || is_clear_of(a->segment, b->segment) ||
+        is_clear_of(b->segment, a->segment))
+        return true;
+    note_contact(contacts, first, bends_at(a, b->segment.from) || bends_at(a, b->segment.to));
+    note_contact(contacts, second, bends_at(b, a->segment.from) || bends_at(b, a->segment.to));
+    Vec2 pin;
+    if (share_an_end(a->segment, b->segment))
+        return true;
+    const Bounds shared = bounds_intersection(segment_bounds(a->segment), segment_bounds(b->segment));
+    if (!find_crossing(a->whole ? *a->whole : a->segment, b->whole ? *b->whole : b->segment, &pin) ||
+        !bounds_cover(shared, (Bounds){pin, pin})) {
+        /* Where only the trimmed edges cross, that is for the next round. */
+        note_contact(contacts, first, (a->whole || b->whole) && find_crossing(a->segment, b->segment, &pin));
+        return true;
+    }
+    PUSH(contacts->arena, contacts->crossings, pin);
+    return --contacts->crossings_left >= 0;
+}
+
+static void sort_apart(Arena *arena, Vec2List *spots) {
     int count = spots->count;
-    if (count)
-        qsort(spots->items, (size_t)count, sizeof(Vec2), compare_spots);
+    strewi_sort_by_spot(arena, spots->items, count, sizeof(Vec2), compare_spots);
     spots->count = min_int(count, 1);
     for (int i = 1; i < count; i++)
         if (!vec2_equals(spots->items[i], spots->items[spots->count - 1]))
             spots->items[spots->count++] = spots->items[i];
 }
 
+/* Two old edges have been found apart. Returns false if no crossings are left. */
+static bool note_pairs(Contacts *contacts, const BoxTree *tree, const Segment *segments) {
+    enum { FEW_IN = 8 };
+    int new_count = 0;
+    for (int i = 0; i < tree->count; i++)
+        new_count += contacts->edges[i].is_new;
+    if (new_count > tree->count / FEW_IN)
+        return strewi_tree_pairs(tree, segments, PIN_REACH, note_pair, contacts);
+    for (int i = 0; i < tree->count; i++) {
+        if (!contacts->edges[i].is_new)
+            continue;
+        TreeSearch search = tree_search_along(tree, segments[i], PIN_REACH);
+        for (int other; (other = strewi_tree_next(&search)) >= 0;)
+            if ((other > i || !contacts->edges[other].is_new) && !note_pair(contacts, i, other))
+                return false;
+    }
+    return true;
+}
+
 /* It finds none once it has used all the crossings that are left. */
 static Contacts find_contacts(Arena *arena, const Edges *edges, int *crossings_left) {
-    Contacts contacts = {.bends = ALLOCATE(arena, bool, edges->count)};
+    Contacts contacts = {arena, edges->items, *crossings_left, .bends = ALLOCATE(arena, bool, edges->count)};
     Arena *scratch = strewi_arena_create(arena);
     const Segment *segments = segments_of(scratch, edges);
     BoxTree tree = strewi_tree_of_segments(scratch, segments, edges->count);
-    for (int rank = 0; rank < edges->count; rank++) {
-        int edge = tree.items[rank];
-        TreeSearch search = tree_search_after(&tree, rank, segments[edge], 0.5);
-        for (int other; (other = strewi_tree_next(&search)) >= 0;) {
-            Segment first = segments[min_int(edge, other)], second = segments[max_int(edge, other)];
-            note_contact(&contacts, min_int(edge, other), bends_at(first, second.from) || bends_at(first, second.to));
-            note_contact(&contacts, max_int(edge, other), bends_at(second, first.from) || bends_at(second, first.to));
-            Vec2 where;
-            if (share_an_end(first, second) || !strewi_segments_meet(first, second, &where))
-                continue;
-            PUSH(arena, contacts.crossings, rounded(where, 1));
-            if (--*crossings_left < 0)
-                return (Contacts){0};
-        }
-    }
-    BoxTree crossings = strewi_tree_of_spots(scratch, &contacts.crossings);
-    for (int edge = 0; edge < edges->count && contacts.crossings.count; edge++) {
-        TreeSearch search = tree_search_along(&crossings, segments[edge], 1);
-        for (int i; !contacts.bends[edge] && (i = strewi_tree_next(&search)) >= 0;)
-            note_contact(&contacts, edge, bends_at(segments[edge], contacts.crossings.items[i]));
+    const bool is_whole = note_pairs(&contacts, &tree, segments);
+    *crossings_left = contacts.crossings_left;
+    if (!is_whole)
+        return (Contacts){0};
+    sort_apart(scratch, &contacts.crossings);
+    for (int i = 0; i < contacts.crossings.count; i++) {
+        const Vec2 pin = contacts.crossings.items[i];
+        TreeSearch search = tree_search(&tree, (Bounds){pin, pin});
+        for (int edge; (edge = strewi_tree_next(&search)) >= 0;)
+            note_contact(&contacts, edge, contacts.bends[edge] || bends_at(&edges->items[edge], pin));
     }
     strewi_arena_destroy(scratch);
     return contacts;
 }
 
-/* Every end and crossing, once. */
-static Vec2List list_pins(Arena *arena, const Edges *edges, const Vec2List *crossings) {
-    Vec2List pins = {0};
-    for (int i = 0; i < crossings->count; i++)
-        PUSH(arena, pins, crossings->items[i]);
+/* Adds every end to the crossings. Some may then be there twice. */
+static void add_ends(Arena *arena, const Edges *edges, Vec2List *pins) {
     /* The edges form loops, so each end is the head of one when they are turned as their weights say. */
     for (int i = 0; i < edges->count; i++)
-        PUSH(arena, pins, edges->items[i].weight > 0 ? edges->items[i].segment.to : edges->items[i].segment.from);
-    sort_apart(&pins);
-    return pins;
+        PUSH(arena, *pins, edges->items[i].weight > 0 ? edges->items[i].segment.to : edges->items[i].segment.from);
+}
+
+/* Lists the pins between the ends of a segment whose squares a line passes through. Where the segment heads north they
+ * are mirrored, so that the sweep order is their order along it. */
+static void list_passed(Arena *arena, const Vec2List *pins, const BoxTree *tree, Segment segment, Segment line,
+                        Vec2List *passed) {
+    const double mirror = segment.to.z < segment.from.z ? -1 : 1;
+    TreeSearch search = tree_search_along(tree, segment, PIN_REACH);
+    for (int pin; (pin = strewi_tree_next(&search)) >= 0;)
+        if (is_within(segment, pins->items[pin]) && passes_through(line, pins->items[pin]))
+            PUSH(arena, *passed, (Vec2){pins->items[pin].x, pins->items[pin].z * mirror});
+    if (passed->count > 1)
+        qsort(passed->items, (size_t)passed->count, sizeof(Vec2), compare_spots);
+    for (int i = 0; i < passed->count; i++)
+        passed->items[i].z *= mirror;
 }
 
 /* Returns whether any edge was bent. */
@@ -166,29 +252,29 @@ static bool snap(Arena *arena, Edges *edges, int *crossings_left) {
         strewi_arena_destroy(scratch);
         return false;
     }
-    Vec2List pins = list_pins(scratch, edges, &contacts.crossings), passed = {0};
+    Vec2List pins = contacts.crossings, passed = {0};
+    add_ends(scratch, edges, &pins);
     BoxTree tree = strewi_tree_of_spots(scratch, &pins);
     /* The parts of a bent edge join the list, and may be bent again. */
     for (int i = 0, first_part = edges->count; i < edges->count; i++) {
+        const Edge edge = edges->items[i];
+        edges->items[i] = (Edge){edge.segment, edge.weight, i >= first_part || contacts.bends[i], NULL};
         if (i < first_part && !contacts.bends[i])
             continue;
-        Edge edge = edges->items[i];
-        /* Mirrored where it heads north, the sweep order is the order along the edge. */
-        double mirror = edge.segment.to.z < edge.segment.from.z ? -1 : 1;
-        TreeSearch search = tree_search_along(&tree, edge.segment, 1);
         passed.count = 0;
-        for (int pin; (pin = strewi_tree_next(&search)) >= 0;)
-            if (passes_through(edge.segment, pins.items[pin]))
-                PUSH(scratch, passed, (Vec2){pins.items[pin].x, pins.items[pin].z * mirror});
-        if (passed.count <= 2)
-            continue;
-        qsort(passed.items, (size_t)passed.count, sizeof(Vec2), compare_spots);
-        for (const Vec2 *pin = passed.items + 1; pin < passed.items + passed.count; pin++)
-            add_edge(arena, edges, (Vec2){pin[-1].x, pin[-1].z * mirror}, (Vec2){pin->x, pin->z * mirror}, edge.weight);
-        edges->items[i].weight = 0;
+        if (edge.whole)
+            list_passed(scratch, &pins, &tree, edge.segment, *edge.whole, &passed);
+        if (!passed.count)
+            list_passed(scratch, &pins, &tree, edge.segment, edge.segment, &passed);
+        for (int j = 0; passed.count && j <= passed.count; j++)
+            add_edge(arena, edges,
+                     (Segment){j ? passed.items[j - 1] : edge.segment.from,
+                               j < passed.count ? passed.items[j] : edge.segment.to},
+                     edge.weight, NULL);
+        edges->items[i].weight = passed.count ? 0 : edge.weight;
     }
     strewi_arena_destroy(scratch);
-    gather(edges);
+    gather(arena, edges);
     return true;
 }
 
@@ -206,7 +292,7 @@ static Segments find_rim(Arena *scratch, const Edges *edges, FillRule rule) {
     Segments rim = {0};
     if (!ends.count)
         return rim;
-    qsort(ends.items, (size_t)ends.count, sizeof(Vec2), compare_spots);
+    strewi_sort_by_spot(scratch, ends.items, ends.count, sizeof(Vec2), compare_spots);
     Integers active = {0};
     RESERVE(scratch, active, 1);
     for (int i = 0, ended = 0; i < edges->count; i++) {
@@ -308,8 +394,7 @@ static void add_loop(Arena *scratch, Vec2List *points, const Vec2List *loop) {
 }
 
 static void link_outlines(Merge *merge, Arena *scratch, Segments rim) {
-    if (rim.count)
-        qsort(rim.items, (size_t)rim.count, sizeof(Segment), compare_segments);
+    strewi_sort_by_spot(scratch, rim.items, rim.count, sizeof(Segment), compare_segments);
     bool *used = ALLOCATE(scratch, bool, rim.count);
     Vec2List points = {0}, loop = {0};
     Integers ends = {0}, firsts = {0};
@@ -341,14 +426,32 @@ void strewi_merge_fit(Merge *merge, Segment edge) {
         merge->unit *= 2;
 }
 
-bool strewi_merge_add(Merge *merge, const Segments *loops) {
-    Arena *scratch = strewi_arena_create(merge->scratch);
+static Edges round_edges(Arena *arena, const Segments *loops, const Trims *trims, double unit) {
+    Segment *parts = ALLOCATE(arena, Segment, loops->count);
+    Segment *wholes = ALLOCATE(arena, Segment, trims->count ? loops->count : 0);
     Edges edges = {0};
-    RESERVE(scratch, edges, loops->count);
+    RESERVE(arena, edges, loops->count);
     for (int i = 0; i < loops->count; i++)
-        add_edge(scratch, &edges, rounded(loops->items[i].from, 1 / merge->unit),
-                 rounded(loops->items[i].to, 1 / merge->unit), 1);
-    gather(&edges);
+        parts[i] = (Segment){rounded(loops->items[i].from, 1 / unit), rounded(loops->items[i].to, 1 / unit)};
+    for (int i = 0; trims->count && i < loops->count; i++)
+        wholes[i] = in_sweep_order(parts[i]);
+    for (int i = 0; i < trims->count; i++) {
+        const Trim trim = trims->items[i];
+        Vec2 corner;
+        if (find_crossing(wholes[trim.in], wholes[trim.out], &corner))
+            parts[trim.in].to = parts[trim.out].from = corner;
+        else
+            add_edge(arena, &edges, (Segment){parts[trim.in].to, parts[trim.out].from}, 1, NULL);
+    }
+    for (int i = 0; i < loops->count; i++)
+        add_edge(arena, &edges, parts[i], 1, trims->count ? &wholes[i] : NULL);
+    return edges;
+}
+
+static bool add_trimmed(Merge *merge, const Segments *loops, const Trims *trims) {
+    Arena *scratch = strewi_arena_create(merge->scratch);
+    Edges edges = round_edges(scratch, loops, trims, merge->unit);
+    gather(scratch, &edges);
     /* A second round finds nothing, unless a crossing was rounded into the wrong square. */
     for (int round = 0; round < MAX_SNAP_ROUNDS && snap(scratch, &edges, &merge->crossings_left);)
         round++;
@@ -358,45 +461,59 @@ bool strewi_merge_add(Merge *merge, const Segments *loops) {
     return merge->crossings_left >= 0;
 }
 
+bool strewi_merge_add(Merge *merge, const Segments *loops) {
+    return add_trimmed(merge, loops, &(Trims){0});
+}
+
 static int compare_rims(const void *a, const void *b) {
     return compare_segments(&((const Rim *)a)->first, &((const Rim *)b)->first);
 }
 
 void strewi_merge_finish(Merge *merge, Shape *shape) {
-    if (merge->rims.count)
-        qsort(merge->rims.items, (size_t)merge->rims.count, sizeof(Rim), compare_rims);
+    strewi_sort_by_spot(merge->scratch, merge->rims.items, merge->rims.count, sizeof(Rim), compare_rims);
     shape->type = SHAPE_POLYGON;
     shape->outlines.items = NULL;
     shape->outlines.count = shape->outlines.capacity = 0;
     for (int i = 0; i < merge->rims.count; i++)
         PUSH(merge->arena, shape->outlines, merge->rims.items[i].outline);
+    strewi_shape_finish_merged(merge->arena, shape);
+}
+
+void strewi_shape_finish_merged(Arena *arena, Shape *shape) {
     Vec2 crossing;
-    bool sound = strewi_shape_finish(merge->arena, shape, &crossing);
+    bool sound = strewi_shape_finish(arena, shape, &crossing);
     assert(sound);
     if (!sound) {
         shape->outlines.count = 0;
-        strewi_shape_finish(merge->arena, shape, &crossing);
+        strewi_shape_finish(arena, shape, &crossing);
     }
 }
 
-static Merge merge_whole(Arena *arena, const Segments *loops, FillRule rule, int max_crossings) {
+static Merge merge_whole(Arena *arena, const Segments *loops, const Trims *trims, FillRule rule, int max_crossings) {
     Merge merge = {arena, strewi_arena_create(arena), .rule = rule, .crossings_left = max_crossings};
     for (int i = 0; i < loops->count; i++)
         strewi_merge_fit(&merge, loops->items[i]);
-    strewi_merge_add(&merge, loops);
+    add_trimmed(&merge, loops, trims);
     return merge;
 }
 
-bool strewi_loops_fill(Arena *arena, const Segments *loops, FillRule rule, int max_crossings, Outlines *outlines) {
-    Merge merge = merge_whole(arena, loops, rule, max_crossings);
+static bool list_outlines(Merge merge, Outlines *outlines) {
     for (int i = 0; i < merge.rims.count; i++)
-        PUSH(arena, *outlines, merge.rims.items[i].outline);
+        PUSH(merge.arena, *outlines, merge.rims.items[i].outline);
     strewi_arena_destroy(merge.scratch);
     return merge.crossings_left >= 0;
 }
 
+bool strewi_loops_fill(Arena *arena, const Segments *loops, FillRule rule, int max_crossings, Outlines *outlines) {
+    return list_outlines(merge_whole(arena, loops, &(Trims){0}, rule, max_crossings), outlines);
+}
+
+void strewi_loops_fill_trimmed(Arena *arena, const Segments *loops, const Trims *trims, Outlines *outlines) {
+    list_outlines(merge_whole(arena, loops, trims, FILL_POSITIVE, INT_MAX), outlines);
+}
+
 void strewi_shape_merge(Arena *arena, const Segments *loops, Shape *shape) {
-    Merge merge = merge_whole(arena, loops, FILL_POSITIVE, INT_MAX);
+    Merge merge = merge_whole(arena, loops, &(Trims){0}, FILL_POSITIVE, INT_MAX);
     strewi_merge_finish(&merge, shape);
     strewi_arena_destroy(merge.scratch);
 }

@@ -2,7 +2,7 @@
 #ifndef STREW_GEOMETRY_MERGE_H
 #define STREW_GEOMETRY_MERGE_H
 
-#include "geometry/plane.h"
+#include "geometry/stroke.h"
 
 /* In lattice units: parts must lie farther apart than this. */
 #define MERGE_REACH 8
@@ -27,5 +27,10 @@ void strewi_merge_fit(Merge *merge, Segment edge);
 bool strewi_merge_add(Merge *merge, const Segments *loops);
 /* Makes `shape` the finished polygon of all rims. */
 void strewi_merge_finish(Merge *merge, Shape *shape);
+
+/* Finishes a polygon whose outlines are from one merge. */
+void strewi_shape_finish_merged(Arena *arena, Shape *shape);
+/* Adds the outlines that strewi_shape_merge would give, for loops whose edges run past some of their corners. */
+void strewi_loops_fill_trimmed(Arena *arena, const Segments *loops, const Trims *trims, Outlines *outlines);
 
 #endif

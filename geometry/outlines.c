@@ -6,8 +6,6 @@
 #include "geometry/edge_index.h"
 #include "geometry/forms.h"
 
-#include <stdlib.h>
-
 static int column_of(const Buckets *grid, double x) {
     return bucket_coordinate(x, grid->origin.x, grid->inverse_size, grid->width);
 }
@@ -68,7 +66,7 @@ static void build_grid(Arena *arena, ShapeIndex *index, Bounds bounds) {
     grid->arena = arena;
     /* Squares no smaller than this keep the lists to a few million entries, however spiky the outline. */
     strewi_buckets_reset(grid, bounds, length / (2e6 + 2.0 * index->edge_count),
-                         min_int(1024 + 16 * index->edge_count, 1 << 20));
+                         min_int(1024 + min_int(16 * index->edge_count, 32768 + index->edge_count), 1 << 20));
     index->backdrops = ALLOCATE(arena, bool, grid->heads.count);
     for (int i = 0; i < index->edge_count; i++)
         add_to_grid(index, i);
@@ -105,23 +103,29 @@ bool strewi_outline_has_spike(const Outline *outline) {
     return find_spike(outline, &(Vec2){0, 0});
 }
 
+typedef struct {
+    const Shape *shape;
+    Vec2 crossing;
+} CrossingSearch;
+
+static bool keep_apart(void *context, int first, int second) {
+    CrossingSearch *search = context;
+    const ShapeIndex *index = search->shape->index;
+    const int owner = index->owners[first];
+    bool neighbours = index->owners[second] == owner &&
+                      (second - first == 1 || second - first == search->shape->outlines.items[owner].count - 1);
+    return neighbours || !strewi_segments_meet(index->edges[first], index->edges[second], &search->crossing);
+}
+
 static bool find_crossing(const Shape *shape, Vec2 *crossing) {
-    const ShapeIndex *index = shape->index;
     for (int i = 0; i < shape->outlines.count; i++)
         if (find_spike(&shape->outlines.items[i], crossing))
             return true;
-    for (int rank = 0; rank < index->edge_count; rank++) {
-        int edge = index->tree.items[rank], owner = index->owners[edge];
-        TreeSearch search = tree_search_after(&index->tree, rank, index->edges[edge], 0);
-        for (int other; (other = strewi_tree_next(&search)) >= 0;) {
-            int first = min_int(edge, other), second = max_int(edge, other);
-            bool neighbours = index->owners[other] == owner &&
-                              (second - first == 1 || second - first == shape->outlines.items[owner].count - 1);
-            if (!neighbours && strewi_segments_meet(index->edges[first], index->edges[second], crossing))
-                return true;
-        }
-    }
-    return false;
+    CrossingSearch search = {.shape = shape};
+    if (strewi_tree_pairs(&shape->index->tree, shape->index->edges, 0, keep_apart, &search))
+        return false;
+    *crossing = search.crossing;
+    return true;
 }
 
 typedef struct {
@@ -133,11 +137,11 @@ static int compare_westmost(const void *a, const void *b) {
     return vec2_order(((const Westmost *)a)->spot, ((const Westmost *)b)->spot);
 }
 
-/* The first edge of another outline that a ray westwards meets, or -1. The ray grows in steps, so that a town's blocks
- * look only at their neighbours. */
-static int edge_to_west(const ShapeIndex *index, Westmost start, double limit) {
+/* The first edge of another outline that a ray westwards meets, or -1. The ray starts at twice the length of the last
+ * and grows in steps, so that a town's blocks look only at their neighbours. */
+static int edge_to_west(const ShapeIndex *index, Westmost start, double limit, double *length) {
     int nearest = -1;
-    double nearest_x = -INFINITY, nearest_slope = 0, reach = 0.25;
+    double nearest_x = -INFINITY, nearest_slope = 0, reach = max_of(*length / 2, 0.25);
     for (bool last = false; nearest < 0 && !last;) {
         reach *= 4;
         last = start.spot.x - reach < limit;
@@ -155,6 +159,7 @@ static int edge_to_west(const ShapeIndex *index, Westmost start, double limit) {
             }
         }
     }
+    *length = nearest >= 0 ? start.spot.x - nearest_x : *length;
     return nearest;
 }
 
@@ -168,10 +173,11 @@ static void find_nesting(Arena *scratch, Shape *shape) {
             if (vec2_order(outlines[i].points[j], starts[i].spot) < 0)
                 starts[i].spot = outlines[i].points[j];
     }
-    qsort(starts, (size_t)shape->outlines.count, sizeof *starts, compare_westmost);
+    strewi_sort_by_spot(scratch, starts, shape->outlines.count, sizeof *starts, compare_westmost);
+    double length = 0;
     for (int i = 0; i < shape->outlines.count; i++) {
         Outline *outline = &outlines[starts[i].outline];
-        int edge = edge_to_west(shape->index, starts[i], shape->bounds.min.x);
+        int edge = edge_to_west(shape->index, starts[i], shape->bounds.min.x, &length);
         const Outline *other = edge >= 0 ? &outlines[shape->index->owners[edge]] : NULL;
         bool hole =
             other && other->inside_on_left == (shape->index->edges[edge].to.z > shape->index->edges[edge].from.z);

@@ -58,10 +58,10 @@ int strewi_sweep_position(const Segment *segments, const Integers *active, Vec2 
     while (low < high) {
         int middle = low + (high - low) / 2;
         Segment segment = segments[active->items[middle]];
-        if (vec2_side(segment.from, segment.to, spot) > 0)
-            low = middle + 1;
-        else
-            high = middle;
+        /* A mask, as no branch could be foreseen. */
+        int is_north = -(int)(vec2_side(segment.from, segment.to, spot) > 0);
+        low += (middle + 1 - low) & is_north;
+        high = middle + ((high - middle) & is_north);
     }
     return low;
 }

@@ -98,6 +98,9 @@ typedef struct {
 /* Sorts entries that are in the order of their lower halves by their upper halves. `spare` has room for as many. */
 void strewi_entries_sort(uint64_t *entries, uint64_t *spare, int count);
 
+/* As qsort, for items that start with a Vec2 and that `compare` orders by its x first. */
+void strewi_sort_by_spot(Arena *arena, void *items, int count, size_t size, int (*compare)(const void *, const void *));
+
 BoxTree strewi_tree_build(Arena *arena, const Bounds *boxes, int count);
 BoxTree strewi_tree_of_segments(Arena *arena, const Segment *segments, int count);
 BoxTree strewi_tree_of_spots(Arena *arena, const Vec2List *spots);
@@ -120,17 +123,13 @@ static inline TreeSearch tree_search_along(const BoxTree *tree, Segment line, do
     return (TreeSearch){tree, bounds_grow(segment_bounds(line), margin), line, margin, 1};
 }
 
-/* The same among the items that come after `tree->items[rank]`. A search from each rank finds each pair once. */
-static inline TreeSearch tree_search_after(const BoxTree *tree, int rank, Segment line, double margin) {
-    TreeSearch search = tree_search_along(tree, line, margin);
-    for (search.node = tree->first_leaf + rank; search.node & 1;)
-        search.node /= 2;
-    search.node += search.node > 0;
-    return search;
-}
-
 /* Each item once, and then -1. */
 int strewi_tree_next(TreeSearch *search);
+
+/* Visits, once each and the lower first, the pairs of a tree's segments that may come within `margin` of each other
+ * along both axes. Stops, and returns false, when `visit` does. */
+bool strewi_tree_pairs(const BoxTree *tree, const Segment *segments, double margin,
+                       bool (*visit)(void *context, int first, int second), void *context);
 
 /* The item with the least `measure`, or -1 if none is under `*limit`, which it lowers. `measure` gives the square of a
  * distance to something in the item's box, and `*limit` is such a square too. */
@@ -151,6 +150,9 @@ void strewi_edges_add_band(Arena *arena, Segments *edges, Segment line, double r
 /* Adds loops that cover all within a reach of a path's lines, with round joints and ends. A narrower line's reach is
  * less by half the difference. */
 void strewi_edges_add_stroke(Arena *arena, Segments *edges, const Shape *path, double widest_reach);
+/* The same ground in far fewer edges where lines end on one point. They share a joint there, so its arc has other
+ * points. */
+void strewi_edges_add_network(Arena *arena, Segments *edges, const Shape *path, double widest_reach);
 /* Makes `shape` the finished polygon of the ground that the loops count for, however they overlap. Points move by up to
  * a quarter of a millimetre, or more if an edge is over 4 km long. Insides are on the right. */
 void strewi_shape_merge(Arena *arena, const Segments *loops, Shape *shape);

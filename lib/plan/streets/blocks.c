@@ -1,9 +1,12 @@
 /* The blocks of a town are its ground less its streets. Both are made of simple overlapping loops and merged, so no
  * angle, dead end or narrow gap can give an outline that crosses itself. */
+#include "geometry/merge.h"
 #include "lib/plan/streets/streets.h"
 
 /* Between the buildings of one block: outlines may not touch. */
 #define PARTY_GAP 0.002
+/* Metres. A street this long may make the lattice of a merge coarser, even where it is buried. */
+#define LONG_STREET 4000
 
 typedef struct {
     const Plan *plan;
@@ -15,88 +18,133 @@ static Vec2 junction_at(const Town *town, int cell) {
     return vec2_of(town->plan->grid.junctions[cell]);
 }
 
-static Vec2 heading(const Town *town, int cell, int side) {
-    return vec2_direction(junction_at(town, cell), junction_at(town, plan_beside(town->plan, cell, side)));
+static double bearing_of(const Town *town, int cell, int side) {
+    const Vec2 from = junction_at(town, cell), to = junction_at(town, plan_beside(town->plan, cell, side));
+    return vec2_bearing((Vec2){to.x - from.x, to.z - from.z});
 }
 
-/* Of the `sides`, the next to the left of `side`, or itself; and the degrees from one to the other. */
-static int next_side(const Town *town, int cell, unsigned sides, int side, double *degrees) {
+/* Of the `sides`, the next to the left of `side`, or itself. */
+static int next_side(const Town *town, int cell, unsigned sides, int side) {
+    const double own = bearing_of(town, cell, side);
+    double least = INFINITY;
     int next = side;
-    *degrees = 360;
-    for (int other = 0; other < town->plan->grid.side_count; other++) {
-        if (other == side || !(sides >> other & 1))
-            continue;
-        Vec2 from = heading(town, cell, side), to = heading(town, cell, other);
-        double angle = yaw_towards(vec2_dot(vec2_left(from), to), vec2_dot(from, to));
-        angle += angle <= 0 ? 360 : 0;
-        next = angle < *degrees ? other : next;
-        *degrees = min_of(angle, *degrees);
+    for (unsigned others = sides & ~(1U << side); others; others &= others - 1) {
+        double turn = bearing_of(town, cell, lowest_way(others)) - own;
+        turn += turn <= 0 ? 4 : 0;
+        next = turn < least ? lowest_way(others) : next;
+        least = min_of(turn, least);
     }
     return next;
 }
 
-/* The outside of a bend or dead end: mitred, and cut square where a mitre would reach far. */
-static void add_joint(const Town *town, Segments *loops, Vec2 centre, Vec2 first, Vec2 second, double degrees,
-                      double reach, bool hole) {
-    Vec2 start = vec2_plus(centre, vec2_left(first), reach), end = vec2_plus(centre, vec2_left(second), -reach);
-    bool cut = degrees > 300;
-    double sine, cosine;
-    sine_and_cosine((degrees - 180) / (cut ? 4 : 2), &sine, &cosine);
-    Vec2 tip = vec2_plus(start, first, -reach * sine / cosine);
-    const Vec2 points[5] = {centre, start, tip, cut ? vec2_plus(end, second, -reach * sine / cosine) : tip, end};
-    strewi_edges_add_loop(town->scratch, loops, points, COUNT_OF(points), hole);
+/* The junction beyond a closed side of the lattice; or where there is none, the spot so far that way. */
+static Vec2 party_line_end(const Town *town, int cell, int side, double beyond) {
+    const int other = plan_beside(town->plan, cell, side);
+    return other >= 0 && town->plan->grid.cells[other]
+               ? junction_at(town, other)
+               : vec2_plus(junction_at(town, cell), (Vec2){step_x(side), step_z(side)}, beyond);
 }
 
-/* From the middle of a street to its blocks. */
-static double reach_of(const Town *town, int cell, int side) {
-    return layout_street_width(&town->plan->grid, cell, side) / 2 + town->streets->setback;
-}
-
-/* Of the `sides`, those whose streets are at least as wide as that on `side`. */
-static unsigned sides_as_wide(const Town *town, int cell, unsigned sides, int side) {
-    for (unsigned others = sides; others; others &= others - 1)
-        if (reach_of(town, cell, lowest_way(others)) < reach_of(town, cell, side))
-            sides ^= 1U << lowest_way(others);
-    return sides;
-}
-
-/* Adds the streets on the given sides of each junction, out to `beyond` their blocks. A street knows nothing of
- * narrower ones, so where it meets only those it has a dead end. */
-static void add_streets(const Town *town, Segments *loops, const uint16_t *sides, double beyond, bool hole) {
-    for (int cell = 0; cell < town->plan->grid.cell_count; cell++)
-        for (unsigned left = sides[cell]; left; left &= left - 1) {
-            const int side = lowest_way(left), other = plan_beside(town->plan, cell, side);
-            const double reach = reach_of(town, cell, side) + beyond;
-            if (other > cell)
-                strewi_edges_add_band(town->scratch, loops,
-                                      (Segment){junction_at(town, cell), junction_at(town, other)}, reach, hole);
-            double degrees;
-            int next = next_side(town, cell, sides_as_wide(town, cell, sides[cell], side), side, &degrees);
-            if (degrees > 180)
-                add_joint(town, loops, junction_at(town, cell), heading(town, cell, side), heading(town, cell, next),
-                          degrees, reach, hole);
-        }
-}
-
-/* Adds each face that the streets on `sides` enclose; or, as holes, only the squares, which lie within one room. A walk
- * that always takes the next street to the left goes round a face with it on the right. */
-static void add_faces(const Town *town, Segments *loops, const uint16_t *sides, bool squares) {
+/* Adds the streets on the given `sides` of each junction: all their joints, and those of them that are `shown`. They
+ * reach to their blocks, or with `reach` that far. */
+static void add_streets(const Town *town, const Stroker *stroker, const uint16_t *sides, const uint16_t *shown,
+                        double reach) {
     const Plan *plan = town->plan;
-    uint16_t *walked = ALLOCATE(town->scratch, uint16_t, plan->grid.cell_count);
-    Vec2List face = {0};
-    for (int start = 0; start < plan->grid.side_count * plan->grid.cell_count; start++) {
-        int cell = start / plan->grid.side_count, side = start % plan->grid.side_count, room = plan_room(plan, cell);
-        for (face.count = 0; (sides[cell] & ~walked[cell]) >> side & 1;) {
-            walked[cell] |= (uint16_t)(1 << side);
-            PUSH(town->scratch, face, junction_at(town, cell));
-            int other = plan_beside(plan, cell, side);
-            side = next_side(town, other, sides[other], strewi_plan_way(plan, other, cell), &(double){0});
-            cell = other;
-            room = plan_room(plan, cell) == room ? room : -1;
+    const int side_count = plan->grid.side_count;
+    int *lines = ALLOCATE(town->scratch, int, (int64_t)plan->grid.cell_count *side_count);
+    for (int cell = 0; cell < plan->grid.cell_count; cell++) {
+        Spoke spokes[MAX_SIDES];
+        int count = 0;
+        for (unsigned left = sides[cell]; left; left &= left - 1) {
+            const int side = lowest_way(left), other = plan_beside(plan, cell, side);
+            Spoke *spoke = &spokes[count++];
+            *spoke = (Spoke){junction_at(town, other),
+                             reach > 0 ? reach : layout_street_width(&plan->grid, cell, side) / 2 + plan->setback, -1,
+                             .in = -1};
+            if (!(shown[cell] >> side & 1))
+                continue;
+            int *line = &lines[other > cell ? cell * side_count + side
+                                            : other * side_count + strewi_plan_way(plan, other, cell)];
+            if (other > cell)
+                *line = strewi_stroke_line(stroker, (Segment){junction_at(town, cell), spoke->to}, spoke->reach);
+            spoke->out = *line + (other < cell);
+            spoke->in = *line + (other > cell);
         }
-        if (strewi_outline_area(&(Outline){.points = face.items, .count = face.count}) > 1e-3 &&
-            (!squares || room >= 0))
-            strewi_edges_add_loop(town->scratch, loops, face.items, face.count, squares);
+        /* A party line may pass a hair from a corner, so none is trimmed where one could run. */
+        for (int side = 0; reach == 0 && town->streets->maze.layout.lot[0] && count && side < 4; side++)
+            if (!(sides[cell] >> side & 1))
+                spokes[count++] = (Spoke){party_line_end(town, cell, side, 1), 0, -1, .in = -1};
+        strewi_stroke_join(stroker, junction_at(town, cell), spokes, count);
+    }
+}
+
+/* A walk that always takes the next street to the left goes round a face with it on the right. */
+typedef struct {
+    const uint16_t *sides;
+    uint16_t *walked;
+    int start;
+    ARRAY(Side) streets; /* of the face */
+    Vec2List corners;
+    bool is_enclosed;
+} FaceWalk;
+
+static FaceWalk begin_faces(const Town *town, const uint16_t *sides) {
+    return (FaceWalk){sides, ALLOCATE(town->scratch, uint16_t, town->plan->grid.cell_count), .start = 0};
+}
+
+static bool next_face(const Town *town, FaceWalk *walk) {
+    const Plan *plan = town->plan;
+    while (walk->start < plan->grid.cell_count && walk->sides[walk->start] == walk->walked[walk->start])
+        walk->start++;
+    if (walk->start == plan->grid.cell_count)
+        return false;
+    int cell = walk->start, side = lowest_way((unsigned)(walk->sides[cell] ^ walk->walked[cell]));
+    for (walk->streets.count = walk->corners.count = 0; !(walk->walked[cell] >> side & 1);) {
+        walk->walked[cell] |= (uint16_t)(1 << side);
+        PUSH(town->scratch, walk->streets, (Side){cell, side});
+        PUSH(town->scratch, walk->corners, junction_at(town, cell));
+        const int other = plan_beside(plan, cell, side);
+        side = next_side(town, other, walk->sides[other], strewi_plan_way(plan, other, cell));
+        cell = other;
+    }
+    walk->is_enclosed =
+        strewi_outline_area(&(Outline){.points = walk->corners.items, .count = walk->corners.count}) > 1e-3;
+    return true;
+}
+
+/* All the enclosed faces together are the outer ones turned inside out. Only their streets show in the ring. */
+static Outlines make_ground(const Town *town, const uint16_t *sides) {
+    const Plan *plan = town->plan;
+    uint16_t *shown = ALLOCATE(town->scratch, uint16_t, plan->grid.cell_count);
+    Segments loops = {0};
+    for (FaceWalk walk = begin_faces(town, sides); next_face(town, &walk);)
+        for (int i = 0; i < walk.streets.count; i++) {
+            const Side street = walk.streets.items[i];
+            const int other = plan_beside(plan, street.cell, street.direction);
+            if (!walk.is_enclosed)
+                PUSH(town->scratch, loops, (Segment){junction_at(town, other), walk.corners.items[i]});
+            else if (vec2_distance(junction_at(town, other), walk.corners.items[i]) < LONG_STREET)
+                continue;
+            shown[street.cell] |= (uint16_t)(1 << street.direction);
+            shown[other] |= (uint16_t)(1 << strewi_plan_way(plan, other, street.cell));
+        }
+    Trims trims = {0};
+    if (town->streets->outer > 0)
+        add_streets(town, &(Stroker){town->scratch, &loops, &trims, true}, sides, shown,
+                    plan->grid.street_width / 2 + plan->setback + town->streets->outer);
+    Outlines ground = {0};
+    strewi_loops_fill_trimmed(town->scratch, &loops, &trims, &ground);
+    return ground;
+}
+
+/* Adds, as holes, the faces that lie within one room. */
+static void add_squares(const Town *town, Segments *loops, const uint16_t *open) {
+    for (FaceWalk walk = begin_faces(town, open); town->plan->rooms.count && next_face(town, &walk);) {
+        int room = plan_room(town->plan, walk.start);
+        for (int i = 0; i < walk.streets.count; i++)
+            room = plan_room(town->plan, walk.streets.items[i].cell) == room ? room : -1;
+        if (walk.is_enclosed && room >= 0)
+            strewi_edges_add_loop(town->scratch, loops, walk.corners.items, walk.corners.count, true);
     }
 }
 
@@ -130,49 +178,57 @@ static void add_party_lines(const Town *town, Segments *loops, const uint16_t *g
         if (!grid->cells[cell] || grid->cells[cell] >> side & 1 || (step_x(side) ? at.z % lot[1] : at.x % lot[0]) ||
             (linked && layout_link(grid, cell, side) < cell))
             continue;
-        Vec2 from = junction_at(town, cell);
-        Vec2 to = linked ? junction_at(town, layout_link(grid, cell, side))
-                         : vec2_plus(from, (Vec2){step_x(side), step_z(side)}, beyond);
-        strewi_edges_add_band(town->scratch, loops, (Segment){from, to}, PARTY_GAP / 2, true);
+        strewi_edges_add_band(town->scratch, loops,
+                              (Segment){junction_at(town, cell), party_line_end(town, cell, side, beyond)},
+                              PARTY_GAP / 2, true);
     }
 }
 
-/* Drops the splinters that are left where streets pass close by each other. */
-static void keep_buildable(Arena *arena, const Shape *merged, double thinnest, Shape *blocks) {
-    bool *kept = ALLOCATE(arena, bool, merged->outlines.count);
-    for (int i = 0; i < merged->outlines.count; i++) {
-        const Outline *outline = &merged->outlines.items[i];
-        kept[i] = 2 * fabs(strewi_outline_area(outline)) > thinnest * strewi_outline_length(outline);
+static bool is_buildable(const Outline *outline, double thinnest) {
+    return 2 * fabs(strewi_outline_area(outline)) > thinnest * strewi_outline_length(outline);
+}
+
+/* Drops the splinters that are left where streets pass close by each other, and any holes in them. */
+static void keep_buildable(const Town *town, Outlines merged, Shape *blocks) {
+    const double thinnest = town->plan->narrowest_street / 20;
+    Arena *arena = town->plan->arena;
+    bool has_splinters = false;
+    for (int i = 0; i < merged.count; i++) {
+        merged.items[i].piece = i;
+        has_splinters |= !is_buildable(&merged.items[i], thinnest);
     }
-    for (int i = 0; i < merged->outlines.count; i++) {
-        Outline outline = merged->outlines.items[i];
-        if (!kept[outline.piece])
+    if (has_splinters)
+        strewi_outlines_nest(town->scratch, merged.items, merged.count);
+    for (int i = 0; i < merged.count; i++) {
+        Outline outline = merged.items[i];
+        if (has_splinters && !is_buildable(&merged.items[outline.piece], thinnest))
             continue;
         outline.points = strewi_copy(arena, outline.points, (size_t)outline.count * sizeof(Vec2));
         PUSH(arena, blocks->outlines, outline);
     }
-    strewi_shape_finish(arena, blocks, &(Vec2){0, 0});
+    strewi_shape_finish_merged(arena, blocks);
 }
 
 static void make_blocks(const Town *town, Shape *blocks) {
-    const Streets *streets = town->streets;
     const uint16_t *ground = ground_sides(town), *open = open_sides(town);
-    double reach = town->plan->grid.street_width / 2 + streets->setback;
     Segments loops = {0};
-    add_faces(town, &loops, ground, false);
-    if (streets->outer > 0)
-        add_streets(town, &loops, ground, streets->outer, false);
-    Shape merged = {0};
-    strewi_shape_merge(town->scratch, &loops, &merged);
-    loops.count = 0;
-    for (int i = 0; i < merged.outlines.count; i++)
-        strewi_edges_add_loop(town->scratch, &loops, merged.outlines.items[i].points, merged.outlines.items[i].count,
-                              merged.outlines.items[i].piece != i);
-    add_streets(town, &loops, open, 0, true);
-    add_faces(town, &loops, open, true);
-    add_party_lines(town, &loops, ground, 2 * (reach + streets->outer));
-    strewi_shape_merge(town->scratch, &loops, &merged);
-    keep_buildable(town->plan->arena, &merged, town->plan->narrowest_street / 20, blocks);
+    Trims trims = {0};
+    add_streets(town, &(Stroker){town->scratch, &loops, &trims, true}, open, open, 0);
+    /* The streets count against the ground. */
+    for (int i = 0; i < loops.count; i++)
+        loops.items[i] = (Segment){loops.items[i].to, loops.items[i].from};
+    for (int i = 0; i < trims.count; i++)
+        trims.items[i] = (Trim){trims.items[i].out, trims.items[i].in};
+    const Outlines rims = make_ground(town, ground);
+    for (int i = 0; i < rims.count; i++)
+        for (int j = 0; j < rims.items[i].count; j++)
+            PUSH(town->scratch, loops, outline_edge(&rims.items[i], j));
+    add_squares(town, &loops, open);
+    add_party_lines(town, &loops, ground,
+                    2 * (town->plan->grid.street_width / 2 + town->plan->setback + town->streets->outer));
+    Outlines merged = {0};
+    strewi_loops_fill_trimmed(town->scratch, &loops, &trims, &merged);
+    keep_buildable(town, merged, blocks);
 }
 
 static void make_streets(const Town *town, Shape *shape) {

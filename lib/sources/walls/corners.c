@@ -150,7 +150,10 @@ static void list_shape_corners(Scope *scope, Window *window, Stage *stage) {
     Points *points = strewi_listed_begin(window, stage);
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
-        double ground = strewi_block_ground(shape, shape->type == SHAPE_POLYGON ? outline->piece : i, stage->terrain);
+        double ground =
+            stands_level(stage)
+                ? strewi_block_ground(shape, shape->type == SHAPE_POLYGON ? outline->piece : i, stage->terrain)
+                : 0;
         bool is_sealed = stage->terrain && stage->rule->is_wall && has_trims(scope, stage->rule) &&
                          strewi_piece_is_sealed(scope, stage, outline->piece);
         for (int point = 0; point < outline->count; point++) {

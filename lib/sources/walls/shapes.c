@@ -101,7 +101,7 @@ void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
         int piece = shape->type == SHAPE_POLYGON ? outline->piece : i;
-        double ground = strewi_block_ground(shape, piece, stage->terrain);
+        double ground = stands_level(stage) ? strewi_block_ground(shape, piece, stage->terrain) : 0;
         bool is_sealed = strewi_piece_is_sealed(scope, stage, piece);
         for (int side = 0; side < outline->count; side++) {
             Address address = {stage->rule->shape, first + side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};

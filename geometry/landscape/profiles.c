@@ -183,19 +183,6 @@ static void tie_crossings(const Network *network) {
     }
 }
 
-/* A triangle that lies over a sudden change of slope is steeper than either side of it. */
-static void ease_off_landings(const Network *network) {
-    const double diagonal = terrain_diagonal(network->grading->terrain->terrain);
-    const Station *stations = network->stations;
-    for (int i = 0; i < network->count; i++)
-        for (int way = -1; way <= 1 && network->fellows[i] != i; way += 2)
-            for (int next = i + way; next >= 0 && next < network->count && network->fellows[next] == next &&
-                                     stations[next].line == stations[i].line &&
-                                     fabs(stations[next - way].along - stations[i].along) < diagonal;
-                 next += way)
-                network->runs[next - (way > 0)] *= 0.8;
-}
-
 static bool is_pinned(const Network *network, int station) {
     return is_first(network, station) || is_last(network, station) || network->fellows[station] != station ||
            network->is_fixed[station];
@@ -340,7 +327,6 @@ static void grade_network(Grading *grading) {
     find_runs(&network);
     smooth(&network, spare);
     tie_crossings(&network);
-    ease_off_landings(&network);
     find_rises(&network);
     meet_fixed_polygons(&network);
     keep_grade(&network);

@@ -200,7 +200,7 @@ static void go_on(Search *search, int index) {
     const Vec2 goal = waypoint(search, from.leg + 1), straight = vec2_direction(from.spot, goal);
     const double distance = vec2_distance(from.spot, goal);
     const bool closes = search->request->closed && from.leg + 1 == search->leg_count, arrives = distance < 1.5 * length;
-    if (vec2_dot(from.heading, straight) >= sharpest &&
+    if (vec2_dot(from.heading, straight) >= sharpest && (distance > length / 2 || !from.depth) &&
         !(arrives && closes && vec2_dot(straight, search->first_heading) < sharpest))
         try_step(search, index, straight, arrives ? distance : length, arrives);
     for (int i = 0; i < COUNT_OF(turns); i++) {

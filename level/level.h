@@ -116,6 +116,7 @@ typedef struct {
     const char *entity, *type;
     Color color;
     Integers cells;
+    const char *node; /* of a room in a flow; else NULL */
 } Area;
 
 /* A flight fills one cell and climbs towards `direction` (0 north to 3 west). The well is the cell above it: it has no
@@ -127,6 +128,14 @@ typedef struct {
 typedef struct {
     int cell, direction;
 } Side;
+
+/* The way between two rooms of a flow. */
+typedef struct {
+    int rooms[2];      /* indices into the layout's rooms, in the order in which the link is written */
+    Side doorways[2];  /* a cell of each, and its side that leads out: 0 to 3, or 4 and 5 for up and down */
+    Integers corridor; /* the cells between, from the first room to the second; none if they meet door to door */
+    bool is_secret;
+} RoomLink;
 
 typedef struct {
     int id;           /* data.lock of its door and key */
@@ -160,6 +169,7 @@ typedef struct {
     ARRAY(Stair) stairs;
     ARRAY(Side) front_doors; /* doorways to the outside. No cell lies beyond, so in `cells` they are closed */
     ARRAY(Area) rooms;
+    ARRAY(RoomLink) room_links; /* of a flow: every way between two rooms, those within a row too */
     ARRAY(Area) zones;
     ARRAY(Lock) locks;
     Integers route; /* the shortest way from entry to exit with every door open, both included */

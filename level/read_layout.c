@@ -119,7 +119,7 @@ static void read_stairs(LevelReader *reader, const Json *json, LevelLayout *layo
 static Area read_area(LevelReader *reader, const char *entity, const char *type, const Json *cells) {
     int index = table_get(&reader->entities, hash_name(entity));
     return (Area){entity, type, index < 0 ? (Color){1, 1, 1, 1} : reader->file->level.entities[index].color,
-                  read_cells(reader, cells)};
+                  read_cells(reader, cells), NULL};
 }
 
 static void read_areas(LevelReader *reader, const Json *json, LevelLayout *layout) {
@@ -130,9 +130,33 @@ static void read_areas(LevelReader *reader, const Json *json, LevelLayout *layou
         const char *entity = strewi_level_required(reader, room, "entity", JSON_STRING)->text;
         const char *type = strewi_level_required(reader, room, "type", JSON_STRING)->text;
         PUSH(reader->arena, layout->rooms, read_area(reader, entity, type, list_of(reader, room, "cells")));
+        if (strewi_json_get(room, "node"))
+            layout->rooms.items[i].node = strewi_level_required(reader, room, "node", JSON_STRING)->text;
     }
     for (int i = 0; i < zones->count; i++)
         PUSH(reader->arena, layout->zones, read_area(reader, zones->items[i].key, NULL, &zones->items[i]));
+}
+
+static void read_room_links(LevelReader *reader, const Json *list, LevelLayout *layout) {
+    static const char ways[] = "NESWUD";
+    for (int i = 0; i < list->count && !reader->failed; i++) {
+        const Json *json = strewi_level_typed(reader, &list->items[i], JSON_OBJECT);
+        const Json *rooms = strewi_level_tuple(reader, strewi_level_required(reader, json, "rooms", JSON_ARRAY), 2),
+                   *cells = strewi_level_tuple(reader, strewi_level_required(reader, json, "doorways", JSON_ARRAY), 2);
+        const char *sides = strewi_level_required(reader, json, "sides", JSON_STRING)->text;
+        if (strspn(sides, ways) != 2 || sides[2] || !layout->rooms.count) {
+            strewi_level_damaged(reader, json,
+                                 "a link needs two rooms, and two of N, E, S, W, U and D as its \"sides\"");
+            return;
+        }
+        RoomLink link = {.corridor = read_cells(reader, list_of(reader, json, "corridor"))};
+        link.is_secret = strewi_level_optional(reader, json, "secret", JSON_BOOLEAN)->number != 0;
+        for (int end = 0; end < 2; end++) {
+            link.rooms[end] = strewi_level_integer(reader, &rooms[end], 0, layout->rooms.count - 1);
+            link.doorways[end] = (Side){read_cell(reader, &cells[end]), (int)(strchr(ways, sides[end]) - ways)};
+        }
+        PUSH(reader->arena, layout->room_links, link);
+    }
 }
 
 static void read_locks(LevelReader *reader, const Json *list, LevelLayout *layout) {
@@ -206,6 +230,7 @@ void strewi_level_read_layout(LevelReader *reader, const Json *json) {
     read_stairs(reader, json, layout);
     read_front_doors(reader, json, layout);
     read_areas(reader, json, layout);
+    read_room_links(reader, list_of(reader, json, "links"), layout);
     read_locks(reader, list_of(reader, json, "locks"), layout);
     read_locks(reader, list_of(reader, json, "shortcuts"), layout);
     read_play(reader, json, layout);

@@ -22,6 +22,7 @@ typedef struct Reader {
     struct Ruleset *ruleset;
     const struct Document *document;
     Namespace entities, rules, shapes;
+    Namespace nodes;                   /* of a flow, once its layout is being read */
     ARRAY(struct PatternUse) patterns; /* waiting for their entities' sizes */
     bool entities_sound;               /* they were read and linked without an error */
     struct MapFiles *map_files;        /* NULL until one is read */

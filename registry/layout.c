@@ -8,23 +8,30 @@ static bool read_landmark(Reader *reader, const Field *field, const Json *json, 
     if (json->type != JSON_STRING)
         return strewi_reject(reader, field, json);
     landmark->cell.location = json->location;
+    landmark->node = strewi_namespace_find(&reader->nodes, json->text);
+    landmark->is_node = landmark->node >= 0;
+    if (landmark->is_node)
+        return landmark->given = true;
+    if (reader->nodes.count && !strchr(json->text, ',') && strewi_namespace_find(&reader->entities, json->text) < 0)
+        return strewi_node_require(reader, json->text, json->location) >= 0;
     landmark->given = strchr(json->text, ',') && strewi_namespace_find(&reader->entities, json->text) < 0
                           ? strewi_cell_type.read(reader, &cell, json, &landmark->cell)
                           : strewi_reference_parse(reader, json->text, json->location, &landmark->room);
     return landmark->given;
 }
-static const FieldType landmark_type = {"a cell such as \"3,4\", or a room's name", "\"type\":\"string\"",
+static const FieldType landmark_type = {"a cell such as \"3,4\", or a room's or node's name", "\"type\":\"string\"",
                                         read_landmark};
 
 static bool read_entry(Reader *reader, const Field *field, const Json *json, void *value) {
     Landmark *entry = value;
     entry->cell.location = json->location;
     entry->is_random = json->type == JSON_STRING && strewi_same_word(json->text, "random") &&
-                       strewi_namespace_find(&reader->entities, json->text) < 0;
+                       strewi_namespace_find(&reader->entities, json->text) < 0 &&
+                       strewi_namespace_find(&reader->nodes, json->text) < 0;
     return entry->is_random || read_landmark(reader, field, json, value);
 }
-static const FieldType entry_type = {"a cell such as \"3,4\", a room's name, or \"random\"", "\"type\":\"string\"",
-                                     read_entry};
+static const FieldType entry_type = {"a cell such as \"3,4\", a room's or node's name, or \"random\"",
+                                     "\"type\":\"string\"", read_entry};
 
 #define AT(member) offsetof(WrittenBuilding, member)
 static const Field building_fields[] = {
@@ -81,6 +88,64 @@ bool strewi_room_demand_link(Reader *reader, Layout *layout, RoomDemand *demand)
         return strewi_error(reader->diagnostics, strewi_location_of(demand->json, "count"),
                             "\"at\" places %d rooms, which is more than this count", demand->at.count);
     return true;
+}
+
+int strewi_node_require(Reader *reader, const char *name, Location location) {
+    int node = strewi_namespace_find(&reader->nodes, name);
+    Suggestion suggestion = {.misspelt = name};
+    for (int i = 0; node < 0 && i < reader->nodes.count && reader->diagnostics->error_count < 200; i++)
+        strewi_suggestion_offer(&suggestion, reader->nodes.items[i]->key);
+    if (node < 0)
+        strewi_error(reader->diagnostics, location, "there is no node \"%s\"%s", name,
+                     suggestion.best       ? strewi_suggestion_text(reader->arena, &suggestion)
+                     : reader->nodes.count ? "; add it to the layout's \"nodes\""
+                                           : "; only a layout of the type \"flow\" has nodes");
+    return node;
+}
+
+/* The nodes on either side of a hyphen, each -1 if there is none of that name. */
+static bool split_at(Arena *arena, const Layout *layout, const char *text, const char *hyphen, int *nodes) {
+    nodes[0] = strewi_namespace_find(&layout->nodes, strewi_format(arena, "%.*s", (int)(hyphen - text), text));
+    nodes[1] = strewi_namespace_find(&layout->nodes, hyphen + 1);
+    return nodes[0] >= 0 && nodes[1] >= 0;
+}
+
+bool strewi_names_two_nodes(Arena *arena, const Layout *layout, const char *text) {
+    int nodes[2];
+    for (const char *hyphen = strchr(text, '-'); layout && hyphen; hyphen = strchr(hyphen + 1, '-'))
+        if (split_at(arena, layout, text, hyphen, nodes))
+            return true;
+    return false;
+}
+
+bool strewi_link_require(Reader *reader, const char *text, Location location, LinkName *name) {
+    const Layout *layout = reader->ruleset->layout;
+    if (!layout || !layout->nodes.count)
+        return strewi_error(reader->diagnostics, location,
+                            "there is no link \"%s\"; only a layout of the type \"flow\" has links", text);
+    int found = 0, nodes[2];
+    for (const char *hyphen = strchr(text, '-'); hyphen; hyphen = strchr(hyphen + 1, '-')) {
+        int link = split_at(reader->arena, layout, text, hyphen, nodes)
+                       ? table_get(&layout->link_indices, link_hash(nodes[0], nodes[1]))
+                       : -1;
+        if (link >= 0)
+            *name = (LinkName){link, layout->links.items[link].nodes[0] != nodes[0]};
+        found += link >= 0;
+    }
+    if (found)
+        return found == 1 ||
+               strewi_error(reader->diagnostics, location,
+                            "\"%s\" could name %d links, as nodes' names hold hyphens; rename a node", text, found);
+    Suggestion suggestion = {.misspelt = text};
+    for (int i = 0; i < 2 * layout->links.count && reader->diagnostics->error_count < 200; i++) {
+        const int *ends = layout->links.items[i / 2].nodes;
+        strewi_suggestion_offer(&suggestion,
+                                strewi_format(reader->arena, "%s-%s", layout->nodes.items[ends[i & 1]]->key,
+                                              layout->nodes.items[ends[~i & 1]]->key));
+    }
+    return strewi_error(reader->diagnostics, location, "there is no link \"%s\"%s", text,
+                        suggestion.best ? strewi_suggestion_text(reader->arena, &suggestion)
+                                        : "; name two nodes that are neighbours in \"links\", as in \"gate-boss\"");
 }
 
 void strewi_refuse_field(Reader *reader, const Json *object, const char *field, const char *reason) {
@@ -165,7 +230,10 @@ void strewi_layout_read(Reader *reader, const LayoutType *const *types, const Js
     if (index < 0)
         return;
     Layout *layout = strewi_allocate(reader->arena, 1, types[index]->schema->size);
+    if (strewi_find_field(types[index]->schema, "nodes"))
+        reader->nodes = strewi_namespace(reader->arena, "node", strewi_written(json, "nodes"));
     strewi_read_object(reader, types[index]->schema, json, layout);
+    layout->nodes = reader->nodes;
     for (int i = 0; i < layout->buildings.count; i++) {
         WrittenBuilding *building = &layout->buildings.items[i];
         const Json *written = building->json;

@@ -2,13 +2,16 @@
 #ifndef STREW_REGISTRY_LAYOUT_H
 #define STREW_REGISTRY_LAYOUT_H
 
+#include "base/hash.h"
 #include "registry/address.h"
 #include "registry/rules/choice.h"
 
-/* A cell, or a room to be in. */
+/* A cell, or a room or a node to be in. */
 typedef struct {
-    bool given;     /* as a cell or a room */
+    bool given;     /* as one of those */
     bool is_random; /* only the entry may be */
+    bool is_node;
+    int node;
     WrittenAddress cell;
     Reference room;
 } Landmark;
@@ -20,6 +23,20 @@ typedef struct {
     bool is_cell;
     Address cell;
 } WrittenBuilding;
+
+/* Two neighbours in a chain of a flow's "links". */
+typedef struct {
+    int nodes[2]; /* it leaves the first from its last room, and enters the second at its first */
+    Location location;
+    bool is_secret;
+    bool may_be_absent; /* on some seeds, by the chance of a node */
+} WrittenLink;
+
+/* A written link, named from one of its ends: "a-b". */
+typedef struct {
+    int link;
+    bool is_reversed; /* `a` is the link's second node */
+} LinkName;
 
 /* The start of every layout's settings. */
 typedef struct {
@@ -37,7 +54,24 @@ typedef struct {
     ARRAY(Reference) rooms;  /* every room that it may have */
     Integers rooms_by_steps; /* the entities of those that it lays at a distance from the entry */
     uint64_t map_hash;       /* of what it took from a file; 0 if it read none */
+    /* Only a flow has these. */
+    Namespace nodes;
+    bool *optional_nodes; /* for each node, whether it has no room on some seeds */
+    ARRAY(WrittenLink) links;
+    Table link_indices; /* by link_hash */
 } Layout;
+
+/* The same from either end. */
+static inline uint64_t link_hash(int node, int other) {
+    return node < other ? hash_pair(0, node, other) : hash_pair(0, other, node);
+}
+
+/* Whether a text is two nodes' names with a hyphen between, linked or not. `layout` may be NULL. */
+bool strewi_names_two_nodes(Arena *arena, const Layout *layout, const char *text);
+/* Finds the link that "a-b" names, in either order; nodes' names may hold hyphens. Returns false after an error. */
+bool strewi_link_require(Reader *reader, const char *text, Location location, LinkName *name);
+/* The index of a node, or -1 after an error. */
+int strewi_node_require(Reader *reader, const char *name, Location location);
 
 struct Plan;
 

@@ -97,6 +97,8 @@ static void write_areas(Writer *writer, const LevelLayout *layout) {
         write_text(writer, i ? ",\n{\"entity\":" : "\n{\"entity\":");
         strewi_write_string(writer, room->entity);
         write_string_field(writer, "type", room->type);
+        if (room->node)
+            write_string_field(writer, "node", room->node);
         write_field(writer, "cells");
         write_cells(writer, layout, room->cells.items, room->cells.count);
         write_text(writer, "}");
@@ -110,6 +112,21 @@ static void write_areas(Writer *writer, const LevelLayout *layout) {
         write_cells(writer, layout, zone->cells.items, zone->cells.count);
     }
     write_text(writer, "}");
+}
+
+static void write_room_links(Writer *writer, const LevelLayout *layout) {
+    for (int i = 0; i < layout->room_links.count; i++) {
+        const RoomLink *link = &layout->room_links.items[i];
+        strewi_write_format(writer, "%s\n{\"rooms\":[%d,%d],\"doorways\":", i ? "," : ",\n\"links\":[", link->rooms[0],
+                            link->rooms[1]);
+        write_cells(writer, layout, (int[]){link->doorways[0].cell, link->doorways[1].cell}, 2);
+        strewi_write_format(writer, ",\"sides\":\"%c%c\",\"corridor\":", "NESWUD"[link->doorways[0].direction],
+                            "NESWUD"[link->doorways[1].direction]);
+        write_cells(writer, layout, link->corridor.items, link->corridor.count);
+        write_boolean_field(writer, "secret", link->is_secret);
+        write_text(writer, "}");
+    }
+    write_text(writer, layout->room_links.count ? "]" : "");
 }
 
 static void write_locks(Writer *writer, const LevelLayout *layout, bool keyed) {
@@ -172,6 +189,7 @@ void strewi_json_write_layout(Writer *writer, const LevelLayout *layout) {
     write_grid(writer, layout);
     write_front_doors(writer, layout);
     write_areas(writer, layout);
+    write_room_links(writer, layout);
     write_locks(writer, layout, true);
     write_locks(writer, layout, false);
     write_play(writer, layout);

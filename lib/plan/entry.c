@@ -42,8 +42,9 @@ static void draw_entry(Plan *plan) {
     const Landmark *written = &plan->ruleset->layout->exit;
     LevelLayout *grid = &plan->grid;
     Address address = written->cell.address;
-    int exit =
-        written->given && !written->room.given ? layout_index(grid, address.x, address.z, address.tier) : grid->exit;
+    int exit = written->is_node                         ? strewi_plan_landmark(plan, written, true)
+               : written->given && !written->room.given ? layout_index(grid, address.x, address.z, address.tier)
+                                                        : grid->exit;
     grid->entry = plan_is_open(plan, exit) ? exit : grid->entry;
     strewi_plan_measure(plan);
     grid->entry = plan->counts_rooms ? draw_room(plan, exit) : draw_cell(plan, exit);
@@ -91,6 +92,8 @@ bool strewi_plan_may_enter(const Plan *plan, int cell) {
     int room = plan_room(plan, cell);
     if (!plan_has_floor(plan, cell) || (plan->counts_rooms && room < 0))
         return false;
+    if (plan->ruleset->layout->entry.is_node)
+        return plan_node(plan, cell) == plan->ruleset->layout->entry.node;
     if (written->given)
         return room >= 0 && plan->rooms.items[room].entity == written->entity;
     return plan->written_entry.source ? cell == plan->grid.entry : !plan->may_be_lost || room == 0;

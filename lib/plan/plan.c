@@ -64,10 +64,13 @@ void strewi_plan_fix_side(Plan *plan, int cell, int direction) {
 Room *strewi_plan_add_room(Plan *plan, int entity, const int *cells, int count) {
     LevelLayout *grid = &plan->grid;
     const Entity *registered = &plan->ruleset->entities[entity];
-    Area area = {registered->level.name, registered->type, registered->level.color, {.count = count}};
+    Area area = {registered->level.name, registered->type, registered->level.color, {.count = count}, NULL};
     area.cells.items = strewi_copy(plan->arena, cells, (size_t)count * sizeof(int));
-    Room room = {
-        .entity = entity, .min = layout_cell(grid, cells[0]), .max = layout_cell(grid, cells[0]), .middle = cells[0]};
+    Room room = {.entity = entity,
+                 .node = -1,
+                 .min = layout_cell(grid, cells[0]),
+                 .max = layout_cell(grid, cells[0]),
+                 .middle = cells[0]};
     int first = cells[0];
     PLAN_NEEDS(plan, room_of);
     for (int i = 0; i < count; i++) {

@@ -33,12 +33,18 @@ static inline Transform transform_at(Point position, int turns) {
 /* Goes with the Area of the same index in the grid's rooms. */
 typedef struct {
     int entity;
+    int node;            /* of a flow, or -1 */
     uint64_t id;         /* from its place, for groups and keys */
     Cell min, max;       /* its bounds, both included */
     int middle;          /* the cell nearest its centre */
     int steps;           /* from the entry, in rooms; only if `counts_rooms` */
     Transform transform; /* of a prefab: the bottom centre of its bounds, turned and perhaps mirrored on X */
 } Room;
+
+/* The rooms of a flow's node, which follow one another among the plan's. */
+typedef struct {
+    int first, count; /* a node that is left out has none */
+} NodeRooms;
 
 /* A named spot in a room. */
 typedef struct {
@@ -108,6 +114,7 @@ typedef struct Plan {
     int *steps;       /* in cells from the entry, or -1 if it cannot be reached */
     int *room_of;     /* index plus one */
     int *block_of;    /* index plus one */
+    int *link_of;     /* for a corridor's cell, the index of its RoomLink plus one */
     int *region_of;   /* which locks must be opened to get there: equal numbers, the same ones */
     uint16_t *doors;  /* its sides that have a lock's door */
     uint8_t *fronts;  /* its sides that are among the grid's front doors */
@@ -119,6 +126,8 @@ typedef struct Plan {
     Names letter_names;
     Table named_sides; /* side_hash of those that a manual rule names */
     ARRAY(Room) rooms;
+    NodeRooms *nodes; /* for each of the layout's */
+    LinkName *links;  /* for each written link: its RoomLink, or -1, and whether that runs the other way */
     ARRAY(Marker) markers;
     ARRAY(Fixture) fixtures;
     ARRAY(Block) blocks;
@@ -240,6 +249,18 @@ static inline bool plan_has_front_door(const Plan *plan, int cell, int direction
 /* The index of a cell's room or building, or -1, also for the cell -1. */
 static inline int plan_room(const Plan *plan, int cell) {
     return plan->room_of && cell >= 0 ? plan->room_of[cell] - 1 : -1;
+}
+
+/* The way that a written link became, or NULL if it is left out. `*from` is its end that is named first. */
+static inline const RoomLink *plan_link(const Plan *plan, LinkName name, int *from) {
+    LinkName laid = plan->links[name.link];
+    *from = laid.is_reversed != name.is_reversed;
+    return laid.link < 0 ? NULL : &plan->grid.room_links.items[laid.link];
+}
+
+/* The node of a cell's room, or -1. */
+static inline int plan_node(const Plan *plan, int cell) {
+    return plan_room(plan, cell) < 0 ? -1 : plan->rooms.items[plan_room(plan, cell)].node;
 }
 
 static inline int plan_block(const Plan *plan, int cell) {

@@ -16,6 +16,10 @@ static void report_missing_room(const Plan *plan, const Reference *room, bool is
 }
 
 int strewi_plan_landmark(Plan *plan, const Landmark *landmark, bool farthest) {
+    if (landmark->is_node) {
+        NodeRooms rooms = plan->nodes[landmark->node];
+        return plan->rooms.items[rooms.first + (farthest ? rooms.count - 1 : 0)].middle;
+    }
     if (!landmark->room.given)
         return strewi_plan_open_cell(plan, landmark->cell);
     int found = -1;
@@ -102,6 +106,11 @@ static void count_rooms(Plan *plan) {
                  (BucketEntry){plan_room(plan, plan_through(plan, cell, lowest_way(ways))), *first});
             *first = links.count;
         }
+    for (int i = 0; i < 2 * plan->grid.room_links.count; i++) {
+        const int *rooms = plan->grid.room_links.items[i / 2].rooms;
+        PUSH(plan->arena, links, (BucketEntry){rooms[~i & 1], firsts[rooms[i & 1]]});
+        firsts[rooms[i & 1]] = links.count;
+    }
     PUSH(plan->arena, queue, plan_room(plan, plan->grid.entry));
     plan->rooms.items[queue.items[0]].steps = 0;
     for (int head = 0; head < queue.count; head++) {
@@ -144,6 +153,8 @@ static int *measure_from_starts(const Plan *plan, Arena *arena) {
 
 static bool takes_exit(const Plan *plan, int cell) {
     if (plan->exits_at_doorway && !(ways_out_of_room(plan, cell) & OPEN_SIDES))
+        return false;
+    if (plan->link_of && plan->link_of[cell])
         return false;
     return plan->exits_in_middle ? plan->rooms.items[plan_room(plan, cell)].middle == cell
                                  : !plan_is_stair(plan, cell) && !(plan->marks[cell] & MARK_COVERED);
@@ -218,6 +229,10 @@ void strewi_plan_trace_route(Plan *plan) {
 int strewi_plan_steps(const Plan *plan, int cell) {
     if (cell < 0)
         return -1;
+    if (plan->link_of && plan->link_of[cell]) {
+        const int *rooms = plan->grid.room_links.items[plan->link_of[cell] - 1].rooms;
+        return min_int(plan->rooms.items[rooms[0]].steps, plan->rooms.items[rooms[1]].steps);
+    }
     int room = plan->counts_rooms ? plan_room(plan, cell) : -1;
     return room >= 0 ? plan->rooms.items[room].steps : plan->counts_rooms ? -1 : plan->steps[cell];
 }

@@ -58,6 +58,16 @@ static inline bool fact_room(Subject subject) {
     return is_in_room(subject, site->cell) || (site->type == SITE_DOORWAY && is_in_room(subject, site->behind));
 }
 
+static inline bool is_in_node(Subject subject, int cell) {
+    int node = plan_node(subject.scope->plan, cell);
+    return node >= 0 && subject.clause->set[node];
+}
+
+static inline bool fact_node(Subject subject) {
+    const Site *site = subject.site;
+    return is_in_node(subject, site->cell) || (site->type == SITE_DOORWAY && is_in_node(subject, site->behind));
+}
+
 static inline double fact_tier(Subject subject) {
     return subject.site->address.tier;
 }
@@ -298,6 +308,17 @@ static const char *name_room(Arena *arena, Subject subject) {
         if (rooms[i] >= 0)
             names = joined(arena, names, " and ",
                            scope_entity(subject.scope, plan->rooms.items[rooms[i]].entity)->level.name);
+    return names;
+}
+
+static const char *name_node(Arena *arena, Subject subject) {
+    const Plan *plan = subject.scope->plan;
+    const Site *site = subject.site;
+    const int rooms[] = {plan_room(plan, site->cell), site->type == SITE_DOORWAY ? plan_room(plan, site->behind) : -1};
+    const char *names = NULL;
+    for (int i = 0; i < COUNT_OF(rooms); i++)
+        if (rooms[i] >= 0 && plan->grid.rooms.items[rooms[i]].node)
+            names = joined(arena, names, " and ", plan->grid.rooms.items[rooms[i]].node);
     return names;
 }
 

@@ -1,7 +1,7 @@
 #include "lib/sources/sources.h"
 
 bool strewi_rule_needs_cell(const Rule *rule) {
-    static const Fact facts[] = {FACT_TOPOLOGY, FACT_ZONE, FACT_ROOM, FACT_STREETS, FACT_STEPS, FACT_ROUTE};
+    static const Fact facts[] = {FACT_TOPOLOGY, FACT_ZONE, FACT_ROOM, FACT_NODE, FACT_STREETS, FACT_STEPS, FACT_ROUTE};
     bool needs = rule->per == GROUP_CELL || rule->per == GROUP_ROOM;
     for (int i = 0; i < COUNT_OF(facts); i++)
         needs |= rule_reads(rule, facts[i]);

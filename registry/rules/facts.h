@@ -20,6 +20,8 @@
     FACT(ZONE, zone, "zone", names, EVERY_SITE, SITE, NULL, NULL, 0, 1, "A zone that the cell is in.") \
     FACT(ROOM, room, "room", names, EVERY_SITE, SITE, NULL, NULL, 0, 1, \
          "The name or type of the cell's room; `*` is any room.") \
+    FACT(NODE, node, "node", names, EVERY_SITE, SITE, NULL, NULL, 0, 1, \
+         "In a flow, the node of the cell's room; `*` is any, and a corridor has none.") \
     FACT(TIER, tier, "tier", number, EVERY_SITE, SITE, NULL, NULL, 0, MAX_TIERS - 1, \
          "The floor of the layout, from 0.") \
     FACT(STREETS, streets, "streets", number, EVERY_SITE, SITE, NULL, NULL, 0, MAX_SIDES, \

@@ -87,10 +87,20 @@ static void add_room(Reader *reader, Clause *clause, const Json *name) {
                      strewi_suggestion_text(reader->arena, &suggestion));
 }
 
+static void add_node(Reader *reader, Clause *clause, const Json *name) {
+    bool is_any = strcmp(name->text, "*") == 0 && reader->nodes.count;
+    int node = is_any ? -1 : strewi_node_require(reader, name->text, name->location);
+    if (node >= 0)
+        clause->set[node] = true;
+    for (int i = 0; is_any && i < reader->nodes.count; i++)
+        clause->set[i] = true;
+}
+
 static bool read_names(Reader *reader, const Field *field, const Json *json, void *value) {
     Clause *clause = value;
     clause->set = ALLOCATE(reader->arena, bool,
-                           max_int(reader->entities.count, max_int(reader->rules.count, reader->shapes.count)));
+                           max_int(max_int(reader->entities.count, reader->nodes.count),
+                                   max_int(reader->rules.count, reader->shapes.count)));
     for (int i = 0; i < item_count(json); i++) {
         const Json *name = item_at(json, i);
         if (name->type != JSON_STRING)
@@ -98,6 +108,8 @@ static bool read_names(Reader *reader, const Field *field, const Json *json, voi
         PUSH(reader->arena, clause->names, name->text);
         if (clause->fact == FACT_ROOM) {
             add_room(reader, clause, name);
+        } else if (clause->fact == FACT_NODE) {
+            add_node(reader, clause, name);
         } else if (clause->fact == FACT_ENTITY || clause->fact == FACT_ZONE) {
             add_entity(reader, clause, name);
         } else if (clause->fact == FACT_RULE || clause->fact == FACT_INSIDE) {

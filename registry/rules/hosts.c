@@ -138,7 +138,8 @@ void strewi_rule_centre_hosts(Rule *rules, const Rule *rule) {
     for (int i = 0; rule->on == SITE_AROUND && rule->blocking && i < rule->hosts.count; i++) {
         Rule *host = &rules[rule->hosts.items[i]];
         if (host->on == SITE_AREA && host->has_count && host->density <= 0 && host->shape < 0 &&
-            (host->per == GROUP_ROOM || strewi_filter_find(&host->where, FACT_ROOM))) {
+            (host->per == GROUP_ROOM || strewi_filter_find(&host->where, FACT_ROOM) ||
+             strewi_filter_find(&host->where, FACT_NODE))) {
             host->on = SITE_AGAINST;
             host->against = AGAINST_NOTHING;
         }

@@ -100,7 +100,7 @@ static Level dungeon_of(const char *room_name) {
     Level level = maze_of(12, 9, 2, 1);
     LevelLayout *layout = &level.layout;
     const int *route = layout->route.items;
-    Area room = {room_name, "boss", {1, 0.8F, 0.5F, 1}, {0}};
+    Area room = {room_name, "boss", {1, 0.8F, 0.5F, 1}, {0}, NULL};
     for (int i = 0; i < 6; i++)
         PUSH(arena, room.cells, 20 + i % 3 + i / 3 * 12);
     PUSH(arena, layout->rooms, room);

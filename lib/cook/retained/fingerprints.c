@@ -87,6 +87,8 @@ static uint64_t plan_hash(const Plan *plan) {
         hash = join_transform(hash_pair(join_name(hash + room->id, ruleset->entities[room->entity].level.name),
                                         room->middle, room->steps),
                               &room->transform);
+    for (int i = 0; i < grid->rooms.count; i++)
+        hash = grid->rooms.items[i].node ? join_name(hash, grid->rooms.items[i].node) : hash;
     for (const Marker *marker = plan->markers.items;
          plan->markers.count && marker < plan->markers.items + plan->markers.count; marker++)
         hash =

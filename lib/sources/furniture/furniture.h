@@ -35,8 +35,10 @@ static inline bool lists_cell(const Points *points, int cell) {
     if (!plan_is_open(plan, cell) || plan_is_stair(plan, cell))
         return false;
     for (int i = 0; i < where->count && !stage->edits.pinned; i++)
-        if (where->items[i].fact == FACT_ROOM &&
-            (plan_room(plan, cell) < 0 || !where->items[i].set[plan->rooms.items[plan_room(plan, cell)].entity]))
+        if ((where->items[i].fact == FACT_ROOM &&
+             (plan_room(plan, cell) < 0 || !where->items[i].set[plan->rooms.items[plan_room(plan, cell)].entity])) ||
+            (where->items[i].fact == FACT_NODE &&
+             (plan_node(plan, cell) < 0 || !where->items[i].set[plan_node(plan, cell)])))
             return false;
     return lists_all(points) || table_get(&stage->chosen_cells, hash_mix((uint64_t)cell)) >= 0;
 }

@@ -22,6 +22,10 @@ static bool take_integer(const char **text, int min, int max, int32_t *value) {
     return digits && *value >= min && *value <= max;
 }
 
+static bool has_junctions_in(const Ruleset *ruleset) {
+    return ruleset && ruleset->layout_type && ruleset->layout_type->has_streets;
+}
+
 static bool parse_cell(const char **text, bool has_junctions, Address *address) {
     int32_t tier = 0;
     if (!take_integer(text, -MAX_CELLS, MAX_CELLS, &address->x) || !take(text, ',') ||
@@ -30,7 +34,14 @@ static bool parse_cell(const char **text, bool has_junctions, Address *address) 
         return false;
     address->tier = (uint8_t)tier;
     const char *after = *text;
-    size_t letters = take(&after, '/') ? strspn(after, "NESWnesw") : 0;
+    bool has_side = take(&after, '/');
+    if (has_side && !has_junctions && strspn(after, "UDud") == 1) {
+        address->kind = ADDRESS_SIDE;
+        address->side = *after == 'U' || *after == 'u' ? UP : DOWN;
+        *text = after + 1;
+        return true;
+    }
+    size_t letters = has_side ? strspn(after, "NESWnesw") : 0;
     if (!letters)
         return true;
     int direction =
@@ -62,8 +73,7 @@ bool strewi_address_parse(Reader *reader, const char *text, Location location, A
         cursor += length + 1;
         valid = take_integer(&cursor, 0, INT32_MAX, &address->z);
     } else {
-        const LayoutType *layout = reader->ruleset ? reader->ruleset->layout_type : NULL;
-        valid = parse_cell(&cursor, layout && layout->has_streets, address);
+        valid = parse_cell(&cursor, has_junctions_in(reader->ruleset), address);
     }
     int32_t storey = ANY_INDEX;
     if (valid && address->kind != ADDRESS_CORNER && take(&cursor, '/'))
@@ -90,6 +100,8 @@ const char *strewi_address_text(Arena *arena, const Ruleset *ruleset, Address ad
         text = strewi_format(arena, "%d,%d,%d", address.x, address.z, address.tier);
     else
         text = strewi_format(arena, "%d,%d", address.x, address.z);
+    if (address.kind == ADDRESS_SIDE && address.side >= UP && !has_junctions_in(ruleset))
+        return strewi_format(arena, "%s/%s", text, address.side == UP ? "U" : "D");
     if (address.kind == ADDRESS_SIDE || address.kind == ADDRESS_CORNER)
         text = strewi_format(arena, "%s/%s", text,
                              address.kind == ADDRESS_SIDE ? direction_names[address.side & 3] : "NW");
@@ -139,11 +151,16 @@ static bool read_one(Reader *reader, const Field *field, const Json *json, void 
     int wanted = type == &strewi_cell_type || type == &strewi_cells_type ? ADDRESS_CELL : ADDRESS_SIDE;
     if (type != &strewi_addresses_type && (address.kind != wanted || address.bay != ANY_INDEX))
         return strewi_reject(reader, field, json);
+    bool is_vertical = address.kind == ADDRESS_SIDE && address.side >= UP && !has_junctions_in(reader->ruleset);
+    if (is_vertical && type != &strewi_way_type)
+        return strewi_error(reader->diagnostics, json->location,
+                            "only a socket or a move can be in a ceiling or a floor; end this in /N, /E, /S or /W");
     *(WrittenAddress *)value = (WrittenAddress){address, json->location};
     return true;
 }
 const FieldType strewi_cell_type = {"a cell, as in \"3,4\"", "\"type\":\"string\"", read_one};
 const FieldType strewi_side_type = {"a side, as in \"3,4/N\"", "\"type\":\"string\"", read_one};
+const FieldType strewi_way_type = {"a side, as in \"3,4/N\" or \"3,4/U\"", "\"type\":\"string\"", read_one};
 
 static bool read_list(Reader *reader, const Field *field, const Json *json, void *value) {
     for (int i = 0; i < item_count(json); i++) {

@@ -96,14 +96,30 @@ static void remove_dead_ends(Loops *loops) {
     }
 }
 
-bool strewi_plan_open_loops(Plan *plan) {
+/* A stair takes its cells for itself, so it spares those that have a key, a start or a door. */
+static bool may_hold_stair(const Plan *plan, int cell) {
+    return !(plan->marks[cell] & (MARK_GATE | MARK_NAMED)) && !(plan->doors && plan->doors[cell]);
+}
+
+/* Returns whether it may have changed anything. */
+static bool open_meetings(Plan *plan) {
     for (int i = 0; i < plan->meetings.count; i++) {
         Side side = plan->meetings.items[i];
         if (may_join(plan, side.cell, plan_through(plan, side.cell, side.direction)))
             strewi_plan_set_side(plan, side.cell, side.direction, true);
     }
+    for (int i = 0; i < plan->shafts.count; i++) {
+        int cell = plan->shafts.items[i].cell, above = plan_through(plan, cell, UP);
+        if (may_join(plan, cell, above) && may_hold_stair(plan, cell) && may_hold_stair(plan, above))
+            strewi_plan_open_shaft(plan, plan->shafts.items[i]);
+    }
+    return strewi_plan_widen_doorways(plan) || plan->meetings.count || plan->shafts.count;
+}
+
+bool strewi_plan_open_loops(Plan *plan) {
+    bool has_met = open_meetings(plan);
     if (plan->loops <= 0 && plan->dead_ends >= 1)
-        return plan->meetings.count > 0;
+        return has_met;
     Loops loops = {plan, ALLOCATE(plan->arena, int *, plan->guards.count), plan->guards.count};
     for (int i = 0; i < plan->guards.count; i++)
         loops.nearness[i] = measure_nearness(plan, &plan->guards.items[i]);

@@ -26,7 +26,8 @@ bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, i
     plan->room_of = reused && plan->room_of ? memset(plan->room_of, 0, (size_t)count * sizeof(int)) : NULL;
     plan->steps = strewi_resize(plan->arena, plan->steps, count, sizeof(int));
     plan->fronts = NULL;
-    plan->rooms.count = 0;
+    plan->rooms.count = plan->shafts.count = plan->wide_doorways.count = 0;
+    plan->wide_sides = (Table){0};
     plan->has_drawn_entry = false;
     return true;
 }
@@ -113,6 +114,23 @@ void strewi_plan_add_stair(Plan *plan, int flight, int direction) {
     plan->marks[plan_through(plan, flight, opposite(direction))] |= MARK_LANDING;
     plan->marks[plan_through(plan, well, direction)] |= MARK_LANDING;
     PUSH(plan->arena, plan->grid.stairs, (Stair){flight, well, direction});
+}
+
+void strewi_plan_open_shaft(Plan *plan, Shaft shaft) {
+    const Side ends[2] = {{shaft.cell, opposite(shaft.direction)},
+                          {plan_through(plan, shaft.cell, UP), shaft.direction}};
+    if (plan->grid.cells[shaft.cell] & OPEN_UP)
+        return;
+    for (int i = 0; i < 2; i++) {
+        int landing = plan_beside(plan, ends[i].cell, ends[i].direction);
+        for (int side = 0; side < 4 && !shaft.is_ladder; side++)
+            if (side != ends[i].direction)
+                strewi_plan_set_side(plan, ends[i].cell, side, false);
+        if (landing >= 0 && !shaft.is_ladder)
+            plan->marks[landing] |= MARK_LANDING;
+        plan->grid.cells[ends[i].cell] |= i ? OPEN_DOWN : OPEN_UP;
+    }
+    PUSH(plan->arena, plan->grid.stairs, (Stair){ends[0].cell, ends[1].cell, shaft.direction});
 }
 
 void strewi_plan_add_front_door(Plan *plan, int cell, int direction) {

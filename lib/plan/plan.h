@@ -8,9 +8,7 @@
 #include "base/vectors.h"
 #include "registry/ruleset.h"
 
-/* Beside the four sides, a cell has these two ways out, which match the bits OPEN_UP and OPEN_DOWN. A junction has
- * no stairs, and there these numbers are further sides. */
-enum { UP = 4, DOWN = 5, WAY_COUNT = 6, OPEN_WAYS = 63 };
+enum { OPEN_WAYS = OPEN_SIDES | OPEN_UP | OPEN_DOWN };
 
 /* Bits of Plan.marks. */
 enum {
@@ -86,6 +84,18 @@ typedef struct {
     const char *reason; /* a literal */
 } Absence;
 
+/* One or more sides in a line that hold one frame, door or plug between them. They run east or south from `cell`. */
+typedef struct {
+    int cell, direction, width;
+} Doorway;
+
+/* A way up from one room into another. */
+typedef struct {
+    int cell;       /* the lower one */
+    int direction;  /* that it climbs towards */
+    bool is_ladder; /* it closes no sides */
+} Shaft;
+
 /* What a plan is made from, beside its ruleset. */
 typedef struct {
     uint64_t seed;          /* of the layout, its rooms and its locks */
@@ -143,7 +153,12 @@ typedef struct Plan {
     double loops, dead_ends; /* the share of loose passages to open, and of dead ends to keep */
     ARRAY(RoomGuard) guards;
     ARRAY(Side) meetings; /* closed sides to open after the locks, if that leads round none */
-    Table socket_sides;   /* side_hash to an index into `socket_names` */
+    ARRAY(Shaft) shafts;  /* the same for ways up */
+    /* Where two wide sockets join, or could. Until the loops are opened, only the first side of each is open, so that
+     * the locks see one way. */
+    ARRAY(Doorway) wide_doorways;
+    Table wide_sides;   /* the side_hash of each of their sides, to an index among them */
+    Table socket_sides; /* side_hash to an index into `socket_names` */
     ARRAY(Names) socket_names;
     bool exits_in_middle;      /* a free exit is the middle of the room that is most rooms away */
     bool exits_at_doorway;     /* a free exit is just inside a doorway, where no furniture would stand */
@@ -352,12 +367,31 @@ Room *strewi_plan_add_room(Plan *plan, int entity, const int *cells, int count);
 /* Adds a flight that climbs towards `direction`, with its well, opening them to their landings and closing them to all
  * else. Both landings must be on the grid. */
 void strewi_plan_add_stair(Plan *plan, int flight, int direction);
+/* Adds the stair or the ladder of a shaft, unless it is there. */
+void strewi_plan_open_shaft(Plan *plan, Shaft shaft);
 /* Makes a doorway of a closed side that has no floor beyond it. */
 void strewi_plan_add_front_door(Plan *plan, int cell, int direction);
 /* Adds a fixture for the implied rule of this origin, which the layout's `check` must have asked for. */
 void strewi_plan_add_fixture(Plan *plan, Origin origin, Fixture fixture);
 /* The pose of a piece that stands on a side and faces into the cell. */
 Transform strewi_plan_side_transform(const Plan *plan, int cell, int direction);
+
+/* doorways.c */
+
+/* Makes these sides one doorway, whether they are open or closed. */
+void strewi_plan_add_wide_doorway(Plan *plan, Doorway doorway);
+/* The doorway that a side is part of, as seen from the same room. For most sides that is the side alone. */
+Doorway strewi_plan_doorway(const Plan *plan, int cell, int direction);
+/* The cell that has one of its sides, counting from 0. */
+static inline int doorway_cell(const Plan *plan, Doorway doorway, int index) {
+    return doorway.cell + index * (doorway.direction & 1 ? plan->grid.width : 1);
+}
+/* As strewi_plan_side_transform, at its middle. */
+Transform strewi_plan_doorway_transform(const Plan *plan, Doorway doorway);
+/* Opens all of its sides. */
+void strewi_plan_open_doorway(Plan *plan, Doorway doorway);
+/* Opens the rest of each wide doorway that has an open side. Returns whether there was any. */
+bool strewi_plan_widen_doorways(Plan *plan);
 
 /* Whether blocks stand on both sides of the middle of an open street, where a gate would go. */
 bool strewi_side_is_flanked(const Plan *plan, int cell, int side);

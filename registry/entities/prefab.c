@@ -23,12 +23,49 @@ static bool read_names(Reader *reader, const Field *field, const Json *json, voi
 }
 static const FieldType socket_names_type = {"a name or a list of them", "\"type\":[\"string\",\"array\"]", read_names};
 
+static const char *const side_names[] = {"N", "E", "S", "W", NULL};
+
 static const Field socket_fields[] = {
     {"name", &socket_names_type, offsetof(WrittenSocket, names),
-     .help = "Two sockets join if they share a name. A bare value means this.", .required = true},
+     .help = "Two sockets join if they share a name. One that ends in `>` joins only the same name ending in `<`. A "
+             "bare value means this.",
+     .required = true},
+    {"width", &strewi_integer_type, offsetof(WrittenSocket, width),
+     .help = "It runs east or south from its side, and joins only one as wide.", .fallback = "1", .min = 1, .max = 256,
+     .unit = "cells"},
+    {"stair", &strewi_word_type, offsetof(WrittenSocket, stair),
+     .help = "In a ceiling or floor: the side that a flight climbs towards. Without it, the way is a ladder.",
+     .detail = side_names},
 };
 const Schema strewi_socket_schema = {"socket", sizeof(WrittenSocket), FIELDS(socket_fields), &strewi_fitting_schema,
                                      "name"};
+
+bool strewi_socket_is_directed(const char *name) {
+    size_t length = strlen(name);
+    return length && (name[length - 1] == '>' || name[length - 1] == '<');
+}
+
+const char *strewi_socket_stem(Arena *arena, const char *name) {
+    return strewi_socket_is_directed(name) ? strewi_copy(arena, name, strlen(name) - 1) : name;
+}
+
+const char *strewi_socket_mate(Arena *arena, const char *name) {
+    if (!strewi_socket_is_directed(name))
+        return name;
+    return strewi_format(arena, "%s%c", strewi_socket_stem(arena, name), name[strlen(name) - 1] == '>' ? '<' : '>');
+}
+
+bool strewi_socket_read_side(Reader *reader, const WrittenSocket *socket, bool is_one_cell, WrittenAddress *side) {
+    static const Field field = {.name = "sockets", .type = &strewi_way_type};
+    const Json *json = socket->fitting.json;
+    Json key = {.type = JSON_STRING, .text = json->key, .location = json->key_location};
+    bool is_letter = strlen(key.text) == 1 && strchr("NESWUDneswud", *key.text);
+    if (is_letter && !is_one_cell)
+        return strewi_error(reader->diagnostics, key.location,
+                            "only a piece of one cell may leave out the cell; name it, as in \"0,0/%s\"", key.text);
+    key.text = is_letter ? strewi_format(reader->arena, "0,0/%s", key.text) : key.text;
+    return strewi_way_type.read(reader, &field, &key, side);
+}
 
 static bool read_spot(Reader *reader, const Field *field, const Json *json, void *value) {
     struct MarkerSpot *spot = value;

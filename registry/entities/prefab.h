@@ -15,7 +15,19 @@ typedef struct {
 typedef struct {
     Fitting fitting; /* the key of its `json` is the side */
     Names names;
+    int width; /* in cells */
+    int stair; /* if it is written: the side that a flight through a ceiling or floor climbs towards */
 } WrittenSocket;
+
+/* A name that ends in ">" joins only the same name ending in "<", and the reverse. Any other joins itself. Mirroring
+ * changes no name. */
+const char *strewi_socket_mate(Arena *arena, const char *name);
+/* The name without its ">" or "<". */
+const char *strewi_socket_stem(Arena *arena, const char *name);
+bool strewi_socket_is_directed(const char *name);
+/* Reads the key of a socket: "3,4/N", "3,4/U", or if the piece `is_one_cell` across, "N" or "U". The side of a wide
+ * socket is its northmost or westmost. Returns false after an error. */
+bool strewi_socket_read_side(Reader *reader, const WrittenSocket *socket, bool is_one_cell, WrittenAddress *side);
 
 typedef struct {
     const Json *json;

@@ -254,7 +254,8 @@ static const Field entity_fields[] = {
     {"type", &strewi_text_type, AT(type),
      .help = "Room: a word for rules to filter by; by default its name. Light: `point`, `spot` or `directional`."},
     {"sockets", &strewi_map_type, AT(prefab.sockets),
-     .help = "Room: its outer sides where others may join, as in `{\"0,0/N\": \"plain\"}`.",
+     .help = "Room: its outer sides where others may join, as in `{\"0,0/N\": \"plain\"}`. `/U` is a ceiling and "
+             "`/D` a floor. A room of one cell may write `\"N\"`.",
      .detail = &strewi_socket_schema},
     {"markers", &strewi_markers_type, AT(prefab.markers), .help = "Room: spots for rules on `marker`, by type.",
      .detail = &strewi_marker_schema},

@@ -19,9 +19,10 @@ static void add_doors(Plan *plan, const Game *game, int spot) {
         DoorState state = strewi_game_door(game, spot, direction);
         if (state == DOOR_NONE)
             continue;
-        Cell cell =
-            module_door_cell(draft->prefabs.module_size, spot % draft->cells[0], spot / draft->cells[0], direction);
-        Joint *joint = strewi_assembly_joint(plan, cell, direction);
+        const Module *module = &game->modules[spot];
+        Piece piece = module_piece(module->prefab, module->orientation, spot % draft->cells[0], spot / draft->cells[0]);
+        Joint *joint = strewi_assembly_joint(
+            plan, piece_socket(&piece, strewi_module_socket(module->prefab, module->orientation, direction)));
         joint->state = strewi_door_state_names[state];
         joint->pool = &draft->doors.by_state[state];
         strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, state == DOOR_OPEN);

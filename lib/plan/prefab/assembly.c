@@ -51,26 +51,79 @@ static void add_stairs(Plan *plan, const Piece *piece) {
     }
 }
 
-Joint *strewi_assembly_joint(const Plan *plan, Cell cell, int direction) {
-    int index = table_get(&plan->assembly->joints_by_side, side_hash(cell, direction));
+/* A wide socket that faces a narrow one, or half of a wide one, is a joint of its own. */
+static uint64_t joint_hash(PlacedSocket placed) {
+    uint64_t hash = side_hash(placed.cell, placed.direction);
+    return placed.socket->width > 1 ? hash_join(hash, (uint64_t)placed.socket->width) : hash;
+}
+
+Joint *strewi_assembly_joint(const Plan *plan, PlacedSocket socket) {
+    int index = table_get(&plan->assembly->joints_by_side, joint_hash(socket));
     return index < 0 ? NULL : &plan->assembly->joints.items[index];
+}
+
+static Shaft shaft_of(const Plan *plan, const Joint *joint) {
+    return (Shaft){joint->side.direction == UP ? joint->side.cell : plan_through(plan, joint->side.cell, DOWN),
+                   joint->climbs_towards, !joint->sockets[0]->has_stair};
+}
+
+static void note_width(Plan *plan, const Joint *joint) {
+    Doorway doorway = {joint->side.cell, joint->side.direction, joint->sockets[0]->width};
+    if (doorway.width > 1 && strewi_plan_doorway(plan, doorway.cell, doorway.direction).width == 1)
+        strewi_plan_add_wide_doorway(plan, doorway);
+}
+
+void strewi_assembly_open(Plan *plan, const Joint *joint) {
+    note_width(plan, joint);
+    if (joint->side.direction >= UP)
+        strewi_plan_open_shaft(plan, shaft_of(plan, joint));
+    else
+        strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, true);
+}
+
+void strewi_assembly_offer(Plan *plan, const Joint *joint) {
+    if (joint->side.direction >= UP)
+        PUSH(plan->arena, plan->shafts, shaft_of(plan, joint));
+    else
+        PUSH(plan->arena, plan->meetings, joint->side);
+}
+
+static void meet(Plan *plan, Joint *joint, Side side, PlacedSocket placed) {
+    const PlacedSocket other = {joint->sockets[0], layout_cell(&plan->grid, joint->side.cell), joint->side.direction,
+                                joint->climbs_towards};
+    /* A ladder stands in the lower room. */
+    *joint = (Joint){side,
+                     {placed.socket, other.socket},
+                     .joins = sockets_join(placed, other),
+                     (uint8_t)(placed.direction == UP ? placed : other).climbs_towards};
+    if (joint->joins)
+        note_width(plan, joint);
 }
 
 static void add_sockets(Plan *plan, const Piece *piece) {
     Assembly *assembly = plan->assembly;
     for (int i = 0; i < piece->prefab->sockets.count; i++) {
-        const Socket *socket = &piece->prefab->sockets.items[i];
-        Cell cell = piece_cell(piece, socket->cell);
-        Side side = {index_of_cell(plan, cell), oriented_direction(piece->orientation, socket->direction)};
-        Joint *joint = strewi_assembly_joint(plan, cell, side.direction);
+        PlacedSocket placed = piece_socket(piece, &piece->prefab->sockets.items[i]);
+        Side side = {index_of_cell(plan, placed.cell), placed.direction};
+        Joint *joint = strewi_assembly_joint(plan, placed);
         if (joint) {
-            *joint = (Joint){side, {socket, joint->sockets[0]}, NULL, NULL};
+            meet(plan, joint, side, placed);
             continue;
         }
-        strewi_table_set(plan->arena, &assembly->joints_by_side, side_hash(cell, side.direction),
-                         assembly->joints.count);
-        PUSH(plan->arena, assembly->joints, (Joint){side, {socket, NULL}, NULL, NULL});
+        strewi_table_set(plan->arena, &assembly->joints_by_side, joint_hash(placed), assembly->joints.count);
+        PUSH(plan->arena, assembly->joints,
+             (Joint){side, {placed.socket, NULL}, .climbs_towards = (uint8_t)placed.climbs_towards});
     }
+}
+
+/* Whether a cell of a piece is a stair, or would be if a socket were joined. */
+static bool may_be_stair(const Plan *plan, const Piece *piece, int cell) {
+    for (int i = 0; i < piece->prefab->sockets.count; i++) {
+        const Socket *socket = &piece->prefab->sockets.items[i];
+        if (socket->direction >= UP && index_of_cell(plan, piece_cell(piece, socket->cell)) == cell)
+            return true;
+    }
+    return plan_is_stair(plan, cell);
 }
 
 bool strewi_assembly_begin(Plan *plan, const PrefabLayout *layout, Location location, Cell min, Cell max) {
@@ -93,8 +146,8 @@ void strewi_assembly_add(Plan *plan, const Piece *piece) {
     }
     Room *room = strewi_plan_add_room(plan, piece->prefab->entity, cells->items, cells->count);
     room->transform = piece_transform(plan, piece);
-    for (int i = 0; i < cells->count && plan_is_stair(plan, room->middle); i++)
-        room->middle = plan_is_stair(plan, cells->items[i]) ? room->middle : cells->items[i];
+    for (int i = 0; i < cells->count && may_be_stair(plan, piece, room->middle); i++)
+        room->middle = may_be_stair(plan, piece, cells->items[i]) ? room->middle : cells->items[i];
     if (plan->rooms.count == 1)
         plan->grid.entry = room->middle;
     add_stairs(plan, piece);

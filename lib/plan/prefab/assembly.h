@@ -4,12 +4,14 @@
 
 #include "lib/plan/prefab/prefab.h"
 
-/* A side that has a socket, or two that face each other. */
+/* A socket, or two of one width that face each other whole. */
 typedef struct {
-    Side side;                /* as seen from the room that was laid last */
+    Side side;                /* as seen from the room that was laid last: the first of a wide one, or UP or DOWN */
     const Socket *sockets[2]; /* that room's, and the other's or NULL */
     const char *state;        /* one more name for the filter "socket", or NULL */
-    const Pool *pool;         /* stands here in place of any door or plug, unless it is NULL or empty */
+    const Pool *pool;         /* stands on a side in place of any door or plug, unless it is NULL or empty */
+    bool joins;               /* there are two, and sockets_join holds */
+    uint8_t climbs_towards;   /* if it is vertical */
 } Joint;
 
 typedef struct Assembly {
@@ -25,8 +27,18 @@ bool strewi_assembly_begin(Plan *plan, const PrefabLayout *layout, Location loca
 /* Makes the piece the plan's next room, with its stairs and markers, and its sockets closed. It must lie on free cells
  * of the plan's grid. The first piece holds the entry. */
 void strewi_assembly_add(Plan *plan, const Piece *piece);
-/* The joint on a side, or NULL. It is for `build` only. */
-Joint *strewi_assembly_joint(const Plan *plan, Cell cell, int direction);
+/* The joint of a socket that has been laid. It is for `build` only, and lasts until the next piece is added. */
+Joint *strewi_assembly_joint(const Plan *plan, PlacedSocket socket);
+/* Opens a joint: a doorway, or a stair or a ladder. There must be a floor beyond each of its cells by the time that
+ * `build` ends. A wide one is opened at its first side, and the rest follow with the plan's loops. */
+void strewi_assembly_open(Plan *plan, const Joint *joint);
+/* Leaves a joint that `joins` to be opened with the plan's loops, unless it would then lead round a lock. */
+void strewi_assembly_offer(Plan *plan, const Joint *joint);
+
+static inline bool joint_is_open(const Plan *plan, const Joint *joint) {
+    return plan->grid.cells[joint->side.cell] >> joint->side.direction & 1;
+}
+
 /* A LayoutType's `finish`: names the sockets for filters, and places a door in each open one and a plug in each closed.
  */
 bool strewi_assembly_finish(Plan *plan, const Layout *layout);

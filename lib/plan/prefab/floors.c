@@ -25,10 +25,6 @@ static int ways_at(const Floors *floors, Cell cell) {
     return index < 0 ? 0 : floors->grid.cells[index];
 }
 
-static Cell cell_through(Cell cell, int way) {
-    return way < UP ? cell_beside(cell, way) : (Cell){cell.x, cell.z, cell.tier + (way == UP ? 1 : -1)};
-}
-
 /* Returns how many cells can be walked to from `first`. */
 static int flood(Floors *floors, int first) {
     memset(floors->reached, 0, (size_t)floors->grid.cell_count * sizeof(bool));
@@ -38,7 +34,7 @@ static int flood(Floors *floors, int first) {
     for (int head = 0; head < floors->queue.count; head++) {
         int cell = floors->queue.items[head];
         for (unsigned ways = floors->grid.cells[cell] & OPEN_WAYS; ways; ways &= ways - 1) {
-            int next = index_at(floors, cell_through(layout_cell(&floors->grid, cell), lowest_way(ways)));
+            int next = index_at(floors, cell_beside(layout_cell(&floors->grid, cell), lowest_way(ways)));
             if (!floors->reached[next])
                 PUSH(floors->arena, floors->queue, next);
             floors->reached[next] = true;
@@ -47,29 +43,54 @@ static int flood(Floors *floors, int first) {
     return floors->queue.count;
 }
 
-/* Why a flight or well cannot be open on just this side, or NULL. */
-static const char *find_objection(const Floors *floors, Cell cell, int direction, bool is_well) {
+/* A socket in the cell's ceiling or floor, other than `own`; or NULL. */
+static const Socket *find_shaft(const Floors *floors, Cell cell, const Socket *own) {
+    for (int way = UP; way <= DOWN; way++) {
+        const Socket *socket = strewi_prefab_socket(floors->prefab, cell, way);
+        if (socket && socket != own)
+            return socket;
+    }
+    return NULL;
+}
+
+/* The one side of its cell that a socket's stair leaves open. */
+static int stair_end(const Socket *socket) {
+    return socket->direction == UP ? opposite(socket->climbs_towards) : socket->climbs_towards;
+}
+
+/* Whether an open side is one that a stair needs. */
+static bool is_end_of_stair(const Floors *floors, Cell cell, int side) {
+    const Socket *socket = find_shaft(floors, cell, NULL);
+    return ways_at(floors, cell) & (OPEN_UP | OPEN_DOWN) || (socket && socket->has_stair && stair_end(socket) == side);
+}
+
+/* Why a flight or well cannot be open on just this side, or NULL. `own` is the socket that it is for, or NULL. */
+static const char *find_objection(const Floors *floors, Cell cell, int direction, bool is_well, const Socket *own) {
     int ways = ways_at(floors, cell);
     if (!(ways & CELL_OPEN))
         return is_well ? "the room has no cell above it" : "the room has no such cell";
     if (ways & (OPEN_UP | OPEN_DOWN))
         return is_well ? "another stair is above it" : "another stair is there";
+    if (find_shaft(floors, cell, own))
+        return "a socket's way up or down is there";
     for (int side = 0; side < 4; side++) {
-        bool socket = strewi_prefab_socket(floors->prefab, cell, side) != NULL, open = ways >> side & 1;
+        const Socket *socket = strewi_prefab_socket(floors->prefab, cell, side);
+        bool open = ways >> side & 1;
         if (side == direction && !socket && !open)
             return is_well ? "there is neither a floor nor a socket at its head"
                            : "there is neither a floor nor a socket at its foot";
-        if (side != direction && socket)
-            return is_well ? "it would close a socket of the cell above it" : "it would close a socket of its cell";
-        if (side != direction && open && ways_at(floors, cell_beside(cell, side)) & (OPEN_UP | OPEN_DOWN))
+        if (socket && (side != direction || socket->width > 1))
+            return is_well && !own ? "it would close a socket of the cell above it"
+                                   : "it would close a socket of its cell";
+        if (side != direction && open && is_end_of_stair(floors, cell_beside(cell, side), opposite(side)))
             return "it would close the end of another stair";
     }
     return NULL;
 }
 
 static const char *stair_objection(const Floors *floors, PrefabStair stair) {
-    const char *objection = find_objection(floors, stair.flight, opposite(stair.direction), false);
-    return objection ? objection : find_objection(floors, cell_through(stair.flight, UP), stair.direction, true);
+    const char *objection = find_objection(floors, stair.flight, opposite(stair.direction), false, NULL);
+    return objection ? objection : find_objection(floors, cell_beside(stair.flight, UP), stair.direction, true, NULL);
 }
 
 static void close_all_but(Floors *floors, Cell cell, int direction) {
@@ -82,13 +103,13 @@ static void close_all_but(Floors *floors, Cell cell, int direction) {
 
 static void add_ladder(Floors *floors, PrefabStair stair) {
     floors->grid.cells[index_at(floors, stair.flight)] |= OPEN_UP;
-    floors->grid.cells[index_at(floors, cell_through(stair.flight, UP))] |= OPEN_DOWN;
+    floors->grid.cells[index_at(floors, cell_beside(stair.flight, UP))] |= OPEN_DOWN;
     PUSH(floors->arena, floors->prefab->stairs, stair);
 }
 
 static void add_stair(Floors *floors, PrefabStair stair) {
     close_all_but(floors, stair.flight, opposite(stair.direction));
-    close_all_but(floors, cell_through(stair.flight, UP), stair.direction);
+    close_all_but(floors, cell_beside(stair.flight, UP), stair.direction);
     add_ladder(floors, stair);
 }
 
@@ -102,7 +123,7 @@ static int count_floors(const Floors *floors) {
 /* Keeps the stair if it cuts nothing off: all that its flight and its well could reach apart is then joined. */
 static bool try_stair(Floors *floors, PrefabStair stair) {
     int flight = index_at(floors, stair.flight);
-    int apart = flood(floors, flight) + flood(floors, index_at(floors, cell_through(stair.flight, UP)));
+    int apart = flood(floors, flight) + flood(floors, index_at(floors, cell_beside(stair.flight, UP)));
     memcpy(floors->spare, floors->grid.cells, (size_t)floors->grid.cell_count);
     add_stair(floors, stair);
     if (flood(floors, flight) == apart)
@@ -110,6 +131,11 @@ static bool try_stair(Floors *floors, PrefabStair stair) {
     memcpy(floors->grid.cells, floors->spare, (size_t)floors->grid.cell_count);
     floors->prefab->stairs.count--;
     return false;
+}
+
+static bool holds_stair_socket(const Floors *floors, Cell cell) {
+    const Socket *socket = find_shaft(floors, cell, NULL);
+    return socket && socket->has_stair;
 }
 
 /* Joins the cells that are reached to some that are not. Returns false if none lie above or below them. */
@@ -120,7 +146,9 @@ static bool join_more(Floors *floors) {
         if (!floors->grid.cells[cell] || !floors->grid.cells[cell + tier_size] ||
             floors->reached[cell] == floors->reached[cell + tier_size])
             continue;
-        ladder = ladder < 0 ? cell : ladder;
+        const Cell at = layout_cell(&floors->grid, cell);
+        if (ladder < 0 && !holds_stair_socket(floors, at) && !holds_stair_socket(floors, cell_beside(at, UP)))
+            ladder = cell;
         for (PrefabStair stair = {layout_cell(&floors->grid, cell), 0}; stair.direction < 4; stair.direction++)
             if (!stair_objection(floors, stair))
                 PUSH(floors->arena, stairs, stair);
@@ -176,8 +204,11 @@ static bool is_pocket(const Floors *floors) {
     const Prefab *prefab = floors->prefab;
     bool is_cut_off = false;
     for (int i = 0; i < prefab->sockets.count; i++)
-        if (floors->reached[index_at(floors, prefab->sockets.items[i].cell)])
-            return false;
+        for (int j = 0; j < prefab->sockets.items[i].width; j++) {
+            const Socket *socket = &prefab->sockets.items[i];
+            if (floors->reached[index_at(floors, cell_along(socket->cell, socket->direction, j))])
+                return false;
+        }
     for (int i = 0; i < prefab->markers.count; i++)
         if (floors->reached[index_at(floors, prefab->markers.items[i].cell)])
             return false;
@@ -217,6 +248,37 @@ static bool join_all(Floors *floors, int first) {
     return true;
 }
 
+/* The room must hold together with a flight in each socket that has a "stair", so their cells are closed as they would
+ * then be. Returns false after an error. */
+static bool close_socket_stairs(Floors *floors, Diagnostics *diagnostics) {
+    for (int i = 0; i < floors->prefab->sockets.count; i++) {
+        const Socket *socket = &floors->prefab->sockets.items[i];
+        if (!socket->has_stair)
+            continue;
+        const char *objection =
+            find_objection(floors, socket->cell, stair_end(socket), socket->direction == DOWN, socket);
+        if (objection)
+            return strewi_error(diagnostics, socket->location, "a stair cannot climb here in room \"%s\": %s",
+                                floors->prefab->name, objection);
+        close_all_but(floors, socket->cell, stair_end(socket));
+    }
+    return true;
+}
+
+/* Until its socket is joined, such a cell is floor like any other. */
+static void reopen_socket_stairs(Floors *floors) {
+    for (int i = 0; i < floors->prefab->sockets.count; i++) {
+        const Socket *socket = &floors->prefab->sockets.items[i];
+        for (int side = 0; side < 4 && socket->has_stair; side++) {
+            Cell next = cell_beside(socket->cell, side);
+            if ((ways_at(floors, next) & (CELL_OPEN | OPEN_UP | OPEN_DOWN)) != CELL_OPEN)
+                continue;
+            floors->grid.cells[index_at(floors, socket->cell)] |= (uint8_t)(1 << side);
+            floors->grid.cells[index_at(floors, next)] |= (uint8_t)(1 << opposite(side));
+        }
+    }
+}
+
 void strewi_prefab_join_floors(PrefabReader *reading) {
     Prefab *prefab = reading->prefab;
     Arena *arena = reading->reader->arena;
@@ -245,6 +307,8 @@ void strewi_prefab_join_floors(PrefabReader *reading) {
         }
         add_stair(&floors, stair);
     }
+    if (!close_socket_stairs(&floors, reading->reader->diagnostics))
+        return;
     const uint8_t *written = strewi_copy(arena, floors.grid.cells, (size_t)count);
     bool is_joined = join_all(&floors, first);
     if (stairs->count && (floors.has_ladder || !is_joined)) {
@@ -253,12 +317,16 @@ void strewi_prefab_join_floors(PrefabReader *reading) {
         is_joined = join_all(&floors, first = drop_pockets(&floors));
     }
     if (!is_joined) {
+        bool has_stair_socket = false;
+        for (int i = 0; i < prefab->sockets.count; i++)
+            has_stair_socket |= prefab->sockets.items[i].has_stair;
         strewi_error(reading->reader->diagnostics, strewi_location_of(reading->entity->json, "cells"),
                      "the cells of room \"%s\" fall into pieces with no way between; join them side by side, or "
-                     "with \"stairs\"",
-                     prefab->name);
+                     "with \"stairs\"%s",
+                     prefab->name, has_stair_socket ? ", or move the socket whose \"stair\" parts them" : "");
         return;
     }
+    reopen_socket_stairs(&floors);
     move_markers_to_floors(&floors, first);
     for (int cell = 0; cell < count; cell++)
         if (footprint->cells[cell])

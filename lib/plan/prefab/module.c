@@ -27,7 +27,7 @@ const Prefab *strewi_module_get(Reader *reader, PrefabLayout *layout, Reference 
     const Prefab *module = size & 1 ? strewi_prefab_get(reader, layout, reference, exits) : NULL;
     for (int i = 0; module && i < module->sockets.count; i++) {
         const Socket *socket = &module->sockets.items[i];
-        Cell middle = module_door_cell(size, 0, 0, socket->direction);
+        Cell middle = module_door_cell(size, socket->width, socket->direction);
         if (cell_equals(socket->cell, middle))
             continue;
         strewi_error(reader->diagnostics, socket->location,

@@ -21,9 +21,10 @@ static inline Piece module_piece(const Prefab *module, int orientation, int x, i
     return piece_at(module, orientation, (Cell){x * module->footprint.width, z * module->footprint.width, 0});
 }
 
-/* The cell that has the socket of a module's side. */
-static inline Cell module_door_cell(int size, int x, int z, int direction) {
-    return (Cell){x * size + size / 2 * (1 + step_x(direction)), z * size + size / 2 * (1 + step_z(direction)), 0};
+/* The first cell of a socket of this width in the middle of a module's side. */
+static inline Cell module_door_cell(int size, int width, int direction) {
+    Cell end = {direction == EAST ? size - 1 : 0, direction == SOUTH ? size - 1 : 0, 0};
+    return cell_along(end, direction, (size - width) / 2);
 }
 
 #endif

@@ -26,10 +26,22 @@ static char *after_prefix(Arena *arena, const KitNode *node, const char prefix[P
     return rest ? strewi_copy(arena, node->name + PREFIX_LENGTH, rest) : NULL;
 }
 
+/* Cuts an ending such as "*2" off a node's name. Returns that width, or 1. */
+static int take_width(char *names) {
+    char *star = names ? strrchr(names, '*') : NULL;
+    size_t digits = star ? strspn(star + 1, "0123456789") : 0;
+    if (!digits || digits > 2 || star[1] == '0' || star[1 + digits])
+        return 1;
+    *star = '\0';
+    return digits == 1 ? star[1] - '0' : (star[1] - '0') * 10 + star[2] - '0';
+}
+
 static bool read_socket(Reader *reader, const KitNode *node, WrittenSocket *socket) {
     const Json *extra = strewi_written(node->extras, "socket");
     strewi_read_object(reader, &strewi_socket_schema, extra, socket);
-    for (char *name = extra ? NULL : after_prefix(reader->arena, node, "socket_"), *next; name; name = next) {
+    char *names = extra ? NULL : after_prefix(reader->arena, node, "socket_");
+    socket->width = extra ? socket->width : take_width(names);
+    for (char *name = names, *next; name; name = next) {
         if ((next = strchr(name, '+')))
             *next++ = '\0';
         if (*name)
@@ -38,34 +50,72 @@ static bool read_socket(Reader *reader, const KitNode *node, WrittenSocket *sock
     return socket->names.count > 0;
 }
 
+/* A place in a room: in cells from its north-west corner, and in tiers. */
+typedef struct {
+    Vec2 spot;
+    double height;
+} NodePlace;
+
+typedef struct {
+    Cell cell;
+    int direction; /* -1 if there is none */
+} OuterSide;
+
+/* No two sides have their middles this near one spot. */
+static const double NODE_REACH = 0.35;
+
+/* The first side of a stretch of the outline, so many cells wide, whose middle is near the place. */
+static OuterSide find_side(const Prefab *prefab, NodePlace place, int width) {
+    for (int direction = 0; direction < 4; direction++) {
+        double back = (width - 1) / 2.0;
+        Vec2 spot = {place.spot.x - (direction & 1 ? 0 : back), place.spot.z - (direction & 1 ? back : 0)};
+        Cell under = {floor_to_int(spot.x), floor_to_int(spot.z), floor_to_int(place.height + 0.1)};
+        Vec2 middle = {under.x + 0.5 + step_x(direction) * 0.5, under.z + 0.5 + step_z(direction) * 0.5};
+        bool inside = prefab_has(prefab, under);
+        if (vec2_distance(spot, middle) <= NODE_REACH && inside != prefab_has(prefab, cell_beside(under, direction)))
+            return inside ? (OuterSide){under, direction}
+                          : (OuterSide){cell_beside(under, direction), opposite(direction)};
+    }
+    return (OuterSide){.direction = -1};
+}
+
+/* The same for the middle of a cell's top or bottom. */
+static OuterSide find_ceiling_or_floor(const Prefab *prefab, NodePlace place) {
+    Cell above = {floor_to_int(place.spot.x), floor_to_int(place.spot.z), floor_to_int(place.height + 0.5)},
+         below = cell_beside(above, DOWN);
+    if (vec2_distance(place.spot, (Vec2){above.x + 0.5, above.z + 0.5}) > NODE_REACH ||
+        fabs(place.height - above.tier) > NODE_REACH || prefab_has(prefab, above) == prefab_has(prefab, below))
+        return (OuterSide){.direction = -1};
+    return prefab_has(prefab, above) ? (OuterSide){above, DOWN} : (OuterSide){below, UP};
+}
+
 /* `written_count` sockets come from the ruleset, and take the place of a node's. */
 static void add_socket(PrefabReader *reading, const KitNode *node, const WrittenSocket *socket, Vector offset,
                        int written_count) {
     const Grid *grid = &reading->reader->ruleset->grid;
     const Prefab *prefab = reading->prefab;
-    Vec2 spot = {offset.x / grid->cell + prefab->footprint.width / 2.0,
-                 offset.z / grid->cell + prefab->footprint.depth / 2.0};
-    Cell under = {floor_to_int(spot.x), floor_to_int(spot.z), floor_to_int(offset.y / grid->height + 0.1)};
-    /* No two sides have their middles this near one spot. */
-    const double reach = 0.35;
-    for (int direction = 0; direction < 4; direction++) {
-        Vec2 middle = {under.x + 0.5 + step_x(direction) * 0.5, under.z + 0.5 + step_z(direction) * 0.5};
-        bool inside = prefab_has(prefab, under);
-        if (vec2_distance(spot, middle) > reach || inside == prefab_has(prefab, cell_beside(under, direction)))
-            continue;
-        Cell cell = inside ? under : cell_beside(under, direction);
-        int outwards = inside ? direction : opposite(direction);
-        const Socket *same = strewi_prefab_socket(prefab, cell, outwards);
-        if (!same || same - prefab->sockets.items >= written_count)
-            strewi_prefab_add_socket(reading, socket, cell, outwards, reading->entity->mesh->location);
+    const NodePlace place = {
+        {offset.x / grid->cell + prefab->footprint.width / 2.0, offset.z / grid->cell + prefab->footprint.depth / 2.0},
+        offset.y / grid->height};
+    OuterSide side = find_side(prefab, place, socket->width);
+    side = side.direction < 0 && socket->width == 1 ? find_ceiling_or_floor(prefab, place) : side;
+    if (side.direction < 0) {
+        strewi_error(
+            reading->reader->diagnostics, reading->entity->mesh->location,
+            "node \"%s\" is at [%s, %s, %s], which is not the middle of %s on the outline of room \"%s\", %d by "
+            "%d cells of %s m round its pivot; move the node, or correct \"cells\" or \"import\"",
+            node->name, NUMBER_TEXT(offset.x), NUMBER_TEXT(offset.y), NUMBER_TEXT(offset.z),
+            socket->width > 1 ? strewi_format(reading->reader->arena, "%d sides in a line", socket->width)
+                              : "a cell's side, top or bottom",
+            prefab->name, prefab->footprint.width, prefab->footprint.depth, NUMBER_TEXT(grid->cell));
         return;
     }
-    strewi_error(
-        reading->reader->diagnostics, reading->entity->mesh->location,
-        "node \"%s\" is at [%s, %s, %s], which is not the middle of a cell's side on the outline of room \"%s\", "
-        "%d by %d cells of %s m round its pivot; move the node, or correct \"cells\" or \"import\"",
-        node->name, NUMBER_TEXT(offset.x), NUMBER_TEXT(offset.y), NUMBER_TEXT(offset.z), prefab->name,
-        prefab->footprint.width, prefab->footprint.depth, NUMBER_TEXT(grid->cell));
+    for (int i = 0; i < socket->width; i++) {
+        const Socket *same = strewi_prefab_socket(prefab, cell_along(side.cell, side.direction, i), side.direction);
+        if (same && same - prefab->sockets.items < written_count)
+            return;
+    }
+    strewi_prefab_add_socket(reading, socket, side.cell, side.direction, reading->entity->mesh->location);
 }
 
 static const char *marker_type(Reader *reader, const KitNode *node) {

@@ -1,5 +1,5 @@
 /* From a room entity to a prefab. */
-#include "lib/plan/prefab/prefab.h"
+#include "lib/plan/prefab/module.h"
 
 #include <stdlib.h>
 
@@ -21,21 +21,6 @@ static const Field layout_fields[] = {
 const Schema strewi_prefab_layout_schema = {"prefab layout", sizeof(PrefabLayout), FIELDS(layout_fields),
                                             &strewi_layout_schema, NULL};
 
-static int find_name(const Names *names, const char *name) {
-    for (int i = 0; i < names->count; i++)
-        if (strcmp(names->items[i], name) == 0)
-            return i;
-    return -1;
-}
-
-const char *strewi_socket_names_text(Arena *arena, const PrefabLayout *layout, uint64_t names) {
-    const char *quoted[MAX_SOCKET_NAMES + 1] = {0};
-    for (int i = 0, count = 0; i < layout->socket_names.count; i++)
-        if (names >> i & 1)
-            quoted[count++] = strewi_format(arena, "\"%s\"", layout->socket_names.items[i]);
-    return strewi_list_words(arena, quoted);
-}
-
 void strewi_prefab_list_pool(Reader *reader, PrefabLayout *layout, const Pool *pool, bool closed) {
     for (int i = 0; i < pool->count; i++)
         if (closed)
@@ -44,7 +29,7 @@ void strewi_prefab_list_pool(Reader *reader, PrefabLayout *layout, const Pool *p
             PUSH(reader->arena, layout->layout.doors, pool->items[i].reference);
 }
 
-static void list_fitting(Reader *reader, PrefabLayout *layout, const Fitting *fitting) {
+void strewi_prefab_list_fitting(Reader *reader, PrefabLayout *layout, const Fitting *fitting) {
     strewi_prefab_list_pool(reader, layout, &fitting->door, false);
     strewi_prefab_list_pool(reader, layout, &fitting->plug, true);
     if (strewi_written(fitting->json, "chance") && !strewi_written(fitting->json, "door"))
@@ -95,52 +80,13 @@ void strewi_prefab_layout_check(Reader *reader, PrefabLayout *layout) {
     strewi_prefab_check_zone(reader, layout->margin.zone);
     for (int i = 0; i < layout->fittings.count; i++) {
         const Json *json = layout->fittings.items[i].json;
-        list_fitting(reader, layout, &layout->fittings.items[i]);
-        if (strcmp(json->key, "*") != 0 && find_name(&layout->socket_names, json->key) < 0)
+        strewi_prefab_list_fitting(reader, layout, &layout->fittings.items[i]);
+        if (strcmp(json->key, "*") != 0 && !strewi_socket_names_called(reader->arena, layout, json->key))
             strewi_error(
                 reader->diagnostics, json->key_location, "no room of the layout has a socket \"%s\"; use %s", json->key,
-                layout->socket_names.count ? strewi_socket_names_text(reader->arena, layout, UINT64_MAX) : "\"*\"");
+                layout->given_names ? strewi_socket_names_text(reader->arena, layout, layout->given_names) : "\"*\"");
     }
-}
-
-const Socket *strewi_prefab_socket(const Prefab *prefab, Cell cell, int direction) {
-    for (int i = 0; i < prefab->sockets.count; i++)
-        if (prefab->sockets.items[i].direction == direction && cell_equals(prefab->sockets.items[i].cell, cell))
-            return &prefab->sockets.items[i];
-    return NULL;
-}
-
-void strewi_prefab_add_socket(PrefabReader *reading, const WrittenSocket *written, Cell cell, int direction,
-                              Location location) {
-    enum { MAX_SOCKETS = 1024 };
-    Reader *reader = reading->reader;
-    Prefab *prefab = reading->prefab;
-    Names *known = &reading->layout->socket_names;
-    const char *side = strewi_address_text(reader->arena, reader->ruleset, address_of_side(cell, direction));
-    const char *objection = !prefab_has(prefab, cell)                          ? "is not on one of its cells"
-                            : prefab_has(prefab, cell_beside(cell, direction)) ? "is inside it, not on an outer side"
-                            : prefab->sockets.count == MAX_SOCKETS             ? "is past the limit of 1024 in a room"
-                            : strewi_prefab_socket(prefab, cell, direction)    ? "is given twice"
-                                                                               : NULL;
-    if (objection) {
-        strewi_error(reader->diagnostics, location,
-                     "socket %s of room \"%s\" %s; the room is %d by %d cells, counted from 0,0 in the north-west",
-                     side, prefab->name, objection, prefab->footprint.width, prefab->footprint.depth);
-        return;
-    }
-    Socket socket = {cell, direction, 0, written->fitting, location};
-    for (int i = 0; i < written->names.count; i++) {
-        if (find_name(known, written->names.items[i]) < 0 && known->count < MAX_SOCKET_NAMES)
-            PUSH(reader->arena, *known, written->names.items[i]);
-        int index = find_name(known, written->names.items[i]);
-        if (index < 0)
-            strewi_error(reader->diagnostics, location, "\"%s\" is past the limit of %d socket names in a layout",
-                         written->names.items[i], MAX_SOCKET_NAMES);
-        else
-            socket.names |= (uint64_t)1 << index;
-    }
-    list_fitting(reader, reading->layout, &socket.fitting);
-    PUSH(reader->arena, prefab->sockets, socket);
+    strewi_prefab_check_mates(reader, layout);
 }
 
 void strewi_prefab_add_marker(PrefabReader *reading, PrefabMarker marker, const char *name, Location location) {
@@ -185,24 +131,21 @@ static void read_written_marker(PrefabReader *reading, const WrittenMarker *writ
 }
 
 static void read_written_socket(PrefabReader *reading, const WrittenSocket *written) {
-    const Json *json = written->fitting.json,
-               key = {.type = JSON_STRING, .text = json->key, .location = json->key_location};
-    const Field field = {.name = "sockets", .type = &strewi_side_type};
+    const Footprint *footprint = &reading->prefab->footprint;
     WrittenAddress side;
-    if (strewi_side_type.read(reading->reader, &field, &key, &side))
+    if (strewi_socket_read_side(reading->reader, written, footprint->width * footprint->depth == 1, &side))
         strewi_prefab_add_socket(reading, written, (Cell){side.address.x, side.address.z, side.address.tier},
                                  side.address.side, side.location);
 }
 
 static void add_module_sockets(PrefabReader *reading, int exits, Location location) {
     const char *name = "door";
-    const WrittenSocket socket = {.names = {&name, 1, 1}};
-    int half = reading->layout->module_size / 2;
+    const int size = reading->layout->module_size;
+    const WrittenSocket socket = {.names = {&name, 1, 1}, .width = 2 - size % 2};
     for (int direction = 0; direction < 4; direction++)
         if (exits >> direction & 1)
-            strewi_prefab_add_socket(reading, &socket,
-                                     (Cell){half + half * step_x(direction), half + half * step_z(direction), 0},
-                                     direction, location);
+            strewi_prefab_add_socket(reading, &socket, module_door_cell(size, socket.width, direction), direction,
+                                     location);
 }
 
 /* Without "cells", a module is as large as the others, and any other room as large as what it shows. */
@@ -250,6 +193,7 @@ static void read_prefab(PrefabReader *reading, int exits, Location location) {
         add_module_sockets(reading, reading->entity->open >= 0 ? reading->entity->open : exits, location);
     if (prefab->sockets.count)
         qsort(prefab->sockets.items, (size_t)prefab->sockets.count, sizeof(Socket), compare_sockets);
+    strewi_prefab_turn_ladders(prefab);
     for (int orientation = 0; orientation < (written->mirror ? ORIENTATION_COUNT : ORIENTATION_MIRRORED); orientation++)
         if (written->turns.quarters >> (orientation & 3) & 1)
             prefab->orientations[prefab->orientation_count++] = orientation;

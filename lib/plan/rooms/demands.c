@@ -21,10 +21,10 @@ static uint64_t names_beyond(const PrefabDemand *demand, uint64_t offered) {
     uint64_t all = 0, others = 0;
     int entrances = 0;
     for (int i = 0; i < demand->prefab->sockets.count; i++) {
-        uint64_t names = demand->prefab->sockets.items[i].names;
-        all |= names;
-        others |= names & offered ? 0 : names;
-        entrances += (names & offered) != 0;
+        const Socket *socket = &demand->prefab->sockets.items[i];
+        all |= socket->names;
+        others |= socket->mates & offered ? 0 : socket->names;
+        entrances += (socket->mates & offered) != 0;
     }
     return demand->dead_end || !entrances ? 0 : entrances == 1 ? others : all;
 }
@@ -54,7 +54,7 @@ static bool check_mate(const Checker *checker, int host_index, const PrefabDeman
     Arena *arena = checker->reader->arena;
     const Section *host = checker->layout->sections.items[host_index];
     const char *name = demand->prefab->name;
-    uint64_t names = prefab_socket_names(demand->prefab);
+    uint64_t names = prefab_socket_mates(demand->prefab);
     if (names & checker->offered[host_index] || demand->room.count.max == 0)
         return true;
     const PrefabDemand *other = find_other_with(host, demand, names);
@@ -74,7 +74,7 @@ static bool check_mate(const Checker *checker, int host_index, const PrefabDeman
                                  name, wanted, other->prefab->name,
                                  other->dead_end ? "is a dead end"
                                  : other == &host->entrance ||
-                                         prefab_socket_names(other->prefab) & checker->offered[host_index]
+                                         prefab_socket_mates(other->prefab) & checker->offered[host_index]
                                      ? "is entered by it"
                                      : "cannot be reached itself"));
     return false;
@@ -137,7 +137,7 @@ static void check_area(const Checker *checker) {
     const Rooms *layout = checker->layout;
     double area = 0, *copies = ALLOCATE(checker->reader->arena, double, layout->sections.count);
     double most = 0; /* of one room */
-    int tiers = 1;
+    int tiers = strewi_prefab_layout_climbs(&layout->prefabs) ? layout->tiers : 1;
     for (int i = 0; i < layout->sections.count; i++) {
         const Section *section = layout->sections.items[i];
         copies[i] = i ? copies[section->parent] * section->count.min : 1;

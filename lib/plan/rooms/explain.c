@@ -19,7 +19,7 @@ static const Quota *find_unmet(const Growth *growth, const Tally *tallies) {
 static const char *find_cause(const Growth *growth, const Quota *quota, const Tally *tally, const char **field) {
     Arena *arena = growth->arena;
     const Rooms *layout = growth->layout;
-    const char *names = strewi_socket_names_text(arena, &layout->prefabs, quota->names);
+    const char *names = strewi_socket_names_text(arena, &layout->prefabs, quota->mates);
     Range steps = quota->demand->room.steps;
     const char *fewer = fewer_or(quota->placed ? quota->placed + 1 : 1);
     *field = quota->at ? "at" : "count";

@@ -48,10 +48,10 @@ static bool has_space(Growth *growth, const Piece *piece) {
 
 static void offer_socket(Growth *growth, const Branch *branch, int steps) {
     int index = growth->sockets.count - 1;
-    uint64_t names = growth->sockets.items[index].names;
+    uint64_t names = growth->sockets.items[index].placed.socket->names;
     for (int i = 0; i < branch->guests.count; i++) {
         Quota *quota = &growth->quotas.items[branch->guests.items[i]];
-        if (!(quota->names & names) || !quota_is_open(growth, quota))
+        if (!(quota->mates & names) || !quota_is_open(growth, quota))
             continue;
         Tally *tally = &growth->tallies[quota->demand->index];
         tally->deepest = max_int(tally->deepest, steps);
@@ -82,9 +82,7 @@ static void count_room(Growth *growth, const GrownRoom *room, int change) {
 static int64_t reach_of(const Growth *growth, const Piece *piece, int *farthest) {
     int64_t reach = -1;
     for (int i = 0; i < piece->prefab->sockets.count; i++) {
-        const Socket *socket = &piece->prefab->sockets.items[i];
-        Cell cell =
-            cell_beside(piece_cell(piece, socket->cell), oriented_direction(piece->orientation, socket->direction));
+        Cell cell = cell_beyond(piece_socket(piece, &piece->prefab->sockets.items[i]));
         int64_t x = cell.x - growth->layout->start.origin.x, z = cell.z - growth->layout->start.origin.z;
         *farthest = x * x + z * z > reach ? i : *farthest;
         reach = x * x + z * z > reach ? x * x + z * z : reach;
@@ -108,13 +106,10 @@ static void place(Growth *growth, int quota_index, Piece piece, int from) {
     if (growth->outward)
         reach_of(growth, &piece, &newest);
     for (int i = 1; i <= count; i++) {
-        const Socket *socket = &piece.prefab->sockets.items[(newest + i) % count];
-        int direction = oriented_direction(piece.orientation, socket->direction);
-        Cell beyond = cell_beside(piece_cell(&piece, socket->cell), direction);
-        if (*use_of(growth, beyond) == SPACE_TAKEN)
+        PlacedSocket placed = piece_socket(&piece, &piece.prefab->sockets.items[(newest + i) % count]);
+        if (*use_of(growth, cell_beyond(placed)) == SPACE_TAKEN)
             continue;
-        PUSH(growth->arena, growth->sockets,
-             (FreeSocket){beyond, direction, growth->rooms.count, socket->names, false});
+        PUSH(growth->arena, growth->sockets, (FreeSocket){placed, growth->rooms.count, false});
         offer_socket(growth, branch, room.steps + 1);
         room.new_sockets++;
     }
@@ -135,12 +130,9 @@ void strewi_growth_start(Growth *growth) {
 
 static bool fit_by_hand(const Quota *quota, const FreeSocket *free_socket, Piece *piece) {
     *piece = piece_by_hand(quota->demand->prefab, *quota->at);
-    for (int i = 0; i < piece->prefab->sockets.count; i++) {
-        const Socket *socket = &piece->prefab->sockets.items[i];
-        if (socket->names & free_socket->names && cell_equals(piece_cell(piece, socket->cell), free_socket->beyond) &&
-            oriented_direction(piece->orientation, socket->direction) == opposite(free_socket->direction))
+    for (int i = 0; i < piece->prefab->sockets.count; i++)
+        if (sockets_join(piece_socket(piece, &piece->prefab->sockets.items[i]), free_socket->placed))
             return true;
-    }
     return false;
 }
 
@@ -150,17 +142,19 @@ static bool fit(Growth *growth, const Quota *quota, const FreeSocket *free_socke
     const Prefab *prefab = quota->demand->prefab;
     uint64_t bits = growth_bits(growth);
     int64_t best = -1;
-    bool turnable = false, covered = *use_of(growth, free_socket->beyond) != SPACE_FREE;
+    bool turnable = false, covered = *use_of(growth, cell_beyond(free_socket->placed)) != SPACE_FREE;
     for (int i = 0, first = index_of(bits, prefab->sockets.count); i < prefab->sockets.count && !covered; i++) {
         const Socket *socket = &prefab->sockets.items[(first + i) % prefab->sockets.count];
-        for (int j = 0; j < prefab->orientation_count && socket->names & free_socket->names; j++) {
-            int orientation = prefab->orientations[bits & 1 ? j : prefab->orientation_count - 1 - j];
-            if (oriented_direction(orientation, socket->direction) != opposite(free_socket->direction))
+        /* A ceiling or a floor is met in every orientation, so the first to try is drawn too. */
+        int count = prefab->orientation_count, skipped = socket->direction >= UP ? index_of(bits << 32, count) : 0;
+        for (int j = 0; j < count && sockets_match(socket, free_socket->placed.socket); j++) {
+            int orientation = prefab->orientations[(skipped + (bits & 1 ? j : count - 1 - j)) % count];
+            Piece turned;
+            if (!piece_joining(prefab, orientation, socket, free_socket->placed, &turned))
                 continue;
             turnable = true;
             if (best >= 0 && !growth->outward)
                 return true;
-            Piece turned = piece_with(prefab, orientation, socket->cell, free_socket->beyond);
             int64_t reach = growth->outward ? reach_of(growth, &turned, &(int){0}) : 0;
             if (reach > best && has_space(growth, &turned)) {
                 *piece = turned;

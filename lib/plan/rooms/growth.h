@@ -20,16 +20,19 @@ typedef struct {
     const WrittenAddress *at; /* if it is one room placed by hand */
     int branch, host;         /* they differ for an entrance, and the start has no host */
     int wanted, max, placed;  /* fillers may take it from `wanted` up to `max` */
-    uint64_t names;
-    Integers sockets; /* free ones that it might fit, newest last; some may have been used since */
+    uint64_t mates;           /* the names that would join one of its sockets */
+    Integers sockets;         /* free ones that it might fit, newest last; some may have been used since */
 } Quota;
 
 typedef struct {
-    Cell beyond;
-    int direction, room;
-    uint64_t names;
+    PlacedSocket placed;
+    int room;
     bool used;
 } FreeSocket;
+
+static inline Cell cell_beyond(PlacedSocket placed) {
+    return cell_beside(placed.cell, placed.direction);
+}
 
 typedef struct {
     Piece piece;
@@ -44,7 +47,7 @@ typedef struct {
     int quota, position, socket;
 } Strike;
 
-/* What became of the sockets that share a name with a demand, over the whole search. */
+/* What became of the sockets whose names suit a demand, over the whole search. */
 typedef struct {
     int64_t out_of_steps, unturnable, crowded;
     int deepest;

@@ -10,7 +10,7 @@ static int draw_count(Growth *growth, Range range, Lean lean) {
 }
 
 static void add_quota(Growth *growth, Quota quota) {
-    quota.names = prefab_socket_names(quota.demand->prefab);
+    quota.mates = prefab_socket_mates(quota.demand->prefab);
     if (quota.host >= 0)
         PUSH(growth->arena, growth->branches.items[quota.host].guests, growth->quotas.count);
     growth->branches.items[quota.branch].left += quota.wanted;

@@ -39,9 +39,9 @@ static void add_room(Plan *plan, const Growth *growth, int index, int lift) {
     piece.origin.tier += lift;
     strewi_assembly_add(plan, &piece);
     if (room->socket >= 0) {
-        const FreeSocket *socket = &growth->sockets.items[room->socket];
-        int cell = layout_index(&plan->grid, socket->beyond.x, socket->beyond.z, socket->beyond.tier + lift);
-        strewi_plan_set_side(plan, cell, opposite(socket->direction), true);
+        PlacedSocket placed = growth->sockets.items[room->socket].placed;
+        placed.cell.tier += lift;
+        strewi_assembly_open(plan, strewi_assembly_joint(plan, placed));
     }
     Reference zone = growth->branches.items[quota_of(growth, index)->branch].section->zone;
     const Integers *cells = &plan->grid.rooms.items[index].cells;
@@ -68,15 +68,14 @@ static void add_meetings(Plan *plan, const Growth *growth) {
     for (int i = 0; i < plan->assembly->joints.count; i++) {
         const Joint *joint = &plan->assembly->joints.items[i];
         Side side = joint->side;
-        if (!joint->sockets[1] || !(joint->sockets[0]->names & joint->sockets[1]->names) ||
-            plan->grid.cells[side.cell] >> side.direction & 1)
+        if (!joint->joins || joint_is_open(plan, joint))
             continue;
         int room = plan_room(plan, side.cell), other = plan_room(plan, plan_through(plan, side.cell, side.direction));
         const Quota *first = quota_of(growth, room), *second = quota_of(growth, other);
         uint64_t bits = draw_bits(channel, side_hash(layout_cell(&plan->grid, side.cell), side.direction));
         if (first->branch == second->branch && !first->demand->dead_end && !second->demand->dead_end &&
             abs(min_steps[room] - min_steps[other]) <= 1 && unit_of(bits) < growth->layout->loops)
-            PUSH(plan->arena, plan->meetings, side);
+            strewi_assembly_offer(plan, joint);
     }
 }
 

@@ -87,10 +87,10 @@ static int draw_quota(Growth *growth, Tactic tactic, bool hurried) {
 static int nearest_position(const Growth *growth, const Quota *quota, const Quota *target) {
     Piece piece = piece_by_hand(target->demand->prefab, *target->at);
     const Socket *socket = &piece.prefab->sockets.items[growth->rooms.count % piece.prefab->sockets.count];
-    Cell goal = cell_beside(piece_cell(&piece, socket->cell), oriented_direction(piece.orientation, socket->direction));
+    Cell goal = cell_beyond(piece_socket(&piece, socket));
     int nearest = 0, min = INT32_MAX;
     for (int i = max_int(quota->sockets.count - NEAREST_CANDIDATES, 0); i < quota->sockets.count; i++) {
-        Cell cell = growth->sockets.items[quota->sockets.items[i]].beyond;
+        Cell cell = cell_beyond(growth->sockets.items[quota->sockets.items[i]].placed);
         int distance = abs(cell.x - goal.x) + abs(cell.z - goal.z) + abs(cell.tier - goal.tier);
         nearest = distance < min ? i : nearest;
         min = min_int(min, distance);

@@ -267,6 +267,17 @@ int strewi_edge_nearest(const ShapeIndex *index, Vec2 spot) {
     return strewi_tree_nearest(&index->tree, spot, &(double){INFINITY}, square_to_edge, index->edges);
 }
 
+bool strewi_shape_has_opening_near(const Shape *shape, Vec2 spot, double reach) {
+    if (!shape->point_marks)
+        return false;
+    TreeSearch search = tree_search(&shape->index->tree, bounds_around(spot, reach));
+    for (int edge; (edge = strewi_tree_next(&search)) >= 0;)
+        if (shape->point_marks[edge] & POINT_STARTS_OPENING &&
+            square_to_edge(shape->index->edges, edge, spot) <= reach * reach)
+            return true;
+    return false;
+}
+
 double strewi_shape_edge_distance(const Shape *shape, Vec2 spot, double limit) {
     double square = limit * limit;
     int edge = strewi_tree_nearest(&shape->index->tree, spot, &square, square_to_edge, shape->index->edges);

@@ -48,6 +48,8 @@ double strewi_turn_at(Vec2 before, Vec2 spot, Vec2 after) {
 bool strewi_outline_has_corner(const Outline *outline, int point) {
     const Vec2 *points = outline->points;
     int count = outline->count;
+    if (outline->marks)
+        return outline->marks[point] & POINT_IS_CORNER;
     return !outline->smooth || (!outline->closed && (point == 0 || point == count - 1)) ||
            fabs(strewi_turn_at(points[(point + count - 1) % count], points[point], points[(point + 1) % count])) >
                GENTLE_TURN;

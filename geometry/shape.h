@@ -23,18 +23,26 @@ typedef enum {
 /* Degrees. */
 #define GENTLE_TURN 15.0
 
+/* Bits of Outline.marks. An opening, such as a doorway, is an edge that gets no wall. It lies between corners. */
+enum { POINT_IS_CORNER = 1, POINT_STARTS_OPENING = 2 };
+
 /* A closed outline does not repeat its first point, and no two neighbouring points are equal. */
 typedef struct {
     Vec2 *points; /* in written order */
     int count;
     bool closed;
-    bool smooth;         /* the points sample curves, so only a turn of over GENTLE_TURN is a corner */
-    bool inside_on_left; /* polygon: as seen from above, going from each point to the next; heading east, left is north
-                          */
-    int piece;           /* polygon: the index of its outer outline, which for that one is its own */
-    int next;            /* polygon: the index, plus one, of the next hole of its piece; or 0 */
-    double width;        /* path: its own, or 0 for the shape's */
+    bool smooth;          /* the points sample curves, so only a turn of over GENTLE_TURN is a corner */
+    bool inside_on_left;  /* polygon: as seen from above, going from each point to the next; heading east, left is north
+                           */
+    int piece;            /* polygon: the index of its outer outline, which for that one is its own */
+    int next;             /* polygon: the index, plus one, of the next hole of its piece; or 0 */
+    double width;         /* path: its own, or 0 for the shape's */
+    const uint8_t *marks; /* for each point; or NULL, and then its turns make its corners */
 } Outline;
+
+static inline bool outline_has_opening(const Outline *outline, int edge) {
+    return outline->marks && outline->marks[edge] & POINT_STARTS_OPENING;
+}
 
 /* Whether runs end at a point of an outline. */
 bool strewi_outline_has_corner(const Outline *outline, int point);
@@ -44,14 +52,18 @@ typedef struct Shape {
     Location location;
     uint64_t written_hash; /* of its entry in the ruleset */
     ShapeType type;
-    Bounds bounds; /* a path's include its width; noise has none, and is bounds_everywhere() */
-    double width;  /* of a path; no line of it is wider */
-    double level;  /* the height of a polygon or path above the terrain, or above 0 where there is none */
+    bool is_of_layout; /* it is empty in a ruleset, and each plan has its own */
+    bool is_cave;      /* a polygon whose walls face in */
+    int tier;          /* of the cells that its sites belong to */
+    Bounds bounds;     /* a path's include its width; noise has none, and is bounds_everywhere() */
+    double width;      /* of a path; no line of it is wider */
+    double level;      /* the height of a polygon or path above the terrain, or above 0 where there is none */
     ARRAY(Outline) outlines;
     /* For each point of a set of points, or of each outline of a layout's shape, an id that outlasts edits elsewhere.
      */
     uint64_t *point_ids;
     int point_count;
+    const uint8_t *point_marks;    /* those of all its outlines in a row, or NULL */
     struct ShapeIndex *index;      /* polygon or path */
     struct Terrain *terrain;       /* terrain */
     struct Mask *mask;             /* mask */
@@ -63,6 +75,14 @@ typedef struct Shape {
 static inline double shape_line_width(const Shape *path, const Outline *line) {
     return line->width > 0 ? line->width : path->width;
 }
+
+/* The tier whose cells hold the sites of a shape, which may be NULL. */
+static inline int shape_tier(const Shape *shape) {
+    return shape ? shape->tier : 0;
+}
+
+/* Whether an opening of a polygon is within `reach` of a spot. */
+bool strewi_shape_has_opening_near(const Shape *shape, Vec2 spot, double reach);
 
 /* For shapes that a layout makes: given `type`, `width` and the outlines' points, `closed` and `smooth`, works out the
  * rest. Returns false, with the place in `crossing`, if a polygon's outlines cross. */

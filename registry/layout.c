@@ -178,7 +178,15 @@ static void check_flatten(Reader *reader, const Layout *layout) {
         strewi_refuse_field(reader, layout->json, "flatten", "unless the ruleset has exactly one terrain");
 }
 
+static bool is_among(const Integers *entities, int entity) {
+    for (int i = 0; i < entities->count; i++)
+        if (entities->items[i] == entity)
+            return true;
+    return false;
+}
+
 static void check_plain_rooms(Reader *reader, const Layout *layout) {
+    const bool has_streets = reader->ruleset->layout_type->has_streets;
     static const char *const fields[] = {"sockets", "markers", "stairs", "turns", "mirror"};
     const char *reason =
         strewi_format(reader->arena, "in a layout of the type \"%s\", whose rooms are not prefabs", layout->type);
@@ -186,8 +194,10 @@ static void check_plain_rooms(Reader *reader, const Layout *layout) {
     for (int i = 0; i < layout->rooms.count; i++) {
         int room = layout->rooms.items[i].entity;
         for (int j = 0; j < COUNT_OF(fields) && !seen[room]; j++)
-            if (!reader->ruleset->layout_type->has_streets || strcmp(fields[j], "turns") != 0)
+            if (strcmp(fields[j], "turns") != 0 || !(has_streets || is_among(&layout->turned_rooms, room)))
                 strewi_refuse_room_field(reader, layout, room, fields[j], reason);
+        if (has_streets && !seen[room])
+            strewi_refuse_room_field(reader, layout, room, "hollow", "among streets, whose rooms have no cells");
         seen[room] = true;
     }
 }

@@ -53,6 +53,7 @@ typedef struct {
     Names marker_types;      /* of those rooms; a type may come many times */
     ARRAY(Reference) rooms;  /* every room that it may have */
     Integers rooms_by_steps; /* the entities of those that it lays at a distance from the entry */
+    Integers turned_rooms;   /* the entities of those that are no prefabs, and that it turns */
     uint64_t map_hash;       /* of what it took from a file; 0 if it read none */
     /* Only a flow has these. */
     Namespace nodes;
@@ -84,14 +85,12 @@ typedef struct LayoutType {
     bool (*build)(struct Plan *plan, const Layout *layout);
     /* May be NULL. Runs once locks and loops have settled which sides are open. */
     bool (*finish)(struct Plan *plan, const Layout *layout);
-    bool has_streets; /* it makes the shapes STREETS_NAME and BLOCKS_NAME */
+    bool has_streets; /* its cells are junctions, with streets and blocks between them */
     /* May be NULL, else ends with it. For each of these fields that is not written, the ruleset gets an empty room of
      * that type, named as by IMPLIED_ROOM_FORMAT. */
     const char *const *implied_rooms;
 } LayoutType;
 
-#define STREETS_NAME "streets"
-#define BLOCKS_NAME "blocks"
 #define IMPLIED_ROOM_FORMAT "%s_module"
 
 extern const Schema strewi_layout_schema;

@@ -4,6 +4,7 @@
 #include "base/files/resolve.h"
 #include "base/space/agent.h"
 #include "registry/entities/collision.h"
+#include "registry/shapes/of_layout.h"
 
 #include <string.h>
 
@@ -143,17 +144,6 @@ static const Json *with_implied_rooms(Reader *reader) {
     return entities;
 }
 
-/* Whether a rule follows the layout's own ways. They are only traced then, as a large maze has very many. */
-static bool follows_streets(const Json *rules) {
-    for (int i = 0; rules && i < rules->count; i++) {
-        const Json *on = strewi_written(&rules->items[i], "on");
-        if (on && on->type == JSON_STRING && strewi_same_word(on->text, strewi_site_names[SITE_PATH]) &&
-            !strewi_written(&rules->items[i], "shape"))
-            return true;
-    }
-    return false;
-}
-
 static void collect_names(Reader *reader) {
     static const char *const sections[] = {"entities", "kinds", "rules"};
     Ruleset *ruleset = reader->ruleset;
@@ -182,15 +172,7 @@ static void collect_names(Reader *reader) {
     reader->rules = strewi_namespace(reader->arena, "rule", &names);
     reader->entities = strewi_namespace(reader->arena, "entity", with_implied_rooms(reader));
     Json shapes = section_of(ruleset, "shapes") ? *section_of(ruleset, "shapes") : (Json){.type = JSON_OBJECT};
-    int made = !ruleset->layout_type ? 0 : ruleset->layout_type->has_streets ? 2 : follows_streets(rules);
-    for (int i = 0; i < made; i++) {
-        const char *name = i ? BLOCKS_NAME : STREETS_NAME;
-        if (strewi_json_get(&shapes, name))
-            strewi_error(reader->diagnostics, strewi_json_get(&shapes, name)->key_location,
-                         "the layout makes a shape \"%s\" itself; rename this one", name);
-        else
-            strewi_json_append(reader->arena, &shapes, name, (Json){.type = JSON_NULL});
-    }
+    strewi_layout_shapes_imply(reader, &shapes);
     if (ruleset->layout_type && strewi_find_field(ruleset->layout_type->schema, "map"))
         strewi_shapes_imply(reader, section_of(ruleset, "layout"), &shapes);
     reader->shapes = strewi_namespace(reader->arena, "shape", &shapes);
@@ -198,17 +180,14 @@ static void collect_names(Reader *reader) {
 
 static void read_shapes(Reader *reader) {
     Ruleset *ruleset = reader->ruleset;
-    ruleset->streets_shape = ruleset->blocks_shape = -1;
     ruleset->shape_count = reader->shapes.count;
     ruleset->shapes = ALLOCATE(reader->arena, Shape, ruleset->shape_count);
     ruleset->shape_names = ALLOCATE(reader->arena, const char *, ruleset->shape_count);
     for (int i = 0; i < ruleset->shape_count; i++) {
         ruleset->shape_names[i] = reader->shapes.items[i]->key;
-        bool streets = strcmp(ruleset->shape_names[i], STREETS_NAME) == 0;
-        if (!reader->shapes.items[i]->location.source) {
-            ruleset->shapes[i] = (Shape){.name = ruleset->shape_names[i], .type = streets ? SHAPE_PATH : SHAPE_POLYGON};
-            *(streets ? &ruleset->streets_shape : &ruleset->blocks_shape) = i;
-        } else if (!strewi_shape_read(reader, reader->shapes.items[i], &ruleset->shapes[i]))
+        if (!reader->shapes.items[i]->location.source)
+            strewi_layout_shape_read(ruleset, i);
+        else if (!strewi_shape_read(reader, reader->shapes.items[i], &ruleset->shapes[i]))
             ruleset->shapes[i] = (Shape){0};
         if (ruleset->shapes[i].type == SHAPE_TERRAIN) {
             ruleset->terrain_count++;

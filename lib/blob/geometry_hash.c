@@ -103,7 +103,7 @@ uint64_t strewi_geometry_hash(const Ruleset *ruleset) {
         if (entity->level.model >= 0)
             hash = strewi_join_model(hash, entity, strewi_kit_model(ruleset->kit, entity->level.model));
     for (int i = 0; i < ruleset->shape_count; i++)
-        if (i != ruleset->streets_shape && i != ruleset->blocks_shape)
+        if (!ruleset->shapes[i].is_of_layout)
             hash = strewi_join_shape(hash, &ruleset->shapes[i]);
     return hash;
 }

@@ -25,7 +25,8 @@ bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, i
     plan->loose = reused ? memset(plan->loose, 0, (size_t)count) : ALLOCATE(plan->arena, uint8_t, count);
     plan->room_of = reused && plan->room_of ? memset(plan->room_of, 0, (size_t)count * sizeof(int)) : NULL;
     plan->steps = strewi_resize(plan->arena, plan->steps, count, sizeof(int));
-    plan->fronts = NULL;
+    plan->fronts = plan->caves = NULL;
+    plan->hollowed_rooms = 0;
     plan->rooms.count = plan->shafts.count = plan->wide_doorways.count = 0;
     plan->wide_sides = (Table){0};
     plan->has_drawn_entry = false;

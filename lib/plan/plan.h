@@ -24,6 +24,12 @@ enum {
 /* In Plan.loose, beside the sides that a generator may open or close. */
 enum { LOOSE_CELL = 16 };
 
+/* Bits of Plan.caves. */
+enum {
+    CAVE_REGION = 1, /* it is a cave's floor or its rock */
+    CAVE_NEEDED = 2  /* no cave may make it rock */
+};
+
 static inline Transform transform_at(Point position, int turns) {
     return (Transform){position, quaternion_from_turns(turns), vector(1, 1, 1)};
 }
@@ -130,14 +136,16 @@ typedef struct Plan {
     uint8_t *fronts;  /* its sides that are among the grid's front doors */
     uint8_t *plugged; /* its closed sides that the layout fills, so that no wall goes there */
     uint8_t *letters; /* solid cells with different letters are different buildings */
+    uint8_t *caves;
     uint64_t *zones;
 
     Integers order; /* the cells that can be reached, nearest first */
     Names letter_names;
     Table named_sides; /* side_hash of those that a manual rule names */
     ARRAY(Room) rooms;
-    NodeRooms *nodes; /* for each of the layout's */
-    LinkName *links;  /* for each written link: its RoomLink, or -1, and whether that runs the other way */
+    NodeRooms *nodes;   /* for each of the layout's */
+    LinkName *links;    /* for each written link: its RoomLink, or -1, and whether that runs the other way */
+    int hollowed_rooms; /* those before this index have their caves */
     ARRAY(Marker) markers;
     ARRAY(Fixture) fixtures;
     ARRAY(Block) blocks;
@@ -255,6 +263,10 @@ static inline bool plan_is_stair(const Plan *plan, int cell) {
 
 static inline bool plan_has_floor(const Plan *plan, int cell) {
     return plan_is_open(plan, cell) && !plan_is_stair(plan, cell);
+}
+
+static inline bool plan_is_cave(const Plan *plan, int cell) {
+    return plan->caves && plan_is_open(plan, cell) && plan->caves[cell] & CAVE_REGION;
 }
 
 static inline bool plan_has_front_door(const Plan *plan, int cell, int direction) {

@@ -43,22 +43,27 @@ static bool is_named(const Plan *plan, const Landmark *landmark, int cell) {
            layout_index(&plan->grid, address.x, address.z, address.tier) == cell;
 }
 
+static bool has_side_among(const Plan *plan, int cell, const Addresses *sides) {
+    for (int i = 0; i < sides->count; i++) {
+        Address side = sides->items[i].address;
+        int own = layout_index(&plan->grid, side.x, side.z, side.tier);
+        if (own == cell || (own >= 0 && plan_beside(plan, own, side.side) == cell))
+            return true;
+    }
+    return false;
+}
+
 static bool is_free(const Plan *plan, const Maze *maze, int cell) {
     if (!(plan->loose[cell] & LOOSE_CELL) || cell == 0 || is_named(plan, &maze->layout.entry, cell) ||
         is_named(plan, &maze->layout.exit, cell))
         return false;
     Cell at = layout_cell(&plan->grid, cell);
-    for (int i = 0; i < maze->closed.count; i++) {
-        Address side = maze->closed.items[i].address;
-        int own = layout_index(&plan->grid, side.x, side.z, side.tier);
-        if (own == cell || plan_beside(plan, own, side.side) == cell)
-            return false;
-    }
+    if (has_side_among(plan, cell, &maze->closed) || has_side_among(plan, cell, &maze->open))
+        return false;
     for (int i = 0; i < maze->rooms.count; i++)
         for (int j = 0; j < maze->rooms.items[i].at.count; j++) {
             Address corner = maze->rooms.items[i].at.items[j].address;
-            if (footprint_has(&plan->ruleset->entities[maze->rooms.items[i].entity].cells, at.x - corner.x,
-                              at.z - corner.z, at.tier - corner.tier))
+            if (footprint_has(maze->poses[i].footprints, at.x - corner.x, at.z - corner.z, at.tier - corner.tier))
                 return false;
         }
     return true;

@@ -71,3 +71,14 @@ bool strewi_share_layer(const Stage *later, const Stage *earlier) {
     return rule->layer != LAYER_NONE && rule->layer == earlier->rule->layer && !rule->replaces && !is_dealt &&
            !stage_has(later, SITES_ARE_LOOSE) && layered_type(later) == layered_type(earlier);
 }
+
+uint64_t strewi_walled_cave_tiers(const Scope *scope) {
+    uint64_t tiers = 0;
+    for (int i = 0; i < scope->ruleset->rules.count; i++) {
+        const Rule *rule = &scope->ruleset->rules.items[i];
+        if (rule->enabled && rule->on == SITE_WALL && rule->is_wall && rule->shape >= 0 &&
+            scope->plan->shapes[rule->shape].is_cave)
+            tiers |= (uint64_t)1 << scope->plan->shapes[rule->shape].tier;
+    }
+    return tiers;
+}

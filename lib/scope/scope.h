@@ -331,4 +331,7 @@ bool strewi_is_host(const Scope *scope, const Rule *rule, const Rule *other);
 /* Whether the sites of a later stage and of an earlier one hold only one of their entities. */
 bool strewi_share_layer(const Stage *later, const Stage *earlier);
 
+/* A bit for each tier on which a rule lays walls along the outline of the caves. */
+uint64_t strewi_walled_cave_tiers(const Scope *scope);
+
 #endif

@@ -72,7 +72,8 @@ void strewi_source_bind(const Ruleset *ruleset, const Plan *plan, Stage *stage) 
         row++;
         assert(row < COUNT_OF(sources));
     }
-    if (stage->shape && rule->shape == ruleset->streets_shape && !rule->has_terrain && has_flat_streets(plan))
+    if (stage->shape && !rule->has_terrain &&
+        (stage->shape->is_cave || (rule->shape == ruleset->streets_shape && has_flat_streets(plan))))
         stage->terrain = NULL;
     stage->source = sources[row].source;
     stage->type = sources[row].type;

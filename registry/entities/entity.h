@@ -61,6 +61,8 @@ typedef ARRAY(WrittenLod) WrittenLods;
 /* The layer of floors, ceilings, walls and caps; and that of doors. Others are hashes of their names. */
 enum { LAYER_NONE = 0, LAYER_STRUCTURE = 1, LAYER_DOOR = 2 };
 
+#define LEAST_HOLLOW 0.05
+
 typedef struct Entity {
     const Json *json;  /* with its kind and its file's defaults merged in */
     LevelEntity level; /* what a cooked level says about it */
@@ -92,6 +94,7 @@ typedef struct Entity {
     const char *type; /* room or light */
     int steps;        /* zone */
     WrittenPrefab prefab;
+    double hollow; /* room: the share of its cells that a cave leaves open; 0 if it is no cave */
 
     /* Derived. */
     Vector fallback_size; /* its kind's, for a greybox */

@@ -267,6 +267,8 @@ static const Field entity_fields[] = {
          "default of a room that shows something.",
      .fallback = "[0, 90, 180, 270]", .unit = "degrees"},
     {"mirror", &strewi_boolean_type, AT(prefab.mirror), .help = "Room: a layout may mirror it."},
+    {"hollow", &strewi_number_type, AT(hollow), .help = "Room: makes it a cave, with this share of its cells open.",
+     .min = LEAST_HOLLOW, .max = 1},
     {"zone", &strewi_boolean_type, AT(is_zone), .help = "Placing it marks cells and adds no instance."},
     {"steps", &strewi_integer_type, AT(steps), .help = "Zone: its length in a pattern along the route.",
      .fallback = "4", .min = 1, .max = 1e5, .unit = "cells"},

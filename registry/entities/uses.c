@@ -115,7 +115,7 @@ void strewi_entities_check_uses(Reader *reader) {
         {"sides", USE_WALL, "here, as no rule lays this as a wall"},
         {"height pattern party cap_pattern cap ceiling", USE_STACK, "here, as this is in no \"stack\""},
         {"open", USE_CELL | USE_CORNER | USE_ROOM, "here, as no rule puts this on a cell or a corner"},
-        {"sockets markers stairs turns mirror", USE_ROOM, "here, as this is not a room of the layout"},
+        {"sockets markers stairs turns mirror hollow", USE_ROOM, "here, as this is not a room of the layout"},
     };
     const Ruleset *ruleset = reader->ruleset;
     if (has_rule_switched_off(ruleset))

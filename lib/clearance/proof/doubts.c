@@ -67,7 +67,8 @@ Proof *strewi_proof_begin(Arena *arena, const Scope *scope) {
     for (int i = 0; i < scope->stages.count; i++)
         proof->is_proven[i] =
             scope->stages.items[i].rule->marks_zones || strewi_stage_is_proven(proof, &scope->stages.items[i]);
-    proof->has_ground_outside = proof->paving.count;
+    for (int i = 0; i < proof->paving.count; i++)
+        proof->has_ground_outside |= !scope->stages.items[proof->paving.items[i]].shape->is_cave;
     for (int i = 0; i < scope->stages.count; i++)
         proof->has_ground_outside |= strewi_ground_may_jut(proof, &scope->stages.items[i]);
     proof->has_whole_floors = strewi_floors_are_whole(proof);

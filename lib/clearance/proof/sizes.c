@@ -122,7 +122,7 @@ static bool fills_its_slots(const Proof *proof, const Stage *stage, bool everywh
 
 bool strewi_walls_are_whole(const Proof *proof, bool everywhere) {
     const Scope *scope = proof->scope;
-    bool are_taken = false, are_whole = !scope->trims.count;
+    bool are_taken = false, are_whole = !scope->trims.count && !strewi_walled_cave_tiers(scope);
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
         const Rule *rule = stage->rule;
         if (!rule->is_wall || stage->shape || stage_has(stage, SITES_ARE_OPEN))

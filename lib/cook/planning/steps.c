@@ -3,6 +3,7 @@
 #include "lib/cook/demands/demands.h"
 #include "lib/cook/planning/planning.h"
 #include "lib/cook/stages.h"
+#include "lib/plan/cave/cave.h"
 #include "lib/plan/locks/locks.h"
 #include "lib/plan/streets/streets.h"
 #include "lib/points/clauses.h"
@@ -138,6 +139,7 @@ static bool finish_layout(Cook *cook, Plan *plan, Locksmith locksmith) {
         !place_locks(cook, plan, strewi_shortcuts_place, locksmith))
         return false;
     (type->has_streets ? strewi_streets_from_junctions : strewi_streets_from_cells)(plan);
+    strewi_caves_trace(plan);
     if (!strewi_plan_flatten(plan, cook->scope->seed) || !strewi_plan_find_blocks(plan) ||
         (!zones_first && !lay_zones(cook, plan)))
         return false;
@@ -175,6 +177,7 @@ Cook *strewi_plan_make(Planner *planner, Arena *arena, Diagnostics *diagnostics,
     if (!strewi_shapes_remake(own, diagnostics, ruleset, planned_seed(ruleset, seed), NULL, plan->shapes) ||
         (ruleset->layout && !ruleset->layout_type->build(plan, ruleset->layout)))
         return NULL;
+    strewi_caves_hollow_rooms(plan);
     Cook *cook = strewi_cook_create(arena, diagnostics, ruleset, plan, seed);
     /* Masks draw from the seed, also where they decide zones and locks. */
     cook->scope->seed = planned_seed(ruleset, seed);

@@ -80,6 +80,7 @@ static uint64_t plan_hash(const Plan *plan) {
     hash =
         JOIN_ARRAY(JOIN_ARRAY(JOIN_ARRAY(hash, plan->room_of, cells), plan->block_of, cells), plan->region_of, cells);
     hash = JOIN_ARRAY(JOIN_ARRAY(JOIN_ARRAY(hash, plan->doors, cells), plan->plugged, cells), plan->zones, cells);
+    hash = JOIN_ARRAY(hash, plan->caves, cells);
     for (int i = 0; i < ruleset->zones.count; i++)
         hash = join_name(hash, ruleset->entities[ruleset->zones.items[i]].level.name);
     for (const Room *room = plan->rooms.items; plan->rooms.count && room < plan->rooms.items + plan->rooms.count;
@@ -164,9 +165,10 @@ static void add_shape(Closure *closure, int index) {
         return;
     const Shape *planned = &closure->scope->plan->shapes[index];
     /* A layout makes shapes, and one that flattens the ground changes that and what is made from it. */
-    const bool is_of_plan = index == ruleset->streets_shape || index == ruleset->blocks_shape ||
+    const bool is_of_plan = planned->is_of_layout ||
                             (ruleset->layout && strewi_written(ruleset->layout->json, "flatten") && !planned->mask);
-    closure->sum += closure->hashes->shapes[index] + (is_of_plan ? strewi_join_shape(1, planned) : 0);
+    closure->sum +=
+        closure->hashes->shapes[index] + (is_of_plan ? strewi_join_shape(1 + (uint64_t)planned->tier, planned) : 0);
 }
 
 /* Which entities a name stands for depends on their variants and types. */

@@ -10,6 +10,8 @@ static const Field symbol_fields[] = {
     {"room", &strewi_reference_type, AT(room), .help = "Each patch of this letter is one such room."},
     {"within", &strewi_text_type, AT(within),
      .help = "Another letter, which names a room. These cells are part of the one that they touch."},
+    {"hollow", &strewi_number_type, AT(hollow), .help = "Each patch of this letter is a cave, with this share open.",
+     .min = LEAST_HOLLOW, .max = 1},
     {"entry", &strewi_boolean_type, AT(entry), .help = "The cell is the entry."},
     {"exit", &strewi_boolean_type, AT(exit), .help = "The cell is the exit."},
 };
@@ -76,8 +78,8 @@ static Symbol read_symbol(Reader *reader, const Json *json) {
         strewi_error(reader->diagnostics, symbol.room.location,
                      "a legend names zones and rooms; to place this, name a zone here and give a rule \"where\": "
                      "{\"zone\": ...}");
-    if (symbol.ground != GROUND_OPEN && (symbol.room.given || symbol.entry || symbol.exit))
-        strewi_error(reader->diagnostics, json->location, "a room, the entry and the exit need an open cell");
+    if (symbol.ground != GROUND_OPEN && (symbol.room.given || symbol.entry || symbol.exit || symbol.hollow > 0))
+        strewi_error(reader->diagnostics, json->location, "a room, a cave, the entry and the exit need an open cell");
     return symbol;
 }
 

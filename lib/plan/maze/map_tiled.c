@@ -51,7 +51,7 @@ static bool is_painted(const Painting *painting, int index) {
 
 static bool are_alike(const Symbol *a, const Symbol *b) {
     return a->letter == b->letter && a->zone.given == b->zone.given && a->zone.entity == b->zone.entity &&
-           a->stair == b->stair && a->entry == b->entry && a->exit == b->exit;
+           a->hollow == b->hollow && a->stair == b->stair && a->entry == b->entry && a->exit == b->exit;
 }
 
 /* Returns -1 after an error. */
@@ -123,6 +123,7 @@ static int mix(Painting *painting, int lower, int upper) {
     }
     over.zone = over.zone.given ? over.zone : under.zone;
     over.stair = over.stair >= 0 ? over.stair : under.stair;
+    over.hollow = over.hollow > 0 ? over.hollow : under.hollow;
     over.entry |= under.entry;
     over.exit |= under.exit;
     symbol = add_symbol(painting, over);

@@ -34,6 +34,7 @@ static const Field maze_fields[] = {
              "such as `solid`, or an object.",
      .detail = &strewi_symbol_schema},
     {"closed", &strewi_sides_type, AT(closed), .help = "Sides that have a thin wall."},
+    {"open", &strewi_sides_type, AT(open), .help = "Sides of generated cells that never get a wall."},
     {"walls", &strewi_word_type, AT(walls),
      .help = "Generated walls lie on cell sides, or are solid cells between streets.", .fallback = "\"thin\"",
      .detail = wall_names},
@@ -59,12 +60,43 @@ static int count_cells(const Footprint *footprint) {
     return count;
 }
 
+/* A quarter turn anticlockwise, as seen from above. */
+static Footprint turn_footprint(Arena *arena, const Footprint *footprint) {
+    Footprint turned = {footprint->depth, footprint->width, 1,
+                        ALLOCATE(arena, uint8_t, footprint->width * footprint->depth)};
+    for (int z = 0; z < turned.depth; z++)
+        for (int x = 0; x < turned.width; x++)
+            turned.cells[z * turned.width + x] = footprint_has(footprint, turned.depth - 1 - z, x, 0);
+    return turned;
+}
+
+static RoomPoses find_poses(Reader *reader, Maze *maze, int entity) {
+    const Entity *room = &reader->ruleset->entities[entity];
+    const Turns *turns = &room->prefab.turns;
+    if (!strewi_written(room->json, "turns") || room->cells.tiers != 1 || reader->ruleset->layout_type->has_streets)
+        return (RoomPoses){1, .footprints = {room->cells}};
+    if (!turns->is_square)
+        strewi_error(reader->diagnostics, turns->json->location,
+                     "in a maze a room's sides lie on those of the cells, so it only turns by 0, 90, 180 or 270");
+    PUSH(reader->arena, maze->layout.turned_rooms, entity);
+    RoomPoses poses = {0};
+    Footprint footprint = room->cells;
+    for (int quarters = 0; quarters < 4; quarters++, footprint = turn_footprint(reader->arena, &footprint))
+        if (turns->quarters >> quarters & 1) {
+            poses.turns[poses.count] = quarters;
+            poses.footprints[poses.count++] = footprint;
+        }
+    return poses;
+}
+
 static void check_rooms(Reader *reader, Maze *maze) {
+    maze->poses = ALLOCATE(reader->arena, RoomPoses, maze->rooms.count);
     double free = (double)maze->cells[0] * maze->cells[1] * maze->tiers;
     for (int i = 0; i < maze->rooms.count; i++) {
         RoomDemand *demand = &maze->rooms.items[i];
         if (!strewi_room_demand_link(reader, &maze->layout, demand))
             continue;
+        maze->poses[i] = find_poses(reader, maze, demand->entity);
         if (strewi_written(demand->json, "steps") && !demand->at.count)
             PUSH(reader->arena, maze->layout.rooms_by_steps, demand->entity);
         const Entity *room = &reader->ruleset->entities[demand->entity];
@@ -83,7 +115,7 @@ static void check_rooms(Reader *reader, Maze *maze) {
 }
 
 static void check_dead_fields(Reader *reader, const Maze *maze) {
-    static const char *const generating[] = {"loops", "straightness", "dead_ends", "walls"};
+    static const char *const generating[] = {"loops", "straightness", "dead_ends", "walls", "open"};
     if (!maze->map)
         strewi_refuse_field(reader, maze->layout.json, "legend", "without a \"map\"");
     else if (!maze->drawing)
@@ -91,10 +123,13 @@ static void check_dead_fields(Reader *reader, const Maze *maze) {
     bool generates = !maze->map, has_solid = false;
     for (int cell = 0; maze->map && cell < maze->cells[0] * maze->cells[1] * maze->tiers; cell++) {
         generates |= maze->symbols.items[maze->drawing[cell]].ground == GROUND_GENERATED;
-        has_solid |= maze->symbols.items[maze->drawing[cell]].ground == GROUND_SOLID;
+        has_solid |=
+            maze->symbols.items[maze->drawing[cell]].ground == GROUND_SOLID || symbol_at(maze, cell)->hollow > 0;
     }
     for (int i = 0; i < COUNT_OF(generating) && !generates; i++)
         strewi_refuse_field(reader, maze->layout.json, generating[i], "on a map without ? cells");
+    if (generates && maze->walls == WALLS_BLOCKS)
+        strewi_refuse_field(reader, maze->layout.json, "open", "between blocks, which have no thin walls");
     if (!has_solid && maze->walls != WALLS_BLOCKS && !reader->ruleset->layout_type->has_streets)
         strewi_refuse_buildings(reader, &maze->layout);
 }
@@ -140,10 +175,11 @@ static int find_cut_off(Plan *plan, const Maze *maze) {
     return -1;
 }
 
-static bool report_unmet(Plan *plan, const RoomDemand *demand, int attempts) {
+static bool report_unmet(Plan *plan, const Maze *maze, const RoomDemand *demand, int attempts) {
     const Entity *room = &plan->ruleset->entities[demand->entity];
     /* If it has a place at some distance, its "steps" are the cause. */
-    bool by_steps = strewi_written(demand->json, "steps") && strewi_maze_has_place(plan, room);
+    bool by_steps =
+        strewi_written(demand->json, "steps") && strewi_maze_has_place(plan, &maze->poses[demand - maze->rooms.items]);
     int placed = 0;
     for (int i = 0; i < plan->rooms.count; i++)
         placed += plan->rooms.items[i].entity == demand->entity;
@@ -169,7 +205,9 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
     int errors = plan->diagnostics->error_count;
     for (int attempt = 1;; attempt++) {
         uint64_t seed = hash_join(plan->brief.seed, (uint64_t)attempt);
-        if (!strewi_map_draw(plan, maze) || !strewi_maze_add_stairs(plan, maze, seed))
+        Openings openings;
+        if (!strewi_map_draw(plan, maze) || !strewi_maze_add_stairs(plan, maze, seed) ||
+            !strewi_openings_find(plan, maze, &openings))
             return false;
         for (int cell = 0; cell < plan->grid.cell_count && !plan->may_reroll; cell++)
             plan->may_reroll = plan->loose[cell] & LOOSE_CELL;
@@ -177,7 +215,9 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
         strewi_pulse(plan->arena, plan->grid.cell_count);
         if (maze->drawing || maze->closed.count || plan->grid.stairs.count)
             strewi_maze_span(plan, false);
-        const RoomDemand *unmet = strewi_maze_add_rooms(plan, maze, seed);
+        strewi_openings_open(plan, &openings);
+        strewi_map_hollow(plan, maze);
+        const RoomDemand *unmet = strewi_maze_add_rooms(plan, maze, &openings, seed);
         if (errors != plan->diagnostics->error_count)
             return false;
         int cut_off = unmet ? -1 : find_cut_off(plan, maze);
@@ -185,7 +225,7 @@ bool strewi_maze_build(Plan *plan, const Layout *layout) {
             return true;
         if (attempt < MAX_ATTEMPTS && attempt < 2 + ATTEMPT_BUDGET_CELLS / plan->grid.cell_count)
             continue;
-        return unmet ? report_unmet(plan, unmet, attempt)
+        return unmet ? report_unmet(plan, maze, unmet, attempt)
                      : strewi_error(
                            plan->diagnostics, strewi_location_of(layout->json, maze->stairs ? "stairs" : "tiers"),
                            "with these stairs no way leads to cell %s; make the layout larger, or change the stairs",

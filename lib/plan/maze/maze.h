@@ -15,10 +15,17 @@ typedef struct {
     Reference zone, room;
     const char *within; /* the letter whose rooms its cells are part of, or NULL */
     int ground;
-    int stair; /* the direction that it climbs, or -1 */
+    double hollow; /* 0 unless it is a cave */
+    int stair;     /* the direction that it climbs, or -1 */
     bool entry, exit;
     bool is_ignored; /* a tile that is only decoration */
 } Symbol;
+
+/* The ways in which a room may lie. One that is placed by hand takes the first. */
+typedef struct {
+    int count, turns[4];
+    Footprint footprints[4];
+} RoomPoses;
 
 enum { WALLS_THIN, WALLS_BLOCKS };
 
@@ -27,7 +34,7 @@ typedef struct {
     int cells[2], tiers, walls;
     double loops, straightness, dead_ends;
     const Json *map, *legend;
-    Addresses closed;
+    Addresses closed, open;
     ARRAY(RoomDemand) rooms;
     const Json *stairs;
 
@@ -37,7 +44,13 @@ typedef struct {
     ARRAY(Symbol) symbols; /* the first is "?" */
     uint8_t *drawing;      /* a symbol for each cell; NULL with no map */
     ARRAY(Side) front_doors;
+    RoomPoses *poses; /* for each of `rooms` */
 } Maze;
+
+typedef struct {
+    ARRAY(Side) sides;
+    ARRAY(Side) loops; /* those of them that the maze had walled */
+} Openings;
 
 static inline const Symbol *symbol_at(const Maze *maze, int cell) {
     return &maze->symbols.items[maze->drawing[cell]];
@@ -65,6 +78,14 @@ void strewi_map_read_gaps(Reader *reader, Maze *maze, const Json *rows, int tier
 bool strewi_map_draw(Plan *plan, const Maze *maze);
 /* Its last part, once the sides and stairs are there. */
 void strewi_map_draw_rooms(Plan *plan, const Maze *maze);
+/* Makes the caves of the map's letters, once the maze is joined to them. */
+void strewi_map_hollow(Plan *plan, const Maze *maze);
+
+/* Lists the sides that must stay open, before the carving. Returns false after an error. */
+bool strewi_openings_find(Plan *plan, const Maze *maze, Openings *openings);
+/* The first follows each strewi_maze_span, and the second undoes it before the next. */
+void strewi_openings_open(Plan *plan, Openings *openings);
+void strewi_openings_close(Plan *plan, Openings *openings);
 
 /* Adds the stairs that "stairs" asks for. Returns false after an error. */
 bool strewi_maze_add_stairs(Plan *plan, const Maze *maze, uint64_t seed);
@@ -76,8 +97,8 @@ void strewi_maze_carve(Plan *plan, double straightness, uint64_t seed);
 void strewi_maze_span(Plan *plan, bool measured);
 /* Lays the demanded rooms over the carved maze, and finds the entry. Returns the demand that this seed could not meet,
  * or NULL; errors that no seed would mend are reported. */
-const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, uint64_t seed);
+const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, Openings *openings, uint64_t seed);
 /* Whether one more of a room would fit anywhere. */
-bool strewi_maze_has_place(Plan *plan, const Entity *room);
+bool strewi_maze_has_place(Plan *plan, const RoomPoses *poses);
 
 #endif

@@ -1,10 +1,13 @@
 /* Rooms are stamped on a maze that is already carved, so adding one leaves the corridors elsewhere as they were. */
+#include "lib/plan/cave/cave.h"
 #include "lib/plan/maze/maze.h"
 
 enum { RANDOM_TRIES = 100 };
 
 typedef struct {
     Plan *plan;
+    const Maze *maze;
+    Openings *openings;
     uint64_t seed;
     Integers cells;
     int first_open; /* where the entry is by default */
@@ -45,17 +48,19 @@ static const char *try_room(Stamper *stamper, const Footprint *footprint, Cell c
     return NULL;
 }
 
-bool strewi_maze_has_place(Plan *plan, const Entity *room) {
+bool strewi_maze_has_place(Plan *plan, const RoomPoses *poses) {
     Stamper stamper = {.plan = plan};
     for (int cell = 0; cell < plan->grid.cell_count; cell++)
-        if (!try_room(&stamper, &room->cells, layout_cell(&plan->grid, cell), false))
-            return true;
+        for (int pose = 0; pose < poses->count; pose++)
+            if (!try_room(&stamper, &poses->footprints[pose], layout_cell(&plan->grid, cell), false))
+                return true;
     return false;
 }
 
-static void stamp(Stamper *stamper, int entity) {
+static void stamp(Stamper *stamper, int entity, int turns) {
     Plan *plan = stamper->plan;
-    strewi_plan_add_room(plan, entity, stamper->cells.items, stamper->cells.count);
+    strewi_plan_add_room(plan, entity, stamper->cells.items, stamper->cells.count)->transform.rotation =
+        quaternion_from_turns(turns);
     for (int i = 0; i < stamper->cells.count; i++) {
         int cell = stamper->cells.items[i];
         plan->grid.cells[cell] = (uint8_t)((plan->grid.cells[cell] & OPEN_SIDES) | CELL_OPEN);
@@ -88,15 +93,20 @@ static bool stamp_random(Stamper *stamper, const RoomDemand *demand, int index, 
     const Entity *room = &plan->ruleset->entities[demand->entity];
     uint64_t kind = hash_join(stamper->seed, hash_name(room->level.name)), channel = hash_join(kind, (uint64_t)index);
     int count = plan->grid.cell_count, start = index_of(kind, count);
+    const RoomPoses *poses = &stamper->maze->poses[demand - stamper->maze->rooms.items];
+    const int first_pose = index_of(hash_join(channel, hash_name("turn")), poses->count);
     bool by_steps = has_steps(demand);
     /* A few draws nearly always do. After them every place is tried, and at last those that touch other rooms. */
     for (int attempt = -RANDOM_TRIES; attempt < 2 * count; attempt = attempt == -1 ? *searched : attempt + 1) {
         *searched = max_int(*searched, attempt);
         int cell = attempt < 0 ? index_of(hash_join(channel, (uint64_t)-attempt), count) : (start + attempt) % count;
-        if (!try_room(stamper, &room->cells, layout_cell(&plan->grid, cell), attempt < count) &&
-            (!by_steps || within_steps(plan, &stamper->cells, demand->steps))) {
-            stamp(stamper, demand->entity);
-            return true;
+        for (int i = 0; i < (attempt < 0 ? 1 : poses->count); i++) {
+            const int pose = (first_pose + i) % poses->count;
+            if (!try_room(stamper, &poses->footprints[pose], layout_cell(&plan->grid, cell), attempt < count) &&
+                (!by_steps || within_steps(plan, &stamper->cells, demand->steps))) {
+                stamp(stamper, demand->entity, poses->turns[pose]);
+                return true;
+            }
         }
     }
     return false;
@@ -104,21 +114,25 @@ static bool stamp_random(Stamper *stamper, const RoomDemand *demand, int index, 
 
 static bool stamp_manual(Stamper *stamper, const RoomDemand *demand) {
     const Entity *room = &stamper->plan->ruleset->entities[demand->entity];
+    const RoomPoses *poses = &stamper->maze->poses[demand - stamper->maze->rooms.items];
     for (int i = 0; i < demand->at.count; i++) {
         Address at = demand->at.items[i].address;
-        const char *objection = try_room(stamper, &room->cells, (Cell){at.x, at.z, at.tier}, false);
+        const char *objection = try_room(stamper, poses->footprints, (Cell){at.x, at.z, at.tier}, false);
         if (objection)
             return strewi_error(stamper->plan->diagnostics, demand->at.items[i].location,
                                 "room \"%s\" cannot go here: %s", room->level.name, objection);
-        stamp(stamper, demand->entity);
+        stamp(stamper, demand->entity, poses->turns[0]);
     }
     return true;
 }
 
 /* Makes the maze a tree again, keeping the ways that lead out from the entry so that distances change little. */
-static void respan(Plan *plan, bool measure_after) {
+static void respan(const Stamper *stamper, bool measure_after) {
+    Plan *plan = stamper->plan;
+    strewi_openings_close(plan, stamper->openings);
     strewi_plan_measure(plan);
     strewi_maze_span(plan, true);
+    strewi_openings_open(plan, stamper->openings);
     if (measure_after)
         strewi_plan_measure(plan);
 }
@@ -132,7 +146,7 @@ static bool stamp_demand(Stamper *stamper, const RoomDemand *demand) {
             return false;
         /* Measuring takes a pass over the level, so among many rooms it is done ever more seldom. */
         if (has_steps(demand) && (i % (i / 16 + 1) == 0 || i == count - 1)) {
-            respan(plan, true);
+            respan(stamper, true);
             searched = 0;
         }
     }
@@ -159,12 +173,12 @@ static const RoomDemand *stamp_demands(Stamper *stamper, const Maze *maze, bool 
     return NULL;
 }
 
-const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, uint64_t seed) {
+const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, Openings *openings, uint64_t seed) {
     if (!maze->rooms.count) {
         strewi_plan_find_own_entry(plan);
         return NULL;
     }
-    Stamper stamper = {.plan = plan, .seed = seed};
+    Stamper stamper = {plan, maze, openings, .seed = seed};
     while (stamper.first_open < plan->grid.cell_count - 1 && !plan_is_open(plan, stamper.first_open))
         stamper.first_open++;
     int drawn_rooms = plan->rooms.count;
@@ -178,12 +192,16 @@ const RoomDemand *strewi_maze_add_rooms(Plan *plan, const Maze *maze, uint64_t s
     if (unmet || !strewi_plan_find_own_entry(plan))
         return unmet;
     /* The walls so far do not depend on where a start stands, so its rule may look at them. */
-    respan(plan, false);
+    respan(&stamper, false);
+    strewi_caves_hollow_rooms(plan);
     if (!any_steps || plan->brief.is_survey || !strewi_plan_find_entry(plan))
         return NULL;
     strewi_plan_measure(plan);
     unmet = stamp_demands(&stamper, maze, true);
-    /* A later room may have opened a shorter way to an earlier one. */
+    strewi_caves_hollow_rooms(plan);
+    if (plan->caves)
+        strewi_plan_measure(plan);
+    /* A later room may have opened a shorter way to an earlier one, or a cave made it longer. */
     for (int room = drawn_rooms; !unmet && room < plan->rooms.count; room++)
         for (const RoomDemand *demand = maze->rooms.items; demand < maze->rooms.items + maze->rooms.count; demand++)
             if (demand->entity == plan->rooms.items[room].entity && has_steps(demand) &&

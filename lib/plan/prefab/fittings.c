@@ -168,7 +168,7 @@ static void plug(const Finisher *finisher, const Joint *joint) {
                                      ? &socket->fitting
                                      : fitting_by_name(finisher, socket, socket->names, false);
         const Pool *pool = state_pool(joint) ? joint->pool : fitting ? &fitting->plug : NULL;
-        if (!pool || is_obstructed(plan, sides[i]))
+        if (!pool || is_obstructed(plan, sides[i]) || (plan->caves && plan->caves[sides[i].cell] & CAVE_REGION))
             continue;
         const Reference reference = draw_from(finisher, pool, sides[i]);
         const Entity *entity = &plan->ruleset->entities[reference.entity];

@@ -111,7 +111,7 @@ static void check_generated(Reader *reader, Streets *streets) {
 
 static void check_streets(Reader *reader, Layout *layout) {
     static const char *const never[] = {"tiers", "stairs", "walls", "buildings", "outside", NULL};
-    static const char *const generated[] = {"cells",        "map",       "legend", "closed", "loops",
+    static const char *const generated[] = {"cells",        "map",       "legend", "closed", "open", "loops",
                                             "straightness", "dead_ends", "jitter", "lot",    NULL};
     static const char *const drawn[] = {"junctions", "streets", NULL};
     Streets *streets = (Streets *)layout;

@@ -22,6 +22,10 @@ static bool keeps_margin(const Roadway *roadway, Vec2 spot, double margin) {
 static bool is_clear(const Roadway *roadway, double distance, int hand) {
     const Rule *rule = roadway->stage->rule;
     double half = roadway->width / 2, clearance = rule->has_clearance ? rule->clearance : half;
+    const Shape *shape = roadway->stage->shape;
+    if (shape->point_marks &&
+        strewi_shape_has_opening_near(shape, strewi_polyline_at(&roadway->middle, distance), max_of(clearance, 1e-3)))
+        return false;
     if (!hand || half <= 0)
         return true;
     Vec2 heading;

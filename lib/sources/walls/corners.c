@@ -118,7 +118,8 @@ Site strewi_shape_corner(const Scope *scope, const Stage *stage, int outline_ind
     Vec2 ahead = vec2_direction(spot, next), back = vec2_direction(spot, last);
     double turn = ahead.z * back.x - ahead.x * back.z,
            between = yaw_towards(fabs(turn), ahead.x * back.x + ahead.z * back.z);
-    bool outer = (turn > 0) == (shape->type != SHAPE_POLYGON || outline->inside_on_left), straight = between > 179.9;
+    bool outer = (turn > 0) == (shape->type != SHAPE_POLYGON || outline->inside_on_left != shape->is_cave),
+         straight = between > 179.9;
     site.angle = (float)(outer ? between : 360 - between);
     site.topology = straight ? TOPOLOGY_I : outer ? TOPOLOGY_OUTER : TOPOLOGY_INNER;
     /* The line half-way between its walls points south-east in the site's frame, as on the grid. */
@@ -157,7 +158,9 @@ static void list_shape_corners(Scope *scope, Window *window, Stage *stage) {
         bool is_sealed = stage->terrain && stage->rule->is_wall && has_trims(scope, stage->rule) &&
                          strewi_piece_is_sealed(scope, stage, outline->piece);
         for (int point = 0; point < outline->count; point++) {
-            if (!strewi_outline_has_corner(outline, point))
+            if (!strewi_outline_has_corner(outline, point) ||
+                (outline_has_opening(outline, point) &&
+                 outline_has_opening(outline, strewi_side_before(outline, point))))
                 continue;
             Site site = strewi_shape_corner(scope, stage, i, point, first + point);
             if (site.topology == TOPOLOGY_I ||
@@ -165,7 +168,7 @@ static void list_shape_corners(Scope *scope, Window *window, Stage *stage) {
                   has_own_side(scope, stage, site.address, first + strewi_side_before(outline, point))))
                 continue;
             site.position.y = strewi_wall_ground(stage, ground, site.anchor);
-            site.cell = strewi_plan_cell_at(scope->plan, site.anchor, 0);
+            site.cell = strewi_plan_cell_at(scope->plan, site.anchor, shape->tier);
             site.flags |= is_sealed && !stage_lays(stage) ? SITE_SEALED : 0;
             strewi_listed_add(points, site, 0, NO_PICK);
         }

@@ -34,6 +34,17 @@ static void mark_closed_sides(const uint8_t *restrict cells, int count, uint8_t 
         vertices[x + 1] |= (uint8_t)((closed_sides(cells[x]) >> EAST & 1) << WEST);
 }
 
+/* A cave that has walls of its own wants none on the grid behind them. */
+static void unmark_caves(Scope *scope) {
+    const Plan *plan = scope->plan;
+    const int size = plan->grid.width * plan->grid.depth;
+    const uint64_t tiers = strewi_walled_cave_tiers(scope);
+    for (int cell = 0; tiers && cell < plan->grid.cell_count; cell++)
+        for (int side = 0; side < 4 && plan_is_cave(plan, cell) && tiers >> cell / size & 1; side++)
+            scope->walls->natural[side_vertex(scope, layout_cell(&plan->grid, cell), side)] &=
+                (uint8_t)~half_bit(opposite(side));
+}
+
 void strewi_walls_find(Scope *scope) {
     const Plan *plan = scope->plan;
     const LevelLayout *grid = &plan->grid;
@@ -58,6 +69,7 @@ void strewi_walls_find(Scope *scope) {
                     walls->taken[side_vertex(scope, cell, side)] |= side & 1 ? SOUTHWARD_HALVES : EASTWARD_HALVES;
         }
     }
+    unmark_caves(scope);
     for (int i = 0; i < grid->front_doors.count; i++) {
         const Side door = grid->front_doors.items[i];
         walls->natural[side_vertex(scope, layout_cell(grid, door.cell), door.direction)] &=

@@ -23,7 +23,9 @@ static Site line_site(const Scope *scope, const Stage *stage, const WallLine *li
     site.stretch = (float)line->stretch;
     site.back = stage->shape && stage->shape->type == SHAPE_POLYGON ? BEHIND_BLOCK : BEHIND_FLOOR;
     site.flags =
-        stage->rule->sides == 2 && !(site.back == BEHIND_BLOCK && stage->rule->stack.count) ? SITE_HAS_BACK : 0;
+        stage->rule->sides == 2 && !(site.back == BEHIND_BLOCK && (stage->rule->stack.count || stage->shape->is_cave))
+            ? SITE_HAS_BACK
+            : 0;
     return site;
 }
 

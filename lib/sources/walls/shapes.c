@@ -42,11 +42,11 @@ static const Spine *spine_of(const Scope *scope, const Stage *stage, const Outli
     return strewi_copy(scope->arena, &spine, sizeof spine);
 }
 
-/* A polygon's has the outside on its right, unless it is lined. */
+/* A polygon's has the outside on its right, unless it is lined or a cave. */
 static WallLine side_line(const Scope *scope, const Stage *stage, const Outline *outline, int side) {
     Arena *arena = scope->arena;
-    bool reversed =
-        stage->shape->type == SHAPE_POLYGON && outline->inside_on_left == stage_has(stage, SITES_LINE_WALLS);
+    bool reversed = stage->shape->type == SHAPE_POLYGON &&
+                    outline->inside_on_left == (stage_has(stage, SITES_LINE_WALLS) || stage->shape->is_cave);
     int end = next_corner(outline, side), count = (end - side - 1 + outline->count) % outline->count + 2;
     Vec2 *points = ALLOCATE(arena, Vec2, count);
     for (int i = 0; i < count; i++)
@@ -105,7 +105,7 @@ void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
         bool is_sealed = strewi_piece_is_sealed(scope, stage, piece);
         for (int side = 0; side < outline->count; side++) {
             Address address = {stage->rule->shape, first + side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0};
-            if (!side_starts(outline, side) ||
+            if (!side_starts(outline, side) || outline_has_opening(outline, side) ||
                 (stage->rule->is_wall &&
                  table_get(&scope->walls->taken_sides, site_id(scope, address, SITE_WALL)) >= 0))
                 continue;
@@ -115,8 +115,8 @@ void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
             line.is_sealed = is_sealed;
             line.block = scope->plan->first_blocks[stage->rule->shape] + piece;
             line.ground = ground;
-            line.cell =
-                strewi_plan_cell_at(scope->plan, strewi_polyline_at(&line.path, polyline_length(&line.path) / 2), 0);
+            line.cell = strewi_plan_cell_at(
+                scope->plan, strewi_polyline_at(&line.path, polyline_length(&line.path) / 2), shape->tier);
             strewi_line_offer(window, stage, runs, line);
         }
     }

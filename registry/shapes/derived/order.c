@@ -29,7 +29,7 @@ bool strewi_recipe_link(Reader *reader, Recipe *recipe, const Json *name, unsign
     const int shape = strewi_shape_require(reader, name->text, name->location, types);
     if (shape < 0 || !reader->ruleset->shapes[shape].name)
         return false;
-    if (shape == reader->ruleset->streets_shape || shape == reader->ruleset->blocks_shape)
+    if (reader->ruleset->shapes[shape].is_of_layout)
         return strewi_error(reader->diagnostics, name->location,
                             "the layout makes \"%s\" after all other shapes, so none can be made from it", name->text);
     PUSH(reader->arena, recipe->links, (Link){name, shape, 0});

@@ -15,7 +15,7 @@ static const Field cave_fields[] = {
      .min = LEAST_HOLLOW, .max = 1},
     {"chamber", &strewi_integer_type, AT(chamber),
      .help =
-         "About how far it is from one chamber to the next: by default 11, and less in a small cave. It is at least "
+         "About how far it is from one chamber to the next: by default 9, and less in a small cave. It is at least "
          "2.5 divided by `hollow`.",
      .min = 4, .max = 1000, .unit = "cells"},
     {"loops", &strewi_number_type, AT(loops),
@@ -47,7 +47,7 @@ static bool build_cave(Plan *plan, const Layout *layout) {
         for (int x = 0; x < grid->width; x++, cell++)
             grid->cells[plan->order.items[cell] = cell] = (uint8_t)(CELL_OPEN | inner_sides(grid, x, z));
     strewi_cave_hollow(plan, plan->order.items, grid->cell_count,
-                       (CaveStyle){cave->hollow, cave->loops, cave->chamber, -1});
+                       (CaveStyle){cave->hollow, cave->loops, 0.6, cave->chamber, -1});
     /* A shortcut may break through one cell of rock. */
     plan->thick = plan->may_reroll = true;
     for (int z = 0, cell = 0; z < grid->depth; z++)

@@ -5,11 +5,12 @@
 #include "lib/plan/plan.h"
 
 /* In cells, from one chamber to the next. */
-enum { USUAL_CHAMBER = 11 };
+enum { USUAL_CHAMBER = 9 };
 
 typedef struct {
     double hollow;
     double loops; /* the share of neighbouring chambers that get a passage which they do not need */
+    double necks; /* the share of passages that are one cell wide at some point */
     int chamber;  /* from one to the next */
     int middle;   /* a cell that stays open, in a chamber; or -1 */
 } CaveStyle;

@@ -26,6 +26,7 @@ typedef struct {
     int *owners;    /* its seed plus one */
     int *costs;
     Integers queues[RANKS];
+    bool has_grown; /* until then, all that is open is a passage */
     int lowest; /* no queue before it has cells */
 } Digger;
 
@@ -57,8 +58,8 @@ static void find_hardness(Digger *digger) {
     float *values = ALLOCATE(dig->arena, float, dig->width);
     for (int row = 0; row < dig->depth; row++) {
         memset(values, 0, (size_t)dig->width * sizeof(float));
-        add_noise(dig, row, max_int(digger->spacing / 2, 4), 165, values);
-        add_noise(dig, row, 3, 90, values);
+        add_noise(dig, row, max_int(digger->spacing / 2, 5), 130, values);
+        add_noise(dig, row, 3, 125, values);
         for (int i = 0; i < dig->width; i++)
             digger->hardness[row * dig->width + i] = (uint8_t)values[i];
     }
@@ -93,20 +94,15 @@ static void sow(Digger *digger) {
         const uint64_t bits = hash_pair(dig->channel, dig->first_x + column, dig->first_z + row);
         const double x = (column + 0.15 + 0.7 * unit_of(bits)) * width / columns,
                      z = (row + 0.15 + 0.7 * unit_of(bits << 20)) * depth / rows, size = unit_of(bits << 40);
-        add_seed(digger, (1 + (int)z) * dig->width + 1 + (int)x, 0.45 + 1.1 * size * size);
+        add_seed(digger, (1 + (int)z) * dig->width + 1 + (int)x, 0.55 + 0.9 * size * size);
     }
-    for (int cell = 0; cell < digger->count; cell++)
-        if (dig->cells[cell] & DIG_NEEDED)
-            add_seed(digger, cell, 0.3);
-    for (int cell = 0; cell < digger->count && !digger->seeds.count; cell++)
-        add_seed(digger, cell, 1);
 }
 
 /* Dial's search. A step's cost depends only on the cell that it enters, so the first way to a cell is its cheapest. */
-static void spread(Digger *digger) {
+static void spread(Digger *digger, int first_seed) {
     const Dig *dig = digger->dig;
-    int waiting = digger->seeds.count;
-    for (int i = 0; i < digger->seeds.count; i++)
+    int waiting = digger->seeds.count - first_seed;
+    for (int i = first_seed; i < digger->seeds.count; i++)
         PUSH(dig->arena, digger->queues[0], digger->seeds.items[i].cell);
     for (int cost = 0; waiting; cost++) {
         Integers *queue = &digger->queues[cost % RANKS];
@@ -118,7 +114,7 @@ static void spread(Digger *digger) {
                 const int hardness = digger->hardness[next];
                 digger->owners[next] = digger->owners[cell];
                 digger->backs[next] = (uint8_t)(opposite(way) + 1);
-                digger->costs[next] = cost + 1 + (hardness * hardness * hardness >> 18) + 32 * is_on_rim(digger, next);
+                digger->costs[next] = cost + 1 + (hardness * hardness * hardness >> 17) + 32 * is_on_rim(digger, next);
                 PUSH(dig->arena, digger->queues[digger->costs[next] % RANKS], next);
                 waiting++;
             }
@@ -154,18 +150,35 @@ static Heap find_passages(const Digger *digger) {
     return passages;
 }
 
-/* Most passages keep a neck of one cell, where a door can stand. */
+static void dig_to_seed(Digger *digger, int cell) {
+    for (; !(digger->dig->cells[cell] & DIG_OPEN); cell += digger->offsets[digger->backs[cell] - 1])
+        open_cell(digger, cell);
+}
+
+/* The lattice may have missed a narrow region, or a part that a wall cuts off. */
+static void reach_needed(Digger *digger) {
+    const uint8_t *cells = digger->dig->cells;
+    for (int is_any = 0; is_any < 2; is_any++)
+        for (int cell = 0; cell < digger->count && !(is_any && digger->seeds.count); cell++) {
+            if (!(cells[cell] & (is_any ? DIG_REGION : DIG_NEEDED)))
+                continue;
+            if (!digger->owners[cell]) {
+                add_seed(digger, cell, 1);
+                spread(digger, digger->seeds.count - 1);
+            }
+            dig_to_seed(digger, cell);
+        }
+}
+
+/* A neck of one cell is where a door can stand. */
 static void dig_passage(Digger *digger, int side) {
     uint8_t *cells = digger->dig->cells;
     const int way = side % 4, across = digger->offsets[(way + 1) & 3];
-    const bool has_neck = unit_of(hash_join(digger->dig->channel, (uint64_t)side)) < 0.7;
-    for (int end = 0; end < 2; end++) {
-        int cell = side / 4 + end * digger->offsets[way];
-        cells[cell - across] |= has_neck ? DIG_NECK : 0;
-        cells[cell + across] |= has_neck ? DIG_NECK : 0;
-        for (; !(cells[cell] & DIG_OPEN); cell += digger->offsets[digger->backs[cell] - 1])
-            open_cell(digger, cell);
-    }
+    const bool has_neck = unit_of(hash_join(digger->dig->channel, (uint64_t)side)) < digger->dig->style.necks;
+    cells[side / 4 - across] |= has_neck ? DIG_NECK : 0;
+    cells[side / 4 + across] |= has_neck ? DIG_NECK : 0;
+    dig_to_seed(digger, side / 4);
+    dig_to_seed(digger, side / 4 + digger->offsets[way]);
 }
 
 static int find_root(int *parents, int seed) {
@@ -240,9 +253,9 @@ static int rank_of(const Digger *digger, int cell, bool is_by_passage) {
     const Seed *seed = &digger->seeds.items[digger->owners[cell] - 1];
     const int width = digger->dig->width, x = cell % width - seed->cell % width, z = cell / width - seed->cell / width;
     const double hardness = digger->hardness[cell] / 255.0;
-    double rank = sqrt((double)x * x + (double)z * z) / (seed->size * (double)digger->spacing) + 0.6 * hardness;
-    rank = is_by_passage ? min_of(rank, 0.2 + 1.1 * hardness) : rank;
-    rank += is_on_rim(digger, cell) ? 0.35 : 0;
+    double rank = sqrt((double)x * x + (double)z * z) / (seed->size * (double)digger->spacing) + 0.8 * hardness;
+    rank = is_by_passage ? min_of(rank, 0.25 + 1.0 * hardness) : rank;
+    rank += is_on_rim(digger, cell) ? 0.3 * hardness : 0;
     return (int)((RANKS - 1) * rank / (rank + 1));
 }
 
@@ -260,13 +273,34 @@ static void offer_neighbours(Digger *digger, int cell, bool is_passage) {
     }
 }
 
-/* At first no wall is broken through and no neck is widened. Only a very hollow cave needs more. */
-static void grow(Digger *digger, bool breaks_through) {
+/* Growth leaves single cells that stick out of a straight wall. */
+static void fill_niches(Digger *digger) {
+    uint8_t *cells = digger->dig->cells;
+    for (int cell = 0; cell < digger->count; cell++)
+        if ((cells[cell] & (DIG_OPEN | DIG_NEEDED)) == DIG_OPEN && count_sides(open_ways(digger, cell)) == 1) {
+            cells[cell] &= (uint8_t)~DIG_OPEN;
+            digger->open_count--;
+        }
+}
+
+/* Only a very hollow cave needs the last, which also widens the necks. */
+typedef enum { GROW_FREELY, GROW_WITHOUT_NICHES, GROW_THROUGH_WALLS } Growth;
+
+static bool may_open(const Digger *digger, int cell, Growth growth) {
+    return growth == GROW_THROUGH_WALLS || (!(digger->dig->cells[cell] & DIG_NECK) && keeps_topology(digger, cell) &&
+                                            (growth == GROW_FREELY || count_sides(open_ways(digger, cell)) > 1));
+}
+
+static void grow(Digger *digger, Growth growth) {
+    if (digger->open_count >= digger->target)
+        return;
+    for (int rank = 0; rank < RANKS; rank++)
+        digger->queues[rank].count = 0;
     const uint8_t *cells = digger->dig->cells;
     memset(digger->backs, 0, (size_t)digger->count);
     for (int cell = 0; cell < digger->count; cell++)
         if (cells[cell] & DIG_OPEN)
-            offer_neighbours(digger, cell, !breaks_through);
+            offer_neighbours(digger, cell, !digger->has_grown);
     while (digger->open_count < digger->target && digger->lowest < RANKS) {
         Integers *queue = &digger->queues[digger->lowest];
         if (!queue->count) {
@@ -275,7 +309,7 @@ static void grow(Digger *digger, bool breaks_through) {
         }
         const int cell = queue->items[--queue->count];
         digger->backs[cell] = false;
-        if (breaks_through || (!(cells[cell] & DIG_NECK) && keeps_topology(digger, cell))) {
+        if (may_open(digger, cell, growth)) {
             open_cell(digger, cell);
             offer_neighbours(digger, cell, false);
         }
@@ -297,9 +331,14 @@ void strewi_dig(Dig *dig) {
                      .costs = ALLOCATE(dig->arena, int, count)};
     find_hardness(&digger);
     sow(&digger);
-    spread(&digger);
+    spread(&digger, 0);
+    reach_needed(&digger);
     join_seeds(&digger);
     shorten(&digger);
-    for (int pass = 0; pass < 2 && digger.open_count < digger.target; pass++)
-        grow(&digger, pass);
+    grow(&digger, GROW_FREELY);
+    digger.has_grown = true;
+    fill_niches(&digger);
+    grow(&digger, GROW_WITHOUT_NICHES);
+    grow(&digger, GROW_FREELY);
+    grow(&digger, GROW_THROUGH_WALLS);
 }

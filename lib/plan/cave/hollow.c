@@ -110,7 +110,7 @@ static void hollow_room(Plan *plan, int index, Arena *scratch) {
                 !plan_is_cave(plan, cells->items[i]))
                 PUSH(scratch, region, cells->items[i]);
         if (region.count)
-            strewi_cave_hollow(plan, region.items, region.count, (CaveStyle){hollow, 0, USUAL_CHAMBER, room->middle});
+            strewi_cave_hollow(plan, region.items, region.count, (CaveStyle){hollow, 0, 0, USUAL_CHAMBER, room->middle});
     }
 }
 

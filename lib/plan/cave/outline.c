@@ -6,18 +6,19 @@
 
 #include <assert.h>
 
-enum { POINTS_ON_A_SIDE = 3, SMOOTHING_PASSES = 4, MOST_POINTS_IN_A_RUN = 16 };
+enum { POINTS_ON_A_SIDE = 3, SMOOTHING_PASSES = 6, MOST_POINTS_IN_A_RUN = 16 };
 
 /* Shares of a cell. */
-#define WALL_ROOM 0.18    /* beside the agent's lane, for the thickness of walls and for their chords */
+#define WALL_ROOM 0.15    /* beside the agent's lane, for the thickness of walls and for their chords */
 #define LEAST_INSET 0.03  /* from the cell's edge */
 #define JAMB_INSET 0.0005 /* the same at a doorway, where two outlines would otherwise touch */
+#define NOSE_INSET 0.05 /* the same where rock juts out */
 #define MOST_SAG 0.05     /* of a run against its chord */
 
 /* In cells. The point is `reach` of the way along `ray`, which ends on the cell's edge. */
 typedef struct {
     Vec2 centre, ray;
-    double reach, least, most;
+    double reach, least, most, drawn;
     uint64_t id;
     uint8_t marks;
 } Slider;
@@ -76,7 +77,7 @@ static void add_wall(Tracer *tracer, int cell, Cell at, int side) {
         /* No lane runs towards a closed side, so the point need only keep clear of the centre. */
         if (!(tracer->plan->grid.cells[cell] >> ((side + (along < 0 ? 3 : 1)) & 3) & 1))
             slider->least = min_of(tracer->clearance / sqrt(0.25 + along * along), slider->most);
-        slider->reach = slider->least + (slider->most - slider->least) * draw;
+        slider->reach = slider->drawn = 2 * tracer->clearance + (slider->most - 2 * tracer->clearance) * draw;
     }
 }
 
@@ -103,6 +104,7 @@ static void follow(Tracer *tracer, int cell, int side) {
             make_jamb(add_slider(tracer, at, side, 0.5), opens || count > 1);
         for (int i = 0; i + 1 < count; i++) {
             Slider *slider = add_slider(tracer, layout_cell(&plan->grid, passed[i]), (side + 3 - i) & 3, 0.5);
+            slider->reach = slider->drawn = slider->most = max_of(slider->least, 1 - 2 * NOSE_INSET);
             if (is_open || opens)
                 make_jamb(slider, opens || i + 2 < count);
         }
@@ -111,7 +113,7 @@ static void follow(Tracer *tracer, int cell, int side) {
     }
 }
 
-/* Each point moves along its ray to where it is nearest the middle of its neighbours. */
+/* Each point moves along its ray to where it is in line with its neighbours, but for the roughness that it drew. */
 static void smooth(Tracer *tracer) {
     const int count = tracer->sliders.count;
     Slider *sliders = tracer->sliders.items;
@@ -130,7 +132,7 @@ static void smooth(Tracer *tracer) {
                 if (rate < 1e-6)
                     continue;
                 const double straight = vec2_dot(vec2_plus(from, slider->centre, -1), normal) / rate;
-                slider->reach = min_of(max_of(0.3 * slider->reach + 0.7 * straight, slider->least), slider->most);
+                slider->reach = min_of(max_of(0.06 * slider->drawn + 0.94 * straight, slider->least), slider->most);
                 spots[i] = slider_spot(slider);
             }
 }

@@ -35,7 +35,7 @@ void strewi_map_hollow(Plan *plan, const Maze *maze) {
                 }
             }
         strewi_cave_hollow(plan, cells.items, cells.count,
-                           (CaveStyle){hollow, 0, USUAL_CHAMBER, room >= 0 ? plan->rooms.items[room].middle : -1});
+                           (CaveStyle){hollow, 0, 0, USUAL_CHAMBER, room >= 0 ? plan->rooms.items[room].middle : -1});
     }
     strewi_arena_destroy(scratch);
 }

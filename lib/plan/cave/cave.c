@@ -14,9 +14,8 @@ static const Field cave_fields[] = {
     {"hollow", &strewi_number_type, AT(hollow), .help = "The share of the cells that are open.", .fallback = "0.5",
      .min = LEAST_HOLLOW, .max = 1},
     {"chamber", &strewi_integer_type, AT(chamber),
-     .help =
-         "About how far it is from one chamber to the next: by default 9, and less in a small cave. It is at least "
-         "2.5 divided by `hollow`.",
+     .help = "About how far it is from one chamber to the next: by default 9, and less in a small cave. It is at least "
+             "2.5 divided by `hollow`.",
      .min = 4, .max = 1000, .unit = "cells"},
     {"loops", &strewi_number_type, AT(loops),
      .help = "The share of neighbouring chambers that get a passage which they do not need.", .fallback = "0",

@@ -27,7 +27,7 @@ typedef struct {
     int *costs;
     Integers queues[RANKS];
     bool has_grown; /* until then, all that is open is a passage */
-    int lowest; /* no queue before it has cells */
+    int lowest;     /* no queue before it has cells */
 } Digger;
 
 static float lattice_value(uint64_t channel, int x, int z) {

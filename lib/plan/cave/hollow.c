@@ -9,11 +9,24 @@ static void need_landmark(Plan *plan, const Landmark *landmark) {
         plan->caves[cell] |= CAVE_NEEDED;
 }
 
-static void need_side(Plan *plan, int cell, int direction) {
-    const int other = plan_beside(plan, cell, direction);
-    plan->caves[cell] |= CAVE_NEEDED;
-    if (other >= 0)
-        plan->caves[other] |= CAVE_NEEDED;
+/* A way up may become a stair, with a landing on any side. */
+static void need_joint(Plan *plan, Side side) {
+    const bool is_vertical = side.direction >= UP;
+    const int ends[2] = {side.cell, is_vertical ? plan_through(plan, side.cell, side.direction)
+                                                : plan_beside(plan, side.cell, side.direction)};
+    for (int i = 0; i < 2 && ends[i] >= 0 && ends[i] < plan->grid.cell_count; i++) {
+        plan->caves[ends[i]] |= CAVE_NEEDED;
+        for (int way = 0; way < 4 && is_vertical; way++)
+            if (plan_beside(plan, ends[i], way) >= 0)
+                plan->caves[plan_beside(plan, ends[i], way)] |= CAVE_NEEDED;
+    }
+}
+
+static bool is_in_wide_doorway(const Plan *plan, int cell) {
+    for (int side = 0; side < 4 && plan->wide_doorways.count; side++)
+        if (table_get(&plan->wide_sides, side_hash(layout_cell(&plan->grid, cell), side)) >= 0)
+            return true;
+    return false;
 }
 
 /* Once for all caves, as each would otherwise look through the whole level's lists. */
@@ -29,8 +42,8 @@ static void begin_caves(Plan *plan) {
         plan->caves[plan->markers.items[i].cell] |= CAVE_NEEDED;
     /* Sockets that meet may yet become a loop or a shortcut, and in a draft any may be opened by a later move. */
     for (int i = 0; plan->assembly && i < plan->assembly->joints.count; i++)
-        if (plan->assembly->joints.items[i].sockets[1] || plan->may_be_lost)
-            need_side(plan, plan->assembly->joints.items[i].side.cell, plan->assembly->joints.items[i].side.direction);
+        if (plan->assembly->joints.items[i].joins || plan->may_be_lost)
+            need_joint(plan, plan->assembly->joints.items[i].side);
     for (int i = 0; i < grid->front_doors.count; i++)
         plan->caves[grid->front_doors.items[i].cell] |= CAVE_NEEDED;
 }
@@ -88,7 +101,7 @@ void strewi_cave_hollow(Plan *plan, const int *cells, int count, CaveStyle style
         for (int side = 0; side < 4; side++)
             *own |= (uint8_t)(own[step_x(side) + step_z(side) * dig.width] & DIG_REGION ? ways & 1 << side : 0);
         if ((*own & OPEN_SIDES) != ways || plan->caves[cell] & CAVE_NEEDED || plan->marks[cell] & MARK_LANDING ||
-            cell == grid->entry || cell == grid->exit || cell == style.middle)
+            cell == grid->entry || cell == grid->exit || cell == style.middle || is_in_wide_doorway(plan, cell))
             *own |= DIG_NEEDED;
         plan->caves[cell] |= CAVE_REGION;
     }
@@ -110,7 +123,8 @@ static void hollow_room(Plan *plan, int index, Arena *scratch) {
                 !plan_is_cave(plan, cells->items[i]))
                 PUSH(scratch, region, cells->items[i]);
         if (region.count)
-            strewi_cave_hollow(plan, region.items, region.count, (CaveStyle){hollow, 0, 0, USUAL_CHAMBER, room->middle});
+            strewi_cave_hollow(plan, region.items, region.count,
+                               (CaveStyle){hollow, 0, 0, USUAL_CHAMBER, room->middle});
     }
 }
 

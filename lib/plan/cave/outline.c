@@ -12,7 +12,7 @@ enum { POINTS_ON_A_SIDE = 3, SMOOTHING_PASSES = 6, MOST_POINTS_IN_A_RUN = 16 };
 #define WALL_ROOM 0.15    /* beside the agent's lane, for the thickness of walls and for their chords */
 #define LEAST_INSET 0.03  /* from the cell's edge */
 #define JAMB_INSET 0.0005 /* the same at a doorway, where two outlines would otherwise touch */
-#define NOSE_INSET 0.05 /* the same where rock juts out */
+#define NOSE_INSET 0.05   /* the same where rock juts out */
 #define MOST_SAG 0.05     /* of a run against its chord */
 
 /* In cells. The point is `reach` of the way along `ray`, which ends on the cell's edge. */

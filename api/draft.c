@@ -83,38 +83,36 @@ void strew_draft_free(StrewDraft *draft) {
     free(draft);
 }
 
-/* -1 off the grid. */
-static int spot_at(const StrewDraft *draft, int x, int z) {
-    const int *cells = draft->game.layout->cells;
-    return x >= 0 && x < cells[0] && z >= 0 && z < cells[1] ? z * cells[0] + x : -1;
-}
-
 static bool is_side(int side) {
-    return side > 0 && side <= STREW_WEST && count_sides((unsigned)side) == 1;
+    return side > 0 && side <= STREW_DOWN && !(side & (side - 1));
 }
 
 typedef struct {
     const StrewDraft *before;
     StrewDraft after;
-    int x, z, side, take;
+    Cell place;
+    int side, take;
 } Moving;
 
 static bool make_move(Arena *arena, Diagnostics *diagnostics, void *context) {
     Moving *moving = context;
     const StrewDraft *before = moving->before;
     if (!is_side(moving->side))
-        return strewi_error(diagnostics, NOWHERE, "%d is not a side; pass one of STREW_NORTH to STREW_WEST",
+        return strewi_error(diagnostics, NOWHERE, "%d is not a side; pass one of STREW_NORTH to STREW_DOWN",
                             moving->side);
+    if (moving->place.tier < 0 || moving->place.tier >= before->game.layout->tiers)
+        return strewi_error(diagnostics, NOWHERE, "the draft has no tier %d; its highest is %d", moving->place.tier,
+                            before->game.layout->tiers - 1);
     moving->after = (StrewDraft){before->ruleset, before->options, .blob = {.seed = before->blob.seed}};
     for (int i = 0; i < before->blob.moves.count; i++)
         PUSH(arena, moving->after.blob.moves, before->blob.moves.items[i]);
-    Address door = address_of_side((Cell){moving->x, moving->z, 0}, lowest_way((unsigned)moving->side));
+    Address door = address_of_side(moving->place, lowest_way((unsigned)moving->side));
     PUSH(arena, moving->after.blob.moves, (Move){.door = {door, NOWHERE}, .take = moving->take});
     return cook_draft(arena, diagnostics, &moving->after, before->level);
 }
 
-bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, StrewDiagnostics *diagnostics) {
-    Moving moving = {draft, .x = x, .z = z, .side = side, .take = take};
+bool strew_draft_move_at(StrewDraft *draft, int x, int z, int tier, int side, int take, StrewDiagnostics *diagnostics) {
+    Moving moving = {draft, .place = {x, z, tier}, .side = side, .take = take};
     if (!draft || !strewi_call(diagnostics, make_move, &moving))
         return false;
     strew_level_free(draft->level);
@@ -124,34 +122,38 @@ bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, Strew
 
 StrewDraftState strew_draft_state(const StrewDraft *draft) {
     const Game *game = &draft->game;
-    int width = game->layout->cells[0], goal = game->layout->goal_spot, pulled = 0;
-    for (int side = 0; side < 4 && goal >= 0; side++)
+    int goal = game->layout->goal_spot, pulled = 0;
+    const Cell place = goal < 0 ? (Cell){-1, -1, -1} : draft_place(game->layout, goal);
+    for (int side = 0; side < WAY_COUNT && goal >= 0; side++)
         pulled |= (game->pulled[side] && strewi_game_door(game, goal, side) != DOOR_NONE) << side;
     return (StrewDraftState){(StrewOutcome)draft->outlook.outcome,
-                             width,
+                             game->layout->cells[0],
                              game->layout->cells[1],
                              game->keys,
                              game->layout->moves.count,
-                             goal < 0 ? -1 : goal % width,
-                             goal < 0 ? -1 : goal / width,
+                             place.x,
+                             place.z,
                              draft->outlook.reached,
                              draft->outlook.reachable,
-                             pulled};
+                             pulled,
+                             game->layout->tiers,
+                             place.tier};
 }
 
-const char *strew_draft_room(const StrewDraft *draft, int x, int z) {
-    int spot = spot_at(draft, x, z);
+const char *strew_draft_room_at(const StrewDraft *draft, int x, int z, int tier) {
+    int spot = draft_spot(draft->game.layout, (Cell){x, z, tier});
     return spot >= 0 && draft->game.modules[spot].prefab ? draft->game.modules[spot].prefab->name : NULL;
 }
 
-StrewDoor strew_draft_door(const StrewDraft *draft, int x, int z, int side) {
-    int spot = spot_at(draft, x, z);
+StrewDoor strew_draft_door_at(const StrewDraft *draft, int x, int z, int tier, int side) {
+    int spot = draft_spot(draft->game.layout, (Cell){x, z, tier});
     return spot >= 0 && is_side(side) ? (StrewDoor)strewi_game_door(&draft->game, spot, lowest_way((unsigned)side))
                                       : STREW_DOOR_NONE;
 }
 
-int strew_draft_offers(const StrewDraft *draft, int x, int z, int side, StrewOffer offers[STREW_MOST_OFFERS]) {
-    int spot = spot_at(draft, x, z), direction = lowest_way((unsigned)side);
+int strew_draft_offers_at(const StrewDraft *draft, int x, int z, int tier, int side,
+                          StrewOffer offers[STREW_MOST_OFFERS]) {
+    int spot = draft_spot(draft->game.layout, (Cell){x, z, tier}), direction = lowest_way((unsigned)side);
     if (spot < 0 || !is_side(side) || !strewi_game_may_open(&draft->game, spot, direction))
         return 0;
     Offer drawn[MAX_OFFERS];
@@ -162,6 +164,22 @@ int strew_draft_offers(const StrewDraft *draft, int x, int z, int side, StrewOff
                                  strewi_module_exits(prefab, drawn[i].orientation), drawn[i].card->keys};
     }
     return count;
+}
+
+const char *strew_draft_room(const StrewDraft *draft, int x, int z) {
+    return strew_draft_room_at(draft, x, z, 0);
+}
+
+StrewDoor strew_draft_door(const StrewDraft *draft, int x, int z, int side) {
+    return strew_draft_door_at(draft, x, z, 0, side);
+}
+
+int strew_draft_offers(const StrewDraft *draft, int x, int z, int side, StrewOffer offers[STREW_MOST_OFFERS]) {
+    return strew_draft_offers_at(draft, x, z, 0, side, offers);
+}
+
+bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, StrewDiagnostics *diagnostics) {
+    return strew_draft_move_at(draft, x, z, 0, side, take, diagnostics);
 }
 
 const StrewLevel *strew_draft_level(const StrewDraft *draft) {

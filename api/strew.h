@@ -234,7 +234,7 @@ StrewLock strew_lock(const StrewLevel *level, int index);
 /* For people: totals, what became of each rule's sites, and what the chunks cost to draw. */
 char *strew_level_stats(const StrewLevel *level);
 
-/* Drafts: stepping a layout of the type "draft". Places count modules, and a side is one of STREW_NORTH to STREW_WEST.
+/* Drafts: stepping a layout of the type "draft". Places count modules, and a side is one of STREW_NORTH to STREW_DOWN.
  * A draft belongs to one thread at a time, and what it hands out lasts until its next move. */
 
 typedef struct StrewDraft StrewDraft;
@@ -256,6 +256,7 @@ typedef struct {
     int reached;   /* the player can walk up to the door */
     int reachable; /* those, and the doors that further moves may still lead to */
     int pulled;    /* the door's lever is pulled, or it has none */
+    int tiers, goal_tier;
 } StrewDraftState;
 
 typedef enum {
@@ -283,13 +284,20 @@ int strew_draft_offers(const StrewDraft *draft, int x, int z, int side, StrewOff
 /* Opens a door and takes the offer of this index. If it fails, the draft is as it was. */
 bool strew_draft_move(StrewDraft *draft, int x, int z, int side, int take, StrewDiagnostics *diagnostics);
 
+/* Those four are for the lowest tier, and these for any. */
+const char *strew_draft_room_at(const StrewDraft *draft, int x, int z, int tier);
+StrewDoor strew_draft_door_at(const StrewDraft *draft, int x, int z, int tier, int side);
+int strew_draft_offers_at(const StrewDraft *draft, int x, int z, int tier, int side,
+                          StrewOffer offers[STREW_MOST_OFFERS]);
+bool strew_draft_move_at(StrewDraft *draft, int x, int z, int tier, int side, int take, StrewDiagnostics *diagnostics);
+
 /* The whole level as it stands. The draft owns it. */
 const StrewLevel *strew_draft_level(const StrewDraft *draft);
 
 /* What the last move did to the placements. Before any, all count as added. */
 StrewChanges strew_draft_changes(const StrewDraft *draft);
 
-/* Plan blobs, for saves and multiplayer: 31 bytes, and 3 more for each move of a draft. */
+/* Plan blobs, for saves and multiplayer: 31 bytes, and 3 more for each move of a draft, or 4 above tier 0. */
 
 /* Returns the size of the blob of any level, and writes it if `capacity` is enough. */
 size_t strew_level_blob(const StrewLevel *level, void *bytes, size_t capacity);

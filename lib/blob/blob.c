@@ -5,7 +5,7 @@
  *     the geometry's hash   4
  *     the level's hash      8
  *     the seed              8
- *     each move             3    x, z, and 4 times the offer's index plus the side
+ *     each move        3 or 4    x, z, 4 times the offer's index plus the side and the MOVE_ bits, and any tier
  *     a hash of all that    4
  *
  * Version 1, which players' saves hold, has 8 bytes of the ruleset's hash and none of the geometry's. */
@@ -16,6 +16,9 @@
 
 enum { FIRST_VERSION = 1, BLOB_VERSION = 2 };
 enum { RULESET_AT = 3, GEOMETRY_AT = 7, LEVEL_AT = 11, SEED_AT = 19, MOVES_AT = 27, MOVE_SIZE = 3, CHECK_SIZE = 4 };
+
+/* A move goes up for the side 0 and down for 1; a byte for its tier follows. */
+enum { MOVE_IS_VERTICAL = 64, MOVE_HAS_TIER = 128 };
 
 /* Where files lie differs from machine to machine. */
 static uint64_t hash_text(const Json *json) {
@@ -62,7 +65,10 @@ static uint64_t whole_at(const uint8_t *bytes, int size) {
 }
 
 size_t strewi_blob_size(const Blob *blob) {
-    return MOVES_AT + (size_t)blob->moves.count * MOVE_SIZE + CHECK_SIZE;
+    size_t size = MOVES_AT + CHECK_SIZE;
+    for (int i = 0; i < blob->moves.count; i++)
+        size += blob->moves.items[i].door.address.tier ? MOVE_SIZE + 1 : MOVE_SIZE;
+    return size;
 }
 
 void strewi_blob_write(uint8_t *bytes, const Ruleset *ruleset, const Blob *blob) {
@@ -76,9 +82,29 @@ void strewi_blob_write(uint8_t *bytes, const Ruleset *ruleset, const Blob *blob)
         Address door = blob->moves.items[i].door.address;
         *end++ = (uint8_t)door.x;
         *end++ = (uint8_t)door.z;
-        *end++ = (uint8_t)(blob->moves.items[i].take * 4 + door.side);
+        *end++ = (uint8_t)(blob->moves.items[i].take * 4 + (door.side & 3) + (door.side >= UP ? MOVE_IS_VERTICAL : 0) +
+                           (door.tier ? MOVE_HAS_TIER : 0));
+        if (door.tier)
+            *end++ = door.tier;
     }
     put_whole(end, strewi_hash_bytes(bytes, (size_t)(end - bytes)), CHECK_SIZE);
+}
+
+static size_t move_size(const uint8_t *move) {
+    return move[2] & MOVE_HAS_TIER ? MOVE_SIZE + 1 : MOVE_SIZE;
+}
+
+static bool holds_whole_moves(const uint8_t *bytes, size_t end) {
+    size_t at = MOVES_AT;
+    while (at + MOVE_SIZE <= end)
+        at += move_size(bytes + at);
+    return at == end;
+}
+
+static Move read_move(const uint8_t *move) {
+    Cell place = {move[0], move[1], move[2] & MOVE_HAS_TIER ? move[MOVE_SIZE] : 0};
+    int way = move[2] & MOVE_IS_VERTICAL ? UP + (move[2] & 1) : move[2] & 3;
+    return (Move){.door = {address_of_side(place, way)}, .take = move[2] / 4 % MAX_OFFERS};
 }
 
 bool strewi_blob_read(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, const uint8_t *bytes, size_t size,
@@ -91,7 +117,7 @@ bool strewi_blob_read(Arena *arena, Diagnostics *diagnostics, const Ruleset *rul
             "the plan blob has version %d, and this Strew reads up to %d; use the same Strew at both ends", bytes[2],
             BLOB_VERSION);
     size_t end = size - CHECK_SIZE;
-    if (size < MOVES_AT + CHECK_SIZE || (end - MOVES_AT) % MOVE_SIZE ||
+    if (size < MOVES_AT + CHECK_SIZE || !holds_whole_moves(bytes, end) ||
         whole_at(bytes + end, CHECK_SIZE) != (uint32_t)strewi_hash_bytes(bytes, end))
         return strewi_error(diagnostics, NOWHERE, "the plan blob is damaged or cut short; send or save it again");
     bool has_geometry = bytes[2] != FIRST_VERSION;
@@ -102,8 +128,7 @@ bool strewi_blob_read(Arena *arena, Diagnostics *diagnostics, const Ruleset *rul
     *blob = (Blob){(int64_t)whole_at(bytes + SEED_AT, 8), .level_hash = whole_at(bytes + LEVEL_AT, 8)};
     blob->geometry_differs =
         has_geometry && whole_at(bytes + GEOMETRY_AT, 4) != (uint32_t)strewi_geometry_hash(ruleset);
-    for (const uint8_t *move = bytes + MOVES_AT; move < bytes + end; move += MOVE_SIZE)
-        PUSH(arena, blob->moves,
-             (Move){.door = {address_of_side((Cell){move[0], move[1], 0}, move[2] & 3)}, .take = move[2] / 4});
+    for (const uint8_t *move = bytes + MOVES_AT; move < bytes + end; move += move_size(move))
+        PUSH(arena, blob->moves, read_move(move));
     return true;
 }

@@ -2,12 +2,23 @@
 #include "lib/operations/operations.h"
 #include "lib/points/clauses.h"
 
+/* The same for every side of a wide doorway. */
+static uint64_t doorway_hash(const Plan *plan, Address side) {
+    Cell at = {side.x, side.z, side.tier};
+    int cell = plan->wide_doorways.count ? layout_index(&plan->grid, at.x, at.z, at.tier) : -1;
+    return side_hash(cell < 0 ? at : layout_cell(&plan->grid, strewi_plan_doorway(plan, cell, side.side).cell),
+                     side.side);
+}
+
 /* Doors are one layer whichever side they were placed from, and a composite's storeys are one corner. `site` is only
  * read by a source that has ids of its own. */
 static uint64_t slot_of(const Scope *scope, const Stage *stage, const Site *site, Address address) {
-    uint64_t id = stage->source->layer_id        ? stage->source->layer_id(scope, site, address)
-                  : address.kind == ADDRESS_SIDE ? side_hash((Cell){address.x, address.z, address.tier}, address.side)
-                                                 : site_id(scope, address, stage->type);
+    uint64_t id =
+        stage->source->layer_id ? stage->source->layer_id(scope, site, address)
+        : address.kind == ADDRESS_SIDE
+            ? (stage->rule->layer == LAYER_DOOR ? doorway_hash(scope->plan, address)
+                                                : side_hash((Cell){address.x, address.z, address.tier}, address.side))
+            : site_id(scope, address, stage->type);
     return hash_join(stage->rule->layer, id);
 }
 

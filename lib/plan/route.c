@@ -156,8 +156,9 @@ static bool takes_exit(const Plan *plan, int cell) {
         return false;
     if (plan->link_of && plan->link_of[cell])
         return false;
-    return plan->exits_in_middle ? plan->rooms.items[plan_room(plan, cell)].middle == cell
-                                 : !plan_is_stair(plan, cell) && !(plan->marks[cell] & MARK_COVERED);
+    return !plan_is_stair(plan, cell) &&
+           (plan->exits_in_middle ? plan->rooms.items[plan_room(plan, cell)].middle == cell
+                                  : !(plan->marks[cell] & MARK_COVERED));
 }
 
 static int find_farthest(Plan *plan) {
@@ -174,7 +175,7 @@ static int find_farthest(Plan *plan) {
         count_rooms(plan);
         const Room *farthest = plan->rooms.items;
         for (const Room *room = farthest; room < plan->rooms.items + plan->rooms.count; room++)
-            farthest = room->steps >= farthest->steps ? room : farthest;
+            farthest = room->steps >= farthest->steps && !plan_is_stair(plan, room->middle) ? room : farthest;
         found = farthest->middle;
     } else {
         for (int i = plan->order.count - 1; i > 0 && found == plan->grid.entry; i--)

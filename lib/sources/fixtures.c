@@ -27,6 +27,18 @@ static void stand_gate(const Scope *scope, const Fixture *gate, Site *site) {
     site->flags |= footing.stretch != 1 ? SITE_IS_SLOT : 0;
 }
 
+/* Whether a gap in a plug would lead round a lock. One in a ceiling or a floor has no way up to it. */
+static bool plug_parts_regions(const Plan *plan, const Fixture *plug) {
+    const Doorway doorway = {plug->cell, plug->address.side,
+                             max_int(floor_to_int(plug->width / plan->grid.cell + 0.5), 1)};
+    bool parts = false;
+    for (int i = 0; i < doorway.width && doorway.cell >= 0 && doorway.direction < UP; i++) {
+        int cell = doorway_cell(plan, doorway, i);
+        parts |= parts_regions(plan, cell, plan_beside(plan, cell, doorway.direction));
+    }
+    return parts;
+}
+
 static void prepare(Scope *scope, Window *window, Stage *stage) {
     const Plan *plan = scope->plan;
     double opening = 0, measured_side = 0;
@@ -46,12 +58,15 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         site->flags = fixture->transform.scale.x < 0 ? SITE_MIRRORED : 0;
         if (fixture->width > 0 && fixture->width != measured_side && stage->rule->layer == LAYER_DOOR)
             opening = strewi_frame_opening(window, measured_side = fixture->width);
-        if (fixture->width > 0)
+        if (fixture->width > 0 && stage->rule->origin == ORIGIN_PLUGS) {
+            site->width = (float)fixture->width;
+            site->flags |= SITE_IS_SLOT;
+        } else if (fixture->width > 0) {
             strewi_door_widen(window, fixture, opening, site);
+        }
         if (stage->rule->origin == ORIGIN_DOORS)
             stand_gate(scope, fixture, site);
-        if (stage->rule->origin == ORIGIN_PLUGS && plan->region_of && fixture->cell >= 0 &&
-            parts_regions(plan, fixture->cell, plan_beside(plan, fixture->cell, address.side)))
+        if (stage->rule->origin == ORIGIN_PLUGS && plan->region_of && plug_parts_regions(plan, fixture))
             site->flags |= SITE_SEALED;
         if (fixture->lock && scope->ruleset->lock_datum >= 0)
             point_data(points, points->count - 1)[scope->ruleset->lock_datum] = (float)fixture->lock;

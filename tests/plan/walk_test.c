@@ -103,7 +103,7 @@ static void what_cannot_be_met_is_explained(void **state) {
             plan_error(arena, strewi_format(arena, "{'layout':{'type':'walk',%s}," MODULES "}", cases[i][0])),
             cases[i][1]);
     static const char *const modules[][2] = {
-        {"'cells':[2,2]", "must be square with an odd size"},
+        {"'cells':[3,2]", "must be square"},
         {"'cells':[5,5]", "all of one size"},
         {"'sockets':{'0,0/N':'door'}", "move this one of \"b\" to 1,0/N"},
     };

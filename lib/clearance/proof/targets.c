@@ -64,7 +64,8 @@ static Target front_of(const Proof *proof, int cell, int side) {
 
 void strewi_targets_of_door(Proof *proof, int cell, int side) {
     const Plan *plan = proof->plan;
-    if (!cell_is_joined(plan, cell) || !side_is_open(plan, cell, side))
+    /* A trapdoor is reached by its stair. */
+    if (!cell_is_joined(plan, cell) || !side_is_open(plan, cell, side) || (plan_is_square(plan) && side >= UP))
         return;
     const int other = plan_through(plan, cell, side);
     const uint64_t id = hash_pair(0, min_int(cell, other), max_int(cell, other));

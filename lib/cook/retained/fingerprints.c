@@ -106,6 +106,7 @@ static uint64_t plan_hash(const Plan *plan) {
     for (int i = 0; i < plan->blocks.count; i++)
         hash =
             plan->blocks.items[i].written ? join_json(hash + (uint64_t)i, plan->blocks.items[i].written->json) : hash;
+    hash = JOIN_ARRAY(hash, plan->wide_doorways.items, plan->wide_doorways.count);
     for (int i = 0; i < plan->socket_names.count; i++)
         for (int j = 0; j < plan->socket_names.items[i].count; j++)
             hash = join_name(hash + (uint64_t)i, plan->socket_names.items[i].items[j]);

@@ -14,31 +14,28 @@ const Ruleset *strewi_draft_with_moves(Arena *arena, const Ruleset *ruleset, con
 }
 
 static void add_doors(Plan *plan, const Game *game, int spot) {
-    const DraftLayout *draft = game->layout;
-    for (int direction = 0; direction < 4; direction++) {
-        DoorState state = strewi_game_door(game, spot, direction);
-        if (state == DOOR_NONE)
-            continue;
-        const Module *module = &game->modules[spot];
-        Piece piece = module_piece(module->prefab, module->orientation, spot % draft->cells[0], spot / draft->cells[0]);
-        Joint *joint = strewi_assembly_joint(
-            plan, piece_socket(&piece, strewi_module_socket(module->prefab, module->orientation, direction)));
+    const Piece piece = strewi_game_piece(game, spot);
+    for (int i = 0; i < piece.prefab->sockets.count; i++) {
+        PlacedSocket placed = piece_socket(&piece, &piece.prefab->sockets.items[i]);
+        DoorState state = strewi_game_door(game, spot, placed.direction);
+        Joint *joint = strewi_assembly_joint(plan, placed);
         joint->state = strewi_door_state_names[state];
-        joint->pool = &draft->doors.by_state[state];
-        strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, state == DOOR_OPEN);
+        joint->pool = &game->layout->doors.by_state[state];
+        if (state == DOOR_OPEN)
+            strewi_assembly_open(plan, joint);
     }
 }
 
 static bool build_draft(Plan *plan, const Layout *layout) {
     const DraftLayout *draft = (const DraftLayout *)layout;
     Game game = strewi_game_start(plan->arena, plan->ruleset, draft, plan->brief.seed);
-    if (!strewi_game_replay(&game, plan->diagnostics) || !strewi_module_grid(plan, &draft->prefabs, draft->cells))
+    if (!strewi_game_replay(&game, plan->diagnostics) ||
+        !strewi_module_grid(plan, &draft->prefabs, draft->cells, draft->tiers))
         return false;
     plan->may_be_lost = true;
     for (int i = 0; i < game.filled.count; i++) {
         int spot = game.filled.items[i];
-        const Module *module = &game.modules[spot];
-        Piece piece = module_piece(module->prefab, module->orientation, spot % draft->cells[0], spot / draft->cells[0]);
+        Piece piece = strewi_game_piece(&game, spot);
         strewi_assembly_add(plan, &piece);
         if (spot == draft->goal_spot)
             plan->grid.exit = plan->rooms.items[i].middle;

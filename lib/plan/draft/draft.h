@@ -1,5 +1,6 @@
 /* The layout `draft`: a bounded grid of modules that fills as the player opens doors. All that happens follows from the
- * seed and the moves. A spot is a module's place, in reading order; a door is a spot and one of its sides. */
+ * seed and the moves. A spot is a module's place, in reading order and then upwards; a door is a spot and one of its
+ * ways. */
 #ifndef STREW_LIB_PLAN_DRAFT_DRAFT_H
 #define STREW_LIB_PLAN_DRAFT_DRAFT_H
 
@@ -31,7 +32,8 @@ typedef struct {
     Reference room;
     WrittenAddress at;
     const Json *levers;
-    const char *lever_rooms[4]; /* by side: the name or type of the room with its lever, or NULL if it needs none */
+    const char
+        *lever_rooms[WAY_COUNT]; /* by side: the name or type of the room with its lever, or NULL if it needs none */
     Names random_levers; /* in place of those: the names or types of the rooms whose levers each open any one door */
 } Goal;
 
@@ -52,7 +54,7 @@ typedef struct {
 
 typedef struct {
     PrefabLayout prefabs;
-    int cells[2], offer, keys;
+    int cells[2], tiers, offer, keys;
     double locked;
     Reference start;
     WrittenAddress at;
@@ -67,6 +69,22 @@ typedef struct {
     ARRAY(FixedRoom) fixed; /* the start first */
     int goal_spot;          /* or -1 */
 } DraftLayout;
+
+static inline int draft_spot_count(const DraftLayout *draft) {
+    return draft->cells[0] * draft->cells[1] * draft->tiers;
+}
+
+/* -1 off the grid. */
+static inline int draft_spot(const DraftLayout *draft, Cell place) {
+    bool inside = place.x >= 0 && place.x < draft->cells[0] && place.z >= 0 && place.z < draft->cells[1] &&
+                  place.tier >= 0 && place.tier < draft->tiers;
+    return inside ? (place.tier * draft->cells[1] + place.z) * draft->cells[0] + place.x : -1;
+}
+
+static inline Cell draft_place(const DraftLayout *draft, int spot) {
+    int row = spot / draft->cells[0];
+    return (Cell){spot % draft->cells[0], row % draft->cells[1], row / draft->cells[1]};
+}
 
 extern const LayoutType strewi_draft_layout;
 extern const Schema strewi_draft_schema;
@@ -96,7 +114,7 @@ typedef struct {
     Integers filled; /* the spots, in the order that they were filled */
     int *copies;     /* by card: how many are left in the deck */
     int keys;
-    bool pulled[4]; /* the goal's levers, by side */
+    bool pulled[WAY_COUNT]; /* the goal's levers, by side */
     Integers queue;
 } Game;
 
@@ -107,7 +125,9 @@ typedef struct {
 
 /* `seed` is the plan's. */
 Game strewi_game_start(Arena *arena, const Ruleset *ruleset, const DraftLayout *layout, uint64_t seed);
-/* The spot beyond a side, or -1 off the grid. */
+/* The module of a spot that is filled, in its place. */
+Piece strewi_game_piece(const Game *game, int spot);
+/* The spot beyond a way, or -1 off the grid. */
 int strewi_game_beside(const Game *game, int spot, int direction);
 DoorState strewi_game_door(const Game *game, int spot, int direction);
 /* Whether the player can get to the door, and it is closed or there is a key for it. */

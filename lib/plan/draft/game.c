@@ -2,9 +2,12 @@
 #include "lib/plan/draft/draft.h"
 
 int strewi_game_beside(const Game *game, int spot, int direction) {
-    const int *cells = game->layout->cells;
-    int x = spot % cells[0] + step_x(direction), z = spot / cells[0] + step_z(direction);
-    return x >= 0 && x < cells[0] && z >= 0 && z < cells[1] ? z * cells[0] + x : -1;
+    return draft_spot(game->layout, cell_beside(draft_place(game->layout, spot), direction));
+}
+
+Piece strewi_game_piece(const Game *game, int spot) {
+    const Module *module = &game->modules[spot];
+    return module_piece(&game->layout->prefabs, module->prefab, module->orientation, draft_place(game->layout, spot));
 }
 
 static const Socket *socket_at(const Game *game, int spot, int direction) {
@@ -13,8 +16,7 @@ static const Socket *socket_at(const Game *game, int spot, int direction) {
 }
 
 static uint64_t door_bits(const Game *game, int spot, int direction, const char *purpose) {
-    Cell module = {spot % game->layout->cells[0], spot / game->layout->cells[0], 0};
-    return draw_bits(hash_join(game->seed, hash_name(purpose)), side_hash(module, direction));
+    return draw_bits(hash_join(game->seed, hash_name(purpose)), side_hash(draft_place(game->layout, spot), direction));
 }
 
 DoorState strewi_game_door(const Game *game, int spot, int direction) {
@@ -26,10 +28,10 @@ DoorState strewi_game_door(const Game *game, int spot, int direction) {
         return spot == goal && (game->modules[spot].steps < 0 || !game->pulled[direction])  ? DOOR_GOAL
                : unit_of(door_bits(game, spot, direction, "locked")) < game->layout->locked ? DOOR_LOCKED
                                                                                             : DOOR_CLOSED;
-    const Socket *other = socket_at(game, next, opposite(direction));
-    if (!other || !(other->names & own->names))
+    const Piece from = strewi_game_piece(game, spot), to = strewi_game_piece(game, next);
+    if (!strewi_modules_join(&from, direction, &to))
         return DOOR_BLOCKADE;
-    bool shut = (spot == goal && !game->pulled[direction]) || (next == goal && !game->pulled[opposite(direction)]);
+    bool shut = (spot == goal && !game->pulled[direction]) || (next == goal && !game->pulled[opposite_way(direction)]);
     return shut ? DOOR_GOAL : DOOR_OPEN;
 }
 
@@ -51,9 +53,9 @@ static void pull(Game *game, int side) {
 static void enter(Game *game, int spot) {
     const DraftLayout *layout = game->layout;
     const Module *module = &game->modules[spot];
-    int sides[4], count = 0;
+    int sides[WAY_COUNT], count = 0;
     game->keys += module->card ? module->card->keys : 0;
-    for (int side = 0; side < 4 && layout->goal_spot >= 0; side++) {
+    for (int side = 0; side < WAY_COUNT && layout->goal_spot >= 0; side++) {
         if (game->pulled[side] || !strewi_room_has_lever(game->ruleset, &layout->goal, module->prefab, side))
             continue;
         if (!layout->goal.random_levers.count)
@@ -69,7 +71,7 @@ static void enter(Game *game, int spot) {
 static void spread(Game *game) {
     for (int head = 0; head < game->queue.count; head++) {
         int spot = game->queue.items[head], steps = game->modules[spot].steps;
-        for (int direction = 0; direction < 4 && steps >= 0; direction++) {
+        for (int direction = 0; direction < WAY_COUNT && steps >= 0; direction++) {
             if (strewi_game_door(game, spot, direction) != DOOR_OPEN)
                 continue;
             int next = strewi_game_beside(game, spot, direction), before = game->modules[next].steps;
@@ -89,13 +91,13 @@ static void fill(Game *game, int spot, Module module) {
     PUSH(game->arena, game->filled, spot);
     if (module.card)
         game->copies[module.card - game->layout->cards.items]--;
-    for (int direction = 0; direction < 4; direction++)
+    for (int direction = 0; direction < WAY_COUNT; direction++)
         if (strewi_game_beside(game, spot, direction) >= 0)
             PUSH(game->arena, game->queue, strewi_game_beside(game, spot, direction));
 }
 
 Game strewi_game_start(Arena *arena, const Ruleset *ruleset, const DraftLayout *layout, uint64_t seed) {
-    int size = layout->cells[0] * layout->cells[1];
+    int size = draft_spot_count(layout);
     Game game = {arena,
                  ruleset,
                  layout,
@@ -110,7 +112,7 @@ Game strewi_game_start(Arena *arena, const Ruleset *ruleset, const DraftLayout *
         game.copies[i] =
             draw_whole(card->room.count, hash_join(hash_join(seed, hash_name("deck")), hash_name(card->prefab->name)));
     }
-    for (int side = 0; side < 4; side++)
+    for (int side = 0; side < WAY_COUNT; side++)
         game.pulled[side] = !layout->goal.lever_rooms[side] && !layout->goal.random_levers.count;
     for (int i = 0; i < layout->fixed.count; i++) {
         const FixedRoom *room = &layout->fixed.items[i];
@@ -122,20 +124,21 @@ Game strewi_game_start(Arena *arena, const Ruleset *ruleset, const DraftLayout *
     return game;
 }
 
-/* A drawn orientation in which the card meets the door, or -1. */
-static int draw_orientation(const Card *card, const Socket *door, int direction, uint64_t bits) {
+/* A drawn orientation in which the card meets a door, or -1. */
+static int draw_orientation(const Game *game, const Card *card, int spot, int direction, uint64_t bits) {
+    const Piece from = strewi_game_piece(game, spot);
+    const Cell place = cell_beside(draft_place(game->layout, spot), direction);
     int orientations[ORIENTATION_COUNT], count = 0;
     for (int i = 0; i < card->prefab->orientation_count; i++) {
-        const Socket *own = strewi_module_socket(card->prefab, card->prefab->orientations[i], opposite(direction));
-        if (own && own->names & door->names)
-            orientations[count++] = card->prefab->orientations[i];
+        Piece piece = module_piece(&game->layout->prefabs, card->prefab, card->prefab->orientations[i], place);
+        if (strewi_modules_join(&from, direction, &piece))
+            orientations[count++] = piece.orientation;
     }
     return count ? orientations[index_of(bits, count)] : -1;
 }
 
 int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[MAX_OFFERS]) {
     const DraftLayout *layout = game->layout;
-    const Socket *door = socket_at(game, spot, direction);
     uint64_t channel = door_bits(game, spot, direction, "offer");
     int count = 0, steps = game->modules[spot].steps + 1;
     /* One more than can be offered, for the card that drops out. */
@@ -147,7 +150,7 @@ int strewi_game_offers(const Game *game, int spot, int direction, Offer offers[M
             continue;
         uint64_t bits = hash_join(channel, hash_name(card->prefab->name));
         double score = exponential_of((uint32_t)bits) / card->weight;
-        int orientation = draw_orientation(card, door, direction, bits);
+        int orientation = draw_orientation(game, card, spot, direction, bits);
         if (orientation < 0)
             continue;
         int at = count;
@@ -184,11 +187,10 @@ static const char *find_objection(const Game *game, int spot, int direction) {
 
 /* A door may be named from the empty side. Returns its spot, or -1. */
 static int find_door(const Game *game, Address address, int *direction) {
-    const int *cells = game->layout->cells;
-    if (address.x < 0 || address.x >= cells[0] || address.z < 0 || address.z >= cells[1] || address.tier)
+    int spot = draft_spot(game->layout, (Cell){address.x, address.z, address.tier});
+    if (spot < 0)
         return -1;
-    int spot = address.z * cells[0] + address.x;
-    *direction = game->modules[spot].prefab ? address.side : opposite(address.side);
+    *direction = game->modules[spot].prefab ? address.side : opposite_way(address.side);
     return game->modules[spot].prefab ? spot : strewi_game_beside(game, spot, address.side);
 }
 

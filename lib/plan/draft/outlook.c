@@ -18,7 +18,7 @@ static void hope_for(Hope *hope, int spot) {
 static bool has_move(const Game *game) {
     Offer offers[MAX_OFFERS];
     for (int i = 0; i < game->filled.count; i++)
-        for (int direction = 0, spot = game->filled.items[i]; direction < 4; direction++)
+        for (int direction = 0, spot = game->filled.items[i]; direction < WAY_COUNT; direction++)
             if (strewi_game_may_open(game, spot, direction) && strewi_game_offers(game, spot, direction, offers))
                 return true;
     return false;
@@ -35,9 +35,9 @@ static void spread_hope(Hope *hope) {
         if (game->modules[game->filled.items[i]].steps >= 0)
             hope_for(hope, game->filled.items[i]);
     for (int head = 0; head < hope->queue.count; head++)
-        for (int direction = 0, spot = hope->queue.items[head]; direction < 4; direction++) {
+        for (int direction = 0, spot = hope->queue.items[head]; direction < WAY_COUNT; direction++) {
             int next = strewi_game_beside(game, spot, direction);
-            if (next >= 0 && leads_on(game, spot, direction) && leads_on(game, next, opposite(direction)))
+            if (next >= 0 && leads_on(game, spot, direction) && leads_on(game, next, opposite_way(direction)))
                 hope_for(hope, next);
         }
 }
@@ -62,11 +62,11 @@ Outlook strewi_game_outlook(const Game *game) {
     int goal = layout->goal_spot;
     bool can_move = has_move(game), can_win = goal < 0;
     Hope hope = {game, strewi_arena_create(game->arena), NULL, {0}};
-    hope.hoped = ALLOCATE(hope.arena, bool, layout->cells[0] * layout->cells[1]);
+    hope.hoped = ALLOCATE(hope.arena, bool, draft_spot_count(layout));
     if (can_move)
         spread_hope(&hope);
     Outlook outlook = {0};
-    for (int side = 0; side < 4 && goal >= 0; side++) {
+    for (int side = 0; side < WAY_COUNT && goal >= 0; side++) {
         DoorState state = strewi_game_door(game, goal, side);
         if (state == DOOR_NONE || state == DOOR_BLOCKADE)
             continue;

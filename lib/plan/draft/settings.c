@@ -38,8 +38,8 @@ static const Schema goal_schema = {"goal", sizeof(Goal), FIELDS(goal_fields), .s
 
 #define AT(member) offsetof(Move, member)
 static const Field move_fields[] = {
-    {"door", &strewi_side_type, AT(door), .help = "The side of a module to open. A bare value means this.",
-     .required = true},
+    {"door", &strewi_way_type, AT(door),
+     .help = "The side of a module to open, or its ceiling or floor. A bare value means this.", .required = true},
     {"room", &strewi_text_type, AT(room), .help = "The offered room to take, by name."},
     {"take", &strewi_integer_type, AT(take), .help = "The offered room to take, counting from 0.", .fallback = "0",
      .max = MAX_OFFERS - 1},
@@ -63,6 +63,8 @@ static const Schema doors_schema = {"draft doors", sizeof(struct DoorPools), FIE
 static const Field draft_fields[] = {
     {"cells", &strewi_pair_type, AT(cells), .help = "The size.", .fallback = "[5, 9]", .min = 1, .max = 256,
      .unit = "modules"},
+    {"tiers", &strewi_integer_type, AT(tiers), .help = "The height, for sockets in ceilings and floors.",
+     .fallback = "1", .min = 1, .max = MAX_TIERS, .unit = "modules"},
     {"start", &strewi_reference_type, AT(start), .help = "The room that holds the entry.", .required = true},
     {"at", &strewi_cell_type, AT(at), .help = "The start's place; by default the middle of the bottom row.",
      .unit = "modules"},
@@ -92,21 +94,24 @@ bool strewi_room_has_lever(const Ruleset *ruleset, const Goal *goal, const Prefa
     return has;
 }
 
+static const char *spot_text(const Reader *reader, const DraftLayout *draft, int spot) {
+    return strewi_address_text(reader->arena, reader->ruleset, address_of_cell(draft_place(draft, spot)));
+}
+
 /* Returns the room's spot. */
 static int fix_room(Reader *reader, DraftLayout *draft, FixedRoom room, WrittenAddress at) {
     Address address = at.address;
-    room.spot = address.z * draft->cells[0] + address.x;
-    if (address.x < 0 || address.x >= draft->cells[0] || address.z < 0 || address.z >= draft->cells[1] ||
-        address.tier) {
-        strewi_error(reader->diagnostics, at.location, "this is outside the draft, whose modules run from 0,0 to %d,%d",
-                     draft->cells[0] - 1, draft->cells[1] - 1);
+    room.spot = draft_spot(draft, (Cell){address.x, address.z, address.tier});
+    if (room.spot < 0) {
+        strewi_error(reader->diagnostics, at.location, "this is outside the draft, whose modules run from 0,0 to %s",
+                     spot_text(reader, draft, draft_spot_count(draft) - 1));
         return -1;
     }
     for (int i = 0; i < draft->fixed.count; i++)
         if (draft->fixed.items[i].spot == room.spot) {
             strewi_error(reader->diagnostics, at.location,
-                         "rooms \"%s\" and \"%s\" are both at %d,%d; move one with \"at\"",
-                         draft->fixed.items[i].prefab->name, room.prefab->name, address.x, address.z);
+                         "rooms \"%s\" and \"%s\" are both at %s; move one with \"at\"",
+                         draft->fixed.items[i].prefab->name, room.prefab->name, spot_text(reader, draft, room.spot));
             return -1;
         }
     PUSH(reader->arena, draft->fixed, room);
@@ -128,7 +133,7 @@ static void check_lever_room(Reader *reader, const DraftLayout *draft, const Jso
 }
 
 static void read_lever(Reader *reader, DraftLayout *draft, const Prefab *goal, const Json *json) {
-    static const char *const sides[] = {"N", "E", "S", "W", NULL};
+    static const char *const sides[] = {"N", "E", "S", "W", "U", "D", NULL};
     const Field field = {.name = json->key, .type = &strewi_text_type};
     int side = strewi_read_word(reader, sides, json->key, json->key_location, "levers");
     if (side < 0 || !strewi_text_type.read(reader, &field, json, &draft->goal.lever_rooms[side]))
@@ -158,14 +163,14 @@ static void check_mates(Reader *reader, const DraftLayout *draft) {
     for (uint64_t before = 0; before != offered;) {
         before = offered;
         for (int i = 0; i < draft->cards.count; i++) {
-            uint64_t names = prefab_socket_names(draft->cards.items[i].prefab);
-            offered |= names & offered ? names : 0;
+            const Prefab *prefab = draft->cards.items[i].prefab;
+            offered |= prefab_socket_mates(prefab) & offered ? prefab_socket_names(prefab) : 0;
         }
     }
     for (int i = 0; i < draft->cards.count + draft->goal.room.given; i++) {
         const Prefab *prefab =
             i < draft->cards.count ? draft->cards.items[i].prefab : draft->prefabs.prefabs[draft->goal.room.entity];
-        uint64_t names = prefab_socket_names(prefab);
+        uint64_t names = prefab_socket_mates(prefab);
         if (!names)
             strewi_error(reader->diagnostics,
                          strewi_location_of(reader->ruleset->entities[prefab->entity].json, "open"),
@@ -225,6 +230,16 @@ static void check_dead_fields(Reader *reader, const DraftLayout *draft) {
     }
 }
 
+static void check_tiers(Reader *reader, const DraftLayout *draft) {
+    const Json *json = draft->prefabs.layout.json;
+    if (!strewi_prefab_layout_climbs(&draft->prefabs))
+        strewi_refuse_field(reader, json, "tiers", "without a socket that ends in /U or /D");
+    else if (!strewi_written(json, "tiers"))
+        strewi_error(reader->diagnostics, json->key_location,
+                     "a room has a socket in its ceiling or floor, so the draft needs \"tiers\", as in 2; or write 1 "
+                     "to leave those shut");
+}
+
 void strewi_draft_check(Reader *reader, Layout *layout) {
     DraftLayout *draft = (DraftLayout *)layout;
     for (int i = 0; i < draft->moves.count; i++)
@@ -252,6 +267,7 @@ void strewi_draft_check(Reader *reader, Layout *layout) {
         for (int j = 0; j < card->room.at.count; j++)
             fix_room(reader, draft, (FixedRoom){card->prefab, card, 0}, card->room.at.items[j]);
     }
+    check_tiers(reader, draft);
     check_mates(reader, draft);
     check_dead_fields(reader, draft);
     list_door_pools(reader, draft);

@@ -76,6 +76,7 @@ typedef struct {
     uint64_t given_names;           /* a bit for each of the former */
     const Prefab **prefabs;         /* by entity, for those that have been asked for */
     int module_size;                /* in cells, if its rooms are equal modules; else 0 */
+    int module_tiers;               /* those of the tallest module */
 } PrefabLayout;
 extern const Schema strewi_prefab_layout_schema;
 

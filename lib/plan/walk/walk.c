@@ -8,6 +8,8 @@ static const int role_exits[ROLE_COUNT] = {OPEN_NORTH, OPEN_SIDES, OPEN_NORTH | 
 static const Field walk_fields[] = {
     {"cells", &strewi_pair_type, AT(cells), .help = "The size.", .fallback = "[5, 5]", .min = 1, .max = 8000,
      .unit = "modules"},
+    {"tiers", &strewi_integer_type, AT(tiers), .help = "The most that it may span, by sockets in ceilings and floors.",
+     .fallback = "64", .min = 1, .max = MAX_TIERS, .unit = "modules"},
     {"modules", &strewi_whole_range_type, AT(modules), .help = "How many, dead ends included and the start not.",
      .fallback = "8", .min = 1, .max = 1e6},
     {"dead_ends", &strewi_whole_range_type, AT(dead_ends),
@@ -20,12 +22,6 @@ static const Field walk_fields[] = {
      .help = "Rooms with one neighbour, modelled open to the south. By default the normal ones."},
 };
 static const Schema walk_schema = {"walk", sizeof(Walk), FIELDS(walk_fields), &strewi_prefab_layout_schema, NULL};
-
-static Role role_of(int links) {
-    return count_sides((unsigned)links) == 1                                        ? ROLE_DEAD_END
-           : links == (OPEN_NORTH | OPEN_SOUTH) || links == (OPEN_EAST | OPEN_WEST) ? ROLE_PASSAGE
-                                                                                    : ROLE_NORMAL;
-}
 
 /* Lists the orientations in which the module has an exit for each link, and returns their count. */
 static int find_orientations(const Prefab *module, int links, int *orientations) {
@@ -55,15 +51,16 @@ static const Prefab *choose_module(const Walk *walk, bool is_start, int links, u
 
 static void check_counts(Reader *reader, Walk *walk) {
     const Json *json = walk->prefabs.layout.json;
-    int room = walk->cells[0] * (walk->cells[1] - 1);
+    int room = (int)min_of((double)walk->cells[0] * (walk->cells[1] - 1) * walk->tiers, MAX_CELLS);
     if (!strewi_written(json, "dead_ends"))
         walk->dead_ends.min = walk->dead_ends.max = min_of(walk->dead_ends.max, floor(walk->modules.min / 2));
     if (walk->modules.min > room)
         strewi_error(reader->diagnostics,
                      strewi_location_of(json, strewi_written(json, "modules") ? "modules" : "cells"),
-                     "%d module%s not fit: above the start's row, %d by %d cells hold %d; %smake \"cells\" larger",
+                     "%d module%s not fit: above the start's row, %d by %d cells%s hold %d; %smake \"cells\" larger",
                      (int)walk->modules.min, walk->modules.min > 1 ? "s do" : " does", walk->cells[0], walk->cells[1],
-                     room, fewer_or(walk->modules.min));
+                     walk->tiers > 1 ? strewi_format(reader->arena, " on %d tiers", walk->tiers) : "", room,
+                     fewer_or(walk->modules.min));
     else if (walk->dead_ends.min >= walk->modules.min)
         strewi_error(reader->diagnostics, strewi_location_of(json, "dead_ends"),
                      "\"modules\" counts the dead ends too, and they need a module to touch; make this less than %d",
@@ -88,16 +85,33 @@ static void check_exits(Reader *reader, const Walk *walk) {
     if (!choose_module(walk, true, OPEN_NORTH, 0))
         strewi_error(reader->diagnostics, strewi_location_of(json, "start"),
                      "the start cannot be turned to open north; check its \"sockets\" and \"turns\"");
-    if (!choose_module(walk, false, OPEN_SIDES, 0))
+    if (walk->follows_sockets)
+        strewi_walk_check_mates(reader, walk);
+    else if (!choose_module(walk, false, OPEN_SIDES, 0))
         strewi_error(reader->diagnostics, strewi_location_of(json, "normal"),
                      "a module may have four neighbours, and none of these has four exits; add one that has");
+}
+
+static bool has_only_plain_sockets(const PrefabLayout *layout) {
+    for (int i = 0; i < layout->socket_names.count; i++) {
+        const SocketName *name = &layout->socket_names.items[i];
+        if (name->width > 1 || name->climb || strewi_socket_is_directed(name->text))
+            return false;
+    }
+    return true;
+}
+
+static void check_tiers(Reader *reader, Walk *walk) {
+    const bool climbs = strewi_prefab_layout_climbs(&walk->prefabs);
+    if (!climbs)
+        strewi_refuse_field(reader, walk->prefabs.layout.json, "tiers", "without a socket that ends in /U or /D");
+    walk->tiers = climbs ? min_int(walk->tiers, MAX_TIERS / walk->prefabs.module_tiers) : 1;
 }
 
 static void check_walk(Reader *reader, Layout *layout) {
     /* A room with several roles has the exits of the one that needs most. */
     static const Role order[ROLE_COUNT] = {ROLE_NORMAL, ROLE_PASSAGE, ROLE_DEAD_END, ROLE_START};
     Walk *walk = (Walk *)layout;
-    check_counts(reader, walk);
     add_implied_rooms(reader, walk);
     for (int role = 0; role < ROLE_COUNT; role++)
         for (int i = 0; i < walk->roles[role].count; i++)
@@ -109,6 +123,9 @@ static void check_walk(Reader *reader, Layout *layout) {
                                        role_exits[*role]) != NULL;
     if (!sound)
         return;
+    walk->follows_sockets = !has_only_plain_sockets(&walk->prefabs);
+    check_tiers(reader, walk);
+    check_counts(reader, walk);
     check_exits(reader, walk);
     strewi_prefab_layout_check(reader, &walk->prefabs);
 }
@@ -120,24 +137,29 @@ static void add_module(Plan *plan, const Walk *walk, const Trail *trail, int spo
     uint64_t bits = hash_pair(plan_channel(plan, "module"), x, z);
     const Prefab *module = choose_module(walk, spot == trail->laid.items[0], links, bits);
     int count = find_orientations(module, links, orientations);
-    Piece piece = module_piece(module, orientations[index_of(bits, count)], x, z);
+    Piece piece = module_piece(&walk->prefabs, module, orientations[index_of(bits, count)], (Cell){x, z, 0});
     strewi_assembly_add(plan, &piece);
 }
 
-static bool build_walk(Plan *plan, const Layout *layout) {
-    const Walk *walk = (const Walk *)layout;
+/* All modules that touch are linked, whatever their sockets are called. */
+static bool lay_along_trail(Plan *plan, const Walk *walk) {
     Trail trail;
-    if (!strewi_module_grid(plan, &walk->prefabs, walk->cells) || !strewi_trail_lay(plan, walk, &trail))
+    if (!strewi_module_grid(plan, &walk->prefabs, walk->cells, 1) || !strewi_trail_lay(plan, walk, &trail))
         return false;
     for (int i = 0; i < trail.laid.count; i++)
         add_module(plan, walk, &trail, trail.laid.items[i]);
     for (int i = 0; i < plan->assembly->joints.count; i++) {
         const Joint *joint = &plan->assembly->joints.items[i];
         if (joint->sockets[1])
-            strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, true);
+            strewi_assembly_open(plan, joint);
     }
-    plan->exits_in_middle = true;
     return true;
+}
+
+static bool build_walk(Plan *plan, const Layout *layout) {
+    const Walk *walk = (const Walk *)layout;
+    plan->exits_in_middle = true;
+    return walk->follows_sockets ? strewi_walk_follow_sockets(plan, walk) : lay_along_trail(plan, walk);
 }
 
 const LayoutType strewi_walk_layout = {"walk",

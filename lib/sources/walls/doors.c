@@ -11,11 +11,41 @@ static bool is_framed(const Scope *scope, Address address) {
            half_bit(address.side);
 }
 
+static bool is_frame(const Scope *scope, const Piece *piece) {
+    return piece->item && scope_entity(scope, piece->item->entity)->family_gap > 0;
+}
+
+const Fit *strewi_frames_merge(Window *window, const Fit *fit, const int **variants) {
+    int first = 0, last = fit->count - 1;
+    while (first < last && !is_frame(window->scope, &fit->pieces[first]))
+        first++;
+    while (first < last && !is_frame(window->scope, &fit->pieces[last]))
+        last--;
+    if (first >= last)
+        return fit;
+    Fit *merged = strewi_pattern_remember(window, 0, sizeof *merged);
+    *merged = *fit;
+    merged->count -= last - first;
+    merged->pieces = strewi_pattern_remember(window, 0, (size_t)merged->count * sizeof(Piece));
+    int *kept = *variants ? strewi_pattern_remember(window, 0, (size_t)merged->count * sizeof(int)) : NULL;
+    for (int i = 0; i < merged->count; i++) {
+        int from = i <= first ? i : i + last - first;
+        merged->pieces[i] = fit->pieces[from];
+        if (kept)
+            kept[i] = (*variants)[from];
+    }
+    merged->pieces[first].width = fit->pieces[last].start + fit->pieces[last].width - fit->pieces[first].start;
+    *variants = kept;
+    return merged;
+}
+
 /* The width, centred on a side, that holds the gaps of a pattern across it. */
 static double pattern_opening(Window *window, const Stage *stage, const Patterns *patterns, double side) {
     if (!patterns->count)
         return 0;
     Fit fit = *strewi_pattern_fit(window, stage, patterns, stage->rule->fit, (int64_t)(side * MICROMETRES + 0.5));
+    if (plan_is_square(window->scope->plan) && side > window->scope->plan->grid.cell)
+        fit = *strewi_frames_merge(window, &fit, &(const int *){NULL});
     double widest = 0;
     for (int i = 0; i < fit.count; i++) {
         const Piece *piece = &fit.pieces[i];

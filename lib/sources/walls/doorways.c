@@ -7,11 +7,15 @@ static Table find_wide_doors(const Scope *scope) {
     Table wide = {0};
     for (int i = 0; i < scope->plan->fixtures.count; i++) {
         const Fixture *door = &scope->plan->fixtures.items[i];
-        if (door->address.kind == ADDRESS_SIDE &&
-            scope_entity(scope, door->reference.entity)->level.size.x >
-                0.9 * plan_side_width(scope->plan, door->cell, door->address.side))
+        if (door->address.kind != ADDRESS_SIDE)
+            continue;
+        const Entity *entity = scope_entity(scope, door->reference.entity);
+        const Doorway doorway = strewi_plan_doorway(scope->plan, door->cell, door->address.side);
+        /* One that brings its own frame is stretched across a wide doorway, and not framed again. */
+        const int sides = entity->parts.count || entity->gap[0] > 0 ? 1 : doorway.width;
+        if (entity->level.size.x > 0.9 * sides * plan_side_width(scope->plan, door->cell, door->address.side))
             strewi_table_set(scope->arena, &wide,
-                             side_hash(layout_cell(&scope->plan->grid, door->cell), door->address.side), 0);
+                             side_hash(layout_cell(&scope->plan->grid, doorway.cell), door->address.side), 0);
     }
     return wide;
 }
@@ -35,11 +39,17 @@ static void offer_link(Window *window, const Stage *stage, Runs *runs, int cell,
     strewi_line_offer(window, stage, runs, line);
 }
 
-static void offer_grid_side(Window *window, const Stage *stage, Runs *runs, Cell at, int side) {
+static void offer_grid_side(Window *window, const Stage *stage, Runs *runs, Doorway doorway) {
     const Scope *scope = window->scope;
+    const int side = doorway.direction;
+    /* A run starts on the left. */
+    const Cell at =
+        layout_cell(&scope->plan->grid, doorway_cell(scope->plan, doorway, side >= SOUTH ? doorway.width - 1 : 0));
     int vertex = vertex_index(scope, at.x + (side == EAST), at.z + (side == SOUTH), at.tier);
     if (!stage->rule->is_wall || !(scope->walls->taken[vertex] & half_bit(side)))
-        strewi_run_offer(window, stage, runs, (Run){at.x, at.z, 1, {1}, (uint8_t)at.tier, (uint8_t)side, .both = true});
+        strewi_run_offer(
+            window, stage, runs,
+            (Run){at.x, at.z, doorway.width, {doorway.width}, (uint8_t)at.tier, (uint8_t)side, .both = true});
 }
 
 static void offer_side(Window *window, const Stage *stage, Runs *runs, int cell, int side, const Table *wide_doors) {
@@ -50,6 +60,9 @@ static void offer_side(Window *window, const Stage *stage, Runs *runs, int cell,
     /* It faces into its room, or if that does not decide, south or east. */
     if ((room == other_room && !locked) || ((room >= 0) != (other_room >= 0) ? room < 0 : other > cell))
         return;
+    const Doorway doorway = strewi_plan_doorway(plan, cell, side);
+    if (doorway.cell != cell)
+        return;
     Cell at = layout_cell(&plan->grid, cell);
     bool filled =
         table_get(wide_doors, side_hash(at, side)) >= 0 && !strewi_filter_find(&stage->rule->where, FACT_LOCKED);
@@ -59,7 +72,7 @@ static void offer_side(Window *window, const Stage *stage, Runs *runs, int cell,
         offer_link(window, stage, runs, cell, side);
         return;
     }
-    offer_grid_side(window, stage, runs, at, side);
+    offer_grid_side(window, stage, runs, doorway);
 }
 
 void strewi_doorway_runs(Window *window, const Stage *stage, Runs *runs) {
@@ -72,6 +85,6 @@ void strewi_doorway_runs(Window *window, const Stage *stage, Runs *runs) {
             for (unsigned sides = plan_sides(plan, cell); sides; sides &= sides - 1)
                 offer_side(window, stage, runs, cell, lowest_way(sides), &wide_doors);
     for (int i = 0; i < plan->grid.front_doors.count; i++)
-        offer_grid_side(window, stage, runs, layout_cell(&plan->grid, plan->grid.front_doors.items[i].cell),
-                        plan->grid.front_doors.items[i].direction);
+        offer_grid_side(window, stage, runs,
+                        (Doorway){plan->grid.front_doors.items[i].cell, plan->grid.front_doors.items[i].direction, 1});
 }

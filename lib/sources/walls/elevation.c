@@ -89,6 +89,8 @@ static void add_band(Builder *builder, const Patterns *patterns, const Storey *s
         band.fit = strewi_pattern_fit(builder->window, builder->stage, patterns, fit_mode(builder), length);
     band.is_aloft =
         storey && band.bottom + rule->variation.offset[1].min > builder->window->scope->ruleset->agent.height / 2;
+    if (builder->shape->sides > 1 && stage_has(builder->stage, SITES_ARE_OPEN) && !band.is_aloft)
+        band.fit = strewi_frames_merge(builder->window, band.fit, &variants);
     add_stations(builder, &band, variants, storey ? storey->stretch : 1);
     band.count = builder->stations.count - band.first;
     builder->has_failed |= band.fit->too_many;

@@ -401,7 +401,8 @@ static bool finish(Scope *scope, Window *window, Stage *stage, Selector *select)
 static int side_addresses(const Scope *scope, const Site *site, int index, Address *address) {
     address->x += index * step_x((address->side + 1) & 3);
     address->z += index * step_z((address->side + 1) & 3);
-    bool is_run = site->type == SITE_WALL && address->kind == ADDRESS_SIDE && !(site->flags & SITE_IS_SLOT);
+    bool is_run = (site->type == SITE_WALL || (site->type == SITE_DOORWAY && plan_is_square(scope->plan))) &&
+                  address->kind == ADDRESS_SIDE && !(site->flags & SITE_IS_SLOT);
     return is_run ? floor_to_int(site->width / scope->plan->grid.cell + 0.5) : 1;
 }
 

@@ -185,6 +185,10 @@ bool strewi_runs_yield(Scope *scope, const Stage *stage, Runs *runs);
 
 /* doorways.c and doors.c */
 
+/* A wide doorway has one frame, so the pieces from the first with a gap to the last become that first one. `variants`
+ * points to NULL or to one for each piece, and is changed to match. */
+const Fit *strewi_frames_merge(Window *window, const Fit *fit, const int **variants);
+
 /* The widest opening, centred on a side of this width, that the rules on doorways and their overrides can leave. */
 double strewi_frame_opening(Window *window, double side);
 

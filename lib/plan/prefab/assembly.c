@@ -81,6 +81,12 @@ void strewi_assembly_open(Plan *plan, const Joint *joint) {
         strewi_plan_set_side(plan, joint->side.cell, joint->side.direction, true);
 }
 
+void strewi_assembly_add_doorway(Plan *plan, Side side) {
+    static const Socket nameless = {.width = 1};
+    PUSH(plan->arena, plan->assembly->joints, (Joint){side, .sockets = {&nameless, NULL}});
+    strewi_plan_set_side(plan, side.cell, side.direction, true);
+}
+
 void strewi_assembly_offer(Plan *plan, const Joint *joint) {
     if (joint->side.direction >= UP)
         PUSH(plan->arena, plan->shafts, shaft_of(plan, joint));

@@ -32,6 +32,8 @@ Joint *strewi_assembly_joint(const Plan *plan, PlacedSocket socket);
 /* Opens a joint: a doorway, or a stair or a ladder. There must be a floor beyond each of its cells by the time that
  * `build` ends. A wide one is opened at its first side, and the rest follow with the plan's loops. */
 void strewi_assembly_open(Plan *plan, const Joint *joint);
+/* Opens a side of a room that has no sockets. It is a joint without a name, which takes the layout's door for "*". */
+void strewi_assembly_add_doorway(Plan *plan, Side side);
 /* Leaves a joint that `joins` to be opened with the plan's loops, unless it would then lead round a lock. */
 void strewi_assembly_offer(Plan *plan, const Joint *joint);
 

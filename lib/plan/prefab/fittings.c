@@ -217,7 +217,7 @@ bool strewi_assembly_finish(Plan *plan, const Layout *layout) {
         const Joint *joint = &assembly->joints.items[i];
         if (joint->sockets[0]->width > 1)
             PUSH(plan->arena, wide, i);
-        else
+        else if (joint->sockets[0]->names)
             name_sides(&finisher, joint, joint_names(plan, joint));
     }
     /* Where plugs back on to each other, a wide one covers most. */

@@ -6,7 +6,7 @@ static void open_cell(Plan *plan, int cell, Reference zone) {
     plan_set_zone(plan, cell, zone);
     for (int direction = 0; direction < 4; direction++) {
         int next = plan_beside(plan, cell, direction);
-        if (plan_is_open(plan, next) && plan_room(plan, next) < 0)
+        if (plan_is_open(plan, next) && plan_room(plan, next) < 0 && !(plan->link_of && plan->link_of[next]))
             strewi_plan_set_side(plan, cell, direction, true);
     }
 }

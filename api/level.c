@@ -118,6 +118,7 @@ StrewLock strew_lock(const StrewLevel *level, int index) {
     if (!within(index, level->level.layout.locks.count))
         return (StrewLock){0};
     const Lock *lock = &level->level.layout.locks.items[index];
-    return (StrewLock){lock->id,  lock->name,     {lock->between[0], lock->between[1]},
-                       lock->key, lock->optional, lock->consumed};
+    const int *cells = (const int *)lock->doors.items;
+    return (StrewLock){lock->id,     lock->name, {cells[0], cells[1]}, lock->key, lock->optional, lock->consumed,
+                       lock->secret, cells,      lock->doors.count};
 }

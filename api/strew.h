@@ -218,12 +218,15 @@ typedef struct {
     int cell_count;
 } StrewArea;
 
+/* One or more doors that open together. */
 typedef struct {
-    int id; /* the value of data "lock" on its door and key */
+    int id; /* the value of data "lock" on its doors and key */
     const char *name;
-    int between[2]; /* the nearer cell first */
-    int key;        /* its cell, or -1 for a shortcut, which opens from between[1] only */
-    bool optional, consumed;
+    int between[2]; /* its first door: the cell before it, then the one behind it */
+    int key;        /* its cell; or -1 for a secret door, and for a shortcut, which opens from behind only */
+    bool optional, consumed, secret;
+    const int *doors; /* two such cells for each door, the first included */
+    int door_count;
 } StrewLock;
 
 StrewLayout strew_layout(const StrewLevel *level);

@@ -91,8 +91,8 @@ Integers strewi_route_turns(Arena *arena, const LevelLayout *layout) {
     return turns;
 }
 
-Point strewi_door_position(const LevelLayout *layout, const Lock *lock, Vec2 *onward) {
-    Point from = layout_position(layout, lock->between[0]), to = layout_position(layout, lock->between[1]);
+Point strewi_door_position(const LevelLayout *layout, const Door *door, Vec2 *onward) {
+    Point from = layout_position(layout, door->between[0]), to = layout_position(layout, door->between[1]);
     double length = vec2_distance(vec2_of(from), vec2_of(to));
     *onward = length > 0 ? (Vec2){(to.x - from.x) / length, (to.z - from.z) / length} : (Vec2){0, 1};
     return (Point){(from.x + to.x) / 2, (from.y + to.y) / 2, (from.z + to.z) / 2};

@@ -37,7 +37,7 @@ AreaGroups strewi_area_groups(Arena *arena, const LevelLayout *layout);
 Integers strewi_route_turns(Arena *arena, const LevelLayout *layout);
 
 /* The middle of a lock's doorway. `onward` gets the unit direction from the nearer cell through it. */
-Point strewi_door_position(const LevelLayout *layout, const Lock *lock, Vec2 *onward);
+Point strewi_door_position(const LevelLayout *layout, const Door *door, Vec2 *onward);
 
 /* The least of 1, 2, 5, 10, 20, ... that is at least `min`: the distance between numbers on a ruler. */
 int strewi_ruler_step(double min);

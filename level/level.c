@@ -63,7 +63,8 @@ void strewi_level_hash_layout(Level *level) {
         hash += hash_pair(3, layout->front_doors.items[i].cell, layout->front_doors.items[i].direction);
     for (int i = 0; i < layout->locks.count; i++) {
         const Lock *lock = &layout->locks.items[i];
-        hash += hash_pair(hash_pair(2, lock->between[0], lock->between[1]), lock->id, lock->key);
+        EACH_DOOR (door, lock->doors)
+            hash += hash_pair(hash_pair(lock->secret ? 5 : 2, door->between[0], door->between[1]), lock->id, lock->key);
     }
     level->hash = hash;
 }

@@ -138,13 +138,29 @@ typedef struct {
 } RoomLink;
 
 typedef struct {
-    int id;           /* data.lock of its door and key */
+    int between[2]; /* the cell before it, then the one behind it */
+} Door;
+typedef ARRAY(Door) Doors;
+
+/* One or more doors that open together. */
+typedef struct {
+    int id;           /* data.lock of its doors and key */
     const char *name; /* its entry under "locks" */
-    int between[2];   /* the nearer cell first */
-    int key;          /* the key's cell, or -1 for a one-way shortcut, which opens from between[1] only */
-    bool optional;    /* the exit does not need it */
-    bool consumed;    /* any key of the same name opens it, and is used up */
+    Doors doors;
+    int key;       /* the key's cell, or -1 */
+    bool optional; /* the exit does not need it */
+    bool consumed; /* any key of the same name opens it, and is used up */
+    bool secret;   /* it has no key, and opens from either side */
 } Lock;
+
+/* A shortcut opens from behind only. */
+static inline bool lock_is_shortcut(const Lock *lock) {
+    return lock->key < 0 && !lock->secret;
+}
+
+/* Runs the statement that follows for each door. */
+#define EACH_DOOR(door, doors)                                                                                         \
+    for (const Door *(door) = (doors).items; (door) && (door) < (doors).items + (doors).count; (door)++)
 
 /* One step of a way to finish the level: take the key of a lock, or open its door. */
 typedef struct {

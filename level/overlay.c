@@ -183,14 +183,23 @@ static Point draw_post(Overlay *overlay, Point foot, double pad) {
     return top;
 }
 
-static void draw_lock(Overlay *overlay, const Lock *lock) {
-    double unit = overlay->unit, half = layout_way_width(overlay->layout, lock->between[0], lock->between[1]) / 2;
+/* Returns the top of its post. */
+static Point draw_door(Overlay *overlay, const Door *way) {
+    double unit = overlay->unit, half = layout_way_width(overlay->layout, way->between[0], way->between[1]) / 2;
     Vec2 onward;
-    Point door = shifted(strewi_door_position(overlay->layout, lock, &onward), 0, unit * 0.1, 0);
+    Point door = shifted(strewi_door_position(overlay->layout, way, &onward), 0, unit * 0.1, 0);
     Point top = draw_post(overlay, door, 0.1);
     double x = onward.z * half, z = -onward.x * half;
     stroke(overlay, shifted(door, -x, 0, -z), shifted(door, x, 0, z), unit * 0.36, 0);
     stroke(overlay, shifted(top, -x, 0, -z), shifted(top, x, 0, z), unit * 0.3, 0);
+    return top;
+}
+
+static void draw_lock(Overlay *overlay, const Lock *lock) {
+    const double unit = overlay->unit;
+    const Point top = draw_door(overlay, lock->doors.items);
+    for (int i = 1; i < lock->doors.count; i++)
+        line(overlay, top, draw_door(overlay, &lock->doors.items[i]), unit * 0.04);
     if (lock->key < 0)
         return;
     Point key = draw_post(overlay, on_floor(overlay, lock->key, 5), 0.4);

@@ -159,18 +159,23 @@ static void read_room_links(LevelReader *reader, const Json *list, LevelLayout *
     }
 }
 
-static void read_locks(LevelReader *reader, const Json *list, LevelLayout *layout) {
+/* Each entry is a door, and those of one lock follow one another. */
+static void read_locks(LevelReader *reader, const Json *list, bool are_secret, LevelLayout *layout) {
     for (int i = 0; i < list->count; i++) {
         const Json *json = &list->items[i];
-        Lock lock = {.id = read_count(reader, json, "id")};
+        Lock lock = {.id = read_count(reader, json, "id"), .secret = are_secret};
         lock.name = strewi_level_optional(reader, json, "name", JSON_STRING)->text;
         const Json *pair = strewi_level_tuple(reader, strewi_level_required(reader, json, "between", JSON_ARRAY), 2);
+        Door door;
         for (int side = 0; side < 2; side++)
-            lock.between[side] = read_cell(reader, &pair[side]);
+            door.between[side] = read_cell(reader, &pair[side]);
         lock.key = read_cell_or_none(reader, strewi_json_get(json, "key"));
         lock.optional = lock.key < 0 || strewi_level_optional(reader, json, "optional", JSON_BOOLEAN)->number != 0;
         lock.consumed = strewi_level_optional(reader, json, "consumed", JSON_BOOLEAN)->number != 0;
-        PUSH(reader->arena, layout->locks, lock);
+        if (!i || layout->locks.items[layout->locks.count - 1].id != lock.id)
+            PUSH(reader->arena, layout->locks, lock);
+        Doors *doors = &layout->locks.items[layout->locks.count - 1].doors;
+        PUSH(reader->arena, *doors, door);
     }
 }
 
@@ -231,8 +236,9 @@ void strewi_level_read_layout(LevelReader *reader, const Json *json) {
     read_front_doors(reader, json, layout);
     read_areas(reader, json, layout);
     read_room_links(reader, list_of(reader, json, "links"), layout);
-    read_locks(reader, list_of(reader, json, "locks"), layout);
-    read_locks(reader, list_of(reader, json, "shortcuts"), layout);
+    read_locks(reader, list_of(reader, json, "locks"), false, layout);
+    read_locks(reader, list_of(reader, json, "shortcuts"), false, layout);
+    read_locks(reader, list_of(reader, json, "secrets"), true, layout);
     read_play(reader, json, layout);
     layout->street_width = strewi_level_optional(reader, json, "street_width", JSON_NUMBER)->number;
     if (strewi_json_get(json, "junctions"))

@@ -245,6 +245,8 @@ static bool read_ruleset(Arena *arena, Diagnostics *diagnostics, const DocumentR
     if (section_of(ruleset, "layout"))
         strewi_layout_read(&reader, layouts, section_of(ruleset, "layout"));
     read_section(&reader, "locks", strewi_lock_read);
+    if (errors == diagnostics->error_count)
+        strewi_locks_take_secret_links(&reader);
     read_section(&reader, "rules", strewi_rule_read);
     strewi_edits_load(&reader, ruleset->edits_path, !request->text);
     /* These follow references from entity to entity, and rest on sizes. */

@@ -78,7 +78,7 @@ static bool is_drawn_in_full(const Ruleset *ruleset) {
 static bool is_random_lock(const LockDemand *lock) {
     bool is_random = lock->count.max > 0;
     for (int i = 0; i < lock->at.count; i++)
-        is_random |= !lock->shortcut && !strewi_written(lock->at.items[i].json, "key");
+        is_random |= lock_has_key(lock) && (!key_is_written(&lock->at.items[i]) || lock->at.items[i].key.is_node);
     return is_random;
 }
 

@@ -106,5 +106,6 @@ void glue_area(double *row, const StrewLevel *level, int index, bool is_room) {
 
 void glue_lock(double *row, const StrewLevel *level, int index) {
     StrewLock lock = strew_lock(level, index);
-    FILL(row, lock.id, address(lock.name), lock.between[0], lock.between[1], lock.key, lock.optional, lock.consumed);
+    FILL(row, lock.id, address(lock.name), lock.between[0], lock.between[1], lock.key, lock.optional, lock.consumed,
+         lock.secret, address(lock.doors), lock.door_count);
 }

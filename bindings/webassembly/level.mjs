@@ -91,14 +91,17 @@ export function createReader(core) {
 
   /** @type {(level: number, index: number) => Lock} */
   const readLock = (level, index) => {
-    const [id, name, near, far, key, optional, consumed] = row(core._glue_lock, level, index);
+    const [id, name, near, far, key, optional, consumed, secret, doors, count] = row(core._glue_lock, level, index);
+    const cells = copy(Int32Array, doors, 2 * count);
     return {
       id,
       name: text(name),
       between: [near, far],
+      doors: Array.from({ length: count }, (_, door) => [cells[2 * door], cells[2 * door + 1]]),
       key: key < 0 ? null : key,
       optional: !!optional,
       consumed: !!consumed,
+      secret: !!secret,
     };
   };
 

@@ -177,9 +177,13 @@ export interface Area {
 export interface Lock {
   id: number;
   name: string;
+  /** The first of `doors`. */
   between: [number, number];
-  /** Its cell. A shortcut has none, and opens from between[1] only. */
+  /** They open together. Each is the cell before it, then the one behind it. */
+  doors: [number, number][];
+  /** Its cell. A secret door has none, nor has a shortcut, which opens from behind only. */
   key: number | null;
   optional: boolean;
   consumed: boolean;
+  secret: boolean;
 }

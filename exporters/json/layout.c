@@ -129,25 +129,34 @@ static void write_room_links(Writer *writer, const LevelLayout *layout) {
     write_text(writer, layout->room_links.count ? "]" : "");
 }
 
-static void write_locks(Writer *writer, const LevelLayout *layout, bool keyed) {
-    write_text(writer, keyed ? ",\n\"locks\":[" : ",\n\"shortcuts\":[");
-    for (int i = 0, written = 0; i < layout->locks.count; i++) {
-        const Lock *lock = &layout->locks.items[i];
-        if ((lock->key >= 0) != keyed)
-            continue;
-        strewi_write_format(writer, "%s\n{\"id\":%d", written++ ? "," : "", lock->id);
-        write_string_field(writer, "name", lock->name);
-        write_field(writer, "between");
-        write_cells(writer, layout, lock->between, 2);
-        if (keyed) {
-            write_field(writer, "key");
-            write_cell(writer, layout, lock->key);
-            write_boolean_field(writer, "optional", lock->optional);
-            write_boolean_field(writer, "consumed", lock->consumed);
-        }
-        write_text(writer, "}");
+static void write_door(Writer *writer, const LevelLayout *layout, const Lock *lock, const Door *door) {
+    strewi_write_format(writer, "\n{\"id\":%d", lock->id);
+    write_string_field(writer, "name", lock->name);
+    write_field(writer, "between");
+    write_cells(writer, layout, door->between, 2);
+    if (lock->key >= 0) {
+        write_field(writer, "key");
+        write_cell(writer, layout, lock->key);
+        write_boolean_field(writer, "optional", lock->optional);
+        write_boolean_field(writer, "consumed", lock->consumed);
     }
-    write_text(writer, "]");
+    write_text(writer, "}");
+}
+
+/* Each door has an entry, so a reader that expects one door to a lock still learns of every side that is shut. */
+static void write_locks(Writer *writer, const LevelLayout *layout) {
+    static const char *const lists[] = {"locks", "shortcuts", "secrets"};
+    for (int list = 0; list < COUNT_OF(lists); list++) {
+        strewi_write_format(writer, ",\n\"%s\":[", lists[list]);
+        for (int i = 0, written = 0; i < layout->locks.count; i++) {
+            const Lock *lock = &layout->locks.items[i];
+            for (int j = 0; j < lock->doors.count && (lock->key < 0) + lock->secret == list; j++) {
+                write_text(writer, written++ ? "," : "");
+                write_door(writer, layout, lock, &lock->doors.items[j]);
+            }
+        }
+        write_text(writer, "]");
+    }
 }
 
 static void write_play(Writer *writer, const LevelLayout *layout) {
@@ -190,8 +199,7 @@ void strewi_json_write_layout(Writer *writer, const LevelLayout *layout) {
     write_front_doors(writer, layout);
     write_areas(writer, layout);
     write_room_links(writer, layout);
-    write_locks(writer, layout, true);
-    write_locks(writer, layout, false);
+    write_locks(writer, layout);
     write_play(writer, layout);
     if (layout->junctions)
         write_junctions(writer, layout);

@@ -69,7 +69,7 @@ static void add_locks(Legend *legend, const LevelLayout *layout) {
         Color color = strewi_strong_color(strewi_lock_color(layout, i));
         const char *note =
             lock->key < 0
-                ? "one way"
+                ? lock->secret ? "secret" : "one way"
                 : strewi_format(legend->arena, "key at %s%s%s", strewi_svg_address(legend->arena, layout, lock->key),
                                 lock->optional ? ", optional" : "", lock->consumed ? ", used up" : "");
         Vec2 at = add_row(legend, TEXT_INDENT * 1.9, lock->name, note);

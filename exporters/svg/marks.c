@@ -36,7 +36,10 @@ void strewi_svg_door_sign(Writer *out, Vec2 at, Vec2 onward, double size, Color 
     Vec2 across = {onward.z * size * 1.55, -onward.x * size * 1.55};
     strewi_svg(out, "<path stroke='%c' stroke-width='%n' d='M%p %p'/>", color, size * 0.6,
                (Vec2){at.x - across.x, at.z - across.z}, (Vec2){at.x + across.x, at.z + across.z});
-    if (lock->key < 0) {
+    if (lock->secret) {
+        strewi_svg(out, "<circle cx='%n' cy='%n' r='%n' fill='%c' stroke='#fff'/>", at.x, at.z, size * 0.8, color);
+        write_badge(out, at, size * 0.8, "?");
+    } else if (lock->key < 0) {
         /* A shortcut opens from its far side, and the arrow shows the way through it. */
         Vec2 back = {at.x + onward.x * size * 0.5, at.z + onward.z * size * 0.5};
         strewi_svg(out, "<path fill='%c' stroke='#fff' d='M%p %p %pz'/>", color,
@@ -140,11 +143,13 @@ static void draw_lock(const Marks *marks, int index) {
     const Lock *lock = &layout->locks.items[index];
     Color color = strewi_strong_color(strewi_lock_color(layout, index));
     int number = canvas->is_card ? 0 : lock->id;
-    if (is_on_tier(marks, lock->between[0])) {
-        Vec2 onward, at = canvas_spot(canvas, vec2_of(strewi_door_position(layout, lock, &onward)));
+    EACH_DOOR (door, lock->doors) {
+        if (!is_on_tier(marks, door->between[0]))
+            continue;
+        Vec2 onward, at = canvas_spot(canvas, vec2_of(strewi_door_position(layout, door, &onward)));
         strewi_svg(canvas->out, "<g class='door'><title>door %d (%s) from %s to %s</title>", lock->id, lock->name,
-                   strewi_svg_address(canvas->arena, layout, lock->between[0]),
-                   strewi_svg_address(canvas->arena, layout, lock->between[1]));
+                   strewi_svg_address(canvas->arena, layout, door->between[0]),
+                   strewi_svg_address(canvas->arena, layout, door->between[1]));
         strewi_svg_door_sign(canvas->out, at, onward, marks->size, color, lock, number);
         write_text(canvas->out, "</g>\n");
     }

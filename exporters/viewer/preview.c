@@ -170,8 +170,12 @@ static void write_layout(Preview *preview, const LevelLayout *layout) {
     for (int i = 0; i < layout->locks.count; i++) {
         const Lock *lock = &layout->locks.items[i];
         begin_named(header, i, lock->name);
-        strewi_write_format(header, ",\"id\":%d,\"between\":[%d,%d],\"key\":%d", lock->id, lock->between[0],
-                            lock->between[1], lock->key);
+        strewi_write_format(header, ",\"id\":%d,\"key\":%d,\"doors\":[", lock->id, lock->key);
+        EACH_DOOR (door, lock->doors)
+            strewi_write_format(header, "%s[%d,%d]", door > lock->doors.items ? "," : "", door->between[0],
+                                door->between[1]);
+        write_text(header, "]");
+        write_boolean_field(header, "secret", lock->secret);
         write_boolean_field(header, "optional", lock->optional);
         write_text(header, "}");
     }

@@ -32,6 +32,10 @@ static inline bool side_has_door(const Plan *plan, int cell, int direction) {
     return plan->doors && plan->doors[cell] >> direction & 1;
 }
 
+static inline bool side_has_spare_door(const Plan *plan, int cell, int direction) {
+    return plan->spare_doors && plan->spare_doors[cell] >> direction & 1;
+}
+
 static inline bool side_is_free(const Plan *plan, int cell, int direction) {
     return side_is_open(plan, cell, direction) && !side_has_door(plan, cell, direction);
 }

@@ -102,6 +102,14 @@ typedef struct {
     bool is_ladder; /* it closes no sides */
 } Shaft;
 
+/* A written shortcut or secret door. Its sides are closed while the plan is measured, as no distance counts them. */
+typedef struct {
+    const LockDemand *demand;
+    const ManualLock *manual;
+    Doors doors;
+    bool is_only_way; /* to what lies behind it, so it is left open */
+} HeldLock;
+
 /* What a plan is made from, beside its ruleset. */
 typedef struct {
     uint64_t seed;          /* of the layout, its rooms and its locks */
@@ -123,23 +131,28 @@ typedef struct Plan {
     bool exit_is_free; /* it is merely the farthest place */
     int wanted_branch; /* after an optional lock has failed, a cell that it could have if the exit were elsewhere; or -1
                         */
+    bool may_cut;      /* a random lock may have several doors */
     ARRAY(Absence) absences;
 
     /* For each cell. All but the first three are NULL until something needs them. */
     uint8_t *marks, *loose;
-    int *steps;       /* in cells from the entry, or -1 if it cannot be reached */
-    int *room_of;     /* index plus one */
-    int *block_of;    /* index plus one */
-    int *link_of;     /* for a corridor's cell, the index of its RoomLink plus one */
-    int *region_of;   /* which locks must be opened to get there: equal numbers, the same ones */
-    uint16_t *doors;  /* its sides that have a lock's door */
+    int *steps;      /* in cells from the entry, or -1 if it cannot be reached */
+    int *room_of;    /* index plus one */
+    int *block_of;   /* index plus one */
+    int *link_of;    /* for a corridor's cell, the index of its RoomLink plus one */
+    int *region_of;  /* which locks must be opened to get there: equal numbers, the same ones */
+    uint16_t *doors; /* its sides that have a lock's door */
+    /* Those of them that the agent can do without: it gets to both sides by the other doors. */
+    uint16_t *spare_doors;
     uint8_t *fronts;  /* its sides that are among the grid's front doors */
     uint8_t *plugged; /* its closed sides that the layout fills, so that no wall goes there */
     uint8_t *letters; /* solid cells with different letters are different buildings */
     uint8_t *caves;
     uint64_t *zones;
 
-    Integers order; /* the cells that can be reached, nearest first */
+    Integers order;        /* the cells that can be reached, nearest first */
+    bool *has_spare_doors; /* for each of the ruleset's locks; NULL if `spare_doors` is */
+    ARRAY(HeldLock) held_locks;
     Names letter_names;
     Table named_sides; /* side_hash of those that a manual rule names */
     ARRAY(Room) rooms;
@@ -160,8 +173,9 @@ typedef struct Plan {
     bool counts_rooms;       /* "steps" is in rooms */
     double loops, dead_ends; /* the share of loose passages to open, and of dead ends to keep */
     ARRAY(RoomGuard) guards;
-    ARRAY(Side) meetings; /* closed sides to open after the locks, if that leads round none */
-    ARRAY(Shaft) shafts;  /* the same for ways up */
+    ARRAY(Side) meetings;       /* closed sides to open after the locks, if that leads round none */
+    ARRAY(Shaft) shafts;        /* the same for ways up */
+    ARRAY(Side) spare_doorways; /* sides that may get a random shortcut, if they stay closed */
     /* Where two wide sockets join, or could. Until the loops are opened, only the first side of each is open, so that
      * the locks see one way. */
     ARRAY(Doorway) wide_doorways;
@@ -244,6 +258,16 @@ static inline int plan_beside(const Plan *plan, int cell, int direction) {
 
 /* The way that leads from one cell to its neighbour, or -1. */
 int strewi_plan_way(const Plan *plan, int from, int to);
+
+/* As seen from the cell before it. */
+static inline int plan_door_side(const Plan *plan, const Door *door) {
+    return strewi_plan_way(plan, door->between[0], door->between[1]);
+}
+
+/* Region 0 holds the entry, and region n lies behind the lock of index n - 1. All its doors lead from this one. */
+static inline int plan_region_before(const Plan *plan, int region) {
+    return plan->region_of[plan->grid.locks.items[region - 1].doors.items[0].between[0]];
+}
 
 static inline int lowest_way(unsigned ways) {
     return ways ? lowest_bit(ways) : DOWN;

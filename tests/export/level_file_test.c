@@ -65,8 +65,10 @@ static void add_layout(Level *level) {
                             .dead_ends = 1};
     layout->cells = strewi_copy(arena, cells, sizeof cells);
     PUSH(arena, layout->stairs, (Stair){1, 5, 3});
-    PUSH(arena, layout->locks, (Lock){9, "back", {0, 1}, -1, true, false});
-    PUSH(arena, layout->locks, (Lock){4, "gate", {5, 4}, 1, false, true});
+    PUSH(arena, layout->locks,
+         (Lock){9, "back", {strewi_copy(arena, &(Door){{0, 1}}, sizeof(Door)), 1, 1}, -1, true, false, false});
+    PUSH(arena, layout->locks,
+         (Lock){4, "gate", {strewi_copy(arena, &(Door){{5, 4}}, sizeof(Door)), 1, 1}, 1, false, true, false});
     PUSH(arena, layout->walkthrough, (WalkthroughStep){false, 1, 1});
     PUSH(arena, layout->walkthrough, (WalkthroughStep){true, 1, 3});
     const int route[] = {0, 1, 5, 4};

@@ -105,9 +105,30 @@ static Level dungeon_of(const char *room_name) {
         PUSH(arena, room.cells, 20 + i % 3 + i / 3 * 12);
     PUSH(arena, layout->rooms, room);
     PUSH(arena, layout->stairs, (Stair){62, 62 + 108, 1});
-    PUSH(arena, layout->locks, (Lock){1, "iron", {route[4], route[5]}, 36, false, false});
-    PUSH(arena, layout->locks, (Lock){2, "gold", {route[11], route[12]}, 150, false, false});
-    PUSH(arena, layout->locks, (Lock){3, "bolt", {route[15], route[16]}, -1, true, false});
+    PUSH(arena, layout->locks,
+         (Lock){1,
+                "iron",
+                {strewi_copy(arena, &(Door){{route[4], route[5]}}, sizeof(Door)), 1, 1},
+                36,
+                false,
+                false,
+                false});
+    PUSH(arena, layout->locks,
+         (Lock){2,
+                "gold",
+                {strewi_copy(arena, &(Door){{route[11], route[12]}}, sizeof(Door)), 1, 1},
+                150,
+                false,
+                false,
+                false});
+    PUSH(arena, layout->locks,
+         (Lock){3,
+                "bolt",
+                {strewi_copy(arena, &(Door){{route[15], route[16]}}, sizeof(Door)), 1, 1},
+                -1,
+                true,
+                false,
+                false});
     for (int i = 0; i < 4; i++)
         PUSH(arena, layout->walkthrough, (WalkthroughStep){i % 2, i / 2, i * 5});
     return level;

@@ -183,6 +183,7 @@ static Solid *solid_at(Subject *subject, double x, double z) {
 
 /* Returns what the verifier should say. */
 static const char *break_plan(Subject *subject, int how) {
+    static const int doors[][2] = {{1, 7}, {1, 2}, {8, 7}};
     StrewLock *locks = subject->locks;
     switch (how) {
     case 0:
@@ -199,13 +200,13 @@ static const char *break_plan(Subject *subject, int how) {
         locks[1].optional = true;
         return "out of reach with every required door open";
     case 4: /* One key at the start for two doors, and the other key behind just one of them. */
-        locks[1] = (StrewLock){2, "iron", {1, 7}, 3, true, true};
-        locks[0] = (StrewLock){1, "iron", {1, 2}, 0, false, true};
+        locks[1] = (StrewLock){2, "iron", {1, 7}, 3, true, true, false, doors[0], 1};
+        locks[0] = (StrewLock){1, "iron", {1, 2}, 0, false, true, false, doors[1], 1};
         return "stranded";
     case 5: /* A shortcut that opens from the wrong side. */
         subject->cells[7] |= STREW_EAST;
         subject->cells[8] |= STREW_WEST;
-        locks[subject->lock_count++] = (StrewLock){3, "back", {8, 7}, -1, true, false};
+        locks[subject->lock_count++] = (StrewLock){3, "back", {8, 7}, -1, true, false, false, doors[2], 1};
         return "walked around";
     default:
         subject->cells[7] |= STREW_EAST;

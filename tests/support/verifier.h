@@ -5,7 +5,7 @@
 
 #include "tests/support/cooking.h"
 
-enum { MAX_VERIFIED_LOCKS = 16 };
+enum { MAX_VERIFIED_LOCKS = 16, MAX_VERIFIED_DOORS = 32 /* of one lock */ };
 
 /* A pickup takes space but stops nobody. A door of no lock is open. */
 typedef enum { SOLID_WALL, SOLID_PROP, SOLID_PICKUP, SOLID_DOOR, SOLID_FLOOR, SOLID_STAIR, SOLID_DECOR } SolidType;
@@ -74,10 +74,20 @@ void assert_finishable(const Cooked *cooked);
 /* Places that the agent moves freely in, numbered from 0, and the locks between them. */
 typedef struct {
     int count, entry, exit;
-    int near[MAX_VERIFIED_LOCKS], far[MAX_VERIFIED_LOCKS], key[MAX_VERIFIED_LOCKS];
+    int near[MAX_VERIFIED_LOCKS][MAX_VERIFIED_DOORS], far[MAX_VERIFIED_LOCKS][MAX_VERIFIED_DOORS],
+        key[MAX_VERIFIED_LOCKS];
 } Places;
 /* Plays every order of opening the doors. */
 const char *verify_play(const Subject *subject, const Places *places);
+
+/* The lock that has a door from one cell to another, in that order; or -1. */
+static inline int subject_lock_from(const Subject *subject, int cell, int other) {
+    for (int i = 0; i < subject->lock_count; i++)
+        for (int j = 0; j < subject->locks[i].door_count; j++)
+            if (subject->locks[i].doors[2 * j] == cell && subject->locks[i].doors[2 * j + 1] == other)
+                return i;
+    return -1;
+}
 
 /* The cell beyond a way: a side from 0, north, to 3, west; then up and down, or a junction's further sides. */
 static inline int subject_step(const Subject *subject, int cell, int way) {

@@ -57,9 +57,10 @@ static WalkFault begin_fault(const Reporter *reporter, const Target *target, con
                     : piece && piece->is_goal
                         ? strewi_format(arena, "\"%s\" of rule \"%s\"", fault.fault.entity, fault.fault.rule)
                         : strewi_format(arena, "the %s", fault.fault.goal);
-    const char *place = lock && target->type != TARGET_KEY ? address_text(reporter, lock->between[0], lock->between[1])
-                        : target->cell >= 0                ? address_text(reporter, target->cell, -1)
-                                                           : point_text(arena, target->position);
+    const char *place = lock && target->type != TARGET_KEY
+                            ? address_text(reporter, lock->doors.items->between[0], lock->doors.items->between[1])
+                        : target->cell >= 0 ? address_text(reporter, target->cell, -1)
+                                            : point_text(arena, target->position);
     const char *which = !piece           ? ""
                         : piece->is_goal ? strewi_format(arena, " (%016" PRIx64 ")", piece->key)
                                          : strewi_format(arena, " (%s)", piece_text(reporter, piece));

@@ -141,8 +141,9 @@ static bool open_doors(Flood *flood, const int *keyrings, int *held) {
     bool opened = false;
     for (int lock = 0; lock < scene->layout->locks.count; lock++) {
         bool is_at_door = has_reached(flood, lock, TARGET_NEAR) || has_reached(flood, lock, TARGET_FAR);
-        bool opens = scene->layout->locks.items[lock].key < 0 ? has_reached(flood, lock, TARGET_FAR)
-                                                              : is_at_door && held[keyrings[lock]] > 0;
+        const Lock *own = &scene->layout->locks.items[lock];
+        bool opens = lock_is_shortcut(own) ? has_reached(flood, lock, TARGET_FAR)
+                                           : is_at_door && (own->secret || held[keyrings[lock]] > 0);
         if (flood->is_open[lock] || !opens)
             continue;
         held[keyrings[lock]]--;
@@ -174,8 +175,10 @@ static bool is_goal(const Scene *scene, const Target *target) {
     bool is_apart = target->cell < 0 || scene->ways.regions[target->cell] == NO_REGION;
     if (target->type == TARGET_CLIMB || (is_apart && (scene->plan->may_be_lost || target->type == TARGET_DOOR)))
         return false;
-    /* A shortcut has no key, and opens from its far side. */
-    return target->lock < 0 || (scene->layout->locks.items[target->lock].key < 0) == (target->type == TARGET_FAR);
+    if (target->lock < 0)
+        return true;
+    const Lock *lock = &scene->layout->locks.items[target->lock];
+    return target->type == TARGET_KEY ? lock->key >= 0 : lock_is_shortcut(lock) == (target->type == TARGET_FAR);
 }
 
 static void find_misses(Flood *flood, Verdict *verdict) {

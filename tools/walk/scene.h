@@ -183,7 +183,7 @@ double strewi_town_ground(const Scene *scene, Vec2 spot);
 
 void strewi_scene_add_targets(Scene *scene);
 /* The middle of a lock's doorway, on the ground. +Z leads through it. */
-Matrix strewi_doorway_frame(const Scene *scene, const Lock *lock);
+Matrix strewi_doorway_frame(const Scene *scene, const Door *door);
 /* The point of a zone's box that is nearest to another. */
 Point strewi_zone_nearest(const Zone *zone, Point point);
 

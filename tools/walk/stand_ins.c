@@ -199,14 +199,16 @@ static void add_doors(Scene *scene) {
     for (int lock = 0; lock < layout->locks.count; lock++) {
         if (is_shut[lock])
             continue;
-        Matrix frame = strewi_doorway_frame(scene, &layout->locks.items[lock]);
-        const int *between = layout->locks.items[lock].between;
-        float half = (float)(layout_way_width(layout, between[0], between[1]) / 2 + scene->plan->setback);
-        double floor = frame.columns[3][1], slack = layout->junctions ? 2 * half : 0;
         Sheets sheets = {.scene = scene};
-        add_wall(&sheets, vec2_of(matrix_point(&frame, vector(-half, 0, 0))),
-                 vec2_of(matrix_point(&frame, vector(half, 0, 0))),
-                 (Range){floor - slack, floor + layout->height + slack});
+        EACH_DOOR (door, layout->locks.items[lock].doors) {
+            Matrix frame = strewi_doorway_frame(scene, door);
+            float half =
+                (float)(layout_way_width(layout, door->between[0], door->between[1]) / 2 + scene->plan->setback);
+            double floor = frame.columns[3][1], slack = layout->junctions ? 2 * half : 0;
+            add_wall(&sheets, vec2_of(matrix_point(&frame, vector(-half, 0, 0))),
+                     vec2_of(matrix_point(&frame, vector(half, 0, 0))),
+                     (Range){floor - slack, floor + layout->height + slack});
+        }
         add_piece(&sheets, ROLE_LEAF, lock);
     }
 }

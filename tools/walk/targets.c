@@ -81,8 +81,8 @@ static int add_target(Scene *scene, TargetType type, int lock, int cell) {
     return scene->targets.count - 1;
 }
 
-Matrix strewi_doorway_frame(const Scene *scene, const Lock *lock) {
-    Point near = scene_position(scene, lock->between[0]), far = scene_position(scene, lock->between[1]);
+Matrix strewi_doorway_frame(const Scene *scene, const Door *door) {
+    Point near = scene_position(scene, door->between[0]), far = scene_position(scene, door->between[1]);
     Point middle = point_between(near, far);
     double length = vec2_distance(vec2_of(near), vec2_of(far));
     double x = (far.x - near.x) / length, z = (far.z - near.z) / length;
@@ -91,11 +91,11 @@ Matrix strewi_doorway_frame(const Scene *scene, const Lock *lock) {
 }
 
 /* `depth` is how far the leaves stand out on either side of the doorway. */
-static void add_door_zones(const Builder *builder, int lock, Range depth) {
+static void add_door_zones(const Builder *builder, int lock, const Door *door, Range depth) {
     Scene *scene = builder->scene;
     const LevelLayout *layout = scene->layout;
-    Matrix frame = strewi_doorway_frame(scene, &layout->locks.items[lock]);
-    double width = layout_way_width(layout, layout->locks.items[lock].between[0], layout->locks.items[lock].between[1]);
+    Matrix frame = strewi_doorway_frame(scene, door);
+    double width = layout_way_width(layout, door->between[0], door->between[1]);
     float half = (float)max_of(width / 2 - scene->agent->radius, scene->grid.voxel);
     float rise = (float)(layout->junctions ? width + builder->reach : min_of(scene->agent->height, layout->height / 2));
     float near = (float)max_of(depth.min, -width / 4), far = (float)min_of(depth.max, width / 4);
@@ -105,14 +105,28 @@ static void add_door_zones(const Builder *builder, int lock, Range depth) {
     if (layout->locks.items[lock].key >= 0)
         behind.min.x = -(behind.max.x = (float)min_of(half, width / 4));
     for (TargetType type = TARGET_NEAR; type <= TARGET_FAR; type++) {
-        scene->targets.items[lock_target(lock, type)].position = matrix_point(&frame, vector(0, 0, 0));
+        if (door == layout->locks.items[lock].doors.items)
+            scene->targets.items[lock_target(lock, type)].position = matrix_point(&frame, vector(0, 0, 0));
         PUSH(scene->arena, scene->zones,
              (Zone){lock_target(lock, type), frame, type == TARGET_NEAR ? before : behind, .reach = 0});
     }
 }
 
+/* The frame of the doorway that is nearest to a leaf, among those of its lock. */
+static Matrix frame_of_leaf(const Scene *scene, const Piece *piece) {
+    Matrix nearest = piece->matrix;
+    double least = INFINITY;
+    EACH_DOOR (door, scene->layout->locks.items[piece->lock].doors) {
+        Matrix frame = strewi_doorway_frame(scene, door);
+        Point offset = point_minus(base_of(&piece->matrix, piece->box), matrix_point(&frame, vector(0, 0, 0)));
+        nearest = point_dot(offset, offset) < least ? frame : nearest;
+        least = min_of(least, point_dot(offset, offset));
+    }
+    return nearest;
+}
+
 static void measure_leaf(const Scene *scene, const Piece *piece, Range *depth) {
-    Matrix frame = strewi_doorway_frame(scene, &scene->layout->locks.items[piece->lock]);
+    Matrix frame = frame_of_leaf(scene, piece);
     for (int corner = 0; corner < 8; corner++) {
         Point point = matrix_point(&piece->matrix, box_corner(piece->box, corner));
         double onward = dot_column(&frame, 2, point_minus(point, matrix_point(&frame, vector(0, 0, 0))));
@@ -175,9 +189,10 @@ void strewi_scene_add_targets(Scene *scene) {
     add_target(scene, TARGET_EXIT, -1, layout->exit >= 0 ? layout->exit : layout->entry);
     for (int i = 0; i < layout->locks.count; i++) {
         const Lock *lock = &layout->locks.items[i];
-        add_target(scene, TARGET_NEAR, i, lock->between[0]);
-        add_target(scene, TARGET_FAR, i, lock->between[1]);
-        add_target(scene, TARGET_KEY, i, lock->key >= 0 ? lock->key : lock->between[1]);
+        const int *between = lock->doors.items->between;
+        add_target(scene, TARGET_NEAR, i, between[0]);
+        add_target(scene, TARGET_FAR, i, between[1]);
+        add_target(scene, TARGET_KEY, i, lock->key >= 0 ? lock->key : between[1]);
     }
     Range *depths = ALLOCATE(scene->arena, Range, layout->locks.count);
     for (int i = 0; i < scene->pieces.count; i++)
@@ -186,7 +201,8 @@ void strewi_scene_add_targets(Scene *scene) {
     add_spot(&builder, START_TARGET);
     add_spot(&builder, EXIT_TARGET);
     for (int lock = 0; lock < layout->locks.count; lock++) {
-        add_door_zones(&builder, lock, depths[lock]);
+        EACH_DOOR (door, layout->locks.items[lock].doors)
+            add_door_zones(&builder, lock, door, depths[lock]);
         if (scene->targets.items[lock_target(lock, TARGET_KEY)].piece < 0)
             add_spot(&builder, lock_target(lock, TARGET_KEY));
     }

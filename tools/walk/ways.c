@@ -1,5 +1,6 @@
 /* Where the plan means the agent to walk. */
 #include "base/pulse.h"
+#include "lib/clearance/spaces.h"
 #include "tools/walk/scene.h"
 
 static uint64_t passage_hash(int from, int to) {
@@ -17,10 +18,8 @@ void strewi_scene_find_ways(Scene *scene) {
     Ways *ways = &scene->ways;
     Table doors = {0};
     for (int i = 0; i < layout->locks.count; i++)
-        for (int end = 0; end < 2; end++) {
-            const int *between = layout->locks.items[i].between;
-            strewi_table_set(scene->arena, &doors, passage_hash(between[end], between[!end]), i);
-        }
+        EACH_DOOR (door, layout->locks.items[i].doors)
+            strewi_table_set(scene->arena, &doors, passage_hash(door->between[0], door->between[1]), i);
     bool *is_listed = ALLOCATE(scene->arena, bool, layout->locks.count);
     for (int i = 0; i < layout->walkthrough.count; i++)
         if (layout->walkthrough.items[i].is_door)
@@ -37,9 +36,10 @@ void strewi_scene_find_ways(Scene *scene) {
         strewi_pulse(scene->arena, 1);
         const int cell = queue.items[next];
         for (unsigned open = plan_ways(scene->plan, cell); open; open &= open - 1) {
-            int other = plan_through(scene->plan, cell, lowest_way(open));
+            int way = lowest_way(open), other = plan_through(scene->plan, cell, way);
             int lock = table_get(&doors, passage_hash(cell, other));
-            if (ways->regions[other] != NO_REGION || (lock >= 0 && layout->locks.items[lock].key < 0))
+            if (ways->regions[other] != NO_REGION || side_has_spare_door(scene->plan, cell, way) ||
+                (lock < 0 && side_has_door(scene->plan, cell, way)))
                 continue;
             ways->parents[other] = cell;
             ways->regions[other] = lock >= 0 ? lock : ways->regions[cell];

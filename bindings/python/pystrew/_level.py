@@ -78,10 +78,14 @@ class Lock:
     id: int
     name: str
     between: tuple[int, int]
+    """The first of `doors`."""
     key: int | None
-    """Its cell. A shortcut has none, and opens from between[1] only."""
+    """Its cell. A secret door has none, nor has a shortcut, which opens from behind only."""
     optional: bool
     consumed: bool
+    secret: bool
+    doors: tuple[tuple[int, int], ...]
+    """They open together. Each is the cell before it, then the one behind it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -262,4 +266,5 @@ class Level:
 
 def _lock(lock: StrewLock) -> Lock:
     key = lock.key if lock.key >= 0 else None
-    return Lock(lock.id, decode(lock.name), tuple(lock.between), key, lock.optional, lock.consumed)
+    doors = tuple((lock.doors[2 * door], lock.doors[2 * door + 1]) for door in range(lock.door_count))
+    return Lock(lock.id, decode(lock.name), doors[0], key, lock.optional, lock.consumed, lock.secret, doors)

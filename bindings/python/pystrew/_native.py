@@ -137,6 +137,9 @@ class StrewLock(Structure):
         ("key", c_int),
         ("optional", c_bool),
         ("consumed", c_bool),
+        ("secret", c_bool),
+        ("doors", POINTER(c_int)),
+        ("door_count", c_int),
     )
 
 

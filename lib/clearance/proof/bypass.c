@@ -11,10 +11,6 @@ typedef struct {
     int cell, side; /* on the square grid */
 } Leak;
 
-static int side_of(const Plan *plan, const Lock *lock) {
-    return strewi_plan_way(plan, lock->between[0], lock->between[1]);
-}
-
 static int side_towards(const Square *from, const Square *to) {
     return to->x > from->x ? EAST : to->x < from->x ? WEST : to->z > from->z ? SOUTH : NORTH;
 }
@@ -114,8 +110,9 @@ static bool report(Verdict *verdict, const Leak *leak) {
     const Proof *proof = verdict->proof;
     const Plan *plan = proof->plan;
     const Json *layout = plan->ruleset->layout->json;
+    const Door *door = leak->lock->doors.items;
     const char *lock = strewi_format(proof->arena, "a lock, \"%s\" at %s", leak->lock->name,
-                                     strewi_cell_text(proof, leak->lock->between[0], side_of(plan, leak->lock)));
+                                     strewi_cell_text(proof, door->between[0], plan_door_side(plan, door)));
     const Placement *piece = leak->kind == OVER_OPEN_LAND ? NULL : find_piece(proof, leak);
     const Stage *stage = piece ? &proof->scope->stages.items[piece->stage] : proof->walls;
     strewi_verdict_point(verdict, stage, leak->spot, leak->tier);
@@ -149,17 +146,30 @@ static bool report(Verdict *verdict, const Leak *leak) {
         leak->cell >= 0 ? strewi_cell_text(proof, leak->cell, leak->side) : strewi_spot_text(proof, leak->spot), lock);
 }
 
+static Vec2 door_spot(const Plan *plan, const Door *door) {
+    return vec2_of(strewi_plan_side_transform(plan, door->between[0], plan_door_side(plan, door)).position);
+}
+
+/* The door of a lock that the way to a node comes nearest to. */
+static const Door *door_on_way(const Proof *proof, const Graph *graph, int node, const Lock *lock) {
+    const Door *nearest = lock->doors.items;
+    for (double least = INFINITY; node >= 0 && lock->doors.count > 1; node = graph->previous[node])
+        for (int i = 0; i < lock->doors.count && node < graph->patches.count; i++) {
+            const double distance = vec2_distance(strewi_patch_spot(proof, &graph->patches.items[node]),
+                                                  door_spot(proof->plan, &lock->doors.items[i]));
+            nearest = distance < least ? &lock->doors.items[i] : nearest;
+            least = min_of(least, distance);
+        }
+    return nearest;
+}
+
 static bool judge_leak(Verdict *verdict, const Graph *graph, int node, int from, int to) {
     const Proof *proof = verdict->proof;
     const Plan *plan = proof->plan;
     /* Regions are numbered in the order in which their doors are met. */
     const Lock *lock = &plan->grid.locks.items[max_int(from, to) - 1];
-    Leak leak = {lock,
-                 vec2_of(strewi_plan_side_transform(plan, lock->between[0], side_of(plan, lock)).position),
-                 layout_cell(&plan->grid, lock->between[0]).tier,
-                 THROUGH_DOOR,
-                 -1,
-                 0};
+    const Door *door = door_on_way(proof, graph, node, lock);
+    Leak leak = {lock, door_spot(plan, door), layout_cell(&plan->grid, door->between[0]).tier, THROUGH_DOOR, -1, 0};
     if (plan_is_square(plan))
         find_grid_leak(proof, graph, node, from, &leak);
     else
@@ -171,7 +181,7 @@ static bool judge_leak(Verdict *verdict, const Graph *graph, int node, int from,
 /* The first of the regions that a graph's open doors join to this one. */
 static int joined_region(const Plan *plan, const Graph *graph, int region) {
     while (region > 0 && graph->ajar && graph->ajar[region - 1])
-        region = plan->region_of[plan->grid.locks.items[region - 1].between[0]];
+        region = plan_region_before(plan, region);
     return region;
 }
 

@@ -326,8 +326,10 @@ static void doubt_grid(Proof *proof) {
     const Plan *plan = proof->plan;
     const LevelLayout *grid = &plan->grid;
     for (int i = 0; i < grid->locks.count; i++)
-        for (int j = 0; j < 2; j++)
-            doubt_cell(proof, grid->locks.items[i].between[j]);
+        EACH_DOOR (door, grid->locks.items[i].doors) {
+            doubt_cell(proof, door->between[0]);
+            doubt_cell(proof, door->between[1]);
+        }
     if (plan->region_of && proof->has_ground_outside && !strewi_walls_are_whole(proof, true))
         doubt_outside(proof);
     else if (plan->region_of && !strewi_walls_are_whole(proof, false))

@@ -12,8 +12,11 @@ bool strewi_solid_add(Proof *proof, Solid solid, int tier) {
     /* A gap that is too narrow, or an edge of the ground, may lie beside it. */
     CellSpan span = squares_over(proof, claim_bounds(&solid.claim, 2.5 * proof->agent->radius));
     const int count = proof->solid_links.count;
-    const bool changes = solid.role == SOLID_LEAF || solid_is_marginal(proof, &solid, tier) ||
-                         (solid.placement >= 0 && proof->placements.items[solid.placement].is_deleted);
+    const bool changes =
+        solid.role == SOLID_LEAF ||
+        (solid.role == SOLID_SPARE_LEAF && proof->plan->grid.locks.items[solid.lock].doors.count > 1) ||
+        solid_is_marginal(proof, &solid, tier) ||
+        (solid.placement >= 0 && proof->placements.items[solid.placement].is_deleted);
     for (int z = span.first_z; z <= span.last_z; z++)
         for (int x = span.first_x; x <= span.last_x; x++) {
             int index = square_at(proof, x, z, tier);

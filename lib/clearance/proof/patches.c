@@ -91,8 +91,9 @@ static void list_solids(Drawing *drawing) {
     for (int link = drawing->square->first_solid; link; link = proof->solid_links.items[link - 1].next) {
         const Solid *solid = &proof->solids.items[proof->solid_links.items[link - 1].item];
         bool is_deleted = solid->placement >= 0 && proof->placements.items[solid->placement].is_deleted;
+        bool is_leaf = solid->role == SOLID_LEAF || solid->role == SOLID_SPARE_LEAF;
         bool is_open =
-            solid->role == SOLID_LEAF && (!is_shut || (drawing->graph->ajar && drawing->graph->ajar[solid->lock]));
+            is_shut ? is_leaf && drawing->graph->ajar && drawing->graph->ajar[solid->lock] : solid->role == SOLID_LEAF;
         if (solid->role != SOLID_FLOOR && !is_open &&
             !(is_shut && (is_deleted || solid_is_marginal(proof, solid, drawing->square->tier))))
             add_drawn(drawing, &solid->claim, solid->placement);

@@ -81,7 +81,8 @@ static int add_door(const Points *points, int row, Solid *solids) {
     Box leaf = is_part          ? !stays && entity->layer != LAYER_NONE ? body->own : box_empty()
                         : body->has_leaf ? stays ? box_empty() : body->own
                                 : box_join(body->own, body->parts);
-    if (!add_box(points, row, leaf, plan->grid.locks.items[fixture->lock - 1].key < 0 ? SOLID_SHORTCUT : SOLID_LEAF,
+    if (!add_box(points, row, leaf,
+                 side_has_spare_door(plan, fixture->cell, fixture->address.side) ? SOLID_SPARE_LEAF : SOLID_LEAF,
                  solids + count))
         return count;
     solids[count].lock = fixture->lock - 1;

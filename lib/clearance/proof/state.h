@@ -31,7 +31,8 @@ typedef struct {
     bool is_wall;
 } Placement;
 
-typedef enum { SOLID_BARRIER, SOLID_LEAF, SOLID_SHORTCUT, SOLID_FLOOR } SolidRole;
+/* The leaf of a spare door stays shut while the agent is on its way. */
+typedef enum { SOLID_BARRIER, SOLID_LEAF, SOLID_SPARE_LEAF, SOLID_FLOOR } SolidRole;
 
 typedef struct {
     Claim claim;

@@ -19,38 +19,29 @@ void strewi_targets_of_plan(Proof *proof) {
         const Lock *lock = &plan->grid.locks.items[i];
         if (lock->key >= 0)
             add_centre(proof, TARGET_KEY, lock->key, i);
-        strewi_targets_of_door(proof, lock->between[0], strewi_plan_way(plan, lock->between[0], lock->between[1]));
+        EACH_DOOR (door, lock->doors)
+            strewi_targets_of_door(proof, door->between[0], plan_door_side(plan, door));
     }
 }
 
-static bool has_shortcut(const Plan *plan, int cell, int other) {
-    for (int i = 0; plan->doors && plan->doors[cell] && i < plan->grid.locks.count; i++) {
-        const Lock *lock = &plan->grid.locks.items[i];
-        if (lock->key < 0 && min_int(cell, other) == min_int(lock->between[0], lock->between[1]) &&
-            max_int(cell, other) == max_int(lock->between[0], lock->between[1]))
-            return true;
-    }
-    return false;
-}
-
-/* How far the thickest door of a shortcut stands out from its side. */
-static float shortcut_depth(const Ruleset *ruleset) {
+/* How far the thickest leaf that may be a spare door's stands out from its side. */
+static float spare_door_depth(const Plan *plan) {
+    const Ruleset *ruleset = plan->ruleset;
     float depth = 0;
     for (int i = 0; i < ruleset->locks.count; i++) {
         const Box box = ruleset->rules.items[ruleset->locks.items[i].door_rule].bounds;
-        depth = ruleset->locks.items[i].shortcut ? (float)max_of(depth, max_of(-box.min.z, box.max.z)) : depth;
+        if (plan->has_spare_doors[i])
+            depth = (float)max_of(depth, max_of(-box.min.z, box.max.z));
     }
     return depth;
 }
 
-/* A strip before the side. A shortcut stays shut while the agent is on its way. */
+/* A strip before the side. A spare door stays shut while the agent is on its way. */
 static Target front_of(const Proof *proof, int cell, int side) {
     const Plan *plan = proof->plan;
     const float radius = (float)proof->agent->radius,
                 half = (float)max_of(plan_side_width(plan, cell, side) / 2 - 1.5 * radius, 0);
-    const float depth = has_shortcut(plan, cell, plan_through(plan, cell, side))
-                            ? radius + shortcut_depth(plan->ruleset)
-                            : 1.5F * radius;
+    const float depth = side_has_spare_door(plan, cell, side) ? radius + spare_door_depth(plan) : 1.5F * radius;
     const Transform transform = strewi_plan_side_transform(plan, cell, side);
     return (Target){
         TARGET_DOOR,
@@ -158,10 +149,8 @@ static bool patch_reaches(const Proof *proof, const Patch *patch, const Target *
     const Raster raster = square_raster(proof, square);
     const bool is_near = strewi_raster_has_any(&raster, patch->bitmap, claim, reach);
     /* Any other door is walked through, so what is before it is joined to what is behind. */
-    const bool is_shortcut =
-        target->kind == TARGET_DOOR &&
-        has_shortcut(proof->plan, target->cell, plan_through(proof->plan, target->cell, target->index));
-    if (!is_near || (target->kind == TARGET_DOOR && !is_shortcut) || target->kind == TARGET_ENTRY)
+    const bool is_spare = target->kind == TARGET_DOOR && side_has_spare_door(proof->plan, target->cell, target->index);
+    if (!is_near || (target->kind == TARGET_DOOR && !is_spare) || target->kind == TARGET_ENTRY)
         return is_near;
     const Claim middle = claim_between(claim->centre, claim->centre);
     Bitmap far = *patch->bitmap;
@@ -170,7 +159,7 @@ static bool patch_reaches(const Proof *proof, const Patch *patch, const Target *
         for (uint64_t bits = patch->bitmap->rows[z] & ~far.rows[z]; bits; bits &= bits - 1) {
             const Vec2 spot = raster_spot(&raster, lowest_bit(bits), z);
             if ((target->kind != TARGET_GOAL || reaches_goal_from(proof, patch, target, claim, spot)) &&
-                !has_wall_across(proof, square, spot, is_shortcut ? &middle : claim))
+                !has_wall_across(proof, square, spot, is_spare ? &middle : claim))
                 return true;
         }
     return false;

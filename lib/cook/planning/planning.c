@@ -1,4 +1,5 @@
-/* Which plan a level gets. The seed's own comes first, then other layouts, and last one with its exit moved. */
+/* Which plan a level gets. The seed's own comes first, then other layouts, then one with its exit
+ * moved. Last, all those are tried again with locks of several doors. */
 #include "lib/cook/planning/planning.h"
 
 #include "registry/start.h"
@@ -32,6 +33,14 @@ static Cook *make_final(Planner *planner, Arena *arena, Diagnostics *diagnostics
     return cook && (is_known || !strewi_starts_shape_plan(ruleset) || strewi_starts_verify(cook)) ? cook : NULL;
 }
 
+static bool has_random_doors(const Ruleset *ruleset) {
+    bool has = false;
+    for (int i = 0; i < ruleset->locks.count; i++)
+        has |= strewi_lock_draws_doors(&ruleset->locks.items[i]);
+    return has;
+}
+
+/* Returns NULL after an error; or without one, and with `may_cut` set, if it is to be called again. */
 static Cook *search(Planner *planner, Arena *arena, Diagnostics *diagnostics) {
     const Ruleset *ruleset = planner->ruleset;
     const Brief first = {plan_seed(ruleset, planner->seed),
@@ -53,6 +62,10 @@ static Cook *search(Planner *planner, Arena *arena, Diagnostics *diagnostics) {
     planner->may_move_exit = planner->side_branch >= 0;
     own = planner->may_move_exit ? first : own;
     bool is_solved = planner->may_move_exit && solve(planner, &own);
+    if (!is_solved && !planner->may_cut && has_random_doors(ruleset)) {
+        *planner = (Planner){planner->arena, ruleset, planner->seed, .may_cut = true, .side_branch = -1};
+        return NULL;
+    }
     Cook *cook = make_final(planner, arena, diagnostics, &own, is_solved);
     if (!cook && spare >= 0 && ruleset->locks.count)
         strewi_error(diagnostics, kept->location,
@@ -63,8 +76,12 @@ static Cook *search(Planner *planner, Arena *arena, Diagnostics *diagnostics) {
 }
 
 Cook *strewi_cook_plan(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset, int64_t seed) {
-    Planner planner = {strewi_arena_create(arena), ruleset, seed, .side_branch = -1};
+    /* Another layout of a written graph has the same cycles. */
+    const bool cuts_at_once = ruleset->layout && ruleset->layout->nodes.count;
+    Planner planner = {strewi_arena_create(arena), ruleset, seed, .may_cut = cuts_at_once, .side_branch = -1};
     Cook *cook = search(&planner, arena, diagnostics);
+    if (planner.may_cut && !cuts_at_once)
+        cook = search(&planner, arena, diagnostics);
     strewi_arena_destroy(planner.arena);
     return cook;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const Ruleset *ruleset;
     int64_t seed;
     bool may_move_exit; /* off a branch that an optional lock needs */
+    bool may_cut;       /* as Plan.may_cut */
     bool is_on_spare;   /* it is trying one of many other layouts, so it should give up early */
 
     /* What the plans that failed have shown. */

@@ -119,7 +119,7 @@ static bool finish_layout(Cook *cook, Plan *plan, Locksmith locksmith) {
     const LayoutType *type = ruleset->layout_type;
     bool zones_first = locks_need_zones(ruleset);
     strewi_furniture_mark(plan);
-    if (!strewi_plan_find_entry(plan))
+    if (!strewi_plan_find_entry(plan) || !place_locks(cook, plan, strewi_locks_hold, locksmith))
         return false;
     strewi_plan_measure(plan);
     if (!strewi_plan_find_exit(plan))
@@ -135,8 +135,8 @@ static bool finish_layout(Cook *cook, Plan *plan, Locksmith locksmith) {
         strewi_plan_measure(plan);
         strewi_plan_trace_route(plan);
     }
-    if ((type->finish && !type->finish(plan, ruleset->layout)) ||
-        !place_locks(cook, plan, strewi_shortcuts_place, locksmith))
+    if (!place_locks(cook, plan, strewi_shortcuts_place, locksmith) ||
+        (type->finish && !type->finish(plan, ruleset->layout)))
         return false;
     (type->has_streets ? strewi_streets_from_junctions : strewi_streets_from_cells)(plan);
     strewi_caves_trace(plan);
@@ -171,6 +171,7 @@ Cook *strewi_plan_make(Planner *planner, Arena *arena, Diagnostics *diagnostics,
                    .shapes = strewi_copy(own, ruleset->shapes, (size_t)ruleset->shape_count * sizeof(Shape)),
                    .junction_index = {.arena = own},
                    .wanted_branch = -1,
+                   .may_cut = planner->may_cut,
                    .dead_ends = 1};
     plan->brief.starts = copy_cells(own, brief->starts);
     plan->brief.side_branches = copy_cells(own, brief->side_branches);

@@ -117,8 +117,10 @@ static void add_ways(Plan *plan, const Building *building) {
                               building->flights[tier & 1].direction);
     for (int i = 0; i < building->doorways.count; i++)
         strewi_plan_set_side(plan, building->doorways.items[i].cell, building->doorways.items[i].direction, true);
-    for (int i = 0; i < building->spare_doorways.count; i++)
+    for (int i = 0; i < building->spare_doorways.count; i++) {
         PUSH(plan->arena, plan->meetings, building->spare_doorways.items[i]);
+        PUSH(plan->arena, plan->spare_doorways, building->spare_doorways.items[i]);
+    }
     if (building->entrance >= 0) {
         strewi_plan_add_front_door(plan, building->front_door.cell, building->front_door.direction);
         grid->entry = building->front_door.cell;

@@ -4,7 +4,7 @@
 bool strewi_hindrance_report(const Tree *tree, const LockDemand *demand, Hindrance hindrance, const char *stretch) {
     static const char *const causes[] = {
         [HINDRANCE_NO_SIDE] = "is inside a room or at a stair; make the layout larger",
-        [HINDRANCE_LOOP] = "can be walked around; close the other way",
+        [HINDRANCE_LOOP] = "can be walked around, and no 8 doors together cut the way; close some other ways",
         [HINDRANCE_OVERLAP] = "is a street whose middle another street overlaps; make the streets longer or narrower",
         [HINDRANCE_NAMED] = "is named by a rule's \"at\"; move that, or name the door with \"at\"",
         [HINDRANCE_STARTS] = "lies between the entry and a start; keep them closer together",
@@ -31,8 +31,8 @@ bool strewi_key_report(const Tree *tree, const Draft *draft, int end) {
             passing++;
             keys += (tree->flags[tree->by_fork[i]] & TREE_KEY) != 0;
         }
-    bool is_written = draft->manual && draft->manual->door.location.source, is_filtered = demand->key_where.count;
-    Location location = is_written ? draft->manual->door.location
+    bool is_written = draft->written.count, is_filtered = demand->key_where.count;
+    Location location = is_written ? manual_lock_location(draft->manual)
                                    : strewi_location_of(demand->json, is_filtered ? "key_where" : "count");
     const char *name = demand->json->key, *door = is_written ? "this door" : "its door";
     if (!passing)

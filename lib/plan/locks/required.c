@@ -16,7 +16,7 @@ typedef struct {
 } Attempt;
 
 static int door_cell(const Tree *tree, int index) {
-    return tree->plan->grid.route.items[index];
+    return tree->route.items[index];
 }
 
 static void take_key(Attempt *attempt, Draft *draft, int key) {
@@ -37,7 +37,7 @@ static int find_key_before(const Tree *tree, const Draft *draft, int first, int 
 
 static bool find_latest(Attempt *attempt) {
     const Tree *tree = attempt->tree;
-    for (int i = attempt->order.count - 1, index = tree->plan->grid.route.count - 1; i >= 0; i--, index--) {
+    for (int i = attempt->order.count - 1, index = tree->route.count - 1; i >= 0; i--, index--) {
         attempt->stuck = &tree->drafts.items[attempt->order.items[i]];
         while (index > 0 && !strewi_tree_takes_door(tree, attempt->stuck->demand, door_cell(tree, index)))
             index--;
@@ -75,7 +75,7 @@ static bool place_written_doors_keys(Attempt *attempt) {
     Tree *tree = attempt->tree;
     Heap doors = {0};
     for (int i = 0; i < tree->drafts.count; i++)
-        if (tree->drafts.items[i].door >= 0 && tree->plan->marks[tree->drafts.items[i].door] & MARK_ROUTE)
+        if (tree->drafts.items[i].door >= 0 && tree_is_route(tree, tree->drafts.items[i].door))
             PUSH(tree->arena, doors, (Ranked){(uint64_t)tree->forks[tree->drafts.items[i].door], i});
     strewi_heap_order(&doors);
     for (int previous = 0; doors.count;) {
@@ -109,7 +109,7 @@ static bool try_order(Attempt *attempt, int number) {
         Draft *draft = &tree->drafts.items[attempt->order.items[i]];
         /* A share of what is left, so that a door which had to go farther does not crowd the next. */
         double share = (0.7 + 0.6 * unit_of(draft->channel)) / (attempt->order.count - i + 1);
-        int wanted = previous + (int)(share * (tree->plan->grid.route.count - previous));
+        int wanted = previous + (int)(share * (tree->route.count - previous));
         attempt->stuck = draft;
         previous = place_door(attempt, draft, previous, wanted, attempt->latest[i]);
         if (!previous)
@@ -139,11 +139,11 @@ static bool report(const Attempt *attempt) {
     const Plan *plan = tree->plan;
     if (attempt->lacks_key && attempt->stuck->key >= 0)
         return strewi_error(
-            plan->diagnostics, attempt->stuck->manual->key.location,
+            plan->diagnostics, attempt->stuck->manual->key.cell.location,
             "beyond this key the way to the exit has no place left for its door; move the key nearer the entry");
     int places = 0, last = 0, doors = attempt->order.count;
     Hindrance farthest = HINDRANCE_WHERE;
-    for (int index = 1; index < plan->grid.route.count; index++) {
+    for (int index = 1; index < tree->route.count; index++) {
         Hindrance hindrance = strewi_tree_hindrance(tree, demand, door_cell(tree, index));
         farthest = hindrance > farthest ? hindrance : farthest;
         places += hindrance == NO_HINDRANCE;
@@ -174,7 +174,7 @@ bool strewi_locks_place_required(Tree *tree) {
     for (int i = 0; i < tree->drafts.count; i++)
         if (tree->drafts.items[i].door < 0 && !tree->drafts.items[i].demand->optional)
             PUSH(tree->arena, attempt.order, i);
-    if (attempt.order.count && attempt.order.count >= tree->plan->grid.route.count) {
+    if (attempt.order.count && attempt.order.count >= tree->route.count) {
         attempt.stuck = &tree->drafts.items[attempt.order.items[0]];
         return report(&attempt);
     }

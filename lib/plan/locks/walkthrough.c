@@ -11,13 +11,21 @@ typedef struct {
     int cell, steps;
 } Walker;
 
-/* A search stops at its target, so a level's legs together cost about one pass over it. */
-static void walk_to(Walker *walker, int target) {
+static int find_visited(const Walker *walker, Doors targets) {
+    EACH_DOOR (door, targets)
+        if (walker->visits[door->between[0]] == walker->search)
+            return door->between[0];
+    return -1;
+}
+
+/* Walks up to the nearest of some doors. A search stops there, so a level's legs together cost about one pass over it.
+ */
+static void walk_to_door(Walker *walker, Doors targets) {
     const Plan *plan = walker->plan;
     walker->queue.count = 0;
     PUSH(plan->arena, walker->queue, walker->cell);
     walker->visits[walker->cell] = ++walker->search;
-    for (int head = 0; head < walker->queue.count && walker->visits[target] != walker->search; walker->steps++)
+    for (int head = 0; head < walker->queue.count && find_visited(walker, targets) < 0; walker->steps++)
         for (int end = walker->queue.count; head < end; head++) {
             int cell = walker->queue.items[head];
             for (unsigned ways = plan_ways(plan, cell) & ~walker->shut[cell]; ways; ways &= ways - 1) {
@@ -28,7 +36,11 @@ static void walk_to(Walker *walker, int target) {
                 }
             }
         }
-    walker->cell = target;
+    walker->cell = max_int(find_visited(walker, targets), 0);
+}
+
+static void walk_to(Walker *walker, int cell) {
+    walk_to_door(walker, (Doors){&(Door){{cell, cell}}, 1, 1});
 }
 
 static void open_way_to(Walker *walker, int cell, Integers *pending) {
@@ -36,7 +48,7 @@ static void open_way_to(Walker *walker, int cell, Integers *pending) {
     int first = pending->count;
     for (int region = plan->region_of[cell]; region > 0 && !walker->opened[region];) {
         PUSH(plan->arena, *pending, region - 1);
-        region = plan->region_of[plan->grid.locks.items[region - 1].between[0]];
+        region = plan_region_before(plan, region);
     }
     while (pending->count > first) {
         int index = pending->items[--pending->count];
@@ -46,12 +58,13 @@ static void open_way_to(Walker *walker, int cell, Integers *pending) {
         open_way_to(walker, lock->key, pending);
         walk_to(walker, lock->key);
         PUSH(plan->arena, plan->grid.walkthrough, (WalkthroughStep){false, index, walker->steps});
-        walk_to(walker, lock->between[0]);
+        walk_to_door(walker, lock->doors);
         PUSH(plan->arena, plan->grid.walkthrough, (WalkthroughStep){true, index, walker->steps});
         walker->opened[index + 1] = true;
-        for (int i = 0; i < 2; i++)
-            walker->shut[lock->between[i]] &=
-                (uint16_t) ~(1 << strewi_plan_way(plan, lock->between[i], lock->between[1 - i]));
+        EACH_DOOR (door, lock->doors)
+            for (int i = 0; i < 2; i++)
+                walker->shut[door->between[i]] &=
+                    (uint16_t) ~(1 << strewi_plan_way(plan, door->between[i], door->between[!i]));
     }
 }
 

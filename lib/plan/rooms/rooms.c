@@ -79,6 +79,17 @@ static void add_meetings(Plan *plan, const Growth *growth) {
     }
 }
 
+static void list_spare_doorways(Plan *plan, const Growth *growth) {
+    for (int i = 0; i < plan->assembly->joints.count; i++) {
+        const Joint *joint = &plan->assembly->joints.items[i];
+        const Side side = joint->side;
+        if (joint->joins && side.direction < UP && !joint_is_open(plan, joint) &&
+            !quota_of(growth, plan_room(plan, side.cell))->demand->dead_end &&
+            !quota_of(growth, plan_room(plan, plan_through(plan, side.cell, side.direction)))->demand->dead_end)
+            PUSH(plan->arena, plan->spare_doorways, side);
+    }
+}
+
 static void add_rooms(Plan *plan, const Growth *growth, int lift) {
     RESERVE(plan->arena, plan->rooms, growth->rooms.count);
     RESERVE(plan->arena, plan->fixtures, growth->rooms.count);
@@ -88,6 +99,8 @@ static void add_rooms(Plan *plan, const Growth *growth, int lift) {
         add_room(plan, growth, i, lift);
     if (growth->layout->loops > 0)
         add_meetings(plan, growth);
+    if (plan->ruleset->locks.count)
+        list_spare_doorways(plan, growth);
 }
 
 static bool build_rooms(Plan *plan, const Layout *layout) {

@@ -105,9 +105,9 @@ typedef struct {
     double narrowest;
     double max_excess; /* of its whole width over what it shuts, as a ratio */
 
-} Doors;
+} DoorWidths;
 
-static void measure_doors(const Scope *scope, Reference reference, Doors *doors) {
+static void measure_doors(const Scope *scope, Reference reference, DoorWidths *doors) {
     const Entity *entity = scope_entity(scope, reference.entity);
     double width =
         entity->parts.count ? entity->closing_bounds.max.x - entity->closing_bounds.min.x : entity->level.size.x;
@@ -122,7 +122,7 @@ static void measure_doors(const Scope *scope, Reference reference, Doors *doors)
 void strewi_door_widen(Window *window, const Fixture *fixture, double opening, Site *site) {
     const Scope *scope = window->scope;
     double width = is_framed(scope, fixture->address) ? min_of(opening, fixture->width) : fixture->width;
-    Doors doors = {INFINITY, 1};
+    DoorWidths doors = {INFINITY, 1};
     measure_doors(scope, fixture->reference, &doors);
 
     if (doors.narrowest < width - 2 * scope->ruleset->agent.radius) {

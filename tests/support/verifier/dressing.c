@@ -22,37 +22,40 @@ typedef struct {
 } Flood;
 
 typedef struct {
-    int order[MAX_VERIFIED_LOCKS], count; /* of the locks that have keys */
+    int order[MAX_VERIFIED_LOCKS], count; /* of the locks that lead somewhere new */
     bool *is_joined;                      /* by cell: the plan has a way there */
     int *places; /* by cell: 0, or the number in that order of the last door on its way, from 1 */
 } Route;
 
-static int lock_between(const Subject *subject, int cell, int other) {
-    for (int i = 0; i < subject->lock_count; i++) {
-        const int *between = subject->locks[i].between;
-        if ((between[0] == cell && between[1] == other) || (between[1] == cell && between[0] == other))
-            return i;
-    }
-    return -1;
+static void join_from(const Subject *subject, Route *route, int *queue, int first, int place) {
+    int queued = 0;
+    for (int next = -1; next < queued; next++)
+        for (int way = 0; way < 6 || way < subject->layout.side_count; way++) {
+            int cell = next < 0 ? first : queue[next];
+            int other = next >= 0 && subject_is_open(subject, cell, way) ? subject_step(subject, cell, way) : cell;
+            if (route->is_joined[other] || subject_lock_from(subject, cell, other) >= 0 ||
+                subject_lock_from(subject, other, cell) >= 0)
+                continue;
+            route->places[other] = place;
+            route->is_joined[queue[queued++] = other] = true;
+        }
 }
 
 static Route find_route(const Subject *subject) {
     size_t count = (size_t)subject->layout.width * (size_t)subject->layout.depth * (size_t)subject->layout.tiers;
     Route route = {.is_joined = calloc(count, 1), calloc(count, sizeof(int))};
-    int *queue = calloc(count, sizeof(int)), queued = 1;
+    int *queue = calloc(count, sizeof(int));
     assert_true(route.is_joined && route.places && queue);
-    route.is_joined[queue[0] = subject->layout.entry] = true;
-    for (int next = 0; next < queued; next++)
-        for (int way = 0, cell = queue[next]; way < 6 || way < subject->layout.side_count; way++) {
-            int other = subject_is_open(subject, cell, way) ? subject_step(subject, cell, way) : cell;
-            int lock = lock_between(subject, cell, other);
-            if (route.is_joined[other] || (lock >= 0 && subject->locks[lock].key < 0))
-                continue;
-            if (lock >= 0)
-                route.order[route.count++] = lock;
-            route.places[other] = lock >= 0 ? route.count : route.places[cell];
-            route.is_joined[queue[queued++] = other] = true;
-        }
+    join_from(subject, &route, queue, subject->layout.entry, 0);
+    for (int i = 0; i < subject->lock_count; i++) {
+        const StrewLock *lock = &subject->locks[i];
+        if ((lock->key < 0 && !lock->secret) || !route.is_joined[lock->doors[0]] || route.is_joined[lock->doors[1]])
+            continue;
+        route.order[route.count++] = i;
+        for (int j = 0; j < lock->door_count; j++)
+            join_from(subject, &route, queue, lock->doors[2 * j + 1], route.count);
+        i = -1;
+    }
     free(queue);
     return route;
 }
@@ -229,15 +232,17 @@ static void open_doors(Flood *flood, uint32_t locks) {
     spread(flood);
 }
 
-/* A strip before a lock's door, on the side of `between[end]`. */
-static Spot door_spot(const Subject *subject, int lock, int end) {
-    const int *between = subject->locks[lock].between;
+/* A strip before (`end` 0) or behind one of a lock's doors. */
+static Spot door_spot(const Subject *subject, int lock, int door, int end) {
+    const int *between = subject->locks[lock].doors + 2 * door;
     Position own = subject_position(subject, between[end]), other = subject_position(subject, between[!end]);
     double length = hypot(own.x - other.x, own.z - other.z), x = (own.x - other.x) / length,
            z = (own.z - other.z) / length;
     double width = subject_width(subject, between[0], between[1]), thickness = 0;
     for (const Solid *leaf = subject->solids; leaf < subject->solids + subject->solid_count; leaf++)
-        if (leaf->type == SOLID_DOOR && leaf->lock == lock + 1)
+        if (leaf->type == SOLID_DOOR && leaf->lock == lock + 1 &&
+            (subject->locks[lock].door_count == 1 ||
+             solid_distance(leaf, (Position){(own.x + other.x) / 2, 0, (own.z + other.z) / 2}) < width / 4))
             thickness =
                 fmax(thickness, (leaf->x - (own.x + other.x) / 2) * x + (leaf->z - (own.z + other.z) / 2) * z +
                                     leaf->half_width * fabs(leaf->axis_x * x + leaf->axis_z * z) + leaf->half_depth);
@@ -351,13 +356,15 @@ static const char *find_goals(const Flood *flood, const Route *route, Places *pl
     }
     for (int i = 0; i < subject->lock_count; i++) {
         const StrewLock *lock = &subject->locks[i];
-        Spot door = door_spot(subject, i, lock->key < 0);
-        int stage = stage_at(flood, &door);
-        places->near[i] = route->places[lock->between[0]];
-        places->far[i] = route->places[lock->between[1]];
         places->key[i] = -1;
-        if (!stage || (lock->key >= 0 && stage > places->far[i]))
-            return out_of_reach("a door", &door.box);
+        for (int j = 0; j < lock->door_count; j++) {
+            Spot door = door_spot(subject, i, j, lock->key < 0 && !lock->secret);
+            int stage = stage_at(flood, &door);
+            places->near[i][j] = route->places[lock->doors[2 * j]];
+            places->far[i][j] = route->places[lock->doors[2 * j + 1]];
+            if (!stage || (lock->key >= 0 && stage > places->far[i][j]))
+                return out_of_reach("a door", &door.box);
+        }
     }
     for (const Solid *solid = subject->solids; solid < subject->solids + subject->solid_count; solid++) {
         bool is_key = solid->lock && solid->is_goal;
@@ -374,12 +381,13 @@ static const char *find_goals(const Flood *flood, const Route *route, Places *pl
 }
 
 static bool is_behind_a_shut_door(const Flood *flood, const Route *route) {
-    for (int i = 0; i < route->count; i++) {
-        Spot behind = door_spot(flood->subject, route->order[i], 1);
-        behind.box.half_width /= 2;
-        if (!(flood->open >> route->order[i] & 1) && stage_at(flood, &behind))
-            return true;
-    }
+    for (int i = 0; i < route->count; i++)
+        for (int j = 0; j < flood->subject->locks[route->order[i]].door_count; j++) {
+            Spot behind = door_spot(flood->subject, route->order[i], j, 1);
+            behind.box.half_width /= 2;
+            if (!(flood->open >> route->order[i] & 1) && stage_at(flood, &behind))
+                return true;
+        }
     return false;
 }
 
@@ -389,11 +397,13 @@ static bool has_bypass(const Flood *lenient, const Route *route) {
     begin(&flood, lenient);
     bool has = false;
     for (int i = 0; i < 2 * route->count && !has; i++) {
-        Spot spot = door_spot(flood.subject, route->order[i / 2], i & 1);
-        spot.box.half_width /= 4;
         if (i & 1)
             open_doors(&flood, 1U << route->order[i / 2]);
-        enter_spot(&flood, &spot, lenient);
+        for (int j = 0; j < flood.subject->locks[route->order[i / 2]].door_count; j++) {
+            Spot spot = door_spot(flood.subject, route->order[i / 2], j, i & 1);
+            spot.box.half_width /= 4;
+            enter_spot(&flood, &spot, lenient);
+        }
         spread(&flood);
         has = is_behind_a_shut_door(&flood, route);
     }
@@ -401,7 +411,7 @@ static bool has_bypass(const Flood *lenient, const Route *route) {
     return has;
 }
 
-/* Shortcuts stay shut, as nothing may depend on one. */
+/* Shortcuts and spare secret doors stay shut, as nothing may depend on one. */
 const char *verify_dressing(const Subject *subject) {
     Route route = find_route(subject);
     Flood flood = flood_of(subject, false);

@@ -10,17 +10,28 @@ static void reach(const Subject *subject, const Places *places, unsigned open, b
     for (bool grew = true; grew;) {
         grew = false;
         for (int i = 0; i < subject->lock_count; i++)
-            if (open >> i & 1 && reached[places->near[i]] != reached[places->far[i]])
-                grew = reached[places->near[i]] = reached[places->far[i]] = true;
+            for (int j = 0; j < subject->locks[i].door_count && open >> i & 1; j++)
+                if (reached[places->near[i][j]] != reached[places->far[i][j]])
+                    grew = reached[places->near[i][j]] = reached[places->far[i][j]] = true;
     }
+}
+
+static bool reaches_any(const StrewLock *lock, const int *sides, const bool *reached) {
+    for (int i = 0; i < lock->door_count; i++)
+        if (reached[sides[i]])
+            return true;
+    return false;
 }
 
 static bool can_open(const Subject *subject, const Places *places, unsigned open, const bool *reached, int door) {
     const StrewLock *lock = &subject->locks[door];
-    if (lock->key < 0)
-        return reached[places->far[door]];
-    if (!reached[places->near[door]] && !reached[places->far[door]])
+    const bool is_behind = reaches_any(lock, places->far[door], reached);
+    if (lock->key < 0 && !lock->secret)
+        return is_behind;
+    if (!is_behind && !reaches_any(lock, places->near[door], reached))
         return false;
+    if (lock->secret)
+        return true;
     if (!lock->consumed)
         return reached[places->key[door]];
     int held = 0;
@@ -35,7 +46,7 @@ static const char *judge_state(const Subject *subject, const Places *places, uns
     for (int i = 0; i < subject->lock_count; i++) {
         const StrewLock *lock = &subject->locks[i];
         required |= (unsigned)(lock->key >= 0 && !lock->optional) << i;
-        if (lock->key >= 0 && !(open >> i & 1) && reached[places->far[i]])
+        if (lock->key >= 0 && !(open >> i & 1) && reaches_any(lock, places->far[i], reached))
             return "a door can be walked around";
     }
     if (reached[places->exit] && required & ~open)
@@ -70,14 +81,6 @@ const char *verify_play(const Subject *subject, const Places *places) {
     return fault || skips_optional ? fault : "the exit needs an optional lock";
 }
 
-static bool has_door(const Subject *subject, int cell, int other) {
-    for (const StrewLock *lock = subject->locks; lock < subject->locks + subject->lock_count; lock++)
-        if ((lock->between[0] == cell && lock->between[1] == other) ||
-            (lock->between[1] == cell && lock->between[0] == other))
-            return true;
-    return false;
-}
-
 static bool has_way_back(const Subject *subject, int cell, int way, int count) {
     const StrewLayout *layout = &subject->layout;
     int x = cell % layout->width, z = cell / layout->width % layout->depth, other = subject_step(subject, cell, way);
@@ -102,12 +105,14 @@ static const char *join_cells(const Subject *subject, int *parents, int count) {
             if (!has_way_back(subject, cell, way, count) ||
                 !(subject->cells[cell] & subject->cells[other] & STREW_OPEN))
                 return "a side is open from one cell only";
-            if (has_door(subject, cell, other))
+            if (subject_lock_from(subject, cell, other) >= 0 || subject_lock_from(subject, other, cell) >= 0)
                 doors++;
             else
                 join_sets(parents, cell, other);
         }
-    return doors == 2 * subject->lock_count ? NULL : "a door has no open side of its own";
+    for (int i = 0; i < subject->lock_count; i++)
+        doors -= 2 * subject->locks[i].door_count;
+    return !doors ? NULL : "a door has no open side of its own";
 }
 
 const char *verify_plan(const Subject *subject) {
@@ -122,8 +127,10 @@ const char *verify_plan(const Subject *subject) {
     places.exit = layout->exit < 0 || subject->is_draft ? places.entry : set_of(parents, layout->exit);
     for (int i = 0; i < subject->lock_count; i++) {
         const StrewLock *lock = &subject->locks[i];
-        places.near[i] = set_of(parents, lock->between[0]);
-        places.far[i] = set_of(parents, lock->between[1]);
+        for (int j = 0; j < lock->door_count; j++) {
+            places.near[i][j] = set_of(parents, lock->doors[2 * j]);
+            places.far[i][j] = set_of(parents, lock->doors[2 * j + 1]);
+        }
         places.key[i] = lock->key < 0 ? -1 : set_of(parents, lock->key);
     }
     free(parents);

@@ -241,8 +241,10 @@ Subject subject_of(const Cooked *cooked, const Shapes *shapes, double agent_radi
     assert_true(subject.cells && subject.rooms && subject.solids);
     assert_between(layout.lock_count, 0, MAX_VERIFIED_LOCKS);
     memcpy(subject.cells, layout.cells, count);
-    for (int i = 0; i < layout.lock_count; i++)
+    for (int i = 0; i < layout.lock_count; i++) {
         subject.locks[i] = strew_lock(cooked->level, i);
+        assert_between(subject.locks[i].door_count, 1, MAX_VERIFIED_DOORS);
+    }
     for (int i = 0; i < layout.room_count; i++) {
         StrewArea room = strew_room(cooked->level, i);
         for (int j = 0; j < room.cell_count; j++)

@@ -33,8 +33,9 @@ export interface Area<Cells> {
 export interface Lock {
   id: number;
   name: string;
-  between: [number, number];
+  doors: [number, number][];
   key: number;
+  secret: boolean;
   optional: boolean;
 }
 

@@ -113,11 +113,15 @@ function drawRoute(pen: Pen, layout: Layout, isShown: (cell: number) => boolean)
 }
 
 function drawLocks(pen: Pen, layout: Layout, isShown: (cell: number) => boolean): void {
-  const locks = layout.header.locks.map((lock, index) => ({
-    ...lock,
-    background: nthColor(index),
-    door: layout.position(lock.between[0]).lerp(layout.position(lock.between[1]), 0.5),
-  }));
+  const locks = layout.header.locks.flatMap((lock, index) =>
+    lock.doors.map((between, number) => ({
+      ...lock,
+      between,
+      isFirst: number === 0,
+      background: nthColor(index),
+      door: layout.position(between[0]).lerp(layout.position(between[1]), 0.5),
+    })),
+  );
   for (const { key, door, between, background } of locks) {
     if (key < 0 || !(isShown(key) || isShown(between[0]))) continue;
     const start = layout.position(key);
@@ -127,10 +131,10 @@ function drawLocks(pen: Pen, layout: Layout, isShown: (cell: number) => boolean)
     });
     pen.lines([arc], background, 2, [1, 6]);
   }
-  for (const { id, key, door, between, optional, background } of locks) {
-    const name = key < 0 ? 'Shortcut' : optional ? 'Optional door' : 'Door';
+  for (const { id, key, door, between, optional, secret, isFirst, background } of locks) {
+    const name = secret ? 'Secret door' : key < 0 ? 'Shortcut' : optional ? 'Optional door' : 'Door';
     if (isShown(between[0])) pen.label(door, `${name} ${id}`, { background });
-    if (key >= 0 && isShown(key))
+    if (isFirst && key >= 0 && isShown(key))
       pen.label(layout.position(key), `Key ${id}`, { ...PLAIN_LABEL, color: background, yields: false });
   }
 }

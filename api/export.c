@@ -89,6 +89,8 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
     Outputs *outputs = ALLOCATE(arena, Outputs, 1);
     *outputs = (Outputs){arena, diagnostics, .inputs = strewi_ruleset_inputs(arena, ruleset)};
     exporting->files = ALLOCATE(arena, File, exporting->count);
+    Writer notes = {.arena = root};
+    bool reads_meshes = options->all_meshes || exporting->keeps;
     for (int i = 0; i < exporting->count; i++) {
         exporting->files[i].export =
             (Export){arena,
@@ -103,10 +105,13 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
         exporting->files[i].export.about = options->viewer_page ? strewi_about(arena, ruleset, false) : NULL;
         if (!(exporting->files[i].format = strewi_format_for(arena, diagnostics, exporting->paths[i])))
             return false;
+        exporting->files[i].export.notes = &notes;
+        reads_meshes |= strewi_format_reads_meshes(exporting->files[i].format);
     }
     Sink sink = {exporting, begin_files, write_chunk};
     sink = options->overlay ? strewi_overlay_sink(arena, sink) : sink;
     CookRequest request = strewi_cook_request(ruleset, exporting->cook_options);
+    request.only_names_meshes = !reads_meshes;
     if (exporting->keeps) {
         request.retained = strewi_retain(root, exporting->earlier);
         request.retained->limit = MAX_KEPT_BYTES;
@@ -117,6 +122,8 @@ static bool export_level(Arena *root, Diagnostics *diagnostics, void *context) {
         strewi_overlay_finish(sink);
     done = done && errors == diagnostics->error_count && write_unless_cancelled(exporting, end_files) &&
            strewi_outputs_commit(outputs);
+    if (done && exporting->level && notes.used)
+        exporting->level->export_notes = strewi_copy(root, notes.bytes, notes.used);
     strewi_arena_destroy(arena);
     return done;
 }
@@ -153,6 +160,10 @@ StrewLevel *strew_recook_to_files(const StrewLevel *earlier, const StrewRuleset 
                                   const StrewExportOptions *export_options, StrewDiagnostics *diagnostics) {
     return cook_to_files(ruleset, export_options,
                          (Exporting){.cook_options = options, paths, path_count, .keeps = true, earlier}, diagnostics);
+}
+
+const char *strew_export_notes(const StrewLevel *level) {
+    return level && level->export_notes ? level->export_notes : "";
 }
 
 static bool find_format(Arena *arena, Diagnostics *diagnostics, void *path) {

@@ -27,6 +27,7 @@ struct StrewLevel {
     Level level;
     RuleReports reports;
     bool is_tile;
+    const char *export_notes; /* or NULL */
     const Retained *retained; /* NULL if it was only streamed */
 
     Load load; /* of all chunks, kept or not */

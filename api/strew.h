@@ -313,6 +313,9 @@ typedef struct {
     /* HTML: the viewer's page, which the strew command holds */
     const char *viewer_page;
     bool lods; /* glTF: detail levels, as MSFT_lod */
+    /* strew_cook_to_files: make the triangles of floors and roofs even if no file holds them, for the level's entities
+     * and figures */
+    bool all_meshes;
 } StrewExportOptions;
 
 /* Writes a level from strew_cook. */
@@ -326,6 +329,8 @@ StrewLevel *strew_cook_to_files(const StrewRuleset *ruleset, const StrewCookOpti
 StrewLevel *strew_recook_to_files(const StrewLevel *earlier, const StrewRuleset *ruleset,
                                   const StrewCookOptions *options, const char *const *paths, int path_count,
                                   const StrewExportOptions *export_options, StrewDiagnostics *diagnostics);
+/* Lines for whoever imports the files that a level was cooked to, such as the scale of a heightmap; or "". */
+const char *strew_export_notes(const StrewLevel *level);
 /* Whether a path's extension names a format. */
 bool strew_format_known(const char *path, StrewDiagnostics *diagnostics);
 

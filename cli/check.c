@@ -38,7 +38,7 @@ static int run_check(Arguments *arguments) {
     Progress progress;
     progress_begin(&progress, "checking", &options);
     StrewLevel *level = walks ? strew_cook(ruleset, &options, arguments->diagnostics)
-                              : strew_cook_to_sink(ruleset, &options, NULL, NULL, arguments->diagnostics);
+                              : strew_cook_to_files(ruleset, &options, NULL, 0, NULL, arguments->diagnostics);
     progress_end(&progress);
     StrewWalk *walk = level && walks ? walk_level(arguments, level, options, voxel) : NULL;
     int warnings = strew_diagnostic_count(arguments->diagnostics);

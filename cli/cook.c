@@ -11,7 +11,8 @@ static bool read_export_options(const Arguments *arguments, StrewExportOptions *
                                     .compress = arguments_value(arguments, "--compress") != NULL,
                                     .merge = arguments_value(arguments, "--merge") != NULL,
                                     .overlay = arguments_value(arguments, "--overlay") != NULL,
-                                    .lods = arguments_value(arguments, "--lods") != NULL};
+                                    .lods = arguments_value(arguments, "--lods") != NULL,
+                                    .all_meshes = arguments_value(arguments, "--stats") != NULL};
     bool read = arguments_number(arguments, "--simplify", 0.001, 1, &options->simplify) &&
                 arguments_integer(arguments, "--godot", 3, 4, &godot);
     options->godot_version = (int)godot;
@@ -56,6 +57,7 @@ static int print_messages(const Arguments *arguments, const StrewLevel *level) {
     print_diagnostics(arguments);
     if (!level)
         return EXIT_WRONG_INPUT;
+    printf("%s", strew_export_notes(level));
     if (arguments_value(arguments, "--stats"))
         return print_text(strew_level_stats(level));
     printf("%" PRId64 " placements, hash %016" PRIx64 "%s\n", strew_placement_count(level), strew_level_hash(level),
@@ -134,13 +136,13 @@ static const Option cook_options[] = {
     {NULL, NULL, NULL},
 };
 
-const Command cook_command = {
-    "cook",
-    "RULESET [-o FILE]... [OPTION]...",
-    "Cook a ruleset into a level.\nFormats: .glb .gltf .json .strew .usda .tscn .geo .csv .svg .html",
-    1,
-    1,
-    cook_options,
-    "  strew cook level.jsonc -o level.glb -o level.json\n"
-    "  strew cook level.jsonc --seed 12 --set layout.loops=0.2 -o plan.svg\n",
-    run_cook};
+const Command cook_command = {"cook",
+                              "RULESET [-o FILE]... [OPTION]...",
+                              "Cook a ruleset into a level.\nFormats: .glb .gltf .json .strew .usda .tscn .geo .csv "
+                              ".svg .html\nHeightmaps: .png and .r16 for Unreal, .raw for Unity",
+                              1,
+                              1,
+                              cook_options,
+                              "  strew cook level.jsonc -o level.glb -o level.json\n"
+                              "  strew cook level.jsonc --seed 12 --set layout.loops=0.2 -o plan.svg\n",
+                              run_cook};

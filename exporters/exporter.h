@@ -30,6 +30,7 @@ typedef struct {
     const char *kit_base;   /* where the kit's relative paths start; NULL for the current folder */
     const char *about;      /* for the viewer: JSON that tells of the ruleset */
     const Navmesh *navmesh; /* for the plan to draw, or NULL */
+    Writer *notes;          /* gets lines that whoever imports the file must read; or NULL */
 } Export;
 
 /* Chunks stream through: a format keeps as little of them as it can. After reporting an error `begin` returns NULL and
@@ -44,6 +45,11 @@ typedef struct {
 extern const Format strewi_json_format, strewi_glb_format, strewi_gltf_format, strewi_svg_format;
 extern const Format strewi_html_format;
 extern const Format strewi_strew_format, strewi_usd_format, strewi_godot_format, strewi_geo_format, strewi_csv_format;
+
+extern const Format strewi_png_format, strewi_r16_format, strewi_raw_format;
+
+/* Whether a format reads the triangles of the meshes that the cook made. */
+bool strewi_format_reads_meshes(const Format *format);
 
 /* The format that the path's extension names, in any letter case. Returns NULL after an error that lists the known
  * ones. */

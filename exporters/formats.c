@@ -10,8 +10,18 @@ static const struct {
     {".glb", &strewi_glb_format},     {".gltf", &strewi_gltf_format}, {".usda", &strewi_usd_format},
     {".tscn", &strewi_godot_format},  {".geo", &strewi_geo_format},   {".csv", &strewi_csv_format},
     {".svg", &strewi_svg_format},     {".html", &strewi_html_format}, {".json", &strewi_json_format},
-    {".strew", &strewi_strew_format},
+    {".strew", &strewi_strew_format}, {".png", &strewi_png_format},   {".r16", &strewi_r16_format},
+    {".raw", &strewi_raw_format},
 };
+
+bool strewi_format_reads_meshes(const Format *format) {
+    static const Format *const others[] = {&strewi_csv_format, &strewi_png_format, &strewi_r16_format,
+                                           &strewi_raw_format};
+    for (int i = 0; i < COUNT_OF(others); i++)
+        if (format == others[i])
+            return false;
+    return true;
+}
 
 const Format *strewi_format_for(Arena *arena, Diagnostics *diagnostics, const char *path) {
     const char *extensions[COUNT_OF(formats) + 1] = {0};

@@ -5,15 +5,20 @@
 #include "exporters/names.h"
 #include "kit/model.h"
 
-SideFiles strewi_side_files(const Export *export, const char *suffix) {
+const char *strewi_side_folder(const Export *export, const char *suffix) {
     const char *name = strewi_path_name(export->path);
     int stem_length = (int)(strlen(name) - strlen(strewi_path_extension(name)));
     char *folder = strewi_format(export->arena, "%.*s%s", stem_length, name, suffix);
     /* A path with a colon could name a drive, so it would not start at the level's folder. */
     for (char *colon = folder; (colon = strchr(colon, ':'));)
         *colon = '_';
-    return (SideFiles){
-        .export = *export, .folder = folder, .entity_names = strewi_plain_entity_names(export->arena, export->level)};
+    return folder;
+}
+
+SideFiles strewi_side_files(const Export *export, const char *suffix) {
+    return (SideFiles){.export = *export,
+                       .folder = strewi_side_folder(export, suffix),
+                       .entity_names = strewi_plain_entity_names(export->arena, export->level)};
 }
 
 void strewi_side_files_extend(SideFiles *files, const Level *level) {

@@ -24,6 +24,8 @@ typedef struct {
 /* For the export "out/level.tscn" and the suffix "_godot", the folder is "out/level_godot". It is made when a file
  * needs it. Each format takes a suffix of its own, so that one cook can write several. */
 SideFiles strewi_side_files(const Export *export, const char *suffix);
+/* That folder's name alone. */
+const char *strewi_side_folder(const Export *export, const char *suffix);
 
 /* Goes on with a copy of its level that has more entities. */
 void strewi_side_files_extend(SideFiles *files, const Level *level);

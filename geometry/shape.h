@@ -98,6 +98,10 @@ int strewi_shape_feature_at(const Shape *shape, Vec2 spot);
 /* A terrain's height and upward unit normal, exactly on the triangles of its surface. Outside it, the nearest edge's.
  * `normal` may be NULL. */
 double strewi_terrain_height(const Shape *terrain, Vec2 spot, Vector *normal);
+/* In degrees, from 0 facing up. */
+static inline double slope_of_normal(Vector normal) {
+    return yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
+}
 /* How far a terrain is above a straight line, at its least and at its most. It is sampled, at about four spots a metre.
  */
 typedef struct {
@@ -106,10 +110,5 @@ typedef struct {
 Relief strewi_terrain_relief(const Shape *terrain, Point from, Point to);
 /* A mask's value. Noise follows the level's `seed` unless it has a seed of its own. */
 double strewi_mask_value(const Shape *shape, int64_t seed, Vec2 spot);
-
-/* The upward-facing mesh of a polygon (only its `piece`, or all with -1), a path or a terrain, at height 0 and
- * measured from origin_of_bounds(shape->bounds), with a UV unit to the metre. With `terrain`, a polygon or path lies
- * exactly on it, and ends where a mesh does. */
-const Surface *strewi_shape_surface(Arena *arena, const Shape *shape, int piece, const Shape *terrain);
 
 #endif

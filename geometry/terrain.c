@@ -1,8 +1,6 @@
 /* Heights and triangles of a terrain. */
 #include "geometry/forms.h"
 
-/* Farther than any shape reaches. */
-#define BORDER (4 * FARTHEST_SPOT)
 /* An endless lattice is numbered with ints. */
 #define FARTHEST_SAMPLE 1e9
 
@@ -156,58 +154,8 @@ Vector strewi_terrain_shading(const Shape *terrain, Vec2 spot) {
                             south / max_of(near.max.z - near.min.z, step.z));
 }
 
-/* Squares are numbered from 0 for the border to `samples` for the other border. */
-static int square_at(double value, double min, double step, int samples) {
-    return min_int(max_int(floor_to_int((value - min) / step) + 1, 0), samples);
-}
-
-static double square_start(int square, double min, double step, int samples) {
-    return square == 0 ? -BORDER : square > samples ? BORDER : min + (square - 1) * step;
-}
-
-void strewi_terrain_facets(Arena *arena, const Shape *shape, const Vec2 corners[3], Integers *facets) {
-    const Terrain *terrain = shape->terrain;
-    Bounds box = bounds_union(segment_bounds((Segment){corners[0], corners[1]}), bounds_around(corners[2], 0));
-    facets->count = 0;
-    if (terrain->facets) {
-        TreeSearch search = tree_search(&terrain->tree, box);
-        for (int item; (item = strewi_tree_next(&search)) >= 0;)
-            PUSH(arena, *facets, item);
-        return;
-    }
-    Vec2 min = shape->bounds.min, step = terrain->step;
-    int last_row = square_at(box.max.z, min.z, step.z, terrain->depth);
-    for (int row = square_at(box.min.z, min.z, step.z, terrain->depth); row <= last_row; row++) {
-        double north = square_start(row, min.z, step.z, terrain->depth), west = INFINITY, east = -INFINITY;
-        double south = square_start(row + 1, min.z, step.z, terrain->depth);
-        for (int i = 0; i < 6; i++) {
-            Vec2 a = corners[i / 2], b = corners[(i / 2 + 1) % 3];
-            if (a.z == b.z || max_of(a.z, b.z) < north || min_of(a.z, b.z) > south)
-                continue;
-            double x = vec2_between(a, b, min_of(max_of(((i % 2 ? south : north) - a.z) / (b.z - a.z), 0), 1)).x;
-            west = min_of(west, x);
-            east = max_of(east, x);
-        }
-        int first = 2 * (row * (terrain->width + 1) + square_at(west, min.x, step.x, terrain->width));
-        int last = 2 * (row * (terrain->width + 1) + square_at(east, min.x, step.x, terrain->width)) + 1;
-        for (int facet = first; facet <= last; facet++)
-            PUSH(arena, *facets, facet);
-    }
-}
-
 void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]) {
-    static const int8_t steps[2][3][2] = {{{0, 0}, {0, 1}, {1, 0}}, {{1, 1}, {1, 0}, {0, 1}}};
     const Terrain *terrain = shape->terrain;
-    for (int i = 0; i < 3; i++) {
-        if (terrain->facets) {
-            corners[i] = point_plus((Point){terrain->origin.x, 0, terrain->origin.z}, terrain->facets[facet][i]);
-            continue;
-        }
-        int column = facet / 2 % (terrain->width + 1) + steps[facet % 2][i][0];
-        int row = facet / 2 / (terrain->width + 1) + steps[facet % 2][i][1];
-        float height;
-        strewi_terrain_samples(shape, (SampleWindow){column - 1, row - 1, 1, 1}, &height);
-        corners[i] = (Point){square_start(column, shape->bounds.min.x, terrain->step.x, terrain->width), height,
-                             square_start(row, shape->bounds.min.z, terrain->step.z, terrain->depth)};
-    }
+    for (int i = 0; i < 3; i++)
+        corners[i] = point_plus((Point){terrain->origin.x, 0, terrain->origin.z}, terrain->facets[facet][i]);
 }

@@ -78,13 +78,12 @@ void strewi_terrain_raise(const Terrain *terrain, float *heights);
 
 /* Near the height of the triangles, and quicker where samples are not kept. */
 double strewi_terrain_rough_height(const Shape *shape, Vec2 spot);
+/* Heights that all of a terrain keeps within: those that its landform allows, and those of its cuts and fills. */
+Range strewi_terrain_range(const Shape *shape);
 
 /* How far a spot is from a mesh's ground, or `limit` if it is farther. */
 double strewi_terrain_distance(const Shape *terrain, Vec2 spot, double limit);
-/* Replaces `facets` by the ids of triangles that may overlap the given one. A lattice must have ends, and has a border
- * of large triangles that carry its edges outwards. */
-void strewi_terrain_facets(Arena *arena, const Shape *shape, const Vec2 corners[3], Integers *facets);
-/* Anticlockwise from above. */
+/* Of a mesh, anticlockwise from above. */
 void strewi_terrain_facet(const Shape *shape, int facet, Point corners[3]);
 /* The normal for smooth shading. */
 Vector strewi_terrain_shading(const Shape *terrain, Vec2 spot);

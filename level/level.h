@@ -247,6 +247,7 @@ typedef struct {
     const char *const *data_names; /* sorted */
     int data_count;
     LevelLayout layout;
+    const struct TerrainSource *terrains; /* NULL unless it was just cooked */
     uint64_t hash;
     int64_t placement_count;
     double totals[MAX_DATA_NAMES];         /* of each data value, where it was drawn */

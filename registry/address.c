@@ -60,14 +60,15 @@ bool strewi_address_parse(Reader *reader, const char *text, Location location, A
         if (address->x < 0)
             return false;
         cursor += length + 1;
-        valid = take_integer(&cursor, 0, INT32_MAX, &address->z);
+        /* The two numbers of a chunk may be negative. */
+        valid = take_integer(&cursor, -INT32_MAX, INT32_MAX, &address->z) && (address->z >= 0 || *cursor == '/');
     } else {
         const LayoutType *layout = reader->ruleset ? reader->ruleset->layout_type : NULL;
         valid = parse_cell(&cursor, layout && layout->has_streets, address);
     }
     int32_t storey = ANY_INDEX;
     if (valid && address->kind != ADDRESS_CORNER && take(&cursor, '/'))
-        valid = take_integer(&cursor, address->kind == ADDRESS_SHAPE ? -INT16_MAX : 0, INT32_MAX, &address->bay);
+        valid = take_integer(&cursor, address->kind == ADDRESS_SHAPE ? -INT32_MAX : 0, INT32_MAX, &address->bay);
     if (valid && take(&cursor, '/'))
         valid = take_integer(&cursor, 0, INT16_MAX, &storey);
     address->storey = (int16_t)storey;

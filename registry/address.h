@@ -36,9 +36,10 @@ typedef enum {
     ADDRESS_CELL = 0,   /* 3,4 or, for one of its sub-cells, 3,4/2 */
     ADDRESS_SIDE = 1,   /* 3,4/N, then bay and storey. At a junction, `side` 4 is 3,0/N2 and so on */
     ADDRESS_CORNER = 2, /* 3,4/NW, then storey; always kept as a north-west corner */
-    ADDRESS_SHAPE = 3,  /* tower/2, then bay and storey: `x` is the shape and `z` its side or corner */
-    ADDRESS_POINT = 4,  /* a scattered point: its lattice cell and its slot there, or on a surface its MeshPlace */
-    ADDRESS_ANCHOR = 5  /* only in "at": `x` is a position among the filtered sites, negative from the end */
+    ADDRESS_SHAPE =
+        3, /* tower/2, then bay and storey: `x` is the shape and `z` its side or corner; or a chunk's X and Z */
+    ADDRESS_POINT = 4, /* a scattered point: its lattice cell and its slot there, or on a surface its MeshPlace */
+    ADDRESS_ANCHOR = 5 /* only in "at": `x` is a position among the filtered sites, negative from the end */
 } AddressKind;
 
 enum { ANY_INDEX = INT16_MIN };

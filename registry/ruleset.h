@@ -98,6 +98,12 @@ static inline bool rule_blocks_with(const Rule *rule, const Entity *entity) {
     return entity->level.blocking || rule_backs_onto_walls(rule);
 }
 
+/* It is the floor of a terrain or a path, which its filters cut. */
+static inline bool rule_is_cut(const Ruleset *ruleset, const Rule *rule) {
+    return rule->on == SITE_FLOOR && rule->shape >= 0 &&
+           (ruleset->shapes[rule->shape].type == SHAPE_TERRAIN || ruleset->shapes[rule->shape].type == SHAPE_PATH);
+}
+
 /* The index of the ruleset's terrain if it has exactly one, else -1. */
 static inline int only_terrain(const Ruleset *ruleset) {
     return ruleset->terrain_count == 1 ? ruleset->last_terrain : -1;

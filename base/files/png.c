@@ -1,8 +1,7 @@
 #include "base/files/png.h"
 
-#include "base/text/writer.h"
-
 #include <spng.h>
+#include <zlib.h>
 
 enum { WIDEST_DECODED = 8192 };
 
@@ -68,6 +67,29 @@ const void *strewi_png_encode_pixels(Arena *arena, const uint8_t *pixels, int wi
         strewi_arena_exhausted(arena);
     *size = out.used;
     return out.bytes;
+}
+
+/* Heights gain only from a filter, and weights only from runs, so zlib need not search. */
+spng_ctx *strewi_png_begin_grey(Arena *arena, Writer *file, int width, int height, int bits, bool compresses) {
+    spng_ctx *context = strewi_png_context(arena, SPNG_CTX_ENCODER);
+    struct spng_ihdr header = {.width = (uint32_t)width,
+                               .height = (uint32_t)height,
+                               .bit_depth = (uint8_t)bits,
+                               .color_type = SPNG_COLOR_TYPE_GRAYSCALE};
+    if (spng_set_png_stream(context, write_bytes, file) || spng_set_ihdr(context, &header) ||
+        spng_set_option(context, SPNG_IMG_COMPRESSION_LEVEL, compresses) ||
+        spng_set_option(context, SPNG_IMG_COMPRESSION_STRATEGY, Z_RLE) ||
+        spng_set_option(context, SPNG_FILTER_CHOICE,
+                        compresses && bits == 16 ? SPNG_FILTER_CHOICE_UP : SPNG_DISABLE_FILTERING) ||
+        spng_encode_image(context, NULL, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE))
+        strewi_arena_exhausted(arena);
+    return context;
+}
+
+void strewi_png_add_row(Arena *arena, spng_ctx *context, const void *row, size_t size) {
+    const int result = spng_encode_row(context, row, size);
+    if (result && result != SPNG_EOI)
+        strewi_arena_exhausted(arena);
 }
 
 const uint8_t *strewi_png_decode(Arena *arena, const void *bytes, size_t size, int *width, int *height) {

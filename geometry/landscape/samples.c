@@ -86,3 +86,24 @@ void strewi_terrain_samples(const Shape *shape, SampleWindow window, float *heig
             heights[i] = heights[end - 1];
     }
 }
+
+static Range widened(Range range, double height) {
+    return (Range){min_of(range.min, height), max_of(range.max, height)};
+}
+
+Range strewi_terrain_range(const Shape *shape) {
+    const Terrain *terrain = shape->terrain;
+    const Landform *form = &terrain->landform;
+    Range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < 3 * terrain->facet_count; i++)
+        range = widened(range, terrain->facets[i / 3][i % 3].y);
+    if (terrain->facets)
+        return range;
+    range = widened(widened(range, form->height.min + form->level), form->height.max + form->level);
+    for (int i = 0; i < form->hills.count; i++)
+        range = widened(range, form->hills.items[i].height + form->level);
+    for (int i = 0; i < terrain->patches.count; i++)
+        for (int j = 0; j < PATCH_SAMPLES * PATCH_SAMPLES; j++)
+            range = widened(range, terrain->patches.items[i]->heights[j / PATCH_SAMPLES][j % PATCH_SAMPLES]);
+    return range;
+}

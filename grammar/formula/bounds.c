@@ -3,7 +3,7 @@
 #include "grammar/formula/program.h"
 
 /* What is known of a node while each input is anywhere within its bounds. */
-typedef struct {
+typedef struct Interval {
     Range range;
     bool follows;  /* it may change with the input that is asked about */
     bool may_fail; /* to be a number, which its range does not show */
@@ -171,6 +171,33 @@ static Interval result_of(const Program *program, int input, double least, Inter
 
 Range strewi_program_bounds(Arena *scratch, const Program *program) {
     return result_of(program, -1, 0, ALLOCATE(scratch, Interval, program->nodes.count)).range;
+}
+
+ProgramIntervals *strewi_program_intervals(Arena *arena, int node_count) {
+    return ALLOCATE(arena, Interval, node_count);
+}
+
+static Range within_of(const ProgramNode *node, Range value) {
+    Range truth = {0, 0};
+    for (const Range *range = node->ranges; range < node->ranges + node->range_count; range++)
+        truth = (Range){max_of(truth.min, range->min <= value.min && value.max <= range->max),
+                        max_of(truth.max, range->min <= value.max && value.min <= range->max)};
+    return truth;
+}
+
+Range strewi_program_bounds_given(ProgramIntervals *intervals, const Program *program, const Range *inputs) {
+    for (int i = 0; i < program->nodes.count; i++) {
+        const ProgramNode *node = &program->nodes.items[i];
+        const Interval *first = &intervals[operand_count(node->kind) ? node->operands[0] : i];
+        intervals[i] = interval_of(node, intervals);
+        if (node->kind == OPERATOR_INPUT)
+            intervals[i].range = (Range){max_of(intervals[i].range.min, inputs[node->input].min),
+                                         min_of(intervals[i].range.max, inputs[node->input].max)};
+        if (node->kind == OPERATOR_WITHIN && !first->may_fail && isfinite(first->range.max - first->range.min))
+            intervals[i].range = within_of(node, first->range);
+    }
+    const Interval *result = &intervals[program->nodes.count - 1];
+    return result->may_fail ? UNBOUNDED : result->range;
 }
 
 double strewi_program_saturation(Arena *scratch, const Program *program, int input, double limit) {

@@ -119,6 +119,14 @@ double strewi_node_value(const ProgramNode *node, double a, double b, double c);
 /* Bounds of every result that is a number. */
 Range strewi_program_bounds(Arena *scratch, const Program *program);
 
+/* Room for the bounds of so many nodes. */
+typedef struct Interval ProgramIntervals;
+ProgramIntervals *strewi_program_intervals(Arena *arena, int node_count);
+
+/* Bounds of the result while each input is within its own bounds and one of these ranges, by the caller's numbers. An
+ * input that may be no number must be UNBOUNDED, as the result then is if it may be none. */
+Range strewi_program_bounds_given(ProgramIntervals *intervals, const Program *program, const Range *inputs);
+
 /* A value up to `limit` above which an input that is never negative no longer changes the result, or else INFINITY. */
 double strewi_program_saturation(Arena *scratch, const Program *program, int input, double limit);
 

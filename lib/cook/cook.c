@@ -1,6 +1,7 @@
 #include "lib/cook/cook.h"
 
 #include "base/pulse.h"
+#include "lib/cook/made/terrains.h"
 #include "lib/cook/origin.h"
 #include "lib/cook/retained/retained.h"
 #include "lib/cook/stages.h"
@@ -82,7 +83,7 @@ static void prepare(void *context) {
     bool is_ready = request->plan_only || strewi_stages_settle(cook);
     if (is_ready && !request->plan_only) {
         if (request->delivers)
-            strewi_meshes_make(cook, strewi_request_bounds(cook->ruleset, request));
+            strewi_meshes_make(cook, strewi_request_bounds(cook->ruleset, request), request->only_names_meshes);
         is_ready = !request->retained || strewi_retained_compare(request->retained, cook, request);
     }
     if (cook->window->failed_stage)
@@ -106,10 +107,10 @@ static bool check_ends(const Cook *cook, Bounds region) {
     for (const Stage *stage = cook->scope->stages.items; stage < cook->scope->stages.items + cook->scope->stages.count;
          stage++)
         if (!stage->rule->marks_zones && bounds_area(bounds_intersection(stage->bounds, region)) == INFINITY)
-            return strewi_error(
-                cook->diagnostics, rule_location(stage->rule, "on"),
-                "rule \"%s\" scatters without end; give it a \"shape\", or cook one tile with --tile X,Z",
-                stage->rule->name);
+            return strewi_error(cook->diagnostics, rule_location(stage->rule, "on"),
+                                "rule \"%s\" %s, or cook one tile with --tile X,Z", stage->rule->name,
+                                stage->shape ? "covers a terrain without end; give that \"bounds\""
+                                             : "scatters without end; give it a \"shape\"");
     return true;
 }
 
@@ -126,6 +127,7 @@ bool strewi_cook_level(Cook *cook, const CookRequest *request, Sink sink, Level 
     strewi_level_hash_layout(level);
     if (request->plan_only)
         return sink.begin(sink.state, level);
+    level->terrains = strewi_terrain_source(cook->arena, cook->scope, request->has_tile ? &region : NULL);
     OutputCache cache = {request->retained, strewi_retained_recall, strewi_retained_keep};
     return check_ends(cook, region) && sink.begin(sink.state, level) &&
            strewi_cook_windows(cook, request, region,

@@ -51,6 +51,7 @@ typedef struct {
     struct Retained *retained; /* may be NULL; keeps the placements */
     Failure *failure;          /* may be NULL; gets the cook's, if it cannot be prepared */
     bool delivers;             /* it is for strewi_cook_level, so the meshes of its placements are made */
+    bool only_names_meshes;    /* nobody will read their triangles, so it need not make those */
 } CookRequest;
 
 /* The tile, or everywhere. */

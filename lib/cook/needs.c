@@ -166,6 +166,8 @@ static void link_to(Scope *scope, Stage *stage, Stage *other, Bounds near, const
                                                                      : 0);
         stage->links.yields_layer = other->links.claims_layer = true;
     }
+    if (strewi_share_ground(stage, other))
+        add_need(scope, stage, other, 0);
     if (rule->blocks && !stage->proven && other->links.is_obstacle &&
         !bounds_are_empty(bounds_intersection(bounds_grow(near, stage->reach + other->reach), other->bounds))) {
         int index = stage->needs.count;
@@ -198,7 +200,8 @@ void strewi_stage_link(Scope *scope, Stage *stage) {
         overrides.count--;
     Bounds near =
         bounds_are_empty(stage->bounds) ? stage->bounds : strewi_stage_neighbourhood(scope, stage, stage->bounds);
-    bool has_needs = rule_looks(rule) || rule->blocks || stage->manual_part || strewi_share_layer(stage, stage);
+    bool has_needs = rule_looks(rule) || rule->blocks || stage->manual_part || strewi_share_layer(stage, stage) ||
+                     stage_has(stage, SITES_ARE_CUT);
     for (Stage *other = scope->stages.items; has_needs && other < stage; other++) {
         bool claimed = other->links.claims_layer;
         if (other->rule->marks_zones)

@@ -50,6 +50,10 @@ static double bulk_of(const Stage *stage) {
                : (box->max.x - box->min.x) * (box->max.z - box->min.z + rule->keeps_clear);
 }
 
+static bool is_filtered(const Stage *stage) {
+    return stage_has(stage, SITES_ARE_CUT) ? rule_has_stencil(stage->rule) : stage->rule->where.count > 0;
+}
+
 static int compare_stages(const void *a, const void *b) {
     const Stage *first = a, *second = b;
     const Rule *one = first->rule, *other = second->rule;
@@ -57,7 +61,7 @@ static int compare_stages(const void *a, const void *b) {
                                standing_of(first) - standing_of(second),
                                (one->priority < other->priority) - (one->priority > other->priority),
                                (bulk_of(first) < bulk_of(second)) - (bulk_of(first) > bulk_of(second)),
-                               !one->where.count - !other->where.count,
+                               !is_filtered(first) - !is_filtered(second),
                                one->name_index - other->name_index,
                                (int)one->origin - (int)other->origin,
                                second->manual - first->manual};

@@ -16,7 +16,7 @@ static void filter(Points *points) {
             }
 }
 
-APPLIES(has_filter, rule->where.count && !stage_has(stage, SITES_ARE_FILTERED))
+APPLIES(has_filter, rule->where.count && !stage_has(stage, SITES_ARE_FILTERED | SITES_ARE_CUT))
 const Operation strewi_filter = {has_filter, .run = filter};
 
 /* Points arrive up to the highest density that the formula has, and each stays if its own place has as much. */
@@ -117,3 +117,13 @@ static void take_chosen(Points *points) {
 
 APPLIES(has_demand, stage->selection == SELECT_IN_WINDOWS && (stage->has_chosen || stage->manual_part))
 const Operation strewi_demand = {has_demand, take_chosen, .reads = COLUMN_KEY};
+
+/* The filters of a floor that is cut leave a part of each chunk. Only one with nothing left is dropped. */
+static void drop_bare(Points *points) {
+    for (int row = 0; row < points->count; row++)
+        points->keep[row] = points->stage->source->has_ground(points, row);
+    strewi_points_narrow(points, rule_has_stencil(points->stage->rule) ? STEP_BARE : STEP_COVERED);
+}
+
+APPLIES(is_cut, stage_has(stage, SITES_ARE_CUT))
+const Operation strewi_drop_bare = {is_cut, drop_bare, .reads = COLUMN_KEY | COLUMN_SITE};

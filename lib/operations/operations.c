@@ -8,6 +8,7 @@ static const Instruction instructions[] = {
     {PHASE_FILTER, &strewi_filter},
     {PHASE_FILTER, &strewi_one_face_each},
     {PHASE_FILTER, &strewi_thin_sites},
+    {PHASE_FILTER, &strewi_drop_bare},
     {PHASE_FILTER, &strewi_drop_buried},
 
     {PHASE_SELECT, &strewi_thin_to_density},

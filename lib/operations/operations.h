@@ -23,8 +23,8 @@ void strewi_stage_compile(const Scope *scope, Stage *stage);
 void strewi_operations_run(Points *points, Phase first, Phase last);
 
 extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi_one_face_each, strewi_thin_sites,
-    strewi_drop_buried, strewi_thin_pieces, strewi_thin_to_density, strewi_chance, strewi_demand, strewi_lay,
-    strewi_pick, strewi_draw_constrained, strewi_draw_variants, strewi_suit_pins, strewi_drop_empty,
+    strewi_drop_bare, strewi_drop_buried, strewi_thin_pieces, strewi_thin_to_density, strewi_chance, strewi_demand,
+    strewi_lay, strewi_pick, strewi_draw_constrained, strewi_draw_variants, strewi_suit_pins, strewi_drop_empty,
     strewi_turn_to_arms, strewi_inherit_deletion, strewi_favour_rerolled, strewi_match_pins, strewi_find_footprint,
     strewi_yield_layer, strewi_pose, strewi_furnish, strewi_prefer, strewi_favour, strewi_thin_furniture,
     strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data, strewi_keep_on_terrain, strewi_seal,

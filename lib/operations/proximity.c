@@ -287,7 +287,7 @@ static bool has_pieces(const Stage *stage) {
     return stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES);
 }
 
-APPLIES(thins_sites, thins(rule) && !has_pieces(stage) && !stage_has(stage, SITES_ARE_FURNITURE))
+APPLIES(thins_sites, thins(rule) && !has_pieces(stage) && !stage_has(stage, SITES_ARE_FURNITURE | SITES_ARE_CUT))
 const Operation strewi_thin_sites = {thins_sites, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
 
 APPLIES(thins_pieces, thins(rule) && has_pieces(stage))

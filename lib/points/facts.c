@@ -143,11 +143,11 @@ static inline double fact_angle(Subject subject) {
 
 static inline double fact_slope(Subject subject) {
     Vector normal = vector(0, 1, 0);
-    if (subject.contact && subject.contact->mesh)
+    if (subject.contact && (subject.contact->mesh || subject.contact->normal.y > 0))
         normal = subject.contact->normal;
     else if (subject.terrain)
         strewi_terrain_height(subject.terrain, vec2_of(subject.frame->position), &normal);
-    return yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
+    return slope_of_normal(normal);
 }
 
 static const char *material_of(const Contact *contact) {

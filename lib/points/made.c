@@ -13,8 +13,9 @@ typedef struct WindowMeshes {
 static const Mesh *make_mesh(WindowMeshes *kept, Points *points, int row) {
     const Scope *scope = points->scope;
     const int entity = points->picks[row].entity, shown = point_shown_entity(points, row);
-    LevelEntity made = scope->entities.items[shown];
-    if ((shown == entity || !made.surface) && !points->stage->make_mesh(kept->arena, points, row, &made))
+    const bool is_made = shown != entity && scope->entities.items[shown].surface;
+    LevelEntity made = scope->entities.items[is_made ? shown : entity];
+    if (!is_made && !points->stage->make_mesh(kept->arena, points, row, &made))
         return NULL;
     const Mesh *mesh = strewi_mesh_create(kept->arena, scope, &made, scope_entity(scope, entity)->level.name);
     kept->triangle_count += mesh->tree.count;

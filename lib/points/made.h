@@ -1,5 +1,5 @@
 /* Meshes that are made for single placements, such as the floor of a shape. Each is a pure function of the scope and
- * its row, so it is made only where it is needed: for the level by lib/cook/made.c, and for a window here. */
+ * its row, so it is made only where it is needed: for the level by lib/cook/made/meshes.c, and for a window here. */
 #ifndef STREW_LIB_POINTS_MADE_H
 #define STREW_LIB_POINTS_MADE_H
 

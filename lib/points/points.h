@@ -22,7 +22,8 @@ typedef struct {
     int16_t stage, entity; /* -1 for none */
 } Host;
 
-/* Where a site touches its host. All zeros for one that is on no surface. */
+/* Where a site touches its host. All zeros for one that is on no surface, but that a sample of a floor has its
+ * triangle's normal. */
 typedef struct {
     const struct Mesh *mesh;
     double height; /* over its anchor */

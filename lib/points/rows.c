@@ -9,6 +9,7 @@ Rows strewi_lone_site(LoneSite *lone, Window *window, const Stage *stage, const 
     lone->host = (Host){0, -1, -1};
     lone->address = address_pack(site->address);
     lone->contact.mesh = NULL;
+    lone->contact.normal.y = 0;
     lone->key = 0;
     /* Member by member, as a filter asks this for each side of a maze. */
     points->window = window;

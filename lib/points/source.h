@@ -57,6 +57,9 @@ typedef struct SiteSource {
     /* Of what `prepare` and `finish` have made, where that does not follow from the rule and the plan. */
     uint64_t (*hash)(const Scope *scope, const Stage *stage);
 
+    /* For SITES_ARE_CUT: whether anything is left of a row. It reads keys and sites. */
+    bool (*has_ground)(Points *points, int row);
+
     /* In place of `lay`, for SITES_LINE_WALLS: adds the pieces of one run to points that have WHOLE_SITES and ranks.
      * Returns false, having added none, if there is too little room. */
     bool (*line)(Points *sites, int row, const Lining *lining, Points *pieces);

@@ -123,7 +123,6 @@ typedef struct Window {
     struct PatternCache *patterns;
     struct SpacedField *spaced;
     struct WindowMeshes *meshes;
-    struct SlabScratch *slabs;
 } Window;
 
 Window *strewi_window_create(Arena *arena, const Scope *scope);

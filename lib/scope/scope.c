@@ -69,5 +69,17 @@ bool strewi_share_layer(const Stage *later, const Stage *earlier) {
     bool is_dealt =
         stage_has(later, SITES_ARE_SIDES) && (!stage_has(later, SITES_ARE_OPEN) || rule->layer == LAYER_STRUCTURE);
     return rule->layer != LAYER_NONE && rule->layer == earlier->rule->layer && !rule->replaces && !is_dealt &&
-           !stage_has(later, SITES_ARE_LOOSE) && layered_type(later) == layered_type(earlier);
+           !stage_has(later, SITES_ARE_LOOSE | SITES_ARE_CUT) && !stage_has(earlier, SITES_ARE_CUT) &&
+           layered_type(later) == layered_type(earlier);
+}
+
+bool strewi_share_ground(const Stage *later, const Stage *earlier) {
+    const Rule *rule = later->rule, *other = earlier->rule;
+    bool shares = later->traits & earlier->traits & SITES_ARE_CUT && later->shape == earlier->shape &&
+                  (later->shape->terrain || later->terrain == earlier->terrain) &&
+                  (rule->layer == other->layer || rule->layer == LAYER_NONE || other->layer == LAYER_NONE);
+    for (int axis = 0; axis < 3; axis++)
+        shares &= rule->variation.offset[axis].min == other->variation.offset[axis].min &&
+                  rule->variation.offset[axis].max == other->variation.offset[axis].max;
+    return shares;
 }

@@ -16,6 +16,8 @@ typedef enum {
     STEP_NEAR,
     STEP_MASK,
     STEP_CLUMP,
+    STEP_BARE,    /* the filters of a floor that is cut leave nothing of it */
+    STEP_COVERED, /* nor do earlier layers, of one that has no filters */
     STEP_UNDERGROUND,
     STEP_ENCLOSED, /* in another host */
     STEP_DENSITY,
@@ -67,7 +69,8 @@ enum {
     SITES_ARE_FURNITURE = 1 << 24, /* a piece is put there by its bounds, and not by its pivot */
     SITES_LINE_WALLS = 1 << 25,    /* their pieces are laid on what is free before the walls of a room */
     SITES_BEND = 1 << 26,          /* some have curves, along which what goes there is bent */
-    SITES_ARE_ON_BENDS = 1 << 27   /* some of their hosts are bent, and carry what goes there along */
+    SITES_ARE_ON_BENDS = 1 << 27,  /* some of their hosts are bent, and carry what goes there along */
+    SITES_ARE_CUT = 1 << 28        /* the filters decide which part of each is covered, and not which are taken */
 };
 
 /* A stage needs another's placements as far as `reach` from its own sites. */
@@ -132,6 +135,8 @@ typedef struct Stage {
      * thread.
      */
     bool (*make_mesh)(Arena *arena, struct Points *points, int row, LevelEntity *entity);
+    /* May be NULL. The same, but with no mesh, for a level whose meshes nobody will read. */
+    bool (*name_mesh)(Arena *arena, struct Points *points, int row, LevelEntity *entity);
     double made_area; /* of one such mesh, roughly; 0 if it is that of its entity */
     const int *plain; /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
 
@@ -330,5 +335,8 @@ bool strewi_is_host(const Scope *scope, const Rule *rule, const Rule *other);
 
 /* Whether the sites of a later stage and of an earlier one hold only one of their entities. */
 bool strewi_share_layer(const Stage *later, const Stage *earlier);
+
+/* Whether they are layers of one shape, so that the later is cut away where the earlier lies. */
+bool strewi_share_ground(const Stage *later, const Stage *earlier);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-typedef enum { ON_SHAPE, ON_GRAPH, BY_WALLS, ELSEWHERE } Ground;
+typedef enum { ON_TERRAIN_OR_PATH, ON_SHAPE, ON_GRAPH, BY_WALLS, ELSEWHERE } Ground;
 
 enum {
     TILES = SITES_TILE | SITES_HAVE_ARMS,
@@ -19,6 +19,7 @@ static const struct {
     const SiteSource *source;
     unsigned traits;
 } sources[] = {
+    {SITE_FLOOR, ON_TERRAIN_OR_PATH, &strewi_layer_source, TILES | SITES_ARE_CUT},
     {SITE_FLOOR, ON_SHAPE, &strewi_slab_source, TILES},
     {SITE_FLOOR, ON_GRAPH, &strewi_junction_source, FLOORS},
     {SITE_FLOOR, ELSEWHERE, &strewi_cell_source, FLOORS | SITES_ARE_CELLS},
@@ -63,10 +64,11 @@ static bool has_flat_streets(const Plan *plan) {
 
 void strewi_source_bind(const Ruleset *ruleset, const Plan *plan, Stage *stage) {
     const Rule *rule = stage->rule;
-    Ground ground = rule_backs_onto_walls(rule) ? BY_WALLS
-                    : stage->shape              ? ON_SHAPE
-                    : plan_is_square(plan)      ? ELSEWHERE
-                                                : ON_GRAPH;
+    Ground ground = rule_backs_onto_walls(rule)  ? BY_WALLS
+                    : rule_is_cut(ruleset, rule) ? ON_TERRAIN_OR_PATH
+                    : stage->shape               ? ON_SHAPE
+                    : plan_is_square(plan)       ? ELSEWHERE
+                                                 : ON_GRAPH;
     int row = 0;
     while ((int)sources[row].type != rule->on || (sources[row].ground != ground && sources[row].ground != ELSEWHERE)) {
         row++;

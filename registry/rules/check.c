@@ -207,6 +207,26 @@ static void refuse_fields(Reader *reader, const Rule *rule, const char *const *f
     }
 }
 
+/* Ground is cut by what is known of every spot before anything is placed. */
+static void check_cut(Reader *reader, const Rule *rule) {
+    static const char *const drawing[] = {"clump"};
+    refuse_fields(reader, rule, drawing, COUNT_OF(drawing), "the floor of a terrain or a path; cut it with a \"mask\"");
+    bool measures = false;
+    for (int i = 0; i < rule->where.count; i++)
+        measures |= rule->where.items[i].test && rule->where.items[i].test->measures_placements;
+    for (int i = 0; i < rule_proximity_count(rule); i++) {
+        const Proximity *proximity = rule_proximity(rule, i);
+        const bool is_margin = i < rule->avoid.count + rule->near.count;
+        const CompiledFormula *margin = proximity->formula ? formulas_find(&rule->formulas, proximity->formula) : NULL;
+        measures |= margin && margin->measures_placements;
+        if (proximity_has_placements(proximity) && (is_margin || measures))
+            strewi_error(reader->diagnostics, proximity->location,
+                         "the floor of a terrain or a path is cut along shapes, and \"%s\" names placements; name a "
+                         "shape, or give both rules one \"mask\"",
+                         proximity->name);
+    }
+}
+
 void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
     static const char *const posing[] = {"offset", "yaw", "rotate", "scale", "material", "data"};
     static const char *const picking[] = {"every", "spacing", "clump"};
@@ -215,6 +235,8 @@ void strewi_rule_check_linked(Reader *reader, const Rule *rule) {
         rule->on != SITE_SURFACE && rule->on != SITE_PLACEMENT && !rule_reads(rule, FACT_SLOPE))
         strewi_error(reader->diagnostics, terrain->key_location,
                      "\"terrain\" does nothing on the grid, which is flat; give the rule a \"shape\"");
+    if (rule_is_cut(reader->ruleset, rule))
+        check_cut(reader, rule);
     if (rule->marks_zones)
         refuse_fields(reader, rule, posing, COUNT_OF(posing), "a zone, which only marks cells");
     if (rule->on == SITE_ROUTE && rule->pattern.count)

@@ -49,12 +49,25 @@ void strewi_rule_find_hosts(Reader *reader, Rule *rule) {
     }
 }
 
+static bool covers_a_part(const Ruleset *ruleset, const Rule *floor) {
+    for (const Rule *other = ruleset->rules.items; other < ruleset->rules.items + ruleset->rules.count; other++)
+        if (other->shape == floor->shape && rule_is_cut(ruleset, other) && rule_has_stencil(other) &&
+            (other == floor || ruleset->shapes[floor->shape].type == SHAPE_TERRAIN))
+            return rule_is_cut(ruleset, floor);
+    return false;
+}
+
 /* A floor or roof that is made to a shape is as near as that shape. */
 bool strewi_proximity_link(Reader *reader, Proximity *proximity) {
     for (int i = 0; i < reader->ruleset->rules.count && proximity->rule_name >= 0; i++) {
         const Rule *other = &reader->ruleset->rules.items[i];
         if (other->name_index == proximity->rule_name && rule_makes_slabs(other) &&
             (proximity->shape < 0 || proximity->shape == other->shape)) {
+            if (proximity->shape < 0 && covers_a_part(reader->ruleset, other))
+                strewi_error(reader->diagnostics, proximity->location,
+                             "rule \"%s\" covers only a part of \"%s\", which cannot be measured to; name that shape, "
+                             "repeat the filter in \"where\", or scatter \"on\": \"surface\" of a layer",
+                             other->name, reader->ruleset->shape_names[other->shape]);
             proximity->shape = other->shape;
             proximity->rule_name = -1;
         }

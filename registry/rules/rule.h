@@ -196,6 +196,11 @@ static inline bool rule_makes_slabs(const Rule *rule) {
     return rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK);
 }
 
+/* Whether it has the filters that cut the floor of a terrain or a path. */
+static inline bool rule_has_stencil(const Rule *rule) {
+    return rule->where.count || rule->avoid.count || rule->near.count || rule->masks.count;
+}
+
 static inline Location rule_location(const Rule *rule, const char *field) {
     return strewi_location_of(rule->variation.json, field);
 }

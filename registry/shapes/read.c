@@ -138,6 +138,7 @@ static const FieldType avoid_type = {"{shape: distance}, a shape's name, or a li
 
 static const char *const channel_names[] = {"brightness", "red", "green", "blue", "alpha", NULL};
 static const char *const byte_orders[] = {"little", "big", NULL};
+static const char *const first_columns[] = {"west", "east", NULL};
 static const char *const first_sides[] = {"north", "south", NULL};
 static const char *const unit_names[] = {"default", "degrees", "metres", NULL};
 
@@ -203,6 +204,8 @@ static const Field shape_fields[] = {
      .help = "Of a raw heightmap. Unity calls them Windows and Mac."},
     {"first_row", &strewi_word_type, AT(format.first_row), .detail = first_sides,
      .help = "Where a heightmap's first row lies. Unity writes `south` first."},
+    {"first_column", &strewi_word_type, AT(format.first_column), .detail = first_columns,
+     .help = "Where a heightmap's rows start. A `.raw` that Strew wrote for Unity has `east` first."},
     {"first_tile", &strewi_word_type, AT(format.first_tile), .detail = first_sides,
      .help = "Where the tiles of the lowest y lie. By default their seams decide."},
     {"shared_edges", &strewi_boolean_type, AT(format.shared_edges),
@@ -262,7 +265,7 @@ static const Form forms[] = {
     {"a terrain from a mesh", {"terrain"}, {PLACING, "nodes", "resolution"}, .read = strewi_terrain_read},
     {"a heightmap",
      {"terrain", "bounds", "height"},
-     {"level", "hills", "channel", "pixels", "byte_order", "first_row", "first_tile", "shared_edges"},
+     {"level", "hills", "channel", "pixels", "byte_order", "first_row", "first_column", "first_tile", "shared_edges"},
      .read = strewi_terrain_read},
     {"a polygon", {"polygon"}, {PLACING, FLATTENING, "holes", "smooth"}, .read = strewi_outlines_read},
     {"a circle", {"circle"}, {PLACING, FLATTENING, "holes"}, .read = strewi_outlines_read},

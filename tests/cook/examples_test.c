@@ -32,6 +32,9 @@ static void assert_tiles_are_the_whole(const char *path, const Cooked *whole) {
     int size = (int)(fmax(max[0] - min[0], max[1] - min[1]) / 2.3) + 1, count = 0;
     StrewRuleset *ruleset =
         strew_load_file(path, &(StrewLoadOptions){(const char *[]){strewi_format(arena, "tile=%d", size)}, 1}, NULL);
+    /* The chunks of ground and paving follow the tiles. */
+    Cooked chunked = cook_ruleset(ruleset, NULL);
+    whole = &chunked;
     for (int z = (int)floor(min[1] / size - 0.2); z <= (int)floor(max[1] / size + 0.2); z++)
         for (int x = (int)floor(min[0] / size - 0.2); x <= (int)floor(max[0] / size + 0.2); x++) {
             Cooked tile = cook_ruleset(ruleset, &(StrewCookOptions){.has_tile = true, .tile_x = x, .tile_z = z});
@@ -42,8 +45,9 @@ static void assert_tiles_are_the_whole(const char *path, const Cooked *whole) {
             count += tile.count;
             cooked_free(&tile);
         }
-    strew_ruleset_free(ruleset);
     assert_int_equal(count, whole->count);
+    cooked_free(&chunked);
+    strew_ruleset_free(ruleset);
 }
 
 static void check_examples(bool with_kits) {

@@ -1,8 +1,13 @@
-#include "geometry/plane.h"
+#include "geometry/ground/surface.h"
 #include "tests/shape_file_fixture.h"
 
 #include <spng.h>
 #include <stdio.h>
+
+static const Surface *surface_of(const Shape *shape, int piece, const Shape *terrain) {
+    const Surface surface = strewi_surface_make(arena, &(SurfaceOrder){shape, piece, .terrain = terrain}, (Vec2){0, 0});
+    return strewi_copy(arena, &surface, sizeof surface);
+}
 
 static void save_png(const char *name, struct spng_ihdr header, const void *pixels, size_t size, size_t cut) {
     spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
@@ -118,12 +123,12 @@ static void surfaces_cover_their_polygon_once_and_lie_on_the_terrain(void **stat
         Shape shape = random_polygon(&random, seed % 2);
         const Shape *ground = seed % 4 < 2 ? terrain : NULL;
         double area = strewi_shape_area(&shape), pieces = 0;
-        assert_near(checked_area(strewi_shape_surface(arena, &shape, -1, ground), &shape, ground), area, 0.05);
+        assert_near(checked_area(surface_of(&shape, -1, ground), &shape, ground), area, 0.05);
         for (int i = 0; i < shape.outlines.count; i++)
-            pieces += checked_area(strewi_shape_surface(arena, &shape, i, NULL), &shape, NULL);
+            pieces += shape.outlines.items[i].piece == i ? checked_area(surface_of(&shape, i, NULL), &shape, NULL) : 0;
         assert_near(pieces, area, 0.05);
     }
-    assert_near(checked_area(strewi_shape_surface(arena, terrain, -1, NULL), terrain, terrain), 280 * 160, 0.05);
+    assert_near(checked_area(surface_of(terrain, -1, NULL), terrain, terrain), 280 * 160, 0.05);
 }
 
 static void merged_loops_are_their_union(void **state) {
@@ -151,8 +156,7 @@ static void merged_loops_are_their_union(void **state) {
                         distance_to_outlines(&merged, spot) < 1e-3);
         }
         assert_true(strewi_shape_finish(arena, &merged, &(Vec2){0, 0}) && (merged.outlines.count || size < 1));
-        assert_near(checked_area(strewi_shape_surface(arena, &merged, -1, NULL), &merged, NULL),
-                    strewi_shape_area(&merged), 1e-3);
+        assert_near(checked_area(surface_of(&merged, -1, NULL), &merged, NULL), strewi_shape_area(&merged), 1e-3);
     }
 }
 
@@ -206,7 +210,7 @@ static void circles_paths_and_curves_have_their_true_size(void **state) {
     assert_near(strewi_shape_area(road), 160, 1e-9);
     assert_near(strewi_shape_distance(road, (Vec2){30, 10}, 50), 7, 1e-9);
     assert_true(strewi_shape_contains(road, (Vec2){5, 1.99}) && !strewi_shape_contains(road, (Vec2){5, 2.01}));
-    assert_near(checked_area(strewi_shape_surface(arena, road, -1, NULL), road, NULL), 156 + 5 * PI, 0.2);
+    assert_near(checked_area(surface_of(road, -1, NULL), road, NULL), 156 + 5 * PI, 0.2);
     const Shape *curve =
         shape_of("'path': [[0, 0], [30, 10], [32, 40], [-5, 25]], 'smooth': true, 'closed': true, 'width': 3");
     const Outline *line = curve->outlines.items;
@@ -215,7 +219,7 @@ static void circles_paths_and_curves_have_their_true_size(void **state) {
         assert_near(
             strewi_turn_at(line->points[i], line->points[(i + 1) % line->count], line->points[(i + 2) % line->count]),
             0, GENTLE_TURN);
-    assert_near(checked_area(strewi_shape_surface(arena, curve, -1, NULL), curve, NULL), strewi_shape_area(curve), 0.5);
+    assert_near(checked_area(surface_of(curve, -1, NULL), curve, NULL), strewi_shape_area(curve), 0.5);
 }
 
 static void heightmaps_keep_all_sixteen_bits(void **state) {
@@ -258,7 +262,7 @@ static void a_mesh_terrain_is_its_topmost_triangles(void **state) {
     assert_near(strewi_terrain_height(terrain, (Vec2){110, -50}, NULL), 6, 1e-6);
     assert_true(strewi_shape_contains(terrain, (Vec2){105, 5}) && !strewi_shape_contains(terrain, (Vec2){118, 18}));
     const Shape *yard = shape_of("'polygon': [[106, 2], [110, 2], [110, 6], [106, 6]]");
-    assert_near(checked_area(strewi_shape_surface(arena, yard, -1, terrain), yard, terrain), 16, 1e-4);
+    assert_near(checked_area(surface_of(yard, -1, terrain), yard, terrain), 16, 1e-4);
 }
 
 static void masks_come_from_images_and_noise(void **state) {

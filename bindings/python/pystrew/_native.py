@@ -150,6 +150,7 @@ class StrewExportOptions(Structure):
         ("overlay", c_bool),
         ("viewer_page", c_char_p),
         ("lods", c_bool),
+        ("all_meshes", c_bool),
     )
 
 

@@ -36,6 +36,8 @@ const char *strewi_cause_text(Arena *arena, const Stage *stage, int step, int ki
         [STEP_NEAR] = "it is too far from something in \"near\"",
         [STEP_MASK] = "its draw is above the \"mask\"",
         [STEP_CLUMP] = "it is outside every \"clump\"",
+        [STEP_BARE] = "none of its ground both passes the rule's filters and is left by earlier layers",
+        [STEP_COVERED] = "earlier layers cover all of its ground",
         [STEP_UNDERGROUND] = "it is not \"exposed\": it is in the ground",
         [STEP_ENCLOSED] = "it is not \"exposed\": it is inside another host",
         [STEP_DENSITY] = "the \"density\" there is too low for it",

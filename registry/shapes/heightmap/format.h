@@ -6,11 +6,12 @@
 
 typedef enum { BYTES_LITTLE, BYTES_BIG } ByteOrder;
 typedef enum { FIRST_NORTH, FIRST_SOUTH } FirstSide;
+typedef enum { FIRST_WEST, FIRST_EAST } FirstColumn;
 
 /* All zeros where nothing is written. */
 typedef struct {
     int pixels[2];
-    int byte_order, first_row, first_tile;
+    int byte_order, first_row, first_column, first_tile;
     bool shared_edges;
 } HeightmapFormat;
 

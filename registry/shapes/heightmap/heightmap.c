@@ -65,6 +65,16 @@ static void flip_rows(const Image *image) {
     }
 }
 
+static void flip_columns(const Image *image) {
+    for (int row = 0; row < image->depth; row++)
+        for (uint16_t *west = image->values + (ptrdiff_t)row * image->width, *east = west + image->width - 1;
+             west < east; west++, east--) {
+            uint16_t kept = *west;
+            *west = *east;
+            *east = kept;
+        }
+}
+
 bool strewi_heightmap_read(Reader *reader, Arena *arena, const WrittenShape *written, HeightmapFormat format,
                            Image *image) {
     const char *path = strewi_document_path(arena, reader->diagnostics, reader->document, written->terrain, NULL);
@@ -77,6 +87,8 @@ bool strewi_heightmap_read(Reader *reader, Arena *arena, const WrittenShape *wri
         return false;
     if (format.first_row == FIRST_SOUTH)
         flip_rows(image);
+    if (format.first_column == FIRST_EAST)
+        flip_columns(image);
     /* Nothing in the heights tells a map from its mirror image, and .raw is the extension that programs disagree on. */
     if (strewi_same_word(strewi_path_extension(path), ".raw") && !heightmap.has_sidecar &&
         !shape_has(written, "first_row"))

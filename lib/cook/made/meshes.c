@@ -3,16 +3,26 @@
 #include "lib/cook/stages.h"
 #include "lib/cook/windows.h"
 
+typedef struct {
+    Scope *scope;
+    Stage *stage;
+    bool only_names;
+} Making;
+
 static void make_meshes(void *context, Points *points) {
-    Scope *scope = ((Cook *)context)->scope;
-    Stage *stage = &scope->stages.items[points->stage->index];
+    const Making *making = context;
+    Scope *scope = making->scope;
+    Stage *stage = making->stage;
+    if (points->stage != stage)
+        return;
     points_need(points, COLUMN_KEY | COLUMN_ANCHOR);
     for (int row = 0; row < points->count; row++) {
         if (!bounds_contain(&points->window->bounds, points->anchors[row]) || points->picks[row].flags & PICK_GONE ||
             table_get(&stage->made, points->keys[row]) >= 0)
             continue;
         LevelEntity entity = scope->entities.items[points->picks[row].entity];
-        if (!stage->make_mesh(scope->arena, points, row, &entity))
+        if (!(making->only_names && stage->name_mesh ? stage->name_mesh : stage->make_mesh)(scope->arena, points, row,
+                                                                                            &entity))
             continue;
         /* Meshes of one name are alike. */
         const uint64_t name = hash_name(entity.name);
@@ -24,24 +34,21 @@ static void make_meshes(void *context, Points *points) {
     }
 }
 
-static void visit(void *cook, Points *points) {
-    if (points->stage->make_mesh)
-        make_meshes(cook, points);
-}
-
-void strewi_meshes_make(Cook *cook, Bounds region) {
-    const Scope *scope = cook->scope;
+void strewi_meshes_make(Cook *cook, Bounds region, bool only_names) {
+    Scope *scope = cook->scope;
     Window *window = cook->window;
     /* The jobs will meet any error again, and report it. */
     const bool went_on = window->goes_on;
     const Stage *failed = window->failed_stage;
     window->goes_on = true;
-    for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
+    for (Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {
         const Bounds bounds = bounds_intersection(region, stage->bounds);
         if (!stage->make_mesh || bounds_are_empty(bounds) || bounds_area(bounds) == INFINITY)
             continue;
         const Integers stages = strewi_stage_with_overrides(cook->arena, scope, stage);
-        strewi_sweep(cook, &bounds, 1, (Wanted){stages.items, stages.count, .visit = visit, .context = cook});
+        strewi_sweep(
+            cook, &bounds, 1,
+            (Wanted){stages.items, stages.count, .visit = make_meshes, .context = &(Making){scope, stage, only_names}});
     }
     window->goes_on = went_on;
     window->failed_stage = failed;

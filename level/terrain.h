@@ -36,11 +36,11 @@ typedef struct LevelTerrain {
     Range heights;              /* of all of it, so the same for each tile */
     ARRAY(TerrainLayer) layers; /* from the top down; the same for each tile. Past the limit they cannot be sampled */
 
-    /* Fills in so many rows of samples. */
-    void (*sample_heights)(const struct LevelTerrain *terrain, const SampleGrid *grid, int row, int count,
-                           double *heights);
-    /* Fills in the top layer at the middle of each square, row by row, with a ring of squares round the grid. */
-    void (*sample_layers)(const struct LevelTerrain *terrain, const SampleGrid *grid, uint8_t *layers);
+    /* Fills `heights` with so many rows of samples. Unless `layers` is NULL, it holds the top layer at the middle of
+     * each square of the grid and of a ring round it, row by row; the squares south of those rows are filled in, and
+     * with row 0 those north of it. */
+    void (*sample)(const struct LevelTerrain *terrain, const SampleGrid *grid, int row, int count, double *heights,
+                   uint8_t *layers);
     void *state;
 } LevelTerrain;
 

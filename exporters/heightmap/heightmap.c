@@ -8,7 +8,7 @@
 #include "exporters/side_files.h"
 
 enum {
-    ROWS_AT_ONCE = 16,
+    ROWS_AT_ONCE = 32,
     MOST_COMPRESSED = 1 << 22 /* pixels: past that, packing heights takes longer than all else, and saves only half */
 };
 
@@ -103,7 +103,7 @@ static void write_raw_row(Writer *file, const uint16_t *values, int count) {
     writer_advance(file, bytes);
 }
 
-static bool write_heights(const Heightmap *heightmap, Arena *arena) {
+static bool write_heights(const Heightmap *heightmap, Arena *arena, uint8_t *layers) {
     const int width = heightmap->grid.across + 1, depth = heightmap->grid.down + 1;
     Writer *file = strewi_outputs_open(heightmap->export.outputs, heightmap->export.path);
     if (!file)
@@ -115,8 +115,8 @@ static bool write_heights(const Heightmap *heightmap, Arena *arena) {
                                : NULL;
     for (int row = 0; row < depth; row++) {
         if (row % ROWS_AT_ONCE == 0)
-            heightmap->terrain->sample_heights(heightmap->terrain, &heightmap->grid, row,
-                                               min_int(ROWS_AT_ONCE, depth - row), heights);
+            heightmap->terrain->sample(heightmap->terrain, &heightmap->grid, row, min_int(ROWS_AT_ONCE, depth - row),
+                                       heights, layers);
         pack_heights(heightmap, heights + (ptrdiff_t)(row % ROWS_AT_ONCE) * width, values);
         if (png)
             strewi_png_add_row(arena, png, values, 2 * (size_t)width);
@@ -149,14 +149,10 @@ static void reverse(uint8_t *bytes, int count) {
     }
 }
 
-static bool write_weights(const Heightmap *heightmap, Arena *arena) {
+static bool write_weights(const Heightmap *heightmap, Arena *arena, const uint8_t *layers) {
     const LevelTerrain *terrain = heightmap->terrain;
     const int width = heightmap->grid.across + 1, depth = heightmap->grid.down + 1;
-    if (!terrain->layers.count)
-        return true;
-    uint8_t *layers = ALLOCATE(arena, uint8_t, (int64_t)(width + 1) * (depth + 1)),
-            *weights = ALLOCATE(arena, uint8_t, width);
-    terrain->sample_layers(terrain, &heightmap->grid, layers);
+    uint8_t *weights = ALLOCATE(arena, uint8_t, width);
     for (int layer = 0; layer < terrain->layers.count; layer++) {
         Writer *file = open_beside(heightmap, heightmap->images[layer]);
         if (!file)
@@ -243,8 +239,10 @@ static bool write_settings(const Heightmap *heightmap, Arena *arena) {
 static bool end(void *state) {
     const Heightmap *heightmap = state;
     Arena *scratch = strewi_arena_create(heightmap->export.arena);
-    const bool done =
-        write_heights(heightmap, scratch) && write_weights(heightmap, scratch) && write_settings(heightmap, scratch);
+    const int64_t squares = (int64_t)(heightmap->grid.across + 2) * (heightmap->grid.down + 2);
+    uint8_t *layers = heightmap->terrain->layers.count ? ALLOCATE(scratch, uint8_t, squares) : NULL;
+    const bool done = write_heights(heightmap, scratch, layers) && write_weights(heightmap, scratch, layers) &&
+                      write_settings(heightmap, scratch);
     strewi_arena_destroy(scratch);
     return done;
 }

@@ -86,7 +86,7 @@ Outlines strewi_paving_outlines(Arena *arena, const Shape *path, const Bounds *c
     const Shape near = chunk ? stretches_near(arena, path, *chunk) : *path;
     Segments edges = {0}, pressed = {0};
     Outlines outlines = {0};
-    strewi_edges_add_stroke(arena, &edges, &near, path->width / 2);
+    (chunk ? strewi_edges_add_network : strewi_edges_add_stroke)(arena, &edges, &near, path->width / 2);
     for (int i = 0; chunk && i < edges.count; i++)
         add_pressed(arena, &pressed, edges.items[i], *chunk);
     strewi_loops_fill(arena, chunk ? &pressed : &edges, FILL_POSITIVE, INT_MAX, &outlines);

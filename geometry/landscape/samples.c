@@ -2,7 +2,7 @@
  */
 #include "geometry/terrain.h"
 
-enum { SAMPLES_AT_ONCE = 256 };
+enum { SAMPLES_AT_ONCE = NOISE_VALUES_AT_ONCE };
 
 static double hill_share(const Hill *hill, Vec2 spot) {
     double top = hill->radius.min < hill->radius.max ? hill->radius.min : 0;
@@ -13,8 +13,10 @@ static double hill_share(const Hill *hill, Vec2 spot) {
 /* The spots run from west to east along one row. */
 static void raise_spots(const Landform *form, const Vec2 *spots, int count, float *heights) {
     double values[SAMPLES_AT_ONCE];
+    if (form->noise.octaves)
+        strewi_noise_values(&form->noise, form->channel, spots, count, values);
     for (int i = 0; i < count; i++) {
-        double value = form->noise.octaves ? strewi_noise_value(&form->noise, form->channel, spots[i]) : heights[i];
+        double value = form->noise.octaves ? values[i] : heights[i];
         values[i] = form->height.min + (form->height.max - form->height.min) * value;
     }
     for (int j = 0; j < form->hills.count; j++) {

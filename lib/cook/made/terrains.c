@@ -67,8 +67,7 @@ static const float *sample_at(const Sampler *sampler, int column, int row) {
            (column - sampler->window.column);
 }
 
-static void sample_heights(const LevelTerrain *terrain, const SampleGrid *grid, int row, int count, double *heights) {
-    Sampler *sampler = terrain->state;
+static void sample_heights(const Sampler *sampler, const SampleGrid *grid, int row, int count, double *heights) {
     const Terrain *lattice = sampler->shape->terrain;
     const int width = grid->across + 1;
     strewi_pulse(sampler->arena, (int64_t)width * count);
@@ -80,8 +79,6 @@ static void sample_heights(const LevelTerrain *terrain, const SampleGrid *grid, 
         }
         return;
     }
-    fetch(sampler, (Bounds){{grid->bounds.min.x, grid_place(grid, 1, row)},
-                            {grid->bounds.max.x, grid_place(grid, 1, row + count - 1)}});
     Arena *scratch = strewi_arena_create(sampler->arena);
     Place *columns = ALLOCATE(scratch, Place, width);
     for (int i = 0; i < width; i++)
@@ -192,21 +189,24 @@ static void paint_block(const Sampler *sampler, const SampleGrid *grid, SampleWi
     }
 }
 
-static void sample_layers(const LevelTerrain *terrain, const SampleGrid *grid, uint8_t *layers) {
+static void sample(const LevelTerrain *terrain, const SampleGrid *grid, int row, int count, double *heights,
+                   uint8_t *layers) {
     Sampler *sampler = terrain->state;
+    const int north = row ? row : -1, depth = row + count - north;
+    if (!sampler->shape->terrain->facets) {
+        Bounds bounds = middles_of(grid, (SampleWindow){-1, north, grid->across + 2, depth});
+        bounds.min.z = min_of(bounds.min.z, grid_place(grid, 1, row));
+        fetch(sampler, bounds);
+    }
+    sample_heights(sampler, grid, row, count, heights);
     Candidates all = {terrain->layers.count, {0}};
     for (int i = 0; i < all.count; i++)
         all.layers[i] = (uint8_t)i;
-    for (int row = -1; row <= grid->down; row += WIDEST_BLOCK) {
-        const int depth = min_int(WIDEST_BLOCK, grid->down + 1 - row);
-        if (!sampler->shape->terrain->facets)
-            fetch(sampler, middles_of(grid, (SampleWindow){-1, row, grid->across + 2, depth}));
-        for (int column = -1; column <= grid->across; column += WIDEST_BLOCK) {
-            strewi_pulse(sampler->arena, (int64_t)WIDEST_BLOCK * WIDEST_BLOCK);
-            paint_block(sampler, grid,
-                        (SampleWindow){column, row, min_int(WIDEST_BLOCK, grid->across + 1 - column), depth}, &all,
-                        layers);
-        }
+    for (int column = -1; layers && column <= grid->across; column += WIDEST_BLOCK) {
+        strewi_pulse(sampler->arena, (int64_t)WIDEST_BLOCK * depth);
+        paint_block(sampler, grid,
+                    (SampleWindow){column, north, min_int(WIDEST_BLOCK, grid->across + 1 - column), depth}, &all,
+                    layers);
     }
 }
 
@@ -243,8 +243,7 @@ static LevelTerrain open_terrain(Arena *arena, const ScopeTerrains *source, Wind
                             source->has_tile,
                             shape->terrain->step,
                             strewi_terrain_range(shape),
-                            .sample_heights = sample_heights,
-                            sample_layers,
+                            .sample = sample,
                             sampler};
     ARRAY(const Stage *) stages = {0};
     for (const Stage *stage = scope->stages.items; stage < scope->stages.items + scope->stages.count; stage++) {

@@ -1,4 +1,4 @@
-/* The two operations that change what a row is: laying makes sites into pieces, and clipping leaves out the halo. */
+/* The operations that change what a row is: laying makes sites into pieces, and clipping leaves out the halo. */
 #include "lib/operations/operations.h"
 
 /* The sites are few, and copying them leaves the large columns where they are. */
@@ -10,6 +10,14 @@ static void lay(Points *points) {
 
 APPLIES(lays, stage_lays(stage) && !stage_has(stage, SITES_LINE_WALLS))
 const Operation strewi_lay = {lays, .run = lay};
+
+/* The rest of a run was only there for the draws. */
+static void clip_runs(Points *points) {
+    strewi_points_clip(points, points_share(points)->cooked);
+}
+
+APPLIES(draws_along_path, rule->draws_along_path)
+const Operation strewi_clip_runs = {draws_along_path, .run = clip_runs};
 
 /* Verdicts in the halo lack their own surroundings, so nothing may rest on them. */
 static void clip(Points *points) {

@@ -24,6 +24,8 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_draw_constrained},
     {PHASE_PLACE, &strewi_draw_variants},
     {PHASE_PLACE, &strewi_suit_pins},
+    {PHASE_PLACE, &strewi_clip_runs},
+    {PHASE_PLACE, &strewi_thin_runs},
     {PHASE_PLACE, &strewi_inherit_deletion},
     {PHASE_PLACE, &strewi_drop_empty},
     {PHASE_PLACE, &strewi_turn_to_arms},

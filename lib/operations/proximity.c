@@ -287,7 +287,15 @@ static bool has_pieces(const Stage *stage) {
     return stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES);
 }
 
-APPLIES(thins_sites, thins(rule) && !has_pieces(stage) && !stage_has(stage, SITES_ARE_FURNITURE | SITES_ARE_CUT))
+/* A window does not know what is near the far end of a run, so that must not change its draws. */
+static bool draws_first(const Rule *rule) {
+    return rule->draws_along_path && !rule->has_count && !rule->at.count && !rule->every[0];
+}
+
+APPLIES(thins_runs, thins(rule) && draws_first(rule))
+const Operation strewi_thin_runs = {thins_runs, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
+
+APPLIES(thins_sites, thins(rule) && !has_pieces(stage) && !draws_first(rule) && !stage_has(stage, SITES_ARE_FURNITURE | SITES_ARE_CUT))
 const Operation strewi_thin_sites = {thins_sites, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
 
 APPLIES(thins_pieces, thins(rule) && has_pieces(stage))

@@ -46,3 +46,21 @@ void strewi_listed_list(Points *points, Bounds region) {
         if (bounds_contain(&region, listed->points.sites[row].anchor))
             strewi_points_append(points, &listed->points, row);
 }
+
+void strewi_listed_list_runs(Points *points, Bounds region) {
+    const Listed *listed = points->stage->state;
+    Integers *rows = &points->window->numbers;
+    BucketSearch search = buckets_search(&listed->buckets, region);
+    rows->count = 0;
+    for (int row; (row = buckets_next(&search)) >= 0;)
+        if (bounds_contain(&region, listed->points.sites[row].anchor))
+            PUSH(points->window->arena, *rows, row);
+    strewi_integers_sort(rows);
+    strewi_points_begin(points, points->stage, NULL, LISTED_COLUMNS);
+    for (int i = 0, row = 0, end = 0; i < rows->count; i++) {
+        if (rows->items[i] >= end)
+            strewi_run_rows(&listed->points, rows->items[i], &row, &end);
+        for (; row < end; row++)
+            strewi_points_append(points, &listed->points, row);
+    }
+}

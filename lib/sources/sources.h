@@ -39,6 +39,8 @@ Site *strewi_listed_add(Points *points, Site site, uint64_t id, Pick pick);
 void strewi_listed_end(Stage *stage);
 
 void strewi_listed_list(Points *points, Bounds region);
+/* The same with the rest of each run that has a site there, in the order in which they were added. */
+void strewi_listed_list_runs(Points *points, Bounds region);
 
 /* All of the plan, with a little to spare so that its far edges are inside. */
 Bounds strewi_plan_bounds(const Plan *plan);

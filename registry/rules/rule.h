@@ -124,6 +124,7 @@ typedef struct Rule {
     bool has_gaps;         /* some piece of it has an opening */
     bool may_shear;        /* something is turned within what it places */
     bool minds_neighbours; /* a piece is drawn to suit those beside it */
+    bool draws_along_path; /* it does so on a path, in the pipeline; plots are drawn as they are packed */
     double keeps_clear;    /* the deepest `keep_clear` of what it holds */
     double seating;        /* how far from its pieces the blocking things that go round them reach */
     int sides;             /* of its wall pieces */

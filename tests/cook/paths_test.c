@@ -183,12 +183,42 @@ static void lamps_stand_at_the_height_of_their_road(void **state) {
     }
 }
 
+static void neighbours_on_a_fence_differ_also_across_tiles(void **state) {
+    (void)state;
+    static const char *const fields[] = {"'fit': 'stretch'", "'bend': true", "'fit': 'stretch', 'avoid': {'posts': 3}"};
+    for (int i = 0; i < 3; i++) {
+        Cooked whole = cook_text(1,
+                                 "{'tile': 50, 'shapes': {'road': {'path': [[1, 5], [401, 5]]}, 'spots': {'points': [[30, 6], [150, 6], [290, 6]]}}, "
+                                 "'entities': {'A': {'kind': 'wall', 'size': [2, 1, 0.1], 'variants': ['B']}, 'B': {'kind': 'wall', 'size': [2, 1, 0.1]}, "
+                                 "'post': {'size': [0.1, 1, 0.1]}}, 'rules': {'posts': {'on': 'point', 'shape': 'spots', 'place': 'post'}, "
+                                 "'fence': {'on': 'path', 'shape': 'road', 'pattern': '<A*>', 'side': 'center', 'distinct': true, %s}}}",
+                                 fields[i]);
+        int pairs = 0, in_tiles = 0;
+        for (const Placed *a = whole.placed; a < whole.placed + whole.count; a++)
+            for (const Placed *b = whole.placed; b < whole.placed + whole.count; b++)
+                if (a->position[2] == b->position[2] && fabs(b->position[0] - a->position[0] - 2) < 0.01) {
+                    assert_int_not_equal(a->entity[0], b->entity[0]);
+                    pairs++;
+                }
+        assert_between(pairs, 180, 199);
+        for (int x = 0; x < 9; x++) {
+            Cooked tile = cook_ruleset(whole.ruleset, &(StrewCookOptions){true, 1, .has_tile = true, .tile_x = x});
+            for (const Placed *placed = tile.placed; placed < tile.placed + tile.count; placed++, in_tiles++)
+                assert_true(placed_same(placed, cooked_find(&whole, placed->key), 1e-3));
+            cooked_free(&tile);
+        }
+        assert_int_equal(in_tiles, whole.count);
+        cooked_free(&whole);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fence_turns_the_inner_corner_of_a_bend),
         cmocka_unit_test(a_fence_is_unbroken_at_any_angle),
         cmocka_unit_test(a_fence_is_open_only_where_lines_join),
         cmocka_unit_test(sloped_pieces_meet_and_do_not_roll),
+        cmocka_unit_test(neighbours_on_a_fence_differ_also_across_tiles),
         cmocka_unit_test(lamps_stand_at_the_height_of_their_road),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

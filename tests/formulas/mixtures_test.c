@@ -53,14 +53,6 @@ static void check_why(const RandomLevel *level, int seed, const Cooked *whole) {
     }
 }
 
-/* With or without formulas, a fence on a path forgets its neighbour at a tile's edge. */
-static void forget_distinct_rails(char *text) {
-    static const char field[] = ", 'distinct': true";
-    char *rule = strstr(text, "'rails'"), *found = rule ? strstr(rule, field) : NULL;
-    if (found && found < strchr(rule, '}'))
-        memset(found, ' ', strlen(field));
-}
-
 static int setting(const char *name, int otherwise) {
     const char *written = getenv(name);
     return written ? (int)strtol(written, NULL, 10) : otherwise;
@@ -74,7 +66,6 @@ static void any_mix_of_formulas_cooks_alike_in_tiles_and_threads(void **state) {
         static RandomLevel level;
         Dice dice = {(uint64_t)seed};
         (seed % 2 ? random_town : random_level)(&dice, "no-such.edits.jsonc", &level);
-        forget_distinct_rails(level.text);
         Cooked plain = try_cook(&(StrewCookOptions){true, seed, .threads = 1}, "%s", level.text);
         random_formulas_add(&dice, &level);
         Cooked whole = try_cook(&(StrewCookOptions){true, seed, .threads = 1}, "%s", level.text);

@@ -170,6 +170,10 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
                 bounds_union(stage->bounds, bounds_around(scope_edit(scope, rule->edits.items[i])->spot, 1));
 }
 
+static void list(Points *points, Bounds region) {
+    (points->stage->rule->draws_along_path ? strewi_listed_list_runs : strewi_listed_list)(points, region);
+}
+
 /* Each seed packs a frontage anew. A pinned plot stays where it was, as long as the path is as near as it could be. */
 static void list_pinned(Points *points, Bounds region) {
     const Scope *scope = points->scope;
@@ -194,5 +198,5 @@ static void list_pinned(Points *points, Bounds region) {
     }
 }
 
-const SiteSource strewi_path_source = {prepare, strewi_listed_list, .list_pinned = list_pinned,
+const SiteSource strewi_path_source = {prepare, list, .list_pinned = list_pinned,
                                        .span = strewi_path_span};

@@ -4,6 +4,7 @@
 //   output        the file to write, whose extension picks the format; it may be left out
 //   options       more arguments for `strew cook`
 //   mesh          optional: the entity that gets the mesh of terrain.mjs
+//   town          optional: the shape that gets the footprints of town.mjs
 //   library       arguments for bench/library.c, which is then timed in place of the command
 //   edit          arguments for `strew edit`: likewise, and it cooks again with that edit
 //   other         the second thing that the library does: its name, and optional targets for its time
@@ -163,6 +164,8 @@ export const cases = [
     ["csv", "maze.csv"],
     ["svg", "maze.svg"],
   ].map(([name, output, ...options]) => ({ name: `export-${name}`, ruleset: "maze.jsonc", output, options, mostBytes: 100, peers: [] })),
+  { name: "roofs", ruleset: "roofs.jsonc", town: "houses", options: [], peers: [] },
+  { name: "roofs-gabled", ruleset: "roofs.jsonc", town: "houses", options: ["--set", "rules.roofs.gable=true", "--set", "rules.roofs.overhang=0.5"], peers: [] },
   { name: "flats", ruleset: "flats.jsonc", options: [], peers: [] },
   {
     name: "rooms",

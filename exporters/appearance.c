@@ -80,12 +80,32 @@ static void apply(Arena *arena, Json *material, const MaterialOverride *change) 
         set_field(arena, material, "doubleSided", (Json){.type = JSON_BOOLEAN, .number = change->double_sided});
 }
 
-static KitMaterial surface_material(Arena *arena, const LevelEntity *entity) {
-    KitMaterial material = {.name = entity->name, .json = {.type = JSON_OBJECT}};
-    set_field(arena, &material.json, "name", string(entity->name));
-    set_color(arena, &material.json, entity->color);
+static KitMaterial surface_material(Arena *arena, const char *name, Color color) {
+    KitMaterial material = {.name = name, .json = {.type = JSON_OBJECT}};
+    set_field(arena, &material.json, "name", string(name));
+    set_color(arena, &material.json, color);
     set_factor(arena, &material.json, "metallicFactor", 0);
     return material;
+}
+
+/* With only the stretch of vertices that it uses. */
+static Surface part_of(Arena *arena, const Surface *whole, int index) {
+    const SurfacePart *part = &whole->parts[index];
+    uint32_t *indices =
+        strewi_copy(arena, whole->indices + part->first_index, (size_t)part->index_count * sizeof(uint32_t));
+    uint32_t first = UINT32_MAX, last = 0;
+    for (int i = 0; i < part->index_count; i++) {
+        first = indices[i] < first ? indices[i] : first;
+        last = indices[i] > last ? indices[i] : last;
+    }
+    for (int i = 0; i < part->index_count; i++)
+        indices[i] -= first;
+    return (Surface){.vertex_count = (int)(last - first + 1),
+                     .index_count = part->index_count,
+                     .positions = whole->positions + 3 * (size_t)first,
+                     .normals = whole->normals + 3 * (size_t)first,
+                     .uvs = whole->uvs + 2 * (size_t)first,
+                     .indices = indices};
 }
 
 /* A surface holds only what most engines read. Bending the source again keeps every attribute, and its lines too. */
@@ -101,12 +121,16 @@ KitMesh strewi_mesh_of(Arena *arena, const Kit *kit, const LevelEntity *entity) 
         return bent_mesh(arena, kit, entity, 0);
     if (entity->model >= 0)
         return strewi_kit_model(kit, entity->model)->baked;
-    KitMaterial *material = ALLOCATE(arena, KitMaterial, 1);
-    KitPrimitive *primitive = ALLOCATE(arena, KitPrimitive, 1);
-    *material = surface_material(arena, entity);
-    *primitive = strewi_surface_primitive(entity->surface);
-    primitive->material = material;
-    return (KitMesh){entity->name, primitive, 1};
+    const int count = max_int(entity->surface->part_count, 1);
+    KitMaterial *materials = ALLOCATE(arena, KitMaterial, count);
+    KitPrimitive *primitives = ALLOCATE(arena, KitPrimitive, count);
+    for (int i = 0; i < count; i++) {
+        const Surface part = count > 1 ? part_of(arena, entity->surface, i) : *entity->surface;
+        materials[i] = surface_material(arena, i ? entity->surface->parts[i].material : entity->name, entity->color);
+        primitives[i] = strewi_surface_primitive(&part);
+        primitives[i].material = &materials[i];
+    }
+    return (KitMesh){entity->name, primitives, count};
 }
 
 KitMesh strewi_lod_mesh(Arena *arena, const Kit *kit, const LevelEntity *entity, int level) {
@@ -148,10 +172,10 @@ Vector strewi_hinge_of(const Kit *kit, const LevelEntity *entity) {
                                                               : vector(0, 0, 0);
 }
 
-static void apply_overrides(Arena *arena, KitMaterial *material, const LevelEntity *entity) {
+static void apply_overrides(Arena *arena, KitMaterial *material, const LevelEntity *entity, bool is_gable) {
     for (int i = 0; i < entity->material_count; i++) {
         const MaterialOverride *change = &entity->materials[i];
-        if (strcmp(change->material, "*") == 0 || strcmp(change->material, material->name) == 0)
+        if ((strcmp(change->material, "*") == 0 && !is_gable) || strcmp(change->material, material->name) == 0)
             apply(arena, &material->json, change);
     }
 }
@@ -160,9 +184,12 @@ KitMaterial strewi_material_of(Arena *arena, const Level *level, const KitPrimit
     KitMaterial material = {.name = "", .json = {.type = JSON_OBJECT}};
     if (primitive->material)
         material = *primitive->material;
-    apply_overrides(arena, &material, &level->entities[chunk->entity]);
+    /* A gable is a piece of wall, so what is said of all the roof is not said of it. */
+    const Surface *surface = level->entities[chunk->entity].surface;
+    const bool is_gable = surface && surface->is_roof && strcmp(material.name, GABLE_MATERIAL) == 0;
+    apply_overrides(arena, &material, &level->entities[chunk->entity], is_gable);
     if (chunk->material >= 0)
-        apply_overrides(arena, &material, &level->entities[chunk->material]);
+        apply_overrides(arena, &material, &level->entities[chunk->material], is_gable);
     return material;
 }
 

@@ -1,7 +1,11 @@
 #ifndef STREW_BASE_SPACE_SURFACE_H
 #define STREW_BASE_SPACE_SURFACE_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+/* The material of a pitched roof's gables. */
+#define GABLE_MATERIAL "gable"
 
 /* Consecutive triangles of one material. */
 typedef struct {
@@ -18,6 +22,7 @@ typedef struct {
     float *tangents, *colors; /* 4 for each vertex, as in glTF; NULL if that mesh has none */
     SurfacePart *parts;
     int part_count;
+    bool is_roof; /* pitched; with gables it has two parts, and those are the second */
 } Surface;
 
 #endif

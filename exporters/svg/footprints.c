@@ -27,7 +27,7 @@ Footprints strewi_footprints_create(const Export *export) {
         }
         layers[i] = (FootprintLayer){.entity = entity,
                                      .bounds = box_is_empty(bounds) ? (Box){vector(0, 0, 0), vector(0, 0, 0)} : bounds,
-                                     .is_ground = is_ground,
+                                     .is_ground = is_ground || (surface && surface->is_roof),
                                      .color = entity->color};
     }
     return (Footprints){export->arena, level, layers, 0, 0, bounds_nowhere()};

@@ -5,6 +5,7 @@
 #include "lib/operations/operations.h"
 #include "lib/points/evaluate.h"
 #include "lib/sources/patterns.h"
+#include "lib/sources/slabs/roofs.h"
 
 bool strewi_address_names(Address written, Address address, int bays) {
     int bay = written.bay < 0 && written.bay != ANY_INDEX ? written.bay + bays : written.bay;
@@ -111,6 +112,17 @@ static void trace_height(Watch *watch, const Points *points, const Sighting *sig
         add_trace(watch, &building, sighting->key, compiled);
 }
 
+/* And so is the form of its roof. */
+static void trace_roof(Watch *watch, const Points *points, const Sighting *sighting) {
+    const Rule *rule = points->stage->rule;
+    LoneSite lone;
+    const Rows building = strewi_roof_row(&lone, points->window, points->stage, &sighting->site, sighting->key);
+    for (int setting = SETTING_HEIGHT; setting < ALL_SETTINGS && watch->kind != WATCH_ALL; setting++)
+        if (rule->variation.formulas[setting])
+            add_trace(watch, &building, sighting->key,
+                      formulas_find(&rule->formulas, rule->variation.formulas[setting]));
+}
+
 void strewi_watch_points(void *context, Points *points, int step) {
     Watch *watch = context;
     if (watch->only_placed && step != STEP_COUNT && !points->stage->edits.pinned)
@@ -122,7 +134,7 @@ void strewi_watch_points(void *context, Points *points, int step) {
             Sighting sighting = sighting_of(points, row, step);
             sighting.reason = step < STEP_COUNT ? strewi_drop_reason(arena, points, row, step) : NULL;
             PUSH(arena, watch->sightings, sighting);
-            trace_height(watch, points, &sighting);
+            (points->stage->rule->has_pitch ? trace_roof : trace_height)(watch, points, &sighting);
         }
 }
 

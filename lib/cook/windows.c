@@ -85,8 +85,8 @@ static void cook_stage(Points *points, const Stage *stage, const Wanted *wanted)
     points->stage = stage;
     stage->source->list(points, region);
     /* A run that is laid is listed wherever it touches. */
-    points->is_owned =
-        bounds_cover(window->bounds, region) && !(stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES)) && !stage->rule->draws_along_path;
+    points->is_owned = bounds_cover(window->bounds, region) &&
+                       !(stage_lays(stage) && stage_has(stage, SITES_ARE_SIDES)) && !stage->rule->draws_along_path;
     strewi_pulse(window->arena, STEPS_FOR_A_SITE * ((int64_t)points->count + 1));
     strewi_operations_run(points, sites_only ? PHASE_FILTER : PHASE_FIND_PINS, sites_only ? PHASE_SELECT : PHASE_PLACE);
     if (sites_only)

@@ -29,9 +29,10 @@ extern const Operation strewi_find_pins, strewi_only_pins, strewi_filter, strewi
     strewi_yield_layer, strewi_pose, strewi_furnish, strewi_prefer, strewi_favour, strewi_thin_furniture,
     strewi_fit_arms, strewi_fit_slot, strewi_material, strewi_data, strewi_keep_on_terrain, strewi_seal,
     strewi_check_ladders, strewi_keep_clear, strewi_thin_crowd, strewi_keep_ways, strewi_keep_room_ways,
-    strewi_give_way, strewi_apply_edits, strewi_replace_faces, strewi_clip, strewi_clip_runs, strewi_thin_runs, strewi_hold_layer, strewi_add_parts,
-    strewi_choose_pins, strewi_pose_pins, strewi_part_pins, strewi_seat, strewi_rest, strewi_line, strewi_back_up,
-    strewi_try_runs_alone, strewi_drop_broken_runs, strewi_ride_hosts, strewi_ride_composites;
+    strewi_give_way, strewi_apply_edits, strewi_replace_faces, strewi_clip, strewi_clip_runs, strewi_thin_runs,
+    strewi_hold_layer, strewi_add_parts, strewi_choose_pins, strewi_pose_pins, strewi_part_pins, strewi_seat,
+    strewi_rest, strewi_line, strewi_back_up, strewi_try_runs_alone, strewi_drop_broken_runs, strewi_ride_hosts,
+    strewi_ride_composites;
 
 /* What operations share. */
 

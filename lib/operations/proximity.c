@@ -295,7 +295,8 @@ static bool draws_first(const Rule *rule) {
 APPLIES(thins_runs, thins(rule) && draws_first(rule))
 const Operation strewi_thin_runs = {thins_runs, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
 
-APPLIES(thins_sites, thins(rule) && !has_pieces(stage) && !draws_first(rule) && !stage_has(stage, SITES_ARE_FURNITURE | SITES_ARE_CUT))
+APPLIES(thins_sites, thins(rule) && !has_pieces(stage) && !draws_first(rule) &&
+                         !stage_has(stage, SITES_ARE_FURNITURE | SITES_ARE_CUT))
 const Operation strewi_thin_sites = {thins_sites, thin, .reads = COLUMN_KEY | COLUMN_TRANSFORM};
 
 APPLIES(thins_pieces, thins(rule) && has_pieces(stage))

@@ -123,6 +123,7 @@ typedef struct Window {
     struct PatternCache *patterns;
     struct SpacedField *spaced;
     struct WindowMeshes *meshes;
+    struct Roofer *roofer;
 } Window;
 
 Window *strewi_window_create(Arena *arena, const Scope *scope);

@@ -54,10 +54,14 @@ const Mesh *strewi_mesh_create(Arena *arena, const Scope *scope, const LevelEnti
                          (TriangleList){next->attributes[0].values, next->indices, next->index_count / 3});
     } else if (entity->surface) {
         const Surface *surface = entity->surface;
-        MeshPart part = {.material = material};
-        strewi_linear_color(entity->color, part.base_color);
-        add_part(arena, mesh, &lists, part,
-                 (TriangleList){surface->positions, surface->indices, surface->index_count / 3});
+        for (int i = 0; i < max_int(surface->part_count, 1); i++) {
+            const SurfacePart own =
+                surface->part_count ? surface->parts[i] : (SurfacePart){"", 0, surface->index_count};
+            MeshPart part = {.material = i ? own.material : material};
+            strewi_linear_color(entity->color, part.base_color);
+            add_part(arena, mesh, &lists, part,
+                     (TriangleList){surface->positions, surface->indices + own.first_index, own.index_count / 3});
+        }
     }
     mesh->tree = strewi_triangle_tree_build(arena, lists.items, lists.count);
     return mesh;

@@ -137,8 +137,9 @@ typedef struct Stage {
     bool (*make_mesh)(Arena *arena, struct Points *points, int row, LevelEntity *entity);
     /* May be NULL. The same, but with no mesh, for a level whose meshes nobody will read. */
     bool (*name_mesh)(Arena *arena, struct Points *points, int row, LevelEntity *entity);
-    double made_area; /* of one such mesh, roughly; 0 if it is that of its entity */
-    const int *plain; /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
+    struct Roofs *roofs; /* the form of each, if they are pitched */
+    double made_area;    /* of one such mesh, roughly; 0 if it is that of its entity */
+    const int *plain;    /* for each entity, a flatter one that stands in at inner corners, or -1; or NULL */
 
     /* Set by linking it to the others. */
     ARRAY(Need) needs;

@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-typedef enum { ON_TERRAIN_OR_PATH, ON_SHAPE, ON_GRAPH, BY_WALLS, ELSEWHERE } Ground;
+typedef enum { PITCHED, ON_TERRAIN_OR_PATH, ON_SHAPE, ON_GRAPH, BY_WALLS, ELSEWHERE } Ground;
 
 enum {
     TILES = SITES_TILE | SITES_HAVE_ARMS,
@@ -25,6 +25,7 @@ static const struct {
     {SITE_FLOOR, ELSEWHERE, &strewi_cell_source, FLOORS | SITES_ARE_CELLS},
     {SITE_CEILING, ON_GRAPH, &strewi_junction_source, TILES},
     {SITE_CEILING, ELSEWHERE, &strewi_cell_source, TILES | SITES_ARE_CELLS | SITES_ARE_STACKED | SITES_FOLLOW_WALLS},
+    {SITE_BLOCK, PITCHED, &strewi_roof_source, TILES | SITES_FOLLOW_WALLS},
     {SITE_BLOCK, ON_SHAPE, &strewi_slab_source, TILES | SITES_FOLLOW_WALLS},
     {SITE_BLOCK, ELSEWHERE, &strewi_cell_source, TILES | SITES_ARE_CELLS | SITES_FOLLOW_WALLS},
     {SITE_WALL, ON_SHAPE, &strewi_run_source, WALLS},
@@ -65,6 +66,7 @@ static bool has_flat_streets(const Plan *plan) {
 void strewi_source_bind(const Ruleset *ruleset, const Plan *plan, Stage *stage) {
     const Rule *rule = stage->rule;
     Ground ground = rule_backs_onto_walls(rule)  ? BY_WALLS
+                    : rule->has_pitch            ? PITCHED
                     : rule_is_cut(ruleset, rule) ? ON_TERRAIN_OR_PATH
                     : stage->shape               ? ON_SHAPE
                     : plan_is_square(plan)       ? ELSEWHERE

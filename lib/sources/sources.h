@@ -8,11 +8,11 @@
  * stand on. */
 void strewi_source_bind(const Ruleset *ruleset, const Plan *plan, Stage *stage);
 
-extern const SiteSource strewi_cell_source, strewi_junction_source, strewi_slab_source, strewi_layer_source,
-    strewi_run_source, strewi_corner_source, strewi_face_source, strewi_placement_source, strewi_area_source,
-    strewi_path_source, strewi_room_source, strewi_stair_source, strewi_marker_source, strewi_gate_source,
-    strewi_route_source, strewi_fixture_source, strewi_point_source, strewi_surface_source, strewi_wall_side_source,
-    strewi_middle_source, strewi_around_source;
+extern const SiteSource strewi_cell_source, strewi_junction_source, strewi_slab_source, strewi_roof_source,
+    strewi_layer_source, strewi_run_source, strewi_corner_source, strewi_face_source, strewi_placement_source,
+    strewi_area_source, strewi_path_source, strewi_room_source, strewi_stair_source, strewi_marker_source,
+    strewi_gate_source, strewi_route_source, strewi_fixture_source, strewi_point_source, strewi_surface_source,
+    strewi_wall_side_source, strewi_middle_source, strewi_around_source;
 
 /* area.c: the density at which a rule's points arrive, or 0 if a demand is to set it. */
 double strewi_arrival_density(const Scope *scope, const Rule *rule);

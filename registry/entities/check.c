@@ -89,6 +89,9 @@ static void check_glow(Reader *reader) {
 /* A greybox's material has its entity's name. */
 static void list_materials(Reader *reader, Names *names) {
     const Ruleset *ruleset = reader->ruleset;
+    for (int i = 0; i < reader->rules.count; i++)
+        if (strewi_written(reader->rules.items[i], "gable"))
+            PUSH(reader->arena, *names, GABLE_MATERIAL);
     for (int i = 0; i < ruleset->entity_count; i++)
         if (ruleset->entities[i].level.model >= 0)
             strewi_kit_material_names(reader->arena, ruleset->kit, ruleset->entities[i].level.model, names);

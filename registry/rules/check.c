@@ -17,6 +17,9 @@ static const struct {
     {"pattern", ON_RUNS | ON(ROUTE), NULL, NULL},
     {"stack", ON(WALL) | ON(DOORWAY) | ON(CORNER) | ON(FACE), NULL, NULL},
     {"height", ON(WALL) | ON(DOORWAY) | ON(CORNER), "stack", NULL},
+    {"pitch", ON(BLOCK), NULL, NULL},
+    {"overhang", ON(BLOCK), "pitch", NULL},
+    {"gable", ON(BLOCK), "pitch", NULL},
     {"storeys", ON(WALL) | ON(DOORWAY) | ON(CORNER), "stack", NULL},
     {"fit", ON_RUNS, "pattern", "stack"},
     {"filler", ON_RUNS, "pattern", "stack"},
@@ -42,10 +45,10 @@ static const struct {
     {"clearance", ON(PATH), NULL, NULL},
 };
 
-static const char *const exclusive[][2] = {{"place", "pattern"},  {"place", "stack"},  {"pattern", "stack"},
-                                           {"height", "storeys"}, {"count", "budget"}, {"step", "pattern"},
-                                           {"shape", "divide"},   {"shape", "join"},   {"shape", "rise"},
-                                           {"budget", "pattern"}, {"budget", "stack"}};
+static const char *const exclusive[][2] = {
+    {"place", "pattern"}, {"place", "stack"},  {"pattern", "stack"}, {"height", "storeys"}, {"count", "budget"},
+    {"step", "pattern"},  {"shape", "divide"}, {"shape", "join"},    {"shape", "rise"},     {"budget", "pattern"},
+    {"budget", "stack"},  {"pitch", "rise"},   {"pitch", "divide"},  {"pitch", "join"}};
 
 static const Json *field_of(const Rule *rule, const char *name) {
     return name ? strewi_written(rule->variation.json, name) : NULL;
@@ -55,7 +58,9 @@ static void check_scopes(Reader *reader, const Rule *rule) {
     for (int i = 0; i < COUNT_OF(scopes); i++) {
         const Json *field = field_of(rule, scopes[i].field);
         bool lays_place = rule->on == SITE_WALL && scopes[i].or_needs;
-        if (field && rule->on == SITE_AGAINST && (scopes[i].sites & (ON(AREA) | ON(AGAINST))) == ON(AREA))
+        if (field && rule->on == SITE_BLOCK && strcmp(scopes[i].field, "height") == 0)
+            strewi_fields_refuse(reader, rule->variation.json, rule->has_pitch ? "" : "height", "without \"pitch\"");
+        else if (field && rule->on == SITE_AGAINST && (scopes[i].sites & (ON(AREA) | ON(AGAINST))) == ON(AREA))
             strewi_error(reader->diagnostics, field->key_location, "\"%s\" does nothing with \"against\"",
                          scopes[i].field);
         else if (field && !(scopes[i].sites >> rule->on & 1))
@@ -140,6 +145,16 @@ static void check_ground(Reader *reader, const Rule *rule) {
                      shape->name);
 }
 
+static void check_roof(Reader *reader, const Rule *rule) {
+    const Shape *shape = rule->shape >= 0 ? &reader->ruleset->shapes[rule->shape] : NULL;
+    if (rule->has_pitch && shape && shape->name && shape->type == SHAPE_PATH)
+        strewi_error(reader->diagnostics, rule_location(rule, "pitch"),
+                     "a pitched roof needs a polygon, and \"%s\" is a path", shape->name);
+    if (rule->has_pitch && !rule->variation.formulas[SETTING_PITCH] && rule->pitch.max <= 0)
+        strewi_fields_refuse(reader, rule->variation.json, "gable height",
+                             "to a roof that is flat; raise its \"pitch\"");
+}
+
 static void check_furniture(Reader *reader, const Rule *rule) {
     const Shape *shape = rule->shape >= 0 ? &reader->ruleset->shapes[rule->shape] : NULL;
     const bool is_of_hosts = rule->side == ROADSIDE_FRONT || rule->side == ROADSIDE_BACK,
@@ -172,6 +187,7 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
     check_scopes(reader, rule);
     check_needs(reader, rule);
     check_ground(reader, rule);
+    check_roof(reader, rule);
     check_furniture(reader, rule);
     strewi_filter_check(reader, &rule->where, (SiteType)rule->on);
     for (int i = 0; i < rule->at.count; i++)
@@ -193,8 +209,10 @@ void strewi_rule_check(Reader *reader, const Rule *rule) {
     if (rule_makes_slabs(rule) &&
         (!entity || !entity_can_be_slab(entity) || (single->varies && entity->variants.count)))
         strewi_error(reader->diagnostics, rule->place.location,
-                     "a shape's floor or roof is made to its outline; name one entity with a \"color\" or "
-                     "\"materials\" and no mesh, and vary it with \"material\"");
+                     "%s is made to its outline; name one entity with a \"color\" or "
+                     "\"materials\" and no mesh, and vary it with \"material\"%s",
+                     rule->has_pitch ? "a pitched roof" : "a shape's floor or roof",
+                     rule->shape < 0 ? ". To build a roof of a kit's pieces, use \"rise\"" : "");
     if (rule->spread && !zone)
         strewi_error(reader->diagnostics, rule_location(rule, "spread"), "only a zone spreads");
 }

@@ -150,7 +150,8 @@ static unsigned live_channels(const Ruleset *ruleset, const Rule *rule) {
         }
     }
     return channels | (unsigned)selects << CHANNEL_SELECT | (unsigned)varies << CHANNEL_VARIANT |
-           (unsigned)(rule->stack.count > 0) << CHANNEL_HEIGHT | (unsigned)(rule->own_data != 0) << CHANNEL_DATA;
+           (unsigned)(rule->stack.count > 0 || rule->has_pitch) << CHANNEL_HEIGHT |
+           (unsigned)(rule->own_data != 0) << CHANNEL_DATA;
 }
 
 static void check_channels(Reader *reader, const Rule *rule, const Json *map, unsigned live) {

@@ -47,7 +47,7 @@ static DrawSource draw_of(const Variation *variation, Setting setting) {
     static const Channel poses[] = {CHANNEL_OFFSET, CHANNEL_ROTATE, CHANNEL_SCALE, CHANNEL_YAW};
     if (setting < POSE_SETTINGS)
         return (DrawSource){(int)poses[setting / 3], 0, (int)setting % 3 * AXIS_BITS};
-    return setting >= SETTING_HEIGHT ? (DrawSource){CHANNEL_HEIGHT, 0, 0}
+    return setting >= SETTING_HEIGHT ? (DrawSource){CHANNEL_HEIGHT, building_salt(setting), 0}
                                      : (DrawSource){CHANNEL_SELECT, hash_name(variation->formulas[setting]->name), 0};
 }
 
@@ -122,7 +122,9 @@ static Usage usage_of(const Linker *linker, Setting setting) {
     if (setting < POSE_SETTINGS)
         return linker->placing;
     if (setting >= SETTING_HEIGHT)
-        return (Usage){rule, SITE_BLOCK, .too_early = "a building's height is known before anything is placed"};
+        return (Usage){rule, SITE_BLOCK,
+                       .too_early = rule->has_pitch ? "a roof's form is known before anything is placed"
+                                                    : "a building's height is known before anything is placed"};
     Usage usage = selecting(rule);
     if (setting == SETTING_COUNT || setting == SETTING_BUDGET) {
         usage.too_early = "a demand is known before its sites are";

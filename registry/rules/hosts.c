@@ -63,6 +63,11 @@ bool strewi_proximity_link(Reader *reader, Proximity *proximity) {
         const Rule *other = &reader->ruleset->rules.items[i];
         if (other->name_index == proximity->rule_name && rule_makes_slabs(other) &&
             (proximity->shape < 0 || proximity->shape == other->shape)) {
+            if (other->shape < 0)
+                return strewi_error(
+                    reader->diagnostics, proximity->location,
+                    "the pitched roofs of rule \"%s\" cannot be measured to on the grid; name the rule of its walls",
+                    other->name);
             if (proximity->shape < 0 && covers_a_part(reader->ruleset, other))
                 strewi_error(reader->diagnostics, proximity->location,
                              "rule \"%s\" covers only a part of \"%s\", which cannot be measured to; name that shape, "

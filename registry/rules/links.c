@@ -187,7 +187,8 @@ static void find_behaviour(const Ruleset *ruleset, Rule *rule) {
             on_cells && !rule->divide[0] && !rule->marks_zones && entity->cells.width * entity->cells.depth > 1;
         rule->minds_neighbours |= rule_lays(rule) && entity->beside.count;
     }
-    rule->draws_along_path = rule->on == SITE_PATH && rule->minds_neighbours && (rule->bend || rule->fit == FIT_STRETCH || rule->fit == FIT_WHOLE);
+    rule->draws_along_path = rule->on == SITE_PATH && rule->minds_neighbours &&
+                             (rule->bend || rule->fit == FIT_STRETCH || rule->fit == FIT_WHOLE);
 }
 
 static void list_placed_entities(Reader *reader, Rule *rule) {

@@ -224,10 +224,18 @@ static const Field rule_fields[] = {
     {"place", &place_type, 0, .help = "The entity; `A*` draws a variant. A map's piece is turned to fit."},
     {"pattern", &strewi_pattern_type, AT(pattern), .help = "Pieces along each run, or zones along the route."},
     {"stack", &strewi_stack_type, AT(stack), .help = "Storeys, or pieces, from the ground up."},
-    {"height", &strewi_drawn_range_type, AT(height), .help = "Of the stack, drawn once for each building.",
+    {"height", &strewi_drawn_range_type, AT(height),
+     .help = "Of the stack, drawn once for each building. With `pitch`: the height above the walls at which the roof "
+             "is cut flat.",
      .min = 0.001, METRES},
     {"storeys", &strewi_drawn_whole_type, AT(storeys), .help = "Items in the stack, drawn once for each building.",
      .min = 1, .max = 1000},
+    {"pitch", &strewi_drawn_range_type, AT(pitch),
+     .help = "Makes a hipped roof of this slope on each building; 0 is flat.", .max = 85, .unit = "degrees"},
+    {"overhang", &strewi_drawn_range_type, AT(overhang), .help = "How far a pitched roof reaches past the outline.",
+     .max = 100, .unit = "m"},
+    {"gable", &strewi_drawn_flag_type, AT(gable),
+     .help = "Ends a pitched roof's ridges in gables; a number is the chance for each building.", .max = 1},
     {"fit", &strewi_word_type, AT(fit), .help = "How a pattern meets its length.", .detail = strewi_fit_names},
     {"filler", &strewi_reference_type, AT(filler), .help = "Stretched over what `\"fit\": \"whole\"` leaves."},
     {"symmetric", &strewi_boolean_type, AT(symmetric), .help = "Each run reads the same from both ends."},
@@ -322,6 +330,7 @@ static void note_selection_fields(Rule *rule) {
     rule->has_storeys = is_written(rule, "storeys");
     rule->has_terrain = is_written(rule, "terrain");
     rule->has_align = is_written(rule, "align");
+    rule->has_pitch = rule->on == SITE_BLOCK && is_written(rule, "pitch");
     rule->has_side = is_written(rule, "side");
     rule->has_clearance = is_written(rule, "clearance");
     bool random = rule->has_chance || rule->has_count || rule->has_budget || rule->every[0] ||

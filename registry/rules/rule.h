@@ -97,6 +97,7 @@ typedef struct Rule {
     Choice place;
     Patterns pattern, stack;
     Range height, storeys;
+    Range pitch, overhang, gable; /* the last is a chance */
     int fit;
     Reference filler;
     bool symmetric, distinct, true_widths, bend;
@@ -111,7 +112,7 @@ typedef struct Rule {
     Origin origin;
     int source; /* the lock or wall rule that it comes from */
     bool has_chance, has_count, has_budget, has_height, has_storeys, has_terrain, has_side, has_clearance;
-    bool has_align;
+    bool has_align, has_pitch;
     ARRAY(Reference) bases; /* all that it names */
     bool *places;           /* by entity: what it can turn out to place */
     bool *holds;            /* the same, with their parts */
@@ -192,9 +193,9 @@ static inline bool rule_packs(const Rule *rule) {
            !rule->has_budget;
 }
 
-/* Its pieces are meshes that are made to its shape's outline. */
+/* Its pieces are meshes that are made to the outlines of its shape, or of the grid's buildings. */
 static inline bool rule_makes_slabs(const Rule *rule) {
-    return rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK);
+    return rule->has_pitch || (rule->shape >= 0 && (rule->on == SITE_FLOOR || rule->on == SITE_BLOCK));
 }
 
 /* Whether it has the filters that cut the floor of a terrain or a path. */

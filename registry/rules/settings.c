@@ -9,10 +9,11 @@ static Variation *owner_of(const Field *field, void *value) {
 
 static Setting setting_of(const Field *field) {
     static const char *const names[ALL_SETTINGS] = {
-        [SETTING_OFFSET] = "offset",  [SETTING_ROTATE] = "rotate", [SETTING_SCALE] = "scale",
-        [SETTING_YAW] = "yaw",        [SETTING_CHANCE] = "chance", [SETTING_DENSITY] = "density",
-        [SETTING_COUNT] = "count",    [SETTING_BUDGET] = "budget", [SETTING_HEIGHT] = "height",
-        [SETTING_STOREYS] = "storeys"};
+        [SETTING_OFFSET] = "offset",   [SETTING_ROTATE] = "rotate", [SETTING_SCALE] = "scale",
+        [SETTING_YAW] = "yaw",         [SETTING_CHANCE] = "chance", [SETTING_DENSITY] = "density",
+        [SETTING_COUNT] = "count",     [SETTING_BUDGET] = "budget", [SETTING_HEIGHT] = "height",
+        [SETTING_STOREYS] = "storeys", [SETTING_PITCH] = "pitch",   [SETTING_OVERHANG] = "overhang",
+        [SETTING_GABLE] = "gable"};
     int setting = 0;
     while (!names[setting] || strcmp(names[setting], field->name) != 0)
         setting++;
@@ -44,7 +45,7 @@ static bool read_axis(Reader *reader, const Field *field, const FieldType *type,
     if (formula) {
         /* A chance, a density or a demand that is too low only means none. */
         formula->limits.min = setting >= POSE_SETTINGS ? -INFINITY : formula->limits.min;
-        formula->limits.max = setting == SETTING_CHANCE ? INFINITY : formula->limits.max;
+        formula->limits.max = setting == SETTING_CHANCE || setting == SETTING_GABLE ? INFINITY : formula->limits.max;
         formula->offset = field->offset + (size_t)axis * sizeof(Range);
         strewi_setting_bound(owner, setting, formula->bounds);
     } else if (read && setting == SETTING_DENSITY) {
@@ -69,6 +70,15 @@ static bool read_whole(Reader *reader, const Field *field, const Json *json, voi
 }
 const FieldType strewi_drawn_whole_type = {"a whole number, [min, max] or a formula", SCHEMA_RANGE(SCHEMA_WHOLE),
                                            read_whole};
+
+static bool read_flag(Reader *reader, const Field *field, const Json *json, void *value) {
+    if (json->type == JSON_BOOLEAN)
+        *(Range *)value = (Range){json->number, json->number};
+    return json->type == JSON_BOOLEAN ||
+           (json->type == JSON_ARRAY ? strewi_reject(reader, field, json) : read_range(reader, field, json, value));
+}
+const FieldType strewi_drawn_flag_type = {"true, false, a chance or a formula",
+                                          SCHEMA_EITHER(SCHEMA_TYPE("boolean"), SCHEMA_NUMBER), read_flag};
 
 static bool read_ranges(Reader *reader, const Field *field, const Json *json, void *value) {
     if (json->type != JSON_ARRAY || json->count != 3)

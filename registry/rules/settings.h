@@ -2,6 +2,7 @@
 #ifndef STREW_REGISTRY_RULES_SETTINGS_H
 #define STREW_REGISTRY_RULES_SETTINGS_H
 
+#include "base/hash.h"
 #include "registry/fields.h"
 
 /* The first three are X, and Y and Z follow each. */
@@ -17,12 +18,23 @@ typedef enum {
     SETTING_BUDGET,
     SETTING_HEIGHT,
     SETTING_STOREYS,
+    SETTING_PITCH,
+    SETTING_OVERHANG,
+    SETTING_GABLE,
     ALL_SETTINGS
 } Setting;
 
 /* What a lower result counts as, for a setting that is no pose. */
 static inline double least_of(Setting setting) {
     return setting == SETTING_STOREYS ? 1 : setting == SETTING_HEIGHT ? 0.001 : 0;
+}
+
+/* Those that are drawn once for each building share a channel. */
+static inline uint64_t building_salt(Setting setting) {
+    return setting == SETTING_PITCH      ? hash_name("pitch")
+           : setting == SETTING_OVERHANG ? hash_name("overhang")
+           : setting == SETTING_GABLE    ? hash_name("gable")
+                                         : 0;
 }
 
 /* The axes of a vector share one draw. */
@@ -32,6 +44,8 @@ enum { AXIS_BITS = 21 };
  */
 extern const FieldType strewi_drawn_number_type, strewi_drawn_range_type, strewi_drawn_whole_type,
     strewi_drawn_ranges_type, strewi_drawn_scale_type;
+/* The same for true, false or a chance. Its value is a Range. */
+extern const FieldType strewi_drawn_flag_type;
 
 struct Variation;
 

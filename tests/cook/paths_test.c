@@ -187,12 +187,16 @@ static void neighbours_on_a_fence_differ_also_across_tiles(void **state) {
     (void)state;
     static const char *const fields[] = {"'fit': 'stretch'", "'bend': true", "'fit': 'stretch', 'avoid': {'posts': 3}"};
     for (int i = 0; i < 3; i++) {
-        Cooked whole = cook_text(1,
-                                 "{'tile': 50, 'shapes': {'road': {'path': [[1, 5], [401, 5]]}, 'spots': {'points': [[30, 6], [150, 6], [290, 6]]}}, "
-                                 "'entities': {'A': {'kind': 'wall', 'size': [2, 1, 0.1], 'variants': ['B']}, 'B': {'kind': 'wall', 'size': [2, 1, 0.1]}, "
-                                 "'post': {'size': [0.1, 1, 0.1]}}, 'rules': {'posts': {'on': 'point', 'shape': 'spots', 'place': 'post'}, "
-                                 "'fence': {'on': 'path', 'shape': 'road', 'pattern': '<A*>', 'side': 'center', 'distinct': true, %s}}}",
-                                 fields[i]);
+        Cooked whole = cook_text(
+            1,
+            "{'tile': 50, 'shapes': {'road': {'path': [[1, 5], [401, 5]]}, 'spots': {'points': [[30, 6], [150, 6], "
+            "[290, 6]]}}, "
+            "'entities': {'A': {'kind': 'wall', 'size': [2, 1, 0.1], 'variants': ['A', 'B']}, 'B': {'kind': 'wall', "
+            "'size': "
+            "[2, 1, 0.1]}, "
+            "'post': {'size': [0.1, 1, 0.1]}}, 'rules': {'posts': {'on': 'point', 'shape': 'spots', 'place': 'post'}, "
+            "'fence': {'on': 'path', 'shape': 'road', 'pattern': '<A*>', 'side': 'center', 'distinct': true, %s}}}",
+            fields[i]);
         int pairs = 0, in_tiles = 0;
         for (const Placed *a = whole.placed; a < whole.placed + whole.count; a++)
             for (const Placed *b = whole.placed; b < whole.placed + whole.count; b++)

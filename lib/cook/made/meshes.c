@@ -7,6 +7,7 @@ typedef struct {
     Scope *scope;
     Stage *stage;
     bool only_names;
+    bool goes_on; /* past a mesh that cannot be made */
 } Making;
 
 static void make_meshes(void *context, Points *points) {
@@ -16,6 +17,7 @@ static void make_meshes(void *context, Points *points) {
     if (points->stage != stage)
         return;
     points_need(points, COLUMN_KEY | COLUMN_ANCHOR);
+    points->window->goes_on = making->goes_on;
     for (int row = 0; row < points->count; row++) {
         if (!bounds_contain(&points->window->bounds, points->anchors[row]) || points->picks[row].flags & PICK_GONE ||
             table_get(&stage->made, points->keys[row]) >= 0)
@@ -32,12 +34,13 @@ static void make_meshes(void *context, Points *points) {
         }
         strewi_table_set(scope->arena, &stage->made, points->keys[row], table_get(&scope->made_names, name));
     }
+    points->window->goes_on = true;
 }
 
-void strewi_meshes_make(Cook *cook, Bounds region, bool only_names) {
+bool strewi_meshes_make(Cook *cook, Bounds region, bool only_names) {
     Scope *scope = cook->scope;
     Window *window = cook->window;
-    /* The jobs will meet any error again, and report it. */
+    /* The jobs will meet any other error again, and report it. */
     const bool went_on = window->goes_on;
     const Stage *failed = window->failed_stage;
     window->goes_on = true;
@@ -46,10 +49,12 @@ void strewi_meshes_make(Cook *cook, Bounds region, bool only_names) {
         if (!stage->make_mesh || bounds_are_empty(bounds) || bounds_area(bounds) == INFINITY)
             continue;
         const Integers stages = strewi_stage_with_overrides(cook->arena, scope, stage);
-        strewi_sweep(
-            cook, &bounds, 1,
-            (Wanted){stages.items, stages.count, .visit = make_meshes, .context = &(Making){scope, stage, only_names}});
+        if (!strewi_sweep(cook, &bounds, 1,
+                          (Wanted){stages.items, stages.count, .visit = make_meshes,
+                                   .context = &(Making){scope, stage, only_names, went_on}}))
+            return false;
     }
     window->goes_on = went_on;
     window->failed_stage = failed;
+    return true;
 }

@@ -198,5 +198,4 @@ static void list_pinned(Points *points, Bounds region) {
     }
 }
 
-const SiteSource strewi_path_source = {prepare, list, .list_pinned = list_pinned,
-                                       .span = strewi_path_span};
+const SiteSource strewi_path_source = {prepare, list, .list_pinned = list_pinned, .span = strewi_path_span};

@@ -19,8 +19,10 @@ static char *put_index(char *text, int index) {
 
 void strewi_slab_name(Arena *arena, const Stage *stage, const Site *site, LevelEntity *entity) {
     const char *const words[] = {entity->name, " ", stage->rule->name, stage->manual ? " at " : " ",
-                                 stage->shape->name};
-    char text[2 * NUMBER_TEXT_SIZE + 2], *end = put_index(text, site->address.z);
+                                 stage->shape ? stage->shape->name : "block"};
+    char text[3 * NUMBER_TEXT_SIZE + 3], *end = stage->shape ? text : put_index(text, site->address.x);
+    end = put_index(end, site->address.z);
+    end = !stage->shape && site->address.tier ? put_index(end, site->address.tier) : end;
     end = site->address.bay != ANY_INDEX ? put_index(end, site->address.bay) : end;
     size_t size = (size_t)(end - text) + 1;
     for (int i = 0; i < COUNT_OF(words); i++)

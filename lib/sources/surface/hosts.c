@@ -15,7 +15,7 @@ static void add_meshes(Scope *scope, Hosting *hosting, const Stage *host) {
 
 static Bounds ground_of(const Stage *host) {
     const Rule *rule = host->rule;
-    bool keeps_to_shape = rule_makes_slabs(rule) && !rule->has_parts && !rule->edits.count &&
+    bool keeps_to_shape = rule_makes_slabs(rule) && !rule->has_pitch && !rule->has_parts && !rule->edits.count &&
                           !rule_moves_sideways(rule) && !variation_turns(&rule->variation) &&
                           all_are(rule->variation.scale.axes, 3, 1);
     return keeps_to_shape ? bounds_grow(host->shape->bounds, 1) : bounds_grow(host->bounds, stage_extent(host));

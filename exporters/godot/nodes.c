@@ -18,7 +18,7 @@ void strewi_godot_open_metadata(Scene *scene, const Chunk *chunk, const LevelEnt
     Writer *nodes = &scene->nodes;
     write_text(nodes, scene->dialect->open_metadata);
     write_text(nodes, "\"entity\":");
-    strewi_write_string(nodes, entity->name);
+    strewi_write_string(nodes, (entity->bent.source ? entity->bent.source : entity)->name);
     write_text(nodes, ",\"kind\":");
     strewi_write_string(nodes, entity->kind);
     write_text(nodes, ",\"rule\":");

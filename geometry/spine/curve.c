@@ -75,7 +75,8 @@ static double slope_at(const Spine *spine, const Sample *sample) {
         return 0;
     double behind, ahead;
     const double run = probe(spine, sample, -1, &behind) + probe(spine, sample, 1, &ahead);
-    return run > 0 ? (ahead - behind) / run : 0;
+    /* Between two corners that all but touch, the ground under a wide piece may jump. */
+    return (ahead - behind) / max_of(run, STANDING_STEP);
 }
 
 static Vec2 heading_at(const Spine *spine, const Sample *sample) {

@@ -82,7 +82,8 @@ static void set_conflicts(const Scope *scope, Stage *stage) {
         : stage_has(stage, SITES_ARE_GATES)                                              ? INFINITY
         : on_whole_cells(stage) && one_layer && !stage_has(stage, SITES_ARE_STACKED)     ? scope->ruleset->grid.cell
                                                                                          : 0;
-    double conflict = max_of(stage->rule->blocks || stage->rule->has_footprints ? 2 * reach : 0,
+    /* The boxes of bent pieces overlap wherever those meet. */
+    double conflict = max_of((rule->blocks && !rule->bend) || rule->has_footprints ? 2 * reach : 0,
                              spacing > 0 ? spacing + 2 * (moves ? reach : stage->host_reach) : 0);
     stage->pin_conflict = stage->edits.pinned && conflict > 0 ? spacing + 2 * stage->reach : 0;
     stage->conflict = conflict > apart && !stage->proven ? conflict : 0;

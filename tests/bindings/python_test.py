@@ -112,6 +112,21 @@ class BindingTest(unittest.TestCase):
         numpy.testing.assert_allclose(corners.max(0) - corners.min(0), (0.25, 0.5, 0.75))
         self.assertIn("ground", level.stats())
 
+    def test_a_bent_piece_has_its_source_its_parts_and_its_curve(self) -> None:
+        ruleset = {
+            "strew": 1,
+            "shapes": {"ring": {"circle": 5}},
+            "entities": {"Fence": {"kind": "wall", "size": [2, 1, 0.1], "properties": {"oak": True}}},
+            "rules": {"fence": {"on": "path", "shape": "ring", "pattern": "<Fence>", "bend": True}},
+        }
+        level = pystrew.loads(json.dumps(ruleset)).cook()
+        bent, straight = level.batches[0].entity, level.entities[0]
+        self.assertEqual((bent.source, bent.fields["properties"], len(bent.pose)), ("Fence", {"oak": True}, 12))
+        self.assertEqual((bent.parts, len(bent.colors)), ((("Fence", range(len(bent.indices))),), 0))
+        sections = numpy.asarray(bent.sections).reshape(-1, 10)
+        numpy.testing.assert_allclose(sections[[0, -1], 0], sections[[0, -1], 1], atol=1e-5)
+        self.assertEqual((straight.source, straight.parts, len(straight.sections)), (None, (), 0))
+
     def test_a_walk_finds_a_stair_that_is_too_steep(self) -> None:
         self.assertTrue(pystrew.CAN_WALK)
         ruleset = {

@@ -59,6 +59,21 @@ test('layout and entities', () => {
   assert.equal(entities.find((entity) => entity.name === 'slab').fields.bind.unreal, '/Game/Плита');
 });
 
+test('a bent piece has its source, its parts and its curve', () => {
+  const ruleset = JSON.stringify({
+    strew: 1,
+    shapes: { ring: { circle: 5 } },
+    entities: { Fence: { kind: 'wall', size: [2, 1, 0.1] } },
+    rules: { fence: { on: 'path', shape: 'ring', pattern: '<Fence>', bend: true } },
+  });
+  const { batches, entities } = strew.load('ring.jsonc', { 'ring.jsonc': ruleset }).cook();
+  const { source, parts, indices, pose, sections, colors } = batches[0].entity;
+  assert.deepEqual([source, pose.length, colors.length], ['Fence', 12, 0]);
+  assert.deepEqual(parts, [{ material: 'Fence', first: 0, count: indices.length }]);
+  assert.ok(sections.length > 20 && Math.abs(sections[0] - sections[1]) < 1e-5);
+  assert.deepEqual([entities[0].source, entities[0].parts, entities[0].sections.length], [null, [], 0]);
+});
+
 test('a tile', () => {
   const expected = JSON.parse(cookNatively('c.json', '--set', 'layout.cells=[220,20]', '--tile', '1,0'));
   const level = strew.load('level.jsonc', files, { 'layout.cells': [220, 20] }).cook({ tile: [1, 0] });

@@ -14,7 +14,7 @@ from mathutils import Vector
 sys.path.insert(0, str(Path(__file__).parent))
 
 from blender_scene import SceneTest, census, drawn_triangles, objects_of, run_tests, to_gltf
-from levels import AWKWARD, IMAGES, ROOT, STREW, expected_triangles, node_triangles, placements, rotate
+from levels import AWKWARD, IMAGES, ROOT, STREW, bent_ruleset, expected_triangles, node_triangles, placements, rotate
 from strew.errors import StrewError
 from strew.importer import import_level
 
@@ -42,6 +42,14 @@ class LevelFileTest(SceneTest):
         level = self.cook()
         self.assertEqual(bpy.ops.import_scene.strew(filepath=str(self.path)), {"FINISHED"})
         self.assert_triangles(drawn_triangles(), expected_triangles(level))
+
+    def test_bent_pieces_come_as_a_few_meshes_that_share_materials(self):
+        self.ruleset = bent_ruleset()
+        self.cook(read=False)
+        import_level(self.path)
+        self.assert_triangles(drawn_triangles(), expected_triangles(self.cook_json()))
+        self.assertLess(len(bpy.context.scene.objects), 12)
+        self.assertEqual(len(bpy.data.materials), 2)
 
     def test_the_origin_is_added(self):
         expected = self.cook_with_origin([1000, 2000, -1000])

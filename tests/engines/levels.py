@@ -119,6 +119,33 @@ def ruleset():
     }
 
 
+def bent_ruleset():
+    """A fence with sharp corners and a road, both of which curve and climb."""
+    piece = {"kind": "wall", "mesh": "lopsided.gltf", "nodes": ["piece"], "import": {"pivot": "bottom"}}
+    hill = {"center": [60, 10], "radius": [1, 90], "height": 12}
+    bend = {"on": "path", "side": "center", "bend": True}
+    return {
+        "strew": 1,
+        "shapes": {
+            "land": {
+                "terrain": "noise",
+                "noise": 50,
+                "bounds": [[0, 0], [90, 50]],
+                "height": [0, 0.01],
+                "hills": [hill],
+            },
+            "curve": {"path": [[5, 10], [40, 22], [75, 10]], "smooth": True},
+            "corner": {"path": [[10, 40], [16, 40], [16, 46]]},
+        },
+        "entities": {"Piece": piece, "Road": {"kind": "floor", "size": [6, 0.1, 4]}},
+        "rules": {
+            "fence": {**bend, "shape": "curve", "pattern": "<Piece>", "offset": [0, 0.2, 3], "data": {"wear": 0.5}},
+            "pen": {**bend, "shape": "corner", "pattern": "<Piece>"},
+            "road": {**bend, "shape": "curve", "pattern": "<Road>"},
+        },
+    }
+
+
 def rotate(quaternion, point):
     def cross(a, b):
         return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
@@ -191,11 +218,16 @@ def node_triangles(name):
 
 
 def read_level(path):
-    """As format 1 has it, with the placements of each batch in lists."""
+    """As format 1 has it, with the placements of each batch in lists. Joined meshes stand in for bent pieces."""
     level = json.loads(Path(path).read_bytes())
     if level["strew"] == 1:
         return level
     content = (Path(path).parent / level.pop("buffer")).read_bytes()
+    if joined := level.pop("joined", None):
+        straight = [batch for batch in level["batches"] if "source" not in level["entities"][batch["entity"]]]
+        level["entities"].update(joined["entities"])
+        level["batches"] = straight + joined["batches"]
+        level["count"] = sum(batch["count"] for batch in level["batches"])
     for batch in level["batches"]:
         count, start = batch["count"], batch.pop("offset")
         at = start + 24 * batch.pop("squares")
@@ -306,6 +338,12 @@ class LevelTest(unittest.TestCase):
         result = subprocess.run([STREW, "cook", self.folder / "level.jsonc", "-o", self.path], capture_output=True)
         self.assertEqual(result.returncode, 0, result.stderr.decode())
         return read_level(self.path) if read else None
+
+    def cook_json(self):
+        """The ruleset that was last cooked, as a level that holds the triangles of its bent pieces."""
+        path = self.folder / "level.json"
+        subprocess.run([STREW, "cook", self.folder / "level.jsonc", "-o", path], capture_output=True, check=True)
+        return read_level(path)
 
     def cook_format_1(self):
         level = self.cook()

@@ -4,7 +4,17 @@ import json
 import shutil
 import unittest
 
-from levels import AWKWARD, IMAGES, ROOT, expected_triangles, glb_triangles, node_triangles, placements, transform
+from levels import (
+    AWKWARD,
+    IMAGES,
+    ROOT,
+    bent_ruleset,
+    expected_triangles,
+    glb_triangles,
+    node_triangles,
+    placements,
+    transform,
+)
 from unity_project import PACKAGE, ProjectTest, flipped
 
 
@@ -23,6 +33,15 @@ class LevelFileTest(ProjectTest):
     def test_the_origin_is_added(self):
         expected = self.cook_with_origin([1000, 2000, -1000])
         self.assert_triangles(flipped(self.load()["drawn"]), expected)
+
+    def test_bent_pieces_come_as_a_few_meshes(self):
+        self.ruleset = bent_ruleset()
+        self.cook(read=False)
+        result, expected = self.load(), expected_triangles(self.cook_json())
+        self.assertEqual(result["messages"], [])
+        self.assert_triangles(flipped(result["drawn"]), expected)
+        self.assert_triangles(flipped(result["solid"]), expected)
+        self.assertLess(len(result["calls"]), 12)
 
     def test_a_first_import_needs_no_binding(self):
         level = self.cook()

@@ -79,10 +79,21 @@ def _group(first: Field, batches: list[Placements], folder: Path, per_metre: flo
     )
 
 
+def _batches(root: Field) -> list[Field]:
+    """Bent pieces come as the few meshes that the cook has joined them into."""
+    batches = root["batches"].items()
+    if "joined" not in root:
+        return batches
+    entities = root["entities"]
+    return [each for each in batches if "source" not in entities[each["entity"].text()]] + root["joined"][
+        "batches"
+    ].items()
+
+
 def _groups(root: Field, folder: Path, per_metre: float) -> list[Group]:
     buffer = memoryview(root["buffer"].path_in(folder).read_bytes()) if root["strew"].whole() > 1 else None
     groups: dict[tuple[str, ...], tuple[Field, list[Placements]]] = {}
-    for batch in root["batches"].items():
+    for batch in _batches(root):
         identity = (batch["rule"].text(), batch["entity"].text(), batch.get("material", "").text())
         placements = from_lists(batch) if buffer is None else from_buffer(batch, buffer, root["buffer"].text())
         groups.setdefault(identity, (batch, []))[1].append(placements)
@@ -124,7 +135,11 @@ def _level(root: Field, path: Path, per_metre: float) -> Level:
         raise StrewError(f'"{path}" is in format {version}, which is too new; update the Strew add-on')
     x, y, z = (metres * per_metre for metres in root["space"]["origin"].numbers(3))
     groups = _groups(root, path.parent, per_metre)
-    entities = {name: _checked_entity(root["entities"][name]) for name in dict.fromkeys(each.entity for each in groups)}
+    joined = root.get("joined", {}).get("entities", {})
+    entities = {
+        name: _checked_entity((joined if name in joined else root["entities"])[name])
+        for name in dict.fromkeys(each.entity for each in groups)
+    }
     looks = {
         path.parent / glb: [slot.get("material", "").text() for slot in slots.items()]
         for glb, slots in root.get("slots", {}).members().items()

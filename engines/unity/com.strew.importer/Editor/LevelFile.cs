@@ -33,7 +33,7 @@ namespace Strew.Editor
             [JsonProperty(Required = Required.Always)] public string kind, spawn;
             [JsonProperty(Required = Required.Always)] public float[] color;
             public bool intangible;
-            public string collision;
+            public string collision, source;
             public float cull_distance;
             public Lod[] lods = new Lod[0];
             public Hull[] hulls = new Hull[0];
@@ -64,6 +64,12 @@ namespace Strew.Editor
             [JsonIgnore] public StrewColumn[] Columns { get; set; }
         }
 
+        public class Joined
+        {
+            [JsonProperty(Required = Required.Always)] public Dictionary<string, Entity> entities;
+            [JsonProperty(Required = Required.Always)] public List<Batch> batches;
+        }
+
         public class Slot
         {
             public string name, material;
@@ -77,6 +83,7 @@ namespace Strew.Editor
         [JsonProperty(Required = Required.Always)] public Space space;
         [JsonProperty(Required = Required.Always)] public Dictionary<string, Entity> entities;
         [JsonProperty(Required = Required.Always)] public List<Batch> batches;
+        public Joined joined;
         public string buffer, materials_glb;
         public Dictionary<string, Slot[]> slots = new Dictionary<string, Slot[]>();
 

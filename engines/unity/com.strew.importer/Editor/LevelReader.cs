@@ -62,9 +62,21 @@ namespace Strew.Editor
                 RequireInFolder(glb, $"{place}.lod_glbs");
         }
 
+        /// <summary>Bent pieces come as the few meshes that the cook has joined them into.</summary>
+        static void TakeJoined(LevelFile level)
+        {
+            var bent = new HashSet<string>(level.entities.Where(entity => entity.Value?.source != null).Select(entity => entity.Key));
+            level.batches.RemoveAll(batch => batch != null && bent.Contains(batch.entity));
+            level.batches.AddRange(level.joined.batches);
+            foreach (KeyValuePair<string, LevelFile.Entity> entity in level.joined.entities)
+                level.entities[entity.Key] = entity.Value;
+        }
+
         static void Check(LevelFile level)
         {
             Require(level != null, "it", "is empty");
+            if (level.joined != null)
+                TakeJoined(level);
             RequireNumbers(level.space.origin, 3, "space.origin");
             foreach (KeyValuePair<string, LevelFile.Entity> entity in level.entities)
                 Check(entity.Value, $"entities.{entity.Key}");

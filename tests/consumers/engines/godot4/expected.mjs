@@ -29,6 +29,28 @@ function solidsOf(entity, triangles) {
   return entity.hulls.map((hull) => ({ triangles: bare(cornersOf(hull)), convex: hull.convex }));
 }
 
+// Bent pieces of one rule, source and data are one placement for each square of 64 m, which has the least of their keys.
+function joinBent(placements) {
+  const groups = new Map();
+  for (const piece of placements.filter(({ model }) => model.source)) {
+    const square = [12, 14].map((at) => Math.floor(piece.matrix.elements[at] / 64));
+    const name = JSON.stringify([piece.rule, piece.model.source, piece.data, square]);
+    groups.set(name, [...(groups.get(name) ?? []), piece]);
+  }
+  const joined = [...groups.values()].map((pieces) => {
+    const pivots = new Box3().setFromPoints(pieces.map(({ matrix }) => new Vector3().setFromMatrixPosition(matrix)));
+    const matrix = new Matrix4().makeTranslation(...pivots.getCenter(new Vector3()));
+    const within = (piece) => matrix.clone().invert().multiply(piece.matrix);
+    const solid = pieces.flatMap((piece) =>
+      piece.model.solids.flatMap(({ triangles }) => triangles.map(({ a, b, c }) => new Triangle(...[a, b, c].map((corner) => corner.clone().applyMatrix4(within(piece)))))));
+    const triangles = pieces.flatMap((piece) => placed(piece.model.triangles, within(piece)));
+    const model = { ...pieces[0].model, triangles, solids: solid.length ? [{ triangles: solid }] : [] };
+    const box = pieces.reduce((all, piece) => all.union(piece.box), new Box3());
+    return { ...pieces[0], key: pieces.map(({ key }) => key).sort()[0], entity: model.source, matrix, model, box };
+  });
+  return [...placements.filter(({ model }) => !model.source), ...joined];
+}
+
 // The placements of level files, in the world. Each has a `model`: its entity, with `triangles` and `solids`.
 export async function expectedIn(...files) {
   const placements = [];
@@ -49,7 +71,7 @@ export async function expectedIn(...files) {
       placements.push({ ...placement, model, box: model.box.clone().applyMatrix4(matrix).expandByScalar(0.01) });
     }
   }
-  return placements;
+  return joinBent(placements);
 }
 
 function placed(triangles, matrix, reversed) {

@@ -48,7 +48,11 @@ class MaterialInterface(Object):
 
 
 class Material(MaterialInterface):
-    _defaults = {"used_with_instanced_static_meshes": False, "used_with_nanite": False}
+    _defaults = {
+        "used_with_instanced_static_meshes": False,
+        "used_with_nanite": False,
+        "used_with_spline_meshes": False,
+    }
 
 
 class MaterialInstanceConstant(MaterialInterface):

@@ -17,8 +17,10 @@ from ._structs import (
     Name,
     PropertyAccessChangeNotifyMode,
     Quat,
+    SplineMeshAxis,
     Transform,
     Vector,
+    Vector2D,
 )
 
 
@@ -70,6 +72,56 @@ class StaticMeshComponent(SceneComponent):
 
     def set_reverse_culling(self, reverse_culling: bool) -> None:
         self._store("reverse_culling", reverse_culling)
+
+
+class SplineMeshComponent(StaticMeshComponent):
+    """What is set shows only once the mesh is updated."""
+
+    _defaults = {"_spline": {}, "_shown": None, "_data": {}}
+
+    def _set(self, name: str, value: Any, kind: Any, update_mesh: bool) -> None:
+        assert isinstance(value, kind)
+        self._store("_spline", {**self._values["_spline"], name: value})
+        if update_mesh:
+            self.update_mesh()
+
+    def update_mesh(self) -> None:
+        self._store("_shown", self._values["_spline"])
+
+    def set_start_and_end(
+        self, start_pos: Vector, start_tangent: Vector, end_pos: Vector, end_tangent: Vector, update_mesh: bool = True
+    ) -> None:
+        self._set("points", tuple(map(astuple, (start_pos, start_tangent, end_pos, end_tangent))), tuple, update_mesh)
+
+    def set_forward_axis(self, forward_axis: SplineMeshAxis, update_mesh: bool = True) -> None:
+        self._set("axis", forward_axis, SplineMeshAxis, update_mesh)
+
+    def set_boundary_min(self, boundary_min: float, update_mesh: bool = True) -> None:
+        self._set("min", boundary_min, (int, float), update_mesh)
+
+    def set_boundary_max(self, boundary_max: float, update_mesh: bool = True) -> None:
+        self._set("max", boundary_max, (int, float), update_mesh)
+
+    def set_start_offset(self, start_offset: Vector2D, update_mesh: bool = True) -> None:
+        self._set("start_offset", start_offset, Vector2D, update_mesh)
+
+    def set_end_offset(self, end_offset: Vector2D, update_mesh: bool = True) -> None:
+        self._set("end_offset", end_offset, Vector2D, update_mesh)
+
+    def set_start_scale(self, start_scale: Vector2D, update_mesh: bool = True) -> None:
+        self._set("start_scale", start_scale, Vector2D, update_mesh)
+
+    def set_end_scale(self, end_scale: Vector2D, update_mesh: bool = True) -> None:
+        self._set("end_scale", end_scale, Vector2D, update_mesh)
+
+    def set_start_roll(self, start_roll: float, update_mesh: bool = True) -> None:
+        self._set("start_roll", start_roll, (int, float), update_mesh)
+
+    def set_end_roll(self, end_roll: float, update_mesh: bool = True) -> None:
+        self._set("end_roll", end_roll, (int, float), update_mesh)
+
+    def set_default_custom_primitive_data_float(self, data_index: int, value: float) -> None:
+        self._store("_data", {**self._values["_data"], data_index: value})
 
 
 class InstancedStaticMeshComponent(StaticMeshComponent):

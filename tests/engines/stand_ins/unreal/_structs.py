@@ -34,6 +34,10 @@ class ComponentMobility(EnumBase):
     STATIC, STATIONARY, MOVABLE = 0, 1, 2
 
 
+class SplineMeshAxis(EnumBase):
+    X, Y, Z = 0, 1, 2
+
+
 class LightUnits(EnumBase):
     UNITLESS, CANDELAS = 0, 1
 
@@ -67,6 +71,12 @@ class Vector:
     x: float = 0
     y: float = 0
     z: float = 0
+
+
+@dataclass(slots=True)
+class Vector2D:
+    x: float = 0
+    y: float = 0
 
 
 @dataclass(slots=True)

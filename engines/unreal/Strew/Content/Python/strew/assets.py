@@ -14,7 +14,7 @@ from .mesh_files import MeshFiles, MeshReader
 from .meshes import import_mesh, is_nanite
 from .names import slot_name
 from .plan import Look, LookKey, MeshStyle, Role, look_key
-from .usage import INSTANCING, NANITE, Usage
+from .usage import INSTANCING, NANITE, SPLINES, Usage
 
 _ROLE_OF_KIND = {"decal": Role.DECAL, "particles": Role.PARTICLES}
 
@@ -145,7 +145,8 @@ class Resolver:
             if not indices:
                 self.warnings.add(f'the mesh of "{batch.entity.name}" has no material slot "{slot}"')
             overrides.update((index, _load_material(path).get_path_name()) for index in indices)
-        flags = [INSTANCING] * (not batch.entity.is_actor) + [NANITE] * is_nanite(mesh)
+        role = Role.SPLINE if batch.entity.spline else Role.MESH if batch.entity.is_actor else Role.INSTANCES
+        flags = [INSTANCING] * (role is Role.INSTANCES) + [SPLINES] * (role is Role.SPLINE) + [NANITE] * is_nanite(mesh)
         for index in range(len(mesh.static_materials)):
             if material := load(overrides[index]) if index in overrides else mesh.get_material(index):
                 self.usage.allow(material, flags)
@@ -159,4 +160,4 @@ class Resolver:
             cull_distance=binding.cull_distance,
             data=binding.data,
         )
-        return Look(Role.MESH if batch.entity.is_actor else Role.INSTANCES, binding.yaw, style=style)
+        return Look(role, binding.yaw, style=style)

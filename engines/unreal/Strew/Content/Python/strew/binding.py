@@ -20,6 +20,7 @@ class Binding:
     yaw: int
     component: str
     nanite: bool  # for a mesh that is imported
+    spline: bool  # its bent pieces become spline meshes
     collision: str
     cast_shadow: bool
     cull_distance: float  # metres; 0 is never
@@ -43,6 +44,7 @@ _FIELDS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "front": ("+X, -X, +Y or -Y", lambda value: _is_word(value, ("+x", "-x", "+y", "-y"))),
     "component": ("auto, hism or ism", lambda value: _is_word(value, ("auto", "hism", "ism"))),
     "nanite": ("true or false", lambda value: isinstance(value, bool)),
+    "spline": ("true or false", lambda value: isinstance(value, bool)),
     "collision": ("the name of a collision preset", lambda value: isinstance(value, str)),
     "cast_shadow": ("true or false", lambda value: isinstance(value, bool)),
     "cull_distance": (
@@ -75,6 +77,7 @@ def read_binding(entity: Entity) -> Binding:
         yaw=YAW_OF_FRONT[fields.get("front", "+Y").upper()],
         component=fields.get("component", "auto").lower(),
         nanite=fields.get("nanite", False),
+        spline=fields.get("spline", True),
         collision=fields.get("collision", "BlockAll" if entity.collides else "NoCollision"),
         cast_shadow=fields.get("cast_shadow", True),
         cull_distance=fields.get("cull_distance", entity.cull_distance),

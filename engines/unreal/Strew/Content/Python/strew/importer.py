@@ -13,6 +13,7 @@ import unreal
 from . import tags
 from .actors import ActorUpdate
 from .assets import Resolver
+from .bends import settle_bends
 from .editor import busy, is_playing
 from .errors import StrewError
 from .level_file import read_level
@@ -81,7 +82,7 @@ def import_source(source: Source, when_checked: Callable[[], None] = lambda: Non
     """`source` is ready. `when_checked` is called once the input is known to be good, before anything changes."""
     record, warnings = source.record, set(source.warnings)
     with busy():
-        level = read_level(source.level_file)
+        level = settle_bends(read_level(source.level_file))
         resolver = Resolver(record.folder, record.name, warnings)
         resolver.check(level)
         when_checked()

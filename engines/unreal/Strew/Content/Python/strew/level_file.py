@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import StrewError
 from .fields import DamageError, Field, parse_json
@@ -13,6 +13,17 @@ from .placements import Placements, from_buffer, from_lists
 FORMAT_VERSION = 2
 # Unreal keeps cull distances as 32-bit centimetres.
 FARTHEST_CULL = 1e7
+
+
+class Spline(NamedTuple):
+    """Of a bent piece, as the level file has it."""
+
+    pose: list[float]
+    ends: tuple[float, float]  # of the straight piece
+    points: list[float]
+    axis: int
+    is_upright: bool
+    is_close: bool
 
 
 @dataclass
@@ -30,6 +41,8 @@ class Entity:
     light: dict[str, Any] | None
     bind: Any
     properties: dict[str, Any]
+    source: Entity | None = None  # that it was bent from
+    spline: Spline | None = None
 
 
 @dataclass
@@ -51,6 +64,11 @@ class Level:
     batches: list[Batch]
     materials_glb: Path | None
     slots: dict[Path, list[str | None]]  # for each primitive of a mesh, its material in materials_glb
+    bent: list[Batch]  # these are not among `batches`
+    joined: list[
+        tuple[Batch, bool | None]
+    ]  # with whether the splines of their pieces are close; None if they have none
+    sliced: dict[tuple[str, str | None, int], Batch]  # by source, material and axis; they have no placements
 
 
 def _light(light: Field) -> dict[str, Any]:
@@ -59,6 +77,17 @@ def _light(light: Field) -> dict[str, Any]:
         light.get(name).number()
     light.get("shadows").flag()
     return light.object()
+
+
+def _spline(bend: Field) -> Spline:
+    spline, along, pose = bend.get("spline"), bend.get("curve").get("along"), bend.get("pose")
+    ends, axis, axes = along.numbers(max(len(along.items()), 2)), spline.get("axis"), pose.numbers(12)
+    if axis.whole() not in (0, 2):
+        raise axis.wrong("is not 0 or 2")
+    if ends[0] >= ends[-1] or axes[axis.value * 3] == 0:
+        raise bend.wrong("has no length")
+    flags = (spline.get("upright").flag(), spline.get("close").flag())
+    return Spline(axes, (ends[0], ends[-1]), spline.get("points").numbers(12), axis.value, *flags)
 
 
 def _entity(name: str, entity: Field) -> Entity:
@@ -80,6 +109,7 @@ def _entity(name: str, entity: Field) -> Entity:
         light=_light(entity.get("light")) if entity.has("light") else None,
         bind=entity.get("bind", {}).get("unreal", None).value,
         properties=entity.get("properties", {}).object(),
+        spline=_spline(entity.get("bend")) if entity.get("bend", {}).has("spline") else None,
     )
 
 
@@ -87,6 +117,15 @@ def _named(field: Field, entities: dict[str, Entity]) -> Entity:
     if field.text() not in entities:
         raise field.wrong(f'is "{field.value}", which is not among the entities')
     return entities[field.value]
+
+
+def _entities(*objects: Field) -> dict[str, Entity]:
+    written = {name: fields for each in objects for name, fields in each.members().items()}
+    entities = {name: _entity(name, fields) for name, fields in written.items()}
+    for name, fields in written.items():
+        if fields.has("source"):
+            entities[name].source, entities[name].is_visible = _named(fields.get("source"), entities), True
+    return entities
 
 
 def _path(parent: Field, name: str, folder: Path) -> Path | None:
@@ -98,7 +137,7 @@ def _batch(batch: Field, placements: Placements, entities: dict[str, Entity], fo
     if batch.has("glb") and len(lods.items()) != len(entity.screen_sizes):
         raise lods.wrong(f"has {len(lods.value)} files for {len(entity.screen_sizes)} detail levels")
     return Batch(
-        rule=batch.get("rule").text(),
+        rule=batch.get("rule").text() if placements.keys else "",
         entity=entity,
         material=_named(batch.get("material"), entities) if batch.has("material") else None,
         glb=_path(batch, "glb", folder),
@@ -107,6 +146,14 @@ def _batch(batch: Field, placements: Placements, entities: dict[str, Entity], fo
         mirrored=batch.get("mirrored", False).flag(),
         placements=placements,
     )
+
+
+def _sliced(joined: Field, entities: dict[str, Entity], folder: Path) -> dict[tuple[str, str | None, int], Batch]:
+    sliced = {}
+    for each in joined.get("sliced", []).items():
+        batch = _batch(each, Placements([], [], [], [], [], {}), entities, folder)
+        sliced[batch.entity.name, batch.material.name if batch.material else None, each.get("axis").whole()] = batch
+    return sliced
 
 
 def _slots(root: Field, folder: Path) -> dict[Path, list[str | None]]:
@@ -134,20 +181,27 @@ def read_side_file(path: Path) -> bytes:
 
 def _level(root: Field, folder: Path) -> Level:
     origin = root.get("space").get("origin").numbers(3)
-    entities = {name: _entity(name, fields) for name, fields in root.get("entities").members().items()}
-    batches = root.get("batches").items()
+    joined = root.get("joined", {})
+    entities = _entities(root.get("entities"), joined.get("entities", {}))
+    count = len(root.get("batches").items())
+    batches = root.get("batches").items() + joined.get("batches", []).items()
     if root.get("strew").whole() < 2:
         placements = [from_lists(batch, origin) for batch in batches]
     else:
         path = root.get("buffer").path(folder)
         buffer = memoryview(read_side_file(path))
         placements = [from_buffer(batch, buffer, path.name) for batch in batches]
+    read = [_batch(batch, each, entities, folder) for batch, each in zip(batches, placements)]
+    fits = [each.get("spline").get("close").flag() if each.has("spline") else None for each in batches[count:]]
     return Level(
         origin=origin,
         data_names=list(root.get("totals").object()),
-        batches=[_batch(batch, each, entities, folder) for batch, each in zip(batches, placements)],
+        batches=[batch for batch in read[:count] if not batch.entity.source],
         materials_glb=_path(root, "materials_glb", folder),
         slots=_slots(root, folder),
+        bent=[batch for batch in read[:count] if batch.entity.source],
+        joined=list(zip(read[count:], fits)),
+        sliced=_sliced(joined, entities, folder),
     )
 
 

@@ -14,10 +14,12 @@ from .level_file import Batch, Entity, Level
 from .names import digest, plain_name
 from .placements import SQUARE_METRES, Placements, Run, as_written
 from .space import YAW_OF_PROJECTOR, Pose, PoseColumns, to_columns, to_decal_pose, to_poses, to_position
+from .spline_space import SplineShape, to_spline_shape
 
 
 class Role(enum.Enum):
     INSTANCES = "instances"
+    SPLINE = "spline"
     MESH = "mesh"
     BLUEPRINT = "blueprint"
     LIGHT = "light"
@@ -109,16 +111,29 @@ class WantedComponent:
         return values
 
 
+class WantedSpline(NamedTuple):
+    style: MeshStyle
+    shape: SplineShape
+    data: dict[str, float]  # in the order of its custom primitive data
+    content: str
+
+
 @dataclass
 class WantedSquare:
     x: int
     y: int  # Unreal's, which is the level file's z
     centre: tuple[float, float, float]
     components: dict[str, WantedComponent] = field(default_factory=dict)
+    splines: dict[str, WantedSpline] = field(default_factory=dict)  # by key
+
+    def contents(self) -> dict[str, str]:
+        """Of all its components."""
+        components = {identity: each.content for identity, each in self.components.items()}
+        return {**components, **{key: each.content for key, each in self.splines.items()}}
 
     @property
     def content(self) -> str:
-        return digest([self.centre, {identity: each.content for identity, each in self.components.items()}])
+        return digest([self.centre, self.contents()])
 
 
 @dataclass
@@ -175,21 +190,39 @@ def _add_actors(plan: Plan, level: Level, batch: Batch, look: Look) -> None:
         plan.actors[f"{key}.{look.role.value}"] = WantedActor(key, batch.rule, batch.entity, look, pose, data, content)
 
 
+def _square_of(plan: Plan, level: Level, size: int, run: Run) -> tuple[WantedSquare, tuple[float, ...]]:
+    """With the shift from its actor to the level's origin."""
+    x, y = run.x * SQUARE_METRES // size, run.z * SQUARE_METRES // size
+    name = f"square.{x},{y}"
+    if name not in plan.squares:
+        plan.squares[name] = WantedSquare(x, y, to_position(((x + 0.5) * size, level.origin[1], (y + 0.5) * size)))
+    square = plan.squares[name]
+    return square, tuple(a - b for a, b in zip(to_position(level.origin), square.centre))
+
+
+def _add_splines(plan: Plan, level: Level, size: int, batch: Batch, look: Look) -> None:
+    placements, spline, style = batch.placements, batch.entity.spline, look.style
+    assert spline and style, "that is what gives it this role"
+    names = style.data if style.data is not None else level.data_names if placements.data else ()
+    for run in placements.runs:
+        square, shift = _square_of(plan, level, size, run)
+        for i in range(run.start, run.stop):
+            translation, rotation = placements.translations[3 * i : 3 * i + 3], placements.rotations[4 * i : 4 * i + 4]
+            shape = to_spline_shape(spline, translation, rotation, look.yaw, shift)
+            data = {name: placements.data[name][i] if name in placements.data else 0.0 for name in names}
+            content = digest([style, shape, list(data.items())])
+            square.splines[f"{placements.keys[i]:016x}"] = WantedSpline(style, shape, data, content)
+
+
 def _add_instances(plan: Plan, level: Level, size: int, members: list[tuple[Batch, int]], style: MeshStyle) -> None:
     """`members` are the batches of one style and mirroring, each with its yaw."""
     mirrored, has_data = members[0][0].mirrored, any(batch.placements.data for batch, _ in members)
     names = style.data if style.data is not None else tuple(level.data_names) if has_data else ()
-    identity, origin = component_identity(style, mirrored), to_position(level.origin)
+    identity = component_identity(style, mirrored)
     for batch, yaw in members:
         for run in batch.placements.runs:
-            x, y = run.x * SQUARE_METRES // size, run.z * SQUARE_METRES // size
-            name = f"square.{x},{y}"
-            if name not in plan.squares:
-                centre = to_position(((x + 0.5) * size, level.origin[1], (y + 0.5) * size))
-                plan.squares[name] = WantedSquare(x, y, centre)
-            square = plan.squares[name]
+            square, shift = _square_of(plan, level, size, run)
             if identity not in square.components:
-                shift = tuple(a - b for a, b in zip(origin, square.centre))
                 square.components[identity] = WantedComponent(style, mirrored, names, shift)
             square.components[identity].parts.append(Part(batch.placements, run, yaw))
 
@@ -202,6 +235,8 @@ def make_plan(level: Level, looks: Mapping[LookKey, list[Look]], square_size: in
         for look in looks[look_key(batch)]:
             if look.role is Role.INSTANCES and look.style:
                 groups.setdefault((look.style, batch.mirrored), []).append((batch, look.yaw))
+            elif look.role is Role.SPLINE:
+                _add_splines(plan, level, square_size, batch, look)
             else:
                 _add_actors(plan, level, batch, look)
     for (style, _), members in groups.items():

@@ -1,4 +1,4 @@
-"""Keeps an actor for each square of the world that has instances, so that World Partition can stream them."""
+"""Keeps an actor for each square of the world that has meshes, so that World Partition can stream them."""
 
 from __future__ import annotations
 
@@ -10,10 +10,11 @@ from .instances import OnAdded, component_contents, update_instances
 from .ownership import Ownership
 from .plan import Changes, WantedSquare, compare
 from .space import Pose
+from .splines import spline_contents, update_splines
 
 
 def _is_intact(actor: unreal.Actor, wanted: WantedSquare) -> bool:
-    return component_contents(actor) == {identity: each.content for identity, each in wanted.components.items()}
+    return {**component_contents(actor), **spline_contents(actor)} == wanted.contents()
 
 
 def _has_users_components(actor: unreal.Actor) -> bool:
@@ -40,12 +41,14 @@ def _fill(own: Ownership, identity: str, wanted: WantedSquare, on_added: OnAdded
     # Should Unreal refuse an instance, the next import must fill the square again.
     own.mark(actor, identity, [("centre", centre)])
     update_instances(actor, wanted.components, on_added)
+    update_splines(actor, wanted.splines)
     own.mark(actor, identity, [("centre", centre), ("content", wanted.content)])
 
 
 def _remove(own: Ownership, identity: str) -> None:
     actor = own.loaded.pop(identity)
     update_instances(actor, {})
+    update_splines(actor, {})
     if _has_users_components(actor):
         own.release(actor)
     else:

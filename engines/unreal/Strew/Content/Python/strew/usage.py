@@ -14,6 +14,7 @@ from .errors import StrewError
 
 INSTANCING = "used_with_instanced_static_meshes"
 NANITE = "used_with_nanite"
+SPLINES = "used_with_spline_meshes"
 # The second covers /Interchange and, from 5.5, /InterchangeAssets.
 _ENGINE_CONTENT = ("/Engine/", "/Interchange")
 # These are compiled for every use.
@@ -66,7 +67,7 @@ class Usage:
         """For one that the plug-in made, which any mesh may come to use."""
         if not isinstance(material, unreal.Material):
             self._leave_engine(material)
-        elif missing := [flag for flag in (INSTANCING, NANITE) if not material.get_editor_property(flag)]:
+        elif missing := [flag for flag in (INSTANCING, NANITE, SPLINES) if not material.get_editor_property(flag)]:
             _set_flags(material, missing)
 
     def allow(self, material: unreal.MaterialInterface, flags: Sequence[str]) -> None:

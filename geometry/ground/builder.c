@@ -25,6 +25,11 @@ static inline uint64_t vertex_hash(Point vertex) {
 }
 
 static uint32_t vertex_at(Builder *builder, Vec2 spot, double height) {
+    /* On a mesh too, unless it is under an overhang. */
+    if (builder->grain > 0 && builder->terrain && !builder->pages) {
+        const double top = strewi_terrain_height(builder->terrain, spot, NULL);
+        height = fabs(top - height) < 64 * builder->grain ? top : height;
+    }
     const Point vertex = {spot.x, finds_heights(builder) ? 0 : (float)height + 0.0F, spot.z};
     const int count = builder->vertices.count;
     if (count < FEW_VERTICES) {

@@ -241,7 +241,7 @@ static void place_samples(const Job *job, const Point *corners, int count, Point
 }
 
 /* Returns false if the edge is too intricate for a piece of this size. */
-static bool march(const Job *job, Shard piece, Cover *cover) {
+static bool march(const Job *job, Shard piece, double size, Cover *cover) {
     if (piece.count > MAX_SAMPLED)
         return false;
     const Point *corners = corners_of(job, piece), middle = middle_of(corners, piece.count);
@@ -257,6 +257,8 @@ static bool march(const Job *job, Shard piece, Cover *cover) {
             *(held[i] ? &first_in : &first_out) = i;
         }
     if (!changes) {
+        if (job->stencil->looks_closer && size > job->detail / 3)
+            return false;
         const bool is_inside = holds(job, middle);
         if (is_inside != held[0])
             return false;
@@ -294,7 +296,7 @@ static Cover sort(const Job *job, Shard piece, int depth) {
         return sort_halves(job, piece, &knife, depth);
     if (depth < MAX_DEPTH && !stencil->is_exact) {
         const double size = size_of(extent.bounds);
-        if (size < job->detail * 1.25 && march(job, piece, &cover))
+        if (size < job->detail * 1.25 && march(job, piece, size, &cover))
             return cover;
         knife = halving_knife(extent.bounds);
         if (size > job->detail / STEPS_OF_DETAIL)

@@ -25,8 +25,9 @@ typedef struct {
     /* Its edge is likely to follow these, or to keep close to the middles of those that are paths. */
     ARRAY(const Shape *) shapes;
     ARRAY(Threshold) thresholds;
-    bool is_exact; /* within a triangle of the terrain, its edge follows nothing else */
-    double detail; /* otherwise it is sampled so many metres apart, and its edge is found to a thirtieth of that */
+    bool is_exact;     /* within a triangle of the terrain, its edge follows nothing else */
+    double detail;     /* otherwise it is sampled so many metres apart, and its edge is found to a thirtieth of that */
+    bool looks_closer; /* `cover` is only in doubt near its edge, so a sharp tip is worth a search between samples */
 } Stencil;
 
 /* What the last stencil holds, and none before it. With no stencils that is everything. */

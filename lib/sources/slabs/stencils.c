@@ -152,7 +152,7 @@ static void add_shape(Arena *arena, Stencil *stencil, const Shape *shape, double
 
 static void add_mask(Stencil *stencil, const Shape *shape) {
     const Mask *mask = shape->mask;
-    stencil->is_exact = false;
+    stencil->is_exact = stencil->looks_closer = false;
     stencil->detail =
         min_of(stencil->detail, mask->image.values ? (shape->bounds.max.x - shape->bounds.min.x) / mask->image.width
                                                    : mask->noise.size / 8);
@@ -216,7 +216,7 @@ Stencil strewi_stencil_of(Arena *arena, Window *window, const Stage *stage) {
     probe->row = strewi_lone_site(&probe->lone, window, stage, &site);
     probe->key = probe->lone.key = whole_slab_key(window->scope, stage);
     probe->row.key = &probe->key;
-    Stencil stencil = {holds, cover, probe, .is_exact = true, USUAL_DETAIL};
+    Stencil stencil = {holds, cover, probe, .is_exact = true, USUAL_DETAIL, !probe->needs_cell};
     int inputs = 0, nodes = 0;
     for (int i = 0; i < rule->where.count; i++) {
         const CompiledFormula *test = rule->where.items[i].test;
@@ -229,6 +229,7 @@ Stencil strewi_stencil_of(Arena *arena, Window *window, const Stage *stage) {
                   rule_proximity(rule, i)->distance.max);
     for (int i = 0; i < rule->masks.count; i++)
         add_mask(&stencil, shape_at(probe, rule->masks.items[i]));
+    stencil.looks_closer &= stencil.shapes.count > 0;
     stencil.detail = max_of(stencil.detail, FINEST_DETAIL);
     probe->inputs = ALLOCATE(arena, Range, inputs);
     probe->intervals = strewi_program_intervals(arena, nodes);

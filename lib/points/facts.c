@@ -124,6 +124,13 @@ static inline Index fact_bay(Subject subject) {
     return (Index){subject.site->address.bay, subject.site->bays};
 }
 
+static inline double fact_side(Subject subject) {
+    const Site *site = subject.site;
+    return site->address.kind == ADDRESS_SHAPE && site->block >= 0
+               ? site->address.z - subject.scope->plan->blocks.items[site->block].first
+               : -1;
+}
+
 static inline Words fact_facing(Subject subject) {
     Vector front = quaternion_rotate(subject.frame->rotation, vector(0, 0, 1));
     return (Words)1 << (fabsf(front.x) > fabsf(front.z) ? front.x > 0 ? EAST : WEST : front.z > 0 ? SOUTH : NORTH);

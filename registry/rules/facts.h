@@ -40,6 +40,8 @@
          "The place in the stack, from 0; -1 is the top.") \
     FACT(BAY, bay, "bay", index, ON_HOSTS | ON(FLOOR) | ON(CEILING) | ON(BLOCK), SITE, NULL, NULL, 0, INFINITY, \
          "The piece's index on its side, or the sub-cell's.") \
+    FACT(SIDE, side, "side", number, ON(WALL) | ON_HOSTS, SITE, NULL, NULL, -1, INFINITY, \
+         "Which side of its polygon's piece, from 0, which is the front of a lot; -1 off a shape.") \
     FACT(FACING, facing, "facing", words, ON_WALLS | ON(STAIR) | ON(AROUND), TRANSFORM, facing_names, NULL, 0, 1, \
          "The nearest compass direction of the front.") \
     FACT(LENGTH, length, "length", measure, ON_WALLS, SITE, NULL, "m", 0, INFINITY, \

@@ -203,6 +203,21 @@ static void a_lot_is_as_high_as_its_street(void **state) {
     }
 }
 
+static void side_0_finds_the_front_of_every_lot(void **state) {
+    (void)state;
+    Cooked cooked = cook_text(
+        0, "{'shapes': {" PLAIN ", 'road': {'path': [[0, 40], [100, 40]], 'width': 6},"
+           "'lots': {'lots': 'land', 'front': 'road', 'width': 10, 'depth': 14, 'inset': 1}},"
+           "'entities': {'Wall': {'kind': 'wall', 'size': [2, 3, 0.2]}, 'Door': {'kind': 'wall', 'size': [2, 3, 0.2]}},"
+           "'rules': {'walls': {'on': 'wall', 'shape': 'lots', 'pattern': '<Wall>'},"
+           "'doors': {'on': 'face', 'place': 'Door', 'where': {'side': 0}, 'per': 'block', 'count': 1}}}");
+    assert_int_equal(cooked_count(&cooked, "doors", NULL), 20);
+    for (int i = 0; i < cooked.count; i++)
+        if (strcmp(cooked.placed[i].rule, "doors") == 0)
+            assert_near(fabs(cooked.placed[i].position[2] - 40), 4, 0.11);
+    cooked_free(&cooked);
+}
+
 static void a_road_may_avoid_a_contour_of_the_ground_that_it_flattens(void **state) {
     (void)state;
     const Ruleset *ruleset =
@@ -256,6 +271,7 @@ int main(void) {
         TEST(lots_line_their_streets_and_overlap_nothing),
         TEST(a_seed_for_the_cook_makes_the_shapes_that_it_would_in_the_ruleset),
         TEST(a_lot_is_as_high_as_its_street),
+        TEST(side_0_finds_the_front_of_every_lot),
         TEST(a_road_may_avoid_a_contour_of_the_ground_that_it_flattens),
         TEST(mistakes_are_named),
     };

@@ -342,7 +342,7 @@ Transform strewi_plan_side_transform(const Plan *plan, int cell, int direction);
 bool strewi_side_is_flanked(const Plan *plan, int cell, int side);
 /* The yaw that brings a square piece's sides nearest to the streets of a junction. */
 double strewi_junction_yaw(const Plan *plan, int cell);
-/* Where a side of that piece then points. It has no arm for a further side, so that is the way of its street. */
+/* Where the arm of that piece points that serves a side. A further side has none, and gets the way of its street. */
 Vec2 strewi_junction_arm(const Plan *plan, int cell, int side);
 
 /* The cell of a written address, which must be open; or -1 after an error. */

@@ -26,17 +26,38 @@ bool strewi_side_is_flanked(const Plan *plan, int cell, int side) {
            is_clear_of_neighbours(plan, other, strewi_plan_way(plan, other, cell));
 }
 
-/* The sum of the streets' headings, each turned as would bring its side to the south. A wider street pulls harder. */
-static Vec2 pull_of(const Plan *plan, int cell) {
+/* The open side of the compass that is `shift` such sides clockwise from one. */
+static int shifted_side(const Plan *plan, int cell, int side, int shift) {
+    while (shift) {
+        side = (side + 1) & 3;
+        shift -= plan->grid.cells[cell] >> side & 1;
+    }
+    return side;
+}
+
+/* The sum of the streets' headings, each turned as would bring its arm to the south. A wider street pulls harder. */
+static Vec2 pull_of(const Plan *plan, int cell, int shift) {
     Vec2 pull = {0, 0};
     for (unsigned sides = plan->grid.cells[cell] & OPEN_SIDES; sides; sides &= sides - 1) {
-        const int side = lowest_way(sides);
+        const int side = lowest_way(sides), arm = shifted_side(plan, cell, side, shift);
         const Segment street = street_of(plan, cell, side);
-        const Vec2 heading = vec2_direction(street.from, street.to), out = {step_x(side), step_z(side)};
+        const Vec2 heading = vec2_direction(street.from, street.to), out = {step_x(arm), step_z(arm)};
         pull = vec2_plus(pull, (Vec2){vec2_dot(heading, vec2_left(out)), vec2_dot(heading, out)},
                          layout_street_width(&plan->grid, cell, side));
     }
     return pull;
+}
+
+/* Sides go by the compass, so where a T lies askew its stem may not be on the middle one. */
+static int best_shift(const Plan *plan, int cell) {
+    int best = 0;
+    double strongest = 0;
+    for (int shift = 0; shift < 3 && count_sides(plan->grid.cells[cell]) == 3; shift++) {
+        const Vec2 pull = pull_of(plan, cell, shift);
+        best = vec2_dot(pull, pull) > strongest ? shift : best;
+        strongest = max_of(strongest, vec2_dot(pull, pull));
+    }
+    return best;
 }
 
 static double yaw_of(Vec2 pull) {
@@ -44,7 +65,7 @@ static double yaw_of(Vec2 pull) {
 }
 
 double strewi_junction_yaw(const Plan *plan, int cell) {
-    return yaw_of(pull_of(plan, cell));
+    return yaw_of(pull_of(plan, cell, best_shift(plan, cell)));
 }
 
 Vec2 strewi_junction_arm(const Plan *plan, int cell, int side) {
@@ -52,7 +73,7 @@ Vec2 strewi_junction_arm(const Plan *plan, int cell, int side) {
     if (side > WEST)
         return vec2_direction(street.from, street.to);
     double sine, cosine;
-    sine_and_cosine(strewi_junction_yaw(plan, cell) + 90 * turns_to_face(side), &sine, &cosine);
+    sine_and_cosine(strewi_junction_yaw(plan, cell) + 90 * turns_to_face(shifted_side(plan, cell, side, best_shift(plan, cell))), &sine, &cosine);
     return (Vec2){sine, cosine};
 }
 
@@ -89,11 +110,9 @@ void strewi_streets_turn_rooms(Plan *plan) {
             continue;
         Vec2 pull = {0, 0};
         for (int j = 0; j < cells->count; j++)
-            pull = vec2_plus(pull, pull_of(plan, cells->items[j]), 1);
+            pull = vec2_plus(pull, pull_of(plan, cells->items[j], 0), 1);
         /* A room of several junctions has a long side, which a quarter turn would put across them. */
-        const double yaw =
-            yaw_of(pull) +
-            (cells->count == 1 ? 90 * best_turns(entity->open, plan->grid.cells[room->middle] & OPEN_SIDES) : 0);
+        const double yaw = cells->count > 1 ? yaw_of(pull) : strewi_junction_yaw(plan, room->middle) + 90 * best_turns(entity->open, plan->grid.cells[room->middle] & OPEN_SIDES);
         room->transform.rotation =
             quaternion_from_yaw(has_turns ? nearest_allowed(entity->prefab.turns.json, yaw) : yaw);
     }

@@ -295,14 +295,17 @@ static Segments find_rim(Arena *scratch, const Edges *edges, FillRule rule) {
     strewi_sort_by_spot(scratch, ends.items, ends.count, sizeof(Vec2), compare_spots);
     Integers active = {0};
     RESERVE(scratch, active, 1);
-    for (int i = 0, ended = 0; i < edges->count; i++) {
+    for (int i = 0, ended = 0, position = 0; i < edges->count; i++) {
+        /* Edges that end or start at one spot are neighbours, so one search serves them all. */
+        bool is_found = i && vec2_equals(segments[i - 1].from, segments[i].from);
+        position += is_found;
         for (; ended < ends.count && vec2_order(ends.items[ended], segments[i].from) <= 0; ended++) {
-            int position = strewi_sweep_position(segments, &active, ends.items[ended]);
+            if (!ended || !vec2_equals(ends.items[ended - 1], ends.items[ended]))
+                position = strewi_sweep_position(segments, &active, ends.items[ended]);
             strewi_sweep_splice(scratch, &active, position, position < active.count, NULL, 0);
+            is_found = vec2_equals(ends.items[ended], segments[i].from);
         }
-        int position = strewi_sweep_position(segments, &active, segments[i].from);
-        while (position < active.count && vec2_equals(segments[active.items[position]].from, segments[i].from))
-            position++;
+        position = is_found ? position : strewi_sweep_position(segments, &active, segments[i].from);
         int north = position ? counts[active.items[position - 1]] : 0;
         counts[i] = north + edges->items[i].weight;
         strewi_sweep_splice(scratch, &active, position, 0, &i, 1);

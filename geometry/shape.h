@@ -108,6 +108,8 @@ typedef struct {
     double lowest, highest;
 } Relief;
 Relief strewi_terrain_relief(const Shape *terrain, Point from, Point to);
+/* The least height at so many even steps from one spot up to, but not at, another. */
+double strewi_terrain_lowest(const Shape *terrain, Vec2 from, Vec2 to, int samples);
 /* A mask's value. Noise follows the level's `seed` unless it has a seed of its own. */
 double strewi_mask_value(const Shape *shape, int64_t seed, Vec2 spot);
 

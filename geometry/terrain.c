@@ -123,6 +123,49 @@ double strewi_terrain_height(const Shape *terrain, Vec2 spot, Vector *normal) {
                                     : lattice_height(terrain, spot, normal);
 }
 
+/* A sample along a line, and the triangle of a lattice that it is on. */
+typedef struct {
+    int index, column, row;
+    int half; /* -1 where the ground need not be one plane: on a mesh, or off the lattice */
+} Sounding;
+
+typedef struct {
+    const Shape *shape;
+    Segment line;
+    int samples;
+    double lowest;
+} Survey;
+
+static Sounding sound(Survey *survey, int index) {
+    const Terrain *terrain = survey->shape->terrain;
+    const Vec2 spot = vec2_between(survey->line.from, survey->line.to, (double)index / survey->samples);
+    Sounding sounding = {index, .half = -1};
+    survey->lowest = min_of(survey->lowest, strewi_terrain_height(survey->shape, spot, NULL));
+    if (terrain->facets || !bounds_contain(&survey->shape->bounds, spot))
+        return sounding;
+    const double x = lattice_place(spot.x - terrain->origin.x, terrain->step.x, terrain->width, &sounding.column),
+                 z = lattice_place(spot.z - terrain->origin.z, terrain->step.z, terrain->depth, &sounding.row);
+    sounding.half = (x - sounding.column) + (z - sounding.row) > 1;
+    return sounding;
+}
+
+/* Between two samples on one triangle, none is lower. */
+static void sound_between(Survey *survey, Sounding first, Sounding last) {
+    if (last.index - first.index < 2 ||
+        (first.half >= 0 && first.half == last.half && first.column == last.column && first.row == last.row))
+        return;
+    const Sounding middle = sound(survey, (first.index + last.index) / 2);
+    sound_between(survey, first, middle);
+    sound_between(survey, middle, last);
+}
+
+double strewi_terrain_lowest(const Shape *terrain, Vec2 from, Vec2 to, int samples) {
+    Survey survey = {terrain, {from, to}, samples, INFINITY};
+    const Sounding first = sound(&survey, 0);
+    sound_between(&survey, first, sound(&survey, samples - 1));
+    return survey.lowest;
+}
+
 Relief strewi_terrain_relief(const Shape *terrain, Point from, Point to) {
     enum { SAMPLES_IN_A_METRE = 4, MIN_SAMPLES = 8, MAX_SAMPLES = 4096 };
     int count = (int)min_of(vec2_distance(vec2_of(from), vec2_of(to)) * SAMPLES_IN_A_METRE + MIN_SAMPLES, MAX_SAMPLES);

@@ -68,26 +68,30 @@ BoxTree strewi_tree_build(Arena *arena, const Bounds *boxes, int count) {
     BoxTree tree = {.count = count, .first_leaf = 1, .items = ALLOCATE(arena, int, count)};
     while (tree.first_leaf < count)
         tree.first_leaf *= 2;
-    tree.nodes = ALLOCATE(arena, Bounds, 2 * (int64_t)tree.first_leaf);
+    tree.nodes = strewi_resize(arena, NULL, 2 * (int64_t)tree.first_leaf, sizeof(Bounds));
     Bounds all = bounds_nowhere();
     for (int i = 0; i < count; i++)
         all = bounds_union(all, boxes[i]);
     double scale = UINT16_MAX / max_of(max_of(all.max.x - all.min.x, all.max.z - all.min.z), 1e-9);
     Arena *scratch = strewi_arena_create(arena);
-    uint64_t *order = ALLOCATE(scratch, uint64_t, 2 * (int64_t)count);
+    uint64_t *order = strewi_resize(scratch, NULL, 2 * (int64_t)count + 1, sizeof *order);
     for (int i = 0; i < count; i++) {
         Vec2 centre = vec2_between(boxes[i].min, boxes[i].max, 0.5);
         order[i] = spread_bits((uint16_t)floor_to_int((centre.x - all.min.x) * scale)) << 32 |
                    spread_bits((uint16_t)floor_to_int((centre.z - all.min.z) * scale)) << 33 | (uint32_t)i;
     }
     strewi_entries_sort(order, order + count, count);
-    for (int i = 0; i < tree.first_leaf; i++) {
-        if (i < count)
-            tree.items[i] = (int)(uint32_t)order[i];
-        tree.nodes[tree.first_leaf + i] = i < count ? boxes[tree.items[i]] : bounds_nowhere();
+    for (int i = 0; i < count; i++) {
+        tree.items[i] = (int)(uint32_t)order[i];
+        tree.nodes[tree.first_leaf + i] = boxes[tree.items[i]];
     }
-    for (int node = tree.first_leaf - 1; node > 0; node--)
-        tree.nodes[node] = bounds_union(tree.nodes[2 * node], tree.nodes[2 * node + 1]);
+    /* Of the empty nodes, a search only comes to those whose parents hold something. */
+    for (int first = tree.first_leaf, end = first + count; first > 0; first /= 2, end = (end + 1) / 2) {
+        for (int node = first; first < tree.first_leaf && node < end; node++)
+            tree.nodes[node] = bounds_union(tree.nodes[2 * node], tree.nodes[2 * node + 1]);
+        if (end & 1)
+            tree.nodes[end] = bounds_nowhere();
+    }
     strewi_arena_destroy(scratch);
     return tree;
 }
@@ -183,10 +187,10 @@ static bool pair_nodes(const Pairing *pairing, int a, int b) {
 bool strewi_tree_pairs(const BoxTree *tree, const Segment *segments, double margin,
                        bool (*visit)(void *context, int first, int second), void *context) {
     const Pairing pairing = {tree, segments, margin, visit, context};
-    for (int node = tree->first_leaf - 1; node > 0; node--)
-        if (are_near(&tree->nodes[2 * node], &tree->nodes[2 * node + 1], margin) &&
-            !pair_nodes(&pairing, 2 * node, 2 * node + 1))
-            return false;
+    for (int first = tree->first_leaf, end = first + tree->count; first > 1; first /= 2, end = (end + 1) / 2)
+        for (int node = first; node + 1 < end; node += 2)
+            if (are_near(&tree->nodes[node], &tree->nodes[node + 1], margin) && !pair_nodes(&pairing, node, node + 1))
+                return false;
     return true;
 }
 

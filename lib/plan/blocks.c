@@ -67,11 +67,7 @@ static double lowest_ground(const Outline *outline, const Shape *terrain) {
     for (int i = 0; i < outline->count; i++) {
         Vec2 from = outline->points[i], to = outline->points[i + 1 < outline->count ? i + 1 : outline->closed ? 0 : i];
         int samples = min_int(floor_to_int(vec2_distance(from, to) * 2) + 1, MAX_SAMPLES);
-        for (int j = 0; j < samples; j++) {
-            double share = (double)j / samples;
-            Vec2 spot = {from.x + (to.x - from.x) * share, from.z + (to.z - from.z) * share};
-            lowest = min_of(lowest, strewi_terrain_height(terrain, spot, NULL));
-        }
+        lowest = min_of(lowest, strewi_terrain_lowest(terrain, from, to, samples));
     }
     return lowest;
 }

@@ -88,7 +88,8 @@ double strewi_outline_length(const Outline *outline);
 /* Degrees by which the way from `before` through `spot` to `after` turns: positive to the left. */
 double strewi_turn_at(Vec2 before, Vec2 spot, Vec2 after);
 
-/* Nested boxes round items that never change. Node 1 is the root, and the items are the `count` nodes from `first_leaf`. Nodes under an empty one are not set. */
+/* Nested boxes round items that never change. Node 1 is the root, and the items are the `count` nodes from
+ * `first_leaf`. Nodes under an empty one are not set. */
 typedef struct {
     Bounds *nodes;
     int *items;

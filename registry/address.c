@@ -63,8 +63,7 @@ bool strewi_address_parse(Reader *reader, const char *text, Location location, A
         /* The two numbers of a chunk may be negative. */
         valid = take_integer(&cursor, -INT32_MAX, INT32_MAX, &address->z) && (address->z >= 0 || *cursor == '/');
     } else {
-        const LayoutType *layout = reader->ruleset ? reader->ruleset->layout_type : NULL;
-        valid = parse_cell(&cursor, layout && layout->has_streets, address);
+        valid = parse_cell(&cursor, reader->has_junctions, address);
     }
     int32_t storey = ANY_INDEX;
     if (valid && address->kind != ADDRESS_CORNER && take(&cursor, '/'))

@@ -24,6 +24,7 @@ typedef struct Reader {
     Namespace entities, rules, shapes;
     ARRAY(struct PatternUse) patterns; /* waiting for their entities' sizes */
     bool entities_sound;               /* they were read and linked without an error */
+    bool has_junctions;                /* so an address may name a further side */
     struct MapFiles *map_files;        /* NULL until one is read */
     Table default_indices;
     ARRAY(void *) defaults; /* for each schema, an object with nothing written */

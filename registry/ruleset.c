@@ -252,6 +252,7 @@ static bool read_ruleset(Arena *arena, Diagnostics *diagnostics, const DocumentR
     ruleset->kit = strewi_kit_create(arena, &ruleset->inputs);
     ruleset->has_layout = strewi_written(ruleset->json, "layout") != NULL;
     ruleset->layout_type = strewi_layout_type(layouts, section_of(ruleset, "layout"));
+    reader.has_junctions = ruleset->layout_type && ruleset->layout_type->has_streets;
     derive_agent(ruleset);
     collect_names(&reader);
     if (!check_limit(&reader, &reader.rules, MAX_RULES) || !check_limit(&reader, &reader.entities, MAX_ENTITIES))
@@ -292,8 +293,12 @@ Ruleset *strewi_ruleset_load(Arena *arena, Diagnostics *diagnostics, const Docum
 }
 
 Reader strewi_ruleset_reader(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset) {
-    return (Reader){arena, diagnostics, .entities = ruleset->entity_namespace, .rules = ruleset->rule_namespace,
-                    .shapes = ruleset->shape_namespace};
+    return (Reader){arena,
+                    diagnostics,
+                    .entities = ruleset->entity_namespace,
+                    .rules = ruleset->rule_namespace,
+                    .shapes = ruleset->shape_namespace,
+                    .has_junctions = ruleset->layout_type && ruleset->layout_type->has_streets};
 }
 
 Ruleset *strewi_ruleset_with_edits(Arena *arena, Diagnostics *diagnostics, const Ruleset *ruleset,

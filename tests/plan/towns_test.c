@@ -51,7 +51,8 @@ static Town draw_town(uint64_t seed) {
 static const char *layout_text(const Town *town) {
     const char *spots = "", *roads = "";
     for (int i = 0; i < town->spot_count; i++)
-        spots = strewi_format(arena, "%s[%s, %s],", spots, NUMBER_TEXT(town->spots[i].x), NUMBER_TEXT(town->spots[i].z));
+        spots =
+            strewi_format(arena, "%s[%s, %s],", spots, NUMBER_TEXT(town->spots[i].x), NUMBER_TEXT(town->spots[i].z));
     for (const Road *road = town->roads; road < town->roads + town->road_count; road++)
         roads = strewi_format(arena, "%s{'through': [%d, %d], 'width': %s},", roads, road->from, road->to,
                               NUMBER_TEXT(road->width));
@@ -202,6 +203,9 @@ static void a_fifth_street_has_an_address(void **state) {
     for (const Placed *placed = cooked.placed; placed < cooked.placed + cooked.count; placed++)
         if (strcmp(placed->entity, "gate") == 0 || strcmp(placed->rule, "shut") == 0)
             assert_near(vec2_distance(spot_of(placed), (Vec2){15, -12.5}), 0, 1e-4);
+    char *answer = strew_why(cooked.ruleset, NULL, "0,0/E2", false, NULL);
+    assert_contains(answer, "gate at 0,0/E2");
+    strew_text_free(answer);
     cooked_free(&cooked);
     assert_refused("side 0,0/N2 is a wall", STAR, "30, -25", "'at': ['0,0/N2']");
     assert_refused("another street overlaps", STAR, "30, -4", "'at': ['0,0/E2']");
@@ -259,7 +263,8 @@ static double agreement(const Town *town, const Placed *piece, int junction, dou
         double best = -1;
         for (const char *arm = piece->entity; *arm; arm++) {
             const Vec2 end = point_of(piece, (*arm == 'E') - (*arm == 'W'), (*arm == 'S') - (*arm == 'N'));
-            best = fmax(best, cos(atan2(end.z - from.z, end.x - from.x) + radians - atan2(to.z - from.z, to.x - from.x)));
+            best =
+                fmax(best, cos(atan2(end.z - from.z, end.x - from.x) + radians - atan2(to.z - from.z, to.x - from.x)));
         }
         sum += best;
     }
@@ -275,33 +280,39 @@ static void junction_pieces_fit_their_streets_and_tiles_meet_their_arms(void **s
         for (int i = 0; i < 9; i++) {
             const int row = i / 3;
             const Vec2 at = draw_spot(&random, bounds_around((Vec2){40 * (i % 3), 40 * row}, 5));
-            town.spots[i] = (Vec2){round(at.x * cos(turn) - at.z * sin(turn)), round(at.x * sin(turn) + at.z * cos(turn))};
+            town.spots[i] =
+                (Vec2){round(at.x * cos(turn) - at.z * sin(turn)), round(at.x * sin(turn) + at.z * cos(turn))};
             if (i % 3 && i != 8)
                 town.roads[town.road_count++] = (Road){i - 1, i, 8};
             if (i > 2 && i != 3)
                 town.roads[town.road_count++] = (Road){i - 3, i, 8};
         }
-        Cooked cooked = cook_text(
-            0,
-            "{%s, 'kinds': {'tile': {'kind': 'floor', 'size': [8, 0.1, 8]}}, 'entities': {'W': {'kind': 'tile', 'open': "
-            "'W'}, 'EW': {'kind': 'tile', 'open': 'EW'}, 'NE': {'kind': 'tile', 'open': 'NE'}, 'ESW': {'kind': 'tile'}, "
-            "'NESW': {'kind': 'tile'}, 'Road': {'kind': 'tile'}}, 'rules': {'junctions': {'on': 'floor', 'place': {'U': "
-            "'W', 'I': 'EW', 'L': 'NE', 'T': 'ESW', 'X': 'NESW'}}, 'roads': {'on': 'path', 'side': 'center', "
-            "'pattern': '<Road>', 'fit': 'stretch', 'clearance': 4}}}",
-            layout_text(&town));
+        Cooked cooked =
+            cook_text(0,
+                      "{%s, 'kinds': {'tile': {'kind': 'floor', 'size': [8, 0.1, 8]}}, 'entities': {'W': {'kind': "
+                      "'tile', 'open': "
+                      "'W'}, 'EW': {'kind': 'tile', 'open': 'EW'}, 'NE': {'kind': 'tile', 'open': 'NE'}, 'ESW': "
+                      "{'kind': 'tile'}, "
+                      "'NESW': {'kind': 'tile'}, 'Road': {'kind': 'tile'}}, 'rules': {'junctions': {'on': 'floor', "
+                      "'place': {'U': "
+                      "'W', 'I': 'EW', 'L': 'NE', 'T': 'ESW', 'X': 'NESW'}}, 'roads': {'on': 'path', 'side': 'center', "
+                      "'pattern': '<Road>', 'fit': 'stretch', 'clearance': 4}}}",
+                      layout_text(&town));
         int arms = 0;
         for (const Placed *piece = cooked.placed; piece < cooked.placed + cooked.count; piece++)
             for (int i = 0; i < 9 && strcmp(piece->rule, "junctions") == 0; i++) {
                 if (vec2_distance(spot_of(piece), town.spots[i]) > 1e-3)
                     continue;
                 assert_true(agreement(&town, piece, i, 0) > 0.93 * (double)strlen(piece->entity));
-                assert_true(agreement(&town, piece, i, 0) > fmax(agreement(&town, piece, i, 0.002),
-                                                                 agreement(&town, piece, i, -0.002)));
+                assert_true(agreement(&town, piece, i, 0) >
+                            fmax(agreement(&town, piece, i, 0.002), agreement(&town, piece, i, -0.002)));
                 for (const char *arm = piece->entity; *arm; arm++) {
-                    const Vec2 end = point_of(piece, 4 * ((*arm == 'E') - (*arm == 'W')), 4 * ((*arm == 'S') - (*arm == 'N')));
+                    const Vec2 end =
+                        point_of(piece, 4 * ((*arm == 'E') - (*arm == 'W')), 4 * ((*arm == 'S') - (*arm == 'N')));
                     for (const Placed *tile = cooked.placed; tile < cooked.placed + cooked.count; tile++)
-                        arms += strcmp(tile->rule, "roads") == 0 && fmin(vec2_distance(point_of(tile, 4, 0), end),
-                                                                         vec2_distance(point_of(tile, -4, 0), end)) < 1e-3;
+                        arms +=
+                            strcmp(tile->rule, "roads") == 0 && fmin(vec2_distance(point_of(tile, 4, 0), end),
+                                                                     vec2_distance(point_of(tile, -4, 0), end)) < 1e-3;
                 }
             }
         assert_int_equal(arms, 2 * town.road_count);
@@ -314,7 +325,11 @@ static void a_room_turns_to_its_street(void **state) {
     static const struct {
         const char *fields;
         double yaw;
-    } cases[] = {{"", -120}, {", 'turns': 'any'", -120}, {", 'open': 'E'", 150}, {", 'turns': [0, 45, 225]", 225}, {", 'turns': 0", 0}};
+    } cases[] = {{"", -120},
+                 {", 'turns': 'any'", -120},
+                 {", 'open': 'E'", 150},
+                 {", 'turns': [0, 45, 225]", 225},
+                 {", 'turns': 0", 0}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Cooked cooked = cook_text(0,
                                   "{'layout': {'type': 'streets', 'junctions': [[0, 0], {'at': [86.6025, 50], 'room': "
@@ -328,7 +343,8 @@ static void a_room_turns_to_its_street(void **state) {
     }
     for (int i = 0; i < 2; i++)
         assert_refused("only turns by 0, 90, 180 or 270",
-                       "{'layout': {'type': 'rooms', 'start': 'hall', 'rooms': {'hall': 2}}, 'entities': {'hall': {'kind': 'room', "
+                       "{'layout': {'type': 'rooms', 'start': 'hall', 'rooms': {'hall': 2}}, 'entities': {'hall': "
+                       "{'kind': 'room', "
                        "'cells': [2, 2], 'sockets': {'0,0/N': 'a', '0,1/S': 'a'}, 'turns': %s}}}",
                        i ? "'any'" : "[0, 30]");
 }

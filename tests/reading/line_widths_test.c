@@ -1,5 +1,5 @@
 /* Paths whose lines have their own widths, and the strokes round lines that meet. */
-#include "geometry/merge.h"
+#include "geometry/merge/merge.h"
 #include "tests/shape_file_fixture.h"
 
 /* Lines between the points of a jittered lattice, so that many share their ends. */
@@ -102,9 +102,10 @@ static void trimming_corners_changes_no_point(void **state) {
 
 static void lines_take_their_widths_by_class_or_in_order(void **state) {
     (void)state;
-    save_text("classes.geojson",
-              "{'type': 'FeatureCollection', 'features': [" LINE("'highway': 'primary'", 0) "," LINE(
-                  "'highway': 'primary', 'name': 'Mall'", 30) "," LINE("'highway': 'service', 'lanes': 2", 60) "," LINE("'highway': 'track'", 90) "," LINE("", 120) "]}");
+    save_text("classes.geojson", "{'type': 'FeatureCollection', 'features': [" LINE("'highway': 'primary'", 0) "," LINE(
+                                     "'highway': 'primary', 'name': 'Mall'",
+                                     30) "," LINE("'highway': 'service', 'lanes': 2",
+                                                  60) "," LINE("'highway': 'track'", 90) "," LINE("", 120) "]}");
     const Shape *path = shape_of(ROADS "{'*': 1, 'highway=*': 4, 'Mall': 9, 'highway=primary': 12, 'lanes=2.0': 7, "
                                        "'highway=service': 3}");
     for (int i = 0; i < 5; i++)
@@ -132,7 +133,8 @@ static void traced_streets_keep_the_widths_of_their_lines(void **state) {
     Plan plan = {arena, &diagnostics, ruleset, .junction_index = {arena}};
     assert_true(ruleset->layout_type->build(&plan, ruleset->layout) && !diagnostics.count);
     const int middle = strewi_plan_cell_at(&plan, (Vec2){50, 0}, 0);
-    assert_true(plan.grid.cell_count == 7 && plan.grid.cells[middle] == (CELL_OPEN | OPEN_EAST | OPEN_SOUTH | OPEN_WEST));
+    assert_true(plan.grid.cell_count == 7 &&
+                plan.grid.cells[middle] == (CELL_OPEN | OPEN_EAST | OPEN_SOUTH | OPEN_WEST));
     assert_true(plan_side_width(&plan, middle, EAST) == 12 && plan_side_width(&plan, middle, SOUTH) == 2);
 }
 

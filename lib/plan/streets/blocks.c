@@ -1,6 +1,6 @@
 /* The blocks of a town are its ground less its streets. Both are made of simple overlapping loops and merged, so no
  * angle, dead end or narrow gap can give an outline that crosses itself. */
-#include "geometry/merge.h"
+#include "geometry/merge/merge.h"
 #include "lib/plan/streets/streets.h"
 
 /* Between the buildings of one block: outlines may not touch. */

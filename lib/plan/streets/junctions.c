@@ -73,7 +73,9 @@ Vec2 strewi_junction_arm(const Plan *plan, int cell, int side) {
     if (side > WEST)
         return vec2_direction(street.from, street.to);
     double sine, cosine;
-    sine_and_cosine(strewi_junction_yaw(plan, cell) + 90 * turns_to_face(shifted_side(plan, cell, side, best_shift(plan, cell))), &sine, &cosine);
+    sine_and_cosine(strewi_junction_yaw(plan, cell) +
+                        90 * turns_to_face(shifted_side(plan, cell, side, best_shift(plan, cell))),
+                    &sine, &cosine);
     return (Vec2){sine, cosine};
 }
 
@@ -112,7 +114,10 @@ void strewi_streets_turn_rooms(Plan *plan) {
         for (int j = 0; j < cells->count; j++)
             pull = vec2_plus(pull, pull_of(plan, cells->items[j], 0), 1);
         /* A room of several junctions has a long side, which a quarter turn would put across them. */
-        const double yaw = cells->count > 1 ? yaw_of(pull) : strewi_junction_yaw(plan, room->middle) + 90 * best_turns(entity->open, plan->grid.cells[room->middle] & OPEN_SIDES);
+        const double yaw = cells->count > 1
+                               ? yaw_of(pull)
+                               : strewi_junction_yaw(plan, room->middle) +
+                                     90 * best_turns(entity->open, plan->grid.cells[room->middle] & OPEN_SIDES);
         room->transform.rotation =
             quaternion_from_yaw(has_turns ? nearest_allowed(entity->prefab.turns.json, yaw) : yaw);
     }

@@ -1,6 +1,6 @@
 /* The loops count for ground as a rectangle for each line and a joint for the outside of each bend would. Neighbours
  * share their points exactly, so no crack opens between them. */
-#include "geometry/stroke.h"
+#include "geometry/merge/stroke.h"
 
 #include <stdlib.h>
 

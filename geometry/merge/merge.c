@@ -7,7 +7,7 @@
  *
  * Where the caller knows that two edges cross at a corner, they are trimmed at once. A trimmed edge still crosses
  * others where its whole line would, so the outlines are those that the untrimmed loops would give. */
-#include "geometry/merge.h"
+#include "geometry/merge/merge.h"
 
 #include <assert.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #ifndef STREW_GEOMETRY_MERGE_H
 #define STREW_GEOMETRY_MERGE_H
 
-#include "geometry/stroke.h"
+#include "geometry/merge/stroke.h"
 
 /* In lattice units: parts must lie farther apart than this. */
 #define MERGE_REACH 8

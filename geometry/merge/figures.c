@@ -2,7 +2,7 @@
  * judged and merged alone, while it is in the processor's cache. A figure whose box touches many others, such as a
  * town's boundary, is wide, and is judged by its outlines, or it would make one cluster of the town. */
 #include "geometry/forms.h"
-#include "geometry/merge.h"
+#include "geometry/merge/merge.h"
 
 /* A narrow figure's box touches at most so many, counting its own. */
 enum { MOST_NEIGHBOURS = 16 };

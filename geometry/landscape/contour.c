@@ -141,7 +141,7 @@ static void smooth_outline(Arena *arena, const ContourRequest *request, const La
     const bool is_free = first == outline->count;
     Vec2 *points = ALLOCATE(arena, Vec2, outline->count + 1);
     for (int i = 0, start = 0; i <= outline->count; i++) {
-        points[i] = outline->points[(first + i) % outline->count];
+        points[i] = outline->points[(first + i) % max_int(outline->count, 1)];
         if (i && (i == outline->count || !bounds_contain(&inner, points[i]))) {
             add_smoothed(arena, lattice, points + start, i - start + 1, is_free, edges);
             start = i;

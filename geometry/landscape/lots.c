@@ -90,7 +90,13 @@ static int compare_ranges(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool is_on_ground(const Shape *ground, const Strip *strip, Range stretch) {
+/* No outline crosses the stretch, but it may lie on the wrong side of one. */
+static bool is_on_ground(const LotRequest *request, const Strip *strip, Range stretch) {
+    const Shape *ground = request->ground;
+    for (int i = 0; i < request->avoid_count; i++)
+        if (strewi_shape_contains(request->avoid[i].shape,
+                                  strip_spot(strip, strip->width / 2, (stretch.min + stretch.max) / 2)))
+            return false;
     for (int i = 0; i < 4; i++)
         if (!strewi_shape_contains(ground, strip_spot(strip, i & 1 ? strip->width - 2 * SLACK : 2 * SLACK,
                                                       i & 2 ? stretch.max - SLACK : stretch.min + SLACK)))
@@ -106,6 +112,8 @@ static bool find_stretch(Layer *layer, const Strip *strip, double depth, int row
     cross_with_shape(layer, strip, layer->request->front, layer->inset);
     if (layer->request->ground->index)
         cross_with_shape(layer, strip, layer->request->ground, 0);
+    for (int i = 0; i < layer->request->avoid_count; i++)
+        cross_with_shape(layer, strip, layer->request->avoid[i].shape, layer->request->avoid[i].distance);
     BucketSearch search = buckets_search(&layer->buckets, near);
     for (int other; (other = buckets_next(&search)) >= 0;)
         if (layer->lots.items[other].row != row)
@@ -116,7 +124,7 @@ static bool find_stretch(Layer *layer, const Strip *strip, double depth, int row
     double start = layer->inset;
     for (int i = 0; i < layer->crossed.count && !is_found && start <= layer->inset + depth / 2; i++) {
         *stretch = (Range){start, min_of(start + depth, layer->crossed.items[i].min)};
-        is_found = stretch->max - start >= depth / 2 && is_on_ground(layer->request->ground, strip, *stretch);
+        is_found = stretch->max - start >= depth / 2 && is_on_ground(layer->request, strip, *stretch);
         start = max_of(start, layer->crossed.items[i].max);
     }
     search = buckets_search(&layer->buckets, near);

@@ -1,7 +1,7 @@
 #ifndef STREW_GEOMETRY_LANDSCAPE_LOTS_H
 #define STREW_GEOMETRY_LANDSCAPE_LOTS_H
 
-#include "geometry/shape.h"
+#include "geometry/landscape/avoided.h"
 
 /* Sizes are those before the inset, which must leave something of each. */
 typedef struct {
@@ -10,6 +10,8 @@ typedef struct {
     Range width, depth;
     double inset;
     uint64_t channel;
+    const Avoided *avoid; /* polygons and paths */
+    int avoid_count;
 } LotRequest;
 
 /* Makes `shape` the finished polygon of rectangles along both sides of the path, within the ground. Side 0 of each is

@@ -2,12 +2,8 @@
 #ifndef STREW_GEOMETRY_LANDSCAPE_ROAD_H
 #define STREW_GEOMETRY_LANDSCAPE_ROAD_H
 
+#include "geometry/landscape/avoided.h"
 #include "geometry/terrain.h"
-
-typedef struct {
-    const Shape *shape;
-    double distance; /* from the road's edge */
-} Avoided;
 
 typedef struct {
     const Shape *terrain; /* or NULL for flat ground */

@@ -203,6 +203,19 @@ static void a_lot_is_as_high_as_its_street(void **state) {
     }
 }
 
+static void lots_keep_away_from_what_they_avoid(void **state) {
+    (void)state;
+    const Ruleset *ruleset = load_shapes(
+        PLAIN, "'road': {'path': [[0, 100], [300, 100]], 'width': 6}, 'lake': {'circle': {'center': [150, 130], "
+               "'radius': 50}},"
+               "'lots': {'lots': 'land', 'front': 'road', 'width': 10, 'depth': 14, 'inset': 1, 'avoid': {'lake': 4}}");
+    const Shape *lots = shape_named(ruleset, "lots");
+    assert_between(lots->outlines.count, 36, 44);
+    for (int i = 0; i < lots->outlines.count; i++)
+        assert_true(distance_to_outlines(&(Shape){.outlines = {&lots->outlines.items[i], 1, 1}}, (Vec2){150, 130}) >
+                    53.9);
+}
+
 static void side_0_finds_the_front_of_every_lot(void **state) {
     (void)state;
     Cooked cooked = cook_text(
@@ -271,6 +284,7 @@ int main(void) {
         TEST(lots_line_their_streets_and_overlap_nothing),
         TEST(a_seed_for_the_cook_makes_the_shapes_that_it_would_in_the_ruleset),
         TEST(a_lot_is_as_high_as_its_street),
+        TEST(lots_keep_away_from_what_they_avoid),
         TEST(side_0_finds_the_front_of_every_lot),
         TEST(a_road_may_avoid_a_contour_of_the_ground_that_it_flattens),
         TEST(mistakes_are_named),

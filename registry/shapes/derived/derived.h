@@ -2,13 +2,14 @@
 #ifndef STREW_REGISTRY_SHAPES_DERIVED_DERIVED_H
 #define STREW_REGISTRY_SHAPES_DERIVED_DERIVED_H
 
+#include "geometry/landscape/avoided.h"
 #include "registry/shapes/shapes.h"
 
 /* Another shape that a shape names. */
 typedef struct {
     const Json *name; /* where it does */
     int shape;
-    double distance; /* for one that a road avoids */
+    double distance; /* for one that it avoids */
 } Link;
 
 typedef struct Recipe Recipe;
@@ -57,6 +58,10 @@ extern const Derivation strewi_road_derivation, strewi_contour_derivation, strew
 void strewi_recipe_add(Reader *reader, const WrittenShape *written, const Derivation *derivation, Shape *shape);
 /* Links the shape that a JSON string names, which must have one of `types`. Returns false after an error. */
 bool strewi_recipe_link(Reader *reader, Recipe *recipe, const Json *name, unsigned types);
+/* The same for all that its "avoid" names. */
+bool strewi_recipe_link_avoided(Reader *reader, Recipe *recipe, unsigned types);
+/* Its links from `first` on. */
+const Avoided *strewi_recipe_avoided(const Making *making, const Recipe *recipe, int first);
 
 /* Makes every derived shape of a ruleset that is being loaded, and flattens its terrains. Returns false after an error.
  */

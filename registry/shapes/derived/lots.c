@@ -5,6 +5,9 @@
 
 #define LEAST_SIZE 0.1
 
+/* Among the links, after the ground and the front. */
+enum { FIRST_AVOIDED = 2 };
+
 static bool link_lots(Reader *reader, Recipe *recipe) {
     const WrittenShape *written = &recipe->written;
     if (!strewi_range_type.read(reader, &(Field){"width", &strewi_range_type, .max = 1e4, .unit = "m"}, written->width,
@@ -18,7 +21,8 @@ static bool link_lots(Reader *reader, Recipe *recipe) {
                             "a lot loses its \"inset\" on every side, so this must be at least %s",
                             NUMBER_TEXT(2 * written->inset + LEAST_SIZE));
     return strewi_recipe_link(reader, recipe, written->lots, 1U << SHAPE_POLYGON | 1U << SHAPE_TERRAIN) &&
-           strewi_recipe_link(reader, recipe, written->front, 1U << SHAPE_PATH);
+           strewi_recipe_link(reader, recipe, written->front, 1U << SHAPE_PATH) &&
+           strewi_recipe_link_avoided(reader, recipe, 1U << SHAPE_POLYGON | 1U << SHAPE_PATH);
 }
 
 static bool make_lots(const Making *making, const Recipe *recipe, Shape *shape) {
@@ -29,7 +33,9 @@ static bool make_lots(const Making *making, const Recipe *recipe, Shape *shape) 
                                 recipe->width,
                                 written->depth,
                                 written->inset,
-                                hash_join(hash_name(shape->name), (uint64_t)seed)};
+                                hash_join(hash_name(shape->name), (uint64_t)seed),
+                                strewi_recipe_avoided(making, recipe, FIRST_AVOIDED),
+                                recipe->links.count - FIRST_AVOIDED};
     if (!strewi_lots_lay(making->arena, &request, MAX_SHAPE_POINTS, shape))
         return strewi_error(making->diagnostics, shape->location,
                             "these are over the limit of %d lots; make them wider", MAX_SHAPE_POINTS / 4);

@@ -103,6 +103,13 @@ static void mark_seeded(const Ruleset *ruleset, bool early) {
     }
 }
 
+const Avoided *strewi_recipe_avoided(const Making *making, const Recipe *recipe, int first) {
+    Avoided *avoided = ALLOCATE(making->arena, Avoided, recipe->links.count - first);
+    for (int i = first; i < recipe->links.count; i++)
+        avoided[i - first] = (Avoided){&making->shapes[recipe->links.items[i].shape], recipe->links.items[i].distance};
+    return avoided;
+}
+
 bool strewi_shapes_make(const Making *making, const Ruleset *ruleset) {
     mark_seeded(ruleset, true);
     mark_seeded(ruleset, false);

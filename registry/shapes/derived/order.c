@@ -36,6 +36,26 @@ bool strewi_recipe_link(Reader *reader, Recipe *recipe, const Json *name, unsign
     return true;
 }
 
+bool strewi_recipe_link_avoided(Reader *reader, Recipe *recipe, unsigned types) {
+    const Json *avoid = recipe->written.avoid;
+    const Field field = {.name = "avoid", .type = &strewi_number_type, .max = FARTHEST_SPOT};
+    bool is_sound = true;
+    for (int i = 0; avoid && i < (avoid->type == JSON_STRING ? 1 : avoid->count); i++) {
+        const Json *item = avoid->type == JSON_STRING ? avoid : &avoid->items[i], *name = item;
+        double distance = 0;
+        if (avoid->type == JSON_OBJECT) {
+            const Json key = {.type = JSON_STRING, .text = item->key, .location = item->key_location};
+            name = strewi_copy(reader->arena, &key, sizeof key);
+            is_sound &= strewi_number_type.read(reader, &field, item, &distance);
+        }
+        if (strewi_recipe_link(reader, recipe, name, types))
+            recipe->links.items[recipe->links.count - 1].distance = distance;
+        else
+            is_sound = false;
+    }
+    return is_sound;
+}
+
 bool strewi_terrain_can_flatten(Reader *reader, int terrain, Location location) {
     const Shape *shape = &reader->ruleset->shapes[terrain];
     return !shape->terrain->facets ||

@@ -27,27 +27,6 @@ static bool read_waypoints(Reader *reader, const WrittenShape *written, Vec2List
     return true;
 }
 
-static bool link_avoided(Reader *reader, Recipe *recipe) {
-    const Json *avoid = recipe->written.avoid;
-    const Field field = {.name = "avoid", .type = &strewi_number_type, .max = FARTHEST_SPOT};
-    const unsigned types = 1U << SHAPE_POLYGON | 1U << SHAPE_PATH | 1U << SHAPE_POINTS;
-    bool is_sound = true;
-    for (int i = 0; avoid && i < (avoid->type == JSON_STRING ? 1 : avoid->count); i++) {
-        const Json *item = avoid->type == JSON_STRING ? avoid : &avoid->items[i], *name = item;
-        double distance = 0;
-        if (avoid->type == JSON_OBJECT) {
-            const Json key = {.type = JSON_STRING, .text = item->key, .location = item->key_location};
-            name = strewi_copy(reader->arena, &key, sizeof key);
-            is_sound &= strewi_number_type.read(reader, &field, item, &distance);
-        }
-        if (strewi_recipe_link(reader, recipe, name, types))
-            recipe->links.items[recipe->links.count - 1].distance = distance;
-        else
-            is_sound = false;
-    }
-    return is_sound;
-}
-
 static bool link_road(Reader *reader, Recipe *recipe) {
     WrittenShape *written = &recipe->written;
     Vec2List *waypoints = &recipe->waypoints;
@@ -62,7 +41,7 @@ static bool link_road(Reader *reader, Recipe *recipe) {
                             written->closed ? "a closed road" : "a road", 2 + written->closed);
     const Field width = {"width", &strewi_number_type, .max = 1e4, .unit = "m"};
     return (!written->width || strewi_number_type.read(reader, &width, written->width, &recipe->unmade.width)) &&
-           link_avoided(reader, recipe);
+           strewi_recipe_link_avoided(reader, recipe, 1U << SHAPE_POLYGON | 1U << SHAPE_PATH | 1U << SHAPE_POINTS);
 }
 
 static const char *spot_text(Arena *arena, Vec2 spot) {
@@ -126,9 +105,6 @@ static void warn_of_steep_ground(const Making *making, const RoadRequest *reques
 
 static bool make_road(const Making *making, const Recipe *recipe, Shape *shape) {
     const WrittenShape *written = &recipe->written;
-    Avoided *avoid = ALLOCATE(making->arena, Avoided, recipe->links.count);
-    for (int i = 0; i < recipe->links.count; i++)
-        avoid[i] = (Avoided){&making->shapes[recipe->links.items[i].shape], recipe->links.items[i].distance};
     RoadRequest request = {recipe->terrain >= 0 ? &making->shapes[recipe->terrain] : NULL,
                            recipe->waypoints.items,
                            recipe->waypoints.count,
@@ -136,7 +112,7 @@ static bool make_road(const Making *making, const Recipe *recipe, Shape *shape) 
                            shape->width,
                            written->grade,
                            recipe->flattens ? max_of(written->flatten, LEAST_CUT) : SHALLOW_CUT,
-                           avoid,
+                           strewi_recipe_avoided(making, recipe, 0),
                            recipe->links.count};
     if (!check_waypoints(making, recipe, &request))
         return false;

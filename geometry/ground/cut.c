@@ -47,6 +47,15 @@ Cover strewi_layer_cover(Layer layer, const GroundExtent *extent) {
     return all;
 }
 
+bool strewi_layer_holds(Layer layer, Point spot, Vector normal) {
+    for (int i = 0; i < layer.count; i++) {
+        const Stencil *stencil = &layer.stencils[i];
+        if ((!stencil->holds || stencil->holds(stencil->context, spot, normal)) != (i == layer.count - 1))
+            return false;
+    }
+    return true;
+}
+
 static const Point *corners_of(const Job *job, Shard piece) {
     return job->cutter->corners.items + piece.first;
 }

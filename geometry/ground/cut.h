@@ -38,6 +38,8 @@ typedef struct {
 
 Cover strewi_layer_cover(Layer layer, const GroundExtent *extent);
 
+bool strewi_layer_holds(Layer layer, Point spot, Vector normal);
+
 /* Convex, and anticlockwise from above: so many of a cutter's corners from this one on. */
 typedef struct {
     int first, count;

@@ -83,8 +83,7 @@ static void prepare(void *context) {
     bool is_ready = request->plan_only || strewi_stages_settle(cook);
     if (is_ready && !request->plan_only) {
         if (request->delivers)
-            is_ready =
-                strewi_meshes_make(cook, strewi_request_bounds(cook->ruleset, request), request->only_names_meshes);
+            is_ready = strewi_meshes_make(cook, request);
         is_ready = is_ready && (!request->retained || strewi_retained_compare(request->retained, cook, request));
     }
     if (cook->window->failed_stage)

@@ -45,9 +45,9 @@ bool strewi_stages_prepare(Cook *cook, int count);
  * Returns false after an error. */
 bool strewi_stages_settle(Cook *cook);
 
-/* made/meshes.c: adds to the scope's entities the meshes that settled stages make for the placements in a region.
- * Returns false after an error. */
-bool strewi_meshes_make(Cook *cook, Bounds region, bool only_names);
+/* made/meshes.c: adds to the scope's entities the meshes that settled stages make for the placements that a request
+ * delivers. Returns false after an error, or if its `progress` said to stop. */
+bool strewi_meshes_make(Cook *cook, const CookRequest *request);
 
 /* reserve.c: sets the scope's reservations if a stage could take what a later one has pinned. No stage may be prepared
  * yet. */

@@ -14,6 +14,11 @@ typedef struct {
     double face, floor; /* how far out and how high its pieces stand */
 } Lining;
 
+/* Says where a floor that is cut has ground, for one thread. */
+typedef struct GroundTest {
+    bool (*covers)(const struct GroundTest *test, Vec2 spot);
+} GroundTest;
+
 typedef struct SiteSource {
     /* Sets the stage's bounds, its density and whatever `list` needs. Every earlier stage is ready. */
     void (*prepare)(Scope *scope, Window *window, Stage *stage);
@@ -59,6 +64,8 @@ typedef struct SiteSource {
 
     /* For SITES_ARE_CUT: whether anything is left of a row. It reads keys and sites. */
     bool (*has_ground)(Points *points, int row);
+    /* Likewise, for spots within its shape. What was deleted by hand has none. */
+    const GroundTest *(*ground_test)(Arena *arena, const Scope *scope, const Stage *stage);
 
     /* In place of `lay`, for SITES_LINE_WALLS: adds the pieces of one run to points that have WHOLE_SITES and ranks.
      * Returns false, having added none, if there is too little room. */

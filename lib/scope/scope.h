@@ -135,7 +135,8 @@ typedef struct Stage {
      * thread.
      */
     bool (*make_mesh)(Arena *arena, struct Points *points, int row, LevelEntity *entity);
-    /* May be NULL. The same, but with no mesh, for a level whose meshes nobody will read. */
+    /* May be NULL. The same, but with no triangles. Those are then made later, if anybody will read them, from no more
+     * of the row than its site, key, pick and transform. */
     bool (*name_mesh)(Arena *arena, struct Points *points, int row, LevelEntity *entity);
     struct Roofs *roofs; /* the form of each, if they are pitched */
     double made_area;    /* of one such mesh, roughly; 0 if it is that of its entity */

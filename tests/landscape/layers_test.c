@@ -480,6 +480,22 @@ static void one_chunk_is_edited_and_explained(void **state) {
     cooked_free(&after);
 }
 
+static void the_agent_walks_only_where_a_layer_lies(void **state) {
+    (void)state;
+    static const char ruleset[] =
+        "{'tile': 8, 'edits': 'layers-walk.edits.jsonc', 'agent': {}, 'layout': {'type': 'drawn', 'map': ['S....E']}, "
+        "'shapes': {'land': {'path': [[0, 2], [24, 2]], "
+        "'width': 4}}, " GROUNDS
+        ", 'rules': {'ends': {'on': 'floor', 'at': ['0,0', '5,0'], 'place': 'earth'}, 'west': " FLOOR
+        ", 'where': {'x': [-9, 10]}}, "
+        "'east': " FLOOR ", 'where': {'x': [%d, 99]}}}}";
+    (void)remove(STREW_SCRATCH_FOLDER "/layers-walk.edits.jsonc");
+    assert_refused("exit", ruleset, 14);
+    Cooked cooked = cook_text(0, ruleset, 9);
+    must_refuse_edit(&cooked, (StrewEdit){STREW_DELETE, .target = "land/1/0", .rule = "east"});
+    cooked_free(&cooked);
+}
+
 static void a_second_cook_follows_a_change_to_an_earlier_layer(void **state) {
     (void)state;
     static const char ruleset[] =
@@ -509,6 +525,7 @@ int main(void) {
                                        TEST(a_mask_is_cut_where_it_is_a_half),
                                        TEST(what_cannot_cut_ground_is_refused),
                                        TEST(one_chunk_is_edited_and_explained),
+                                       TEST(the_agent_walks_only_where_a_layer_lies),
                                        TEST(a_second_cook_follows_a_change_to_an_earlier_layer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

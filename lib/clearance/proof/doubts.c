@@ -32,7 +32,9 @@ static void find_structure(Proof *proof) {
         proof->stairs = stage_lays_stairs(stage) ? stage : proof->stairs;
         if (stage->shape && stage->type == SITE_FLOOR && rule->layer == LAYER_STRUCTURE &&
             plan_is_square(proof->plan) && !bounds_are_empty(bounds_intersection(stage->shape->bounds, proof->bounds)))
-            PUSH(proof->arena, proof->paving, stage->index);
+            PUSH(proof->arena, proof->paving,
+                 (Paving){stage,
+                          stage->source->ground_test ? stage->source->ground_test(proof->arena, scope, stage) : NULL});
     }
 }
 

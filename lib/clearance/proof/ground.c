@@ -6,9 +6,11 @@ enum { SAMPLE_PIXELS = 4, BORDER = BITMAP_PIXELS / 2, WIDE_PIXELS = 2 * BITMAP_P
 
 static bool is_paved(const Proof *proof, Vec2 spot, int tier) {
     for (int i = 0; i < proof->paving.count; i++) {
-        const Stage *stage = &proof->scope->stages.items[proof->paving.items[i]];
+        const Stage *stage = proof->paving.items[i].stage;
+        const GroundTest *test = proof->paving.items[i].test;
         double height = stage->shape->level + (stage->terrain ? strewi_terrain_height(stage->terrain, spot, NULL) : 0);
-        if (fabs(height - tier_floor(proof, tier)) <= proof->agent->step && strewi_shape_contains(stage->shape, spot))
+        if (fabs(height - tier_floor(proof, tier)) <= proof->agent->step && strewi_shape_contains(stage->shape, spot) &&
+            (!test || test->covers(test, spot)))
             return true;
     }
     return false;

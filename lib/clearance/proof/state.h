@@ -5,6 +5,7 @@
 #include "lib/clearance/bitmap.h"
 #include "lib/clearance/proof/proof.h"
 #include "lib/clearance/spaces.h"
+#include "lib/points/source.h"
 
 /* How hard it is to do without something. What comes first gives way first. */
 typedef enum {
@@ -99,6 +100,12 @@ typedef struct {
 
 #define UNREACHED UINT64_MAX
 
+/* The floor of a shape. */
+typedef struct {
+    const Stage *stage;
+    const GroundTest *test; /* or NULL if it covers all of that */
+} Paving;
+
 struct Proof {
     Arena *arena;
     const Scope *scope;
@@ -111,7 +118,7 @@ struct Proof {
     const Shape *terrain;                 /* of a town, or NULL */
     double level;                         /* how far the floors are above their tier */
     double least_rise;                    /* of the normal of ground that is not too steep */
-    Integers paving;                      /* the stages that lay ground beside the cells of a grid */
+    ARRAY(Paving) paving;                 /* the stages that lay ground beside the cells of a grid */
     int first_vetoed;                     /* stage */
     bool *is_proven;                      /* by stage: what it draws needs no look */
     bool has_whole_floors;

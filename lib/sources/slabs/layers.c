@@ -202,6 +202,11 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     stage_allow_for(stage, stage->overhang + strewi_slab_tilted_height(stage));
 }
 
+/* An edit of a chunk of another size was for other ground. */
+static uint64_t chunk_id(const Stage *stage, int x, int z) {
+    return hash_pair(hash_number(hash_name(stage->shape->name), ((const Floor *)stage->state)->size), x, z);
+}
+
 static void add_chunk(Points *points, Bounds region, int x, int z) {
     const Scope *scope = points->scope;
     const Stage *stage = points->stage;
@@ -216,9 +221,7 @@ static void add_chunk(Points *points, Bounds region, int x, int z) {
     Site site = strewi_slab_site(scope, stage, x, pivot);
     site.address.bay = z;
     site.anchor = middle;
-    /* An edit of a chunk of another size was for other ground. */
-    const uint64_t id = hash_pair(hash_number(hash_name(stage->shape->name), own->size), x, z);
-    strewi_listed_add(points, site, id, NO_PICK);
+    strewi_listed_add(points, site, chunk_id(stage, x, z), NO_PICK);
 }
 
 static void list(Points *points, Bounds region) {
@@ -248,6 +251,39 @@ static bool has_ground(Points *points, int row) {
     return has;
 }
 
+typedef struct {
+    GroundTest test;
+    const Scope *scope;
+    const Stage *stage;
+    Layer layer;
+} LayerTest;
+
+static bool covers(const GroundTest *test, Vec2 spot) {
+    const LayerTest *self = (const LayerTest *)test;
+    const Stage *stage = self->stage;
+    if (!strewi_layer_is_laid(stage))
+        return false;
+    const double size = ((const Floor *)stage->state)->size;
+    const uint64_t key =
+        size > 0 ? stage_key(stage, chunk_id(stage, floor_to_int(spot.x / size), floor_to_int(spot.z / size)))
+                 : whole_slab_key(self->scope, stage);
+    const int edit = table_get(&self->scope->ruleset->edits.indices, key);
+    Vector normal = vector(0, 1, 0);
+    const double height =
+        self->layer.count && terrain_of(stage) ? strewi_terrain_height(terrain_of(stage), spot, &normal) : 0;
+    return (edit < 0 || !scope_edit(self->scope, edit)->deletes) &&
+           strewi_layer_holds(self->layer, (Point){spot.x, height, spot.z}, normal);
+}
+
+static const GroundTest *ground_test(Arena *arena, const Scope *scope, const Stage *stage) {
+    Window *window = strewi_window_create(arena, scope);
+    LayerTest *own = ALLOCATE(arena, LayerTest, 1);
+    /* The jobs will report a formula that fails. */
+    window->goes_on = true;
+    *own = (LayerTest){{covers}, scope, stage, layer_of(arena, window, stage)};
+    return &own->test;
+}
+
 static bool finish(Scope *scope, Window *window, Stage *stage, Selector *select) {
     (void)window;
     (void)select;
@@ -266,5 +302,10 @@ static uint64_t hash(const Scope *scope, const Stage *stage) {
     return own ? hash_number(own->is_absent, own->size) : 0;
 }
 
-const SiteSource strewi_layer_source = {
-    prepare, list, .finish = finish, .collect = collect, .hash = hash, .has_ground = has_ground};
+const SiteSource strewi_layer_source = {prepare,
+                                        list,
+                                        .finish = finish,
+                                        .collect = collect,
+                                        .hash = hash,
+                                        .has_ground = has_ground,
+                                        .ground_test = ground_test};

@@ -11,6 +11,7 @@
 /* Ground has no draw for a mask to be a chance in, so it is covered where the mask is at least this. */
 #define MASK_EDGE 0.5
 
+enum { KEPT_SAMPLES = 4096 };
 enum { NO_INPUT = -1, SEVERAL_INPUTS = -2 };
 
 typedef struct {
@@ -22,6 +23,10 @@ typedef struct {
     uint64_t key; /* of the whole shape, so that a draw is the same all over it */
     Range *inputs;
     ProgramIntervals *intervals;
+    /* Where there are masks, which are slow: the hashes of recent samples, each with its verdict as the lowest bit. The
+     * pieces round a corner all ask about it. */
+    uint64_t *samples;
+    bool reads_slope;
 } Probe;
 
 static const Shape *shape_at(const Probe *probe, int index) {
@@ -37,8 +42,7 @@ static int margin_count(const Rule *rule) {
     return rule->avoid.count + rule->near.count;
 }
 
-static bool holds(void *context, Point spot, Vector normal) {
-    Probe *probe = context;
+static bool passes_filters(Probe *probe, Point spot, Vector normal) {
     const Rule *rule = probe->stage->rule;
     Site *site = &probe->lone.site;
     spot.y += probe->stage->shape->level;
@@ -67,6 +71,18 @@ static bool holds(void *context, Point spot, Vector normal) {
         if (strewi_mask_value(shape_at(probe, rule->masks.items[i]), probe->scope->seed, site->anchor) < MASK_EDGE)
             return false;
     return true;
+}
+
+static bool holds(void *context, Point spot, Vector normal) {
+    Probe *probe = context;
+    if (!probe->samples)
+        return passes_filters(probe, spot, normal);
+    uint64_t hash = hash_number(hash_number(hash_number(0, spot.x), spot.y), spot.z);
+    hash = probe->reads_slope ? hash_number(hash_number(hash, normal.x), normal.z) : hash;
+    uint64_t *kept = &probe->samples[hash >> 32 & (KEPT_SAMPLES - 1)];
+    if (!*kept || (*kept ^ hash) > 1)
+        *kept = (hash & ~(uint64_t)1) | passes_filters(probe, spot, normal);
+    return *kept & 1;
 }
 
 /* A distance changes no faster than the spot that it is measured from. */
@@ -229,6 +245,9 @@ Stencil strewi_stencil_of(Arena *arena, Window *window, const Stage *stage) {
                   rule_proximity(rule, i)->distance.max);
     for (int i = 0; i < rule->masks.count; i++)
         add_mask(&stencil, shape_at(probe, rule->masks.items[i]));
+    if (!stencil.looks_closer && !probe->needs_cell)
+        probe->samples = ALLOCATE(arena, uint64_t, KEPT_SAMPLES);
+    probe->reads_slope = rule_reads(rule, FACT_SLOPE);
     stencil.looks_closer &= stencil.shapes.count > 0;
     stencil.detail = max_of(stencil.detail, FINEST_DETAIL);
     probe->inputs = ALLOCATE(arena, Range, inputs);

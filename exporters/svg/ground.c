@@ -212,9 +212,10 @@ static void draw_streets(const Canvas *canvas, const LevelLayout *layout, const 
                   canvas->scale * canvas->scale / layout->cell_count;
     for (int cell = 0; !canvas->is_card && room > 50 * 50 && cell < layout->cell_count; cell++) {
         Vec2 at = canvas_spot(canvas, vec2_of(layout->junctions[cell]));
+        double away = max_of(junction_width(layout, cell) * canvas->scale, 1) / 2 + 5;
         if (layout->cells[cell] & CELL_OPEN)
-            strewi_svg(out, "<text class='faint' font-size='9' x='%n' y='%n'>%s</text>", at.x + width / 2 + 5,
-                       at.z - width / 2 - 5, strewi_svg_address(canvas->arena, layout, cell));
+            strewi_svg(out, "<text class='faint' font-size='9' x='%n' y='%n'>%s</text>", at.x + away, at.z - away,
+                       strewi_svg_address(canvas->arena, layout, cell));
     }
 }
 

@@ -331,7 +331,7 @@ static void what_cannot_be_met_is_explained(void **state) {
         {"'rooms':{'odd':1}", ROOM("odd", "[2,2]", "'2,0/E':'plain'"), "is not on one of its cells"},
         {"'rooms':{'odd':1}", ROOM("odd", "[2,2]", "'0,0':'plain'"), "must be a side"},
         {"'rooms':{'odd':1}", ROOM("odd", "['.#.']", "'0,0/N':'plain'"), "fall into pieces"},
-        {"'rooms':{'odd':1}", "'odd':{'kind':'room','cells':[1,1],'turns':45},", "one or more of 0, 90"},
+        {"'rooms':{'odd':1}", "'odd':{'kind':'room','cells':[1,1],'turns':45},", "only turns by 0, 90"},
         {"'rooms':{'odd':1}", "'odd':{'kind':'room','cells':[1,1],'markers':{'loot':[9,0,0]}},", "is outside room"},
         {"'rooms':{'odd':1}", "'odd':{'kind':'room','cells':[2,2,2],'stairs':'0,0/N'},", "a stair cannot climb here"},
         {"'rooms':{'odd':1}", "'odd':{'variants':'odder'},'odder':{'variants':'odd'},", "leads back"},

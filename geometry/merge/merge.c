@@ -176,21 +176,21 @@ static bool note_pair(void *context, int first, int second) {
 static void sort_apart(Arena *arena, Vec2List *spots) {
     int count = spots->count;
     strewi_sort_by_spot(arena, spots->items, count, sizeof(Vec2), compare_spots);
-    spots->count = min_int(count, 1);
+    spots->count = count > 0;
     for (int i = 1; i < count; i++)
         if (!vec2_equals(spots->items[i], spots->items[spots->count - 1]))
             spots->items[spots->count++] = spots->items[i];
 }
 
 /* Two old edges have been found apart. Returns false if no crossings are left. */
-static bool note_pairs(Contacts *contacts, const BoxTree *tree, const Segment *segments) {
+static bool note_pairs(Contacts *contacts, int count, const BoxTree *tree, const Segment *segments) {
     enum { FEW_IN = 8 };
     int new_count = 0;
-    for (int i = 0; i < tree->count; i++)
+    for (int i = 0; i < count; i++)
         new_count += contacts->edges[i].is_new;
-    if (new_count > tree->count / FEW_IN)
+    if (new_count > count / FEW_IN)
         return strewi_tree_pairs(tree, segments, PIN_REACH, note_pair, contacts);
-    for (int i = 0; i < tree->count; i++) {
+    for (int i = 0; i < count; i++) {
         if (!contacts->edges[i].is_new)
             continue;
         TreeSearch search = tree_search_along(tree, segments[i], PIN_REACH);
@@ -207,7 +207,7 @@ static Contacts find_contacts(Arena *arena, const Edges *edges, int *crossings_l
     Arena *scratch = strewi_arena_create(arena);
     const Segment *segments = segments_of(scratch, edges);
     BoxTree tree = strewi_tree_of_segments(scratch, segments, edges->count);
-    const bool is_whole = note_pairs(&contacts, &tree, segments);
+    const bool is_whole = note_pairs(&contacts, edges->count, &tree, segments);
     *crossings_left = contacts.crossings_left;
     if (!is_whole)
         return (Contacts){0};

@@ -89,11 +89,10 @@ static int compare_reading(const void *a, const void *b) {
 
 /* Joins the junctions along each line, and then drops those that no street reached. */
 static StreetList join_junctions(Arena *arena, const Tracer *tracer, Location location, Streets *streets) {
-    Vec2List places = {0};
+    Vec2 *spots = ALLOCATE(tracer->scratch, Vec2, tracer->junctions.count);
     for (int i = 0; i < tracer->junctions.count; i++)
-        PUSH(tracer->scratch, places, tracer->junctions.items[i].at);
-    const Vec2 *spots = places.items;
-    BoxTree tree = strewi_tree_of_spots(tracer->scratch, &places);
+        spots[i] = tracer->junctions.items[i].at;
+    BoxTree tree = strewi_tree_of_spots(tracer->scratch, &(Vec2List){spots, tracer->junctions.count, 0});
     int *numbers = ALLOCATE(tracer->scratch, int, tracer->junctions.count);
     StreetList list = {0};
     Heap along = {0};

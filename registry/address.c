@@ -71,13 +71,14 @@ bool strewi_address_parse(Reader *reader, const char *text, Location location, A
         if (address->x < 0)
             return false;
         cursor += length + 1;
-        valid = take_integer(&cursor, 0, INT32_MAX, &address->z);
+        /* The two numbers of a chunk may be negative. */
+        valid = take_integer(&cursor, -INT32_MAX, INT32_MAX, &address->z) && (address->z >= 0 || *cursor == '/');
     } else {
-        valid = parse_cell(&cursor, has_junctions_in(reader->ruleset), address);
+        valid = parse_cell(&cursor, reader->has_junctions, address);
     }
     int32_t storey = ANY_INDEX;
     if (valid && address->kind != ADDRESS_CORNER && take(&cursor, '/'))
-        valid = take_integer(&cursor, address->kind == ADDRESS_SHAPE ? -INT16_MAX : 0, INT32_MAX, &address->bay);
+        valid = take_integer(&cursor, address->kind == ADDRESS_SHAPE ? -INT32_MAX : 0, INT32_MAX, &address->bay);
     if (valid && take(&cursor, '/'))
         valid = take_integer(&cursor, 0, INT16_MAX, &storey);
     address->storey = (int16_t)storey;
@@ -151,7 +152,7 @@ static bool read_one(Reader *reader, const Field *field, const Json *json, void 
     int wanted = type == &strewi_cell_type || type == &strewi_cells_type ? ADDRESS_CELL : ADDRESS_SIDE;
     if (type != &strewi_addresses_type && (address.kind != wanted || address.bay != ANY_INDEX))
         return strewi_reject(reader, field, json);
-    bool is_vertical = address.kind == ADDRESS_SIDE && address.side >= UP && !has_junctions_in(reader->ruleset);
+    bool is_vertical = address.kind == ADDRESS_SIDE && address.side >= UP && !reader->has_junctions;
     if (is_vertical && type != &strewi_way_type)
         return strewi_error(reader->diagnostics, json->location,
                             "only a socket or a move can be in a ceiling or a floor; end this in /N, /E, /S or /W");

@@ -2,7 +2,7 @@
  */
 #include "geometry/terrain.h"
 
-enum { SAMPLES_AT_ONCE = 256 };
+enum { SAMPLES_AT_ONCE = NOISE_VALUES_AT_ONCE };
 
 static double hill_share(const Hill *hill, Vec2 spot) {
     double top = hill->radius.min < hill->radius.max ? hill->radius.min : 0;
@@ -13,8 +13,10 @@ static double hill_share(const Hill *hill, Vec2 spot) {
 /* The spots run from west to east along one row. */
 static void raise_spots(const Landform *form, const Vec2 *spots, int count, float *heights) {
     double values[SAMPLES_AT_ONCE];
+    if (form->noise.octaves)
+        strewi_noise_values(&form->noise, form->channel, spots, count, values);
     for (int i = 0; i < count; i++) {
-        double value = form->noise.octaves ? strewi_noise_value(&form->noise, form->channel, spots[i]) : heights[i];
+        double value = form->noise.octaves ? values[i] : heights[i];
         values[i] = form->height.min + (form->height.max - form->height.min) * value;
     }
     for (int j = 0; j < form->hills.count; j++) {
@@ -85,4 +87,25 @@ void strewi_terrain_samples(const Shape *shape, SampleWindow window, float *heig
         for (int i = end; i < window.width; i++)
             heights[i] = heights[end - 1];
     }
+}
+
+static Range widened(Range range, double height) {
+    return (Range){min_of(range.min, height), max_of(range.max, height)};
+}
+
+Range strewi_terrain_range(const Shape *shape) {
+    const Terrain *terrain = shape->terrain;
+    const Landform *form = &terrain->landform;
+    Range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < 3 * terrain->facet_count; i++)
+        range = widened(range, terrain->facets[i / 3][i % 3].y);
+    if (terrain->facets)
+        return range;
+    range = widened(widened(range, form->height.min + form->level), form->height.max + form->level);
+    for (int i = 0; i < form->hills.count; i++)
+        range = widened(range, form->hills.items[i].height + form->level);
+    for (int i = 0; i < terrain->patches.count; i++)
+        for (int j = 0; j < PATCH_SAMPLES * PATCH_SAMPLES; j++)
+            range = widened(range, terrain->patches.items[i]->heights[j / PATCH_SAMPLES][j % PATCH_SAMPLES]);
+    return range;
 }

@@ -8,6 +8,7 @@ static const Instruction instructions[] = {
     {PHASE_FILTER, &strewi_filter},
     {PHASE_FILTER, &strewi_one_face_each},
     {PHASE_FILTER, &strewi_thin_sites},
+    {PHASE_FILTER, &strewi_drop_bare},
     {PHASE_FILTER, &strewi_drop_buried},
 
     {PHASE_SELECT, &strewi_thin_to_density},
@@ -23,6 +24,8 @@ static const Instruction instructions[] = {
     {PHASE_PLACE, &strewi_draw_constrained},
     {PHASE_PLACE, &strewi_draw_variants},
     {PHASE_PLACE, &strewi_suit_pins},
+    {PHASE_PLACE, &strewi_clip_runs},
+    {PHASE_PLACE, &strewi_thin_runs},
     {PHASE_PLACE, &strewi_inherit_deletion},
     {PHASE_PLACE, &strewi_drop_empty},
     {PHASE_PLACE, &strewi_turn_to_arms},

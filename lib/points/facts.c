@@ -134,6 +134,13 @@ static inline Index fact_bay(Subject subject) {
     return (Index){subject.site->address.bay, subject.site->bays};
 }
 
+static inline double fact_side(Subject subject) {
+    const Site *site = subject.site;
+    return site->address.kind == ADDRESS_SHAPE && site->block >= 0
+               ? site->address.z - subject.scope->plan->blocks.items[site->block].first
+               : -1;
+}
+
 static inline Words fact_facing(Subject subject) {
     Vector front = quaternion_rotate(subject.frame->rotation, vector(0, 0, 1));
     return (Words)1 << (fabsf(front.x) > fabsf(front.z) ? front.x > 0 ? EAST : WEST : front.z > 0 ? SOUTH : NORTH);
@@ -153,11 +160,11 @@ static inline double fact_angle(Subject subject) {
 
 static inline double fact_slope(Subject subject) {
     Vector normal = vector(0, 1, 0);
-    if (subject.contact && subject.contact->mesh)
+    if (subject.contact && (subject.contact->mesh || subject.contact->normal.y > 0))
         normal = subject.contact->normal;
     else if (subject.terrain)
         strewi_terrain_height(subject.terrain, vec2_of(subject.frame->position), &normal);
-    return yaw_towards(sqrtf(normal.x * normal.x + normal.z * normal.z), normal.y);
+    return slope_of_normal(normal);
 }
 
 static const char *material_of(const Contact *contact) {

@@ -138,6 +138,7 @@ static const FieldType avoid_type = {"{shape: distance}, a shape's name, or a li
 
 static const char *const channel_names[] = {"brightness", "red", "green", "blue", "alpha", NULL};
 static const char *const byte_orders[] = {"little", "big", NULL};
+static const char *const first_columns[] = {"west", "east", NULL};
 static const char *const first_sides[] = {"north", "south", NULL};
 static const char *const unit_names[] = {"default", "degrees", "metres", NULL};
 
@@ -168,7 +169,7 @@ static const Field shape_fields[] = {
     {"grade", &strewi_number_type, AT(grade), .help = "The steepest that a path runs.", .min = 0.1, .max = 60,
      .unit = "degrees"},
     {"via", &lines_type, AT(via), .help = "Waypoints that Strew finds a smooth path through.", .min = 1, .unit = "m"},
-    {"avoid", &avoid_type, AT(avoid), .help = "What a path with `via` goes round, and how far its edge keeps away.",
+    {"avoid", &avoid_type, AT(avoid), .help = "What lots or a path with `via` keep away from, and how far.",
      .unit = "m"},
     {"contour", &name_type, AT(contour), .help = "A mask or a terrain. This is the polygon where it is above `value`."},
     {"value", &strewi_number_type, AT(value), .help = "Of a contour: a mask's value, or a terrain's altitude.",
@@ -203,6 +204,8 @@ static const Field shape_fields[] = {
      .help = "Of a raw heightmap. Unity calls them Windows and Mac."},
     {"first_row", &strewi_word_type, AT(format.first_row), .detail = first_sides,
      .help = "Where a heightmap's first row lies. Unity writes `south` first."},
+    {"first_column", &strewi_word_type, AT(format.first_column), .detail = first_columns,
+     .help = "Where a heightmap's rows start. A `.raw` that Strew wrote for Unity has `east` first."},
     {"first_tile", &strewi_word_type, AT(format.first_tile), .detail = first_sides,
      .help = "Where the tiles of the lowest y lie. By default their seams decide."},
     {"shared_edges", &strewi_boolean_type, AT(format.shared_edges),
@@ -262,7 +265,7 @@ static const Form forms[] = {
     {"a terrain from a mesh", {"terrain"}, {PLACING, "nodes", "resolution"}, .read = strewi_terrain_read},
     {"a heightmap",
      {"terrain", "bounds", "height"},
-     {"level", "hills", "channel", "pixels", "byte_order", "first_row", "first_tile", "shared_edges"},
+     {"level", "hills", "channel", "pixels", "byte_order", "first_row", "first_column", "first_tile", "shared_edges"},
      .read = strewi_terrain_read},
     {"a polygon", {"polygon"}, {PLACING, FLATTENING, "holes", "smooth"}, .read = strewi_outlines_read},
     {"a circle", {"circle"}, {PLACING, FLATTENING, "holes"}, .read = strewi_outlines_read},
@@ -277,7 +280,7 @@ static const Form forms[] = {
      .derivation = &strewi_contour_derivation},
     {"a row of lots",
      {"lots", "front", "width", "depth"},
-     {FLATTENING, "level", "inset", "seed"},
+     {FLATTENING, "level", "inset", "avoid", "seed"},
      .derivation = &strewi_lots_derivation},
     {"a shape from a file",
      {"file"},

@@ -7,7 +7,7 @@
  *
  * Where the caller knows that two edges cross at a corner, they are trimmed at once. A trimmed edge still crosses
  * others where its whole line would, so the outlines are those that the untrimmed loops would give. */
-#include "geometry/merge.h"
+#include "geometry/merge/merge.h"
 
 #include <assert.h>
 #include <limits.h>
@@ -176,21 +176,21 @@ static bool note_pair(void *context, int first, int second) {
 static void sort_apart(Arena *arena, Vec2List *spots) {
     int count = spots->count;
     strewi_sort_by_spot(arena, spots->items, count, sizeof(Vec2), compare_spots);
-    spots->count = min_int(count, 1);
+    spots->count = count > 0;
     for (int i = 1; i < count; i++)
         if (!vec2_equals(spots->items[i], spots->items[spots->count - 1]))
             spots->items[spots->count++] = spots->items[i];
 }
 
 /* Two old edges have been found apart. Returns false if no crossings are left. */
-static bool note_pairs(Contacts *contacts, const BoxTree *tree, const Segment *segments) {
+static bool note_pairs(Contacts *contacts, int count, const BoxTree *tree, const Segment *segments) {
     enum { FEW_IN = 8 };
     int new_count = 0;
-    for (int i = 0; i < tree->count; i++)
+    for (int i = 0; i < count; i++)
         new_count += contacts->edges[i].is_new;
-    if (new_count > tree->count / FEW_IN)
+    if (new_count > count / FEW_IN)
         return strewi_tree_pairs(tree, segments, PIN_REACH, note_pair, contacts);
-    for (int i = 0; i < tree->count; i++) {
+    for (int i = 0; i < count; i++) {
         if (!contacts->edges[i].is_new)
             continue;
         TreeSearch search = tree_search_along(tree, segments[i], PIN_REACH);
@@ -207,7 +207,7 @@ static Contacts find_contacts(Arena *arena, const Edges *edges, int *crossings_l
     Arena *scratch = strewi_arena_create(arena);
     const Segment *segments = segments_of(scratch, edges);
     BoxTree tree = strewi_tree_of_segments(scratch, segments, edges->count);
-    const bool is_whole = note_pairs(&contacts, &tree, segments);
+    const bool is_whole = note_pairs(&contacts, edges->count, &tree, segments);
     *crossings_left = contacts.crossings_left;
     if (!is_whole)
         return (Contacts){0};
@@ -295,14 +295,17 @@ static Segments find_rim(Arena *scratch, const Edges *edges, FillRule rule) {
     strewi_sort_by_spot(scratch, ends.items, ends.count, sizeof(Vec2), compare_spots);
     Integers active = {0};
     RESERVE(scratch, active, 1);
-    for (int i = 0, ended = 0; i < edges->count; i++) {
+    for (int i = 0, ended = 0, position = 0; i < edges->count; i++) {
+        /* Edges that end or start at one spot are neighbours, so one search serves them all. */
+        bool is_found = i && vec2_equals(segments[i - 1].from, segments[i].from);
+        position += is_found;
         for (; ended < ends.count && vec2_order(ends.items[ended], segments[i].from) <= 0; ended++) {
-            int position = strewi_sweep_position(segments, &active, ends.items[ended]);
+            if (!ended || !vec2_equals(ends.items[ended - 1], ends.items[ended]))
+                position = strewi_sweep_position(segments, &active, ends.items[ended]);
             strewi_sweep_splice(scratch, &active, position, position < active.count, NULL, 0);
+            is_found = vec2_equals(ends.items[ended], segments[i].from);
         }
-        int position = strewi_sweep_position(segments, &active, segments[i].from);
-        while (position < active.count && vec2_equals(segments[active.items[position]].from, segments[i].from))
-            position++;
+        position = is_found ? position : strewi_sweep_position(segments, &active, segments[i].from);
         int north = position ? counts[active.items[position - 1]] : 0;
         counts[i] = north + edges->items[i].weight;
         strewi_sweep_splice(scratch, &active, position, 0, &i, 1);

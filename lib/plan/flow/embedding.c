@@ -1,5 +1,5 @@
-/* The method of Demoucron, Malgrange and Pertuiset: paths are laid one by one across the faces. It is slower than the
- * best tests of planarity, but wherever a path could go in several faces, any will do, and so a roomy one is picked. */
+/* The method of Demoucron, Malgrange and Pertuiset: paths are laid one by one across the faces. It takes a pass over
+ * the graph for each cycle, and yields the order in which a search should close them. */
 #include "lib/plan/flow/embedding.h"
 
 #include "base/pulse.h"
@@ -14,6 +14,7 @@ typedef struct {
     Dice *dice;
     Embedding result;
     int *component_of; /* by edge */
+    double *weights;   /* by vertex */
     int *hanging;      /* by vertex: how many others hang from it */
     /* For the component in hand. */
     int current;
@@ -151,30 +152,10 @@ static void walk_fragment(Embedder *embedder, int first, int round) {
     }
 }
 
-/* How much it would gain by being the outside. */
-static double face_worth(const Embedder *embedder, int face) {
-    const Graph *graph = embedder->graph;
-    const Component *component = &embedder->result.components.items[embedder->current];
-    const Integers *halves = &embedder->result.faces.items[face];
-    double worth = 0;
-    for (int i = 0; i < halves->count; i++) {
-        const int vertex = graph_tail(graph, halves->items[i]);
-        if (vertex != component->anchor)
-            worth += 1 + 0.5 * embedder->hanging[vertex];
-        else
-            worth += embedder->current ? 1e6 : 1 + 0.5 * (embedder->hanging[vertex] - component->weight);
-        for (int j = 0; j < graph_degree(graph, vertex); j++)
-            worth += 3 * is_waiting(embedder, graph_half(graph, vertex, j));
-    }
-    return worth;
-}
-
-/* Returns how many faces have all of the contacts on them. With `best`, also picks one. */
+/* Returns how many faces have all of the contacts on them. `best` gets the longest. */
 static int count_faces(Embedder *embedder, int *best) {
     const Graph *graph = embedder->graph;
-    const int outer = embedder->result.components.items[embedder->current].outer_face;
     int count = 0;
-    double most = -1;
     for (int pass = 0; pass < 2; pass++)
         for (int i = 0; i < embedder->contacts.count; i++)
             for (int j = 0, vertex = graph_head(graph, embedder->contacts.items[i]); j < graph_degree(graph, vertex);
@@ -185,12 +166,8 @@ static int count_faces(Embedder *embedder, int *best) {
                 embedder->hits.items[face] = pass ? 0 : embedder->hits.items[face] + 1;
                 if (embedder->hits.items[face] < embedder->contacts.count)
                     continue;
-                count++;
-                double worth = !best ? -1 : face == outer ? 1e9 : embedder->result.faces.items[face].count;
-                if (worth > most) {
-                    most = worth;
+                if (!count++ || embedder->result.faces.items[face].count > embedder->result.faces.items[*best].count)
                     *best = face;
-                }
             }
     return count;
 }
@@ -221,10 +198,6 @@ static void split_face(Embedder *embedder, int face) {
     const int other = embedder->result.faces.count;
     set_face(embedder, face, sides[0]);
     set_face(embedder, other, sides[1]);
-    Component *component = &embedder->result.components.items[embedder->current];
-    if (component->outer_face == face &&
-        face_worth(embedder, other) + dice_unit(embedder->dice) - 0.5 > face_worth(embedder, face))
-        component->outer_face = other;
 }
 
 /* An edge of the last fragment that meets what is laid. */
@@ -242,6 +215,7 @@ static int edge_to_leave_out(Embedder *embedder) {
 static bool pick_fragment(Embedder *embedder, int *picked) {
     const Graph *graph = embedder->graph;
     const int round = ++embedder->visit;
+    int face = 0;
     *picked = -1;
     for (int i = 0; i < embedder->laid.count; i++)
         for (int j = 0; j < graph_degree(graph, embedder->laid.items[i]); j++) {
@@ -249,7 +223,7 @@ static bool pick_fragment(Embedder *embedder, int *picked) {
             if (!is_waiting(embedder, half) || embedder->edge_visits[half / 2] == round)
                 continue;
             walk_fragment(embedder, half, round);
-            const int faces = count_faces(embedder, NULL);
+            const int faces = count_faces(embedder, &face);
             *picked = *picked < 0 || faces < 2 ? half : *picked;
             if (faces < 2)
                 return faces;
@@ -263,10 +237,20 @@ static void finish_component(Embedder *embedder, Component *component) {
     for (int i = 0; i < embedder->laid.count; i++)
         if (embedder->laid.items[i] != component->anchor)
             PUSH(embedder->arena, component->vertices, embedder->laid.items[i]);
+    /* Only the first component is free to have its anchor inside. */
+    embedder->weights[component->anchor] =
+        embedder->current ? 1e5 : 1 + 0.5 * (embedder->hanging[component->anchor] - component->weight);
+    for (int i = 0; i < component->vertices.count; i++)
+        embedder->weights[component->vertices.items[i]] =
+            (1 + 0.5 * embedder->hanging[component->vertices.items[i]]) * (0.4 + 1.2 * dice_unit(embedder->dice));
+    if (component->face_count > 2)
+        strewi_embedding_flip(embedder->arena, embedder->graph, &embedder->result, component, embedder->weights);
     double most = -1;
     for (int face = component->first_face; face < embedder->result.faces.count; face++) {
-        double worth =
-            face_worth(embedder, face) + 0.25 * embedder->result.faces.items[face].count * dice_unit(embedder->dice);
+        const Integers *halves = &embedder->result.faces.items[face];
+        double worth = 0;
+        for (int i = 0; i < halves->count; i++)
+            worth += embedder->weights[graph_tail(embedder->graph, halves->items[i])];
         component->outer_face = worth > most ? face : component->outer_face;
         most = max_of(most, worth);
     }
@@ -288,7 +272,7 @@ static bool embed_component(Embedder *embedder, int index) {
         PUSH(embedder->arena, both, first ^ end);
         lay_vertex(embedder, graph_tail(graph, first ^ end));
     }
-    component->first_face = component->outer_face = embedder->result.faces.count;
+    component->first_face = embedder->result.faces.count;
     set_face(embedder, component->first_face, both);
     for (int half, face = 0; pick_fragment(embedder, &half);) {
         if (half < 0) {
@@ -325,6 +309,7 @@ static Embedder make_embedder(Arena *arena, const Graph *graph, bool *is_crossin
                       .result = {.face_of = ALLOCATE(arena, int, graph->tails.count), .is_crossing = is_crossing},
                       .component_of = ALLOCATE(arena, int, graph_edge_count(graph)),
                       .hanging = ALLOCATE(arena, int, graph->count),
+                      .weights = ALLOCATE(arena, double, graph->count),
                       .laid_in = ALLOCATE(arena, int, graph->count),
                       .visits = ALLOCATE(arena, int, graph->count),
                       .edge_visits = ALLOCATE(arena, int, graph_edge_count(graph)),

@@ -29,4 +29,8 @@ Embedding strewi_embed(Arena *arena, const Graph *graph, const bool *loose, Dice
 /* None if the graph is planar. Otherwise the five or six vertices where a least part that is not planar branches. */
 Integers strewi_embedding_obstruction(Arena *arena, const Graph *graph);
 
+/* flips.c: gathers the weights of a component's vertices in as few faces as it can. It must be the last with faces. */
+void strewi_embedding_flip(Arena *arena, const Graph *graph, Embedding *embedding, const Component *component,
+                           const double *weights);
+
 #endif

@@ -79,6 +79,15 @@ static void rank_rooms(Search *search, const Embedding *embedding) {
                 search->rooms[embedding->components.items[i].vertices.items[j]].rank = rank++;
 }
 
+/* A busy room with sockets needs space for corridors to come round to them. */
+static double elbow_room(const Search *search, int room) {
+    const Range corridors = search->flow->corridors;
+    return drawn_poses(search, room)->prefab->sockets.count
+               ? min_of(0.4 * (graph_degree(&search->graph->graph, room) - 1),
+                        min_of(0.12 * (corridors.max - corridors.min), 1.5))
+               : 0;
+}
+
 /* `looseness` is from 0 to 1. */
 static Spring make_spring(Search *search, const Disc *discs, int edge, double looseness, bool is_crossing) {
     enum { USUAL_RANGE = 4, LOOSE_RANGE = 24 };
@@ -92,6 +101,7 @@ static Spring make_spring(Search *search, const Disc *discs, int edge, double lo
     search->links[edge].needs_stairs = is_crossing || climb;
     /* A flight and its well lie one above the other. */
     double longest = corridors.min + 0.65 * range - (search->flow->has_stairs ? is_crossing ? 2 : climb : 0);
+    longest -= elbow_room(search, from) + elbow_room(search, to);
     if (search->flow->has_stairs && climb)
         length = longest = max_of(min_of(length, longest), 1 + (STAIR_CELLS - 1) * climb);
     return (Spring){{from, to}, touching + min_of(length, longest), touching + longest, !is_crossing && !climb};
@@ -103,7 +113,7 @@ static bool prepare(Attempt *attempt) {
     const Flow *flow = search->flow;
     const Graph *graph = &search->graph->graph;
     Arena *scratch = strewi_arena_create(search->arena);
-    const double looseness = 0.25 * (attempt->number % 5);
+    const double looseness = min_of(graph->count / 2000.0, 0.25) + 0.25 * (attempt->number % 4);
     Springs springs = {scratch, ALLOCATE(scratch, Disc, graph->count),
                        .gap =
                            min_of(flow->corridors.max, 1) * 0.5 + 0.25 * looseness * min_of(flow->corridors.max, 16)};
@@ -114,6 +124,7 @@ static bool prepare(Attempt *attempt) {
         const double area = (double)drawn_poses(search, room)->prefab->cells.count / footprint->tiers;
         springs.discs[room] = (Disc){.radius = 0.125 * (footprint->width + footprint->depth) + 0.25 * sqrt(area),
                                      .tier = search->rooms[room].tier};
+        springs.discs[room].radius += elbow_room(search, room);
         largest = max_int(largest, max_int(footprint->width, footprint->depth));
     }
     bool *climbs = ALLOCATE(scratch, bool, graph_edge_count(graph));
@@ -240,7 +251,7 @@ static void make_way(Attempt *attempt, int room) {
 /* `blame` counts each room's failures over all attempts. */
 static bool place_all(Attempt *attempt, int *blame, int64_t most_work) {
     Search *search = attempt->search;
-    const int count = search->graph->graph.count, patience = 16 + 4 * attempt->number + count / 4;
+    const int count = search->graph->graph.count, patience = 16 + 4 * attempt->number + count / 32;
     for (int room = 0; room < count; room++)
         strewi_heap_push(search->arena, &attempt->waiting, (Ranked){urgency(search, room), room});
     while (attempt->placed_count < count) {

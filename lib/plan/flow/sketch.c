@@ -147,8 +147,7 @@ static void show_edges(Sketcher *sketcher, const Component *component, int surro
 }
 
 static void show_first(Sketcher *sketcher, const Component *component) {
-    const double radius = max_of(face_length(sketcher, component->outer_face) / TURN,
-                                 sqrt(2 * (component->vertices.count + 1) * sketcher->room_area / TURN));
+    const double radius = sqrt(2 * (component->vertices.count + 1) * sketcher->room_area / TURN);
     draw_alone(sketcher, component);
     for (int i = -1; i < component->vertices.count; i++) {
         const int vertex = i < 0 ? component->anchor : component->vertices.items[i];
@@ -163,8 +162,23 @@ typedef struct {
     int face;
 } Wedge;
 
-/* The widest, unless its face is too full. */
-static Wedge pick_wedge(Sketcher *sketcher, const Component *component) {
+/* The way from the anchor to open space, as far off as the component will need it. */
+static Vec2 find_opening(const Sketcher *sketcher, const Component *component) {
+    const Springs *springs = sketcher->springs;
+    const Disc *anchor = &springs->discs[component->anchor];
+    const double range = 3 * min_int(component->weight, 64) * sketcher->room_area;
+    Vec2 away = {0, 0};
+    for (int i = 0; component->weight > 2 && i < springs->shown.count; i++) {
+        const Disc *disc = &springs->discs[springs->shown.items[i]];
+        const Vec2 apart = vec2_plus(anchor->spot, disc->spot, -1);
+        if (vec2_dot(apart, apart) < range && disc->tier == anchor->tier)
+            away = vec2_plus(away, apart, 1 / (vec2_dot(apart, apart) + 4 * sketcher->room_area));
+    }
+    return vec2_direction((Vec2){0, 0}, away);
+}
+
+/* The widest and most open, unless its face is too full. */
+static Wedge pick_wedge(Sketcher *sketcher, const Component *component, Vec2 opening) {
     const Graph *graph = sketcher->graph;
     const Disc *discs = sketcher->springs->discs;
     const int anchor = component->anchor, degree = graph_degree(graph, anchor);
@@ -185,7 +199,9 @@ static Wedge pick_wedge(Sketcher *sketcher, const Component *component) {
                 wedge.span = min_of(wedge.span, yaws[j] - yaws[i] + (yaws[j] < yaws[i] ? 360 : 0));
         const double fullness =
             (sketcher->loads[wedge.face] + component->weight * sketcher->room_area) / sketcher->capacities[wedge.face];
-        const double worth = wedge.span * (1 + 0.8 * dice_unit(sketcher->dice)) / (1 + 2 * fullness * fullness);
+        const double openness = 1 + 0.7 * vec2_dot(opening, heading(wedge.first + wedge.span / 2));
+        const double worth =
+            wedge.span * openness * (1 + 0.8 * dice_unit(sketcher->dice)) / (1 + 2 * fullness * fullness);
         best = worth > most ? wedge : best;
         most = max_of(most, worth);
     }
@@ -218,15 +234,18 @@ static void squeeze(Sketcher *sketcher, const Component *component, double middl
 
 static void show_component(Sketcher *sketcher, const Component *component) {
     const Disc *anchor = &sketcher->springs->discs[component->anchor];
-    const Wedge wedge = pick_wedge(sketcher, component);
-    /* A lone way on may turn, but the more it leads to, the more it needs to keep clear of where it came from. */
-    const double freedom = wedge.span > 300 ? 180 / sqrt(component->weight) : 0.2 * wedge.span;
-    const double middle = wedge.first + wedge.span / 2 + freedom * (dice_unit(sketcher->dice) - 0.5);
+    const Vec2 opening = find_opening(sketcher, component);
+    const Wedge wedge = pick_wedge(sketcher, component, opening);
+    /* It leans towards the opening, and the less it leads to, the more it may turn at will. */
+    const double lean = vec2_dot(opening, heading(wedge.first + wedge.span / 2 + 90));
+    const double whim = (dice_unit(sketcher->dice) - 0.5) * (0.5 + 1.5 / sqrt(component->weight));
+    const double turn = 0.25 * wedge.span * min_of(max_of(lean + whim, -1), 1);
+    const double middle = wedge.first + wedge.span / 2 + turn;
     if (component->edges.count == 1) {
         sketcher->spots[component->vertices.items[0]] = heading(middle);
     } else {
         draw_alone(sketcher, component);
-        squeeze(sketcher, component, middle, 0.9 * (wedge.span - freedom));
+        squeeze(sketcher, component, middle, 0.9 * (wedge.span - 2 * fabs(turn)));
     }
     for (int i = 0; i < component->vertices.count; i++) {
         const int vertex = component->vertices.items[i];
@@ -274,7 +293,7 @@ static void grow(Sketcher *sketcher) {
     Springs *springs = sketcher->springs;
     show_first(sketcher, components);
     show_crossings(sketcher, 0);
-    strewi_springs_settle(springs, (int)(6 * sqrt(components->vertices.count)));
+    strewi_springs_settle(springs, (int)(2 * sqrt(components->vertices.count)) + 2, 12);
     for (int i = 1, count = sketcher->embedding->components.count; i < count;) {
         const int first_shown = springs->shown.count;
         int largest = 0;
@@ -284,7 +303,7 @@ static void grow(Sketcher *sketcher) {
             largest = max_int(largest, components[i].vertices.count);
         }
         show_crossings(sketcher, first_shown);
-        strewi_springs_settle(springs, (int)(5 * sqrt(largest)));
+        strewi_springs_settle(springs, (int)(3 * sqrt(largest)) + 1, 3);
     }
 }
 
@@ -315,10 +334,9 @@ void strewi_sketch(Springs *springs, const Graph *graph, const Embedding *embedd
     for (int half = 0; half < graph->tails.count; half++)
         sketcher.weights[half] = 0.5 + dice_unit(dice);
     grow(&sketcher);
-    const int steps = (int)(6 * sqrt(graph->count));
-    strewi_springs_settle(springs, steps);
+    const int steps = (int)(2 * sqrt(graph->count)) + 2;
+    strewi_springs_settle(springs, steps, 12);
     turn_to_axes(springs);
     springs->squareness = 0.4;
-    springs->gravity = 0;
-    strewi_springs_settle(springs, steps / 2 + 4);
+    strewi_springs_settle(springs, steps + 4, 1);
 }

@@ -75,9 +75,10 @@ static inline void push(Disc *disc, Vec2 direction, double force, double stiffne
     disc->stiffness += stiffness;
 }
 
-/* Stiffer as they close in, so that a crowd spreads its pressure. */
+/* Without bound as they close in. Steps shrink with the nearest contact, so that one must win, or all would jam. */
 static inline double contact_stiffness(double distance, double reach) {
-    return reach / (distance + 0.25 * reach);
+    const double closeness = reach / (distance + 1e-9 * reach);
+    return closeness * (0.7 + 0.1 * closeness);
 }
 
 static void pull_springs(Springs *springs) {
@@ -88,6 +89,7 @@ static void pull_springs(Springs *springs) {
         const double length = sqrt(vec2_dot(along, along)) + 1e-12;
         const double soft = 0.4, hard = length > spring->longest ? 2 : 0;
         const double force = (soft * (length - spring->rest) + hard * (length - spring->longest)) / length;
+        springs->strain += hard * (length - spring->longest) * (length - spring->longest);
         push(from, along, force, soft + hard);
         push(to, along, -force, soft + hard);
         const Vec2 askew = fabs(along.x) < fabs(along.z) ? (Vec2){along.x, 0} : (Vec2){0, along.z};
@@ -111,6 +113,7 @@ static void part_discs(Springs *springs) {
         const double force = stiffness * (reach - distance) / (distance + 1e-300);
         push(disc, apart, force, stiffness);
         push(other, apart, -force, stiffness);
+        springs->strain += min_of(stiffness, 8) * (reach - distance) * (reach - distance);
     }
 }
 
@@ -134,21 +137,18 @@ static void part_springs(Springs *springs) {
         push(disc, apart, force, stiffness);
         push(from, apart, -force * (1 - share), stiffness * (1 - share));
         push(to, apart, -force * share, stiffness * share);
+        springs->strain += min_of(stiffness, 8) * (reach - distance) * (reach - distance);
     }
 }
 
 static void find_forces(Springs *springs) {
-    Vec2 middle = {0, 0};
-    for (int i = 0; springs->gravity > 0 && i < springs->shown.count; i++)
-        middle = vec2_plus(middle, springs->discs[springs->shown.items[i]].spot, 1.0 / springs->shown.count);
     for (int i = 0; i < springs->shown.count; i++) {
         Disc *disc = &springs->discs[springs->shown.items[i]];
-        disc->force = springs->gravity > 0
-                          ? vec2_plus((Vec2){0, 0}, vec2_direction(disc->spot, middle), springs->gravity)
-                          : (Vec2){0, 0};
+        disc->force = (Vec2){0, 0};
         disc->stiffness = 0.5;
         disc->clearance = springs->slack;
     }
+    springs->strain = 0;
     pull_springs(springs);
     part_discs(springs);
     part_springs(springs);
@@ -157,10 +157,10 @@ static void find_forces(Springs *springs) {
     strewi_pulse(springs->arena, work);
 }
 
-/* No disc or spring moves as far as halfway to another, so none can pass. Returns the square of the longest step. */
-static double move_discs(Springs *springs, bool *has_strayed) {
+/* No disc or spring moves as far as halfway to another, so none can pass. Returns whether one has left its list. */
+static bool move_discs(Springs *springs) {
     const double momentum = 0.8, farthest = 0.5 * springs->slack;
-    double longest = 0;
+    bool has_strayed = false;
     for (int i = 0; i < springs->shown.count; i++) {
         Disc *disc = &springs->discs[springs->shown.items[i]];
         Vec2 speed =
@@ -170,21 +170,22 @@ static double move_discs(Springs *springs, bool *has_strayed) {
             speed = vec2_plus((Vec2){0, 0}, speed, limit / sqrt(square));
         disc->speed = speed;
         disc->spot = vec2_plus(disc->spot, speed, 1);
-        longest = max_of(longest, square);
-        *has_strayed |= square_distance(disc->spot, disc->listed_at) > farthest * farthest;
+        has_strayed |= square_distance(disc->spot, disc->listed_at) > farthest * farthest;
     }
-    return longest;
+    return has_strayed;
 }
 
-void strewi_springs_settle(Springs *springs, int steps) {
-    const double at_rest = 0.08;
+void strewi_springs_settle(Springs *springs, int steps, int rounds) {
     list_encounters(springs);
     find_forces(springs);
-    for (bool is_moving = true; is_moving && steps > 0; steps--) {
-        bool has_strayed = false;
-        is_moving = move_discs(springs, &has_strayed) > at_rest * at_rest;
-        if (has_strayed)
-            list_encounters(springs);
-        find_forces(springs);
+    for (double before = INFINITY; rounds > 0 && springs->strain < 0.93 * before; rounds--) {
+        before = springs->strain;
+        for (int i = 0; i < steps; i++) {
+            if (move_discs(springs))
+                list_encounters(springs);
+            find_forces(springs);
+        }
+        if (springs->strain < 0.02 * springs->slack * springs->slack * sqrt(springs->shown.count))
+            return;
     }
 }

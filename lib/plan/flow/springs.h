@@ -34,15 +34,15 @@ typedef struct {
     Integers shown; /* the discs that take part so far */
     ARRAY(Spring) springs;
     double squareness; /* how hard springs turn towards the axes */
-    double gravity;    /* how hard discs are drawn to the middle */
     ARRAY(Encounter) near_discs;
     ARRAY(Encounter) near_springs;
     Buckets buckets;
-    double slack; /* beyond touching, within which encounters are listed */
+    double slack;  /* beyond touching, within which encounters are listed */
+    double strain; /* of overlaps, and of springs that are too long */
     int64_t work;
 } Springs;
 
-/* Takes so many steps, or fewer if all comes to rest. */
-void strewi_springs_settle(Springs *springs, int steps);
+/* Takes up to so many rounds of steps, for as long as there is strain and they ease it. */
+void strewi_springs_settle(Springs *springs, int steps, int rounds);
 
 #endif

@@ -76,11 +76,6 @@ static inline double shape_line_width(const Shape *path, const Outline *line) {
     return line->width > 0 ? line->width : path->width;
 }
 
-/* The tier whose cells hold the sites of a shape, which may be NULL. */
-static inline int shape_tier(const Shape *shape) {
-    return shape ? shape->tier : 0;
-}
-
 /* Whether an opening of a polygon is within `reach` of a spot. */
 bool strewi_shape_has_opening_near(const Shape *shape, Vec2 spot, double reach);
 

@@ -208,3 +208,17 @@ int strewi_plan_cell_at(const Plan *plan, Vec2 spot, int tier) {
     }
     return nearest;
 }
+
+int strewi_plan_cell_of_shape(const Plan *plan, const Shape *shape, Vec2 spot) {
+    const int cell = strewi_plan_cell_at(plan, spot, shape ? shape->tier : 0);
+    int found = cell;
+    double least = INFINITY;
+    for (int side = 0; side < 4 && shape && shape->is_cave && cell >= 0 && !plan_is_open(plan, cell); side++) {
+        const int other = plan_beside(plan, cell, side);
+        const double distance =
+            plan_is_cave(plan, other) ? vec2_distance(spot, vec2_of(layout_position(&plan->grid, other))) : INFINITY;
+        found = distance < least ? other : found;
+        least = min_of(least, distance);
+    }
+    return found;
+}

@@ -451,6 +451,9 @@ bool strewi_plan_find_own_entry(Plan *plan);
 bool strewi_plan_find_entry(Plan *plan);
 /* Whether the layout lets a start in this cell, which may be -1, be the entry. */
 bool strewi_plan_may_enter(const Plan *plan, int cell);
+/* The cell that a spot of a shape, which may be NULL, belongs to. Where a cave cuts into the rock, it is the nearest of
+ * the cave's. */
+int strewi_plan_cell_of_shape(const Plan *plan, const Shape *shape, Vec2 spot);
 /* The cell in which the agent stands at a position, or -1 off the grid. */
 int strewi_plan_cell_under(const Plan *plan, Point position);
 /* The cell of a landmark that is given: of its first room, or its farthest. Returns -1 after an error. */

@@ -94,13 +94,16 @@ static inline void add_point(Points *points, PackedAddress address, Vec2 spot, u
     points->ranks[row] = rank;
 }
 
-/* Over the layout, only the points on open cells stay. */
+/* Over the layout, only the points on open cells stay. So it is for what blocks in a cave, as the ways are judged
+ * by cells. */
 static void keep_on_floors(Points *points) {
     const Plan *plan = points->scope->plan;
-    if (!((const Scatter *)points->stage->state)->is_over_cells)
+    const Shape *shape = points->stage->shape;
+    const bool is_in_cave = shape && shape->is_cave && points->stage->rule->blocks;
+    if (!((const Scatter *)points->stage->state)->is_over_cells && !is_in_cave)
         return;
     for (int row = 0; row < points->count; row++) {
-        int cell = strewi_plan_cell_at(plan, points->anchors[row], address_unpack(points->addresses[row]).tier);
+        int cell = strewi_plan_cell_at(plan, points->anchors[row], is_in_cave ? shape->tier : address_unpack(points->addresses[row]).tier);
         points->keep[row] = plan_is_open(plan, cell) && !plan_is_stair(plan, cell);
     }
     points_compact(points);

@@ -28,7 +28,7 @@ void strewi_frame_ground(const Stage *stage, Point *position, Quaternion *rotati
 
 void strewi_site_ground(const Scope *scope, const Stage *stage, bool needs_cell, Site *site) {
     if (needs_cell)
-        site_set_cell(scope->plan, site, strewi_plan_cell_at(scope->plan, site->anchor, shape_tier(stage->shape)));
+        site_set_cell(scope->plan, site, strewi_plan_cell_of_shape(scope->plan, stage->shape, site->anchor));
     site->turns = 0;
     strewi_frame_ground(stage, &site->position, &site->rotation);
 }

@@ -59,7 +59,7 @@ static void add_slab(Scope *scope, Stage *stage, Points *points, int piece, int 
                         NO_ROTATION);
     site.item = piece;
     site.block = piece >= 0 ? scope->plan->first_blocks[rule->shape] + piece : -1;
-    site.cell = strewi_plan_cell_at(scope->plan, pivot, shape->tier);
+    site.cell = strewi_plan_cell_of_shape(scope->plan, shape, pivot);
     if (stage->type == SITE_BLOCK && piece >= 0)
         site.position.y = strewi_block_ground(shape, piece, stage->terrain) + scope_building(scope, site.block).top;
     strewi_listed_add(points, site, 0, NO_PICK);

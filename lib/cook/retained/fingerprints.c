@@ -4,6 +4,7 @@
 
 #include "lib/blob/geometry_hash.h"
 #include "lib/clearance/clearance.h"
+#include "lib/plan/cave/cave.h"
 #include "lib/plan/locks/locks.h"
 #include "lib/points/source.h"
 #include "registry/start.h"
@@ -41,7 +42,7 @@ RulesetHashes strewi_ruleset_hashes(Arena *arena, const Ruleset *ruleset, int64_
     }
     for (int i = 0; i < ruleset->shape_count; i++)
         hashes.shapes[i] = strewi_join_shape(hash_name(ruleset->shape_names[i]), &ruleset->shapes[i]) +
-                           ruleset->shapes[i].written_hash;
+                           ruleset->shapes[i].written_hash + strewi_cave_undercuts(ruleset, i);
     uint64_t plan = JOIN_ARRAY(JOIN_ARRAY(hashes.plan, hashes.entities, ruleset->entity_count), hashes.shapes,
                                ruleset->shape_count);
     plan = join_json(plan, ruleset->layout ? ruleset->layout->json : NULL);

@@ -25,5 +25,7 @@ void strewi_cave_hollow(Plan *plan, const int *cells, int count, CaveStyle style
 void strewi_caves_hollow_rooms(Plan *plan);
 /* Makes the ruleset's shapes of caves, once the plan's sides are settled. */
 void strewi_caves_trace(Plan *plan);
+/* Whether a shape is a cave whose outline may leave the open cells, as no tile must lie under or over all of it. */
+bool strewi_cave_undercuts(const Ruleset *ruleset, int shape);
 
 #endif

@@ -58,8 +58,9 @@ static void find_hardness(Digger *digger) {
     float *values = ALLOCATE(dig->arena, float, dig->width);
     for (int row = 0; row < dig->depth; row++) {
         memset(values, 0, (size_t)dig->width * sizeof(float));
-        add_noise(dig, row, max_int(digger->spacing / 2, 5), 130, values);
-        add_noise(dig, row, 3, 125, values);
+        add_noise(dig, row, max_int(digger->spacing / 2, 5), 105, values);
+        add_noise(dig, row, 3, 95, values);
+        add_noise(dig, row, 1, 55, values);
         for (int i = 0; i < dig->width; i++)
             digger->hardness[row * dig->width + i] = (uint8_t)values[i];
     }
@@ -253,9 +254,9 @@ static int rank_of(const Digger *digger, int cell, bool is_by_passage) {
     const Seed *seed = &digger->seeds.items[digger->owners[cell] - 1];
     const int width = digger->dig->width, x = cell % width - seed->cell % width, z = cell / width - seed->cell / width;
     const double hardness = digger->hardness[cell] / 255.0;
-    double rank = sqrt((double)x * x + (double)z * z) / (seed->size * (double)digger->spacing) + 0.8 * hardness;
-    rank = is_by_passage ? min_of(rank, 0.25 + 1.0 * hardness) : rank;
-    rank += is_on_rim(digger, cell) ? 0.3 * hardness : 0;
+    double rank = sqrt((double)x * x + (double)z * z) / (seed->size * (double)digger->spacing) + 0.95 * hardness;
+    rank = is_by_passage ? min_of(rank, 0.25 + 1.15 * hardness) : rank;
+    rank += is_on_rim(digger, cell) ? 0.25 * hardness : 0;
     return (int)((RANKS - 1) * rank / (rank + 1));
 }
 

@@ -168,7 +168,7 @@ static void list_shape_corners(Scope *scope, Window *window, Stage *stage) {
                   has_own_side(scope, stage, site.address, first + strewi_side_before(outline, point))))
                 continue;
             site.position.y = strewi_wall_ground(stage, ground, site.anchor);
-            site.cell = strewi_plan_cell_at(scope->plan, site.anchor, shape->tier);
+            site.cell = strewi_plan_cell_of_shape(scope->plan, shape, site.anchor);
             site.flags |= is_sealed && !stage_lays(stage) ? SITE_SEALED : 0;
             strewi_listed_add(points, site, 0, NO_PICK);
         }

@@ -92,7 +92,7 @@ const Command seeds_command = {
     "RULESET [--count N] [OPTION]...",
     "Cook many seeds: how often they fail and why, how the levels vary, and which ones meet a query.\n"
     "Measures: route, backtracking, dead_ends, rooms, locks, cells, warnings, placements, triangles,\n"
-    "draw_calls, room.NAME, rule.NAME, entity.NAME, data.NAME",
+    "draw_calls, room.NAME, depth.NAME, rule.NAME, entity.NAME, data.NAME",
     1,
     1,
     seeds_options,

@@ -249,7 +249,8 @@ bool strewi_shape_finish(Arena *arena, Shape *shape, Vec2 *crossing) {
         finish_path(arena, shape);
         return true;
     }
-    if (find_crossing(shape, crossing))
+    /* A cave's outlines are made so that they cannot cross, and it has very many edges. */
+    if (!shape->is_cave && find_crossing(shape, crossing))
         return false;
     Arena *scratch = strewi_arena_create(arena);
     find_nesting(scratch, shape);

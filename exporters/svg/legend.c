@@ -62,6 +62,20 @@ static void add_ways(Legend *legend, const LevelLayout *layout) {
     add_row(legend, TEXT_INDENT, "dead ends", strewi_format(legend->arena, "%d", layout->dead_ends));
 }
 
+static void add_links(Legend *legend, const LevelLayout *layout) {
+    const FlowGraph graph = strewi_flow_graph(legend->arena, layout);
+    int counts[WAY_KIND_COUNT] = {0};
+    for (int i = 0; i < graph.ways.count; i++)
+        counts[graph.ways.items[i].kind]++;
+    add_heading(legend, "Links");
+    for (int kind = 0; kind < WAY_KIND_COUNT; kind++)
+        if (counts[kind])
+            strewi_svg_way_sign(legend->out,
+                                add_row(legend, TEXT_INDENT, strewi_way_names[kind],
+                                        strewi_format(legend->arena, "\xc3\x97%d", counts[kind])),
+                                (WayKind)kind);
+}
+
 static void add_locks(Legend *legend, const LevelLayout *layout) {
     add_heading(legend, "Doors and keys");
     for (int i = 0; i < min_int(layout->locks.count, MAX_ROWS); i++) {
@@ -154,6 +168,8 @@ Vec2 strewi_svg_legend(Writer *out, Vec2 corner, const AreaGroups *groups, const
         add_walk(&legend, navmesh);
     if (layout->cell_count)
         add_ways(&legend, layout);
+    if (layout->room_links.count)
+        add_links(&legend, layout);
     if (layout->locks.count)
         add_locks(&legend, layout);
     if (layout->walkthrough.count)

@@ -164,10 +164,14 @@ static void draw_lock(const Marks *marks, int index) {
 void strewi_svg_marks(const Canvas *canvas, const LevelLayout *layout, int tier) {
     double pixels = (layout->junctions ? layout->street_width : layout->cell) * canvas->scale;
     Marks marks = {canvas, layout, tier, pixels, min_of(max_of(pixels * 0.3, canvas->is_card ? 4 : 9), 15)};
+    const FlowGraph graph = strewi_flow_graph(canvas->arena, layout);
+    strewi_svg_flow_ways(canvas, layout, &graph, tier);
     draw_route(&marks);
     draw_stairs(&marks);
-    for (int i = 0; !canvas->is_card && pixels >= MIN_NAMED_PIXELS && i < layout->rooms.count; i++)
+    for (int i = 0; !canvas->is_card && !graph.nodes.count && pixels >= MIN_NAMED_PIXELS && i < layout->rooms.count;
+         i++)
         name_room(&marks, &layout->rooms.items[i]);
+    strewi_svg_flow_nodes(canvas, layout, &graph, tier, marks.size);
     const int ends[] = {layout->entry, layout->exit};
     for (int i = 0; i < COUNT_OF(ends); i++)
         if (is_on_tier(&marks, ends[i]))

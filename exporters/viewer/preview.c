@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/table.h"
 #include "exporters/json/json.h"
+#include "level/flow_graph.h"
 
 /* Browsers give a page about this much in one piece. */
 enum { MAX_PLACEMENTS = 20000000 };
@@ -142,6 +143,24 @@ static void write_areas(Preview *preview, const char *name, const Area *areas, i
     write_text(header, "]");
 }
 
+static void write_flow(Preview *preview, const LevelLayout *layout) {
+    Writer *header = &preview->header;
+    const FlowGraph graph = strewi_flow_graph(preview->export.arena, layout);
+    write_text(header, ",\"nodes\":[");
+    for (int i = 0; i < graph.nodes.count; i++) {
+        begin_named(header, i, graph.nodes.items[i].label);
+        strewi_write_format(header, ",\"cell\":%d}", graph.nodes.items[i].cell);
+    }
+    write_text(header, "],\"ways\":[");
+    for (int i = 0; i < graph.ways.count; i++) {
+        const FlowWay *way = &graph.ways.items[i];
+        strewi_write_format(header, "%s{\"kind\":\"%s\"", i ? "," : "", strewi_way_names[way->kind]);
+        write_array(preview, "cells", way->cells.items, way->cells.count, sizeof(int));
+        write_text(header, "}");
+    }
+    write_text(header, "]");
+}
+
 static void write_layout(Preview *preview, const LevelLayout *layout) {
     Writer *header = &preview->header;
     strewi_write_format(header, ",\"layout\":{\"first\":[%d,%d],\"size\":[%d,%d,%d]", layout->first_x, layout->first_z,
@@ -166,6 +185,7 @@ static void write_layout(Preview *preview, const LevelLayout *layout) {
     }
     write_areas(preview, "rooms", layout->rooms.items, layout->rooms.count);
     write_areas(preview, "zones", layout->zones.items, layout->zones.count);
+    write_flow(preview, layout);
     write_text(header, ",\"locks\":[");
     for (int i = 0; i < layout->locks.count; i++) {
         const Lock *lock = &layout->locks.items[i];

@@ -103,7 +103,8 @@ static void keep_on_floors(Points *points) {
     if (!((const Scatter *)points->stage->state)->is_over_cells && !is_in_cave)
         return;
     for (int row = 0; row < points->count; row++) {
-        int cell = strewi_plan_cell_at(plan, points->anchors[row], is_in_cave ? shape->tier : address_unpack(points->addresses[row]).tier);
+        int cell = strewi_plan_cell_at(plan, points->anchors[row],
+                                       is_in_cave ? shape->tier : address_unpack(points->addresses[row]).tier);
         points->keep[row] = plan_is_open(plan, cell) && !plan_is_stair(plan, cell);
     }
     points_compact(points);

@@ -8,13 +8,15 @@
 #include "tools/walk/walk.h"
 
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+enum { MOST_REPORTED_NODES = 24 };
 
 static void add_measure(SeedSearch *search, MeasureKind kind, const char *name, int index, bool is_reported) {
-    const char *prefix = kind == MEASURE_DATA     ? "data."
-                         : kind == MEASURE_RULE   ? "rule."
-                         : kind == MEASURE_ENTITY ? "entity."
-                         : kind >= MEASURE_ROOM   ? "room."
-                                                  : "";
+    const char *prefix = kind == MEASURE_DATA         ? "data."
+                         : kind == MEASURE_RULE       ? "rule."
+                         : kind == MEASURE_ENTITY     ? "entity."
+                         : kind >= MEASURE_NODE_DEPTH ? "depth."
+                         : kind >= MEASURE_ROOM       ? "room."
+                                                      : "";
     name = strewi_format(search->arena, "%s%s", prefix, name);
     if (table_get(&search->measure_indices, hash_name(name)) >= 0)
         return;
@@ -38,11 +40,16 @@ static void list_measures(SeedSearch *search) {
         if (i != ruleset->lock_datum)
             add_measure(search, MEASURE_DATA, ruleset->data_names.items[i], i, whole);
     int room_count = ruleset->layout ? ruleset->layout->rooms.count : 0;
+    for (int i = 0; ruleset->layout && i < ruleset->layout->nodes.count; i++)
+        add_measure(search, MEASURE_NODE_DEPTH, ruleset->layout->nodes.items[i]->key, i,
+                    ruleset->layout->nodes.count <= MOST_REPORTED_NODES);
     for (int i = 0; i < 2 * room_count; i++) {
         int index = ruleset->layout->rooms.items[i % room_count].entity;
         const Entity *room = &ruleset->entities[index];
         add_measure(search, i < room_count ? MEASURE_ROOM : MEASURE_ROOM_TYPE,
                     i < room_count ? room->level.name : room->type, index, i < room_count);
+        add_measure(search, i < room_count ? MEASURE_ROOM_DEPTH : MEASURE_TYPE_DEPTH,
+                    i < room_count ? room->level.name : room->type, index, false);
     }
     for (int i = 0; i < ruleset->rules.count; i++)
         if (!ruleset->rules.items[i].marks_zones)
@@ -66,7 +73,7 @@ static int request_measure(SeedSearch *search, const char *name, Location locati
             suggestion.best
                 ? strewi_suggestion_text(search->arena, &suggestion)
                 : "; use route, backtracking, dead_ends, rooms, locks, cells, warnings, placements, triangles, "
-                  "draw_calls, or room., rule., entity. or data. and a name from the ruleset");
+                  "draw_calls, or room., depth., rule., entity. or data. and a name from the ruleset");
         return -1;
     }
     if (search->options.plan_only && needs_rules(search->measures.items[index].kind)) {
@@ -153,9 +160,10 @@ bool strewi_query_passes(const Query *query, const double *values) {
         if (comparison->follows_or && passes)
             return true;
         double value = values[comparison->measure];
-        passes = (passes || comparison->follows_or) && comparison->passes & (value < comparison->value   ? LESS
-                                                                             : value > comparison->value ? GREATER
-                                                                                                         : EQUAL);
+        passes = (passes || comparison->follows_or) && !isnan(value) &&
+                 comparison->passes & (value < comparison->value   ? LESS
+                                       : value > comparison->value ? GREATER
+                                                                   : EQUAL);
     }
     return passes;
 }
@@ -189,6 +197,24 @@ static bool count_chunk(void *state, const Chunk *chunk) {
     if (entity < trial->search->ruleset->entity_count)
         trial->placed[entity] += chunk->count;
     return true;
+}
+
+/* The `steps` of the nearest cell of the nearest such room. */
+static double depth_of(const Plan *plan, const Measure *measure) {
+    const Entity *entities = plan->ruleset->entities;
+    int least = INT32_MAX;
+    for (int i = 0; i < plan->rooms.count; i++) {
+        const Room *room = &plan->rooms.items[i];
+        const Integers *cells = &plan->grid.rooms.items[i].cells;
+        const bool counts = measure->kind == MEASURE_NODE_DEPTH ? room->node == measure->index
+                            : measure->kind == MEASURE_ROOM_DEPTH
+                                ? room->entity == measure->index
+                                : strcmp(entities[room->entity].type, entities[measure->index].type) == 0;
+        for (int j = 0; counts && j < cells->count; j++)
+            if (strewi_plan_steps(plan, cells->items[j]) >= 0)
+                least = min_int(least, strewi_plan_steps(plan, cells->items[j]));
+    }
+    return least < INT32_MAX ? (double)least : (double)NAN;
 }
 
 static double value_of(const Trial *trial, const Measure *measure) {
@@ -230,6 +256,10 @@ static double value_of(const Trial *trial, const Measure *measure) {
             count += strcmp(ruleset->entities[trial->plan->rooms.items[i].entity].type,
                             ruleset->entities[measure->index].type) == 0;
         return count;
+    case MEASURE_NODE_DEPTH:
+    case MEASURE_ROOM_DEPTH:
+    case MEASURE_TYPE_DEPTH:
+        return depth_of(trial->plan, measure);
     default:
         return 0; /* MEASURE_RULE is filled in from the rule's report */
     }

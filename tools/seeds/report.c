@@ -38,10 +38,12 @@ static int cooked_count(const SeedSearch *search) {
     return search->options.count - search->counts.failed;
 }
 
-static Summary summarize(const SeedSearch *search, const Measure *measure) {
+static Summary summarize(const Measure *measure) {
     const SeedGroup *groups = measure->values.list.items;
     Summary summary = {groups[0], .max = groups[measure->values.list.count - 1]};
-    int64_t below = 0, total = cooked_count(search);
+    int64_t below = 0, total = 0;
+    for (int i = 0; i < measure->values.list.count; i++)
+        total += groups[i].count;
     for (int i = 0; i < measure->values.list.count; i++) {
         summary.low = 20 * below < total ? groups[i].value : summary.low;
         summary.median = 2 * below < total ? groups[i].value : summary.median;
@@ -51,6 +53,7 @@ static Summary summarize(const SeedSearch *search, const Measure *measure) {
         below += groups[i].count;
     }
     summary.mean /= (double)total;
+    summary.present = measure->kind >= MEASURE_NODE_DEPTH ? (int)total : summary.present;
     return summary;
 }
 
@@ -70,7 +73,8 @@ const char *strewi_seeds_caption(const SeedSearch *search, const ListedSeed *lis
         for (int i = 0; i < search->measures.count; i++)
             if (requested ? search->measures.items[i].is_requested : i <= MEASURE_BACKTRACKING)
                 caption = strewi_format(search->arena, "%s%s%s %s", caption, *caption ? ", " : "",
-                                        search->measures.items[i].name, NUMBER_TEXT(listed->values[i]));
+                                        search->measures.items[i].name,
+                                        isnan(listed->values[i]) ? "none" : NUMBER_TEXT(listed->values[i]));
     return caption;
 }
 
@@ -108,7 +112,11 @@ static void write_figures(Writer *writer, const SeedSearch *search) {
          measure++) {
         if (!is_in_table(measure, MEASURE_ROUTE))
             continue;
-        Summary summary = summarize(search, measure);
+        if (!measure->values.list.count) {
+            strewi_write_format(writer, "%-*s %8s\n", width, measure->name, "none");
+            continue;
+        }
+        Summary summary = summarize(measure);
         strewi_write_format(writer, "%-*s %8s %8s %8s %10s %8s %8s", width, measure->name, ROUNDED(summary.min.value),
                             ROUNDED(summary.low), ROUNDED(summary.median), ROUNDED(summary.mean), ROUNDED(summary.high),
                             ROUNDED(summary.max.value));
@@ -127,7 +135,7 @@ static void write_appearances(Writer *writer, const SeedSearch *search, MeasureK
             continue;
         if (!rows++)
             strewi_write_format(writer, "\n%-*s %8s %8s %8s %10s\n", width, "", "appears", "least", "most", "mean");
-        Summary summary = summarize(search, measure);
+        Summary summary = summarize(measure);
         strewi_write_format(writer, "%-*s %8s %8s %8s %10s\n", width, measure->name,
                             percent(search, summary.present, cooked_count(search)), NUMBER_TEXT(summary.min.value),
                             NUMBER_TEXT(summary.max.value), ROUNDED(summary.mean));
@@ -188,8 +196,8 @@ static void write_json_groups(Writer *writer, const char *name, const SeedGroups
     write_text(writer, "]");
 }
 
-static void write_json_measure(Writer *writer, const SeedSearch *search, const Measure *measure) {
-    Summary summary = summarize(search, measure);
+static void write_json_measure(Writer *writer, const Measure *measure) {
+    Summary summary = summarize(measure);
     strewi_write_string(writer, measure->name);
     strewi_write_format(writer,
                         ": {\"least\": %s, \"low\": %s, \"median\": %s, \"mean\": %s, \"high\": %s, \"most\": %s, "
@@ -215,7 +223,7 @@ static void write_json_report(Writer *writer, const SeedSearch *search) {
     for (int i = 0, written = 0; i < search->measures.count; i++)
         if (search->measures.items[i].values.list.count) {
             write_text(writer, written++ ? ",\n  " : "\n  ");
-            write_json_measure(writer, search, &search->measures.items[i]);
+            write_json_measure(writer, &search->measures.items[i]);
         }
     write_text(writer, "},\n \"required\": [");
     for (int i = 0; i < search->require.count; i++) {

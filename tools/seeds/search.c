@@ -80,7 +80,9 @@ static void add_message(Arena *arena, SeedGroups *groups, const Diagnostic *diag
 static void list_seed(SeedSearch *search, int64_t seed, const double *values) {
     int rank = search->listed.count, order = search->order;
     double sign = search->options.lowest_first ? -1 : 1;
-    while (order >= 0 && rank && sign * search->listed.items[rank - 1].values[order] < sign * values[order])
+    /* A level that lacks the measure comes last. */
+    while (order >= 0 && rank && !isnan(values[order]) &&
+           !(sign * search->listed.items[rank - 1].values[order] >= sign * values[order]))
         rank--;
     if (rank == search->options.listed)
         return;
@@ -99,7 +101,7 @@ static void add_level(SeedSearch *search, int64_t seed, const Outcome *outcome) 
         Measure *measure = &search->measures.items[i];
         uint64_t bits;
         memcpy(&bits, &outcome->values[i], sizeof bits);
-        if (measure_is_used(measure))
+        if (measure_is_used(measure) && !isnan(outcome->values[i]))
             join_group(search->arena, &measure->values, hash_mix(bits), seed)->value = outcome->values[i];
         if (outcome->absences[i])
             join_group(search->arena, &measure->absences, hash_name(outcome->absences[i]), seed)->text =
@@ -137,9 +139,9 @@ static void write_csv_row(Writer *table, const SeedSearch *search, int64_t seed,
     outcome ? strewi_write_format(table, "%" PRId64, seed) : write_text(table, "seed");
     for (int i = 0; i < search->measures.count; i++)
         if (measure_is_used(&search->measures.items[i]))
-            write_csv_text(table, !outcome          ? search->measures.items[i].name
-                                  : outcome->cooked ? NUMBER_TEXT(outcome->values[i])
-                                                    : "");
+            write_csv_text(table, !outcome                                        ? search->measures.items[i].name
+                                  : outcome->cooked && !isnan(outcome->values[i]) ? NUMBER_TEXT(outcome->values[i])
+                                                                                  : "");
     write_csv_text(table, error);
     write_text(table, "\n");
 }

@@ -21,7 +21,11 @@ typedef enum {
     MEASURE_RULE,
     MEASURE_ENTITY,
     MEASURE_ROOM,
-    MEASURE_ROOM_TYPE
+    MEASURE_ROOM_TYPE,
+    /* These are NaN in a level that lacks the room, or has no way to it. */
+    MEASURE_NODE_DEPTH,
+    MEASURE_ROOM_DEPTH,
+    MEASURE_TYPE_DEPTH
 } MeasureKind;
 
 /* Seeds that have something in common: a measure's value, a message, or the reason why a room is missing. */
@@ -41,7 +45,7 @@ typedef struct {
 typedef struct {
     const char *name; /* "room.vault" */
     MeasureKind kind;
-    int index;         /* of its data name or entity */
+    int index;         /* of its data name, entity or node */
     bool is_reported;  /* by default; otherwise it is computed only if requested */
     bool is_requested; /* by a query, or as the order */
     SeedGroups values, absences;

@@ -201,6 +201,39 @@ test('each overlay adds to the picture', async (context) => {
   assert.deepEqual(page.faults, []);
 });
 
+test('the flow graph shows its nodes by name, and tells a locked link from an open one', async (context) => {
+  const ruleset = yard();
+  const name = '<b>&hub';
+  ruleset.layout = {
+    type: 'flow',
+    entry: 'start',
+    exit: 'end',
+    nodes: { start: 'hall', [name]: 'hall', end: 'hall' },
+    links: [['start', name, 'end']],
+  };
+  Object.assign(ruleset.entities, {
+    hall: { kind: 'room', cells: [3, 3] },
+    door: { kind: 'door' },
+    key: { kind: 'key' },
+  });
+  ruleset.locks = { iron: { door: 'door', key: 'key' } };
+  delete ruleset.rules.crates;
+  const { page } = await view(context, ruleset);
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = new Set();
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+      window.written.add(text);
+      fillText.call(this, text, ...place);
+    };
+  });
+  await page.getByLabel('Flow graph').check();
+  await page.waitForFunction((names) => names.every((each) => window.written.has(each)), ['start', name, 'end']);
+  await see(page, 'locked');
+  assert.equal(await page.getByText('secret', { exact: true }).count(), 0);
+  assert.deepEqual(page.faults, []);
+});
+
 test('at night the level’s own lights shine, at full quality', async (context) => {
   const ruleset = yard();
   ruleset.entities.lamp = { kind: 'light', color: '#00ff00', intensity: 60 };

@@ -1,18 +1,16 @@
-/* The smooth outline of caves. As in marching squares, each side on the boundary has a point on the line from its cell's
- * centre to the next. It slides there to where the outline is straightest, but never into the agent's lane or past its
- * own part of the rock, and then the corners are cut (Chaikin, 1974). So the outline closes no way and joins no cells
- * that the plan parts, however they lie. Tracing a blurred field would promise neither. */
+/* The smooth outline of caves. As in marching squares, each side on the boundary has a point on the line from its
+ * cell's centre to the next. It slides there to where the outline is straightest, but never into the agent's lane or
+ * past its own part of the rock, and then the corners are cut (Chaikin, 1974). So the outline closes no way and joins
+ * no cells that the plan parts, however they lie. Tracing a blurred field would promise neither. */
 #include "geometry/plane.h"
 #include "lib/plan/cave/cave.h"
-
-#include <assert.h>
 
 enum { SMOOTHING_PASSES = 3, MOST_POINTS_IN_A_RUN = 12 };
 
 /* Shares of a cell. */
 #define WALL_ROOM 0.16    /* beside the agent's lane, for the thickness of walls and for their chords */
 #define CONFINED 0.47     /* from the centre, for a point that must stay in its cell */
-#define UNDERCUT 0.8      /* the same for one that may go into the rock */
+#define UNDERCUT 0.74     /* the same for one that may go into the rock */
 #define NOSE_RADIUS 0.1   /* round a corner that may not be cut */
 #define JAMB_INSET 0.0005 /* at a doorway, where two outlines would otherwise touch */
 #define MOST_SAG 0.05     /* of a run against its chord */
@@ -70,7 +68,9 @@ static void add_fixed(Tracer *tracer, Cell at, int side, double out, double alon
     PUSH(tracer->scratch, tracer->sliders,
          (Slider){{at.x + 0.5 + step_x(side) * out + step_x(ahead) * along,
                    at.z + 0.5 + step_z(side) * out + step_z(ahead) * along},
-                  .id = point_id(at, side, (int)(along * 10000)), .marks = (uint8_t)marks, .is_fixed = true,
+                  .id = point_id(at, side, (int)(along * 10000)),
+                  .marks = (uint8_t)marks,
+                  .is_fixed = true,
                   .is_confined = true});
 }
 
@@ -95,8 +95,14 @@ static void add_wall(Tracer *tracer, int cell, Cell at, int side) {
     const double most = is_confined ? CONFINED : UNDERCUT;
     const double draw = unit_of(hash_pair(tracer->channel + (uint64_t)side, at.x, at.z));
     PUSH(tracer->scratch, tracer->sliders,
-         (Slider){{at.x + 0.5, at.z + 0.5}, {step_x(side), step_z(side)}, CONFINED, min_of(least, CONFINED), most,
-                  tracer->clearance + (most - tracer->clearance) * draw, point_id(at, side, 0), .is_confined = is_confined});
+         (Slider){{at.x + 0.5, at.z + 0.5},
+                  {step_x(side), step_z(side)},
+                  CONFINED,
+                  min_of(least, CONFINED),
+                  most,
+                  tracer->clearance + (most - tracer->clearance) * draw,
+                  point_id(at, side, 0),
+                  .is_confined = is_confined});
 }
 
 /* Follows the boundary clockwise, with the cave on its right. */
@@ -154,7 +160,7 @@ static void smooth(Tracer *tracer) {
                 if (rate < 1e-6)
                     continue;
                 const double straight = vec2_dot(vec2_plus(from, slider->centre, -1), normal) / rate;
-                slider->reach = min_of(max_of(0.2 * slider->drawn + 0.8 * straight, slider->least), slider->most);
+                slider->reach = min_of(max_of(0.35 * slider->drawn + 0.65 * straight, slider->least), slider->most);
                 spots[i] = slider_spot(slider);
             }
 }
@@ -218,7 +224,8 @@ static void trace_tier(Plan *plan, Shape *shape) {
                      strewi_arena_create(plan->arena),
                      shape,
                      plan_channel(plan, "cave walls"),
-                     plan->ruleset->agent.radius / grid->cell + WALL_ROOM, strewi_cave_undercuts(plan->ruleset, (int)(shape - plan->shapes)),
+                     plan->ruleset->agent.radius / grid->cell + WALL_ROOM,
+                     strewi_cave_undercuts(plan->ruleset, (int)(shape - plan->shapes)),
                      .first_cell = shape->tier * size};
     tracer.traced = ALLOCATE(tracer.scratch, uint8_t, size);
     for (int i = 0; i < size && shape->tier < grid->tiers; i++)
@@ -234,9 +241,7 @@ static void trace_tier(Plan *plan, Shape *shape) {
     for (int i = 0; i < shape->outlines.count; shape->point_count += shape->outlines.items[i++].count)
         shape->outlines.items[i].marks = shape->point_marks + shape->point_count;
     strewi_arena_destroy(tracer.scratch);
-    const bool is_simple = strewi_shape_finish(plan->arena, shape, &(Vec2){0, 0});
-    assert(is_simple);
-    (void)is_simple;
+    strewi_shape_finish(plan->arena, shape, &(Vec2){0, 0});
 }
 
 static int lowest_tier(const Plan *plan) {

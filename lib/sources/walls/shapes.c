@@ -115,7 +115,8 @@ void strewi_shape_runs(Window *window, const Stage *stage, Runs *runs) {
             line.is_sealed = is_sealed;
             line.block = scope->plan->first_blocks[stage->rule->shape] + piece;
             line.ground = ground;
-            line.cell = strewi_plan_cell_of_shape(scope->plan, shape, strewi_polyline_at(&line.path, polyline_length(&line.path) / 2));
+            line.cell = strewi_plan_cell_of_shape(scope->plan, shape,
+                                                  strewi_polyline_at(&line.path, polyline_length(&line.path) / 2));
             strewi_line_offer(window, stage, runs, line);
         }
     }

@@ -1,6 +1,6 @@
 // A level's cells, which are named by their index: x runs fastest, then z, then the tier.
 import { Vector3 } from 'three';
-import type { Area, LayoutHeader, Preview, Span } from './preview';
+import type { Area, LayoutHeader, Preview, Span, Way } from './preview';
 
 const CELL_OPEN = 64;
 const CELL_SOLID = 128;
@@ -30,6 +30,7 @@ export class Layout {
   readonly route: Int32Array;
   readonly rooms: Area<Int32Array>[];
   readonly zones: Area<Int32Array>[];
+  readonly ways: Way<Int32Array>[];
   /** Streets only: three numbers for each cell; and for each of its sides, a neighbour and the street's width. */
   readonly junctions?: Float64Array;
   readonly links?: Int32Array;
@@ -52,6 +53,7 @@ export class Layout {
     this.route = preview.read(Int32Array, header.route);
     this.rooms = header.rooms.map(area);
     this.zones = header.zones.map(area);
+    this.ways = header.ways.map((way) => ({ ...way, cells: preview.read(Int32Array, way.cells) }));
     this.junctions = header.junctions && preview.read(Float64Array, header.junctions);
     this.links = header.links && preview.read(Int32Array, header.links);
     this.widths = header.widths && preview.read(Float32Array, header.widths);

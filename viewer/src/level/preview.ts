@@ -39,6 +39,12 @@ export interface Lock {
   optional: boolean;
 }
 
+/** A link of a flow, by the cells at which it turns. */
+export interface Way<Cells> {
+  kind: 'open' | 'locked' | 'shortcut' | 'secret';
+  cells: Cells;
+}
+
 export interface LayoutHeader {
   cell: number;
   height: number;
@@ -54,6 +60,9 @@ export interface LayoutHeader {
   widths?: Span;
   rooms: Area<Span>[];
   zones: Area<Span>[];
+  /** These two are empty unless the layout is a flow. */
+  nodes: { name: string; cell: number }[];
+  ways: Way<Span>[];
   locks: Lock[];
 }
 

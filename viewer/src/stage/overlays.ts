@@ -6,7 +6,7 @@ import type { Area } from '../level/preview';
 import { carpet } from './meshes';
 import type { Pen } from './pen';
 
-export type Overlay = 'topology' | 'zones' | 'addresses' | 'route' | 'locks';
+export type Overlay = 'topology' | 'zones' | 'addresses' | 'route' | 'locks' | 'flow';
 
 export const TOPOLOGY_COLORS = {
   U: '#ff6b6b',
@@ -16,6 +16,8 @@ export const TOPOLOGY_COLORS = {
   X: '#d58bff',
   room: '#e8eaee',
 };
+export const WAY_COLORS = { open: '#e8eaee', locked: '#ff6b6b', shortcut: '#5fd68b', secret: '#d58bff' };
+const WAY_DASHES = { open: [], locked: [14, 10], shortcut: [5, 10], secret: [0, 10] };
 export const PLAIN_LABEL = { color: '#e8eaee', background: '#14171ddd', yields: true };
 const ROUTE_COLOR = '#4fe3ff';
 /** How far from the focus cells are labelled. */
@@ -103,13 +105,27 @@ function middleOf(layout: Layout, { cells }: Area<Int32Array>): Vector3 {
   return cells.reduce((sum, cell) => sum.add(layout.position(cell)), new Vector3()).divideScalar(cells.length);
 }
 
-function drawRoute(pen: Pen, layout: Layout, isShown: (cell: number) => boolean): void {
+/** The stretches of a line through cells that are on show. */
+function shownRuns(layout: Layout, cells: Int32Array, isShown: (cell: number) => boolean): Vector3[][] {
   const runs: Vector3[][] = [[]];
-  for (const cell of layout.route) {
+  for (const cell of cells) {
     if (isShown(cell)) runs[runs.length - 1].push(layout.position(cell));
     else if (runs[runs.length - 1].length) runs.push([]);
   }
-  pen.lines(runs, ROUTE_COLOR, layout.route.length > 2000 ? 1.5 : 3);
+  return runs;
+}
+
+function drawRoute(pen: Pen, layout: Layout, isShown: (cell: number) => boolean): void {
+  pen.lines(shownRuns(layout, layout.route, isShown), ROUTE_COLOR, layout.route.length > 2000 ? 1.5 : 3);
+}
+
+function drawFlow(pen: Pen, layout: Layout, isShown: (cell: number) => boolean): void {
+  for (const { kind, cells } of layout.ways) {
+    pen.lines(shownRuns(layout, cells, isShown), WAY_COLORS[kind], 5, WAY_DASHES[kind]);
+  }
+  const nodes = layout.header.nodes.filter(({ cell }) => isShown(cell));
+  for (const { cell } of nodes) pen.dot(layout.position(cell), WAY_COLORS.open, 6);
+  for (const { name, cell } of nodes) pen.label(layout.position(cell), name, { ...PLAIN_LABEL, size: 12, below: -21 });
 }
 
 function drawLocks(pen: Pen, layout: Layout, isShown: (cell: number) => boolean): void {
@@ -155,6 +171,7 @@ export function drawOverlays(
   const isNear = (cell: number) =>
     layout.tier(cell) === tier && layout.position(cell).distanceTo(focus) < (WALKER_CELLS + 0.5) * side;
   if (layout.links) drawStreets(pen, layout, layout.links, overlays);
+  if (overlays.has('flow')) drawFlow(pen, layout, isWalking ? (cell) => layout.tier(cell) === tier : isShown);
   if (overlays.has('route')) drawRoute(pen, layout, isWalking && !layout.links ? isNear : isShown);
   drawCellLabels(pen, layout, overlays, layout.around(focus, isWalking ? WALKER_CELLS : LABELLED_CELLS, tier));
   for (const [name, cell] of overlays.has('route') ? Object.entries({ Entry: entry, Exit: exit }) : []) {

@@ -11,11 +11,12 @@ import {
   type LucideIcon,
   PanelTop,
   Route,
+  Workflow,
 } from 'lucide-preact';
 import { MISSING_COLOR, WAY_COLOR } from '../kit/board';
 import type { Layout } from '../level/layout';
 import type { Level } from '../level/level';
-import { areaColors, type Overlay, TOPOLOGY_COLORS } from '../stage/overlays';
+import { areaColors, type Overlay, TOPOLOGY_COLORS, WAY_COLORS } from '../stage/overlays';
 import { AXIS_COLORS } from '../stage/pen';
 import * as state from '../state';
 import { Outcomes } from './candidates';
@@ -25,6 +26,7 @@ import { Params } from './params';
 
 function Overlays({ layout }: { layout: Layout }) {
   const on = state.overlays.value;
+  const ways = Object.entries(WAY_COLORS).filter(([kind]) => layout.ways.some((way) => way.kind === kind));
   const row = (overlay: Overlay, name: string, icon: LucideIcon) => (
     <Switch
       {...{ name, icon }}
@@ -40,6 +42,8 @@ function Overlays({ layout }: { layout: Layout }) {
       {on.has('topology') && <Legend colors={Object.entries(TOPOLOGY_COLORS)} />}
       {layout.zones.length + layout.rooms.length > 0 && row('zones', 'Zones and rooms', LandPlot)}
       {on.has('zones') && <Legend colors={areaColors(layout)} />}
+      {layout.header.nodes.length > 0 && row('flow', 'Flow graph', Workflow)}
+      {on.has('flow') && <Legend colors={ways} />}
       {row('addresses', 'Addresses', Hash)}
       {row('route', 'Route', Route)}
       {on.has('route') && layout.route.length > 0 && (

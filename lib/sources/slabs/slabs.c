@@ -8,7 +8,7 @@ Site strewi_slab_site(const Scope *scope, const Stage *stage, int side, Vec2 piv
     Site site = site_at(stage->type, (Address){stage->rule->shape, side, ANY_INDEX, ANY_INDEX, 0, ADDRESS_SHAPE, 0},
                         (Point){pivot.x, shape->level + (stage->terrain && !shape->terrain ? DRAPE_LIFT : 0), pivot.z},
                         NO_ROTATION);
-    site.cell = strewi_plan_cell_at(scope->plan, pivot, shape->tier);
+    site.cell = strewi_plan_cell_of_shape(scope->plan, shape, pivot);
     return site;
 }
 

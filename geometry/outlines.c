@@ -163,8 +163,9 @@ static int edge_to_west(const ShapeIndex *index, Westmost start, double limit, d
     return nearest;
 }
 
-/* Nesting alone tells holes from pieces. From west to east, each outline learns from one that is already settled. */
-static void find_nesting(Arena *scratch, Shape *shape) {
+/* Nesting alone tells holes from pieces. From west to east, each outline learns from one that is already settled.
+ * `outers`, which may be NULL, marks outlines that are known to be no holes. */
+static void find_nesting(Arena *scratch, Shape *shape, const bool *outers) {
     Outline *outlines = shape->outlines.items;
     Westmost *starts = ALLOCATE(scratch, Westmost, shape->outlines.count);
     for (int i = 0; i < shape->outlines.count; i++) {
@@ -177,7 +178,9 @@ static void find_nesting(Arena *scratch, Shape *shape) {
     double length = 0;
     for (int i = 0; i < shape->outlines.count; i++) {
         Outline *outline = &outlines[starts[i].outline];
-        int edge = edge_to_west(shape->index, starts[i], shape->bounds.min.x, &length);
+        int edge = outers && outers[starts[i].outline]
+                       ? -1
+                       : edge_to_west(shape->index, starts[i], shape->bounds.min.x, &length);
         const Outline *other = edge >= 0 ? &outlines[shape->index->owners[edge]] : NULL;
         bool hole =
             other && other->inside_on_left == (shape->index->edges[edge].to.z > shape->index->edges[edge].from.z);
@@ -224,7 +227,7 @@ bool strewi_outlines_nest(Arena *arena, Outline *outlines, int count) {
     index_edges(scratch, &shape);
     bool sound = !find_crossing(&shape, &(Vec2){0, 0});
     if (sound)
-        find_nesting(scratch, &shape);
+        find_nesting(scratch, &shape, NULL);
     strewi_arena_destroy(scratch);
     return sound;
 }
@@ -242,19 +245,27 @@ static void finish_path(Arena *arena, Shape *path) {
     }
 }
 
+static void finish_polygon(Arena *arena, Shape *shape, const bool *outers) {
+    Arena *scratch = strewi_arena_create(arena);
+    find_nesting(scratch, shape, outers);
+    strewi_arena_destroy(scratch);
+    build_grid(arena, shape->index, shape->bounds);
+}
+
+void strewi_shape_finish_sound(Arena *arena, Shape *polygon, const bool *outers) {
+    index_edges(arena, polygon);
+    finish_polygon(arena, polygon, outers);
+}
+
 bool strewi_shape_finish(Arena *arena, Shape *shape, Vec2 *crossing) {
     index_edges(arena, shape);
-    ShapeIndex *index = shape->index;
     if (shape->type == SHAPE_PATH) {
         finish_path(arena, shape);
         return true;
     }
     if (find_crossing(shape, crossing))
         return false;
-    Arena *scratch = strewi_arena_create(arena);
-    find_nesting(scratch, shape);
-    strewi_arena_destroy(scratch);
-    build_grid(arena, index, shape->bounds);
+    finish_polygon(arena, shape, NULL);
     return true;
 }
 

@@ -180,6 +180,9 @@ bool strewi_figures_unite(Arena *arena, const Figure *figures, int count, int ma
 
 /* Whether closed outlines neither cross nor touch. If so each gets its `piece`, `next` and `inside_on_left`. */
 bool strewi_outlines_nest(Arena *arena, Outline *outlines, int count);
+/* As strewi_shape_finish, for a polygon whose outlines are known not to cross. `outers` marks some that are no holes.
+ */
+void strewi_shape_finish_sound(Arena *arena, Shape *polygon, const bool *outers);
 /* Whether a closed outline anywhere turns right back along itself. */
 bool strewi_outline_has_spike(const Outline *outline);
 

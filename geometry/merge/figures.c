@@ -16,7 +16,7 @@ typedef struct {
     bool *buried; /* by head: its cluster lies deep in the ground of another, and adds nothing */
 } Clusters;
 
-static bool copy_outlines(Arena *arena, const Figure *figures, int count, Shape *shape) {
+static void copy_outlines(Arena *arena, const Figure *figures, int count, Shape *shape) {
     shape->type = SHAPE_POLYGON;
     for (const Figure *figure = figures; figure < figures + count; figure++)
         for (int i = 0; i < figure->count; i++) {
@@ -24,7 +24,6 @@ static bool copy_outlines(Arena *arena, const Figure *figures, int count, Shape 
             outline.points = strewi_copy(arena, outline.points, (size_t)outline.count * sizeof(Vec2));
             PUSH(arena, shape->outlines, outline);
         }
-    return strewi_shape_finish(arena, shape, &(Vec2){0, 0});
 }
 
 static int head_of(int *heads, int figure) {
@@ -55,12 +54,13 @@ typedef struct {
     int64_t pairs_left;
 } Survey;
 
-static bool is_wide(const Survey *survey, int figure) {
+/* It stops counting at a wide one. */
+static int count_touched(const Survey *survey, int figure) {
     TreeSearch search = tree_search(&survey->tree, survey->boxes[figure]);
     int touched = 0;
     while (touched <= MOST_NEIGHBOURS && strewi_tree_next(&search) >= 0)
         touched++;
-    return touched > MOST_NEIGHBOURS;
+    return touched;
 }
 
 static void join_narrow(const Survey *survey, int figure) {
@@ -76,7 +76,8 @@ static void join_wide(Survey *survey, int figure) {
     Clusters *clusters = survey->clusters;
     Arena *scratch = strewi_arena_create(clusters->scratch);
     Shape shape = {0};
-    bool is_indexed = copy_outlines(scratch, &clusters->figures[figure], 1, &shape);
+    copy_outlines(scratch, &clusters->figures[figure], 1, &shape);
+    bool is_indexed = strewi_shape_finish(scratch, &shape, &(Vec2){0, 0});
     TreeSearch search = tree_search(&survey->tree, survey->boxes[figure]);
     for (int other; (other = strewi_tree_next(&search)) >= 0; survey->pairs_left--) {
         Cover cover = is_indexed && !survey->wide[other]
@@ -102,12 +103,16 @@ static void find_clusters(Clusters *clusters, double margin) {
     }
     survey.tree = strewi_tree_build(scratch, survey.boxes, count);
     const int *order = survey.tree.items;
-    for (int i = 0; i < count; i++)
-        survey.wide[order[i]] = is_wide(&survey, order[i]);
+    bool *alone = ALLOCATE(scratch, bool, count);
+    for (int i = 0; i < count; i++) {
+        const int touched = count_touched(&survey, order[i]);
+        survey.wide[order[i]] = touched > MOST_NEIGHBOURS;
+        alone[i] = touched == 1;
+    }
     for (int i = 0; i < count && survey.pairs_left >= 0; i++)
         if (survey.wide[order[i]])
             join_wide(&survey, order[i]);
-        else
+        else if (!alone[i])
             join_narrow(&survey, order[i]);
     clusters->nexts = ALLOCATE(clusters->scratch, int, count);
     for (int i = count - 1; i > 0; i--) {
@@ -174,6 +179,15 @@ static bool merge_clusters(const Clusters *clusters, Merge *merge, Shape *shape)
     return true;
 }
 
+static void keep_apart(Arena *arena, const Clusters *clusters, Shape *shape) {
+    copy_outlines(arena, clusters->figures, clusters->count, shape);
+    bool *outers = ALLOCATE(clusters->scratch, bool, shape->outlines.count);
+    for (int i = 0, first = 0; i < clusters->count; first += clusters->figures[i++].count)
+        if (clusters->figures[i].count == 1)
+            outers[first] = true;
+    strewi_shape_finish_sound(arena, shape, outers);
+}
+
 bool strewi_figures_unite(Arena *arena, const Figure *figures, int count, int max_crossings, Shape *shape) {
     Clusters clusters = {strewi_arena_create(arena), figures, .count = count};
     Merge merge = {arena, clusters.scratch, FILL_POSITIVE, .crossings_left = max_crossings};
@@ -182,8 +196,9 @@ bool strewi_figures_unite(Arena *arena, const Figure *figures, int count, int ma
             for (int i = 0; i < outline->count; i++)
                 strewi_merge_fit(&merge, outline_edge(outline, i));
     find_clusters(&clusters, MERGE_REACH * merge.unit / 2);
-    bool united = (are_apart(&clusters) && copy_outlines(arena, figures, count, shape)) ||
-                  merge_clusters(&clusters, &merge, shape);
+    const bool apart = are_apart(&clusters), united = apart || merge_clusters(&clusters, &merge, shape);
+    if (apart)
+        keep_apart(arena, &clusters, shape);
     strewi_arena_destroy(clusters.scratch);
     return united;
 }

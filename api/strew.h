@@ -146,7 +146,7 @@ StrewBatch strew_batch(const StrewLevel *level, int index);
 
 /* Consecutive triangles of one material. */
 typedef struct {
-    const char *material; /* its name in the source's mesh file, or the name of a greybox */
+    const char *material; /* its name in the source's mesh file, the name of a greybox or roof, or "gable" */
     int first_index, index_count;
 } StrewPart;
 
@@ -161,7 +161,8 @@ typedef struct {
     int vertex_count, index_count;
     const float *positions, *normals, *uvs;
     const uint32_t *indices;
-    /* The rest is for a bent piece. Its pointers are NULL and its counts 0 for other entities. */
+    /* The rest is for a bent piece, but a pitched roof has `parts` too. Its pointers are NULL and its counts 0 for
+     * other entities. */
     int source;                     /* the entity that it was bent from, or -1 */
     const float *tangents, *colors; /* 4 for each vertex, as in glTF; NULL if the source has none */
     const StrewPart *parts;

@@ -164,8 +164,10 @@ export const cases = [
     ["csv", "maze.csv"],
     ["svg", "maze.svg"],
   ].map(([name, output, ...options]) => ({ name: `export-${name}`, ruleset: "maze.jsonc", output, options, mostBytes: 100, peers: [] })),
-  { name: "roofs", ruleset: "roofs.jsonc", town: "houses", options: [], peers: [] },
-  { name: "roofs-gabled", ruleset: "roofs.jsonc", town: "houses", options: ["--set", "rules.roofs.gable=true", "--set", "rules.roofs.overhang=0.5"], peers: [] },
+  // A cook that writes nothing makes no meshes, unless it must count their triangles.
+  { name: "roofs", ruleset: "roofs.jsonc", town: "houses", options: ["--stats"], peers: [] },
+  { name: "roofs-gabled", ruleset: "roofs.jsonc", town: "houses", options: ["--stats", "--set", "rules.roofs.gable=true", "--set", "rules.roofs.overhang=0.5"], peers: [] },
+  { name: "write-roofs", ruleset: "roofs.jsonc", town: "houses", output: "roofs.glb", options: [], peers: [] },
   { name: "flats", ruleset: "flats.jsonc", options: [], peers: [] },
   {
     name: "rooms",

@@ -42,7 +42,7 @@ endforeach()
 # What it gives would take hours to cook if it were not refused.
 set_tests_properties(limits_test PROPERTIES TIMEOUT 120)
 
-# shapes_test measures work in basic blocks, so it links a copy of geometry/ that counts them.
+# Two tests measure work in basic blocks, so they link a copy of geometry/ that counts them.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     file(GLOB_RECURSE geometry_sources CONFIGURE_DEPENDS geometry/*.c)
     add_library(strew_counted_geometry OBJECT ${geometry_sources})
@@ -50,8 +50,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     strew_set_compiler_options(strew_counted_geometry)
     target_compile_options(strew_counted_geometry PRIVATE -fsanitize-coverage=trace-pc)
     target_link_libraries(strew_counted_geometry PRIVATE strew_test_settings)
-    target_link_libraries(shapes_test PRIVATE strew_counted_geometry)
-    target_compile_definitions(shapes_test PRIVATE STREW_COUNTS_BLOCKS)
+    foreach(name shapes_test roof_geometry_test)
+        target_link_libraries(${name} PRIVATE strew_counted_geometry)
+        target_compile_definitions(${name} PRIVATE STREW_COUNTS_BLOCKS)
+    endforeach()
 endif()
 
 add_executable(strew_bench bench/library.c)

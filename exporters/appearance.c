@@ -126,7 +126,8 @@ KitMesh strewi_mesh_of(Arena *arena, const Kit *kit, const LevelEntity *entity) 
     KitPrimitive *primitives = ALLOCATE(arena, KitPrimitive, count);
     for (int i = 0; i < count; i++) {
         const Surface part = count > 1 ? part_of(arena, entity->surface, i) : *entity->surface;
-        materials[i] = surface_material(arena, i ? entity->surface->parts[i].material : entity->name, entity->color);
+        materials[i] = surface_material(
+            arena, entity->surface->part_count ? entity->surface->parts[i].material : entity->name, entity->color);
         primitives[i] = strewi_surface_primitive(&part);
         primitives[i].material = &materials[i];
     }

@@ -22,7 +22,7 @@ typedef struct {
     float *tangents, *colors; /* 4 for each vertex, as in glTF; NULL if that mesh has none */
     SurfacePart *parts;
     int part_count;
-    bool is_roof; /* pitched; with gables it has two parts, and those are the second */
+    bool is_roof; /* pitched. Its first part has its entity's name, and any gables are a second */
 } Surface;
 
 #endif

@@ -69,6 +69,7 @@ typedef struct {
     int64_t node_count;
     ExtensionSet used, required;
     Table meshes, images;                        /* from what the level has to its index in the file */
+    Table roof_materials;                        /* by all that they are made from */
     const char *data_attributes[MAX_DATA_NAMES]; /* by the level's data names */
     Joiner joiner;                               /* the bent pieces that are to be merged */
     KitMesh *sources;                            /* what is merged, by entity; empty until it is needed */

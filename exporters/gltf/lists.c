@@ -48,11 +48,34 @@ static size_t size_of(GltfArray array) {
     return (size_t)array.count * (size_t)array.width * (size_t)component_size(array.type);
 }
 
+/* Many times quicker than a format, which counts where there are thousands of meshes. Ten times a float's fraction is
+ * exact in a double, and eighteen digits tell one double from the next. */
+static void write_bound(Writer *writer, float value) {
+    const double size = fabsf(value);
+    if (!(size >= 1e-3 && size < 1e9) && size != 0) {
+        strewi_write_exact(writer, value);
+        return;
+    }
+    uint64_t digits = (uint64_t)size;
+    double fraction = size - (double)digits;
+    write_integer(writer, value < 0 ? "-" : "", (int64_t)digits);
+    char *text = strewi_writer_room(writer, NUMBER_TEXT_SIZE);
+    if (fraction > 0)
+        *text++ = '.';
+    while (fraction > 0 && digits < 100000000000000000U) {
+        const int digit = (int)(fraction *= 10);
+        fraction -= digit;
+        digits = digits * 10 + (uint64_t)digit;
+        *text++ = (char)('0' + digit);
+    }
+    writer_advance(writer, text);
+}
+
 /* Validators compare these with the data, so they are exact. */
 static void write_corner(Writer *writer, const char *before, Vector corner) {
     for (int i = 0; i < 3; i++) {
         write_text(writer, i ? "," : before);
-        strewi_write_exact(writer, corner.raw[i]);
+        write_bound(writer, corner.raw[i]);
     }
     write_text(writer, "]");
 }

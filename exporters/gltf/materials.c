@@ -107,7 +107,7 @@ static void write_object(MaterialWriter *writer, const Json *object) {
     write_text(text, "}");
 }
 
-int strewi_gltf_material(Gltf *gltf, Arena *scratch, const KitPrimitive *primitive, const Chunk *chunk) {
+static int write_material(Gltf *gltf, Arena *scratch, const KitPrimitive *primitive, const Chunk *chunk) {
     const LevelEntity *entities = gltf->export.level->entities;
     KitMaterial material = strewi_material_of(scratch, gltf->export.level, primitive, chunk);
     if (!material.json.count)
@@ -115,4 +115,19 @@ int strewi_gltf_material(Gltf *gltf, Arena *scratch, const KitPrimitive *primiti
     MaterialWriter writer = {gltf, scratch, primitive, &material, entities[chunk->entity].name, {.arena = scratch}};
     write_object(&writer, &material.json);
     return strewi_gltf_intern(gltf, LIST_MATERIALS, &writer.text);
+}
+
+/* A town has a roof for each house, and only a few looks among them. */
+int strewi_gltf_material(Gltf *gltf, Arena *scratch, const KitPrimitive *primitive, const Chunk *chunk) {
+    const LevelEntity *entity = &gltf->export.level->entities[chunk->entity];
+    if (!entity->surface || !entity->surface->is_roof || !primitive->material)
+        return write_material(gltf, scratch, primitive, chunk);
+    uint64_t look =
+        hash_join(hash_name(primitive->material->name), strewi_hash_bytes(&entity->color, sizeof entity->color));
+    look = hash_join(look,
+                     strewi_hash_bytes(entity->materials, (size_t)entity->material_count * sizeof *entity->materials));
+    look = hash_pair(look, chunk->material, 0);
+    if (table_get(&gltf->roof_materials, look) < 0)
+        strewi_table_set(gltf->arena, &gltf->roof_materials, look, write_material(gltf, scratch, primitive, chunk));
+    return table_get(&gltf->roof_materials, look);
 }

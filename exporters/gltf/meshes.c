@@ -23,6 +23,11 @@ static int index_accessor(Gltf *gltf, Arena *scratch, const KitPrimitive *primit
     return strewi_gltf_share_accessor(gltf, array, TARGET_INDICES);
 }
 
+static void write_index(Writer *text, const char *before, int index) {
+    write_text(text, before);
+    write_digits(text, (uint64_t)index);
+}
+
 static void write_primitive(Gltf *gltf, Writer *text, const KitPrimitive *primitive, const Chunk *chunk) {
     Box bounds = strewi_primitive_bounds(primitive);
     for (int i = 0; i < primitive->attribute_count; i++) {
@@ -31,12 +36,12 @@ static void write_primitive(Gltf *gltf, Writer *text, const KitPrimitive *primit
                            primitive->vertex_count, i == 0 ? &bounds : NULL, ROLE_OTHER};
         write_text(text, i ? "," : "{\"attributes\":{");
         strewi_write_string(text, attribute->name);
-        strewi_write_format(text, ":%d", strewi_gltf_share_accessor(gltf, array, TARGET_VERTICES));
+        write_index(text, ":", strewi_gltf_share_accessor(gltf, array, TARGET_VERTICES));
     }
-    strewi_write_format(text, "},\"indices\":%d", index_accessor(gltf, text->arena, primitive));
+    write_index(text, "},\"indices\":", index_accessor(gltf, text->arena, primitive));
     int material = chunk ? strewi_gltf_material(gltf, text->arena, primitive, chunk) : -1;
     if (material >= 0)
-        strewi_write_format(text, ",\"material\":%d", material);
+        write_index(text, ",\"material\":", material);
     if (primitive->corners < 3)
         strewi_write_format(text, ",\"mode\":%d", primitive->corners == 1 ? MODE_POINTS : MODE_LINES);
     write_text(text, "}");

@@ -13,6 +13,10 @@ static Vector corner_of(const Surface *surface, int index) {
     return vector(position[0], position[1], position[2]);
 }
 
+static bool faces_up(const Surface *surface, int index) {
+    return surface->normals[(ptrdiff_t)surface->indices[index] * 3 + 1] > 0;
+}
+
 Footprints strewi_footprints_create(const Export *export) {
     const Level *level = export->level;
     FootprintLayer *layers = ALLOCATE(export->arena, FootprintLayer, level->entity_count);
@@ -23,7 +27,7 @@ Footprints strewi_footprints_create(const Export *export) {
         bool is_ground = surface != NULL;
         for (int j = 0; surface && j < surface->index_count; j++) {
             bounds = box_join(bounds, (Box){corner_of(surface, j), corner_of(surface, j)});
-            is_ground &= surface->normals[(ptrdiff_t)surface->indices[j] * 3 + 1] > 0;
+            is_ground &= faces_up(surface, j);
         }
         layers[i] = (FootprintLayer){.entity = entity,
                                      .bounds = box_is_empty(bounds) ? (Box){vector(0, 0, 0), vector(0, 0, 0)} : bounds,
@@ -142,10 +146,12 @@ static void write_outline(const Canvas *canvas, const Surface *surface, const Fo
     int *others = ALLOCATE(scratch, int, surface->index_count), none = surface->index_count;
     Integers outline = {0};
     for (int i = 0; i < surface->index_count; i++)
-        strewi_table_set(scratch, &edges, hash_join(corner_hash(surface, i), corner_hash(surface, next_corner(i))), i);
+        if (faces_up(surface, i))
+            strewi_table_set(scratch, &edges, hash_join(corner_hash(surface, i), corner_hash(surface, next_corner(i))),
+                             i);
     for (int i = 0; i < surface->index_count; i++) {
         uint64_t from = corner_hash(surface, i);
-        if (table_get(&edges, hash_join(corner_hash(surface, next_corner(i)), from)) >= 0)
+        if (!faces_up(surface, i) || table_get(&edges, hash_join(corner_hash(surface, next_corner(i)), from)) >= 0)
             continue;
         int other = table_get(&leaving, from);
         others[i] = other < 0 ? none : other;

@@ -28,8 +28,8 @@ Roofer *strewi_roofer_create(Arena *arena);
 
 /* Roofs a piece of a polygon. The mesh is in `arena`, and is measured from `pivot`, which should be near it. Its only
  * open edge is the footprint, at height 0, where points within a centimetre of a straight side count as on it. Each
- * face has its own normal. A UV unit is a metre, and a picture stands upright on the eaves. If it has gables, they are
- * the second of two parts. Every roof is verified, so false means that no sound one was found. */
+ * face has its own normal. A UV unit is a metre, and a picture stands upright on the eaves. Its first part has no
+ * material yet, and any gables are a second. Every roof is verified, so false means that no sound one was found. */
 bool strewi_roof_make(Roofer *roofer, Arena *arena, const Shape *polygon, int piece, Vec2 pivot, RoofStyle style,
                       Surface *roof);
 

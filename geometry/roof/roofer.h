@@ -121,7 +121,7 @@ bool strewi_skeleton_weld(Roofer *roofer);
 /* gables.c: turns the hips at the ends of ridges into gables. */
 void strewi_gables_raise(Roofer *roofer);
 /* Writes the nodes round a face, as gables have changed it, and returns how many. There are at most four more. */
-int strewi_face_outline(const Roofer *roofer, int face, int *nodes);
+int strewi_face_outline(const Roofer *roofer, int index, int *nodes);
 
 /* facets.c: cuts the faces into triangles. Returns false if one is folded over, or they leave a gap. */
 bool strewi_facets_cut(Roofer *roofer);

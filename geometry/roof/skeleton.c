@@ -388,12 +388,14 @@ bool strewi_skeleton_sweep(Roofer *roofer, double overhang, double nudge, uint64
     front->end = overhang > 0 ? overhang + roofer->weld : roofer->extent + 1;
     front->noise = (roofer->extent + overhang) * 0x1p-44;
     begin(front, nudge, seed);
-    for (double period = front->reflexes.count > FEW_REFLEXES ? first_period(roofer) : 0; front->living; period *= 2) {
+    double period = front->reflexes.count > FEW_REFLEXES ? first_period(roofer) : 0;
+    while (front->living) {
         const double until = foresee_splits(front, period);
         advance(front, until);
         if (until >= front->end)
             break;
         front->now = until;
+        period *= 2;
     }
     strewi_pulse(roofer->arena, front->events.count);
     if (overhang > 0)

@@ -74,7 +74,7 @@ static void add_part(Skin *skin, Facet facet, int side, Facets *facets) {
 static const Facets *press_flat(Skin *skin) {
     const Facets *facets = &skin->roofer->facets;
     skin->slopes.count = skin->flats.count = 0;
-    if (skin->limit == INFINITY)
+    if (skin->limit == INFINITY || !facets->count)
         return facets;
     if (skin->cuts.count)
         strewi_table_clear(&skin->cuts);
@@ -187,14 +187,14 @@ static void add_gable(Skin *skin, const Gable *gable) {
 static Surface take_surface(const Skin *skin, Arena *arena) {
     const ptrdiff_t count = skin->vertices.count;
     float *numbers = ALLOCATE(arena, float, 8 * (int64_t)count);
-    const Surface surface = {.vertex_count = (int)count,
-                             .index_count = skin->indices.count,
-                             .positions = numbers,
-                             .normals = numbers + 3 * count,
-                             .uvs = numbers + 6 * count,
-                             .indices = ALLOCATE(arena, uint32_t, skin->indices.count),
-                             .is_roof = true};
-    memcpy(surface.indices, skin->indices.items, (size_t)skin->indices.count * sizeof(uint32_t));
+    const Surface surface = {
+        .vertex_count = (int)count,
+        .index_count = skin->indices.count,
+        .positions = numbers,
+        .normals = numbers + 3 * count,
+        .uvs = numbers + 6 * count,
+        .indices = strewi_copy(arena, skin->indices.items, (size_t)skin->indices.count * sizeof(uint32_t)),
+        .is_roof = true};
     for (ptrdiff_t i = 0; i < count; i++) {
         const SkinVertex *vertex = &skin->vertices.items[i];
         memcpy(surface.positions + 3 * i, vertex->position, sizeof vertex->position);
@@ -231,10 +231,10 @@ Surface strewi_skin_make(Roofer *roofer, Arena *arena, RoofStyle style) {
     for (int i = 0; i < roofer->gables.count; i++)
         add_gable(skin, &roofer->gables.items[i]);
     Surface surface = take_surface(skin, arena);
-    if (roofer->gables.count) {
-        surface.parts = ALLOCATE(arena, SurfacePart, surface.part_count = 2);
-        surface.parts[0] = (SurfacePart){"", 0, cover};
+    surface.part_count = 1 + (roofer->gables.count > 0);
+    surface.parts = ALLOCATE(arena, SurfacePart, surface.part_count);
+    surface.parts[0] = (SurfacePart){"", 0, cover};
+    if (roofer->gables.count)
         surface.parts[1] = (SurfacePart){GABLE_MATERIAL, cover, surface.index_count - cover};
-    }
     return surface;
 }

@@ -194,6 +194,8 @@ static void shards_get_sound_roofs(void **state) {
     assert_all_sound(draw_shards, 200);
 }
 
+enum { LARGE_KINDS = 7 };
+
 static void draw_large(Drawing *drawing, int kind, int points) {
     const int side = (int)sqrt(points / 4.0);
     if (kind == 0) { /* a block with rows of courtyards */
@@ -223,11 +225,46 @@ static void draw_large(Drawing *drawing, int kind, int points) {
 
 static void large_outlines_get_sound_roofs(void **state) {
     (void)state;
-    for (int kind = 0; kind < 7; kind++) {
+    for (int kind = 0; kind < LARGE_KINDS; kind++) {
         Drawing drawing = {1, .arena = arena};
         draw_large(&drawing, kind, 2000);
         assert_sound(&drawing.shape, (RoofStyle){35, 0.5, 0, true}, kind);
     }
+}
+
+#ifdef STREW_COUNTS_BLOCKS
+static int64_t blocks_run;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the compiler calls it in each basic block of this test's geometry/ */
+void __sanitizer_cov_trace_pc(void);
+void __sanitizer_cov_trace_pc(void) {
+    blocks_run++;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static int64_t blocks_to_roof(int kind, int points) {
+    Drawing drawing = {1, .arena = strewi_arena_create(arena)};
+    draw_large(&drawing, kind, points);
+    const Outline *outlines = drawing.shape.outlines.items;
+    blocks_run = 0;
+    assert_true(strewi_roof_make(strewi_roofer_create(drawing.arena), drawing.arena, &drawing.shape, outlines->piece,
+                                 outlines->points[0], (RoofStyle){35, 0.5, 0, true}, &(Surface){0}));
+    strewi_arena_destroy(drawing.arena);
+    return blocks_run;
+}
+#endif
+
+static void ten_times_the_points_are_far_from_a_hundred_times_the_work(void **state) {
+    (void)state;
+#ifdef STREW_COUNTS_BLOCKS
+    for (int kind = 0; kind < LARGE_KINDS; kind++) {
+        const int64_t small = blocks_to_roof(kind, 600), large = blocks_to_roof(kind, 6000);
+        assert_between(large, small, 25 * small);
+    }
+#else
+    print_message("skipped: this build cannot count basic blocks\n");
+    skip();
+#endif
 }
 
 static void the_campus_gets_sound_roofs(void **state) {
@@ -251,9 +288,10 @@ static void the_campus_gets_sound_roofs(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(cells_get_sound_roofs),       TEST(wings_get_sound_roofs),  TEST(stars_get_sound_roofs),
-        TEST(curves_get_sound_roofs),      TEST(shards_get_sound_roofs), TEST(large_outlines_get_sound_roofs),
-        TEST(the_campus_gets_sound_roofs),
+        TEST(cells_get_sound_roofs),       TEST(wings_get_sound_roofs),
+        TEST(stars_get_sound_roofs),       TEST(curves_get_sound_roofs),
+        TEST(shards_get_sound_roofs),      TEST(large_outlines_get_sound_roofs),
+        TEST(the_campus_gets_sound_roofs), TEST(ten_times_the_points_are_far_from_a_hundred_times_the_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,7 +41,7 @@ static int list_roofs(const Cooked *cooked, Made *roofs, int most) {
         assert_true(count < most && batch.count == 1);
         Made roof = {strew_entity(cooked->level, batch.entity), batch.keys[0], .west = INFINITY, -INFINITY};
         memcpy(roof.position, cooked_find(cooked, roof.key)->position, sizeof roof.position);
-        roof.pitch = acos(roof.entity.normals[1]) * 180 / PI;
+        roof.pitch = acos((double)roof.entity.normals[1]) * 180 / PI;
         for (ptrdiff_t j = 0; j < roof.entity.vertex_count; j++) {
             roof.top = fmax(roof.top, roof.position[1] + roof.entity.positions[3 * j + 1]);
             roof.west = fmin(roof.west, roof.position[0] + roof.entity.positions[3 * j]);
@@ -66,11 +66,11 @@ static void a_house_gets_the_roof_that_is_written(void **state) {
         const char *fields;
         double top, west;
         int triangles, parts;
-    } cases[] = {{"'pitch': 45", 10, 0, 6, 0},
+    } cases[] = {{"'pitch': 45", 10, 0, 6, 1},
                  {"'pitch': 45, 'gable': true", 10, 0, 6, 2},
-                 {"'pitch': 45, 'gable': false, 'overhang': 0.5", 10 + 0.2 * sqrt(2), -0.5, 30, 0},
-                 {"'pitch': 45, 'height': 3", 9, 0, 0, 0},
-                 {"'pitch': 0, 'overhang': 1", 6.2, -1, 0, 0},
+                 {"'pitch': 45, 'gable': false, 'overhang': 0.5", 10 + 0.2 * sqrt(2), -0.5, 30, 1},
+                 {"'pitch': 45, 'height': 3", 9, 0, 0, 1},
+                 {"'pitch': 0, 'overhang': 1", 6.2, -1, 0, 1},
                  {"'pitch': '=x * 7.5', 'overhang': '=z / 2', 'gable': '=x > 5'", 10 + 0.2 * sqrt(2), -2, 0, 2}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         Cooked cooked = cook_text(0, HOUSE, "", cases[i].fields, "");
@@ -106,6 +106,25 @@ static void gables_have_the_colour_of_the_walls_unless_told(void **state) {
         assert_memory_equal(strchr(gable, '['), cases[i].gable, strlen(cases[i].gable));
         cooked_free(&cooked);
     }
+}
+
+static void the_plan_picture_shows_the_line_of_the_eaves(void **state) {
+    (void)state;
+    Cooked cooked = cook_text(0, HOUSE, "", "'pitch': 30, 'overhang': 1", "");
+    const char *path = STREW_SCRATCH_FOLDER "/roof_rules_test.svg";
+    assert_true(strew_export(cooked.level, &path, 1, NULL, NULL));
+    char *line = strstr(must_read(path, NULL), "<path class='entity' fill='#0000ff'");
+    assert_non_null(line);
+    line = strchr(line, 'M');
+    assert_non_null(line);
+    double x[4], y[4];
+    for (int i = 0; i < 4; i++) {
+        x[i] = strtod(line + 1, &line);
+        y[i] = strtod(line + 1, &line);
+    }
+    assert_int_equal(*line, 'z');
+    assert_near(fabs((x[2] - x[0]) / (y[2] - y[0])), 1.4, 0.01);
+    cooked_free(&cooked);
 }
 
 static void each_building_draws_its_own_roof(void **state) {
@@ -226,7 +245,7 @@ static void a_building_of_the_grid_gets_one_roof(void **state) {
         cook_text(0,
                   "{'grid': {'cell': 4}, 'layout': {'type': 'drawn', 'map': ['S.......', '.###..#.', '.#....#.', "
                   "'.......E']}, " ENTITIES ", 'rules': {'walls': {'on': 'wall', 'stack': '<Wall>', 'storeys': 2}, "
-                                            "'roofs': {'on': 'block', 'place': 'slate', 'pitch': 45, "
+                  "'roofs': {'on': 'block', 'place': 'slate', 'pitch': 45, "
                   "'gable': true, 'overhang': 0.5}}}",
                   "");
     Vec2 ell[] = {{4, 4}, {16, 4}, {16, 8}, {8, 8}, {8, 12}, {4, 12}}, box[] = {{24, 4}, {28, 4}, {28, 12}, {24, 12}};
@@ -269,7 +288,7 @@ static void mistakes_are_refused(void **state) {
                    "");
 #define GRID                                                                                                           \
     "{'layout': {'type': 'drawn', 'map': ['S#', '.E']}, " ENTITIES ", 'rules': {'r': {'on': 'block', 'pitch': 30, "    \
-                                                                   "%s}}}"
+    "%s}}}"
     assert_refused("use \"rise\"", GRID, "", "'place': {'side': 'slate', 'other': 'lead'}");
     assert_refused("cannot have both \"pitch\" and \"rise\"", GRID, "", "'place': 'slate', 'rise': 1");
     assert_refused("name the rule of its walls", GRID, "",
@@ -280,6 +299,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_house_gets_the_roof_that_is_written),
         cmocka_unit_test(gables_have_the_colour_of_the_walls_unless_told),
+        cmocka_unit_test(the_plan_picture_shows_the_line_of_the_eaves),
         cmocka_unit_test(each_building_draws_its_own_roof),
         cmocka_unit_test(tiles_have_the_roofs_of_the_whole_and_what_lies_on_them),
         cmocka_unit_test(points_lie_on_the_slopes_and_the_overhang),

@@ -24,10 +24,10 @@ Rows strewi_roof_row(LoneSite *lone, Window *window, const Stage *stage, const S
     return row;
 }
 
-/* `row` is only read for a formula. */
+/* `row` has no points if the rule has no formulas. */
 static double setting_of(const Stage *stage, const Rows *row, uint64_t draws, Setting setting, Range range) {
     const Formula *formula = stage->rule->variation.formulas[setting];
-    if (formula)
+    if (formula && row->points)
         return max_of(formula_value(row, formula), least_of(setting));
     if (range.min == range.max)
         return range.min;
@@ -142,6 +142,7 @@ static bool name_mesh(Arena *arena, Points *points, int row, LevelEntity *entity
 }
 
 static bool make_mesh(Arena *arena, Points *points, int row, LevelEntity *entity) {
+    const char *material = entity->name;
     if (!name_mesh(arena, points, row, entity))
         return false;
     Window *window = points->window;
@@ -162,7 +163,10 @@ static bool make_mesh(Arena *arena, Points *points, int row, LevelEntity *entity
             site_name(window, site));
     strewi_arena_destroy(scratch);
     strewi_slab_show(arena, surface, entity);
+    /* Roofs that look alike share their materials. */
     if (surface.part_count)
+        surface.parts[0].material = material;
+    if (surface.part_count > 1)
         dress_gables(arena, &stage->roofs->gables, entity);
     return true;
 }

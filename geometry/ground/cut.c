@@ -251,7 +251,7 @@ static void place_samples(const Job *job, const Point *corners, int count, Point
 
 /* Returns false if the edge is too intricate for a piece of this size. */
 static bool march(const Job *job, Shard piece, double size, Cover *cover) {
-    if (piece.count > MAX_SAMPLED)
+    if (piece.count < 1 || piece.count > MAX_SAMPLED)
         return false;
     const Point *corners = corners_of(job, piece), middle = middle_of(corners, piece.count);
     Point samples[MAX_SAMPLED];

@@ -282,7 +282,8 @@ static void drape(Mesher *mesher, const Outlines *outlines, const Vec2List *tria
     Builder *builder = &mesher->builder;
     const ShapeIndex *edges = NULL;
     Table whole = {0};
-    if (builder->terrain->terrain->facets) {
+    const bool is_mesh = builder->terrain->terrain->facets;
+    if (is_mesh) {
         edges = strewi_edges_index(builder->scratch, outlines->items, outlines->count);
     } else {
         mesher->pages =
@@ -293,7 +294,7 @@ static void drape(Mesher *mesher, const Outlines *outlines, const Vec2List *tria
                 mark_touched(mesher, outline_edge(outline, i));
     }
     for (int i = 0; i < triangles->count && !builder_is_done(builder); i += 3)
-        if (edges)
+        if (is_mesh)
             drape_on_mesh(mesher, triangles->items + i, edges, &whole);
         else
             drape_on_lattice(mesher, triangles->items + i);

@@ -195,7 +195,8 @@ static bool is_on_an_edge(const Face *face, double x, double z) {
 }
 
 static int seed_count(int usual) {
-    return getenv("STREW_SEEDS") ? (int)strtol(getenv("STREW_SEEDS"), NULL, 10) : usual;
+    const char *asked = getenv("STREW_SEEDS");
+    return asked ? (int)strtol(asked, NULL, 10) : usual;
 }
 
 static void layers_cover_each_spot_once_and_pass_their_filters(void **state) {
@@ -237,7 +238,7 @@ static void layers_cover_each_spot_once_and_pass_their_filters(void **state) {
         cooked_free(&plain);
         cooked_free(&cooked);
     }
-    assert_between(misses, 0, seed_count(60) / 30);
+    assert_between(misses, 0, seed_count(60) / 30.0);
     for (int i = 0; i <= MAX_LAYERS; i++)
         assert_true(judged[i] > 300);
 }
@@ -339,7 +340,7 @@ static void chunks_share_their_vertices_and_normals_exactly(void **state) {
     assert_true(shared[0] > 1000 && shared[1] > 100);
     assert_int_equal(strays[0], 0);
     /* A corner of a road within a quarter of a millimetre of the edge is merged into it on one side only. */
-    assert_between(strays[1], 0, shared[1] / 500);
+    assert_between(strays[1], 0, shared[1] / 500.0);
 }
 
 #define LAND                                                                                                           \

@@ -134,6 +134,7 @@ static void narrow(const Sampler *sampler, Bounds bounds, const Candidates *befo
     GroundExtent extent;
     bool has_extent = false;
     after->count = 0;
+    after->layers[0] = 0;
     for (int i = 0; i < before->count; i++) {
         const Paint *paint = &sampler->paints.items[before->layers[i]];
         Cover cover = i == before->count - 1 || !paint->shape ? COVER_ALL : strewi_shape_cover(paint->shape, bounds);

@@ -101,9 +101,9 @@ StrewLayout strew_layout(const StrewLevel *level) {
 }
 
 static StrewArea area_at(const Area *areas, int count, int index) {
-    return within(index, count)
-               ? (StrewArea){areas[index].entity, areas[index].type, areas[index].cells.items, areas[index].cells.count}
-               : (StrewArea){0};
+    return within(index, count) ? (StrewArea){areas[index].entity, areas[index].type, areas[index].cells.items,
+                                              areas[index].cells.count, areas[index].node}
+                                : (StrewArea){0};
 }
 
 StrewArea strew_room(const StrewLevel *level, int index) {

@@ -216,6 +216,7 @@ typedef struct {
     const char *entity, *type;
     const int *cells;
     int cell_count;
+    const char *node; /* of a room in a flow; else NULL */
 } StrewArea;
 
 /* One or more doors that open together. */

@@ -163,6 +163,7 @@ export const cases = [
     ["csv", "maze.csv"],
     ["svg", "maze.svg"],
   ].map(([name, output, ...options]) => ({ name: `export-${name}`, ruleset: "maze.jsonc", output, options, mostBytes: 100, peers: [] })),
+  { name: "flow", ruleset: "flow.jsonc", output: "flow.json", options: [], count: 500, peers: [] },
   { name: "flats", ruleset: "flats.jsonc", options: [], peers: [] },
   {
     name: "rooms",

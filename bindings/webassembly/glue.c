@@ -101,7 +101,7 @@ void glue_layout(double *row, const StrewLevel *level) {
 
 void glue_area(double *row, const StrewLevel *level, int index, bool is_room) {
     StrewArea area = is_room ? strew_room(level, index) : strew_zone(level, index);
-    FILL(row, address(area.entity), address(area.type), address(area.cells), area.cell_count);
+    FILL(row, address(area.entity), address(area.type), address(area.cells), area.cell_count, address(area.node));
 }
 
 void glue_lock(double *row, const StrewLevel *level, int index) {

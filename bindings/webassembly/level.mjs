@@ -85,8 +85,13 @@ export function createReader(core) {
 
   /** @type {(level: number, index: number, isRoom: boolean) => Area} */
   const readArea = (level, index, isRoom) => {
-    const [entity, type, cells, count] = row(core._glue_area, level, index, isRoom);
-    return { entity: text(entity), type: type ? text(type) : null, cells: copy(Int32Array, cells, count) };
+    const [entity, type, cells, count, node] = row(core._glue_area, level, index, isRoom);
+    return {
+      entity: text(entity),
+      type: type ? text(type) : null,
+      cells: copy(Int32Array, cells, count),
+      node: node ? text(node) : null,
+    };
   };
 
   /** @type {(level: number, index: number) => Lock} */

@@ -172,6 +172,8 @@ export interface Area {
   entity: string;
   type: string | null;
   cells: Int32Array;
+  /** Only the rooms of a flow have one. */
+  node: string | null;
 }
 
 export interface Lock {

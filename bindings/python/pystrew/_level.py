@@ -66,11 +66,12 @@ class Batch:
 
 @dataclass(frozen=True, eq=False)
 class Area:
-    """A room, or a zone, whose `type` is None."""
+    """A room, or a zone, whose `type` is None. Only the rooms of a flow have a `node`."""
 
     entity: str
     type: str | None
     cells: memoryview[int] = field(repr=False)
+    node: str | None = None
 
 
 @dataclass(frozen=True)
@@ -261,7 +262,8 @@ class Level:
 
     def _area(self, area: StrewArea) -> Area:
         cells = self._handle.view(area.cells, "i", area.cell_count)
-        return Area(decode(area.entity), decode(area.type) if area.type else None, cells)
+        node = decode(area.node) if area.node else None
+        return Area(decode(area.entity), decode(area.type) if area.type else None, cells, node)
 
 
 def _lock(lock: StrewLock) -> Lock:

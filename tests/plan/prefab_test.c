@@ -65,10 +65,47 @@ static void nodes_follow_the_import_and_yield_to_written_sockets(void **state) {
     assert_string_equal(names_on(plan, 0, 0, NORTH), "e ");
 }
 
+static void nodes_give_directed_wide_and_vertical_sockets(void **state) {
+    (void)state;
+    room_text("{'name':'socket_way>*2.001','translation':[0,0,-2]},"
+              "{'translation':[0,0,2],'extras':{'socket':{'name':'arch','width':2}}},"
+              "{'name':'socket_hatch','translation':[-2.1,3.8,0]},"
+              "{'translation':[2,0,0],'extras':{'socket':{'name':'pit>'}}}",
+              4, "}");
+    const Plan *plan = make_plan(
+        arena,
+        load_ruleset(
+            arena, "{'grid':{'cell':4,'height':4},'layout':{'type':'rooms','start':'room','rooms':{'lane':1,'porch':1,"
+                   "'loft':1,'cellar':1}},'entities':{"
+                   "'room':{'kind':'room','mesh':'prefab/room.gltf','import':{'pivot':'bottom'}},"
+                   "'lane':{'kind':'room','cells':[2,1],'sockets':{'0,0/S':{'name':'way<','width':2}}},"
+                   "'porch':{'kind':'room','cells':[1,2],'sockets':{'0,0/E':{'name':'arch','width':2}}},"
+                   "'loft':{'kind':'room','cells':[1,1],'sockets':{'D':'hatch'}},"
+                   "'cellar':{'kind':'room','cells':[1,1],'sockets':{'U':'pit<'}}}}"),
+        0);
+    const LevelLayout *grid = &plan->grid;
+    assert_int_equal(grid->cells[layout_index(grid, 0, 0, 1)],
+                     CELL_OPEN | OPEN_NORTH | OPEN_EAST | OPEN_SOUTH | OPEN_UP);
+    assert_int_equal(grid->cells[layout_index(grid, 1, 0, 1)],
+                     CELL_OPEN | OPEN_NORTH | OPEN_WEST | OPEN_SOUTH | OPEN_DOWN);
+    static const struct {
+        Cell cell;
+        const char *room;
+    } expected[] = {{{0, -1, 1}, "lane"}, {{1, -1, 1}, "lane"}, {{0, 1, 1}, "porch"},
+                    {{1, 1, 1}, "porch"}, {{0, 0, 2}, "loft"},  {{1, 0, 0}, "cellar"}};
+    for (int i = 0; i < COUNT_OF(expected); i++) {
+        int room = plan_room(plan, layout_index(grid, expected[i].cell.x, expected[i].cell.z, expected[i].cell.tier));
+        assert_true(room >= 0);
+        assert_string_equal(grid->rooms.items[room].entity, expected[i].room);
+    }
+}
+
 static void a_node_off_the_outline_is_an_error(void **state) {
     (void)state;
     assert_contains(plan_error(arena, room_text("{'name':'socket_b','translation':[0,0,2]}", 1, "}")),
                     "node \"socket_b\" is at [0, 0, 2], which is not the middle of a cell's side");
+    assert_contains(plan_error(arena, room_text("{'name':'socket_b*2','translation':[2,0,2]}", 1, "}")),
+                    "is not the middle of 2 sides in a line");
     assert_contains(plan_error(arena, room_text("{'extras':{'socket':5}}", 1, "}")), "must be a name or a list");
 }
 
@@ -77,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(nodes_and_extras_give_sockets_and_markers),
         TEST(nodes_follow_the_import_and_yield_to_written_sockets),
+        TEST(nodes_give_directed_wide_and_vertical_sockets),
         TEST(a_node_off_the_outline_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,7 +3,9 @@
 #include "lib/cook/cook.h"
 #include "tests/test.h"
 
-static const int steps_x[] = {0, 1, 0, -1}, steps_z[] = {-1, 0, 1, 0};
+static const char way_letters[] = "NESWUD";
+/* By way, and then for staying put. */
+static const int steps_x[] = {0, 1, 0, -1, 0, 0, 0}, steps_z[] = {-1, 0, 1, 0, 0, 0, 0};
 
 int seed_count(void) {
     const char *wanted = getenv("STREW_SEEDS");
@@ -74,35 +76,135 @@ static int cell_under(const Plan *plan, const Room *room, const Footprint *footp
                         (int)lround(room->transform.position.y / grid->height) + tier);
 }
 
-/* The names of the written socket between two cells, or NULL. */
-static const Json *socket_between(const Plan *plan, const Room *room, int cell, int other) {
-    const Entity *entity = &plan->ruleset->entities[room->entity];
-    const Json *sockets = strewi_json_get(entity->json, "sockets");
-    for (int i = 0; i < sockets->count; i++) {
-        char *rest;
-        int x = (int)strtol(sockets->items[i].key, &rest, 10), z = (int)strtol(rest + 1, &rest, 10);
-        int tier = *rest == ',' ? (int)strtol(rest + 1, &rest, 10) : 0, side = (int)(strchr("NESW", rest[1]) - "NESW");
-        if (cell_under(plan, room, &entity->cells, x, z, tier) == cell &&
-            cell_under(plan, room, &entity->cells, x + steps_x[side], z + steps_z[side], tier) == other)
-            return sockets->items[i].type == JSON_OBJECT ? strewi_json_get(&sockets->items[i], "name")
-                                                         : &sockets->items[i];
+/* A written socket, in the room's own cells. */
+typedef struct {
+    const Json *names, *stair;
+    int x, z, tier, way, width;
+} OwnSocket;
+
+static OwnSocket parse_socket(const Json *json) {
+    const bool is_object = json->type == JSON_OBJECT;
+    const Json *width = is_object ? strewi_json_get(json, "width") : NULL;
+    OwnSocket socket = {is_object ? strewi_json_get(json, "name") : json,
+                        is_object ? strewi_json_get(json, "stair") : NULL, .width = width ? (int)width->number : 1};
+    char *rest;
+    if (json->key[1]) {
+        socket.x = (int)strtol(json->key, &rest, 10);
+        socket.z = (int)strtol(rest + 1, &rest, 10);
+        socket.tier = *rest == ',' ? (int)strtol(rest + 1, &rest, 10) : 0;
     }
-    return NULL;
+    socket.way = (int)(strchr(way_letters, json->key[strlen(json->key) - 1]) - way_letters);
+    return socket;
 }
 
-static void assert_sockets_meet(const Plan *plan, const Room *rooms[2], int cell, int other) {
+/* One of the cells that have the socket; or with `way` from 0, its neighbour that way in the room's own frame. */
+static int socket_cell(const Plan *plan, const Room *room, const OwnSocket *socket, int index, int way) {
+    const bool runs_south = socket->way == 1 || socket->way == 3;
+    const int step = way < 0 ? 6 : way;
+    return cell_under(plan, room, &plan->ruleset->entities[room->entity].cells,
+                      socket->x + index * !runs_south + steps_x[step], socket->z + index * runs_south + steps_z[step],
+                      socket->tier + (way == 4) - (way == 5));
+}
+
+/* The written socket between two cells. Returns which of its cells that is, or -1 if there is none. */
+static int socket_between(const Plan *plan, const Room *room, int cell, int other, OwnSocket *socket) {
+    const Json *sockets = strewi_json_get(plan->ruleset->entities[room->entity].json, "sockets");
+    for (int i = 0; i < sockets->count; i++) {
+        *socket = parse_socket(&sockets->items[i]);
+        for (int j = 0; j < socket->width; j++)
+            if (socket_cell(plan, room, socket, j, -1) == cell &&
+                socket_cell(plan, room, socket, j, socket->way) == other)
+                return j;
+    }
+    return -1;
+}
+
+static bool names_mate(const char *first, const char *second) {
+    size_t last = strlen(first) - 1;
+    if (!strchr("<>", first[last]))
+        return strcmp(first, second) == 0;
+    return strlen(second) == last + 1 && memcmp(first, second, last) == 0 && first[last] + second[last] == '<' + '>';
+}
+
+static int cell_beyond(const LevelLayout *grid, int cell, int way) {
+    Cell at = layout_cell(grid, cell);
+    return layout_index(grid, at.x + steps_x[way], at.z + steps_z[way], at.tier + (way == 4) - (way == 5));
+}
+
+/* The plan must list it once. A flight is open at its foot alone, and its well at its head, as its room was turned. */
+static void assert_climbs(const Plan *plan, const Room *room, const OwnSocket *socket, int cell) {
+    const LevelLayout *grid = &plan->grid;
+    int count = 0;
+    for (int i = 0; i < grid->stairs.count; i++) {
+        const Stair *stair = &grid->stairs.items[i];
+        if ((socket->way == 4 ? stair->flight : stair->well) != cell)
+            continue;
+        count++;
+        assert_int_equal(cell_beyond(grid, stair->flight, 4), stair->well);
+        if (!socket->stair)
+            continue;
+        int own = (int)(strchr(way_letters, *socket->stair->text) - way_letters), back = socket->way == 4 ? 2 : 0;
+        assert_int_equal(cell_beyond(grid, cell, stair->direction ^ back),
+                         socket_cell(plan, room, socket, 0, own ^ back));
+        assert_int_equal(grid->cells[cell] & 15 & ~(1 << (stair->direction ^ back)), 0);
+    }
+    assert_int_equal(count, 1);
+}
+
+/* Returns whether this way is the first of the link that it is part of. */
+static bool assert_sockets_meet(const Plan *plan, const Room *rooms[2], int cell, int way) {
+    const int other = cell_beyond(&plan->grid, cell, way);
     for (int i = 0; i < 2; i++)
         if (!strewi_json_get(plan->ruleset->entities[rooms[i]->entity].json, "sockets"))
-            return;
-    const Json *first = socket_between(plan, rooms[0], cell, other),
-               *second = socket_between(plan, rooms[1], other, cell);
-    assert_non_null(first);
-    assert_non_null(second);
-    bool shared = false;
-    for (int i = 0; i < item_count(first); i++)
-        for (int j = 0; j < item_count(second); j++)
-            shared |= strcmp(item_at(first, i)->text, item_at(second, j)->text) == 0;
-    assert_true(shared);
+            return true;
+    OwnSocket first = {0}, second = {0}, again = {0};
+    const int index = socket_between(plan, rooms[0], cell, other, &first);
+    assert_true(index >= 0 && socket_between(plan, rooms[1], other, cell, &second) >= 0);
+    bool mates = false;
+    for (int i = 0; i < item_count(first.names); i++)
+        for (int j = 0; j < item_count(second.names); j++)
+            mates |= names_mate(item_at(first.names, i)->text, item_at(second.names, j)->text);
+    assert_true(mates && first.width == second.width && !first.stair == !second.stair);
+    for (int i = 0; i < first.width; i++) {
+        int own = socket_cell(plan, rooms[0], &first, i, -1);
+        assert_true(plan->grid.cells[own] >> way & 1);
+        assert_true(socket_between(plan, rooms[1], cell_beyond(&plan->grid, own, way), own, &again) >= 0);
+        assert_ptr_equal(again.names, second.names);
+    }
+    if (way >= 4)
+        assert_climbs(plan, rooms[0], &first, cell);
+    return index == 0;
+}
+
+JudgedSockets list_sockets(Arena *arena, const Plan *plan) {
+    const LevelLayout *grid = &plan->grid;
+    JudgedSockets list = {0};
+    for (int i = 0; i < plan->rooms.count; i++) {
+        const Room *room = &plan->rooms.items[i];
+        const Json *sockets = strewi_json_get(plan->ruleset->entities[room->entity].json, "sockets");
+        for (int j = 0; sockets && j < sockets->count; j++) {
+            const OwnSocket own = parse_socket(&sockets->items[j]);
+            const int cell = socket_cell(plan, room, &own, 0, -1);
+            const double yaw = 2 * atan2((double)room->transform.rotation.y, (double)room->transform.rotation.w),
+                         across = steps_x[own.way] * (double)room->transform.scale.x, along = steps_z[own.way];
+            const int x = (int)lround(across * cos(yaw) + along * sin(yaw)),
+                      z = (int)lround(along * cos(yaw) - across * sin(yaw));
+            int way = own.way < 4 ? 0 : own.way;
+            while (steps_x[way] != x || steps_z[way] != z)
+                way++;
+            const Point first = layout_position(grid, cell),
+                        last = layout_position(grid, socket_cell(plan, room, &own, own.width - 1, -1));
+            PUSH(arena, list,
+                 (JudgedSocket){item_at(own.names, 0)->text,
+                                i,
+                                way,
+                                own.width,
+                                grid->cells[cell] >> way & 1,
+                                {(first.x + last.x + x * grid->cell) / 2, first.y + (way == 4) * grid->height,
+                                 (first.z + last.z + z * grid->cell) / 2}});
+        }
+    }
+    return list;
 }
 
 /* For each cell, the index of the room that claims it, plus one. */
@@ -128,12 +230,6 @@ static int *claim_cells(Arena *arena, const Plan *plan) {
     return owners;
 }
 
-static int cell_beyond(const LevelLayout *grid, int cell, int way) {
-    Cell at = layout_cell(grid, cell);
-    return way < 4 ? layout_index(grid, at.x + steps_x[way], at.z + steps_z[way], at.tier)
-                   : layout_index(grid, at.x, at.z, at.tier + (way == 4 ? 1 : -1));
-}
-
 Verdict judge_plan(Arena *arena, const Plan *plan) {
     const LevelLayout *grid = &plan->grid;
     const int *owners = claim_cells(arena, plan);
@@ -151,9 +247,9 @@ Verdict judge_plan(Arena *arena, const Plan *plan) {
             if (owners[other] == owners[cell])
                 continue;
             assert_true(owners[cell] && owners[other]);
-            assert_sockets_meet(
-                plan, (const Room *[2]){&plan->rooms.items[owners[cell] - 1], &plan->rooms.items[owners[other] - 1]},
-                cell, other);
+            const Room *rooms[2] = {&plan->rooms.items[owners[cell] - 1], &plan->rooms.items[owners[other] - 1]};
+            if (!assert_sockets_meet(plan, rooms, cell, way))
+                continue;
             PUSH(arena, neighbours[owners[cell] - 1], owners[other] - 1);
             links++;
         }

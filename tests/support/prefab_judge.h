@@ -23,7 +23,7 @@ const char *plan_error(Arena *arena, const char *text);
 typedef struct {
     const char *name;
     int steps; /* in rooms from the first, or -1 */
-    int links; /* open sides that lead to another room */
+    int links; /* ways that lead to another room; a wide one counts once */
 } JudgedRoom;
 
 typedef struct {
@@ -33,10 +33,22 @@ typedef struct {
 } Verdict;
 
 /* Fails the test if rooms overlap, a cell's floor is not its room's, or a side is open that is not between two cells of
- * one room or between two rooms; and where both rooms have written sockets, unless two that share a name meet there. */
+ * one room or between two rooms; and where both rooms have written sockets, unless two whose names mate meet there
+ * whole. */
 Verdict judge_plan(Arena *arena, const Plan *plan);
 /* Fails it unless every floor can be walked to from the entry. */
 void assert_all_reachable(Arena *arena, const Plan *plan);
+
+typedef struct {
+    const char *name; /* its first */
+    int room, way, width;
+    bool is_open;
+    Point middle; /* at the foot of a side, or at the level of the upper floor */
+} JudgedSocket;
+typedef ARRAY(JudgedSocket) JudgedSockets;
+/* The written sockets of all rooms. */
+JudgedSockets list_sockets(Arena *arena, const Plan *plan);
+
 int count_rooms(const Verdict *verdict, const char *name);
 /* The name of the only door or plug on a side of a cell, or NULL if there is none. */
 const char *fixture_on(const Plan *plan, int cell, int direction);

@@ -36,6 +36,9 @@ static const char *find_cause(const Growth *growth, const Quota *quota, const Ta
     }
     if (tally->unturnable > tally->crowded)
         return strewi_format(arena, "its \"turns\" did not let it face the free %s sockets; allow more", names);
+    if (2 * tally->out_of_tiers > tally->crowded)
+        return strewi_format(arena, "the free %s sockets led above or below the layout; raise \"tiers\"%s", names,
+                             layout->has_fixed_tiers ? ", or the tiers in \"at\", as nothing goes below tier 0" : "");
     if (tally->crowded)
         return strewi_format(arena, "there was no space for it at the free %s sockets; %s%s", names, fewer,
                              layout->cells[0] ? "make \"cells\" larger"

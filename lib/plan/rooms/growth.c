@@ -28,11 +28,22 @@ static GrownRoom room_of_piece(const Growth *growth, Piece piece) {
     return room;
 }
 
+static bool keeps_to_tiers(const Rooms *layout, int lowest, int highest) {
+    int floor = layout->has_fixed_tiers ? 0 : lowest;
+    return lowest >= floor && highest - floor < layout->tiers;
+}
+
+static bool leads_out_of_tiers(const Growth *growth, const FreeSocket *socket) {
+    const GrownRoom *last = &growth->rooms.items[growth->rooms.count - 1];
+    int tier = cell_beyond(socket->placed).tier;
+    return !keeps_to_tiers(growth->layout, min_int(last->lowest, tier), max_int(last->highest, tier));
+}
+
 static bool has_space(Growth *growth, const Piece *piece) {
     const Rooms *layout = growth->layout;
     GrownRoom room = room_of_piece(growth, *piece);
-    int floor = layout->has_fixed_tiers ? 0 : room.lowest, tested = 0;
-    if (room.lowest < floor || room.highest - floor >= layout->tiers || !strewi_rooms_hold(layout, piece))
+    int tested = 0;
+    if (!keeps_to_tiers(layout, room.lowest, room.highest) || !strewi_rooms_hold(layout, piece))
         return false;
     /* Going in from both ends of the list meets a neighbour sooner than going along it. */
     const Piece own = *piece;
@@ -165,6 +176,7 @@ static bool fit(Growth *growth, const Quota *quota, const FreeSocket *free_socke
     if (best >= 0)
         return true;
     growth->tallies[quota->demand->index].crowded += turnable || covered;
+    growth->tallies[quota->demand->index].out_of_tiers += turnable && leads_out_of_tiers(growth, free_socket);
     growth->tallies[quota->demand->index].unturnable += !turnable && !covered;
     return false;
 }

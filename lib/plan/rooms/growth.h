@@ -50,6 +50,7 @@ typedef struct {
 /* What became of the sockets whose names suit a demand, over the whole search. */
 typedef struct {
     int64_t out_of_steps, unturnable, crowded;
+    int64_t out_of_tiers; /* of the crowded ones, those that lead above or below the layout's tiers */
     int deepest;
     bool neglected; /* it has fallen behind the others */
     bool urgent;    /* it goes first whenever it can */

@@ -16,8 +16,8 @@
     "'walls':{'on':'wall','place':'Wall'},'posts':{'on':'corner','place':'post'},"                                     \
     "'frames':{'on':'doorway','place':'Arch'},'stairs':{'on':'stair','place':{'ladder':'rungs','other':'steps'}}"
 
-typedef enum { SET_ROOMS, SET_WALK, SET_DRAFT, SET_TYPE_COUNT } SetType;
-static const char *const set_names[] = {"rooms", "walk", "draft"};
+typedef enum { SET_ROOMS, SET_WALK, SET_DRAFT, SET_FLOW, SET_TYPE_COUNT } SetType;
+static const char *const set_names[] = {"rooms", "walk", "draft", "flow"};
 
 /* Between them, the rooms of a set can use each of its sockets. */
 typedef enum { ROOM_START, ROOM_HUB, ROOM_ANNEX, ROOM_BEFORE_SHAFT, ROOM_AFTER_SHAFT, ROOMS_IN_A_SET } RoomRole;
@@ -82,7 +82,9 @@ static const char *set_text(int seed, const char *moves) {
     static const char *const layouts[] = {
         "'type':'rooms','start':'r0','total':14,'rooms':{'r1':{'weight':1},'r2':[1,2],'r3':[1,3],'r4':[1,2]}",
         "'type':'walk','cells':[4,4],'tiers':3,'modules':12,'start':'r0','normal':{'r1':2,'r2':1,'r3':2,'r4':1}",
-        "'type':'draft','cells':[3,4],'tiers':3,'start':'r0','at':'1,3,1','rooms':{'r1':9,'r2':9,'r3':9,'r4':9}"};
+        "'type':'draft','cells':[3,4],'tiers':3,'start':'r0','at':'1,3,1','rooms':{'r1':9,'r2':9,'r3':9,'r4':9}",
+        ("'type':'flow','corridors':[0,6],'entry':'a','nodes':{'a':'r0','b':'r1','c':'r2','d':'r3','e':'r4','f':'r1',"
+         "'g':{'room':'r1','count':2}},'links':[['a','b','c'],['b','d','e'],['a','g','f']]")};
     Set set = random_set(seed);
     const char *rooms = "";
     for (int role = 0; role < ROOMS_IN_A_SET; role++)
@@ -139,6 +141,9 @@ static void check_open_side(const Cooked *cooked, const JudgedSocket *socket, Ta
 static void check_pieces(const Cooked *cooked, const Plan *plan, Tally *tally) {
     const JudgedSockets sockets = list_sockets(arena, plan);
     int open_sides = 0, open_shafts = 0;
+    /* A doorway is counted from both of its sides, and a corridor has no socket to count it by. */
+    for (int i = 0; i < plan->grid.room_links.count; i++)
+        open_sides += plan->grid.room_links.items[i].corridor.count ? 2 : 0;
     for (int i = 0; i < sockets.count; i++) {
         const JudgedSocket *socket = &sockets.items[i];
         const Placed *found = NULL;
@@ -217,8 +222,6 @@ static void try_set(int seed, Tally *tally) {
     const Set set = random_set(seed);
     uint64_t hash = 0;
     const char *text = set_text(seed, set.type == SET_DRAFT ? play(seed, &hash) : "");
-    if (getenv("STREW_VERBOSE"))
-        print_message("%s\n", text);
     Cooked cooked = try_cook(NULL, "%s", text);
     if (!cooked.level) {
         /* Only the lock may find no place: loops and stairs take none. */
@@ -230,7 +233,8 @@ static void try_set(int seed, Tally *tally) {
     const Plan *plan = make_plan(arena, load_ruleset(arena, text), seed);
     const Verdict verdict = judge_plan(arena, plan);
     assert_all_reachable(arena, plan);
-    assert_true(set.type == SET_DRAFT || verdict.room_count == (set.type == SET_WALK ? 13 : 14));
+    static const int room_counts[SET_TYPE_COUNT] = {[SET_ROOMS] = 14, [SET_WALK] = 13, [SET_FLOW] = 8};
+    assert_true(set.type == SET_DRAFT || verdict.room_count == room_counts[set.type]);
     check_pieces(&cooked, plan, tally);
     check_ways(&cooked, &set, seed % SETS_FOR_A_WALK == 0);
     tally->sets++;
@@ -238,15 +242,26 @@ static void try_set(int seed, Tally *tally) {
     cooked_free(&cooked);
 }
 
+/* The set that is being tried, or -1. */
+static int current_seed = -1;
+
+static int show_failed_set(void **state) {
+    if (current_seed >= 0)
+        print_error("the set was %s\n", set_text(current_seed, ""));
+    return tear_down(state);
+}
+
 static void random_sets_join_whole_and_can_be_finished(void **state) {
-    enum { USUAL_SETS = 60 };
+    enum { USUAL_SETS = 80 };
     Tally tallies[SET_TYPE_COUNT] = {0};
     const int count = getenv("STREW_SEEDS") ? max_int(seed_count(), USUAL_SETS) : USUAL_SETS;
     for (int seed = 0; seed < count; seed++) {
+        current_seed = seed;
         try_set(seed, &tallies[seed % SET_TYPE_COUNT]);
         tear_down(state);
         assert_int_equal(set_up(state), 0);
     }
+    current_seed = -1;
     for (int type = 0; type < SET_TYPE_COUNT; type++) {
         const Tally *tally = &tallies[type];
         print_message("%s: %d sets, %d wide doorways, %d with a lock, %d wide plugs, %d shafts, %d loops\n",
@@ -440,7 +455,7 @@ int main(void) {
         TEST(a_wide_doorway_gets_one_piece_from_any_rule),
         TEST(what_cannot_join_is_explained),
         TEST(a_socket_with_no_mate_is_reported_at_load),
-        TEST(random_sets_join_whole_and_can_be_finished),
+        cmocka_unit_test_setup_teardown(random_sets_join_whole_and_can_be_finished, set_up, show_failed_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,6 +126,14 @@ static bool names_mate(const char *first, const char *second) {
     return strlen(second) == last + 1 && memcmp(first, second, last) == 0 && first[last] + second[last] == '<' + '>';
 }
 
+static void assert_mates(const OwnSocket *first, const OwnSocket *second) {
+    bool mates = false;
+    for (int i = 0; i < item_count(first->names); i++)
+        for (int j = 0; j < item_count(second->names); j++)
+            mates |= names_mate(item_at(first->names, i)->text, item_at(second->names, j)->text);
+    assert_true(mates && first->width == second->width && !first->stair == !second->stair);
+}
+
 static int cell_beyond(const LevelLayout *grid, int cell, int way) {
     Cell at = layout_cell(grid, cell);
     return layout_index(grid, at.x + steps_x[way], at.z + steps_z[way], at.tier + (way == 4) - (way == 5));
@@ -160,11 +168,7 @@ static bool assert_sockets_meet(const Plan *plan, const Room *rooms[2], int cell
     OwnSocket first = {0}, second = {0}, again = {0};
     const int index = socket_between(plan, rooms[0], cell, other, &first);
     assert_true(index >= 0 && socket_between(plan, rooms[1], other, cell, &second) >= 0);
-    bool mates = false;
-    for (int i = 0; i < item_count(first.names); i++)
-        for (int j = 0; j < item_count(second.names); j++)
-            mates |= names_mate(item_at(first.names, i)->text, item_at(second.names, j)->text);
-    assert_true(mates && first.width == second.width && !first.stair == !second.stair);
+    assert_mates(&first, &second);
     for (int i = 0; i < first.width; i++) {
         int own = socket_cell(plan, rooms[0], &first, i, -1);
         assert_true(plan->grid.cells[own] >> way & 1);
@@ -174,6 +178,23 @@ static bool assert_sockets_meet(const Plan *plan, const Room *rooms[2], int cell
     if (way >= 4)
         assert_climbs(plan, rooms[0], &first, cell);
     return index == 0;
+}
+
+/* Each end that has sockets has one there, which is open whole; and if both have, they mate. */
+static void assert_corridor_mates(const Plan *plan, const RoomLink *link) {
+    OwnSocket ends[2] = {{0}};
+    for (int end = 0; end < 2; end++) {
+        const Room *room = &plan->rooms.items[link->rooms[end]];
+        const Side side = link->doorways[end];
+        if (!strewi_json_get(plan->ruleset->entities[room->entity].json, "sockets"))
+            continue;
+        assert_true(socket_between(plan, room, side.cell, cell_beyond(&plan->grid, side.cell, side.direction),
+                                   &ends[end]) >= 0);
+        for (int i = 0; i < ends[end].width; i++)
+            assert_true(plan->grid.cells[socket_cell(plan, room, &ends[end], i, -1)] >> side.direction & 1);
+    }
+    if (ends[0].names && ends[1].names)
+        assert_mates(&ends[0], &ends[1]);
 }
 
 JudgedSockets list_sockets(Arena *arena, const Plan *plan) {
@@ -246,13 +267,24 @@ Verdict judge_plan(Arena *arena, const Plan *plan) {
                         grid->cells[other] >> (way < 4 ? way ^ 2 : way ^ 1) & 1);
             if (owners[other] == owners[cell])
                 continue;
-            assert_true(owners[cell] && owners[other]);
+            if (!owners[cell] || !owners[other]) {
+                assert_true(grid->room_links.count > 0);
+                continue;
+            }
             const Room *rooms[2] = {&plan->rooms.items[owners[cell] - 1], &plan->rooms.items[owners[other] - 1]};
             if (!assert_sockets_meet(plan, rooms, cell, way))
                 continue;
             PUSH(arena, neighbours[owners[cell] - 1], owners[other] - 1);
             links++;
         }
+    for (int i = 0; i < grid->room_links.count; i++) {
+        const RoomLink *link = &grid->room_links.items[i];
+        if (!link->corridor.count)
+            continue;
+        assert_corridor_mates(plan, link);
+        for (int end = 0; end < 2; end++, links++)
+            PUSH(arena, neighbours[link->rooms[end]], link->rooms[!end]);
+    }
     for (int i = 0; i < verdict.room_count; i++)
         verdict.rooms[i] = (JudgedRoom){grid->rooms.items[i].entity, i ? -1 : 0, neighbours[i].count};
     PUSH(arena, queue, 0);

@@ -97,7 +97,8 @@ static void match_rows(void *context, Points *points) {
 
 static Bounds region_of(const Cook *cook, const Stage *stage, Address address) {
     if (address.kind == ADDRESS_SHAPE || !plan_is_square(cook->plan) || stage->rule->per == GROUP_ROOM ||
-        (stage->source->addresses && !stage_has(stage, SITES_ARE_OPEN | SITES_ARE_LAID)))
+        (stage->source->addresses && !stage_has(stage, SITES_ARE_OPEN | SITES_ARE_LAID)) ||
+        (stage_has(stage, SITES_ARE_OPEN) && cook->plan->wide_doorways.count))
         return stage->bounds;
     double cell = cook->ruleset->grid.cell;
     return bounds_around((Vec2){(address.x + 0.5) * cell, (address.z + 0.5) * cell}, 0.6 * cell);

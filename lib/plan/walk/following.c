@@ -5,7 +5,7 @@
 
 #include "base/pulse.h"
 
-enum { MAX_IDLE_STEPS = 32, BASE_BUDGET = 300000, BUDGET_FOR_A_MODULE = 400, ATTEMPTS_FOR_A_COUNT = 32 };
+enum { MAX_IDLE_STEPS = 32, BASE_BUDGET = 3000000, BUDGET_FOR_A_MODULE = 400, ATTEMPTS_FOR_A_COUNT = 32 };
 
 typedef struct {
     Piece piece;
@@ -122,10 +122,16 @@ static int linked_module(const Follower *follower, int index, int way) {
 /* Lays a module beyond the newest that has a way on. Returns false if none has. */
 static bool lay_at_edge(Follower *follower) {
     for (Integers *edge = &follower->edge; edge->count; edge->count--) {
-        int from = edge->items[edge->count - 1], first = index_of(next_bits(follower), WAY_COUNT);
-        for (int i = 0; i < WAY_COUNT && from < follower->laid.count; i++)
-            if (lay_beyond(follower, from, (first + i) % WAY_COUNT, false))
+        int from = edge->items[edge->count - 1];
+        if (from >= follower->laid.count)
+            continue;
+        const Piece piece = follower->laid.items[from].piece;
+        const int count = piece.prefab->sockets.count, first = index_of(next_bits(follower), count);
+        for (int i = 0; i < count; i++) {
+            const Socket *socket = &piece.prefab->sockets.items[(first + i) % count];
+            if (lay_beyond(follower, from, oriented_direction(piece.orientation, socket->direction), false))
                 return true;
+        }
     }
     return false;
 }
@@ -141,30 +147,35 @@ static void take_back(Follower *follower, int count) {
     }
 }
 
+/* Steps at random from the newest module, also back along the links, until it lays one or has idled too long. */
+static bool lay_by_chance(Follower *follower) {
+    for (int at = follower->laid.count - 1, idle = 0; idle < MAX_IDLE_STEPS; idle++) {
+        const Piece piece = follower->laid.items[at].piece;
+        const Socket *socket = &piece.prefab->sockets.items[index_of(next_bits(follower), piece.prefab->sockets.count)];
+        const int way = oriented_direction(piece.orientation, socket->direction),
+                  next = linked_module(follower, at, way);
+        if (next < 0 && lay_beyond(follower, at, way, false))
+            return true;
+        at = next < 0 ? at : next;
+    }
+    return false;
+}
+
 /* Lays `count` modules after the start. Returns false if it gives up. */
 static bool wander(Follower *follower, int count) {
-    for (int at = 0, idle = 0, failures = 0, most = 0; follower->laid.count <= count;) {
-        const Piece piece = follower->laid.items[at].piece;
-        int way = oriented_direction(
-            piece.orientation,
-            piece.prefab->sockets.items[index_of(next_bits(follower), piece.prefab->sockets.count)].direction);
-        int next = linked_module(follower, at, way);
-        if (next >= 0 || !lay_beyond(follower, at, way, false)) {
-            at = next >= 0 ? next : at;
-            if (++idle <= MAX_IDLE_STEPS)
-                continue;
-            if (!lay_at_edge(follower)) {
-                failures = follower->laid.count > most ? 1 : failures + 1;
-                most = max_int(most, follower->laid.count);
-                if ((failures & -failures) >= follower->laid.count || follower->steps > follower->budget)
-                    return false;
-                take_back(follower, failures & -failures);
-            }
+    for (int failures = 0, most = 0; follower->laid.count <= count;) {
+        strewi_pulse(follower->arena, MAX_IDLE_STEPS);
+        /* A corridor offers no choice. */
+        const bool forks = follower->laid.items[follower->laid.count - 1].piece.prefab->sockets.count > 2;
+        if ((forks && lay_by_chance(follower)) || lay_at_edge(follower)) {
+            follower->most_laid = max_int(follower->most_laid, follower->laid.count - 1);
+            continue;
         }
-        strewi_pulse(follower->arena, idle + 1);
-        follower->most_laid = max_int(follower->most_laid, follower->laid.count - 1);
-        at = follower->laid.count - 1;
-        idle = 0;
+        failures = follower->laid.count > most ? 1 : failures + 1;
+        most = max_int(most, follower->laid.count);
+        if ((failures & -failures) >= follower->laid.count || follower->steps > follower->budget)
+            return false;
+        take_back(follower, failures & -failures);
     }
     return true;
 }

@@ -399,11 +399,18 @@ static bool finish(Scope *scope, Window *window, Stage *stage, Selector *select)
 }
 
 static int side_addresses(const Scope *scope, const Site *site, int index, Address *address) {
+    const Plan *plan = scope->plan;
+    if (site->type == SITE_DOORWAY && plan->wide_doorways.count && site->cell >= 0) {
+        const Doorway doorway = strewi_plan_doorway(plan, site->cell, address->side);
+        const Cell cell = layout_cell(&plan->grid, doorway_cell(plan, doorway, index));
+        address->x = cell.x;
+        address->z = cell.z;
+        return doorway.width;
+    }
     address->x += index * step_x((address->side + 1) & 3);
     address->z += index * step_z((address->side + 1) & 3);
-    bool is_run = (site->type == SITE_WALL || (site->type == SITE_DOORWAY && plan_is_square(scope->plan))) &&
-                  address->kind == ADDRESS_SIDE && !(site->flags & SITE_IS_SLOT);
-    return is_run ? floor_to_int(site->width / scope->plan->grid.cell + 0.5) : 1;
+    bool is_run = site->type == SITE_WALL && address->kind == ADDRESS_SIDE && !(site->flags & SITE_IS_SLOT);
+    return is_run ? floor_to_int(site->width / plan->grid.cell + 0.5) : 1;
 }
 
 static uint64_t hash_runs(const Scope *scope, const Stage *stage) {

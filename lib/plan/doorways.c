@@ -7,6 +7,7 @@ void strewi_plan_add_wide_doorway(Plan *plan, Doorway doorway) {
                          side_hash(layout_cell(&plan->grid, doorway_cell(plan, doorway, i)), doorway.direction),
                          plan->wide_doorways.count);
     PUSH(plan->arena, plan->wide_doorways, doorway);
+    plan->widest_doorway = max_int(plan->widest_doorway, doorway.width);
 }
 
 Doorway strewi_plan_doorway(const Plan *plan, int cell, int direction) {

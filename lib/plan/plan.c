@@ -27,7 +27,7 @@ bool strewi_plan_grid(Plan *plan, Location location, int first_x, int first_z, i
     plan->steps = strewi_resize(plan->arena, plan->steps, count, sizeof(int));
     plan->fronts = plan->caves = NULL;
     plan->hollowed_rooms = 0;
-    plan->rooms.count = plan->shafts.count = plan->wide_doorways.count = 0;
+    plan->rooms.count = plan->shafts.count = plan->wide_doorways.count = plan->widest_doorway = 0;
     plan->wide_sides = (Table){0};
     plan->has_drawn_entry = false;
     return true;

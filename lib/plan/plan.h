@@ -179,6 +179,7 @@ typedef struct Plan {
     /* Where two wide sockets join, or could. Until the loops are opened, only the first side of each is open, so that
      * the locks see one way. */
     ARRAY(Doorway) wide_doorways;
+    int widest_doorway; /* in cells, or 0 if there is none */
     Table wide_sides;   /* the side_hash of each of their sides, to an index among them */
     Table socket_sides; /* side_hash to an index into `socket_names` */
     ARRAY(Names) socket_names;
@@ -212,8 +213,10 @@ static inline double plan_side_width(const Plan *plan, int cell, int side) {
     return plan_is_square(plan) ? plan->grid.cell : layout_street_width(&plan->grid, cell, side) + 2 * plan->setback;
 }
 
+/* A wide doorway counts as one. */
 static inline double plan_widest_side(const Plan *plan) {
-    return plan_is_square(plan) ? plan->grid.cell : plan->grid.street_width + 2 * plan->setback;
+    return plan_is_square(plan) ? plan->grid.cell * max_int(plan->widest_doorway, 1)
+                                : plan->grid.street_width + 2 * plan->setback;
 }
 
 static inline double plan_narrowest_side(const Plan *plan) {

@@ -4,6 +4,8 @@
 #include "tests/support/random_levels.h"
 #include "tests/support/verifier.h"
 
+#include <stdio.h>
+
 #define TEXT(...) strewi_format(arena, __VA_ARGS__)
 
 #define PIECES                                                                                                         \
@@ -160,8 +162,10 @@ static void check_pieces(const Cooked *cooked, const Plan *plan, Tally *tally) {
             tally->plugs += socket->width > 1 && fabs(width_of(found) - 4 * socket->width) < 1e-3;
         }
     }
-    assert_int_equal(cooked_count(cooked, NULL, "leaf") + cooked_count(cooked, NULL, "gate"), open_sides / 2);
-    assert_true(cooked_count(cooked, "frames", NULL) <= open_sides / 2);
+    /* A lock may stand in the middle of a corridor. */
+    const int most = open_sides / 2 + (plan->grid.room_links.count ? plan->grid.locks.count : 0);
+    assert_between(cooked_count(cooked, NULL, "leaf") + cooked_count(cooked, NULL, "gate"), open_sides / 2, most);
+    assert_true(cooked_count(cooked, "frames", NULL) <= most);
     assert_int_equal(cooked_count(cooked, "stairs", NULL), open_shafts / 2);
     tally->shafts += open_shafts / 2;
 }
@@ -247,7 +251,7 @@ static int current_seed = -1;
 
 static int show_failed_set(void **state) {
     if (current_seed >= 0)
-        print_error("the set was %s\n", set_text(current_seed, ""));
+        (void)fprintf(stderr, "the set was %s\n", set_text(current_seed, ""));
     return tear_down(state);
 }
 

@@ -100,6 +100,22 @@ double strewi_frame_opening(Window *window, double side) {
     return widest;
 }
 
+void strewi_runs_measure_doors(Scope *scope, Window *window, const Stage *stage, Runs *runs) {
+    if (!scope->plan->wide_doorways.count || !stage_has(stage, SITES_ARE_OPEN) || stage->rule->layer != LAYER_DOOR ||
+        stage_lays(stage))
+        return;
+    runs->door_widths = ALLOCATE(scope->arena, float, runs->runs.count);
+    for (int i = 0; i < runs->runs.count; i++) {
+        const Run *run = &runs->runs.items[i];
+        const double width = run->count * scope->plan->grid.cell;
+        if (run->count > 1)
+            runs->door_widths[i] =
+                (float)(is_framed(scope, address_of_side((Cell){run->x, run->z, run->tier}, run->side))
+                            ? min_of(strewi_frame_opening(window, width), width)
+                            : width);
+    }
+}
+
 /* A door's variants may differ in width, and a composite's decor shuts nothing. */
 typedef struct {
     double narrowest;

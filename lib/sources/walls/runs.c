@@ -228,6 +228,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         strewi_linings_prepare(scope, stage, runs);
     if (!stage->rule->is_wall && stage->edits.pinned && stage->rule->where.count)
         strewi_pinned_runs(window, stage, runs);
+    strewi_runs_measure_doors(scope, window, stage, runs);
     index_runs(scope, stage);
     if (stage_lays(stage) && !stage_has(stage, SITES_ARE_OPEN))
         find_plain_pieces(scope, stage);
@@ -241,6 +242,10 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         *site = strewi_run_site(points->scope, stage, runs, &runs->runs.items[points->items[first].span]);
         site->run = site_id(points->scope, site->address, stage->type);
         site->flags |= !stage_lays(stage) && stage->rule->is_wall ? SITE_IS_SLOT : 0;
+        if (runs->door_widths && runs->door_widths[points->items[first].span] > 0) {
+            site->width = runs->door_widths[points->items[first].span];
+            site->flags |= SITE_IS_SLOT;
+        }
     }
 }
 
@@ -421,6 +426,8 @@ static uint64_t hash_runs(const Scope *scope, const Stage *stage) {
         hash = hash_number(hash_number(hash_join(hash, site_id(scope, runs->lines.items[i].address, stage->type)),
                                        runs->lines.items[i].ground),
                            runs->lines.items[i].stretch);
+    if (runs->door_widths)
+        hash = hash_join(hash, strewi_hash_bytes(runs->door_widths, (size_t)runs->runs.count * sizeof(float)));
     if (scope->walls->least_heights)
         hash = hash_join(
             hash, strewi_hash_bytes(scope->walls->least_heights, (size_t)scope->plan->blocks.count * sizeof(double)));

@@ -44,6 +44,7 @@ typedef struct {
     bool has_trims;       /* its storeys have caps, and some cap shortens its walls */
     bool *free_ends;      /* by run, whether it is on one of a building; NULL if none is, or nothing asks */
     uint8_t *taken;       /* like Walls.taken, for this stage alone; only for a stack */
+    float *door_widths;   /* by run, what a door is fitted to in a wide doorway, else 0; or NULL */
     const Patterns *fill; /* for a lining: what goes on the stretches that its pattern is not on */
 } Runs;
 
@@ -191,6 +192,9 @@ const Fit *strewi_frames_merge(Window *window, const Fit *fit, const int **varia
 
 /* The widest opening, centred on a side of this width, that the rules on doorways and their overrides can leave. */
 double strewi_frame_opening(Window *window, double side);
+
+/* Sets `door_widths`, if the stage hangs doors and some doorway is wide. */
+void strewi_runs_measure_doors(Scope *scope, Window *window, const Stage *stage, Runs *runs);
 
 /* Makes a door's site a slot, if the door would not shut its side or its frame's `opening`. */
 void strewi_door_widen(Window *window, const Fixture *fixture, double opening, Site *site);

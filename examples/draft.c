@@ -8,10 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char side_letters[] = "NESW";
+static const char side_letters[] = "NESWUD";
+enum { SIDE_COUNT = 6 };
 
 typedef struct {
-    int x, z, side;
+    int x, z, tier, side;
 } Door;
 
 /* The two rooms of a side may disagree: one has a blockade where the other has a wall. */
@@ -21,38 +22,57 @@ static char door_sign(const StrewDraft *draft, Door door, Door back, char wall) 
                                  [STREW_DOOR_LOCKED] = 'K',
                                  [STREW_DOOR_BLOCKADE] = 'x',
                                  [STREW_DOOR_GOAL] = 'G'};
-    StrewDoor state = strew_draft_door(draft, door.x, door.z, door.side);
-    state = state == STREW_DOOR_NONE ? strew_draft_door(draft, back.x, back.z, back.side) : state;
+    StrewDoor state = strew_draft_door_at(draft, door.x, door.z, door.tier, door.side);
+    state = state == STREW_DOOR_NONE ? strew_draft_door_at(draft, back.x, back.z, back.tier, back.side) : state;
     if (state != STREW_DOOR_NONE)
         return signs[state];
-    return strew_draft_room(draft, door.x, door.z) || strew_draft_room(draft, back.x, back.z) ? wall : ' ';
+    return strew_draft_room_at(draft, door.x, door.z, door.tier) ||
+                   strew_draft_room_at(draft, back.x, back.z, back.tier)
+               ? wall
+               : ' ';
 }
 
 static void print_sides(const char *label, int sides) {
     printf("%s", label);
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < (sides >= STREW_UP ? SIDE_COUNT : 4); i++)
         putchar(sides >> i & 1 ? side_letters[i] : '.');
 }
 
-static void print_draft(const StrewDraft *draft) {
+static void print_room(const StrewDraft *draft, int x, int z, int tier) {
+    const char *room = strew_draft_room_at(draft, x, z, tier);
+    bool up = strew_draft_door_at(draft, x, z, tier, STREW_UP) != STREW_DOOR_NONE,
+         down = strew_draft_door_at(draft, x, z, tier, STREW_DOWN) != STREW_DOOR_NONE;
+    int letters = 8 - up - down;
+    printf("%-*.*s%s%s", letters, letters, room ? room : "", up ? "^" : "", down ? "v" : "");
+}
+
+static void print_tier(const StrewDraft *draft, int tier) {
     StrewDraftState state = strew_draft_state(draft);
+    if (state.tiers > 1)
+        printf("\nTier %d\n", tier);
     for (int x = 0; x < state.width; x++)
         printf("%8d ", x);
     for (int z = 0; z <= state.depth; z++) {
         printf("\n   +");
         for (int x = 0; x < state.width; x++) {
-            const char *wall = strew_draft_room(draft, x, z) || strew_draft_room(draft, x, z - 1) ? "----" : "    ";
-            printf("%.3s%c%s+", wall, door_sign(draft, (Door){x, z, STREW_NORTH}, (Door){x, z - 1, STREW_SOUTH}, '-'),
-                   wall);
+            const char *wall =
+                strew_draft_room_at(draft, x, z, tier) || strew_draft_room_at(draft, x, z - 1, tier) ? "----" : "    ";
+            printf("%.3s%c%s+", wall,
+                   door_sign(draft, (Door){x, z, tier, STREW_NORTH}, (Door){x, z - 1, tier, STREW_SOUTH}, '-'), wall);
         }
         if (z < state.depth)
             printf("\n%2d ", z);
         for (int x = 0; x <= state.width && z < state.depth; x++) {
-            const char *room = strew_draft_room(draft, x, z);
-            printf("%c%-8.8s", door_sign(draft, (Door){x, z, STREW_WEST}, (Door){x - 1, z, STREW_EAST}, '|'),
-                   room ? room : "");
+            putchar(door_sign(draft, (Door){x, z, tier, STREW_WEST}, (Door){x - 1, z, tier, STREW_EAST}, '|'));
+            print_room(draft, x, z, tier);
         }
     }
+}
+
+static void print_draft(const StrewDraft *draft) {
+    StrewDraftState state = strew_draft_state(draft);
+    for (int tier = state.tiers - 1; tier >= 0; tier--)
+        print_tier(draft, tier);
     printf("\no closed, K locked, x blockade, G goal. Keys: %d.", state.keys);
     print_sides(" Goal doors reached ", state.reached);
     print_sides(", reachable ", state.reachable);
@@ -76,10 +96,11 @@ static bool ask_move(const StrewDraft *draft, Door *door, int *take) {
         char *rest;
         door->x = (int)strtol(line, &rest, 10);
         door->z = (int)strtol(rest + (*rest == ','), &rest, 10);
+        door->tier = *rest == ',' ? (int)strtol(rest + 1, &rest, 10) : 0;
         door->side = 0;
-        for (int i = 0; i < 4; i++)
-            door->side |= (strchr(rest, side_letters[i]) || strchr(rest, "nesw"[i])) << i;
-        if (!(count = strew_draft_offers(draft, door->x, door->z, door->side, offers)))
+        for (int i = 0; i < SIDE_COUNT; i++)
+            door->side |= (strchr(rest, side_letters[i]) || strchr(rest, "neswud"[i])) << i;
+        if (!(count = strew_draft_offers_at(draft, door->x, door->z, door->tier, door->side, offers)))
             puts("That door cannot be opened.");
     }
     for (int i = 0; i < count; i++) {
@@ -97,11 +118,14 @@ static bool ask_move(const StrewDraft *draft, Door *door, int *take) {
 static bool choose_move(const StrewDraft *draft, Door *door, int *take) {
     StrewDraftState state = strew_draft_state(draft);
     StrewOffer offers[STREW_MOST_OFFERS];
-    for (int i = 0; i < state.width * state.depth * 4; i++) {
-        *door = (Door){i / 4 % state.width, i / 4 / state.width, 1 << i % 4};
-        int count = strew_draft_offers(draft, door->x, door->z, door->side, offers);
+    for (int i = 0; i < state.width * state.depth * state.tiers * SIDE_COUNT; i++) {
+        int column = i / SIDE_COUNT / state.tiers;
+        *door = (Door){column % state.width, column / state.width, i / SIDE_COUNT % state.tiers, 1 << i % SIDE_COUNT};
+        int count = strew_draft_offers_at(draft, door->x, door->z, door->tier, door->side, offers);
         for (int offer = 0, max = 0; offer < count; offer++) {
-            int doors = offers[offer].doors, score = (doors & 1) + (doors >> 1 & 1) + (doors >> 2 & 1) + (doors >> 3);
+            int score = 0;
+            for (int side = 0; side < SIDE_COUNT; side++)
+                score += offers[offer].doors >> side & 1;
             *take = score > max ? offer : *take;
             max = score > max ? score : max;
         }
@@ -126,7 +150,7 @@ static bool play(StrewDraft *draft, bool asks, StrewDiagnostics *diagnostics) {
             print_draft(draft);
         if (!(asks ? ask_move : choose_move)(draft, &door, &take))
             break;
-        bool moved = strew_draft_move(draft, door.x, door.z, door.side, take, diagnostics);
+        bool moved = strew_draft_move_at(draft, door.x, door.z, door.tier, door.side, take, diagnostics);
         print_diagnostics(diagnostics);
         if (!moved && !asks)
             return false;

@@ -49,8 +49,8 @@ test('layout and entities', () => {
   assert.equal(Array.from(layout.cells, (bits) => (bits & 15).toString(16)).join(''), expected.tiers[0].join(''));
   assert.deepEqual([layout.entry, layout.route.at(-1)].map(cell), [expected.entry, expected.exit]);
   assert.deepEqual(
-    layout.locks.map((lock) => [lock.id, lock.between.map(cell), cell(lock.key)]),
-    expected.locks.map((lock) => [lock.id, lock.between, lock.key]),
+    layout.locks.map((lock) => [lock.id, lock.between.map(cell), lock.doors[0].map(cell), cell(lock.key)]),
+    expected.locks.map((lock) => [lock.id, lock.between, lock.between, lock.key]),
   );
   assert.deepEqual(Array.from(layout.rooms[0].cells, cell), expected.rooms[0].cells);
   const moss = entities.find((entity) => entity.name === 'moss');

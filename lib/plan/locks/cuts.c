@@ -15,7 +15,8 @@ typedef struct {
 /* Whatever it finds crosses no cut that the tree has. */
 static Network open_network(const Cutter *cutter, const LockDemand *demand) {
     const Tree *tree = cutter->tree;
-    Network network = strewi_network_make(strewi_arena_create(tree->arena), tree->plan, tree->test);
+    Network network =
+        strewi_network_make(strewi_arena_create(tree->arena), tree->plan, tree->test, demand && demand->optional);
     network.demand = demand;
     for (int i = 0; i < tree->drafts.count; i++)
         strewi_network_contract(&network, tree->drafts.items[i].written);

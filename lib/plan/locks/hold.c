@@ -31,7 +31,7 @@ static bool is_new_shortcut(const Plan *plan, const LockDemand *demand, const Ma
 }
 
 static bool hold(Plan *plan, Table *taken, HeldLock held) {
-    if (!strewi_written_doors(plan, plan->arena, held.manual, &held.doors))
+    if (!strewi_written_doors(plan, plan->arena, held.demand, held.manual, &held.doors))
         return false;
     EACH_DOOR (door, held.doors) {
         const int near = door->between[0], far = door->between[1], side = plan_door_side(plan, door);
@@ -44,6 +44,9 @@ static bool hold(Plan *plan, Table *taken, HeldLock held) {
         if (!plan_is_square(plan) && !strewi_side_is_flanked(plan, near, side))
             return refuse(plan, &held,
                           "could be walked around, as another street overlaps the middle of this one; move it");
+        const int link = held.demand->secret ? strewi_door_link(plan, door) : -1;
+        if (link >= 0)
+            plan->grid.room_links.items[link].is_secret = true;
         strewi_table_set(plan->arena, taken, passage_hash(near, far), 0);
     }
     if (held.doors.count)

@@ -24,7 +24,7 @@ static bool draft_locks(Tree *tree) {
             if (draft.manual && demand->secret)
                 draft.written = secret_doors(plan, draft.manual, &next_held);
             else if (draft.manual)
-                are_found &= strewi_written_doors(plan, tree->arena, draft.manual, &draft.written);
+                are_found &= strewi_written_doors(plan, tree->arena, demand, draft.manual, &draft.written);
             if (!draft.manual || !draft.manual->doors.count || draft.written.count)
                 PUSH(tree->arena, tree->drafts, draft);
         }

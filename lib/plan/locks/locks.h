@@ -59,9 +59,10 @@ static inline Doorway doorway_from_door(const Plan *plan, const Door *door) {
 /* written.c */
 
 /* Finds the sides that a written lock names, and the first of a wide doorway in any case. A side leads from the cell
- * that is named, and a link's door into its second node. Links that this seed leaves out give none. Returns false after
- * an error. */
-bool strewi_written_doors(const Plan *plan, Arena *arena, const ManualLock *manual, Doors *doors);
+ * that is named. A link's door leads into its second node, or if it is secret into its first. Links that this seed
+ * leaves out give none. Returns false after an error. */
+bool strewi_written_doors(const Plan *plan, Arena *arena, const LockDemand *demand, const ManualLock *manual,
+                          Doors *doors);
 /* For messages: its doors as they are written. */
 const char *strewi_written_doors_text(const Plan *plan, const ManualLock *manual);
 /* For messages: the link that a door stands in, or else its side. */

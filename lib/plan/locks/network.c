@@ -7,15 +7,15 @@
 enum { WIDEST_PASSAGE = 4 };
 enum { FULL = 1, REMOVED = 2 };
 
-static void tie(Network *network, int cell, int other) {
-    for (int end = 0; end < 2 && cell != other; end++) {
-        int *first = &network->first_ties[end ? other : cell];
-        PUSH(network->arena, network->ties, (BucketEntry){end ? cell : other, *first});
-        *first = network->ties.count;
-    }
+/* Any amount may flow from one cell to the other. */
+static void tie(Network *network, int from, int to) {
+    if (from == to)
+        return;
+    PUSH(network->arena, network->ties, (BucketEntry){to, network->first_ties[from]});
+    network->first_ties[from] = network->ties.count;
 }
 
-Network strewi_network_make(Arena *arena, const Plan *plan, CellTest test) {
+Network strewi_network_make(Arena *arena, const Plan *plan, CellTest test, bool flows_to_entry) {
     const int count = plan->grid.cell_count, ways = max_int(plan->grid.side_count, WAY_COUNT);
     Network network = {plan,
                        arena,
@@ -28,9 +28,11 @@ Network strewi_network_make(Arena *arena, const Plan *plan, CellTest test) {
                        .visits = ALLOCATE(arena, int, count),
                        .previous = ALLOCATE(arena, int, count)};
     for (int i = 0; i < plan->held_locks.count; i++)
-        for (int j = 0; j < plan->held_locks.items[i].doors.count && plan->held_locks.items[i].demand->secret; j++)
-            tie(&network, plan->held_locks.items[i].doors.items[j].between[0],
-                plan->held_locks.items[i].doors.items[j].between[1]);
+        EACH_DOOR (door, plan->held_locks.items[i].doors) {
+            tie(&network, door->between[!flows_to_entry], door->between[flows_to_entry]);
+            if (plan->held_locks.items[i].demand->secret)
+                tie(&network, door->between[flows_to_entry], door->between[!flows_to_entry]);
+        }
     return network;
 }
 
@@ -42,6 +44,7 @@ static int8_t *flow_from(const Network *network, int cell, int other) {
 void strewi_network_contract(Network *network, Doors doors) {
     EACH_DOOR (door, doors) {
         tie(network, door->between[0], doors.items[0].between[0]);
+        tie(network, doors.items[0].between[0], door->between[0]);
         for (int end = 0; end < 2; end++) {
             const int cell = door->between[end], other = door->between[!end];
             network->fixed[cell] |= (uint16_t)(1 << strewi_plan_way(network->plan, cell, other));

@@ -28,8 +28,8 @@ typedef struct {
     int head, scanned; /* of the queue */
 } Network;
 
-/* It has no sources or sinks yet. No cut will part the two sides of a secret door. */
-Network strewi_network_make(Arena *arena, const Plan *plan, CellTest test);
+/* It has no sources or sinks yet. No cut will be one that a secret door or a shortcut leads round. */
+Network strewi_network_make(Arena *arena, const Plan *plan, CellTest test, bool flows_to_entry);
 /* No later cut takes these doors, or passes between them. */
 void strewi_network_contract(Network *network, Doors doors);
 /* Nothing flows through these doors, and no cut lists them. */

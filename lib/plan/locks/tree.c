@@ -31,7 +31,7 @@ static void hang(Tree *tree, int cell, int parent) {
 static void pass_cut(Tree *tree, Cut *cut) {
     cut->state = CUT_HOLDS;
     for (Door *door = cut->doors.items; door < cut->doors.items + cut->doors.count; door++) {
-        if (tree->depths[door->between[0]] < 0)
+        if (tree->depths[door->between[0]] < 0 && tree->depths[door->between[1]] >= 0)
             door_turn(door);
         if (tree->depths[door->between[0]] < 0 || tree->depths[door->between[1]] >= 0)
             cut->state = CUT_FAILS;

@@ -84,54 +84,75 @@ static const char *way_text(const Tree *tree, const int *previous, int last) {
     return strewi_format(tree->arena, "%s%s", text, held);
 }
 
-/* The doorways inside a row of rooms have no name to write. */
-static void keep_rows_whole(Network *network) {
+/* Whether a written door's second cell is the one that is meant to lie behind it. A link goes by its rooms, as the way
+ * round may be nearer than its corridor. */
+static bool leads_on(const Plan *plan, const Door *door) {
+    const int link = strewi_door_link(plan, door), room = plan_room(plan, door->between[1]);
+    if (link < 0 || room < 0)
+        return plan->steps[door->between[0]] <= plan->steps[door->between[1]];
+    const int *rooms = plan->grid.room_links.items[link].rooms;
+    return plan->rooms.items[rooms[rooms[0] == room]].steps <= plan->rooms.items[room].steps;
+}
+
+/* The links inside a row of rooms have no name to write, and those of the lock have their door. */
+static void keep_links_whole(Network *network, Doors written) {
     const Plan *plan = network->plan;
+    bool *has_door = ALLOCATE(network->arena, bool, plan->grid.room_links.count + 1);
+    EACH_DOOR (door, written)
+        has_door[strewi_door_link(plan, door) + 1] = true;
     for (int i = 0; i < plan->order.count && plan->grid.room_links.count; i++) {
         const int cell = plan->order.items[i], link = plan->link_of ? plan->link_of[cell] - 1 : -1;
         const int *rooms = link < 0 ? NULL : plan->grid.room_links.items[link].rooms;
-        const bool is_inner = rooms && plan->rooms.items[rooms[0]].node == plan->rooms.items[rooms[1]].node;
+        const bool is_whole =
+            rooms && (has_door[link + 1] || plan->rooms.items[rooms[0]].node == plan->rooms.items[rooms[1]].node);
         for (unsigned ways = plan_ways(plan, cell); ways; ways &= ways - 1) {
             Door door = {{cell, plan_through(plan, cell, lowest_way(ways))}};
-            if (is_inner || (link < 0 && plan_node(plan, cell) == plan_node(plan, door.between[1])))
+            if (is_whole || (link < 0 && plan_node(plan, cell) == plan_node(plan, door.between[1])))
                 strewi_network_contract(network, (Doors){&door, 1, 1});
         }
     }
 }
 
+/* The whole way to a cell is to stay before the doors. */
+static void add_sources(Network *network, const int *previous, int cell) {
+    for (; cell >= 0 && previous[cell] != UNREACHED; cell = previous[cell])
+        PUSH(network->arena, network->sources, cell);
+}
+
 /* The fewest further doors, about as far from the entry as the written ones; or none. */
-static Doors find_missing_doors(const Tree *tree, const Draft *draft) {
+static Doors find_missing_doors(const Tree *tree, const Draft *draft, const int *previous) {
     const Plan *plan = tree->plan;
-    Network network = strewi_network_make(tree->arena, plan, tree->test);
-    keep_rows_whole(&network);
+    Network network = strewi_network_make(tree->arena, plan, tree->test, false);
+    keep_links_whole(&network, draft->written);
     for (int i = 0; i < tree->drafts.count; i++)
         if (&tree->drafts.items[i] != draft)
             strewi_network_contract(&network, tree->drafts.items[i].written);
     strewi_network_remove(&network, draft->written);
     PUSH(tree->arena, network.sources, plan->grid.entry);
     if (draft->demand->optional)
-        PUSH(tree->arena, network.sources, plan->grid.exit);
+        add_sources(&network, previous, plan->grid.exit);
     else
         network.is_sink[plan->grid.exit] = true;
     EACH_DOOR (door, draft->written) {
-        const bool leads_on = plan->steps[door->between[0]] <= plan->steps[door->between[1]];
-        PUSH(tree->arena, network.sources, door->between[!leads_on]);
-        network.is_sink[door->between[leads_on]] = true;
+        const bool onward = leads_on(plan, door);
+        add_sources(&network, previous, door->between[!onward]);
+        network.is_sink[door->between[onward]] = true;
     }
     Doors best = {0};
     if (!strewi_network_saturate(&network, MAX_CUT_DOORS))
         return best;
     int least = INT32_MAX;
     for (Doors doors = {0}; strewi_network_next_cut(&network, &doors); doors = (Doors){0}) {
-        const int apart = plan->steps[doors.items[0].between[0]] - plan->steps[draft->written.items[0].between[0]];
+        const int apart = strewi_plan_steps(plan, doors.items[0].between[0]) -
+                          strewi_plan_steps(plan, draft->written.items[0].between[0]);
         best = max_int(apart, -apart) < least ? doors : best;
         least = min_int(least, max_int(apart, -apart));
     }
     return best;
 }
 
-static const char *advice_text(const Tree *tree, const Draft *draft) {
-    const Doors missing = find_missing_doors(tree, draft);
+static const char *advice_text(const Tree *tree, const Draft *draft, const int *previous) {
+    const Doors missing = find_missing_doors(tree, draft, previous);
     if (!missing.count)
         return "move it, or close that way";
     const char *list = "";
@@ -156,11 +177,11 @@ bool strewi_way_round_report(const Tree *tree, const Draft *draft) {
     EACH_DOOR (door, draft->written) {
         if (previous[door->between[0]] == UNREACHED || previous[door->between[1]] == UNREACHED)
             continue;
-        const bool leads_on = plan->steps[door->between[0]] <= plan->steps[door->between[1]];
-        const int *nearer = search_from(tree, draft->written, door->between[!leads_on]), far = door->between[leads_on];
+        const bool onward = leads_on(plan, door);
+        const int *nearer = search_from(tree, draft->written, door->between[!onward]), far = door->between[onward];
         return strewi_error(plan->diagnostics, location, "%s at %s could be walked around, by way of %s; %s", noun,
                             doors, way_text(tree, nearer[far] == UNREACHED ? previous : nearer, far),
-                            advice_text(tree, draft));
+                            advice_text(tree, draft, previous));
     }
     EACH_DOOR (door, draft->written)
         if (previous[door->between[0]] == UNREACHED && previous[door->between[1]] == UNREACHED)

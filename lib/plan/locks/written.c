@@ -44,7 +44,8 @@ static bool find_link_door(const Plan *plan, const RoomLink *link, int from, Doo
     return false;
 }
 
-bool strewi_written_doors(const Plan *plan, Arena *arena, const ManualLock *manual, Doors *doors) {
+bool strewi_written_doors(const Plan *plan, Arena *arena, const LockDemand *demand, const ManualLock *manual,
+                          Doors *doors) {
     Table added = {0};
     for (int i = 0; i < manual->doors.count; i++) {
         const WrittenDoor *written = &manual->doors.items[i];
@@ -54,7 +55,8 @@ bool strewi_written_doors(const Plan *plan, Arena *arena, const ManualLock *manu
             const RoomLink *link = plan_link(plan, written->link, &from);
             if (!link)
                 continue;
-            if (!find_link_door(plan, link, from, &door))
+            /* A corridor that led up to a secret door would give it away. */
+            if (!find_link_door(plan, link, from != demand->secret, &door))
                 return strewi_error(plan->diagnostics, written->side.location,
                                     "link \"%s\" goes through a floor, where no door can stand; name another",
                                     written->link_text);

@@ -168,6 +168,7 @@ export const cases = [
   { name: "roofs", ruleset: "roofs.jsonc", town: "houses", options: ["--stats"], peers: [] },
   { name: "roofs-gabled", ruleset: "roofs.jsonc", town: "houses", options: ["--stats", "--set", "rules.roofs.gable=true", "--set", "rules.roofs.overhang=0.5"], peers: [] },
   { name: "write-roofs", ruleset: "roofs.jsonc", town: "houses", output: "roofs.glb", options: [], peers: [] },
+  { name: "flow", ruleset: "flow.jsonc", output: "flow.json", options: [], count: 500, peers: [] },
   { name: "flats", ruleset: "flats.jsonc", options: [], peers: [] },
   {
     name: "rooms",

@@ -228,6 +228,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
         strewi_linings_prepare(scope, stage, runs);
     if (!stage->rule->is_wall && stage->edits.pinned && stage->rule->where.count)
         strewi_pinned_runs(window, stage, runs);
+    strewi_runs_measure_doors(scope, window, stage, runs);
     index_runs(scope, stage);
     if (stage_lays(stage) && !stage_has(stage, SITES_ARE_OPEN))
         find_plain_pieces(scope, stage);
@@ -241,6 +242,10 @@ static void describe(const Points *points, int first, int count, Site *sites) {
         *site = strewi_run_site(points->scope, stage, runs, &runs->runs.items[points->items[first].span]);
         site->run = site_id(points->scope, site->address, stage->type);
         site->flags |= !stage_lays(stage) && stage->rule->is_wall ? SITE_IS_SLOT : 0;
+        if (runs->door_widths && runs->door_widths[points->items[first].span] > 0) {
+            site->width = runs->door_widths[points->items[first].span];
+            site->flags |= SITE_IS_SLOT;
+        }
     }
 }
 
@@ -399,11 +404,18 @@ static bool finish(Scope *scope, Window *window, Stage *stage, Selector *select)
 }
 
 static int side_addresses(const Scope *scope, const Site *site, int index, Address *address) {
+    const Plan *plan = scope->plan;
+    if (site->type == SITE_DOORWAY && plan->wide_doorways.count && site->cell >= 0) {
+        const Doorway doorway = strewi_plan_doorway(plan, site->cell, address->side);
+        const Cell cell = layout_cell(&plan->grid, doorway_cell(plan, doorway, index));
+        address->x = cell.x;
+        address->z = cell.z;
+        return doorway.width;
+    }
     address->x += index * step_x((address->side + 1) & 3);
     address->z += index * step_z((address->side + 1) & 3);
-    bool is_run = (site->type == SITE_WALL || (site->type == SITE_DOORWAY && plan_is_square(scope->plan))) &&
-                  address->kind == ADDRESS_SIDE && !(site->flags & SITE_IS_SLOT);
-    return is_run ? floor_to_int(site->width / scope->plan->grid.cell + 0.5) : 1;
+    bool is_run = site->type == SITE_WALL && address->kind == ADDRESS_SIDE && !(site->flags & SITE_IS_SLOT);
+    return is_run ? floor_to_int(site->width / plan->grid.cell + 0.5) : 1;
 }
 
 static uint64_t hash_runs(const Scope *scope, const Stage *stage) {
@@ -414,6 +426,8 @@ static uint64_t hash_runs(const Scope *scope, const Stage *stage) {
         hash = hash_number(hash_number(hash_join(hash, site_id(scope, runs->lines.items[i].address, stage->type)),
                                        runs->lines.items[i].ground),
                            runs->lines.items[i].stretch);
+    if (runs->door_widths)
+        hash = hash_join(hash, strewi_hash_bytes(runs->door_widths, (size_t)runs->runs.count * sizeof(float)));
     if (scope->walls->least_heights)
         hash = hash_join(
             hash, strewi_hash_bytes(scope->walls->least_heights, (size_t)scope->plan->blocks.count * sizeof(double)));

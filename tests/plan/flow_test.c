@@ -266,7 +266,7 @@ static void what_cannot_be_laid_out_is_explained(void **state) {
          "take 4 cells"},
         {"'tiers':1,'nodes':{'a':{'room':'den','tier':1}}", "needs \"tiers\" to be at least 2"},
         {"'tiers':2,'corridors':0,'nodes':{'a':'den'}", "\"tiers\" does nothing"},
-        {"'nodes':{'a':{'room':'den','count':5000},'b':'den'},'links':['a','b']", "5001 rooms"},
+        {"'nodes':{'a':{'room':'den','count':2000},'b':'den'},'links':['a','b']", "2001 rooms"},
         {"'corridors':0,'nodes':{'a':'den','b':'den','c':'pipe','d':'pipe','e':'pipe'},'links':[['a','b','c','d','e','"
          "b']]",
          "could not close the cycle through"},

@@ -10,7 +10,7 @@
 #include "lib/plan/flow/poses.h"
 #include "lib/plan/prefab/assembly.h"
 
-enum { MAX_FLOW_ROOMS = 5000, MAX_FLOW_LINKS = 15000, LONGEST_CORRIDOR = 200 };
+enum { MAX_FLOW_ROOMS = 2000, MAX_FLOW_LINKS = 6000, LONGEST_CORRIDOR = 200 };
 /* A corridor's flight, its well and the landing beyond. One more landing comes before the first. */
 enum { STAIR_CELLS = 3 };
 

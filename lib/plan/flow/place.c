@@ -240,14 +240,14 @@ static void consider(Placer *placer, const Stand *stand, int cost) {
 /* Where the pose's corner may be, to lie on the board and within reach of every placed neighbour. */
 static void find_limits(const Placer *placer, const Stand *stand, Cell *min, Cell *max) {
     const Search *search = placer->search;
+    const Board *board = &search->board;
     const Pose *pose = stand->pose;
     const int tier = search->flow->nodes.items[search->graph->nodes.items[placer->room]].tier;
     const int lowest = stand->poses->lowest_floor, highest = stand->poses->highest_floor;
     *min = (Cell){RIM_CELLS, RIM_CELLS, tier < 0 ? 0 : tier - lowest};
-    *max = (Cell){search->board.width - RIM_CELLS - pose->width, search->board.depth - RIM_CELLS - pose->depth,
-                  tier < 0 ? min_int(search->board.floor_tiers - 1 - highest,
-                                     search->board.tiers - stand->poses->prefab->footprint.tiers)
-                           : tier - lowest};
+    *max = (Cell){board->width - RIM_CELLS - pose->width, board->depth - RIM_CELLS - pose->depth,
+                  min_int(tier < 0 ? board->floor_tiers - 1 - highest : tier - lowest,
+                          board->tiers - stand->poses->prefab->footprint.tiers)};
     for (const Want *want = placer->wants; want < placer->wants + placer->placed_count; want++) {
         Cell from = search->floods[want->first_flood].min, to = search->floods[want->first_flood].max;
         for (int i = 1; i < want->flood_count; i++) {

@@ -8,7 +8,7 @@
 #include "lib/plan/flow/sketch.h"
 
 /* In steps that each cost about as much as a visit to a cell. */
-enum { BASE_WORK = 300000000, WORK_PER_ROOM = 2000000 };
+enum { BASE_WORK = 100000000, WORK_PER_ROOM = 1000000 };
 
 typedef struct {
     Search *search;

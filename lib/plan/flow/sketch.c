@@ -174,7 +174,12 @@ static Vec2 find_opening(const Sketcher *sketcher, const Component *component) {
         if (vec2_dot(apart, apart) < range && disc->tier == anchor->tier)
             away = vec2_plus(away, apart, 1 / (vec2_dot(apart, apart) + 4 * sketcher->room_area));
     }
-    return vec2_direction((Vec2){0, 0}, away);
+    away = vec2_direction((Vec2){0, 0}, away);
+    /* Far out it goes round the rest, so that a long row winds and does not run off. */
+    const Vec2 outwards = vec2_direction((Vec2){0, 0}, anchor->spot);
+    const double remoteness = sqrt(vec2_dot(anchor->spot, anchor->spot) / (springs->shown.count * sketcher->room_area));
+    return vec2_direction((Vec2){0, 0},
+                          vec2_plus(away, outwards, -min_of(max_of(remoteness - 0.8, 0), 0.7) * vec2_dot(away, away)));
 }
 
 /* The widest and most open, unless its face is too full. */

@@ -12,11 +12,15 @@ static int middle_of(const LevelLayout *layout, const Integers *cells) {
         const Point at = layout_position(layout, cells->items[i]);
         sum = (Vec2){sum.x + at.x / cells->count, sum.z + at.z / cells->count};
     }
-    int middle = cells->items[0];
-    for (int i = 1; i < cells->count; i++)
-        if (vec2_distance(sum, vec2_of(layout_position(layout, cells->items[i]))) <
-            vec2_distance(sum, vec2_of(layout_position(layout, middle))) - 1e-6)
+    int middle = -1;
+    double least = INFINITY;
+    for (int i = 0; i < cells->count; i++) {
+        const double distance = vec2_distance(sum, vec2_of(layout_position(layout, cells->items[i])));
+        if (distance < least - 1e-6 || (distance < least + 1e-6 && cells->items[i] < middle)) {
+            least = distance;
             middle = cells->items[i];
+        }
+    }
     return middle;
 }
 

@@ -161,10 +161,39 @@ static void mistakes_and_cancelling_give_no_report(void **state) {
     cooked_free(&cooked);
 }
 
+static void a_depth_counts_only_where_its_room_is(void **state) {
+    (void)state;
+    Cooked cooked =
+        try_cook(NULL, "{'layout': {'type': 'flow', 'entry': 'a', 'exit': 'c', 'links': [['a', 'b', 'c', 'd']],"
+                       "'nodes': {'a': 'cell', 'b': {'room': 'cell', 'count': [1, 3]}, 'c': 'cell', 'd': {'room': "
+                       "'den', 'chance': 0.5}}},"
+                       "'entities': {'cell': {'kind': 'room', 'cells': [2, 2]}, 'den': {'kind': 'room', 'cells': [2, "
+                       "2], 'type': 'lair'}}}");
+    static const char *const pairs[][2] = {{"depth.b = 1 and depth.cell = 0 and depth.c >= 2", "rooms > 0"},
+                                           {"depth.c = 4", "room.cell = 5"},
+                                           {"depth.d < 99", "room.den = 1"},
+                                           {"depth.lair = 3 or depth.den != 3", "room.den = 1"}};
+    for (int i = 0; i < 4; i++) {
+        StrewSeedCounts counts[2];
+        for (int j = 0; j < 2; j++) {
+            char *report =
+                search(&cooked,
+                       (StrewSeedsOptions){
+                           .count = 60, .where = &pairs[i][j], .where_count = 1, .order = "depth.den", .as_json = true},
+                       &counts[j]);
+            assert_contains(report, "\"depth.den\": {\"least\": 3,");
+            strew_text_free(report);
+        }
+        assert_between(counts[0].matched, 10, i ? 50 : 60);
+        assert_int_equal(counts[0].matched, counts[1].matched);
+    }
+    cooked_free(&cooked);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_report_agrees_with_single_cooks),
-                                       cmocka_unit_test(a_rare_room_is_explained),
-                                       cmocka_unit_test(files_hold_the_listed_plans_and_every_seed),
-                                       cmocka_unit_test(mistakes_and_cancelling_give_no_report)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_depth_counts_only_where_its_room_is), cmocka_unit_test(the_report_agrees_with_single_cooks),
+        cmocka_unit_test(a_rare_room_is_explained), cmocka_unit_test(files_hold_the_listed_plans_and_every_seed),
+        cmocka_unit_test(mistakes_and_cancelling_give_no_report)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

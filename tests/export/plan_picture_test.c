@@ -270,8 +270,33 @@ static void the_overlay_adds_the_plan_and_keeps_the_hash(void **state) {
     assert_near(seen.route_length, 19 * 4, 1e-3);
 }
 
+/* Five rooms of one cell in a row, with a cell of corridor between each two. */
+static void a_flow_shows_its_nodes_and_each_kind_of_link(void **state) {
+    (void)state;
+    static const char *const nodes[] = {"<a>&'", "wing", "wing", "gate", "boss"};
+    Level level = maze_of(9, 1, 1, 0);
+    LevelLayout *layout = &level.layout;
+    int cells[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    Door doors[] = {{{3, 4}}, {{5, 4}}};
+    for (int i = 0, cell = 0; i < 5; i++, cell += 2) {
+        PUSH(arena, layout->rooms, (Area){"hall", "hall", .cells = {cells + cell, 1}, nodes[i]});
+        if (i < 4)
+            PUSH(arena, layout->room_links,
+                 (RoomLink){{i, i + 1}, {{cell, 1}, {cell + 2, 3}}, {cells + cell + 1, 1, 1}, i == 3});
+    }
+    PUSH(arena, layout->locks, (Lock){1, "iron", {doors, 1, 1}, .key = 0});
+    PUSH(arena, layout->locks, (Lock){2, "back", {doors + 1, 1, 1}, .key = -1});
+    Picture picture = draw("flow", &level, NULL, 0);
+    assert_true(find(&picture, "node", 4) && !find(&picture, "node", 5));
+    assert_contains(picture.text.bytes, "open link from <a>&' to wing 1");
+    assert_contains(picture.text.bytes, "locked link from wing 1 to wing 2");
+    assert_contains(picture.text.bytes, "shortcut link from wing 2 to gate");
+    assert_contains(picture.text.bytes, "secret link from gate to boss");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(walls_are_exactly_the_closed_sides),
+    const struct CMUnitTest tests[] = {TEST(a_flow_shows_its_nodes_and_each_kind_of_link),
+                                       TEST(walls_are_exactly_the_closed_sides),
                                        TEST(doors_and_keys_match_in_colour_across_tiers),
                                        TEST(names_stay_text),
                                        TEST(a_million_cells_stay_small),

@@ -315,8 +315,70 @@ static void stairs_go_where_they_are_written(void **state) {
     assert_refused("no room for stair 1", DUNGEON("'type':'maze','cells':[2,2],'tiers':2", "", ""));
 }
 
+static void a_drawn_corridor_always_joins_the_maze_that_it_ends_at(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 40; seed++) {
+        Cooked cooked =
+            cook_text(seed,
+                      DUNGEON_WITH(DRAWN("'???.E.??\?', '???   ??\?', '???   ??\?', '???.S.??\?'") "'rooms':{'den':%d}",
+                                   "", "", "'den':{'kind':'room','cells':[2,2]}"),
+                      seed % 2);
+        const uint8_t *cells = strew_layout(cooked.level).cells;
+        for (int z = 0; z < 4; z += 3)
+            assert_int_equal(cells[cell_at(&cooked, 3, z, 0)] & cells[cell_at(&cooked, 5, z, 0)] & 15, 10);
+        /* Each patch is whole, so the ring is: 30 cells have a loop if they have as many open sides. */
+        int sides = 0;
+        for (int cell = 0; cell < 36; cell++)
+            sides += (cells[cell] >> 1 & 1) + (cells[cell] >> 2 & 1);
+        assert_int_equal(sides, 30 + seed % 2);
+        cooked_free(&cooked);
+    }
+}
+
+static void a_side_that_is_listed_as_open_gets_no_wall(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 40; seed++) {
+        Cooked cooked = cook_text(
+            seed,
+            DUNGEON(MAZE "'tiers':2,'stairs':9,'rooms':{'vault':2},'open':['4,4/E','4,4/S','5,5/N','5,5/W']", "", ""));
+        const uint8_t *cells = strew_layout(cooked.level).cells;
+        assert_int_equal(cells[cell_at(&cooked, 4, 4, 0)] & 6, 6);
+        assert_int_equal(cells[cell_at(&cooked, 5, 5, 0)] & 9, 9);
+        cooked_free(&cooked);
+    }
+    assert_refused("is open already", DUNGEON(DRAWN("'..?\?'") "'open':['0,0/E']", "", ""));
+    assert_refused("lacks a floor", DUNGEON(DRAWN("'.#?\?'") "'open':['1,0/E']", "", ""));
+    assert_refused("has a wall there", DUNGEON(MAZE "'open':['1,0/E'],'closed':['2,0/W']", "", ""));
+    assert_refused("\"open\" does nothing", DUNGEON(DRAWN("'...'") "'open':['0,0/E']", "", ""));
+}
+
+static void a_room_in_a_maze_takes_its_written_turns_with_its_parts(void **state) {
+    (void)state;
+    unsigned seen = 0;
+    for (int seed = 0; seed < 40; seed++) {
+        /* Its parts stand in the tips of its two arms. */
+        Cooked cooked = cook_text(
+            seed, DUNGEON_WITH(MAZE "'rooms':{'hook':1}", "", "",
+                               "'lamp':{},'hook':{'kind':'room','cells':['...','.##'],'turns':[0,90,270],'parts':[{'"
+                               "place':'lamp','offset':[4,0,-2]},{'place':'lamp','offset':[-4,0,2]}]}"));
+        assert_int_equal(cooked_count(&cooked, NULL, "lamp"), 2);
+        for (const Placed *lamp = cooked.placed; lamp < cooked.placed + cooked.count; lamp++)
+            if (strcmp(lamp->entity, "lamp") == 0) {
+                assert_string_equal(room_of(&cooked, cell_under(&cooked, lamp)), "hook");
+                seen |= 1U << (lround(atan2(lamp->rotation[1], lamp->rotation[3]) / atan(1)) & 3);
+            }
+        cooked_free(&cooked);
+    }
+    assert_int_equal(seen, 1 | 2 | 8);
+    assert_refused("only turns by",
+                   DUNGEON_WITH(MAZE "'rooms':{'den':1}", "", "", "'den':{'kind':'room','cells':[2,1],'turns':45}"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_drawn_corridor_always_joins_the_maze_that_it_ends_at),
+        cmocka_unit_test(a_side_that_is_listed_as_open_gets_no_wall),
+        cmocka_unit_test(a_room_in_a_maze_takes_its_written_turns_with_its_parts),
         cmocka_unit_test(a_maze_is_a_tree_over_all_its_cells),
         cmocka_unit_test(loops_straightness_and_dead_ends_do_what_they_say),
         cmocka_unit_test(the_exit_is_farthest_and_the_route_is_shortest),

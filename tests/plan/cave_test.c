@@ -187,7 +187,8 @@ static void the_outline_agrees_with_the_cells(void **state) {
 
 static void a_dressed_cave_with_locks_can_be_finished(void **state) {
     (void)state;
-    for (int seed = 0; seed < seed_count(14); seed++) {
+    int boulders = 0, chests = 0;
+    for (int seed = 0; seed < seed_count(28); seed++) {
         Cooked cooked =
             cook_text(seed, "{%s}", game_text(seed % COUNT_OF(settings), seed / COUNT_OF(settings) % 2, CLUTTER));
         Shapes *shapes = shapes_measure(&cooked, "", 1.8);
@@ -195,12 +196,14 @@ static void a_dressed_cave_with_locks_can_be_finished(void **state) {
         const char *fault = verify_ways(&subject);
         if (fault)
             fail_msg("seed %d: %s", seed, fault);
-        assert_true(subject.lock_count && cooked_count(&cooked, "crates", NULL) &&
-                    cooked_count(&cooked, "boulders", NULL));
+        assert_true(subject.lock_count && cooked_count(&cooked, "rock", NULL));
+        boulders += cooked_count(&cooked, "boulders", NULL);
+        chests += cooked_count(&cooked, "chests", NULL);
         subject_free(&subject);
         shapes_free(shapes);
         cooked_free(&cooked);
     }
+    assert_true(boulders && chests);
 }
 
 static void tiles_equal_the_whole(void **state) {

@@ -78,7 +78,7 @@ static FlowWay trace_way(Arena *arena, const FlowGraph *graph, const Table *door
 
 FlowGraph strewi_flow_graph(Arena *arena, const LevelLayout *layout) {
     FlowGraph graph = {0};
-    if (!layout_has_flow(layout))
+    if (layout->rooms.count <= 0 || !layout->rooms.items[0].node)
         return graph;
     add_nodes(arena, layout, &graph);
     const Table doors = find_doors(arena, layout);

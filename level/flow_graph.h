@@ -26,10 +26,6 @@ typedef struct {
     ARRAY(FlowWay) ways;
 } FlowGraph;
 
-static inline bool layout_has_flow(const LevelLayout *layout) {
-    return layout->rooms.count && layout->rooms.items[0].node;
-}
-
 FlowGraph strewi_flow_graph(Arena *arena, const LevelLayout *layout);
 
 #endif

@@ -365,7 +365,7 @@ static void a_room_in_a_maze_takes_its_written_turns_with_its_parts(void **state
         for (const Placed *lamp = cooked.placed; lamp < cooked.placed + cooked.count; lamp++)
             if (strcmp(lamp->entity, "lamp") == 0) {
                 assert_string_equal(room_of(&cooked, cell_under(&cooked, lamp)), "hook");
-                seen |= 1U << (lround(atan2(lamp->rotation[1], lamp->rotation[3]) / atan(1)) & 3);
+                seen |= 1U << (lroundf(atan2f(lamp->rotation[1], lamp->rotation[3]) / atanf(1)) & 3);
             }
         cooked_free(&cooked);
     }

@@ -178,8 +178,11 @@ static void a_ring_of_streets_gets_two_gates(void **state) {
     cooked_free(&first);
 }
 
-static void shortcuts_join_prefab_rooms(void **state) {
+static void shortcuts_join_rooms(void **state) {
     (void)state;
+    play_seeds(DUNGEON_WITH("'type':'floorplan','cells':[12,9],'rooms':{'office':{'count':6,'min_cells':[2,2]}}",
+                            BACK("") LOCK("iron", ""), "", "'office':{'kind':'room'}"),
+               3);
     play_seeds(WITH_PREFABS("'type':'rooms','start':'cross','rooms':{'cross':40},'loops':0", BACK("") LOCK("iron", "")),
                8);
     assert_int_equal(
@@ -307,7 +310,7 @@ int main(void) {
         cmocka_unit_test(a_flow_keeps_its_keys_shortcuts_and_secrets),
         cmocka_unit_test(random_locks_cut_every_layout),
         cmocka_unit_test(a_ring_of_streets_gets_two_gates),
-        cmocka_unit_test(shortcuts_join_prefab_rooms),
+        cmocka_unit_test(shortcuts_join_rooms),
         cmocka_unit_test(a_secret_door_goes_through_a_wall_or_before_a_branch),
         cmocka_unit_test(any_mix_on_a_random_map_is_sound_or_refused),
         cmocka_unit_test(a_prop_may_not_put_a_key_behind_the_other_door),

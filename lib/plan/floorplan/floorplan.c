@@ -110,6 +110,16 @@ static void add_rooms(Plan *plan, const Building *building) {
                              ends[space + 1] - ends[space]);
 }
 
+/* Any wall between two rooms may get a shortcut. */
+static void list_inner_walls(Plan *plan) {
+    for (int cell = 0; cell < plan->grid.cell_count; cell++)
+        for (int direction = EAST; direction <= SOUTH && plan_room(plan, cell) >= 0; direction++) {
+            const int other = plan_room(plan, plan_beside(plan, cell, direction));
+            if (other >= 0 && other != plan_room(plan, cell))
+                PUSH(plan->arena, plan->spare_doorways, (Side){cell, direction});
+        }
+}
+
 static void add_ways(Plan *plan, const Building *building) {
     LevelLayout *grid = &plan->grid;
     for (int tier = 0; tier + 1 < grid->tiers; tier++)
@@ -117,10 +127,10 @@ static void add_ways(Plan *plan, const Building *building) {
                               building->flights[tier & 1].direction);
     for (int i = 0; i < building->doorways.count; i++)
         strewi_plan_set_side(plan, building->doorways.items[i].cell, building->doorways.items[i].direction, true);
-    for (int i = 0; i < building->spare_doorways.count; i++) {
+    for (int i = 0; i < building->spare_doorways.count; i++)
         PUSH(plan->arena, plan->meetings, building->spare_doorways.items[i]);
-        PUSH(plan->arena, plan->spare_doorways, building->spare_doorways.items[i]);
-    }
+    if (plan->ruleset->locks.count)
+        list_inner_walls(plan);
     if (building->entrance >= 0) {
         strewi_plan_add_front_door(plan, building->front_door.cell, building->front_door.direction);
         grid->entry = building->front_door.cell;

@@ -37,7 +37,7 @@ static inline uint64_t lock_channel(const Plan *plan, const LockDemand *demand, 
 
 /* The same from either cell. */
 static inline uint64_t passage_hash(int cell, int other) {
-    return hash_pair(0, min_int(cell, other), max_int(cell, other));
+    return hash_join(hash_mix((uint64_t)min_int(cell, other) + 1), (uint64_t)max_int(cell, other));
 }
 
 static inline void door_turn(Door *door) {

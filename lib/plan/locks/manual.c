@@ -112,7 +112,7 @@ bool strewi_locks_place_manual(Tree *tree) {
     for (int i = 0; i < tree->drafts.count; i++) {
         Draft *draft = &tree->drafts.items[i];
         any |= draft->manual != NULL;
-        if (draft->written.count)
+        if (draft->manual && draft->written.count)
             placed &= place_door(tree, draft);
         if (draft->manual && key_is_written(draft->manual))
             placed &= place_key(tree, draft);

@@ -65,7 +65,7 @@ bool strewi_written_doors(const Plan *plan, Arena *arena, const LockDemand *dema
             if (cell < 0)
                 return false;
             door = (Door){{cell, side < max_int(plan->grid.side_count, 4) ? plan_beside(plan, cell, side) : -1}};
-            if (!plan_is_open(plan, door.between[1]))
+            if (door.between[1] < 0 || !plan_is_open(plan, door.between[1]))
                 return strewi_error(plan->diagnostics, written->side.location,
                                     "side %s is a wall with no floor behind it; a door needs floor on both sides",
                                     strewi_plan_name(plan, cell, side));

@@ -67,13 +67,14 @@ static void add_room(Builder *builder, int room) {
 static void add_corridor(const Builder *builder, int edge, RoomLink *laid) {
     Plan *plan = builder->plan;
     const SearchLink *link = &builder->search->links[edge];
+    int *cells = ALLOCATE(plan->arena, int, link->cells.count);
+    laid->corridor = (Integers){cells, link->cells.count, link->cells.count};
     for (int i = 0; i < link->cells.count; i++) {
         const int cell = plan_cell(builder, board_cell(&builder->search->board, link->cells.items[i]));
-        PUSH(plan->arena, laid->corridor, cell);
+        cells[i] = cell;
         plan->grid.cells[cell] |= CELL_OPEN;
         PLAN_NEEDS(plan, link_of)[cell] = edge + 1;
     }
-    const int *cells = laid->corridor.items;
     for (int i = 1; i + 2 < link->length; i++) {
         const int way = strewi_plan_way(plan, cells[i], cells[i + 1]),
                   direction = strewi_plan_way(plan, cells[i - 1], cells[i]);

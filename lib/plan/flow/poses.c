@@ -36,7 +36,7 @@ static void add_words(Arena *arena, const Piece *piece, Pose *pose) {
     const Prefab *prefab = piece->prefab;
     const int across = (pose->width + POSE_WORD_CELLS - 1) / POSE_WORD_CELLS;
     const int count = across * pose->depth * prefab->footprint.tiers;
-    RESERVE(arena, pose->words, count);
+    pose->words.items = ALLOCATE(arena, PoseWord, count);
     for (int i = 0; i < count; i++)
         pose->words.items[i] =
             (PoseWord){0, {i % across * POSE_WORD_CELLS, i / across % pose->depth, i / across / pose->depth}};

@@ -4,7 +4,7 @@
 static const LevelFile *file_of(Arena *arena, const StrewLevel *level) {
     LevelFile *file = ALLOCATE(arena, LevelFile, 1);
     if (level)
-        *file = (LevelFile){level->level, {level->retained->chunks.items, level->retained->chunks.count, 0}};
+        *file = (LevelFile){level->level, {level->retained->chunks.items, level->retained->chunks.count, 0}, NULL};
     return file;
 }
 

@@ -121,6 +121,11 @@ static bool same_data(const Comparison *comparison, PlacementIndex before, Place
     return !unmatched;
 }
 
+bool strewi_diff_is_reshaped(const Diff *diff, const Change *change) {
+    return diff->before->surfaces && diff->after->surfaces &&
+           diff->before->surfaces[change->before.chunk->entity] != diff->after->surfaces[change->after.chunk->entity];
+}
+
 /* CHANGE_KINDS if there is none. */
 static ChangeKind kind_of(const Comparison *comparison, Change change) {
     if (!change.before.chunk)
@@ -133,7 +138,8 @@ static ChangeKind kind_of(const Comparison *comparison, Change change) {
     /* A piece that is bent otherwise has another name. */
     if (!same_entity(diff, before, after) || !same_transform(comparison, change.before, change.after))
         return CHANGE_MOVED;
-    return same_data(comparison, change.before, change.after) ? CHANGE_KINDS : CHANGE_DATA;
+    return same_data(comparison, change.before, change.after) && !strewi_diff_is_reshaped(diff, &change) ? CHANGE_KINDS
+                                                                                                         : CHANGE_DATA;
 }
 
 static void record(Comparison *comparison, RuleChanges *rule, ChangeKind kind, Change change) {

@@ -37,6 +37,9 @@ typedef struct {
  * that share their memory, as after a retained cook, are not looked into. */
 Diff strewi_diff_levels(Arena *arena, const LevelFile *before, const LevelFile *after);
 
+/* For a placement that both levels have: whether their files hold other triangles for it. That is a CHANGE_DATA. */
+bool strewi_diff_is_reshaped(const Diff *diff, const Change *change);
+
 /* A table of counts with a few examples, for people. */
 void strewi_diff_write_text(Writer *writer, const Diff *diff);
 /* Every change. */

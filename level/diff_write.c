@@ -101,6 +101,8 @@ static void describe_change(Writer *writer, const Diff *diff, int kind, const Ch
                                    : ", bent otherwise");
         else
             describe_position(writer, " to ", to);
+    } else if (kind == CHANGE_DATA && strewi_diff_is_reshaped(diff, change)) {
+        write_text(writer, ", with other triangles");
     } else if (kind == CHANGE_DATA) {
         write_text(writer, " from ");
         describe_data(writer, level, placement);

@@ -96,10 +96,24 @@ static LevelEntity read_entity(LevelReader *reader, const Json *json) {
     return entity;
 }
 
+static uint64_t surface_hash(const Json *entity) {
+    static const char *const fields[] = {"positions", "indices"};
+    const Json *surface = strewi_json_get(entity, "surface");
+    uint64_t hash = 0;
+    for (int i = 0; surface && surface->type == JSON_OBJECT && i < COUNT_OF(fields); i++) {
+        const Json *values = strewi_json_get(surface, fields[i]);
+        hash = values ? hash_join(hash, strewi_json_hash(values)) : hash;
+    }
+    return hash;
+}
+
 static void read_entities(LevelReader *reader, const Json *json) {
     LevelEntity *entities = ALLOCATE(reader->arena, LevelEntity, json->count);
+    uint64_t *surfaces = ALLOCATE(reader->arena, uint64_t, json->count);
+    reader->file->surfaces = surfaces;
     for (int i = 0; i < json->count; i++) {
         entities[i] = read_entity(reader, &json->items[i]);
+        surfaces[i] = surface_hash(&json->items[i]);
         strewi_table_set(reader->arena, &reader->entities, hash_name(entities[i].name), i);
     }
     for (int i = 0; i < json->count; i++) {

@@ -9,6 +9,7 @@
 typedef struct {
     Level level;
     ARRAY(Chunk) chunks;
+    const uint64_t *surfaces; /* by entity, a hash of the triangles that the file holds; NULL if there was no file */
 } LevelFile;
 
 /* Returns NULL after an error. Warns if the file's hash is not that of its content. Unknown fields are skipped. */

@@ -83,8 +83,11 @@ int strewi_shape_require(Reader *reader, const char *name, Location location, un
     for (int type = 0, count = 0; type < COUNT_OF(nouns); type++)
         if (types >> type & 1)
             wanted[count++] = nouns[type];
-    strewi_error(reader->diagnostics, location, "\"%s\" is %s, but this needs %s", name, nouns[shape->type],
-                 strewi_list_words(reader->arena, wanted));
+    strewi_error(reader->diagnostics, location, "\"%s\" is %s, but this needs %s%s", name, nouns[shape->type],
+                 strewi_list_words(reader->arena, wanted),
+                 shape->type == SHAPE_MASK && types >> SHAPE_POLYGON & 1
+                     ? strewi_format(reader->arena, "; the shape {\"contour\": \"%s\"} is its outline", name)
+                     : "");
     return -1;
 }
 

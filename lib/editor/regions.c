@@ -308,6 +308,29 @@ static bool aim(Target *target) {
                         action->target);
 }
 
+/* Pins hold what stands on a shape, and not the shape. */
+static void warn_of_seeded_shapes(const Target *target) {
+    const Ruleset *ruleset = target->editor->before.ruleset;
+    const Scene *scene = &target->scene;
+    int judged = -1;
+    for (int i = 0; i < scene->watch.sightings.count && !ruleset->edits.layout.freeze; i++) {
+        const Sighting *sighting = &scene->watch.sightings.items[i];
+        const Address address = sighting->site.address;
+        const int shape = scene->cook->scope->stages.items[sighting->stage].rule->shape;
+        if (shape < 0 || shape == judged || address.kind != ADDRESS_SHAPE || ruleset->shapes[shape].terrain ||
+            !is_whole(sighting) || !is_in(target, scene, sighting))
+            continue;
+        judged = shape;
+        if (!strewi_shape_follows_seed(ruleset, shape))
+            continue;
+        strewi_warning(target->editor->diagnostics, ruleset->shapes[shape].location,
+                       "\"%s\" is another shape on each seed, and what is frozen on it moves with it; freeze "
+                       "\"layout\" too, which holds it",
+                       ruleset->shapes[shape].name);
+        return;
+    }
+}
+
 /* A region is cooked whole, also where it reaches out of the request's tile. */
 bool strewi_region_edit(Editor *editor) {
     const Action *action = editor->action;
@@ -326,6 +349,8 @@ bool strewi_region_edit(Editor *editor) {
                             editor->before.cook->plan->grid.tiers > 1 && target.region.kind != REGION_SHAPE
                                 ? "; a cell on an upper tier is written as in 3,4,1"
                                 : "");
+    if (action->kind == ACTION_FREEZE)
+        warn_of_seeded_shapes(&target);
     return action->kind == ACTION_FREEZE ? freeze(&target) : reroll(&target);
 }
 

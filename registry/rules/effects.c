@@ -42,11 +42,16 @@ static void check_ground(Reader *reader, const Rule *rule) {
 
 static void check_path(Reader *reader, const Rule *rule) {
     const Json *json = rule->variation.json;
-    if (rule->side == ROADSIDE_CENTER && !rule->pattern.count)
-        strewi_fields_refuse(reader, json, "setback clearance", "with \"side\": \"center\"; use \"offset\"");
-    else if (rule->shape >= 0 && reader->ruleset->shapes[rule->shape].outlines.count &&
-             reader->ruleset->shapes[rule->shape].width <= 0)
+    const Shape *shape = rule->shape >= 0 ? &reader->ruleset->shapes[rule->shape] : NULL;
+    /* What a layout makes is still empty. */
+    const bool is_written = shape && shape->outlines.count;
+    if (rule->side == ROADSIDE_CENTER)
+        strewi_fields_refuse(reader, json, rule->pattern.count ? "setback" : "setback clearance",
+                             "with \"side\": \"center\"; use \"offset\"");
+    if (is_written && shape->width <= 0 && (rule->side != ROADSIDE_CENTER || rule->pattern.count))
         strewi_fields_refuse(reader, json, "clearance", "on a shape with no \"width\", which has no junctions");
+    else if (is_written && rule->side == ROADSIDE_CENTER && rule->pattern.count)
+        strewi_fields_refuse(reader, json, "clearance", "with \"side\": \"center\", except on the streets of a layout");
     if (rule->side == ROADSIDE_ALTERNATE && rule->pattern.count)
         strewi_fields_refuse(reader, json, "side",
                              "as \"alternate\" with a \"pattern\", which lines both sides; use \"step\"");

@@ -303,6 +303,12 @@ static const Form *form_of(const WrittenShape *written) {
     return NULL;
 }
 
+/* Lots have a width too, but not one for each line. */
+static const FieldType *type_in(const Form *form, const Field *field) {
+    return form->derivation == &strewi_lots_derivation && field->type == &strewi_widths_type ? &strewi_range_type
+                                                                                             : field->type;
+}
+
 static void check_form(Reader *reader, const Json *json, const Form *form) {
     for (const Json *item = json->items; item < json->items + json->count; item++)
         if (strewi_find_word(form->needs, item->key) < 0 && strewi_find_word(form->takes, item->key) < 0)
@@ -311,7 +317,7 @@ static void check_form(Reader *reader, const Json *json, const Form *form) {
     for (const Field *field = shape_fields; field < shape_fields + COUNT_OF(shape_fields); field++)
         if (strewi_find_word(form->needs, field->name) >= 0 && !strewi_written(json, field->name))
             strewi_error(reader->diagnostics, strewi_location_of(json, field->name), "%s needs \"%s\": %s", form->noun,
-                         field->name, field->detail ? "a size in metres" : field->type->description);
+                         field->name, field->detail ? "a size in metres" : type_in(form, field)->description);
 }
 
 static void check_effects(Reader *reader, const WrittenShape *written, const Form *form) {

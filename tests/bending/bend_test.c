@@ -141,11 +141,11 @@ static void fences_meet_and_stand_upright_on_the_ground(void **state) {
             cook_text(0,
                       "{'shapes': {%s, 'line': {'path': [%s], 'smooth': %s, 'closed': %s, 'width': 3}}, " ENTITIES
                       ", 'rules': {" TURF ", 'f': {'on': 'path', 'shape': 'line', 'pattern': '<Fence>', 'bend': true, "
-                      "'side': '%s', 'setback': 0.5}}}",
+                      "'side': %s}}}",
                       random_land(seed), random_points(seed), truth(seed & 1), truth(seed & 2),
-                      seed < 8    ? "left"
-                      : seed < 16 ? "right"
-                                  : "center");
+                      seed < 8    ? "'left', 'setback': 0.5"
+                      : seed < 16 ? "'right', 'setback': 0.5"
+                                  : "'center'");
         const Pieces fence = pieces_of(&cooked, "f");
         assert_sound(&cooked, fence, 1.25, seed & 2 ? 0 : 2);
         const Range gaps = gaps_under(fence, pieces_of(&cooked, "turf"));

@@ -239,6 +239,19 @@ static void cooking_again_follows_the_pitch(void **state) {
     cooked_free(&high);
 }
 
+/* Only then can `strew check` tell that one is not sound. */
+static void roofs_are_made_though_no_file_holds_them(void **state) {
+    (void)state;
+    Cooked house = cook_text(0, HOUSE, "", "'pitch': 30", "");
+    StrewLevel *level = strew_cook_to_files(house.ruleset, NULL, NULL, 0, NULL, NULL);
+    assert_non_null(level);
+    const StrewEntity roof = strew_entity(level, strew_entity_count(level) - 1);
+    assert_contains(roof.name, "slate roofs");
+    assert_int_equal(roof.index_count, 6 * 3);
+    strew_level_free(level);
+    cooked_free(&house);
+}
+
 static void a_building_of_the_grid_gets_one_roof(void **state) {
     (void)state;
     Cooked cooked =
@@ -305,6 +318,7 @@ int main(void) {
         cmocka_unit_test(points_lie_on_the_slopes_and_the_overhang),
         cmocka_unit_test(an_edit_changes_one_roof_and_cooks_again_alike),
         cmocka_unit_test(cooking_again_follows_the_pitch),
+        cmocka_unit_test(roofs_are_made_though_no_file_holds_them),
         cmocka_unit_test(a_building_of_the_grid_gets_one_roof),
         cmocka_unit_test(mistakes_are_refused),
     };

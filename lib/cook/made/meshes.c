@@ -58,7 +58,8 @@ static void name_meshes(void *context, Points *points) {
         if (table_get(&scope->made_names, name) < 0) {
             strewi_table_set(scope->arena, &scope->made_names, name, scope->entities.count);
             PUSH(scope->arena, scope->entities, entity);
-            if (stage->name_mesh && !making->request->only_names_meshes)
+            /* Only making a roof shows whether its outline has a sound one. */
+            if (stage->name_mesh && (!making->request->only_names_meshes || stage->roofs))
                 strewi_points_append(&making->named, points, row);
         }
         strewi_table_set(scope->arena, &stage->made, points->keys[row], table_get(&scope->made_names, name));

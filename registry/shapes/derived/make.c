@@ -35,6 +35,14 @@ static bool make_some(const Maker *maker, bool early) {
     return true;
 }
 
+static void warn_if_off(const Making *making, const Shape *shape, double margin, const Shape *terrain) {
+    if (making->warns && shape->outlines.count &&
+        bounds_are_empty(bounds_intersection(bounds_grow(shape->bounds, margin), terrain->bounds)))
+        strewi_warning(making->diagnostics, shape->location,
+                       "\"%s\" is off the terrain \"%s\", so it flattens nothing; move it, or remove its \"flatten\"",
+                       shape->name, terrain->name);
+}
+
 static bool flatten(const Maker *maker, int terrain) {
     const Making *making = maker->making;
     const DerivedShapes *derived = maker->ruleset->derived;
@@ -46,6 +54,7 @@ static bool flatten(const Maker *maker, int terrain) {
         if (!recipe || !recipe->flattens || recipe->terrain != terrain)
             continue;
         const WrittenShape *written = &recipe->written;
+        warn_if_off(making, &making->shapes[i], written->flatten, &making->shapes[terrain]);
         PUSH(scratch, works,
              (Earthwork){&making->shapes[i], written->flatten, written->grade, written->level,
                          .front = written->front ? &making->shapes[recipe->links.items[1].shape] : NULL});

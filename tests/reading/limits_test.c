@@ -52,7 +52,7 @@ static void huge_numbers_are_refused(void **state) {
         {RULE("{'polygon': [[0, 0], [90000, 0], [0, 9]]}", "'on': 'wall', 'pattern': '<W>'"), "4000000 pieces"},
         {"'shapes': {'s': {'terrain': 'noise', 'noise': 9, 'bounds': [[0, 0], [9000, 9000]], 'height': 5, "
          "'resolution': 0.01}}",
-         "limit of 4198401 samples"},
+         "limit of 32768 steps"},
         {MAZE ", 'rules': {'x': {'on': 'wall', 'pattern': '[W]10001<W>'}}", "limit of 10000"},
         {MAZE ", 'rules': {'x': {'on': 'wall', 'stack': '<W>', 'storeys': 1001}}", "to 1000"},
         {MAZE ", 'rules': {'x': {'on': 'floor', 'place': 'a', 'offset': [1e9, 0, 0]}}", "to 100000"},

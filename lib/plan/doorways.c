@@ -22,6 +22,15 @@ Doorway strewi_plan_doorway(const Plan *plan, int cell, int direction) {
                : (Doorway){plan_through(plan, wide.cell, wide.direction), direction, wide.width};
 }
 
+bool strewi_plan_share_doorway(const Plan *plan, int cell, int other) {
+    for (int side = 0; side < 4 && plan->wide_doorways.count; side++) {
+        const Doorway own = strewi_plan_doorway(plan, cell, side);
+        if (own.width > 1 && own.cell == strewi_plan_doorway(plan, other, side).cell)
+            return true;
+    }
+    return false;
+}
+
 Transform strewi_plan_doorway_transform(const Plan *plan, Doorway doorway) {
     Transform transform = strewi_plan_side_transform(plan, doorway.cell, doorway.direction);
     if (doorway.width > 1)

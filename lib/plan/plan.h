@@ -425,6 +425,8 @@ Doorway strewi_plan_doorway(const Plan *plan, int cell, int direction);
 static inline int doorway_cell(const Plan *plan, Doorway doorway, int index) {
     return doorway.cell + index * (doorway.direction & 1 ? plan->grid.width : 1);
 }
+/* Whether two cells lie side by side before one wide doorway, which would lead round a door between them. */
+bool strewi_plan_share_doorway(const Plan *plan, int cell, int other);
 /* As strewi_plan_side_transform, at its middle. */
 Transform strewi_plan_doorway_transform(const Plan *plan, Doorway doorway);
 /* Opens all of its sides. */

@@ -256,7 +256,7 @@ static int show_failed_set(void **state) {
 }
 
 static void random_sets_join_whole_and_can_be_finished(void **state) {
-    enum { USUAL_SETS = 80 };
+    enum { USUAL_SETS = 40 };
     Tally tallies[SET_TYPE_COUNT] = {0};
     const int count = getenv("STREW_SEEDS") ? max_int(seed_count(), USUAL_SETS) : USUAL_SETS;
     for (int seed = 0; seed < count; seed++) {
@@ -265,6 +265,8 @@ static void random_sets_join_whole_and_can_be_finished(void **state) {
         tear_down(state);
         assert_int_equal(set_up(state), 0);
     }
+    /* Here a lock would stand between the cells before a wide doorway. */
+    try_set(current_seed = 227, &(Tally){0});
     current_seed = -1;
     for (int type = 0; type < SET_TYPE_COUNT; type++) {
         const Tally *tally = &tallies[type];

@@ -185,7 +185,8 @@ void strewi_tree_shut_off(Tree *tree) {
 Hindrance strewi_door_hindrance(const Plan *plan, const Door *door, bool cuts) {
     const int before = door->between[0], cell = door->between[1];
     if (plan_is_stair(plan, cell) || plan_is_stair(plan, before) ||
-        (plan_room(plan, cell) >= 0 && plan_room(plan, cell) == plan_room(plan, before)))
+        (plan_room(plan, cell) >= 0 && plan_room(plan, cell) == plan_room(plan, before)) ||
+        strewi_plan_share_doorway(plan, cell, before))
         return HINDRANCE_NO_SIDE;
     if (!cuts)
         return HINDRANCE_LOOP;

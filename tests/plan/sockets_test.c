@@ -163,8 +163,8 @@ static void check_pieces(const Cooked *cooked, const Plan *plan, Tally *tally) {
         }
     }
     /* A lock may stand in the middle of a corridor. */
-    const int most = open_sides / 2 + (plan->grid.room_links.count ? plan->grid.locks.count : 0);
-    assert_between(cooked_count(cooked, NULL, "leaf") + cooked_count(cooked, NULL, "gate"), open_sides / 2, most);
+    const int doorways = open_sides / 2, most = doorways + (plan->grid.room_links.count ? plan->grid.locks.count : 0);
+    assert_between(cooked_count(cooked, NULL, "leaf") + cooked_count(cooked, NULL, "gate"), doorways, most);
     assert_true(cooked_count(cooked, "frames", NULL) <= most);
     assert_int_equal(cooked_count(cooked, "stairs", NULL), open_shafts / 2);
     tally->shafts += open_shafts / 2;

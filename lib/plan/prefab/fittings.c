@@ -76,7 +76,7 @@ static void name_sides(Finisher *finisher, const Joint *joint, uint64_t names) {
     const Doorway doorway = doorway_of(joint);
     for (int i = 0; i < doorway.width; i++) {
         uint64_t hash = side_hash(layout_cell(&plan->grid, doorway_cell(plan, doorway, i)), doorway.direction);
-        int earlier = doorway.width > 1 ? table_get(&plan->socket_sides, hash) : -1;
+        int earlier = doorway.width > 1 && finisher->listed_names.count ? table_get(&plan->socket_sides, hash) : -1;
         strewi_table_set(
             plan->arena, &plan->socket_sides, hash,
             list_names(finisher, joint->state, names | (earlier < 0 ? 0 : finisher->listed_names.items[earlier])));

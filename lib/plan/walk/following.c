@@ -224,20 +224,21 @@ static int draw_dead_ends(const Follower *follower, int modules, int attempt, ui
                : draw_whole((Range){walk->dead_ends.min, min_of(walk->dead_ends.max, modules - 1)}, bits);
 }
 
-static bool report_failure(Plan *plan, const Follower *follower, bool has_wandered) {
+static void report_failure(Plan *plan, const Follower *follower, bool has_wandered) {
     const Walk *walk = follower->walk;
     const Json *json = walk->prefabs.layout.json;
     if (has_wandered && strewi_written(json, "dead_ends") && follower->most_dead_ends < walk->dead_ends.min)
-        return strewi_error(plan->diagnostics, strewi_location_of(json, "dead_ends"),
-                            "no walk left free sockets for %d dead end%s touching just one module; the best had %d, so "
-                            "%sadd \"normal\" modules that have more sockets",
-                            (int)walk->dead_ends.min, walk->dead_ends.min > 1 ? "s, each" : "",
-                            follower->most_dead_ends, fewer_or(walk->dead_ends.min));
-    return strewi_error(
-        plan->diagnostics, strewi_location_of(json, "modules"),
-        "the sockets led no walk to %d modules: the longest had %d before each way on met the edge, "
-        "another module or no mate; %smake \"cells\" larger, or add \"normal\" modules that turn other ways",
-        (int)walk->modules.min, follower->most_laid, fewer_or(walk->modules.min));
+        strewi_error(plan->diagnostics, strewi_location_of(json, "dead_ends"),
+                     "no walk left free sockets for %d dead end%s touching just one module; the best had %d, so "
+                     "%sadd \"normal\" modules that have more sockets",
+                     (int)walk->dead_ends.min, walk->dead_ends.min > 1 ? "s, each" : "", follower->most_dead_ends,
+                     fewer_or(walk->dead_ends.min));
+    else
+        strewi_error(
+            plan->diagnostics, strewi_location_of(json, "modules"),
+            "the sockets led no walk to %d modules: the longest had %d before each way on met the edge, "
+            "another module or no mate; %smake \"cells\" larger, or add \"normal\" modules that turn other ways",
+            (int)walk->modules.min, follower->most_laid, fewer_or(walk->modules.min));
 }
 
 static bool search(Plan *plan, Follower *follower) {
@@ -263,7 +264,8 @@ static bool search(Plan *plan, Follower *follower) {
         if (wandered && add_dead_ends(follower, dead_ends))
             return true;
     }
-    return report_failure(plan, follower, has_wandered);
+    report_failure(plan, follower, has_wandered);
+    return false;
 }
 
 static void give_roles(Follower *follower) {

@@ -406,6 +406,26 @@ static void a_wide_doorway_gets_one_piece_from_any_rule(void **state) {
     }
 }
 
+static void a_written_lock_holds_a_wide_link_after_a_cycle(void **state) {
+    (void)state;
+    for (int seed = 0; seed < 10; seed++) {
+        Cooked cooked = cook_text(
+            seed, "{'layout':{'type':'flow','entry':'a','exit':'z','corridors':[0,8],"
+                  "'nodes':{'a':'hub','west':'lane','east':'lane','m':'merge','z':'end'},"
+                  "'links':[['a','west','m','z'],['a','east','m']]},"
+                  "'locks':{'iron':{'door':'gate','key':'key','at':[{'door':'m-z','key':'east'}]}},'entities':{"
+                  "'hub':{'kind':'room','cells':[3,3],'sockets':{'0,1/W':'p>','2,1/E':'p>'}},"
+                  "'lane':{'kind':'room','cells':[2,2],'mirror':true,'sockets':{'0,1/S':'p<','0,0/W':'p>'}},"
+                  "'merge':{'kind':'room','cells':[4,4],'sockets':{'1,0/N':{'name':'w>','width':2},'0,1/W':'p<','3,1/"
+                  "E':'p<'}},"
+                  "'end':{'kind':'room','cells':[3,3],'sockets':{'0,2/S':{'name':'w<','width':2}}}," PIECES "},"
+                  "'rules':{" RULES "}}");
+        assert_int_equal(cooked_count(&cooked, NULL, "gate"), 1);
+        check_ways(&cooked, &(Set){.type = SET_FLOW}, false);
+        cooked_free(&cooked);
+    }
+}
+
 static const char *pair_text(const char *layout, const char *first, const char *second) {
     return TEXT("{'layout':{%s},'entities':{'a':{'kind':'room','cells':[3,3],'sockets':{%s}},"
                 "'b':{'kind':'room','cells':[3,3],'sockets':{%s}}}}",
@@ -459,6 +479,7 @@ int main(void) {
         TEST(a_walk_that_follows_sockets_keeps_its_roles),
         TEST(rules_and_fittings_name_a_directed_socket_either_way),
         TEST(a_wide_doorway_gets_one_piece_from_any_rule),
+        TEST(a_written_lock_holds_a_wide_link_after_a_cycle),
         TEST(what_cannot_join_is_explained),
         TEST(a_socket_with_no_mate_is_reported_at_load),
         cmocka_unit_test_setup_teardown(random_sets_join_whole_and_can_be_finished, set_up, show_failed_set),

@@ -32,6 +32,14 @@ static void add_doorway(const Plan *plan, Arena *arena, Doors *doors, Table *add
 /* In the doorway of the second node; failing that, in the first level side on the way back from it. */
 static bool find_link_door(const Plan *plan, const RoomLink *link, int from, Door *door) {
     const int length = link->corridor.count;
+    const Side end = link->doorways[!from];
+    /* The cells before a wide doorway are listed after the corridor's own, so they are no way back. */
+    if (end.direction < UP) {
+        *door = (Door){{plan_through(plan, end.cell, end.direction), end.cell}};
+        if (!(plan_is_stair(plan, door->between[0]) || plan_is_stair(plan, end.cell)) ||
+            strewi_plan_doorway(plan, end.cell, end.direction).width > 1)
+            return true;
+    }
     for (int step = 0, behind = link->doorways[!from].cell; step <= length; step++) {
         const int before =
             step == length ? link->doorways[from].cell : link->corridor.items[from ? step : length - 1 - step];

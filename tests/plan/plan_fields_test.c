@@ -129,7 +129,7 @@ static void a_field_without_effect_is_refused(void **state) {
 static void one_who_asked_for_one_gets_one_cause(void **state) {
     (void)state;
     static const Case cases[] = {
-        {DRAWN("'S.E','...'"), LOCK("iron", ""), "", "every side there can be walked around"},
+        {DRAWN("'S.','.E'"), LOCK("iron", ""), "", "every side there can be walked around"},
         {DRAWN("'S..E'"), LOCK("iron", "'where':{'tier':1}"), "", "no cell there passes \"where\""},
         {DRAWN("'S..E'"), LOCK("iron", "'key_where':{'tier':1}"), "", "no cell there passes \"key_where\""},
         {DRAWN("'SE'"), LOCK("iron", ""), "", "there is no free cell there"},

@@ -9,9 +9,9 @@
 #define FOLDER STREW_SCRATCH_FOLDER "/heightmap-export/"
 #define RULES                                                                                                          \
     GROUNDS                                                                                                            \
-        ", 'rules': {'grass': {'on': 'floor', 'shape': 'land', 'place': 'earth'%s}, 'ground rock': {'on': 'floor', "   \
-        "'shape': 'land', 'place': 'paint', 'where': {'altitude': [9, 99]}}, 'paving': {'on': 'floor', 'shape': "      \
-        "'road', 'place': 'earth'}, 'deck': {'on': 'floor', 'shape': 'bridge', 'place': 'earth'}}"
+    ", 'rules': {'grass': {'on': 'floor', 'shape': 'land', 'place': 'earth'%s}, 'ground rock': {'on': 'floor', "       \
+    "'shape': 'land', 'place': 'paint', 'where': {'altitude': [9, 99]}}, 'paving': {'on': 'floor', 'shape': "          \
+    "'road', 'place': 'earth'}, 'deck': {'on': 'floor', 'shape': 'bridge', 'place': 'earth'}}"
 #define PATHS                                                                                                          \
     "'road': {'path': [[-5, 12], [20, 25], [60, 14]], 'width': 5, 'flatten': 3}, 'bridge': {'path': [[0, 5], [30, "    \
     "5]], "                                                                                                            \

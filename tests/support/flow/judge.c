@@ -17,8 +17,8 @@ typedef struct {
     const TestFlow *flow;
     const Plan *plan;
     const LevelLayout *grid;
-    int *rooms; /* by cell, or -1 */
-    int *depths; /* of a corridor's cell, from its first doorway */
+    int *rooms;     /* by cell, or -1 */
+    int *depths;    /* of a corridor's cell, from its first doorway */
     Integers *rows; /* by node */
     ARRAY(Way) ways;
     Table indices;
@@ -35,7 +35,8 @@ static int beyond(const Judge *judge, int cell, int side) {
         return -1;
     const Cell at = layout_cell(grid, cell);
     const int next = layout_index(grid, at.x + across[side][0], at.z + across[side][1], at.tier + across[side][2]);
-    assert_true(next >= 0 && grid->cells[next] & CELL_OPEN && grid->cells[next] >> (side < 4 ? side ^ 2 : side ^ 1) & 1);
+    assert_true(next >= 0 && grid->cells[next] & CELL_OPEN &&
+                grid->cells[next] >> (side < 4 ? side ^ 2 : side ^ 1) & 1);
     return next;
 }
 
@@ -51,10 +52,14 @@ static const TestSocket *socket_at(const Judge *judge, int cell, int side) {
             const int *way = across[strchr(letters, socket->side) - letters];
             const double x = socket->x + (way[0] ? 0 : i) + 0.5 + 0.25 * way[0] - room->width / 2.0,
                          z = socket->z + (way[0] ? i : 0) + 0.5 + 0.25 * way[1] - room->depth / 2.0;
-            const Point spot = point_plus(pose.position, quaternion_rotate(pose.rotation, vector((float)(x * size) * pose.scale.x,
-                                                                       (float)((socket->tier + 0.25 * way[2]) * height), (float)(z * size))));
-            if (fabs(spot.x - centre.x - 0.25 * size * across[side][0]) + fabs(spot.z - centre.z - 0.25 * size * across[side][1]) +
-                    fabs(spot.y - centre.y - 0.25 * height * across[side][2]) < 0.01)
+            const Point spot = point_plus(
+                pose.position, quaternion_rotate(pose.rotation, vector((float)(x * size) * pose.scale.x,
+                                                                       (float)((socket->tier + 0.25 * way[2]) * height),
+                                                                       (float)(z * size))));
+            if (fabs(spot.x - centre.x - 0.25 * size * across[side][0]) +
+                    fabs(spot.z - centre.z - 0.25 * size * across[side][1]) +
+                    fabs(spot.y - centre.y - 0.25 * height * across[side][2]) <
+                0.01)
                 return socket;
         }
     assert_null(room->sockets[0].name);
@@ -214,9 +219,11 @@ static void find_rooms(Judge *judge) {
     }
     for (int i = 0; i < judge->flow->nodes.count; i++)
         if (judge->rows[i].count)
-            assert_between(judge->rows[i].count, judge->flow->nodes.items[i].min_count, judge->flow->nodes.items[i].max_count);
+            assert_between(judge->rows[i].count, judge->flow->nodes.items[i].min_count,
+                           judge->flow->nodes.items[i].max_count);
     assert_int_equal(judge->rooms[grid->entry], judge->rows[0].items[0]);
-    for (int cell = judge->flow->tiers * grid->width * grid->depth; judge->flow->tiers && cell < grid->cell_count; cell++)
+    for (int cell = judge->flow->tiers * grid->width * grid->depth; judge->flow->tiers && cell < grid->cell_count;
+         cell++)
         assert_int_equal(grid->cells[cell], 0);
 }
 
@@ -248,7 +255,8 @@ static void judge_listed_links(const Judge *judge) {
             assert_int_equal(judge->rooms[link->doorways[end].cell], link->rooms[end]);
             assert_true(next >= 0);
             if (way->sides[0] + way->sides[1] == 2)
-                assert_int_equal(next, way->cells ? link->corridor.items[end * (way->cells - 1)] : link->doorways[!end].cell);
+                assert_int_equal(next,
+                                 way->cells ? link->corridor.items[end * (way->cells - 1)] : link->doorways[!end].cell);
         }
     }
 }

@@ -1,7 +1,9 @@
 #include "tests/support/flow/flows.h"
 
 #define MIDDLES(north, east, south, west)                                                                              \
-    {1, 0, 0, 'N', north, 1}, {2, 1, 0, 'E', east, 1}, {1, 2, 0, 'S', south, 1}, {0, 1, 0, 'W', west, 1}
+    {1, 0, 0, 'N', north, 1}, {2, 1, 0, 'E', east, 1}, {1, 2, 0, 'S', south, 1}, {                                     \
+        0, 1, 0, 'W', west, 1                                                                                          \
+    }
 
 /* clang-format off */
 const TestRoom test_rooms[] = {
@@ -38,11 +40,13 @@ static const char *join(Arena *arena, const Names *parts) {
 
 static void add_kit(Arena *arena, Names *parts) {
     for (const TestRoom *room = test_rooms; room->name; room++) {
-        add(arena, parts, strewi_format(arena, "'%s':{'kind':'room','mirror':true,'cells':%s,", room->name, room->cells));
+        add(arena, parts,
+            strewi_format(arena, "'%s':{'kind':'room','mirror':true,'cells':%s,", room->name, room->cells));
         for (const TestSocket *socket = room->sockets; socket->name; socket++)
             add(arena, parts,
-                strewi_format(arena, "%s'%d,%d,%d/%c':{'name':'%s'%s},", socket == room->sockets ? "'sockets':{" : "", socket->x,
-                              socket->z, socket->tier, socket->side, socket->name, socket->width > 1 ? ",'width':2" : ""));
+                strewi_format(arena, "%s'%d,%d,%d/%c':{'name':'%s'%s},", socket == room->sockets ? "'sockets':{" : "",
+                              socket->x, socket->z, socket->tier, socket->side, socket->name,
+                              socket->width > 1 ? ",'width':2" : ""));
         add(arena, parts, room->sockets[0].name ? "}}," : "},");
     }
 }
@@ -50,13 +54,13 @@ static void add_kit(Arena *arena, Names *parts) {
 const char *flow_text(Arena *arena, const TestFlow *flow, const char *rest) {
     Names parts = {0};
     add(arena, &parts,
-        strewi_format(arena, "{'layout':{'type':'flow','entry':'n0','corridors':[%d,%d],%s'nodes':{", flow->shortest, flow->longest,
-                      flow->tiers ? strewi_format(arena, "'tiers':%d,", flow->tiers) : ""));
+        strewi_format(arena, "{'layout':{'type':'flow','entry':'n0','corridors':[%d,%d],%s'nodes':{", flow->shortest,
+                      flow->longest, flow->tiers ? strewi_format(arena, "'tiers':%d,", flow->tiers) : ""));
     for (int i = 0; i < flow->nodes.count; i++) {
         const TestNode *node = &flow->nodes.items[i];
         add(arena, &parts,
-            strewi_format(arena, "'n%d':{'room':%s,'count':[%d,%d],%s%s},", i, node->rooms, node->min_count, node->max_count,
-                          node->tier < 0 ? "" : strewi_format(arena, "'tier':%d,", node->tier),
+            strewi_format(arena, "'n%d':{'room':%s,'count':[%d,%d],%s%s},", i, node->rooms, node->min_count,
+                          node->max_count, node->tier < 0 ? "" : strewi_format(arena, "'tier':%d,", node->tier),
                           node->chance > 0 ? strewi_format(arena, "'chance':%s", NUMBER_TEXT(node->chance)) : ""));
     }
     add(arena, &parts, "},'links':[");
@@ -64,6 +68,7 @@ const char *flow_text(Arena *arena, const TestFlow *flow, const char *rest) {
         add(arena, &parts, strewi_format(arena, "['n%d','n%d'],", flow->links.items[i], flow->links.items[i + 1]));
     add(arena, &parts, "]},'entities':{");
     add_kit(arena, &parts);
-    add(arena, &parts, strewi_format(arena, "'slab':{'kind':'floor'},'Wall':{'kind':'wall'},'flight':{'kind':'stair'}},%s}", rest));
+    add(arena, &parts,
+        strewi_format(arena, "'slab':{'kind':'floor'},'Wall':{'kind':'wall'},'flight':{'kind':'stair'}},%s}", rest));
     return join(arena, &parts);
 }

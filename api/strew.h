@@ -326,8 +326,8 @@ typedef struct {
     /* HTML: the viewer's page, which the strew command holds */
     const char *viewer_page;
     bool lods; /* glTF: detail levels, as MSFT_lod */
-    /* strew_cook_to_files: make the triangles of floors and roofs even if no file holds them, for the level's entities
-     * and figures */
+    /* strew_cook_to_files: make the triangles of floors and flat roofs even if no file holds them, for the level's
+     * entities and figures */
     bool all_meshes;
 } StrewExportOptions;
 

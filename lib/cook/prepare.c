@@ -15,7 +15,8 @@ static bool check_size(Cook *cook, const Stage *stage, bool sweeps) {
     double area = bounds_area(stage->bounds);
     if (area == INFINITY && sweeps)
         strewi_error(cook->diagnostics, rule_location(rule, "on"),
-                     "rule \"%s\" has no bounds, so it cannot count its sites; give it a \"shape\"", rule->name);
+                     "rule \"%s\" has no bounds, so it cannot count its sites; give %s", rule->name,
+                     stage->shape ? "its terrain \"bounds\"" : "it a \"shape\"");
     if (stage->depth == INFINITY)
         strewi_error(cook->diagnostics, rule_location(rule, "on"),
                      "rule \"%s\" would look at all of a rule that has no end; give its \"toward\" a reach in metres, "

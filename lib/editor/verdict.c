@@ -1,5 +1,6 @@
 /* What an action does to the rest of the level. */
 #include "lib/editor/editor.h"
+#include "lib/explain/candidates.h"
 
 static void note_fates(void *context, Points *points) {
     (void)context;
@@ -14,7 +15,9 @@ static int index_before(const Editor *editor, const Edit *edit) {
 static const char *loss_after(const Editor *editor, int index) {
     const Cook *cook = editor->after.cook;
     const Edit *edit = scope_edit(cook->scope, index);
-    return cook->tiled && !cook->fates[index].seen ? NULL : strewi_fate_reason(cook, edit, cook->fates[index]);
+    if (!cook->fates[index].seen && (cook->tiled || !strewi_rule_has_end(cook, &editor->request, edit->name_index)))
+        return NULL;
+    return strewi_fate_reason(cook, edit, cook->fates[index]);
 }
 
 /* Only round the edits that are now unused is the earlier version cooked. */

@@ -24,10 +24,10 @@ static bool search_goes_on(void *context) {
     return !request->progress || request->progress(request->context, 1);
 }
 
-static bool has_end(const Cook *cook, const CookRequest *request, const Rule *rule) {
+bool strewi_rule_has_end(const Cook *cook, const CookRequest *request, int name_index) {
     for (int i = 0; i < cook->scope->stages.count; i++) {
         const Stage *stage = &cook->scope->stages.items[i];
-        if (stage->rule->name_index == rule->name_index &&
+        if (stage->rule->name_index == name_index &&
             bounds_area(bounds_intersection(stage->bounds, strewi_request_bounds(cook->ruleset, request))) == INFINITY)
             return false;
     }
@@ -128,9 +128,9 @@ static void write_as_json(Writer *writer, const Cook *cook, const Rule *rule, co
 
 bool strewi_candidates_write(Writer *writer, Diagnostics *diagnostics, Cook *cook, const CookRequest *request,
                              const Rule *rule, bool as_json) {
-    if (!has_end(cook, request, rule))
+    if (!strewi_rule_has_end(cook, request, rule->name_index))
         return strewi_error(diagnostics, rule_location(rule, "on"),
-                            "rule \"%s\" scatters without end; ask about one tile with --tile X,Z", rule->name);
+                            "rule \"%s\" has sites without end; ask about one tile with --tile X,Z", rule->name);
     Search search = {cook, request,
                      .inquiry = {rule->name_index, strewi_request_bounds(cook->ruleset, request),
                                  .max_examples = as_json ? MAX_IN_JSON : MAX_IN_TEXT}};
@@ -142,7 +142,7 @@ bool strewi_candidates_write(Writer *writer, Diagnostics *diagnostics, Cook *coo
 
 bool strewi_failure_write(Writer *writer, Cook *cook, const CookRequest *request) {
     const Failure *failure = &cook->failure;
-    bool has_candidates = failure->rule && has_end(cook, request, failure->rule);
+    bool has_candidates = failure->rule && strewi_rule_has_end(cook, request, failure->rule->name_index);
     write_text(writer, "{");
     if (failure->has_spot) {
         write_text(writer, "\"spot\":");

@@ -14,4 +14,7 @@ bool strewi_candidates_write(Writer *writer, Diagnostics *diagnostics, Cook *coo
  * rule. Either may be missing. Returns false if `progress` said to stop. */
 bool strewi_failure_write(Writer *writer, Cook *cook, const CookRequest *request);
 
+/* Whether a request covers a bounded part of the rules of that name. Otherwise none of it is cooked. */
+bool strewi_rule_has_end(const Cook *cook, const CookRequest *request, int name_index);
+
 #endif

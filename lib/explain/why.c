@@ -22,6 +22,11 @@ bool strewi_watch_cook(Cook *cook, const CookRequest *request, Watch *watch) {
     const Ruleset *ruleset = cook->ruleset;
     Bounds bounds = strewi_request_bounds(ruleset, request);
     Address address = watch->address;
+    if (watch->kind == WATCH_ADDRESS && address.kind == ADDRESS_SHAPE && ruleset->shapes[address.x].terrain &&
+        bounds_area(bounds_intersection(bounds, ruleset->shapes[address.x].bounds)) == INFINITY)
+        return strewi_error(cook->diagnostics, NOWHERE,
+                            "\"%s\" has no end; name the tile of that chunk with --tile X,Z",
+                            ruleset->shapes[address.x].name);
     /* A room's site is at its middle, and a wide piece may be centred a few cells off. */
     if (watch->kind == WATCH_ADDRESS && address.kind != ADDRESS_SHAPE && plan_is_square(cook->plan))
         bounds = bounds_around((Vec2){address.x * ruleset->grid.cell, address.z * ruleset->grid.cell},

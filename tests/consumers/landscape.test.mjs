@@ -75,3 +75,19 @@ test('mistakes are named, with a way out', (context) => {
     assert.match(strew('check', village, '--set', set).stderr, message);
   }
 });
+
+test('on an endless terrain, what needs a tile says so, and no pin is called lost', (context) => {
+  const village = writeVillage(context);
+  fs.writeFileSync(village, VILLAGE.replace('"bounds": [[0, 0], [80, 60]], ', ''));
+  const hint = /error: "land" has no end; name the tile of that chunk with --tile/;
+  assert.match(strew('why', village, 'land/0/0').stderr, hint);
+  assert.match(strew('edit', village, 'land/0/0', 'delete').stderr, hint);
+  assert.match(strew('why', village, 'land/0/0', '--tile', '0,0').stdout, /grass at land\/0\/0/);
+  const well = 'rules.well={"on": "area", "shape": "land", "place": "Wall", "count": 1}';
+  assert.match(strew('check', village, '--tile', '0,0', '--set', well).stderr, /give its terrain "bounds"/);
+
+  const square = 'shapes.square={"polygon": [[0, 0], [600, 0], [600, 600], [0, 600]]}';
+  const { status, stderr } = strew('edit', village, 'shape square', 'freeze', '--rule', 'grass', '--set', square);
+  assert.deepEqual([status, stderr], [0, '']);
+  assert.match(fs.readFileSync(village.replace('.jsonc', '.edits.jsonc'), 'utf8'), /land\/0\/0/);
+});

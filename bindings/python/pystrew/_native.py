@@ -126,7 +126,13 @@ class StrewLayout(Structure):
 
 
 class StrewArea(Structure):
-    _fields_ = (("entity", c_char_p), ("type", c_char_p), ("cells", c_void_p), ("cell_count", c_int), ("node", c_char_p))
+    _fields_ = (
+        ("entity", c_char_p),
+        ("type", c_char_p),
+        ("cells", c_void_p),
+        ("cell_count", c_int),
+        ("node", c_char_p),
+    )
 
 
 class StrewLock(Structure):

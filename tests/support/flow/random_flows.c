@@ -41,8 +41,10 @@ static void make_grid(Maker *maker, int count, int cycles, int diagonals) {
     }
     for (int i = 0; i < 2 * edges.count; i++) {
         const int edge = edges.items[i % edges.count], kind = edge % 4, corner = edge / 4;
+        if (edge < 0)
+            continue;
         const int from = corner + (kind == 3), to = corner + (const int[]){1, width, width + 1, width}[kind];
-        if (edge < 0 || to >= count || (kind != 1 && (corner + 1) % width == 0) || kind >= 2 + diagonals)
+        if (to >= count || (kind != 1 && (corner + 1) % width == 0) || kind >= 2 + diagonals)
             continue;
         if (i < edges.count ? kind > 1 || find_set(sets, from) == find_set(sets, to)
                             : maker->degrees[from] == MOST_LINKS || maker->degrees[to] == MOST_LINKS || cycles-- <= 0)

@@ -131,9 +131,13 @@ function crossings(placements, from, to) {
   for (const { key, matrix, model } of placements) {
     const inverse = matrix.clone().invert();
     const ray = new Ray(from.clone().applyMatrix4(inverse)).lookAt(to.clone().applyMatrix4(inverse));
+    const span = to.clone().applyMatrix4(inverse).sub(ray.origin);
     for (const { triangles, convex } of model.solids) {
       for (const { a, b, c } of triangles) {
-        if (ray.intersectTriangle(a, b, c, Boolean(convex), point)) hits.push({ key, distance: point.applyMatrix4(matrix).distanceTo(from) });
+        if (!ray.intersectTriangle(a, b, c, Boolean(convex), point)) continue;
+        // Godot's own physics takes a ray to be parallel to a triangle where this volume is under 1e-5.
+        const isTiny = !convex && Math.abs(b.clone().sub(a).cross(c.clone().sub(a)).dot(span)) < 2e-5;
+        hits.push({ key, isTiny, distance: point.applyMatrix4(matrix).distanceTo(from) });
       }
     }
   }
@@ -168,7 +172,7 @@ export function raysAt(placements, count) {
         const distance = hits[0]?.distance ?? -1;
         const agrees = (nudge) => Math.abs((crossings(near, from.clone().add(nudge), to.clone().add(nudge))[0]?.distance ?? -1) - distance) < TOLERANCE;
         const keys = hits.filter((hit) => hit.distance < distance + TOLERANCE).map(({ key }) => key);
-        return NUDGES.every(agrees) ? [{ ends: [...from, ...to], distance, keys }] : [];
+        return !hits[0]?.isTiny && NUDGES.every(agrees) ? [{ ends: [...from, ...to], distance, keys }] : [];
       }).flat();
     });
   });

@@ -10,6 +10,13 @@ Polyline strewi_polyline_make(Arena *arena, const Vec2 *points, int count, bool 
     return line;
 }
 
+Polyline strewi_polyline_of_outline(Arena *arena, const Outline *outline, bool reversed) {
+    Vec2 *points = ALLOCATE(arena, Vec2, outline->count + 1);
+    for (int i = 0; i <= outline->count; i++)
+        points[i] = outline->points[i < outline->count ? i : 0];
+    return strewi_polyline_make(arena, points, outline->count + outline->closed, reversed);
+}
+
 int strewi_polyline_edge(const Polyline *line, double distance) {
     int first = 0, last = line->count - 1;
     while (last - first > 1) {

@@ -3,7 +3,7 @@
 #define STREW_GEOMETRY_POLYLINE_H
 
 #include "base/arena.h"
-#include "base/space/bounds.h"
+#include "geometry/shape.h"
 
 typedef struct {
     Vec2 *points;
@@ -13,6 +13,8 @@ typedef struct {
 
 /* The points are copied. */
 Polyline strewi_polyline_make(Arena *arena, const Vec2 *points, int count, bool reversed);
+/* The same for an outline. A closed one ends where it began. */
+Polyline strewi_polyline_of_outline(Arena *arena, const Outline *outline, bool reversed);
 
 static inline double polyline_length(const Polyline *line) {
     return line->distances[line->count - 1];

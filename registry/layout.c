@@ -110,14 +110,6 @@ static bool split_at(Arena *arena, const Layout *layout, const char *text, const
     return nodes[0] >= 0 && nodes[1] >= 0;
 }
 
-bool strewi_names_two_nodes(Arena *arena, const Layout *layout, const char *text) {
-    int nodes[2];
-    for (const char *hyphen = strchr(text, '-'); layout && hyphen; hyphen = strchr(hyphen + 1, '-'))
-        if (split_at(arena, layout, text, hyphen, nodes))
-            return true;
-    return false;
-}
-
 bool strewi_link_require(Reader *reader, const char *text, Location location, LinkName *name) {
     const Layout *layout = reader->ruleset->layout;
     if (!layout || !layout->nodes.count)

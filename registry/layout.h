@@ -67,8 +67,6 @@ static inline uint64_t link_hash(int node, int other) {
     return node < other ? hash_pair(0, node, other) : hash_pair(0, other, node);
 }
 
-/* Whether a text is two nodes' names with a hyphen between, linked or not. `layout` may be NULL. */
-bool strewi_names_two_nodes(Arena *arena, const Layout *layout, const char *text);
 /* Finds the link that "a-b" names, in either order; nodes' names may hold hyphens. Returns false after an error. */
 bool strewi_link_require(Reader *reader, const char *text, Location location, LinkName *name);
 /* The index of a node, or -1 after an error. */

@@ -219,11 +219,8 @@ bool strewi_lots_lay(Arena *arena, const LotRequest *request, int max_points, Sh
                          (int)min_of(16 * length / size + 1, 1 << 22));
     for (int i = 0; i < 2 * front->outlines.count; i++) {
         const Outline *line = &front->outlines.items[i / 2];
-        Vec2 *points = ALLOCATE(scratch, Vec2, line->count + 1);
-        for (int j = 0; j <= line->count; j++)
-            points[j] = line->points[j % line->count];
-        const Row row = {strewi_polyline_make(scratch, points, line->count + line->closed, i % 2),
-                         shape_line_width(front, line) / 2, i, hash_pair(0, i / 2, i % 2)};
+        const Row row = {strewi_polyline_of_outline(scratch, line, i % 2), shape_line_width(front, line) / 2, i,
+                         hash_pair(0, i / 2, i % 2)};
         lay_row(&layer, &row, max_points / 4);
     }
     const bool fits = layer.lots.count <= max_points / 4;

@@ -181,10 +181,7 @@ static void the_tiles_of_an_endless_terrain_are_those_of_one_with_bounds(void **
     for (int i = 0; i < 16; i++) {
         Cooked tile =
             try_cook(&(StrewCookOptions){.has_tile = true, .tile_x = i % 4 - 2, .tile_z = i / 4 - 2}, WORLD, "");
-        for (int j = 0; j < tile.count; j++) {
-            assert_non_null(cooked_find(&whole, tile.placed[j].key));
-            assert_true(placed_same(&tile.placed[j], cooked_find(&whole, tile.placed[j].key), 1e-4));
-        }
+        assert_part_of(&tile, &whole, 1e-4);
         count += tile.count;
         cooked_free(&tile);
     }

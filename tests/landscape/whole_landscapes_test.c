@@ -83,10 +83,7 @@ static void judge_tiles(const Cooked *whole) {
         Cooked tile =
             cook_ruleset(whole->ruleset,
                          &(StrewCookOptions){.threads = 1, .has_tile = true, .tile_x = i % 4 - 1, .tile_z = i / 4 - 1});
-        for (int j = 0; j < tile.count; j++) {
-            assert_non_null(cooked_find(whole, tile.placed[j].key));
-            assert_true(placed_same(&tile.placed[j], cooked_find(whole, tile.placed[j].key), 1e-4));
-        }
+        assert_part_of(&tile, whole, 1e-4);
         count += tile.count;
         triangles += triangles_of(tile.level);
         cooked_free(&tile);

@@ -44,10 +44,7 @@ static void tiles_and_a_blob_give_the_whole(void **state) {
     for (int i = 0; i < 64; i++) {
         Cooked tile =
             cook_ruleset(whole.ruleset, &(StrewCookOptions){true, 5, 1, true, i % 8 - 4, .tile_z = i / 8 - 4});
-        for (int j = 0; j < tile.count; j++) {
-            assert_non_null(cooked_find(&whole, tile.placed[j].key));
-            assert_true(placed_same(&tile.placed[j], cooked_find(&whole, tile.placed[j].key), 1e-4));
-        }
+        assert_part_of(&tile, &whole, 1e-4);
         count += tile.count;
         cooked_free(&tile);
     }

@@ -158,6 +158,14 @@ bool placed_same(const Placed *a, const Placed *b, double tolerance) {
     return same;
 }
 
+void assert_part_of(const Cooked *tile, const Cooked *whole, double tolerance) {
+    for (int i = 0; i < tile->count; i++) {
+        const Placed *same = cooked_find(whole, tile->placed[i].key);
+        assert_non_null(same);
+        assert_true(placed_same(&tile->placed[i], same, tolerance));
+    }
+}
+
 void placed_point(const Placed *placed, double x, double y, double z, double world[3]) {
     const float *turn = placed->rotation;
     double point[3] = {x * placed->scale[0], y * placed->scale[1], z * placed->scale[2]}, cross[3];

@@ -47,6 +47,8 @@ int cooked_count(const Cooked *cooked, const char *rule, const char *entity);
 int cooked_datum(const Cooked *cooked, const char *name);
 /* Whether two placements agree in entity, material, transform and data. Positions may differ by `tolerance`. */
 bool placed_same(const Placed *a, const Placed *b, double tolerance);
+/* Fails the test unless the whole has each placement of the tile, within that tolerance. */
+void assert_part_of(const Cooked *tile, const Cooked *whole, double tolerance);
 /* Where a point of the entity's own space ends up in the world. */
 void placed_point(const Placed *placed, double x, double y, double z, double world[3]);
 

@@ -140,12 +140,9 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     roadway.spans = &stage->spans;
     for (int i = 0, first = 0; i < shape->outlines.count; first += shape->outlines.items[i++].count) {
         const Outline *outline = &shape->outlines.items[i];
-        Vec2 *points = ALLOCATE(scope->arena, Vec2, outline->count + 1);
-        for (int j = 0; j <= outline->count; j++)
-            points[j] = outline->points[j % outline->count];
         /* A polygon is walked with its outside on the right. */
-        roadway.middle = strewi_polyline_make(scope->arena, points, outline->count + outline->closed,
-                                              shape->type == SHAPE_POLYGON && !outline->inside_on_left);
+        roadway.middle =
+            strewi_polyline_of_outline(scope->arena, outline, shape->type == SHAPE_POLYGON && !outline->inside_on_left);
         roadway.width = shape_line_width(shape, outline);
         roadway.offset = roadway.width / 2 + rule->setback;
         if (meets_arms)

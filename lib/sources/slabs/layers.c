@@ -156,15 +156,8 @@ static SurfaceOrder order_of(Arena *arena, Points *points, int row, Bounds *chun
                           own->size > 0 ? chunk : NULL};
 }
 
-static bool name_mesh(Arena *arena, Points *points, int row, LevelEntity *entity) {
-    if (points->picks[row].flags & PICK_PART)
-        return false;
-    strewi_slab_name(arena, points->stage, &points->sites[row], entity);
-    return true;
-}
-
 static bool make_mesh(Arena *arena, Points *points, int row, LevelEntity *entity) {
-    if (!name_mesh(arena, points, row, entity))
+    if (!strewi_slab_name(arena, points, row, entity))
         return false;
     Arena *scratch = strewi_arena_create(points->window->arena);
     Bounds chunk;
@@ -179,7 +172,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     const char *field = field_for_one_site(scope, stage);
     const Rule *guest = rule_for_one_host(scope, stage);
     stage->make_mesh = make_mesh;
-    stage->name_mesh = name_mesh;
+    stage->name_mesh = strewi_slab_name;
     stage->bounds = bounds_nowhere();
     if (bounds_are_empty(stage->shape->bounds))
         own->is_empty = true;

@@ -134,16 +134,9 @@ static int trace_cells(Arena *arena, const Plan *plan, int block, Shape *outline
     return outline->outlines.items[0].piece;
 }
 
-static bool name_mesh(Arena *arena, Points *points, int row, LevelEntity *entity) {
-    if (points->picks[row].flags & PICK_PART)
-        return false;
-    strewi_slab_name(arena, points->stage, &points->sites[row], entity);
-    return true;
-}
-
 static bool make_mesh(Arena *arena, Points *points, int row, LevelEntity *entity) {
     const char *material = entity->name;
-    if (!name_mesh(arena, points, row, entity))
+    if (!strewi_slab_name(arena, points, row, entity))
         return false;
     Window *window = points->window;
     const Stage *stage = points->stage;
@@ -208,7 +201,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
     }
     stage_allow_for(stage, stage->overhang + highest);
     stage->make_mesh = make_mesh;
-    stage->name_mesh = name_mesh;
+    stage->name_mesh = strewi_slab_name;
     stage->made_area = points->count ? area / points->count : 0;
     strewi_listed_end(stage);
 }

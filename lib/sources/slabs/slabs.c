@@ -17,7 +17,11 @@ static char *put_index(char *text, int index) {
     return strewi_put_number(text, index);
 }
 
-void strewi_slab_name(Arena *arena, const Stage *stage, const Site *site, LevelEntity *entity) {
+bool strewi_slab_name(Arena *arena, Points *points, int row, LevelEntity *entity) {
+    if (points->picks[row].flags & PICK_PART)
+        return false;
+    const Stage *stage = points->stage;
+    const Site *site = &points->sites[row];
     const char *const words[] = {entity->name, " ", stage->rule->name, stage->manual ? " at " : " ",
                                  stage->shape ? stage->shape->name : "block"};
     char text[3 * NUMBER_TEXT_SIZE + 3], *end = stage->shape ? text : put_index(text, site->address.x);
@@ -37,6 +41,7 @@ void strewi_slab_name(Arena *arena, const Stage *stage, const Site *site, LevelE
     entity->collision = entity->collision == COLLISION_NONE ? COLLISION_NONE : COLLISION_TRIANGLES;
     entity->hulls = (Hulls){0};
     entity->cull_distance = 0;
+    return true;
 }
 
 void strewi_slab_show(Arena *arena, Surface surface, LevelEntity *entity) {
@@ -79,16 +84,9 @@ static SurfaceOrder order_of(const Stage *stage, int piece) {
     return (SurfaceOrder){stage->shape, piece, .terrain = stage->type == SITE_BLOCK ? NULL : stage->terrain};
 }
 
-static bool name_mesh(Arena *arena, Points *points, int row, LevelEntity *entity) {
-    if (points->picks[row].flags & PICK_PART)
-        return false;
-    strewi_slab_name(arena, points->stage, &points->sites[row], entity);
-    return true;
-}
-
 /* A site's `item` is its piece of the shape, or -1 for all. */
 static bool make_mesh(Arena *arena, Points *points, int row, LevelEntity *entity) {
-    if (!name_mesh(arena, points, row, entity))
+    if (!strewi_slab_name(arena, points, row, entity))
         return false;
     const Site *site = &points->sites[row];
     const SurfaceOrder order = order_of(points->stage, site->item);
@@ -124,7 +122,7 @@ static void prepare(Scope *scope, Window *window, Stage *stage) {
             add_slab(scope, stage, points, i, side);
     stage_allow_for(stage, stage->overhang + strewi_slab_tilted_height(stage));
     stage->make_mesh = make_mesh;
-    stage->name_mesh = name_mesh;
+    stage->name_mesh = strewi_slab_name;
     stage->made_area = points->count ? strewi_shape_area(shape) / points->count : 0;
     strewi_listed_end(stage);
 }

@@ -13,8 +13,9 @@
 /* The site of a mesh that is measured from `pivot`. */
 Site strewi_slab_site(const Scope *scope, const Stage *stage, int side, Vec2 pivot);
 
-/* Names an entity after its site, and takes from it what suits only a piece of a kit. */
-void strewi_slab_name(Arena *arena, const Stage *stage, const Site *site, LevelEntity *entity);
+/* A stage's `name_mesh`: names an entity after its row's site, and takes from it what suits only a piece of a kit.
+ * Returns false for a part, which keeps its own mesh. */
+bool strewi_slab_name(Arena *arena, Points *points, int row, LevelEntity *entity);
 
 /* Gives it its mesh. */
 void strewi_slab_show(Arena *arena, Surface surface, LevelEntity *entity);

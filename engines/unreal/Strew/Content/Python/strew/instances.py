@@ -82,12 +82,7 @@ def _content(component: unreal.InstancedStaticMeshComponent) -> str:
 
 
 def own_components(actor: unreal.Actor) -> dict[str, unreal.InstancedStaticMeshComponent]:
-    """By identity. A copy made by hand comes after its original, and is the user's."""
-    own: dict[str, unreal.InstancedStaticMeshComponent] = {}
-    for component in actor.get_components_by_class(unreal.InstancedStaticMeshComponent):
-        if identity := tags.value(component, "id"):
-            own.setdefault(identity, component)
-    return own
+    return tags.by_identity(actor.get_components_by_class(unreal.InstancedStaticMeshComponent))
 
 
 def component_contents(actor: unreal.Actor) -> dict[str, str]:

@@ -45,12 +45,7 @@ def _fill(component: unreal.SplineMeshComponent, key: str, wanted: WantedSpline)
 
 
 def _own_splines(actor: unreal.Actor) -> dict[str, unreal.SplineMeshComponent]:
-    """By key. A copy made by hand comes after its original, and is the user's."""
-    own: dict[str, unreal.SplineMeshComponent] = {}
-    for component in actor.get_components_by_class(unreal.SplineMeshComponent):
-        if key := tags.value(component, "id"):
-            own.setdefault(key, component)
-    return own
+    return tags.by_identity(actor.get_components_by_class(unreal.SplineMeshComponent))
 
 
 def spline_contents(actor: unreal.Actor) -> dict[str, str]:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import count, takewhile
+from typing import TypeVar
 
 import unreal
 
 _PREFIX = "strew."
 # A name holds 1,023 characters.
 _PIECE = 900
+
+_Tagged = TypeVar("_Tagged", bound=unreal.Object)
 
 
 def _property(target: unreal.Object) -> str:
@@ -28,6 +31,15 @@ def read(target: unreal.Object) -> dict[str, str]:
 
 def value(target: unreal.Object, name: str) -> str:
     return read(target).get(name, "").lower()
+
+
+def by_identity(components: Iterable[_Tagged]) -> dict[str, _Tagged]:
+    """Those that Strew made. A copy made by hand comes after its original, and is the user's."""
+    own: dict[str, _Tagged] = {}
+    for component in components:
+        if identity := value(component, "id"):
+            own.setdefault(identity, component)
+    return own
 
 
 def write(target: unreal.Object, fields: Iterable[tuple[str, object]]) -> None:
